@@ -1,0 +1,28 @@
+"""Playhall's public API: the network client, and the contract that a game fulfils."""
+
+from playhall.dice import Dice
+from playhall.errors import Invalid, PlayhallError, Refused, Unreachable, Untrusted
+from playhall.game import Action, Event, Game, Options, Pose, Result
+from playhall.match import Match
+from playhall.remote import Hall, Room, connect
+from playhall.version import __version__
+
+__all__ = [
+    "Action",
+    "Dice",
+    "Event",
+    "Game",
+    "Hall",
+    "Invalid",
+    "Match",
+    "Options",
+    "PlayhallError",
+    "Pose",
+    "Refused",
+    "Result",
+    "Room",
+    "Unreachable",
+    "Untrusted",
+    "__version__",
+    "connect",
+]

@@ -1,0 +1,95 @@
+"""Seeded randomness that anyone who holds the key can repeat.
+
+Draw number `n` (from 0) of the stream `name` is the 8-byte BLAKE2b digest of `"{name}:{n}"`, keyed
+with the match's 32-byte key and read as a big-endian integer. Only a draw advances a stream, and
+streams are independent, so nothing that one seat does can change the rolls of another.
+"""
+
+from collections.abc import Mapping, Sequence
+from hashlib import blake2b
+from typing import TypeVar
+
+T = TypeVar("T")
+
+KEY_BYTES = 32
+_DRAW_BYTES = 8
+_FLOAT_BITS = 53
+
+
+def key_from_seed(seed: int) -> bytes:
+    """The key of a match that was asked for by number."""
+    return blake2b(f"seed:{seed}".encode(), digest_size=KEY_BYTES).digest()
+
+
+class Stream:
+    """One sequence of draws. Every method makes one draw, except `shuffled`."""
+
+    def __init__(self, key: bytes, name: str, drawn: int = 0) -> None:
+        self._prefix = blake2b(f"{name}:".encode(), key=key, digest_size=_DRAW_BYTES)
+        self.drawn = drawn
+
+    def _draw(self) -> int:
+        digest = self._prefix.copy()
+        digest.update(b"%d" % self.drawn)
+        self.drawn += 1
+        return int.from_bytes(digest.digest())
+
+    def below(self, bound: int) -> int:
+        """An integer from 0 to `bound - 1`. The remainder's bias is under `bound / 2**64`."""
+        return self._draw() % bound
+
+    def between(self, low: int, high: int) -> int:
+        """An integer from `low` to `high`, both included."""
+        return low + self.below(high - low + 1)
+
+    def roll(self) -> int:
+        """A six-sided die."""
+        return self.between(1, 6)
+
+    def fraction(self) -> float:
+        """A float from 0 up to, but not including, 1."""
+        return (self._draw() >> (8 * _DRAW_BYTES - _FLOAT_BITS)) / (1 << _FLOAT_BITS)
+
+    def uniform(self, low: float, high: float) -> float:
+        return low + (high - low) * self.fraction()
+
+    def chance(self, probability: float) -> bool:
+        return self.fraction() < probability
+
+    def choice(self, items: Sequence[T]) -> T:
+        return items[self.below(len(items))]
+
+    def shuffled(self, items: Sequence[T]) -> list[T]:
+        left = list(items)
+        return [left.pop(self.below(len(left))) for _ in items]
+
+
+class Dice:
+    """All the streams of one match. The rules draw from it; bots and clients never see it."""
+
+    def __init__(self, key: bytes, drawn: Mapping[str, int] | None = None) -> None:
+        self.key = key
+        self._streams = {name: Stream(key, name, count) for name, count in (drawn or {}).items()}
+
+    def stream(self, name: str) -> Stream:
+        if name not in self._streams:
+            self._streams[name] = Stream(self.key, name)
+        return self._streams[name]
+
+    def seat(self, seat: int) -> Stream:
+        """The dice that this seat rolls."""
+        return self.stream(f"seat{seat}")
+
+    @property
+    def table(self) -> Stream:
+        """Draws that belong to nobody: the deal, lots, a simulation's chances."""
+        return self.stream("table")
+
+    def drawn(self) -> dict[str, int]:
+        """How far each stream has come. With the key, this is the dice's whole state."""
+        return {name: stream.drawn for name, stream in self._streams.items() if stream.drawn}
+
+    def derive(self, purpose: str) -> int:
+        """A number for seeding something else. It tells nothing about any stream."""
+        digest = blake2b(purpose.encode(), key=self.key, digest_size=16, person=b"derive")
+        return int.from_bytes(digest.digest())

@@ -1,0 +1,231 @@
+"""The turn: reinforce, attack, move."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import ClassVar
+
+from playhall.dice import Dice
+from playhall.errors import Refused
+from playhall.game import MAX_ACTIONS_PER_TURN, Data, Event, Game, Occasion, Result
+from playhall.games.atwar import combat
+from playhall.games.atwar.checks import check
+from playhall.games.atwar.deal import deal
+from playhall.games.atwar.model import (
+    BIG_MOVE,
+    ROUND_LIMIT,
+    Attack,
+    AtWarAction,
+    AtWarEvent,
+    AtWarOptions,
+    EndTurn,
+    Move,
+    NextPhase,
+    Phase,
+    Reinforce,
+    State,
+)
+from playhall.games.atwar.world import NEIGHBOURS, continent_bonus, income
+
+NEXT_PHASE: dict[Phase, Phase] = {"reinforce": "attack", "attack": "move", "move": "reinforce"}
+BEATS = {"reinforced": 0.3, "phase": 0.3, "moved": 0.6, "rolled": 1.1, "conquered": 0.6}
+
+# Actions are immutable and few, so listing the legal ones need not build them again.
+_reinforcement, _attack_on, _move_to = cache(Reinforce), cache(Attack), cache(Move)
+_ALWAYS_LEGAL = (NextPhase(), EndTurn())
+
+
+class AtWar(Game[AtWarOptions, State, AtWarAction]):
+    key = "atwar"
+    title = "AtWar Mini"
+    seat_counts = range(2, 7)
+    default_seats = 3
+    length_unit = "rounds"
+    presets: ClassVar[Mapping[Occasion, Data]] = {"unattended": {"limit": True}}
+
+    def setup(self, options: AtWarOptions, seats: int, dice: Dice) -> State:
+        state = State(deal(seats, dice.table), seats, options.limit)
+        state.troops = income(state.owned(state.seat))
+        return state
+
+    def to_move(self, state: State) -> int:
+        return state.seat
+
+    def turn(self, state: State) -> int:
+        return state.turn
+
+    def legal(self, state: State) -> list[AtWarAction]:
+        owned = state.owned(state.seat)
+        if state.phase == "reinforce":
+            return [*(_reinforcement(territory=t) for t in owned if state.troops), *_ALWAYS_LEGAL]
+        actions: list[AtWarAction] = []
+        for source in owned:
+            spare = state.tiles[source].armies - 1
+            for target in NEIGHBOURS[source] if spare else ():
+                if state.phase == "attack" and target not in owned:
+                    actions.append(_attack_on(source=source, target=target))
+                elif state.phase == "move" and target in owned:
+                    sizes = (1, min(BIG_MOVE, spare)) if spare > 1 else (1,)
+                    actions += (_move_to(source=source, target=target, armies=n) for n in sizes)
+        return [*actions, *_ALWAYS_LEGAL]
+
+    def apply(self, state: State, action: AtWarAction, dice: Dice) -> list[AtWarEvent]:
+        check(state, action)
+        match action:
+            case Reinforce():
+                events = _reinforce(state, action)
+            case Attack():
+                events = _attack(state, action, dice)
+            case Move():
+                events = _move(state, action)
+            case NextPhase():
+                events = _next_phase(state)
+            case EndTurn():
+                return _end_turn(state)
+        state.actions += 1
+        if state.actions >= MAX_ACTIONS_PER_TURN and not state.over:
+            events += _end_turn(state)
+        return events
+
+    def resign(self, state: State, seat: int, dice: Dice) -> list[AtWarEvent]:
+        """The seat's armies stay where they are, and defend, but take no more turns."""
+        if seat not in state.contenders():
+            raise Refused("illegal", "You are already out of this match.")
+        state.resigned.append(seat)
+        events: list[AtWarEvent] = [{"type": "resigned", "seat": seat}]
+        if len(state.contenders()) == 1:
+            return [*events, _finish(state)]
+        return events + _pass_on(state) if seat == state.seat else events
+
+    def result(self, state: State) -> Result | None:
+        return _result(state) if state.over else None
+
+    def beats(self, events: Sequence[Event]) -> float:
+        return sum(BEATS.get(event["type"], 0.8) for event in events)
+
+
+def _reinforce(state: State, action: Reinforce) -> list[AtWarEvent]:
+    state.tiles[action.territory].armies += 1
+    state.troops -= 1
+    return [{"type": "reinforced", "seat": state.seat, "territory": action.territory}]
+
+
+def _attack(state: State, action: Attack, dice: Dice) -> list[AtWarEvent]:
+    source, target = state.tiles[action.source], state.tiles[action.target]
+    attacker, defender = source.owner, target.owner
+    attack_dice, defence_dice = combat.dice_counts(source.armies, target.armies)
+    attack = sorted((dice.seat(attacker).roll() for _ in range(attack_dice)), reverse=True)
+    defence = sorted((dice.seat(defender).roll() for _ in range(defence_dice)), reverse=True)
+    lost = combat.losses(attack, defence)
+    source.armies -= lost.attacker
+    target.armies -= lost.defender
+    if state.fights[-1:] != [(action.source, action.target)]:
+        state.fights.append((action.source, action.target))
+    rolled: AtWarEvent = {
+        "type": "rolled",
+        "seat": attacker,
+        "defender": defender,
+        "source": action.source,
+        "target": action.target,
+        "attack": attack,
+        "defence": defence,
+        "attacker_lost": lost.attacker,
+        "defender_lost": lost.defender,
+    }
+    return [rolled] if target.armies else [rolled, *_conquer(state, action, attack_dice)]
+
+
+def _conquer(state: State, action: Attack, attack_dice: int) -> list[AtWarEvent]:
+    target = state.tiles[action.target]
+    loser, target.owner = target.owner, state.seat
+    armies = _march(state, action, attack_dice)
+    events: list[AtWarEvent] = [
+        {
+            "type": "conquered",
+            "seat": state.seat,
+            "source": action.source,
+            "target": action.target,
+            "armies": armies,
+        }
+    ]
+    if not state.owned(loser) and loser not in state.resigned:
+        events.append({"type": "eliminated", "seat": loser})
+    if len(state.contenders()) == 1:
+        events.append(_finish(state))
+    return events
+
+
+def _move(state: State, action: Move) -> list[AtWarEvent]:
+    state.moves += 1
+    return [
+        {
+            "type": "moved",
+            "seat": state.seat,
+            "source": action.source,
+            "target": action.target,
+            "armies": _march(state, action, action.armies),
+        }
+    ]
+
+
+def _march(state: State, route: Attack | Move, wanted: int) -> int:
+    """Move as many of the wanted armies as leave one behind, and say how many that was."""
+    armies = min(wanted, state.tiles[route.source].armies - 1)
+    state.tiles[route.source].armies -= armies
+    state.tiles[route.target].armies += armies
+    return armies
+
+
+def _next_phase(state: State) -> list[AtWarEvent]:
+    events = _forfeit_troops(state)
+    state.phase = NEXT_PHASE[state.phase]
+    return [*events, {"type": "phase", "seat": state.seat, "phase": state.phase}]
+
+
+def _end_turn(state: State) -> list[AtWarEvent]:
+    return _forfeit_troops(state) + _pass_on(state)
+
+
+def _forfeit_troops(state: State) -> list[AtWarEvent]:
+    troops, state.troops = state.troops, 0
+    return [{"type": "forfeited", "seat": state.seat, "troops": troops}] if troops else []
+
+
+def _pass_on(state: State) -> list[AtWarEvent]:
+    contenders = state.contenders()
+    later = [seat for seat in contenders if seat > state.seat]
+    if not later:
+        if state.limit and state.round == ROUND_LIMIT:
+            return [_finish(state)]
+        state.round += 1
+    state.seat = (later or contenders)[0]
+    owned = state.owned(state.seat)
+    state.turn += 1
+    state.phase, state.troops = "reinforce", income(owned)
+    state.actions, state.fights, state.moves = 0, [], 0
+    return [
+        {
+            "type": "turn",
+            "seat": state.seat,
+            "round": state.round,
+            "troops": state.troops,
+            "bonus": continent_bonus(owned),
+        }
+    ]
+
+
+def _finish(state: State) -> AtWarEvent:
+    state.over = True
+    result = _result(state)
+    return {"type": "ended", "winner": result.winner, "capped": result.capped}
+
+
+def _result(state: State) -> Result:
+    """The last contender wins. At the limit, most territories does, and then most armies."""
+    strength = {seat: (len(state.owned(seat)), state.armies(seat)) for seat in state.contenders()}
+    leaders = [seat for seat in strength if strength[seat] == max(strength.values())]
+    return Result(
+        winner=leaders[0] if len(leaders) == 1 else None,
+        score=[len(state.owned(seat)) for seat in range(state.seats)],
+        length=state.round,
+        capped=len(strength) > 1,
+    )

@@ -1,0 +1,113 @@
+"""A match: one game's state and dice, moved on by numbered steps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Final, Self
+
+from playhall.dice import Dice
+from playhall.errors import Refused
+from playhall.game import AnyGame, Data, Event, Options, Result
+
+RESIGN: Final[Data] = {"type": "resign"}
+"""The input of a step in which a seat resigned. No game may use this type for an action."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """One change to a match. Its input, with the dice, is enough to play it again."""
+
+    number: int
+    """From 1. The state after setup is step 0."""
+    tick: int
+    """How many ticks had run when the step was complete."""
+    seat: int | None
+    action: Data | None
+    """With `seat`, the input. Both are `None` when a tick made the step."""
+    events: Sequence[Event]
+
+
+@dataclass
+class Match:
+    """Checks whose move it is and counts the steps, so that no game has to."""
+
+    game: AnyGame
+    state: Any
+    dice: Dice
+    step: int = 0
+    ticks: int = 0
+
+    def __post_init__(self) -> None:
+        self.result: Result | None = self.game.result(self.state)
+
+    @classmethod
+    def start(cls, game: AnyGame, options: Options, seats: int, key: bytes) -> Self:
+        game.check_seat_count(seats)
+        dice = Dice(key)
+        return cls(game, game.setup(options, seats, dice), dice)
+
+    @property
+    def to_move(self) -> int | None:
+        return None if self.result else self.game.to_move(self.state)
+
+    @property
+    def turn(self) -> int:
+        return self.game.turn(self.state)
+
+    def view(self, seat: int | None = None) -> Data:
+        return self.game.view(self.state, seat)
+
+    def legal(self) -> list[Data]:
+        """What the seat to move can do."""
+        return [] if self.to_move is None else self.game.dump_actions(self.game.legal(self.state))
+
+    def act(self, seat: int, action: Data) -> Step:
+        """Play an action, or raise `Refused` and change nothing."""
+        self._require_running()
+        if seat != self.to_move:
+            raise Refused("not_your_turn", "It is not your turn.")
+        events = self.game.apply(self.state, self.game.parse_action(action), self.dice)
+        return self._step(seat, action, events)
+
+    def resign(self, seat: int) -> Step:
+        self._require_running()
+        return self._step(seat, RESIGN, self.game.resign(self.state, seat, self.dice))
+
+    def tick(self) -> Step | None:
+        """Let one time step pass. It is a step only if something happened in it."""
+        self._require_running()
+        events = self.game.tick(self.state, self.dice)
+        self.ticks += 1
+        return self._step(None, None, events) if events else None
+
+    def save(self) -> Data:
+        """Everything but the key, as plain data."""
+        return {
+            "version": self.game.version,
+            "step": self.step,
+            "ticks": self.ticks,
+            "drawn": self.dice.drawn(),
+            "state": self.game.dump(self.state),
+        }
+
+    @classmethod
+    def load(cls, game: AnyGame, saved: Data, key: bytes) -> Self:
+        """Go on from `save()`, upgrading the state if older rules wrote it."""
+        if saved["version"] > game.version:
+            raise Refused(
+                "too_new",
+                f"That match was saved by version {saved['version']} of {game.title}, and this is "
+                f"version {game.version}. Update Playhall to open it.",
+            )
+        state = saved["state"]
+        for version in range(saved["version"], game.version):
+            state = game.upgrade(state, version)
+        return cls(game, game.load(state), Dice(key, saved["drawn"]), saved["step"], saved["ticks"])
+
+    def _require_running(self) -> None:
+        if self.result:
+            raise Refused("match_over", "The match is over.")
+
+    def _step(self, seat: int | None, action: Data | None, events: Sequence[Event]) -> Step:
+        self.step += 1
+        self.result = self.game.result(self.state)
+        return Step(self.step, self.ticks, seat, action, events)

@@ -1,0 +1,56 @@
+"""Turns messages into bytes and back.
+
+length    4 bytes, big-endian
+value     that many bytes: one msgpack value
+"""
+
+from collections.abc import Iterator
+
+import msgpack
+
+from playhall.errors import Invalid
+
+PREFIX_BYTES = 4
+
+
+def encode(message: object) -> bytes:
+    """Frame plain data. A dataclass or a model in it becomes a map of its fields."""
+    body = msgpack.packb(message, default=vars)
+    return len(body).to_bytes(PREFIX_BYTES) + body
+
+
+class Decoder:
+    """Collects bytes as they come, and gives out whole values."""
+
+    def __init__(self, max_bytes: int) -> None:
+        self._max_bytes = max_bytes
+        self._buffer = bytearray()
+
+    def feed(self, data: bytes | bytearray) -> Iterator[object]:
+        """Every value that is now complete. After `Invalid` the stream is beyond repair."""
+        self._buffer += data
+        return self._values()
+
+    def _values(self) -> Iterator[object]:
+        buffer = self._buffer
+        while len(buffer) >= PREFIX_BYTES:
+            length = int.from_bytes(buffer[:PREFIX_BYTES])
+            if length > self._max_bytes:
+                limit = self._max_bytes // 1024
+                raise Invalid(
+                    "too_large", f"A message has at most {limit} KiB, not {length} bytes."
+                )
+            end = PREFIX_BYTES + length
+            if len(buffer) < end:
+                return
+            body = bytes(buffer[PREFIX_BYTES:end])
+            del buffer[:end]
+            yield _unpack(body)
+
+
+def _unpack(body: bytes) -> object:
+    try:
+        return msgpack.unpackb(body)
+    except (ValueError, TypeError, msgpack.UnpackException) as error:
+        reason = "text that is not UTF-8" if isinstance(error, UnicodeError) else "invalid msgpack"
+        raise Invalid("malformed", f"The message is malformed: it holds {reason}.") from None

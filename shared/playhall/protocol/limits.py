@@ -1,0 +1,19 @@
+"""The numbers that both ends agree on."""
+
+PROTOCOL = 1
+DEFAULT_PORT = 7465
+
+MAX_REQUEST_BYTES = 64 * 1024
+MAX_REQUEST_DEPTH = 16
+MAX_MESSAGE_BYTES = 4 * 1024 * 1024
+MAX_BACKLOG_BYTES = 256 * 1024
+"""Unsent data for one connection, beyond the message being sent."""
+
+MAX_NAME = 24
+MAX_CHAT = 500
+MAX_PASSWORD = 128
+MAX_OPEN_ROOMS = 8
+
+HANDSHAKE_SECONDS = 10.0
+SILENCE_SECONDS = 30.0
+FRAME_SECONDS = 0.05

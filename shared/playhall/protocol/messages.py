@@ -1,0 +1,212 @@
+"""What a server sends. Each describes its subject whole, so a client never has to patch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal, NamedTuple, get_args
+
+from pydantic import TypeAdapter, ValidationError
+
+from playhall.errors import Invalid, explain
+from playhall.game import Data, Event
+
+Phase = Literal["waiting", "playing", "finished"]
+RequestId = int | str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameInfo:
+    key: str
+    title: str
+    version: int
+    bots: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Person:
+    player: str
+    """A public id, the same on every connection that shows the same token."""
+    name: str
+    bot: bool
+    """Whether it said that it is a program."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeatInfo:
+    kind: Literal["open", "person", "bot"]
+    name: str
+    level: str | None = None
+    """The server's bot that plays it. On a person's seat, a stand-in."""
+    player: str | None = None
+    connection: int | None = None
+    """The connection that holds it. `None` while its player is away."""
+    wins: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchInfo:
+    number: int
+    """Counts the room's matches from 1."""
+    names: list[str]
+    """Who began it, by seat or side. They stay while people come and go."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listing:
+    """A public room, as the lobby shows it."""
+
+    code: str
+    game: str
+    phase: Phase
+    names: list[str]
+    players: list[str]
+    open_seats: int
+    spectators: int
+    exhibition: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Welcome:
+    type: Literal["welcome"] = "welcome"
+    id: RequestId = None
+    protocol: int
+    version: str
+    player: str
+    connection: int
+    name: str
+    token: str
+    games: list[GameInfo]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Done:
+    type: Literal["done"] = "done"
+    id: RequestId = None
+    room: str | None = None
+    step: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Error:
+    type: Literal["error"] = "error"
+    id: RequestId = None
+    code: str
+    message: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lobby:
+    type: Literal["lobby"] = "lobby"
+    id: RequestId = None
+    rooms: list[Listing]
+    people: list[Person]
+    """The first few hundred of those online."""
+    online: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Said:
+    """A line of chat, or with no `player` a notice from the server."""
+
+    type: Literal["said"] = "said"
+    room: str | None
+    number: int
+    """Rises with each line of this room or lobby, so that none is shown twice."""
+    player: str | None
+    name: str
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoomInfo:
+    type: Literal["room"] = "room"
+    room: str
+    game: str
+    options: Data
+    phase: Phase
+    match: MatchInfo | None
+    seats: list[SeatInfo]
+    spectators: list[Person]
+    """The first few of those who watch."""
+    watching: int
+    owner: str | None
+    private: bool
+    exhibition: bool
+    starting: bool
+    """Whether play starts as soon as no seat is open."""
+    repeat: bool
+    paused: bool
+    speed: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Update:
+    """A match after one step."""
+
+    type: Literal["update"] = "update"
+    room: str
+    match: int
+    step: int
+    tick: int
+    turn: int
+    seat: int | None
+    """The seat whose action made this step."""
+    events: Sequence[Event]
+    view: Data
+    to_move: int | None
+    legal: list[Data]
+    """Empty for all but the connection that holds the seat to move."""
+    result: Data | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Snapshot(Update):
+    """A match as it stands, for someone who has not followed it. `events` are the latest few."""
+
+    type: Literal["snapshot"] = "snapshot"  # type: ignore[assignment]
+    serials: list[int]
+    """The last serial that each seat used."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Left:
+    """You are no longer in the room."""
+
+    type: Literal["left"] = "left"
+    room: str
+    code: str
+    message: str
+
+
+class Frame(NamedTuple):
+    """A pose. It is the one message that is an array, because it is sent 20 times a second."""
+
+    room: str
+    match: int
+    number: int
+    """Rises by one with each frame. A slow reader may miss some."""
+    tick: int
+    take: int
+    data: bytes
+
+
+Message = Welcome | Done | Error | Lobby | Said | RoomInfo | Snapshot | Update | Left | Frame
+
+_KINDS = {kind.type: kind for kind in get_args(Message) if kind is not Frame}
+
+
+def parse_message(value: object) -> Message | None:
+    """Check a decoded value. `None` is a kind of message that this client has not heard of."""
+    try:
+        if isinstance(value, list):
+            frame: Frame = _adapter(Frame).validate_python(value[: len(Frame._fields)])
+            return frame
+        kind = _KINDS.get(str(value.get("type"))) if isinstance(value, dict) else None
+        return _adapter(kind).validate_python(value) if kind else None
+    except ValidationError as error:
+        raise Invalid("malformed", f"The server sent a bad message: {explain(error)}") from None
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)

@@ -1,0 +1,117 @@
+"""Opens a stream to a server, and decides whether it is the right one."""
+
+import socket
+import ssl
+from collections.abc import Awaitable, Callable
+from functools import cache
+
+import trio
+
+from playhall.errors import Unreachable, Untrusted
+from playhall.protocol.address import Address, Node
+from playhall.protocol.fingerprint import fingerprint
+from playhall.protocol.limits import HANDSHAKE_SECONDS
+from playhall.remote import trust
+
+Dial = Callable[[], Awaitable[trio.abc.Stream]]
+"""Opens a new stream to the same hall each time that it is called."""
+
+
+class _NotVouchedFor(Exception):
+    """No authority that the system trusts signed the certificate for this host."""
+
+
+async def dial(address: Address) -> trio.abc.Stream:
+    """A stream to the first node that answers. Raises `Unreachable` or `Untrusted`."""
+    failures = []
+    for node in address.nodes:
+        try:
+            with trio.fail_after(HANDSHAKE_SECONDS):
+                return await (_secure(node, address.fingerprint) if address.tls else _tcp(node))
+        except trio.TooSlowError:
+            failures.append(_unreachable(node, f"no answer came in {HANDSHAKE_SECONDS:.0f} s"))
+        except Unreachable as error:
+            failures.append(error)
+    raise failures[0]
+
+
+async def _secure(node: Node, invited: str | None) -> trio.abc.Stream:
+    known = await trio.to_thread.run_sync(trust.recall, node)
+    vouched_for = known == trust.SYSTEM or (known is None and invited is None)
+    try:
+        stream = await _tls(node, verify=vouched_for)
+    except _NotVouchedFor:
+        if known:
+            raise trust.changed(node) from None
+        stream, vouched_for = await _tls(node, verify=False), False
+    try:
+        shown = fingerprint(stream.getpeercert(binary_form=True) or b"")
+        if known not in (None, trust.SYSTEM, shown):
+            raise trust.changed(node)
+        if invited not in (None, shown):
+            raise Untrusted(
+                "wrong_fingerprint",
+                f"The server at {node} is not the one that the invite names: its certificate "
+                "differs. Nothing was sent. Ask the host for a new invite.",
+            )
+        if known is None:
+            await trio.to_thread.run_sync(
+                trust.remember, node, trust.SYSTEM if vouched_for else shown
+            )
+    except BaseException:
+        await trio.aclose_forcefully(stream)
+        raise
+    return stream
+
+
+async def _tls(node: Node, *, verify: bool) -> trio.SSLStream[trio.SocketStream]:
+    stream = trio.SSLStream(
+        await _tcp(node), _context(verify), server_hostname=node.host, https_compatible=True
+    )
+    try:
+        await stream.do_handshake()
+    except BaseException as error:
+        await trio.aclose_forcefully(stream)
+        if isinstance(error.__cause__, ssl.SSLCertVerificationError):
+            raise _NotVouchedFor from None
+        if isinstance(error, trio.BrokenResourceError):
+            raise Unreachable(
+                "no_tls",
+                f"{node} did not answer with TLS 1.3. If its host started it with --no-tls, and "
+                f"you trust the network, join tcp://{node}",
+            ) from None
+        raise
+    return stream
+
+
+async def _tcp(node: Node) -> trio.SocketStream:
+    try:
+        return await trio.open_tcp_stream(node.host, node.port)  # It turns Nagle off.
+    except socket.gaierror:
+        raise _unreachable(node, "no host has that name") from None
+    except OSError as error:
+        cause: BaseException = error.__cause__ or error
+        while isinstance(cause, BaseExceptionGroup):
+            cause = cause.exceptions[0]
+        refused = isinstance(cause, ConnectionRefusedError)
+        reason = "nothing is listening there" if refused else getattr(cause, "strerror", cause)
+        raise _unreachable(node, str(reason)) from None
+
+
+@cache
+def _context(verify: bool) -> ssl.SSLContext:
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.minimum_version = ssl.TLSVersion.TLSv1_3
+    if verify:
+        context.load_default_certs()
+    else:  # The caller checks the key against its pin instead.
+        context.check_hostname = False
+        context.verify_mode = ssl.CERT_NONE
+    return context
+
+
+def _unreachable(node: Node, reason: str) -> Unreachable:
+    return Unreachable(
+        "unreachable",
+        f"Cannot reach {node}: {reason}. Check the address, and that the server is running.",
+    )

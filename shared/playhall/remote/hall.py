@@ -1,0 +1,235 @@
+"""A connection to a hall, and the way into its rooms."""
+
+from collections.abc import AsyncIterator, Iterable, Mapping
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import Any
+
+import trio
+
+from playhall.errors import PlayhallError, Refused, Unreachable, ungrouped
+from playhall.protocol import requests
+from playhall.protocol.address import Address
+from playhall.protocol.limits import PROTOCOL
+from playhall.protocol.messages import (
+    Done,
+    Error,
+    Frame,
+    GameInfo,
+    Left,
+    Listing,
+    Lobby,
+    Message,
+    RoomInfo,
+    Update,
+    Welcome,
+)
+from playhall.remote.dial import Dial, dial
+from playhall.remote.feed import Publisher
+from playhall.remote.link import Link, Status
+from playhall.remote.replies import Replies
+from playhall.remote.room import Room
+
+
+class Hall:
+    """Made by `connect`. Its coroutines raise `Refused` when the server says no."""
+
+    _welcome: Welcome
+
+    def __init__(self, dial: Dial, hello: requests.Hello) -> None:
+        self._link = Link(dial, hello, self._receive)
+        self._replies = Replies(self._link)
+        self._rooms: dict[str, Room] = {}
+        self._passwords: dict[str, str | None] = {}
+        self._following = False
+        self._messages = Publisher[Message | Status]()
+
+    @property
+    def token(self) -> str:
+        """A secret. A later `connect` that shows it is the same player."""
+        return self._welcome.token
+
+    @property
+    def player(self) -> str:
+        """Your public id, as seats and chat lines give it."""
+        return self._welcome.player
+
+    @property
+    def name(self) -> str:
+        """Your name here. It has a number added if someone else was using it."""
+        return self._welcome.name
+
+    @property
+    def games(self) -> list[GameInfo]:
+        return self._welcome.games
+
+    @property
+    def welcome(self) -> Welcome:
+        return self._welcome
+
+    @property
+    def online(self) -> bool:
+        """False while the link is down and being redialled."""
+        return self._link.online
+
+    @property
+    def round_trip(self) -> float | None:
+        """The latest ping's time there and back, in seconds."""
+        return self._link.round_trip
+
+    def messages(self) -> AsyncIterator[Message | Status]:
+        """Everything that the server sends from now on, and each time the link drops or returns."""
+        feed = self._messages.subscribe()
+        if self._replies.failure:
+            feed.end(self._replies.failure)
+        return feed
+
+    async def rooms(self) -> list[Listing]:
+        """The public rooms."""
+        return (await self.lobby()).rooms
+
+    async def lobby(self, *, follow: bool | None = None) -> Lobby:
+        """Rooms and people. With `follow`, each change and chat line also comes to `messages`."""
+        if follow is not None:
+            self._following = follow
+        lobby = await self._replies.ask(requests.Look(follow=follow))
+        assert isinstance(lobby, Lobby)
+        return lobby
+
+    async def chat(self, text: str) -> None:
+        """Say something in the lobby."""
+        await self._replies.ask(requests.Chat(text=text))
+
+    async def create(
+        self,
+        game: str,
+        seats: Iterable[str] = (),
+        options: Mapping[str, Any] | None = None,
+        password: str | None = None,
+        seed: int | None = None,
+        *,
+        start: bool = True,
+        repeat: bool = False,
+    ) -> Room:
+        """Make a room, and own it. Play starts once no seat is `open`.
+
+        With `start=False` it waits for `room.start()`. With `repeat`, match follows match.
+        """
+        return await self._enter(
+            requests.Create(
+                game=game,
+                seats=list(seats),
+                options=dict(options or {}),
+                password=password,
+                seed=seed,
+                start=start,
+                repeat=repeat,
+            )
+        )
+
+    async def join(self, code: str, password: str | None = None) -> Room:
+        """Take your own seats again, or else an open one."""
+        return await self._enter(requests.Join(room=code, password=password))
+
+    async def watch(self, code: str, password: str | None = None) -> Room:
+        return await self._enter(requests.Watch(room=code, password=password))
+
+    async def _enter(self, request: requests.Create | requests.Join | requests.Watch) -> Room:
+        done = await self._replies.ask(request)
+        assert isinstance(done, Done)
+        if done.room not in self._rooms:
+            raise Refused("no_room", "The room closed as you entered it.")
+        self._passwords[done.room] = request.password
+        return self._rooms[done.room]
+
+    def _receive(self, message: Message | Status) -> None:
+        match message:
+            case Frame() if room := self._rooms.get(message.room):
+                room._receive_frame(message)
+            case Update() if room := self._rooms.get(message.room):
+                room._receive_update(message)
+            case Done() | Error() | Lobby():
+                self._replies.answer(message)
+            case RoomInfo() if room := self._rooms.get(message.room):
+                room._receive_info(message, self._welcome.connection)
+            case RoomInfo():
+                self._rooms[message.room] = Room(message, self._welcome.connection, self._replies)
+            case Left() if room := self._rooms.pop(message.room, None):
+                self._passwords.pop(message.room, None)
+                room._close(Refused(message.code, message.message))
+            case Welcome():
+                self._welcome = message
+            case Status(online=False):
+                self._replies.link_dropped()
+            case Status(online=True):
+                self._resume()
+        self._messages.publish(message)
+
+    def _resume(self) -> None:
+        """Go back into each room, then repeat what was unanswered. The server keeps that order."""
+        for code, room in self._rooms.items():
+            password = self._passwords.get(code)
+            # A connection that lost its seats to a newer one must not claim them back.
+            reply = self._replies.ask(
+                requests.Join(room=code, password=password, resume=True)
+                if room.mine
+                else requests.Watch(room=code, password=password)
+            )
+            reply.on_refusal = partial(self._shut_out, code)
+        if self._following:
+            self._replies.ask(requests.Look(follow=True))
+        self._replies.resend()
+
+    def _shut_out(self, code: str, error: PlayhallError) -> None:
+        if isinstance(error, Refused):
+            self._receive(Left(room=code, code=error.code, message=error.message))
+
+    async def _run(self, patience: float) -> None:
+        try:
+            with ungrouped():
+                await self._link.run(patience)
+        except PlayhallError as error:
+            await self._close(error)
+
+    async def _close(self, reason: PlayhallError) -> None:
+        if self._replies.failure is None:
+            self._replies.fail(reason)
+            for room in self._rooms.values():
+                room._close(reason)
+            self._messages.end(reason)
+        await self._link.aclose()
+
+
+@asynccontextmanager
+async def connect(
+    address: str | Address | Dial,
+    *,
+    name: str,
+    token: str | None = None,
+    password: str | None = None,
+    bot: bool = False,
+    patience: float = 120.0,
+) -> AsyncIterator[Hall]:
+    """Enter a hall, for the length of an `async with` block.
+
+    Raises `Unreachable`, `Untrusted` or `Refused` if that fails. A link that drops later is
+    redialled, and your rooms and seats regained; after `patience` seconds without success,
+    whatever is waiting on the hall raises `Unreachable`.
+    """
+    if isinstance(address, str):
+        address = Address.parse(address)
+    if isinstance(address, Address):
+        password = password or address.password
+        address = partial(dial, address)
+    hello = requests.Hello(protocol=PROTOCOL, name=name, token=token, password=password, bot=bot)
+    hall = Hall(address, hello)
+    await hall._link.open()
+    try:
+        with ungrouped():
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(hall._run, patience)
+                yield hall
+                nursery.cancel_scope.cancel()
+    finally:
+        with trio.CancelScope(shield=True):
+            await hall._close(Unreachable("closed", "The connection to the hall has been closed."))

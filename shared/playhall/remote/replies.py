@@ -1,0 +1,109 @@
+"""Pairs requests with their answers, across a dropped link."""
+
+import itertools
+from collections.abc import Callable, Generator
+from typing import Any
+
+import trio
+
+from playhall.errors import Invalid, PlayhallError, Refused, Unreachable
+from playhall.protocol import requests
+from playhall.protocol.framing import PREFIX_BYTES, encode
+from playhall.protocol.limits import MAX_REQUEST_BYTES
+from playhall.protocol.messages import Done, Error, Lobby
+from playhall.remote.link import Link
+
+Answer = Done | Lobby
+
+_SAFE_TO_RESEND = (requests.Act, requests.Join, requests.Watch, requests.Look, requests.Leave)
+
+
+class Reply:
+    """An answer on its way. Awaiting it gives the answer, or raises `Refused`."""
+
+    def __init__(self, request: requests.Request, data: bytes) -> None:
+        self.request = request
+        self.data = data
+        self.sent = False
+        self._outcome: Answer | PlayhallError | None = None
+        self._settled = trio.Event()
+        self.on_refusal: Callable[[PlayhallError], None] | None = None
+
+    def settle(self, outcome: Answer | PlayhallError) -> None:
+        self._outcome = outcome
+        self._settled.set()
+        if self.on_refusal and isinstance(outcome, PlayhallError):
+            self.on_refusal(outcome)
+
+    async def _wait(self) -> Answer:
+        await self._settled.wait()
+        if isinstance(self._outcome, PlayhallError):
+            raise self._outcome
+        assert self._outcome is not None
+        return self._outcome
+
+    def __await__(self) -> Generator[Any, None, Answer]:
+        return self._wait().__await__()
+
+
+class Replies:
+    """The requests that have not been answered yet, in the order in which they were made."""
+
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._ids = itertools.count(1)
+        self._waiting: dict[int | str | None, Reply] = {}
+        self.failure: PlayhallError | None = None
+        """Why nothing more can be asked."""
+
+    def ask(self, request: requests.Request) -> Reply:
+        """Send now, or as soon as the link is back."""
+        if self.failure:
+            raise self.failure
+        request = request.model_copy(update={"id": next(self._ids)})
+        self._waiting[request.id] = reply = Reply(request, _frame(request))
+        self._send(reply)
+        return reply
+
+    def answer(self, message: Answer | Error) -> None:
+        if reply := self._waiting.pop(message.id, None):
+            reply.settle(
+                Refused(message.code, message.message) if isinstance(message, Error) else message
+            )
+
+    def link_dropped(self) -> None:
+        """Give up on requests that may or may not have been carried out, and cannot be repeated."""
+        for reply in list(self._waiting.values()):
+            if reply.sent and not isinstance(reply.request, _SAFE_TO_RESEND):
+                del self._waiting[reply.request.id]
+                reply.settle(
+                    Unreachable("link_dropped", "The link dropped before the server answered.")
+                )
+            reply.sent = False
+
+    def resend(self) -> None:
+        for reply in self._waiting.values():
+            if not reply.sent:
+                self._send(reply)
+
+    def fail(self, error: PlayhallError) -> None:
+        self.failure = error
+        while self._waiting:
+            self._waiting.popitem()[1].settle(error)
+
+    def _send(self, reply: Reply) -> None:
+        reply.sent = self._link.online
+        self._link.send(reply.data)
+
+
+def _frame(request: requests.Request) -> bytes:
+    """Refuse here what would cost the connection if the server saw it."""
+    try:
+        data = encode(request)
+    except (TypeError, ValueError, OverflowError):
+        raise Invalid(
+            "not_plain", "Only text, 64-bit numbers, booleans, lists and dicts can be sent."
+        ) from None
+    if len(data) - PREFIX_BYTES > MAX_REQUEST_BYTES:
+        raise Invalid("too_large", f"A message has at most {MAX_REQUEST_BYTES // 1024} KiB.")
+    return data

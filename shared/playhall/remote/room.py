@@ -1,0 +1,269 @@
+"""A room, as one connection sees it."""
+
+from collections.abc import AsyncIterator, Mapping
+from typing import Any, Literal, Self, TypeVar
+
+import trio
+
+from playhall.errors import PlayhallError, Refused
+from playhall.game import Data
+from playhall.protocol import requests
+from playhall.protocol.messages import Frame, RoomInfo, SeatInfo, Snapshot, Update
+from playhall.remote.feed import Feed, Publisher
+from playhall.remote.replies import Replies, Reply
+
+T = TypeVar("T")
+
+_FRAMES_KEPT = 200
+"""A loop that falls further behind than this many frames misses the oldest."""
+
+
+class Room:
+    """Its attributes follow the server. Its coroutines raise `Refused` when the server says no."""
+
+    def __init__(self, info: RoomInfo, connection: int, replies: Replies) -> None:
+        self.info = info
+        """Everything that the server says about the room itself."""
+        self.update: Update | None = None
+        """The match as it stands; `None` while the room is waiting for one."""
+        self._connection = connection
+        self._replies = replies
+        self._serials: list[int] = []
+        self._refusals = 0
+        self._gone: PlayhallError | None = None
+        self._changed = trio.lowlevel.ParkingLot()
+        self._updates = Publisher[Update]()
+        self._frames = Publisher[Frame](_FRAMES_KEPT)
+
+    @property
+    def code(self) -> str:
+        return self.info.room
+
+    @property
+    def game(self) -> str:
+        return self.info.game
+
+    @property
+    def seats(self) -> list[SeatInfo]:
+        return self.info.seats
+
+    @property
+    def mine(self) -> list[int]:
+        """The seats that this connection holds."""
+        return [i for i, seat in enumerate(self.seats) if seat.connection == self._connection]
+
+    @property
+    def step(self) -> int:
+        return self.update.step if self.update else 0
+
+    @property
+    def view(self) -> Data:
+        """What you can see of the match; empty before it starts."""
+        return self.update.view if self.update else {}
+
+    @property
+    def to_move(self) -> int | None:
+        return self.update.to_move if self.update else None
+
+    @property
+    def legal(self) -> list[Data]:
+        """The actions open to you now; empty when it is not your move."""
+        return self.update.legal if self.update and self.to_move in self.mine else []
+
+    @property
+    def result(self) -> Data | None:
+        return self.update.result if self.update else None
+
+    def turns(self) -> AsyncIterator[Data]:
+        """The view, each time that you are to move, until the match ends.
+
+        It comes once for each step, and again after an action of yours is refused.
+        """
+        return _Turns(self)
+
+    def updates(self) -> AsyncIterator[Update]:
+        """Each step from now until the match ends. After a gap, one `Snapshot` stands for it."""
+        return self._follow(self._updates)
+
+    def frames(self) -> AsyncIterator[Frame]:
+        """Each pose frame from now until the match ends."""
+        return self._follow(self._frames)
+
+    async def act(self, action: Mapping[str, Any], seat: int | None = None) -> None:
+        """Play an action. When this returns, `step` and `view` show it."""
+        await self.submit(action, seat)
+
+    def submit(
+        self, action: Mapping[str, Any], seat: int | None = None, turn: int | None = None
+    ) -> Reply:
+        """Send an action without waiting. Actions are played in the order of these calls.
+
+        `turn` is the turn that the action was chosen for, if that may not be the present one.
+        """
+        update = self._running()
+        seat = self._seat(seat)
+        reply = self._replies.ask(
+            requests.Act(
+                room=self.code,
+                match=update.match,
+                turn=update.turn if turn is None else turn,
+                seat=seat,
+                serial=self._serials[seat] + 1,
+                action=dict(action),
+            )
+        )
+        self._serials[seat] += 1
+        reply.on_refusal = self._count_refusal
+        return reply
+
+    async def resign(self, seat: int | None = None) -> None:
+        match = self._running().match
+        await self._replies.ask(requests.Resign(room=self.code, match=match, seat=self._seat(seat)))
+
+    async def chat(self, text: str) -> None:
+        await self._replies.ask(requests.Chat(room=self.code, text=text))
+
+    async def leave(self) -> None:
+        """Leave the room. In a match, a bot stands in until you join it again."""
+        if not self._gone:
+            await self._replies.ask(requests.Leave(room=self.code))
+
+    async def sit(self, seat: int | None = None, name: str | None = None) -> None:
+        """Take an open seat between matches, or give a name to one that you hold."""
+        await self._replies.ask(requests.Sit(room=self.code, seat=seat, name=name))
+
+    async def stand(self, seat: int) -> None:
+        """Give up a seat between matches, and stay to watch."""
+        await self._replies.ask(requests.Stand(room=self.code, seat=seat))
+
+    # The owner's controls.
+
+    async def assign(self, seat: int, to: str) -> None:
+        """Make a seat `me`, `open` or a bot's."""
+        await self._replies.ask(requests.Assign(room=self.code, seat=seat, to=to))
+
+    async def fill(self, level: str = "normal") -> None:
+        """Put bots in the open seats."""
+        await self._replies.ask(requests.Fill(room=self.code, level=level))
+
+    async def kick(self, player: str) -> None:
+        """Remove someone from the room, for as long as it lasts."""
+        await self._replies.ask(requests.Kick(room=self.code, player=player))
+
+    async def configure(
+        self,
+        game: str | None = None,
+        seats: int | None = None,
+        options: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Change the game, the number of seats or some options, with everyone staying."""
+        await self._replies.ask(
+            requests.Configure(room=self.code, game=game, seats=seats, options=dict(options or {}))
+        )
+
+    async def start(self, options: Mapping[str, Any] | None = None, *, vary: bool = False) -> None:
+        """Begin a match or a rematch, as soon as no seat is open."""
+        await self._replies.ask(
+            requests.Start(room=self.code, options=dict(options or {}), vary=vary)
+        )
+
+    async def pace(
+        self, *, paused: bool | None = None, speed: Literal[1, 2, 4] | None = None
+    ) -> None:
+        """Pause or resume, or change the speed of bots and of a game that runs by itself."""
+        await self._replies.ask(requests.Pace(room=self.code, paused=paused, speed=speed))
+
+    # What the hall tells it.
+
+    def _receive_info(self, info: RoomInfo, connection: int) -> None:
+        self.info, self._connection = info, connection
+        if self.update and (info.match is None or info.match.number != self.update.match):
+            self.update = None
+            self._end_match()
+        self._changed.unpark_all()
+
+    def _receive_update(self, update: Update) -> None:
+        last, self.update = self.update, update
+        if isinstance(update, Snapshot):
+            # Actions that are still on their way have used serials that the server has not seen.
+            used = self._serials if last else update.serials
+            self._serials = [max(pair) for pair in zip(used, update.serials, strict=True)]
+        if last is None or last.step != update.step:
+            self._updates.publish(update)
+            if update.result is not None:
+                self._end_match()
+        self._changed.unpark_all()
+
+    def _receive_frame(self, frame: Frame) -> None:
+        self._frames.publish(frame)
+
+    def _close(self, reason: PlayhallError) -> None:
+        self._gone = reason
+        self._end_match(self._interruption)
+        self._changed.unpark_all()
+
+    @property
+    def _interruption(self) -> PlayhallError | None:
+        """What a loop over this room raises. Leaving by your own choice just ends it."""
+        return None if self._gone is None or self._gone.code == "left" else self._gone
+
+    def _end_match(self, error: PlayhallError | None = None) -> None:
+        self._updates.end(error)
+        self._frames.end(error)
+
+    def _follow(self, publisher: Publisher[T]) -> Feed[T]:
+        feed = publisher.subscribe()
+        if self.result is not None:
+            feed.end()
+        elif self._gone:
+            feed.end(self._interruption)
+        return feed
+
+    def _count_refusal(self, _: PlayhallError) -> None:
+        self._refusals += 1
+        self._changed.unpark_all()
+
+    def _running(self) -> Update:
+        if self._gone:
+            raise self._gone
+        if self.update is None:
+            raise Refused("no_match", "No match is being played yet.")
+        return self.update
+
+    def _seat(self, asked: int | None) -> int:
+        mine = self.mine
+        if asked is None and mine:
+            return self.to_move if self.to_move is not None and self.to_move in mine else mine[0]
+        if asked is None or asked not in mine:
+            raise Refused(
+                "not_your_seat", "That is not your seat." if mine else "You have no seat."
+            )
+        return asked
+
+
+class _Turns:
+    """A class, not a generator, so that a `break` leaves nothing to be closed."""
+
+    def __init__(self, room: Room) -> None:
+        self._room = room
+        self._match = room.update.match if room.update else None
+        self._offered: tuple[int, int] | None = None
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> Data:
+        room = self._room
+        await trio.lowlevel.checkpoint()
+        while True:
+            match = room.update.match if room.update else None
+            self._match = self._match or match
+            if room.result is not None or match != self._match:
+                raise StopAsyncIteration
+            if room._gone:
+                raise room._interruption or StopAsyncIteration
+            moment = (room.step, room._refusals)
+            if room.legal and not room.info.paused and moment != self._offered:
+                self._offered = moment
+                return room.view
+            await room._changed.park()

@@ -1,0 +1,62 @@
+"""What the client remembers of each server's certificate. Trust never falls.
+
+Each `host:port` has one file in `trust/`, so that two programs never write over each other:
+
+    {"format": 1, "trust": "system"}        an authority that the system trusts vouched for it
+    {"format": 1, "trust": "<64 hex>"}      the SHA-256 of its public key
+"""
+
+import json
+from pathlib import Path
+from urllib.parse import quote
+
+from playhall.errors import Untrusted
+from playhall.files import home, write_private
+from playhall.protocol.address import Node
+
+SYSTEM = "system"
+
+
+def recall(node: Node) -> str | None:
+    """`SYSTEM`, a fingerprint, or `None` for a server not met before."""
+    path = _path(node)
+    try:
+        return str(json.loads(path.read_bytes())["trust"])
+    except FileNotFoundError:
+        return None
+    except (OSError, ValueError, LookupError, TypeError):
+        raise Untrusted(
+            "trust_unreadable",
+            f"The record of {node}'s certificate ({path}) cannot be read. To trust that server "
+            f"afresh, run: playhall forget {node}",
+        ) from None
+
+
+def remember(node: Node, trust: str) -> None:
+    try:
+        write_private(_path(node), json.dumps({"format": 1, "trust": trust}).encode())
+    except OSError as error:
+        raise Untrusted(
+            "trust_unwritable",
+            f"The certificate of {node} cannot be remembered in {home()}: {error.strerror}. "
+            "Set PLAYHALL_HOME to a folder that you can write to.",
+        ) from None
+
+
+def forget(node: Node) -> bool:
+    """Whether there was anything to forget."""
+    known = _path(node).exists()
+    _path(node).unlink(missing_ok=True)
+    return known
+
+
+def changed(node: Node) -> Untrusted:
+    return Untrusted(
+        "certificate_changed",
+        f"The certificate of {node} has changed, so someone may be posing as that server. Nothing "
+        f"was sent. If its host confirms the change, run: playhall forget {node}",
+    )
+
+
+def _path(node: Node) -> Path:
+    return home() / "trust" / f"{quote(str(node), safe='')}.json"
