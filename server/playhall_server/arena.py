@@ -1,0 +1,99 @@
+"""Bots against bots at full speed, with no server: the engine of `playhall match`."""
+
+import multiprocessing
+import signal
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+
+from playhall.catalog import find_game
+from playhall.dice import key_from_seed
+from playhall.errors import PlayhallError, Refused
+from playhall.game import Data, Result
+from playhall.match import Match
+from playhall_server.roster import Roster, decide
+
+MOST_MATCHES_A_CHUNK = 20
+
+
+@dataclass(frozen=True)
+class Fixture:
+    game: str
+    options: Data
+    seats: tuple[str, ...]
+    seed: int
+
+
+@dataclass(frozen=True)
+class Outcome:
+    fixture: Fixture
+    sides: list[str]
+    """The seats' bots, or in a game with no seats, who played."""
+    result: Result
+
+    def as_json(self) -> Data:
+        fixture = self.fixture
+        return {
+            "game": fixture.game,
+            "seed": fixture.seed,
+            "seats": self.sides,
+            **vars(self.result),
+        }
+
+
+def plan(game: str, options: Data, seats: Sequence[str], seed: int, count: int) -> list[Fixture]:
+    """Match `n` has the seed `seed + n`, and the seats rotated by `n`. Raises `Invalid`."""
+    rules = find_game(game)
+    rules.check_seat_count(len(seats))
+    rules.parse_options(options)
+    for level in seats:
+        _roster().find(rules, level)
+    rotations = [(*seats[n:], *seats[:n]) for n in range(len(seats))] or [()]
+    return [
+        Fixture(rules.key, options, rotations[n % len(rotations)], seed + n) for n in range(count)
+    ]
+
+
+def play(fixture: Fixture) -> Outcome:
+    game = find_game(fixture.game)
+    options = game.parse_options(fixture.options, "unattended")
+    bots = [_roster().find(game, level) for level in fixture.seats]
+    match = Match.start(game, options, len(bots), key_from_seed(fixture.seed))
+    while not match.result:
+        if (seat := match.to_move) is None:
+            match.tick()
+            continue
+        action = decide(bots[seat], match)
+        try:
+            match.act(seat, action)
+        except Refused as refusal:
+            raise PlayhallError(
+                "bad_bot",
+                f"The bot {fixture.seats[seat]} chose {action!r} at step {match.step} of the match "
+                f"with seed {fixture.seed}, which was refused: {refusal}",
+            ) from None
+    return Outcome(fixture, list(fixture.seats) or game.sides(options), match.result)
+
+
+def play_all(fixtures: Sequence[Fixture], jobs: int) -> Iterator[Outcome]:
+    """The outcomes in order. With one job, everything runs in this process."""
+    jobs = min(jobs, len(fixtures))
+    if jobs <= 1:
+        yield from map(play, fixtures)
+        return
+    chunk = max(1, min(MOST_MATCHES_A_CHUNK, len(fixtures) // (8 * jobs)))
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _leave_ctrl_c_to_parent)
+    try:
+        yield from pool.map(play, fixtures, chunksize=chunk)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _leave_ctrl_c_to_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+@cache
+def _roster() -> Roster:
+    return Roster(files=True)

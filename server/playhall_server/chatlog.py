@@ -1,0 +1,36 @@
+"""The chat of a room or of the lobby."""
+
+from collections import deque
+from collections.abc import Collection
+
+from playhall.protocol.messages import Said
+from playhall.text import clean_chat
+from playhall_server.post import Peer, Post
+
+LINES_KEPT = 50
+
+
+class ChatLog:
+    """`listeners` is a live collection that its owner keeps up to date."""
+
+    def __init__(self, room: str | None, listeners: Collection[Peer], post: Post) -> None:
+        self._room = room
+        self._listeners = listeners
+        self._post = post
+        self._lines: deque[Said] = deque(maxlen=LINES_KEPT)
+
+    def say(self, peer: Peer, text: str) -> None:
+        self._add(peer.player, peer.name, clean_chat(text))
+
+    def notice(self, text: str) -> None:
+        self._add(None, "", text)
+
+    def repeat_to(self, peer: Peer) -> None:
+        for line in self._lines:
+            self._post.send(peer, line)
+
+    def _add(self, player: str | None, name: str, text: str) -> None:
+        number = self._lines[-1].number + 1 if self._lines else 1
+        line = Said(room=self._room, number=number, player=player, name=name, text=text)
+        self._lines.append(line)
+        self._post.broadcast(self._listeners, line)

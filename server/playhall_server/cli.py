@@ -1,0 +1,89 @@
+"""The commands that need no graphics."""
+
+import json
+import logging
+import os
+import secrets
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import trio
+import typer
+
+from playhall.catalog import find_game
+from playhall_server.arguments import GameKey, Seats, Seed, Sets, read_options, read_seats
+from playhall_server.config import Settings, load_settings
+from playhall_server.hall import Hall
+from playhall_server.hosting import host as host_hall
+from playhall_server.roster import DEFAULT_LEVEL
+
+log = logging.getLogger(__name__)
+
+commands = typer.Typer()
+
+
+@commands.command()
+def serve(
+    host: Annotated[str | None, typer.Option(help="The address to listen on; else all.")] = None,
+    port: Annotated[int | None, typer.Option(help="7465 by default; 0 picks a free one.")] = None,
+    data: Annotated[str | None, typer.Option(metavar="DIR", help="The server's folder.")] = None,
+    config: Annotated[Path | None, typer.Option(metavar="FILE", help="A TOML file.")] = None,
+    no_tls: Annotated[bool, typer.Option("--no-tls", help="Speak plain TCP.")] = False,
+    advertise: Annotated[
+        str | None, typer.Option(metavar="HOST:PORT", help="The address to put in the invite.")
+    ] = None,
+) -> None:
+    """Run a dedicated server."""
+    tls = False if no_tls else None
+    flags = {"host": host, "port": port, "data": data, "tls": tls, "advertise": advertise}
+    settings = load_settings(flags, config)
+    logging.basicConfig(level="INFO", format="%(asctime)s %(levelname)s %(message)s", force=True)
+    trio.run(_serve, settings)
+
+
+async def _serve(settings: Settings) -> None:
+    with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
+        async with host_hall(Hall(settings)) as hosted:
+            print(f"listening on {hosted.bound}\ninvite: {hosted.address.invite}", flush=True)
+            await anext(signals)
+            log.info("Stopping")
+
+
+@commands.command()
+def match(
+    game: GameKey,
+    seats: Seats = None,
+    sets: Sets = None,
+    count: Annotated[int, typer.Option(min=1, max=10**6, metavar="N", help="How many.")] = 1,
+    seed: Seed = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a line for each match.")] = False,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="How many processes; else all cores.")
+    ] = None,
+) -> None:
+    """Play bots against each other at full speed, rotating the seats."""
+    from rich.console import Console  # Late: a server should not hold these in memory.
+    from rich.progress import track
+
+    from playhall_server import arena
+    from playhall_server.standings import standings
+
+    rules = find_game(game)
+    bots = read_seats(seats, [DEFAULT_LEVEL] * rules.default_seats)
+    first_seed = secrets.randbelow(10**9) if seed is None else seed
+    fixtures = arena.plan(rules.key, read_options(sets), bots, first_seed, count)
+    outcomes = track(
+        arena.play_all(fixtures, jobs or os.cpu_count() or 1),
+        "Playing",
+        total=count,
+        console=Console(stderr=True),
+        transient=True,
+        disable=not sys.stderr.isatty() or as_json,
+    )
+    if as_json:
+        for outcome in outcomes:
+            print(json.dumps(outcome.as_json()))
+    else:
+        Console().print(standings(rules, list(outcomes)))

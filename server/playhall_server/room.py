@@ -1,0 +1,330 @@
+"""A room: people, seats and chat, around one match after another.
+
+It is synchronous. A request or a wake-up goes in, with the time, and messages come out by post.
+"""
+
+import math
+import secrets
+from itertools import islice
+
+from playhall.dice import KEY_BYTES, Dice, key_from_seed
+from playhall.errors import Refused
+from playhall.game import AnyGame, Data, Occasion, Options
+from playhall.match import Match
+from playhall.protocol.messages import Left, Listing, MatchInfo, Phase, RoomInfo
+from playhall_server.chatlog import ChatLog
+from playhall_server.door import Door
+from playhall_server.play import Play, Services
+from playhall_server.post import Peer
+from playhall_server.seating import Seating
+
+INTERMISSION_SECONDS = 10.0
+CROWD = 32
+"""In a room with more people than this, spectators come and go unannounced."""
+CROWD_REFRESH_SECONDS = 2.0
+
+
+class Room:
+    def __init__(
+        self,
+        code: str,
+        game: AnyGame,
+        seats: int,
+        services: Services,
+        *,
+        owner: str | None = None,
+        password: str | None = None,
+        seed: int | None = None,
+        repeat: bool = False,
+    ) -> None:
+        """A room made with no owner is one of the server's exhibitions."""
+        self.code = code
+        self.game = game
+        self.services = services
+        self.owner = owner
+        self.exhibition = owner is None
+        self.door = Door(password)
+        self.seating = Seating(seats)
+        self.chosen: Data = {}
+        """The options that were asked for. The others follow the occasion."""
+        self.members: dict[Peer, None] = {}
+        """Everyone here, seated or not, in the order in which they came."""
+        self.chat = ChatLog(code, self.members, services.post)
+        self.play: Play | None = None
+        self.phase: Phase = "waiting"
+        self.starting = False
+        self.speed = 1
+        self.closed = False
+        self.listing_changed = True
+        self._seed = seed
+        self._repeat = repeat
+        self._matches = 0
+        self._absent_since: dict[str, float] = {}
+        self._empty_since = math.inf
+        self._next_match_at = math.inf
+        self._refresh_at = math.inf
+
+    # Coming and going.
+
+    def enter(self, peer: Peer, now: float, *, seat: bool, open_seat: bool = False) -> None:
+        """With `seat`, take your own seats again; with `open_seat`, failing that, a free one."""
+        has_seat = peer.player in self.seating.players()
+        if open_seat and not has_seat:
+            self.seating.seat_person(self.free_seat(), peer)
+        elif seat and has_seat:
+            self._give_back_seats(peer)
+        if not self.members:
+            self._wake_from_rest(now)
+        newcomer = peer not in self.members
+        self.members[peer] = None
+        peer.rooms.add(self.code)
+        if self.owner is None and not self.exhibition:
+            self.owner = peer.player
+        self._note_presence(peer.player, now)
+        if self.seating.held_by(peer) or len(self.members) <= CROWD:
+            self.announce()
+        else:
+            self.services.post.send(peer, self.describe())
+            self._refresh_soon(now)
+        self.chat.repeat_to(peer)
+        if self.play:
+            self.play.show([peer])
+        if newcomer and not has_seat and 1 < len(self.members) <= CROWD:
+            self.chat.notice(f"{peer.name} {'joined' if open_seat else 'is watching'}.")
+        self.start_if_ready(now)
+
+    def leave(self, peer: Peer, now: float, code: str = "left", why: str = "You left.") -> None:
+        """Someone goes, by choice or not. Nobody waits for them."""
+        self.services.post.send(peer, Left(room=self.code, code=code, message=why))
+        seated = bool(self.seating.held_by(peer))
+        self._remove(peer, now)
+        if self.members:
+            if seated:
+                self.chat.notice(f"{peer.name} left.")
+            owned = self.owner == peer.player
+            self.stop_waiting_for(peer.player)
+            self._announce_departure(now, at_once=seated or owned)
+        elif not (self.exhibition or self._absent_since.keys() - {peer.player} or self.at_stake):
+            self.closed = True
+
+    def drop(self, peer: Peer, now: float) -> None:
+        """A connection is lost. Its player's seats and ownership are kept for a while."""
+        seated = bool(self.seating.held_by(peer))
+        self._remove(peer, now)
+        if seated:
+            self.chat.notice(f"{peer.name} lost the connection.")
+        self._announce_departure(now, at_once=seated)
+
+    def stop_waiting_for(self, player: str) -> None:
+        """Hand what a missing player held to a stand-in, or to whoever wants it."""
+        self._absent_since.pop(player, None)
+        if self.phase != "playing":
+            self.seating.release(player)
+        elif seats := self.seating.unheld(player):
+            self.seating.stand_in(player)
+            self.chat.notice(f"A bot stands in for {', '.join(seat.name for seat in seats)}.")
+        if player == self.owner and not self._is_here(player):
+            holders = [seat.holder for seat in self.seating if seat.holder]
+            heir = next(iter(holders or self.members), None)
+            self.owner = heir.player if heir else None
+            if heir:
+                self.chat.notice(f"{heir.name} now owns the room.")
+
+    def free_seat(self) -> int:
+        if self.phase == "playing":
+            raise Refused("in_progress", "A match is under way there. You can watch it.")
+        if not (free := self.seating.open_seats()):
+            raise Refused("room_full", "That room has no open seat. You can watch.")
+        return free[0]
+
+    def _give_back_seats(self, peer: Peer) -> None:
+        was_away = any(s.player == peer.player and s.holder is None for s in self.seating)
+        for older in self.seating.claim(peer):
+            self.services.post.send(
+                older,
+                Left(
+                    room=self.code,
+                    code="displaced",
+                    message="You joined this room from another window, which now has your seat.",
+                ),
+            )
+            del self.members[older]
+            older.rooms.discard(self.code)
+        if was_away:
+            self.chat.notice(f"{peer.name} is back.")
+
+    def _remove(self, peer: Peer, now: float) -> None:
+        del self.members[peer]
+        peer.rooms.discard(self.code)
+        self.seating.let_go(peer)
+        self._note_presence(peer.player, now)
+        self.listing_changed = True
+        if not self.members:
+            self._empty_since = now
+
+    def _announce_departure(self, now: float, *, at_once: bool) -> None:
+        if at_once or len(self.members) <= CROWD:
+            self.announce()
+        else:
+            self._refresh_soon(now)
+
+    def _note_presence(self, player: str, now: float) -> None:
+        if self.seating.unheld(player) or (player == self.owner and not self._is_here(player)):
+            self._absent_since.setdefault(player, now)
+        else:
+            self._absent_since.pop(player, None)
+
+    def _is_here(self, player: str) -> bool:
+        return any(peer.player == player for peer in self.members)
+
+    def _wake_from_rest(self, now: float) -> None:
+        """Time in which nobody was here counts against no one."""
+        self._empty_since = math.inf
+        self._absent_since = dict.fromkeys(self._absent_since, now)
+
+    # Matches.
+
+    @property
+    def at_stake(self) -> bool:
+        """Whether people have a match under way here."""
+        return self.phase == "playing" and bool(self.seating.players())
+
+    def options(self, chosen: Data | None = None) -> Options:
+        occasion: Occasion = "unattended"
+        if self.seating.players() or self.seating.open_seats():
+            occasion = "friendly"
+        options: Options = self.game.parse_options(
+            self.chosen if chosen is None else chosen, occasion
+        )
+        return options
+
+    def clear_table(self) -> None:
+        """Put the last match away, and wait for the next."""
+        self.play, self.phase, self._next_match_at = None, "waiting", math.inf
+
+    def start_if_ready(self, now: float, *, vary: bool = False) -> None:
+        if not self.starting or self.seating.open_seats():
+            return
+        key = self._next_key()
+        if vary:
+            self.chosen = self.game.vary(self.chosen, Dice(key).stream("options"))
+        options = self.options()
+        match = Match.start(self.game, options, len(self.seating), key)
+        self._matches += 1
+        names = [seat.name for seat in self.seating] or self.game.sides(options)
+        info = MatchInfo(number=self._matches, names=names)
+        self.play = Play(self.code, info, match, self.seating, self.members, self.services, now)
+        self.play.speed = self.speed
+        self.phase, self.starting, self._next_match_at = "playing", False, math.inf
+        self.announce()
+        self.play.show(self.members)
+
+    def settle(self, now: float) -> None:
+        """Call after anything that may have ended the match."""
+        if self.phase != "playing" or not self.play or not (result := self.play.match.result):
+            return
+        self.phase = "finished"
+        if result.winner is not None and len(self.seating):
+            self.seating.credit_win(result.winner)
+        self.seating.release_stand_ins()
+        if self._repeat:
+            self._next_match_at = now + INTERMISSION_SECONDS
+        self.announce()
+
+    def halt(self, now: float) -> None:
+        """A bug struck during a wake-up. Keep the match, and do not run into it again at once."""
+        self.chat.notice("The match stopped on a server error, which has been logged.")
+        self._next_match_at, self.starting = math.inf, False
+        if self.exhibition:
+            self.clear_table()
+            self._next_match_at = now + INTERMISSION_SECONDS
+        elif self.play:
+            self.play.paused = True
+        self.announce()
+
+    def _next_key(self) -> bytes:
+        if self._seed is None:
+            return secrets.token_bytes(KEY_BYTES)
+        return key_from_seed(self._seed + self._matches)
+
+    # Time.
+
+    @property
+    def due(self) -> float:
+        """When `wake` next has something to do."""
+        settings = self.services.settings
+        if not self.members:
+            return math.inf if self.exhibition else self._empty_since + settings.abandon_after
+        first_absence = min(self._absent_since.values(), default=math.inf)
+        return min(
+            self.play.due if self.play else math.inf,
+            first_absence + settings.stand_in_after,
+            self._next_match_at,
+            self._refresh_at,
+        )
+
+    def wake(self, now: float) -> None:
+        if now < self.due:
+            return
+        if not self.members:
+            self.closed = True
+            return
+        for player, since in list(self._absent_since.items()):
+            if now >= since + self.services.settings.stand_in_after:
+                self.stop_waiting_for(player)
+                self.announce()
+        if now >= self._refresh_at:
+            self.announce()
+        if now >= self._next_match_at:
+            self._next_match_at, self.starting = math.inf, True
+            self.start_if_ready(now, vary=True)
+        if self.play:
+            self.play.wake(now)
+            self.settle(now)
+
+    # What others are told.
+
+    def announce(self) -> None:
+        self._refresh_at, self.listing_changed = math.inf, True
+        if self.members:
+            self.services.post.broadcast(self.members, self.describe())
+
+    def _refresh_soon(self, now: float) -> None:
+        self._refresh_at = min(self._refresh_at, now + CROWD_REFRESH_SECONDS)
+
+    def describe(self) -> RoomInfo:
+        holders = self._holders()
+        spectators = (peer.person for peer in self.members if peer not in holders)
+        return RoomInfo(
+            room=self.code,
+            game=self.game.key,
+            options=self.options().model_dump(mode="json"),
+            phase=self.phase,
+            match=self.play.info if self.play else None,
+            seats=self.seating.describe(),
+            spectators=list(islice(spectators, CROWD)),
+            watching=len(self.members) - len(holders),
+            owner=self.owner,
+            private=self.door.private,
+            exhibition=self.exhibition,
+            starting=self.starting,
+            repeat=self._repeat,
+            paused=bool(self.play and self.play.paused),
+            speed=self.speed,
+        )
+
+    def listing(self) -> Listing:
+        seated = [seat.name for seat in self.seating if not seat.is_open]
+        return Listing(
+            code=self.code,
+            game=self.game.key,
+            phase=self.phase,
+            names=seated or (self.play.info.names if self.play else []),
+            players=self.seating.players(),
+            open_seats=len(self.seating.open_seats()),
+            spectators=len(self.members) - len(self._holders()),
+            exhibition=self.exhibition,
+        )
+
+    def _holders(self) -> set[Peer]:
+        return {seat.holder for seat in self.seating if seat.holder}

@@ -1,0 +1,167 @@
+"""The thin shell of trio around the hall: it accepts, reads, and keeps time."""
+
+import logging
+import socket
+import ssl
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import trio
+
+from playhall.errors import Refused, ungrouped
+from playhall.protocol.framing import Decoder, encode
+from playhall.protocol.limits import HANDSHAKE_SECONDS, MAX_REQUEST_BYTES, SILENCE_SECONDS
+from playhall.protocol.messages import Error
+from playhall.protocol.requests import Hello, parse_request, request_id
+from playhall_server.connection import Connection
+from playhall_server.hall import Hall
+from playhall_server.post import Peer
+
+log = logging.getLogger(__name__)
+
+ACCEPT_RETRY_SECONDS = 0.1
+_GOODBYE = Error(code="shutdown", message="The server is shutting down.")
+
+
+class Server:
+    """Made by `open_server`."""
+
+    def __init__(self, hall: Hall, nursery: trio.Nursery) -> None:
+        self.hall = hall
+        self._nursery = nursery
+        self._connections: set[Connection] = set()
+        self._sleep = trio.CancelScope()
+
+    def accept_from(self, listener: socket.socket, tls: ssl.SSLContext | None) -> None:
+        """Serve whoever connects. The server closes the listener when it stops."""
+        self._nursery.start_soon(self._accept, listener, tls)
+
+    async def dial(self) -> trio.abc.Stream:
+        """A stream to this server from within the process, with no port."""
+        ours, theirs = socket.socketpair()
+        self._nursery.start_soon(self._serve, ours, None)
+        await trio.lowlevel.checkpoint_if_cancelled()
+        return trio.SocketStream(trio.socket.from_stdlib_socket(theirs))
+
+    def flush(self) -> None:
+        """Call after touching the hall: sends its mail, and wakes it earlier if need be."""
+        self.hall.post.deliver()
+        if self.hall.due < self._sleep.deadline:
+            self._sleep.deadline = self.hall.due
+
+    async def _keep_time(self) -> None:
+        while True:
+            with trio.CancelScope(deadline=self.hall.due) as self._sleep:
+                await trio.sleep_forever()
+            try:
+                self.hall.wake(trio.current_time())
+            except Exception:
+                self.hall.caught("waking the hall")
+            self.hall.post.deliver()
+
+    async def _accept(self, listener: socket.socket, tls: ssl.SSLContext | None) -> None:
+        failing = False
+        with listener:
+            while True:
+                await trio.lowlevel.wait_readable(listener)
+                try:
+                    sock, _ = listener.accept()
+                except (BlockingIOError, ConnectionError):
+                    continue
+                except OSError as error:  # Out of descriptors, most likely. Matches go on.
+                    if not failing:
+                        log.warning("Cannot accept connections for now: %s", error.strerror)
+                    failing = True
+                    await trio.sleep(ACCEPT_RETRY_SECONDS)
+                else:
+                    failing = False
+                    self._nursery.start_soon(self._serve, sock, tls)
+
+    async def _serve(self, sock: socket.socket, tls: ssl.SSLContext | None) -> None:
+        connection = Connection(sock, tls, self._nursery)
+        self._connections.add(connection)
+        parting = None
+        try:
+            with connection.scope:
+                parting = await _Conversation(self, connection).run()
+            if parting:
+                connection.write(encode(parting))
+        except Exception:
+            self.hall.caught("serving a connection")
+        finally:
+            self._connections.discard(connection)
+            await connection.aclose(linger=parting is not None)
+
+    def _say_goodbye(self) -> None:
+        data = encode(_GOODBYE)
+        for connection in self._connections:
+            connection.write(data)
+
+
+class _Conversation:
+    """One connection, from its hello to its end."""
+
+    def __init__(self, server: Server, connection: Connection) -> None:
+        self._server = server
+        self._hall = server.hall
+        self._connection = connection
+        self._peer: Peer | None = None
+        self._latest: object = None
+
+    async def run(self) -> Error | None:
+        """Returns why the server is hanging up, or `None` if the client did."""
+        decoder = Decoder(MAX_REQUEST_BYTES)
+        try:
+            with trio.move_on_after(HANDSHAKE_SECONDS) as patience:
+                while data := await self._connection.read():
+                    now = trio.current_time()
+                    for self._latest in decoder.feed(data):
+                        self._hear(self._latest, now)
+                        self._latest = None
+                        # Moving a deadline is not free, so it moves by a second or more.
+                        if patience.deadline < now + SILENCE_SECONDS - 1:
+                            patience.deadline = now + SILENCE_SECONDS
+                    self._server.flush()
+                return None
+            seconds = SILENCE_SECONDS if self._peer else HANDSHAKE_SECONDS
+            return Error(code="silent", message=f"Nothing came from you for {seconds:.0f} s.")
+        except Refused as refusal:
+            return Error(id=request_id(self._latest), code=refusal.code, message=refusal.message)
+        finally:
+            if self._peer:
+                self._hall.part(self._peer, trio.current_time())
+            self._server.flush()
+
+    def _hear(self, value: object, now: float) -> None:
+        """A `Refused` that escapes from here costs the client its connection."""
+        try:
+            request = parse_request(value)
+        except Refused as refusal:
+            if self._peer is None or refusal.code != "unknown_type":
+                raise
+            # A newer client may try what this server lacks, and carry on without it.
+            error = Error(id=request_id(value), code=refusal.code, message=refusal.message)
+            self._hall.post.send(self._peer, error)
+            return
+        if self._peer:
+            self._hall.handle(self._peer, request, now)
+        elif isinstance(request, Hello):
+            self._peer = self._hall.greet(self._connection, request, now)
+        else:
+            raise Refused("malformed", "The first message must be a hello.")
+
+
+@asynccontextmanager
+async def open_server(hall: Hall) -> AsyncIterator[Server]:
+    """Run a hall for the length of the block. At the end, every connection is told and closed."""
+    with ungrouped():
+        async with trio.open_nursery() as nursery:
+            server = Server(hall, nursery)
+            if hall.settings.exhibitions:
+                hall.open_exhibitions(trio.current_time())
+            nursery.start_soon(server._keep_time)
+            try:
+                yield server
+            finally:
+                server._say_goodbye()
+                nursery.cancel_scope.cancel()
