@@ -51,8 +51,6 @@ def load_settings(flags: Mapping[str, Any], file: Path | None = None) -> Setting
     try:
         return Settings.model_validate({**(_read(file) if file else {}), **environment, **given})
     except ValidationError as error:
-        if error.errors()[0]["loc"] == ("password",):
-            raise Invalid("bad_setting", "Bad setting: password must be text in quotes.") from None
         raise Invalid("bad_setting", f"Bad setting: {explain(error)}") from None
 
 

@@ -75,7 +75,8 @@ def explain(error: ValidationError, *, skip: int = 0) -> str:
         case "value_error":
             reason = str(context["error"])
         case _:
-            reason = f"{first['msg'].replace('Input s', 's')}, not {quote(first['input'])}."
+            shown = "that" if "password" in parts or "token" in parts else quote(first["input"])
+            reason = f"{first['msg'].replace('Input s', 's')}, not {shown}."
     return f"{field}: {reason}" if field else reason
 
 

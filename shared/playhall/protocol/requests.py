@@ -1,6 +1,6 @@
 """What a client sends. Each request is answered by `done`, a message of its own, or `error`."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
@@ -16,6 +16,14 @@ class Request(BaseModel):
 
     id: Count | str | None = None
     """Repeated in the answer."""
+
+    @classmethod
+    def checked(cls, **fields: Any) -> Self:
+        """A request made from a caller's arguments. A wrong one raises `Invalid`."""
+        try:
+            return cls(**fields)
+        except ValidationError as error:
+            raise Invalid("bad_argument", f"Bad argument: {explain(error)}") from None
 
 
 class Hello(Request):

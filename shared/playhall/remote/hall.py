@@ -1,13 +1,13 @@
 """A connection to a hall, and the way into its rooms."""
 
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
 
 import trio
 
-from playhall.errors import PlayhallError, Refused, Unreachable, ungrouped
+from playhall.errors import PlayhallError, Refused, Unreachable, quote, ungrouped
 from playhall.protocol import requests
 from playhall.protocol.address import Address
 from playhall.protocol.limits import PROTOCOL
@@ -43,6 +43,8 @@ class Hall:
         self._passwords: dict[str, str | None] = {}
         self._following = False
         self._messages = Publisher[Message | Status]()
+        self.listener: Callable[[Message | Status], None] | None = None
+        """Gets what `messages` gives, the moment that it comes. It must not block or raise."""
 
     @property
     def token(self) -> str:
@@ -84,6 +86,17 @@ class Hall:
             feed.end(self._replies.failure)
         return feed
 
+    async def wait_closed(self) -> None:
+        """Raises the reason, once the link has been given up or the server has turned you out."""
+        async for _ in self.messages():
+            pass
+
+    def room(self, code: str) -> Room:
+        """A room that you are in."""
+        if code not in self._rooms:
+            raise Refused("not_in_room", f"You are not in room {quote(code)}.")
+        return self._rooms[code]
+
     async def rooms(self) -> list[Listing]:
         """The public rooms."""
         return (await self.lobby()).rooms
@@ -92,13 +105,13 @@ class Hall:
         """Rooms and people. With `follow`, each change and chat line also comes to `messages`."""
         if follow is not None:
             self._following = follow
-        lobby = await self._replies.ask(requests.Look(follow=follow))
+        lobby = await self._replies.ask(requests.Look.checked(follow=follow))
         assert isinstance(lobby, Lobby)
         return lobby
 
     async def chat(self, text: str) -> None:
         """Say something in the lobby."""
-        await self._replies.ask(requests.Chat(text=text))
+        await self._replies.ask(requests.Chat.checked(text=text))
 
     async def create(
         self,
@@ -116,7 +129,7 @@ class Hall:
         With `start=False` it waits for `room.start()`. With `repeat`, match follows match.
         """
         return await self._enter(
-            requests.Create(
+            requests.Create.checked(
                 game=game,
                 seats=list(seats),
                 options=dict(options or {}),
@@ -129,10 +142,10 @@ class Hall:
 
     async def join(self, code: str, password: str | None = None) -> Room:
         """Take your own seats again, or else an open one."""
-        return await self._enter(requests.Join(room=code, password=password))
+        return await self._enter(requests.Join.checked(room=code, password=password))
 
     async def watch(self, code: str, password: str | None = None) -> Room:
-        return await self._enter(requests.Watch(room=code, password=password))
+        return await self._enter(requests.Watch.checked(room=code, password=password))
 
     async def _enter(self, request: requests.Create | requests.Join | requests.Watch) -> Room:
         done = await self._replies.ask(request)
@@ -164,6 +177,8 @@ class Hall:
             case Status(online=True):
                 self._resume()
         self._messages.publish(message)
+        if self.listener:
+            self.listener(message)
 
     def _resume(self) -> None:
         """Go back into each room, then repeat what was unanswered. The server keeps that order."""
@@ -171,13 +186,13 @@ class Hall:
             password = self._passwords.get(code)
             # A connection that lost its seats to a newer one must not claim them back.
             reply = self._replies.ask(
-                requests.Join(room=code, password=password, resume=True)
+                requests.Join.checked(room=code, password=password, resume=True)
                 if room.mine
-                else requests.Watch(room=code, password=password)
+                else requests.Watch.checked(room=code, password=password)
             )
             reply.on_refusal = partial(self._shut_out, code)
         if self._following:
-            self._replies.ask(requests.Look(follow=True))
+            self._replies.ask(requests.Look.checked(follow=True))
         self._replies.resend()
 
     def _shut_out(self, code: str, error: PlayhallError) -> None:
@@ -221,7 +236,7 @@ async def connect(
     if isinstance(address, Address):
         password = password or address.password
         address = partial(dial, address)
-    hello = requests.Hello(protocol=PROTOCOL, name=name, token=token, password=password, bot=bot)
+    hello = requests.Hello.checked(protocol=PROTOCOL, name=name, token=token, password=password, bot=bot)
     hall = Hall(address, hello)
     await hall._link.open()
     try:

@@ -103,7 +103,7 @@ class Room:
         update = self._running()
         seat = self._seat(seat)
         reply = self._replies.ask(
-            requests.Act(
+            requests.Act.checked(
                 room=self.code,
                 match=update.match,
                 turn=update.turn if turn is None else turn,
@@ -118,37 +118,37 @@ class Room:
 
     async def resign(self, seat: int | None = None) -> None:
         match = self._running().match
-        await self._replies.ask(requests.Resign(room=self.code, match=match, seat=self._seat(seat)))
+        await self._replies.ask(requests.Resign.checked(room=self.code, match=match, seat=self._seat(seat)))
 
     async def chat(self, text: str) -> None:
-        await self._replies.ask(requests.Chat(room=self.code, text=text))
+        await self._replies.ask(requests.Chat.checked(room=self.code, text=text))
 
     async def leave(self) -> None:
         """Leave the room. In a match, a bot stands in until you join it again."""
         if not self._gone:
-            await self._replies.ask(requests.Leave(room=self.code))
+            await self._replies.ask(requests.Leave.checked(room=self.code))
 
     async def sit(self, seat: int | None = None, name: str | None = None) -> None:
         """Take an open seat between matches, or give a name to one that you hold."""
-        await self._replies.ask(requests.Sit(room=self.code, seat=seat, name=name))
+        await self._replies.ask(requests.Sit.checked(room=self.code, seat=seat, name=name))
 
     async def stand(self, seat: int) -> None:
         """Give up a seat between matches, and stay to watch."""
-        await self._replies.ask(requests.Stand(room=self.code, seat=seat))
+        await self._replies.ask(requests.Stand.checked(room=self.code, seat=seat))
 
     # The owner's controls.
 
     async def assign(self, seat: int, to: str) -> None:
         """Make a seat `me`, `open` or a bot's."""
-        await self._replies.ask(requests.Assign(room=self.code, seat=seat, to=to))
+        await self._replies.ask(requests.Assign.checked(room=self.code, seat=seat, to=to))
 
     async def fill(self, level: str = "normal") -> None:
         """Put bots in the open seats."""
-        await self._replies.ask(requests.Fill(room=self.code, level=level))
+        await self._replies.ask(requests.Fill.checked(room=self.code, level=level))
 
     async def kick(self, player: str) -> None:
         """Remove someone from the room, for as long as it lasts."""
-        await self._replies.ask(requests.Kick(room=self.code, player=player))
+        await self._replies.ask(requests.Kick.checked(room=self.code, player=player))
 
     async def configure(
         self,
@@ -158,20 +158,20 @@ class Room:
     ) -> None:
         """Change the game, the number of seats or some options, with everyone staying."""
         await self._replies.ask(
-            requests.Configure(room=self.code, game=game, seats=seats, options=dict(options or {}))
+            requests.Configure.checked(room=self.code, game=game, seats=seats, options=dict(options or {}))
         )
 
     async def start(self, options: Mapping[str, Any] | None = None, *, vary: bool = False) -> None:
         """Begin a match or a rematch, as soon as no seat is open."""
         await self._replies.ask(
-            requests.Start(room=self.code, options=dict(options or {}), vary=vary)
+            requests.Start.checked(room=self.code, options=dict(options or {}), vary=vary)
         )
 
     async def pace(
         self, *, paused: bool | None = None, speed: Literal[1, 2, 4] | None = None
     ) -> None:
         """Pause or resume, or change the speed of bots and of a game that runs by itself."""
-        await self._replies.ask(requests.Pace(room=self.code, paused=paused, speed=speed))
+        await self._replies.ask(requests.Pace.checked(room=self.code, paused=paused, speed=speed))
 
     # What the hall tells it.
 

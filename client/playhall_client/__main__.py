@@ -1,0 +1,4 @@
+from playhall_client.cli import main
+
+if __name__ == "__main__":
+    main()

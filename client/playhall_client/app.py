@@ -1,0 +1,174 @@
+"""The window's main loop, and which screen it shows."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import pygame
+
+from playhall_client.errands import Errand
+from playhall_client.gl import capture
+from playhall_client.gl.stage import QUALITIES, Quality, Stage
+from playhall_client.network import Network
+from playhall_client.screens.arrival import Arrival
+from playhall_client.screens.home import HomeScreen
+from playhall_client.screens.lobby import LobbyScreen
+from playhall_client.screens.notices import Notice, draw_link_down
+from playhall_client.screens.screen import Screen
+from playhall_client.screens.table import TableScreen
+from playhall_client.shell import Shell
+from playhall_client.ui.context import Ui
+from playhall_client.venue import Venue
+from playhall_client.window import SMALLEST_SIZE, Size, Window
+
+FRAME_SECONDS = 1 / 60
+IDLE_FRAME_SECONDS = 1 / 10
+IDLE_AFTER_SECONDS = 1.5
+LONGEST_STEP_SECONDS = 0.25
+"""After a longer stall, animations go on from where they were."""
+DESIGN_SIZE = (1440, 810)
+"""In a larger window than this, the interface grows too."""
+
+
+@dataclass(frozen=True)
+class Screenshot:
+    file: Path
+    after: float
+
+
+class App:
+    """Call `close` at the end."""
+
+    def __init__(
+        self, window: Window, name: str | None = None, *, best_quality: bool = False
+    ) -> None:
+        self._window = window
+        self._best_quality = best_quality
+        self.stage = Stage()
+        self.ui = Ui(self.stage)
+        self._network = Network()
+        self.shell = Shell(window, self._network, name)
+        self._home = HomeScreen(self.shell)
+        self.screen: Screen = self._home
+        self._minimised = False
+        self._quiet_for = 0.0
+
+    def go(self, venue: Venue, errand: Errand | None) -> None:
+        """Start somewhere other than home. If that fails, `run` raises the reason."""
+        self.shell.show(Arrival(self.shell, venue, errand, fatal=True))
+
+    def run(self, screenshot: Screenshot | None = None) -> None:
+        started = last = time.monotonic()
+        while self.shell.running:
+            self._wait(last)
+            now = time.monotonic()
+            self.step(now - last)
+            last = now
+            if screenshot and now - started >= screenshot.after and not self._arriving():
+                self.step(LONGEST_STEP_SECONDS)  # Lets whatever has just appeared finish doing so.
+                capture.save(capture.capture(self._window.pixels), screenshot.file)
+                return
+            self._window.flip()
+
+    def step(self, dt: float) -> None:
+        """Hear the network, and draw a frame."""
+        self._quiet_for = 0 if self._network.pump() else self._quiet_for + dt
+        self._follow_visit()
+        self.screen.tend()
+        if self._minimised:
+            return
+        ui, shell, pixels = self.ui, self.shell, self._window.pixels
+        scale = self._scale(self._window.size)
+        ui.input.units_a_point, ui.paint.marks = 1 / scale, shell.preferences.marks
+        self.stage.begin(pixels, self._quality())
+        ui.begin(pixels, scale * pixels[0] / self._window.size[0], min(dt, LONGEST_STEP_SECONDS))
+        with ui.layer("screen", live=not shell.dialogs):
+            self.screen.draw(ui, self.stage)
+        if shell.dialogs:
+            with ui.layer(f"dialog:{len(shell.dialogs)}"):
+                shell.dialogs[-1].draw(ui)
+        shell.dialogs = [dialog for dialog in shell.dialogs if not dialog.closed]
+        with ui.overlay("toasts"):
+            shell.toasts.draw(ui)
+            if shell.visit and not shell.visit.online:
+                draw_link_down(ui)
+        self._window.set_title(self.screen.title)
+        self.stage.present()
+        ui.end()
+
+    def feed(self, event: pygame.Event) -> None:
+        self._quiet_for = 0
+        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+            self.shell.running = False
+        elif event.type in (pygame.WINDOWMINIMIZED, pygame.WINDOWRESTORED, pygame.WINDOWEXPOSED):
+            self._minimised = event.type == pygame.WINDOWMINIMIZED
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+            self._go_back()
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_F11:
+            self._window.toggle_fullscreen()
+        else:
+            self.ui.input.feed(event)
+
+    def close(self) -> None:
+        self._network.close()
+        self.ui.close()
+
+    def _wait(self, last_frame: float) -> None:
+        """Take events until the next frame is due. A still menu is drawn seldom."""
+        while True:
+            busy = self.ui.restless or self._quiet_for < IDLE_AFTER_SECONDS
+            period = FRAME_SECONDS if busy and not self._minimised else IDLE_FRAME_SECONDS
+            left = last_frame + period - time.monotonic()
+            for event in self._window.events(left):
+                self.feed(event)
+            if left <= 0.002:
+                return
+
+    def _go_back(self) -> None:
+        shell = self.shell
+        if self.ui.popup:
+            self.ui.popup = None
+        elif shell.dialogs:
+            shell.dialogs.pop().close()
+        elif self.ui.typing:
+            self.ui.stop_typing()
+        else:
+            self.screen.back()
+
+    def _arriving(self) -> bool:
+        return any(isinstance(dialog, Arrival) for dialog in self.shell.dialogs)
+
+    def _follow_visit(self) -> None:
+        """The screen is whichever fits the visit: a room if there is one, else the lobby."""
+        shell, visit = self.shell, self.shell.visit
+        if visit and not self._arriving():
+            if visit.failure:
+                shell.leave()
+                shell.dialogs = [Notice("Disconnected", str(visit.failure))]
+            elif visit.venue.offline and not visit.table:
+                shell.leave()
+        visit = shell.visit
+        if visit and visit.table:
+            if not (isinstance(self.screen, TableScreen) and self.screen.table is visit.table):
+                self._switch(TableScreen(shell, visit, visit.table))
+        elif visit and not self._arriving():
+            if not isinstance(self.screen, LobbyScreen):
+                self._switch(LobbyScreen(shell, visit))
+        elif self.screen is not self._home:
+            self._switch(self._home)
+
+    def _switch(self, screen: Screen) -> None:
+        self.screen.leave()
+        self.screen, self._quiet_for = screen, 0
+
+    def _scale(self, size: Size) -> float:
+        """As the settings ask, but never so large that a layout runs out of room."""
+        fit = max(1.0, min(size[0] / DESIGN_SIZE[0], size[1] / DESIGN_SIZE[1]))
+        largest = min(size[0] / SMALLEST_SIZE[0], size[1] / SMALLEST_SIZE[1])
+        return min(round(fit * 4) / 4 * self.shell.preferences.scale, largest)
+
+    def _quality(self) -> Quality:
+        chosen: str = self.shell.preferences.quality
+        if chosen == "auto":
+            chosen = "low" if self.stage.software and not self._best_quality else "high"
+        return QUALITIES[chosen]

@@ -1,0 +1,206 @@
+"""The `playhall` command. It exits 0 when done, 1 on a failure, and 2 on wrong usage."""
+
+import io
+import os
+import re
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import trio
+import typer
+
+from playhall.catalog import find_game
+from playhall.errors import Invalid, PlayhallError, quote
+from playhall.game import AnyGame, Data
+from playhall.protocol.address import Address
+from playhall.remote import trust
+from playhall.text import clean_name, printable
+from playhall.version import __version__
+from playhall_client import errands, tokens
+from playhall_client.commentary import commentate
+from playhall_client.launch import Display, has_display, launch
+from playhall_client.local import Offline
+from playhall_client.look import find_installed, looks
+from playhall_client.preferences import Preferences
+from playhall_client.venue import Remote, Venue
+from playhall_server.arguments import GameKey, Seats, Seed, Sets, read_options, read_seats
+from playhall_server.cli import commands as server_commands
+from playhall_server.roster import Roster
+
+BRISK_BOT_DELAY = 0.02
+SIDES = range(200, 8193)
+NEXT_STEPS = """
+To host a hall:      playhall serve
+To join one:         playhall join ADDRESS      (on a machine with a display)
+To watch more here:  playhall watch all --text"""
+
+Size = Annotated[str | None, typer.Option(metavar="WxH", help="The window's size.")]
+Fullscreen = Annotated[bool, typer.Option("--fullscreen", help="Fill the screen.")]
+Screenshot = Annotated[
+    Path | None, typer.Option(metavar="FILE.png", help="Save a frame and exit. Needs no display.")
+]
+After = Annotated[
+    float, typer.Option(min=0, max=86400, metavar="SECONDS", help="When to take the screenshot.")
+]
+Name = Annotated[str | None, typer.Option(help="Your name, if not the one in the settings.")]
+
+commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+@commands.callback(invoke_without_command=True)
+def hall(
+    context: typer.Context,
+    size: Size = None,
+    fullscreen: Fullscreen = False,
+    screenshot: Screenshot = None,
+    after: After = 1.0,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """A hall of multiplayer games. With no command, it opens the window."""
+    display = _display(size, fullscreen, screenshot, after)
+    if version:
+        print(f"playhall {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand:
+        if display != Display():
+            raise Invalid("usage", f"Put the window's flags after `{context.invoked_subcommand}`.")
+    elif screenshot or has_display():
+        launch(display)
+    else:
+        print("There is no display, so here is a match between bots, in words.\n")
+        game = find_game(next(iter(looks())))
+        errand = errands.Create(game.key, errands.all_bots(game))
+        trio.run(lambda: commentate(Offline(BRISK_BOT_DELAY), "Watcher", errand, once=True))
+        print(NEXT_STEPS)
+
+
+@commands.command()
+def play(
+    game: GameKey,
+    seats: Seats = None,
+    sets: Sets = None,
+    seed: Seed = None,
+    size: Size = None,
+    fullscreen: Fullscreen = False,
+    screenshot: Screenshot = None,
+    after: After = 1.0,
+) -> None:
+    """Play offline: against bots, or hot-seat with several seats of `me`."""
+    rules = find_game(game)
+    chosen, options = read_seats(seats, errands.against_bots(rules)), read_options(sets)
+    _check_offline(rules, chosen, options, people=("me", "open"))
+    errand = errands.Create(rules.key, chosen, options, seed=seed)
+    launch(_display(size, fullscreen, screenshot, after), Offline(), errand)
+
+
+@commands.command()
+def watch(
+    what: Annotated[str, typer.Argument(metavar="GAME|all|ADDRESS/CODE")],
+    seats: Seats = None,
+    sets: Sets = None,
+    seed: Seed = None,
+    text: Annotated[bool, typer.Option("--text", help="Commentary in the terminal.")] = False,
+    name: Name = None,
+    size: Size = None,
+    fullscreen: Fullscreen = False,
+    screenshot: Screenshot = None,
+    after: After = 1.0,
+) -> None:
+    """Watch bots play offline, one match after another, or watch a room on a server."""
+    display = _display(size, fullscreen, screenshot, after)
+    venue, errand = _spectacle(what, seats, read_options(sets), seed)
+    name = None if name is None else clean_name(name)
+    if text:
+        trio.run(commentate, venue, name or Preferences.load()[0].name, errand)
+    else:
+        launch(display, venue, errand, name)
+
+
+@commands.command()
+def join(
+    address: Annotated[str, typer.Argument(metavar="ADDRESS[/CODE]", help="Or a whole invite.")],
+    name: Name = None,
+    size: Size = None,
+    fullscreen: Fullscreen = False,
+    screenshot: Screenshot = None,
+    after: After = 1.0,
+) -> None:
+    """Open a server's lobby, or take a seat in one of its rooms."""
+    where = Address.parse(address)
+    errand = errands.Enter(where.code) if where.code else None
+    name = None if name is None else clean_name(name)
+    launch(_display(size, fullscreen, screenshot, after), Remote(where), errand, name)
+
+
+@commands.command()
+def forget(address: Annotated[str, typer.Argument(metavar="ADDRESS")]) -> None:
+    """Forget a server's certificate, and who you are there. The next visit is a first one."""
+    where = Address.parse(address)
+    known = [trust.forget(node) for node in where.nodes]
+    tokens.forget(where)
+    print(
+        f"Forgot {where.server}." if any(known) else f"No certificate of {where.server} was known."
+    )
+
+
+commands.add_typer(server_commands)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # A name may be in a script the terminal lacks.
+    try:
+        commands(prog_name="playhall")
+    except PlayhallError as error:
+        print(printable(str(error)), file=sys.stderr)
+        sys.exit(2 if isinstance(error, Invalid) else 1)
+    except BrokenPipeError:  # Whatever was reading, such as `head`, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _spectacle(
+    what: str, seats: str | None, options: Data, seed: int | None
+) -> tuple[Venue, errands.Errand]:
+    everything = what.strip().lower() == "all"
+    if not everything and not re.search(r"[/:.]", what):
+        game = find_game(what)
+        bots = read_seats(seats, errands.all_bots(game))
+        _check_offline(game, bots, options, people=())
+        return Offline(), errands.Create(game.key, bots, options, seed=seed, repeat=True)
+    if seats or options or (seed is not None and not everything):
+        raise Invalid("usage", "--seats, --set and --seed are for watching one game offline.")
+    if everything:
+        return Offline(), errands.Tour([find_game(key) for key in looks()], seed)
+    address = Address.parse(what)
+    if not address.code:
+        raise Invalid("usage", f"Say which room to watch: {address.server}/CODE.")
+    return Remote(address), errands.Enter(address.code, seat=False)
+
+
+def _check_offline(game: AnyGame, seats: list[str], options: Data, people: tuple[str, ...]) -> None:
+    """Find a mistake before a window has opened for it."""
+    find_installed(game.key)
+    game.check_seat_count(len(seats))
+    game.parse_options(options)
+    roster = Roster(files=True)
+    for seat in seats:
+        if seat not in people:
+            roster.find(game, seat)
+
+
+def _display(size: str | None, fullscreen: bool, screenshot: Path | None, after: float) -> Display:
+    if screenshot and screenshot.suffix.lower() not in (".png", ".jpg", ".jpeg"):
+        raise Invalid(
+            "usage", f"A screenshot is a .png or .jpg file, not {quote(screenshot.name)}."
+        )
+    if size is None:
+        return Display(None, fullscreen, screenshot, after)
+    given = re.fullmatch(r"\s*([0-9]{1,5})\s*[x×]\s*([0-9]{1,5})\s*", size, re.IGNORECASE)
+    if not given or not all(int(side) in SIDES for side in given.groups()):
+        raise Invalid(
+            "usage",
+            f"--size is like 1280x720, with sides of {SIDES[0]} to {SIDES[-1]}, not {quote(size)}.",
+        )
+    return Display((int(given[1]), int(given[2])), fullscreen, screenshot, after)

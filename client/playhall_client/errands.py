@@ -1,0 +1,79 @@
+"""What someone came to a hall to do. The window and the terminal run the same errands."""
+
+import itertools
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+
+import trio
+
+from playhall.errors import Refused
+from playhall.game import AnyGame, Data
+from playhall.remote import Hall, Room
+
+Errand = Callable[[Hall], Awaitable[object]]
+
+BETWEEN_GAMES_SECONDS = 10.0
+
+
+@dataclass(frozen=True)
+class Create:
+    game: str
+    seats: Sequence[str] = ()
+    options: Data = field(default_factory=dict)
+    password: str | None = None
+    seed: int | None = None
+    start: bool = True
+    repeat: bool = False
+
+    async def __call__(self, hall: Hall) -> Room:
+        return await hall.create(
+            self.game, self.seats, self.options, self.password, self.seed,
+            start=self.start, repeat=self.repeat,
+        )  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Enter:
+    """Go into a room. Someone who wants a seat where none is free watches instead."""
+
+    code: str
+    seat: bool = True
+    password: str | None = None
+
+    async def __call__(self, hall: Hall) -> Room:
+        try:
+            if self.seat:
+                return await hall.join(self.code, self.password)
+        except Refused as refusal:
+            if refusal.code not in ("room_full", "in_progress"):
+                raise
+        return await hall.watch(self.code, self.password)
+
+
+@dataclass(frozen=True)
+class Tour:
+    """A match of each game in turn, for ever."""
+
+    games: Sequence[AnyGame]
+    seed: int | None = None
+
+    async def __call__(self, hall: Hall) -> None:
+        last: Room | None = None
+        for number, game in enumerate(itertools.cycle(self.games)):
+            seed = None if self.seed is None else self.seed + number
+            room = await hall.create(game.key, all_bots(game), seed=seed, start=False)
+            await room.start(vary=True)
+            if last:
+                await last.leave()
+            async for _ in room.updates():
+                pass
+            await trio.sleep(BETWEEN_GAMES_SECONDS)
+            last = room
+
+
+def all_bots(game: AnyGame) -> list[str]:
+    return ["normal"] * game.default_seats
+
+
+def against_bots(game: AnyGame) -> list[str]:
+    return ["me", *all_bots(game)][: game.default_seats]

@@ -1,0 +1,134 @@
+"""What floats over the board: help, the players, the dice, the odds and the armies won and lost."""
+
+import math
+from functools import lru_cache
+
+from playhall.games.atwar import combat
+from playhall.games.atwar.model import State
+from playhall_client.colour import WHITE, Colour
+from playhall_client.games.atwar.board import ATTACK, Board
+from playhall_client.games.atwar.director import DICE_SECONDS, MOMENT_SECONDS, Moment, Throw
+from playhall_client.geometry import Rect
+from playhall_client.gl.camera import Lens
+from playhall_client.motion import ease_out, presence
+from playhall_client.table import Table
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.die import draw_die
+from playhall_client.ui.painter import CENTRE, LEFT, RIGHT
+
+HELP_SIZE = (352, 106)
+PLAYERS_HEIGHT = 50
+STRIP_SIZE = (420, 50)
+"""Of the dice, and of the odds."""
+
+_HELP = (
+    ("Reinforce", "click your territories to add armies"),
+    ("Attack", "click yours, then a neighbouring enemy"),
+    ("Move", "click yours, then a friend; Shift moves 3"),
+)
+_SOLID = theme.NAVY.faded(0.97)
+_conquest_chance = lru_cache(64)(combat.conquest_chance)
+
+
+def draw_help(ui: Ui, rect: Rect) -> None:
+    inside, paint = ui.panel(rect, 12, theme.GLASS.faded(0.75)).inset(2, 0), ui.paint
+    for phase, text in _HELP:
+        row = inside.cut_top(20)
+        paint.text(row.cut_left(72), phase, theme.SMALL_STRONG)
+        paint.text(row, text, theme.SMALL, theme.MUTED)
+    row = inside.cut_bottom(18)
+    for icon, text in (("rotate-3d", "Drag to rotate"), ("zoom-in", "Wheel to zoom")):
+        paint.icon(row.cut_left(14, 6).centre, icon, 14, theme.ACCENT)
+        row.cut_left(paint.text(row, text, theme.SMALL, theme.MUTED), 18)
+
+
+def draw_players(ui: Ui, row: Rect, table: Table, state: State) -> None:
+    paint, contenders = ui.paint, state.contenders()
+    cells = row.centred(208 * state.seats).columns(state.seats, theme.GAP)
+    for seat, cell in enumerate(cells):
+        colour = table.colour(seat)
+        inside = ui.panel(cell, 7).inset(6, 0)
+        paint.outline(cell, colour.faded(ui.ease(f"mover:{seat}", seat == state.seat)), 16, 2)
+        holding = f"{len(state.owned(seat))} owned · {state.armies(seat)} armies"
+        if seat not in contenders:
+            holding = "Resigned" if seat in state.resigned else "Out"
+        with paint.faded(1 if seat in contenders else 0.45):
+            paint.mark(inside.cut_left(12, 8).centre, 6, colour, seat)
+            name = inside.cut_top(19)
+            if table.info.seats[seat].level or table.info.seats[seat].connection is None:
+                icon = "bot" if table.info.seats[seat].level else "wifi-off"
+                paint.icon(name.cut_right(14, 4).centre, icon, 14, theme.FAINT)
+            paint.text(name, table.cast.name(seat), theme.SMALL_STRONG)
+            paint.text(inside, holding, theme.TINY, theme.MUTED)
+
+
+def draw_dice(ui: Ui, rect: Rect, table: Table, throw: Throw) -> None:
+    """Both sides' dice, the highest in the middle. Those that win their pairing stay bright."""
+    paint, roll, shown_before = ui.paint, throw.roll, not throw.first
+    pairs = list(zip(roll["attack"], roll["defence"], strict=False))
+    size = min(rect.h - 14, 34)
+    with paint.faded(presence(throw.age + shown_before, DICE_SECONDS + shown_before, 0.15)):
+        paint.glass(rect, 12, _SOLID)
+        right = rect.inset(12, 0).moved(0, -1)
+        left = right.cut_left((right.w - 32 + size + 5) / 2)
+        paint.icon(right.cut_left(32).centre, "swords", 17, theme.MUTED)
+        sides = (
+            (left, left.cut_right, roll["seat"], roll["attack"], [a > d for a, d in pairs]),
+            (right, right.cut_left, roll["defender"], roll["defence"], [d >= a for a, d in pairs]),
+        )
+        for side, cut, seat, dice, wins in sides:
+            colour = table.colour(seat).lighter(0.25)
+            for n, face in enumerate(dice):
+                die = cut(size, 5).centred(h=size)
+                if not throw.landed:
+                    face = 1 + (face + 5 * int(throw.age * 16) + 2 * n) % 6
+                    die = die.moved(0, -4 * abs(math.sin(16 * throw.age + n)))
+                with paint.faded(1 if not throw.landed or wins[n : n + 1] == [True] else 0.4):
+                    draw_die(paint, die, face, colour)
+            align = LEFT if side is left else RIGHT
+            paint.text(side, table.cast.name(seat), theme.SMALL_STRONG, colour, align)
+
+
+def draw_odds(ui: Ui, rect: Rect, attackers: int, defenders: int) -> None:
+    """The chance of each outcome of the next roll, and of taking the target in the end."""
+    paint, figures = ui.paint, []
+    for lost, chance in combat.roll_odds(*combat.dice_counts(attackers, defenders)).items():
+        outcome, colour = "Each loses 1", theme.GOLD
+        if not lost.attacker:
+            outcome, colour = f"They lose {lost.defender}", theme.ACCENT
+        elif not lost.defender:
+            outcome, colour = f"You lose {lost.attacker}", theme.RED
+        figures.append((outcome, float(chance), colour))
+    figures.append(("Conquest, rolling on", _conquest_chance(attackers, defenders), theme.INK))
+    paint.glass(rect, 12, _SOLID)
+    row = rect.inset(8, 0).centred(h=36)
+    last = row.cut_right(126)
+    paint.line([last.at(0, 0.1), last.at(0, 0.9)], theme.EDGE)
+    cells = [*row.columns(len(figures) - 1), last]
+    for cell, (outcome, share, colour) in zip(cells, figures, strict=True):
+        paint.text(cell.cut_top(21), f"{share:.1%}", theme.HEADING, colour, CENTRE)
+        paint.text(cell, outcome, theme.TINY, theme.MUTED, CENTRE)
+
+
+def draw_changes(ui: Ui, lens: Lens, board: Board, moments: list[Moment]) -> None:
+    """Each gain and loss of armies rises from its tile."""
+    for moment in moments:
+        for code, text, colour in _changes(moment):
+            x, y = lens.project(board.top(code))
+            rect = Rect.around((x + 26, y + 4 - 22 * ease_out(moment.age / MOMENT_SECONDS)), 30, 20)
+            with ui.paint.faded(presence(moment.age + 0.3, MOMENT_SECONDS + 0.1, 0.35)):
+                ui.paint.fill(rect, colour, 10)
+                ui.paint.text(rect, text, theme.Style(15, "Bold"), theme.NIGHT, CENTRE)
+
+
+def _changes(moment: Moment) -> list[tuple[str, str, Colour]]:
+    event = moment.event
+    if event["type"] == "reinforced":
+        return [(event["territory"], "+1", WHITE)]
+    if event["type"] == "moved":
+        return [(event["target"], f"+{event['armies']}", WHITE)]
+    if event["type"] == "rolled":
+        losses = {event["source"]: event["attacker_lost"], event["target"]: event["defender_lost"]}
+        return [(code, f"−{lost}", ATTACK.lighter(0.15)) for code, lost in losses.items() if lost]
+    return []

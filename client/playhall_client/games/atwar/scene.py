@@ -1,0 +1,137 @@
+"""Puts the board, its labels, the sidebar and the overlays together."""
+
+from typing import NamedTuple
+
+from playhall.games.atwar import AtWar
+from playhall.games.atwar.model import State
+from playhall.protocol.messages import Snapshot, Update
+from playhall_client.games.atwar import overlays
+from playhall_client.games.atwar.board import CORNERS, MIDDLE, Board, Highlights
+from playhall_client.games.atwar.director import Director
+from playhall_client.games.atwar.labels import FLOATING_NEEDS, Labels
+from playhall_client.games.atwar.orders import Orders, choices, targets
+from playhall_client.games.atwar.sidebar import Sidebar
+from playhall_client.geometry import Point, Rect
+from playhall_client.gl.camera import Lens, Orbit
+from playhall_client.gl.earth import night_air
+from playhall_client.gl.stage import Stage
+from playhall_client.scene import Props, Scene
+from playhall_client.ui import theme
+from playhall_client.ui.banner import TurnBanner
+from playhall_client.ui.context import Pointer, Ui
+from playhall_client.ui.controls import button
+
+SIDEBAR_SHARE = 0.2
+NARROWEST_SIDEBAR = 256
+
+_RULES = AtWar()
+
+
+class _Layout(NamedTuple):
+    board: Rect
+    dice: Rect
+    odds: Rect
+    banner: Point
+
+
+class AtWarScene(Scene):
+    has_chat = True
+
+    def __init__(self, props: Props, update: Update) -> None:
+        super().__init__(props, update)
+        state = _RULES.load(update.view)
+        self.orders = Orders(self.table, state)
+        self.director = Director(state)
+        self.board = Board(self.table.colour, state)
+        self.camera = Orbit(
+            target=MIDDLE, fov=20, pitch=58, pitch_limits=(30, 82), zoom_limits=(0.4, 1.4)
+        )
+        self._labels = Labels(self.table, self.board)
+        self._sidebar = Sidebar(props, self.orders)
+        self._banner = TurnBanner()
+        self._focused: str | None = None
+
+    def hear(self, update: Update) -> None:
+        state = _RULES.load(update.view)
+        self.orders.hear(state)
+        if isinstance(update, Snapshot):
+            self.director.jump(state)
+        else:
+            self.director.add(update.events, state)
+
+    @property
+    def settled(self) -> bool:
+        return self.director.settled
+
+    def cancel(self) -> bool:
+        selected, self.orders.source = self.orders.source, None
+        return selected is not None
+
+    def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
+        self.orders.advance(ui.dt)
+        self.director.advance(ui.dt)
+        state, pointer = self.director.shown, ui.surface(area)
+        layout = self._panels(ui, area, state)
+
+        self.camera.steer(pointer.drag, pointer.wheel, ui.dt)
+        lens = self.camera.lens(CORNERS, self._labels.stage_for(layout.board), ui.window)
+        lit = self._point(pointer, lens, state)
+        stage.draw(
+            lens, night_air(lens.reach), self.board.build(self.director, lit, ui.time, ui.dt)
+        )
+
+        self._focused, pressed = self._labels.draw(ui, lens, layout.board, state, lit)
+        if pressed:
+            self.orders.click(self._focused, shift=pointer.shift)
+        overlays.draw_changes(ui, lens, self.board, self.director.moments)
+        self._overlays(ui, layout, state, lit)
+
+    def _panels(self, ui: Ui, area: Rect, state: State) -> _Layout:
+        if area.w < max(area.h, 680):
+            area = area.inset(theme.GAP)
+            strip = self._sidebar.draw_around(ui, area, state)
+            return _Layout(area, strip, strip, area.centre)
+        area = area.inset(theme.MARGIN)
+        width = max(NARROWEST_SIDEBAR, ui.window.w * SIDEBAR_SHARE)
+        self._sidebar.draw_beside(ui, area.cut_right(width, theme.MARGIN), state)
+        (help_width, help_height), (width, height) = overlays.HELP_SIZE, overlays.STRIP_SIZE
+        if area.h >= FLOATING_NEEDS[1] + help_height:
+            players = area.cut_bottom(overlays.PLAYERS_HEIGHT, theme.GAP)
+            overlays.draw_players(ui, players, self.table, state)
+        head = area.cut_top(help_height, 4)
+        overlays.draw_help(ui, head.copy().cut_left(help_width))
+        if head.w >= help_width + theme.GAP + width:
+            head.cut_left(help_width, theme.GAP)
+        else:
+            head = head.cut_left(width)  # Over the help.
+        strips = head.centred(width)
+        return _Layout(area, strips.cut_top(height), strips.cut_bottom(height), head.centre)
+
+    def _point(self, pointer: Pointer, lens: Lens, state: State) -> Highlights:
+        hovered = self._focused
+        if pointer.at:
+            under = self._labels.under(pointer.at) or lens.pick(pointer.at, self.board.boxes())
+            hovered = hovered or under
+            if pointer.clicked:
+                self.orders.click(under, shift=pointer.shift)
+        if source := self.orders.source:
+            return Highlights(hovered, source, targets(state, source))
+        return Highlights(hovered, choices=choices(state) if self.table.my_move else ())
+
+    def _overlays(self, ui: Ui, layout: _Layout, state: State, lit: Highlights) -> None:
+        table, throw = self.table, self.director.throw
+        if not self.camera.at_home:
+            corner = layout.board.copy().cut_right(36).centred(h=36)
+            ui.paint.glass(corner, theme.RADIUS)
+            if button(ui, "recentre", corner, icon="locate-fixed", tip="Reset the view"):
+                self.camera.go_home()
+        if throw:
+            overlays.draw_dice(ui, layout.dice, table, throw)
+        dice_in_the_way = throw and throw.age < 1.2 and layout.dice is layout.odds
+        aiming = state.phase == "attack" and lit.hovered in lit.targets and not dice_in_the_way
+        if aiming and lit.source and lit.hovered:
+            armies = (state.tiles[code].armies for code in (lit.source, lit.hovered))
+            overlays.draw_odds(ui, layout.odds, *armies)
+        if state.seat in table.mine and not state.over and not state.actions:
+            text, colour = f"{table.cast.whose(state.seat)} turn", table.colour(state.seat)
+            self._banner.draw(ui, layout.banner, state.turn, text, colour, state.seat)

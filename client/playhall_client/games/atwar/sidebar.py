@@ -1,0 +1,171 @@
+"""The panels beside the board, or in a tall window above and below it."""
+
+from collections.abc import Mapping
+
+import pygame
+
+from playhall.games.atwar.model import Phase, State
+from playhall.games.atwar.world import TERRITORIES, continent_bonus
+from playhall_client.colour import Colour
+from playhall_client.games.atwar.orders import Orders, choices
+from playhall_client.geometry import Rect
+from playhall_client.log import Tone
+from playhall_client.scene import Props
+from playhall_client.ui import theme
+from playhall_client.ui.chat import BOX_HEIGHT, log_view
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import PLAIN, PRIMARY, button, segments
+from playhall_client.ui.painter import CENTRE, RIGHT
+
+PHASES: tuple[Phase, ...] = ("reinforce", "attack", "move")
+INKS: Mapping[Tone, Colour] = {
+    "chat": theme.LAVENDER,
+    "notice": theme.RED.faded(0.85),
+    "event": theme.RED.faded(0.85),
+    "highlight": theme.RED.lighter(0.15),
+    "warning": theme.RED.lighter(0.15),
+}
+
+_BUTTONS = 48
+_MOVE_SIZES = {False: "×1", True: "×3"}
+
+
+class Sidebar:
+    def __init__(self, props: Props, orders: Orders) -> None:
+        self._chat, self._table, self._orders = props.chat, props.table, orders
+
+    def draw_beside(self, ui: Ui, rect: Rect, state: State) -> None:
+        self._buttons(ui, rect.cut_bottom(_BUTTONS, theme.GAP), state)
+        inside = ui.panel(rect.cut_top(222, theme.GAP), 14, self._tint(state))
+        self._turn(ui, inside.cut_top(26, 10), state)
+        self._phases(ui, inside.cut_top(26, 12), state)
+        for cell, (label, value) in zip(
+            inside.cut_top(44, 8).columns(3), _figures(state).items(), strict=True
+        ):
+            ui.paint.text(cell.cut_top(28), value, theme.TITLE, align=CENTRE)
+            ui.paint.text(cell.inset(-8, 0), label, theme.Style(12), theme.MUTED, CENTRE)
+        self._selection(ui, inside.cut_top(28, 6), state)
+        self._move_size(ui, inside, state)
+        ui.paint.paragraph(inside, self._tip(state), theme.SMALL, theme.MUTED)
+        self._log(ui, rect)
+
+    def draw_around(self, ui: Ui, area: Rect, state: State) -> Rect:
+        """Cuts its panels off the area's top and bottom. Returns the part that dice may cover."""
+        self._buttons(ui, area.cut_bottom(_BUTTONS, 6), state)
+        self._log(ui, area.cut_bottom(max(104, min(area.h - 554, 220)), 6))
+        status = area.cut_top(110, 6)
+        inside = ui.panel(status, 10, self._tint(state))
+        head = inside.cut_top(24, 4)
+        self._phases(ui, head.cut_right(192, 6), state)
+        self._turn(ui, head, state, with_round=False)
+        row = inside.cut_top(20, 5)
+        for label, value in _figures(state).items():
+            row.cut_left(ui.paint.text(row, label, theme.TINY, theme.MUTED), 4)
+            row.cut_left(ui.paint.text(row, value, theme.SMALL_STRONG), 12)
+        self._move_size(ui, inside, state)
+        ui.paint.text(inside.cut_top(18), f"Selected: {self._source()}", theme.TINY)
+        ui.paint.text(inside, self._tip(state), theme.TINY, theme.MUTED)
+        return status.inset(4).cut_bottom(46)
+
+    def _tint(self, state: State) -> Colour:
+        return theme.GLASS.mixed(self._table.colour(state.seat), 0.13 * self._table.my_move)
+
+    def _turn(self, ui: Ui, row: Rect, state: State, *, with_round: bool = True) -> None:
+        table, paint = self._table, ui.paint
+        colour = table.colour(state.seat)
+        paint.mark(row.cut_left(14, 8).centre, 7, colour, state.seat)
+        if with_round:
+            text = f"Round {state.round}"
+            paint.text(
+                row.cut_right(paint.width(text, theme.TINY), 6), text, theme.TINY, theme.MUTED
+            )
+        whose = "Match over" if state.over else f"{table.cast.whose(state.seat)} turn"
+        fits = paint.width(whose, theme.HEADING) <= row.w
+        paint.text(
+            row, whose if fits else table.cast.name(state.seat), theme.HEADING, colour.lighter(0.35)
+        )
+
+    def _phases(self, ui: Ui, rect: Rect, state: State) -> None:
+        paint, colour = ui.paint, self._table.colour(state.seat)
+        paint.fill(rect, theme.WELL, 8)
+        cells = rect.columns(len(PHASES))
+        place = ui.ease("phase", PHASES.index(state.phase))
+        paint.fill(cells[0].moved(place * cells[0].w, 0), colour, 8)
+        for cell, phase in zip(cells, PHASES, strict=True):
+            ink = theme.NIGHT if phase == state.phase else theme.MUTED
+            paint.text(cell, phase.title(), theme.CAPTION, ink, CENTRE)
+
+    def _selection(self, ui: Ui, row: Rect, state: State) -> None:
+        ui.paint.line([row.at(0, 0), row.at(1, 0)], theme.EDGE)
+        row.cut_top(4)
+        row.cut_left(ui.paint.text(row, "Selected", theme.SMALL, theme.MUTED), 8)
+        ink = theme.GOLD if self._orders.source else theme.FAINT
+        ui.paint.text(row, self._source(), theme.SMALL_STRONG, ink, RIGHT)
+
+    def _move_size(self, ui: Ui, row: Rect, state: State) -> None:
+        """A finger has no Shift key."""
+        if state.phase == "move" and self._table.my_move:
+            rect = row.cut_right(76, 6).centred(h=32)
+            self._orders.big_moves = segments(ui, "size", rect, _MOVE_SIZES, self._orders.big_moves)
+
+    def _source(self) -> str:
+        return TERRITORIES[self._orders.source].name if self._orders.source else "None"
+
+    def _tip(self, state: State) -> str:
+        table, source = self._table, self._orders.source
+        if state.over:
+            return "The world is decided."
+        if table.info.paused:
+            return "The match is paused."
+        if not table.my_move:
+            return f"{table.cast.name(state.seat)} is playing."
+        if not choices(state):
+            return (
+                "Nothing can move. End Turn."
+                if state.phase == "move"
+                else "Done here. Press Next Phase."
+            )
+        if state.phase == "reinforce":
+            return "Click your territories to place troops."
+        if state.phase == "attack":
+            return (
+                "Click an outlined enemy to roll."
+                if source
+                else "Click a territory to attack from."
+            )
+        return (
+            "Click an outlined friend. Shift moves 3."
+            if source
+            else "Click a territory to move from."
+        )
+
+    def _log(self, ui: Ui, rect: Rect) -> None:
+        inside = ui.panel(rect, 10).inset(2, 0)
+        entry = inside.cut_bottom(BOX_HEIGHT, 6)
+        log_view(ui, "log", inside, self._table.log, INKS, self._table.colour)
+        self._chat.draw(ui, entry)
+
+    def _buttons(self, ui: Ui, row: Rect, state: State) -> None:
+        orders = self._orders
+        ending = state.phase == "move"
+        actions = (
+            ("next_phase", "Next Phase", pygame.KSCAN_N, orders.next_phase, not ending),
+            ("end_turn", "End Turn", pygame.KSCAN_E, orders.end_turn, ending),
+        )
+        for cell, (name, label, key, do, likely) in zip(
+            row.columns(2, theme.GAP), actions, strict=True
+        ):
+            ui.paint.glass(cell, theme.RADIUS)
+            finish = PRIMARY if likely and orders.open else PLAIN
+            pressed = button(ui, name, cell, label, finish=finish, enabled=orders.open)
+            if pressed or (orders.open and ui.pressed(key)):
+                do()
+
+
+def _figures(state: State) -> dict[str, str]:
+    owned = state.owned(state.seat)
+    return {
+        "Owned": str(len(owned)),
+        "Continent bonus": f"+{continent_bonus(owned)}",
+        "Troops left": str(state.troops),
+    }

@@ -1,0 +1,88 @@
+"""What the log and the help panel say."""
+
+from typing import cast as as_type
+
+from playhall.game import Data, Event
+from playhall.games.atwar.model import ROUND_LIMIT, AtWarEvent, Rolled
+from playhall.games.atwar.world import CONTINENTS, TERRITORIES
+from playhall_client.log import Line
+from playhall_client.look import BEGAN, Cast
+
+HELP = (
+    ("The aim", "Own all 17 territories. A turn has three phases, and you can end it in any."),
+    (
+        "Reinforce",
+        "Click your own territories to place troops: one for every three territories, at least "
+        "3, and a bonus for each whole continent ("
+        + ", ".join(f"{continent.name} +{continent.bonus}" for continent in CONTINENTS)
+        + "). Troops that you leave unplaced are lost.",
+    ),
+    (
+        "Attack",
+        "Click a territory of yours with 2 armies or more, then a neighbouring enemy. Each click "
+        "is one roll, of up to three dice against two. Highest meets highest, a tie goes to the "
+        "defender, and each loser gives up an army. Point at a target to see the odds.",
+    ),
+    (
+        "Move",
+        "Click a territory of yours, then a friendly neighbour, to move one army, or three with "
+        "Shift. One always stays behind.",
+    ),
+    ("Controls", "Drag to rotate, and use the wheel to zoom. N is Next Phase; E is End Turn."),
+)
+
+
+def narrate(happened: Event, view: Data, cast: Cast) -> Line | None:
+    if happened is BEGAN:
+        return _turn(view["seat"], view["round"], view["troops"], 0, cast)
+    event = as_type(AtWarEvent, happened)
+    if event["type"] == "ended":
+        limit = f"{ROUND_LIMIT} rounds are up. " if event["capped"] else ""
+        winner = event["winner"]
+        verdict = "It is a draw." if winner is None else f"{cast.does(winner, 'wins')} the world!"
+        return Line(limit + verdict, "highlight", winner)
+    seat, name = event["seat"], cast.name(event["seat"])
+    if event["type"] == "turn":
+        return _turn(seat, event["round"], event["troops"], event["bonus"], cast)
+    if event["type"] == "reinforced":
+        return Line(f"{name} reinforced {_name(event['territory'])}", seat=seat)
+    if event["type"] == "forfeited":
+        troops = (
+            "1 unplaced troop" if event["troops"] == 1 else f"{event['troops']} unplaced troops"
+        )
+        return Line(f"Warning: {cast.does(seat, 'forfeits')} {troops}.", "warning", seat)
+    if event["type"] == "rolled":
+        return Line(_roll(event, cast), seat=seat)
+    if event["type"] == "conquered":
+        text = f"{name} conquered {_name(event['target'])} with {armies(event['armies'])}."
+        return Line(text, "highlight", seat)
+    if event["type"] == "moved":
+        route = f"from {_name(event['source'])} to {_name(event['target'])}"
+        return Line(f"{name} moved {armies(event['armies'])} {route}", seat=seat)
+    if event["type"] == "eliminated":
+        return Line(f"{cast.does(seat, 'is', 'are')} out of the game.", "highlight", seat)
+    if event["type"] == "resigned":
+        return Line(f"{name} resigned.", "highlight", seat)
+    return None
+
+
+def armies(count: int) -> str:
+    return "1 army" if count == 1 else f"{count} armies"
+
+
+def _turn(seat: int, number: int, troops: int, bonus: int, cast: Cast) -> Line:
+    extra = f" ({bonus} for continents)" if bonus else ""
+    text = f"Round {number}. {cast.whose(seat)} turn: {troops} troops{extra}."
+    return Line(text, "highlight", seat)
+
+
+def _roll(event: Rolled, cast: Cast) -> str:
+    attack, defence = ("-".join(map(str, dice)) for dice in (event["attack"], event["defence"]))
+    lost = ((event["seat"], event["attacker_lost"]), (event["defender"], event["defender_lost"]))
+    losses = " ".join(f"{cast.name(seat)} lost {count}." for seat, count in lost if count)
+    fight = f"{_name(event['source'])} attacked {_name(event['target'])}"
+    return f"{fight}: {attack} against {defence}. {losses}"
+
+
+def _name(code: str) -> str:
+    return TERRITORIES[code].name

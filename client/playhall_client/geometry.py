@@ -1,0 +1,90 @@
+"""Rectangles on the screen, in layout units: pixels, at an interface scale of 1 on a 1x display."""
+
+from dataclasses import dataclass
+from typing import Self
+
+Point = tuple[float, float]
+
+
+@dataclass(slots=True)
+class Rect:
+    """A layout is made by cutting pieces off one of these. Only the `cut_` methods change it."""
+
+    x: float
+    y: float
+    w: float
+    h: float
+
+    @classmethod
+    def around(cls, centre: Point, w: float, h: float) -> Self:
+        return cls(centre[0] - w / 2, centre[1] - h / 2, w, h)
+
+    @property
+    def right(self) -> float:
+        return self.x + self.w
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.h
+
+    @property
+    def centre(self) -> Point:
+        return self.x + self.w / 2, self.y + self.h / 2
+
+    @property
+    def corners(self) -> tuple[Point, Point]:
+        """Top left and bottom right."""
+        return (self.x, self.y), (self.x + self.w, self.y + self.h)
+
+    def at(self, across: float, down: float) -> Point:
+        """The point at these fractions of the width and the height."""
+        return self.x + self.w * across, self.y + self.h * down
+
+    def contains(self, point: Point) -> bool:
+        return self.x <= point[0] < self.right and self.y <= point[1] < self.bottom
+
+    def overlaps(self, other: "Rect") -> bool:
+        across = self.x < other.right and other.x < self.right
+        return across and self.y < other.bottom and other.y < self.bottom
+
+    def copy(self) -> "Rect":
+        return Rect(self.x, self.y, self.w, self.h)
+
+    def inset(self, across: float, down: float | None = None) -> "Rect":
+        down = across if down is None else down
+        return Rect(self.x + across, self.y + down, self.w - 2 * across, self.h - 2 * down)
+
+    def moved(self, across: float, down: float) -> "Rect":
+        return Rect(self.x + across, self.y + down, self.w, self.h)
+
+    def centred(self, w: float | None = None, h: float | None = None) -> "Rect":
+        """A piece from the middle, no larger than this one."""
+        return Rect.around(self.centre, min(w or self.w, self.w), min(h or self.h, self.h))
+
+    def kept_in(self, bounds: "Rect") -> "Rect":
+        x = max(bounds.x, min(self.x, bounds.right - self.w))
+        return Rect(x, max(bounds.y, min(self.y, bounds.bottom - self.h)), self.w, self.h)
+
+    def columns(self, count: int, gap: float = 0) -> list["Rect"]:
+        w = (self.w - gap * (count - 1)) / max(count, 1)
+        return [Rect(self.x + n * (w + gap), self.y, w, self.h) for n in range(count)]
+
+    def cut_top(self, h: float, gap: float = 0) -> "Rect":
+        piece = Rect(self.x, self.y, self.w, h)
+        self.y, self.h = self.y + h + gap, self.h - h - gap
+        return piece
+
+    def cut_bottom(self, h: float, gap: float = 0) -> "Rect":
+        piece = Rect(self.x, self.bottom - h, self.w, h)
+        self.h -= h + gap
+        return piece
+
+    def cut_left(self, w: float, gap: float = 0) -> "Rect":
+        piece = Rect(self.x, self.y, w, self.h)
+        self.x, self.w = self.x + w + gap, self.w - w - gap
+        return piece
+
+    def cut_right(self, w: float, gap: float = 0) -> "Rect":
+        piece = Rect(self.right - w, self.y, w, self.h)
+        self.w -= w + gap
+        return piece

@@ -1,0 +1,112 @@
+"""What a scene hands to the stage: copies of a mesh, and the light and air around them."""
+
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from pyglm import glm
+
+from playhall_client.colour import BLACK, WHITE, Colour
+from playhall_client.gl.mesh import Mesh, Triple
+
+Vector = Triple | glm.vec3
+
+FLOATS_AN_INSTANCE = 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class Material:
+    blend: Literal["solid", "glass", "glow"] = "solid"
+    """Glass is see-through, and glow adds light. Both come after solids, in the given order."""
+    lit: bool = True
+    casts_shadow: bool = False
+    gloss: float = 0.0
+    billboard: bool = False
+    """The mesh's x and z become the screen's right and down."""
+    picture: Path | None = None
+    surface: Path | None = None
+    """A .glsl file that defines `vec4 surface(vec4 colour)`; see shaders/mesh.frag."""
+
+
+SOLID = Material(casts_shadow=True, gloss=0.25)
+FLAT = Material(blend="glass", lit=False)
+GLOW = Material(blend="glow", lit=False)
+HALO = Material(
+    blend="glow", lit=False, billboard=True, surface=Path(__file__).parent / "shaders/spot.glsl"
+)
+"""On a `plane`: a soft ball of light."""
+
+
+@dataclass(eq=False)
+class Batch:
+    """Drawn in one call. It holds no OpenGL object, so a scene has nothing to free."""
+
+    mesh: Mesh
+    material: Material = SOLID
+    uniforms: dict[str, float | tuple[float, ...]] = field(default_factory=dict)
+    """For the material's `surface`."""
+    instances: list[tuple[float, ...]] = field(default_factory=list)
+    """Each is three rows of a transform, a colour, its glow, and three numbers for `surface`."""
+
+    def clear(self) -> None:
+        self.instances = []
+
+    def add(
+        self,
+        at: Vector,
+        size: Vector | float = 1.0,
+        colour: Colour = WHITE,
+        *,
+        yaw: float = 0.0,
+        glow: float = 0.0,
+        extra: Triple = (0, 0, 0),
+    ) -> None:
+        x, y, z = at
+        wide, tall, deep = (size, size, size) if isinstance(size, int | float) else size
+        cos, sin = math.cos(yaw), math.sin(yaw)
+        self.instances.append(
+            (
+                wide * cos, 0, deep * sin, x,
+                0, tall, 0, y,
+                -wide * sin, 0, deep * cos, z,
+                *colour, glow, *extra,
+            )
+        )  # fmt: skip
+
+    def add_transformed(self, matrix: glm.mat4, colour: Colour = WHITE, glow: float = 0.0) -> None:
+        first, second, third, _ = glm.transpose(matrix).to_tuple()
+        self.instances.append((*first, *second, *third, *colour, glow, 0, 0, 0))
+
+    def add_between(
+        self, start: Vector, end: Vector, thickness: float, colour: Colour, glow: float = 0.0
+    ) -> None:
+        """Stretch an upright unit mesh, such as a cylinder, from one point to another."""
+        a, b = glm.vec3(start), glm.vec3(end)
+        if length := glm.distance(a, b):
+            along = b - a
+            askew = glm.vec3(1, 0, 0) if abs(along.x) < 0.9 * length else glm.vec3(0, 0, 1)
+            side = glm.normalize(glm.cross(along, askew)) * thickness
+            axes = (side, along, glm.cross(side, along) / length, (a + b) / 2)
+            rows = (axis[n] for n in range(3) for axis in axes)
+            self.instances.append((*rows, *colour, glow, 0, 0, 0))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Atmosphere:
+    fog: Colour
+    """Also the background at the foot of the window."""
+    zenith: Colour
+    """The background at its head."""
+    fog_start: float = 0.0
+    fog_density: float = 0.0
+    vignette: float = 0.4
+    sun: Colour = WHITE
+    sun_direction: Triple = (-0.4, 1.0, 0.5)
+    """Toward the sun."""
+    sky: Colour = Colour(0.55, 0.6, 0.7)  # noqa: RUF009
+    """With `ground`, the soft light from above and from below."""
+    ground: Colour = Colour(0.25, 0.27, 0.33)  # noqa: RUF009
+    rim: Colour = BLACK
+    shadow_radius: float = 30.0
+    """Shadows are cast within this distance of the origin."""

@@ -1,0 +1,56 @@
+"""A batch's copy in the graphics card's memory."""
+
+import ctypes
+
+import numpy as np
+from OpenGL import GL
+
+from playhall_client.gl.batch import FLOATS_AN_INSTANCE, Batch
+
+_VERTEX_LAYOUT = (3, 3, 2)
+_INSTANCE_LAYOUT = (4,) * (FLOATS_AN_INSTANCE // 4)
+_FLOAT_BYTES = 4
+
+
+class Buffers:
+    """Call `free` when the batch is no longer drawn."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._array = int(GL.glGenVertexArrays(1))
+        self._vertices, self._instances = map(int, GL.glGenBuffers(2))
+        self._vertex_count = len(batch.mesh.vertices)
+        self._uploaded: list[tuple[float, ...]] = []
+        GL.glBindVertexArray(self._array)
+        _describe(self._vertices, _VERTEX_LAYOUT, first=0, divisor=0)
+        GL.glBufferData(GL.GL_ARRAY_BUFFER, batch.mesh.vertices, GL.GL_STATIC_DRAW)
+        _describe(self._instances, _INSTANCE_LAYOUT, first=len(_VERTEX_LAYOUT), divisor=1)
+
+    def update(self, batch: Batch) -> bool:
+        """Upload the instances if they have changed, and say whether they had."""
+        if batch.instances == self._uploaded:
+            return False
+        self._uploaded = list(batch.instances)
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._instances)
+        data = np.array(self._uploaded, dtype=np.float32)
+        GL.glBufferData(GL.GL_ARRAY_BUFFER, data.nbytes, data, GL.GL_STREAM_DRAW)
+        return True
+
+    def draw(self) -> None:
+        GL.glBindVertexArray(self._array)
+        GL.glDrawArraysInstanced(GL.GL_TRIANGLES, 0, self._vertex_count, len(self._uploaded))
+
+    def free(self) -> None:
+        GL.glDeleteVertexArrays(1, [self._array])
+        GL.glDeleteBuffers(2, [self._vertices, self._instances])
+
+
+def _describe(buffer: int, layout: tuple[int, ...], *, first: int, divisor: int) -> None:
+    GL.glBindBuffer(GL.GL_ARRAY_BUFFER, buffer)
+    stride, offset = sum(layout) * _FLOAT_BYTES, 0
+    for location, floats in enumerate(layout, first):
+        GL.glEnableVertexAttribArray(location)
+        GL.glVertexAttribPointer(
+            location, floats, GL.GL_FLOAT, False, stride, ctypes.c_void_p(offset)
+        )
+        GL.glVertexAttribDivisor(location, divisor)
+        offset += floats * _FLOAT_BYTES

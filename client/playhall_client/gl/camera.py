@@ -1,0 +1,127 @@
+"""Where the scene is seen from, and the way between the screen and the world."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from pyglm import glm
+
+from playhall_client.geometry import Point, Rect
+from playhall_client.gl.batch import Vector
+from playhall_client.motion import approach, clamp
+
+T = TypeVar("T")
+
+_UP = glm.vec3(0, 1, 0)
+_RADIANS_A_UNIT = 0.005
+_ZOOM_A_NOTCH = 0.9
+_DAMPING = 11.0
+
+
+class Lens:
+    """One frame's view. The scene fills the `window`, and is centred and sized for `focus`, the
+    part of it that panels leave free."""
+
+    def __init__(self, eye: Vector, target: Vector, fov: float, focus: Rect, window: Rect) -> None:
+        """`fov` is in degrees, from the top of `focus` to its bottom."""
+        self.eye = glm.vec3(eye)
+        self.window = window
+        self.view = glm.lookAt(self.eye, glm.vec3(target), _UP)
+        self.right = glm.vec3(glm.row(self.view, 0))
+        """The direction in the world that is to the right on the screen."""
+        self.reach = reach = glm.distance(self.eye, glm.vec3(target))
+        x, y = focus.centre
+        shift = glm.translate(glm.vec3(2 * x / window.w - 1, 1 - 2 * y / window.h, 0))
+        shrink = glm.scale(glm.vec3(focus.h / window.w, focus.h / window.h, 1))
+        perspective = glm.perspective(math.radians(fov), 1, reach / 20, reach * 20)
+        self.matrix = glm.mat4(shift * shrink * perspective * self.view)
+
+    def project(self, point: Vector) -> Point:
+        """Where a point of the world is on the screen."""
+        clip = glm.vec4(self.matrix * glm.vec4(glm.vec3(point), 1))
+        w = max(clip.w, 1e-6)  # What is behind the camera goes far off the screen.
+        return self.window.at((1 + clip.x / w) / 2, (1 - clip.y / w) / 2)
+
+    def ray(self, point: Point) -> glm.vec3:
+        """The direction from the eye through a point of the screen."""
+        x, y = 2 * point[0] / self.window.w - 1, 1 - 2 * point[1] / self.window.h
+        far = glm.vec4(glm.inverse(self.matrix) * glm.vec4(x, y, 0.5, 1))
+        return glm.normalize(glm.vec3(far) / far.w - self.eye)
+
+    def pick(self, point: Point, boxes: Mapping[T, tuple[Vector, Vector]]) -> T | None:
+        """The nearest of these boxes, each a centre and a size, under a point of the screen."""
+        direction = self.ray(point)
+        hits = {key: self._entry(direction, *box) for key, box in boxes.items()}
+        return min(
+            (key for key in hits if hits[key] < math.inf), key=hits.__getitem__, default=None
+        )
+
+    def _entry(self, direction: glm.vec3, centre: Vector, size: Vector) -> float:
+        """How far along the ray it enters the box."""
+        enter, leave = 0.0, math.inf
+        for axis in range(3):
+            offset, step = centre[axis] - self.eye[axis], direction[axis] or 1e-12
+            near, far = sorted((offset + side * size[axis]) / step for side in (-0.5, 0.5))
+            enter, leave = max(enter, near), min(leave, far)
+        return enter if enter <= leave else math.inf
+
+
+@dataclass(kw_only=True)
+class Orbit:
+    """A damped camera that circles a target. Angles are in degrees; zoom scales its distance."""
+
+    target: Vector = (0, 0, 0)
+    fov: float = 35.0
+    pitch: float = 50.0
+    pitch_limits: tuple[float, float] = (25.0, 85.0)
+    zoom_limits: tuple[float, float] = (0.5, 1.5)
+
+    def __post_init__(self) -> None:
+        self._home = (0.0, math.radians(self.pitch), 1.0)
+        self._now = self._goal = self._home
+
+    @property
+    def at_home(self) -> bool:
+        return self._goal == self._home
+
+    def go_home(self) -> None:
+        yaw, pitch, zoom = self._now
+        self._now, self._goal = (math.remainder(yaw, math.tau), pitch, zoom), self._home
+
+    def steer(self, drag: Point, wheel: float, dt: float) -> None:
+        """Call once a frame."""
+        yaw, pitch, zoom = self._goal
+        self._goal = (
+            yaw - drag[0] * _RADIANS_A_UNIT,
+            clamp(pitch + drag[1] * _RADIANS_A_UNIT, *map(math.radians, self.pitch_limits)),
+            clamp(zoom * _ZOOM_A_NOTCH**wheel, *self.zoom_limits),
+        )
+        yaw, pitch, zoom = (
+            approach(now, goal, _DAMPING, dt)
+            for now, goal in zip(self._now, self._goal, strict=True)
+        )
+        self._now = (yaw, pitch, zoom)
+
+    def lens(self, framing: Iterable[Vector], focus: Rect, window: Rect) -> Lens:
+        """At home, the camera is just far enough away for all of `framing` to be in `focus`."""
+        yaw, pitch, zoom = self._now
+        distance = self._distance_to_fit(framing, focus.w / max(focus.h, 1)) * zoom
+        eye = glm.vec3(self.target) + _direction(yaw, pitch) * distance
+        return Lens(eye, self.target, self.fov, focus, window)
+
+    def _distance_to_fit(self, points: Iterable[Vector], aspect: float) -> float:
+        back = _direction(*self._home[:2])
+        right = glm.normalize(glm.cross(_UP, back))
+        up = glm.cross(back, right)
+        slope = math.tan(math.radians(self.fov) / 2)
+        offsets = [glm.vec3(point) - glm.vec3(self.target) for point in points]
+        return max(
+            glm.dot(p, back) + max(abs(glm.dot(p, right)) / aspect, abs(glm.dot(p, up))) / slope
+            for p in offsets
+        )
+
+
+def _direction(yaw: float, pitch: float) -> glm.vec3:
+    level = math.cos(pitch)
+    return glm.vec3(level * math.sin(yaw), math.sin(pitch), level * math.cos(yaw))

@@ -1,0 +1,40 @@
+"""A flat map of the world, for games to lay their pieces on."""
+
+from playhall_client.assets import EARTH
+from playhall_client.colour import Colour
+from playhall_client.gl import mesh
+from playhall_client.gl.batch import Atmosphere, Batch, Material
+from playhall_client.gl.mesh import Triple
+from playhall_client.gl.program import SHADERS
+
+EAST = 0.1
+NORTH = 0.155
+"""World units to a degree. Latitude is stretched to make up for being seen at a slant."""
+
+_MATERIAL = Material(picture=EARTH, surface=SHADERS / "earth.glsl")
+
+
+def place(latitude: float, longitude: float, height: float = 0.0) -> Triple:
+    return longitude * EAST, height, -latitude * NORTH
+
+
+def earth() -> Batch:
+    batch = Batch(mesh.plane(), _MATERIAL)
+    batch.add(place(0, 0), (360 * EAST, 1, 180 * NORTH))
+    return batch
+
+
+def night_air(eye_distance: float) -> Atmosphere:
+    """Navy, with a fog that starts at the middle of the map from wherever it is seen."""
+    return Atmosphere(
+        fog=Colour.hex("#071027"),
+        zenith=Colour.hex("#0b1735"),
+        fog_start=eye_distance,
+        fog_density=0.045,
+        vignette=0.5,
+        sun=Colour(0.86, 0.84, 0.8),
+        sun_direction=(-0.75, 1.0, -0.25),
+        sky=Colour(0.6, 0.63, 0.72),
+        ground=Colour(0.42, 0.46, 0.58),
+        shadow_radius=20,
+    )

@@ -1,0 +1,117 @@
+"""Triangle meshes, and the shapes that scenes are built from. All are centred on the origin."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Triple = tuple[float, float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    vertices: NDArray[np.float32]
+    """Three rows for each triangle, anticlockwise from outside: position, normal and (u, v)."""
+
+
+def faceted(polygons: Sequence[Sequence[Triple]]) -> Mesh:
+    """Flat convex faces. (u, v) is a point's x and z, shifted so that a unit shape spans 0 to 1."""
+    rows = []
+    for polygon in polygons:
+        points = np.array(polygon, dtype=float)
+        normal = np.cross(points[1] - points[0], points[2] - points[0])
+        normal /= np.linalg.norm(normal)
+        for n in range(1, len(points) - 1):
+            rows += [(*p, *normal, p[0] + 0.5, p[2] + 0.5) for p in points[[0, n, n + 1]]]
+    return Mesh(np.array(rows, dtype=np.float32))
+
+
+def parametric(point: Callable[[float, float], ArrayLike], columns: int, rows: int) -> Mesh:
+    """A smooth surface over u and v from 0 to 1. It faces the way of d/du × d/dv."""
+
+    def vertex(u: float, v: float) -> list[float]:
+        step = 1e-4
+        inside = min(max(v, 10 * step), 1 - 10 * step)  # A pole has no tangent of its own.
+        along = np.subtract(point(u + step, inside), point(u - step, inside))
+        across = np.subtract(point(u, inside + step), point(u, inside - step))
+        normal = np.cross(along, across)
+        return [*np.asarray(point(u, v)), *normal / np.linalg.norm(normal), u, v]
+
+    grid = np.array(
+        [[vertex(i / columns, j / rows) for j in range(rows + 1)] for i in range(columns + 1)]
+    )
+    a, b, c, d = grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]
+    return Mesh(np.stack([a, b, c, a, c, d], axis=2).reshape(-1, 8).astype(np.float32))
+
+
+def joined(*meshes: Mesh) -> Mesh:
+    return Mesh(np.concatenate([mesh.vertices for mesh in meshes]))
+
+
+@cache
+def plane() -> Mesh:
+    """A unit square that lies on the ground. As a billboard, it stands and faces the camera."""
+    return faceted([_rectangle(1, 1, 0)])
+
+
+@cache
+def box() -> Mesh:
+    return _prism([_rectangle(1, 1, -0.5), _rectangle(1, 1, 0.5)])
+
+
+@cache
+def slab(width: float, height: float, depth: float, bevel: float) -> Mesh:
+    """A block with its top edges cut off at 45°."""
+    top = height / 2
+    return _prism(
+        [
+            _rectangle(width, depth, -top),
+            _rectangle(width, depth, top - bevel),
+            _rectangle(width - 2 * bevel, depth - 2 * bevel, top),
+        ]
+    )
+
+
+@cache
+def sphere(segments: int = 16) -> Mesh:
+    """One unit across."""
+
+    def point(u: float, v: float) -> Triple:
+        return _around(u, 0.5 * math.sin(math.pi * v), -0.5 * math.cos(math.pi * v))
+
+    return parametric(point, segments, segments // 2 + 1)
+
+
+@cache
+def cylinder(segments: int = 12) -> Mesh:
+    """Upright, one unit tall and one across."""
+    top = [_around(n / segments, 0.5, 0.5) for n in range(segments)]
+    ends = faceted([top, [(x, -y, z) for x, y, z in reversed(top)]])
+    return joined(parametric(lambda u, v: _around(u, 0.5, v - 0.5), segments, 1), ends)
+
+
+@cache
+def ring(hole: float, segments: int = 40) -> Mesh:
+    """Flat and one unit across, with a hole that is this share of it."""
+    return parametric(lambda u, v: _around(u, 0.5 * (1 - v * (1 - hole)), 0), segments, 1)
+
+
+def _around(turn: float, radius: float, y: float) -> Triple:
+    return radius * math.sin(math.tau * turn), y, radius * math.cos(math.tau * turn)
+
+
+def _rectangle(width: float, depth: float, y: float) -> list[Triple]:
+    x, z = width / 2, depth / 2
+    return [(-x, y, z), (x, y, z), (x, y, -z), (-x, y, -z)]
+
+
+def _band(lower: Sequence[Triple], upper: Sequence[Triple]) -> list[list[Triple]]:
+    return [[lower[n - 1], lower[n], upper[n], upper[n - 1]] for n in range(len(lower))]
+
+
+def _prism(levels: Sequence[list[Triple]]) -> Mesh:
+    walls = [face for n in range(1, len(levels)) for face in _band(levels[n - 1], levels[n])]
+    return faceted([levels[0][::-1], *walls, levels[-1]])

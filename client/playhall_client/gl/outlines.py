@@ -1,0 +1,25 @@
+"""Rectangles drawn as lines, lying flat: edges, borders and highlights."""
+
+from playhall_client.colour import Colour
+from playhall_client.gl import mesh
+from playhall_client.gl.batch import Batch, Material, Vector
+from playhall_client.gl.program import SHADERS
+
+_MATERIAL = Material(blend="glass", lit=False, surface=SHADERS / "outline.glsl")
+_MARGIN = 0.3  # As in the shader.
+
+
+class Outlines(Batch):
+    def __init__(self) -> None:
+        super().__init__(mesh.plane(), _MATERIAL)
+
+    def trace(
+        self,
+        centre: Vector,
+        size: tuple[float, float],
+        line: float,
+        colour: Colour,
+        glow: float = 0,
+    ) -> None:
+        width, depth = size[0] + 2 * _MARGIN, size[1] + 2 * _MARGIN
+        self.add(centre, (width, 1, depth), colour, glow=glow, extra=(width, depth, line))

@@ -1,0 +1,65 @@
+"""Shader programs, built from .glsl files."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from OpenGL import GL
+from pyglm import glm
+
+from playhall.errors import PlayhallError
+
+SHADERS = Path(__file__).parent / "shaders"
+
+Uniform = int | float | tuple[float, ...] | glm.mat4
+
+_VECTOR_SETTERS: dict[int, Any] = {2: GL.glUniform2f, 3: GL.glUniform3f, 4: GL.glUniform4f}
+
+
+class Program:
+    """Each stage's source is its files end to end, under the version and the `defines`."""
+
+    def __init__(
+        self, vertex: list[Path], fragment: list[Path], defines: Mapping[str, int] | None = None
+    ) -> None:
+        head = ["#version 330 core", *(f"#define {k} {v:d}" for k, v in (defines or {}).items())]
+        self._handle = GL.glCreateProgram()
+        self._locations: dict[str, int] = {}
+        self._values: dict[str, Uniform] = {}
+        for kind, files in ((GL.GL_VERTEX_SHADER, vertex), (GL.GL_FRAGMENT_SHADER, fragment)):
+            shader = GL.glCreateShader(kind)
+            GL.glShaderSource(shader, "\n".join([*head, *(f.read_text("utf-8") for f in files)]))
+            GL.glCompileShader(shader)
+            if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
+                raise _rejected(files, GL.glGetShaderInfoLog(shader))
+            GL.glAttachShader(self._handle, shader)
+            GL.glDeleteShader(shader)
+        GL.glLinkProgram(self._handle)
+        if not GL.glGetProgramiv(self._handle, GL.GL_LINK_STATUS):
+            raise _rejected(fragment, GL.glGetProgramInfoLog(self._handle))
+
+    def use(self, uniforms: Mapping[str, Uniform]) -> None:
+        """An `int` sets a sampler. A uniform that the shader does not use is ignored."""
+        GL.glUseProgram(self._handle)
+        for name, value in uniforms.items():
+            if self._values.get(name) != value:
+                self._values[name] = value
+                self._set(name, value)
+
+    def _set(self, name: str, value: Uniform) -> None:
+        if name not in self._locations:
+            self._locations[name] = GL.glGetUniformLocation(self._handle, name)
+        location = self._locations[name]
+        if isinstance(value, int):
+            GL.glUniform1i(location, value)
+        elif isinstance(value, float):
+            GL.glUniform1f(location, value)
+        elif isinstance(value, tuple):
+            _VECTOR_SETTERS[len(value)](location, *value)
+        else:
+            GL.glUniformMatrix4fv(location, 1, False, glm.value_ptr(value))
+
+
+def _rejected(files: list[Path], log: Any) -> PlayhallError:
+    reason = " ".join(bytes(log).decode(errors="replace").split())
+    return PlayhallError("bad_shader", f"The graphics driver rejected {files[-1].name}: {reason}")

@@ -1,0 +1,7 @@
+vec4 surface(vec4 colour) {
+#if PICTURE
+    return colour * texture(picture, uv);
+#else
+    return colour;
+#endif
+}

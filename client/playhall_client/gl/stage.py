@@ -1,0 +1,219 @@
+"""Draws a scene: shadows, lit meshes in fog, the background, and a blurred copy for glass."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from OpenGL import GL
+from pyglm import glm
+
+from playhall_client.gl.batch import Atmosphere, Batch, Material
+from playhall_client.gl.buffers import Buffers
+from playhall_client.gl.camera import Lens
+from playhall_client.gl.program import SHADERS, Program, Uniform
+from playhall_client.gl.targets import Size, Target, Texture, load_texture
+
+
+class Quality(NamedTuple):
+    samples: int
+    shadow_size: int
+    soft_shadows: bool
+
+
+QUALITIES = {
+    "low": Quality(samples=0, shadow_size=1024, soft_shadows=False),
+    "medium": Quality(samples=4, shadow_size=1024, soft_shadows=False),
+    "high": Quality(samples=4, shadow_size=2048, soft_shadows=True),
+}
+
+_BLUR_HEIGHT = 110
+"""The blurred copy has this many rows at any size of window, so that glass always looks alike."""
+_SOFTWARE_RENDERERS = (b"llvmpipe", b"softpipe", b"swiftshader", b"basic render")
+_PICTURE_UNIT, _SHADOW_UNIT = 0, 1
+
+
+class Stage:
+    """Each frame: `begin`, `draw` once, then `present`. A scene in which nothing has changed is
+    not drawn again."""
+
+    def __init__(self) -> None:
+        self.software = any(
+            n in GL.glGetString(GL.GL_RENDERER).lower() for n in _SOFTWARE_RENDERERS
+        )
+        self._format: tuple[Size, Quality] | None = None
+        self._targets: list[Target] = []
+        self._buffers: dict[Batch, Buffers] = {}
+        self._textures: dict[Path, Texture] = {}
+        self._programs: dict[tuple[Material, bool], Program] = {}
+        self._drawn: object = None
+        self._shadowed: object = None
+        self._no_vertices = GL.glGenVertexArrays(1)
+        screen, air = [SHADERS / "screen.vert"], SHADERS / "air.glsl"
+        self._background = Program(screen, [air, SHADERS / "background.frag"])
+        self._blur = Program(screen, [SHADERS / "blur.frag"])
+        self._depth = Program([SHADERS / "mesh.vert"], [SHADERS / "depth.frag"], {"BILLBOARD": 0})
+
+    @property
+    def blurred(self) -> int:
+        """The texture that glass shows. Its v runs upward."""
+        return self._blurred.texture
+
+    def texture(self, picture: Path) -> Texture:
+        if picture not in self._textures:
+            self._textures[picture] = load_texture(picture)
+        return self._textures[picture]
+
+    def begin(self, size: Size, quality: Quality) -> None:
+        if self._format == (size, quality):
+            return
+        self._format, self._quality = (size, quality), quality
+        self._drawn = self._shadowed = None
+        for target in self._targets:
+            target.free()
+        small = (_BLUR_HEIGHT * size[0] // max(1, size[1]), _BLUR_HEIGHT)
+        self._picture = self._canvas = Target(size).with_colour().with_depth()
+        self._blurred, self._half_blurred = Target(small).with_colour(), Target(small).with_colour()
+        self._shadows = Target((quality.shadow_size,) * 2).as_shadow_map()
+        self._targets = [self._picture, self._blurred, self._half_blurred, self._shadows]
+        if quality.samples:
+            self._canvas = Target(size).with_depth(quality.samples)
+            self._targets.append(self._canvas)
+
+    def draw(self, lens: Lens, air: Atmosphere, batches: Sequence[Batch]) -> None:
+        changed = self._upload(batches)
+        batches = [batch for batch in batches if batch.instances]
+        drawn = (lens.matrix, air, [(batch, dict(batch.uniforms)) for batch in batches])
+        if drawn == self._drawn and not changed:
+            return
+        self._drawn = drawn
+        GL.glEnable(GL.GL_DEPTH_TEST)
+        GL.glDepthFunc(GL.GL_LEQUAL)
+        GL.glDisable(GL.GL_BLEND)
+        light = _sun_matrix(air)
+        casters = [batch for batch in batches if batch.material.casts_shadow]
+        if (light, casters) != self._shadowed or any(batch in changed for batch in casters):
+            self._shadowed = (light, casters)
+            self._cast_shadows(light, casters)
+        self._draw_meshes(self._uniforms(lens, air, light), batches)
+        if self._canvas is not self._picture:
+            self._canvas.copy_to(self._picture.handle)
+        self._make_blurred_copy()
+
+    def present(self) -> None:
+        """Put the scene in the window, ready for the panels to be drawn over it."""
+        self._picture.copy_to(0)
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
+
+    def _upload(self, batches: Sequence[Batch]) -> set[Batch]:
+        """Returns those that have changed. Batches that are no longer drawn are freed."""
+        for batch in self._buffers.keys() - set(batches):
+            self._buffers.pop(batch).free()
+        for batch in batches:
+            if batch not in self._buffers:
+                self._buffers[batch] = Buffers(batch)
+        return {batch for batch in batches if self._buffers[batch].update(batch)}
+
+    def _cast_shadows(self, light: glm.mat4, casters: Sequence[Batch]) -> None:
+        self._shadows.bind()
+        GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
+        GL.glEnable(GL.GL_CULL_FACE)
+        GL.glEnable(GL.GL_POLYGON_OFFSET_FILL)
+        GL.glPolygonOffset(3, 8)  # Keeps a lit face from shading itself in stripes.
+        self._depth.use({"camera": light})
+        for batch in casters:
+            self._buffers[batch].draw()
+        GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
+
+    def _draw_meshes(self, uniforms: dict[str, Uniform], batches: Sequence[Batch]) -> None:
+        self._canvas.bind()
+        GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
+        _bind(_SHADOW_UNIT, self._shadows.texture)
+        GL.glEnable(GL.GL_CULL_FACE)
+        for batch in batches:
+            if batch.material.blend == "solid":
+                self._draw_batch(batch, uniforms)
+        GL.glDisable(GL.GL_CULL_FACE)
+        GL.glDepthMask(False)
+        self._cover(self._background, uniforms)  # After the solids, so only where it shows.
+        GL.glEnable(GL.GL_BLEND)
+        for batch in batches:
+            if batch.material.blend != "solid":
+                under = GL.GL_ONE if batch.material.blend == "glow" else GL.GL_ONE_MINUS_SRC_ALPHA
+                GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, under, GL.GL_ZERO, GL.GL_ONE)
+                self._draw_batch(batch, uniforms)
+        GL.glDepthMask(True)
+        GL.glDisable(GL.GL_BLEND)
+        GL.glDisable(GL.GL_DEPTH_TEST)
+
+    def _draw_batch(self, batch: Batch, uniforms: dict[str, Uniform]) -> None:
+        material = batch.material
+        if material.picture:
+            _bind(_PICTURE_UNIT, self.texture(material.picture).handle)
+        self._program(material).use({**uniforms, "gloss": float(material.gloss), **batch.uniforms})
+        self._buffers[batch].draw()
+
+    def _program(self, material: Material) -> Program:
+        key = (material, self._quality.soft_shadows)
+        if key not in self._programs:
+            surface = material.surface or SHADERS / "plain.glsl"
+            self._programs[key] = Program(
+                [SHADERS / "mesh.vert"],
+                [SHADERS / "air.glsl", SHADERS / "mesh.frag", surface],
+                {
+                    "LIT": material.lit,
+                    "GLOSSY": material.gloss > 0,
+                    "SOLID": material.blend == "solid",
+                    "BILLBOARD": material.billboard,
+                    "PICTURE": material.picture is not None,
+                    "SOFT_SHADOWS": self._quality.soft_shadows,
+                },
+            )
+        return self._programs[key]
+
+    def _uniforms(self, lens: Lens, air: Atmosphere, light: glm.mat4) -> dict[str, Uniform]:
+        return {
+            "camera": lens.matrix,
+            "view": lens.view,
+            "eye": tuple(lens.eye),
+            "light": light,
+            "window": self._canvas.size,
+            "picture": _PICTURE_UNIT,
+            "shadows": _SHADOW_UNIT,
+            "fog": air.fog[:3],
+            "zenith": air.zenith[:3],
+            "haze": (air.fog_start, air.fog_density, air.vignette),
+            "sun": air.sun[:3],
+            "sun_direction": tuple(glm.normalize(glm.vec3(air.sun_direction))),
+            "sky": air.sky[:3],
+            "ground": air.ground[:3],
+            "rim": air.rim[:3],
+        }
+
+    def _make_blurred_copy(self) -> None:
+        across, down = (1 / length for length in self._blurred.size)
+        passes = (
+            (self._picture, self._blurred, (across / 3, down / 3)),
+            (self._blurred, self._half_blurred, (across, 0.0)),
+            (self._half_blurred, self._blurred, (0.0, down)),
+        )
+        for source, target, stride in passes:
+            target.bind()
+            _bind(_PICTURE_UNIT, source.texture)
+            self._cover(self._blur, {"picture": _PICTURE_UNIT, "stride": stride})
+
+    def _cover(self, program: Program, uniforms: dict[str, Uniform]) -> None:
+        program.use(uniforms)
+        GL.glBindVertexArray(self._no_vertices)
+        GL.glDrawArrays(GL.GL_TRIANGLES, 0, 3)
+
+
+def _bind(unit: int, texture: int) -> None:
+    GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
+    GL.glBindTexture(GL.GL_TEXTURE_2D, texture)
+    GL.glActiveTexture(GL.GL_TEXTURE0)
+
+
+def _sun_matrix(air: Atmosphere) -> glm.mat4:
+    r = air.shadow_radius
+    view = glm.lookAt(glm.normalize(glm.vec3(air.sun_direction)), glm.vec3(0), glm.vec3(0, 0, -1))
+    return glm.mat4(glm.ortho(-r, r, -r, r, -2 * r, 2 * r) * view)

@@ -1,0 +1,61 @@
+"""Opens the window for a command. Graphics are imported here and no sooner."""
+
+import importlib.util
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from playhall.errors import PlayhallError
+from playhall_client.errands import Errand
+from playhall_client.venue import Venue
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+
+
+@dataclass(frozen=True)
+class Display:
+    """The flags that every command with a window takes."""
+
+    size: tuple[int, int] | None = None
+    fullscreen: bool = False
+    screenshot: Path | None = None
+    after: float = 1.0
+
+
+def has_display() -> bool:
+    from playhall_client import window
+
+    return window.has_display()
+
+
+def launch(
+    display: Display,
+    venue: Venue | None = None,
+    errand: Errand | None = None,
+    name: str | None = None,
+) -> None:
+    """Returns when the window has been closed."""
+    from playhall_client.window import Window, no_opengl
+
+    if not importlib.util.find_spec("imgui_bundle"):
+        raise PlayhallError(
+            "no_window", "The window needs imgui-bundle, which has no build for Intel Macs."
+        )
+    file = display.screenshot
+    window = Window(display.size, fullscreen=display.fullscreen, needs_display=not file)
+    try:
+        try:
+            importlib.import_module("playhall_client.gl.stage")
+        except (ImportError, AttributeError, OSError) as error:  # Its libraries are missing.
+            raise no_opengl(error) from None
+        from playhall_client.app import App, Screenshot
+
+        app = App(window, name, best_quality=bool(file))
+        try:
+            if venue:
+                app.go(venue, errand)
+            app.run(Screenshot(file, display.after) if file else None)
+        finally:
+            app.close()
+    finally:
+        window.close()

@@ -1,0 +1,68 @@
+"""What has happened and what has been said, in words."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from playhall.protocol.messages import Said
+from playhall.text import printable
+
+Tone = Literal["event", "highlight", "warning", "chat", "notice"]
+
+LINES_KEPT = 200
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    tone: Tone = "event"
+    seat: int | None = None
+    """The seat or side that it is about."""
+    times: int = 1
+
+    def __str__(self) -> str:
+        return self.text if self.times == 1 else f"{self.text} ×{self.times}"
+
+    def merged(self, later: "Line") -> "Line | None":
+        """One line for both, if the later one only repeats this."""
+        if self.tone != "chat" and replace(self, times=1) == later:
+            return replace(self, times=self.times + 1)
+        return None
+
+
+def line_of(said: Said) -> Line:
+    if said.player is None:
+        return Line(printable(said.text), "notice")
+    return Line(printable(f"{said.name}: {said.text}"), "chat")
+
+
+class Log:
+    def __init__(self) -> None:
+        self._lines: deque[Line] = deque(maxlen=LINES_KEPT)
+        self._last_heard = 0
+        self.chats = 0
+        """How many lines people have said, for counting the unread ones."""
+
+    def __iter__(self) -> Iterator[Line]:
+        return iter(self._lines)
+
+    def talk(self) -> list[Line]:
+        """The lines that are not about the match."""
+        return [line for line in self._lines if line.tone in ("chat", "notice")]
+
+    def add(self, line: Line) -> None:
+        if self._lines and (both := self._lines[-1].merged(line)):
+            self._lines[-1] = both
+        else:
+            self._lines.append(line)
+
+    def hear(self, said: Said) -> None:
+        """The server repeats recent lines to someone who comes back. Each is kept once."""
+        if said.number > self._last_heard:
+            self._last_heard = said.number
+            self.chats += said.player is not None
+            self.add(line_of(said))
+
+    def forget_match(self) -> None:
+        self._lines = deque(self.talk(), maxlen=LINES_KEPT)

@@ -1,0 +1,88 @@
+"""The client's side of a game: its words, its picture and its scene. Nothing here loads graphics.
+
+A game's `playhall.scenes` entry point names a `Look`.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from playhall import catalog
+from playhall.errors import Refused, quote
+from playhall.game import AnyGame, Data, Event
+from playhall.protocol.messages import Snapshot, Update
+from playhall_client.colour import Colour
+from playhall_client.log import Line
+
+SEAT_COLOURS = tuple(
+    map(Colour.hex, ("#35d07f", "#ff9838", "#4a9dff", "#b583ff", "#ff6b9a", "#f2dc4e"))
+)
+BEGAN: Event = {"type": "began"}
+"""Given to `narrate` at the start of a match, which no step announces."""
+
+
+@dataclass(frozen=True)
+class Cast:
+    """Who is playing, as this client speaks of them."""
+
+    names: Sequence[str]
+    you: int | None = None
+    """The one seat that is held here. In hot-seat, everyone goes by name."""
+
+    def name(self, seat: int) -> str:
+        return "You" if seat == self.you else self.names[seat]
+
+    def whose(self, seat: int) -> str:
+        return "Your" if seat == self.you else f"{self.names[seat]}’s"
+
+    def does(self, seat: int, verb: str, you_verb: str | None = None) -> str:
+        """`does(1, "wins")` is "Ada wins" or "You win"."""
+        if seat == self.you:
+            return f"You {you_verb or verb.removesuffix('s')}"
+        return f"{self.names[seat]} {verb}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Look:
+    blurb: str
+    """A sentence or two for the home screen."""
+    scene: str
+    """`module:Class` of its `Scene`. It is imported when a window first shows the game."""
+    narrate: Callable[[Event, Data, Cast], Line | None]
+    """The words for an event, given the view after it."""
+    help: Sequence[tuple[str, str]] = ()
+    """Headings and paragraphs for the help panel."""
+    poster: Path | None = None
+    """A picture of 16:9."""
+    score_unit: str = ""
+    colours: Callable[[Data], Sequence[Colour]] = lambda options: SEAT_COLOURS
+    """The colour of each seat or side, given a match's options."""
+
+    def lines(self, update: Update, cast: Cast) -> list[Line]:
+        events = [BEGAN] if isinstance(update, Snapshot) and not update.step else update.events
+        return [line for event in events if (line := self.narrate(event, update.view, cast))]
+
+
+@cache
+def looks() -> Mapping[str, Look]:
+    """By key, every game that is installed whole: rules and look."""
+    found = catalog.discover("playhall.scenes", _check)
+    return {key: found[key] for key in catalog.games() if key in found}
+
+
+def find_installed(key: str) -> tuple[AnyGame, Look]:
+    if key not in looks():
+        raise Refused(
+            "not_installed",
+            f"That room plays {quote(key)}, which is not installed here. Ask the host where to "
+            "get it.",
+        )
+    return catalog.games()[key], looks()[key]
+
+
+def _check(key: str, look: Any) -> Look:
+    if not isinstance(look, Look):
+        raise TypeError("expected a playhall_client.look.Look")
+    return look

@@ -1,0 +1,95 @@
+"""What the client remembers between runs: `settings.json` in its own folder.
+
+The file is a JSON object with the fields below. A field that is missing or wrong takes its default,
+and one that this version does not know is kept.
+"""
+
+import contextlib
+import json
+import shutil
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+
+from playhall.errors import Invalid, PlayhallError, explain
+from playhall.files import home, write_private
+from playhall.protocol.limits import DEFAULT_PORT
+from playhall.text import clean_name
+
+RECENT_SERVERS = 5
+
+
+def _name(text: str) -> str:
+    try:
+        return clean_name(text)
+    except Invalid as error:
+        raise ValueError(str(error)) from None
+
+
+class Preferences(BaseModel):
+    model_config = ConfigDict(extra="allow", allow_inf_nan=False)
+
+    format: int = 1
+    name: Annotated[str, AfterValidator(_name)] = "Player"
+    volume: float = Field(default=0.7, ge=0, le=1)
+    scale: float = Field(default=1.0, ge=0.5, le=3)
+    quality: Literal["auto", "low", "medium", "high"] = "auto"
+    marks: bool = False
+    """Whether each seat has a shape as well as a colour."""
+    servers: list[str] = []
+    """The latest first."""
+    port: int = Field(default=DEFAULT_PORT, ge=0, lt=1 << 16)
+    """For Host a game."""
+
+    @classmethod
+    def load(cls) -> tuple[Self, str | None]:
+        """The settings, and what was wrong with the file. A faulty one is copied aside first."""
+        try:
+            saved = json.loads(_path().read_bytes().strip() or b"{}")
+        except FileNotFoundError:
+            return cls(), None
+        except OSError as error:
+            return cls(), f"Cannot read {_path()}: {error.strerror}. The defaults apply."
+        except (ValueError, RecursionError) as error:
+            return cls(), _set_aside(f"it is not JSON ({error}).")
+        if not isinstance(saved, dict):
+            return cls(), _set_aside("it must hold a JSON object.")
+        return cls._salvage(
+            {k.lower() if k.lower() in cls.model_fields else k: v for k, v in saved.items()}
+        )
+
+    def change(self, **changes: Any) -> None:
+        """Set and save these fields, leaving what another window has saved of the others."""
+        for field, value in changes.items():
+            setattr(self, field, value)
+        saved = self.load()[0].model_dump() | changes
+        try:
+            write_private(_path(), json.dumps(saved, indent=2).encode() + b"\n")
+        except OSError as error:
+            raise PlayhallError(
+                "cannot_save", f"Your settings cannot be saved in {home()}: {error.strerror}."
+            ) from None
+
+    def with_server(self, server: str) -> list[str]:
+        return list(dict.fromkeys([server, *self.servers]))[:RECENT_SERVERS]
+
+    @classmethod
+    def _salvage(cls, saved: dict[str, Any]) -> tuple[Self, str | None]:
+        try:
+            return cls.model_validate(saved), None
+        except ValidationError as error:
+            wrong = {each["loc"][0] for each in error.errors()}
+            sound = {field: value for field, value in saved.items() if field not in wrong}
+            return cls.model_validate(sound), _set_aside(explain(error))
+
+
+def _path() -> Path:
+    return home() / "settings.json"
+
+
+def _set_aside(reason: str) -> str:
+    copy = _path().with_name("settings.faulty.json")
+    with contextlib.suppress(OSError):
+        shutil.copyfile(_path(), copy)
+    return f"{_path()} has a fault: {reason} The default applies, and {copy.name} keeps a copy."

@@ -1,0 +1,57 @@
+"""The contract between a game's presentation and the window."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+from playhall.protocol.messages import Frame, Update
+from playhall_client.geometry import Rect
+from playhall_client.gl.stage import Stage
+from playhall_client.sound import Speaker
+from playhall_client.table import Table
+from playhall_client.ui.chat import ChatBox
+from playhall_client.ui.context import Ui
+
+
+@dataclass(frozen=True)
+class Props:
+    """What the window lends to a scene."""
+
+    table: Table
+    chat: ChatBox
+    speaker: Speaker
+
+
+class Scene(ABC):
+    """One match on the screen. It may be made at any step, and must then show that step."""
+
+    has_chat: ClassVar[bool] = False
+    """Whether it draws `props.chat` and the log itself. If not, the top bar offers a drawer."""
+    has_pace: ClassVar[bool] = False
+    """Whether it draws the owner's pause and speed itself."""
+    has_result: ClassVar[bool] = False
+    """Whether it draws the end of the match itself."""
+
+    def __init__(self, props: Props, update: Update) -> None:
+        self.props = props
+        self.table = props.table
+
+    @abstractmethod
+    def hear(self, update: Update) -> None:
+        """The next step; or after a gap, a `Snapshot`. Many may come between two frames."""
+
+    def see(self, frame: Frame) -> None:  # noqa: B027
+        """The next pose, in a game that streams them."""
+
+    @abstractmethod
+    def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
+        """Take input, and draw a frame: `stage.draw` once, and panels within `area`."""
+
+    @property
+    def settled(self) -> bool:
+        """Whether it has shown all that it has heard. The result waits for this."""
+        return True
+
+    def cancel(self) -> bool:
+        """Escape was pressed. Returns whether that undid something, such as a selection."""
+        return False

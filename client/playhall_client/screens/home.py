@@ -1,0 +1,135 @@
+"""The first screen: choose a game, and a way to play it."""
+
+from playhall.catalog import find_game
+from playhall.game import AnyGame
+from playhall_client.colour import WHITE
+from playhall_client.errands import Create, against_bots, all_bots
+from playhall_client.geometry import Rect
+from playhall_client.gl.stage import Stage
+from playhall_client.local import Offline
+from playhall_client.look import looks
+from playhall_client.screens.arrival import Arrival
+from playhall_client.screens.backdrop import draw_backdrop
+from playhall_client.screens.forms import HostForm, JoinForm
+from playhall_client.screens.notices import Choice, Help, Notice
+from playhall_client.screens.screen import Screen, page, poster
+from playhall_client.screens.settings import SettingsForm
+from playhall_client.shell import Shell
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import PRIMARY, QUIET, button, button_width, focus_ring, pill
+
+_BUTTON = 46
+_CARD_WIDTH = 200
+
+
+class HomeScreen(Screen):
+    def __init__(self, shell: Shell) -> None:
+        self._shell = shell
+        self._game = find_game(next(iter(looks())))
+
+    def back(self) -> None:
+        def stop() -> None:
+            self._shell.running = False
+
+        choices = [Choice("Stay"), Choice("Quit", stop, PRIMARY)]
+        self._shell.show(Notice("Quit Playhall?", "Your settings are saved.", choices))
+
+    def draw(self, ui: Ui, stage: Stage) -> None:
+        draw_backdrop(ui, stage)
+        area = page(ui)
+        self._header(ui, area.cut_top(44, 14))
+        if ui.narrow:
+            with ui.scroll("page", area) as column:
+                self._narrow_hero(ui, column)
+                self._cards(ui, column, per_row=max(3, int(area.w // 150)))
+        else:
+            per_row = max(len(looks()), int(area.w // (_CARD_WIDTH + 30)))
+            shelf = area.cut_bottom(area.w / per_row * 0.58, 14)
+            self._wide_hero(ui, area)
+            self._cards(ui, shelf, per_row)
+
+    def _header(self, ui: Ui, row: Rect) -> None:
+        shell, paint = self._shell, ui.paint
+        logo = row.cut_left(40, 10).centred(h=40)
+        paint.gradient(logo, theme.ACCENT.lighter(0.15), theme.ACCENT_DEEP, 11)
+        paint.icon(logo.centre, "dices", 24, theme.ON_ACCENT)
+        name = "" if ui.narrow else shell.name
+        width = min(button_width(ui, name, "settings"), 240) if name else theme.CONTROL
+        settings = row.cut_right(width, theme.GAP).centred(h=theme.CONTROL)
+        join = row.cut_right(button_width(ui, "Join a server", "log-in")).centred(h=theme.CONTROL)
+        paint.text(row, "Playhall", theme.TITLE)
+        if button(ui, "join", join, "Join a server", "log-in"):
+            shell.show(JoinForm(shell))
+        if button(ui, "settings", settings, name, "settings", tip="Settings"):
+            shell.show(SettingsForm(shell))
+
+    def _wide_hero(self, ui: Ui, area: Rect) -> None:
+        inside = ui.panel(area, 10)
+        words = inside.cut_left(min(410, area.w * 0.42), 10).inset(22, 0)
+        poster(ui, inside, looks()[self._game.key])
+        blurb = ui.paint.height(looks()[self._game.key].blurb, words.w)
+        column = words.centred(h=blurb + 2 * _BUTTON + 146)
+        self._describe(ui, column, theme.DISPLAY._replace(size=42))
+        self._ways_to_play(ui, column)
+
+    def _narrow_hero(self, ui: Ui, column: Rect) -> None:
+        look = looks()[self._game.key]
+        picture = min(column.w * 0.56, 260)
+        blurb = ui.paint.height(look.blurb, column.w - 32)
+        inside = ui.panel(column.cut_top(picture + blurb + 2 * _BUTTON + 142, 14), 8)
+        poster(ui, inside.cut_top(picture, 12), look)
+        words = inside.inset(8, 0)
+        self._describe(ui, words, theme.TITLE)
+        self._ways_to_play(ui, words)
+
+    def _describe(self, ui: Ui, column: Rect, style: theme.Style) -> None:
+        game, look = self._game, looks()[self._game.key]
+        tags = column.cut_top(28, 8)
+        rules = tags.cut_right(button_width(ui, "How to play", "?", theme.SMALL_STRONG) - 12)
+        pill(ui, tags, _company(game), theme.ACCENT, "users" if game.default_seats else "tv")
+        if button(ui, "help", rules, "How to play", "circle-help", QUIET):
+            self._shell.show(Help(game.title, look))
+        while ui.paint.width(game.title, style) > column.w and style.size > theme.HEADING.size:
+            style = style._replace(size=style.size - 2)
+        ui.paint.text(column.cut_top(style.size + 4, 8), game.title, style)
+        ui.paint.paragraph(column, look.blurb, colour=theme.MUTED, gap=style.size - 6)
+
+    def _ways_to_play(self, ui: Ui, column: Rect) -> None:
+        shell, game = self._shell, self._game
+        if button(ui, "play", column.cut_top(_BUTTON, 10), "Play offline", "play", PRIMARY):
+            errand = Create(game.key, against_bots(game), start=False)
+            shell.show(Arrival(shell, Offline(), errand))
+        host, watch = column.cut_top(_BUTTON).columns(2, 10)
+        if button(ui, "host", host, "Host a game", "radio-tower"):
+            shell.show(HostForm(shell, game.key))
+        if button(ui, "watch", watch, "Watch", "eye"):
+            shell.show(Arrival(shell, Offline(), Create(game.key, all_bots(game), repeat=True)))
+
+    def _cards(self, ui: Ui, column: Rect, per_row: int) -> None:
+        keys, paint = list(looks()), ui.paint
+        for first in range(0, len(keys), per_row):
+            height = column.w / per_row * (0.74 if ui.narrow else 0.58)
+            cells = column.cut_top(height, theme.GAP).columns(
+                per_row, theme.GAP if ui.narrow else 14
+            )
+            for key, cell in zip(keys[first:], cells, strict=False):
+                touch, chosen = ui.touch(f"game:{key}", cell), key == self._game.key
+                inside = ui.panel(cell, 5)
+                label = inside.cut_bottom(26).inset(6, 0).moved(0, 2)
+                with paint.faded(1 if chosen else 0.72 + 0.28 * touch.glow):
+                    poster(ui, inside, looks()[key], 11)
+                    style = theme.CAPTION if ui.narrow else theme.SMALL_STRONG
+                    paint.text(label, find_game(key).title, style)
+                edge = theme.ACCENT if chosen else WHITE.faded(0.4 * touch.glow)
+                paint.outline(cell, edge, theme.PANEL_RADIUS, 2)
+                focus_ring(ui, cell, touch, theme.PANEL_RADIUS)
+                if touch.clicked:
+                    self._game = find_game(key)
+
+
+def _company(game: AnyGame) -> str:
+    low, high = game.seat_counts[0], game.seat_counts[-1]
+    if not high:
+        return "Plays by itself"
+    return f"{low} players" if low == high else f"{low} to {high} players"

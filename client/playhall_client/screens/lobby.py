@@ -1,0 +1,179 @@
+"""A hall's rooms, its people and its chat."""
+
+from playhall.protocol.address import room_code
+from playhall.protocol.messages import Listing
+from playhall_client.errands import Enter
+from playhall_client.geometry import Rect
+from playhall_client.gl.stage import Stage
+from playhall_client.look import looks
+from playhall_client.screens.arrival import enter_room
+from playhall_client.screens.backdrop import draw_backdrop
+from playhall_client.screens.forms import NewRoomForm
+from playhall_client.screens.notices import Choice, Notice
+from playhall_client.screens.screen import Screen, copy_invite, heading, page, poster
+from playhall_client.shell import Shell
+from playhall_client.ui import theme
+from playhall_client.ui.chat import ChatBox, chat_panel
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import (
+    DANGER,
+    PLAIN,
+    PRIMARY,
+    button,
+    button_width,
+    caption,
+    pill,
+    segments,
+    spinner,
+)
+from playhall_client.ui.fields import Field
+from playhall_client.ui.painter import CENTRE
+from playhall_client.visit import Visit
+
+_SIDE = 320
+_ROW = 88
+
+
+class LobbyScreen(Screen):
+    def __init__(self, shell: Shell, visit: Visit) -> None:
+        self._shell, self._visit = shell, visit
+        self._chat = ChatBox(lambda text: visit.ask(lambda hall: hall.chat(text)))
+        self._code = Field(hint="Room code")
+        self._tab = "rooms"
+        visit.ask(lambda hall: hall.lobby(follow=True))
+
+    @property
+    def title(self) -> str:
+        return f"{self._visit.venue.title} – Playhall"
+
+    def leave(self) -> None:
+        if self._shell.visit is self._visit:
+            self._visit.ask(lambda hall: hall.lobby(follow=False))
+
+    def back(self) -> None:
+        guests = self._visit.lobby.online - 1 if self._visit.lobby else 0
+        if self._visit.venue.hosting and guests:
+            who = "1 guest" if guests == 1 else f"{guests} guests"
+            choices = [Choice("Stay"), Choice("Stop hosting", self._shell.leave, DANGER)]
+            self._shell.show(Notice("Stop hosting?", f"{who} would be disconnected.", choices))
+        else:
+            self._shell.leave()
+
+    def draw(self, ui: Ui, stage: Stage) -> None:
+        draw_backdrop(ui, stage)
+        area, visit = page(ui), self._visit
+        self._header(ui, area.cut_top(44, 14))
+        if not ui.narrow:
+            side = area.cut_right(_SIDE, theme.MARGIN)
+            self._rooms(ui, area)
+            self._people(ui, side.cut_top(side.h * 0.38, theme.MARGIN))
+            chat_panel(ui, side, visit.lobby_log.talk(), self._chat)
+            return
+        online = f"Online ({visit.lobby.online})" if visit.lobby else "Online"
+        tabs = {"rooms": "Rooms", "people": online, "chat": "Chat"}
+        self._tab = segments(ui, "tab", area.cut_top(theme.CONTROL, theme.MARGIN), tabs, self._tab)
+        if self._tab == "rooms":
+            self._rooms(ui, area)
+        elif self._tab == "people":
+            self._people(ui, area)
+        else:
+            chat_panel(ui, area, visit.lobby_log.talk(), self._chat)
+
+    def _header(self, ui: Ui, row: Rect) -> None:
+        visit, label = self._visit, "" if ui.narrow else "Copy invite"
+        invite = row.cut_right(
+            button_width(ui, label, "link") if label else theme.CONTROL, theme.GAP
+        )
+        if heading(ui, row, "Lobby", f"{visit.welcome.name} at {visit.venue.title}"):
+            self.back()
+        if button(
+            ui,
+            "invite",
+            invite.centred(h=theme.CONTROL),
+            label,
+            "link",
+            tip="Copy an invite to this hall",
+        ):
+            copy_invite(self._shell, visit)
+
+    def _rooms(self, ui: Ui, rect: Rect) -> None:
+        inside, lobby = ui.panel(rect, 12 if ui.narrow else theme.PADDING), self._visit.lobby
+        self._tools(ui, inside.cut_top(theme.CONTROL, 14))
+        if lobby is None:
+            spinner(ui, inside.centre)
+        elif not lobby.rooms:
+            text = "No rooms yet. Make the first."
+            ui.paint.text(inside, text, colour=theme.MUTED, align=CENTRE)
+        else:
+            with ui.scroll("rooms", inside) as column:
+                for listing in sorted(lobby.rooms, key=self._rank):
+                    if ui.visible((row := column.cut_top(_ROW, theme.GAP)).inset(0, -_ROW)):
+                        self._room(ui, row, listing)
+
+    def _tools(self, ui: Ui, row: Rect) -> None:
+        new = row.cut_right(button_width(ui, "New room", "plus"), theme.GAP)
+        entry = row.cut_left(min(row.w, 240))
+        go = entry.cut_right(theme.CONTROL, 6)
+        entered, code = self._code.draw(ui, "code", entry), room_code(self._code.text)
+        pressed = button(ui, "go", go, icon="arrow-right", enabled=bool(code), tip="Enter the room")
+        if code and (entered or pressed):
+            enter_room(self._shell, self._visit, Enter(code))
+        if button(ui, "new", new, "New room", "plus", PRIMARY):
+            self._shell.show(NewRoomForm(self._visit))
+
+    def _rank(self, listing: Listing) -> tuple[bool, bool, bool]:
+        """Your own rooms, then those with a seat to take, and exhibitions last."""
+        yours = self._visit.welcome.player in listing.players
+        return not yours, not listing.open_seats, listing.exhibition
+
+    def _room(self, ui: Ui, rect: Rect, listing: Listing) -> None:
+        paint, code = ui.paint, listing.code
+        paint.fill(rect, theme.WASH, 12)
+        row = rect.inset(8)
+        if not ui.narrow:
+            poster(ui, row.cut_left(128, 8), looks().get(listing.game), 8)
+        row.cut_left(6)
+        self._doors(ui, row, listing)
+        titles = {game.key: game.title for game in self._visit.welcome.games}
+        title = row.cut_top(22)
+        title.cut_left(paint.text(title, titles.get(listing.game, listing.game), theme.STRONG), 8)
+        paint.text(title, code, theme.SMALL_STRONG, theme.FAINT)
+        paint.text(row.cut_top(22, 4), ", ".join(listing.names), theme.SMALL, theme.MUTED)
+        if listing.exhibition:
+            pill(ui, row, "Exhibition", theme.LAVENDER, "tv")
+        elif listing.phase == "playing":
+            pill(ui, row, "Playing", theme.GOLD, "swords")
+        elif free := listing.open_seats:
+            pill(ui, row, "1 seat free" if free == 1 else f"{free} seats free", theme.ACCENT)
+        else:
+            pill(ui, row, "Between matches")
+        if listing.spectators:
+            pill(ui, row, str(listing.spectators), icon="eye")
+
+    def _doors(self, ui: Ui, row: Rect, listing: Listing) -> None:
+        """The buttons, cut off the right of the row. In a narrow window they are stacked."""
+        doors = [("Watch", False)]
+        if self._visit.welcome.player in listing.players:
+            doors = [("Return", True)]
+        elif listing.open_seats:
+            doors.append(("Join", True))
+        stack = row.cut_right(84, theme.GAP).centred(h=38 * len(doors) - 6) if ui.narrow else None
+        for label, seat in reversed(doors):
+            rect = stack.cut_top(32, 6) if stack else row.cut_right(96, theme.GAP).centred(h=40)
+            name = f"{label.lower()}:{listing.code}"
+            if button(ui, name, rect, label, finish=PRIMARY if seat else PLAIN):
+                enter_room(self._shell, self._visit, Enter(listing.code, seat))
+
+    def _people(self, ui: Ui, rect: Rect) -> None:
+        inside, lobby = ui.panel(rect), self._visit.lobby
+        caption(ui, inside, f"Online  {lobby.online}" if lobby else "Online")
+        with ui.scroll("people", inside) as column:
+            for person in lobby.people if lobby else ():
+                if ui.visible(row := column.cut_top(28)):
+                    you = person.player == self._visit.welcome.player
+                    icon, ink = (
+                        "bot" if person.bot else "user",
+                        theme.ACCENT if you else theme.MUTED,
+                    )
+                    ui.paint.icon(row.cut_left(18, 8).centre, icon, 16, ink)
+                    ui.paint.text(row, person.name)

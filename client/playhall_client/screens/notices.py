@@ -1,0 +1,79 @@
+"""Dialogs that tell or ask one thing."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from playhall.protocol.limits import MAX_PASSWORD
+from playhall_client.geometry import Rect
+from playhall_client.look import Look
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import PLAIN, PRIMARY, Finish, button, spinner
+from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.fields import Field
+
+EVERYWHERE = (
+    "Anywhere",
+    "Esc leads back. F11 fills the screen. T starts a chat line. Tab and the arrow keys move "
+    "between controls, and Enter presses one.",
+)
+
+
+class Choice(NamedTuple):
+    label: str
+    do: Callable[[], object] = lambda: None
+    finish: Finish = PLAIN
+
+
+class Notice(Dialog):
+    def __init__(self, title: str, text: str, choices: Sequence[Choice] = ()) -> None:
+        super().__init__(title)
+        self._text = text
+        self._choices = choices or [Choice("OK", finish=PRIMARY)]
+
+    def content(self, ui: Ui, column: Rect) -> None:
+        ui.paint.paragraph(column, self._text, colour=theme.MUTED, gap=20)
+        cells = column.cut_top(theme.CONTROL).columns(len(self._choices), theme.GAP)
+        for cell, choice in zip(cells, self._choices, strict=True):
+            if button(ui, choice.label.lower(), cell, choice.label, finish=choice.finish):
+                self.close()
+                choice.do()
+
+
+class PasswordPrompt(Dialog):
+    def __init__(self, reason: str, given: Callable[[str], object]) -> None:
+        super().__init__("Password")
+        self._reason = reason
+        self._given = given
+        self._field = Field(hint="Password", secret=True, wants_focus=True)
+
+    def content(self, ui: Ui, column: Rect) -> None:
+        ui.paint.paragraph(column, self._reason, colour=theme.MUTED, gap=14)
+        entered = self._field.draw(ui, "password", column.cut_top(theme.CONTROL, 14))
+        ready = 0 < len(self._field.text) <= MAX_PASSWORD
+        row = column.cut_top(theme.CONTROL)
+        if (button(ui, "enter", row, "Enter", finish=PRIMARY, enabled=ready) or entered) and ready:
+            self.close()
+            self._given(self._field.text)
+
+
+class Help(Dialog):
+    width = 580.0
+
+    def __init__(self, title: str, look: Look) -> None:
+        super().__init__(title)
+        self._topics = [*look.help, EVERYWHERE]
+
+    def content(self, ui: Ui, column: Rect) -> None:
+        for topic, text in self._topics:
+            ui.paint.text(column.cut_top(20, 2), topic, theme.STRONG, theme.ACCENT)
+            ui.paint.paragraph(column, text, colour=theme.MUTED, gap=12)
+
+
+def draw_link_down(ui: Ui) -> None:
+    text = "The link is down. Reconnecting…"
+    rect = Rect.around((ui.window.w / 2, 30), ui.paint.width(text, theme.STRONG) + 62, 40)
+    ui.paint.glass(rect, 20, theme.NAVY.mixed(theme.GOLD, 0.16))
+    row = rect.inset(16, 0)
+    spinner(ui, row.cut_left(18, 10).centre, 8, theme.GOLD)
+    ui.paint.text(row, text, theme.STRONG)

@@ -1,0 +1,66 @@
+"""Controls for any game's options, made from the schema of its `Options` model."""
+
+from functools import cache
+from typing import Any
+
+from playhall.game import AnyGame, Data
+from playhall.remote import Room
+from playhall_client.geometry import Rect
+from playhall_client.table import Table
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import caption, stepper, toggle
+from playhall_client.ui.fields import Select
+
+
+class OptionsEditor:
+    """A boolean gets a switch, a bounded integer a stepper, and a field with `enum` or `choices`
+    in its schema a list. Other options are for `--set` and the API."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._select = Select[Any]()
+
+    def draw(self, ui: Ui, column: Rect) -> None:
+        table = self._table
+        fields = _editable(table.game)
+        if fields:
+            caption(ui, column, "Options")
+        for key, schema in fields.items():
+            value = table.info.options.get(key)
+            if (chosen := self._control(ui, column, f"option:{key}", schema, value)) != value:
+                table.ask(Room.configure, options={key: chosen})
+
+    def _control(self, ui: Ui, column: Rect, name: str, schema: Data, value: Any) -> Any:
+        title, owned = schema["title"], self._table.owned
+        row = column.cut_top(theme.SMALL_CONTROL, 2)
+        if schema.get("type") == "boolean":
+            value = toggle(ui, name, row, title, value, enabled=owned)
+        else:
+            if choices := _choices(schema):
+                value = self._select.draw(
+                    ui, name, row.cut_right(170, 6), choices, value, enabled=owned
+                )
+            else:
+                allowed = range(schema["minimum"], schema["maximum"] + 1)
+                value = stepper(ui, name, row.cut_right(104, 6), value, allowed, enabled=owned)
+            ui.paint.text(row, title, theme.STRONG)
+        if note := schema.get("description"):
+            ui.paint.paragraph(column, note, theme.TINY, theme.MUTED)
+        column.cut_top(10)
+        return value
+
+
+@cache
+def _editable(game: AnyGame) -> dict[str, Data]:
+    return {
+        key: schema
+        for key, schema in game.options_type.model_json_schema().get("properties", {}).items()
+        if schema.get("type") == "boolean"
+        or _choices(schema)
+        or (schema.get("type") == "integer" and {"minimum", "maximum"} <= schema.keys())
+    }
+
+
+def _choices(schema: Data) -> dict[Any, str]:
+    return schema.get("choices") or {value: str(value).title() for value in schema.get("enum", ())}

@@ -1,0 +1,84 @@
+"""The end of a match: who won, the scores, the room's tally, and what next."""
+
+from collections.abc import Callable
+
+from playhall.game import Result
+from playhall.remote import Room
+from playhall_client.geometry import Rect
+from playhall_client.table import Table
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import PRIMARY, button
+from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.painter import CENTRE, RIGHT
+
+
+class ResultPanel(Dialog):
+    """Closing it shows the final position."""
+
+    def __init__(
+        self, table: Table, to_room: Callable[[], None], leave: Callable[[], None]
+    ) -> None:
+        super().__init__("Match over")
+        self._table, self._to_room, self._leave = table, to_room, leave
+
+    def content(self, ui: Ui, column: Rect) -> None:
+        table, paint = self._table, ui.paint
+        assert table.update and table.update.result
+        ended = table.update.result
+        result = Result(ended["winner"], ended["score"], ended["length"], ended["capped"])
+        winner = result.winner
+        colour = theme.MUTED if winner is None else table.colour(winner)
+        medal = column.cut_top(72, 10).centre
+        paint.disc(medal, 34, colour.faded(0.16))
+        paint.circle(medal, 34, colour.faded(0.6), 1.5)
+        paint.icon(medal, "handshake" if winner is None else "trophy", 34, colour)
+        verdict = "A draw" if winner is None else table.cast.does(winner, "wins")
+        paint.text(column.cut_top(32, 2), verdict, theme.TITLE, align=CENTRE)
+        unit = table.game.length_unit
+        length = f"{result.length} {unit.removesuffix('s') if result.length == 1 else unit}"
+        how = f"At the limit of {length}" if result.capped else f"After {length}"
+        paint.text(column.cut_top(20, 16), how, colour=theme.MUTED, align=CENTRE)
+        self._standings(ui, column, result)
+        self._what_next(ui, column)
+
+    def _standings(self, ui: Ui, column: Rect, result: Result) -> None:
+        table, paint = self._table, ui.paint
+        head = column.cut_top(16, 4).inset(12, 0)
+        paint.text(head.cut_right(56), "WINS", theme.CAPTION, theme.FAINT, RIGHT)
+        paint.text(
+            head, (table.look.score_unit or "score").upper(), theme.CAPTION, theme.FAINT, RIGHT
+        )
+        wins = {seat.name: seat.wins for seat in table.info.seats}
+        order = sorted(
+            range(len(result.score)), key=lambda n: (n != result.winner, -result.score[n])
+        )
+        for seat in order:
+            rect, name = column.cut_top(36, 4), table.cast.names[seat]
+            won = seat == result.winner
+            paint.fill(rect, table.colour(seat).faded(0.15) if won else theme.WASH, theme.RADIUS)
+            row = rect.inset(12, 0)
+            paint.mark(row.cut_left(12, 10).centre, 6, table.colour(seat), seat)
+            paint.text(row.cut_right(56), str(wins.get(name, "–")), colour=theme.MUTED, align=RIGHT)
+            paint.text(row.cut_right(44), str(result.score[seat]), theme.STRONG, align=RIGHT)
+            paint.text(row, name, theme.STRONG if won else theme.BODY)
+        column.cut_top(12)
+
+    def _what_next(self, ui: Ui, column: Rect) -> None:
+        table = self._table
+        if table.owned:
+            label = "Next match" if table.info.repeat else "Rematch"
+            if button(ui, "rematch", column.cut_top(44, theme.GAP), label, "rotate-ccw", PRIMARY):
+                table.ask(Room.start, vary=table.info.repeat)
+        else:
+            wait = (
+                "The next match starts shortly."
+                if table.info.repeat
+                else "The owner can start a rematch."
+            )
+            ui.paint.text(column.cut_top(20, 12), wait, theme.SMALL, theme.MUTED, CENTRE)
+        room, leave = column.cut_top(theme.CONTROL).columns(2, theme.GAP)
+        if button(ui, "room", room, "Seats and chat", "users"):
+            self._to_room()
+        if button(ui, "leave", leave, "Leave", "log-out"):
+            self._leave()

@@ -1,0 +1,138 @@
+"""Who sits where, who is watching, and what can be done about either."""
+
+from functools import partial
+
+from playhall.protocol.messages import SeatInfo
+from playhall.remote import Room
+from playhall.text import clean_name
+from playhall_client.geometry import Rect
+from playhall_client.screens.notices import Choice, Notice
+from playhall_client.shell import Shell
+from playhall_client.table import Table
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import DANGER, PLAIN, PRIMARY, QUIET, button, caption, stepper
+from playhall_client.ui.fields import Field, Select
+from playhall_client.ui.form import Form
+
+_ROW = 60
+_TOOL = theme.SMALL_CONTROL
+
+
+class SeatList:
+    def __init__(self, shell: Shell, table: Table, *, offline: bool) -> None:
+        self._shell, self._table, self._offline = shell, table, offline
+        self._kinds = Select[str]()
+
+    def draw(self, ui: Ui, column: Rect) -> None:
+        table, info = self._table, self._table.info
+        if info.seats:
+            self._count(ui, column.cut_top(_TOOL, 10))
+        else:
+            text = f"{table.game.title} plays by itself. Everyone here watches."
+            ui.paint.paragraph(column, text, colour=theme.MUTED, gap=6)
+        for index, seat in enumerate(info.seats):
+            self._seat(ui, column.cut_top(_ROW, theme.GAP), index, seat)
+        if info.spectators and not self._offline:
+            column.cut_top(10)
+            caption(ui, column, f"Watching  {info.watching}")
+            for person in info.spectators:
+                row = column.cut_top(_TOOL)
+                self._remove_button(ui, row, person.player, person.name)
+                icon = "crown" if person.player == info.owner else "eye"
+                ui.paint.icon(row.cut_left(18, 8).centre, icon, 16, theme.MUTED)
+                ui.paint.text(row, person.name)
+
+    def _count(self, ui: Ui, row: Rect) -> None:
+        table, count = self._table, len(self._table.info.seats)
+        if table.owned and len(table.game.seat_counts) > 1:
+            wanted = stepper(ui, "seats", row.cut_right(104), count, table.game.seat_counts)
+            if wanted != count:
+                table.ask(Room.configure, seats=wanted)
+        ui.paint.text(row, "Seats", theme.HEADING)
+
+    def _seat(self, ui: Ui, rect: Rect, index: int, seat: SeatInfo) -> None:
+        paint, colour, empty = ui.paint, self._table.colour(index), seat.kind == "open"
+        paint.fill(rect, theme.WELL if empty else theme.WASH, 12)
+        row = rect.inset(12, 0)
+        face = row.cut_left(36, 10).centre
+        paint.circle(face, 17.5, colour.faded(0.45 if empty else 1), 1.5)
+        if paint.marks:
+            paint.mark(face, 7, colour, index)
+        elif not empty:
+            paint.disc(face, 17, colour.faded(0.16))
+            paint.icon(face, "bot" if seat.kind == "bot" else "user", 18, colour)
+        tools = row.centred(h=_TOOL)
+        self._tools(ui, tools, index, seat)
+        lines = Rect(row.x, rect.y + 11, tools.w, 38)
+        paint.text(
+            lines.cut_top(21),
+            seat.name or "Open seat",
+            theme.STRONG,
+            theme.FAINT if empty else theme.INK,
+        )
+        paint.text(lines, self._about(index, seat), theme.TINY, theme.MUTED)
+
+    def _about(self, index: int, seat: SeatInfo) -> str:
+        table = self._table
+        facts = {
+            "Waiting for a player": seat.kind == "open",
+            "Bot" if table.owned else f"Bot, {seat.level}": seat.kind == "bot",
+            "At this screen" if len(table.mine) > 1 else "You": index in table.mine,
+            "Owner": not self._offline and bool(seat.player) and seat.player == table.info.owner,
+            "Away": seat.kind == "person" and seat.connection is None,
+            "1 win" if seat.wins == 1 else f"{seat.wins} wins": seat.wins > 0,
+        }
+        return " · ".join(fact for fact, true in facts.items() if true) or "Player"
+
+    def _tools(self, ui: Ui, row: Rect, index: int, seat: SeatInfo) -> None:
+        table, mine = self._table, index in self._table.mine
+        if seat.player and not mine:
+            self._remove_button(ui, row, seat.player, seat.name)
+        elif table.owned:
+            self._kind(ui, row.cut_right(128, 4), index, "me" if mine else seat.level or "open")
+        elif mine or (seat.kind == "open" and not table.mine):
+            name, label = ("stand", "Stand up") if mine else ("sit", "Sit here")
+            finish = PLAIN if mine else PRIMARY
+            if button(ui, f"{name}:{index}", row.cut_right(84, 4), label, finish=finish):
+                table.ask(Room.stand if mine else Room.sit, index)
+        if mine and button(
+            ui, f"rename:{index}", row.cut_right(_TOOL), icon="pencil", finish=QUIET, tip="Rename"
+        ):
+            self._shell.show(_RenameForm(table, index, seat.name))
+
+    def _kind(self, ui: Ui, rect: Rect, index: int, kind: str) -> None:
+        kinds = {"me": "Play here", **{level: f"{level.title()} bot" for level in self._table.bots}}
+        if not self._offline or kind == "open":
+            kinds["open"] = "Open"
+        if (chosen := self._kinds.draw(ui, f"seat:{index}", rect, kinds, kind)) != kind:
+            self._table.ask(Room.assign, index, chosen)
+
+    def _remove_button(self, ui: Ui, row: Rect, player: str, name: str) -> None:
+        table = self._table
+        if not table.owned or player == table.player:
+            return
+        cell = row.cut_right(_TOOL, 4)
+        if button(
+            ui, f"remove:{player}", cell, icon="user-x", finish=QUIET, tip="Remove from the room"
+        ):
+            choices = [
+                Choice("Cancel"),
+                Choice("Remove", partial(table.ask, Room.kick, player), DANGER),
+            ]
+            text = f"{name} will not be able to come back to this room."
+            self._shell.show(Notice("Remove this player?", text, choices))
+
+
+class _RenameForm(Form):
+    def __init__(self, table: Table, seat: int, name: str) -> None:
+        super().__init__("Who plays this seat?", "Rename")
+        self._table, self._seat = table, seat
+        self._name = Field(name, wants_focus=True)
+
+    def fields(self, ui: Ui, column: Rect) -> None:
+        self.field(ui, column, "name", "Name", self._name)
+
+    def submit(self) -> None:
+        self._table.ask(Room.sit, self._seat, clean_name(self._name.text))
+        self.close()

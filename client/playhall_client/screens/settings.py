@@ -1,0 +1,64 @@
+"""The settings dialog. All but the name take effect as they are changed."""
+
+import contextlib
+
+from playhall.errors import Invalid
+from playhall.text import clean_name
+from playhall_client import tokens
+from playhall_client.geometry import Rect
+from playhall_client.shell import Shell
+from playhall_client.sound import TURN_CHIME
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import caption, segments, slider, toggle
+from playhall_client.ui.fields import Field
+from playhall_client.ui.form import Form
+
+SCALES = {scale: f"{scale:.0%}" for scale in (0.85, 1.0, 1.15, 1.3, 1.5)}
+QUALITIES = {quality: quality.title() for quality in ("auto", "low", "medium", "high")}
+
+
+class SettingsForm(Form):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__("Settings", "Done")
+        self._shell = shell
+        self._name = Field(shell.name)
+
+    def fields(self, ui: Ui, column: Rect) -> None:
+        shell, now = self._shell, self._shell.preferences
+        label = "Your name, from your next visit" if shell.visit else "Your name"
+        self.field(ui, column, "name", label, self._name)
+        caption(ui, column, f"Volume  {now.volume:.0%}")
+        chosen: dict[str, object] = {
+            "volume": slider(ui, "volume", column.cut_top(26, 14), now.volume)
+        }
+        caption(ui, column, "Interface scale")
+        chosen["scale"] = segments(ui, "scale", column.cut_top(36, 14), SCALES, now.scale)
+        caption(ui, column, "Graphics quality")
+        chosen["quality"] = segments(ui, "quality", column.cut_top(36, 12), QUALITIES, now.quality)
+        note = "Each player has a shape as well as a colour"
+        chosen["marks"] = toggle(
+            ui, "marks", column.cut_top(44, 4), "Colour-blind marks", now.marks, note
+        )
+        full = shell.window.fullscreen
+        if toggle(ui, "fullscreen", column.cut_top(44, 10), "Full screen", full, "F11") != full:
+            shell.window.toggle_fullscreen()
+        if changes := {key: value for key, value in chosen.items() if value != getattr(now, key)}:
+            shell.remember(**changes)
+            if "volume" in changes:
+                shell.speaker.play(TURN_CHIME[:1])
+
+    def submit(self) -> None:
+        self._rename()
+        self.close()
+
+    def close(self) -> None:
+        with contextlib.suppress(Invalid):
+            self._rename()
+        super().close()
+
+    def _rename(self) -> None:
+        shell = self._shell
+        if (name := clean_name(self._name.text)) != shell.name:
+            tokens.rename(shell.name, name)
+            shell.name = name
+            shell.remember(name=name)

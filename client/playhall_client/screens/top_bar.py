@@ -1,0 +1,112 @@
+"""The strip over every match: the way out, the room, the owner's pace, chat, help and settings."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import pygame
+
+from playhall.remote import Room
+from playhall_client.geometry import Rect
+from playhall_client.scene import Props, Scene
+from playhall_client.screens.notices import Help
+from playhall_client.screens.screen import copy_invite
+from playhall_client.screens.settings import SettingsForm
+from playhall_client.shell import Shell
+from playhall_client.ui import theme
+from playhall_client.ui.chat import chat_panel
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import PRIMARY, QUIET, button, pill, pill_width
+from playhall_client.visit import Visit
+
+NEXT_SPEED: dict[int, Literal[1, 2, 4]] = {1: 2, 2: 4, 4: 1}
+_BUTTON = 34
+
+
+class TopBar:
+    HEIGHT = 46
+
+    def __init__(self, shell: Shell, visit: Visit, props: Props, leave: Callable[[], None]) -> None:
+        self._shell, self._visit, self._props, self._leave = shell, visit, props, leave
+        self._table = props.table
+        self._drawer_open = False
+        self._chats_read = 0
+
+    def close_drawer(self) -> bool:
+        was_open, self._drawer_open = self._drawer_open, False
+        return was_open
+
+    def draw(self, ui: Ui, rect: Rect, scene: Scene, *, over: bool) -> bool:
+        """With `over`, it offers the match's result, and returns whether that was asked for."""
+        shell, table = self._shell, self._table
+        ui.paint.glass(rect.inset(-2, 0).moved(0, -1), 0)
+        ui.block(rect)
+        row = rect.inset(6)
+        if button(
+            ui, "back", row.cut_left(_BUTTON, 6), icon="arrow-left", finish=QUIET, tip="Leave (Esc)"
+        ):
+            self._leave()
+        if _tool(ui, row, "settings", "settings", "Settings"):
+            shell.show(SettingsForm(shell))
+        if _tool(ui, row, "help", "circle-help", "How to play (F1)") or ui.pressed(pygame.KSCAN_F1):
+            shell.show(Help(table.game.title, table.look))
+        if not self._visit.venue.offline:
+            if _tool(ui, row, "invite", "link", "Copy invite"):
+                copy_invite(shell, self._visit, table.info.room)
+            if not scene.has_chat:
+                self._chat_button(ui, row)
+        wanted = over and button(
+            ui,
+            "result",
+            row.cut_right(76, 6).inset(0, 1),
+            "Room" if scene.has_result else "Result",
+            finish=PRIMARY,
+        )
+        if table.owned and table.info.phase == "playing" and not scene.has_pace:
+            self._pace(ui, row)
+        self._describe(ui, row)
+        return wanted
+
+    def draw_drawer(self, ui: Ui, area: Rect) -> None:
+        if self._drawer_open:
+            self._chats_read = self._table.log.chats
+            rect = (
+                area.inset(theme.MARGIN)
+                .cut_right(min(340, area.w - 24))
+                .cut_top(min(380, area.h - 24))
+            )
+            with ui.layer("drawer", live=ui.live, within=rect):
+                chat_panel(ui, rect, self._table.log.talk(), self._props.chat)
+
+    def _chat_button(self, ui: Ui, row: Rect) -> None:
+        corner = (row.right - 8, row.y + 8)
+        if _tool(ui, row, "drawer", "message-square", "Chat (T)"):
+            self._drawer_open = not self._drawer_open
+        self._drawer_open |= ui.pressed(pygame.KSCAN_T)
+        if self._table.log.chats > self._chats_read:
+            ui.paint.disc(corner, 4, theme.ACCENT)
+
+    def _pace(self, ui: Ui, row: Rect) -> None:
+        table, info = self._table, self._table.info
+        if any(seat.level for seat in info.seats) or table.game.tick_seconds:
+            cell = row.cut_right(_BUTTON + 4).inset(0, 1)
+            if button(ui, "speed", cell, f"{info.speed}x", finish=QUIET, tip="The bots’ speed"):
+                table.ask(Room.pace, speed=NEXT_SPEED[info.speed])
+        icon, tip = ("play", "Resume (P)") if info.paused else ("pause", "Pause (P)")
+        if _tool(ui, row, "pause", icon, tip) or ui.pressed(pygame.KSCAN_P):
+            table.ask(Room.pace, paused=not info.paused)
+
+    def _describe(self, ui: Ui, row: Rect) -> None:
+        info = self._table.info
+        row.cut_left(ui.paint.text(row, self._table.game.title, theme.STRONG), 12)
+        tags = [("Paused", theme.GOLD, "")] if info.paused else []
+        if not self._visit.venue.offline:
+            tags.append((info.room, theme.MUTED, "lock" if info.private else ""))
+            if info.watching:
+                tags.append((f"{info.watching} watching", theme.MUTED, "eye"))
+        for label, colour, icon in tags:
+            if pill_width(ui, label, icon) <= row.w:
+                pill(ui, row, label, colour, icon)
+
+
+def _tool(ui: Ui, row: Rect, name: str, icon: str, tip: str) -> bool:
+    return button(ui, name, row.cut_right(_BUTTON, 2), icon=icon, finish=QUIET, tip=tip)

@@ -1,0 +1,48 @@
+"""What every screen can reach: the settings, the hall that is being visited, dialogs and toasts."""
+
+from typing import Any
+
+from playhall.errors import PlayhallError
+from playhall_client.network import Network
+from playhall_client.preferences import Preferences
+from playhall_client.sound import Speaker
+from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.toasts import Toasts
+from playhall_client.venue import Venue
+from playhall_client.visit import Visit
+from playhall_client.window import Window
+
+
+class Shell:
+    def __init__(self, window: Window, network: Network, name: str | None = None) -> None:
+        """A `name` is for this run alone."""
+        self.window = window
+        self.toasts = Toasts()
+        self.dialogs: list[Dialog] = []
+        self.visit: Visit | None = None
+        self.running = True
+        self.preferences, fault = Preferences.load()
+        self.name = name or self.preferences.name
+        self.speaker = Speaker(self.preferences)
+        self._network = network
+        if fault:
+            self.toasts.add(fault, bad=True)
+
+    def show(self, dialog: Dialog) -> None:
+        self.dialogs.append(dialog)
+
+    def remember(self, **changes: Any) -> None:
+        try:
+            self.preferences.change(**changes)
+        except PlayhallError as error:
+            self.toasts.add(str(error), bad=True)
+
+    def enter(self, venue: Venue) -> Visit:
+        self.leave()
+        self.visit = Visit(self._network, venue, self.name, self.toasts)
+        return self.visit
+
+    def leave(self) -> None:
+        if self.visit:
+            self.visit.close()
+            self.visit = None

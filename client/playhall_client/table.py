@@ -1,0 +1,130 @@
+"""A room as the window knows it. Scenes read it and act through it, and never see the network."""
+
+from collections.abc import Awaitable, Callable
+from typing import Concatenate, ParamSpec, Protocol
+
+from playhall.errors import PlayhallError
+from playhall.game import Data
+from playhall.protocol.messages import Frame, RoomInfo, Snapshot, Update, Welcome
+from playhall.remote import Room
+from playhall_client.colour import Colour
+from playhall_client.log import Line, Log
+from playhall_client.look import Cast, find_installed
+
+P = ParamSpec("P")
+
+Answered = Callable[[PlayhallError | None], None]
+
+
+class Courier(Protocol):
+    """Carries a table's requests. Nothing here waits."""
+
+    @property
+    def welcome(self) -> Welcome: ...
+
+    def submit(self, room: str, action: Data, seat: int, turn: int, answered: Answered) -> None: ...
+
+    def ask_room(self, room: str, request: Callable[[Room], Awaitable[object]]) -> None: ...
+
+    def complain(self, text: str) -> None: ...
+
+
+class Follower(Protocol):
+    def hear(self, update: Update) -> None: ...
+
+    def see(self, frame: Frame) -> None: ...
+
+
+class Table:
+    def __init__(self, info: RoomInfo, courier: Courier) -> None:
+        """Raises `Refused` if the room's game is not installed, as `hear_info` does."""
+        self.info = info
+        self.game, self.look = find_installed(info.game)
+        self.update: Update | None = None
+        """The match as it stands."""
+        self.frame: Frame | None = None
+        self.log = Log()
+        self.follower: Follower | None = None
+        """Gets each step and pose as it comes."""
+        self.cast = Cast([])
+        self._courier = courier
+
+    @property
+    def player(self) -> str:
+        return self._courier.welcome.player
+
+    @property
+    def mine(self) -> list[int]:
+        """The seats that are played from this window."""
+        connection = self._courier.welcome.connection
+        return [n for n, seat in enumerate(self.info.seats) if seat.connection == connection]
+
+    @property
+    def owned(self) -> bool:
+        return self.info.owner == self.player
+
+    @property
+    def my_move(self) -> bool:
+        return bool(self.update and self.update.to_move in self.mine and not self.info.paused)
+
+    @property
+    def bots(self) -> list[str]:
+        """The levels that the server has for this game."""
+        return next((g.bots for g in self._courier.welcome.games if g.key == self.game.key), [])
+
+    def colour(self, seat: int) -> Colour:
+        colours = self.look.colours(self.info.options)
+        return colours[seat % len(colours)]
+
+    def act(self, action: Data, answered: Answered | None = None) -> None:
+        """Play for the seat to move. A refusal is shown, unless `answered` is there to take it."""
+        update = self.update
+        if update and update.to_move is not None:
+            answered = answered or self._warn_if_refused
+            self._courier.submit(self.info.room, action, update.to_move, update.turn, answered)
+
+    def ask(
+        self,
+        request: Callable[Concatenate[Room, P], Awaitable[object]],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        """Call a method of `playhall.Room`, as in `table.ask(Room.pace, speed=2)`."""
+        self._courier.ask_room(self.info.room, lambda room: request(room, *args, **kwargs))
+
+    def say(self, text: str) -> None:
+        self.ask(Room.chat, text)
+
+    def warn(self, text: str) -> None:
+        """Tell this player why something did not happen."""
+        self.log.add(Line(text, "warning"))
+        self._courier.complain(text)
+
+    def hear_info(self, info: RoomInfo) -> None:
+        self.game, self.look = find_installed(info.game)
+        self.info = info
+        if self.update and (info.match is None or info.match.number != self.update.match):
+            self.update = self.frame = self.follower = None
+            self.log.forget_match()
+
+    def hear_update(self, update: Update) -> None:
+        last, self.update = self.update, update
+        if last is None and self.info.match:
+            mine = self.mine
+            self.cast = Cast(self.info.match.names, mine[0] if len(mine) == 1 else None)
+        if last is None or not isinstance(update, Snapshot):
+            for line in self.look.lines(update, self.cast):
+                self.log.add(line)
+        elif last.step != update.step:
+            self.log.add(Line("Play went on while the link was down.", "notice"))
+        if self.follower:
+            self.follower.hear(update)
+
+    def hear_frame(self, frame: Frame) -> None:
+        self.frame = frame
+        if self.follower:
+            self.follower.see(frame)
+
+    def _warn_if_refused(self, refusal: PlayhallError | None) -> None:
+        if refusal:
+            self.warn(str(refusal))

@@ -1,0 +1,78 @@
+"""A log of what happened and what was said, and the box to say more in."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+import pygame
+
+from playhall.protocol.limits import MAX_CHAT
+from playhall_client.colour import Colour
+from playhall_client.geometry import Rect
+from playhall_client.log import Line, Tone
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import button, caption
+from playhall_client.ui.fields import Field
+from playhall_client.ui.painter import CENTRE
+
+INKS: Mapping[Tone, Colour] = {
+    "chat": theme.LAVENDER,
+    "notice": theme.FAINT,
+    "event": theme.MUTED,
+    "highlight": theme.INK,
+    "warning": theme.GOLD,
+}
+BOX_HEIGHT = 36
+
+
+def log_view(
+    ui: Ui,
+    name: str,
+    rect: Rect,
+    lines: Iterable[Line],
+    inks: Mapping[Tone, Colour] = INKS,
+    seat_colour: Callable[[int], Colour] | None = None,
+) -> None:
+    """With `seat_colour`, a line about a seat starts with that seat's mark."""
+    paint = ui.paint
+    with ui.scroll(name, rect, follow=True) as column:
+        indent = 14 if seat_colour else 0
+        for line in lines:
+            text = str(line)
+            style = theme.SMALL_STRONG if line.tone == "highlight" else theme.SMALL
+            row = column.cut_top(paint.height(text, column.w - indent, style), 5)
+            if ui.visible(row):
+                gutter = row.cut_left(indent)
+                if seat_colour and line.seat is not None:
+                    paint.mark((gutter.x + 4, gutter.y + 8), 3.5, seat_colour(line.seat), line.seat)
+                paint.paragraph(row, text, style, inks[line.tone])
+
+
+class ChatBox:
+    """A field and a Send button. T puts the caret in the field."""
+
+    def __init__(self, say: Callable[[str], None]) -> None:
+        self._say = say
+        self._field = Field(hint="Chat")
+
+    def draw(self, ui: Ui, rect: Rect) -> None:
+        row, field = rect.copy(), self._field
+        send = row.cut_right(60, 6)
+        field.wants_focus |= ui.pressed(pygame.KSCAN_T)
+        entered = field.draw(ui, "chat", row)
+        excess = len(field.text) - MAX_CHAT
+        sendable = bool(field.text.strip()) and excess <= 0
+        label = f"−{excess}" if excess > 0 else "Send"
+        if (button(ui, "send", send, label, enabled=sendable) or entered) and sendable:
+            self._say(field.text)
+            field.text, field.wants_focus = "", entered
+
+
+def chat_panel(ui: Ui, rect: Rect, lines: Sequence[Line], box: ChatBox) -> None:
+    inside = ui.panel(rect)
+    caption(ui, inside, "Chat")
+    entry = inside.cut_bottom(BOX_HEIGHT, theme.GAP)
+    if lines:
+        log_view(ui, "talk", inside, lines)
+    else:
+        ui.paint.text(inside, "Nothing has been said yet.", theme.SMALL, theme.FAINT, CENTRE)
+    box.draw(ui, entry)

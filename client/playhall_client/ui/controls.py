@@ -1,0 +1,185 @@
+"""Buttons, switches and indicators. Each takes a name that is unique on its screen."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple, TypeVar
+
+import pygame
+
+from playhall_client.colour import WHITE, Colour
+from playhall_client.geometry import Point, Rect
+from playhall_client.motion import clamp
+from playhall_client.ui import theme
+from playhall_client.ui.context import Touch, Ui
+from playhall_client.ui.painter import CENTRE
+from playhall_client.ui.theme import Style
+
+T = TypeVar("T")
+
+DISABLED_OPACITY = 0.38
+
+
+class Finish(NamedTuple):
+    """How a button looks: its face from top to bottom, its edge, and what is written on it."""
+
+    top: Colour
+    bottom: Colour
+    edge: Colour
+    ink: Colour
+
+
+_CLEAR = WHITE.faded(0)
+PLAIN = Finish(WHITE.faded(0.09), WHITE.faded(0.09), WHITE.faded(0.09), theme.INK)
+PRIMARY = Finish(theme.ACCENT.lighter(0.12), theme.ACCENT_DEEP, _CLEAR, theme.ON_ACCENT)
+QUIET = Finish(_CLEAR, _CLEAR, _CLEAR, theme.MUTED)
+DANGER = Finish(theme.RED.faded(0.16), theme.RED.faded(0.16), theme.RED.faded(0.4), theme.RED)
+
+
+def button(
+    ui: Ui,
+    name: str,
+    rect: Rect,
+    label: str = "",
+    icon: str = "",
+    finish: Finish = PLAIN,
+    *,
+    enabled: bool = True,
+    tip: str = "",
+) -> bool:
+    """Returns whether it was pressed. Where there is no room for both, the icon is left out."""
+    touch, paint = ui.touch(name, rect, enabled=enabled, tip=tip), ui.paint
+    face = rect.inset(1) if touch.held else rect
+    style = theme.STRONG if rect.h > theme.SMALL_CONTROL else theme.SMALL_STRONG
+    with paint.faded(1 if enabled else DISABLED_OPACITY):
+        paint.gradient(face, finish.top, finish.bottom, theme.RADIUS)
+        paint.fill(face, WHITE.faded(0.11 * touch.glow), theme.RADIUS)
+        paint.outline(face, finish.edge, theme.RADIUS)
+        ink = finish.ink.mixed(theme.INK, touch.glow) if finish is QUIET else finish.ink
+        labelled(ui, rect.inset(6, 0), label, icon, style, ink)
+    focus_ring(ui, rect, touch)
+    return touch.clicked
+
+
+def button_width(ui: Ui, label: str, icon: str = "", style: Style = theme.STRONG) -> float:
+    return ui.paint.width(label, style) + (style.size + 7 if icon else 0) + 32
+
+
+def labelled(ui: Ui, rect: Rect, label: str, icon: str, style: Style, ink: Colour) -> None:
+    """An icon and a label side by side, in the middle of the rectangle."""
+    paint = ui.paint
+    width = paint.width(label, style) + style.size + 7
+    if not label:
+        paint.icon(rect.centre, icon, style.size + 1, ink)
+    elif icon and width <= rect.w:
+        row = rect.centred(width)
+        paint.icon(row.cut_left(style.size, 7).centre, icon, style.size, ink)
+        paint.text(row, label, style, ink)
+    else:
+        paint.text(rect, label, style, ink, CENTRE)
+
+
+def focus_ring(ui: Ui, rect: Rect, touch: Touch, radius: float = theme.RADIUS) -> None:
+    if touch.focused:
+        ui.paint.outline(rect, theme.INK, radius, 2)
+
+
+def toggle(
+    ui: Ui, name: str, rect: Rect, label: str, on: bool, note: str = "", *, enabled: bool = True
+) -> bool:
+    """A labelled switch. Returns its new state."""
+    touch, paint, row = ui.touch(name, rect, enabled=enabled), ui.paint, rect.copy()
+    track = row.cut_right(42, theme.GAP).centred(h=24)
+    if note:
+        lines = row.centred(h=36)
+        paint.text(lines.cut_top(20), label, theme.STRONG)
+        paint.text(lines, note, theme.TINY, theme.MUTED)
+    else:
+        paint.text(row, label, theme.STRONG)
+    slide = ui.ease(f"{name}:slide", on)
+    with paint.faded(1 if enabled else DISABLED_OPACITY):
+        paint.fill(track, WHITE.faded(0.16 + 0.08 * touch.glow).mixed(theme.ACCENT_DEEP, slide), 12)
+        paint.disc(track.inset(12, 0).at(slide, 0.5), 9, WHITE)
+    focus_ring(ui, track, touch, 12)
+    return on != touch.clicked
+
+
+def segments(
+    ui: Ui, name: str, rect: Rect, choices: Mapping[T, str], chosen: T, *, enabled: bool = True
+) -> T:
+    """A few choices side by side. Returns the one that is now chosen."""
+    paint, picked = ui.paint, chosen
+    paint.fill(rect, theme.WELL, theme.RADIUS)
+    cells = rect.inset(3).columns(len(choices))
+    if chosen in choices:
+        place = ui.ease(f"{name}:place", list(choices).index(chosen))
+        thumb = cells[0].moved(place * cells[0].w, 0)
+        paint.fill(thumb, theme.ACCENT.faded(0.18), 8)
+        paint.outline(thumb, theme.ACCENT.faded(0.55), 8)
+    for cell, (value, label) in zip(cells, choices.items(), strict=True):
+        touch = ui.touch(f"{name}:{value}", cell, enabled=enabled)
+        ink = theme.ACCENT if value == chosen else theme.MUTED.mixed(theme.INK, touch.glow)
+        with paint.faded(1 if enabled or value == chosen else DISABLED_OPACITY):
+            paint.text(cell.inset(2, 0), label, theme.SMALL_STRONG, ink, CENTRE)
+        focus_ring(ui, cell, touch, 8)
+        if touch.clicked:
+            picked = value
+    return picked
+
+
+def stepper(
+    ui: Ui, name: str, rect: Rect, value: int, allowed: range, *, enabled: bool = True
+) -> int:
+    """A number between a minus and a plus. Returns the new number."""
+    row = rect.copy()
+    less, more = row.cut_left(rect.h), row.cut_right(rect.h)
+    ui.paint.text(row, str(value), theme.STRONG, align=CENTRE)
+    for suffix, cell, icon, step in (("less", less, "minus", -1), ("more", more, "plus", 1)):
+        possible = enabled and value + step in allowed
+        if button(ui, f"{name}:{suffix}", cell, icon=icon, enabled=possible):
+            return value + step
+    return value
+
+
+def slider(ui: Ui, name: str, rect: Rect, value: float, step: float = 0.05) -> float:
+    """From 0 to 1. Returns the new value."""
+    touch, paint = ui.touch(name, rect), ui.paint
+    track = rect.inset(9, 0).centred(h=5)
+    if touch.held and not touch.focused:
+        value = round((ui.mouse[0] - track.x) / track.w / step) * step
+    elif touch.focused:
+        value += step * (ui.pressed(pygame.KSCAN_RIGHT) - ui.pressed(pygame.KSCAN_LEFT))
+    value = round(clamp(value), 4)
+    meter(ui, track, value)
+    paint.disc(track.at(value, 0.5), 8 + touch.glow, WHITE)
+    focus_ring(ui, rect, touch)
+    return value
+
+
+def meter(ui: Ui, rect: Rect, share: float, colour: Colour = theme.ACCENT) -> None:
+    ui.paint.fill(rect, WHITE.faded(0.14), rect.h / 2)
+    if share > 0:
+        ui.paint.fill(rect.copy().cut_left(max(rect.w * clamp(share), rect.h)), colour, rect.h / 2)
+
+
+def pill(ui: Ui, row: Rect, label: str, colour: Colour = theme.MUTED, icon: str = "") -> None:
+    """A small tag, cut off the left of the row."""
+    width = min(pill_width(ui, label, icon), row.w)
+    rect = row.cut_left(width, 6).centred(h=24)
+    ui.paint.fill(rect, colour.faded(0.15), 12)
+    labelled(ui, rect.inset(6, 0), label, icon, theme.CAPTION, colour)
+
+
+def pill_width(ui: Ui, label: str, icon: str = "") -> float:
+    return button_width(ui, label, icon, theme.CAPTION) - 12
+
+
+def caption(ui: Ui, column: Rect, label: str) -> None:
+    """The small heading over a group, cut off the top of the column."""
+    ui.paint.text(column.cut_top(16, 6), label.upper(), theme.CAPTION, theme.FAINT)
+
+
+def spinner(ui: Ui, centre: Point, radius: float = 10, colour: Colour = theme.ACCENT) -> None:
+    ui.restless = True
+    angles = (6 * ui.time + n * 0.28 for n in range(16))
+    arc = [(centre[0] + radius * math.cos(a), centre[1] + radius * math.sin(a)) for a in angles]
+    ui.paint.line(arc, colour, max(2.0, radius / 5))

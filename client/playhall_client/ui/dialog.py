@@ -1,0 +1,49 @@
+"""A panel in the middle of the window, over a dimmed screen."""
+
+from abc import ABC, abstractmethod
+
+from playhall_client.geometry import Rect
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import QUIET, button
+
+_PADDING = 22
+_HEAD = 32
+_TINT = theme.NAVY.faded(0.93)
+
+
+class Dialog(ABC):
+    """As tall as its content, which scrolls if the window is too small for it."""
+
+    width = 440.0
+
+    def __init__(self, title: str) -> None:
+        self.title = title
+        self.closed = False
+        self._content_height = 0.0
+
+    @abstractmethod
+    def content(self, ui: Ui, column: Rect) -> None:
+        """Draw the body, cutting each row off the top of the column."""
+
+    def close(self) -> None:
+        """Also what Escape and the cross do."""
+        self.closed = True
+
+    def draw(self, ui: Ui) -> None:
+        # The first frame only measures the content.
+        shown = ui.ease(f"dialog:{id(self)}", 1, 22, start=0) if self._content_height else 0
+        height = self._content_height + _HEAD + 14 + 2 * _PADDING
+        rect = ui.window.inset(theme.MARGIN).centred(self.width, height).moved(0, 14 * (1 - shown))
+        ui.restless |= shown < 1
+        with ui.paint.faded(shown):
+            ui.paint.fill(ui.window, theme.SCRIM)
+            inside = ui.panel(rect, _PADDING, _TINT)
+            head = inside.cut_top(_HEAD, 14)
+            with ui.scroll("content", inside) as column:
+                top = column.y
+                self.content(ui, column)
+                self._content_height = column.y - top + 1
+            if button(ui, "close", head.cut_right(_HEAD, theme.GAP), icon="x", finish=QUIET):
+                self.close()
+            ui.paint.text(head, self.title, theme.HEADING._replace(size=23))

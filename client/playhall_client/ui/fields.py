@@ -1,0 +1,143 @@
+"""Text fields, and lists to choose from."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from imgui_bundle import imgui
+
+from playhall.text import fold
+from playhall_client.colour import WHITE
+from playhall_client.geometry import Rect
+from playhall_client.ui import theme
+from playhall_client.ui.context import BARE, Ui
+from playhall_client.ui.controls import focus_ring
+
+T = TypeVar("T")
+
+_ROW = 34
+_ROWS_SHOWN = 8
+
+
+@dataclass
+class Field:
+    """A line of text that is being edited. Its screen keeps it from frame to frame."""
+
+    text: str = ""
+    hint: str = ""
+    secret: bool = False
+    wants_focus: bool = False
+    """Set it to put the caret here."""
+
+    def draw(self, ui: Ui, name: str, rect: Rect) -> bool:
+        """Returns whether Enter was pressed in it."""
+        paint = ui.paint
+        style = theme.BODY if rect.h >= theme.CONTROL else theme.SMALL
+        paint.fill(rect, theme.WELL, theme.RADIUS)
+        ui.block(rect)
+        if ui.live:
+            ui.widgets[name] = rect.copy()
+        imgui.set_cursor_screen_pos((rect.x, rect.y))
+        imgui.set_next_item_width(rect.w)
+        imgui.push_font(paint.fonts.faces[style.weight], style.size)
+        imgui.push_style_var(imgui.StyleVar_.frame_padding, (12, (rect.h - style.size) / 2))
+        if self.wants_focus and ui.live:
+            self.wants_focus = False
+            imgui.set_keyboard_focus_here()
+        flags = imgui.InputTextFlags_.password if self.secret else 0
+        _, self.text = imgui.input_text_with_hint(f"##{name}", self.hint, self.text, flags)
+        imgui.pop_style_var()
+        imgui.pop_font()
+        active = imgui.is_item_active() or (imgui.is_item_focused() and ui.navigating)
+        paint.outline(rect, theme.EDGE.mixed(theme.ACCENT, ui.ease(name, active)), theme.RADIUS)
+        entered = any(imgui.is_key_pressed(k) for k in (imgui.Key.enter, imgui.Key.keypad_enter))
+        return entered and imgui.is_item_deactivated()
+
+
+class Select(Generic[T]):
+    """A button that opens a list. A long list can be searched."""
+
+    def __init__(self, search: Callable[[str], list[T]] | None = None) -> None:
+        """`search` gives the choices that match some text, the best first."""
+        self._search = search
+        self._query = Field(hint="Search")
+        self._opening = False
+
+    def draw(
+        self,
+        ui: Ui,
+        name: str,
+        rect: Rect,
+        choices: Mapping[T, str],
+        chosen: T,
+        *,
+        enabled: bool = True,
+    ) -> T:
+        """Returns what is now chosen."""
+        touch, paint = ui.touch(name, rect, enabled=enabled), ui.paint
+        paint.fill(rect, WHITE.faded(0.09 + 0.07 * touch.glow if enabled else 0.04), theme.RADIUS)
+        row = rect.inset(12, 0)
+        if enabled:
+            paint.icon(row.cut_right(14, 4).centre, "chevron-down", 16, theme.MUTED)
+        style = theme.BODY if rect.h >= theme.CONTROL else theme.SMALL
+        paint.text(row, choices.get(chosen, str(chosen)), style)
+        focus_ring(ui, rect, touch)
+        if touch.clicked:
+            imgui.open_popup(name)
+            ui.popup, self._opening = name, True
+            self._query.text, self._query.wants_focus = "", True
+        if not imgui.is_popup_open(name):
+            return chosen
+        return self._draw_list(ui, name, rect, choices, chosen)
+
+    def _draw_list(self, ui: Ui, name: str, under: Rect, choices: Mapping[T, str], chosen: T) -> T:
+        searchable = len(choices) > _ROWS_SHOWN
+        height = min(len(choices), _ROWS_SHOWN) * _ROW + 12 + searchable * (theme.CONTROL + 6)
+        rect = Rect(under.x, under.bottom + 4, max(under.w, 200), height).kept_in(
+            ui.window.inset(8)
+        )
+        imgui.set_next_window_pos((rect.x, rect.y))
+        imgui.set_next_window_size((rect.w, rect.h))
+        if not imgui.begin_popup(name, BARE):
+            return chosen
+        ui.keep_popup()
+        ui.paint.fill(rect, theme.NAVY.lighter(0.04), 12)
+        ui.paint.outline(rect, theme.EDGE, 12)
+        inside, picked = rect.inset(6), []
+        if searchable and self._query.draw(ui, f"{name}:search", inside.cut_top(theme.CONTROL, 6)):
+            picked = self._matches(choices)[:1]
+        inside.cut_right(5 * searchable)
+        with ui.scroll("choices", inside) as column:
+            for value in self._matches(choices):
+                if self._draw_row(ui, f"{name}:{value}", column, choices[value], value == chosen):
+                    picked = [value]
+            if not self._matches(choices):
+                ui.paint.text(column.cut_top(_ROW).inset(10, 0), "No match", colour=theme.FAINT)
+        self._opening = False
+        if picked or ui.popup != name:
+            ui.popup = None
+            imgui.close_current_popup()
+        imgui.end_popup()
+        return picked[0] if picked else chosen
+
+    def _draw_row(self, ui: Ui, name: str, column: Rect, label: str, chosen: bool) -> bool:
+        rect = column.cut_top(_ROW)
+        if not ui.visible(rect.inset(0, -2 * _ROW)) and not (chosen and self._opening):
+            return False
+        touch, row = ui.touch(name, rect), rect.inset(10, 0)
+        if chosen and self._opening:
+            imgui.set_scroll_here_y()
+        if chosen:
+            ui.paint.fill(rect, theme.ACCENT.faded(0.14), 8)
+            ui.paint.icon(row.cut_right(16, 4).centre, "check", 16, theme.ACCENT)
+        ui.paint.fill(rect, WHITE.faded(0.1 * touch.glow), 8)
+        ui.paint.text(row, label)
+        focus_ring(ui, rect, touch, 8)
+        return touch.clicked
+
+    def _matches(self, choices: Mapping[T, str]) -> list[T]:
+        if not (query := self._query.text.strip()):
+            return list(choices)
+        if self._search:
+            return self._search(query)
+        return [value for value, label in choices.items() if fold(query) in fold(label)]

@@ -1,0 +1,49 @@
+"""The typefaces, and how much room text takes in them."""
+
+import json
+from functools import lru_cache
+from typing import get_args
+
+from imgui_bundle import imgui
+
+from playhall_client.assets import FONTS
+from playhall_client.geometry import Point
+from playhall_client.ui.theme import Style, Weight
+
+_MEASUREMENTS_KEPT = 4096
+
+
+class Fonts:
+    """Glyphs are drawn when first needed, at each size and at the display's own density."""
+
+    def __init__(self) -> None:
+        load = imgui.get_io().fonts.add_font_from_file_ttf
+        self.faces = {w: load(str(FONTS / f"Inter-{w}.ttf"), 0) for w in get_args(Weight)}
+        self.icons = load(str(FONTS / "lucide.ttf"), 0)
+        self.icon_codes: dict[str, int] = json.loads((FONTS / "lucide.json").read_bytes())
+        self.measure = lru_cache(_MEASUREMENTS_KEPT)(self._measure)
+        self.shorten = lru_cache(_MEASUREMENTS_KEPT)(self._shorten)
+
+    def forget_measurements(self) -> None:
+        """Call when the density changes: glyphs are rounded to other widths."""
+        self.measure.cache_clear()
+        self.shorten.cache_clear()
+
+    def _measure(self, text: str, style: Style, wrap: float = -1) -> Point:
+        imgui.push_font(self.faces[style.weight], style.size)
+        size = imgui.calc_text_size(text, False, wrap)
+        imgui.pop_font()
+        return size.x, size.y
+
+    def _shorten(self, text: str, style: Style, width: float) -> str:
+        """The text, or as much of it as fits before an ellipsis."""
+        if self.measure(text, style)[0] <= width + 1:
+            return text
+        fits, too_long = 0, len(text)
+        while too_long - fits > 1:
+            middle = (fits + too_long) // 2
+            if self._measure(text[:middle] + "…", style)[0] <= width:
+                fits = middle
+            else:
+                too_long = middle
+        return text[:fits].rstrip() + "…"

@@ -1,0 +1,46 @@
+"""A dialog of fields with one button. What was typed stays when it is refused."""
+
+from abc import abstractmethod
+
+from playhall.errors import Invalid
+from playhall_client.geometry import Rect
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import PRIMARY, button, caption
+from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.fields import Field
+
+
+class Form(Dialog):
+    def __init__(self, title: str, action: str) -> None:
+        super().__init__(title)
+        self._action = action
+        self._fault = ""
+
+    @abstractmethod
+    def fields(self, ui: Ui, column: Rect) -> None: ...
+
+    @abstractmethod
+    def submit(self) -> None:
+        """Act on the fields, or raise `Invalid`, which is shown under them."""
+
+    def content(self, ui: Ui, column: Rect) -> None:
+        self.fields(ui, column)
+        if self._fault:
+            ui.paint.paragraph(column, self._fault, theme.SMALL, theme.RED, gap=10)
+        column.cut_top(4)
+        if button(ui, "submit", column.cut_top(44), self._action, finish=PRIMARY):
+            self.try_to_submit()
+
+    def field(self, ui: Ui, column: Rect, name: str, label: str, field: Field) -> None:
+        """A labelled field, in which Enter submits the form."""
+        caption(ui, column, label)
+        if field.draw(ui, name, column.cut_top(theme.CONTROL, 14)):
+            self.try_to_submit()
+
+    def try_to_submit(self) -> None:
+        self._fault = ""
+        try:
+            self.submit()
+        except Invalid as error:
+            self._fault = str(error)

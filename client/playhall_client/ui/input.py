@@ -1,0 +1,93 @@
+"""Passes the window's events on to the widgets, and keeps the keyboard's state for games."""
+
+import string
+
+import pygame
+from imgui_bundle import imgui
+
+from playhall_client.geometry import Point
+
+_Key = imgui.Key
+_EDITING_KEYS = {
+    pygame.K_TAB: _Key.tab,
+    pygame.K_LEFT: _Key.left_arrow,
+    pygame.K_RIGHT: _Key.right_arrow,
+    pygame.K_UP: _Key.up_arrow,
+    pygame.K_DOWN: _Key.down_arrow,
+    pygame.K_PAGEUP: _Key.page_up,
+    pygame.K_PAGEDOWN: _Key.page_down,
+    pygame.K_HOME: _Key.home,
+    pygame.K_END: _Key.end,
+    pygame.K_INSERT: _Key.insert,
+    pygame.K_DELETE: _Key.delete,
+    pygame.K_BACKSPACE: _Key.backspace,
+    pygame.K_SPACE: _Key.space,
+    pygame.K_RETURN: _Key.enter,
+    pygame.K_KP_ENTER: _Key.keypad_enter,
+    **{ord(letter): getattr(_Key, letter) for letter in string.ascii_lowercase},
+}
+_LETTER_PLACES = {
+    pygame.KSCAN_A + n: _EDITING_KEYS[ord(c)] for n, c in enumerate(string.ascii_lowercase)
+}
+"""On a layout with no Latin letters, Ctrl+V is where it is on an English one."""
+_MODIFIERS = {
+    _Key.mod_ctrl: pygame.KMOD_CTRL,
+    _Key.mod_shift: pygame.KMOD_SHIFT,
+    _Key.mod_alt: pygame.KMOD_ALT,
+    _Key.mod_super: pygame.KMOD_GUI,
+}
+_SHORTCUT = pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_GUI
+_BUTTONS = {pygame.BUTTON_LEFT: 0, pygame.BUTTON_RIGHT: 1}
+_NOWHERE = (-imgui.FLT_MAX, -imgui.FLT_MAX)
+_NOTCHES_A_PINCH = 24.0
+
+
+class Input:
+    """Keys are scancodes (`pygame.KSCAN_W`): places on the keyboard, whatever its layout."""
+
+    def __init__(self) -> None:
+        self.held: set[int] = set()
+        self.pressed: list[int] = []
+        """Those that went down since the last frame."""
+        self.units_a_point = 1.0
+        """Layout units to each of the units in which the window reports the pointer."""
+        platform = imgui.get_platform_io()
+        platform.platform_get_clipboard_text_fn = lambda _: pygame.scrap.get_text().strip()
+        platform.platform_set_clipboard_text_fn = lambda _, text: pygame.scrap.put_text(text)
+
+    def feed(self, event: pygame.Event) -> None:
+        """ImGui queues these, and lets each click have a frame to itself, however slow that is."""
+        io = imgui.get_io()
+        match event.type:
+            case pygame.MOUSEMOTION:
+                io.add_mouse_pos_event(*self._place(event.pos))
+            case pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP if event.button in _BUTTONS:
+                io.add_mouse_pos_event(*self._place(event.pos))
+                io.add_mouse_button_event(
+                    _BUTTONS[event.button], event.type == pygame.MOUSEBUTTONDOWN
+                )
+            case pygame.MOUSEWHEEL:
+                io.add_mouse_wheel_event(-event.precise_x, event.precise_y)
+            case pygame.MULTIGESTURE:
+                io.add_mouse_wheel_event(0, event.pinched * _NOTCHES_A_PINCH)
+            case pygame.WINDOWLEAVE if not io.mouse_down[0]:
+                io.add_mouse_pos_event(*_NOWHERE)
+            case pygame.TEXTINPUT:
+                io.add_input_characters_utf8(event.text)
+            case pygame.KEYDOWN | pygame.KEYUP:
+                self._key(event, down=event.type == pygame.KEYDOWN)
+
+    def _key(self, event: pygame.Event, *, down: bool) -> None:
+        io = imgui.get_io()
+        for modifier, mask in _MODIFIERS.items():
+            io.add_key_event(modifier, bool(event.mod & mask))
+        if key := _EDITING_KEYS.get(event.key) or _LETTER_PLACES.get(event.scancode):
+            io.add_key_event(key, down)
+        if not down:
+            self.held.discard(event.scancode)
+        elif not event.mod & _SHORTCUT:
+            self.held.add(event.scancode)
+            self.pressed.append(event.scancode)
+
+    def _place(self, position: Point) -> Point:
+        return position[0] * self.units_a_point, position[1] * self.units_a_point

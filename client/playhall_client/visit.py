@@ -1,0 +1,178 @@
+"""A stay in one hall. The connection lives on trio's thread; the window keeps a copy of what it
+says, made of messages that never change."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Protocol
+
+import trio
+
+from playhall.errors import PlayhallError, Refused, ungrouped
+from playhall.game import Data
+from playhall.protocol.messages import Frame, Left, Lobby, Message, RoomInfo, Said, Update, Welcome
+from playhall.remote import Hall, Room, Status
+from playhall_client.errands import Errand
+from playhall_client.log import Log
+from playhall_client.network import Network
+from playhall_client.table import Answered, Table
+from playhall_client.venue import Venue
+
+
+class Notifier(Protocol):
+    def add(self, text: str, *, bad: bool = False) -> None: ...
+
+
+class Visit:
+    """Its attributes and public methods belong to the window's thread."""
+
+    welcome: Welcome
+    """There once `arrived` is."""
+
+    def __init__(self, network: Network, venue: Venue, name: str, notifier: Notifier) -> None:
+        self.venue = venue
+        self.arrived = False
+        self.online = True
+        self.failure: PlayhallError | None = None
+        """Why the visit is over."""
+        self.lobby: Lobby | None = None
+        self.lobby_log = Log()
+        self.errands = 0
+        """How many are still being run."""
+        self._tables: dict[str, Table] = {}
+        self._abandoned: set[str] = set()
+        self._network = network
+        self._notifier = notifier
+        self._desk = _Desk(network, self._hear)
+        network.to_trio(partial(network.nursery.start_soon, self._desk.run, venue, name))
+
+    @property
+    def table(self) -> Table | None:
+        """The room that was entered last."""
+        return next(reversed(self._tables.values()), None)
+
+    def ask(self, errand: Errand, answered: Answered | None = None) -> None:
+        """Run an errand. A refusal is shown, unless `answered` is there to take it."""
+
+        def finish(refusal: PlayhallError | None) -> None:
+            self.errands -= 1
+            if answered:
+                answered(refusal)
+            elif refusal and not self.failure:
+                self.complain(str(refusal))
+
+        self.errands += 1
+        self._network.to_trio(partial(self._desk.ask, errand, finish))
+
+    def ask_room(self, room: str, request: Callable[[Room], Awaitable[object]]) -> None:
+        self.ask(lambda hall: request(hall.room(room)))
+
+    def submit(self, room: str, action: Data, seat: int, turn: int, answered: Answered) -> None:
+        self._network.to_trio(partial(self._desk.submit, room, action, seat, turn, answered))
+
+    def complain(self, text: str) -> None:
+        self._notifier.add(text, bad=True)
+
+    def leave_room(self, room: str) -> None:
+        """It is gone from the window at once, even while the link is down."""
+        self._tables.pop(room, None)
+        self._abandoned.add(room)
+        self.ask(lambda hall: hall.room(room).leave(), lambda _: self._abandoned.discard(room))
+
+    def close(self) -> None:
+        self._network.to_trio(self._desk.close)
+
+    def _hear(self, message: Message | Status | PlayhallError) -> None:
+        match message:
+            case Frame() if table := self._tables.get(message.room):
+                table.hear_frame(message)
+            case Update() if table := self._tables.get(message.room):
+                table.hear_update(message)
+            case RoomInfo() if message.room not in self._abandoned:
+                self._hear_info(message)
+            case Said(room=None):
+                self.lobby_log.hear(message)
+            case Said(room=str(room)) if table := self._tables.get(room):
+                table.log.hear(message)
+            case Left() if self._tables.pop(message.room, None) and message.code != "left":
+                self.complain(message.message)
+            case Lobby():
+                self.lobby = message
+            case Welcome():
+                self.welcome, self.arrived = message, True
+            case Status():
+                self.online = message.online
+            case PlayhallError():
+                self.failure = message
+
+    def _hear_info(self, info: RoomInfo) -> None:
+        try:
+            if table := self._tables.get(info.room):
+                table.hear_info(info)
+            else:
+                self._tables[info.room] = Table(info, self)
+        except Refused as refusal:
+            self.complain(str(refusal))
+            self.leave_room(info.room)
+
+
+class _Desk:
+    """The half of a visit that belongs to trio's thread."""
+
+    def __init__(
+        self, network: Network, hear: Callable[[Message | Status | PlayhallError], None]
+    ) -> None:
+        self._network = network
+        self._hear = hear
+        self._scope = trio.CancelScope()
+        self._open: tuple[Hall, trio.Nursery] | None = None
+        self._early: list[tuple[Errand, Answered]] = []
+
+    async def run(self, venue: Venue, name: str) -> None:
+        try:
+            with self._scope, ungrouped():
+                async with venue.enter(name) as hall, trio.open_nursery() as nursery:
+                    # A listener, not a loop, so that messages reach the window before the
+                    # answer that came with them.
+                    hall.listener = self._tell
+                    self._tell(hall.welcome)
+                    self._open = hall, nursery
+                    while self._early:
+                        self.ask(*self._early.pop(0))
+                    try:
+                        await hall.wait_closed()
+                    finally:
+                        self._open = None
+        except PlayhallError as error:
+            self._tell(error)
+
+    def close(self) -> None:
+        self._scope.cancel()
+
+    def ask(self, errand: Errand, answered: Answered) -> None:
+        if self._open:
+            hall, nursery = self._open
+            nursery.start_soon(self._answer, partial(errand, hall), answered)
+        else:
+            self._early.append((errand, answered))
+
+    def submit(self, room: str, action: Data, seat: int, turn: int, answered: Answered) -> None:
+        """Unlike tasks, which trio starts in any order, this sends at once."""
+        if self._open:
+            hall, nursery = self._open
+            try:
+                reply = hall.room(room).submit(action, seat, turn)
+            except PlayhallError as error:
+                self._network.to_window(partial(answered, error))
+            else:
+                nursery.start_soon(self._answer, lambda: reply, answered)
+
+    async def _answer(self, job: Callable[[], Awaitable[object]], answered: Answered) -> None:
+        refusal = None
+        try:
+            await job()
+        except PlayhallError as error:
+            refusal = error
+        self._network.to_window(partial(answered, refusal))
+
+    def _tell(self, message: Message | Status | PlayhallError) -> None:
+        self._network.to_window(partial(self._hear, message))

@@ -1,0 +1,144 @@
+"""The operating system's window, and its OpenGL context."""
+
+import ctypes
+import os
+import sys
+from functools import cache
+from pathlib import Path
+
+import pygame
+
+from playhall.errors import PlayhallError
+
+Size = tuple[int, int]
+
+DEFAULT_SIZE = (1280, 720)
+SMALLEST_SIZE = (400, 540)
+
+_INVISIBLE_DRIVERS = ("offscreen", "dummy", "evdev")
+_GL_ATTRIBUTES = {
+    pygame.GL_CONTEXT_MAJOR_VERSION: 3,
+    pygame.GL_CONTEXT_MINOR_VERSION: 3,
+    pygame.GL_CONTEXT_PROFILE_MASK: pygame.GL_CONTEXT_PROFILE_CORE,
+    pygame.GL_CONTEXT_FLAGS: pygame.GL_CONTEXT_FORWARD_COMPATIBLE_FLAG,  # Else macOS gives 2.1.
+    pygame.GL_DEPTH_SIZE: 0,
+}
+_HINTS = {
+    "SDL_WINDOWS_DPI_SCALING": "1",
+    "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",
+    "SDL_VIDEO_ALLOW_SCREENSAVER": "1",
+}
+
+
+def has_display() -> bool:
+    """SDL falls back to an invisible window without a word, so this has to ask what it chose."""
+    for hint, value in _HINTS.items():
+        os.environ.setdefault(hint, value)
+    if sys.platform == "linux" and not (os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY")):
+        os.environ.setdefault("SDL_VIDEODRIVER", "offscreen")
+    try:
+        pygame.display.init()
+    except pygame.error:
+        return False
+    return pygame.display.get_driver() not in _INVISIBLE_DRIVERS
+
+
+class Window:
+    """Call `close` at the end. Raises `PlayhallError` if it cannot be opened."""
+
+    def __init__(self, size: Size | None, *, fullscreen: bool, needs_display: bool) -> None:
+        self.visible = has_display()
+        if not self.visible:
+            if needs_display:
+                raise PlayhallError(
+                    "no_display",
+                    "There is no display to open a window on. Without one you can use "
+                    "`playhall watch GAME --text`, or --screenshot.",
+                )
+            pygame.display.quit()
+            os.environ["SDL_VIDEODRIVER"] = "offscreen"  # Of the invisible ones, it alone has GL.
+        self._window = _open(size or DEFAULT_SIZE)
+        self._window.minimum_size = SMALLEST_SIZE
+        self.fullscreen = False
+        if fullscreen and self.visible:
+            self.toggle_fullscreen()
+        _sdl().SDL_GL_SetSwapInterval(1)
+
+    @property
+    def size(self) -> Size:
+        """In the units that the pointer is reported in."""
+        return self._window.size
+
+    @property
+    def pixels(self) -> Size:
+        """Twice `size` on a 2x display."""
+        w, h = ctypes.c_int(), ctypes.c_int()
+        sdl = _sdl()
+        window = ctypes.c_void_p(sdl.SDL_GL_GetCurrentWindow())
+        sdl.SDL_GL_GetDrawableSize(window, ctypes.byref(w), ctypes.byref(h))
+        return max(w.value, 1), max(h.value, 1)
+
+    @property
+    def focused(self) -> bool:
+        return self._window.focused
+
+    def set_title(self, title: str) -> None:
+        if self._window.title != title:
+            self._window.title = title
+
+    def toggle_fullscreen(self) -> None:
+        self.fullscreen = not self.fullscreen
+        if self.fullscreen:
+            self._window.set_fullscreen(desktop=True)
+        else:
+            self._window.set_windowed()
+
+    def flash(self) -> None:
+        try:
+            self._window.flash(pygame.FLASH_UNTIL_FOCUSED)
+        except pygame.error:  # Not every desktop can.
+            return
+
+    def events(self, wait: float) -> list[pygame.Event]:
+        """All that have come, after waiting up to this many seconds for the first.
+
+        `wait` lets go of the GIL. `get` does not, so while Windows drags the window it would
+        freeze the network's thread.
+        """
+        first = pygame.event.wait(max(1, round(wait * 1000)))
+        return [first, *pygame.event.get(pump=False)] if first.type != pygame.NOEVENT else []
+
+    def flip(self) -> None:
+        self._window.flip()
+
+    def close(self) -> None:
+        self._window.destroy()
+        pygame.quit()
+
+
+def _open(size: Size) -> pygame.Window:
+    try:
+        pygame.display.init()
+        for attribute, value in _GL_ATTRIBUTES.items():
+            pygame.display.gl_set_attribute(attribute, value)
+        return pygame.Window("Playhall", size, opengl=True, resizable=True, allow_high_dpi=True)
+    except pygame.error as error:
+        raise no_opengl(error) from None
+
+
+def no_opengl(cause: Exception) -> PlayhallError:
+    return PlayhallError(
+        "no_opengl",
+        f"The window needs OpenGL 3.3, which is not available here ({cause}). Update the graphics "
+        "driver; on Debian or Ubuntu, install libgl1 libegl1 libgl1-mesa-dri.",
+    )
+
+
+@cache
+def _sdl() -> ctypes.CDLL:
+    """pygame's own copy of SDL, for the three calls that it does not wrap."""
+    folder = Path(pygame.__file__).parent
+    library = folder / "SDL2.dll" if sys.platform == "win32" else Path(pygame.base.__file__)
+    sdl = ctypes.CDLL(str(library))
+    sdl.SDL_GL_GetCurrentWindow.restype = ctypes.c_void_p
+    return sdl

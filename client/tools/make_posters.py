@@ -1,0 +1,51 @@
+"""Photographs each game's scene, with no panels, for its picture on the home screen.
+
+Run it from the project's folder: python client/tools/make_posters.py GAME SECONDS
+"""
+
+import sys
+from collections.abc import Sequence
+from unittest.mock import patch
+
+import pygame
+
+from playhall.catalog import find_game
+from playhall_client.app import App
+from playhall_client.errands import Create, all_bots
+from playhall_client.gl.batch import Atmosphere, Batch
+from playhall_client.gl.camera import Lens
+from playhall_client.gl.capture import capture
+from playhall_client.gl.stage import Stage
+from playhall_client.local import Offline
+from playhall_client.look import looks
+from playhall_client.window import Window
+
+SIZE = (1280, 720)
+SEED = 5
+VIEWPOINTS = {
+    "atwar": ((-7.0, 17.0, 17.5), (-0.6, 0.0, -2.2), 35.0),
+}
+"""The eye, what it looks at, and the field of view."""
+
+
+def main(key: str, seconds: float) -> None:
+    window = Window(SIZE, fullscreen=False, needs_display=False)
+    app, draw = App(window, best_quality=True), Stage.draw
+
+    def draw_from_viewpoint(
+        stage: Stage, _: Lens, air: Atmosphere, batches: Sequence[Batch]
+    ) -> None:
+        draw(stage, Lens(*VIEWPOINTS[key], app.ui.window, app.ui.window), air, batches)
+
+    app.go(Offline(), Create(key, all_bots(find_game(key)), seed=SEED))
+    clock = pygame.Clock()
+    with patch.object(Stage, "draw", draw_from_viewpoint):
+        while app.ui.time < seconds:
+            app.step(clock.tick(60) / 1000)
+    app.stage.present()
+    pygame.image.save(capture(SIZE), str(looks()[key].poster))
+    app.close()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], float(sys.argv[2]))

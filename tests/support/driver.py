@@ -1,0 +1,125 @@
+"""The real client in this process, drawing through OpenGL, with frames stepped by the test."""
+
+import time
+
+import pygame
+from OpenGL import GL
+
+from playhall_client.app import App
+from playhall_client.gl.capture import capture
+from playhall_client.window import Window
+from tests.support.screen import Reader
+
+PATIENCE_SECONDS = 60
+FRAME_SECONDS = 0.1
+"""What the client is told has passed. Animations are over in a few frames."""
+
+
+class Driver:
+    def __init__(self, size=(1280, 720), **options):
+        self.window = Window(size, fullscreen=False, needs_display=False)
+        self.app = App(self.window, **options)
+        self._reader = Reader(self.app.ui)
+        self.step(2)
+
+    def close(self):
+        error = GL.glGetError()
+        self.app.close()
+        self.window.close()
+        assert error == GL.GL_NO_ERROR
+
+    @property
+    def page(self):
+        return self._reader.page
+
+    @property
+    def table(self):
+        visit = self.app.shell.visit
+        return visit and visit.table
+
+    @property
+    def view(self):
+        return self.table.update.view
+
+    @property
+    def scene(self):
+        return self.app.screen.scene
+
+    def step(self, frames=1, dt=FRAME_SECONDS):
+        for _ in range(frames):
+            self.app.step(dt)
+
+    def until(self, condition):
+        give_up_at = time.monotonic() + PATIENCE_SECONDS
+        self.step()
+        while not (outcome := condition()):
+            assert time.monotonic() < give_up_at, [text for text, _, _ in self.page.texts]
+            self.step()
+        return outcome
+
+    def sees(self, words):
+        return self.until(lambda: self.page.says(words))
+
+    def find(self, name):
+        """The middle of a widget, once it is there and has stopped moving."""
+        places = [None]
+
+        def still():
+            places.append(self.page.widgets.get(name))
+            return places[-1] and places[-1] == places[-2]
+
+        self.until(still)
+        return places[-1].centre
+
+    def point(self, where):
+        x, y = self.find(where) if isinstance(where, str) else where
+        scale = self.app.ui.input.units_a_point
+        self._at = (x / scale, y / scale)
+        self._feed(pygame.MOUSEMOTION, pos=self._at)
+        self.step()
+
+    def click(self, where):
+        self.point(where)
+        self._button(pygame.MOUSEBUTTONDOWN)
+        self._button(pygame.MOUSEBUTTONUP)
+
+    def drag(self, start, end):
+        self.point(start)
+        self._button(pygame.MOUSEBUTTONDOWN)
+        self.point(end)
+        self._button(pygame.MOUSEBUTTONUP)
+
+    def wheel(self, notches):
+        self._feed(pygame.MOUSEWHEEL, precise_x=0, precise_y=notches)
+        self.step()
+
+    def key(self, name, *, down, mod=0):
+        key = getattr(pygame, f"K_{name}")
+        scancode = getattr(pygame, f"KSCAN_{name.upper()}")
+        self._feed(pygame.KEYDOWN if down else pygame.KEYUP, key=key, scancode=scancode, mod=mod)
+        self.step()
+
+    def press(self, name, mod=0):
+        self.key(name, down=True, mod=mod)
+        self.key(name, down=False)
+        self.step()
+
+    def type(self, text):
+        self._feed(pygame.TEXTINPUT, text=text)
+        self.step(2)
+
+    def fill(self, name, text):
+        self.click(name)
+        self.press("a", pygame.KMOD_CTRL)
+        self.press("DELETE")
+        self.type(text)
+
+    def picture(self):
+        return capture(self.window.pixels)
+
+    def _button(self, kind):
+        self._feed(kind, pos=self._at, button=pygame.BUTTON_LEFT)
+        self.step()
+
+    def _feed(self, kind, **fields):
+        self.app.feed(pygame.Event(kind, **fields))
