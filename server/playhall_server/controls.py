@@ -70,7 +70,7 @@ def _rearrange(room: Room, peer: Peer, request: requests.RoomRequest, now: float
             if room.seating.open_seats():
                 room.clear_table()
         case requests.Pace():
-            _pace(room, request)
+            _pace(room, request, now)
 
 
 def _sit(room: Room, peer: Peer, request: requests.Sit) -> None:
@@ -123,9 +123,12 @@ def _replace_missing_bots(room: Room) -> None:
             assign(room, None, index, DEFAULT_LEVEL if DEFAULT_LEVEL in levels else "open")
 
 
-def _pace(room: Room, request: requests.Pace) -> None:
+def _pace(room: Room, request: requests.Pace, now: float) -> None:
     if request.paused is not None:
-        _play(room).paused = request.paused
+        play = _play(room)
+        if play.paused and not request.paused:
+            play.resume(now)
+        play.paused = request.paused
     if request.speed is not None:
         room.speed = request.speed
         if room.play:

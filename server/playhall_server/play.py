@@ -64,11 +64,17 @@ class Play:
         self._serials = [Serials() for _ in seating]
         self._recent: deque[Event] = deque(maxlen=EVENTS_KEPT)
         self._saved = match.save()
-        self._bot_due = now + OPENING_BEATS * services.settings.bot_delay
-        self._tick_slot = math.ceil(now / FRAME_SECONDS)
+        self._bot_due = now
+        self._tick_slot = 0
         """When the next tick is due, counted in frames. All rooms share the one grid of frames,
         so a single wake-up serves them all."""
         self._frames = 0
+        self.resume(now)
+
+    def resume(self, now: float) -> None:
+        """Go on from now, after a pause or a rest. People get a moment before a bot moves."""
+        self._bot_due = now + OPENING_BEATS * self._services.settings.bot_delay / self.speed
+        self._tick_slot = math.floor(now / FRAME_SECONDS) + 1
 
     @property
     def due(self) -> float:

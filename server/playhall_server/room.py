@@ -81,17 +81,11 @@ class Room:
         if self.owner is None and not self.exhibition:
             self.owner = peer.player
         self._note_presence(peer.player, now)
-        if self.seating.held_by(peer) or len(self.members) <= CROWD:
-            self.announce()
-        else:
-            self.services.post.send(peer, self.describe())
-            self._refresh_soon(now)
+        if not self.start_if_ready(now):
+            self._show_to(peer, now)
         self.chat.repeat_to(peer)
-        if self.play:
-            self.play.show([peer])
         if newcomer and not has_seat and 1 < len(self.members) <= CROWD:
             self.chat.notice(f"{peer.name} {'joined' if open_seat else 'is watching'}.")
-        self.start_if_ready(now)
 
     def leave(self, peer: Peer, now: float, code: str = "left", why: str = "You left.") -> None:
         """Someone goes, by choice or not. Nobody waits for them."""
@@ -137,6 +131,15 @@ class Room:
             raise Refused("room_full", "That room has no open seat. You can watch.")
         return free[0]
 
+    def _show_to(self, peer: Peer, now: float) -> None:
+        if self.seating.held_by(peer) or len(self.members) <= CROWD:
+            self.announce()
+        else:
+            self.services.post.send(peer, self.describe())
+            self._refresh_soon(now)
+        if self.play:
+            self.play.show([peer])
+
     def _give_back_seats(self, peer: Peer) -> None:
         was_away = any(s.player == peer.player and s.holder is None for s in self.seating)
         for older in self.seating.claim(peer):
@@ -181,6 +184,8 @@ class Room:
         """Time in which nobody was here counts against no one."""
         self._empty_since = math.inf
         self._absent_since = dict.fromkeys(self._absent_since, now)
+        if self.play:
+            self.play.resume(now)
 
     # Matches.
 
@@ -202,9 +207,10 @@ class Room:
         """Put the last match away, and wait for the next."""
         self.play, self.phase, self._next_match_at = None, "waiting", math.inf
 
-    def start_if_ready(self, now: float, *, vary: bool = False) -> None:
+    def start_if_ready(self, now: float, *, vary: bool = False) -> bool:
+        """Returns whether a match began, in which case everyone has been shown it."""
         if not self.starting or self.seating.open_seats():
-            return
+            return False
         key = self._next_key()
         if vary:
             self.chosen = self.game.vary(self.chosen, Dice(key).stream("options"))
@@ -218,6 +224,7 @@ class Room:
         self.phase, self.starting, self._next_match_at = "playing", False, math.inf
         self.announce()
         self.play.show(self.members)
+        return True
 
     def settle(self, now: float) -> None:
         """Call after anything that may have ended the match."""

@@ -6,7 +6,9 @@ import pygame
 from OpenGL import GL
 
 from playhall_client.app import App
+from playhall_client.errands import Create
 from playhall_client.gl.capture import capture
+from playhall_client.local import Offline
 from playhall_client.window import Window
 from tests.support.screen import Reader
 
@@ -123,3 +125,12 @@ class Driver:
 
     def _feed(self, kind, **fields):
         self.app.feed(pygame.Event(kind, **fields))
+
+
+def offline(window, game, seats=(), size=(1280, 720), **more):
+    """A window that is in a match, as after `playhall play`."""
+    driver = window(size)
+    driver.app.go(Offline(), Create(game, seats, **more))
+    driver.until(lambda: driver.table and driver.scene and not driver.app.shell.dialogs)
+    driver.step(2)
+    return driver

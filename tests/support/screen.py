@@ -1,6 +1,7 @@
 """Reads a running window as a person would: what it says, and where its controls are."""
 
 from dataclasses import dataclass, field
+from itertools import combinations
 
 from imgui_bundle import imgui
 
@@ -24,7 +25,7 @@ class Reader:
 
     def __init__(self, ui):
         self.page = Page()
-        texts, write, end = [], ui.paint.write, ui.end
+        texts, write, glass, end = [], ui.paint.write, ui.paint.glass, ui.end
 
         def noting_write(corner, text, style, colour, wrap=0):
             rect = Rect(*corner, *ui.paint.fonts.measure(text, style, wrap or -1))
@@ -32,9 +33,36 @@ class Reader:
                 texts.append((text, rect, imgui.internal.get_current_window().name))
             write(corner, text, style, colour, wrap)
 
+        def noting_glass(rect, *arguments, **options):
+            """Text that lies wholly under a pane cannot be read."""
+            layer = imgui.internal.get_current_window().name
+            texts[:] = [
+                t for t in texts if t[2] != layer or not all(map(rect.contains, t[1].corners))
+            ]
+            glass(rect, *arguments, **options)
+
         def noting_end():
             end()
             self.page = Page(dict(ui.widgets), texts.copy())
             texts.clear()
 
-        ui.paint.write, ui.end = noting_write, noting_end
+        ui.paint.write, ui.paint.glass, ui.end = noting_write, noting_glass, noting_end
+
+
+def layout_faults(page, window):
+    """Text that runs off the window or into other text, and controls that do either."""
+    room, faults = window.inset(-1), []
+
+    def outside(rect):
+        return not all(map(room.contains, rect.corners))
+
+    for text, rect, layer in page.texts:
+        if outside(rect) and "/" not in layer:  # A list, which is a child layer, may scroll.
+            faults.append(f"{text!r} is cut off")
+    for (a, one, layer), (b, other, other_layer) in combinations(page.texts, 2):
+        if layer == other_layer and one.inset(0.5, 2).overlaps(other.inset(0.5, 2)):
+            faults.append(f"{a!r} overlaps {b!r}")
+    faults += [
+        f"{name} is cut off" for name, r in page.widgets.items() if r.x < 0 or r.right > room.right
+    ]
+    return faults

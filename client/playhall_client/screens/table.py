@@ -32,7 +32,8 @@ class TableScreen(Screen):
         self._result = ResultPanel(table, self._show_room, self._leave)
         self._in_room = False
         """Whether a finished match has been put away in this window."""
-        self._was_my_move = False
+        self._announced: tuple[int, int] | None = None
+        """The match and turn that this player was last called to."""
 
     @property
     def title(self) -> str:
@@ -49,11 +50,12 @@ class TableScreen(Screen):
             )
             self._result = ResultPanel(table, self._show_room, self._leave)
             self._in_room = False
-        if table.my_move and not self._was_my_move and not self._shell.window.focused:
-            self._shell.window.flash()
-            if self._shell.window.visible:
+        if table.update and table.my_move:
+            turn, window = (table.update.match, table.update.turn), self._shell.window
+            if turn != self._announced and window.visible and not window.focused:
+                window.flash()
                 self._shell.speaker.play(TURN_CHIME)
-        self._was_my_move = table.my_move
+            self._announced = turn
 
     def draw(self, ui: Ui, stage: Stage) -> None:
         scene = self.scene

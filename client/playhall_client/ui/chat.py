@@ -64,7 +64,9 @@ class ChatBox:
         label = f"−{excess}" if excess > 0 else "Send"
         if (button(ui, "send", send, label, enabled=sendable) or entered) and sendable:
             self._say(field.text)
-            field.text, field.wants_focus = "", entered
+            field.text = ""
+        elif entered and not field.text:
+            ui.stop_typing()
 
 
 def chat_panel(ui: Ui, rect: Rect, lines: Sequence[Line], box: ChatBox) -> None:

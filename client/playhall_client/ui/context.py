@@ -74,6 +74,7 @@ class Ui:
         self._solids_before: list[Rect] = []
         self._live = True
         self._front = self._focused = ""
+        self._typing = self._typing_before = False
         self._popup_drawn = False
         self._pressed_on_surface = False
         self._tip: tuple[Rect, str] | None = None
@@ -92,7 +93,11 @@ class Ui:
 
     @property
     def typing(self) -> bool:
-        return imgui.get_io().want_text_input
+        """Whether a text field has the keys, or is about to."""
+        return self._typing or self._typing_before
+
+    def claim_keys(self, claimed: bool) -> None:
+        self._typing |= claimed and self._live
 
     def begin(self, pixels: tuple[int, int], density: float, dt: float) -> None:
         if density != self.paint.density:
@@ -106,6 +111,7 @@ class Ui:
         io.config_flags = 0 if self.arrows_play else imgui.ConfigFlags_.nav_enable_keyboard
         self._eased_before, self._eased = self._eased, {}
         self._solids_before, self._solids = self._solids, []
+        self._typing_before, self._typing = self._typing, False
         self.widgets, self._tip, self.restless, self.arrows_play = {}, None, False, False
         imgui.backends.opengl3_new_frame()
         imgui.new_frame()
@@ -266,6 +272,7 @@ class Ui:
 
     def stop_typing(self) -> None:
         """Leave the text field, keeping its text."""
+        self._typing = self._typing_before = False
         imgui.internal.clear_active_id()
 
     # Motion.
@@ -310,6 +317,7 @@ class Ui:
 
 def _configure() -> None:
     imgui.get_io().set_ini_filename("")
+    imgui.get_io().config_input_text_enter_keep_active = True
     style = imgui.get_style()
     style.window_padding = style.item_spacing = imgui.ImVec2(0, 0)
     style.window_border_size = style.child_border_size = style.popup_border_size = 0

@@ -15,6 +15,7 @@ from playhall_client.ui.controls import focus_ring
 
 T = TypeVar("T")
 
+_Flags = imgui.InputTextFlags_
 _ROW = 34
 _ROWS_SHOWN = 8
 
@@ -28,6 +29,7 @@ class Field:
     secret: bool = False
     wants_focus: bool = False
     """Set it to put the caret here."""
+    _shown: str = ""
 
     def draw(self, ui: Ui, name: str, rect: Rect) -> bool:
         """Returns whether Enter was pressed in it."""
@@ -41,17 +43,23 @@ class Field:
         imgui.set_next_item_width(rect.w)
         imgui.push_font(paint.fonts.faces[style.weight], style.size)
         imgui.push_style_var(imgui.StyleVar_.frame_padding, (12, (rect.h - style.size) / 2))
-        if self.wants_focus and ui.live:
-            self.wants_focus = False
-            imgui.set_keyboard_focus_here()
-        flags = imgui.InputTextFlags_.password if self.secret else 0
-        _, self.text = imgui.input_text_with_hint(f"##{name}", self.hint, self.text, flags)
+        flags = _Flags.enter_returns_true | (_Flags.password if self.secret else 0)
+        if self.text != self._shown and (
+            editor := imgui.internal.get_input_text_state(imgui.get_id(f"##{name}"))
+        ):
+            editor.reload_user_buf_and_move_to_end()  # The program has changed it.
+        entered, self.text = imgui.input_text_with_hint(f"##{name}", self.hint, self.text, flags)
+        self._shown = self.text
         imgui.pop_style_var()
         imgui.pop_font()
+        # A layer takes a frame to get the focus, so this asks until it has worked.
+        self.wants_focus &= not imgui.is_item_active()
+        if self.wants_focus and ui.live:
+            imgui.set_keyboard_focus_here(-1)
+        ui.claim_keys(self.wants_focus or imgui.is_item_active())
         active = imgui.is_item_active() or (imgui.is_item_focused() and ui.navigating)
         paint.outline(rect, theme.EDGE.mixed(theme.ACCENT, ui.ease(name, active)), theme.RADIUS)
-        entered = any(imgui.is_key_pressed(k) for k in (imgui.Key.enter, imgui.Key.keypad_enter))
-        return entered and imgui.is_item_deactivated()
+        return entered
 
 
 class Select(Generic[T]):

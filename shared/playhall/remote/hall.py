@@ -236,7 +236,9 @@ async def connect(
     if isinstance(address, Address):
         password = password or address.password
         address = partial(dial, address)
-    hello = requests.Hello.checked(protocol=PROTOCOL, name=name, token=token, password=password, bot=bot)
+    hello = requests.Hello.checked(
+        protocol=PROTOCOL, name=name, token=token, password=password, bot=bot
+    )
     hall = Hall(address, hello)
     await hall._link.open()
     try:

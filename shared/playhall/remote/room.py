@@ -118,7 +118,9 @@ class Room:
 
     async def resign(self, seat: int | None = None) -> None:
         match = self._running().match
-        await self._replies.ask(requests.Resign.checked(room=self.code, match=match, seat=self._seat(seat)))
+        await self._replies.ask(
+            requests.Resign.checked(room=self.code, match=match, seat=self._seat(seat))
+        )
 
     async def chat(self, text: str) -> None:
         await self._replies.ask(requests.Chat.checked(room=self.code, text=text))
@@ -158,7 +160,9 @@ class Room:
     ) -> None:
         """Change the game, the number of seats or some options, with everyone staying."""
         await self._replies.ask(
-            requests.Configure.checked(room=self.code, game=game, seats=seats, options=dict(options or {}))
+            requests.Configure.checked(
+                room=self.code, game=game, seats=seats, options=dict(options or {})
+            )
         )
 
     async def start(self, options: Mapping[str, Any] | None = None, *, vary: bool = False) -> None:

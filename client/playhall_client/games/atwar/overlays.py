@@ -51,12 +51,18 @@ def draw_players(ui: Ui, row: Rect, table: Table, state: State) -> None:
         inside = ui.panel(cell, 7).inset(6, 0)
         paint.outline(cell, colour.faded(ui.ease(f"mover:{seat}", seat == state.seat)), 16, 2)
         holding = f"{len(state.owned(seat))} owned · {state.armies(seat)} armies"
+        if paint.width(holding, theme.TINY) > inside.w - 20:
+            holding = holding.partition(" ·")[0]
         if seat not in contenders:
             holding = "Resigned" if seat in state.resigned else "Out"
         with paint.faded(1 if seat in contenders else 0.45):
             paint.mark(inside.cut_left(12, 8).centre, 6, colour, seat)
             name = inside.cut_top(19)
-            if table.info.seats[seat].level or table.info.seats[seat].connection is None:
+            if (
+                cell.w > 140
+                and seat < len(table.info.seats)
+                and not table.info.seats[seat].connection
+            ):
                 icon = "bot" if table.info.seats[seat].level else "wifi-off"
                 paint.icon(name.cut_right(14, 4).centre, icon, 14, theme.FAINT)
             paint.text(name, table.cast.name(seat), theme.SMALL_STRONG)

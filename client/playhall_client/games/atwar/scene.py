@@ -95,17 +95,16 @@ class AtWarScene(Scene):
         width = max(NARROWEST_SIDEBAR, ui.window.w * SIDEBAR_SHARE)
         self._sidebar.draw_beside(ui, area.cut_right(width, theme.MARGIN), state)
         (help_width, help_height), (width, height) = overlays.HELP_SIZE, overlays.STRIP_SIZE
-        if area.h >= FLOATING_NEEDS[1] + help_height:
+        if area.h >= FLOATING_NEEDS[1] + help_height + overlays.PLAYERS_HEIGHT + 12:
             players = area.cut_bottom(overlays.PLAYERS_HEIGHT, theme.GAP)
             overlays.draw_players(ui, players, self.table, state)
         head = area.cut_top(help_height, 4)
-        overlays.draw_help(ui, head.copy().cut_left(help_width))
         if head.w >= help_width + theme.GAP + width:
-            head.cut_left(help_width, theme.GAP)
-        else:
-            head = head.cut_left(width)  # Over the help.
-        strips = head.centred(width)
-        return _Layout(area, strips.cut_top(height), strips.cut_bottom(height), head.centre)
+            overlays.draw_help(ui, head.cut_left(help_width, theme.GAP))
+        elif not (self.director.throw or (self.orders.source and state.phase == "attack")):
+            overlays.draw_help(ui, head.copy().cut_left(help_width))
+        strips, banner = head.centred(width), area.centre if head.x == area.x else head.centre
+        return _Layout(area, strips.cut_top(height), strips.cut_bottom(height), banner)
 
     def _point(self, pointer: Pointer, lens: Lens, state: State) -> Highlights:
         hovered = self._focused

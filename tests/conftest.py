@@ -1,0 +1,64 @@
+import os
+import shutil
+import subprocess
+import sys
+from functools import cache
+
+import pytest
+from hypothesis import settings
+
+from tests.support.processes import Served
+
+settings.register_profile(
+    "seeded", derandomize=True, max_examples=100, deadline=None, database=None
+)
+settings.load_profile("seeded")
+
+for variable in [name for name in os.environ if name.startswith("PLAYHALL_")]:
+    del os.environ[variable]
+for variable in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"):
+    os.environ.pop(variable, None)  # No test may open a window on the desktop of whoever runs it.
+os.environ["SDL_AUDIODRIVER"] = "dummy"
+os.environ["LP_NUM_THREADS"] = "1"  # The tests already use every core.
+
+OPEN_A_WINDOW = """
+from playhall_client.window import Window
+Window((400, 540), fullscreen=False, needs_display=False)
+from OpenGL import GL
+"""
+
+
+@cache
+def lacking(marker):
+    if marker == "display" and not all(map(shutil.which, ("Xvfb", "xdotool"))):
+        return "Xvfb and xdotool"
+    if subprocess.run([sys.executable, "-c", OPEN_A_WINDOW], capture_output=True).returncode:
+        return "OpenGL 3.3 with no screen (Mesa and EGL)"
+    return None
+
+
+def pytest_runtest_setup(item):
+    for marker in ("graphics", "display"):
+        if item.get_closest_marker(marker) and (needed := lacking(marker)):
+            (pytest.fail if os.getenv("CI") else pytest.skip)(f"needs {needed}")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("PLAYHALL_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("PLAYHALL_HOST", "127.0.0.1")
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Starts `playhall serve` as a process of its own."""
+    started = []
+
+    def start(*flags, **variables):
+        started.append(Served(tmp_path / "data", flags, variables))
+        return started[-1]
+
+    yield start
+    for served in started:
+        assert "Traceback" not in served.stop()

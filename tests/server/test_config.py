@@ -1,0 +1,40 @@
+import pytest
+
+from playhall_server.config import load_settings
+from tests.support.halls import refused
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "hall.toml"
+
+
+def test_a_flag_beats_the_environment_which_beats_the_file(file, monkeypatch):
+    file.write_text("port = 1\nbot_delay = 1\nstand_in_after = 1\n")
+    monkeypatch.setenv("PLAYHALL_PORT", "2")
+    monkeypatch.setenv("PLAYHALL_BOT_DELAY", "2")
+    settings = load_settings({"port": 3, "bot_delay": None}, file)
+    assert (settings.port, settings.bot_delay, settings.stand_in_after) == (3, 2, 1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_file_is_read_as_editors_save_it(file, encoding):
+    file.write_bytes("Bot-Delay = 2\r\nEXHIBITIONS = false\r\n".encode(encoding))
+    settings = load_settings({}, file)
+    assert (settings.bot_delay, settings.exhibitions) == (2, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "words"),
+    [
+        ("bot_dely = 1", "bad_config", "Did you mean 'bot_delay'?"),
+        ("port = ", "bad_config", "line 1"),
+        ("port = 70000", "bad_setting", "port: should be less than 65536"),
+        ("bot_delay = nan", "bad_setting", "bot_delay"),
+        ("password = 1234", "bad_setting", "password: should be a valid string, not that"),
+    ],
+)
+def test_a_bad_setting_names_itself(file, text, code, words):
+    file.write_text(text + "\n")
+    with refused(code, words):
+        load_settings({}, file)

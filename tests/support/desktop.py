@@ -1,0 +1,113 @@
+"""A real window on an X server of its own, worked by real clicks and keys."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from tests.support.processes import PATIENCE_SECONDS, environment
+
+ROOT = Path(__file__).parents[2]
+POLL_SECONDS = 0.03
+
+
+class Desktop:
+    def __init__(self, folder, *arguments, **variables):
+        folder.mkdir(exist_ok=True)
+        self._page = folder / "page.json"
+        self._log = folder / "log.txt"
+        read, write = os.pipe()
+        self._x = subprocess.Popen(
+            [
+                "Xvfb",
+                "-displayfd",
+                str(write),
+                "-screen",
+                "0",
+                "1280x800x24",
+                "-nolisten",
+                "tcp",
+                "-noreset",
+            ],
+            pass_fds=[write],
+            stderr=subprocess.DEVNULL,
+        )
+        os.close(write)
+        with os.fdopen(read) as number:
+            display = f":{number.readline().strip()}"
+        self._environment = environment({"DISPLAY": display, "PLAYHALL_HOME": folder, **variables})
+        with self._log.open("w") as log:
+            command = [
+                sys.executable,
+                "-m",
+                "tests.support.observed",
+                self._page,
+                *map(str, arguments),
+            ]
+            self.process = subprocess.Popen(command, env=self._environment, cwd=ROOT, stderr=log)
+        self._window = None
+
+    def close(self):
+        self.process.terminate()
+        self.process.wait(PATIENCE_SECONDS)
+        self._x.terminate()
+        self._x.wait()
+        assert (self.process.returncode, self._log.read_text()) == (0, "")
+
+    def until(self, condition):
+        """Waits until `condition(widgets, texts)` holds for a new frame, and returns its value."""
+        give_up_at, seen, texts = time.monotonic() + PATIENCE_SECONDS / 3, None, []
+        while time.monotonic() < give_up_at and self.process.poll() is None:
+            if self._page.exists():
+                widgets, texts, frame = json.loads(self._page.read_text())
+                if frame != seen and (outcome := condition(widgets, texts)):
+                    return outcome
+                seen = frame
+            time.sleep(POLL_SECONDS)
+        raise AssertionError(f"It shows {texts}, and logged: {self._log.read_text()}")
+
+    def sees(self, words):
+        self.until(lambda _, texts: any(words in text for text in texts))
+
+    def find(self, name):
+        places = [None]
+
+        def still(widgets, _):
+            places.append(widgets.get(name))
+            return places[-1] == places[-2] and places[-1]
+
+        return self.until(still)
+
+    def point(self, where):
+        x, y = self.find(where) if isinstance(where, str) else where
+        self.xdotool("mousemove", "--window", self.window, x, y)
+
+    def click(self, where, times=1):
+        self.point(where)
+        self.xdotool("click", "--repeat", times, "--delay", 15, 1)
+
+    def press(self, keys):
+        self.xdotool("windowfocus", self.window, "key", keys)
+
+    def type(self, text):
+        self.xdotool("windowfocus", self.window, "type", text)
+
+    @property
+    def window(self):
+        if not self._window:
+            self.until(lambda *_: True)
+            found = self.xdotool("search", "--onlyvisible", "--pid", self.process.pid)
+            self._window = found.split()[-1]
+            self.xdotool("windowfocus", "--sync", self._window)
+        return self._window
+
+    def xdotool(self, *arguments):
+        return self.run("xdotool", *arguments)
+
+    def run(self, *command):
+        variables = self._environment | {"LC_ALL": "C.UTF-8"}
+        return subprocess.check_output(
+            list(map(str, command)), env=variables, text=True, timeout=30
+        )

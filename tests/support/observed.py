@@ -1,0 +1,38 @@
+"""`playhall`, writing down what its window shows: python -m tests.support.observed FILE ARGS..."""
+
+import json
+import sys
+from pathlib import Path
+
+from playhall_client import cli
+from playhall_client.app import App
+from tests.support.screen import Reader
+
+
+def observe(file):
+    run = App.run
+
+    def observed_run(app, screenshot):
+        reader, step = Reader(app.ui), app.step
+
+        def observed_step(dt):
+            step(dt)
+            page, scale = reader.page, app.ui.input.units_a_point
+            widgets = {
+                name: [round(n / scale) for n in r.centre] for name, r in page.widgets.items()
+            }
+            draft = file.with_suffix(".draft")
+            draft.write_text(
+                json.dumps([widgets, [text for text, _, _ in page.texts], app.ui.time])
+            )
+            draft.replace(file)
+
+        app.step = observed_step
+        run(app, screenshot)
+
+    App.run = observed_run
+
+
+if __name__ == "__main__":
+    observe(Path(sys.argv.pop(1)))
+    cli.main()
