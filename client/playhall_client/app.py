@@ -90,8 +90,8 @@ class App:
         shell.dialogs = [dialog for dialog in shell.dialogs if not dialog.closed]
         with ui.overlay("toasts"):
             shell.toasts.draw(ui)
-            if shell.visit and not shell.visit.online:
-                draw_link_down(ui)
+            if shell.visit and not shell.visit.link.online:
+                draw_link_down(ui, stopped=shell.visit.link.stopped)
         self._window.set_title(self.screen.title)
         self.stage.present()
         ui.end()

@@ -4,6 +4,7 @@ import io
 import os
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -44,6 +45,7 @@ After = Annotated[
     float, typer.Option(min=0, max=86400, metavar="SECONDS", help="When to take the screenshot.")
 ]
 Name = Annotated[str | None, typer.Option(help="Your name, if not the one in the settings.")]
+Password = Annotated[str | None, typer.Option(help="The room's password, or the hall's.")]
 
 commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -102,6 +104,7 @@ def watch(
     seed: Seed = None,
     text: Annotated[bool, typer.Option("--text", help="Commentary in the terminal.")] = False,
     name: Name = None,
+    password: Password = None,
     size: Size = None,
     fullscreen: Fullscreen = False,
     screenshot: Screenshot = None,
@@ -109,7 +112,7 @@ def watch(
 ) -> None:
     """Watch bots play offline, one match after another, or watch a room on a server."""
     display = _display(size, fullscreen, screenshot, after)
-    venue, errand = _spectacle(what, seats, read_options(sets), seed)
+    venue, errand = _spectacle(what, seats, read_options(sets), seed, password)
     name = None if name is None else clean_name(name)
     if text:
         trio.run(commentate, venue, name or Preferences.load()[0].name, errand)
@@ -121,14 +124,15 @@ def watch(
 def join(
     address: Annotated[str, typer.Argument(metavar="ADDRESS[/CODE]", help="Or a whole invite.")],
     name: Name = None,
+    password: Password = None,
     size: Size = None,
     fullscreen: Fullscreen = False,
     screenshot: Screenshot = None,
     after: After = 1.0,
 ) -> None:
     """Open a server's lobby, or take a seat in one of its rooms."""
-    where = Address.parse(address)
-    errand = errands.Enter(where.code) if where.code else None
+    where = _address(address, password)
+    errand = errands.Enter(where.code, password=password) if where.code else None
     name = None if name is None else clean_name(name)
     launch(_display(size, fullscreen, screenshot, after), Remote(where), errand, name)
 
@@ -161,7 +165,7 @@ def main() -> None:
 
 
 def _spectacle(
-    what: str, seats: str | None, options: Data, seed: int | None
+    what: str, seats: str | None, options: Data, seed: int | None, password: str | None
 ) -> tuple[Venue, errands.Errand]:
     everything = what.strip().lower() == "all"
     if not everything and not re.search(r"[/:.]", what):
@@ -173,10 +177,15 @@ def _spectacle(
         raise Invalid("usage", "--seats, --set and --seed are for watching one game offline.")
     if everything:
         return Offline(), errands.Tour([find_game(key) for key in looks()], seed)
-    address = Address.parse(what)
+    address = _address(what, password)
     if not address.code:
         raise Invalid("usage", f"Say which room to watch: {address.server}/CODE.")
-    return Remote(address), errands.Enter(address.code, seat=False)
+    return Remote(address), errands.Enter(address.code, seat=False, password=password)
+
+
+def _address(text: str, password: str | None) -> Address:
+    address = Address.parse(text)
+    return replace(address, password=address.password or password)
 
 
 def _check_offline(game: AnyGame, seats: list[str], options: Data, people: tuple[str, ...]) -> None:

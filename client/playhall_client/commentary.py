@@ -44,6 +44,8 @@ class _Commentator:
             case Said() if message.number > self._last_heard:
                 self._last_heard = message.number
                 self._say(line_of(message))
+            case Status(stopped=True):
+                self._say(Line("The server stopped. Waiting for it…", "notice"))
             case Status(online=online):
                 self._say(Line("The link is back." if online else "The link is down.", "notice"))
             case Left(code="left"):

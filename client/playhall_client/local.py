@@ -25,7 +25,7 @@ class Offline(Venue):
 
     @asynccontextmanager
     async def enter(self, name: str) -> AsyncIterator[remote.Hall]:
-        settings = _settings(exhibitions=False, bot_delay=self._bot_delay)
+        settings = _settings(port=0, exhibitions=False, bot_delay=self._bot_delay)
         async with (
             open_server(Hall(settings, roster=Roster(files=True))) as server,
             remote.connect(server.dial, name=name) as hall,

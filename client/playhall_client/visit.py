@@ -31,7 +31,7 @@ class Visit:
     def __init__(self, network: Network, venue: Venue, name: str, notifier: Notifier) -> None:
         self.venue = venue
         self.arrived = False
-        self.online = True
+        self.link = Status(online=True)
         self.failure: PlayhallError | None = None
         """Why the visit is over."""
         self.lobby: Lobby | None = None
@@ -100,7 +100,7 @@ class Visit:
             case Welcome():
                 self.welcome, self.arrived = message, True
             case Status():
-                self.online = message.online
+                self.link = message
             case PlayhallError():
                 self.failure = message
 

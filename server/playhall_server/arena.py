@@ -9,7 +9,7 @@ from functools import cache
 
 from playhall.catalog import find_game
 from playhall.dice import key_from_seed
-from playhall.errors import PlayhallError, Refused
+from playhall.errors import PlayhallError
 from playhall.game import Data, Result
 from playhall.match import Match
 from playhall_server.roster import Roster, decide
@@ -64,14 +64,13 @@ def play(fixture: Fixture) -> Outcome:
         if (seat := match.to_move) is None:
             match.tick()
             continue
-        action = decide(bots[seat], match)
         try:
-            match.act(seat, action)
-        except Refused as refusal:
+            match.act(seat, decide(bots[seat], match))
+        except PlayhallError as error:
             raise PlayhallError(
                 "bad_bot",
-                f"The bot {fixture.seats[seat]} chose {action!r} at step {match.step} of the match "
-                f"with seed {fixture.seed}, which was refused: {refusal}",
+                f"The bot {fixture.seats[seat]} failed at step {match.step} of the match with "
+                f"seed {fixture.seed}. {error}",
             ) from None
     return Outcome(fixture, list(fixture.seats) or game.sides(options), match.result)
 

@@ -27,7 +27,7 @@ def read_seats(text: str | None, default: Sequence[str]) -> list[str]:
     if text is None:
         return list(default)
     seats = (seat.strip() for seat in text.split(","))
-    return [seat if ".py:" in seat else seat.lower() for seat in seats if seat]
+    return [seat if ".py" in seat else seat.lower() for seat in seats if seat]
 
 
 def read_options(pairs: Sequence[str] | None) -> Data:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import platformdirs
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource
 
 from playhall.errors import Invalid, explain, unknown
@@ -37,6 +37,27 @@ class Settings(BaseModel):
     """Seconds for which a room with nobody in it waits for someone to come back."""
     exhibitions: bool = True
 
+    @field_validator("port", "bot_delay", "stand_in_after", "abandon_after", mode="before")
+    @classmethod
+    def _not_a_boolean(cls, value: object) -> object:
+        if isinstance(value, bool):
+            raise ValueError("should be a number, not true or false.")
+        return value
+
+    @field_validator("password", mode="before")
+    @classmethod
+    def _text(cls, value: object) -> object:
+        if not isinstance(value, str | SecretStr | None):
+            raise ValueError("should be text: put it in quotes.")
+        return value
+
+    @field_validator("data", mode="before")
+    @classmethod
+    def _a_folder(cls, value: object) -> object:
+        if "://" in str(value):
+            raise ValueError("should be a folder, not a URL.")
+        return value
+
 
 class _Environment(Settings, BaseSettings):  # type: ignore[misc]
     """Only here so that pydantic-settings can find the variables."""
@@ -51,7 +72,11 @@ def load_settings(flags: Mapping[str, Any], file: Path | None = None) -> Setting
     try:
         return Settings.model_validate({**(_read(file) if file else {}), **environment, **given})
     except ValidationError as error:
-        raise Invalid("bad_setting", f"Bad setting: {explain(error)}") from None
+        key = str(error.errors()[0]["loc"][0])
+        source = (
+            f" in {ENVIRONMENT_PREFIX}{key.upper()}" if key in environment.keys() - given else ""
+        )
+        raise Invalid("bad_setting", f"Bad setting{source}: {explain(error)}") from None
 
 
 def _read(file: Path) -> dict[str, Any]:

@@ -52,7 +52,8 @@ def _rearrange(room: Room, peer: Peer, request: requests.RoomRequest, now: float
             room.seating.clear(request.seat)
         case requests.Assign():
             _between_matches(room)
-            room.seating[request.seat]  # Refuses a seat that is not there.
+            if (taken := room.seating[request.seat]).holder not in (None, peer):
+                raise Refused("seat_taken", f"{taken.name} is sitting there.")
             assign(room, peer, request.seat, request.to)
         case requests.Fill():
             level = _level(room, request.level)
@@ -69,6 +70,8 @@ def _rearrange(room: Room, peer: Peer, request: requests.RoomRequest, now: float
             room.chosen, room.starting = chosen, True
             if room.seating.open_seats():
                 room.clear_table()
+        case requests.Hold():
+            room.starting = False
         case requests.Pace():
             _pace(room, request, now)
 

@@ -11,12 +11,13 @@ from playhall.errors import Refused, quote
 from playhall.game import AnyGame
 from playhall.protocol import requests
 from playhall.protocol.address import room_code
-from playhall.protocol.limits import MAX_OPEN_ROOMS, PROTOCOL
+from playhall.protocol.limits import PROTOCOL
 from playhall.protocol.messages import Done, Error, GameInfo, Message, Welcome
 from playhall.version import __version__
 from playhall_server import controls
 from playhall_server.config import Settings
 from playhall_server.lobby import Lobby
+from playhall_server.owners import Owners
 from playhall_server.people import People, new_token, player_id
 from playhall_server.play import Services
 from playhall_server.post import Outlet, Peer, Post
@@ -50,9 +51,7 @@ class Hall:
         self._people = People()
         self._lobby = Lobby(self.rooms, self._people, self.post)
         self._schedule = Schedule[str]()
-        self._made_by: dict[str, set[str]] = {}
-        """The codes of each player's open rooms."""
-        self._makers: dict[str, str] = {}
+        self._owners = Owners()
         self._connection_numbers = itertools.count(secrets.randbelow(1 << 31))
 
     @property
@@ -166,12 +165,6 @@ class Hall:
         return Done(id=request.id, room=room.code, step=step)
 
     def _create(self, peer: Peer, request: requests.Create, now: float) -> Room:
-        if len(made := self._made_by.get(peer.player, ())) >= MAX_OPEN_ROOMS:
-            raise Refused(
-                "too_many_rooms",
-                f"A player has at most {MAX_OPEN_ROOMS} open rooms. Finish or leave one of yours: "
-                f"{', '.join(sorted(made))}.",
-            )
         game = catalog.find_game(request.game, self._services.games)
         seats = request.seats or ["open" if n else "me" for n in range(game.default_seats)]
         game.check_seat_count(len(seats))
@@ -190,9 +183,10 @@ class Hall:
             controls.assign(room, peer, seat, to)
         room.chosen, room.starting = request.options, request.start
         room.door.admit(peer.player, request.password)
+        if spare := self._owners.make_way(peer.player):
+            spare.close("The room was closed to make way for your new one.")
+            self._review(spare, now)
         self.rooms[room.code] = room
-        self._makers[room.code] = peer.player
-        self._made_by.setdefault(peer.player, set()).add(room.code)
         try:
             room.enter(peer, now, seat=True)
         finally:
@@ -227,13 +221,10 @@ class Hall:
 
     def _review(self, room: Room, now: float) -> None:
         """After anything has happened to a room: book its next wake-up, or forget it."""
+        self._owners.review(room)
         if room.closed:
             self._schedule.cancel(room.code)
             del self.rooms[room.code]
-            maker = self._makers.pop(room.code)
-            self._made_by[maker].discard(room.code)
-            if not self._made_by[maker]:
-                del self._made_by[maker]
         else:
             self._schedule.book(room.code, room.due)
         if room.listing_changed or room.closed:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from itertools import islice
 
 from playhall.protocol import messages, requests
+from playhall.protocol.messages import Listing, RequestId
 from playhall_server.chatlog import ChatLog
 from playhall_server.people import People
 from playhall_server.post import Peer, Post
@@ -30,7 +31,8 @@ class Lobby:
             self.chat.repeat_to(peer)
         elif request.follow is not None:
             self.forget(peer)
-        return self._describe(request.id)
+        public, unlisted = self._listings()
+        return self._describe(public + unlisted.get(peer.player, []), request.id)
 
     def forget(self, peer: Peer) -> None:
         self._followers.pop(peer, None)
@@ -42,12 +44,26 @@ class Lobby:
     def wake(self, now: float) -> None:
         if now >= self.due:
             self.due = math.inf
-            self._post.broadcast(self._followers, self._describe())
+            public, unlisted = self._listings()
+            crowd = (peer for peer in self._followers if peer.player not in unlisted)
+            self._post.broadcast(crowd, self._describe(public))
+            for peer in self._followers:
+                if peer.player in unlisted:
+                    self._post.send(peer, self._describe(public + unlisted[peer.player]))
 
-    def _describe(self, answering: messages.RequestId = None) -> messages.Lobby:
-        return messages.Lobby(
-            id=answering,
-            rooms=[room.listing() for room in self._rooms.values() if not room.door.private],
-            people=list(islice(self._people, PEOPLE_LISTED)),
-            online=len(self._people),
-        )
+    def _listings(self) -> tuple[list[Listing], dict[str, list[Listing]]]:
+        """The rooms that anyone sees, and by player, the others in which they have a seat."""
+        public: list[Listing] = []
+        unlisted: dict[str, list[Listing]] = {}
+        for room in self._rooms.values():
+            listing = room.listing()
+            if not listing.private and (room.members or room.exhibition):
+                public.append(listing)
+            else:
+                for player in listing.players:
+                    unlisted.setdefault(player, []).append(listing)
+        return public, unlisted
+
+    def _describe(self, rooms: list[Listing], answering: RequestId = None) -> messages.Lobby:
+        people = list(islice(self._people, PEOPLE_LISTED))
+        return messages.Lobby(id=answering, rooms=rooms, people=people, online=len(self._people))

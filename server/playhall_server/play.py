@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from playhall.errors import Refused
+from playhall.errors import PlayhallError, Refused
 from playhall.game import AnyGame, Event
 from playhall.match import Match, Step
 from playhall.protocol import requests
@@ -57,6 +57,9 @@ class Play:
         self.match = match
         self.paused = False
         self.speed = 1
+        self.notice: Callable[[str], None] = lambda text: None
+        """Tells everyone in the room."""
+        self._faulty_bots: set[int] = set()
         self._room = room
         self._seating = seating
         self._audience = audience
@@ -142,16 +145,26 @@ class Play:
 
     def _move_bot(self, bot: Bot, now: float) -> None:
         seat = self.match.to_move
+        assert seat is not None
         try:
             action = decide(bot, self.match)
             step = self._guarded(self.match.act, seat, action)
-        except Exception:
-            log.exception(
-                "The bot in seat %s of room %s failed; it moves at random", seat, self._room
-            )
+        except Exception as error:
+            self._report_bot(seat, error)
             action = decide(random_bot, self.match)
             step = self._guarded(self.match.act, seat, action)
         self._publish(step, now)
+
+    def _report_bot(self, seat: int, error: Exception) -> None:
+        """Once for each seat: a bot that fails on one move tends to fail on all."""
+        if seat not in self._faulty_bots:
+            self._faulty_bots.add(seat)
+            if not (its_own := isinstance(error, PlayhallError)):
+                log.exception("The bot in seat %s of room %s failed", seat, self._room)
+            reason = f" {error}" if its_own else ""
+            self.notice(
+                f"{self._seating[seat].name} failed, and moves at random when it does.{reason}"
+            )
 
     @property
     def _tick_due(self) -> float:
@@ -198,7 +211,7 @@ class Play:
     ) -> None:
         """One encoding for the crowd, and one for each who gets legal moves or a private view."""
         match, to_move = self.match, self.match.to_move
-        shared_view = match.view()
+        shared_view, out = match.view(), match.out
 
         def update(seat: int | None) -> Update:
             return kind(
@@ -212,6 +225,7 @@ class Play:
                 view=match.view(seat) if match.game.hidden and seat is not None else shared_view,
                 to_move=to_move,
                 legal=match.legal() if seat is not None and seat == to_move else [],
+                out=out,
                 result=vars(match.result) if match.result else None,
                 **extra,
             )

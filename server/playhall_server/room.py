@@ -78,9 +78,8 @@ class Room:
         newcomer = peer not in self.members
         self.members[peer] = None
         peer.rooms.add(self.code)
-        if self.owner is None and not self.exhibition:
-            self.owner = peer.player
         self._note_presence(peer.player, now)
+        self._find_owner()
         if not self.start_if_ready(now):
             self._show_to(peer, now)
         self.chat.repeat_to(peer)
@@ -117,12 +116,23 @@ class Room:
         elif seats := self.seating.unheld(player):
             self.seating.stand_in(player)
             self.chat.notice(f"A bot stands in for {', '.join(seat.name for seat in seats)}.")
-        if player == self.owner and not self._is_here(player):
-            holders = [seat.holder for seat in self.seating if seat.holder]
-            heir = next(iter(holders or self.members), None)
-            self.owner = heir.player if heir else None
-            if heir:
-                self.chat.notice(f"{heir.name} now owns the room.")
+        self._find_owner()
+
+    def close(self, why: str) -> None:
+        self.services.post.broadcast(self.members, Left(room=self.code, code="closed", message=why))
+        for peer in self.members:
+            peer.rooms.discard(self.code)
+        self.members.clear()
+        self.closed = True
+
+    def _find_owner(self) -> None:
+        """Replace one who has gone. A spectator cannot take over a match that people are in."""
+        if self.owner is None or self.owner in self._absent_since or self._is_here(self.owner):
+            return
+        holders = [seat.holder for seat in self.seating if seat.holder]
+        if heir := next(iter(holders or (() if self.at_stake else self.members)), None):
+            self.owner = heir.player
+            self.chat.notice(f"{heir.name} now owns the room.")
 
     def free_seat(self) -> int:
         if self.phase == "playing":
@@ -148,7 +158,8 @@ class Room:
                 Left(
                     room=self.code,
                     code="displaced",
-                    message="You joined this room from another window, which now has your seat.",
+                    message="You joined this room from another window, which now has your seat. "
+                    "To play as someone else there, use another name.",
                 ),
             )
             del self.members[older]
@@ -191,8 +202,11 @@ class Room:
 
     @property
     def at_stake(self) -> bool:
-        """Whether people have a match under way here."""
-        return self.phase == "playing" and bool(self.seating.players())
+        """Whether a person can still win a match here."""
+        if self.phase != "playing" or not self.play:
+            return False
+        out = self.play.match.out
+        return any(seat.player and n not in out for n, seat in enumerate(self.seating))
 
     def options(self, chosen: Data | None = None) -> Options:
         occasion: Occasion = "unattended"
@@ -220,7 +234,7 @@ class Room:
         names = [seat.name for seat in self.seating] or self.game.sides(options)
         info = MatchInfo(number=self._matches, names=names)
         self.play = Play(self.code, info, match, self.seating, self.members, self.services, now)
-        self.play.speed = self.speed
+        self.play.speed, self.play.notice = self.speed, self.chat.notice
         self.phase, self.starting, self._next_match_at = "playing", False, math.inf
         self.announce()
         self.play.show(self.members)
@@ -234,6 +248,7 @@ class Room:
         if result.winner is not None and len(self.seating):
             self.seating.credit_win(result.winner)
         self.seating.release_stand_ins()
+        self._find_owner()
         if self._repeat:
             self._next_match_at = now + INTERMISSION_SECONDS
         self.announce()
@@ -330,6 +345,7 @@ class Room:
             players=self.seating.players(),
             open_seats=len(self.seating.open_seats()),
             spectators=len(self.members) - len(self._holders()),
+            private=self.door.private,
             exhibition=self.exhibition,
         )
 

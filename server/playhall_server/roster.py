@@ -1,17 +1,14 @@
 """The bots that can take a seat, and how one is asked for its move."""
 
-import importlib.util
 import random
-import sys
 from collections.abc import Callable, Mapping
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 from playhall.catalog import discover
 from playhall.errors import Invalid, unknown
 from playhall.game import AnyGame, Data
 from playhall.match import Match
+from playhall_server.bot_file import load_bot
 
 Bot = Callable[[Data, list[Data], random.Random], Data]
 """`choose(view, legal, rng)` returns an action. It keeps nothing between calls."""
@@ -36,6 +33,8 @@ class Roster:
             if self._files:
                 return load_bot(level)
             raise Invalid("bad_seats", "A bot from a file plays offline and in `playhall match`.")
+        if level.endswith(".py") and self._files:
+            raise Invalid("bad_seats", f"Name the bot's function too, as in {level}:choose.")
         if level not in self.levels(game):
             raise Invalid("bad_seats", unknown(f"{game.title} bot", level, self.levels(game)))
         return self._bots[game.key][level]
@@ -53,26 +52,6 @@ def decide(bot: Bot, match: Match) -> Data:
 
 def random_bot(view: Data, legal: list[Data], rng: random.Random) -> Data:
     return rng.choice(legal)
-
-
-@cache
-def load_bot(reference: str) -> Bot:
-    """The function that `FILE.py:FUNCTION` names."""
-    file, _, function = reference.rpartition(":")
-    path = Path(file).expanduser()
-    spec = importlib.util.spec_from_file_location(f"playhall_bot_{path.stem}", path)
-    if spec is None or spec.loader is None or not path.is_file():
-        raise Invalid("bad_seats", f"There is no bot file {path}.")
-    sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
-    try:
-        spec.loader.exec_module(module)
-    except Exception as error:
-        raise Invalid("bad_seats", f"The bot file {path} failed to load: {error!r}") from error
-    functions = {name: value for name, value in vars(module).items() if callable(value)}
-    if function not in functions:
-        raise Invalid("bad_seats", f"{path}: {unknown('function', function, functions)}")
-    bot: Bot = functions[function]
-    return bot
 
 
 def _levels(game: str, bots: Any) -> Mapping[str, Bot]:

@@ -71,6 +71,8 @@ class Seating:
             name = next(each for each in names if fold(each) not in taken)
         elif fold(name := clean_name(name)) in taken:
             raise Refused("name_taken", f"Another seat is already called {name}.")
+        if (renamed := self[index]).holder is peer:
+            self._wins[peer.player, name] = self._wins.pop((peer.player, renamed.name), 0)
         self._seats[index] = Seat(name, player=peer.player, holder=peer)
         self._benched = [seat for seat in self._benched if seat.player != peer.player]
 

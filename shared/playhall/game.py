@@ -116,6 +116,10 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
         """Take any seat out of the match, on its turn or not."""
         raise Refused("illegal", f"{self.title} cannot be resigned.")
 
+    def out(self, state: StateT) -> list[int]:
+        """The seats that have resigned or been beaten, while the others play on."""
+        return []
+
     def beats(self, events: Sequence[Event]) -> float:
         """How long people need to follow these events, in multiples of the server's bot delay."""
         return 1.0
@@ -140,7 +144,7 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     # What others see, and what is kept.
 
     def view(self, state: StateT, seat: int | None) -> Data:
-        """What a seat sees, or with `None` a spectator. Override it along with `hidden`."""
+        """What a seat sees, or with `None` a spectator. If they differ, set `hidden`."""
         return self.dump(state)
 
     def upgrade(self, saved: Data, version: int) -> Data:
@@ -154,7 +158,7 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
         return dumped
 
     def load(self, saved: Data) -> StateT:
-        """The state that was dumped. Where nothing is hidden, a view loads too."""
+        """The state that was dumped. Unless `view` is overridden, a view loads too."""
         return self._states.validate_python(saved)
 
     def dump_actions(self, actions: Sequence[ActionT]) -> list[Data]:

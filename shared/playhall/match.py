@@ -53,6 +53,10 @@ class Match:
     def turn(self) -> int:
         return self.game.turn(self.state)
 
+    @property
+    def out(self) -> list[int]:
+        return [] if self.result else self.game.out(self.state)
+
     def view(self, seat: int | None = None) -> Data:
         return self.game.view(self.state, seat)
 

@@ -42,7 +42,6 @@ def leave_a_room(address, **arguments):
 @pytest.mark.parametrize("size", [(1280, 720), (420, 800), (900, 600)])
 def test_nothing_is_cut_off_or_overlapping_on_any_screen(window, serve, size):
     driver, served = window(size), serve()
-    code = leave_a_room(served.invite)
 
     def look(words):
         driver.sees(words)
@@ -55,7 +54,7 @@ def test_nothing_is_cut_off_or_overlapping_on_any_screen(window, serve, size):
         look(words)
         driver.press("ESCAPE")
     join(driver, served.invite, LONG_NAME)
-    look(code)
+    look("Exhibition")
     driver.click("new")
     look("ROOM PASSWORD")
     driver.click("submit")
@@ -65,6 +64,7 @@ def test_nothing_is_cut_off_or_overlapping_on_any_screen(window, serve, size):
     driver.click("fill")
     look("AI Gamma")
     driver.click("start")
+    driver.sees("Your turn")
     driver.click("back")
     driver.click("resign")
     look("WINS")
@@ -79,6 +79,9 @@ def test_escape_always_leads_back(window, serve):
     for gone in ("Easy bot", "Open seat", "New room"):
         driver.sees(gone)
         driver.press("ESCAPE")
+        if gone == "Open seat":
+            driver.sees("Its invite will stop working")
+            driver.click("leave")
         driver.until(lambda gone=gone: not driver.page.says(gone))
     assert isinstance(driver.app.screen, HomeScreen)
     driver.press("ESCAPE")
@@ -106,6 +109,20 @@ def test_hot_seat_players_have_names_and_the_room_keeps_a_tally(window):
         assert [seat.wins for seat in driver.table.info.seats] == [0, wins]
         driver.click("rematch" if wins == 1 else "room")
     driver.sees("2 wins")
+
+
+def test_resigning_takes_out_whoever_is_to_move_and_then_offers_a_rematch(window, monkeypatch):
+    monkeypatch.setenv("PLAYHALL_BOT_DELAY", "1000")
+    driver = offline(window, "atwar", ["me", "me", "normal", "normal"], SMALL)
+    driver.click("end_turn")
+    driver.click("pause")
+    for out in ([1], [0, 1]):
+        driver.click("back")
+        driver.click("resign")
+        driver.until(lambda out=out: driver.table.update.out == out)
+    driver.click("back")
+    driver.click("rematch")
+    driver.until(lambda: driver.table.update and driver.table.update.match == 2)
 
 
 def test_offline_play_opens_no_port(window, monkeypatch):
@@ -196,7 +213,7 @@ def test_a_lost_server_is_shown_and_can_be_left(window, serve):
     driver.app.go(Remote(Address.parse(served.invite)), Enter(leave_a_room(served.invite)))
     driver.sees("Open seat")
     served.stop()
-    driver.sees("The link is down")
+    driver.sees("The server stopped")
     driver.press("ESCAPE")
     driver.press("ESCAPE")
     driver.sees("Play offline")

@@ -41,6 +41,24 @@ def test_match_plays_a_bot_from_a_file(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        (
+            "def f(view, legal, rng):\n    print('hm')\n    view['x']",
+            "KeyError: 'x', at line 3 of bot.py",
+        ),
+        ("def f(view, legal): pass", "takes 2 positional arguments"),
+        ("def f(view, legal, rng): return 7", "must be a map"),
+        ("raise SystemExit(0)", "failed to load"),
+    ],
+)
+def test_a_mistake_in_a_bot_file_is_named_without_a_traceback(tmp_path, source, words):
+    (tmp_path / "bot.py").write_text(source)
+    done = playhall("match", "atwar", "--seats", f"{tmp_path}/bot.py:f,normal", "--json")
+    assert (bool(done.returncode), done.stdout, words in done.stderr) == (True, "", True)
+
+
+@pytest.mark.parametrize(
     ("command", "words"),
     [
         ("match chess", "There is no game 'chess'"),
@@ -112,9 +130,9 @@ def test_bots_can_be_watched_in_text():
 async def test_a_room_on_a_server_can_be_followed_in_text(serve):
     served = serve()
     async with connect(served.invite, name="Ada") as hall:
-        room = await hall.create("atwar", ["me", "normal"])
+        room = await hall.create("atwar", ["me", "normal"], password="secret")
         await room.chat("\x1b[2Jhello")
-        command = ("watch", served.invite_to(room.code), "--text")
+        command = ("watch", served.invite_to(room.code), "--text", "--password", "secret")
         lines = await trio.to_thread.run_sync(first_lines, 3, *command)
     assert lines == ["== AtWar Mini: Ada, AI Alpha ==", ANY, "Ada: [2Jhello"]
 

@@ -31,7 +31,13 @@ def test_the_file_is_read_as_editors_save_it(file, encoding):
         ("port = ", "bad_config", "line 1"),
         ("port = 70000", "bad_setting", "port: should be less than 65536"),
         ("bot_delay = nan", "bad_setting", "bot_delay"),
-        ("password = 1234", "bad_setting", "password: should be a valid string, not that"),
+        ("password = 1234", "bad_setting", "password: should be text: put it in quotes"),
+        ("port = true", "bad_setting", "port: should be a number"),
+        (
+            "data = 'postgresql://a:secret@b/c'",
+            "bad_setting",
+            "data: should be a folder, not a URL.",
+        ),
     ],
 )
 def test_a_bad_setting_names_itself(file, text, code, words):

@@ -8,7 +8,7 @@ import trio
 from playhall import connect
 from playhall.games.atwar import AtWar
 from playhall_server.roster import Roster
-from tests.support.halls import open_hall, refused, settle
+from tests.support.halls import heard, open_hall, refused, settle
 from tests.support.slow_link import relay
 from tests.support.toys import TOYS
 
@@ -93,12 +93,15 @@ async def test_bots_leave_time_to_follow_each_roll_and_the_owner_sets_the_pace(a
 
 
 @pytest.mark.parametrize("bot", [lambda *_: 1 / 0, lambda *_: {"type": "cheat"}, lambda *_: None])
-async def test_a_faulty_bot_gets_a_legal_move_and_the_match_goes_on(autojump_clock, bot, caplog):
+async def test_a_faulty_bot_gets_a_legal_move_and_the_match_goes_on(autojump_clock, bot):
     async with open_hall({"atwar": AtWar()}, Roster({"atwar": {"normal": bot}})) as place:
-        room = await (await place.person("Ada")).create("atwar", ["normal", "me"])
+        ada = await place.person("Ada")
+        room = await ada.create("atwar", ["normal", "me"])
+        messages = heard(ada)
         await anext(room.turns())
         assert room.to_move == 1
-    assert "moves at random" in caplog.text
+    (notice,) = [message.text for message in messages if message.type == "said"]
+    assert notice.startswith("AI Alpha failed, and moves at random")
 
 
 async def test_a_bug_in_the_rules_costs_one_action_and_not_the_match(autojump_clock):

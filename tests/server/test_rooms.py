@@ -138,6 +138,7 @@ async def test_the_tally_counts_wins_across_matches(autojump_clock):
         room = await (await place.person("Ada")).create("atwar", ["me", "me"])
         for loser in (0, 1, 1):
             await room.resign(loser)
+            await room.sit(0, f"Ada {room.update.match}")
             await room.start()
         assert [seat.wins for seat in room.seats] == [2, 1]
 
@@ -167,6 +168,7 @@ async def test_everyone_stays_while_the_game_changes_and_gets_their_seat_back(au
         ({"seats": ["me", "norml"]}, "bad_seats", "Did you mean 'normal'?"),
         ({"seats": ["me", "bot.py:choose"]}, "bad_seats", "offline"),
         ({"options": {"fog": 1}}, "bad_option", "limit"),
+        ({"seats": "me,normal"}, "bad_argument", "seats: should be a valid list"),
         ({"seed": "one"}, "bad_argument", "seed"),
         ({"options": {"limit": object()}}, "not_plain", "Only text"),
     ],
@@ -238,3 +240,71 @@ async def test_a_seed_gives_the_same_match_at_any_pace(autojump_clock):
             await play_out(room)
             endings.append((room.step, room.view))
     assert endings[0] == endings[1]
+
+
+async def test_finished_rooms_make_way_for_new_ones(autojump_clock):
+    async with open_hall() as place:
+        ada = await place.person("Ada")
+        for _ in range(12):
+            await (await ada.create("atwar", ["me", "normal"])).resign()
+        assert len(place.hall.rooms) == 8
+
+
+async def test_someone_who_sits_down_between_matches_waits_for_the_next(autojump_clock):
+    async with open_hall() as place:
+        ada, bo = await place.people("Ada", "Bo")
+        room = await ada.create("atwar", ["normal", "me"])
+        await room.resign()
+        await room.assign(0, "open")
+        theirs = await bo.join(f"playhall://localhost/{room.code}")
+        assert theirs.result is None
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(anext, theirs.turns())
+            nursery.start_soon(room.next_match)
+            await settle()
+            await room.start()
+        assert (theirs.update.match, theirs.to_move) == (2, 0)
+
+
+async def test_a_private_or_empty_room_is_listed_only_to_its_players(autojump_clock):
+    async with open_hall() as place:
+        ada, bo = await place.people("Ada", "Bo")
+        private = await ada.create("atwar", ["me", "normal"], password="secret")
+        empty = await ada.create("atwar", ["me", "normal"])
+        await empty.leave()
+        assert [room.code for room in (await ada.lobby()).rooms] == [private.code, empty.code]
+        assert (await bo.lobby()).rooms == []
+
+
+async def test_a_spectator_cannot_take_over_a_match_that_its_player_may_return_to(autojump_clock):
+    async with open_hall() as place:
+        ada, bo = await place.people("Ada", "Bo")
+        room = await ada.create("atwar", ["me", "normal"])
+        watched = await bo.watch(room.code)
+        await room.leave()
+        with refused("not_owner"):
+            await watched.kick(ada.player)
+        async for _ in watched.updates():
+            pass
+        await settle()
+        assert watched.info.owner == bo.player
+
+
+async def test_with_every_person_out_the_owner_need_not_wait_for_the_bots(autojump_clock):
+    async with open_hall() as place:
+        room = await (await place.person("Ada")).create("atwar", ["me", "normal", "normal"])
+        await room.resign()
+        assert (room.update.out, room.result) == ([0], None)
+        await room.start()
+        assert room.update.match == 2
+
+
+async def test_the_owner_cannot_unseat_someone_and_can_take_back_a_start(autojump_clock):
+    async with open_hall() as place:
+        ada, bo = await place.people("Ada", "Bo")
+        room = await ada.create("atwar", ["me", "open"])
+        await room.hold()
+        await bo.join(room.code)
+        with refused("seat_taken", "Bo"):
+            await room.assign(1, "easy")
+        assert room.info.phase == "waiting"

@@ -12,7 +12,7 @@ from playhall_client.local import Offline
 from playhall_client.window import Window
 from tests.support.screen import Reader
 
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 40
 FRAME_SECONDS = 0.1
 """What the client is told has passed. Animations are over in a few frames."""
 

@@ -1,6 +1,5 @@
 """A hall's rooms, its people and its chat."""
 
-from playhall.protocol.address import room_code
 from playhall.protocol.messages import Listing
 from playhall_client.errands import Enter
 from playhall_client.geometry import Rect
@@ -114,7 +113,7 @@ class LobbyScreen(Screen):
         new = row.cut_right(button_width(ui, "New room", "plus"), theme.GAP)
         entry = row.cut_left(min(row.w, 240))
         go = entry.cut_right(theme.CONTROL, 6)
-        entered, code = self._code.draw(ui, "code", entry), room_code(self._code.text)
+        entered, code = self._code.draw(ui, "code", entry), self._code.text.strip()
         pressed = button(ui, "go", go, icon="arrow-right", enabled=bool(code), tip="Enter the room")
         if code and (entered or pressed):
             enter_room(self._shell, self._visit, Enter(code))
@@ -147,7 +146,9 @@ class LobbyScreen(Screen):
             pill(ui, row, "1 seat free" if free == 1 else f"{free} seats free", theme.ACCENT)
         else:
             pill(ui, row, "Between matches")
-        if listing.spectators:
+        if listing.private:
+            pill(ui, row, "Private", icon="lock")
+        elif listing.spectators:
             pill(ui, row, str(listing.spectators), icon="eye")
 
     def _doors(self, ui: Ui, row: Rect, listing: Listing) -> None:

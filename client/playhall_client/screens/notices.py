@@ -70,8 +70,8 @@ class Help(Dialog):
             ui.paint.paragraph(column, text, colour=theme.MUTED, gap=12)
 
 
-def draw_link_down(ui: Ui) -> None:
-    text = "The link is down. Reconnecting…"
+def draw_link_down(ui: Ui, *, stopped: bool) -> None:
+    text = "The server stopped. Waiting for it…" if stopped else "The link is down. Reconnecting…"
     rect = Rect.around((ui.window.w / 2, 30), ui.paint.width(text, theme.STRONG) + 62, 40)
     ui.paint.glass(rect, 20, theme.NAVY.mixed(theme.GOLD, 0.16))
     row = rect.inset(16, 0)

@@ -108,9 +108,10 @@ class RoomPanels:
             if button(ui, "fill", fill, "Fill with bots", "bot"):
                 table.ask(Room.fill)
         label = "Rematch" if info.phase == "finished" else "Start"
-        if free:
-            label = "Starts when full" if info.starting else "Start when full"
-        if button(ui, "start", row, label, "play", PRIMARY, enabled=not info.starting):
+        if info.starting:
+            if button(ui, "hold", row, "Do not start yet", "pause", tip="It starts when full"):
+                table.ask(Room.hold)
+        elif button(ui, "start", row, "Start when full" if free else label, "play", PRIMARY):
             table.ask(Room.start)
 
     def _chat_panel(self, ui: Ui, rect: Rect) -> None:

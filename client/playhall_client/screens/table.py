@@ -1,13 +1,11 @@
 """Being in a room: its seats between matches, and the game's own scene during one."""
 
 import pkgutil
-from functools import partial
 
-from playhall.remote import Room
 from playhall_client.gl.stage import Stage
 from playhall_client.scene import Props, Scene
 from playhall_client.screens.backdrop import draw_backdrop
-from playhall_client.screens.notices import Choice, Notice
+from playhall_client.screens.leaving import leaving_match, leaving_room
 from playhall_client.screens.result import ResultPanel
 from playhall_client.screens.room import RoomPanels
 from playhall_client.screens.screen import Screen
@@ -17,7 +15,6 @@ from playhall_client.sound import TURN_CHIME
 from playhall_client.table import Table
 from playhall_client.ui.chat import ChatBox
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import DANGER
 from playhall_client.visit import Visit
 
 
@@ -49,7 +46,7 @@ class TableScreen(Screen):
                 self._props, table.update
             )
             self._result = ResultPanel(table, self._show_room, self._leave)
-            self._in_room = False
+            self._in_room = table.info.phase == "finished" and bool(table.mine)
         if table.update and table.my_move:
             turn, window = (table.update.match, table.update.turn), self._shell.window
             if turn != self._announced and window.visible and not window.focused:
@@ -81,7 +78,7 @@ class TableScreen(Screen):
     def back(self) -> None:
         scene, finished = self.scene, self.table.info.phase == "finished"
         if scene is None or self._in_room:
-            self._leave()
+            self._ask_to_leave()
         elif self._bar.close_drawer() or scene.cancel():
             return
         elif finished and not self._result.closed and not scene.has_result:
@@ -102,20 +99,12 @@ class TableScreen(Screen):
         self._visit.leave_room(self.table.info.room)
 
     def _ask_to_leave(self) -> None:
-        table = self.table
-        if table.info.phase == "finished" and table.mine:
+        table, in_match = self.table, self.scene is not None and not self._in_room
+        if in_match and table.info.phase == "finished" and table.mine:
             self._show_room()
             return
-        if not table.mine:
+        ask = leaving_match if in_match else leaving_room
+        if question := ask(table, self._leave, offline=self._visit.venue.offline):
+            self._shell.show(question)
+        else:
             self._leave()
-            return
-        text = "If you leave, a bot plays for you until you come back."
-        if self._visit.venue.offline:
-            text = "If you leave, this match is over."
-        seat = table.update.to_move if table.update and table.my_move else table.mine[0]
-        if len(table.mine) > 1 and seat is not None:
-            text += f" Resigning takes out {table.cast.name(seat)}."
-        resign = Choice("Resign", partial(table.ask, Room.resign, seat), DANGER)
-        self._shell.show(
-            Notice("Leave the match?", text, [Choice("Stay"), resign, Choice("Leave", self._leave)])
-        )

@@ -53,7 +53,7 @@ class MatchInfo:
 
 @dataclass(frozen=True, kw_only=True)
 class Listing:
-    """A public room, as the lobby shows it."""
+    """A room, as the lobby shows it. A private or empty one is shown only to its players."""
 
     code: str
     game: str
@@ -62,6 +62,7 @@ class Listing:
     players: list[str]
     open_seats: int
     spectators: int
+    private: bool
     exhibition: bool
 
 
@@ -156,6 +157,8 @@ class Update:
     to_move: int | None
     legal: list[Data]
     """Empty for all but the connection that holds the seat to move."""
+    out: list[int]
+    """The seats that can no longer win, while the others play on."""
     result: Data | None
 
 

@@ -161,6 +161,12 @@ class Start(OwnerRequest):
     """Options to change first."""
 
 
+class Hold(OwnerRequest):
+    """Do not start by itself when the seats are full, after all."""
+
+    type: Literal["hold"] = "hold"
+
+
 class Pace(OwnerRequest):
     type: Literal["pace"] = "pace"
     paused: bool | None = None
@@ -170,7 +176,7 @@ class Pace(OwnerRequest):
 AnyRequest = (
     Hello | Ping | Look | Chat | Create | Join | Watch
     | Leave | Act | Resign | Sit | Stand
-    | Assign | Fill | Kick | Configure | Start | Pace
+    | Assign | Fill | Kick | Configure | Start | Hold | Pace
 )  # fmt: skip
 
 _REQUESTS: TypeAdapter[AnyRequest] = TypeAdapter(

@@ -27,7 +27,7 @@ from playhall.protocol.messages import (
 from playhall.remote.dial import Dial, dial
 from playhall.remote.feed import Publisher
 from playhall.remote.link import Link, Status
-from playhall.remote.replies import Replies
+from playhall.remote.replies import Replies, plain
 from playhall.remote.room import Room
 
 
@@ -99,7 +99,7 @@ class Hall:
 
     async def rooms(self) -> list[Listing]:
         """The public rooms."""
-        return (await self.lobby()).rooms
+        return [room for room in (await self.lobby()).rooms if not room.private]
 
     async def lobby(self, *, follow: bool | None = None) -> Lobby:
         """Rooms and people. With `follow`, each change and chat line also comes to `messages`."""
@@ -131,8 +131,8 @@ class Hall:
         return await self._enter(
             requests.Create.checked(
                 game=game,
-                seats=list(seats),
-                options=dict(options or {}),
+                seats=plain(seats),
+                options=plain(options or {}),
                 password=password,
                 seed=seed,
                 start=start,
@@ -142,10 +142,10 @@ class Hall:
 
     async def join(self, code: str, password: str | None = None) -> Room:
         """Take your own seats again, or else an open one."""
-        return await self._enter(requests.Join.checked(room=code, password=password))
+        return await self._enter(requests.Join.checked(room=_code(code), password=password))
 
     async def watch(self, code: str, password: str | None = None) -> Room:
-        return await self._enter(requests.Watch.checked(room=code, password=password))
+        return await self._enter(requests.Watch.checked(room=_code(code), password=password))
 
     async def _enter(self, request: requests.Create | requests.Join | requests.Watch) -> Room:
         done = await self._replies.ask(request)
@@ -213,6 +213,11 @@ class Hall:
                 room._close(reason)
             self._messages.end(reason)
         await self._link.aclose()
+
+
+def _code(text: str) -> str:
+    """People paste a whole invite where its code is asked for."""
+    return (Address.parse(text).code or text) if isinstance(text, str) and "/" in text else text
 
 
 @asynccontextmanager

@@ -27,6 +27,8 @@ class Status:
     """The link went down, or came back."""
 
     online: bool
+    stopped: bool = False
+    """Whether the server said that it was shutting down."""
 
 
 class Link:
@@ -43,6 +45,7 @@ class Link:
         self._unsent = bytearray()
         self._wake_writer = trio.Event()
         self._pinged_at = self._heard_at = 0.0
+        self._stopped = False
         self.online = False
         self.round_trip: float | None = None
 
@@ -77,7 +80,8 @@ class Link:
                 await self._read(self._stream)
                 nursery.cancel_scope.cancel()
             await self.aclose()
-            self._deliver(Status(online=False))
+            self._deliver(Status(online=False, stopped=self._stopped))
+            self._stopped = False
             await self._reopen(patience)
             self._deliver(Status(online=True))
 
@@ -135,6 +139,7 @@ class Link:
 
     def _hear_parting(self, error: Error) -> None:
         """An error that answers no request says why the server is about to hang up."""
+        self._stopped = error.code == "shutdown"
         if error.code not in ("silent", "shutdown"):  # Redialling mends those two.
             raise PlayhallError(error.code, error.message)
 

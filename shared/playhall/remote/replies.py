@@ -1,7 +1,7 @@
 """Pairs requests with their answers, across a dropped link."""
 
 import itertools
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable, Mapping
 from typing import Any
 
 import trio
@@ -94,6 +94,18 @@ class Replies:
     def _send(self, reply: Reply) -> None:
         reply.sent = self._link.online
         self._link.send(reply.data)
+
+
+def plain(argument: object) -> object:
+    """A mapping as a dict, and a collection as a list. The request says what is wrong with any
+    other argument."""
+    if isinstance(argument, Mapping):
+        return dict(argument)
+    return (
+        list(argument)
+        if isinstance(argument, Iterable) and not isinstance(argument, str)
+        else argument
+    )
 
 
 def _frame(request: requests.Request) -> bytes:

@@ -10,7 +10,7 @@ from playhall.game import Data
 from playhall.protocol import requests
 from playhall.protocol.messages import Frame, RoomInfo, SeatInfo, Snapshot, Update
 from playhall.remote.feed import Feed, Publisher
-from playhall.remote.replies import Replies, Reply
+from playhall.remote.replies import Replies, Reply, plain
 
 T = TypeVar("T")
 
@@ -89,6 +89,14 @@ class Room:
         """Each pose frame from now until the match ends."""
         return self._follow(self._frames)
 
+    async def next_match(self) -> None:
+        """Wait until a match is under way: this one, or if it is over, the next."""
+        await trio.lowlevel.checkpoint()
+        while self.update is None or self.result is not None:
+            if self._gone:
+                raise self._gone
+            await self._changed.park()
+
     async def act(self, action: Mapping[str, Any], seat: int | None = None) -> None:
         """Play an action. When this returns, `step` and `view` show it."""
         await self.submit(action, seat)
@@ -109,7 +117,7 @@ class Room:
                 turn=update.turn if turn is None else turn,
                 seat=seat,
                 serial=self._serials[seat] + 1,
-                action=dict(action),
+                action=plain(action),
             )
         )
         self._serials[seat] += 1
@@ -161,15 +169,19 @@ class Room:
         """Change the game, the number of seats or some options, with everyone staying."""
         await self._replies.ask(
             requests.Configure.checked(
-                room=self.code, game=game, seats=seats, options=dict(options or {})
+                room=self.code, game=game, seats=seats, options=plain(options or {})
             )
         )
 
     async def start(self, options: Mapping[str, Any] | None = None, *, vary: bool = False) -> None:
         """Begin a match or a rematch, as soon as no seat is open."""
         await self._replies.ask(
-            requests.Start.checked(room=self.code, options=dict(options or {}), vary=vary)
+            requests.Start.checked(room=self.code, options=plain(options or {}), vary=vary)
         )
+
+    async def hold(self) -> None:
+        """Take back a `start` that is still waiting for players."""
+        await self._replies.ask(requests.Hold.checked(room=self.code))
 
     async def pace(
         self, *, paused: bool | None = None, speed: Literal[1, 2, 4] | None = None
@@ -187,6 +199,8 @@ class Room:
         self._changed.unpark_all()
 
     def _receive_update(self, update: Update) -> None:
+        if self.update is None and update.result is not None and self._seated_since_the_match():
+            return
         last, self.update = self.update, update
         if isinstance(update, Snapshot):
             # Actions that are still on their way have used serials that the server has not seen.
@@ -197,6 +211,11 @@ class Room:
             if update.result is not None:
                 self._end_match()
         self._changed.unpark_all()
+
+    def _seated_since_the_match(self) -> bool:
+        """Someone who sits down between matches is waiting for the next, not done with the last."""
+        played = self.info.match.names if self.info.match else []
+        return any(self.seats[seat].name not in played for seat in self.mine)
 
     def _receive_frame(self, frame: Frame) -> None:
         self._frames.publish(frame)

@@ -117,6 +117,8 @@ class Sidebar:
             return "The world is decided."
         if table.info.paused:
             return "The match is paused."
+        if table.mine and table.update and set(table.mine) <= set(table.update.out):
+            return "You are out. Watch on, or press Esc."
         if not table.my_move:
             return f"{table.cast.name(state.seat)} is playing."
         if not choices(state):

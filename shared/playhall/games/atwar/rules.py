@@ -96,6 +96,10 @@ class AtWar(Game[AtWarOptions, State, AtWarAction]):
             return [*events, _finish(state)]
         return events + _pass_on(state) if seat == state.seat else events
 
+    def out(self, state: State) -> list[int]:
+        contenders = state.contenders()
+        return [seat for seat in range(state.seats) if seat not in contenders]
+
     def result(self, state: State) -> Result | None:
         return _result(state) if state.over else None
 

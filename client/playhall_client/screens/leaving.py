@@ -1,0 +1,44 @@
+"""The questions that stand between a player and losing something by going back."""
+
+from collections.abc import Callable
+from functools import partial
+
+from playhall.remote import Room
+from playhall_client.screens.notices import Choice, Notice
+from playhall_client.table import Table
+from playhall_client.ui.controls import DANGER, PRIMARY
+
+_STAY = Choice("Stay")
+
+
+def leaving_match(table: Table, leave: Callable[[], None], *, offline: bool) -> Notice | None:
+    """`None` where there is nothing to ask."""
+    update = table.update
+    if not (update and table.mine):
+        return leaving_room(table, leave, offline=offline) if not offline else None
+    playing = [seat for seat in table.mine if seat not in update.out]
+    if not playing:
+        people = [n for n, seat in enumerate(table.info.seats) if seat.player]
+        may_restart = table.owned and all(seat in update.out for seat in people)
+        again = [Choice("Rematch", partial(table.ask, Room.start), PRIMARY)] if may_restart else []
+        text = "You are out of it, and can watch the rest."
+        return Notice("Leave the match?", text, [_STAY, *again, Choice("Leave", leave)])
+    text = "this match is over." if offline else "a bot plays for you until you come back."
+    seat = update.to_move if update.to_move in playing else playing[0]
+    assert seat is not None
+    if len(table.mine) > 1:
+        text += f" Resigning takes out {table.cast.name(seat)}."
+    resign = Choice("Resign", partial(table.ask, Room.resign, seat), DANGER)
+    return Notice(
+        "Leave the match?", f"If you leave, {text}", [_STAY, resign, Choice("Leave", leave)]
+    )
+
+
+def leaving_room(table: Table, leave: Callable[[], None], *, offline: bool) -> Notice | None:
+    info = table.info
+    others = {seat.player for seat in info.seats} | {person.player for person in info.spectators}
+    alone = not others - {None, table.player}
+    if not (table.owned and alone) or (offline and not any(seat.wins for seat in info.seats)):
+        return None
+    text = "Its tally of wins will be gone." if offline else "Its invite will stop working."
+    return Notice("Close the room?", text, [_STAY, Choice("Leave", leave, DANGER)])

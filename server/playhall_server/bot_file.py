@@ -1,0 +1,50 @@
+"""A bot that someone has written in a file. Its mistakes are theirs to see, in one line."""
+
+import contextlib
+import importlib.util
+import random
+import sys
+import traceback
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from playhall.errors import Invalid, PlayhallError, unknown
+from playhall.game import Data
+
+
+@cache
+def load_bot(reference: str) -> Callable[[Data, list[Data], random.Random], Data]:
+    """The function that `FILE.py:FUNCTION` names. What it prints goes to standard error."""
+    file, _, name = reference.rpartition(":")
+    path = Path(file).expanduser()
+    spec = importlib.util.spec_from_file_location(f"playhall_bot_{path.stem}", path)
+    if spec is None or spec.loader is None or not path.is_file():
+        raise Invalid("bad_seats", f"There is no bot file {path}.")
+    sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
+    sys.path.append(str(path.resolve().parent))  # So that it can import the files beside it.
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            spec.loader.exec_module(module)
+    except (Exception, SystemExit) as error:
+        raise Invalid("bad_seats", f"{path} failed to load: {_fault(error, path)}") from error
+    functions = {key: value for key, value in vars(module).items() if callable(value)}
+    if name not in functions:
+        raise Invalid("bad_seats", f"{path}: {unknown('function', name, functions)}")
+
+    def choose(view: Data, legal: list[Data], rng: random.Random) -> Data:
+        try:
+            with contextlib.redirect_stdout(sys.stderr):
+                action: Data = functions[name](view, legal, rng)
+        except (Exception, SystemExit) as error:
+            raise PlayhallError("bad_bot", _fault(error, path)) from error
+        return action
+
+    return choose
+
+
+def _fault(error: BaseException, path: Path) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if Path(frame.filename).name == path.name]
+    where = f", at line {lines[-1]} of {path.name}" if lines else ""
+    return f"{type(error).__name__}: {error}{where}."
