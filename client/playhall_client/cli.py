@@ -92,7 +92,9 @@ def play(
     rules = find_game(game)
     chosen, options = read_seats(seats, errands.against_bots(rules)), read_options(sets)
     _check_offline(rules, chosen, options, people=("me", "open"))
-    errand = errands.Create(rules.key, chosen, options, seed=seed)
+    # With no seat to play and nothing chosen, choosing is what there is to do.
+    choosing = not chosen and not options and bool(looks()[rules.key].setup)
+    errand = errands.Create(rules.key, chosen, options, seed=seed, start=not choosing)
     launch(_display(size, fullscreen, screenshot, after), Offline(), errand)
 
 

@@ -50,6 +50,8 @@ class Look:
     """A sentence or two for the home screen."""
     scene: str
     """`module:Class` of its `Scene`. It is imported when a window first shows the game."""
+    setup: str | None = None
+    """Likewise its `Setup`, if it has a screen of its own for starting a match."""
     narrate: Callable[[Event, Data, Cast], Line | None]
     """The words for an event, given the view after it."""
     help: Sequence[tuple[str, str]] = ()

@@ -11,6 +11,7 @@ from playhall_client.sound import Speaker
 from playhall_client.table import Table
 from playhall_client.ui.chat import ChatBox
 from playhall_client.ui.context import Ui
+from playhall_client.ui.dialog import Dialog
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,18 @@ class Props:
     speaker: Speaker
 
 
+class Setup(ABC):
+    """What a room shows while it waits for a match, in place of the plain seats and options."""
+
+    def __init__(self, props: Props) -> None:
+        self.props = props
+        self.table = props.table
+
+    @abstractmethod
+    def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
+        """As `Scene.draw`."""
+
+
 class Scene(ABC):
     """One match on the screen. It may be made at any step, and must then show that step."""
 
@@ -29,8 +42,6 @@ class Scene(ABC):
     """Whether it draws `props.chat` and the log itself. If not, the top bar offers a drawer."""
     has_pace: ClassVar[bool] = False
     """Whether it draws the owner's pause and speed itself."""
-    has_result: ClassVar[bool] = False
-    """Whether it draws the end of the match itself."""
 
     def __init__(self, props: Props, update: Update) -> None:
         self.props = props
@@ -41,7 +52,7 @@ class Scene(ABC):
         """The next step; or after a gap, a `Snapshot`. Many may come between two frames."""
 
     def see(self, frame: Frame) -> None:  # noqa: B027
-        """The next pose, in a game that streams them."""
+        """The next pose, in a game that streams them. `Playback` smooths them."""
 
     @abstractmethod
     def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
@@ -51,6 +62,10 @@ class Scene(ABC):
     def settled(self) -> bool:
         """Whether it has shown all that it has heard. The result waits for this."""
         return True
+
+    def result_panel(self) -> Dialog | None:
+        """What the end of the match shows, if not the usual panel."""
+        return None
 
     def cancel(self) -> bool:
         """Escape was pressed. Returns whether that undid something, such as a selection."""

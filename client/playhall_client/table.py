@@ -64,6 +64,11 @@ class Table:
         return self.info.owner == self.player
 
     @property
+    def arranging(self) -> bool:
+        """Whether this player can change the room's game, options and seats now."""
+        return self.owned and not (self.info.phase == "playing" and self.info.seats)
+
+    @property
     def my_move(self) -> bool:
         return bool(self.update and self.update.to_move in self.mine and not self.info.paused)
 
@@ -99,6 +104,11 @@ class Table:
         """Tell this player why something did not happen."""
         self.log.add(Line(text, "warning"))
         self._courier.complain(text)
+
+    def follow(self, follower: Follower | None) -> None:
+        self.follower = follower
+        if follower and self.frame:
+            follower.see(self.frame)
 
     def hear_info(self, info: RoomInfo) -> None:
         self.game, self.look = find_installed(info.game)

@@ -24,6 +24,7 @@ SIZE = (1280, 720)
 SEED = 5
 VIEWPOINTS = {
     "atwar": ((-7.0, 17.0, 17.5), (-0.6, 0.0, -2.2), 35.0),
+    "nations": ((27.0, 17.0, 29.0), (1.0, 0.0, -2.0), 38.0),
 }
 """The eye, what it looks at, and the field of view."""
 

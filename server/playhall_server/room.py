@@ -11,7 +11,7 @@ from playhall.dice import KEY_BYTES, Dice, key_from_seed
 from playhall.errors import Refused
 from playhall.game import AnyGame, Data, Occasion, Options
 from playhall.match import Match
-from playhall.protocol.messages import Left, Listing, MatchInfo, Phase, RoomInfo
+from playhall.protocol.messages import Left, Listing, MatchInfo, Phase, RoomInfo, Speed
 from playhall_server.chatlog import ChatLog
 from playhall_server.door import Door
 from playhall_server.play import Play, Services
@@ -53,7 +53,7 @@ class Room:
         self.play: Play | None = None
         self.phase: Phase = "waiting"
         self.starting = False
-        self.speed = 1
+        self.speed: Speed = 1
         self.closed = False
         self.listing_changed = True
         self._seed = seed

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from statistics import fmean
 
 from rich import box
 from rich.console import Group
@@ -26,11 +27,13 @@ def standings(game: AnyGame, outcomes: Sequence[Outcome]) -> Group:
     lengths = sorted(outcome.result.length for outcome in outcomes)
     low, median, high = (lengths[len(lengths) * tenths // 10] for tenths in (1, 5, 9))
     capped = sum(outcome.result.capped for outcome in outcomes)
+    by_place = zip(*(outcome.result.score for outcome in outcomes), strict=True)
     matches = "1 match" if len(outcomes) == 1 else f"{len(outcomes):,} matches"
     return Group(
         Text(f"{game.title}: {matches} from seed {outcomes[0].fixture.seed}", style="bold"),
         *tables,
         Text(f"Drawn: {len(outcomes) - len(winners)}. Ended by the limit: {capped}."),
+        Text(f"Mean score: {', '.join(f'{fmean(scores):.2f}' for scores in by_place)}."),
         Text(
             f"Length in {game.length_unit}: median {median}, 10th to 90th percentile {low}-{high}."
         ),

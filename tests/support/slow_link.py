@@ -8,8 +8,11 @@ from concurrent.futures import Future
 import trio
 
 
-async def relay(one, other, delay):
-    """`delay()` gives each chunk's time on the way, in seconds. Order is kept, as TCP keeps it."""
+async def relay(one, other, delay, count=None):
+    """`delay()` gives each chunk's time on the way, in seconds. Order is kept, as TCP keeps it.
+
+    `count` is told the size of each chunk that comes from `other`.
+    """
 
     async def carry(source, sink, nursery):
         send, receive = trio.open_memory_channel(math.inf)
@@ -23,6 +26,8 @@ async def relay(one, other, delay):
         nursery.start_soon(deliver)
         async with send:
             async for data in source:
+                if count and source is other:
+                    count(len(data))
                 send.send_nowait((trio.current_time() + delay(), data))
 
     try:
@@ -34,12 +39,12 @@ async def relay(one, other, delay):
 
 
 @contextlib.contextmanager
-def slow_link(port, seconds):
+def slow_link(port, seconds, count=None):
     """Gives a port that leads to `port`, this many seconds away in each direction."""
     started = Future()
 
     async def forward(client):
-        await relay(client, await trio.open_tcp_stream("127.0.0.1", port), lambda: seconds)
+        await relay(client, await trio.open_tcp_stream("127.0.0.1", port), lambda: seconds, count)
 
     async def run():
         listeners = await trio.open_tcp_listeners(0, host="127.0.0.1")

@@ -1,7 +1,7 @@
 """What a scene hands to the stage: copies of a mesh, and the light and air around them."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -36,6 +36,8 @@ HALO = Material(
     blend="glow", lit=False, billboard=True, surface=Path(__file__).parent / "shaders/spot.glsl"
 )
 """On a `plane`: a soft ball of light."""
+SPOT = replace(HALO, blend="glass", billboard=False)
+"""On a `plane`: a soft patch on the ground, such as a shadow."""
 
 
 @dataclass(eq=False)

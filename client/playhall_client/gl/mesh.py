@@ -86,6 +86,17 @@ def sphere(segments: int = 16) -> Mesh:
 
 
 @cache
+def capsule(length: float, segments: int = 10) -> Mesh:
+    """Upright and one unit across, with this much cylinder between its round ends."""
+
+    def point(u: float, v: float) -> Triple:
+        stretch = length * max(-0.5, min(0.5, (v - 0.5) * 7))
+        return _around(u, 0.5 * math.sin(math.pi * v), stretch - 0.5 * math.cos(math.pi * v))
+
+    return parametric(point, segments, 7)
+
+
+@cache
 def cylinder(segments: int = 12) -> Mesh:
     """Upright, one unit tall and one across."""
     top = [_around(n / segments, 0.5, 0.5) for n in range(segments)]

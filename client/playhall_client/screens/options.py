@@ -32,7 +32,7 @@ class OptionsEditor:
                 table.ask(Room.configure, options={key: chosen})
 
     def _control(self, ui: Ui, column: Rect, name: str, schema: Data, value: Any) -> Any:
-        title, owned = schema["title"], self._table.owned
+        title, owned = schema["title"], self._table.arranging
         row = column.cut_top(theme.SMALL_CONTROL, 2)
         if schema.get("type") == "boolean":
             value = toggle(ui, name, row, title, value, enabled=owned)

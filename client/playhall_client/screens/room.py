@@ -75,7 +75,7 @@ class RoomPanels:
             rules = row.cut_right(theme.CONTROL, theme.GAP)
             games = shared_games(self._visit)
             if (
-                chosen := self._games.draw(ui, "game", row, games, key, enabled=table.owned)
+                chosen := self._games.draw(ui, "game", row, games, key, enabled=table.arranging)
             ) != key:
                 table.ask(Room.configure, game=chosen)
             if button(ui, "help", rules, icon="circle-help", tip="How to play"):
@@ -93,6 +93,10 @@ class RoomPanels:
     def _start(self, ui: Ui, row: Rect) -> None:
         table, info = self._table, self._table.info
         free = sum(seat.kind == "open" for seat in info.seats)
+        if info.phase == "playing":
+            if button(ui, "resume", row, "Back to the match", "play", PRIMARY):
+                self._back()
+            return
         if not table.owned:
             waiting = "Waiting for the owner to start"
             if free:

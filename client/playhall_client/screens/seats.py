@@ -45,7 +45,7 @@ class SeatList:
 
     def _count(self, ui: Ui, row: Rect) -> None:
         table, count = self._table, len(self._table.info.seats)
-        if table.owned and len(table.game.seat_counts) > 1:
+        if table.arranging and len(table.game.seat_counts) > 1:
             wanted = stepper(ui, "seats", row.cut_right(104), count, table.game.seat_counts)
             if wanted != count:
                 table.ask(Room.configure, seats=wanted)
@@ -77,7 +77,7 @@ class SeatList:
         table = self._table
         facts = {
             "Waiting for a player": seat.kind == "open",
-            "Bot" if table.owned else f"Bot, {seat.level}": seat.kind == "bot",
+            "Bot" if table.arranging else f"Bot, {seat.level}": seat.kind == "bot",
             "At this screen" if len(table.mine) > 1 else "You": index in table.mine,
             "Owner": not self._offline and bool(seat.player) and seat.player == table.info.owner,
             "Away": seat.kind == "person" and seat.connection is None,
@@ -89,6 +89,8 @@ class SeatList:
         table, mine = self._table, index in self._table.mine
         if seat.player and not mine:
             self._remove_button(ui, row, seat.player, seat.name)
+        elif table.info.phase == "playing":
+            return
         elif table.owned:
             self._kind(ui, row.cut_right(128, 4), index, "me" if mine else seat.level or "open")
         elif mine or (seat.kind == "open" and not table.mine):

@@ -3,7 +3,8 @@
 import pkgutil
 
 from playhall_client.gl.stage import Stage
-from playhall_client.scene import Props, Scene
+from playhall_client.look import Look
+from playhall_client.scene import Props, Scene, Setup
 from playhall_client.screens.backdrop import draw_backdrop
 from playhall_client.screens.leaving import leaving_match, leaving_room
 from playhall_client.screens.result import ResultPanel
@@ -15,6 +16,7 @@ from playhall_client.sound import TURN_CHIME
 from playhall_client.table import Table
 from playhall_client.ui.chat import ChatBox
 from playhall_client.ui.context import Ui
+from playhall_client.ui.dialog import Dialog
 from playhall_client.visit import Visit
 
 
@@ -25,10 +27,12 @@ class TableScreen(Screen):
         self._shell, self._visit = shell, visit
         self._props = Props(table, ChatBox(table.say), shell.speaker)
         self._room = RoomPanels(shell, visit, self._props, self.back)
-        self._bar = TopBar(shell, visit, self._props, self._ask_to_leave)
-        self._result = ResultPanel(table, self._show_room, self._leave)
+        self._bar = TopBar(shell, visit, self._props, self._ask_to_leave, self._show_room)
+        self._setup: Setup | None = None
+        self._look: Look | None = None
+        self._result: Dialog | None = None
         self._in_room = False
-        """Whether a finished match has been put away in this window."""
+        """Whether the seats are on show, though there is a scene or a setup to see."""
         self._announced: tuple[int, int] | None = None
         """The match and turn that this player was last called to."""
 
@@ -38,14 +42,16 @@ class TableScreen(Screen):
         return f"{turn}{self.table.game.title} – Playhall"
 
     def tend(self) -> None:
-        table = self.table
+        table, look = self.table, self.table.look
+        if look is not self._look:
+            self._look, self._in_room = look, False
+            self._setup = pkgutil.resolve_name(look.setup)(self._props) if look.setup else None
         if table.update is None:
             self.scene = None
         elif table.follower is None:
-            self.scene = table.follower = pkgutil.resolve_name(table.look.scene)(
-                self._props, table.update
-            )
-            self._result = ResultPanel(table, self._show_room, self._leave)
+            self.scene = pkgutil.resolve_name(look.scene)(self._props, table.update)
+            table.follow(self.scene)
+            self._result = None
             self._in_room = table.info.phase == "finished" and bool(table.mine)
         if table.update and table.my_move:
             turn, window = (table.update.match, table.update.turn), self._shell.window
@@ -55,42 +61,49 @@ class TableScreen(Screen):
             self._announced = turn
 
     def draw(self, ui: Ui, stage: Stage) -> None:
-        scene = self.scene
-        if scene is None or self._in_room:
+        shown = self._shown
+        if shown is None:
             draw_backdrop(ui, stage)
             self._room.draw(ui)
             return
-        area = ui.window
+        area, scene = ui.window, self.scene
         bar = area.cut_top(TopBar.HEIGHT)
-        over = self.table.info.phase == "finished" and scene.settled
-        covered = over and not scene.has_result and not self._result.closed
-        with ui.inert(covered):
-            scene.draw(ui, stage, area.copy())
-        if self._bar.draw(ui, bar, scene, over=over and not covered):
-            self._show_result(scene)
-        if covered and ui.live:
+        if scene and scene.settled and self.table.info.phase == "finished" and not self._result:
+            self._result = scene.result_panel() or ResultPanel(
+                self.table, self._show_room, self._leave
+            )
+        result = self._result if scene else None
+        with ui.inert(bool(result and not result.closed)):
+            shown.draw(ui, stage, area.copy())
+            if (
+                self._bar.draw(ui, bar, scene, offer_result=bool(result and result.closed))
+                and result
+            ):
+                result.closed = False
+            if ui.live:
+                self._bar.draw_drawer(ui, area)
+        if result and not result.closed and ui.live:
             with ui.layer("result"):
-                self._result.draw(ui)
-        else:
-            self._bar.draw_drawer(ui, area)
-        ui.restless = True
+                result.draw(ui)
+        ui.restless |= scene is not None
 
     def back(self) -> None:
-        scene, finished = self.scene, self.table.info.phase == "finished"
-        if scene is None or self._in_room:
+        phase, scene = self.table.info.phase, self.scene
+        if self._in_room and (phase == "playing" or (phase == "waiting" and self._setup)):
+            self._in_room = False
+        elif self._shown is None:
             self._ask_to_leave()
-        elif self._bar.close_drawer() or scene.cancel():
-            return
-        elif finished and not self._result.closed and not scene.has_result:
+        elif scene and self._result and not self._result.closed:
             self._result.close()
-        else:
+        elif not (self._bar.close_drawer() or (scene and scene.cancel())):
             self._ask_to_leave()
 
-    def _show_result(self, scene: Scene) -> None:
-        if scene.has_result:
-            self._show_room()
-        else:
-            self._result.closed = False
+    def leave(self) -> None:
+        self.table.follower = None
+
+    @property
+    def _shown(self) -> Scene | Setup | None:
+        return None if self._in_room else self.scene or self._setup
 
     def _show_room(self) -> None:
         self._in_room = True
@@ -99,7 +112,7 @@ class TableScreen(Screen):
         self._visit.leave_room(self.table.info.room)
 
     def _ask_to_leave(self) -> None:
-        table, in_match = self.table, self.scene is not None and not self._in_room
+        table, in_match = self.table, isinstance(self._shown, Scene)
         if in_match and table.info.phase == "finished" and table.mine:
             self._show_room()
             return

@@ -1,10 +1,10 @@
 """The strip over every match: the way out, the room, the owner's pace, chat, help and settings."""
 
 from collections.abc import Callable
-from typing import Literal
 
 import pygame
 
+from playhall.protocol.messages import Speed
 from playhall.remote import Room
 from playhall_client.geometry import Rect
 from playhall_client.scene import Props, Scene
@@ -18,16 +18,23 @@ from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import PRIMARY, QUIET, button, pill, pill_width
 from playhall_client.visit import Visit
 
-NEXT_SPEED: dict[int, Literal[1, 2, 4]] = {1: 2, 2: 4, 4: 1}
+NEXT_SPEED: dict[Speed, Speed] = {1: 2, 2: 4, 4: 1}
 _BUTTON = 34
 
 
 class TopBar:
     HEIGHT = 46
 
-    def __init__(self, shell: Shell, visit: Visit, props: Props, leave: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        shell: Shell,
+        visit: Visit,
+        props: Props,
+        leave: Callable[[], None],
+        show_room: Callable[[], None],
+    ) -> None:
         self._shell, self._visit, self._props, self._leave = shell, visit, props, leave
-        self._table = props.table
+        self._table, self._show_room = props.table, show_room
         self._drawer_open = False
         self._chats_read = 0
 
@@ -35,8 +42,8 @@ class TopBar:
         was_open, self._drawer_open = self._drawer_open, False
         return was_open
 
-    def draw(self, ui: Ui, rect: Rect, scene: Scene, *, over: bool) -> bool:
-        """With `over`, it offers the match's result, and returns whether that was asked for."""
+    def draw(self, ui: Ui, rect: Rect, scene: Scene | None, *, offer_result: bool) -> bool:
+        """Returns whether the match's result was asked for."""
         shell, table = self._shell, self._table
         ui.paint.glass(rect.inset(-2, 0).moved(0, -1), 0)
         ui.block(rect)
@@ -49,19 +56,17 @@ class TopBar:
             shell.show(SettingsForm(shell))
         if _tool(ui, row, "help", "circle-help", "How to play (F1)") or ui.pressed(pygame.KSCAN_F1):
             shell.show(Help(table.game.title, table.look))
-        if not self._visit.venue.offline:
-            if _tool(ui, row, "invite", "link", "Copy invite"):
-                copy_invite(shell, self._visit, table.info.room)
-            if not scene.has_chat:
-                self._chat_button(ui, row)
-        wanted = over and button(
-            ui,
-            "result",
-            row.cut_right(76, 6).inset(0, 1),
-            "Room" if scene.has_result else "Result",
-            finish=PRIMARY,
+        online = not self._visit.venue.offline
+        if online and not ui.narrow and _tool(ui, row, "invite", "link", "Copy invite"):
+            copy_invite(shell, self._visit, table.info.room)
+        if (online or not scene) and _tool(ui, row, "seats", "users", "The room and its people"):
+            self._show_room()
+        if online and not (scene and scene.has_chat):
+            self._chat_button(ui, row)
+        wanted = offer_result and button(
+            ui, "result", row.cut_right(76, 6).inset(0, 1), "Result", finish=PRIMARY
         )
-        if table.owned and table.info.phase == "playing" and not scene.has_pace:
+        if table.owned and table.info.phase == "playing" and scene and not scene.has_pace:
             self._pace(ui, row)
         self._describe(ui, row)
         return wanted

@@ -100,7 +100,11 @@ class Select(Generic[T]):
 
     def _draw_list(self, ui: Ui, name: str, under: Rect, choices: Mapping[T, str], chosen: T) -> T:
         searchable = len(choices) > _ROWS_SHOWN
-        height = min(len(choices), _ROWS_SHOWN) * _ROW + 12 + searchable * (theme.CONTROL + 6)
+        height = (
+            min(len(self._matches(choices)) or 1, _ROWS_SHOWN) * _ROW
+            + 12
+            + searchable * (theme.CONTROL + 6)
+        )
         rect = Rect(under.x, under.bottom + 4, max(under.w, 200), height).kept_in(
             ui.window.inset(8)
         )

@@ -166,6 +166,13 @@ class Painter:
         self.write(corner, text, style, colour)
         return width
 
+    def digits(self, centre: Point, text: str, style: Style, colour: Colour = theme.INK) -> None:
+        """A running figure, in which every digit is as wide as a 0, so that it does not wobble."""
+        widths = [self.width("0" if c.isdigit() else c, style) for c in text]
+        row = Rect.around(centre, sum(widths), style.size)
+        for character, width in zip(text, widths, strict=True):
+            self.text(row.cut_left(width).inset(-2, 0), character, style, colour, CENTRE)
+
     def paragraph(
         self,
         column: Rect,

@@ -11,6 +11,7 @@ from playhall.errors import Invalid, explain
 from playhall.game import Data, Event
 
 Phase = Literal["waiting", "playing", "finished"]
+Speed = Literal[1, 2, 4]
 RequestId = int | str | None
 
 
@@ -137,7 +138,7 @@ class RoomInfo:
     """Whether play starts as soon as no seat is open."""
     repeat: bool
     paused: bool
-    speed: int
+    speed: Speed
 
 
 @dataclass(frozen=True, kw_only=True)

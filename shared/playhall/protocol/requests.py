@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from playhall.errors import Invalid, explain
 from playhall.protocol.limits import MAX_PASSWORD, MAX_REQUEST_DEPTH, PROTOCOL
+from playhall.protocol.messages import Speed
 
 Count = Annotated[int, Field(ge=0, lt=1 << 63)]
 Password = Annotated[str, Field(max_length=MAX_PASSWORD)]
@@ -170,7 +171,7 @@ class Hold(OwnerRequest):
 class Pace(OwnerRequest):
     type: Literal["pace"] = "pace"
     paused: bool | None = None
-    speed: Literal[1, 2, 4] | None = None
+    speed: Speed | None = None
 
 
 AnyRequest = (

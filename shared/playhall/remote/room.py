@@ -1,14 +1,14 @@
 """A room, as one connection sees it."""
 
 from collections.abc import AsyncIterator, Mapping
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import trio
 
 from playhall.errors import PlayhallError, Refused
 from playhall.game import Data
 from playhall.protocol import requests
-from playhall.protocol.messages import Frame, RoomInfo, SeatInfo, Snapshot, Update
+from playhall.protocol.messages import Frame, RoomInfo, SeatInfo, Snapshot, Speed, Update
 from playhall.remote.feed import Feed, Publisher
 from playhall.remote.replies import Replies, Reply, plain
 
@@ -183,9 +183,7 @@ class Room:
         """Take back a `start` that is still waiting for players."""
         await self._replies.ask(requests.Hold.checked(room=self.code))
 
-    async def pace(
-        self, *, paused: bool | None = None, speed: Literal[1, 2, 4] | None = None
-    ) -> None:
+    async def pace(self, *, paused: bool | None = None, speed: Speed | None = None) -> None:
         """Pause or resume, or change the speed of bots and of a game that runs by itself."""
         await self._replies.ask(requests.Pace.checked(room=self.code, paused=paused, speed=speed))
 

@@ -2,8 +2,7 @@
 const vec3 GRID = vec3(0.35, 0.62, 1.0);
 
 vec4 surface(vec4 colour) {
-    vec2 to_line = fract(uv * vec2(24.0, 12.0) + 0.5) - 0.5;
-    float grid = max(line(to_line.x, 0.016), line(to_line.y, 0.014));
+    float grid = max(lines(24.0 * uv.x, 0.016), lines(12.0 * uv.y, 0.014));
     vec2 inside = smoothstep(vec2(0.0), vec2(0.07, 0.13), min(uv, 1.0 - uv));
     return vec4(mix(texture(picture, uv).rgb, GRID, 0.24 * grid), inside.x * inside.y);
 }

@@ -18,9 +18,18 @@ vec4 surface(vec4 colour);
 
 // How much of this pixel a line covers, given the distance from its middle. It stays smooth, and
 // fades instead of flickering when it is thinner than a pixel.
+float covered(float away, float width, float pixel_size) {
+    float drawn = max(width, pixel_size);
+    return clamp((drawn / 2.0 - abs(away)) / max(pixel_size, 1e-6) + 0.5, 0.0, 1.0) * width / drawn;
+}
+
 float line(float away, float width) {
-    float pixel_size = max(fwidth(away), 1e-6), drawn = max(width, pixel_size);
-    return clamp((drawn / 2.0 - abs(away)) / pixel_size + 0.5, 0.0, 1.0) * width / drawn;
+    return covered(away, width, fwidth(away));
+}
+
+// The same, for a line at every whole value of `along`.
+float lines(float along, float width) {
+    return covered(fract(along + 0.5) - 0.5, width, fwidth(along));
 }
 
 float sunshine() {

@@ -1,0 +1,18 @@
+"""World Nations Sim in the window."""
+
+from pathlib import Path
+
+from playhall_client.games.nations.kits import kits_for
+from playhall_client.games.nations.words import HELP, narrate
+from playhall_client.look import Look
+
+LOOK = Look(
+    blurb="Choose any two of the world's 211 national sides, and watch them play it out.",
+    scene="playhall_client.games.nations.scene:NationsScene",
+    setup="playhall_client.games.nations.setup:NationsSetup",
+    narrate=narrate,
+    help=HELP,
+    poster=Path(__file__).parent / "poster.jpg",
+    score_unit="goals",
+    colours=lambda options: [kit.shirt for kit in kits_for(options["home"], options["away"])],
+)

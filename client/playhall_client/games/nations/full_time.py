@@ -1,0 +1,170 @@
+"""The panel after the whistle: the result, where the shots came from, and who was on top when."""
+
+from collections.abc import Callable, Sequence
+
+from playhall.game import Data
+from playhall.games.nations.pitch import HALF_GOAL, HALF_LENGTH, HALF_WIDTH, MATCH_TICKS
+from playhall.remote import Room
+from playhall_client.colour import WHITE, Colour
+from playhall_client.games.nations import words
+from playhall_client.games.nations.hud import swatch
+from playhall_client.games.nations.kits import Kit
+from playhall_client.geometry import Point, Rect
+from playhall_client.table import Table
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import PRIMARY, button, caption
+from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.painter import CENTRE, LEFT, RIGHT
+
+ON_TARGET = ("goal", "saved")
+TURF = Colour.hex("#123a2b")
+CHALK = WHITE.faded(0.3)
+
+
+class FullTime(Dialog):
+    width = 720.0
+
+    def __init__(
+        self, table: Table, view: Data, kits: Sequence[Kit], open_setup: Callable[[], None]
+    ) -> None:
+        super().__init__("Full time")
+        self._table, self._view, self._kits, self._open_setup = table, view, kits, open_setup
+        self._inks = [kit.shirt.lighter(max(0.0, 0.42 - kit.shirt.brightness)) for kit in kits]
+
+    def content(self, ui: Ui, column: Rect) -> None:
+        wide = column.w > 520
+        self._result(ui, column, wide=wide)
+        self._figures(ui, column)
+        if wide:
+            shots, momentum = column.cut_top(232, 12).columns(2, 20)
+        else:
+            shots, momentum = (
+                column.cut_top(min(column.w * 0.58, 200) + 42, 6),
+                column.cut_top(116, 10),
+            )
+        self._shot_map(ui, shots)
+        self._momentum(ui, momentum)
+        self._what_next(ui, column.cut_top(theme.CONTROL))
+
+    def _result(self, ui: Ui, column: Rect, *, wide: bool) -> None:
+        paint, view, row = ui.paint, self._view, column.cut_top(48)
+        middle = row.centred(130 if wide else 96)
+        paint.text(
+            middle,
+            "{} - {}".format(*view["score"]),
+            theme.DISPLAY if wide else theme.Style(38, "Bold"),
+            align=CENTRE,
+        )
+        for side, cell in enumerate((row.cut_left((row.w - middle.w) / 2, middle.w), row)):
+            swatch(
+                ui,
+                (cell.cut_right if side else cell.cut_left)(24, theme.GAP).centre,
+                self._kits[side],
+                side,
+            )
+            team, style = view["teams"][side], theme.HEADING if wide else theme.STRONG
+            name = team["name"] if paint.width(team["name"], style) <= cell.w else team["code"]
+            paint.text(cell, name, style, align=RIGHT if side else LEFT)
+        verdict = words.verdict(view)
+        paint.text(
+            column.cut_top(20, 10),
+            verdict[0].upper() + verdict[1:],
+            theme.STRONG,
+            theme.ACCENT,
+            CENTRE,
+        )
+
+    def _figures(self, ui: Ui, column: Rect) -> None:
+        paint, view = ui.paint, self._view
+        outcomes = [[shot[4] for shot in view["shots"] if shot[0] == side] for side in (0, 1)]
+        figures = {
+            "Possession, %": view["possession"],
+            "Shots": [len(each) for each in outcomes],
+            "On target": [sum(outcome in ON_TARGET for outcome in each) for each in outcomes],
+        }
+        for label, (home, away) in figures.items():
+            row, bar = column.cut_top(18, 2), column.cut_top(4, 7)
+            paint.text(row, str(home), theme.SMALL_STRONG)
+            paint.text(row, label, theme.TINY, theme.MUTED, CENTRE)
+            paint.text(row, str(away), theme.SMALL_STRONG, align=RIGHT)
+            share = home / (home + away) if home + away else 0.5
+            paint.fill(bar.cut_left((bar.w - 4) * share, 4), self._inks[0], 2)
+            paint.fill(bar, self._inks[1], 2)
+        column.cut_top(6)
+
+    def _shot_map(self, ui: Ui, rect: Rect) -> None:
+        paint = ui.paint
+        caption(ui, rect, "Shot map")
+        self._legend(ui, rect.cut_bottom(16, 4))
+        scale = min(rect.w / (2 * HALF_LENGTH + 2), rect.h / (2 * HALF_WIDTH + 2))
+        paint.fill(rect, TURF, theme.RADIUS)
+
+        def at(x: float, y: float) -> Point:
+            return rect.centre[0] + x * scale, rect.centre[1] + y * scale
+
+        paint.outline(
+            Rect.around(rect.centre, 2 * HALF_LENGTH * scale, 2 * HALF_WIDTH * scale), CHALK
+        )
+        paint.line([at(0, -HALF_WIDTH), at(0, HALF_WIDTH)], CHALK)
+        paint.circle(rect.centre, 4.2 * scale, CHALK)
+        for x in (-HALF_LENGTH, HALF_LENGTH):
+            paint.line([at(x, -8.4), at(x * 0.69, -8.4), at(x * 0.69, 8.4), at(x, 8.4)], CHALK)
+            paint.line([at(x, -HALF_GOAL), at(x, HALF_GOAL)], WHITE, 2.5)
+        for side, _, x, y, outcome in sorted(
+            self._view["shots"], key=lambda shot: shot[4] == "goal"
+        ):
+            _shot(ui, at(x / 10, y / 10), outcome, self._inks[side])
+
+    def _legend(self, ui: Ui, row: Rect) -> None:
+        for outcome, label in (("goal", "Goal"), ("saved", "Saved"), ("wide", "Missed or blocked")):
+            _shot(ui, row.cut_left(14, 4).centre, outcome, theme.MUTED)
+            row.cut_left(ui.paint.text(row, label, theme.TINY, theme.MUTED), 14)
+
+    def _momentum(self, ui: Ui, rect: Rect) -> None:
+        """The home side's spells rise from the middle line, and the away side's hang from it."""
+        paint, bars = ui.paint, self._view["momentum"]
+        caption(ui, rect, "Momentum")
+        axis = rect.cut_bottom(16, 4)
+        for share in (LEFT, CENTRE, RIGHT):
+            paint.text(axis, words.clock(share * MATCH_TICKS), theme.TINY, theme.FAINT, share)
+        paint.fill(rect, theme.WELL, theme.RADIUS)
+        chart, tallest = rect.inset(8, 16), max(30, *map(abs, bars))
+        for cell, value in zip(chart.columns(len(bars), 2), bars, strict=True):
+            height = max(abs(value) / tallest * chart.h / 2, 1)
+            top = chart.centre[1] - (height if value > 0 else 0)
+            paint.fill(Rect(cell.x, top, cell.w, height), self._inks[value <= 0], 2)
+        paint.line([chart.at(0, 0.5), chart.at(1, 0.5)], CHALK)
+        for side, clock in self._view["goals"]:
+            spot = (chart.at(clock / MATCH_TICKS, 0)[0], rect.inset(9).at(0, side)[1])
+            _shot(ui, spot, "goal", self._inks[side])
+
+    def _what_next(self, ui: Ui, row: Rect) -> None:
+        table = self._table
+        if not table.owned:
+            wait = (
+                "The next fixture starts shortly."
+                if table.info.repeat
+                else "The owner chooses what is next."
+            )
+            ui.paint.text(row, wait, theme.SMALL, theme.MUTED, CENTRE)
+            return
+        setup, rematch, next_fixture = row.columns(3, 6)
+        if button(ui, "setup", setup, "Match Setup"):
+            self.close()
+            self._open_setup()
+        if button(ui, "rematch", rematch, "Rematch"):
+            table.ask(Room.start)
+        if button(ui, "next", next_fixture, "Next Fixture", finish=PRIMARY):
+            table.ask(Room.start, vary=True)
+
+
+def _shot(ui: Ui, centre: Point, outcome: str, colour: Colour) -> None:
+    if outcome == "goal":
+        ui.paint.disc(centre, 6.5, WHITE)
+        ui.paint.disc(centre, 5.3, colour)
+        ui.paint.disc(centre, 2, theme.NIGHT)
+    elif outcome == "saved":
+        ui.paint.disc(centre, 3.8, colour)
+    else:
+        ui.paint.circle(centre, 3.3, colour, 1.3)

@@ -1,0 +1,142 @@
+"""The overlay in which a fixture is chosen."""
+
+import random
+from dataclasses import replace
+
+from playhall.games.nations import pool
+from playhall.games.nations.teams import rating
+from playhall.remote import Room
+from playhall_client.games.nations.camera import wide_lens
+from playhall_client.games.nations.hud import swatch
+from playhall_client.games.nations.kits import kits_for
+from playhall_client.games.nations.stadium import DAYLIGHT, stadium
+from playhall_client.geometry import Rect
+from playhall_client.gl.stage import Stage
+from playhall_client.scene import Props, Setup
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import PLAIN, PRIMARY, Finish, button, caption
+from playhall_client.ui.fields import Select
+from playhall_client.ui.painter import CENTRE
+
+INTRODUCTION = (
+    "This is a soccer simulation to watch, not an arcade game. Choose any two real national sides "
+    "from the full pool of FIFA member associations, and let the AI play."
+)
+DUSK = replace(DAYLIGHT, vignette=0.95)
+"""The scene darkens toward its corners, under the overlay's even shade."""
+
+_WIDTH = 680
+_CHOSEN = Finish(
+    theme.ACCENT.faded(0.16), theme.ACCENT.faded(0.16), theme.ACCENT.faded(0.55), theme.ACCENT
+)
+
+
+class NationsSetup(Setup):
+    def __init__(self, props: Props) -> None:
+        super().__init__(props)
+        self.fixture = self._announced = self._rooms_fixture()
+        self._names = {nation.name: nation.name for nation in pool.nations()}
+        self._select = Select[str](lambda text: [nation.name for nation in pool.search(text)])
+        self._height = 460.0
+
+    def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
+        stage.draw(wide_lens(ui.window), DUSK, stadium(*kits_for(*self.fixture)))
+        self.draw_overlay(ui, area)
+
+    def draw_overlay(self, ui: Ui, area: Rect) -> None:
+        if self._announced != self._rooms_fixture():
+            self.fixture = self._announced = self._rooms_fixture()
+        ui.paint.fill(area, theme.NIGHT.faded(0.42))
+        padding = 16 if area.w < _WIDTH else 26
+        rect = area.inset(theme.MARGIN).centred(_WIDTH, self._height + 2 * padding)
+        with ui.scroll("setup", ui.panel(rect, padding, theme.GLASS.faded(1.08))) as column:
+            top, wide = column.y, area.w >= _WIDTH
+            style = theme.DISPLAY._replace(size=40) if wide else theme.TITLE
+            ui.paint.text(column.cut_top(style.size, 6), "World Nations Sim", style)
+            ui.paint.paragraph(
+                column, INTRODUCTION, theme.BODY if wide else theme.SMALL, theme.MUTED, 18
+            )
+            self._sides(
+                ui,
+                column.cut_top(62, 16).columns(2, 14)
+                if wide
+                else [column.cut_top(62, 12) for _ in range(2)],
+            )
+            self._featured(ui, column, 3 if wide else 2)
+            self._actions(ui, column, wide=wide)
+            self._height = column.y - top + 1
+
+    def _sides(self, ui: Ui, cells: list[Rect]) -> None:
+        chosen, kits = list(self.fixture), kits_for(*self.fixture)
+        for side, (cell, label) in enumerate(
+            zip(cells, ("Home nation", "Away nation"), strict=True)
+        ):
+            head = cell.cut_top(16, 6)
+            figure = f"Rating {rating(pool.find(chosen[side]).elo)}"
+            ui.paint.text(
+                head.cut_right(ui.paint.width(figure, theme.TINY)), figure, theme.TINY, theme.MUTED
+            )
+            ui.paint.text(head, label, theme.SMALL_STRONG, theme.MUTED)
+            swatch(ui, cell.cut_left(26, theme.GAP).centre, kits[side], side)
+            name = ("home", "away")[side]
+            chosen[side] = self._select.draw(
+                ui, name, cell, self._names, chosen[side], enabled=self.table.owned
+            )
+        self._choose(*chosen)
+
+    def _featured(self, ui: Ui, column: Rect, per_row: int) -> None:
+        caption(ui, column, "Featured fixtures")
+        for first in range(0, len(pool.FEATURED), per_row):
+            cells = column.cut_top(theme.SMALL_CONTROL, 6).columns(per_row, 6)
+            for number, cell in enumerate(cells, first):
+                fixture = pool.FEATURED[number]
+                finish = _CHOSEN if fixture == self.fixture else PLAIN
+                if button(
+                    ui,
+                    f"fixture:{number}",
+                    cell,
+                    " vs ".join(fixture),
+                    finish=finish,
+                    enabled=self.table.owned,
+                ):
+                    self._choose(*fixture)
+        column.cut_top(14)
+
+    def _actions(self, ui: Ui, column: Rect, *, wide: bool) -> None:
+        table = self.table
+        if not table.owned:
+            text = "The room’s owner is choosing the match."
+            ui.paint.text(column.cut_top(44), text, colour=theme.MUTED, align=CENTRE)
+            return
+        if wide:
+            by_chance, dream, watch = column.cut_top(46).columns(3, 6)
+        else:
+            (by_chance, dream), watch = (
+                column.cut_top(theme.CONTROL, 8).columns(2, 6),
+                column.cut_top(46),
+            )
+        if button(ui, "random", by_chance, "Random fixture", "shuffle"):
+            self._choose(*random.sample(list(self._names), 2))
+        if button(ui, "dream", dream, "Dream final", "trophy"):
+            self._choose(
+                *random.choice([other for other in pool.FEATURED if other != self.fixture])
+            )
+        if button(ui, "watch", watch, "Watch match", "play", PRIMARY):
+            table.ask(Room.start, self._options())
+
+    def _choose(self, home: str, away: str) -> None:
+        fixture = (home, pool.after(pool.find(away)).name if home == away else away)
+        if fixture != self.fixture:
+            self.fixture = fixture
+            if (
+                self.table.info.phase == "waiting"
+            ):  # The others see it too. A running match is left be.
+                self.table.ask(Room.configure, options=self._options())
+
+    def _options(self) -> dict[str, str | None]:
+        home, away = self.fixture
+        return {"home": home, "away": away, "home_elo": None, "away_elo": None}
+
+    def _rooms_fixture(self) -> tuple[str, str]:
+        return self.table.info.options["home"], self.table.info.options["away"]

@@ -1,0 +1,88 @@
+"""What the feed, the status line and the help panel say."""
+
+import math
+
+from playhall.game import Data, Event
+from playhall.games.nations.model import NOBODY
+from playhall.games.nations.pitch import MATCH_SECONDS, MATCH_TICKS, SIDE, SQUAD
+from playhall_client.log import Line
+from playhall_client.look import Cast
+
+HELP = (
+    (
+        "A match to watch",
+        "Two sides of nine play by themselves. The clock counts down from 90:00, which takes three "
+        "minutes at 1x. There is no half-time, the ball rebounds off the lines, and a draw stands.",
+    ),
+    (
+        "Strength",
+        "A nation's rating comes from its real results. The stronger side is quicker, and passes, "
+        "tackles, shoots and saves better, but every goal has to be scored on the pitch.",
+    ),
+    (
+        "Controls",
+        "The room's owner can pause (P), change the speed (1, 2, 4), replay the fixture, draw the "
+        "next at random, or choose one in Match Setup. That applies to everyone in the room.",
+    ),
+)
+
+_CHANCES = {
+    "saved": ("forces a save", "tests the keeper", "is denied by the keeper"),
+    "woodwork": ("hits the woodwork", "rattles the frame"),
+    "close": ("shoots just wide", "goes close"),
+}
+
+
+def clock(ticks: float) -> str:
+    minutes, seconds = divmod(math.ceil(MATCH_SECONDS * (1 - ticks / MATCH_TICKS) - 1e-6), 60)
+    return f"{minutes:02}:{seconds:02}"
+
+
+def narrate(event: Event, view: Data, cast: Cast) -> Line | None:
+    if not (text := describe(event, view)):
+        return None
+    big = event["type"] in ("goal", "full_time")
+    side = None if event["side"] == NOBODY else event["side"]
+    return Line(f"{clock(event['clock'])} {text}", "highlight" if big else "event", side)
+
+
+def describe(event: Event, view: Data) -> str | None:
+    kind = event["type"]
+    if kind not in ("kickoff", "goal", "full_time", *_CHANCES):
+        return None
+    team, score = view["teams"][event["side"]]["name"], "{} - {}".format(*event["score"])
+    if kind == "kickoff":
+        return f"{team} restart" if event["clock"] else f"Kick-off, by {team}"
+    if kind == "goal":
+        return f"Goal for {team}! {score}"
+    if kind == "full_time":
+        return f"Full time: {verdict(view)}"
+    deed = _CHANCES[kind][event["clock"] % len(_CHANCES[kind])]
+    return f"{team} No. {SQUAD[event['player'] % SIDE].number} {deed}"
+
+
+def verdict(view: Data) -> str:
+    home, away = view["score"]
+    if home == away:
+        return f"a {home} - {away} draw"
+    return f"{view['teams'][away > home]['name']} win {max(home, away)} - {min(home, away)}"
+
+
+def scorer(goal: Event) -> str:
+    if goal["player"] == NOBODY:
+        return "A scrambled goal"
+    role = SQUAD[goal["player"] % SIDE]
+    return f"No. {role.number}, {role.name}"
+
+
+def status(view: Data, carrier_side: int | None, *, paused: bool) -> str:
+    names, restarts = [team["name"] for team in view["teams"]], view["restarts"]
+    if view["phase"] == "over":
+        return f"Full time: {verdict(view)}"
+    if paused:
+        return "Paused"
+    if view["phase"] == "goal":
+        return f"Goal for {names[1 - restarts]}!"
+    if view["phase"] == "kickoff" or carrier_side is None:
+        return f"{names[restarts]} to {'restart' if view['clock'] else 'kick off'}"
+    return f"{names[carrier_side]} have the ball"

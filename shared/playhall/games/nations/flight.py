@@ -1,0 +1,77 @@
+"""The ball on its own: rolling, bouncing, and coming back off the lines and the woodwork."""
+
+from typing import Final, Literal
+
+from playhall.games.nations.model import Ball, clamp
+from playhall.games.nations.pitch import (
+    BALL,
+    CROSSBAR,
+    HALF_GOAL,
+    HALF_LENGTH,
+    HALF_WIDTH,
+    NET_DEPTH,
+    TICK,
+)
+
+GRAVITY: Final = 18.0
+DRAG: Final = 0.8
+"""On the ground, the speed that is lost for each unit rolled."""
+REBOUND: Final = 0.55
+BOUNCE: Final = 0.42
+POST: Final = 0.2
+"""How near to the post or the bar counts as hitting it."""
+NEAR_MISS: Final = 1.5
+
+_END: Final = HALF_LENGTH - BALL
+_TOUCHLINE: Final = HALF_WIDTH - BALL
+
+Crossing = Literal["goal", "woodwork", "close", "wide"]
+
+
+def ahead(ball: Ball, seconds: float) -> tuple[float, float]:
+    """Roughly where it will be."""
+    travel = seconds if ball.height > 0.3 else seconds / (1 + 0.5 * DRAG * seconds)
+    x, y = ball.x + ball.vx * travel, ball.y + ball.vy * travel
+    return clamp(x, -_END, _END), clamp(y, -_TOUCHLINE, _TOUCHLINE)
+
+
+def fly(ball: Ball) -> None:
+    ball.x += ball.vx * TICK
+    ball.y += ball.vy * TICK
+    kept = 1 - DRAG * TICK
+    if ball.height > 0 or ball.rise > 0:
+        ball.height += (ball.rise - GRAVITY * TICK / 2) * TICK
+        ball.rise -= GRAVITY * TICK
+        kept = 1.0
+        if ball.height <= 0:
+            ball.height, ball.rise = 0.0, -ball.rise * BOUNCE if ball.rise < -3 else 0.0
+            kept = 0.72
+    ball.vx *= kept
+    ball.vy *= kept
+
+
+def keep_in(ball: Ball, from_x: float, from_y: float) -> Crossing | None:
+    """Rebound off the lines, and say what happened if the ball reached an end of the pitch."""
+    if abs(ball.y) > _TOUCHLINE:
+        ball.y, ball.vy = clamp(ball.y, -_TOUCHLINE, _TOUCHLINE), -ball.vy * REBOUND
+    if abs(ball.x) <= _END:
+        return None
+    if abs(from_x) <= _END:
+        y = from_y + (ball.y - from_y) * (_END - abs(from_x)) / abs(ball.x - from_x)
+        miss = max(abs(y) - HALF_GOAL, ball.height + BALL - CROSSBAR)
+        if miss > -POST:
+            ball.x, ball.y, ball.vx = clamp(ball.x, -_END, _END), y, -ball.vx * REBOUND
+            ball.vy *= REBOUND
+            return "woodwork" if miss < POST else "close" if miss < NEAR_MISS else "wide"
+    stay_in_net(ball)
+    return "goal" if abs(ball.x) > HALF_LENGTH + BALL else None
+
+
+def stay_in_net(ball: Ball) -> None:
+    back, side, roof = HALF_LENGTH + NET_DEPTH - 2 * BALL, HALF_GOAL - BALL, CROSSBAR - 2 * BALL
+    if abs(ball.x) > back:
+        ball.x, ball.vx, ball.vy = clamp(ball.x, -back, back), -ball.vx * 0.04, ball.vy * 0.2
+    if abs(ball.y) > side:
+        ball.y, ball.vy = clamp(ball.y, -side, side), -ball.vy * 0.1
+    if ball.height > roof:
+        ball.height, ball.rise = roof, 0.0

@@ -1,0 +1,34 @@
+"""Who plays whom."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from playhall.game import Options
+from playhall.games.nations import pool
+
+
+def _offer_every_nation(schema: dict[str, Any]) -> None:
+    schema["choices"] = {nation.name: nation.name for nation in pool.nations()}
+
+
+NationName = Annotated[
+    str,
+    AfterValidator(lambda text: pool.find(text).name),
+    Field(json_schema_extra=_offer_every_nation),
+]
+Elo = Annotated[int, Field(ge=500, le=2600)]
+
+
+class NationsOptions(Options):
+    home: NationName = Field(default="Brazil", title="Home nation")
+    away: NationName = Field(default="Argentina", title="Away nation")
+    home_elo: Elo | None = Field(default=None, description="For a what-if, in place of its own")
+    away_elo: Elo | None = Field(default=None, description="For a what-if, in place of its own")
+
+    @model_validator(mode="after")
+    def _two_different_nations(self) -> Self:
+        if self.home == self.away:
+            # The model is frozen, and this is still its construction.
+            object.__setattr__(self, "away", pool.after(pool.find(self.home)).name)
+        return self

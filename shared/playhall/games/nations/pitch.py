@@ -1,0 +1,57 @@
+"""Sizes, times and the formation. The centre spot is (0, 0), and the home side attacks +x."""
+
+from typing import Final, NamedTuple
+
+HALF_LENGTH: Final = 24.0
+HALF_WIDTH: Final = 14.0
+HALF_GOAL: Final = 3.5
+CROSSBAR: Final = 2.5
+NET_DEPTH: Final = 2.0
+
+BALL: Final = 0.22
+BODY: Final = 0.4
+TOUCH: Final = BALL + BODY
+"""The least distance between the centres of the ball and of a player."""
+HEAD: Final = 2.0
+"""A ball that is higher than this passes over an outfield player."""
+MOST_X: Final = HALF_LENGTH - TOUCH - BALL - 0.05
+MOST_Y: Final = HALF_WIDTH - TOUCH - BALL - 0.05
+"""Players stay within these, so that the ball can never be trapped behind one."""
+
+TICK: Final = 0.05
+MATCH_TICKS: Final = 3600
+MATCH_SECONDS: Final = 90 * 60
+"""What the clock shows for that many ticks."""
+
+
+class Role(NamedTuple):
+    name: str
+    number: int
+    x: float
+    y: float
+    """The anchor, for a side that attacks +x."""
+    follows: float
+    """How far the player moves up and down the pitch with the ball."""
+    joins: float
+    """How much further forward they stand when their side has it."""
+    shooting: float
+    """Both how keen and how good they are."""
+
+
+SQUAD: Final = (
+    Role("goalkeeper", 1, -22.5, 0.0, 0.0, 0.0, 0.0),
+    Role("centre back", 4, -14.0, -4.0, 0.42, 2.0, 0.3),
+    Role("centre back", 5, -14.0, 4.0, 0.42, 2.0, 0.3),
+    Role("midfielder", 8, -5.5, -7.5, 0.56, 4.0, 0.65),
+    Role("midfielder", 6, -8.0, 0.0, 0.54, 3.5, 0.6),
+    Role("midfielder", 10, -5.5, 7.5, 0.56, 4.0, 0.65),
+    Role("wide forward", 11, 1.5, -10.0, 0.52, 6.5, 0.9),
+    Role("wide forward", 7, 1.5, 10.0, 0.52, 6.5, 0.9),
+    Role("striker", 9, 4.5, 0.0, 0.44, 6.0, 1.0),
+)
+SIDE: Final = len(SQUAD)
+"""Players 0 to 8 are the home side's, and 9 to 17 the away side's, each in the squad's order."""
+KEEPER: Final = 0
+STRIKER: Final = SIDE - 1
+FORWARD: Final = (1.0, -1.0)
+"""The way along x in which each side attacks."""

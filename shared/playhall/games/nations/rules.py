@@ -1,0 +1,83 @@
+"""The match as the platform sees it."""
+
+from dataclasses import asdict
+
+from playhall.dice import Dice, Stream
+from playhall.game import Data, Event, Game, Pose, Result
+from playhall.games.nations import play, pool, pose
+from playhall.games.nations.model import Player, State
+from playhall.games.nations.options import NationsOptions
+from playhall.games.nations.pitch import SIDE, TICK
+from playhall.games.nations.teams import line_up
+
+FEED_LINES = 6
+IN_THE_FEED = ("kickoff", "saved", "woodwork", "close", "goal", "full_time")
+
+
+class Nations(Game[NationsOptions, State, None]):
+    key = "nations"
+    title = "World Nations Sim"
+    seat_counts = range(1)
+    default_seats = 0
+    tick_seconds = TICK
+    length_unit = "ticks"
+
+    def setup(self, options: NationsOptions, seats: int, dice: Dice) -> State:
+        home, away = pool.find(options.home), pool.find(options.away)
+        teams = line_up(
+            home._replace(elo=options.home_elo or home.elo),
+            away._replace(elo=options.away_elo or away.elo),
+        )
+        state = State(teams, [Player(number, number // SIDE) for number in range(2 * SIDE)])
+        play.line_up(state, dice.table.below(2))
+        return state
+
+    def tick(self, state: State, dice: Dice) -> list[Event]:
+        entries = play.tick(state, dice.table)
+        if not entries:
+            return []
+        news = [entry for entry in entries if entry.type in IN_THE_FEED]
+        state.feed = [*state.feed, *news][-FEED_LINES:]
+        return [asdict(entry) for entry in entries]
+
+    def pose(self, state: State) -> Pose:
+        return Pose(state.take, pose.pack(state))
+
+    def result(self, state: State) -> Result | None:
+        if state.phase != "over":
+            return None
+        home, away = score = [team.goals for team in state.teams]
+        return Result(None if home == away else int(away > home), score, state.clock)
+
+    def sides(self, options: NationsOptions) -> list[str]:
+        return [options.home, options.away]
+
+    def vary(self, chosen: Data, draws: Stream) -> Data:
+        others = list(pool.nations())
+        home = others.pop(draws.below(len(others)))
+        return {"home": home.name, "away": draws.choice(others).name}
+
+    def view(self, state: State, seat: int | None) -> Data:
+        """The broadcast's figures. Where everyone stands is in the poses."""
+        held = pose.possession(state)
+        return {
+            "teams": [{"name": t.name, "code": t.code, "rating": t.rating} for t in state.teams],
+            "score": [team.goals for team in state.teams],
+            "clock": state.clock,
+            "phase": state.phase,
+            "restarts": state.restarts,
+            "possession": [held, 100 - held],
+            "shots": [
+                [
+                    shot.player // SIDE,
+                    shot.clock,
+                    round(10 * shot.x),
+                    round(10 * shot.y),
+                    shot.outcome,
+                ]
+                for shot in state.shots
+            ],
+            "goals": [list(goal) for goal in state.goals],
+            "momentum": [round(100 * bar) for bar in state.momentum],
+            "feed": [asdict(entry) for entry in state.feed],
+        }

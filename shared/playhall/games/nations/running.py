@@ -1,0 +1,62 @@
+"""Moves the players toward where they want to be, and keeps them out of each other."""
+
+from math import sqrt
+from typing import Final
+
+from playhall.games.nations.model import Player, State, clamp
+from playhall.games.nations.pitch import BODY, MOST_X, MOST_Y, TICK
+
+AGILITY: Final = 0.2
+"""The share of the way to the wanted velocity that one tick covers. It is what rounds a turn."""
+ELBOW_ROOM: Final = 2 * BODY + 0.4
+NEAR: Final = 3.0
+"""Two who are further apart than this cannot meet before the next think."""
+
+
+def send(player: Player, x: float, y: float, pace: float, haste: float) -> None:
+    player.to_x, player.to_y = clamp(x, -MOST_X, MOST_X), clamp(y, -MOST_Y, MOST_Y)
+    player.pace, player.haste = pace, haste
+
+
+def run(state: State) -> None:
+    players = state.players
+    for first, second in state.close:
+        _jostle(players[first], players[second])
+    for player in players:
+        x, y, vx, vy = player.x, player.y, player.vx, player.vy
+        dx, dy, gain = player.to_x - x, player.to_y - y, player.haste
+        wanted = gain * sqrt(dx * dx + dy * dy)
+        if wanted > player.pace:
+            gain *= player.pace / wanted
+        player.vx = vx = vx + (dx * gain - vx) * AGILITY
+        player.vy = vy = vy + (dy * gain - vy) * AGILITY
+        player.x = x = x + vx * TICK
+        player.y = y = y + vy * TICK
+        if x * x > MOST_X * MOST_X or y * y > MOST_Y * MOST_Y:
+            player.x, player.y = clamp(x, -MOST_X, MOST_X), clamp(y, -MOST_Y, MOST_Y)
+
+
+def close_pairs(players: list[Player]) -> list[tuple[int, int]]:
+    """A sweep along the pitch, which looks at far fewer than all 153 pairs."""
+    ordered = sorted([(player.x, player.y, player.number) for player in players])
+    pairs = []
+    for index, (x, y, number) in enumerate(ordered, 1):
+        for other_x, other_y, other in ordered[index:]:
+            if other_x - x > NEAR:
+                break
+            if -NEAR < other_y - y < NEAR:
+                pairs.append((number, other))
+    return pairs
+
+
+def _jostle(one: Player, other: Player) -> None:
+    dx, dy = other.x - one.x, other.y - one.y
+    squared = dx * dx + dy * dy
+    if 0 < squared < ELBOW_ROOM * ELBOW_ROOM:
+        apart = sqrt(squared)
+        ux, uy = dx / apart, dy / apart
+        # They stop closing on each other, and ease apart: an outright shove would look like jitter.
+        closing = max((one.vx - other.vx) * ux + (one.vy - other.vy) * uy, 0.0)
+        push = 0.4 * closing + 3.5 * (ELBOW_ROOM - apart)
+        one.vx, one.vy = one.vx - push * ux, one.vy - push * uy
+        other.vx, other.vy = other.vx + push * ux, other.vy + push * uy

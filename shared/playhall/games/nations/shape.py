@@ -1,0 +1,118 @@
+"""Where the players without the ball go. One of each side chases it, and the rest keep shape."""
+
+from math import sqrt
+from typing import Final
+
+from playhall.dice import Stream
+from playhall.games.nations.flight import ahead
+from playhall.games.nations.model import NOBODY, Player, State, clamp, shot_in_flight
+from playhall.games.nations.pitch import (
+    FORWARD,
+    HALF_GOAL,
+    HALF_LENGTH,
+    KEEPER,
+    SIDE,
+    SQUAD,
+)
+from playhall.games.nations.running import send
+
+JOG: Final = 0.85
+STUMBLE: Final = 0.45
+"""Shares of a side's pace."""
+LOYALTY: Final = 0.7
+"""The chaser's squared distance counts this much, so that two do not keep swapping the job."""
+DEEPEST: Final = -19.5
+HIGHEST: Final = 19.0
+KEEPERS_AREA: Final = 6.0
+LOOKS_AHEAD: Final = (0.1, 0.25, 0.45, 0.7, 1.0, 1.4)
+
+
+def take_up_positions(state: State) -> None:
+    for side in (0, 1):
+        squad = state.players[side * SIDE : (side + 1) * SIDE]
+        state.teams[side].chaser = chaser = _choose_chaser(state, side, squad)
+        _keep_shape(state, side, squad)
+        _keep_goal(state, squad[KEEPER])
+        if chaser != NOBODY:
+            _chase(state, state.players[chaser])
+
+
+def start_new_runs(state: State, side: int, draws: Stream) -> None:
+    """With each pass, two of the side look for other space."""
+    for _ in range(2):
+        player = state.players[side * SIDE + draws.between(3, SIDE - 1)]
+        player.roam_x, player.roam_y = draws.uniform(-2.0, 3.0), draws.uniform(-3.0, 3.0)
+
+
+def _choose_chaser(state: State, side: int, squad: list[Player]) -> int:
+    ball, carry = state.ball, state.carry
+    if carry and (ball.side == side or carry.player % SIDE == KEEPER):
+        return NOBODY
+    if ball.side == side and ball.receiver != NOBODY:
+        return ball.receiver
+    x, y = ahead(ball, 0.35)
+    keeper_may = not carry and not shot_in_flight(state) and _near_goal(side, x, y)
+    best, least, chasing = NOBODY, 1e9, state.teams[side].chaser
+    for player in squad if keeper_may else squad[1:]:
+        dx, dy = player.x - x, player.y - y
+        squared = (dx * dx + dy * dy) * (LOYALTY if player.number == chasing else 1.0)
+        if player.busy_until > state.clock:
+            squared += 9.0
+        if squared < least:
+            best, least = player.number, squared
+    return best
+
+
+def _near_goal(side: int, x: float, y: float) -> bool:
+    return x * FORWARD[side] < KEEPERS_AREA - HALF_LENGTH and abs(y) < KEEPERS_AREA
+
+
+def _keep_shape(state: State, side: int, squad: list[Player]) -> None:
+    """The formation follows the ball: wide and high with it, narrow and deep without."""
+    ball, forward, pace = state.ball, FORWARD[side], state.teams[side].pace * JOG
+    up, across = (ball.x + 0.3 * ball.vx) * forward, ball.y + 0.3 * ball.vy
+    attacking = ball.side == side
+    carrier = state.carry.player if state.carry else NOBODY
+    # Near either goal, everyone closes in on it.
+    width = (1.0 if attacking else 0.78) * (1.0 - 0.00075 * up * up)
+    drift = across * (0.2 if attacking else 0.36)
+    for place in range(1, SIDE):
+        player, role = squad[place], SQUAD[place]
+        if player.number == carrier:
+            continue
+        x, y = role.x + role.follows * up, role.y * forward * width + drift
+        if attacking:
+            x, y = x + role.joins + player.roam_x, y + player.roam_y
+        player.to_x = forward * (DEEPEST if x < DEEPEST else HIGHEST if x > HIGHEST else x)
+        player.to_y = -12.5 if y < -12.5 else 12.5 if y > 12.5 else y
+        player.pace, player.haste = pace, 1.7
+
+
+def _keep_goal(state: State, keeper: Player) -> None:
+    """On the line from the middle of the goal to the ball, unless a shot calls for a dive."""
+    shot = shot_in_flight(state)
+    if (shot and shot.player // SIDE != keeper.side) or (
+        state.carry and state.carry.player == keeper.number
+    ):
+        return
+    ball, goal_x = state.ball, -HALF_LENGTH * FORWARD[keeper.side]
+    dx, dy = ball.x - goal_x, ball.y
+    distance = sqrt(dx * dx + dy * dy) + 0.01
+    out = clamp(0.9 + 0.06 * distance, 1.5, 3.2) / distance
+    y = clamp(dy * out * 1.15, 0.8 - HALF_GOAL, HALF_GOAL - 0.8)
+    send(keeper, goal_x + dx * out, y, state.teams[keeper.side].pace * JOG, 3.5)
+
+
+def _chase(state: State, player: Player) -> None:
+    ball, pace = state.ball, state.teams[player.side].pace
+    if player.busy_until > state.clock:
+        pace *= STUMBLE
+    x = y = 0.0
+    for seconds in LOOKS_AHEAD:  # The first point of its path that can be reached in time.
+        x, y = ahead(ball, seconds)
+        dx, dy, reach = x - player.x, y - player.y, pace * seconds + 0.6
+        if dx * dx + dy * dy < reach * reach:
+            break
+    if state.carry:  # Come at a dribbler from the goal's side.
+        x -= 0.6 * FORWARD[player.side]
+    send(player, x, y, pace, 5.0)
