@@ -47,7 +47,7 @@ class Hud:
         return Rect(area.x, area.y + _SCOREBOARD[1] - 14, area.w, max(area.h - 330, 200))
 
     def draw(self, ui: Ui, area: Rect) -> None:
-        banner = self.focus(area).at(0.5, 0.62)
+        banner = self.focus(area).at(0.5, 0.8)
         if _stacked(area):
             area = area.inset(theme.GAP)
             self._scoreboard(ui, area.cut_top(_SCOREBOARD[1]).centred(_SCOREBOARD[0]))

@@ -5,8 +5,8 @@ from typing import Final, Literal
 
 NOBODY: Final = -1
 URGENCY: Final = 0.3
-"""A side that is behind tries harder, and one in front eases off. Without this, fewer matches are
-drawn than in life."""
+"""A side that is one goal behind tries harder, and the other eases off. Without this, fewer matches
+are drawn than in life."""
 
 Phase = Literal["kickoff", "play", "goal", "over"]
 Outcome = Literal["flying", "goal", "saved", "blocked", "woodwork", "close", "wide"]
@@ -132,7 +132,7 @@ def edge(state: State, attackers: int) -> float:
     """How much better this side attacks than the other defends, as the score stands."""
     us, them = state.teams[attackers], state.teams[1 - attackers]
     lead = us.goals - them.goals
-    return us.attack - them.defence + (URGENCY if lead < 0 else -URGENCY if lead > 0 else 0.0)
+    return us.attack - them.defence + (-lead * URGENCY if abs(lead) == 1 else 0.0)
 
 
 def shot_in_flight(state: State) -> Shot | None:

@@ -27,6 +27,7 @@ class Nations(Game[NationsOptions, State, None]):
         teams = line_up(
             home._replace(elo=options.home_elo or home.elo),
             away._replace(elo=options.away_elo or away.elo),
+            dice.table,
         )
         state = State(teams, [Player(number, number // SIDE) for number in range(2 * SIDE)])
         play.line_up(state, dice.table.below(2))
