@@ -9,6 +9,7 @@ from playhall.text import printable
 from playhall_client.errands import Errand
 from playhall_client.log import Line, line_of
 from playhall_client.look import Cast, find_installed
+from playhall_client.preferences import Preferences
 from playhall_client.venue import Venue
 
 
@@ -30,6 +31,7 @@ class _Commentator:
     def __init__(self) -> None:
         self._rooms: dict[str, RoomInfo] = {}
         self._announced: tuple[str, int] | None = None
+        self._remembered = Preferences.load()[0].games
         self._last_heard = 0
         self._held: Line | None = None
 
@@ -55,7 +57,9 @@ class _Commentator:
 
     def _hear_update(self, info: RoomInfo, update: Update) -> None:
         game, look = find_installed(info.game)
-        cast = Cast(info.match.names if info.match else [])
+        cast = Cast(
+            info.match.names if info.match else [], None, self._remembered.get(game.key, {})
+        )
         if self._announced != (info.room, update.match):
             self._announced = (info.room, update.match)
             self._say(Line(f"== {game.title}: {', '.join(cast.names)} ==", "highlight"))

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from playhall.protocol.messages import Said
@@ -20,6 +20,8 @@ class Line:
     seat: int | None = None
     """The seat or side that it is about."""
     times: int = 1
+    step: int = field(default=0, compare=False)
+    """The step of the match that it tells of."""
 
     def __str__(self) -> str:
         return self.text if self.times == 1 else f"{self.text} ×{self.times}"

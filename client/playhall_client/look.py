@@ -4,7 +4,7 @@ A game's `playhall.scenes` entry point names a `Look`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -30,6 +30,8 @@ class Cast:
     names: Sequence[str]
     you: int | None = None
     """The one seat that is held here. In hot-seat, everyone goes by name."""
+    remembered: Data = field(default_factory=dict)
+    """The game's own settings, such as its language."""
 
     def name(self, seat: int) -> str:
         return "You" if seat == self.you else self.names[seat]

@@ -41,6 +41,8 @@ class Preferences(BaseModel):
     """The latest first."""
     port: int = Field(default=DEFAULT_PORT, ge=0, lt=1 << 16)
     """For Host a game."""
+    games: dict[str, dict[str, Any]] = {}
+    """What each game's scene remembers, by its key."""
 
     @classmethod
     def load(cls) -> tuple[Self, str | None]:

@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Protocol
 
+from playhall.game import Data
 from playhall.protocol.messages import Frame, Update
 from playhall_client.geometry import Rect
 from playhall_client.gl.stage import Stage
@@ -21,6 +22,15 @@ class Props:
     table: Table
     chat: ChatBox
     speaker: Speaker
+    memory: "Memory"
+
+
+class Memory(Protocol):
+    """A game's own settings, which are kept from one run to the next."""
+
+    def recall(self, game: str) -> Data: ...
+
+    def memorise(self, game: str, **changes: object) -> None: ...
 
 
 class Setup(ABC):

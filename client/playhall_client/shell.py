@@ -3,6 +3,7 @@
 from typing import Any
 
 from playhall.errors import PlayhallError
+from playhall.game import Data
 from playhall_client.network import Network
 from playhall_client.preferences import Preferences
 from playhall_client.sound import Speaker
@@ -36,6 +37,12 @@ class Shell:
             self.preferences.change(**changes)
         except PlayhallError as error:
             self.toasts.add(str(error), bad=True)
+
+    def recall(self, game: str) -> Data:
+        return self.preferences.games.get(game, {})
+
+    def memorise(self, game: str, **changes: object) -> None:
+        self.remember(games=self.preferences.games | {game: self.recall(game) | changes})
 
     def enter(self, venue: Venue) -> Visit:
         self.leave()

@@ -1,6 +1,10 @@
 """Short tunes, synthesised. Having no audio device is no error."""
 
-from collections.abc import Sequence
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 import pygame
@@ -23,12 +27,29 @@ class Speaker:
         if self._missing or not self._preferences.volume:
             return
         try:
-            pygame.mixer.init(_RATE, size=-16, channels=1, allowedchanges=0)
+            with _hushed():
+                pygame.mixer.init(_RATE, size=-16, channels=1, allowedchanges=0)
         except pygame.error:
             self._missing = True
             return
         loudness = self._preferences.volume**2  # Nearer to how a slider sounds than a line is.
         pygame.mixer.Sound(buffer=synthesise(notes, spacing, loudness)).play()
+
+
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """With no sound card, ALSA writes a page of complaints straight to standard error."""
+    if sys.platform != "linux" or pygame.mixer.get_init():
+        yield
+        return
+    saved = os.dup(2)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
 
 
 def synthesise(notes: Sequence[float], spacing: float, loudness: float) -> bytes:

@@ -1,6 +1,7 @@
 """A room as the window knows it. Scenes read it and act through it, and never see the network."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import Concatenate, ParamSpec, Protocol
 
 from playhall.errors import PlayhallError
@@ -21,6 +22,9 @@ class Courier(Protocol):
 
     @property
     def welcome(self) -> Welcome: ...
+
+    @property
+    def offline(self) -> bool: ...
 
     def submit(self, room: str, action: Data, seat: int, turn: int, answered: Answered) -> None: ...
 
@@ -52,6 +56,10 @@ class Table:
     @property
     def player(self) -> str:
         return self._courier.welcome.player
+
+    @property
+    def offline(self) -> bool:
+        return self._courier.offline
 
     @property
     def mine(self) -> list[int]:
@@ -124,7 +132,7 @@ class Table:
             self.cast = Cast(self.info.match.names, mine[0] if len(mine) == 1 else None)
         if last is None or not isinstance(update, Snapshot):
             for line in self.look.lines(update, self.cast):
-                self.log.add(line)
+                self.log.add(replace(line, step=update.step))
         elif last.step != update.step:
             self.log.add(Line("Play went on while the link was down.", "notice"))
         if self.follower:

@@ -29,7 +29,7 @@ class Visit:
     """There once `arrived` is."""
 
     def __init__(self, network: Network, venue: Venue, name: str, notifier: Notifier) -> None:
-        self.venue = venue
+        self.venue, self.offline = venue, venue.offline
         self.arrived = False
         self.link = Status(online=True)
         self.failure: PlayhallError | None = None

@@ -5,7 +5,8 @@ import pytest
 
 from playhall.games.atwar import AtWar
 from playhall.games.atwar.world import TERRITORIES
-from playhall_client.games.atwar.director import MOST_BEHIND, Director
+from playhall_client.director import Director
+from playhall_client.games.atwar.timing import suspense, throw_on_show
 from tests.e2e.test_atwar_windows import name, promising_deal
 from tests.shared.games.test_atwar import attack, position
 from tests.support.driver import offline
@@ -129,11 +130,11 @@ def test_in_hot_seat_a_double_click_ends_one_turn(window):
 
 def test_the_board_changes_only_once_the_dice_have_landed():
     match = position("NAW:0x4", [6, 6, 6, 1], phase="attack")
-    director = Director(AtWar().load(match.view()))
+    director = Director(AtWar().load(match.view()), suspense)
     director.add(attack(match), match.state)
     director.advance(0.0)
     director.advance(0.3)
-    assert director.throw and director.shown.tiles["NAE"].owner == 1
+    assert throw_on_show(director) and director.shown.tiles["NAE"].owner == 1
     director.advance(0.2)
     assert (director.shown.tiles["NAE"].owner, director.settled) == (0, False)
     director.advance(2)
@@ -142,7 +143,7 @@ def test_the_board_changes_only_once_the_dice_have_landed():
 
 def test_a_window_that_was_away_skips_to_the_present():
     match = position("NAW:0x400 NAE:1x400", [1] * 1000, phase="attack")
-    director = Director(match.state)
-    for _ in range(MOST_BEHIND + 1):
+    director = Director(match.state, suspense, most_behind=24)
+    for _ in range(25):
         director.add(attack(match), AtWar().load(match.view()))
     assert director.settled and director.shown == match.state

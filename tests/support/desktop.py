@@ -1,5 +1,6 @@
 """A real window on an X server of its own, worked by real clicks and keys."""
 
+import itertools
 import json
 import os
 import subprocess
@@ -70,6 +71,11 @@ class Desktop:
 
     def sees(self, words):
         self.until(lambda _, texts: any(words in text for text in texts))
+
+    def frames(self, count):
+        """Waits for this many more to be drawn."""
+        seen = itertools.count()
+        self.until(lambda *_: next(seen) > count)
 
     def find(self, name):
         places = [None]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from pyglm import glm
 
@@ -36,6 +36,17 @@ class Lens:
         shrink = glm.scale(glm.vec3(focus.h / window.w, focus.h / window.h, 1))
         perspective = glm.perspective(math.radians(fov), 1, reach / 20, reach * 20)
         self.matrix = glm.mat4(shift * shrink * perspective * self.view)
+
+    @classmethod
+    def overhead(cls, size: Point, focus: Rect, window: Rect) -> Self:
+        """Straight down, with no perspective, on a table of this size that just fits `focus`."""
+        scale, height = min(focus.w / size[0], focus.h / size[1]), max(size)
+        lens = cls((0, height, 1), (0, 0, 0), 90, focus, window)
+        x, y = focus.centre
+        sides = (-x / scale, (window.w - x) / scale, (y - window.h) / scale, y / scale)
+        lens.view = glm.lookAt(lens.eye * glm.vec3(0, 1, 0), glm.vec3(0), glm.vec3(0, 0, -1))
+        lens.matrix = glm.mat4(glm.ortho(*sides, 0, 2 * height) * lens.view)
+        return lens
 
     def project(self, point: Vector) -> Point:
         """Where a point of the world is on the screen."""

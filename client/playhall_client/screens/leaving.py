@@ -11,11 +11,11 @@ from playhall_client.ui.controls import DANGER, PRIMARY
 _STAY = Choice("Stay")
 
 
-def leaving_match(table: Table, leave: Callable[[], None], *, offline: bool) -> Notice | None:
+def leaving_match(table: Table, leave: Callable[[], None]) -> Notice | None:
     """`None` where there is nothing to ask."""
     update = table.update
     if not (update and table.mine):
-        return leaving_room(table, leave, offline=offline) if not offline else None
+        return leaving_room(table, leave) if not table.offline else None
     playing = [seat for seat in table.mine if seat not in update.out]
     if not playing:
         people = [n for n, seat in enumerate(table.info.seats) if seat.player]
@@ -23,7 +23,7 @@ def leaving_match(table: Table, leave: Callable[[], None], *, offline: bool) -> 
         again = [Choice("Rematch", partial(table.ask, Room.start), PRIMARY)] if may_restart else []
         text = "You are out of it, and can watch the rest."
         return Notice("Leave the match?", text, [_STAY, *again, Choice("Leave", leave)])
-    text = "this match is over." if offline else "a bot plays for you until you come back."
+    text = "this match is over." if table.offline else "a bot plays for you until you come back."
     seat = update.to_move if update.to_move in playing else playing[0]
     assert seat is not None
     if len(table.mine) > 1:
@@ -34,11 +34,11 @@ def leaving_match(table: Table, leave: Callable[[], None], *, offline: bool) -> 
     )
 
 
-def leaving_room(table: Table, leave: Callable[[], None], *, offline: bool) -> Notice | None:
+def leaving_room(table: Table, leave: Callable[[], None]) -> Notice | None:
     info = table.info
     others = {seat.player for seat in info.seats} | {person.player for person in info.spectators}
     alone = not others - {None, table.player}
-    if not (table.owned and alone) or (offline and not any(seat.wins for seat in info.seats)):
+    if not (table.owned and alone) or (table.offline and not any(seat.wins for seat in info.seats)):
         return None
-    text = "Its tally of wins will be gone." if offline else "Its invite will stop working."
+    text = "Its tally of wins will be gone." if table.offline else "Its invite will stop working."
     return Notice("Close the room?", text, [_STAY, Choice("Leave", leave, DANGER)])

@@ -27,7 +27,7 @@ class RoomPanels:
         self._shell, self._visit, self._props, self._back = shell, visit, props, back
         self._table = props.table
         self._offline = visit.venue.offline
-        self._seats = SeatList(shell, props.table, offline=self._offline)
+        self._seats = SeatList(shell, props.table)
         self._options = OptionsEditor(props.table)
         self._games = Select[str]()
         self._tab = "seats"

@@ -20,8 +20,8 @@ _TOOL = theme.SMALL_CONTROL
 
 
 class SeatList:
-    def __init__(self, shell: Shell, table: Table, *, offline: bool) -> None:
-        self._shell, self._table, self._offline = shell, table, offline
+    def __init__(self, shell: Shell, table: Table) -> None:
+        self._shell, self._table = shell, table
         self._kinds = Select[str]()
 
     def draw(self, ui: Ui, column: Rect) -> None:
@@ -33,7 +33,7 @@ class SeatList:
             ui.paint.paragraph(column, text, colour=theme.MUTED, gap=6)
         for index, seat in enumerate(info.seats):
             self._seat(ui, column.cut_top(_ROW, theme.GAP), index, seat)
-        if info.spectators and not self._offline:
+        if info.spectators and not self._table.offline:
             column.cut_top(10)
             caption(ui, column, f"Watching  {info.watching}")
             for person in info.spectators:
@@ -79,7 +79,9 @@ class SeatList:
             "Waiting for a player": seat.kind == "open",
             "Bot" if table.arranging else f"Bot, {seat.level}": seat.kind == "bot",
             "At this screen" if len(table.mine) > 1 else "You": index in table.mine,
-            "Owner": not self._offline and bool(seat.player) and seat.player == table.info.owner,
+            "Owner": not self._table.offline
+            and bool(seat.player)
+            and seat.player == table.info.owner,
             "Away": seat.kind == "person" and seat.connection is None,
             "1 win" if seat.wins == 1 else f"{seat.wins} wins": seat.wins > 0,
         }
@@ -105,7 +107,7 @@ class SeatList:
 
     def _kind(self, ui: Ui, rect: Rect, index: int, kind: str) -> None:
         kinds = {"me": "Play here", **{level: f"{level.title()} bot" for level in self._table.bots}}
-        if not self._offline or kind == "open":
+        if not self._table.offline or kind == "open":
             kinds["open"] = "Open"
         if (chosen := self._kinds.draw(ui, f"seat:{index}", rect, kinds, kind)) != kind:
             self._table.ask(Room.assign, index, chosen)

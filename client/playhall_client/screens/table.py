@@ -25,7 +25,7 @@ class TableScreen(Screen):
         self.table = table
         self.scene: Scene | None = None
         self._shell, self._visit = shell, visit
-        self._props = Props(table, ChatBox(table.say), shell.speaker)
+        self._props = Props(table, ChatBox(table.say), shell.speaker, shell)
         self._room = RoomPanels(shell, visit, self._props, self.back)
         self._bar = TopBar(shell, visit, self._props, self._ask_to_leave, self._show_room)
         self._setup: Setup | None = None
@@ -117,7 +117,7 @@ class TableScreen(Screen):
             self._show_room()
             return
         ask = leaving_match if in_match else leaving_room
-        if question := ask(table, self._leave, offline=self._visit.venue.offline):
+        if question := ask(table, self._leave):
             self._shell.show(question)
         else:
             self._leave()

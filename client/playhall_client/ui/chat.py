@@ -8,6 +8,7 @@ from playhall.protocol.limits import MAX_CHAT
 from playhall_client.colour import Colour
 from playhall_client.geometry import Rect
 from playhall_client.log import Line, Tone
+from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import button, caption
@@ -77,4 +78,26 @@ def chat_panel(ui: Ui, rect: Rect, lines: Sequence[Line], box: ChatBox) -> None:
         log_view(ui, "talk", inside, lines)
     else:
         ui.paint.text(inside, "Nothing has been said yet.", theme.SMALL, theme.FAINT, CENTRE)
+    box.draw(ui, entry)
+
+
+def talk_panel(
+    ui: Ui,
+    rect: Rect,
+    table: Table,
+    box: ChatBox,
+    unshown_step: float,
+    inks: Mapping[Tone, Colour] = INKS,
+) -> None:
+    """A match's log and its chat, in one list."""
+    inside = ui.panel(rect, 10).inset(2, 0)
+    entry = inside.cut_bottom(BOX_HEIGHT, 6)
+    log_view(
+        ui,
+        "log",
+        inside,
+        (line for line in table.log if line.step < unshown_step),
+        inks,
+        table.colour,
+    )
     box.draw(ui, entry)

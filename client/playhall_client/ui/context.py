@@ -48,6 +48,10 @@ class Pointer:
     """How far it was dragged in this frame."""
     wheel: float = 0.0
     shift: bool = False
+    pull: Point | None = None
+    """From where a drag began to where it is now."""
+    let_go: bool = False
+    """Whether that drag has just ended."""
 
 
 class Ui:
@@ -241,9 +245,11 @@ class Ui:
         if imgui.is_mouse_clicked(0):
             self._pressed_on_surface = over
         dragged = io.mouse_drag_max_distance_sqr[0] > DRAG_THRESHOLD**2
-        if self._pressed_on_surface and imgui.is_mouse_down(0) and dragged:
-            return Pointer(drag=(io.mouse_delta.x, io.mouse_delta.y))
-        clicked = self._pressed_on_surface and imgui.is_mouse_released(0) and not dragged
+        released = imgui.is_mouse_released(0)
+        if self._pressed_on_surface and dragged and (released or imgui.is_mouse_down(0)):
+            pull, moved = imgui.get_mouse_drag_delta(0), io.mouse_delta
+            return Pointer(drag=(moved.x, moved.y), pull=(pull.x, pull.y), let_go=released)
+        clicked = self._pressed_on_surface and released
         if not over:
             return Pointer(shift=io.key_shift)
         return Pointer(at, clicked, wheel=io.mouse_wheel, shift=io.key_shift)

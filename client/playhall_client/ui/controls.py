@@ -45,8 +45,10 @@ def button(
     *,
     enabled: bool = True,
     tip: str = "",
+    repeats: bool = False,
 ) -> bool:
-    """Returns whether it was pressed. Where there is no room for both, the icon is left out."""
+    """Returns whether it was pressed; or if it `repeats`, whether it is being held. Where there is
+    no room for both, the icon is left out."""
     touch, paint = ui.touch(name, rect, enabled=enabled, tip=tip), ui.paint
     face = rect.inset(1) if touch.held else rect
     style = theme.STRONG if rect.h > theme.SMALL_CONTROL else theme.SMALL_STRONG
@@ -57,7 +59,7 @@ def button(
         ink = finish.ink.mixed(theme.INK, touch.glow) if finish is QUIET else finish.ink
         labelled(ui, rect.inset(6, 0), label, icon, style, ink)
     focus_ring(ui, rect, touch)
-    return touch.clicked
+    return touch.held if repeats else touch.clicked
 
 
 def button_width(ui: Ui, label: str, icon: str = "", style: Style = theme.STRONG) -> float:

@@ -40,6 +40,18 @@ async def test_two_people_and_a_bot_play_a_whole_match_while_a_third_watches(ser
     assert steps == list(range(first.step + 1))
 
 
+@pytest.mark.parametrize("game", ["domination", "kale"])
+async def test_two_people_play_a_whole_duel(serve, game):
+    invite = serve().invite
+    async with connect(invite, name="Ada") as ada, connect(invite, name="Bo") as bo:
+        first = await ada.create(game, seed=1)
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(play_out, first)
+            nursery.start_soon(play_out, second := await bo.join(first.code))
+    assert first.result == second.result
+    assert first.result["score"][first.result["winner"]] == {"domination": 20, "kale": 5}[game]
+
+
 def test_the_server_speaks_tls_1_3_and_nothing_older(serve):
     port = serve().port
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)

@@ -6,16 +6,18 @@ from dataclasses import dataclass
 
 from pyglm import glm
 
-from playhall.games.atwar.model import State
+from playhall.games.atwar.model import AtWarEvent, State
 from playhall.games.atwar.world import BORDERS, TERRITORIES
 from playhall_client.colour import WHITE, Colour
-from playhall_client.games.atwar.director import DICE_SECONDS, Director, Moment, Throw
+from playhall_client.director import Moment
+from playhall_client.games.atwar.timing import DICE_SECONDS, AtWarDirector, Throw, throw_on_show
 from playhall_client.gl import mesh
-from playhall_client.gl.batch import FLAT, GLOW, HALO, Batch, Material
+from playhall_client.gl.arcs import Arcs, along
+from playhall_client.gl.batch import FLAT, Batch
 from playhall_client.gl.earth import EAST, NORTH, earth, place
 from playhall_client.gl.mesh import Triple
 from playhall_client.gl.outlines import Outlines
-from playhall_client.motion import approach, clamp, ease_both, ease_out, hump, presence
+from playhall_client.motion import approach, ease_both, hump, presence
 from playhall_client.ui import theme
 
 WIDTH, HEIGHT, DEPTH = 23 * EAST, 0.62, 11.5 * NORTH
@@ -28,7 +30,6 @@ BOUNDARY = Colour.hex("#020613", 0.62)
 ATTACK = Colour.hex("#ff5d5d")
 MOVE = Colour.hex("#8ff3ff")
 
-_BEAM = Material(lit=False)
 _SITES = {code: place(t.latitude, t.longitude) for code, t in TERRITORIES.items()}
 
 CORNERS = [
@@ -56,20 +57,8 @@ class Board:
         self._ground = [earth(), _boundaries()]
         self._connectors = Batch(mesh.plane(), FLAT)
         self._tiles = Batch(mesh.slab(WIDTH, HEIGHT, DEPTH, BEVEL))
-        self._beams = Batch(mesh.cylinder(6), _BEAM)
-        self._tokens = Batch(mesh.sphere(10), _BEAM)
-        self._outlines = Outlines()
-        self._waves = Batch(mesh.ring(0.88), GLOW)
-        self._halos = Batch(mesh.plane(), HALO)
-        self._moving = [
-            self._connectors,
-            self._tiles,
-            self._beams,
-            self._tokens,
-            self._outlines,
-            self._waves,
-            self._halos,
-        ]
+        self._outlines, self._arcs = Outlines(), Arcs()
+        self._moving = [self._connectors, self._tiles, self._outlines, *self._arcs.batches]
 
     def top(self, code: str) -> glm.vec3:
         """The middle of a tile's upper face."""
@@ -81,7 +70,9 @@ class Board:
             for code, top in self._tops.items()
         }
 
-    def build(self, director: Director, lit: Highlights, time: float, dt: float) -> list[Batch]:
+    def build(
+        self, director: AtWarDirector, lit: Highlights, time: float, dt: float
+    ) -> list[Batch]:
         for batch in self._moving:
             batch.clear()
         state = director.shown
@@ -92,9 +83,9 @@ class Board:
             self._edge(code, lit, accent, pulse=0.5 + 0.5 * math.sin(5 * time))
         self._connect(lit.source or lit.hovered)
         if lit.source and lit.hovered and lit.hovered in lit.targets:
-            self._arc(lit.source, lit.hovered, accent, 1, 0.06)
-        if director.throw:
-            self._assault(director.throw)
+            self._arcs.arrow(self._tops[lit.source], self._tops[lit.hovered], accent, 0.06)
+        if throw := throw_on_show(director):
+            self._assault(throw)
         for moment in director.moments:
             self._trace(moment)
         return [*self._ground, *self._moving]
@@ -144,54 +135,35 @@ class Board:
         colour = self._colour(roll["seat"]).lighter(0.45)
         reach = ease_both(throw.age / 0.36)
         thickness = 0.13 * presence(throw.age + 1, DICE_SECONDS, 0.4)
-        self._arc(roll["source"], roll["target"], colour, reach, thickness)
+        source, target = self._tops[roll["source"]], self._tops[roll["target"]]
+        self._arcs.arrow(source, target, colour, thickness, reach)
         if not throw.landed:
-            self._halos.add(self._along(roll["source"], roll["target"], reach), 2.6, colour)
+            self._arcs.halos.add(along(source, target, reach), 2.6, colour)
 
-    def _trace(self, moment: Moment) -> None:
-        event, age = moment.event, moment.age
+    def _trace(self, moment: Moment[AtWarEvent]) -> None:
+        event, age, arcs, tops = moment.event, moment.age, self._arcs, self._tops
         if event["type"] == "reinforced":
-            self._wave(event["territory"], WHITE.faded(0.7), age / 0.5, 2.6)
+            arcs.wave(tops[event["territory"]], WHITE.faded(0.7), age / 0.5, 2.6)
         elif event["type"] == "rolled":
-            for code, lost in (
-                (event["source"], event["attacker_lost"]),
-                (event["target"], event["defender_lost"]),
-            ):
+            losses = {
+                event["source"]: event["attacker_lost"],
+                event["target"]: event["defender_lost"],
+            }
+            for code, lost in losses.items():
                 if lost and age < 0.45:
-                    flash = ATTACK.faded(1 - age / 0.45)
-                    self._halos.add(self._tops[code] + glm.vec3(0, 1, 0.6), 4.5, flash)
+                    arcs.halos.add(
+                        tops[code] + glm.vec3(0, 1, 0.6), 4.5, ATTACK.faded(1 - age / 0.45)
+                    )
         elif event["type"] == "conquered" or event["type"] == "moved":
             colour = self._colour(event["seat"]).lighter(0.55)
             if event["type"] == "conquered":
-                self._wave(event["target"], colour, age / 0.9, 7.5)
+                arcs.wave(tops[event["target"]], colour, age / 0.9, 7.5)
             for number in range(event["armies"]):
-                if 0 < (progress := (age - 0.09 * number) / MARCH_SECONDS) < 1:
-                    at = self._along(event["source"], event["target"], ease_both(progress))
-                    self._tokens.add(at, 0.46, colour)
-                    self._halos.add(at, 1.8, colour.faded(0.8))
-
-    def _wave(self, code: str, colour: Colour, progress: float, reach: float) -> None:
-        if progress < 1:
-            centre = self._tops[code] + glm.vec3(0, 0.05, 0)
-            self._waves.add(centre, reach * ease_out(progress), colour.faded(1 - progress))
-
-    def _arc(
-        self, source: str, target: str, colour: Colour, reach: float, thickness: float
-    ) -> None:
-        if thickness <= 0:
-            return
-        points = [self._along(source, target, 0.12 + 0.76 * reach * n / 14) for n in range(15)]
-        for n in range(1, len(points)):
-            self._beams.add_between(points[n - 1], points[n], thickness * (0.5 + n / 14), colour)
-        self._tokens.add(points[-1], 3 * thickness, colour)
-
-    def _along(self, source: str, target: str, progress: float) -> glm.vec3:
-        start, end = self._tops[source], self._tops[target]
-        rise = clamp(0.28 * glm.distance(start, end), 1.0, 2.2) * hump(progress)
-        return start + (end - start) * progress + glm.vec3(0, 0.1 + rise, 0)
+                progress = ease_both((age - 0.09 * number) / MARCH_SECONDS)
+                arcs.spark(tops[event["source"]], tops[event["target"]], colour, progress)
 
 
-def _jolt(moment: Moment, code: str) -> float:
+def _jolt(moment: Moment[AtWarEvent], code: str) -> float:
     """How far this event has raised or sunk the tile."""
     event = moment.event
     if event["type"] == "reinforced" and event["territory"] == code:

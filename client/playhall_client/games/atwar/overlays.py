@@ -4,18 +4,20 @@ import math
 from functools import lru_cache
 
 from playhall.games.atwar import combat
-from playhall.games.atwar.model import State
+from playhall.games.atwar.model import AtWarEvent, State
 from playhall_client.colour import WHITE, Colour
+from playhall_client.director import Moment
 from playhall_client.games.atwar.board import ATTACK, Board
-from playhall_client.games.atwar.director import DICE_SECONDS, MOMENT_SECONDS, Moment, Throw
+from playhall_client.games.atwar.timing import DICE_SECONDS, Throw
 from playhall_client.geometry import Rect
 from playhall_client.gl.camera import Lens
-from playhall_client.motion import ease_out, presence
+from playhall_client.motion import presence
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.die import draw_die
 from playhall_client.ui.painter import CENTRE, LEFT, RIGHT
+from playhall_client.ui.tally import draw_tally
 
 HELP_SIZE = (352, 106)
 PLAYERS_HEIGHT = 50
@@ -117,18 +119,15 @@ def draw_odds(ui: Ui, rect: Rect, attackers: int, defenders: int) -> None:
         paint.text(cell, outcome, theme.TINY, theme.MUTED, CENTRE)
 
 
-def draw_changes(ui: Ui, lens: Lens, board: Board, moments: list[Moment]) -> None:
+def draw_changes(ui: Ui, lens: Lens, board: Board, moments: list[Moment[AtWarEvent]]) -> None:
     """Each gain and loss of armies rises from its tile."""
     for moment in moments:
         for code, text, colour in _changes(moment):
             x, y = lens.project(board.top(code))
-            rect = Rect.around((x + 26, y + 4 - 22 * ease_out(moment.age / MOMENT_SECONDS)), 30, 20)
-            with ui.paint.faded(presence(moment.age + 0.3, MOMENT_SECONDS + 0.1, 0.35)):
-                ui.paint.fill(rect, colour, 10)
-                ui.paint.text(rect, text, theme.Style(15, "Bold"), theme.NIGHT, CENTRE)
+            draw_tally(ui, (x + 26, y + 4), text, colour, moment.age)
 
 
-def _changes(moment: Moment) -> list[tuple[str, str, Colour]]:
+def _changes(moment: Moment[AtWarEvent]) -> list[tuple[str, str, Colour]]:
     event = moment.event
     if event["type"] == "reinforced":
         return [(event["territory"], "+1", WHITE)]

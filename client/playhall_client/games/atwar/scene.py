@@ -1,16 +1,17 @@
 """Puts the board, its labels, the sidebar and the overlays together."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, cast
 
 from playhall.games.atwar import AtWar
-from playhall.games.atwar.model import State
+from playhall.games.atwar.model import AtWarEvent, State
 from playhall.protocol.messages import Snapshot, Update
 from playhall_client.games.atwar import overlays
 from playhall_client.games.atwar.board import CORNERS, MIDDLE, Board, Highlights
-from playhall_client.games.atwar.director import Director
 from playhall_client.games.atwar.labels import FLOATING_NEEDS, Labels
 from playhall_client.games.atwar.orders import Orders, choices, targets
 from playhall_client.games.atwar.sidebar import Sidebar
+from playhall_client.games.atwar.timing import AtWarDirector, suspense, throw_on_show
 from playhall_client.geometry import Point, Rect
 from playhall_client.gl.camera import Lens, Orbit
 from playhall_client.gl.earth import night_air
@@ -41,13 +42,13 @@ class AtWarScene(Scene):
         super().__init__(props, update)
         state = _RULES.load(update.view)
         self.orders = Orders(self.table, state)
-        self.director = Director(state)
+        self.director = AtWarDirector(state, suspense)
         self.board = Board(self.table.colour, state)
         self.camera = Orbit(
             target=MIDDLE, fov=20, pitch=58, pitch_limits=(30, 82), zoom_limits=(0.4, 1.4)
         )
         self._labels = Labels(self.table, self.board)
-        self._sidebar = Sidebar(props, self.orders)
+        self._sidebar = Sidebar(props, self.orders, self.director)
         self._banner = TurnBanner()
         self._focused: str | None = None
 
@@ -57,7 +58,7 @@ class AtWarScene(Scene):
         if isinstance(update, Snapshot):
             self.director.jump(state)
         else:
-            self.director.add(update.events, state)
+            self.director.add(cast(Sequence[AtWarEvent], update.events), state, update.step)
 
     @property
     def settled(self) -> bool:
@@ -69,7 +70,7 @@ class AtWarScene(Scene):
 
     def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
         self.orders.advance(ui.dt)
-        self.director.advance(ui.dt)
+        self.director.advance(ui.dt, hurry=self.director.behind)
         state, pointer = self.director.shown, ui.surface(area)
         layout = self._panels(ui, area, state)
 
@@ -101,7 +102,7 @@ class AtWarScene(Scene):
         head = area.cut_top(help_height, 4)
         if head.w >= help_width + theme.GAP + width:
             overlays.draw_help(ui, head.cut_left(help_width, theme.GAP))
-        elif not (self.director.throw or (self.orders.source and state.phase == "attack")):
+        elif not (throw_on_show(self.director) or (self.orders.source and state.phase == "attack")):
             overlays.draw_help(ui, head.copy().cut_left(help_width))
         strips, banner = head.centred(width), area.centre if head.x == area.x else head.centre
         return _Layout(area, strips.cut_top(height), strips.cut_bottom(height), banner)
@@ -118,7 +119,7 @@ class AtWarScene(Scene):
         return Highlights(hovered, choices=choices(state) if self.table.my_move else ())
 
     def _overlays(self, ui: Ui, layout: _Layout, state: State, lit: Highlights) -> None:
-        table, throw = self.table, self.director.throw
+        table, throw = self.table, throw_on_show(self.director)
         if not self.camera.at_home:
             corner = layout.board.copy().cut_right(36).centred(h=36)
             ui.paint.glass(corner, theme.RADIUS)

@@ -8,11 +8,12 @@ from playhall.games.atwar.model import Phase, State
 from playhall.games.atwar.world import TERRITORIES, continent_bonus
 from playhall_client.colour import Colour
 from playhall_client.games.atwar.orders import Orders, choices
+from playhall_client.games.atwar.timing import AtWarDirector
 from playhall_client.geometry import Rect
 from playhall_client.log import Tone
 from playhall_client.scene import Props
 from playhall_client.ui import theme
-from playhall_client.ui.chat import BOX_HEIGHT, log_view
+from playhall_client.ui.chat import talk_panel
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import PLAIN, PRIMARY, button, segments
 from playhall_client.ui.painter import CENTRE, RIGHT
@@ -31,7 +32,8 @@ _MOVE_SIZES = {False: "×1", True: "×3"}
 
 
 class Sidebar:
-    def __init__(self, props: Props, orders: Orders) -> None:
+    def __init__(self, props: Props, orders: Orders, director: AtWarDirector) -> None:
+        self._director = director
         self._chat, self._table, self._orders = props.chat, props.table, orders
 
     def draw_beside(self, ui: Ui, rect: Rect, state: State) -> None:
@@ -142,10 +144,7 @@ class Sidebar:
         )
 
     def _log(self, ui: Ui, rect: Rect) -> None:
-        inside = ui.panel(rect, 10).inset(2, 0)
-        entry = inside.cut_bottom(BOX_HEIGHT, 6)
-        log_view(ui, "log", inside, self._table.log, INKS, self._table.colour)
-        self._chat.draw(ui, entry)
+        talk_panel(ui, rect, self._table, self._chat, self._director.unshown_step, INKS)
 
     def _buttons(self, ui: Ui, row: Rect, state: State) -> None:
         orders = self._orders

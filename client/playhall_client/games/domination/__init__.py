@@ -1,0 +1,19 @@
+"""World DOM-ination in the window."""
+
+from pathlib import Path
+
+from playhall_client.colour import Colour
+from playhall_client.games.domination.words import HELP, narrate
+from playhall_client.look import Look
+
+COLOURS = (Colour.hex("#ffb81f"), Colour.hex("#a98bff"))
+
+LOOK = Look(
+    blurb="Three actions a turn. Spread over the map, and stake your armies on a single throw.",
+    scene="playhall_client.games.domination.scene:DominationScene",
+    narrate=narrate,
+    help=HELP,
+    poster=Path(__file__).parent / "poster.jpg",
+    score_unit="squares",
+    colours=lambda options: COLOURS,
+)

@@ -1,0 +1,178 @@
+"""The board in 3D: panes of coloured glass over the map, with a pile of blocks on each."""
+
+import math
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from pyglm import glm
+
+from playhall.games.domination.model import DominationEvent, State
+from playhall_client.colour import WHITE, Colour
+from playhall_client.director import BuildUp, Moment
+from playhall_client.games.domination.timing import DominationDirector
+from playhall_client.gl import mesh
+from playhall_client.gl.arcs import Arcs
+from playhall_client.gl.batch import FLAT, Batch
+from playhall_client.gl.earth import earth, place
+from playhall_client.gl.mesh import Triple
+from playhall_client.gl.outlines import Outlines
+from playhall_client.motion import approach, ease_both, hump
+from playhall_client.ui import theme
+
+WEST, _, NORTH = place(74, -135)
+EAST, _, SOUTH = place(-52, 158)
+MIDDLE = ((WEST + EAST) / 2, 0, (NORTH + SOUTH) / 2)
+CORNERS = [(x, y, z) for x in (WEST - 0.2, EAST + 0.2) for y, z in ((1.2, NORTH), (0, SOUTH + 0.2))]
+
+HOSTILE = Colour.hex("#ff5d5d")
+FRIENDLY = Colour.hex("#8ff3ff")
+EMPTY = Colour.hex("#9fd4ff", 0.04)
+
+BLOCKS_SHOWN = 36
+_LAYER = ((0, 0), (1, 0), (0, 1), (1, 1), (-1, 0), (-1, 1))
+"""The places of one layer of a pile, in the order in which they fill."""
+
+
+@dataclass(frozen=True)
+class Highlights:
+    pointed: int | None = None
+    source: int | None = None
+    choices: Collection[int] = ()
+    """The squares that can act, or with a source, those that it can go to."""
+
+
+class Board:
+    def __init__(self, colour: Callable[[int], Colour], state: State) -> None:
+        self._colour, self._width = colour, state.width
+        self.cell = (
+            (EAST - WEST) / state.width,
+            (SOUTH - NORTH) * state.width / len(state.squares),
+        )
+        self._block = min(self.cell[0] / 7.4, self.cell[1] / 4.6)
+        self._tints = [self._tint(square.owner) for square in state.squares]
+        self._earth = earth()
+        self._panes, self._blocks = Batch(mesh.plane(), FLAT), Batch(mesh.slab(1, 0.8, 1, 0.12))
+        self._outlines, self._arcs = Outlines(), Arcs()
+        self._moving = [self._blocks, self._panes, self._outlines, *self._arcs.batches]
+
+    def at(self, square: int, across: float = 0.5, down: float = 0.5) -> glm.vec3:
+        """A point of a square, by fractions of its width and depth."""
+        row, column = divmod(square, self._width)
+        return glm.vec3(
+            WEST + (column + across) * self.cell[0], 0.03, NORTH + (row + down) * self.cell[1]
+        )
+
+    def boxes(self) -> dict[int, tuple[glm.vec3, Triple]]:
+        return {
+            n: (self.at(n), (self.cell[0], 0.05, self.cell[1])) for n in range(len(self._tints))
+        }
+
+    def build(
+        self, director: DominationDirector, lit: Highlights, time: float, dt: float
+    ) -> list[Batch]:
+        for batch in self._moving:
+            batch.clear()
+        state, pulse = director.shown, 0.5 + 0.5 * math.sin(4.5 * time)
+        for number, square in enumerate(state.squares):
+            blend = zip(self._tints[number], self._tint(square.owner), strict=True)
+            self._tints[number] = Colour(*(approach(now, goal, 8, dt) for now, goal in blend))
+            self._square(state, number, lit, pulse)
+            if square.owner is not None:
+                hop = sum(_hop(moment, number) for moment in director.moments)
+                lift = hop + 0.3 * (number == lit.source)
+                self._pile(number, square.armies, self._colour(square.owner), lift)
+        self._front_line(state, pulse)
+        if lit.source is not None and lit.pointed is not None and lit.pointed in lit.choices:
+            self._arcs.arrow(
+                self.at(lit.source), self.at(lit.pointed), _purpose(state, lit.pointed), 0.11
+            )
+        if director.latest and not director.latest.over:
+            self._build_up(director.latest)
+        for moment in director.moments:
+            self._aftermath(moment)
+        return [self._earth, *self._moving]
+
+    def _tint(self, owner: int | None) -> Colour:
+        return EMPTY if owner is None else self._colour(owner).lighter(0.04).faded(0.52)
+
+    def _square(self, state: State, number: int, lit: Highlights, pulse: float) -> None:
+        centre, size = self.at(number), (self.cell[0] - 0.36, self.cell[1] - 0.36)
+        tint = self._tints[number]
+        self._panes.add(
+            centre, (size[0], 1, size[1]), tint._replace(a=tint.a + 0.14 * (number == lit.pointed))
+        )
+        line, colour, glow = 0.045, tint.lighter(0.3)._replace(a=0.3 + tint.a), 0.0
+        if number == lit.source:
+            line, colour, glow = 0.16, WHITE, 0.9
+        elif number in lit.choices:
+            aiming = lit.source is not None
+            line, colour = (0.14, _purpose(state, number)) if aiming else (0.07, WHITE.faded(0.85))
+            glow = 0.35 + 0.5 * pulse * aiming
+        self._outlines.trace(centre, size, line, colour, glow)
+        if number == lit.pointed:
+            self._outlines.trace(centre, (size[0] - 0.5, size[1] - 0.5), 0.07, WHITE, 0.3)
+
+    def _pile(self, number: int, armies: int, colour: Colour, lift: float) -> None:
+        base, side = self.at(number, 0.34, 0.5), self._block
+        for n in range(min(armies, BLOCKS_SHOWN)):
+            layer, (across, down) = n // len(_LAYER), _LAYER[n % len(_LAYER)]
+            height = (0.4 + 0.8 * layer) * side + lift * (1 + 0.3 * layer)
+            at = base + glm.vec3(across * side * 1.06, height, down * side * 1.06)
+            self._blocks.add(at, side, colour.lighter(0.2 + 0.05 * layer), glow=0.1 + lift)
+
+    def _front_line(self, state: State, pulse: float) -> None:
+        """It glows wherever the two sides touch."""
+        for number in state.owned(0):
+            for other in state.neighbours(number):
+                if state.squares[other].owner == 1:
+                    middle = (self.at(number) + self.at(other)) / 2
+                    size = (
+                        (0.02, self.cell[1]) if abs(number - other) == 1 else (self.cell[0], 0.02)
+                    )
+                    self._outlines.trace(middle, size, 0.16, HOSTILE.lighter(0.15 * pulse), 1.0)
+
+    def _build_up(self, build_up: BuildUp[DominationEvent]) -> None:
+        event, progress = build_up.event, build_up.progress
+        if event["type"] == "recruited":
+            colour = self._colour(event["seat"])
+            for change in event["changes"]:
+                for n in range(min(change["gained"], 8)):
+                    fall = 1 - progress * progress
+                    at = self.at(change["square"], 0.34, 0.5) + glm.vec3(
+                        0, 1 + fall * (7 + 1.3 * n), 0
+                    )
+                    self._blocks.add(
+                        at, self._block * min(3 * progress, 1), colour, yaw=fall * n, glow=0.6
+                    )
+        elif event["type"] != "turn" and event["type"] != "resigned" and event["type"] != "ended":
+            source, target = self.at(event["source"]), self.at(event["target"])
+            colour = (
+                theme.GOLD
+                if event["type"] == "stole"
+                else self._colour(event["seat"]).lighter(0.45)
+            )
+            travel = ease_both(build_up.age / 0.3)
+            self._arcs.arrow(source, target, colour, 0.16, travel)
+            self._arcs.spark(source, target, colour, travel)
+            if event["type"] == "battle" and travel == 1:
+                flicker = 0.55 + 0.3 * math.sin(34 * build_up.age)
+                self._arcs.halos.add(target + glm.vec3(0, 2, 1.4), 7, HOSTILE.faded(flicker))
+
+    def _aftermath(self, moment: Moment[DominationEvent]) -> None:
+        event = moment.event
+        if event["type"] == "battle" or event["type"] == "stole" or event["type"] == "expanded":
+            owner = event["changes"][-1]["owner"]
+            colour = self._colour(event["seat"] if owner is None else owner).lighter(0.4)
+            reach = 5 if event["type"] == "expanded" else 11
+            self._arcs.wave(self.at(event["target"]), colour, moment.age / 0.8, reach)
+
+
+def _purpose(state: State, target: int) -> Colour:
+    return HOSTILE if state.squares[target].owner == 1 - state.seat else FRIENDLY
+
+
+def _hop(moment: Moment[DominationEvent], number: int) -> float:
+    event = moment.event
+    if event["type"] == "turn" or event["type"] == "resigned" or event["type"] == "ended":
+        return 0.0
+    return 0.45 * hump(moment.age / 0.3) * (event["changes"][-1]["square"] == number)

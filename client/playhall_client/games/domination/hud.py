@@ -1,0 +1,135 @@
+"""The panels round the board: the two players, the actions left, the odds, the log and the chat."""
+
+from playhall.games.domination.model import ACTIONS, State, square_name
+from playhall_client.colour import WHITE
+from playhall_client.games.domination.board import Highlights
+from playhall_client.games.domination.odds import draw_odds
+from playhall_client.games.domination.orders import Orders
+from playhall_client.games.domination.timing import DominationDirector
+from playhall_client.geometry import Rect
+from playhall_client.scene import Props
+from playhall_client.ui import theme
+from playhall_client.ui.chat import talk_panel
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import PRIMARY, button
+from playhall_client.ui.painter import CENTRE, LEFT, RIGHT
+
+OUTCOME_SECONDS = 2.8
+"""How long a battle's outcome stays on show, unless another is aimed."""
+
+_STANDINGS, _ADVICE, _BUTTON = 72, 76, 48
+
+
+class Hud:
+    def __init__(self, props: Props, orders: Orders, director: DominationDirector) -> None:
+        self._chat, self._table, self._orders, self._director = (
+            props.chat,
+            props.table,
+            orders,
+            director,
+        )
+
+    def draw(self, ui: Ui, area: Rect) -> tuple[Rect, Rect]:
+        """Returns the room that is left for the board, and the place for `advise`."""
+        if area.w < max(area.h, 700):
+            area = side = area.inset(theme.GAP)
+            end_turn = side.cut_bottom(_BUTTON, 6)
+            log = side.cut_bottom(max(96, min(area.h - 480, 240)), 6)
+        else:
+            area = area.inset(theme.MARGIN)
+            log = area.cut_right(max(256, ui.window.w / 5), theme.MARGIN)
+            end_turn = log.cut_bottom(_BUTTON, theme.GAP)
+        self._standings(ui, area.cut_top(_STANDINGS, 4).centred(640), self._director.shown)
+        talk_panel(ui, log, self._table, self._chat, self._director.unshown_step)
+        ui.paint.glass(end_turn, theme.RADIUS)
+        if button(ui, "end_turn", end_turn, "End Turn", finish=PRIMARY, enabled=self._orders.open):
+            self._orders.end_turn()
+        return area, area.cut_bottom(_ADVICE, 4).centred(640)
+
+    def advise(self, ui: Ui, rect: Rect, lit: Highlights) -> None:
+        """The battle that is being aimed, else the one just fought, else what to do."""
+        state, latest = self._director.shown, self._director.latest
+        inside = ui.panel(rect, 12)
+        aimed = lit.source is not None and lit.pointed in lit.choices
+        if (
+            aimed
+            and lit.source is not None
+            and lit.pointed is not None
+            and state.squares[lit.pointed].owner == 1 - state.seat
+        ):
+            draw_odds(
+                ui, inside, state.squares[lit.source].armies, state.squares[lit.pointed].armies
+            )
+        elif latest and latest.event["type"] == "battle" and latest.age < OUTCOME_SECONDS:
+            fight = latest.event
+            draw_odds(
+                ui,
+                inside,
+                fight["attackers"],
+                fight["defenders"],
+                fight["outcome"],
+                latest.progress,
+            )
+        else:
+            headline, detail = self._advice(state, lit)
+            lines = inside.centred(h=42)
+            ui.paint.text(lines.cut_top(23), headline, theme.STRONG, align=CENTRE)
+            ui.paint.text(lines, detail, theme.SMALL, theme.MUTED, CENTRE)
+
+    def _advice(self, state: State, lit: Highlights) -> tuple[str, str]:
+        table, latest = self._table, self._director.latest
+        if latest and latest.age < OUTCOME_SECONDS and not self._orders.open:
+            if latest.event["type"] == "stole":
+                return "A steal!", "The total win takes the weakest square beside it too."
+            if latest.event["type"] == "recruited":
+                return "New armies", "One for each square, sent to the front line."
+        if state.over or table.info.paused:
+            return ("The match is over" if state.over else "Paused"), ""
+        if state.seat not in table.mine:
+            return f"{table.cast.name(state.seat)} is playing", "The red line is the front."
+        if lit.source is None:
+            return (
+                "Choose a square with 2 armies or more",
+                "Click it, or use the arrow keys and Space.",
+            )
+        marching = state.squares[lit.source].armies - 1
+        return (
+            f"Send {marching} from {square_name(lit.source, state.width)} to a lit square",
+            "Point at an enemy to see the odds.",
+        )
+
+    def _standings(self, ui: Ui, rect: Rect, state: State) -> None:
+        paint, table = ui.paint, self._table
+        inside = ui.panel(rect, 10).inset(4, 0)
+        self._shares(ui, inside.cut_bottom(5, 6), state)
+        middle = inside.centred(104)
+        for seat, cell in enumerate((inside.cut_left((inside.w - middle.w) / 2, middle.w), inside)):
+            colour, align, moving = table.colour(seat), RIGHT if seat else LEFT, seat == state.seat
+            name = cell.cut_top(23)
+            paint.mark((name.cut_right if seat else name.cut_left)(14, 7).centre, 6.5, colour, seat)
+            text = (
+                f"{table.cast.whose(seat)} turn"
+                if moving and not state.over
+                else table.cast.name(seat)
+            )
+            paint.text(
+                name, text, theme.STRONG, colour.lighter(0.3) if moving else theme.MUTED, align
+            )
+            holding = f"{len(state.owned(seat))} squares · {state.armies(seat)} armies"
+            paint.text(cell, holding, theme.TINY, theme.MUTED, align)
+        pips = middle.cut_top(23).centred(60).columns(ACTIONS)
+        for n, pip in enumerate(pips):
+            left = ui.ease(f"action:{n}", n < state.actions_left, 10)
+            paint.icon(
+                pip.centre, "zap", 18, WHITE.faded(0.2).mixed(table.colour(state.seat), left)
+            )
+        actions = "1 action" if state.actions_left == 1 else f"{state.actions_left} actions"
+        paint.text(middle, f"{actions} left", theme.TINY, align=CENTRE)
+
+    def _shares(self, ui: Ui, bar: Rect, state: State) -> None:
+        """How much of the world each holds, from either end."""
+        ui.paint.fill(bar, WHITE.faded(0.12), 2.5)
+        for seat in (0, 1):
+            width = bar.w * ui.ease(f"share:{seat}", len(state.owned(seat)) / len(state.squares), 8)
+            piece = bar.copy().cut_right(width) if seat else bar.copy().cut_left(width)
+            ui.paint.fill(piece, self._table.colour(seat), 2.5)

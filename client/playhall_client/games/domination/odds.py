@@ -1,0 +1,63 @@
+"""A battle's chances as a bar. When it is fought, a needle runs along the bar and stops."""
+
+import math
+
+from playhall.games.domination import battle
+from playhall.games.domination.battle import Outcome
+from playhall_client.colour import WHITE, Colour
+from playhall_client.games.domination.words import OUTCOMES
+from playhall_client.geometry import Rect
+from playhall_client.motion import ease_out
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.painter import CENTRE
+
+COLOURS: dict[Outcome, Colour] = {
+    "total_win": theme.ACCENT,
+    "partial_win": Colour.hex("#b4ec8a"),
+    "draw": theme.MUTED,
+    "partial_loss": Colour.hex("#ffb27a"),
+    "total_loss": theme.RED,
+}
+SWEEPS = 2
+
+
+def draw_odds(
+    ui: Ui,
+    rect: Rect,
+    attackers: int,
+    defenders: int,
+    came: Outcome | None = None,
+    progress: float = 1,
+) -> None:
+    """With `came`, the needle is this far through its run."""
+    paint, chances = ui.paint, battle.chances(attackers, defenders)
+    bar = rect.cut_bottom(10, 6)
+    needle, under = needle_at(chances, came, progress) if came else (None, None)
+    room, start = bar.copy(), 0.0
+    for cell, (outcome, chance) in zip(rect.columns(len(chances)), chances.items(), strict=True):
+        colour = COLOURS[outcome]
+        with paint.faded(1 if under in (None, outcome) else 0.3):
+            if under == outcome and progress == 1:
+                paint.fill(cell.inset(0, -3), colour.faded(0.18), 8)
+            paint.text(cell.cut_top(21), f"{chance:.1%}", theme.HEADING, colour, CENTRE)
+            paint.text(cell, OUTCOMES[outcome], theme.TINY, align=CENTRE)
+            paint.fill(Rect(room.at(start, 0)[0] + 1, bar.y, bar.w * chance - 2, bar.h), colour, 3)
+        start += chance
+    if needle is not None:
+        paint.fill(Rect.around(bar.at(needle, 0.5), 5, 20), WHITE, 2.5)
+
+
+def needle_at(
+    chances: dict[Outcome, float], came: Outcome, progress: float
+) -> tuple[float, Outcome]:
+    """Where it is, and over which outcome. It goes to and fro, and slows into the one that came."""
+    order = list(chances)
+    rest = sum(chances[outcome] for outcome in order[: order.index(came)]) + chances[came] / 2
+    travelled = (SWEEPS + rest) * ease_out(progress)
+    at = abs(math.remainder(travelled, 2))
+    before = 0.0
+    for outcome in order:
+        if at <= (before := before + chances[outcome]):
+            return at, outcome
+    return at, order[-1]

@@ -1,0 +1,79 @@
+"""What a click or a key means."""
+
+import pygame
+
+from playhall.errors import Refused
+from playhall.games.domination.model import EndTurn, Send, State
+from playhall.games.domination.rules import able, check
+from playhall_client.games.domination.timing import DominationDirector
+from playhall_client.table import Table
+from playhall_client.ui.context import Ui
+
+STEERING = {
+    (-1, 0): (pygame.KSCAN_LEFT, pygame.KSCAN_A),
+    (1, 0): (pygame.KSCAN_RIGHT, pygame.KSCAN_D),
+    (0, -1): (pygame.KSCAN_UP, pygame.KSCAN_W),
+    (0, 1): (pygame.KSCAN_DOWN, pygame.KSCAN_S),
+}
+CHOOSE = (pygame.KSCAN_SPACE, pygame.KSCAN_RETURN, pygame.KSCAN_KP_ENTER)
+
+
+class Orders:
+    def __init__(self, table: Table, director: DominationDirector) -> None:
+        self.source: int | None = None
+        self.cursor: int | None = None
+        """Where the keyboard points, once it has been used."""
+        self._table, self._director = table, director
+        self._unanswered = False
+
+    @property
+    def open(self) -> bool:
+        """Each order depends on how the last one went, so the next waits until that is shown."""
+        return self._table.my_move and self._director.caught_up and not self._unanswered
+
+    def read_keys(self, ui: Ui) -> None:
+        state = self._director.shown
+        for (across, down), keys in STEERING.items():
+            if ui.pressed(*keys):
+                self.cursor = self._stepped(state, across, down)
+        if ui.pressed(*CHOOSE) and self.cursor is not None:
+            self.choose(self.cursor)
+        if ui.pressed(pygame.KSCAN_E):
+            self.end_turn()
+
+    def choose(self, square: int | None) -> None:
+        """`None` is a click off the board."""
+        state = self._director.shown
+        if square is None or square == self.source:
+            self.source = None
+        elif self.open:
+            try:
+                own = state.squares[square].owner == state.seat
+                if self.source is None or (own and square not in state.neighbours(self.source)):
+                    check(state, square)
+                    self.source = square
+                else:
+                    check(state, self.source, square)
+                    self._send(Send(source=self.source, target=square))
+            except Refused as refusal:
+                self._table.warn(str(refusal))
+
+    def end_turn(self) -> None:
+        if self.open:
+            self._send(EndTurn())
+
+    def _send(self, action: Send | EndTurn) -> None:
+        def answered(refusal: Exception | None) -> None:
+            self._unanswered = False
+            if refusal:
+                self._table.warn(str(refusal))
+
+        self.source, self._unanswered = None, True
+        self._table.act(action.model_dump(), answered)
+
+    def _stepped(self, state: State, across: int, down: int) -> int:
+        """The first press only shows the cursor, on a square that can act."""
+        if self.cursor is None:
+            return next(iter(able(state)), 0) if self.source is None else self.source
+        square = self.cursor + across + down * state.width
+        return square if square in state.neighbours(self.cursor) else self.cursor

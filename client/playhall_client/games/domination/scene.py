@@ -1,0 +1,141 @@
+"""Puts the board, its numbers and the panels together."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from playhall.games.domination import Domination
+from playhall.games.domination.model import DominationEvent, square_name
+from playhall.games.domination.rules import able
+from playhall.protocol.messages import Snapshot, Update
+from playhall_client.colour import BLACK, WHITE
+from playhall_client.games.domination.board import CORNERS, HOSTILE, MIDDLE, Board, Highlights
+from playhall_client.games.domination.hud import Hud
+from playhall_client.games.domination.orders import Orders
+from playhall_client.games.domination.timing import DominationDirector, stages, suspense
+from playhall_client.geometry import Point, Rect
+from playhall_client.gl.camera import Lens, Orbit
+from playhall_client.gl.earth import night_air
+from playhall_client.gl.stage import Stage
+from playhall_client.motion import clamp
+from playhall_client.scene import Props, Scene
+from playhall_client.ui import theme
+from playhall_client.ui.banner import TurnBanner
+from playhall_client.ui.context import Ui
+from playhall_client.ui.painter import CENTRE
+from playhall_client.ui.tally import draw_tally
+
+_RULES = Domination()
+
+
+class DominationScene(Scene):
+    has_chat = True
+
+    def __init__(self, props: Props, update: Update) -> None:
+        super().__init__(props, update)
+        self._heard = state = _RULES.load(update.view)
+        self.director = DominationDirector(state, suspense)
+        self.orders = Orders(self.table, self.director)
+        self._board = Board(self.table.colour, state)
+        self._hud = Hud(props, self.orders, self.director)
+        self._banner = TurnBanner()
+        self._mouse: Point | None = None
+
+    def hear(self, update: Update) -> None:
+        before, self._heard = self._heard, _RULES.load(update.view)
+        self.orders.source = None
+        if isinstance(update, Snapshot):
+            self.director.jump(self._heard)
+            return
+        events = cast(Sequence[DominationEvent], update.events)
+        for event, state in zip(events, stages(before, events, self._heard), strict=True):
+            self.director.add([event], state, update.step)
+
+    @property
+    def settled(self) -> bool:
+        return self.director.settled
+
+    def cancel(self) -> bool:
+        selected, self.orders.source = self.orders.source, None
+        return selected is not None
+
+    def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
+        director, table = self.director, self.table
+        director.advance(ui.dt, hurry=max(table.info.speed, director.behind - 2))
+        ui.arrows_play = ui.live
+        self.orders.read_keys(ui)
+        focus, advice = self._hud.draw(ui, area)
+        # From higher up, a tall window has room for deeper squares.
+        camera = Orbit(target=MIDDLE, fov=22, pitch=72 if focus.w < 1.4 * focus.h else 52)
+        lens = camera.lens(CORNERS, focus, ui.window)
+        lit = self._point(ui, area, lens)
+        stage.draw(lens, night_air(lens.reach), self._board.build(director, lit, ui.time, ui.dt))
+        self._numbers(ui, lens)
+        self._tallies(ui, lens)
+        self._hud.advise(ui, advice, lit)
+        state = director.shown
+        if self.orders.open and self.orders.source is None and not state.ends:
+            text, colour = f"{table.cast.whose(state.seat)} turn", table.colour(state.seat)
+            self._banner.draw(
+                ui, (focus.centre[0], focus.y + 32), state.turn, text, colour, state.seat
+            )
+
+    def _point(self, ui: Ui, area: Rect, lens: Lens) -> Highlights:
+        orders, state, pointer = self.orders, self.director.shown, ui.surface(area)
+        under = lens.pick(pointer.at, self._board.boxes()) if pointer.at else None
+        if pointer.at and pointer.at != self._mouse:  # Whichever was used last does the pointing.
+            orders.cursor, self._mouse = None, pointer.at
+        if pointer.clicked:
+            orders.choose(under)
+        pointed = under if orders.cursor is None else orders.cursor
+        if orders.source is not None:
+            return Highlights(pointed, orders.source, state.neighbours(orders.source))
+        return Highlights(pointed, None, able(state) if orders.open else ())
+
+    def _numbers(self, ui: Ui, lens: Lens) -> None:
+        paint, board, state = ui.paint, self._board, self.director.shown
+        for number, square in enumerate(state.squares):
+            (left, top), (right, bottom) = (
+                lens.project(board.at(number, n, n)) for n in (0.05, 0.95)
+            )
+            name, depth = square_name(number, state.width), bottom - top
+            centre = lens.project(board.at(number))
+            ui.touch(
+                f"square:{name}", Rect.around(centre, abs(right - left) / 2, depth / 2), solid=False
+            )
+            paint.text(
+                Rect(left + 4, top + 2, 30, 14),
+                name,
+                theme.Style(12, "SemiBold"),
+                WHITE.faded(0.55),
+            )
+            if square.owner is not None:
+                style = theme.Style(2 * round(clamp(depth * 0.4, 20, 44) / 2), "Bold")
+                text = str(square.armies)
+                plate = Rect.around(
+                    lens.project(board.at(number, 0.78, 0.55)),
+                    max(paint.width(text, style) + 10, style.size),
+                    style.size,
+                )
+                paint.fill(plate, BLACK.faded(0.6), style.size / 3)
+                paint.text(plate, text, style, align=CENTRE)
+                if paint.marks:
+                    paint.mark(plate.at(1, 0), 5.5, self.table.colour(square.owner), square.owner)
+
+    def _tallies(self, ui: Ui, lens: Lens) -> None:
+        for moment in self.director.moments:
+            event, notes = moment.event, {}
+            if event["type"] == "recruited":
+                notes = {c["square"]: (f"+{c['gained']}", WHITE) for c in event["changes"]}
+            elif event["type"] == "stole":
+                notes = {event["target"]: ("Stolen!", theme.GOLD)}
+            elif event["type"] == "battle":
+                lost = (
+                    c
+                    for c in event["changes"]
+                    if c["gained"] < 0 and event["outcome"].endswith("loss")
+                )
+                notes = {c["square"]: (f"−{-c['gained']}", HOSTILE.lighter(0.15)) for c in lost}
+            for square, (text, colour) in notes.items():
+                draw_tally(
+                    ui, lens.project(self._board.at(square, 0.75, 0.2)), text, colour, moment.age
+                )

@@ -1,0 +1,18 @@
+"""Mini Kale in the window."""
+
+from pathlib import Path
+
+from playhall_client.games.kale.clubs import KITS
+from playhall_client.games.kale.words import HELP, narrate
+from playhall_client.look import Look
+
+LOOK = Look(
+    blurb="Tabletop football: roll the die, walk to the ball and shoot. First to five goals wins.",
+    scene="playhall_client.games.kale.scene:KaleScene",
+    setup="playhall_client.games.kale.menu:KaleMenu",
+    narrate=narrate,
+    help=HELP,
+    poster=Path(__file__).parent / "poster.jpg",
+    score_unit="goals",
+    colours=lambda options: [KITS[options[side]].shirt for side in ("home", "away")],
+)

@@ -1,0 +1,128 @@
+"""Puts the table top, the controls and the glass together."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
+
+from playhall.games.kale import Kale
+from playhall.games.kale.model import KaleEvent, State
+from playhall.games.kale.pitch import Point
+from playhall.protocol.messages import Snapshot, Update
+from playhall_client.director import BuildUp
+from playhall_client.games.kale.clubs import GLASS, GOLD
+from playhall_client.games.kale.controls import Controls
+from playhall_client.games.kale.guides import draw_guides
+from playhall_client.games.kale.hud import Hud, lay_out
+from playhall_client.games.kale.menu import MatchOver
+from playhall_client.games.kale.table_top import TableTop
+from playhall_client.games.kale.timing import KaleDirector, ball_at, suspense
+from playhall_client.games.kale.walker import Walker
+from playhall_client.geometry import Rect
+from playhall_client.gl.stage import Stage
+from playhall_client.motion import approach, ease_out, presence
+from playhall_client.scene import Props, Scene
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.painter import CENTRE
+
+GOAL_TUNE = (523.3, 659.3, 784.0, 1046.5)
+GLIDE = 24.0
+"""How quickly a piece follows its moves."""
+
+_RULES = Kale()
+
+
+class KaleScene(Scene):
+    def __init__(self, props: Props, update: Update) -> None:
+        super().__init__(props, update)
+        self._heard = state = _RULES.load(update.view)
+        self.director = KaleDirector(state, suspense, most_behind=200)  # A walk is many steps.
+        self.walker = Walker(self.table, state)
+        self.top, self._hud = TableTop(), Hud(props)
+        self.controls = Controls(self.table, self.walker, lambda: self._hud.say)
+        self.pieces, self.ball = list(state.players), state.ball
+        self._cheered: BuildUp[KaleEvent] | None = None
+
+    def hear(self, update: Update) -> None:
+        before, self._heard = self._heard, _RULES.load(update.view)
+        self.walker.hear(self._heard)
+        events = cast(Sequence[KaleEvent], update.events)
+        if isinstance(update, Snapshot):
+            self.director.jump(self._heard)
+        elif (shot := events[0])["type"] == "shot" and shot["scorer"] is not None:
+            # The ball lies in the net, under the new score, before all go back to their places.
+            players = list(before.players)
+            players[shot["seat"]] = (shot["stands"][0], shot["stands"][1])
+            ball = (shot["path"][-1][0], shot["path"][-1][1])
+            self.director.add(
+                [shot], replace(before, players=players, ball=ball, score=self._heard.score)
+            )
+            self.director.add(events[1:], self._heard)
+        else:
+            self.director.add(events, self._heard)
+
+    @property
+    def settled(self) -> bool:
+        return self.director.caught_up
+
+    def result_panel(self) -> Dialog:
+        return MatchOver(self.props)
+
+    def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
+        director, places = self.director, lay_out(area)
+        director.advance(ui.dt, hurry=max(self.table.info.speed, director.behind - 1))
+        may_play = self.table.my_move and director.caught_up and not self.walker.finished
+        state = self.walker.expected if director.caught_up else director.shown
+        showing = director.latest if director.latest and not director.latest.over else None
+        ui.arrows_play = ui.live
+
+        self._place_pieces(state, showing, ui.dt)
+        self.top.draw(
+            stage, places.pitch, ui.window, state.pitch, state.clubs, self.pieces, self.ball
+        )
+        self._mark_pieces(ui)
+        if not showing and not state.over:
+            aim, destination = (
+                (self.controls.aim, self.controls.destination) if may_play else (None, None)
+            )
+            draw_guides(ui, self.top, state, self.pieces[state.seat], aim, destination)
+        if showing and showing.event["type"] == "goal":
+            self._celebrate(ui, showing, state)
+        rolling = bool(showing and showing.event["type"] == "shot")
+        buttons = self._hud.draw(ui, places, state, rolling=rolling, may_play=may_play)
+        pointer = ui.surface(area)
+        if may_play:
+            self.controls.read(ui, pointer, self.top.on_canvas(pointer.at), buttons)
+
+    def _place_pieces(self, state: State, showing: BuildUp[KaleEvent] | None, dt: float) -> None:
+        goals: list[Point] = list(state.players)
+        self.ball = state.ball
+        if showing and (shot := showing.event)["type"] == "shot":
+            goals[shot["seat"]] = (shot["stands"][0], shot["stands"][1])
+            self.ball = ball_at(shot["path"], showing.age, scored=shot["scorer"] is not None)
+        self.pieces = [
+            (approach(x, to_x, GLIDE, dt), approach(y, to_y, GLIDE, dt))
+            for (x, y), (to_x, to_y) in zip(self.pieces, goals, strict=True)
+        ]
+
+    def _mark_pieces(self, ui: Ui) -> None:
+        for seat, piece in enumerate(self.pieces if ui.paint.marks else ()):
+            ink = theme.NIGHT if self.table.colour(seat).brightness > 0.8 else theme.INK
+            ui.paint.mark(self.top.on_screen(piece), 7 * self.top.scale, ink, seat)
+
+    def _celebrate(self, ui: Ui, goal: BuildUp[KaleEvent], state: State) -> None:
+        assert goal.event["type"] == "goal"
+        if goal is not self._cheered:
+            self._cheered = goal
+            self.props.speaker.play(GOAL_TUNE)
+        say, paint = self._hud.say, ui.paint
+        rect = Rect.around(self.top.canvas.centre, 270, 124).moved(
+            0, 26 * (1 - ease_out(goal.age / 0.35))
+        )
+        with paint.faded(presence(goal.age, goal.seconds, 0.15)):
+            paint.glass(rect, 22, GLASS)
+            lines = rect.inset(10, 12)
+            paint.text(lines.cut_top(74), say["goal"], theme.Style(76, "Bold"), GOLD, CENTRE)
+            credit = say["own_goal"] if goal.event["own"] else state.clubs[goal.event["seat"]]
+            paint.text(lines, credit, theme.HEADING, align=CENTRE)

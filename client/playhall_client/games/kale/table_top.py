@@ -1,0 +1,85 @@
+"""The pitch and the pieces on it, seen from straight above."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from playhall.games.kale.pitch import BALL, CENTRE, HEIGHT, KEEPERS, PLAYER, WIDTH, Point
+from playhall_client.colour import BLACK, WHITE, Colour
+from playhall_client.games.kale.clubs import KITS, PAGE, TURFS, Kit
+from playhall_client.geometry import Rect
+from playhall_client.gl import mesh
+from playhall_client.gl.batch import SPOT, Atmosphere, Batch, Material
+from playhall_client.gl.camera import Lens
+from playhall_client.gl.stage import Stage
+
+_HERE = Path(__file__).parent
+_AIR = Atmosphere(fog=PAGE, zenith=Colour.hex("#0a1c2c"), vignette=0.22)
+_BALL_EDGE = Colour.hex("#10201a")
+
+
+class TableTop:
+    """After `draw`, it also converts between the canvas and the screen."""
+
+    def __init__(self) -> None:
+        self.canvas = Rect(0, 0, WIDTH, HEIGHT)
+        self._pitch = Batch(
+            mesh.plane(), Material(blend="glass", lit=False, surface=_HERE / "pitch.glsl")
+        )
+        self._discs = Batch(
+            mesh.plane(), Material(blend="glass", lit=False, surface=_HERE / "disc.glsl")
+        )
+        self._shadows = Batch(mesh.plane(), SPOT)
+
+    @property
+    def scale(self) -> float:
+        return self.canvas.w / WIDTH
+
+    def on_screen(self, point: Sequence[float]) -> Point:
+        return self.canvas.at(point[0] / WIDTH, point[1] / HEIGHT)
+
+    def on_canvas(self, point: Point | None) -> Point | None:
+        if point is None or not self.canvas.contains(point):
+            return None
+        return (point[0] - self.canvas.x) / self.scale, (point[1] - self.canvas.y) / self.scale
+
+    def draw(
+        self,
+        stage: Stage,
+        focus: Rect,
+        window: Rect,
+        pitch: str,
+        clubs: Sequence[str],
+        players: Sequence[Point],
+        ball: Point,
+    ) -> None:
+        scale = max(min(focus.w / WIDTH, focus.h / HEIGHT), 0.05)
+        self.canvas = Rect.around(focus.centre, WIDTH * scale, HEIGHT * scale)
+        batches = [self._pitch, self._shadows, self._discs]
+        for batch in batches:
+            batch.clear()
+        turf = TURFS[pitch]
+        self._pitch.add((0, 0, 0), (WIDTH, 1, HEIGHT), turf.surround, extra=turf.field[:3])
+        for club, keeper in zip(clubs, KEEPERS, strict=True):
+            self._piece(keeper, KITS[club])
+            self._disc(
+                keeper, 11.5, WHITE if KITS[club].shirt.brightness < 0.8 else KITS[club].trim
+            )
+            self._disc(keeper, 9.5, KITS[club].shirt)
+        for club, player in zip(clubs, players, strict=True):
+            self._piece(player, KITS[club])
+        self._shadow(ball, BALL)
+        self._disc(ball, BALL + 1, _BALL_EDGE)
+        self._disc(ball, BALL - 1, WHITE)
+        stage.draw(Lens.overhead((WIDTH, HEIGHT), self.canvas, window), _AIR, batches)
+
+    def _piece(self, at: Point, kit: Kit) -> None:
+        self._shadow(at, PLAYER)
+        self._disc(at, PLAYER, kit.trim)
+        self._disc(at, PLAYER - 4, kit.shirt)
+
+    def _shadow(self, at: Point, radius: float) -> None:
+        centre = (at[0] - CENTRE[0] + 2, 0, at[1] - CENTRE[1] + radius / 4)
+        self._shadows.add(centre, 4 * radius, BLACK.faded(1.3))
+
+    def _disc(self, at: Point, radius: float, colour: Colour) -> None:
+        self._discs.add((at[0] - CENTRE[0], 0, at[1] - CENTRE[1]), 2 * radius / 0.9, colour)

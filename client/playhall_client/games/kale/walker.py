@@ -1,0 +1,58 @@
+"""This window's own moves, shown before the server has answered. The server still decides."""
+
+from collections import deque
+from dataclasses import replace
+
+from playhall.errors import PlayhallError
+from playhall.games.kale.model import Move, Pass, Shoot, State
+from playhall.games.kale.pitch import Point, stepped, unit
+from playhall_client.table import Table
+
+
+class Walker:
+    def __init__(self, table: Table, state: State) -> None:
+        self._table = table
+        self._heard = state
+        self._unanswered: deque[Move] = deque()
+        self.finished = False
+        """Whether the shot or pass that ends the turn is on its way."""
+
+    @property
+    def expected(self) -> State:
+        """The latest state, with the moves that are still on their way made."""
+        state = self._heard
+        players = list(state.players)
+        for move in self._unanswered:
+            players[state.seat] = stepped(players[state.seat], move.dx, move.dy)
+        return replace(state, players=players, moves=state.moves + len(self._unanswered))
+
+    def hear(self, state: State) -> None:
+        if state.turn != self._heard.turn:
+            self._unanswered, self.finished = deque(), False
+        for _ in range(min(state.moves - self._heard.moves, len(self._unanswered))):
+            self._unanswered.popleft()
+        self._heard = state
+
+    def move(self, direction: Point) -> None:
+        ux, uy = unit(*direction)
+        move, turn_moves = (
+            Move(dx=ux * self._heard.step, dy=uy * self._heard.step),
+            self._unanswered,
+        )
+
+        def answered(refusal: PlayhallError | None) -> None:
+            if refusal and move in turn_moves:
+                turn_moves.remove(move)
+                self._table.warn(str(refusal))
+
+        turn_moves.append(move)
+        self._table.act(move.model_dump(), answered)
+
+    def finish(self, action: Shoot | Pass) -> None:
+        def answered(refusal: PlayhallError | None) -> None:
+            if refusal:
+                self.finished = False
+                self._table.warn(str(refusal))
+
+        self.finished = True
+        self._table.act(action.model_dump(), answered)

@@ -1,0 +1,121 @@
+"""All that the game says, in Turkish and in English."""
+
+from collections.abc import Mapping
+from typing import cast as as_type
+
+from playhall.game import Data, Event
+from playhall.games.kale.model import KaleEvent
+from playhall_client.log import Line
+from playhall_client.look import Cast
+
+LANGUAGES = {"tr": "TR", "en": "EN"}
+
+PHRASES = {
+    "label": ("TOP-DOWN / SIRA TABANLI FUTBOL", "TOP-DOWN / TURN-BASED FOOTBALL"),
+    "intro": (
+        "Zarı at, hamleni yap ve rakip kaleye şut çek. 5 gole ilk ulaşan takım maçı kazanır.",
+        "Roll the die, make your move and shoot at the other goal. The first team to 5 goals wins.",
+    ),
+    "home": ("Takımın", "Your team"),
+    "away": ("Rakip takım", "Opponent"),
+    "mode": ("Oyun modu", "Mode"),
+    "pitch": ("Saha rengi", "Pitch colour"),
+    "classic": ("Klasik yeşil", "Classic green"),
+    "night": ("Gece yeşili", "Night green"),
+    "computer": ("Bilgisayara karşı", "Against the computer"),
+    "easy": ("kolay", "easy"),
+    "hard": ("zor", "hard"),
+    "me": ("İki oyuncu, aynı ekran", "Two players, one screen"),
+    "open": ("Çevrim içi rakip", "Online opponent"),
+    "start": ("Maçı Başlat", "Start the match"),
+    "await_opponent": ("Rakip bekleniyor… (vazgeç)", "Waiting for an opponent… (cancel)"),
+    "await_owner": ("Oda sahibinin maçı başlatması bekleniyor.", "Waiting for the room’s owner."),
+    "turn": (
+        "{club} turu · Zar: {die} · Hareket {step}px · Vuruş {power}px",
+        "{club}’s turn · Die: {die} · Move {step}px · Shot {power}px",
+    ),
+    "playing": ("{name} oynuyor", "{name} is playing"),
+    "yours": ("Sıra sende", "Your turn"),
+    "moves": ("{count} hamle kaldı", "{count} moves left"),
+    "rolling": ("Top hareket ediyor", "The ball is moving"),
+    "paused": ("Duraklatıldı", "Paused"),
+    "goal": ("GOL!", "GOAL!"),
+    "own_goal": ("Kendi kalesine", "Own goal"),
+    "shoot": ("VUR", "SHOOT"),
+    "pass": ("PAS", "PASS"),
+    "too_far": ("Şut için topa yaklaş: halkanın içine gir.", "Get inside the ring to shoot."),
+    "no_moves": ("Hamlen kalmadı. Vur ya da pas geç.", "No moves are left. Shoot or pass."),
+    "help_one": (
+        "WASD / oklar: yürü · Q E: nişan · Boşluk: vur · X: pas",
+        "WASD / arrows: walk · Q E: aim · Space: shoot · X: pass",
+    ),
+    "help_two": (
+        "Sol: WASD, Q E, Boşluk, X · Sağ: oklar, virgül nokta, Enter, ⌫",
+        "Left: WASD, Q E, Space, X · Right: arrows, comma stop, Enter, ⌫",
+    ),
+    "help_pointer": (
+        "Yürümek için tıkla ya da sürükle. Halkanın içindeyken sürükle ve bırak: şut!",
+        "Click or drag to walk. Inside the ring, drag and let go to shoot.",
+    ),
+    "over": ("MAÇ BİTTİ", "FULL TIME"),
+    "wins": ("{club} kazandı!", "{club} win!"),
+    "draw": ("Berabere!", "A draw!"),
+    "new": ("Yeni Maç", "New match"),
+    "again": ("Rövanş", "Rematch"),
+    "shot": ("{club} şut çekti ({power}px)", "{club} shot ({power}px)"),
+    "passed": ("{club} pas geçti", "{club} passed"),
+    "resigned": ("{club} maçtan çekildi.", "{club} resigned."),
+}
+
+HELP = (
+    ("The aim", "Score five goals. The game speaks Turkish; its TR / EN switch changes that."),
+    (
+        "A turn",
+        "The die sets your stride (12 pixels a pip) and your power (58 a pip). Walk into the ring "
+        "round the ball, aim and shoot (VUR), or pass the turn (PAS). A shot strays up to 5°, "
+        "runs twice its power, and bounces off the walls and the keepers.",
+    ),
+    (
+        "Keys",
+        "WASD or the arrows walk, and set the aim. Q and E turn it. Space or Enter shoots, and X "
+        "passes. With two at one keyboard, the right-hand team has the arrows, comma and full "
+        "stop, Enter and Backspace.",
+    ),
+    (
+        "Pointer and touch",
+        "Click a spot to walk there. Outside the ring, a drag walks that way. Inside it, the "
+        "pointer aims, and a drag shoots when you let go.",
+    ),
+)
+
+
+def phrases(remembered: Data) -> Mapping[str, str]:
+    return _IN_ENGLISH if remembered.get("language") == "en" else _IN_TURKISH
+
+
+def narrate(happened: Event, view: Data, cast: Cast) -> Line | None:
+    event, say, clubs = as_type(KaleEvent, happened), phrases(cast.remembered), view["clubs"]
+    if event["type"] == "shot":
+        return Line(
+            say["shot"].format(club=clubs[event["seat"]], power=event["power"]), seat=event["seat"]
+        )
+    if event["type"] == "passed" or event["type"] == "resigned":
+        return Line(say[event["type"]].format(club=clubs[event["seat"]]), seat=event["seat"])
+    if event["type"] == "goal":
+        return Line(
+            f"{say['goal']} {score_line(clubs, event['score'])}", "highlight", event["seat"]
+        )
+    if event["type"] == "ended":
+        return Line(f"{say['over']}: {verdict(say, clubs, event['winner'])}", "highlight")
+    return None
+
+
+def score_line(clubs: list[str], score: list[int]) -> str:
+    return f"{clubs[0]} {score[0]} — {score[1]} {clubs[1]}"
+
+
+def verdict(say: Mapping[str, str], clubs: list[str], winner: int | None) -> str:
+    return say["draw"] if winner is None else say["wins"].format(club=clubs[winner])
+
+
+_IN_TURKISH, _IN_ENGLISH = ({key: both[n] for key, both in PHRASES.items()} for n in (0, 1))

@@ -1,0 +1,49 @@
+"""Curved arrows of light from one piece of a board to another, and what travels along them."""
+
+from itertools import pairwise
+
+from pyglm import glm
+
+from playhall_client.colour import Colour
+from playhall_client.gl import mesh
+from playhall_client.gl.batch import GLOW, HALO, Batch, Material
+from playhall_client.motion import clamp, ease_out, hump
+
+_BEAM = Material(lit=False)
+_PIECES = 14
+
+
+class Arcs:
+    def __init__(self) -> None:
+        self._beams, self._balls = Batch(mesh.cylinder(6), _BEAM), Batch(mesh.sphere(10), _BEAM)
+        self._waves, self.halos = Batch(mesh.ring(0.88), GLOW), Batch(mesh.plane(), HALO)
+        self.batches = [self._beams, self._balls, self._waves, self.halos]
+
+    def arrow(
+        self, start: glm.vec3, end: glm.vec3, colour: Colour, thickness: float, reach: float = 1
+    ) -> None:
+        if thickness > 0:
+            points = [
+                along(start, end, 0.12 + 0.76 * reach * n / _PIECES) for n in range(_PIECES + 1)
+            ]
+            for n, (a, b) in enumerate(pairwise(points), 1):
+                self._beams.add_between(a, b, thickness * (0.5 + n / _PIECES), colour)
+            self._balls.add(points[-1], 3 * thickness, colour)
+
+    def spark(self, start: glm.vec3, end: glm.vec3, colour: Colour, progress: float) -> None:
+        if 0 < progress < 1:
+            self._balls.add(at := along(start, end, progress), 0.46, colour)
+            self.halos.add(at, 1.8, colour.faded(0.8))
+
+    def wave(self, centre: glm.vec3, colour: Colour, progress: float, reach: float) -> None:
+        if progress < 1:
+            self._waves.add(
+                centre + glm.vec3(0, 0.05, 0),
+                reach * ease_out(progress),
+                colour.faded(1 - progress),
+            )
+
+
+def along(start: glm.vec3, end: glm.vec3, progress: float) -> glm.vec3:
+    rise = clamp(0.28 * glm.distance(start, end), 1.0, 2.2) * hump(progress)
+    return start + (end - start) * progress + glm.vec3(0, 0.1 + rise, 0)

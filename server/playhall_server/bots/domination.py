@@ -1,0 +1,54 @@
+"""World DOM-ination's bots."""
+
+from random import Random
+
+from playhall.game import Data
+from playhall.games.domination import Domination, battle
+from playhall.games.domination.model import State
+
+SQUARE = 3.0
+"""What a square is worth, in armies."""
+TO_THE_FRONT = 0.05
+"""What it is worth to bring one army up from behind the front."""
+SLIP = 0.3
+
+_RULES = Domination()
+
+
+def normal(view: Data, legal: list[Data], rng: Random) -> Data:
+    """Takes the action with the best expected gain, looking one action ahead."""
+    state = _RULES.load(view)
+    gains = [gain(state, a["source"], a["target"]) if a["type"] == "send" else 0.0 for a in legal]
+    best = max(gains)
+    if best <= 0:
+        return {"type": "end_turn"}
+    return rng.choice([action for action, worth in zip(legal, gains, strict=True) if worth == best])
+
+
+def easy(view: Data, legal: list[Data], rng: Random) -> Data:
+    """`normal`, but now and then it acts at random."""
+    return rng.choice(legal) if rng.random() < SLIP else normal(view, legal, rng)
+
+
+BOTS = {"easy": easy, "normal": normal}
+
+
+def gain(state: State, source: int, target: int) -> float:
+    """The expected change in the mover's lead, in squares and armies."""
+    attackers, square = state.squares[source].armies, state.squares[target]
+    if square.owner is None:
+        return SQUARE
+    if square.owner == state.seat:
+        useful = state.on_front(target) and not state.on_front(source)
+        return TO_THE_FRONT * (attackers - 1) if useful else 0.0
+    beyond = [state.squares[n] for n in state.neighbours(target)]
+    weakest = min((other.armies for other in beyond if other.owner == square.owner), default=0)
+    expected = 0.0
+    for outcome, chance in battle.chances(attackers, square.armies).items():
+        left = battle.after(outcome, attackers, square.armies)
+        theirs = -left.target - 2 * SQUARE if left.taken else left.target
+        worth = (left.source - attackers) + (square.armies - theirs)
+        if outcome == "total_win" and weakest:
+            worth += battle.STEAL * (2 * SQUARE + weakest + 1)
+        expected += chance * worth
+    return expected

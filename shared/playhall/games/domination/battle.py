@@ -1,0 +1,63 @@
+"""What can come of a battle, and how likely each outcome is."""
+
+from typing import Literal, NamedTuple
+
+Outcome = Literal["total_win", "partial_win", "draw", "partial_loss", "total_loss"]
+
+DRAW = 0.1
+STEAL = 0.5
+"""The share of total wins that also take a second square."""
+
+
+class After(NamedTuple):
+    source: int
+    target: int
+    taken: bool
+
+
+def chances(attackers: int, defenders: int) -> dict[Outcome, float]:
+    """Given the armies on the two squares. Only what can happen is listed, the best first."""
+    if defenders == 1:
+        return (
+            {"total_win": 1.0}
+            if attackers > 2
+            else {"total_win": 0.6, "draw": 0.2, "total_loss": 0.2}
+        )
+    odds = (attackers - 1) / (attackers - 1 + defenders)
+    win, loss = (1 - DRAW) * odds, (1 - DRAW) * (1 - odds)
+    if attackers == 2:  # One army cannot be halved.
+        return {"total_win": win, "draw": DRAW, "total_loss": loss}
+    return {
+        "total_win": win / 2,
+        "partial_win": win / 2,
+        "draw": DRAW,
+        "partial_loss": loss / 2,
+        "total_loss": loss / 2,
+    }
+
+
+def after(outcome: Outcome, attackers: int, defenders: int) -> After:
+    match outcome:
+        case "total_win":
+            return After(1, attackers - 1, taken=True)
+        case "partial_win":
+            return After(1, _half(attackers) - 1, taken=True)
+        case "draw":
+            return After(attackers, defenders, taken=False)
+        case "partial_loss":
+            return After(_half(attackers), _half(defenders), taken=False)
+        case "total_loss":
+            return After(1, defenders, taken=False)
+
+
+def decide(attackers: int, defenders: int, luck: float) -> Outcome:
+    """`luck` is from 0 up to 1, and the outcomes lie along it in order."""
+    *others, (last, _) = chances(attackers, defenders).items()
+    for outcome, chance in others:
+        if (luck := luck - chance) < 0:
+            return outcome
+    return last
+
+
+def _half(armies: int) -> int:
+    return (armies + 1) // 2

@@ -1,0 +1,47 @@
+"""The table, in the pixels of a 1000x600 canvas with y downward. Seat 0 defends the left goal."""
+
+from math import sqrt
+
+Point = tuple[float, float]
+
+WIDTH, HEIGHT = 1000, 600
+LEFT, RIGHT, TOP, BOTTOM = 45, 955, 45, 555
+CENTRE: Point = (500.0, 300.0)
+HALF_GOAL = 80
+
+BALL = 9
+PLAYER = 20
+MARGIN = 20
+STARTS: tuple[Point, Point] = ((250.0, 300.0), (750.0, 300.0))
+KEEPERS: tuple[Point, Point] = ((110.0, 300.0), (890.0, 300.0))
+
+STEP = 12
+POWER = 58
+"""Each is multiplied by the die."""
+REACH = 115
+"""How near the ball a player must be to shoot."""
+WINNING_GOALS = 5
+
+
+def distance(a: Point, b: Point) -> float:
+    dx, dy = b[0] - a[0], b[1] - a[1]
+    return sqrt(dx * dx + dy * dy)
+
+
+def unit(dx: float, dy: float) -> Point:
+    """Of any vector but zero. It is scaled first, so that its square cannot overflow or vanish."""
+    largest = max(abs(dx), abs(dy))
+    dx, dy = dx / largest, dy / largest
+    length = sqrt(dx * dx + dy * dy)
+    return dx / length, dy / length
+
+
+def stepped(start: Point, dx: float, dy: float) -> Point:
+    """Where a move ends: the margin stops it."""
+    x = min(max(start[0] + dx, LEFT + MARGIN), RIGHT - MARGIN)
+    return float(x), float(min(max(start[1] + dy, TOP + MARGIN), BOTTOM - MARGIN))
+
+
+def goal_of(seat: int) -> Point:
+    """The middle of the goal that this seat attacks."""
+    return (LEFT if seat else RIGHT), CENTRE[1]

@@ -1,0 +1,179 @@
+"""A turn: roll the die, walk, and shoot or pass."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import ClassVar
+
+from playhall.dice import Dice
+from playhall.errors import Refused
+from playhall.game import MAX_ACTIONS_PER_TURN, Data, Event, Game, Occasion, Result
+from playhall.games.kale import pitch
+from playhall.games.kale.model import (
+    FEW_MOVES,
+    LAST_TURN,
+    TURN_LIMIT,
+    KaleAction,
+    KaleEvent,
+    KaleOptions,
+    Move,
+    Pass,
+    Shoot,
+    State,
+)
+from playhall.games.kale.pitch import BALL, PLAYER, REACH, WINNING_GOALS, Point, distance, unit
+from playhall.games.kale.shot import RUN, WOBBLE, trace
+
+STEP_TOLERANCE = 0.01
+COMPASS = [unit(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
+_FAN = [Shoot(dx=x, dy=y) for x in range(-2, 3) for y in range(-2, 3) if 2 in (abs(x), abs(y))]
+
+WALK_A_BEAT = 650
+"""Pixels. A bot crosses the pitch in little more than a second, whatever its die."""
+BEATS = {"shot": 3.0, "goal": 1.4, "turn": 0.6, "passed": 0.5}
+
+
+class Kale(Game[KaleOptions, State, KaleAction]):
+    key = "kale"
+    title = "Mini Kale"
+    presets: ClassVar[Mapping[Occasion, Data]] = {"unattended": {"limit": True}}
+
+    def setup(self, options: KaleOptions, seats: int, dice: Dice) -> State:
+        seat = dice.table.below(2)
+        return State(
+            clubs=[options.home, options.away],
+            pitch=options.pitch,
+            most_moves=FEW_MOVES if options.moves else None,
+            limit=options.limit,
+            seat=seat,
+            die=dice.seat(seat).roll(),
+            aim=_toward(pitch.CENTRE, pitch.goal_of(seat)),
+        )
+
+    def to_move(self, state: State) -> int:
+        return state.seat
+
+    def turn(self, state: State) -> int:
+        return state.turn
+
+    def legal(self, state: State) -> list[KaleAction]:
+        """Eight ways to walk and one at the ball; sixteen ways to shoot and one at the goal."""
+        actions: list[KaleAction] = []
+        if can_move(state):
+            ux, uy = _toward(state.players[state.seat], state.ball)
+            actions += (Move(dx=ux * state.step, dy=uy * state.step), *_compass(state.step))
+        if in_reach(state):
+            ux, uy = _toward(state.ball, pitch.goal_of(state.seat))
+            actions += (Shoot(dx=ux, dy=uy), *_FAN)
+        return [*actions, Pass()]
+
+    def apply(self, state: State, action: KaleAction, dice: Dice) -> list[KaleEvent]:
+        if isinstance(action, Pass):
+            return [{"type": "passed", "seat": state.seat}, _pass_on(state, 1 - state.seat, dice)]
+        if not (action.dx or action.dy):
+            raise Refused("illegal", "A direction cannot be zero.")
+        return (
+            _move(state, action, dice) if isinstance(action, Move) else _shoot(state, action, dice)
+        )
+
+    def resign(self, state: State, seat: int, dice: Dice) -> list[KaleEvent]:
+        state.resigned = seat
+        return [{"type": "resigned", "seat": seat}, _finish(state)]
+
+    def result(self, state: State) -> Result | None:
+        return _result(state) if state.over else None
+
+    def beats(self, events: Sequence[Event]) -> float:
+        return sum(BEATS.get(e["type"], e.get("length", 0) / WALK_A_BEAT) for e in events)
+
+
+def in_reach(state: State) -> bool:
+    return distance(state.players[state.seat], state.ball) <= REACH
+
+
+def can_move(state: State) -> bool:
+    return state.most_moves is None or state.moves < state.most_moves
+
+
+@cache
+def _compass(step: int) -> list[Move]:
+    return [Move(dx=x * step, dy=y * step) for x, y in COMPASS]
+
+
+def _toward(start: Point, end: Point) -> Point:
+    return (1.0, 0.0) if start == end else unit(end[0] - start[0], end[1] - start[1])
+
+
+def _move(state: State, move: Move, dice: Dice) -> list[KaleEvent]:
+    if not can_move(state):
+        raise Refused("illegal", f"You have made your {state.most_moves} moves. Shoot or pass.")
+    length = distance((0, 0), (move.dx, move.dy))
+    if abs(length - state.step) > STEP_TOLERANCE:
+        raise Refused(
+            "illegal", f"With a {state.die}, a move is {state.step} long, not {length:.6g}."
+        )
+    ux, uy = state.aim = unit(move.dx, move.dy)
+    state.players[state.seat] = pitch.stepped(
+        state.players[state.seat], ux * state.step, uy * state.step
+    )
+    state.moves += 1
+    moved: KaleEvent = {"type": "moved", "seat": state.seat, "length": state.step}
+    if state.moves < MAX_ACTIONS_PER_TURN:
+        return [moved]
+    return [moved, _pass_on(state, 1 - state.seat, dice)]
+
+
+def _shoot(state: State, shoot: Shoot, dice: Dice) -> list[KaleEvent]:
+    seat = state.seat
+    if not in_reach(state):
+        away = distance(state.players[seat], state.ball)
+        raise Refused("illegal", f"You are {away:.0f} from the ball, and must be within {REACH}.")
+    ux, uy = unit(shoot.dx, shoot.dy)
+    state.players[seat] = pitch.stepped(state.ball, -ux * (BALL + PLAYER), -uy * (BALL + PLAYER))
+    aside = dice.seat(seat).uniform(-WOBBLE, WOBBLE)
+    path, scorer = trace(
+        state.ball, unit(ux - aside * uy, uy + aside * ux), float(RUN * state.power)
+    )
+    shot: KaleEvent = {
+        "type": "shot",
+        "seat": seat,
+        "power": state.power,
+        "stands": list(state.players[seat]),
+        "path": path,
+        "scorer": scorer,
+    }
+    if scorer is None:
+        state.ball = (path[-1][0], path[-1][1])
+        return [shot, _pass_on(state, 1 - seat, dice)]
+    state.score[scorer] += 1
+    state.ball, state.players = pitch.CENTRE, list(pitch.STARTS)
+    goal: KaleEvent = {
+        "type": "goal",
+        "seat": scorer,
+        "own": scorer != seat,
+        "score": list(state.score),
+    }
+    return [shot, goal, _pass_on(state, 1 - scorer, dice)]
+
+
+def _pass_on(state: State, seat: int, dice: Dice) -> KaleEvent:
+    level = state.score[0] == state.score[1]
+    out_of_time = state.limit and state.turn >= (LAST_TURN if level else TURN_LIMIT)
+    if WINNING_GOALS in state.score or out_of_time:
+        return _finish(state)
+    state.seat, state.turn, state.moves = seat, state.turn + 1, 0
+    state.die, state.aim = dice.seat(seat).roll(), _toward(state.ball, pitch.goal_of(seat))
+    return {"type": "turn", "seat": seat, "die": state.die}
+
+
+def _finish(state: State) -> KaleEvent:
+    state.over = True
+    return {"type": "ended", "winner": _result(state).winner}
+
+
+def _result(state: State) -> Result:
+    home, away = score = list(state.score)
+    if state.resigned is not None:
+        return Result(1 - state.resigned, score, state.turn)
+    return Result(
+        None if home == away else int(away > home), score, state.turn, WINNING_GOALS not in score
+    )

@@ -1,0 +1,75 @@
+"""The path of a shot. Each leg is swept whole, so the ball cannot skip a wall or a keeper."""
+
+from math import inf, sqrt
+from typing import NamedTuple
+
+from playhall.games.kale.pitch import (
+    BALL,
+    BOTTOM,
+    CENTRE,
+    HALF_GOAL,
+    KEEPERS,
+    LEFT,
+    PLAYER,
+    RIGHT,
+    TOP,
+    Point,
+)
+
+RESTITUTION = 0.75
+RUN = 2
+"""The ball runs this many times its power, less what bounces take."""
+WOBBLE = 0.08748866352592401
+"""The tangent of 5°: the most that a shot strays from its aim."""
+NET_DEPTH = 28
+
+_CONTACT = BALL + PLAYER
+
+
+class Path(NamedTuple):
+    points: list[list[float]]
+    """Each is x, y and the run that is left on leaving it. The last is where the ball stops."""
+    scorer: int | None
+
+
+def trace(start: Point, direction: Point, run: float) -> Path:
+    (x, y), (ux, uy) = start, direction
+    points = [[x, y, run]]
+    while True:
+        across, down = _to_wall(x, ux, LEFT, RIGHT), _to_wall(y, uy, TOP, BOTTOM)
+        to_keeper, keeper = min((_to_keeper(x, y, ux, uy, keeper), keeper) for keeper in KEEPERS)
+        leg = min(run, across, down, to_keeper)
+        x, y = x + ux * leg, y + uy * leg
+        if leg == run:
+            return Path([*points, [x, y, 0.0]], None)
+        run -= leg
+        if leg == across and abs(y - CENTRE[1]) <= HALF_GOAL:
+            return Path([*points, [x, y, run], _in_net(x, y, ux, uy)], 0 if ux > 0 else 1)
+        if leg == to_keeper:
+            nx, ny = (x - keeper[0]) / _CONTACT, (y - keeper[1]) / _CONTACT
+            into = ux * nx + uy * ny
+            ux, uy = ux - 2 * into * nx, uy - 2 * into * ny
+        else:
+            ux, uy = -ux if leg == across else ux, -uy if leg == down else uy
+        run *= RESTITUTION
+        points.append([x, y, run])
+
+
+def _to_wall(at: float, toward: float, low: float, high: float) -> float:
+    if not toward:
+        return inf
+    return max(((high - BALL if toward > 0 else low + BALL) - at) / toward, 0.0)
+
+
+def _to_keeper(x: float, y: float, ux: float, uy: float, keeper: Point) -> float:
+    dx, dy = keeper[0] - x, keeper[1] - y
+    along, aside = dx * ux + dy * uy, dx * uy - dy * ux
+    if along <= 0 or abs(aside) >= _CONTACT:
+        return inf
+    return max(along - sqrt(_CONTACT * _CONTACT - aside * aside), 0.0)
+
+
+def _in_net(x: float, y: float, ux: float, uy: float) -> list[float]:
+    inside = HALF_GOAL - BALL
+    y = min(max(y + uy * NET_DEPTH, CENTRE[1] - inside), CENTRE[1] + inside)
+    return [x + (NET_DEPTH if ux > 0 else -NET_DEPTH), y, 0.0]

@@ -1,0 +1,57 @@
+import random
+from types import SimpleNamespace
+
+import pytest
+
+from playhall.games.domination import battle
+from playhall.games.domination.model import square_name
+from playhall_client.games.domination.odds import needle_at
+from playhall_client.games.domination.timing import stages
+from playhall_server.bots.domination import normal
+from tests.shared.games.test_domination import STEAL, board, drawn, send
+from tests.support.driver import offline
+from tests.support.screen import layout_faults
+
+
+def test_a_step_is_shown_as_the_battle_then_the_steal_then_the_new_armies():
+    before, match = (board("a4 b1 b1 b9", steal=STEAL, actions=1) for _ in range(2))
+    states = stages(before.state, send(match), match.state)
+    boards = [drawn(SimpleNamespace(state=state)) for state in states]
+    assert boards[:3] == ["a1 a3 b1 b9", "a1 a3 a1 b9", "a1 a3 a4 b9"]
+
+
+def test_the_needle_stops_on_the_outcome_that_came():
+    for armies in ((5, 4), (2, 1), (40, 2), (3, 1)):
+        chances = battle.chances(*armies)
+        assert [needle_at(chances, came, 1)[1] for came in chances] == list(chances)
+
+
+@pytest.mark.graphics
+@pytest.mark.parametrize(("size", "squares"), [((1280, 720), "5x4"), ((420, 800), "6x6")])
+def test_a_battle_shows_its_odds_and_keeps_its_outcome_until_the_needle_stops(
+    window, size, squares
+):
+    driver, rng = (
+        offline(window, "domination", ["me", "me"], size, seed=4, options={"size": squares}),
+        random.Random(0),
+    )
+    while True:
+        view, step = driver.view, driver.table.update.step
+        order = normal(view, driver.table.update.legal, rng)
+        source, target = (view["squares"][order.get(end, 0)] for end in ("source", "target"))
+        if order["type"] == "send" and target["owner"] == 1 - view["seat"] and target["armies"] > 1:
+            break
+        driver.table.act(order)
+        driver.until(lambda step=step: driver.table.update.step > step)
+    driver.until(lambda: driver.scene.settled)
+    names = [square_name(order[end], view["width"]) for end in ("source", "target")]
+    driver.click(f"square:{names[0]}")
+    driver.point(f"square:{names[1]}")
+    odds = (source["armies"] - 1) / (source["armies"] - 1 + target["armies"])
+    driver.sees(f"{(0.45 if source['armies'] > 2 else 0.9) * odds:.1%}")
+    assert layout_faults(driver.page, driver.app.ui.window) == []
+    fight = f"{names[0]} ({source['armies']}) attacked {names[1]}"
+    driver.click(f"square:{names[1]}")
+    driver.until(lambda: not driver.scene.director.caught_up)
+    assert not driver.page.says(fight) and "end_turn" not in driver.page.widgets
+    driver.sees(fight)

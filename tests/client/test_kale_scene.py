@@ -1,0 +1,173 @@
+import math
+from itertools import count
+
+import numpy as np
+import pytest
+
+from playhall import Match
+from playhall.dice import key_from_seed
+from playhall.games.kale import Kale
+from playhall.games.kale.shot import trace
+from playhall.protocol.address import Address
+from playhall_client.errands import Create
+from playhall_client.games.kale import timing
+from playhall_client.games.kale.scene import GOAL_TUNE
+from playhall_client.games.kale.words import PHRASES
+from playhall_client.preferences import Preferences
+from playhall_client.sound import Speaker, synthesise
+from playhall_client.venue import Remote
+from tests.support.driver import offline
+from tests.support.screen import layout_faults
+from tests.support.slow_link import slow_link
+
+graphics = pytest.mark.graphics
+
+OPENINGS = (
+    Match.start(Kale(), Kale().parse_options({}), 2, key_from_seed(n)).state for n in count()
+)
+SEED = next(n for n, state in enumerate(OPENINGS) if (state.seat, state.die) == (0, 3))
+
+
+def hot_seat(window, size=(1280, 720), **more):
+    return offline(window, "kale", ["me", "me"], size, seed=SEED, **more)
+
+
+def settled(driver):
+    driver.step(3)
+    driver.until(lambda: driver.scene.walker.expected.moves == driver.view["moves"])
+    return driver.view["players"][driver.view["seat"]]
+
+
+def walk_into_the_ring(driver):
+    driver.click(driver.scene.top.on_screen((430, 300)))
+    driver.until(lambda: not driver.scene.controls.destination)
+    assert settled(driver) == pytest.approx([430, 300], abs=1)
+
+
+def test_the_ball_starts_at_four_times_the_power_and_slows_as_e_to_the_minus_2t():
+    path = trace((100, 100), (1, 0), 2 * 348).points
+    for seconds in (0.01, 0.5, 1.0):
+        x, _ = timing.ball_at(path, timing.RUN_UP_SECONDS + seconds, scored=False)
+        assert x - 100 == pytest.approx(2 * 348 * (1 - math.exp(-2 * seconds)), rel=0.01)
+    assert timing.ball_at(path, 9, scored=False) == (796, 100)
+
+
+@pytest.mark.parametrize("die", range(1, 7))
+def test_a_bot_walks_half_the_pitch_in_under_a_second(die):
+    beats = Kale().beats([{"type": "moved", "length": 12 * die}]) * math.ceil(455 / (12 * die))
+    assert 0.5 < 0.9 * beats < 1
+
+
+def test_the_goal_tune_rises_and_no_audio_device_is_no_error(monkeypatch, capfd):
+    wave = np.frombuffer(synthesise(GOAL_TUNE, 0.11, 1), np.int16)
+    notes = (wave[n * 4851 :][:4410] for n in range(4))
+    assert [10 * np.abs(np.fft.rfft(note)).argmax() for note in notes] == pytest.approx(
+        GOAL_TUNE, abs=10
+    )
+    monkeypatch.setenv("SDL_AUDIODRIVER", "none at all")
+    Speaker(Preferences()).play(GOAL_TUNE)
+    assert capfd.readouterr().err == ""
+
+
+@graphics
+def test_the_typeface_has_every_letter_that_the_game_uses(window):
+    faces = window().app.ui.paint.fonts.faces.values()
+    letters = set("çÇğĞıİöÖşŞüÜ—" + "".join(text for both in PHRASES.values() for text in both))
+    assert [c for face in faces for c in letters if not face.is_glyph_in_font(ord(c))] == []
+
+
+@graphics
+@pytest.mark.parametrize("size", [(1280, 720), (420, 800)])
+def test_from_the_menu_to_the_end_of_a_match_and_back(window, size):
+    driver = window(size)
+
+    def look(words):
+        driver.sees(words)
+        driver.step(5)
+        assert layout_faults(driver.page, driver.app.ui.window) == []
+
+    driver.click("game:kale")
+    driver.click("play")
+    look("TOP-DOWN / SIRA TABANLI FUTBOL")
+    for select, choice in (("home", "Fenerbahçe"), ("pitch", "night"), ("mode", "me")):
+        driver.click(select)
+        driver.click(f"{select}:{choice}")
+    driver.click("start")
+    look(" turu · Zar: ")
+    assert (driver.view["clubs"], driver.view["pitch"]) == (["Fenerbahçe", "Beşiktaş"], "night")
+    driver.click("language:en")
+    look("’s turn · Die: ")
+    driver.click("language:tr")
+    driver.click("back")
+    driver.click("resign")
+    look("kazandı!")
+    driver.click("new")
+    driver.sees("Maçı Başlat")
+
+
+@graphics
+def test_each_team_has_its_own_keys_and_a_held_key_repeats(window):
+    driver = hot_seat(window)
+    driver.press("RIGHT")
+    driver.press("w")
+    assert settled(driver) == [250, 264]
+    driver.key("d", down=True)
+    driver.step(8)
+    driver.key("d", down=False)
+    assert settled(driver)[0] >= 250 + 5 * 36
+    driver.press("x")
+    driver.until(lambda: driver.view["seat"] == 1)
+    driver.press("w")
+    driver.press("DOWN")
+    assert settled(driver) == [750, 300 + 12 * driver.view["die"]]
+
+
+@graphics
+def test_a_shot_from_afar_is_explained_and_the_next_turn_waits_for_the_ball(window):
+    driver = hot_seat(window)
+    driver.click("shoot")
+    driver.sees("topa yaklaş")
+    walk_into_the_ring(driver)
+    driver.key("q", down=True)
+    driver.key("q", down=False)
+    assert driver.scene.controls.aim[1] < -0.1
+    driver.press("SPACE")
+    driver.sees("Top hareket ediyor")
+    assert driver.view["seat"] == 1 and "shoot" not in driver.page.widgets
+    driver.find("shoot")
+    assert list(driver.scene.ball) == driver.view["ball"] and driver.view["ball"][1] < 300
+
+
+@graphics
+def test_a_drag_walks_outside_the_ring_and_shoots_inside_it(window):
+    driver = hot_seat(window, (420, 800))
+    driver.click("up")
+    assert settled(driver) == [250, 264]
+    driver.drag((100, 300), (100, 340))
+    assert settled(driver) == [250, 300]
+    walk_into_the_ring(driver)
+    driver.drag((200, 300), (200, 360))
+    driver.until(lambda: driver.view["seat"] == 1)
+    (start, bounce, *_) = driver.table.update.events[0]["path"]
+    assert bounce[1] == 546 and abs(bounce[0] - start[0]) < 25
+
+
+@graphics
+def test_your_own_move_is_drawn_before_the_server_has_heard_of_it(window, serve):
+    with slow_link(serve().port, 0.15) as port:
+        driver = window((420, 800))
+        driver.app.go(
+            Remote(Address.parse(f"127.0.0.1:{port}")), Create("kale", ["me", "me"], seed=SEED)
+        )
+        driver.find("shoot")
+        driver.app._network.pump = lambda: False  # However slow these frames are, no answer comes.
+        driver.press("d")
+        driver.step(2)
+        assert (
+            driver.scene.pieces[0][0] == pytest.approx(286, abs=1) and driver.table.update.step == 0
+        )
+        del driver.app._network.pump
+        assert settled(driver) == [286, 300] and driver.scene.walker.expected.players[0] == (
+            286,
+            300,
+        )
