@@ -1,12 +1,15 @@
 """The window's main loop, and which screen it shows."""
 
+import contextlib
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
 import pygame
 
-from playhall_client.errands import Errand
+from playhall.errors import Invalid
+from playhall.protocol.address import Address
+from playhall_client.errands import Errand, return_to_seat
 from playhall_client.gl import capture
 from playhall_client.gl.stage import QUALITIES, Quality, Stage
 from playhall_client.network import Network
@@ -14,11 +17,12 @@ from playhall_client.screens.arrival import Arrival
 from playhall_client.screens.home import HomeScreen
 from playhall_client.screens.lobby import LobbyScreen
 from playhall_client.screens.notices import Notice, draw_link_down
+from playhall_client.screens.replay import ReplayScreen
 from playhall_client.screens.screen import Screen
 from playhall_client.screens.table import TableScreen
 from playhall_client.shell import Shell
 from playhall_client.ui.context import Ui
-from playhall_client.venue import Venue
+from playhall_client.venue import Remote, Venue
 from playhall_client.window import SMALLEST_SIZE, Size, Window
 
 FRAME_SECONDS = 1 / 60
@@ -56,6 +60,14 @@ class App:
     def go(self, venue: Venue, errand: Errand | None) -> None:
         """Start somewhere other than home. If that fails, `run` raises the reason."""
         self.shell.show(Arrival(self.shell, venue, errand, fatal=True))
+
+    def go_back_to_seat(self) -> None:
+        """If the last run ended in the middle of a match on a server."""
+        if server := self.shell.preferences.seated_at:
+            self.shell.remember(seated_at=None)
+            with contextlib.suppress(Invalid):
+                venue = Remote(Address.parse(server))
+                self.shell.show(Arrival(self.shell, venue, return_to_seat, only_to_a_room=True))
 
     def run(self, screenshot: Screenshot | None = None) -> None:
         started = last = time.monotonic()
@@ -148,7 +160,10 @@ class App:
             elif visit.venue.offline and not visit.table:
                 shell.leave()
         visit = shell.visit
-        if visit and visit.table:
+        if shell.reel:
+            if not (isinstance(self.screen, ReplayScreen) and self.screen.reel is shell.reel):
+                self._switch(ReplayScreen(shell, shell.reel))
+        elif visit and visit.table:
             if not (isinstance(self.screen, TableScreen) and self.screen.table is visit.table):
                 self._switch(TableScreen(shell, visit, visit.table))
         elif visit and not self._arriving():
@@ -156,6 +171,7 @@ class App:
                 self._switch(LobbyScreen(shell, visit))
         elif self.screen is not self._home:
             self._switch(self._home)
+            self._home.refresh()
 
     def _switch(self, screen: Screen) -> None:
         self.screen.leave()

@@ -16,6 +16,7 @@ from playhall.errors import Invalid, PlayhallError, quote
 from playhall.game import AnyGame, Data
 from playhall.protocol.address import Address
 from playhall.remote import trust
+from playhall.replay import Replay
 from playhall.text import clean_name, printable
 from playhall.version import __version__
 from playhall_client import errands, tokens
@@ -24,6 +25,7 @@ from playhall_client.launch import Display, has_display, launch
 from playhall_client.local import Offline
 from playhall_client.look import find_installed, looks
 from playhall_client.preferences import Preferences
+from playhall_client.reel import Reel
 from playhall_client.venue import Remote, Venue
 from playhall_server.arguments import GameKey, Seats, Seed, Sets, read_options, read_seats
 from playhall_server.cli import commands as server_commands
@@ -73,7 +75,9 @@ def hall(
         print("There is no display, so here is a match between bots, in words.\n")
         game = find_game(next(iter(looks())))
         errand = errands.Create(game.key, errands.all_bots(game))
-        trio.run(lambda: commentate(Offline(BRISK_BOT_DELAY), "Watcher", errand, once=True))
+        trio.run(
+            lambda: commentate(Offline(BRISK_BOT_DELAY, saved=False), "Watcher", errand, once=True)
+        )
         print(NEXT_STEPS)
 
 
@@ -140,6 +144,18 @@ def join(
 
 
 @commands.command()
+def replay(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A .playhall replay.")],
+    size: Size = None,
+    fullscreen: Fullscreen = False,
+    screenshot: Screenshot = None,
+    after: After = 1.0,
+) -> None:
+    """Watch a replay."""
+    launch(_display(size, fullscreen, screenshot, after), reel=Reel(Replay.read(file)))
+
+
+@commands.command()
 def forget(address: Annotated[str, typer.Argument(metavar="ADDRESS")]) -> None:
     """Forget a server's certificate, and who you are there. The next visit is a first one."""
     where = Address.parse(address)
@@ -174,11 +190,11 @@ def _spectacle(
         game = find_game(what)
         bots = read_seats(seats, errands.all_bots(game))
         _check_offline(game, bots, options, people=())
-        return Offline(), errands.Create(game.key, bots, options, seed=seed, repeat=True)
+        return Offline(saved=False), errands.Create(game.key, bots, options, seed=seed, repeat=True)
     if seats or options or (seed is not None and not everything):
         raise Invalid("usage", "--seats, --set and --seed are for watching one game offline.")
     if everything:
-        return Offline(), errands.Tour([find_game(key) for key in looks()], seed)
+        return Offline(saved=False), errands.Tour([find_game(key) for key in looks()], seed)
     address = _address(what, password)
     if not address.code:
         raise Invalid("usage", f"Say which room to watch: {address.server}/CODE.")

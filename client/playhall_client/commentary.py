@@ -38,7 +38,12 @@ class _Commentator:
     def hear(self, message: Message | Status) -> None:
         match message:
             case RoomInfo():
-                if message.room not in self._rooms and message.phase == "waiting" and message.seats:
+                if (
+                    message.room not in self._rooms
+                    and message.phase == "waiting"
+                    and message.seats
+                    and not message.drawing
+                ):
                     self._say(Line(f"Room {message.room} is waiting for a match.", "notice"))
                 self._rooms[message.room] = message
             case Update():

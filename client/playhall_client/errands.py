@@ -24,11 +24,12 @@ class Create:
     seed: int | None = None
     start: bool = True
     repeat: bool = False
+    clock: float | None = None
 
     async def __call__(self, hall: Hall) -> Room:
         return await hall.create(
             self.game, self.seats, self.options, self.password, self.seed,
-            start=self.start, repeat=self.repeat,
+            start=self.start, repeat=self.repeat, clock=self.clock,
         )  # fmt: skip
 
 
@@ -69,6 +70,14 @@ class Tour:
                 pass
             await trio.sleep(BETWEEN_GAMES_SECONDS)
             last = room
+
+
+async def return_to_seat(hall: Hall) -> None:
+    """Go back into a running match in which this player's seat is waiting, if there is one."""
+    for listing in (await hall.lobby()).rooms:
+        if listing.phase == "playing" and hall.player in listing.away:
+            await hall.join(listing.code)
+            return
 
 
 def all_bots(game: AnyGame) -> list[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from playhall.errors import PlayhallError
 from playhall_client.errands import Errand
+from playhall_client.reel import Reel
 from playhall_client.venue import Venue
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
@@ -33,6 +34,7 @@ def launch(
     venue: Venue | None = None,
     errand: Errand | None = None,
     name: str | None = None,
+    reel: Reel | None = None,
 ) -> None:
     """Returns when the window has been closed."""
     from playhall_client.window import Window, no_opengl
@@ -54,6 +56,10 @@ def launch(
         try:
             if venue:
                 app.go(venue, errand)
+            elif reel:
+                app.shell.reel = reel
+            else:
+                app.go_back_to_seat()
             app.run(Screenshot(file, display.after) if file else None)
         finally:
             app.close()

@@ -1,17 +1,43 @@
-"""The real server, run inside this program: for offline play, and for Host a game."""
+"""The real server, run inside this program: for offline play, and for Host a game.
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from typing import Any
+Offline matches are stored in `offline/1`. A window that finds that in use takes `offline/2`.
+"""
+
+import itertools
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, closing
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import trio
 
 from playhall import remote
+from playhall.errors import Refused
 from playhall.files import home
+from playhall.protocol.address import Address
+from playhall.protocol.messages import Listing, PastMatch
+from playhall.replay import Replay
+from playhall_client import tokens
 from playhall_client.venue import Venue
+from playhall_server.archive import past_matches, to_replay
 from playhall_server.config import Settings, load_settings
 from playhall_server.hall import Hall
 from playhall_server.hosting import host
+from playhall_server.people import player_id
+from playhall_server.records import Summary
 from playhall_server.roster import Roster
 from playhall_server.server import open_server
+from playhall_server.store import SqliteStore, Store, StoreError
+
+T = TypeVar("T")
+
+OFFLINE_ROOMS = 100
+_OFFLINE_TOKEN = "offline".ljust(43, "-")
+"""It need not be secret: there is no port to show it at."""
+_OWN_HALL = Address.parse("hosted.invalid")
+"""What the host's own token is remembered under."""
+_folders_in_use = trio.Lock()
+"""A visit that is still closing must not look like another window."""
 
 
 class Offline(Venue):
@@ -20,21 +46,43 @@ class Offline(Venue):
     title = "Offline"
     offline = True
 
-    def __init__(self, bot_delay: float | None = None) -> None:
-        self._bot_delay = bot_delay
+    def __init__(
+        self, bot_delay: float | None = None, *, saved: bool = True, folder: Path | None = None
+    ) -> None:
+        """If it is not `saved`, nothing is written to disk."""
+        self._bot_delay, self._saved, self._folder = bot_delay, saved, folder
 
     @asynccontextmanager
     async def enter(self, name: str) -> AsyncIterator[remote.Hall]:
-        settings = _settings(port=0, exhibitions=False, bot_delay=self._bot_delay)
-        async with (
-            open_server(Hall(settings, roster=Roster(files=True))) as server,
-            remote.connect(server.dial, name=name) as hall,
-        ):
-            yield hall
+        settings = _settings(
+            port=0,
+            exhibitions=False,
+            clocks=False,
+            rooms_per_player=OFFLINE_ROOMS,
+            bot_delay=self._bot_delay,
+        )
+        async with _folders_in_use:
+            with closing(await trio.to_thread.run_sync(self._open_store)) as store:
+                async with (
+                    open_server(Hall(settings, roster=Roster(files=True)), store) as server,
+                    remote.connect(server.dial, name=name, token=_OFFLINE_TOKEN) as hall,
+                ):
+                    yield hall
+
+    def _open_store(self) -> Store:
+        if self._folder or not self._saved:
+            return SqliteStore(self._folder)
+        for number in itertools.count(1):
+            try:
+                return SqliteStore(home() / "offline" / str(number))
+            except StoreError as error:
+                if error.code != "store_in_use":
+                    raise
+        raise AssertionError("there is no end of numbers")
 
 
 class Hosted(Venue):
-    """Open to others for as long as the host stays in it."""
+    """Open to others for as long as the host stays in it. Its rooms are there again next time."""
 
     title = "Your hall"
     hosting = True
@@ -45,12 +93,65 @@ class Hosted(Venue):
     @asynccontextmanager
     async def enter(self, name: str) -> AsyncIterator[remote.Hall]:
         settings = _settings(port=self._port, data=home() / "hall", tls=True)
+        token = await trio.to_thread.run_sync(tokens.recall, _OWN_HALL, name)
         async with (
+            _folders_in_use,
             host(Hall(settings)) as hosted,
-            remote.connect(hosted.server.dial, name=name) as hall,
+            remote.connect(hosted.server.dial, name=name, token=token) as hall,
         ):
+            await trio.to_thread.run_sync(tokens.remember, _OWN_HALL, name, hall.token)
             self.invite = hosted.address
             yield hall
+
+
+class Shelf(NamedTuple):
+    """The offline matches of every folder that no other window is using, the latest first."""
+
+    unfinished: list[tuple[Path, Listing]]
+    finished: list[tuple[Path, PastMatch]]
+
+
+async def read_shelf() -> Shelf:
+    shelf = Shelf([], [])
+
+    def read(folder: Path, store: Store) -> None:
+        for blob in store.summaries().values():
+            try:
+                summary = Summary.read(blob)
+            except (ValueError, TypeError):  # The server sets it aside when it next starts.
+                continue
+            if summary.at_stake:
+                shelf.unfinished.append((folder, summary.listing))
+        shelf.finished.extend(
+            (folder, past) for past in past_matches(store, player_id(_OFFLINE_TOKEN))
+        )
+
+    for folder in sorted((home() / "offline").glob("[0-9]*")):
+        try:
+            await _with_store(folder, read)
+        except StoreError as error:
+            if error.code != "store_in_use":
+                raise
+    shelf.finished.sort(key=lambda entry: -entry[1].ended)
+    return shelf
+
+
+async def read_replay(folder: Path, match: str) -> Replay:
+    def read(_: Path, store: Store) -> Replay:
+        if recorded := store.match(match):
+            return to_replay(recorded)
+        raise Refused("no_match", "That match is no longer kept.")
+
+    return await _with_store(folder, read)
+
+
+async def _with_store(folder: Path, use: Callable[[Path, Store], T]) -> T:
+    def run() -> T:
+        with closing(SqliteStore(folder)) as store:
+            return use(folder, store)
+
+    async with _folders_in_use:
+        return await trio.to_thread.run_sync(run)
 
 
 def _settings(**fixed: Any) -> Settings:

@@ -61,8 +61,8 @@ class Log:
 
     def hear(self, said: Said) -> None:
         """The server repeats recent lines to someone who comes back. Each is kept once."""
-        if said.number > self._last_heard:
-            self._last_heard = said.number
+        if not said.number or said.number > self._last_heard:
+            self._last_heard = said.number or self._last_heard
             self.chats += said.player is not None
             self.add(line_of(said))
 

@@ -61,6 +61,8 @@ class Look:
     poster: Path | None = None
     """A picture of 16:9."""
     score_unit: str = ""
+    landmark: Callable[[Event], bool] = lambda event: event["type"] == "goal"
+    """Whether an event gets a mark on a replay's seek bar."""
     colours: Callable[[Data], Sequence[Colour]] = lambda options: SEAT_COLOURS
     """The colour of each seat or side, given a match's options."""
 

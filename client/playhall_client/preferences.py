@@ -39,6 +39,8 @@ class Preferences(BaseModel):
     """Whether each seat has a shape as well as a colour."""
     servers: list[str] = []
     """The latest first."""
+    seated_at: str | None = None
+    """The server on which a match is being played, for going back to it after a restart."""
     port: int = Field(default=DEFAULT_PORT, ge=0, lt=1 << 16)
     """For Host a game."""
     games: dict[str, dict[str, Any]] = {}

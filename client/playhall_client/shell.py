@@ -1,17 +1,23 @@
 """What every screen can reach: the settings, the hall that is being visited, dialogs and toasts."""
 
-from typing import Any
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any, TypeVar
 
 from playhall.errors import PlayhallError
 from playhall.game import Data
+from playhall.replay import Replay
 from playhall_client.network import Network
 from playhall_client.preferences import Preferences
+from playhall_client.reel import Reel
 from playhall_client.sound import Speaker
 from playhall_client.ui.dialog import Dialog
 from playhall_client.ui.toasts import Toasts
 from playhall_client.venue import Venue
 from playhall_client.visit import Visit
 from playhall_client.window import Window
+
+T = TypeVar("T")
 
 
 class Shell:
@@ -21,6 +27,8 @@ class Shell:
         self.toasts = Toasts()
         self.dialogs: list[Dialog] = []
         self.visit: Visit | None = None
+        self.reel: Reel | None = None
+        """The replay that is being shown, over whatever else is going on."""
         self.running = True
         self.preferences, fault = Preferences.load()
         self.name = name or self.preferences.name
@@ -43,6 +51,24 @@ class Shell:
 
     def memorise(self, game: str, **changes: object) -> None:
         self.remember(games=self.preferences.games | {game: self.recall(game) | changes})
+
+    def fetch(self, job: Callable[[], Awaitable[T]], take: Callable[[T], None]) -> None:
+        """Run something slow on trio's thread, and hand its value to `take` on this one."""
+        network = self._network
+
+        async def run() -> None:
+            try:
+                network.to_window(partial(take, await job()))
+            except PlayhallError as error:
+                network.to_window(partial(self.toasts.add, str(error), bad=True))
+
+        network.to_trio(partial(network.nursery.start_soon, run))
+
+    def play_replay(self, replay: Replay) -> None:
+        try:
+            self.reel, self.dialogs = Reel(replay), []
+        except PlayhallError as error:
+            self.toasts.add(str(error), bad=True)
 
     def enter(self, venue: Venue) -> Visit:
         self.leave()

@@ -1,5 +1,6 @@
 """A room as the window knows it. Scenes read it and act through it, and never see the network."""
 
+import time
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Concatenate, ParamSpec, Protocol
@@ -52,6 +53,8 @@ class Table:
         """Gets each step and pose as it comes."""
         self.cast = Cast([])
         self._courier = courier
+        self._clock: tuple[float, float] | None = None
+        """The seconds that were left of the turn, and when that was."""
 
     @property
     def player(self) -> str:
@@ -84,6 +87,16 @@ class Table:
     def bots(self) -> list[str]:
         """The levels that the server has for this game."""
         return next((g.bots for g in self._courier.welcome.games if g.key == self.game.key), [])
+
+    @property
+    def seconds_left(self) -> float | None:
+        """Of this turn, if a person's clock is on it."""
+        if not (self._clock and self.update and self.update.to_move is not None):
+            return None
+        if self.info.seats[self.update.to_move].level:
+            return None
+        left, since = self._clock
+        return left if self.info.paused else max(left - (time.monotonic() - since), 0.0)
 
     def colour(self, seat: int) -> Colour:
         colours = self.look.colours(self.info.options)
@@ -120,6 +133,8 @@ class Table:
 
     def hear_info(self, info: RoomInfo) -> None:
         self.game, self.look = find_installed(info.game)
+        if info.paused != self.info.paused and (left := self.seconds_left) is not None:
+            self._clock = (left, time.monotonic())
         self.info = info
         if self.update and (info.match is None or info.match.number != self.update.match):
             self.update = self.frame = self.follower = None
@@ -127,6 +142,7 @@ class Table:
 
     def hear_update(self, update: Update) -> None:
         last, self.update = self.update, update
+        self._clock = None if update.clock is None else (update.clock, time.monotonic())
         if last is None and self.info.match:
             mine = self.mine
             self.cast = Cast(self.info.match.names, mine[0] if len(mine) == 1 else None)

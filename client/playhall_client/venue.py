@@ -1,5 +1,6 @@
 """Where a hall is, and the way into it. `local` has the two that run inside this program."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
@@ -33,7 +34,7 @@ class Remote(Venue):
     @asynccontextmanager
     async def enter(self, name: str) -> AsyncIterator[Hall]:
         token = await trio.to_thread.run_sync(tokens.recall, self.address, name)
-        async with connect(self.address, name=name, token=token) as hall:
+        async with connect(self.address, name=name, token=token, patience=math.inf) as hall:
             if hall.token != token:
                 await trio.to_thread.run_sync(tokens.remember, self.address, name, hall.token)
             pin = await trio.to_thread.run_sync(self._pin)

@@ -3,7 +3,7 @@ says, made of messages that never change."""
 
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import trio
 
@@ -16,6 +16,8 @@ from playhall_client.log import Log
 from playhall_client.network import Network
 from playhall_client.table import Answered, Table
 from playhall_client.venue import Venue
+
+T = TypeVar("T")
 
 
 class Notifier(Protocol):
@@ -62,6 +64,23 @@ class Visit:
 
         self.errands += 1
         self._network.to_trio(partial(self._desk.ask, errand, finish))
+
+    def fetch(
+        self,
+        errand: Callable[[Hall], Awaitable[T]],
+        take: Callable[[T], None],
+        otherwise: Callable[[PlayhallError], None] | None = None,
+    ) -> None:
+        """Run an errand for its value, which is handed to `take` on the window's thread."""
+
+        async def run(hall: Hall) -> None:
+            self._network.to_window(partial(take, await errand(hall)))
+
+        def answered(error: PlayhallError | None) -> None:
+            if error and otherwise:
+                otherwise(error)
+
+        self.ask(run, answered if otherwise else None)
 
     def ask_room(self, room: str, request: Callable[[Room], Awaitable[object]]) -> None:
         self.ask(lambda hall: request(hall.room(room)))

@@ -40,7 +40,7 @@ def main(key: str, seconds: float) -> None:
     ) -> None:
         draw(stage, Lens(*VIEWPOINTS[key], app.ui.window, app.ui.window), air, batches)
 
-    app.go(Offline(), Create(key, all_bots(find_game(key)), seed=SEED))
+    app.go(Offline(saved=False), Create(key, all_bots(find_game(key)), seed=SEED))
     clock = pygame.Clock()
     with patch.object(Stage, "draw", draw_from_viewpoint):
         while app.ui.time < seconds:

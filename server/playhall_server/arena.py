@@ -2,16 +2,20 @@
 
 import multiprocessing
 import signal
+import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 from playhall.catalog import find_game
 from playhall.dice import key_from_seed
 from playhall.errors import PlayhallError
-from playhall.game import Data, Result
-from playhall.match import Match
+from playhall.fairness import Seal, commit
+from playhall.game import Data, Options, Result
+from playhall.match import Match, Step
+from playhall.replay import Entry, Header, Replay, Still
 from playhall_server.roster import Roster, decide
 
 MOST_MATCHES_A_CHUNK = 20
@@ -23,6 +27,7 @@ class Fixture:
     options: Data
     seats: tuple[str, ...]
     seed: int
+    save_in: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,14 @@ class Outcome:
         }
 
 
-def plan(game: str, options: Data, seats: Sequence[str], seed: int, count: int) -> list[Fixture]:
+def plan(
+    game: str,
+    options: Data,
+    seats: Sequence[str],
+    seed: int,
+    count: int,
+    save_in: Path | None = None,
+) -> list[Fixture]:
     """Match `n` has the seed `seed + n`, and the seats rotated by `n`. Raises `Invalid`."""
     rules = find_game(game)
     rules.check_seat_count(len(seats))
@@ -51,7 +63,8 @@ def plan(game: str, options: Data, seats: Sequence[str], seed: int, count: int) 
         _roster().find(rules, level)
     rotations = [(*seats[n:], *seats[:n]) for n in range(len(seats))] or [()]
     return [
-        Fixture(rules.key, options, rotations[n % len(rotations)], seed + n) for n in range(count)
+        Fixture(rules.key, options, rotations[n % len(rotations)], seed + n, save_in)
+        for n in range(count)
     ]
 
 
@@ -60,19 +73,52 @@ def play(fixture: Fixture) -> Outcome:
     options = game.parse_options(fixture.options, "unattended")
     bots = [_roster().find(game, level) for level in fixture.seats]
     match = Match.start(game, options, len(bots), key_from_seed(fixture.seed))
+    film = _Film(match) if fixture.save_in else None
     while not match.result:
-        if (seat := match.to_move) is None:
-            match.tick()
-            continue
         try:
-            match.act(seat, decide(bots[seat], match))
+            seat = match.to_move
+            step = match.tick() if seat is None else match.act(seat, decide(bots[seat], match))
         except PlayhallError as error:
             raise PlayhallError(
                 "bad_bot",
-                f"The bot {fixture.seats[seat]} failed at step {match.step} of the match with "
+                f"The bot {fixture.seats[seat or 0]} failed at step {match.step} of the match with "
                 f"seed {fixture.seed}. {error}",
             ) from None
-    return Outcome(fixture, list(fixture.seats) or game.sides(options), match.result)
+        if film:
+            film.add(step)
+    outcome = Outcome(fixture, list(fixture.seats) or game.sides(options), match.result)
+    if film and fixture.save_in:
+        film.replay(outcome, options).save_in(fixture.save_in)
+    return outcome
+
+
+class _Film:
+    def __init__(self, match: Match) -> None:
+        self._match, self._steps = match, [Entry.of(match)]
+        self._poses: list[Still] = []
+        self.add(None)
+
+    def add(self, step: Step | None) -> None:
+        match = self._match
+        if pose := match.game.pose(match.state):
+            self._poses.append(Still(match.ticks, *pose))
+        if step:
+            self._steps.append(Entry.of(match, step))
+
+    def replay(self, outcome: Outcome, options: Options) -> Replay:
+        fixture, secret = outcome.fixture, self._match.dice.key
+        header = Header(
+            id=f"seed{fixture.seed}",
+            game=fixture.game,
+            version=self._match.game.version,
+            options=options.model_dump(mode="json"),
+            names=[f"{Path(level).name} {n + 1}" for n, level in enumerate(fixture.seats)]
+            or outcome.sides,
+            levels=[Path(level).name for level in fixture.seats],
+            started=time.time(),
+            seal=Seal(commitment=commit(secret), shares=[], seeded=True),
+        )
+        return Replay(header=header, steps=self._steps, poses=self._poses, secret=secret)
 
 
 def play_all(fixtures: Sequence[Fixture], jobs: int) -> Iterator[Outcome]:

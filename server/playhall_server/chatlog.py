@@ -17,7 +17,8 @@ class ChatLog:
         self._room = room
         self._listeners = listeners
         self._post = post
-        self._lines: deque[Said] = deque(maxlen=LINES_KEPT)
+        self.lines: deque[Said] = deque(maxlen=LINES_KEPT)
+        self.changed = False
 
     def say(self, peer: Peer, text: str) -> None:
         self._add(peer.player, peer.name, clean_chat(text))
@@ -25,12 +26,17 @@ class ChatLog:
     def notice(self, text: str) -> None:
         self._add(None, "", text)
 
+    def aside(self, text: str) -> Said:
+        """A notice that is not kept, and so has no number."""
+        return Said(room=self._room, number=0, player=None, name="", text=text)
+
     def repeat_to(self, peer: Peer) -> None:
-        for line in self._lines:
+        for line in self.lines:
             self._post.send(peer, line)
 
     def _add(self, player: str | None, name: str, text: str) -> None:
-        number = self._lines[-1].number + 1 if self._lines else 1
+        number = self.lines[-1].number + 1 if self.lines else 1
         line = Said(room=self._room, number=number, player=player, name=name, text=text)
-        self._lines.append(line)
+        self.lines.append(line)
+        self.changed = True
         self._post.broadcast(self._listeners, line)

@@ -13,6 +13,10 @@ import trio
 import typer
 
 from playhall.catalog import find_game
+from playhall.errors import PlayhallError
+from playhall.replay import Replay
+from playhall.text import printable
+from playhall.verify import verify as verify_replay
 from playhall_server.arguments import GameKey, Seats, Seed, Sets, read_options, read_seats
 from playhall_server.config import Settings, load_settings
 from playhall_server.hall import Hall
@@ -59,6 +63,9 @@ def match(
     count: Annotated[int, typer.Option(min=1, max=10**6, metavar="N", help="How many.")] = 1,
     seed: Seed = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line for each match.")] = False,
+    save: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write a replay of each.")
+    ] = None,
     jobs: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="How many processes; else all cores.")
     ] = None,
@@ -73,7 +80,7 @@ def match(
     rules = find_game(game)
     bots = read_seats(seats, [DEFAULT_LEVEL] * rules.default_seats)
     first_seed = secrets.randbelow(10**9) if seed is None else seed
-    fixtures = arena.plan(rules.key, read_options(sets), bots, first_seed, count)
+    fixtures = arena.plan(rules.key, read_options(sets), bots, first_seed, count, save)
     outcomes = track(
         arena.play_all(fixtures, jobs or os.cpu_count() or 1),
         "Playing",
@@ -87,3 +94,20 @@ def match(
             print(json.dumps(outcome.as_json()))
     else:
         Console().print(standings(rules, list(outcomes)))
+
+
+@commands.command()
+def verify(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A .playhall replay.")],
+) -> None:
+    """Run a replay's match again, and name the first step that differs."""
+    verdict = verify_replay(Replay.read(file))
+    if not verdict.sound:
+        raise PlayhallError(verdict.status, f"Not verified. {verdict.message}")
+    print(f"{verdict.status.title()}. {verdict.message}")
+    for luck in verdict.luck:
+        print(
+            printable(
+                f"  {luck.name}: {luck.got:g} {verdict.luck_unit}, {luck.expected:.1f} expected"
+            )
+        )

@@ -35,9 +35,28 @@ class Settings(BaseModel):
     stand_in_after: float = Field(default=30, ge=0)
     abandon_after: float = Field(default=900, ge=0)
     """Seconds for which a room with nobody in it waits for someone to come back."""
+    rest_for: float = Field(default=7 * 86400, ge=0)
+    """The same, where people have a match under way."""
+    keep_for: float = Field(default=30 * 86400, ge=0)
+    """Seconds for which a finished match is kept."""
+    commit_every: float = Field(default=0.01, ge=0)
+    """Seconds. Writes are stored in groups, at most this often."""
+    rooms_per_player: int = Field(default=8, ge=1)
+    clocks: bool = True
+    """Whether a public room has a turn clock unless its owner says otherwise."""
     exhibitions: bool = True
 
-    @field_validator("port", "bot_delay", "stand_in_after", "abandon_after", mode="before")
+    @field_validator(
+        "port",
+        "bot_delay",
+        "stand_in_after",
+        "abandon_after",
+        "rest_for",
+        "keep_for",
+        "commit_every",
+        "rooms_per_player",
+        mode="before",
+    )
     @classmethod
     def _not_a_boolean(cls, value: object) -> object:
         if isinstance(value, bool):

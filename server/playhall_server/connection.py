@@ -52,6 +52,9 @@ class Connection:
             data = self._outgoing.read()
         self._send(data)
 
+    def hang_up(self) -> None:
+        self._break()
+
     async def read(self) -> bytes:
         """Some plain bytes, or none at the end of the stream."""
         while data := await self._receive():

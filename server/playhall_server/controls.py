@@ -12,16 +12,23 @@ from playhall_server.roster import DEFAULT_LEVEL
 
 def carry_out(room: Room, peer: Peer, request: requests.RoomRequest, now: float) -> int | None:
     """Returns the step that the request made, if any. After `Refused`, nothing has changed."""
-    if isinstance(request, requests.Act | requests.Resign):
-        play = _play(room)
-        if isinstance(request, requests.Act):
-            step = play.act(peer, request, now)
-        else:
-            step = play.resign(peer, request, now)
+    if isinstance(request, requests.Act):
+        step = _play(room).act(peer, request, now)
         room.settle(now)
         return step
     if isinstance(request, requests.Leave):
         room.leave(peer, now)
+        return None
+    room.services.journal.require_working()
+    if isinstance(request, requests.Resign):
+        step = _play(room).resign(peer, request, now)
+        room.settle(now)
+        return step
+    if isinstance(request, requests.Commit | requests.Reveal):
+        if room.draw is None:
+            raise Refused("stale", "No draw is under way.")
+        room.draw.hear(peer, request)
+        room.start_if_ready(now)
         return None
     if isinstance(request, requests.OwnerRequest) and peer.player != room.owner:
         raise Refused("not_owner", "Only the room's owner can do that.")
@@ -44,6 +51,10 @@ def assign(room: Room, peer: Peer | None, seat: int, to: str) -> None:
 
 def _rearrange(room: Room, peer: Peer, request: requests.RoomRequest, now: float) -> None:
     match request:
+        case requests.Sit(name=None) if room.phase == "playing" and room.seating.held_by(peer):
+            for seat in room.seating.held_by(peer):
+                _play(room).take_back(seat, now)
+            _play(room).show(room.members, now)
         case requests.Sit():
             _sit(room, peer, request)
         case requests.Stand():
@@ -109,6 +120,8 @@ def _configure(room: Room, request: requests.Configure) -> None:
 
     room.clear_table()
     room.game, room.chosen = game, chosen
+    if request.clock is not None:
+        room.chosen_clock = request.clock
     room.seating.resize(seats)
     if not same_game:
         room.starting, room.speed = False, 1
@@ -128,10 +141,7 @@ def _replace_missing_bots(room: Room) -> None:
 
 def _pace(room: Room, request: requests.Pace, now: float) -> None:
     if request.paused is not None:
-        play = _play(room)
-        if play.paused and not request.paused:
-            play.resume(now)
-        play.paused = request.paused
+        _play(room).pause(request.paused, now)
     if request.speed is not None:
         room.speed = request.speed
         if room.play:

@@ -2,8 +2,18 @@
 
 import hmac
 import secrets
+from typing import Self
+
+from typing_extensions import TypedDict
 
 from playhall.errors import Refused
+
+
+class DoorRecord(TypedDict):
+    salt: bytes
+    digest: bytes | None
+    admitted: list[str]
+    removed: list[str]
 
 
 class Door:
@@ -30,6 +40,26 @@ class Door:
         if not hmac.compare_digest(self._hash(password), self._digest):
             raise Refused("wrong_password", "That is not the room's password.")
         self._admitted.add(player)
+
+    def audience(self) -> str | None:
+        """Who may see its matches later, with spaces between; `None` for anyone."""
+        return " ".join(sorted(self._admitted - self._removed)) if self.private else None
+
+    def record(self) -> DoorRecord:
+        admitted, removed = sorted(self._admitted), sorted(self._removed)
+        return {
+            "salt": self._salt,
+            "digest": self._digest,
+            "admitted": admitted,
+            "removed": removed,
+        }
+
+    @classmethod
+    def from_record(cls, record: DoorRecord) -> Self:
+        door = cls(None)
+        door._salt, door._digest = record["salt"], record["digest"]
+        door._admitted, door._removed = set(record["admitted"]), set(record["removed"])
+        return door
 
     def shut_out(self, player: str) -> None:
         self._removed.add(player)

@@ -7,6 +7,7 @@ from itertools import islice
 from playhall.protocol import messages, requests
 from playhall.protocol.messages import Listing, RequestId
 from playhall_server.chatlog import ChatLog
+from playhall_server.dormitory import Dormitory
 from playhall_server.people import People
 from playhall_server.post import Peer, Post
 from playhall_server.room import Room
@@ -17,8 +18,10 @@ PEOPLE_LISTED = 200
 
 
 class Lobby:
-    def __init__(self, rooms: Mapping[str, Room], people: People, post: Post) -> None:
-        self._rooms = rooms
+    def __init__(
+        self, rooms: Mapping[str, Room], resting: Dormitory, people: People, post: Post
+    ) -> None:
+        self._rooms, self._resting = rooms, resting
         self._people = people
         self._post = post
         self._followers: dict[Peer, None] = {}
@@ -55,9 +58,9 @@ class Lobby:
         """The rooms that anyone sees, and by player, the others in which they have a seat."""
         public: list[Listing] = []
         unlisted: dict[str, list[Listing]] = {}
-        for room in self._rooms.values():
-            listing = room.listing()
-            if not listing.private and (room.members or room.exhibition):
+        awake = ((room.listing(), bool(room.members)) for room in self._rooms.values())
+        for listing, occupied in (*awake, *((summary.listing, False) for summary in self._resting)):
+            if not listing.private and (occupied or listing.exhibition):
                 public.append(listing)
             else:
                 for player in listing.players:

@@ -1,41 +1,36 @@
-"""Which rooms each player owns, so that nobody has more than their share."""
+"""Which rooms each player owns, awake or resting, so that nobody has more than their share."""
 
 from playhall.errors import Refused
-from playhall.protocol.limits import MAX_OPEN_ROOMS
-from playhall_server.room import Room
 
 
 class Owners:
-    def __init__(self) -> None:
-        self._rooms: dict[str, list[Room]] = {}
-        self._owner: dict[Room, str] = {}
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._rooms: dict[str, dict[str, bool]] = {}
+        """By player and code, the oldest first: whether the room is done with."""
+        self._owner: dict[str, str] = {}
 
-    def review(self, room: Room) -> None:
-        """Call after anything that may have changed the room's owner, or closed it."""
-        before, now = self._owner.get(room), None if room.closed else room.owner
-        if before == now:
-            return
-        if before:
-            self._rooms[before].remove(room)
-            del self._owner[room]
+    def note(self, code: str, owner: str | None, *, spare: bool = False) -> None:
+        """Call after anything that may have changed a room. One that has closed has no owner."""
+        if (before := self._owner.pop(code, None)) and before != owner:
+            del self._rooms[before][code]
             if not self._rooms[before]:
                 del self._rooms[before]
-        if now:
-            self._rooms.setdefault(now, []).append(room)
-            self._owner[room] = now
+        if owner:
+            self._owner[code] = owner
+            self._rooms.setdefault(owner, {})[code] = spare
 
-    def make_way(self, player: str) -> Room | None:
+    def make_way(self, player: str) -> str | None:
         """At the limit, the oldest room that is done with, which must close. Raises `Refused`
         if there is none."""
-        rooms = self._rooms.get(player, [])
-        if len(rooms) < MAX_OPEN_ROOMS:
+        rooms = self._rooms.get(player, {})
+        if len(rooms) < self._most:
             return None
-        for room in rooms:
-            alone = all(peer.player == player for peer in room.members)
-            if alone and (room.phase == "finished" or not (room.members or room.at_stake)):
-                return room
+        for code, spare in rooms.items():
+            if spare:
+                return code
         raise Refused(
             "too_many_rooms",
-            f"A player owns at most {MAX_OPEN_ROOMS} rooms. Leave one, resigning first if you are "
-            f"playing there: {', '.join(room.code for room in rooms)}.",
+            f"A player owns at most {self._most} rooms. Leave one, resigning first if you are "
+            f"playing there: {', '.join(rooms)}.",
         )

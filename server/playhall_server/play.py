@@ -2,22 +2,32 @@
 
 import logging
 import math
+import secrets
+import time
 from collections import deque
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
+
+from pydantic import TypeAdapter
 
 from playhall.errors import PlayhallError, Refused
-from playhall.game import AnyGame, Event
+from playhall.fairness import Seal
+from playhall.game import AnyGame, Data, Event, Options
 from playhall.match import Match, Step
 from playhall.protocol import requests
 from playhall.protocol.limits import FRAME_SECONDS
 from playhall.protocol.messages import Frame, MatchInfo, Snapshot, Update
+from playhall.replay import Entry, Header, Still
 from playhall_server.config import Settings
+from playhall_server.journal import Journal, unpack
 from playhall_server.post import Peer, Post
-from playhall_server.roster import Bot, Roster, decide, random_bot
+from playhall_server.recorder import Recorder
+from playhall_server.roster import DEFAULT_LEVEL, Bot, Roster, decide, random_bot
 from playhall_server.seating import Seating
 from playhall_server.serials import Serials
+from playhall_server.store import Recorded
+from playhall_server.turn_clock import TurnClock
 
 T = TypeVar("T")
 
@@ -26,6 +36,8 @@ log = logging.getLogger(__name__)
 EVENTS_KEPT = 40
 """A newcomer is told this many of the latest events."""
 OPENING_BEATS = 2.0
+CHECKPOINT_SECONDS = 1.0
+"""Of a game's own time. A crash takes back no more of it than this, and never a step."""
 MOST_LATE_SECONDS = 0.25
 """Ticks that are later than this are put off, not caught up on: there is no fast-forward."""
 
@@ -38,44 +50,121 @@ class Services:
     games: Mapping[str, AnyGame]
     roster: Roster
     post: Post
+    journal: Journal
+
+
+@dataclass(frozen=True)
+class Table:
+    """What a room lends to its match. `seating` and `audience` change under it."""
+
+    room: str
+    seating: Seating
+    audience: Collection[Peer]
+    services: Services
+    clock: float
+    admitted: Callable[[], str | None]
+    notice: Callable[[str], None]
+    announce: Callable[[], None]
 
 
 class Play:
-    """`seating` and `audience` are the room's own, and change under it."""
+    """Made by `begin` or `recover`."""
 
     def __init__(
-        self,
-        room: str,
-        info: MatchInfo,
-        match: Match,
-        seating: Seating,
-        audience: Collection[Peer],
-        services: Services,
-        now: float,
+        self, table: Table, number: int, header: Header, match: Match, secret: bytes
     ) -> None:
-        self.info = info
+        self.info = MatchInfo(number=number, names=header.names, id=header.id, seal=header.seal)
         self.match = match
         self.paused = False
         self.speed = 1
-        self.notice: Callable[[str], None] = lambda text: None
-        """Tells everyone in the room."""
+        self._table, self._room, self._services = table, table.room, table.services
+        self._seating, self._audience = table.seating, table.audience
+        self._secret = secret
+        self._recorder = Recorder(table.services.journal, table.room, header, table.admitted)
+        self._clock = TurnClock(table.clock)
         self._faulty_bots: set[int] = set()
-        self._room = room
-        self._seating = seating
-        self._audience = audience
-        self._services = services
-        self._serials = [Serials() for _ in seating]
+        self._serials = [Serials() for _ in header.levels]
         self._recent: deque[Event] = deque(maxlen=EVENTS_KEPT)
         self._saved = match.save()
-        self._bot_due = now
+        self._turn = match.turn
+        self._bot_due = 0.0
         self._tick_slot = 0
         """When the next tick is due, counted in frames. All rooms share the one grid of frames,
         so a single wake-up serves them all."""
         self._frames = 0
-        self.resume(now)
+
+    @classmethod
+    def begin(
+        cls,
+        table: Table,
+        number: int,
+        game: AnyGame,
+        options: Options,
+        seal: Seal,
+        secret: bytes,
+        now: float,
+    ) -> Self:
+        header = Header(
+            id=secrets.token_hex(8),
+            game=game.key,
+            version=game.version,
+            options=options.model_dump(mode="json"),
+            names=[seat.name for seat in table.seating] or game.sides(options),
+            levels=[None if seat.player else seat.level for seat in table.seating],
+            started=time.time(),
+            seal=seal,
+        )
+        play = cls(
+            table,
+            number,
+            header,
+            Match.start(game, options, len(table.seating), seal.key(secret)),
+            secret,
+        )
+        play._keep_pose()
+        play._recorder.step(0, Entry.of(play.match), play._state())
+        play.resume(now)
+        return play
+
+    @classmethod
+    def recover(
+        cls, table: Table, game: AnyGame, number: int, stored: Recorded, now: float
+    ) -> Self:
+        """From the stored state, and the latest steps. No rule is run again."""
+        header, state = (
+            TypeAdapter(Header).validate_python(unpack(stored.match.header)),
+            unpack(stored.match.state),
+        )
+        match = Match.load(game, state["match"], header.seal.key(state["secret"]))
+        play = cls(table, number, header, match, state["secret"])
+        for step, blob in enumerate(stored.steps, match.step + 1 - len(stored.steps)):
+            entry = Entry(*unpack(blob))
+            play._recent.extend(entry.events)
+            if entry.seat is not None and entry.serial is not None and entry.action:
+                play._serials[entry.seat].record(entry.serial, entry.action, step)
+        for serials, last in zip(play._serials, state["serials"], strict=True):
+            serials.last = last
+        play._frames = state["frames"]
+        play.resume(now)
+        return play
 
     def resume(self, now: float) -> None:
-        """Go on from now, after a pause or a rest. People get a moment before a bot moves."""
+        """Go on from now, after a rest or an outage, with a whole turn on the clock. People get a
+        moment before a bot moves."""
+        self._go_on(now)
+        self._clock.start(now)
+        if self.paused:
+            self._clock.stop(now)
+
+    def pause(self, paused: bool, now: float) -> None:
+        if paused and not self.paused:
+            self._clock.stop(now)
+        elif self.paused and not paused:
+            self._go_on(now)
+            self._clock.go_on(now)
+        self.paused = paused
+
+    def _go_on(self, now: float) -> None:
         self._bot_due = now + OPENING_BEATS * self._services.settings.bot_delay / self.speed
         self._tick_slot = math.floor(now / FRAME_SECONDS) + 1
 
@@ -84,13 +173,25 @@ class Play:
         """When `wake` next has something to do. With nobody present, a match rests."""
         if self.paused or self.match.result or not self._audience:
             return math.inf
-        return min(self._bot_due if self._bot_to_move() else math.inf, self._tick_due)
+        mover = (
+            self._bot_due
+            if self._bot_to_move()
+            else self._clock.due
+            if self._on_the_clock
+            else math.inf
+        )
+        return min(mover, self._tick_due)
 
     def wake(self, now: float) -> None:
         if now < self.due:
             return
         if now >= self._tick_due:
             self._tick(now)
+        if self._on_the_clock and now >= self._clock.due and self.match.to_move is not None:
+            seat = self._seating[self.match.to_move]
+            seat.level = DEFAULT_LEVEL
+            self._table.announce()
+            self._table.notice(f"{seat.name} ran out of time. A bot stands in.")
         if now >= self._bot_due and (bot := self._bot_to_move()):
             self._move_bot(bot, now)
 
@@ -98,37 +199,60 @@ class Play:
         """Play an action at most once, and return its step."""
         self._require_match(request.match)
         self._seating.require_held(peer, request.seat)
-        if request.serial is None:
-            return self._act(request, now)
         serials = self._serials[request.seat]
-        if (step := serials.repeat(request.serial, request.action)) is not None:
+        if (
+            request.serial is not None
+            and (step := serials.repeat(request.serial, request.action)) is not None
+        ):
             return step
+        self._services.journal.require_working()
+        self.take_back(request.seat, now)
         try:
-            step = self._act(request, now)
+            played = self._act(request)
         except Refused as refusal:
-            serials.record(request.serial, request.action, refusal)
+            if request.serial is not None:
+                serials.record(request.serial, request.action, refusal)
             raise
-        serials.record(request.serial, request.action, step)
-        return step
+        if request.serial is not None:
+            serials.record(request.serial, request.action, played.number)
+        return self._publish(played, now, request.serial)
 
     def resign(self, peer: Peer, request: requests.Resign, now: float) -> int:
         self._require_match(request.match)
         self._seating.require_held(peer, request.seat)
         return self._publish(self._guarded(self.match.resign, request.seat), now)
 
-    def show(self, peers: Collection[Peer]) -> None:
+    def take_back(self, index: int, now: float) -> None:
+        """Someone who ran out of time is playing again."""
+        if (seat := self._seating[index]).level:
+            seat.level = None
+            self.restart_clock([index], now)
+            self._table.announce()
+            self._table.notice(f"{seat.name} is back.")
+
+    def restart_clock(self, seats: Collection[int], now: float) -> None:
+        """These have just been taken back from a stand-in."""
+        if self.match.to_move in seats and not self.paused:
+            self._clock.start(now)
+
+    def show(self, peers: Collection[Peer], now: float) -> None:
         """Bring these up to date at once: joining, reconnecting and starting are one case."""
         serials = [each.last for each in self._serials]
-        self._tell(peers, Snapshot, None, list(self._recent), serials=serials)
+        entry = Entry.of(self.match)._replace(events=list(self._recent))
+        self._tell(peers, Snapshot, entry, now, serials=serials)
         self._stream(peers)
 
-    def _act(self, request: requests.Act, now: float) -> int:
+    @property
+    def _on_the_clock(self) -> bool:
+        return self.match.to_move is not None and self._seating[self.match.to_move].level is None
+
+    def _act(self, request: requests.Act) -> Step:
         if not self.match.result:
             if self.paused:
                 raise Refused("paused", "The match is paused.")
             if request.turn != self.match.turn and request.seat == self.match.to_move:
                 raise Refused("stale", "That action was meant for another turn.")
-        return self._publish(self._guarded(self.match.act, request.seat, request.action), now)
+        return self._guarded(self.match.act, request.seat, request.action)
 
     def _require_match(self, number: int) -> None:
         if number != self.info.number:
@@ -141,7 +265,10 @@ class Play:
         if seat.level is None:
             return None
         game = self.match.game
-        return roster.fallback(game) if seat.player else roster.find(game, seat.level)
+        try:
+            return roster.fallback(game) if seat.player else roster.find(game, seat.level)
+        except Refused:  # The match was stored with a bot that has since gone.
+            return roster.fallback(game)
 
     def _move_bot(self, bot: Bot, now: float) -> None:
         seat = self.match.to_move
@@ -162,7 +289,7 @@ class Play:
             if not (its_own := isinstance(error, PlayhallError)):
                 log.exception("The bot in seat %s of room %s failed", seat, self._room)
             reason = f" {error}" if its_own else ""
-            self.notice(
+            self._table.notice(
                 f"{self._seating[seat].name} failed, and moves at random when it does.{reason}"
             )
 
@@ -175,8 +302,17 @@ class Play:
         assert self.match.game.tick_seconds is not None
         frames_a_tick = self.match.game.tick_seconds / self.speed / FRAME_SECONDS
         for _ in range(max(1, round(1 / frames_a_tick))):
-            if not self.match.result and (step := self._guarded(self.match.tick)):
+            if self.match.result:
+                break
+            step = self._guarded(self.match.tick)
+            self._keep_pose()
+            if step:
                 self._publish(step, now)
+            elif (
+                self.match.ticks - self._saved["ticks"]
+            ) * self.match.game.tick_seconds >= CHECKPOINT_SECONDS:
+                self._saved = self.match.save()
+                self._recorder.checkpoint(self._state())
         self._frames += 1
         self._stream(self._audience)
         if now - self._tick_due > MOST_LATE_SECONDS:
@@ -191,42 +327,61 @@ class Play:
             raise
         except Exception:
             self.match = Match.load(self.match.game, self._saved, self.match.dice.key)
+            self._recorder.stills.clear()
             raise
 
-    def _publish(self, step: Step, now: float) -> int:
-        self._saved = self.match.save()
+    def _publish(self, step: Step, now: float, serial: int | None = None) -> int:
+        self._saved, entry = self.match.save(), Entry.of(self.match, step, serial)
+        self._recorder.step(step.number, entry, self._state())
         self._recent.extend(step.events)
-        beat = self._services.settings.bot_delay / self.speed
-        self._bot_due = now + beat * self.match.game.beats(step.events)
-        self._tell(self._audience, Update, step.seat, step.events)
+        watching = (
+            self._services.settings.bot_delay / self.speed * self.match.game.beats(step.events)
+        )
+        self._bot_due = now + watching
+        if entry.turn != self._turn:
+            self._turn = entry.turn
+            self._clock.start(now, grace=watching)
+            if self.paused:
+                self._clock.stop(now)
+        self._tell(self._audience, Update, entry, now)
         return step.number
 
+    def _state(self) -> Data:
+        serials = [each.last for each in self._serials]
+        return {
+            "match": self._saved,
+            "secret": self._secret,
+            "serials": serials,
+            "frames": self._frames,
+        }
+
+    def _keep_pose(self) -> None:
+        if pose := self.match.game.pose(self.match.state):
+            self._recorder.stills.append(Still(self.match.ticks, *pose))
+
     def _tell(
-        self,
-        peers: Collection[Peer],
-        kind: type[Update],
-        actor: int | None,
-        events: Sequence[Event],
-        **extra: Any,
+        self, peers: Collection[Peer], kind: type[Update], entry: Entry, now: float, **extra: Any
     ) -> None:
         """One encoding for the crowd, and one for each who gets legal moves or a private view."""
-        match, to_move = self.match, self.match.to_move
-        shared_view, out = match.view(), match.out
+        match, to_move = self.match, entry.to_move
+        clock = self._clock.left(now) if self._on_the_clock else None
 
         def update(seat: int | None) -> Update:
             return kind(
                 room=self._room,
                 match=self.info.number,
                 step=match.step,
-                tick=match.ticks,
-                turn=match.turn,
-                seat=actor,
-                events=events,
-                view=match.view(seat) if match.game.hidden and seat is not None else shared_view,
+                tick=entry.tick,
+                turn=entry.turn,
+                seat=entry.seat,
+                events=entry.events,
+                view=match.view(seat) if match.game.hidden and seat is not None else entry.view,
                 to_move=to_move,
                 legal=match.legal() if seat is not None and seat == to_move else [],
-                out=out,
-                result=vars(match.result) if match.result else None,
+                out=entry.out,
+                clock=clock,
+                result=entry.result,
+                secret=self._secret if entry.result else None,
                 **extra,
             )
 

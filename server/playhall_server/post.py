@@ -1,11 +1,13 @@
-"""Addressed messages: the only thing that comes out of the hall."""
+"""Addressed messages: the only thing that comes out of the hall. Those that tell of something not
+yet stored wait here until it is."""
 
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from playhall.protocol.framing import encode
-from playhall.protocol.messages import Frame, Message, Person
+from playhall.protocol.messages import Error, Frame, Message, Person, RequestId
 
 
 class Outlet(Protocol):
@@ -17,6 +19,8 @@ class Outlet(Protocol):
     def write(self, data: bytes) -> None:
         """Never blocks and never raises: a connection in trouble closes by itself."""
 
+    def hang_up(self) -> None: ...
+
 
 @dataclass(eq=False)
 class Peer:
@@ -25,6 +29,8 @@ class Peer:
     number: int
     person: Person
     outlet: Outlet
+    draws: bool = False
+    """Whether it adds randomness of its own to the dice."""
     rooms: set[str] = field(default_factory=set)
 
     @property
@@ -36,11 +42,19 @@ class Peer:
         return self.person.name
 
 
+class _Held(NamedTuple):
+    batch: int
+    data: bytes
+    answers: list[RequestId]
+
+
 class Post:
-    """Encodes each message once, and gives each connection its share in one write."""
+    """Encodes each message once, and gives each connection its share in one write, in order."""
 
     def __init__(self) -> None:
         self._mail: dict[Peer, bytes] = {}
+        self._ready: dict[Peer, bytes] = {}
+        self._held: dict[Peer, deque[_Held]] = {}
 
     def send(self, peer: Peer, message: Message) -> None:
         self.broadcast((peer,), message)
@@ -55,7 +69,41 @@ class Post:
         """A pose goes only to those who are keeping up. The next one replaces it anyway."""
         self.broadcast((peer for peer in peers if not peer.outlet.congested), frame)
 
-    def deliver(self) -> None:
-        mail, self._mail = self._mail, {}
+    def seal(self, batch: int = 0, asker: Peer | None = None, request: RequestId = None) -> None:
+        """What has been posted since the last call waits for this batch; with 0, for nothing."""
+        mail, self._mail, ready = self._mail, {}, self._ready
+        if not (batch or self._held or ready):
+            self._ready = mail
+            return
         for peer, data in mail.items():
+            if batch or peer in self._held:
+                held = _Held(batch, data, [request] if peer is asker else [])
+                self._held.setdefault(peer, deque()).append(held)
+            else:
+                ready[peer] = ready.get(peer, b"") + data
+
+    def release(self, stored: int) -> None:
+        for peer, queue in list(self._held.items()):
+            while queue and queue[0].batch <= stored:
+                self._ready[peer] = self._ready.get(peer, b"") + queue.popleft().data
+            if not queue:
+                del self._held[peer]
+
+    def retract(self, reason: str, others: Iterable[Peer]) -> None:
+        """What is being held will never be stored. Its askers are told so, and everyone concerned
+        is disconnected: a client then recovers as it does from a crash."""
+        self.deliver()
+        held, self._held = self._held, {}
+        for peer in held.keys() | set(others):
+            refused = (id_ for each in held.get(peer, ()) if each.batch for id_ in each.answers)
+            peer.outlet.write(
+                b"".join(encode(Error(id=id_, code="storage", message=reason)) for id_ in refused)
+            )
+            peer.outlet.hang_up()
+
+    def deliver(self) -> None:
+        if self._mail:
+            self.seal()
+        ready, self._ready = self._ready, {}
+        for peer, data in ready.items():
             peer.outlet.write(data)

@@ -10,15 +10,17 @@ from itertools import islice
 from playhall.dice import KEY_BYTES, Dice, key_from_seed
 from playhall.errors import Refused
 from playhall.game import AnyGame, Data, Occasion, Options
-from playhall.match import Match
-from playhall.protocol.messages import Left, Listing, MatchInfo, Phase, RoomInfo, Speed
+from playhall.protocol.messages import Left, Listing, Phase, RoomInfo, Speed
 from playhall_server.chatlog import ChatLog
 from playhall_server.door import Door
-from playhall_server.play import Play, Services
+from playhall_server.draw import Draw
+from playhall_server.play import Play, Services, Table
 from playhall_server.post import Peer
 from playhall_server.seating import Seating
 
 INTERMISSION_SECONDS = 10.0
+REST_AFTER_SECONDS = 5.0
+"""An empty room stays in memory this long, in case it was only a link that dropped."""
 CROWD = 32
 """In a room with more people than this, spectators come and go unannounced."""
 CROWD_REFRESH_SECONDS = 2.0
@@ -55,12 +57,14 @@ class Room:
         self.starting = False
         self.speed: Speed = 1
         self.closed = False
-        self.listing_changed = True
-        self._seed = seed
-        self._repeat = repeat
-        self._matches = 0
+        self.listing_changed = self.unsaved = True
+        self.chosen_clock: float | None = None
+        self.draw: Draw | None = None
+        self.seed = seed
+        self.repeat = repeat
+        self.matches = 0
         self._absent_since: dict[str, float] = {}
-        self._empty_since = math.inf
+        self._empty_since = 0.0
         self._next_match_at = math.inf
         self._refresh_at = math.inf
 
@@ -70,9 +74,10 @@ class Room:
         """With `seat`, take your own seats again; with `open_seat`, failing that, a free one."""
         has_seat = peer.player in self.seating.players()
         if open_seat and not has_seat:
+            self.services.journal.require_working()
             self.seating.seat_person(self.free_seat(), peer)
         elif seat and has_seat:
-            self._give_back_seats(peer)
+            self._give_back_seats(peer, now)
         if not self.members:
             self._wake_from_rest(now)
         newcomer = peer not in self.members
@@ -148,10 +153,13 @@ class Room:
             self.services.post.send(peer, self.describe())
             self._refresh_soon(now)
         if self.play:
-            self.play.show([peer])
+            self.play.show([peer], now)
 
-    def _give_back_seats(self, peer: Peer) -> None:
-        was_away = any(s.player == peer.player and s.holder is None for s in self.seating)
+    def _give_back_seats(self, peer: Peer, now: float) -> None:
+        own = {n: seat for n, seat in enumerate(self.seating) if seat.player == peer.player}
+        was_away = any(seat.holder is None or seat.level for seat in own.values())
+        if self.play:
+            self.play.restart_clock([n for n, seat in own.items() if seat.level], now)
         for older in self.seating.claim(peer):
             self.services.post.send(
                 older,
@@ -197,8 +205,47 @@ class Room:
         self._absent_since = dict.fromkeys(self._absent_since, now)
         if self.play:
             self.play.resume(now)
+        if self.repeat and self.phase == "finished":
+            self._next_match_at = now + INTERMISSION_SECONDS
+
+    def recovered(self, now: float) -> None:
+        """It has been read from the store. Everyone who had a part in it is awaited afresh."""
+        self._empty_since = now
+        for player in filter(None, (*self.seating.players(), self.owner)):
+            self._note_presence(player, now)
+        if self.play:
+            self.play.speed = self.speed
+
+    def carry_on(self, now: float) -> None:
+        """The store works again."""
+        if self.members:
+            self._wake_from_rest(now)
+            self.chat.notice("The server can save again, and play goes on.")
+            if not self.start_if_ready(now) and self.play:
+                self.play.show(self.members, now)
 
     # Matches.
+
+    @property
+    def clock(self) -> float:
+        if self.chosen_clock is not None:
+            return self.chosen_clock
+        return (
+            self.game.turn_seconds if self.services.settings.clocks and not self.door.private else 0
+        )
+
+    @property
+    def spare(self) -> bool:
+        """Whether it could be closed with nobody but its owner the poorer."""
+        if self.phase == "finished":
+            return all(peer.player == self.owner for peer in self.members)
+        return not (self.members or self.at_stake)
+
+    def table(self) -> Table:
+        return Table(
+            self.code, self.seating, self.members, self.services, self.clock,
+            self.door.audience, self.chat.notice, self.announce,
+        )  # fmt: skip
 
     @property
     def at_stake(self) -> bool:
@@ -223,21 +270,31 @@ class Room:
 
     def start_if_ready(self, now: float, *, vary: bool = False) -> bool:
         """Returns whether a match began, in which case everyone has been shown it."""
-        if not self.starting or self.seating.open_seats():
+        if not self.starting or self.seating.open_seats() or self.services.journal.failure:
+            if self.draw:
+                self.draw = None
+                self.announce()
             return False
-        key = self._next_key()
-        if vary:
-            self.chosen = self.game.vary(self.chosen, Dice(key).stream("options"))
-        options = self.options()
-        match = Match.start(self.game, options, len(self.seating), key)
-        self._matches += 1
-        names = [seat.name for seat in self.seating] or self.game.sides(options)
-        info = MatchInfo(number=self._matches, names=names)
-        self.play = Play(self.code, info, match, self.seating, self.members, self.services, now)
-        self.play.speed, self.play.notice = self.speed, self.chat.notice
+        if not (draw := self.draw):
+            secret, seeded = self._next_secret(), self.seed is not None
+            self.draw = draw = Draw(
+                self.code, secret, self._holders(), self.services.post, seeded=seeded, vary=vary
+            )
+            if draw.needs_answers:
+                self.announce()
+                draw.ask(now)
+        if not draw.advance(now):
+            return False
+        self.draw = None
+        if draw.vary:
+            self.chosen = self.game.vary(self.chosen, Dice(draw.secret).stream("options"))
+        self.play = Play.begin(
+            self.table(), self.matches + 1, self.game, self.options(), draw.seal, draw.secret, now
+        )
+        self.matches, self.play.speed = self.matches + 1, self.speed
         self.phase, self.starting, self._next_match_at = "playing", False, math.inf
         self.announce()
-        self.play.show(self.members)
+        self.play.show(self.members, now)
         return True
 
     def settle(self, now: float) -> None:
@@ -249,25 +306,25 @@ class Room:
             self.seating.credit_win(result.winner)
         self.seating.release_stand_ins()
         self._find_owner()
-        if self._repeat:
+        if self.repeat:
             self._next_match_at = now + INTERMISSION_SECONDS
         self.announce()
 
     def halt(self, now: float) -> None:
         """A bug struck during a wake-up. Keep the match, and do not run into it again at once."""
         self.chat.notice("The match stopped on a server error, which has been logged.")
-        self._next_match_at, self.starting = math.inf, False
+        self._next_match_at, self.starting, self.draw = math.inf, False, None
         if self.exhibition:
             self.clear_table()
             self._next_match_at = now + INTERMISSION_SECONDS
         elif self.play:
-            self.play.paused = True
+            self.play.pause(True, now)
         self.announce()
 
-    def _next_key(self) -> bytes:
-        if self._seed is None:
+    def _next_secret(self) -> bytes:
+        if self.seed is None:
             return secrets.token_bytes(KEY_BYTES)
-        return key_from_seed(self._seed + self._matches)
+        return key_from_seed(self.seed + self.matches)
 
     # Time.
 
@@ -276,21 +333,23 @@ class Room:
         """When `wake` next has something to do."""
         settings = self.services.settings
         if not self.members:
-            return math.inf if self.exhibition else self._empty_since + settings.abandon_after
+            return self._empty_since + REST_AFTER_SECONDS
+        if self.services.journal.failure:
+            return math.inf
         first_absence = min(self._absent_since.values(), default=math.inf)
         return min(
             self.play.due if self.play else math.inf,
             first_absence + settings.stand_in_after,
             self._next_match_at,
             self._refresh_at,
+            self.draw.due if self.draw else math.inf,
         )
 
     def wake(self, now: float) -> None:
-        if now < self.due:
+        if now < self.due or not self.members:
             return
-        if not self.members:
-            self.closed = True
-            return
+        if self.draw:
+            self.start_if_ready(now)
         for player, since in list(self._absent_since.items()):
             if now >= since + self.services.settings.stand_in_after:
                 self.stop_waiting_for(player)
@@ -307,7 +366,7 @@ class Room:
     # What others are told.
 
     def announce(self) -> None:
-        self._refresh_at, self.listing_changed = math.inf, True
+        self._refresh_at, self.listing_changed, self.unsaved = math.inf, True, True
         if self.members:
             self.services.post.broadcast(self.members, self.describe())
 
@@ -330,9 +389,11 @@ class Room:
             private=self.door.private,
             exhibition=self.exhibition,
             starting=self.starting,
-            repeat=self._repeat,
+            repeat=self.repeat,
             paused=bool(self.play and self.play.paused),
             speed=self.speed,
+            clock=self.clock,
+            drawing=self.draw is not None,
         )
 
     def listing(self) -> Listing:
@@ -343,6 +404,7 @@ class Room:
             phase=self.phase,
             names=seated or (self.play.info.names if self.play else []),
             players=self.seating.players(),
+            away=[p for p in self.seating.players() if all(h.player != p for h in self._holders())],
             open_seats=len(self.seating.open_seats()),
             spectators=len(self.members) - len(self._holders()),
             private=self.door.private,

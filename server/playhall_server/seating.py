@@ -3,6 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Self
+
+from typing_extensions import TypedDict
 
 from playhall.errors import Invalid, Refused
 from playhall.protocol.messages import SeatInfo
@@ -26,6 +29,12 @@ class Seat:
     @property
     def is_open(self) -> bool:
         return self.level is None and self.player is None
+
+
+class SeatingRecord(TypedDict):
+    seats: list[tuple[str, str | None, str | None]]
+    """The name, level and player of each."""
+    wins: list[tuple[str | None, str, int]]
 
 
 class Seating:
@@ -118,6 +127,7 @@ class Seating:
     def release_stand_ins(self) -> None:
         for seat in list(self):
             if seat.player and seat.level:
+                seat.level = None
                 self.release(seat.player)
 
     def resize(self, count: int) -> None:
@@ -135,6 +145,17 @@ class Seating:
 
     def credit_win(self, index: int) -> None:
         self._wins[self[index].player, self[index].name] += 1
+
+    def record(self) -> SeatingRecord:
+        seats = [(seat.name, seat.level, seat.player) for seat in self]
+        return {"seats": seats, "wins": [(*who, count) for who, count in self._wins.items()]}
+
+    @classmethod
+    def from_record(cls, record: SeatingRecord) -> Self:
+        seating = cls(0)
+        seating._seats = [Seat(*fields) for fields in record["seats"]]
+        seating._wins.update({(player, name): count for player, name, count in record["wins"]})
+        return seating
 
     def describe(self) -> list[SeatInfo]:
         return [

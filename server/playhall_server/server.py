@@ -9,13 +9,26 @@ from contextlib import asynccontextmanager
 import trio
 
 from playhall.errors import Refused, ungrouped
+from playhall.protocol.address import room_code
 from playhall.protocol.framing import Decoder, encode
 from playhall.protocol.limits import HANDSHAKE_SECONDS, MAX_REQUEST_BYTES, SILENCE_SECONDS
 from playhall.protocol.messages import Error
-from playhall.protocol.requests import Hello, parse_request, request_id
+from playhall.protocol.requests import (
+    AnyRequest,
+    Download,
+    Hello,
+    Join,
+    Past,
+    Watch,
+    parse_request,
+    request_id,
+)
+from playhall_server.archive import Archive
 from playhall_server.connection import Connection
 from playhall_server.hall import Hall
 from playhall_server.post import Peer
+from playhall_server.scribe import Scribe
+from playhall_server.store import Store
 
 log = logging.getLogger(__name__)
 
@@ -26,8 +39,10 @@ _GOODBYE = Error(code="shutdown", message="The server is shutting down.")
 class Server:
     """Made by `open_server`."""
 
-    def __init__(self, hall: Hall, nursery: trio.Nursery) -> None:
+    def __init__(self, hall: Hall, store: Store, nursery: trio.Nursery) -> None:
         self.hall = hall
+        self.scribe = Scribe(hall, store, self.flush)
+        self.archive = Archive(hall, self.scribe)
         self._nursery = nursery
         self._connections: set[Connection] = set()
         self._sleep = trio.CancelScope()
@@ -46,6 +61,7 @@ class Server:
     def flush(self) -> None:
         """Call after touching the hall: sends its mail, and wakes it earlier if need be."""
         self.hall.post.deliver()
+        self.scribe.nudge()
         if self.hall.due < self._sleep.deadline:
             self._sleep.deadline = self.hall.due
 
@@ -58,6 +74,7 @@ class Server:
             except Exception:
                 self.hall.caught("waking the hall")
             self.hall.post.deliver()
+            self.scribe.nudge()
 
     async def _accept(self, listener: socket.socket, tls: ssl.SSLContext | None) -> None:
         failing = False
@@ -114,9 +131,9 @@ class _Conversation:
         try:
             with trio.move_on_after(HANDSHAKE_SECONDS) as patience:
                 while data := await self._connection.read():
-                    now = trio.current_time()
                     for self._latest in decoder.feed(data):
-                        self._hear(self._latest, now)
+                        await self._hear(self._latest)
+                        now = trio.current_time()
                         self._latest = None
                         # Moving a deadline is not free, so it moves by a second or more.
                         if patience.deadline < now + SILENCE_SECONDS - 1:
@@ -132,7 +149,7 @@ class _Conversation:
                 self._hall.part(self._peer, trio.current_time())
             self._server.flush()
 
-    def _hear(self, value: object, now: float) -> None:
+    async def _hear(self, value: object) -> None:
         """A `Refused` that escapes from here costs the client its connection."""
         try:
             request = parse_request(value)
@@ -144,24 +161,49 @@ class _Conversation:
             self._hall.post.send(self._peer, error)
             return
         if self._peer:
-            self._hall.handle(self._peer, request, now)
+            if not await self._read_store(self._peer, request):
+                self._hall.handle(self._peer, request, trio.current_time())
         elif isinstance(request, Hello):
-            self._peer = self._hall.greet(self._connection, request, now)
+            self._peer = self._hall.greet(self._connection, request, trio.current_time())
         else:
             raise Refused("malformed", "The first message must be a hello.")
 
+    async def _read_store(self, peer: Peer, request: AnyRequest) -> bool:
+        """Only this connection waits for the disk. Returns whether the request is answered."""
+        archive = self._server.archive
+        try:
+            if isinstance(request, Past | Download):
+                self._server.flush()
+                self._hall.post.send(peer, await archive.answer(peer, request))
+                return True
+            if isinstance(request, Join | Watch) and room_code(request.room) in self._hall.resting:
+                self._server.flush()
+                await archive.fetch(room_code(request.room))
+        except Refused as refusal:
+            self._hall.post.send(
+                peer, Error(id=request.id, code=refusal.code, message=refusal.message)
+            )
+            return True
+        return False
+
 
 @asynccontextmanager
-async def open_server(hall: Hall) -> AsyncIterator[Server]:
-    """Run a hall for the length of the block. At the end, every connection is told and closed."""
+async def open_server(hall: Hall, store: Store) -> AsyncIterator[Server]:
+    """Run a hall for the length of the block. At the end, what is waiting is stored, and every
+    connection is told and closed. The caller closes the store."""
     with ungrouped():
         async with trio.open_nursery() as nursery:
-            server = Server(hall, nursery)
+            server = Server(hall, store, nursery)
+            await server.archive.recover()
             if hall.settings.exhibitions:
                 hall.open_exhibitions(trio.current_time())
-            nursery.start_soon(server._keep_time)
+            for task in (server._keep_time, server.scribe.keep_writing, server.scribe.keep_pruning):
+                nursery.start_soon(task)
+            server.flush()
             try:
                 yield server
             finally:
+                with trio.CancelScope(shield=True):
+                    await server.scribe.write()
                 server._say_goodbye()
                 nursery.cancel_scope.cancel()

@@ -5,6 +5,7 @@ from playhall.errors import Invalid, PlayhallError, Refused, Unreachable, Untrus
 from playhall.game import Action, Event, Game, Options, Pose, Result
 from playhall.match import Match
 from playhall.remote import Hall, Room, connect
+from playhall.replay import Replay
 from playhall.version import __version__
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "PlayhallError",
     "Pose",
     "Refused",
+    "Replay",
     "Result",
     "Room",
     "Unreachable",

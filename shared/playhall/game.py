@@ -84,6 +84,10 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     tick_seconds: ClassVar[float | None] = None
     """The fixed time step of a game that runs by itself."""
     length_unit: ClassVar[str] = "turns"
+    turn_seconds: ClassVar[float] = 60.0
+    """What a room's clock gives a person for a turn, unless its owner says otherwise."""
+    luck_unit: ClassVar[str] = ""
+    """What `luck` counts."""
     presets: ClassVar[Mapping[Occasion, Data]] = {}
     """Options whose default depends on the occasion."""
 
@@ -123,6 +127,10 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     def beats(self, events: Sequence[Event]) -> float:
         """How long people need to follow these events, in multiples of the server's bot delay."""
         return 1.0
+
+    def luck(self, event: Event) -> Sequence[tuple[int, float, float]]:
+        """For each seat that chance touched here: what it could expect, and what it got."""
+        return ()
 
     # Games that run by themselves.
 

@@ -199,11 +199,17 @@ def test_a_restarted_client_offers_its_server_and_regains_its_seat(window, serve
     served, driver = serve(), window(SMALL)
     driver.app.go(Remote(Address.parse(served.invite)), Create("atwar", ["me", "normal"]))
     driver.sees("Your turn")
+    driver = window(SMALL)
+    driver.app.go_back_to_seat()
+    driver.sees("Your turn")
     code = driver.table.info.room
+    driver.click("back")
+    driver.click("leave")
+    driver.click(f"return:{code}")
+    driver.sees("Your turn")
     driver = window(SMALL)
     driver.click("join")
     driver.click("recent:0")
-    driver.click(f"return:{code}")
     driver.sees("Your turn")
     assert driver.table.mine == [0]
 

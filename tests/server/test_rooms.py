@@ -203,14 +203,14 @@ async def test_ownership_passes_on_and_the_last_to_leave_closes_the_room(autojum
         assert place.hall.rooms == {}
 
 
-async def test_a_room_that_everyone_dropped_out_of_closes_in_the_end(autojump_clock):
-    async with open_hall(abandon_after=60) as place:
+async def test_a_room_that_everyone_dropped_out_of_rests_and_expires_in_the_end(autojump_clock):
+    async with open_hall(rest_for=60) as place:
         await (await place.person("Ada")).create("atwar", ["me", "normal"])
         await place.cut_off("Ada")
         await trio.sleep(59)
-        assert len(place.hall.rooms) == 1
-        await trio.sleep(2)
-        assert place.hall.rooms == {}
+        assert (place.hall.rooms, len(list(place.hall.resting))) == ({}, 1)
+        await trio.sleep(7)
+        assert (list(place.hall.resting), place.server.scribe.store.summaries()) == ([], {})
 
 
 async def test_an_exhibition_idles_until_someone_watches_and_then_goes_on_for_ever(autojump_clock):

@@ -16,6 +16,7 @@ from playhall_server.config import Settings
 from playhall_server.hall import Hall
 from playhall_server.roster import Roster
 from playhall_server.server import open_server
+from playhall_server.store import SqliteStore
 
 
 class Raw:
@@ -97,11 +98,18 @@ async def _hold(context, task_status):
 
 
 @asynccontextmanager
-async def open_hall(games=None, roster=None, errors=0, **settings):
+async def open_hall(games=None, roster=None, errors=0, store=None, **settings):
     """`errors` is how many bugs the server is expected to catch."""
-    hall = Hall(Settings(**{"exhibitions": False, **settings}), games, roster)
+    hall = Hall(
+        Settings(**{"exhibitions": False, "commit_every": 0, "clocks": False, **settings}),
+        games,
+        roster,
+    )
     with ungrouped():
-        async with open_server(hall) as server, trio.open_nursery() as nursery:
+        async with (
+            open_server(hall, store or SqliteStore(None)) as server,
+            trio.open_nursery() as nursery,
+        ):
             yield Place(server, nursery)
             nursery.cancel_scope.cancel()
     assert hall.errors == errors

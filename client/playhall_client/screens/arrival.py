@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import cast
 
 from playhall.errors import PlayhallError
-from playhall_client.errands import Enter, Errand
+from playhall_client.errands import Enter, Errand, return_to_seat
 from playhall_client.geometry import Rect
 from playhall_client.screens.notices import Notice, PasswordPrompt
 from playhall_client.shell import Shell
@@ -27,15 +27,21 @@ class Arrival(Dialog):
     """
 
     def __init__(
-        self, shell: Shell, venue: Venue, errand: Errand | None, *, fatal: bool = False
+        self,
+        shell: Shell,
+        venue: Venue,
+        errand: Errand | None,
+        *,
+        fatal: bool = False,
+        only_to_a_room: bool = False,
     ) -> None:
         super().__init__("Connecting")
         self._shell, self._venue, self._errand, self._fatal = shell, venue, errand, fatal
+        self._only_to_a_room = only_to_a_room
         self._visit = shell.enter(venue)
         self._refusal: PlayhallError | None = None
         self._waited = 0.0
-        if errand:
-            self._visit.ask(errand, self._answered)
+        self._visit.ask(errand or return_to_seat, self._answered)
 
     def close(self) -> None:
         super().close()
@@ -66,7 +72,9 @@ class Arrival(Dialog):
         shell, visit = self._shell, self._visit
         for dialog in shell.dialogs:  # The form that led here has done its work too.
             dialog.closed = True
-        if isinstance(self._venue, Remote):
+        if self._only_to_a_room and not visit.table:
+            shell.leave()
+        elif isinstance(self._venue, Remote):
             shell.remember(servers=shell.preferences.with_server(self._venue.address.server))
         if isinstance(self._errand, Enter):
             _explain_seat(shell, visit, self._errand)
@@ -76,7 +84,9 @@ class Arrival(Dialog):
         can_ask = error.code in _ABOUT_A_PASSWORD and shell.window.visible
         if self._fatal and not can_ask:
             raise error
-        if not visit.failure and isinstance(self._errand, Enter):  # The hall was right: stay.
+        if not (visit.failure or visit.offline) and isinstance(
+            self._errand, Enter
+        ):  # The hall was right: stay.
             self._succeed()
             _refused_at_door(shell, visit, self._errand, error)
             return

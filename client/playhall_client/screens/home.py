@@ -6,18 +6,27 @@ from playhall_client.colour import WHITE
 from playhall_client.errands import Create, against_bots, all_bots
 from playhall_client.geometry import Rect
 from playhall_client.gl.stage import Stage
-from playhall_client.local import Offline
+from playhall_client.local import Offline, Shelf, read_shelf
 from playhall_client.look import looks
 from playhall_client.screens.arrival import Arrival
 from playhall_client.screens.backdrop import draw_backdrop
 from playhall_client.screens.forms import HostForm, JoinForm
+from playhall_client.screens.history import offline_history, unfinished
 from playhall_client.screens.notices import Choice, Help, Notice
 from playhall_client.screens.screen import Screen, page, poster
 from playhall_client.screens.settings import SettingsForm
 from playhall_client.shell import Shell
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PRIMARY, QUIET, button, button_width, focus_ring, pill
+from playhall_client.ui.controls import (
+    PLAIN,
+    PRIMARY,
+    QUIET,
+    button,
+    button_width,
+    focus_ring,
+    pill,
+)
 
 _BUTTON = 46
 _CARD_WIDTH = 200
@@ -27,13 +36,24 @@ class HomeScreen(Screen):
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
         self._game = find_game(next(iter(looks())))
+        self._shelf = Shelf([], [])
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Read again which offline matches there are."""
+
+        def take(shelf: Shelf) -> None:
+            self._shelf = shelf
+
+        self._shelf = Shelf([], [])
+        self._shell.fetch(read_shelf, take)
 
     def back(self) -> None:
         def stop() -> None:
             self._shell.running = False
 
         choices = [Choice("Stay"), Choice("Quit", stop, PRIMARY)]
-        self._shell.show(Notice("Quit Playhall?", "Your settings are saved.", choices))
+        self._shell.show(Notice("Quit Playhall?", "Your settings and matches are saved.", choices))
 
     def draw(self, ui: Ui, stage: Stage) -> None:
         draw_backdrop(ui, stage)
@@ -57,9 +77,23 @@ class HomeScreen(Screen):
         name = "" if ui.narrow else shell.name
         width = min(button_width(ui, name, "settings"), 240) if name else theme.CONTROL
         settings = row.cut_right(width, theme.GAP).centred(h=theme.CONTROL)
-        join = row.cut_right(button_width(ui, "Join a server", "log-in")).centred(h=theme.CONTROL)
+        joining, past = ("Join", "") if ui.narrow else ("Join a server", "Your matches")
+        join = row.cut_right(button_width(ui, joining, "log-in"), theme.GAP).centred(
+            h=theme.CONTROL
+        )
+        if any(self._shelf):
+            cell = row.cut_right(button_width(ui, past, "history") if past else theme.CONTROL)
+            if button(
+                ui,
+                "history",
+                cell.centred(h=theme.CONTROL),
+                past,
+                "history",
+                tip="Continue, or watch again",
+            ):
+                shell.show(offline_history(shell, self._shelf))
         paint.text(row, "Playhall", theme.TITLE)
-        if button(ui, "join", join, "Join a server", "log-in"):
+        if button(ui, "join", join, joining, "log-in"):
             shell.show(JoinForm(shell))
         if button(ui, "settings", settings, name, "settings", tip="Settings"):
             shell.show(SettingsForm(shell))
@@ -97,14 +131,24 @@ class HomeScreen(Screen):
 
     def _ways_to_play(self, ui: Ui, column: Rect) -> None:
         shell, game = self._shell, self._game
-        if button(ui, "play", column.cut_top(_BUTTON, 10), "Play offline", "play", PRIMARY):
+        row = column.cut_top(_BUTTON, 10)
+        latest = next(
+            (u for u in unfinished(shell, self._shelf) if u.listing.game == game.key), None
+        )
+        if latest and button(
+            ui, "continue", row.cut_left((row.w - 10) / 2, 10), "Continue", "step-forward", PRIMARY
+        ):
+            latest.go_on()
+        if button(ui, "play", row, "Play offline", "play", PLAIN if latest else PRIMARY):
             errand = Create(game.key, against_bots(game), start=False)
             shell.show(Arrival(shell, Offline(), errand))
         host, watch = column.cut_top(_BUTTON).columns(2, 10)
         if button(ui, "host", host, "Host a game", "radio-tower"):
             shell.show(HostForm(shell, game.key))
         if button(ui, "watch", watch, "Watch", "eye"):
-            shell.show(Arrival(shell, Offline(), Create(game.key, all_bots(game), repeat=True)))
+            shell.show(
+                Arrival(shell, Offline(saved=False), Create(game.key, all_bots(game), repeat=True))
+            )
 
     def _cards(self, ui: Ui, column: Rect, per_row: int) -> None:
         keys, paint = list(looks()), ui.paint

@@ -23,7 +23,11 @@ def leaving_match(table: Table, leave: Callable[[], None]) -> Notice | None:
         again = [Choice("Rematch", partial(table.ask, Room.start), PRIMARY)] if may_restart else []
         text = "You are out of it, and can watch the rest."
         return Notice("Leave the match?", text, [_STAY, *again, Choice("Leave", leave)])
-    text = "this match is over." if table.offline else "a bot plays for you until you come back."
+    text = (
+        "the match is kept, and Continue brings it back."
+        if table.offline
+        else "a bot plays for you until you come back."
+    )
     seat = update.to_move if update.to_move in playing else playing[0]
     assert seat is not None
     if len(table.mine) > 1:

@@ -8,6 +8,7 @@ from playhall_client.look import looks
 from playhall_client.screens.arrival import enter_room
 from playhall_client.screens.backdrop import draw_backdrop
 from playhall_client.screens.forms import NewRoomForm
+from playhall_client.screens.history import hall_history
 from playhall_client.screens.notices import Choice, Notice
 from playhall_client.screens.screen import Screen, copy_invite, heading, page, poster
 from playhall_client.shell import Shell
@@ -83,6 +84,12 @@ class LobbyScreen(Screen):
         invite = row.cut_right(
             button_width(ui, label, "link") if label else theme.CONTROL, theme.GAP
         )
+        past = "" if ui.narrow else "Past matches"
+        cell = row.cut_right(
+            button_width(ui, past, "history") if past else theme.CONTROL, theme.GAP
+        )
+        if button(ui, "history", cell.centred(h=theme.CONTROL), past, "history", tip="Replays"):
+            self._shell.show(hall_history(self._shell, visit))
         if heading(ui, row, "Lobby", f"{visit.welcome.name} at {visit.venue.title}"):
             self.back()
         if button(

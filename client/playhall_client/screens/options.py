@@ -12,6 +12,8 @@ from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import caption, stepper, toggle
 from playhall_client.ui.fields import Select
 
+CLOCKS = (0.0, 30.0, 45.0, 60.0, 120.0, 300.0)
+
 
 class OptionsEditor:
     """A boolean gets a switch, a bounded integer a stepper, and a field with `enum` or `choices`
@@ -24,12 +26,26 @@ class OptionsEditor:
     def draw(self, ui: Ui, column: Rect) -> None:
         table = self._table
         fields = _editable(table.game)
-        if fields:
+        if fields or table.info.seats:
             caption(ui, column, "Options")
+        if table.info.seats:
+            self._clock(ui, column.cut_top(theme.SMALL_CONTROL, 12))
         for key, schema in fields.items():
             value = table.info.options.get(key)
             if (chosen := self._control(ui, column, f"option:{key}", schema, value)) != value:
                 table.ask(Room.configure, options={key: chosen})
+
+    def _clock(self, ui: Ui, row: Rect) -> None:
+        table, now = self._table, self._table.info.clock
+        times = {
+            seconds: f"{seconds:g} s" if seconds else "Off" for seconds in sorted({*CLOCKS, now})
+        }
+        chosen = self._select.draw(
+            ui, "clock", row.cut_right(110, 6), times, now, enabled=table.arranging
+        )
+        ui.paint.text(row, "Turn clock", theme.STRONG)
+        if chosen != now:
+            table.ask(Room.configure, clock=chosen)
 
     def _control(self, ui: Ui, column: Rect, name: str, schema: Data, value: Any) -> Any:
         title, owned = schema["title"], self._table.arranging

@@ -6,6 +6,7 @@ from playhall_client.gl.stage import Stage
 from playhall_client.look import Look
 from playhall_client.scene import Props, Scene, Setup
 from playhall_client.screens.backdrop import draw_backdrop
+from playhall_client.screens.fairness import Aftermath
 from playhall_client.screens.leaving import leaving_match, leaving_room
 from playhall_client.screens.result import ResultPanel
 from playhall_client.screens.room import RoomPanels
@@ -17,6 +18,7 @@ from playhall_client.table import Table
 from playhall_client.ui.chat import ChatBox
 from playhall_client.ui.context import Ui
 from playhall_client.ui.dialog import Dialog
+from playhall_client.venue import Remote
 from playhall_client.visit import Visit
 
 
@@ -27,10 +29,11 @@ class TableScreen(Screen):
         self._shell, self._visit = shell, visit
         self._props = Props(table, ChatBox(table.say), shell.speaker, shell)
         self._room = RoomPanels(shell, visit, self._props, self.back)
-        self._bar = TopBar(shell, visit, self._props, self._ask_to_leave, self._show_room)
+        self._bar = TopBar(shell, visit, self._props, self.back, self._show_room)
         self._setup: Setup | None = None
         self._look: Look | None = None
         self._result: Dialog | None = None
+        self._seated = False
         self._in_room = False
         """Whether the seats are on show, though there is a scene or a setup to see."""
         self._announced: tuple[int, int] | None = None
@@ -53,6 +56,7 @@ class TableScreen(Screen):
             table.follow(self.scene)
             self._result = None
             self._in_room = table.info.phase == "finished" and bool(table.mine)
+        self._note_seat(bool(table.mine) and table.info.phase == "playing")
         if table.update and table.my_move:
             turn, window = (table.update.match, table.update.turn), self._shell.window
             if turn != self._announced and window.visible and not window.focused:
@@ -64,7 +68,8 @@ class TableScreen(Screen):
         shown = self._shown
         if shown is None:
             draw_backdrop(ui, stage)
-            self._room.draw(ui)
+            if not self.table.info.drawing:  # That is over in a moment, and the match begins.
+                self._room.draw(ui)
             return
         area, scene = ui.window, self.scene
         bar = area.cut_top(TopBar.HEIGHT)
@@ -72,6 +77,7 @@ class TableScreen(Screen):
             self._result = scene.result_panel() or ResultPanel(
                 self.table, self._show_room, self._leave
             )
+            self._result.footer = Aftermath(self._shell, self._visit, self.table.info.room).draw
         result = self._result if scene else None
         with ui.inert(bool(result and not result.closed)):
             shown.draw(ui, stage, area.copy())
@@ -105,10 +111,21 @@ class TableScreen(Screen):
     def _shown(self) -> Scene | Setup | None:
         return None if self._in_room else self.scene or self._setup
 
+    def _note_seat(self, seated: bool) -> None:
+        venue, shell = self._visit.venue, self._shell
+        if (
+            seated != self._seated
+            and isinstance(venue, Remote)
+            and shell.name == shell.preferences.name
+        ):
+            shell.remember(seated_at=venue.address.server if seated else None)
+        self._seated = seated
+
     def _show_room(self) -> None:
         self._in_room = True
 
     def _leave(self) -> None:
+        self._note_seat(False)
         self._visit.leave_room(self.table.info.room)
 
     def _ask_to_leave(self) -> None:

@@ -1,5 +1,6 @@
 """The strip over every match: the way out, the room, the owner's pace, chat, help and settings."""
 
+import math
 from collections.abc import Callable
 
 import pygame
@@ -15,10 +16,11 @@ from playhall_client.shell import Shell
 from playhall_client.ui import theme
 from playhall_client.ui.chat import chat_panel
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PRIMARY, QUIET, button, pill, pill_width
+from playhall_client.ui.controls import PRIMARY, QUIET, button, button_width, pill, pill_width
 from playhall_client.visit import Visit
 
 NEXT_SPEED: dict[Speed, Speed] = {1: 2, 2: 4, 4: 1}
+HURRY_SECONDS = 10
 _BUTTON = 34
 
 
@@ -68,6 +70,7 @@ class TopBar:
         )
         if table.owned and table.info.phase == "playing" and scene and not scene.has_pace:
             self._pace(ui, row)
+        self._clock(ui, row)
         self._describe(ui, row)
         return wanted
 
@@ -94,15 +97,41 @@ class TopBar:
         table, info = self._table, self._table.info
         if any(seat.level for seat in info.seats) or table.game.tick_seconds:
             cell = row.cut_right(_BUTTON + 4).inset(0, 1)
-            if button(ui, "speed", cell, f"{info.speed}x", finish=QUIET, tip="The bots’ speed"):
+            if button(
+                ui, "speed", cell, f"{info.speed}x", finish=QUIET, tip="The bots’ speed", eager=True
+            ):
                 table.ask(Room.pace, speed=NEXT_SPEED[info.speed])
         icon, tip = ("play", "Resume (P)") if info.paused else ("pause", "Pause (P)")
         if _tool(ui, row, "pause", icon, tip) or ui.pressed(pygame.KSCAN_P):
             table.ask(Room.pace, paused=not info.paused)
 
+    def _clock(self, ui: Ui, row: Rect) -> None:
+        """The time that the mover has left; or, once yours has run out, the way back."""
+        table, left = self._table, self._table.seconds_left
+        if any(table.info.seats[seat].level for seat in table.mine):
+            label = "Take over" if ui.narrow else "A bot has your seat. Take over"
+            cell = row.cut_right(button_width(ui, label, style=theme.SMALL_STRONG), 6).inset(0, 1)
+            if button(ui, "take_over", cell, label, finish=PRIMARY):
+                table.ask(Room.sit)
+        elif left is not None:
+            colour = (
+                theme.RED
+                if left <= HURRY_SECONDS
+                else theme.ACCENT
+                if table.my_move
+                else theme.MUTED
+            )
+            cell, seconds = row.cut_right(70, 6).centred(h=26), math.ceil(left)
+            ui.paint.fill(cell, colour.faded(0.15), 13)
+            ui.paint.icon(cell.cut_left(28).at(0.6, 0.5), "timer", 14, colour)
+            ui.paint.digits(
+                cell.at(0.42, 0.5), f"{seconds // 60}:{seconds % 60:02}", theme.SMALL_STRONG, colour
+            )
+
     def _describe(self, ui: Ui, row: Rect) -> None:
         info = self._table.info
-        row.cut_left(ui.paint.text(row, self._table.game.title, theme.STRONG), 12)
+        if ui.paint.width(title := self._table.game.title, theme.STRONG) <= row.w:
+            row.cut_left(ui.paint.text(row, title, theme.STRONG), 12)
         tags = [("Paused", theme.GOLD, "")] if info.paused else []
         if not self._visit.venue.offline:
             tags.append((info.room, theme.MUTED, "lock" if info.private else ""))

@@ -214,9 +214,20 @@ class Ui:
     # Input.
 
     def touch(
-        self, name: str, rect: Rect, *, enabled: bool = True, solid: bool = True, tip: str = ""
+        self,
+        name: str,
+        rect: Rect,
+        *,
+        enabled: bool = True,
+        solid: bool = True,
+        tip: str = "",
+        eager: bool = False,
     ) -> Touch:
-        """Make a rectangle a widget. If it is not `solid`, the scene gets the pointer too."""
+        """Make a rectangle a widget. If it is not `solid`, the scene gets the pointer too.
+
+        Unless it is `eager`, the second half of a double click does not count: by then something
+        else may be under the pointer, or it may be another player's turn.
+        """
         if solid:
             self.block(rect)
         if not (enabled and self._live) or rect.w <= 0 or rect.h <= 0:
@@ -229,6 +240,7 @@ class Ui:
             imgui.is_item_active(),
         )
         focused = imgui.is_item_focused() and imgui.get_io().nav_visible
+        clicked &= eager or focused or int(imgui.get_io().mouse_clicked_last_count[0]) < 2
         if tip and (hovered or focused):
             self._tip = (rect.copy(), tip)
         return Touch(clicked, hovered, held, focused, self.ease(name, hovered or focused, start=0))
@@ -244,7 +256,7 @@ class Ui:
         )
         if imgui.is_mouse_clicked(0):
             self._pressed_on_surface = over
-        dragged = io.mouse_drag_max_distance_sqr[0] > DRAG_THRESHOLD**2
+        dragged = float(io.mouse_drag_max_distance_sqr[0]) > DRAG_THRESHOLD**2
         released = imgui.is_mouse_released(0)
         if self._pressed_on_surface and dragged and (released or imgui.is_mouse_down(0)):
             pull, moved = imgui.get_mouse_drag_delta(0), io.mouse_delta

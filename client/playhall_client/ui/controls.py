@@ -46,10 +46,11 @@ def button(
     enabled: bool = True,
     tip: str = "",
     repeats: bool = False,
+    eager: bool = False,
 ) -> bool:
     """Returns whether it was pressed; or if it `repeats`, whether it is being held. Where there is
     no room for both, the icon is left out."""
-    touch, paint = ui.touch(name, rect, enabled=enabled, tip=tip), ui.paint
+    touch, paint = ui.touch(name, rect, enabled=enabled, tip=tip, eager=eager), ui.paint
     face = rect.inset(1) if touch.held else rect
     style = theme.STRONG if rect.h > theme.SMALL_CONTROL else theme.SMALL_STRONG
     with paint.faded(1 if enabled else DISABLED_OPACITY):
@@ -137,7 +138,7 @@ def stepper(
     ui.paint.text(row, str(value), theme.STRONG, align=CENTRE)
     for suffix, cell, icon, step in (("less", less, "minus", -1), ("more", more, "plus", 1)):
         possible = enabled and value + step in allowed
-        if button(ui, f"{name}:{suffix}", cell, icon=icon, enabled=possible):
+        if button(ui, f"{name}:{suffix}", cell, icon=icon, enabled=possible, eager=True):
             return value + step
     return value
 

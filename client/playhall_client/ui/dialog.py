@@ -1,6 +1,7 @@
 """A panel in the middle of the window, over a dimmed screen."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 from playhall_client.geometry import Rect
 from playhall_client.ui import theme
@@ -20,6 +21,8 @@ class Dialog(ABC):
     def __init__(self, title: str) -> None:
         self.title = title
         self.closed = False
+        self.footer: Callable[[Ui, Rect], None] | None = None
+        """Draws more under the content, in the same way."""
         self._content_height = 0.0
 
     @abstractmethod
@@ -43,6 +46,8 @@ class Dialog(ABC):
             with ui.scroll("content", inside) as column:
                 top = column.y
                 self.content(ui, column)
+                if self.footer:
+                    self.footer(ui, column)
                 self._content_height = column.y - top + 1
             if button(ui, "close", head.cut_right(_HEAD, theme.GAP), icon="x", finish=QUIET):
                 self.close()

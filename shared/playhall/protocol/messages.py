@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from pydantic import TypeAdapter, ValidationError
 
 from playhall.errors import Invalid, explain
+from playhall.fairness import Seal, Share
 from playhall.game import Data, Event
 
 Phase = Literal["waiting", "playing", "finished"]
@@ -50,6 +51,19 @@ class MatchInfo:
     """Counts the room's matches from 1."""
     names: list[str]
     """Who began it, by seat or side. They stay while people come and go."""
+    id: str
+    """Names it among all of the server's matches."""
+    seal: Seal
+
+
+@dataclass(frozen=True, kw_only=True)
+class PastMatch:
+    match: str
+    game: str
+    names: list[str]
+    result: Data
+    ended: float
+    """In seconds since 1970."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +75,8 @@ class Listing:
     phase: Phase
     names: list[str]
     players: list[str]
+    away: list[str]
+    """Those of the players whose seat no connection holds."""
     open_seats: int
     spectators: int
     private: bool
@@ -139,6 +155,10 @@ class RoomInfo:
     repeat: bool
     paused: bool
     speed: Speed
+    clock: float
+    """The seconds that a person has for a turn; 0 for no limit."""
+    drawing: bool
+    """Whether the next match is about to start, once its players have answered the `Draw`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -160,7 +180,11 @@ class Update:
     """Empty for all but the connection that holds the seat to move."""
     out: list[int]
     """The seats that can no longer win, while the others play on."""
+    clock: float | None
+    """The seconds that are left of this turn, if a person's clock is on it."""
     result: Data | None
+    secret: bytes | None
+    """With the result: what the match's seal committed to."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -182,6 +206,32 @@ class Left:
     message: str
 
 
+@dataclass(frozen=True, kw_only=True)
+class Draw:
+    """Asks for your randomness: first to commit to it, and then, with `shares`, to reveal it."""
+
+    type: Literal["draw"] = "draw"
+    room: str
+    commitment: str
+    shares: list[Share] | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class History:
+    type: Literal["history"] = "history"
+    id: RequestId = None
+    matches: list[PastMatch]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chunk:
+    type: Literal["chunk"] = "chunk"
+    id: RequestId = None
+    size: int
+    """Of the whole file."""
+    data: bytes
+
+
 class Frame(NamedTuple):
     """A pose. It is the one message that is an array, because it is sent 20 times a second."""
 
@@ -194,7 +244,10 @@ class Frame(NamedTuple):
     data: bytes
 
 
-Message = Welcome | Done | Error | Lobby | Said | RoomInfo | Snapshot | Update | Left | Frame
+Message = (
+    Welcome | Done | Error | Lobby | Said | RoomInfo | Snapshot | Update | Left
+    | Draw | History | Chunk | Frame
+)  # fmt: skip
 
 _KINDS = {kind.type: kind for kind in get_args(Message) if kind is not Frame}
 

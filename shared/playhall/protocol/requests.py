@@ -10,6 +10,7 @@ from playhall.protocol.messages import Speed
 
 Count = Annotated[int, Field(ge=0, lt=1 << 63)]
 Password = Annotated[str, Field(max_length=MAX_PASSWORD)]
+Seconds = Annotated[float, Field(ge=0, le=86400)]
 
 
 class Request(BaseModel):
@@ -34,6 +35,8 @@ class Hello(Request):
     token: str | None = None
     password: Password | None = None
     bot: bool = False
+    draws: bool = False
+    """Whether this client answers a `draw`."""
 
 
 class Ping(Request):
@@ -67,6 +70,8 @@ class Create(Request):
     """Whether play starts as soon as no seat is open, or waits for `Start`."""
     repeat: bool = False
     """Whether each match is followed by another."""
+    clock: Seconds | None = None
+    """For a turn; 0 for no limit. By default a public room has the game's, a private one none."""
 
 
 class Join(Request):
@@ -81,6 +86,20 @@ class Watch(Request):
     type: Literal["watch"] = "watch"
     room: str
     password: Password | None = None
+
+
+class Past(Request):
+    """Ask for the latest finished matches that you may see."""
+
+    type: Literal["past"] = "past"
+
+
+class Download(Request):
+    """Ask for a chunk of a match's replay."""
+
+    type: Literal["download"] = "download"
+    match: str
+    offset: Count = 0
 
 
 class RoomRequest(Request):
@@ -107,6 +126,16 @@ class Resign(RoomRequest):
     type: Literal["resign"] = "resign"
     match: Count
     seat: Count
+
+
+class Commit(RoomRequest):
+    type: Literal["commit"] = "commit"
+    commitment: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+
+
+class Reveal(RoomRequest):
+    type: Literal["reveal"] = "reveal"
+    value: bytes
 
 
 class Sit(RoomRequest):
@@ -149,6 +178,7 @@ class Configure(OwnerRequest):
     type: Literal["configure"] = "configure"
     game: str | None = None
     seats: Count | None = None
+    clock: Seconds | None = None
     options: dict[str, Any] = {}
 
 
@@ -175,8 +205,8 @@ class Pace(OwnerRequest):
 
 
 AnyRequest = (
-    Hello | Ping | Look | Chat | Create | Join | Watch
-    | Leave | Act | Resign | Sit | Stand
+    Hello | Ping | Look | Chat | Create | Join | Watch | Past | Download
+    | Leave | Act | Resign | Commit | Reveal | Sit | Stand
     | Assign | Fill | Kick | Configure | Start | Hold | Pace
 )  # fmt: skip
 

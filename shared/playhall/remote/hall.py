@@ -12,14 +12,18 @@ from playhall.protocol import requests
 from playhall.protocol.address import Address
 from playhall.protocol.limits import PROTOCOL
 from playhall.protocol.messages import (
+    Chunk,
     Done,
+    Draw,
     Error,
     Frame,
     GameInfo,
+    History,
     Left,
     Listing,
     Lobby,
     Message,
+    PastMatch,
     RoomInfo,
     Update,
     Welcome,
@@ -29,6 +33,7 @@ from playhall.remote.feed import Publisher
 from playhall.remote.link import Link, Status
 from playhall.remote.replies import Replies, plain
 from playhall.remote.room import Room
+from playhall.replay import Replay
 
 
 class Hall:
@@ -109,6 +114,16 @@ class Hall:
         assert isinstance(lobby, Lobby)
         return lobby
 
+    async def history(self) -> list[PastMatch]:
+        """The latest finished matches that you may see."""
+        history = await self._replies.ask(requests.Past())
+        assert isinstance(history, History)
+        return history.matches
+
+    async def replay(self, match: str) -> Replay:
+        """Of a `PastMatch.match`."""
+        return await self._replies.download(match)
+
     async def chat(self, text: str) -> None:
         """Say something in the lobby."""
         await self._replies.ask(requests.Chat.checked(text=text))
@@ -123,10 +138,12 @@ class Hall:
         *,
         start: bool = True,
         repeat: bool = False,
+        clock: float | None = None,
     ) -> Room:
         """Make a room, and own it. Play starts once no seat is `open`.
 
         With `start=False` it waits for `room.start()`. With `repeat`, match follows match.
+        `clock` is the seconds for a turn, or 0 for no limit.
         """
         return await self._enter(
             requests.Create.checked(
@@ -137,6 +154,7 @@ class Hall:
                 seed=seed,
                 start=start,
                 repeat=repeat,
+                clock=clock,
             )
         )
 
@@ -153,7 +171,9 @@ class Hall:
         if done.room not in self._rooms:
             raise Refused("no_room", "The room closed as you entered it.")
         self._passwords[done.room] = request.password
-        return self._rooms[done.room]
+        room = self._rooms[done.room]
+        await room._drawn()
+        return room
 
     def _receive(self, message: Message | Status) -> None:
         match message:
@@ -161,12 +181,14 @@ class Hall:
                 room._receive_frame(message)
             case Update() if room := self._rooms.get(message.room):
                 room._receive_update(message)
-            case Done() | Error() | Lobby():
+            case Draw() if room := self._rooms.get(message.room):
+                room._receive_draw(message)
+            case Done() | Error() | Lobby() | History() | Chunk():
                 self._replies.answer(message)
             case RoomInfo() if room := self._rooms.get(message.room):
                 room._receive_info(message, self._welcome.connection)
             case RoomInfo():
-                self._rooms[message.room] = Room(message, self._welcome.connection, self._replies)
+                self._rooms[message.room] = Room(message, self._welcome, self._replies)
             case Left() if room := self._rooms.pop(message.room, None):
                 self._passwords.pop(message.room, None)
                 room._close(Refused(message.code, message.message))
@@ -242,7 +264,7 @@ async def connect(
         password = password or address.password
         address = partial(dial, address)
     hello = requests.Hello.checked(
-        protocol=PROTOCOL, name=name, token=token, password=password, bot=bot
+        protocol=PROTOCOL, name=name, token=token, password=password, bot=bot, draws=True
     )
     hall = Hall(address, hello)
     await hall._link.open()

@@ -140,7 +140,7 @@ class Link:
     def _hear_parting(self, error: Error) -> None:
         """An error that answers no request says why the server is about to hang up."""
         self._stopped = error.code == "shutdown"
-        if error.code not in ("silent", "shutdown"):  # Redialling mends those two.
+        if error.code not in ("silent", "shutdown", "storage"):  # Redialling mends those.
             raise PlayhallError(error.code, error.message)
 
     async def _write(self, stream: trio.abc.Stream, connection: trio.CancelScope) -> None:

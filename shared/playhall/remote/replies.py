@@ -10,12 +10,21 @@ from playhall.errors import Invalid, PlayhallError, Refused, Unreachable
 from playhall.protocol import requests
 from playhall.protocol.framing import PREFIX_BYTES, encode
 from playhall.protocol.limits import MAX_REQUEST_BYTES
-from playhall.protocol.messages import Done, Error, Lobby
+from playhall.protocol.messages import Chunk, Done, Error, History, Lobby
 from playhall.remote.link import Link
+from playhall.replay import MAX_BYTES, Replay
 
-Answer = Done | Lobby
+Answer = Done | Lobby | History | Chunk
 
-_SAFE_TO_RESEND = (requests.Act, requests.Join, requests.Watch, requests.Look, requests.Leave)
+_SAFE_TO_RESEND = (
+    requests.Act,
+    requests.Join,
+    requests.Watch,
+    requests.Look,
+    requests.Leave,
+    requests.Past,
+    requests.Download,
+)
 
 
 class Reply:
@@ -28,12 +37,15 @@ class Reply:
         self._outcome: Answer | PlayhallError | None = None
         self._settled = trio.Event()
         self.on_refusal: Callable[[PlayhallError], None] | None = None
+        self.on_done: Callable[[Done], None] | None = None
 
     def settle(self, outcome: Answer | PlayhallError) -> None:
         self._outcome = outcome
         self._settled.set()
         if self.on_refusal and isinstance(outcome, PlayhallError):
             self.on_refusal(outcome)
+        elif self.on_done and isinstance(outcome, Done):
+            self.on_done(outcome)
 
     async def _wait(self) -> Answer:
         await self._settled.wait()
@@ -64,6 +76,19 @@ class Replies:
         self._waiting[request.id] = reply = Reply(request, _frame(request))
         self._send(reply)
         return reply
+
+    async def download(self, match: str) -> Replay:
+        """A running match may grow between two chunks, and is then asked for again."""
+        data, size = b"", None
+        while size is None or len(data) < size:
+            chunk = await self.ask(requests.Download.checked(match=match, offset=len(data)))
+            assert isinstance(chunk, Chunk)
+            if chunk.size > MAX_BYTES or (not chunk.data and chunk.size == size):
+                raise PlayhallError("bad_replay", "The server sent a replay of the wrong size.")
+            data, size = (
+                (data + chunk.data, chunk.size) if size in (None, chunk.size) else (b"", None)
+            )
+        return Replay.from_bytes(data)
 
     def answer(self, message: Answer | Error) -> None:
         if reply := self._waiting.pop(message.id, None):

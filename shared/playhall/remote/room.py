@@ -3,14 +3,28 @@
 from collections.abc import AsyncIterator, Mapping
 from typing import Any, Self, TypeVar
 
+import msgpack
 import trio
 
 from playhall.errors import PlayhallError, Refused
 from playhall.game import Data
 from playhall.protocol import requests
-from playhall.protocol.messages import Frame, RoomInfo, SeatInfo, Snapshot, Speed, Update
+from playhall.protocol.framing import PREFIX_BYTES
+from playhall.protocol.messages import (
+    Draw,
+    Frame,
+    RoomInfo,
+    SeatInfo,
+    Snapshot,
+    Speed,
+    Update,
+    Welcome,
+)
 from playhall.remote.feed import Feed, Publisher
 from playhall.remote.replies import Replies, Reply, plain
+from playhall.remote.witness import Witness
+from playhall.replay import Replay
+from playhall.verify import Verdict, verify
 
 T = TypeVar("T")
 
@@ -21,12 +35,13 @@ _FRAMES_KEPT = 200
 class Room:
     """Its attributes follow the server. Its coroutines raise `Refused` when the server says no."""
 
-    def __init__(self, info: RoomInfo, connection: int, replies: Replies) -> None:
+    def __init__(self, info: RoomInfo, welcome: Welcome, replies: Replies) -> None:
         self.info = info
         """Everything that the server says about the room itself."""
         self.update: Update | None = None
         """The match as it stands; `None` while the room is waiting for one."""
-        self._connection = connection
+        self._connection, self._player = welcome.connection, welcome.player
+        self._witness, self._next_witness = Witness(welcome.player), Witness(welcome.player)
         self._replies = replies
         self._serials: list[int] = []
         self._refusals = 0
@@ -122,6 +137,8 @@ class Room:
         )
         self._serials[seat] += 1
         reply.on_refusal = self._count_refusal
+        witness, sent = self._witness, msgpack.unpackb(reply.data[PREFIX_BYTES:])["action"]
+        reply.on_done = lambda done: witness.sent(done.step or 0, seat, sent)
         return reply
 
     async def resign(self, seat: int | None = None) -> None:
@@ -129,6 +146,17 @@ class Room:
         await self._replies.ask(
             requests.Resign.checked(room=self.code, match=match, seat=self._seat(seat))
         )
+
+    async def replay(self) -> Replay:
+        """This match so far. It holds the dice's secret only once the match is over."""
+        self._running()
+        assert self.info.match is not None
+        return await self._replies.download(self.info.match.id)
+
+    async def verify(self) -> Verdict:
+        """Run a finished match again, and hold it against what this connection saw and sent."""
+        witness, replay = self._witness, await self.replay()
+        return witness.weigh(replay, await trio.to_thread.run_sync(verify, replay))
 
     async def chat(self, text: str) -> None:
         await self._replies.ask(requests.Chat.checked(room=self.code, text=text))
@@ -140,7 +168,7 @@ class Room:
 
     async def sit(self, seat: int | None = None, name: str | None = None) -> None:
         """Take an open seat between matches, or give a name to one that you hold."""
-        await self._replies.ask(requests.Sit.checked(room=self.code, seat=seat, name=name))
+        await self._arrange(requests.Sit.checked(room=self.code, seat=seat, name=name))
 
     async def stand(self, seat: int) -> None:
         """Give up a seat between matches, and stay to watch."""
@@ -150,11 +178,11 @@ class Room:
 
     async def assign(self, seat: int, to: str) -> None:
         """Make a seat `me`, `open` or a bot's."""
-        await self._replies.ask(requests.Assign.checked(room=self.code, seat=seat, to=to))
+        await self._arrange(requests.Assign.checked(room=self.code, seat=seat, to=to))
 
     async def fill(self, level: str = "normal") -> None:
         """Put bots in the open seats."""
-        await self._replies.ask(requests.Fill.checked(room=self.code, level=level))
+        await self._arrange(requests.Fill.checked(room=self.code, level=level))
 
     async def kick(self, player: str) -> None:
         """Remove someone from the room, for as long as it lasts."""
@@ -165,17 +193,18 @@ class Room:
         game: str | None = None,
         seats: int | None = None,
         options: Mapping[str, Any] | None = None,
+        clock: float | None = None,
     ) -> None:
-        """Change the game, the number of seats or some options, with everyone staying."""
-        await self._replies.ask(
+        """Change the game, the number of seats, some options or the clock. Everyone stays."""
+        await self._arrange(
             requests.Configure.checked(
-                room=self.code, game=game, seats=seats, options=plain(options or {})
+                room=self.code, game=game, seats=seats, clock=clock, options=plain(options or {})
             )
         )
 
     async def start(self, options: Mapping[str, Any] | None = None, *, vary: bool = False) -> None:
         """Begin a match or a rematch, as soon as no seat is open."""
-        await self._replies.ask(
+        await self._arrange(
             requests.Start.checked(room=self.code, options=plain(options or {}), vary=vary)
         )
 
@@ -187,9 +216,26 @@ class Room:
         """Pause or resume, or change the speed of bots and of a game that runs by itself."""
         await self._replies.ask(requests.Pace.checked(room=self.code, paused=paused, speed=speed))
 
+    async def _arrange(self, request: requests.Request) -> None:
+        await self._replies.ask(request)
+        await self._drawn()
+
+    async def _drawn(self) -> None:
+        """A call that starts a match returns with that match under way."""
+        while self.info.drawing and not self._gone:
+            await self._changed.park()
+        while self.info.phase == "playing" and self.update is None and not self._gone:
+            await self._changed.park()
+
     # What the hall tells it.
 
+    def _receive_draw(self, draw: Draw) -> None:
+        if answer := self._next_witness.answer(draw):
+            self._replies.ask(answer)
+
     def _receive_info(self, info: RoomInfo, connection: int) -> None:
+        if info.match and (self.info.match is None or info.match.id != self.info.match.id):
+            self._witness, self._next_witness = self._next_witness, Witness(self._player)
         self.info, self._connection = info, connection
         if self.update and (info.match is None or info.match.number != self.update.match):
             self.update = None
@@ -200,6 +246,8 @@ class Room:
         if self.update is None and update.result is not None and self._seated_since_the_match():
             return
         last, self.update = self.update, update
+        if self.info.match:
+            self._witness.saw(self.info.match.seal, update)
         if isinstance(update, Snapshot):
             # Actions that are still on their way have used serials that the server has not seen.
             used = self._serials if last else update.serials

@@ -11,5 +11,6 @@ LOOK = Look(
     narrate=narrate,
     help=HELP,
     poster=Path(__file__).parent / "poster.jpg",
+    landmark=lambda event: event["type"] == "conquered",
     score_unit="territories",
 )

@@ -158,7 +158,15 @@ class Sidebar:
         ):
             ui.paint.glass(cell, theme.RADIUS)
             finish = PRIMARY if likely and orders.open else PLAIN
-            pressed = button(ui, name, cell, label, finish=finish, enabled=orders.open)
+            pressed = button(
+                ui,
+                name,
+                cell,
+                label,
+                finish=finish,
+                enabled=orders.open,
+                eager=name == "next_phase",
+            )
             if pressed or (orders.open and ui.pressed(key)):
                 do()
 

@@ -14,6 +14,7 @@ LOOK = Look(
     narrate=narrate,
     help=HELP,
     poster=Path(__file__).parent / "poster.jpg",
+    landmark=lambda event: event.get("outcome") in ("total_win", "partial_win"),
     score_unit="squares",
     colours=lambda options: COLOURS,
 )

@@ -25,6 +25,8 @@ class Orders:
         """Where the keyboard points, once it has been used."""
         self._table, self._director = table, director
         self._unanswered = False
+        self._early: tuple[int, int] | None = None
+        """The turn and square of a click that came while the last order was still being shown."""
 
     @property
     def open(self) -> bool:
@@ -33,6 +35,10 @@ class Orders:
 
     def read_keys(self, ui: Ui) -> None:
         state = self._director.shown
+        if self._early and self.open:
+            (turn, square), self._early = self._early, None
+            if turn == state.turn and square in able(state):
+                self.source = square
         for (across, down), keys in STEERING.items():
             if ui.pressed(*keys):
                 self.cursor = self._stepped(state, across, down)
@@ -46,7 +52,9 @@ class Orders:
         state = self._director.shown
         if square is None or square == self.source:
             self.source = None
-        elif self.open:
+        elif not self.open:
+            self._early = (state.turn, square)
+        else:
             try:
                 own = state.squares[square].owner == state.seat
                 if self.source is None or (own and square not in state.neighbours(self.source)):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import cast
 
 from playhall.games.domination import Domination
+from playhall.games.domination.battle import chance_of_taking
 from playhall.games.domination.model import DominationEvent, square_name
 from playhall.games.domination.rules import able
 from playhall.protocol.messages import Snapshot, Update
@@ -70,6 +71,7 @@ class DominationScene(Scene):
         lit = self._point(ui, area, lens)
         stage.draw(lens, night_air(lens.reach), self._board.build(director, lit, ui.time, ui.dt))
         self._numbers(ui, lens)
+        self._chances(ui, lens, lit)
         self._tallies(ui, lens)
         self._hud.advise(ui, advice, lit)
         state = director.shown
@@ -120,6 +122,20 @@ class DominationScene(Scene):
                 paint.text(plate, text, style, align=CENTRE)
                 if paint.marks:
                     paint.mark(plate.at(1, 0), 5.5, self.table.colour(square.owner), square.owner)
+
+    def _chances(self, ui: Ui, lens: Lens, lit: Highlights) -> None:
+        """On each enemy within reach, since a finger cannot hover for the full odds."""
+        state = self.director.shown
+        for target in lit.choices if lit.source is not None else ():
+            if lit.source is not None and state.squares[target].owner == 1 - state.seat:
+                chance = chance_of_taking(
+                    state.squares[lit.source].armies, state.squares[target].armies
+                )
+                tag = Rect.around(lens.project(self._board.at(target, 0.5, 0.9)), 60, 17)
+                ui.paint.fill(tag, HOSTILE.lighter(0.15), 8)
+                ui.paint.text(
+                    tag, f"{chance:.0%} win", theme.Style(12, "Bold"), theme.NIGHT, CENTRE
+                )
 
     def _tallies(self, ui: Ui, lens: Lens) -> None:
         for moment in self.director.moments:

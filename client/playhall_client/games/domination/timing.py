@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from playhall.games.domination.battle import chances
 from playhall.games.domination.model import DominationEvent, Square, State
 from playhall_client.director import Director
 
@@ -12,6 +13,8 @@ DominationDirector = Director[State, DominationEvent]
 
 
 def suspense(event: DominationEvent) -> float:
+    if event["type"] == "battle" and len(chances(event["attackers"], event["defenders"])) == 1:
+        return SUSPENSE["expanded"]
     return SUSPENSE.get(event["type"], 0.0)
 
 

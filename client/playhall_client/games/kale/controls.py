@@ -63,7 +63,7 @@ class Controls:
         self._table, self._walker, self._say = table, walker, say
         self._aim: Point = (1, 0)
         self._pointed: Point | None = None
-        """The pointer's aim. It holds only while the pointer is on the pitch."""
+        """The pointer's aim. Unless a click fixes it, it lasts while the pointer is there."""
         self._turn = 0
         self._mouse: Point | None = None
         self._next_step_in = 0.0
@@ -111,6 +111,8 @@ class Controls:
                 self._shoot()
         elif on_pitch is None:
             self._pointed = None
+        elif pointer.clicked and in_reach(state) and on_pitch != state.ball:
+            self._aim = unit(on_pitch[0] - state.ball[0], on_pitch[1] - state.ball[1])
         elif pointer.clicked:
             self.destination = on_pitch
         elif pointer.at != self._mouse and on_pitch != state.ball and in_reach(state):

@@ -39,13 +39,13 @@ class Places:
 
 
 def lay_out(area: Rect) -> Places:
-    if area.w >= max(area.h, 860):
+    if area.w >= max(area.h, 700):
         area = area.inset(theme.MARGIN, 8)
         pitch = Rect(
             area.x, area.y + 52, area.w, area.h - 104
         )  # Its surround lies under the glass.
         head, foot = area.cut_top(46, 4), area.cut_bottom(68).centred(1120)
-        score = head.centred(460)
+        score = head.centred(min(460, head.w - 320))
         side = (head.w - score.w) / 2 - theme.GAP
         status, language = head.cut_left(side).centred(h=34), head.cut_right(92).centred(h=34)
         turn = area.cut_top(28).centred(460)
@@ -110,7 +110,8 @@ class Hud:
         self._status(ui, places.status, state, rolling=rolling)
         language_switch(ui, places.language, self._props)
         self._die(ui, places.die, state)
-        self._help(ui, places.help)
+        if places.help.w > 270:
+            self._help(ui, places.help)
         asked = Buttons()
         for name, rect in places.arrows.items():
             if button(

@@ -58,8 +58,13 @@ class KaleMenu(Setup):
 
     def _choices(self, ui: Ui, cells: list[Rect], say: Mapping[str, str]) -> None:
         table, options = self.table, self.table.info.options
+        labels = {"home": "left", "away": "right"} if not table.mine else {}
+        if table.mine == [1]:
+            labels = {"home": "away", "away": "home"}
         for cell, key in zip(cells, ("home", "away", "mode", "pitch"), strict=True):
-            ui.paint.text(cell.cut_top(16, 6), say[key], theme.SMALL_STRONG, theme.MUTED)
+            ui.paint.text(
+                cell.cut_top(16, 6), say[labels.get(key, key)], theme.SMALL_STRONG, theme.MUTED
+            )
             if key == "mode":
                 self._mode(ui, cell, say)
                 continue
@@ -79,7 +84,7 @@ class KaleMenu(Setup):
         index = 0 if table.mine == [1] else 1
         seat = table.info.seats[index]
         if seat.player and index not in table.mine:
-            self._select.draw(ui, "mode", rect, {}, seat.name, enabled=False)
+            self._select.draw(ui, "mode", rect, {}, f"{say['open']}: {seat.name}", enabled=False)
             return
         modes = {
             level: say["computer"] + (f" ({say[level]})" if level in say else "")
@@ -124,6 +129,11 @@ class MatchOver(Dialog):
         paint.text(
             column.cut_top(26, 4), score_line(clubs, result["score"]), theme.HEADING, align=CENTRE
         )
+        if (resigned := table.update.view["resigned"]) is not None or result["capped"]:
+            why = (
+                say["capped"] if resigned is None else say["resigned"].format(club=clubs[resigned])
+            )
+            paint.text(column.cut_top(22, 2), why, colour=theme.MUTED, align=CENTRE)
         tally = " · ".join(f"{seat.name}: {seat.wins}" for seat in table.info.seats if seat.name)
         paint.text(column.cut_top(18, 18), tally, theme.SMALL, theme.MUTED, CENTRE)
         if table.owned:

@@ -18,6 +18,9 @@ PHRASES = {
     ),
     "home": ("Takımın", "Your team"),
     "away": ("Rakip takım", "Opponent"),
+    "left": ("Soldaki takım", "Left team"),
+    "right": ("Sağdaki takım", "Right team"),
+    "capped": ("Tur sınırına ulaşıldı.", "The turn limit was reached."),
     "mode": ("Oyun modu", "Mode"),
     "pitch": ("Saha rengi", "Pitch colour"),
     "classic": ("Klasik yeşil", "Classic green"),
@@ -54,8 +57,8 @@ PHRASES = {
         "Left: WASD, Q E, Space, X · Right: arrows, comma stop, Enter, ⌫",
     ),
     "help_pointer": (
-        "Yürümek için tıkla ya da sürükle. Halkanın içindeyken sürükle ve bırak: şut!",
-        "Click or drag to walk. Inside the ring, drag and let go to shoot.",
+        "Tıkla ya da sürükle: yürü. Halkanın içinde tıkla: nişan; sürükle ve bırak: şut!",
+        "Click or drag to walk. In the ring, click to aim, or drag and let go to shoot.",
     ),
     "over": ("MAÇ BİTTİ", "FULL TIME"),
     "wins": ("{club} kazandı!", "{club} win!"),
@@ -83,8 +86,8 @@ HELP = (
     ),
     (
         "Pointer and touch",
-        "Click a spot to walk there. Outside the ring, a drag walks that way. Inside it, the "
-        "pointer aims, and a drag shoots when you let go.",
+        "Click a spot to walk there. Outside the ring, a drag walks that way. Inside it, a "
+        "click sets the aim, and a drag shoots when you let go.",
     ),
 )
 

@@ -230,4 +230,4 @@ def swatch(ui: Ui, centre: Point, kit: Kit, side: int, radius: float = 11) -> No
 
 
 def _stacked(area: Rect) -> bool:
-    return area.w < theme.NARROW or area.w < area.h
+    return area.w < max(area.h, 700)

@@ -69,7 +69,7 @@ class NationsScene(Scene):
         if cast.since_cut < CUT_SECONDS:
             ui.paint.fill(area, theme.NIGHT.faded(0.55 * clamp(1 - cast.since_cut / CUT_SECONDS)))
         if self._setup:
-            self._setup.draw_overlay(ui, area)
+            self._setup.draw_overlay(ui, area, self.cancel)
         else:
             self._hud.draw(ui, area)
 

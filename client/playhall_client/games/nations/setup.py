@@ -1,6 +1,7 @@
 """The overlay in which a fixture is chosen."""
 
 import random
+from collections.abc import Callable
 from dataclasses import replace
 
 from playhall.games.nations import pool
@@ -15,7 +16,7 @@ from playhall_client.gl.stage import Stage
 from playhall_client.scene import Props, Setup
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PLAIN, PRIMARY, Finish, button, caption
+from playhall_client.ui.controls import PLAIN, PRIMARY, QUIET, Finish, button, caption
 from playhall_client.ui.fields import Select
 from playhall_client.ui.painter import CENTRE
 
@@ -44,7 +45,7 @@ class NationsSetup(Setup):
         stage.draw(wide_lens(ui.window), DUSK, stadium(*kits_for(*self.fixture)))
         self.draw_overlay(ui, area)
 
-    def draw_overlay(self, ui: Ui, area: Rect) -> None:
+    def draw_overlay(self, ui: Ui, area: Rect, close: Callable[[], object] | None = None) -> None:
         if self._announced != self._rooms_fixture():
             self.fixture = self._announced = self._rooms_fixture()
         ui.paint.fill(area, theme.NIGHT.faded(0.42))
@@ -53,7 +54,12 @@ class NationsSetup(Setup):
         with ui.scroll("setup", ui.panel(rect, padding, theme.GLASS.faded(1.08))) as column:
             top, wide = column.y, area.w >= _WIDTH
             style = theme.DISPLAY._replace(size=40) if wide else theme.TITLE
-            ui.paint.text(column.cut_top(style.size, 6), "World Nations Sim", style)
+            head = column.cut_top(style.size, 6)
+            if close and button(
+                ui, "close", head.cut_right(32).centred(h=32), icon="x", finish=QUIET
+            ):
+                close()
+            ui.paint.text(head, "World Nations Sim", style)
             ui.paint.paragraph(
                 column, INTRODUCTION, theme.BODY if wide else theme.SMALL, theme.MUTED, 18
             )

@@ -40,6 +40,8 @@ class AtWar(Game[AtWarOptions, State, AtWarAction]):
     seat_counts = range(2, 7)
     default_seats = 3
     length_unit = "rounds"
+    turn_seconds = 120.0
+    luck_unit = "armies destroyed"
     presets: ClassVar[Mapping[Occasion, Data]] = {"unattended": {"limit": True}}
 
     def setup(self, options: AtWarOptions, seats: int, dice: Dice) -> State:
@@ -102,6 +104,23 @@ class AtWar(Game[AtWarOptions, State, AtWarAction]):
 
     def result(self, state: State) -> Result | None:
         return _result(state) if state.over else None
+
+    def luck(self, event: Event) -> list[tuple[int, float, float]]:
+        if event["type"] != "rolled":
+            return []
+        odds = combat.roll_odds(len(event["attack"]), len(event["defence"])).items()
+        return [
+            (
+                event["seat"],
+                float(sum(lost.defender * p for lost, p in odds)),
+                event["defender_lost"],
+            ),
+            (
+                event["defender"],
+                float(sum(lost.attacker * p for lost, p in odds)),
+                event["attacker_lost"],
+            ),
+        ]
 
     def beats(self, events: Sequence[Event]) -> float:
         return sum(BEATS.get(event["type"], 0.8) for event in events)

@@ -36,6 +36,11 @@ def chances(attackers: int, defenders: int) -> dict[Outcome, float]:
     }
 
 
+def chance_of_taking(attackers: int, defenders: int) -> float:
+    odds = chances(attackers, defenders)
+    return odds["total_win"] + odds.get("partial_win", 0.0)
+
+
 def after(outcome: Outcome, attackers: int, defenders: int) -> After:
     match outcome:
         case "total_win":

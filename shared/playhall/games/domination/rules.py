@@ -33,6 +33,7 @@ class Domination(Game[DominationOptions, State, DominationAction]):
     key = "domination"
     title = "World DOM-ination"
     length_unit = "rounds"
+    luck_unit = "attacks won"
     presets: ClassVar[Mapping[Occasion, Data]] = {"unattended": {"limit": True}}
 
     def setup(self, options: DominationOptions, seats: int, dice: Dice) -> State:
@@ -73,6 +74,12 @@ class Domination(Game[DominationOptions, State, DominationAction]):
 
     def result(self, state: State) -> Result | None:
         return _result(state) if state.over else None
+
+    def luck(self, event: Event) -> list[tuple[int, float, float]]:
+        if event["type"] != "battle":
+            return []
+        expected = battle.chance_of_taking(event["attackers"], event["defenders"])
+        return [(event["seat"], expected, event["outcome"].endswith("win"))]
 
     def beats(self, events: Sequence[Event]) -> float:
         return sum(BEATS.get(event["type"], 0.8) for event in events)

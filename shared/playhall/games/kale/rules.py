@@ -35,6 +35,8 @@ BEATS = {"shot": 3.0, "goal": 1.4, "turn": 0.6, "passed": 0.5}
 class Kale(Game[KaleOptions, State, KaleAction]):
     key = "kale"
     title = "Mini Kale"
+    turn_seconds = 45.0
+    luck_unit = "pips rolled"
     presets: ClassVar[Mapping[Occasion, Data]] = {"unattended": {"limit": True}}
 
     def setup(self, options: KaleOptions, seats: int, dice: Dice) -> State:
@@ -81,6 +83,9 @@ class Kale(Game[KaleOptions, State, KaleAction]):
 
     def result(self, state: State) -> Result | None:
         return _result(state) if state.over else None
+
+    def luck(self, event: Event) -> list[tuple[int, float, float]]:
+        return [(event["seat"], 3.5, event["die"])] if event["type"] == "turn" else []
 
     def beats(self, events: Sequence[Event]) -> float:
         return sum(BEATS.get(e["type"], e.get("length", 0) / WALK_A_BEAT) for e in events)

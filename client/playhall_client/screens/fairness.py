@@ -1,0 +1,105 @@
+"""What follows every match: the check of its dice, each player's luck, and its replay."""
+
+from collections.abc import Awaitable
+from functools import partial
+
+from playhall.errors import PlayhallError
+from playhall.files import home
+from playhall.remote import Hall
+from playhall.replay import Replay
+from playhall.verify import Verdict
+from playhall_client.geometry import Rect
+from playhall_client.shell import Shell
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import Finish, button, spinner
+from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.painter import RIGHT
+from playhall_client.visit import Visit
+
+VERDICTS = {
+    "verified": ("Dice verified", "shield-check", theme.ACCENT),
+    "consistent": ("Dice consistent", "shield", theme.MUTED),
+    "unchecked": ("Dice not checked", "shield-question-mark", theme.MUTED),
+    "failed": ("Dice check failed", "shield-alert", theme.RED),
+}
+PROVES = (
+    "Before a match, the server and each player commit to a secret, and the dice come from all of "
+    "them together. A host cannot change your rolls, but can see them coming, steer the bots, or "
+    "abandon the match."
+)
+
+
+def draw_verdict(ui: Ui, rect: Rect, verdict: Verdict) -> bool:
+    """Returns whether more was asked for."""
+    label, icon, colour = VERDICTS[verdict.status]
+    finish = Finish(colour.faded(0.13), colour.faded(0.13), colour.faded(0.3), colour)
+    return button(ui, "verdict", rect.centred(h=theme.SMALL_CONTROL), label, icon, finish)
+
+
+def draw_luck(ui: Ui, column: Rect, verdict: Verdict) -> None:
+    paint = ui.paint
+    rows = [(luck.name, f"{luck.expected:.1f}", f"{luck.got:g}") for luck in verdict.luck]
+    for number, (name, expected, got) in enumerate(
+        [(f"Luck: {verdict.luck_unit}", "Expected", "Got"), *rows] if rows else ()
+    ):
+        row, style = column.cut_top(19).inset(4, 0), theme.SMALL if number else theme.CAPTION
+        ink = theme.INK if number else theme.FAINT
+        paint.text(row.cut_right(44), got, style, ink, RIGHT)
+        paint.text(row.cut_right(70), expected, style, theme.MUTED if number else ink, RIGHT)
+        paint.text(row, name, style, ink)
+
+
+class FairnessReport(Dialog):
+    def __init__(self, verdict: Verdict) -> None:
+        super().__init__(VERDICTS[verdict.status][0])
+        self._verdict = verdict
+
+    def content(self, ui: Ui, column: Rect) -> None:
+        ui.paint.paragraph(column, self._verdict.message, gap=10)
+        ui.paint.paragraph(column, PROVES, theme.SMALL, theme.MUTED, gap=12)
+        draw_luck(ui, column, self._verdict)
+
+
+class Aftermath:
+    """The foot of a result panel. It starts checking the dice at once."""
+
+    def __init__(self, shell: Shell, visit: Visit, room: str) -> None:
+        self._shell, self._visit, self._room = shell, visit, room
+        self._verdict: Verdict | None = None
+        visit.fetch(lambda hall: hall.room(room).verify(), self._checked, self._not_checked)
+
+    def draw(self, ui: Ui, column: Rect) -> None:
+        column.cut_top(14)
+        ui.paint.line([column.at(0, 0), column.at(1, 0)], theme.EDGE)
+        column.cut_top(12)
+        row = column.cut_top(theme.SMALL_CONTROL)
+        save, watch = row.cut_right(98, 6), row.cut_right(84, 6)
+        if not self._verdict:
+            spinner(ui, row.cut_left(24, 6).centre, 7)
+            ui.paint.text(row, "Checking the dice…", theme.SMALL, theme.MUTED)
+        elif draw_verdict(ui, row.cut_left(min(row.w, 176)), self._verdict):
+            self._shell.show(FairnessReport(self._verdict))
+        if button(ui, "replay", watch, "Replay", "film"):
+            self._visit.fetch(self._replay, self._shell.play_replay)
+        if button(ui, "save", save, "Save replay"):
+            self._visit.fetch(self._replay, partial(save_replay, self._shell))
+        if self._verdict and self._verdict.luck:
+            column.cut_top(8)
+            draw_luck(ui, column, self._verdict)
+
+    def _replay(self, hall: Hall) -> Awaitable[Replay]:
+        return hall.room(self._room).replay()
+
+    def _checked(self, verdict: Verdict) -> None:
+        self._verdict = verdict
+
+    def _not_checked(self, error: PlayhallError) -> None:
+        self._verdict = Verdict("unchecked", str(error))
+
+
+def save_replay(shell: Shell, replay: Replay) -> None:
+    try:
+        shell.toasts.add(f"Saved as {replay.save_in(home() / 'replays')}")
+    except PlayhallError as error:
+        shell.toasts.add(str(error), bad=True)

@@ -1,0 +1,138 @@
+"""A list of matches: those to go on with, and those to watch again or save."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from playhall.catalog import games
+from playhall.protocol.messages import Listing, PastMatch
+from playhall.remote import Hall
+from playhall.replay import Replay
+from playhall_client import local
+from playhall_client.errands import Enter
+from playhall_client.geometry import Rect
+from playhall_client.look import looks
+from playhall_client.screens.arrival import Arrival
+from playhall_client.screens.fairness import save_replay
+from playhall_client.screens.screen import poster
+from playhall_client.shell import Shell
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import PRIMARY, button, caption, spinner
+from playhall_client.ui.dialog import Dialog
+from playhall_client.visit import Visit
+
+Fetch = Callable[[Callable[[Replay], None]], None]
+"""Gets a replay, and later hands it to the given function."""
+
+
+class Unfinished(NamedTuple):
+    listing: Listing
+    go_on: Callable[[], None]
+
+
+class HistoryDialog(Dialog):
+    width = 620.0
+
+    def __init__(self, shell: Shell, title: str) -> None:
+        super().__init__(title)
+        self._shell = shell
+        self.unfinished: Sequence[Unfinished] = ()
+        self.finished: Sequence[tuple[PastMatch, Fetch]] | None = None
+
+    def content(self, ui: Ui, column: Rect) -> None:
+        if self.finished is None:
+            spinner(ui, column.cut_top(60).centre)
+            return
+        if self.unfinished:
+            caption(ui, column, "Unfinished")
+        for number, (listing, go_on) in enumerate(self.unfinished):
+            row = _row(ui, column)
+            if button(
+                ui,
+                f"continue:{number}",
+                row.cut_right(96, 6).centred(h=32),
+                "Continue",
+                finish=PRIMARY,
+            ):
+                go_on()
+            _describe(ui, row, listing.game, "", ", ".join(listing.names))
+        if not self.finished:
+            ui.paint.paragraph(column, "No match has been finished yet.", colour=theme.MUTED)
+        elif self.unfinished:
+            caption(ui, column, "Finished")
+        for number, (past, fetch) in enumerate(self.finished):
+            row = _row(ui, column)
+            if button(
+                ui,
+                f"save:{number}",
+                row.cut_right(32, 4).centred(h=32),
+                icon="download",
+                tip="Save the replay",
+            ):
+                fetch(partial(save_replay, self._shell))
+            if button(
+                ui,
+                f"replay:{number}",
+                row.cut_right(32, 6).centred(h=32),
+                icon="play",
+                tip="Watch the replay",
+            ):
+                fetch(self._shell.play_replay)
+            scores = zip(past.names, past.result["score"], strict=False)
+            when = time.strftime("%d %b %H:%M", time.localtime(past.ended))
+            _describe(
+                ui, row, past.game, when, ", ".join(f"{name} {score}" for name, score in scores)
+            )
+
+
+def hall_history(shell: Shell, visit: Visit) -> HistoryDialog:
+    dialog = HistoryDialog(shell, "Past matches")
+
+    def fill(matches: list[PastMatch]) -> None:
+        dialog.finished = [
+            (past, partial(visit.fetch, partial(Hall.replay, match=past.match))) for past in matches
+        ]
+
+    visit.fetch(Hall.history, fill)
+    return dialog
+
+
+def offline_history(shell: Shell, shelf: local.Shelf) -> HistoryDialog:
+    dialog = HistoryDialog(shell, "Your offline matches")
+    dialog.unfinished = unfinished(shell, shelf)
+    dialog.finished = [
+        (past, partial(shell.fetch, partial(local.read_replay, folder, past.match)))
+        for folder, past in shelf.finished
+    ]
+    return dialog
+
+
+def unfinished(shell: Shell, shelf: local.Shelf) -> list[Unfinished]:
+    def go_on(venue: local.Offline, code: str) -> None:
+        shell.show(Arrival(shell, venue, Enter(code)))
+
+    return [
+        Unfinished(listing, partial(go_on, local.Offline(folder=folder), listing.code))
+        for folder, listing in shelf.unfinished
+    ]
+
+
+def _row(ui: Ui, column: Rect) -> Rect:
+    rect = column.cut_top(56, 6)
+    ui.paint.fill(rect, theme.WASH, theme.RADIUS)
+    return rect.inset(7)
+
+
+def _describe(ui: Ui, row: Rect, game: str, when: str, who: str) -> None:
+    if not ui.narrow:
+        poster(ui, row.cut_left(74, 6), looks().get(game), 6)
+    row.cut_left(4)
+    title = row.cut_top(22)
+    title.cut_left(
+        ui.paint.text(title, games()[game].title if game in games() else game, theme.SMALL_STRONG),
+        8,
+    )
+    ui.paint.text(title, when, theme.TINY, theme.FAINT)
+    ui.paint.text(row, who, theme.SMALL, theme.MUTED)

@@ -1,0 +1,146 @@
+"""Reads from the store: rooms that are resting, past matches and replays."""
+
+import logging
+from dataclasses import replace
+
+import trio
+from pydantic import TypeAdapter
+
+from playhall.errors import PlayhallError, Refused
+from playhall.protocol import requests
+from playhall.protocol.messages import Chunk, History, PastMatch
+from playhall.replay import Entry, Header, Replay, Still
+from playhall_server.hall import Hall
+from playhall_server.journal import unpack
+from playhall_server.post import Peer
+from playhall_server.records import Summary
+from playhall_server.scribe import Scribe
+from playhall_server.serials import ANSWERS_KEPT
+from playhall_server.store import MatchRow, Recorded, Store, StoreError
+
+log = logging.getLogger(__name__)
+
+CHUNK_BYTES = 64 * 1024
+HISTORY_LENGTH = 50
+
+_HEADERS = TypeAdapter(Header)
+
+
+class Archive:
+    def __init__(self, hall: Hall, scribe: Scribe) -> None:
+        self._hall, self._scribe, self._store = hall, scribe, scribe.store
+        self._latest: tuple[str, bytes] = ("", b"")
+        """The replay that was asked for last, since its other chunks will be next."""
+        self._fetching = trio.Lock()
+
+    async def recover(self) -> None:
+        """Tell a hall that has just been made what the store holds."""
+        for code, summary in (await self._scribe.call(self._store.summaries)).items():
+            try:
+                self._hall.let_rest(code, Summary.read(summary), trio.current_time())
+            except Exception:
+                await self._set_aside(code)
+        self._hall.restore_lobby(await self._scribe.call(self._store.note, "lobby"))
+
+    async def fetch(self, code: str) -> None:
+        """Bring a resting room into memory. Raises `Refused` if it cannot be."""
+        async with self._fetching:
+            if code not in self._hall.resting:
+                return
+            try:
+                row = await self._scribe.call(self._store.room, code)
+                match = (
+                    await self._scribe.call(self._store.match, row.match, ANSWERS_KEPT)
+                    if row and row.match
+                    else None
+                )
+                self._hall.wake_from_rest(code, row, match, trio.current_time())
+            except StoreError as error:
+                log.error("Room %s cannot be read: %s", code, error)
+                raise Refused("storage", "The server cannot read that room for now.") from None
+            except Refused:  # It needs a game, or a version of one, that is not installed.
+                raise
+            except Exception:
+                self._hall.wake_from_rest(code, None, None, trio.current_time())
+                await self._set_aside(code)
+                raise Refused(
+                    "damaged", f"Room {code} is damaged, and has been set aside for the host."
+                ) from None
+
+    async def answer(
+        self, peer: Peer, request: requests.Past | requests.Download
+    ) -> History | Chunk:
+        """Raises `Refused`."""
+        try:
+            if isinstance(request, requests.Download):
+                return await self._chunk(peer, request)
+            return History(
+                id=request.id,
+                matches=await self._scribe.call(past_matches, self._store, peer.player),
+            )
+        except Refused:
+            raise
+        except Exception:
+            log.exception("Cannot answer %s from the store", request.type)
+            raise Refused("storage", "The server cannot read that from its store.") from None
+
+    async def _chunk(self, peer: Peer, request: requests.Download) -> Chunk:
+        found = await self._scribe.call(self._store.match, request.match, 0)
+        audience = found and found.match.audience
+        if not found or not (
+            audience is None or peer.player in audience or found.match.room in peer.rooms
+        ):
+            raise Refused("no_match", "There is no such match here, or it is private.")
+        match, data = self._latest
+        if match != request.match or not request.offset:
+            recorded = await self._scribe.call(self._store.match, request.match)
+            assert recorded is not None
+            data = await self._off_loop(recorded)
+            self._latest = (request.match, data)
+        return Chunk(id=request.id, size=len(data), data=data[request.offset :][:CHUNK_BYTES])
+
+    async def _off_loop(self, recorded: Recorded) -> bytes:
+        def build() -> bytes:
+            return to_replay(recorded).to_bytes()
+
+        return build() if self._store.instant else await trio.to_thread.run_sync(build)
+
+    async def _set_aside(self, code: str) -> None:
+        log.warning("Room %s is damaged. It is kept in the store's table `damaged`.", code)
+        try:
+            await self._scribe.call(self._store.set_aside, code)
+        except PlayhallError as error:
+            log.error("%s", error)
+
+
+def to_replay(recorded: Recorded) -> Replay:
+    steps = [Entry(*unpack(step)) for step in recorded.steps]
+    poses = [Still(*still) for stills in recorded.poses for still in unpack(stills)]
+    replay = Replay(header=_header(recorded.match), steps=steps, poses=poses, secret=None)
+    if replay.result is None:  # An input might give away what a seat holds.
+        return replace(replay, steps=[step._replace(action=None) for step in steps])
+    return replace(replay, secret=unpack(recorded.match.state)["secret"])
+
+
+def past_matches(store: Store, player: str) -> list[PastMatch]:
+    found = []
+    for row in store.finished(player, HISTORY_LENGTH):
+        try:
+            header, result = _header(row), unpack(row.result or b"")
+        except (ValueError, TypeError):
+            log.warning("A match of room %s is damaged, and is left out of the list", row.room)
+        else:
+            found.append(
+                PastMatch(
+                    match=header.id,
+                    game=header.game,
+                    names=header.names,
+                    result=result,
+                    ended=row.ended or 0,
+                )
+            )
+    return found
+
+
+def _header(row: MatchRow) -> Header:
+    return _HEADERS.validate_python(unpack(row.header))

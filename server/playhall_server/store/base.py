@@ -1,0 +1,96 @@
+"""What a store must do. It keeps blobs, and knows nothing of what is in them."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple
+
+from playhall.errors import PlayhallError
+
+
+class StoreError(PlayhallError):
+    """The store could not do it, and has not."""
+
+
+class RoomRow(NamedTuple):
+    summary: bytes
+    """All that is kept in memory while the room rests."""
+    record: bytes
+    match: str | None
+
+
+class MatchRow(NamedTuple):
+    room: str
+    header: bytes
+    state: bytes
+    """The latest, with the secret."""
+    result: bytes | None
+    ended: float | None
+    """In seconds since 1970."""
+    audience: str | None
+    """The players who may see it, with spaces between; `None` for anyone."""
+    unattended: bool
+
+
+class Recorded(NamedTuple):
+    match: MatchRow
+    steps: list[bytes]
+    poses: list[bytes]
+
+
+@dataclass
+class Batch:
+    """Writes that happen together or not at all."""
+
+    number: int
+    rooms: dict[str, RoomRow | None] = field(default_factory=dict)
+    """`None` deletes a room. A match that is unfinished goes when its room no longer names it."""
+    matches: dict[str, MatchRow] = field(default_factory=dict)
+    steps: list[tuple[str, int, bytes]] = field(default_factory=list)
+    poses: list[tuple[str, int, bytes]] = field(default_factory=list)
+    """Each is a match, the last tick in the blob, and the blob."""
+    notes: dict[str, bytes | None] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.rooms or self.matches or self.notes)
+
+
+class Store(ABC):
+    """Its methods block, are called one at a time from any thread, and raise `StoreError`."""
+
+    instant: bool = False
+    """Whether no call ever waits for a disk or a network, so that none needs a thread."""
+    UNATTENDED_KEPT: ClassVar[int] = 50
+
+    @abstractmethod
+    def write(self, batch: Batch) -> None:
+        """Returns once it would survive a power cut."""
+
+    @abstractmethod
+    def summaries(self) -> dict[str, bytes]:
+        """Of every room, the latest to have changed first."""
+
+    @abstractmethod
+    def room(self, code: str) -> RoomRow | None: ...
+
+    @abstractmethod
+    def match(self, match: str, last_steps: int | None = None) -> Recorded | None:
+        """With `last_steps`, only that many of the latest, and no poses."""
+
+    @abstractmethod
+    def finished(self, player: str, most: int) -> list[MatchRow]:
+        """Those that the player may see, the latest first."""
+
+    @abstractmethod
+    def note(self, name: str) -> bytes | None: ...
+
+    @abstractmethod
+    def set_aside(self, code: str) -> None:
+        """Keep a room that cannot be loaded, and its match, where nothing will touch them."""
+
+    @abstractmethod
+    def prune(self, ended_before: float) -> int:
+        """Delete a few matches that are older than this, or that have no person in them and are
+        not among the latest `UNATTENDED_KEPT`. Returns how many."""
+
+    @abstractmethod
+    def close(self) -> None: ...

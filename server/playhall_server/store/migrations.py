@@ -1,0 +1,27 @@
+"""The SQLite schema. Migration n makes format n from format n - 1. A released one never changes."""
+
+MIGRATIONS = (
+    """
+    CREATE TABLE rooms (
+        code TEXT PRIMARY KEY, summary BLOB NOT NULL, record BLOB NOT NULL, match TEXT
+    );
+    CREATE INDEX rooms_by_match ON rooms (match);
+    CREATE TABLE damaged (code TEXT NOT NULL, summary BLOB, record BLOB, match TEXT);
+    CREATE TABLE matches (
+        id TEXT PRIMARY KEY, room TEXT NOT NULL, header BLOB NOT NULL, state BLOB NOT NULL,
+        result BLOB, ended REAL, audience TEXT, unattended INTEGER NOT NULL
+    );
+    CREATE INDEX matches_by_end ON matches (ended);
+    CREATE INDEX matches_unattended ON matches (ended) WHERE unattended;
+    CREATE INDEX matches_unfinished ON matches (room) WHERE ended IS NULL;
+    CREATE TABLE steps (
+        match TEXT NOT NULL REFERENCES matches ON DELETE CASCADE,
+        number INTEGER NOT NULL, entry BLOB NOT NULL, PRIMARY KEY (match, number)
+    );
+    CREATE TABLE poses (
+        match TEXT NOT NULL REFERENCES matches ON DELETE CASCADE,
+        tick INTEGER NOT NULL, stills BLOB NOT NULL, PRIMARY KEY (match, tick)
+    );
+    CREATE TABLE notes (name TEXT PRIMARY KEY, value BLOB);
+    """,
+)

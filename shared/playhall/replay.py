@@ -1,0 +1,166 @@
+"""A match as a `.playhall` file. docs/formats.md describes it for other languages.
+
+    magic      8 bytes: PLAYHALL
+    format     2 bytes, big-endian
+    body       zlib, of one msgpack map: the fields of `Replay`
+
+It holds each step's view, so it plays whatever becomes of the rules. Only `verify` runs them.
+"""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import msgpack
+from pydantic import TypeAdapter, ValidationError
+
+from playhall.errors import PlayhallError, explain
+from playhall.fairness import Seal
+from playhall.game import Data, Event
+from playhall.match import Match, Step
+
+MAGIC = b"PLAYHALL"
+FORMAT = 1
+SUFFIX = ".playhall"
+MAX_BYTES = 64 * 1024 * 1024
+"""Unpacked."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Header:
+    """What is known of a match when it starts."""
+
+    id: str
+    game: str
+    version: int
+    """Of the game's rules."""
+    options: Data
+    names: list[str]
+    levels: list[str | None]
+    """For each seat, its bot, or `None` for a person."""
+    started: float
+    """In seconds since 1970."""
+    seal: Seal
+
+
+class Entry(NamedTuple):
+    """A step, and the match after it as a spectator sees it. The first is the setup."""
+
+    tick: int
+    turn: int
+    seat: int | None
+    action: Data | None
+    serial: int | None
+    events: Sequence[Event]
+    view: Data
+    to_move: int | None
+    out: list[int]
+    result: Data | None
+
+    @classmethod
+    def of(cls, match: Match, step: Step | None = None, serial: int | None = None) -> Self:
+        """Of the step that has just been played."""
+        seat, action, events = (step.seat, step.action, step.events) if step else (None, None, [])
+        result = vars(match.result) if match.result else None
+        return cls(
+            match.ticks, match.turn, seat, action, serial,
+            events, match.view(), match.to_move, match.out, result,
+        )  # fmt: skip
+
+
+class Still(NamedTuple):
+    """The pose after one tick."""
+
+    tick: int
+    take: int
+    data: bytes
+
+
+@dataclass(frozen=True, kw_only=True)
+class Replay:
+    header: Header
+    steps: list[Entry]
+    poses: list[Still]
+    secret: bytes | None
+    """Only once the match is over."""
+
+    @property
+    def result(self) -> Data | None:
+        return self.steps[-1].result
+
+    @property
+    def file_name(self) -> str:
+        safe = "".join(
+            c for c in f"{self.header.game}-{self.header.id}" if c.isalnum() or c in "-_"
+        )
+        return safe[:80] + SUFFIX
+
+    def to_bytes(self) -> bytes:
+        return MAGIC + FORMAT.to_bytes(2) + zlib.compress(msgpack.packb(self, default=vars))
+
+    @classmethod
+    def from_bytes(cls, data: bytes, name: str = "The replay") -> "Replay":
+        """Raises `PlayhallError`, which says what is wrong with it."""
+        if len(data) < len(MAGIC) + 2 or not data.startswith(MAGIC):
+            raise _bad(f"{name} is not a Playhall replay.")
+        if (found := int.from_bytes(data[len(MAGIC) :][:2])) > FORMAT:
+            raise PlayhallError(
+                "too_new",
+                f"{name} is in replay format {found}, and this Playhall reads up to {FORMAT}. "
+                "Update Playhall to open it.",
+            )
+        try:
+            replay = _replays().validate_python(
+                msgpack.unpackb(_inflate(data[len(MAGIC) + 2 :], name))
+            )
+        except ValidationError as error:
+            raise _bad(f"{name} has been altered: {explain(error)}") from None
+        except (ValueError, TypeError, RecursionError, msgpack.UnpackException):
+            raise _bad(f"{name} has been altered: it does not hold msgpack.") from None
+        if not replay.steps:
+            raise _bad(f"{name} has been altered: it has no steps.")
+        return replay
+
+    @classmethod
+    def read(cls, path: Path) -> "Replay":
+        try:
+            with path.open("rb") as file:
+                return cls.from_bytes(file.read(MAX_BYTES + 1), str(path))
+        except OSError as error:
+            raise PlayhallError("cannot_read", f"Cannot read {path}: {error.strerror}.") from None
+
+    def save_in(self, folder: Path) -> Path:
+        path = folder / self.file_name
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(self.to_bytes())
+        except OSError as error:
+            raise PlayhallError("cannot_save", f"Cannot write {path}: {error.strerror}.") from None
+        return path
+
+
+def _inflate(body: bytes, name: str) -> bytes:
+    inflater = zlib.decompressobj()
+    try:
+        plain = inflater.decompress(body, MAX_BYTES + 1)
+    except zlib.error:
+        raise _bad(f"{name} is damaged or has been altered: its checksum is wrong.") from None
+    if max(len(plain), len(body) + len(MAGIC)) > MAX_BYTES - 2:
+        raise _bad(f"{name} is too large: a replay unpacks to at most {MAX_BYTES >> 20} MiB.")
+    if not inflater.eof:
+        raise _bad(f"{name} is cut short. Copy or save it again.")
+    if inflater.unused_data:
+        raise _bad(f"{name} has been altered: something follows its end.")
+    return plain
+
+
+def _bad(message: str) -> PlayhallError:
+    return PlayhallError("bad_replay", message)
+
+
+@cache
+def _replays() -> TypeAdapter[Replay]:
+    return TypeAdapter(Replay)

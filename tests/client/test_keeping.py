@@ -1,0 +1,110 @@
+"""Continue, replays, the dice check and the clock, in the window."""
+
+from contextlib import closing
+
+import pytest
+
+from playhall import Replay, catalog
+from playhall.protocol.address import Address
+from playhall_client.errands import Create
+from playhall_client.reel import Reel
+from playhall_client.venue import Remote
+from playhall_server.store import SqliteStore
+from tests.shared.test_replay import fixture
+from tests.support.driver import offline
+from tests.support.screen import layout_faults
+
+pytestmark = pytest.mark.graphics
+
+SMALL = (420, 800)
+
+
+def test_an_offline_match_is_continued_after_a_restart_then_checked_saved_and_replayed(
+    window, home
+):
+    driver = offline(window, "atwar", ["me", "me"], SMALL)
+    driver.click("end_turn")
+    driver.sees("Player 2’s turn")
+    view = driver.view
+    driver = window(SMALL)
+    driver.click("continue")
+    driver.sees("Player 2’s turn")
+    assert (driver.view, driver.table.mine, driver.table.info.clock) == (view, [0, 1], 0)
+    driver.click("back")
+    driver.click("resign")
+    driver.sees("Luck: armies destroyed")
+    assert layout_faults(driver.page, driver.app.ui.window) == []
+    driver.click("save")
+    driver.sees("Saved as")
+    assert Replay.read(*home.glob("replays/*.playhall")).result["winner"] == 0
+    driver.click("leave")
+    driver.click("history")
+    assert "continue:0" not in driver.page.widgets
+    driver.click("replay:0")
+    driver.sees("Player 2 resigned")
+    driver.press("ESCAPE")
+    driver.sees("Play offline")
+
+
+def test_a_second_window_plays_offline_while_the_first_has_the_folder(window, home):
+    with closing(SqliteStore(home / "offline" / "1")):
+        offline(window, "kale", ["me", "me"], SMALL)
+        driver = window(SMALL)
+        driver.click("history")
+        driver.click("continue:0")
+        driver.sees(" turu")
+
+
+def test_a_window_rides_out_a_restart_of_its_server_and_verifies_the_dice(window, serve):
+    served, driver = serve(), window(SMALL)
+    driver.app.go(Remote(Address.parse(served.invite)), Create("atwar", ["me", "me"]))
+    driver.find("end_turn")
+    served.process.kill()
+    driver.sees("The link is down")
+    driver.click("end_turn")
+    serve("--port", str(served.port))
+    driver.sees("Player 2’s turn")
+    driver.click("back")
+    driver.click("resign")
+    driver.sees("Dice verified")
+    driver.click("leave")
+    driver.click("history")
+    driver.click("replay:0")
+    driver.sees("Replay: AtWar Mini")
+
+
+def test_the_clock_is_shown_and_a_seat_can_be_taken_back_from_a_stand_in(window, serve):
+    driver = window()
+    served = serve(PLAYHALL_BOT_DELAY=1000)
+    driver.app.go(Remote(Address.parse(served.invite)), Create("atwar", ["me", "me"], clock=1))
+    driver.until(lambda: driver.table and driver.table.seconds_left is not None)
+    driver.sees("ran out of time")
+    driver.click("take_over")
+    driver.sees("Player is back")
+
+
+@pytest.mark.parametrize("game", catalog.games())
+def test_a_replay_of_format_1_plays_pauses_steps_and_seeks(window, game):
+    driver = window(SMALL)
+    driver.app.shell.reel = reel = Reel(fixture(game))
+    driver.click("pace")
+    driver.until(lambda: reel.step > 1)
+    driver.click("toggle")
+    step = reel.step
+    driver.click("step_on")
+    assert (reel.step, reel.speed, reel.table.update.view) == (
+        step + 1,
+        2,
+        reel.replay.steps[step + 1].view,
+    )
+    driver.click("step_back")
+    assert reel.step == step
+    driver.click("seek")
+    driver.step(3)
+    assert reel.position == pytest.approx(reel.length / 2, rel=0.02)
+    assert layout_faults(driver.page, driver.app.ui.window) == []
+    if reel.look.score_unit == "goals":
+        assert len(reel.marks) == sum(reel.replay.result["score"])
+    reel.seek(reel.length - 1)
+    driver.press("SPACE")
+    driver.until(lambda: reel.table.update.result and driver.scene.settled)

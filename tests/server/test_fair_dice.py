@@ -1,0 +1,152 @@
+"""The draw, and a client's check of a host that cheats in each way that it should catch."""
+
+import hashlib
+from dataclasses import replace
+
+import pytest
+import trio
+
+from playhall import Match
+from playhall.fairness import commit
+from playhall.protocol.messages import Draw as DrawMessage
+from playhall.verify import verify
+from playhall_server.draw import Draw
+from tests.support.halls import heard, open_hall, play_out, refused
+
+
+async def duel(place, **more):
+    ada, bo = await place.people("Ada", "Bo")
+    messages = heard(ada)
+    room = await ada.create("domination", ["me", "open"], **more)
+    return room, await bo.join(room.code), messages
+
+
+async def finish(*rooms):
+    async with trio.open_nursery() as nursery:
+        for room in rooms:
+            nursery.start_soon(play_out, room)
+
+
+async def test_all_commit_before_any_reveals_and_the_secret_comes_out_only_at_the_end(
+    autojump_clock,
+):
+    async with open_hall() as place:
+        room, theirs, messages = await duel(place, options={"limit": True})
+        first, second = (m for m in messages if isinstance(m, DrawMessage))
+        assert (first.shares, [share.value for share in second.shares]) == (None, [None, None])
+        unfinished = await theirs.replay()
+        assert (unfinished.secret, theirs.update.secret, verify(unfinished).status) == (
+            None,
+            None,
+            "unchecked",
+        )
+        await finish(room, theirs)
+        secret, seal = room.update.secret, room.info.match.seal
+        assert secret not in unfinished.to_bytes()
+        assert hashlib.sha256(secret).hexdigest() == first.commitment == seal.commitment
+        key = hashlib.blake2b(
+            secret + b"".join(s.value for s in seal.shares), digest_size=32
+        ).digest()
+        assert place.hall.rooms[room.code].play.match.dice.key == key
+        verdict = await room.verify()
+        assert (verdict.status, (await theirs.verify()).status) == ("verified", "verified")
+        assert [luck.name for luck in verdict.luck] == [
+            "Ada",
+            "Bo",
+        ] and verdict.luck_unit == "attacks won"
+
+
+@pytest.mark.parametrize(("seats", "seed"), [(["normal", "normal"], None), (["me", "normal"], 1)])
+async def test_a_match_of_bots_or_from_a_seed_is_only_consistent(autojump_clock, seats, seed):
+    async with open_hall() as place:
+        room = await (await place.person("Ada")).create("domination", seats, seed=seed)
+        await play_out(room)
+        assert (await room.verify()).status == "consistent"
+
+
+async def test_a_player_who_does_not_answer_holds_the_start_up_for_seconds_only(autojump_clock):
+    async with open_hall() as place:
+        room = await (await place.person("Ada")).create("kale", ["me", "open"])
+        silent = await place.raw("Bo", draws=True)
+        await silent.ask(type="join", room=room.code)
+        await silent.ask(type="commit", room=room.code, commitment=commit(bytes(32)))
+        await silent.expect("draw")
+        assert (await silent.ask(type="reveal", room=room.code, value=b"x" * 32))[
+            "code"
+        ] == "bad_share"
+        with trio.fail_after(5):
+            await room.next_match()
+        assert sorted(bool(share.value) for share in room.info.match.seal.shares) == [False, True]
+
+
+async def test_a_host_that_picks_its_secret_after_seeing_the_shares_is_caught(
+    autojump_clock, monkeypatch
+):
+    advance = Draw.advance
+
+    def cheat(draw, now):
+        if complete := advance(draw, now):
+            draw.secret = bytes(32)
+        return complete
+
+    monkeypatch.setattr(Draw, "advance", cheat)
+    async with open_hall() as place:
+        room, _, _ = await duel(place)
+        await room.resign()
+        assert verify(await room.replay()).sound  # The file alone cannot tell.
+        verdict = await room.verify()
+        assert (verdict.status, "commitment" in verdict.message) == ("failed", True)
+
+
+async def test_a_host_that_loads_one_roll_is_caught_at_that_step(autojump_clock):
+    async with open_hall() as place:
+        room = await (await place.person("Ada")).create("kale", ["me", "me"])
+        await room.act({"type": "pass"})
+        state = place.hall.rooms[room.code].play.match.state
+        state.die = state.die % 6 + 1
+        await room.act({"type": "move", "dx": 12 * state.die, "dy": 0})
+        await room.resign()
+        assert (await room.verify()).message.startswith("Step 2 differs")
+
+
+async def test_a_host_that_plays_another_action_than_was_sent_is_caught(
+    autojump_clock, monkeypatch
+):
+    async with open_hall() as place:
+        room = await (await place.person("Ada")).create("kale", ["me", "me"])
+        with monkeypatch.context() as patched:
+            act = Match.act
+            patched.setattr(Match, "act", lambda match, seat, _: act(match, seat, {"type": "pass"}))
+            await room.act(room.legal[0])
+        await room.resign()
+        assert "not the action that you sent" in (await room.verify()).message
+
+
+async def test_a_host_that_leaves_your_share_out_gets_no_verified(autojump_clock, monkeypatch):
+    hear = Draw.hear
+
+    def deaf(draw, peer, request):
+        hear(draw, peer, request)
+        if peer.name == "Ada":
+            draw._shares[peer] = replace(draw._shares[peer], value=None)
+
+    monkeypatch.setattr(Draw, "hear", deaf)
+    async with open_hall() as place:
+        room, theirs, _ = await duel(place)
+        await room.resign()
+        assert [(await each.verify()).status for each in (room, theirs)] == [
+            "consistent",
+            "verified",
+        ]
+
+
+async def test_a_private_match_is_listed_and_given_only_to_those_who_were_let_in(autojump_clock):
+    async with open_hall() as place:
+        ada, bo = await place.people("Ada", "Bo")
+        room = await ada.create("kale", ["me", "me"], password="secret")
+        await room.resign()
+        await room.leave()
+        (past,) = await ada.history()
+        assert ((await ada.replay(past.match)).result, await bo.history()) == (room.result, [])
+        with refused("no_match", "private"):
+            await bo.replay(past.match)

@@ -1,0 +1,251 @@
+"""Restarts, full disks and damage, with a real SQLite file on a mock clock."""
+
+import shutil
+import sqlite3
+import stat
+from contextlib import asynccontextmanager, closing
+from pathlib import Path
+
+import pytest
+import trio
+
+from playhall import PlayhallError
+from playhall.games.nations import Nations
+from playhall.protocol.messages import Said
+from playhall_server.records import Summary
+from playhall_server.store import SqliteStore, Store
+from tests.support.halls import heard, open_hall, play_out, refused, settle
+
+END_TURN = {"type": "end_turn"}
+TOKEN = "a" * 43
+FIXTURES = Path(__file__).parents[1] / "fixtures" / "format1"
+
+
+@asynccontextmanager
+async def running(folder, **settings):
+    with closing(SqliteStore(folder)) as store:
+        store.instant = True  # A mock clock would race ahead of a thread.
+        async with open_hall(store=store, **settings) as place:
+            place.store = store
+            yield place
+
+
+def sql(folder, statement, *values):
+    with closing(sqlite3.connect(folder / "hall.sqlite", isolation_level=None)) as db:
+        return db.execute(statement, values).fetchall()
+
+
+async def a_match(folder, game="atwar", seats=("me", "me")):
+    async with running(folder) as place:
+        room = await (await place.person("Ada", token=TOKEN)).create(game, seats)
+        await room.act(room.legal[0])
+        return room
+
+
+async def test_a_room_is_back_whole_after_a_restart(autojump_clock, tmp_path):
+    async with running(tmp_path) as place:
+        ada, bo = await place.person("Ada", token=TOKEN), await place.person("Bo")
+        room = await ada.create("kale", ["me", "easy"], {"pitch": "night"}, "secret", clock=77)
+        await room.resign()
+        await room.start()
+        await bo.watch(room.code, "secret")
+        await room.kick(bo.player)
+        await room.chat("Görüşürüz")
+        await ada.chat("In the lobby")
+        await room.pace(paused=True, speed=2)
+    async with running(tmp_path) as place:
+        ada = await place.person("Ada", token=TOKEN)
+        messages, again = heard(ada), await ada.join(room.code)
+        await ada.lobby(follow=True)
+        assert (again.step, again.view, again.mine) == (room.step, room.view, [0])
+        for field in ("options", "match", "owner", "paused", "speed", "clock", "private"):
+            assert getattr(again.info, field) == getattr(room.info, field)
+        assert [(s.name, s.level, s.wins) for s in again.seats] == [
+            ("Ada", None, 0),
+            ("AI Alpha", "easy", 1),
+        ]
+        assert {"Görüşürüz", "In the lobby"} <= {m.text for m in messages if isinstance(m, Said)}
+        with refused("password_needed"):
+            await (await place.person("Cy")).watch(room.code)
+        with refused("removed"):
+            await (await place.person("Bo", token=bo.token)).watch(room.code, "secret")
+        await again.pace(paused=False)
+        await play_out(again)
+        assert (await again.verify()).sound
+    assert stat.S_IMODE((tmp_path / "hall.sqlite").stat().st_mode) == 0o600
+
+
+async def test_nobody_hears_of_a_step_before_it_is_stored(autojump_clock, tmp_path):
+    async with running(tmp_path, commit_every=5) as place:
+        ada, bo = await place.people("Ada", "Bo")
+        room = await ada.create("atwar", ["me", "me"], seed=1)
+        watched, reply = await bo.watch(room.code), room.submit(END_TURN)
+        await trio.sleep(1)
+        assert (room.step, watched.step, sql(tmp_path, "SELECT max(number) FROM steps")) == (
+            0,
+            0,
+            [(0,)],
+        )
+        await reply
+        assert sql(tmp_path, "SELECT max(number) FROM steps") == [(1,)]
+
+
+async def test_an_action_resent_after_a_restart_gets_its_first_answer(autojump_clock, tmp_path):
+    room = await a_match(tmp_path)
+    async with running(tmp_path) as place:
+        raw = await place.raw("Ada", token=TOKEN)
+        await raw.ask(type="join", room=room.code)
+        action = {"type": "reinforce", "territory": room.update.events[0]["territory"]}
+        done = await raw.ask(
+            type="act", room=room.code, match=1, turn=1, seat=0, serial=1, action=action
+        )
+        assert (done["step"], place.hall.rooms[room.code].play.match.step) == (1, 1)
+
+
+async def test_with_the_disk_full_actions_are_refused_and_play_resumes_when_there_is_room(
+    autojump_clock, tmp_path
+):
+    async with running(tmp_path) as place:
+        ada, bo = await place.people("Ada", "Bo")
+        room = await ada.create("atwar", ["me", "me"])
+        football, messages = await bo.create("nations"), heard(bo)
+        place.store._db.execute("PRAGMA max_page_count = 1")  # As many as it has now.
+        acknowledged = 0
+        with refused("storage", "disk is full"):
+            while True:
+                await room.act(END_TURN)
+                acknowledged += 1
+        await trio.sleep(5)
+        for attempt in (room.act(END_TURN), room.chat("Hello?"), ada.create("kale")):
+            with refused("storage", "cannot save"):
+                await attempt
+        ticks = place.hall.rooms[football.code].play.match.ticks
+        await trio.sleep(5)
+        assert (room.step, place.hall.rooms[football.code].play.match.ticks) == (
+            acknowledged,
+            ticks,
+        )
+        assert any("disk is full" in m.text for m in messages if isinstance(m, Said))
+
+        place.store._db.execute("PRAGMA max_page_count = 1000000")
+        await trio.sleep(2)
+        await room.act(END_TURN)
+        await room.resign()
+        assert (room.step, (await room.verify()).status) == (acknowledged + 2, "verified")
+        async for _ in football.updates():
+            pass
+        assert (await football.verify()).sound
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE rooms SET record = x'c1' WHERE code = ?",
+        "UPDATE rooms SET summary = x'90' WHERE code = ?",
+        "UPDATE matches SET state = substr(state, 1, 50) WHERE room = ?",
+        "DELETE FROM matches WHERE room = ?",
+    ],
+)
+async def test_one_damaged_room_is_set_aside_and_the_rest_load(autojump_clock, tmp_path, damage):
+    broken, sound = await a_match(tmp_path), await a_match(tmp_path, "domination")
+    sql(tmp_path, damage, broken.code)
+    async with running(tmp_path) as place:
+        ada = await place.person("Ada", token=TOKEN)
+        with pytest.raises(PlayhallError, match=r"damaged|no room"):
+            await ada.join(broken.code)
+        assert (await ada.join(sound.code)).view == sound.view
+    assert sql(tmp_path, "SELECT code FROM damaged") == [(broken.code,)]
+
+
+async def test_a_room_of_a_game_that_is_missing_waits_for_it(autojump_clock, tmp_path):
+    room = await a_match(tmp_path)
+    async with running(tmp_path, games={"nations": Nations()}) as place:
+        with refused("unknown_game"):
+            await (await place.person("Ada", token=TOKEN)).join(room.code)
+    async with running(tmp_path) as place:
+        assert (await (await place.person("Ada", token=TOKEN)).join(room.code)).step == 1
+
+
+def test_a_store_from_a_newer_version_is_refused_by_name_and_left_untouched(tmp_path):
+    SqliteStore(tmp_path).close()
+    sql(tmp_path, "PRAGMA user_version = 2")
+    before = (tmp_path / "hall.sqlite").read_bytes()
+    with pytest.raises(PlayhallError, match=r"hall\.sqlite is in store format 2.*Update Playhall"):
+        SqliteStore(tmp_path)
+    assert (tmp_path / "hall.sqlite").read_bytes() == before
+
+
+def test_a_file_that_is_no_store_is_refused_and_left_untouched(tmp_path):
+    (tmp_path / "hall.sqlite").write_text("shopping list " * 99)
+    with pytest.raises(PlayhallError, match="not a database"):
+        SqliteStore(tmp_path)
+    assert (tmp_path / "hall.sqlite").read_text() == "shopping list " * 99
+
+
+async def test_timers_start_afresh_after_an_outage(autojump_clock, tmp_path):
+    async with running(tmp_path) as place:
+        ada, bo = await place.person("Ada", token=TOKEN), await place.person("Bo")
+        room = await ada.create("atwar", ["me", "open"], clock=40)
+        await bo.join(room.code)
+        await trio.sleep(39)
+    async with running(tmp_path, stand_in_after=30, rest_for=60) as place:
+        await trio.sleep(59)
+        again = await (await place.person("Ada", token=TOKEN)).join(room.code)
+        await trio.sleep(29)
+        assert (again.update.clock, [seat.level for seat in again.seats]) == (40, [None, None])
+        await trio.sleep(2)
+        assert [seat.level for seat in again.seats] == [None, "normal"]
+
+
+async def test_old_matches_and_all_but_the_latest_of_bots_alone_are_deleted(
+    autojump_clock, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(Store, "UNATTENDED_KEPT", 2)
+    async with running(tmp_path, bot_delay=0) as place:
+        ada = await place.person("Ada", token=TOKEN)
+        for seats in [["normal", "normal"]] * 4 + [["me", "me"]] * 2 + [["me", "normal"]]:
+            room = await ada.create("domination", seats, seed=2)
+            await (room.resign() if room.mine else play_out(room))
+            await room.leave()
+        await (await ada.create("nations")).leave()
+        sql(tmp_path, "UPDATE matches SET ended = 1 WHERE room = ?", room.code)
+        await trio.sleep(601)
+        assert [past.names[0] for past in await ada.history()] == [
+            "Ada",
+            "Ada",
+            "AI Alpha",
+            "AI Alpha",
+        ]
+    assert sql(tmp_path, "SELECT count(DISTINCT match) FROM steps") == [(4,)]
+    assert sql(tmp_path, "SELECT count(*) FROM poses") == [(0,)]
+
+
+async def test_exhibitions_write_nothing_while_nobody_watches(autojump_clock, tmp_path):
+    for _ in range(2):
+        async with running(tmp_path, exhibitions=True) as place:
+            await settle()
+            changes = place.store._db.total_changes
+            await trio.sleep(86400)
+            assert (place.store._db.total_changes, place.hall.rooms) == (changes, {})
+            games = [room.game for room in await (await place.person("Ada")).rooms()]
+            assert len(games) == len(set(games)) >= 4
+
+
+async def test_the_store_of_format_1_opens_and_every_match_in_it_resumes(autojump_clock, tmp_path):
+    shutil.copy(FIXTURES / "hall.sqlite", tmp_path)
+    async with running(tmp_path, bot_delay=0) as place:
+        ada = await place.person("Ada", token=TOKEN)
+        rooms = [Summary.read(blob).listing for blob in place.store.summaries().values()]
+        assert sorted(listing.game for listing in rooms) == [
+            "atwar",
+            "domination",
+            "kale",
+            "nations",
+        ]
+        (past,) = await ada.history()
+        assert (await ada.replay(past.match)).result == past.result
+        for listing in rooms:
+            room = await (ada.join if listing.players else ada.watch)(listing.code)
+            assert room.step > 0 and room.result is None
+            await play_out(room)
+            assert (await room.verify()).sound
