@@ -10,7 +10,7 @@ from playhall.errors import PlayhallError, Refused
 from playhall.protocol import requests
 from playhall.protocol.messages import Chunk, History, PastMatch
 from playhall.replay import Entry, Header, Replay, Still
-from playhall_server.hall import Hall
+from playhall_server.hall import LOBBY, Hall
 from playhall_server.journal import unpack
 from playhall_server.post import Peer
 from playhall_server.records import Summary
@@ -37,10 +37,10 @@ class Archive:
         """Tell a hall that has just been made what the store holds."""
         for code, summary in (await self._scribe.call(self._store.summaries)).items():
             try:
-                self._hall.let_rest(code, Summary.read(summary), trio.current_time())
+                self._hall.directory.let_rest(code, Summary.read(summary), trio.current_time())
             except Exception:
                 await self._set_aside(code)
-        self._hall.restore_lobby(await self._scribe.call(self._store.note, "lobby"))
+        self._hall.restore_lobby(await self._scribe.call(self._store.note, LOBBY))
 
     async def fetch(self, code: str) -> None:
         """Bring a resting room into memory. Raises `Refused` if it cannot be."""
@@ -54,14 +54,14 @@ class Archive:
                     if row and row.match
                     else None
                 )
-                self._hall.wake_from_rest(code, row, match, trio.current_time())
+                self._hall.directory.wake_from_rest(code, row, match, trio.current_time())
             except StoreError as error:
                 log.error("Room %s cannot be read: %s", code, error)
                 raise Refused("storage", "The server cannot read that room for now.") from None
             except Refused:  # It needs a game, or a version of one, that is not installed.
                 raise
             except Exception:
-                self._hall.wake_from_rest(code, None, None, trio.current_time())
+                self._hall.directory.wake_from_rest(code, None, None, trio.current_time())
                 await self._set_aside(code)
                 raise Refused(
                     "damaged", f"Room {code} is damaged, and has been set aside for the host."

@@ -7,33 +7,25 @@ import secrets
 from collections.abc import Mapping
 
 from playhall import catalog
-from playhall.errors import Refused, quote
+from playhall.errors import Refused
 from playhall.game import AnyGame
 from playhall.protocol import requests
-from playhall.protocol.address import room_code
 from playhall.protocol.limits import PROTOCOL
 from playhall.protocol.messages import Done, Error, GameInfo, Message, Said, Welcome
 from playhall.version import __version__
 from playhall_server import controls
 from playhall_server.config import Settings
-from playhall_server.dormitory import Dormitory
+from playhall_server.directory import Directory
 from playhall_server.journal import Journal, pack, unpack
 from playhall_server.lobby import Lobby
-from playhall_server.owners import Owners
 from playhall_server.people import People, new_token, player_id
-from playhall_server.play import Services
 from playhall_server.post import Outlet, Peer, Post
-from playhall_server.records import Summary, dump_room, load_room, summarise
-from playhall_server.room import REST_AFTER_SECONDS, Room
+from playhall_server.room import Room
 from playhall_server.roster import DEFAULT_LEVEL, Roster
-from playhall_server.schedule import Schedule
-from playhall_server.store import Batch, Recorded, RoomRow
+from playhall_server.services import Services
 
 log = logging.getLogger(__name__)
 
-CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"
-"""No vowels, so no words; and none that looks like another letter or a digit."""
-CODE_LENGTH = 5
 LOBBY = "lobby"
 
 
@@ -49,27 +41,21 @@ class Hall:
         self.settings = settings
         self.post = Post()
         self.journal = Journal()
-        self.rooms: dict[str, Room] = {}
-        """Those that are in memory."""
-        self.resting = Dormitory(settings)
         self.errors = 0
         """How many bugs the boundaries have caught."""
         games = catalog.games() if games is None else games
         self._services = Services(settings, games, roster or Roster(), self.post, self.journal)
+        self.directory = Directory(self._services)
+        self.rooms, self.resting = self.directory.rooms, self.directory.resting
         self._people = People()
         self._lobby = Lobby(self.rooms, self.resting, self._people, self.post)
-        self._schedule = Schedule[str]()
-        self._owners = Owners(settings.rooms_per_player)
-        self._rows: dict[str, RoomRow] = {}
-        """What was last written for each room in memory."""
-        self._awaited = 0
-        """The batch that the mail being posted must wait for."""
+        self.directory.on_change = self._lobby.changed
         self._connection_numbers = itertools.count(secrets.randbelow(1 << 31))
 
     @property
     def due(self) -> float:
         """When `wake` must next be called."""
-        return min(self._schedule.next_due, self._lobby.due, self.resting.due)
+        return min(self.directory.due, self._lobby.due)
 
     def open_exhibitions(self, now: float) -> None:
         """One endless room for each game that can play by itself."""
@@ -79,7 +65,9 @@ class Hall:
                 continue
             if game.default_seats and DEFAULT_LEVEL not in self._services.roster.levels(game):
                 continue
-            room = Room(self._new_code(), game, game.default_seats, self._services, repeat=True)
+            room = Room(
+                self.directory.new_code(), game, game.default_seats, self._services, repeat=True
+            )
             for seat in range(game.default_seats):
                 room.seating.seat_bot(seat, DEFAULT_LEVEL)
             room.starting = True
@@ -88,9 +76,9 @@ class Hall:
             except Exception:
                 self.caught(f"opening the exhibition of {game.key}")
             else:
-                self.rooms[room.code] = room
-                self._review(room, now)
-        self._seal()
+                self.directory.add(room, now)
+                self.directory.review(room, now)
+        self.directory.seal()
 
     def greet(self, outlet: Outlet, hello: requests.Hello, now: float) -> Peer:
         """Let a connection in, or raise `Refused`."""
@@ -113,7 +101,7 @@ class Hall:
             ],
         )
         self.post.send(peer, welcome)
-        self._seal()
+        self.directory.seal()
         self._lobby.changed(now)
         return peer
 
@@ -128,7 +116,7 @@ class Hall:
             message = "The server hit a bug, which it has logged. The request was not carried out."
             answer = Error(id=request.id, code="internal", message=message)
         self.post.send(peer, answer)
-        self._seal(peer, request.id)
+        self.directory.seal(peer, request.id)
 
     def part(self, peer: Peer, now: float) -> None:
         """A connection has closed."""
@@ -138,70 +126,19 @@ class Hall:
         for code in list(peer.rooms):
             room = self.rooms[code]
             room.drop(peer, now)
-            self._review(room, now)
-            self._seal()
+            self.directory.review(room, now)
+            self.directory.seal()
 
     def wake(self, now: float) -> None:
-        for code in self._schedule.take_due(now):
-            room = self.rooms[code]
+        for room in self.directory.take_due(now):
             try:
                 room.wake(now)
             except Exception:
-                self.caught(f"running room {code}")
+                self.caught(f"running room {room.code}")
                 room.halt(now)
-            self._review(room, now)
-            self._seal()
-        for code in self.resting.expired(now):
-            self._delete(code, now)
+            self.directory.review(room, now)
+            self.directory.seal()
         self._lobby.wake(now)
-
-    # The store's side.
-
-    def stored(self, batch: Batch, now: float) -> None:
-        was_failing = self.journal.failure is not None
-        self.journal.stored(batch)
-        self.post.release(batch.number)
-        for room in list(self.rooms.values()) if was_failing else ():
-            room.carry_on(now)
-            self._review(room, now)
-            self._seal()
-
-    def store_failed(self, batch: Batch, cause: str, now: float) -> None:
-        """Rooms that are ahead of the store are forgotten, to be read from it again."""
-        first = self.journal.failure is None
-        reason = f"The server cannot save ({cause}), so play is held until it can."
-        ahead = [
-            self.rooms[code] for code in self.journal.failed(batch, reason) if code in self.rooms
-        ]
-        if first:
-            self.post.retract(reason, (peer for room in ahead for peer in room.members))
-            for room in ahead:
-                self._send_to_rest(room, now)
-            for room in self.rooms.values():
-                self.post.broadcast(room.members, room.chat.aside(reason))
-
-    def let_rest(self, code: str, summary: Summary, now: float) -> None:
-        if summary.listing.exhibition and not self.settings.exhibitions:
-            self.journal.open.rooms[code] = None
-            return
-        self.resting.add(code, summary, now)
-        self._owners.note(code, summary.owner, spare=not summary.at_stake)
-
-    def wake_from_rest(
-        self, code: str, row: RoomRow | None, match: Recorded | None, now: float
-    ) -> None:
-        """With what the store has of it. Raises as `load_room` does, and then changes nothing."""
-        if code not in self.resting:  # It expired while it was being read.
-            return
-        if row:
-            self.rooms[code], self._rows[code] = (
-                load_room(code, row, match, self._services, now),
-                row,
-            )
-            self._schedule.book(code, self.rooms[code].due)
-        else:
-            self._owners.note(code, None)
-        self.resting.remove(code)
 
     def restore_lobby(self, chat: bytes | None) -> None:
         try:
@@ -218,11 +155,11 @@ class Hall:
         step = None
         match request:
             case requests.RoomRequest():
-                room = self._room_of(peer, request.room)
+                room = self.directory.room_of(peer, request.room)
                 try:
                     step = controls.carry_out(room, peer, request, now)
                 finally:
-                    self._review(room, now)
+                    self.directory.review(room, now)
             case requests.Ping():
                 return Done(id=request.id)
             case requests.Look():
@@ -230,14 +167,13 @@ class Hall:
             case requests.Chat(room=None):
                 self.journal.require_working()
                 self._lobby.chat.say(peer, request.text)
-                self.journal.open.notes[LOBBY] = pack(list(self._lobby.chat.lines))
-                self._awaited = self.journal.open.number
+                self.directory.write_note(LOBBY, pack(list(self._lobby.chat.lines)))
                 return Done(id=request.id)
             case requests.Chat(room=str(code)):
-                room = self._room_of(peer, code)
+                room = self.directory.room_of(peer, code)
                 self.journal.require_working()
                 room.chat.say(peer, request.text)
-                self._review(room, now)
+                self.directory.review(room, now)
             case requests.Create():
                 room = self._create(peer, request, now)
             case requests.Join() | requests.Watch():
@@ -253,7 +189,7 @@ class Hall:
         game.check_seat_count(len(seats))
         game.parse_options(request.options)
         room = Room(
-            self._new_code(),
+            self.directory.new_code(),
             game,
             len(seats),
             self._services,
@@ -264,25 +200,18 @@ class Hall:
         )
         for seat, to in enumerate(seats):
             controls.assign(room, peer, seat, to)
-        room.chosen, room.starting, room.chosen_clock = (
-            request.options,
-            request.start,
-            request.clock,
-        )
+        room.chosen, room.chosen_clock = request.options, request.clock
+        room.starting = request.start
         room.door.admit(peer.player, request.password)
-        if spare := self._owners.make_way(peer.player):
-            if spare in self.rooms:
-                self.rooms[spare].close("The room was closed to make way for your new one.")
-            self._delete(spare, now)
-        self.rooms[room.code] = room
+        self.directory.add(room, now)
         try:
             room.enter(peer, now, seat=True)
         finally:
-            self._review(room, now)
+            self.directory.review(room, now)
         return room
 
     def _enter(self, peer: Peer, request: requests.Join | requests.Watch, now: float) -> Room:
-        room = self._find(request.room)
+        room = self.directory.find(request.room)
         room.door.admit(peer.player, request.password)
         try:
             if isinstance(request, requests.Join):
@@ -292,69 +221,8 @@ class Hall:
             if self.journal.failure:
                 self.post.send(peer, room.chat.aside(self.journal.failure))
         finally:
-            self._review(room, now)
+            self.directory.review(room, now)
         return room
-
-    def _find(self, code: str) -> Room:
-        if room := self.rooms.get(code) or self.rooms.get(room_code(code)):
-            return room
-        raise Refused(
-            "no_room",
-            f"There is no room {quote(room_code(code))}. Check the code: it may have closed.",
-        )
-
-    def _room_of(self, peer: Peer, code: str) -> Room:
-        if room_code(code) in self.resting or peer not in self._find(code).members:
-            raise Refused("not_in_room", f"You are not in room {room_code(code)}.")
-        return self._find(code)
-
-    def _review(self, room: Room, now: float) -> None:
-        """After anything has happened to a room: write it down, and book its next wake-up."""
-        code, journal = room.code, self.journal
-        if room.closed:
-            self._delete(code, now)
-        else:
-            if room.unsaved or room.chat.changed:
-                room.unsaved = room.chat.changed = False
-                if (row := dump_room(room)) != self._rows.get(code):
-                    journal.open.rooms[code] = self._rows[code] = row
-                    journal.hold(code)
-            self._owners.note(code, room.owner, spare=room.spare)
-            if room.members or now < room.due:
-                self._schedule.book(code, room.due)
-            elif journal.awaited(code):
-                self._schedule.book(code, now + REST_AFTER_SECONDS)
-            else:
-                self._send_to_rest(room, now)
-        if not journal.failure:  # Then only comings and goings get through, and none can wait.
-            self._awaited = max(self._awaited, journal.awaited(code))
-        if room.listing_changed:
-            room.listing_changed = False
-            self._lobby.changed(now)
-
-    def _seal(self, asker: Peer | None = None, request: int | str | None = None) -> None:
-        self.post.seal(self._awaited, asker, request)
-        self._awaited = 0
-
-    def _send_to_rest(self, room: Room, now: float) -> None:
-        for peer in room.members:
-            peer.rooms.discard(room.code)
-        self._forget(room.code)
-        self.let_rest(room.code, summarise(room), now)
-
-    def _delete(self, code: str, now: float) -> None:
-        if code in self.resting:
-            self.resting.remove(code)
-        self._forget(code)
-        self._owners.note(code, None)
-        self.journal.open.rooms[code] = None
-        self.journal.hold(code)
-        self._lobby.changed(now)
-
-    def _forget(self, code: str) -> None:
-        self._schedule.cancel(code)
-        self.rooms.pop(code, None)
-        self._rows.pop(code, None)
 
     def _check_password(self, given: str | None) -> None:
         if not self.settings.password:
@@ -364,9 +232,3 @@ class Hall:
         wanted = self.settings.password.get_secret_value()
         if not hmac.compare_digest(given.encode(), wanted.encode()):
             raise Refused("wrong_password", "That is not the hall's password.")
-
-    def _new_code(self) -> str:
-        while True:
-            code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
-            if code not in self.rooms and code not in self.resting:
-                return code

@@ -5,8 +5,7 @@ import math
 import secrets
 import time
 from collections import deque
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
 from typing import Any, Self, TypeVar
 
 from pydantic import TypeAdapter
@@ -19,14 +18,14 @@ from playhall.protocol import requests
 from playhall.protocol.limits import FRAME_SECONDS
 from playhall.protocol.messages import Frame, MatchInfo, Snapshot, Update
 from playhall.replay import Entry, Header, Still
-from playhall_server.config import Settings
-from playhall_server.journal import Journal, unpack
-from playhall_server.post import Peer, Post
+from playhall_server.journal import unpack
+from playhall_server.post import Peer
 from playhall_server.recorder import Recorder
-from playhall_server.roster import DEFAULT_LEVEL, Bot, Roster, decide, random_bot
-from playhall_server.seating import Seating
+from playhall_server.roster import DEFAULT_LEVEL, Bot, decide, random_bot
 from playhall_server.serials import Serials
+from playhall_server.services import Table
 from playhall_server.store import Recorded
+from playhall_server.telling import tell
 from playhall_server.turn_clock import TurnClock
 
 T = TypeVar("T")
@@ -40,31 +39,6 @@ CHECKPOINT_SECONDS = 1.0
 """Of a game's own time. A crash takes back no more of it than this, and never a step."""
 MOST_LATE_SECONDS = 0.25
 """Ticks that are later than this are put off, not caught up on: there is no fast-forward."""
-
-
-@dataclass(frozen=True)
-class Services:
-    """What the hall lends to every room."""
-
-    settings: Settings
-    games: Mapping[str, AnyGame]
-    roster: Roster
-    post: Post
-    journal: Journal
-
-
-@dataclass(frozen=True)
-class Table:
-    """What a room lends to its match. `seating` and `audience` change under it."""
-
-    room: str
-    seating: Seating
-    audience: Collection[Peer]
-    services: Services
-    clock: float
-    admitted: Callable[[], str | None]
-    notice: Callable[[str], None]
-    announce: Callable[[], None]
 
 
 class Play:
@@ -362,41 +336,24 @@ class Play:
     def _tell(
         self, peers: Collection[Peer], kind: type[Update], entry: Entry, now: float, **extra: Any
     ) -> None:
-        """One encoding for the crowd, and one for each who gets legal moves or a private view."""
-        match, to_move = self.match, entry.to_move
-        clock = self._clock.left(now) if self._on_the_clock else None
-
-        def update(seat: int | None) -> Update:
-            return kind(
-                room=self._room,
-                match=self.info.number,
-                step=match.step,
-                tick=entry.tick,
-                turn=entry.turn,
-                seat=entry.seat,
-                events=entry.events,
-                view=match.view(seat) if match.game.hidden and seat is not None else entry.view,
-                to_move=to_move,
-                legal=match.legal() if seat is not None and seat == to_move else [],
-                out=entry.out,
-                clock=clock,
-                result=entry.result,
-                secret=self._secret if entry.result else None,
-                **extra,
-            )
-
-        own = self._own_views(to_move)
-        self._services.post.broadcast((peer for peer in peers if peer not in own), update(None))
-        for peer, seat in own.items():
-            if peer in peers:
-                self._services.post.send(peer, update(seat))
-
-    def _own_views(self, to_move: int | None) -> dict[Peer, int]:
-        """Whose update differs from a spectator's, and by which of their seats."""
-        seats = list(reversed(range(len(self._seating)))) if self.match.game.hidden else []
-        if to_move is not None:
-            seats.append(to_move)
-        return {holder: seat for seat in seats if (holder := self._seating[seat].holder)}
+        update = kind(
+            room=self._room,
+            match=self.info.number,
+            step=self.match.step,
+            tick=entry.tick,
+            turn=entry.turn,
+            seat=entry.seat,
+            events=entry.events,
+            view=entry.view,
+            to_move=entry.to_move,
+            legal=[],
+            out=entry.out,
+            clock=self._clock.left(now) if self._on_the_clock else None,
+            result=entry.result,
+            secret=self._secret if entry.result else None,
+            **extra,
+        )
+        tell(self._services.post, peers, update, self.match, self._seating)
 
     def _stream(self, peers: Collection[Peer]) -> None:
         if pose := self.match.game.pose(self.match.state):

@@ -10,9 +10,10 @@ from playhall.game import Data
 from playhall.protocol.messages import Listing, Phase, Said, Speed
 from playhall_server.door import Door, DoorRecord
 from playhall_server.journal import pack, unpack
-from playhall_server.play import Play, Services
+from playhall_server.play import Play
 from playhall_server.room import Room
 from playhall_server.seating import Seating, SeatingRecord
+from playhall_server.services import Services
 from playhall_server.store import Recorded, RoomRow
 
 

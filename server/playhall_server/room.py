@@ -14,9 +14,10 @@ from playhall.protocol.messages import Left, Listing, Phase, RoomInfo, Speed
 from playhall_server.chatlog import ChatLog
 from playhall_server.door import Door
 from playhall_server.draw import Draw
-from playhall_server.play import Play, Services, Table
+from playhall_server.play import Play
 from playhall_server.post import Peer
 from playhall_server.seating import Seating
+from playhall_server.services import Services, Table
 
 INTERMISSION_SECONDS = 10.0
 REST_AFTER_SECONDS = 5.0

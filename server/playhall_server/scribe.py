@@ -58,11 +58,13 @@ class Scribe:
         except StoreError as error:
             if not self._hall.journal.failure:
                 log.error("Play is held until this mends: %s", error)
-            self._hall.store_failed(batch, str(error.__cause__ or error), trio.current_time())
+            self._hall.directory.store_failed(
+                batch, str(error.__cause__ or error), trio.current_time()
+            )
         else:
             if self._hall.journal.failure:
                 log.info("The store works again")
-            self._hall.stored(batch, trio.current_time())
+            self._hall.directory.stored(batch, trio.current_time())
         self._flush()
 
     async def keep_pruning(self) -> None:

@@ -81,6 +81,8 @@ def _first_difference(replay: Replay, game: AnyGame, key: bytes) -> str | None:
 
 def _play(match: Match, entry: Entry, poses: dict[int, Still]) -> Step:
     """Ticks run until the entry's time. Only the last may make a step, and only if no seat did."""
+    if match.result:
+        raise Refused("differs", "the match was already over.")
     while match.game.tick_seconds and match.ticks < entry.tick:
         step, pose = match.tick(), match.game.pose(match.state)
         if pose and (still := poses.get(match.ticks)) and still[1:] != pose:

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import trio
 
 from playhall import connect
@@ -24,9 +26,11 @@ async def test_football_resumes_from_at_most_two_seconds_earlier_with_no_step_ta
         await trio.to_thread.run_sync(served.stop)
         step, connection = room.step, hall.welcome.connection
         await trio.to_thread.run_sync(serve, "--port", str(served.port))
-        while hall.welcome.connection == connection:
-            before, frame = frame, await anext(frames)
-        assert -4 <= before.tick - frame.tick <= 40 and room.step >= step > 0
+        ticks = [frame.tick]
+        while ticks[-1] < 400:
+            ticks.append((await anext(frames)).tick)
+        assert hall.welcome.connection != connection and room.step >= step > 0
+        assert all(-40 <= later - earlier <= 4 for earlier, later in pairwise(ticks))
 
 
 def test_a_second_server_on_the_same_folder_is_refused(serve, tmp_path):

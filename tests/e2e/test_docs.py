@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import get_args
 
 from playhall import Result
+from playhall.fairness import Seal, Share
 from playhall.protocol import messages, requests
 from playhall_server.config import Settings
 from tests.support.halls import open_hall
@@ -32,6 +33,13 @@ def table(name, heading):
     return {first.strip(" `"): re.findall(r"`(.+?)`", second) for first, second in rows}
 
 
+def shown(received, written):
+    """Only the fields that the example shows, at every level."""
+    if not isinstance(written, dict):
+        return received
+    return {field: shown(received[field], value) for field, value in written.items()}
+
+
 async def test_the_protocol_conversation_goes_as_written(autojump_clock):
     async with open_hall() as place:
         raw = await place.raw()
@@ -43,7 +51,7 @@ async def test_the_protocol_conversation_goes_as_written(autojump_clock):
             received = await raw.receive()
             if written.get("room") == "$room":
                 (written["room"],) = place.hall.rooms
-            assert {field: received[field] for field in written} == written
+            assert shown(received, written) == written
 
 
 def test_every_request_is_documented_with_its_fields():
@@ -58,9 +66,11 @@ def test_every_message_is_documented_with_its_fields():
     kinds = {kind.type: kind for kind in get_args(messages.Message) if kind is not messages.Frame}
     kinds |= {"game": messages.GameInfo, "listing": messages.Listing, "person": messages.Person}
     kinds |= {"match": messages.MatchInfo, "seat": messages.SeatInfo, "result": Result}
+    kinds |= {"seal": Seal, "share": Share, "past match": messages.PastMatch}
     documented = table("protocol", "Messages")
     for name, kind in kinds.items():
-        fields = [f.name for f in dataclasses.fields(kind) if f.name not in ("type", "id")]
+        envelope = ("type", "id") if hasattr(kind, "type") else ()
+        fields = [f.name for f in dataclasses.fields(kind) if f.name not in envelope]
         assert documented[name] == fields
 
 

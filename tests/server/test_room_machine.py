@@ -91,7 +91,7 @@ class RoomMachine(RuleBasedStateMachine):
     def commit(self):
         batch = self.hall.journal.take()
         self.store.write(batch)
-        self.hall.stored(batch, self.now)
+        self.hall.directory.stored(batch, self.now)
         self.hall.post.deliver()
         self.told = max([self.told, *(peer.outlet.step for peer in self.peers.values())])
         held = [seat for peer in self.peers.values() for seat in peer.outlet.seats]
@@ -106,7 +106,7 @@ class RoomMachine(RuleBasedStateMachine):
     def enter(self, who, how):
         if self.code in self.hall.resting:
             row = self.store.room(self.code)
-            self.hall.wake_from_rest(
+            self.hall.directory.wake_from_rest(
                 self.code, row, row.match and self.store.match(row.match, 9), self.now
             )
         self.send(who, room=self.code, **how)
@@ -145,7 +145,7 @@ class RoomMachine(RuleBasedStateMachine):
     def crash(self):
         self.hall, self.peers = Hall(SETTINGS, GAMES, ROSTER), {}
         for code, summary in self.store.summaries().items():
-            self.hall.let_rest(code, Summary.read(summary), self.now)
+            self.hall.directory.let_rest(code, Summary.read(summary), self.now)
 
     @invariant()
     def nothing_that_was_told_is_lost(self):

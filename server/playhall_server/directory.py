@@ -1,0 +1,173 @@
+"""Every room, in memory or resting: it finds them, writes them down, and knows when each is due."""
+
+import secrets
+from collections.abc import Callable
+
+from playhall.errors import Refused, quote
+from playhall.protocol.address import room_code
+from playhall_server.dormitory import Dormitory
+from playhall_server.owners import Owners
+from playhall_server.post import Peer
+from playhall_server.records import Summary, dump_room, load_room, summarise
+from playhall_server.room import REST_AFTER_SECONDS, Room
+from playhall_server.schedule import Schedule
+from playhall_server.services import Services
+from playhall_server.store import Batch, Recorded, RoomRow
+
+CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"
+"""No vowels, so no words; and none that looks like another letter or a digit."""
+CODE_LENGTH = 5
+
+
+class Directory:
+    """After anything has happened to a room, `review` it, and then `seal` the mail."""
+
+    def __init__(self, services: Services) -> None:
+        self.rooms: dict[str, Room] = {}
+        """Those that are in memory."""
+        self.resting = Dormitory(services.settings)
+        self.on_change: Callable[[float], None] = lambda now: None
+        """Called when the lobby's list may have changed."""
+        self._services, self._journal, self._post = services, services.journal, services.post
+        self._schedule = Schedule[str]()
+        self._owners = Owners(services.settings.rooms_per_player)
+        self._rows: dict[str, RoomRow] = {}
+        """What was last written for each room in memory."""
+        self._awaited = 0
+        """The batch that the mail being posted must wait for."""
+
+    @property
+    def due(self) -> float:
+        return min(self._schedule.next_due, self.resting.due)
+
+    def take_due(self, now: float) -> list[Room]:
+        """The rooms to wake. Those that have rested for too long are deleted."""
+        for code in self.resting.expired(now):
+            self._delete(code, now)
+        return [self.rooms[code] for code in self._schedule.take_due(now)]
+
+    def add(self, room: Room, now: float) -> None:
+        """Raises `Refused` if its owner has too many."""
+        if room.owner and (spare := self._owners.make_way(room.owner)):
+            if spare in self.rooms:
+                self.rooms[spare].close("The room was closed to make way for your new one.")
+            self._delete(spare, now)
+        self.rooms[room.code] = room
+
+    def write_note(self, name: str, value: bytes) -> None:
+        """Something that belongs to no room. The mail waits for it all the same."""
+        self._journal.open.notes[name] = value
+        self._awaited = self._journal.open.number
+
+    def find(self, code: str) -> Room:
+        if room := self.rooms.get(code) or self.rooms.get(room_code(code)):
+            return room
+        raise Refused(
+            "no_room",
+            f"There is no room {quote(room_code(code))}. Check the code: it may have closed.",
+        )
+
+    def room_of(self, peer: Peer, code: str) -> Room:
+        if room_code(code) in self.resting or peer not in self.find(code).members:
+            raise Refused("not_in_room", f"You are not in room {room_code(code)}.")
+        return self.find(code)
+
+    def review(self, room: Room, now: float) -> None:
+        """After anything has happened to a room: write it down, and book its next wake-up."""
+        code, journal = room.code, self._journal
+        if room.closed:
+            self._delete(code, now)
+        else:
+            if room.unsaved or room.chat.changed:
+                room.unsaved = room.chat.changed = False
+                if (row := dump_room(room)) != self._rows.get(code):
+                    journal.open.rooms[code] = self._rows[code] = row
+                    journal.hold(code)
+            self._owners.note(code, room.owner, spare=room.spare)
+            if room.members or now < room.due:
+                self._schedule.book(code, room.due)
+            elif journal.awaited(code):
+                self._schedule.book(code, now + REST_AFTER_SECONDS)
+            else:
+                self._send_to_rest(room, now)
+        if not journal.failure:  # Then only comings and goings get through, and none can wait.
+            self._awaited = max(self._awaited, journal.awaited(code))
+        if room.listing_changed:
+            room.listing_changed = False
+            self.on_change(now)
+
+    def seal(self, asker: Peer | None = None, request: int | str | None = None) -> None:
+        self._post.seal(self._awaited, asker, request)
+        self._awaited = 0
+
+    def _send_to_rest(self, room: Room, now: float) -> None:
+        for peer in room.members:
+            peer.rooms.discard(room.code)
+        self._forget(room.code)
+        self.let_rest(room.code, summarise(room), now)
+
+    def _delete(self, code: str, now: float) -> None:
+        if code in self.resting:
+            self.resting.remove(code)
+        self._forget(code)
+        self._owners.note(code, None)
+        self._journal.open.rooms[code] = None
+        self._journal.hold(code)
+        self.on_change(now)
+
+    def _forget(self, code: str) -> None:
+        self._schedule.cancel(code)
+        self.rooms.pop(code, None)
+        self._rows.pop(code, None)
+
+    # The store's side.
+
+    def stored(self, batch: Batch, now: float) -> None:
+        was_failing = self._journal.failure is not None
+        self._journal.stored(batch)
+        self._post.release(batch.number)
+        for room in list(self.rooms.values()) if was_failing else ():
+            room.carry_on(now)
+            self.review(room, now)
+            self.seal()
+
+    def store_failed(self, batch: Batch, cause: str, now: float) -> None:
+        """Rooms that are ahead of the store are forgotten, to be read from it again."""
+        first = self._journal.failure is None
+        reason = f"The server cannot save ({cause}), so play is held until it can."
+        ahead = [
+            self.rooms[code] for code in self._journal.failed(batch, reason) if code in self.rooms
+        ]
+        if first:
+            self._post.retract(reason, (peer for room in ahead for peer in room.members))
+            for room in ahead:
+                self._send_to_rest(room, now)
+            for room in self.rooms.values():
+                self._post.broadcast(room.members, room.chat.aside(reason))
+
+    def let_rest(self, code: str, summary: Summary, now: float) -> None:
+        if summary.listing.exhibition and not self._services.settings.exhibitions:
+            self._journal.open.rooms[code] = None
+            return
+        self.resting.add(code, summary, now)
+        self._owners.note(code, summary.owner, spare=not summary.at_stake)
+
+    def wake_from_rest(
+        self, code: str, row: RoomRow | None, match: Recorded | None, now: float
+    ) -> None:
+        """With what the store has of it. Raises as `load_room` does, and then changes nothing."""
+        if code not in self.resting:  # It expired while it was being read.
+            return
+        if row:
+            self.rooms[code] = load_room(code, row, match, self._services, now)
+            self._rows[code] = row
+            self._schedule.book(code, self.rooms[code].due)
+        else:
+            self._owners.note(code, None)
+        self.resting.remove(code)
+
+    def new_code(self) -> str:
+        while True:
+            code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+            if code not in self.rooms and code not in self.resting:
+                return code

@@ -1,0 +1,36 @@
+"""What is lent downward: by the hall to its rooms, and by a room to its match."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+
+from playhall.game import AnyGame
+from playhall_server.config import Settings
+from playhall_server.journal import Journal
+from playhall_server.post import Peer, Post
+from playhall_server.roster import Roster
+from playhall_server.seating import Seating
+
+
+@dataclass(frozen=True)
+class Services:
+    """What the hall lends to every room."""
+
+    settings: Settings
+    games: Mapping[str, AnyGame]
+    roster: Roster
+    post: Post
+    journal: Journal
+
+
+@dataclass(frozen=True)
+class Table:
+    """What a room lends to its match. `seating` and `audience` change under it."""
+
+    room: str
+    seating: Seating
+    audience: Collection[Peer]
+    services: Services
+    clock: float
+    admitted: Callable[[], str | None]
+    notice: Callable[[str], None]
+    announce: Callable[[], None]
