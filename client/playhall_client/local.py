@@ -120,7 +120,9 @@ async def read_shelf() -> Shelf:
                 summary = Summary.read(blob)
             except (ValueError, TypeError):  # The server sets it aside when it next starts.
                 continue
-            if summary.at_stake:
+            if summary.at_stake or (
+                summary.listing.phase == "playing" and not summary.listing.players
+            ):
                 shelf.unfinished.append((folder, summary.listing))
         shelf.finished.extend(
             (folder, past) for past in past_matches(store, player_id(_OFFLINE_TOKEN))

@@ -61,6 +61,10 @@ class Table:
         return self._courier.welcome.player
 
     @property
+    def replaying(self) -> bool:
+        return not self.info.room
+
+    @property
     def offline(self) -> bool:
         return self._courier.offline
 

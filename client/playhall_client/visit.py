@@ -11,6 +11,7 @@ from playhall.errors import PlayhallError, Refused, ungrouped
 from playhall.game import Data
 from playhall.protocol.messages import Frame, Left, Lobby, Message, RoomInfo, Said, Update, Welcome
 from playhall.remote import Hall, Room, Status
+from playhall_client.draws import DrawsOnDisk
 from playhall_client.errands import Errand
 from playhall_client.log import Log
 from playhall_client.network import Network
@@ -152,7 +153,7 @@ class _Desk:
                 async with venue.enter(name) as hall, trio.open_nursery() as nursery:
                     # A listener, not a loop, so that messages reach the window before the
                     # answer that came with them.
-                    hall.listener = self._tell
+                    hall.listener, hall.draws = self._tell, DrawsOnDisk()
                     self._tell(hall.welcome)
                     self._open = hall, nursery
                     while self._early:

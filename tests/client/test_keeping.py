@@ -33,6 +33,7 @@ def test_an_offline_match_is_continued_after_a_restart_then_checked_saved_and_re
     driver.click("back")
     driver.click("resign")
     driver.sees("Luck: armies destroyed")
+    assert driver.page.says("Dice verified")
     assert layout_faults(driver.page, driver.app.ui.window) == []
     driver.click("save")
     driver.sees("Saved as")

@@ -33,6 +33,7 @@ from playhall.remote.feed import Publisher
 from playhall.remote.link import Link, Status
 from playhall.remote.replies import Replies, plain
 from playhall.remote.room import Room
+from playhall.remote.witness import Draws
 from playhall.replay import Replay
 
 
@@ -48,6 +49,8 @@ class Hall:
         self._passwords: dict[str, str | None] = {}
         self._following = False
         self._messages = Publisher[Message | Status]()
+        self.draws: Draws = set[str]()
+        """Replace it with something that lasts, for "verified" to outlast this connection."""
         self.listener: Callable[[Message | Status], None] | None = None
         """Gets what `messages` gives, the moment that it comes. It must not block or raise."""
 
@@ -188,7 +191,7 @@ class Hall:
             case RoomInfo() if room := self._rooms.get(message.room):
                 room._receive_info(message, self._welcome.connection)
             case RoomInfo():
-                self._rooms[message.room] = Room(message, self._welcome, self._replies)
+                self._rooms[message.room] = Room(message, self._welcome, self._replies, self.draws)
             case Left() if room := self._rooms.pop(message.room, None):
                 self._passwords.pop(message.room, None)
                 room._close(Refused(message.code, message.message))

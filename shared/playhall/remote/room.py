@@ -1,6 +1,7 @@
 """A room, as one connection sees it."""
 
 from collections.abc import AsyncIterator, Mapping
+from functools import partial
 from typing import Any, Self, TypeVar
 
 import msgpack
@@ -22,7 +23,7 @@ from playhall.protocol.messages import (
 )
 from playhall.remote.feed import Feed, Publisher
 from playhall.remote.replies import Replies, Reply, plain
-from playhall.remote.witness import Witness
+from playhall.remote.witness import Draws, Witness
 from playhall.replay import Replay
 from playhall.verify import Verdict, verify
 
@@ -35,13 +36,16 @@ _FRAMES_KEPT = 200
 class Room:
     """Its attributes follow the server. Its coroutines raise `Refused` when the server says no."""
 
-    def __init__(self, info: RoomInfo, welcome: Welcome, replies: Replies) -> None:
+    def __init__(self, info: RoomInfo, welcome: Welcome, replies: Replies, draws: Draws) -> None:
         self.info = info
         """Everything that the server says about the room itself."""
         self.update: Update | None = None
         """The match as it stands; `None` while the room is waiting for one."""
-        self._connection, self._player = welcome.connection, welcome.player
-        self._witness, self._next_witness = Witness(welcome.player), Witness(welcome.player)
+        self._connection = welcome.connection
+        self._new_witness = partial(Witness, welcome.player, draws)
+        self._witness, self._next_witness = self._new_witness(), self._new_witness()
+        self._found = info.match
+        """The match that was under way when this connection came in."""
         self._replies = replies
         self._serials: list[int] = []
         self._refusals = 0
@@ -235,7 +239,7 @@ class Room:
 
     def _receive_info(self, info: RoomInfo, connection: int) -> None:
         if info.match and (self.info.match is None or info.match.id != self.info.match.id):
-            self._witness, self._next_witness = self._next_witness, Witness(self._player)
+            self._witness, self._next_witness = self._next_witness, self._new_witness()
         self.info, self._connection = info, connection
         if self.update and (info.match is None or info.match.number != self.update.match):
             self.update = None
@@ -247,7 +251,8 @@ class Room:
             return
         last, self.update = self.update, update
         if self.info.match:
-            self._witness.saw(self.info.match.seal, update)
+            found_running = self.info.match == self._found
+            self._witness.saw(self.info.match, update, found_running=found_running)
         if isinstance(update, Snapshot):
             # Actions that are still on their way have used serials that the server has not seen.
             used = self._serials if last else update.serials

@@ -63,7 +63,7 @@ def draw_players(ui: Ui, row: Rect, table: Table, state: State) -> None:
             if (
                 cell.w > 140
                 and seat < len(table.info.seats)
-                and not table.info.seats[seat].connection
+                and table.info.seats[seat].connection is None
             ):
                 icon = "bot" if table.info.seats[seat].level else "wifi-off"
                 paint.icon(name.cut_right(14, 4).centre, icon, 14, theme.FAINT)

@@ -107,6 +107,8 @@ class Hud:
             if self._table.info.paused
             else "LIVE"
         )
+        if label == "LIVE" and self._table.replaying:
+            label = "REPLAY"
         label_width = paint.width(label, theme.CAPTION)
         line = Rect.around(middle.centre, 48 + label_width, middle.h)
         paint.digits(
