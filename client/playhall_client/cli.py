@@ -98,7 +98,11 @@ def play(
     _check_offline(rules, chosen, options, people=("me", "open"))
     # With no seat to play and nothing chosen, choosing is what there is to do.
     choosing = not chosen and not options and bool(looks()[rules.key].setup)
-    errand = errands.Create(rules.key, chosen, options, seed=seed, start=not choosing)
+    errand: errands.Errand = errands.Create(
+        rules.key, chosen, options, seed=seed, start=not choosing
+    )
+    if rules.lasting and not options and seed is None:
+        errand = errands.OpenWorld(rules.key)
     launch(_display(size, fullscreen, screenshot, after), Offline(), errand)
 
 

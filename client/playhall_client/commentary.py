@@ -38,6 +38,7 @@ class _Commentator:
     def hear(self, message: Message | Status) -> None:
         match message:
             case RoomInfo():
+                find_installed(message.game)
                 if (
                     message.room not in self._rooms
                     and message.phase == "waiting"

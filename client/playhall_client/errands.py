@@ -1,5 +1,6 @@
 """What someone came to a hall to do. The window and the terminal run the same errands."""
 
+import contextlib
 import itertools
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ import trio
 from playhall.errors import Refused
 from playhall.game import AnyGame, Data
 from playhall.remote import Hall, Room
+from playhall_client.look import find_installed
 
 Errand = Callable[[Hall], Awaitable[object]]
 
@@ -42,13 +44,30 @@ class Enter:
     password: str | None = None
 
     async def __call__(self, hall: Hall) -> Room:
+        room = None
         try:
             if self.seat:
-                return await hall.join(self.code, self.password)
+                room = await hall.join(self.code, self.password)
         except Refused as refusal:
             if refusal.code not in ("room_full", "in_progress"):
                 raise
-        return await hall.watch(self.code, self.password)
+        room = room or await hall.watch(self.code, self.password)
+        find_installed(room.game)
+        return room
+
+
+@dataclass(frozen=True)
+class OpenWorld:
+    """Go back to the world of a lasting game, or begin one if there is none."""
+
+    game: str
+
+    async def __call__(self, hall: Hall) -> Room:
+        for listing in await hall.rooms():
+            if (listing.game, listing.phase) == (self.game, "playing"):
+                with contextlib.suppress(Refused):  # It is damaged, and has been set aside.
+                    return await hall.watch(listing.code)
+        return await hall.create(self.game)
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,8 @@
 Offline matches are stored in `offline/1`. A window that finds that in use takes `offline/2`.
 """
 
-import itertools
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -32,6 +31,7 @@ from playhall_server.store import SqliteStore, Store, StoreError
 T = TypeVar("T")
 
 OFFLINE_ROOMS = 100
+MOST_FOLDERS = 16
 _OFFLINE_TOKEN = "offline".ljust(43, "-")
 """It need not be secret: there is no port to show it at."""
 _OWN_HALL = Address.parse("hosted.invalid")
@@ -72,13 +72,10 @@ class Offline(Venue):
     def _open_store(self) -> Store:
         if self._folder or not self._saved:
             return SqliteStore(self._folder)
-        for number in itertools.count(1):
-            try:
+        for number in range(1, MOST_FOLDERS):
+            with suppress(StoreError):  # In use; or faulty, which the home screen reports.
                 return SqliteStore(home() / "offline" / str(number))
-            except StoreError as error:
-                if error.code != "store_in_use":
-                    raise
-        raise AssertionError("there is no end of numbers")
+        return SqliteStore(home() / "offline" / str(MOST_FOLDERS))
 
 
 class Hosted(Venue):
@@ -109,10 +106,11 @@ class Shelf(NamedTuple):
 
     unfinished: list[tuple[Path, Listing]]
     finished: list[tuple[Path, PastMatch]]
+    faults: list[str]
 
 
 async def read_shelf() -> Shelf:
-    shelf = Shelf([], [])
+    shelf = Shelf([], [], [])
 
     def read(folder: Path, store: Store) -> None:
         for blob in store.summaries().values():
@@ -133,7 +131,7 @@ async def read_shelf() -> Shelf:
             await _with_store(folder, read)
         except StoreError as error:
             if error.code != "store_in_use":
-                raise
+                shelf.faults.append(str(error))
     shelf.finished.sort(key=lambda entry: -entry[1].ended)
     return shelf
 

@@ -3,6 +3,7 @@
 A game's `playhall.scenes` entry point names a `Look`.
 """
 
+import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -86,6 +87,14 @@ def find_installed(key: str) -> tuple[AnyGame, Look]:
             "get it.",
         )
     return catalog.games()[key], looks()[key]
+
+
+def load_part(name: str) -> Any:
+    """The class that a look's `scene` or `setup` names."""
+    try:
+        return pkgutil.resolve_name(name)
+    except Exception as error:
+        raise Refused("bad_plug_in", f"The plug-in {name} failed to load: {error!r}") from error
 
 
 def _check(key: str, look: Any) -> Look:

@@ -36,7 +36,9 @@ class _NoServer:
         protocol=PROTOCOL, version="", player="", connection=-1, name="", token="", games=[]
     )
 
-    def submit(self, room: str, action: Data, seat: int, turn: int, answered: Answered) -> None:
+    def submit(
+        self, room: str, action: Data, seat: int | None, turn: int, answered: Answered
+    ) -> None:
         """Nobody has a seat in a replay."""
 
     def ask_room(self, room: str, request: Callable[[Room], Awaitable[object]]) -> None:
@@ -112,7 +114,12 @@ class Reel:
     def _timetable(self) -> list[float]:
         steps = self.replay.steps
         if self.game.tick_seconds:
-            return [entry.tick * self.game.tick_seconds for entry in steps]
+            asides = accumulate(entry.seat is None and entry.action is not None for entry in steps)
+            pause = 0 if self.replay.poses else BEAT_SECONDS  # For each of an owner's actions.
+            return [
+                e.tick * self.game.tick_seconds + n * pause
+                for e, n in zip(steps, asides, strict=True)
+            ]
         waits = (BEAT_SECONDS * (self.game.beats(entry.events) or 1) for entry in steps[:-1])
         return list(accumulate(waits, initial=0.0))
 

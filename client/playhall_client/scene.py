@@ -1,6 +1,7 @@
 """The contract between a game's presentation and the window."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar, Protocol
 
@@ -23,6 +24,8 @@ class Props:
     chat: ChatBox
     speaker: Speaker
     memory: "Memory"
+    show: Callable[[Dialog], None]
+    toast: Callable[[str], None]
 
 
 class Memory(Protocol):
@@ -57,8 +60,7 @@ class Scene(ABC):
         self.props = props
         self.table = props.table
 
-    @abstractmethod
-    def hear(self, update: Update) -> None:
+    def hear(self, update: Update) -> None:  # noqa: B027
         """The next step; or after a gap, a `Snapshot`. Many may come between two frames."""
 
     def see(self, frame: Frame) -> None:  # noqa: B027

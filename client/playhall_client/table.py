@@ -27,7 +27,9 @@ class Courier(Protocol):
     @property
     def offline(self) -> bool: ...
 
-    def submit(self, room: str, action: Data, seat: int, turn: int, answered: Answered) -> None: ...
+    def submit(
+        self, room: str, action: Data, seat: int | None, turn: int, answered: Answered
+    ) -> None: ...
 
     def ask_room(self, room: str, request: Callable[[Room], Awaitable[object]]) -> None: ...
 
@@ -69,6 +71,11 @@ class Table:
         return self._courier.offline
 
     @property
+    def view(self) -> Data:
+        """The match as it stands; empty before one has begun."""
+        return self.update.view if self.update else {}
+
+    @property
     def mine(self) -> list[int]:
         """The seats that are played from this window."""
         connection = self._courier.welcome.connection
@@ -107,9 +114,9 @@ class Table:
         return colours[seat % len(colours)]
 
     def act(self, action: Data, answered: Answered | None = None) -> None:
-        """Play for the seat to move. A refusal is shown, unless `answered` is there to take it."""
+        """Act for the seat to move, or the owner. A refusal is shown, or given to `answered`."""
         update = self.update
-        if update and update.to_move is not None:
+        if update and (update.to_move is not None or not self.info.seats):
             answered = answered or self._warn_if_refused
             self._courier.submit(self.info.room, action, update.to_move, update.turn, answered)
 

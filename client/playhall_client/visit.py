@@ -86,7 +86,9 @@ class Visit:
     def ask_room(self, room: str, request: Callable[[Room], Awaitable[object]]) -> None:
         self.ask(lambda hall: request(hall.room(room)))
 
-    def submit(self, room: str, action: Data, seat: int, turn: int, answered: Answered) -> None:
+    def submit(
+        self, room: str, action: Data, seat: int | None, turn: int, answered: Answered
+    ) -> None:
         self._network.to_trio(partial(self._desk.submit, room, action, seat, turn, answered))
 
     def complain(self, text: str) -> None:
@@ -175,7 +177,9 @@ class _Desk:
         else:
             self._early.append((errand, answered))
 
-    def submit(self, room: str, action: Data, seat: int, turn: int, answered: Answered) -> None:
+    def submit(
+        self, room: str, action: Data, seat: int | None, turn: int, answered: Answered
+    ) -> None:
         """Unlike tasks, which trio starts in any order, this sends at once."""
         if self._open:
             hall, nursery = self._open

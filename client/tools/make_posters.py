@@ -10,6 +10,7 @@ from unittest.mock import patch
 import pygame
 
 from playhall.catalog import find_game
+from playhall.remote import Hall
 from playhall_client.app import App
 from playhall_client.errands import Create, all_bots
 from playhall_client.gl.batch import Atmosphere, Batch
@@ -26,9 +27,11 @@ VIEWPOINTS = {
     "atwar": ((-7.0, 17.0, 17.5), (-0.6, 0.0, -2.2), 35.0),
     "nations": ((27.0, 17.0, 29.0), (1.0, 0.0, -2.0), 38.0),
     "domination": ((-9.0, 19.0, 22.0), (0.0, 0.0, -0.8), 38.0),
+    "multiverse": ((5.0, 10.0, 21.0), (0.0, 2.6, -1.0), 38.0),
     "kale": ((0.0, 720.0, 520.0), (0.0, 0.0, 25.0), 38.0),
 }
 """The eye, what it looks at, and the field of view."""
+OPENINGS = {"multiverse": ["add_character"] * 3 + ["transform"] * 2 + ["world_event"] * 5}
 
 
 def main(key: str, seconds: float) -> None:
@@ -40,7 +43,12 @@ def main(key: str, seconds: float) -> None:
     ) -> None:
         draw(stage, Lens(*VIEWPOINTS[key], app.ui.window, app.ui.window), air, batches)
 
-    app.go(Offline(saved=False), Create(key, all_bots(find_game(key)), seed=SEED))
+    async def set_the_scene(hall: Hall) -> None:
+        room = await Create(key, all_bots(find_game(key)), seed=SEED)(hall)
+        for action in OPENINGS.get(key, ()):
+            await room.act({"type": action})
+
+    app.go(Offline(saved=False), set_the_scene)
     clock = pygame.Clock()
     with patch.object(Stage, "draw", draw_from_viewpoint):
         while app.ui.time < seconds:

@@ -55,6 +55,8 @@ class Archive:
                     else None
                 )
                 self._hall.directory.wake_from_rest(code, row, match, trio.current_time())
+                if code in self._hall.rooms and self._hall.rooms[code].recovering:
+                    await self._set_aside(code)
             except StoreError as error:
                 log.error("Room %s cannot be read: %s", code, error)
                 raise Refused("storage", "The server cannot read that room for now.") from None

@@ -13,6 +13,8 @@ from playhall_server.roster import DEFAULT_LEVEL
 def carry_out(room: Room, peer: Peer, request: requests.RoomRequest, now: float) -> int | None:
     """Returns the step that the request made, if any. After `Refused`, nothing has changed."""
     if isinstance(request, requests.Act):
+        if request.seat is None and (len(room.seating) or peer.player != room.owner):
+            raise Refused("not_owner", "Only the owner of a game with no seats can do that.")
         step = _play(room).act(peer, request, now)
         room.settle(now)
         return step

@@ -33,6 +33,8 @@ class Directory:
         self._owners = Owners(services.settings.rooms_per_player)
         self._rows: dict[str, RoomRow] = {}
         """What was last written for each room in memory."""
+        self._stored_summaries: dict[str, bytes] = {}
+        """What the store is known to have for each of them."""
         self._awaited = 0
         """The batch that the mail being posted must wait for."""
 
@@ -89,7 +91,7 @@ class Directory:
             elif journal.awaited(code):
                 self._schedule.book(code, now + REST_AFTER_SECONDS)
             else:
-                self._send_to_rest(room, now)
+                self._send_to_rest(room, summarise(room), now)
         if not journal.failure:  # Then only comings and goings get through, and none can wait.
             self._awaited = max(self._awaited, journal.awaited(code))
         if room.listing_changed:
@@ -100,11 +102,14 @@ class Directory:
         self._post.seal(self._awaited, asker, request)
         self._awaited = 0
 
-    def _send_to_rest(self, room: Room, now: float) -> None:
+    def _send_to_rest(self, room: Room, summary: Summary | None, now: float) -> None:
+        """With no summary it was never stored, and is gone."""
         for peer in room.members:
             peer.rooms.discard(room.code)
         self._forget(room.code)
-        self.let_rest(room.code, summarise(room), now)
+        self._owners.note(room.code, None)
+        if summary:
+            self.let_rest(room.code, summary, now)
 
     def _delete(self, code: str, now: float) -> None:
         if code in self.resting:
@@ -119,12 +124,16 @@ class Directory:
         self._schedule.cancel(code)
         self.rooms.pop(code, None)
         self._rows.pop(code, None)
+        self._stored_summaries.pop(code, None)
 
     # The store's side.
 
     def stored(self, batch: Batch, now: float) -> None:
         was_failing = self._journal.failure is not None
         self._journal.stored(batch)
+        for code, row in batch.rooms.items():
+            if row and code in self.rooms:
+                self._stored_summaries[code] = row.summary
         self._post.release(batch.number)
         for room in list(self.rooms.values()) if was_failing else ():
             room.carry_on(now)
@@ -141,7 +150,8 @@ class Directory:
         if first:
             self._post.retract(reason, (peer for room in ahead for peer in room.members))
             for room in ahead:
-                self._send_to_rest(room, now)
+                stored = self._stored_summaries.get(room.code)
+                self._send_to_rest(room, Summary.read(stored) if stored else None, now)
             for room in self.rooms.values():
                 self._post.broadcast(room.members, room.chat.aside(reason))
 
@@ -160,7 +170,7 @@ class Directory:
             return
         if row:
             self.rooms[code] = load_room(code, row, match, self._services, now)
-            self._rows[code] = row
+            self._rows[code], self._stored_summaries[code] = row, row.summary
             self._schedule.book(code, self.rooms[code].due)
         else:
             self._owners.note(code, None)

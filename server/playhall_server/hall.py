@@ -58,8 +58,11 @@ class Hall:
         return min(self.directory.due, self._lobby.due)
 
     def open_exhibitions(self, now: float) -> None:
-        """One endless room for each game that can play by itself."""
-        stored = {summary.listing.game for summary in self.resting if summary.listing.exhibition}
+        """One endless room for each game that can play by itself, and has none yet."""
+        if not self.settings.exhibitions:
+            return
+        listings = (*(s.listing for s in self.resting), *(r.listing() for r in self.rooms.values()))
+        stored = {listing.game for listing in listings if listing.exhibition}
         for game in self._services.games.values():
             if game.key in stored:
                 continue
@@ -116,7 +119,9 @@ class Hall:
             message = "The server hit a bug, which it has logged. The request was not carried out."
             answer = Error(id=request.id, code="internal", message=message)
         self.post.send(peer, answer)
-        self.directory.seal(peer, request.id)
+        # If the write fails, these are sent again after the redial, and learn their fate then.
+        resent = isinstance(request, requests.SAFE_TO_RESEND)
+        self.directory.seal(None if resent else peer, request.id)
 
     def part(self, peer: Peer, now: float) -> None:
         """A connection has closed."""

@@ -55,15 +55,16 @@ class Lobby:
                     self._post.send(peer, self._describe(public + unlisted[peer.player]))
 
     def _listings(self) -> tuple[list[Listing], dict[str, list[Listing]]]:
-        """The rooms that anyone sees, and by player, the others in which they have a seat."""
+        """The rooms that anyone sees, and by player, the others that are theirs or seat them."""
         public: list[Listing] = []
         unlisted: dict[str, list[Listing]] = {}
-        awake = ((room.listing(), bool(room.members)) for room in self._rooms.values())
-        for listing, occupied in (*awake, *((summary.listing, False) for summary in self._resting)):
+        awake = ((room.listing(), room.owner, bool(room.members)) for room in self._rooms.values())
+        resting = ((summary.listing, summary.owner, False) for summary in self._resting)
+        for listing, owner, occupied in (*awake, *resting):
             if not listing.private and (occupied or listing.exhibition):
                 public.append(listing)
             else:
-                for player in listing.players:
+                for player in filter(None, {*listing.players, owner}):
                     unlisted.setdefault(player, []).append(listing)
         return public, unlisted
 

@@ -57,7 +57,7 @@ class Play:
         self._recorder = Recorder(table.services.journal, table.room, header, table.admitted)
         self._clock = TurnClock(table.clock)
         self._faulty_bots: set[int] = set()
-        self._serials = [Serials() for _ in header.levels]
+        self._serials = [Serials() for _ in header.levels or ["the owner"]]
         self._recent: deque[Event] = deque(maxlen=EVENTS_KEPT)
         self._saved = match.save()
         self._turn = match.turn
@@ -114,8 +114,8 @@ class Play:
         for step, blob in enumerate(stored.steps, match.step + 1 - len(stored.steps)):
             entry = Entry(*unpack(blob))
             play._recent.extend(entry.events)
-            if entry.seat is not None and entry.serial is not None and entry.action:
-                play._serials[entry.seat].record(entry.serial, entry.action, step)
+            if entry.serial is not None and entry.action:
+                play._serials[entry.seat or 0].record(entry.serial, entry.action, step)
         for serials, last in zip(play._serials, state["serials"], strict=True):
             serials.last = last
         play._frames = state["frames"]
@@ -126,9 +126,7 @@ class Play:
         """Go on from now, after a rest or an outage, with a whole turn on the clock. People get a
         moment before a bot moves."""
         self._go_on(now)
-        self._clock.start(now)
-        if self.paused:
-            self._clock.stop(now)
+        self._wind_clock(now)
 
     def pause(self, paused: bool, now: float) -> None:
         if paused and not self.paused:
@@ -140,7 +138,8 @@ class Play:
 
     def _go_on(self, now: float) -> None:
         self._bot_due = now + OPENING_BEATS * self._services.settings.bot_delay / self.speed
-        self._tick_slot = math.floor(now / FRAME_SECONDS) + 1
+        frames_a_tick = (self.match.game.tick_seconds or 0) / self.speed / FRAME_SECONDS
+        self._tick_slot = math.floor(now / FRAME_SECONDS) + max(1, round(frames_a_tick))
 
     @property
     def due(self) -> float:
@@ -172,15 +171,20 @@ class Play:
     def act(self, peer: Peer, request: requests.Act, now: float) -> int:
         """Play an action at most once, and return its step."""
         self._require_match(request.match)
-        self._seating.require_held(peer, request.seat)
-        serials = self._serials[request.seat]
+        if request.seat is not None:
+            self._seating[request.seat]  # Refuses a seat that is not there.
+        serials = self._serials[request.seat or 0]
+        # Someone whose seat has gone since must still learn that their last action was played.
+        if request.seat is not None and not serials.knows(request.serial, request.action):
+            self._seating.require_held(peer, request.seat)
         if (
             request.serial is not None
             and (step := serials.repeat(request.serial, request.action)) is not None
         ):
             return step
         self._services.journal.require_working()
-        self.take_back(request.seat, now)
+        if request.seat is not None:
+            self.take_back(request.seat, now)
         try:
             played = self._act(request)
         except Refused as refusal:
@@ -206,8 +210,13 @@ class Play:
 
     def restart_clock(self, seats: Collection[int], now: float) -> None:
         """These have just been taken back from a stand-in."""
-        if self.match.to_move in seats and not self.paused:
-            self._clock.start(now)
+        if self.match.to_move in seats:
+            self._wind_clock(now)
+
+    def _wind_clock(self, now: float, grace: float = 0.0) -> None:
+        self._clock.start(now, grace)
+        if self.paused:
+            self._clock.stop(now)
 
     def show(self, peers: Collection[Peer], now: float) -> None:
         """Bring these up to date at once: joining, reconnecting and starting are one case."""
@@ -221,7 +230,7 @@ class Play:
         return self.match.to_move is not None and self._seating[self.match.to_move].level is None
 
     def _act(self, request: requests.Act) -> Step:
-        if not self.match.result:
+        if not self.match.result and request.seat is not None:
             if self.paused:
                 raise Refused("paused", "The match is paused.")
             if request.turn != self.match.turn and request.seat == self.match.to_move:
@@ -314,9 +323,7 @@ class Play:
         self._bot_due = now + watching
         if entry.turn != self._turn:
             self._turn = entry.turn
-            self._clock.start(now, grace=watching)
-            if self.paused:
-                self._clock.stop(now)
+            self._wind_clock(now, grace=watching)
         self._tell(self._audience, Update, entry, now)
         return step.number
 

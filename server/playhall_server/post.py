@@ -95,7 +95,8 @@ class Post:
         self.deliver()
         held, self._held = self._held, {}
         for peer in held.keys() | set(others):
-            refused = (id_ for each in held.get(peer, ()) if each.batch for id_ in each.answers)
+            asked = (id_ for each in held.get(peer, ()) if each.batch for id_ in each.answers)
+            refused = dict.fromkeys([*asked, None])
             peer.outlet.write(
                 b"".join(encode(Error(id=id_, code="storage", message=reason)) for id_ in refused)
             )

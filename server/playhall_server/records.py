@@ -6,6 +6,7 @@ from typing import Self
 from pydantic import BaseModel
 
 from playhall.catalog import find_game
+from playhall.errors import Refused
 from playhall.game import Data
 from playhall.protocol.messages import Listing, Phase, Said, Speed
 from playhall_server.door import Door, DoorRecord
@@ -48,7 +49,7 @@ class RoomRecord(_Blob):
 
 def summarise(room: Room) -> Summary:
     listing = replace(room.listing(), spectators=0, away=room.seating.players())
-    return Summary.model_construct(listing=listing, owner=room.owner, at_stake=room.at_stake)
+    return Summary.model_construct(listing=listing, owner=room.owner, at_stake=room.worth_keeping)
 
 
 def dump_room(room: Room) -> RoomRow:
@@ -82,10 +83,15 @@ def load_room(
     room.chosen, room.chosen_clock, room.speed = record.chosen, record.clock, record.speed
     room.phase, room.starting, room.matches = record.phase, record.starting, record.matches
     room.chat.lines.extend(record.chat)
-    if row.match:
-        if match is None:
-            raise LookupError(f"match {row.match} is missing")
-        room.play = Play.recover(room.table(), game, record.matches, match, now)
-        room.play.paused = record.paused
+    try:
+        if row.match:
+            if match is None:
+                raise LookupError(f"match {row.match} is missing")
+            room.play = Play.recover(room.table(), game, record.matches, match, now)
+            room.play.paused = record.paused
+    except Exception as error:
+        if isinstance(error, Refused) or not game.lasting:
+            raise
+        room.phase, room.starting, room.recovering = "waiting", True, True
     room.recovered(now)
     return room

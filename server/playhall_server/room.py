@@ -61,6 +61,8 @@ class Room:
         self.listing_changed = self.unsaved = True
         self.chosen_clock: float | None = None
         self.draw: Draw | None = None
+        self.recovering = False
+        """Whether its match could not be loaded, and the next is to take its place."""
         self.seed = seed
         self.repeat = repeat
         self.matches = 0
@@ -103,7 +105,9 @@ class Room:
             owned = self.owner == peer.player
             self.stop_waiting_for(peer.player)
             self._announce_departure(now, at_once=seated or owned)
-        elif not (self.exhibition or self._absent_since.keys() - {peer.player} or self.at_stake):
+        elif not (
+            self.exhibition or self._absent_since.keys() - {peer.player} or self.worth_keeping
+        ):
             self.closed = True
 
     def drop(self, peer: Peer, now: float) -> None:
@@ -240,7 +244,7 @@ class Room:
         """Whether it could be closed with nobody but its owner the poorer."""
         if self.phase == "finished":
             return all(peer.player == self.owner for peer in self.members)
-        return not (self.members or self.at_stake)
+        return not (self.members or self.worth_keeping)
 
     def table(self) -> Table:
         return Table(
@@ -256,10 +260,16 @@ class Room:
         out = self.play.match.out
         return any(seat.player and n not in out for n, seat in enumerate(self.seating))
 
+    @property
+    def worth_keeping(self) -> bool:
+        return self.at_stake or (self.game.lasting and self.phase == "playing" and not self.repeat)
+
     def options(self, chosen: Data | None = None) -> Options:
         occasion: Occasion = "unattended"
         if self.seating.players() or self.seating.open_seats():
             occasion = "friendly"
+        if self.recovering:
+            occasion = "recovery"
         options: Options = self.game.parse_options(
             self.chosen if chosen is None else chosen, occasion
         )
@@ -292,6 +302,7 @@ class Room:
         self.play = Play.begin(
             self.table(), self.matches + 1, self.game, self.options(), draw.seal, draw.secret, now
         )
+        self.recovering = False
         self.matches, self.play.speed = self.matches + 1, self.speed
         self.phase, self.starting, self._next_match_at = "playing", False, math.inf
         self.announce()

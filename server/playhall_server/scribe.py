@@ -62,9 +62,11 @@ class Scribe:
                 batch, str(error.__cause__ or error), trio.current_time()
             )
         else:
-            if self._hall.journal.failure:
-                log.info("The store works again")
+            mended = self._hall.journal.failure is not None
             self._hall.directory.stored(batch, trio.current_time())
+            if mended:
+                log.info("The store works again")
+                self._hall.open_exhibitions(trio.current_time())
         self._flush()
 
     async def keep_pruning(self) -> None:

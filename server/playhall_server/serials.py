@@ -14,6 +14,9 @@ class Serials:
         self.last = 0
         self._answers: dict[int, tuple[int, int | tuple[str, str]]] = {}
 
+    def knows(self, serial: int | None, action: Data) -> bool:
+        return serial in self._answers and self._answers[serial or 0][0] == _digest(action)
+
     def repeat(self, serial: int, action: Data) -> int | None:
         """The first answer again, returned or raised. `None` if the serial is new."""
         if serial > self.last:

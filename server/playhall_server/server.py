@@ -180,6 +180,9 @@ class _Conversation:
                 self._server.flush()
                 await archive.fetch(room_code(request.room))
         except Refused as refusal:
+            if refusal.code == "storage" and isinstance(request, Join) and request.resume:
+                self._latest = None  # Unanswered, the client keeps its room and redials.
+                raise
             self._hall.post.send(
                 peer, Error(id=request.id, code=refusal.code, message=refusal.message)
             )
@@ -195,8 +198,7 @@ async def open_server(hall: Hall, store: Store) -> AsyncIterator[Server]:
         async with trio.open_nursery() as nursery:
             server = Server(hall, store, nursery)
             await server.archive.recover()
-            if hall.settings.exhibitions:
-                hall.open_exhibitions(trio.current_time())
+            hall.open_exhibitions(trio.current_time())
             for task in (server._keep_time, server.scribe.keep_writing, server.scribe.keep_pruning):
                 nursery.start_soon(task)
             server.flush()

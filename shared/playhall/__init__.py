@@ -2,7 +2,7 @@
 
 from playhall.dice import Dice
 from playhall.errors import Invalid, PlayhallError, Refused, Unreachable, Untrusted
-from playhall.game import Action, Event, Game, Options, Pose, Result
+from playhall.game import Action, Data, Event, Game, Options, Pose, Result
 from playhall.match import Match
 from playhall.remote import Hall, Room, connect
 from playhall.replay import Replay
@@ -10,6 +10,7 @@ from playhall.version import __version__
 
 __all__ = [
     "Action",
+    "Data",
     "Dice",
     "Event",
     "Game",

@@ -82,12 +82,18 @@ def explain(error: ValidationError, *, skip: int = 0) -> str:
 
 @contextmanager
 def ungrouped() -> Iterator[None]:
-    """Let a lone exception out of a nursery as itself, so that a plain `except` catches it."""
+    """Let a lone exception out of a nursery as itself, so that a plain `except` catches it.
+
+    Of several `PlayhallError`s at once, which mostly share a cause, the first gets out.
+    """
     try:
         yield
     except BaseExceptionGroup as group:
         error: BaseException = group
-        while isinstance(error, BaseExceptionGroup) and len(error.exceptions) == 1:
+        while isinstance(error, BaseExceptionGroup) and (
+            len(error.exceptions) == 1
+            or all(isinstance(e, PlayhallError) for e in error.exceptions)
+        ):
             error = error.exceptions[0]
         if error is group:
             raise

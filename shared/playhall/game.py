@@ -22,8 +22,9 @@ Data = dict[str, Any]
 Event = Mapping[str, Any]
 """Something that happened, as plain data with a `type`. The client finds the words for it."""
 
-Occasion = Literal["friendly", "unattended"]
-"""Why a match is played. `unattended` has no person in any seat."""
+Occasion = Literal["friendly", "unattended", "recovery"]
+"""Why a match is played. `unattended` has no person in any seat. `recovery` takes the place of a
+`lasting` game's match that could not be loaded."""
 
 MAX_ACTIONS_PER_TURN = 500
 """A game whose turns have no natural end must end them here."""
@@ -84,6 +85,9 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     tick_seconds: ClassVar[float | None] = None
     """The fixed time step of a game that runs by itself."""
     length_unit: ClassVar[str] = "turns"
+    lasting: ClassVar[bool] = False
+    """Whether a match with no seats is someone's own world: it is kept when they leave, and offline
+    it is what opens next time."""
     turn_seconds: ClassVar[float] = 60.0
     """What a room's clock gives a person for a turn, unless its owner says otherwise."""
     luck_unit: ClassVar[str] = ""
@@ -113,7 +117,10 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
         return ()
 
     def apply(self, state: StateT, action: ActionT, dice: Dice) -> Sequence[Event]:
-        """Play an action of the seat to move, or raise `Refused` before changing or drawing."""
+        """Play an action of the seat to move, or raise `Refused` before changing or drawing.
+
+        In a game with no seats, it is the room's owner who acts, paused or not.
+        """
         raise Refused("illegal", f"{self.title} plays by itself.")
 
     def resign(self, state: StateT, seat: int, dice: Dice) -> Sequence[Event]:

@@ -22,7 +22,7 @@ class Step:
     """How many ticks had run when the step was complete."""
     seat: int | None
     action: Data | None
-    """With `seat`, the input. Both are `None` when a tick made the step."""
+    """With `seat`, the input. Both are `None` for a tick, and the seat for an owner's action."""
     events: Sequence[Event]
 
 
@@ -64,10 +64,10 @@ class Match:
         """What the seat to move can do."""
         return [] if self.to_move is None else self.game.dump_actions(self.game.legal(self.state))
 
-    def act(self, seat: int, action: Data) -> Step:
+    def act(self, seat: int | None, action: Data) -> Step:
         """Play an action, or raise `Refused` and change nothing."""
         self._require_running()
-        if seat != self.to_move:
+        if seat != self.to_move or (seat is None and self.game.default_seats):
             raise Refused("not_your_turn", "It is not your turn.")
         events = self.game.apply(self.state, self.game.parse_action(action), self.dice)
         return self._step(seat, action, events)

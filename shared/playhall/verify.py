@@ -49,12 +49,27 @@ def verify(replay: Replay, game: AnyGame | None = None) -> Verdict:
         return Verdict("failed", "The match is over, but its secret is missing.")
     if not header.seal.opened_by(replay.secret):
         return Verdict("failed", "The secret, or a player's share, is not the one committed to.")
-    if fault := _first_difference(replay, game, header.seal.key(replay.secret)):
-        return Verdict("failed", fault)
-    luck, steps = _luck(replay, game), f"All {len(replay.steps) - 1} steps follow from"
-    if any(share.value for share in header.seal.shares):
-        message = f"{steps} the secret and the players' own randomness."
-        return Verdict("verified", message, luck, game.luck_unit)
+    try:
+        if fault := _first_difference(replay, game, header.seal.key(replay.secret)):
+            return Verdict("failed", fault)
+        luck = _luck(replay, game)
+    except Exception as error:  # A file can hold anything, and the rules trust what they are given.
+        return Verdict("failed", f"It holds something that the rules cannot take: {quote(error)}.")
+    steps, opened = (
+        f"All {len(replay.steps) - 1} steps follow from",
+        [s.value for s in header.seal.shares],
+    )
+    if opened and all(opened):
+        return Verdict(
+            "verified", f"{steps} the secret and the players' own randomness.", luck, game.luck_unit
+        )
+    if opened:  # Whoever decides which commitments count can choose among keys.
+        return Verdict(
+            "consistent",
+            f"{steps} the key, but a player's share was never revealed.",
+            luck,
+            game.luck_unit,
+        )
     source = (
         "the seed that the room was made with"
         if header.seal.seeded
@@ -67,9 +82,12 @@ def _first_difference(replay: Replay, game: AnyGame, key: bytes) -> str | None:
     number, header = 0, replay.header
     poses = {still.tick: still for still in replay.poses}
     try:
-        match = Match.start(game, game.parse_options(header.options), len(header.levels), key)
+        options = game.parse_options(header.options)
+        if len(header.names) != len(header.levels or game.sides(options)):
+            return "Its names do not match its seats."
+        match = Match.start(game, options, len(header.levels), key)
         for number, entry in enumerate(replay.steps):
-            step = _play(match, entry, poses) if number else None
+            step = _play(match, entry, poses, len(header.levels)) if number else None
             ours = Entry.of(match, step, entry.serial)
             for name, mine, theirs in zip(Entry._fields, ours, entry, strict=True):
                 if (list(mine) if name == "events" else mine) != theirs:  # type: ignore[arg-type]
@@ -79,7 +97,7 @@ def _first_difference(replay: Replay, game: AnyGame, key: bytes) -> str | None:
     return None if match.result else f"The steps after {number} are missing."
 
 
-def _play(match: Match, entry: Entry, poses: dict[int, Still]) -> Step:
+def _play(match: Match, entry: Entry, poses: dict[int, Still], seats: int) -> Step:
     """Ticks run until the entry's time. Only the last may make a step, and only if no seat did."""
     if match.result:
         raise Refused("differs", "the match was already over.")
@@ -89,11 +107,11 @@ def _play(match: Match, entry: Entry, poses: dict[int, Still]) -> Step:
             raise Refused("differs", f"the pose at tick {match.ticks} is not the rules' one.")
         if step:
             return step
-    if entry.seat is None or entry.action is None or not entry.seat >= 0:
+    if entry.action is None:
         raise Refused("differs", "nothing happens there.")
-    return (
-        match.resign(entry.seat) if entry.action == RESIGN else match.act(entry.seat, entry.action)
-    )
+    if entry.action == RESIGN and entry.seat in range(seats):
+        return match.resign(entry.seat or 0)
+    return match.act(entry.seat, entry.action)
 
 
 def _luck(replay: Replay, game: AnyGame) -> list[Luck]:

@@ -56,3 +56,14 @@ async def test_a_pause_stops_the_clock(autojump_clock):
         assert not any(seat.level for seat in room.seats)
         await trio.sleep(0.2)
         assert any(seat.level for seat in room.seats)
+
+
+async def test_a_seat_that_is_taken_back_in_a_pause_has_a_whole_turn(autojump_clock):
+    async with open_hall(bot_delay=100) as place:
+        room = await (await place.person("Ada")).create("atwar", ["me", "me"], clock=20)
+        await trio.sleep(21)
+        await room.pace(paused=True)
+        await room.sit()
+        await room.pace(paused=False)
+        await trio.sleep(19)
+        assert (room.update.clock, room.seats[0].level) == (20, None)

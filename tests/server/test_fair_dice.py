@@ -136,7 +136,7 @@ async def test_a_host_that_leaves_your_share_out_gets_no_verified(autojump_clock
         await room.resign()
         assert [(await each.verify()).status for each in (room, theirs)] == [
             "consistent",
-            "verified",
+            "consistent",
         ]
 
 
@@ -150,3 +150,49 @@ async def test_a_private_match_is_listed_and_given_only_to_those_who_were_let_in
         assert ((await ada.replay(past.match)).result, await bo.history()) == (room.result, [])
         with refused("no_match", "private"):
             await bo.replay(past.match)
+
+
+async def test_a_host_that_draws_again_until_it_likes_the_key_gets_no_verified(autojump_clock):
+    async with open_hall() as place:
+        ada = await place.person("Ada")
+        room, advance, drawn = await ada.create("kale", ["me", "me"], start=False), Draw.advance, []
+
+        def fussy(draw, now):
+            if (complete := advance(draw, now)) and not drawn:
+                drawn.append(draw)
+                place.hall.rooms[room.code].draw = None
+                return place.hall.rooms[room.code].start_if_ready(now)
+            return complete
+
+        with pytest.MonkeyPatch.context() as patched:
+            patched.setattr(Draw, "advance", fussy)
+            await room.start()
+        await room.resign()
+        verdict = await room.verify()
+        assert (verdict.status, "more than once" in verdict.message) == ("consistent", True)
+
+
+async def test_an_honest_draw_that_was_made_again_without_you_is_no_cheat(autojump_clock):
+    async with open_hall() as place:
+        ada, bo = await place.people("Ada", "Bo")
+        room = await ada.create("kale", ["open", "open"])
+        slow, theirs = await place.raw("Cy", draws=True), await bo.join(room.code)
+        await slow.ask(type="join", room=room.code)
+        await trio.sleep(1)
+        await theirs.stand(0)
+        await room.assign(0, "me")
+        await room.resign()
+        await trio.sleep(1)
+        assert (await theirs.verify()).status == "consistent"
+
+
+async def test_a_host_that_shows_another_result_or_withholds_the_end_is_caught(autojump_clock):
+    async with open_hall() as place:
+        room = await (await place.person("Ada")).create("kale", ["me", "me"])
+        await room.resign()
+        replay, witness = await room.replay(), room._witness
+        cut_short = replace(replay, steps=replay.steps[:-1], secret=None)
+        assert "withholds" in witness.weigh(cut_short, verify(cut_short)).message
+        for lie in ({"result": {**room.result, "winner": None}}, {"view": {}}):
+            witness.saw(room.info.match, replace(room.update, **lie), found_running=False)
+            assert "not what you were shown" in (await room.verify()).message

@@ -13,7 +13,7 @@ from playhall import PlayhallError
 from playhall.games.nations import Nations
 from playhall.protocol.messages import Said
 from playhall_server.records import Summary
-from playhall_server.store import SqliteStore, Store
+from playhall_server.store import SqliteStore, Store, StoreError
 from tests.support.halls import heard, open_hall, play_out, refused, settle
 
 END_TURN = {"type": "end_turn"}
@@ -240,6 +240,7 @@ async def test_the_store_of_format_1_opens_and_every_match_in_it_resumes(autojum
             "atwar",
             "domination",
             "kale",
+            "multiverse",
             "nations",
         ]
         (past,) = await ada.history()
@@ -249,3 +250,67 @@ async def test_the_store_of_format_1_opens_and_every_match_in_it_resumes(autojum
             assert room.step > 0 and room.result is None
             await play_out(room)
             assert (await room.verify()).sound
+
+
+def failing(*_):
+    raise StoreError("storage", "The disk is unwell.")
+
+
+async def test_a_match_whose_last_step_could_not_be_stored_still_rests_as_one_under_way(
+    autojump_clock, tmp_path
+):
+    async with running(tmp_path, abandon_after=60) as place:
+        raw = await place.raw("Ada", token=TOKEN)
+        code = (await raw.ask(type="create", game="kale", seats=["me", "me"]))["room"]
+        place.store.write = failing
+        assert (await raw.ask(type="resign", room=code, match=1, seat=0))["code"] == "storage"
+        del place.store.write
+        await trio.sleep(600)
+        assert (await (await place.person("Ada", token=TOKEN)).join(code)).result is None
+
+
+async def test_a_read_that_fails_for_a_moment_does_not_cost_a_returning_player_the_room(
+    autojump_clock, tmp_path
+):
+    async with running(tmp_path) as place:
+        room = await (await place.person("Ada")).create("atwar", ["me", "me"])
+        await place.cut_off("Ada")
+        await trio.sleep(10)
+        place.store.room, reply = failing, room.submit(END_TURN)
+        await place.let_back("Ada")
+        del place.store.room
+        await reply
+        assert room.step == 1
+
+
+async def test_exhibitions_open_once_a_store_that_failed_from_the_start_works(
+    autojump_clock, tmp_path
+):
+    async with running(tmp_path, exhibitions=True) as place:
+        place.store.write = failing
+        await trio.sleep(3)
+        del place.store.write
+        await trio.sleep(9)
+        ada = await place.person("Ada")
+        assert len([await ada.watch(listing.code) for listing in await ada.rooms()]) >= 4
+
+
+async def test_an_action_that_was_played_says_so_even_after_the_seat_has_gone(autojump_clock):
+    async with open_hall(bot_delay=0) as place:
+        raw, bo = await place.raw("Ada", token=TOKEN), await place.person("Bo")
+        code = (await raw.ask(type="create", game="atwar", seats=["me", "normal"]))["room"]
+        act = {
+            "type": "act",
+            "room": code,
+            "match": 1,
+            "turn": 1,
+            "seat": 0,
+            "serial": 1,
+            "action": END_TURN,
+        }
+        await raw.ask(**act)
+        watched = await bo.watch(code)
+        await raw.ask(type="leave", room=code)
+        await play_out(watched)
+        await raw.ask(type="join", room=code, resume=True)
+        assert (await raw.ask(**act))["step"] == 1

@@ -53,6 +53,7 @@ def test_the_first_step_that_differs_is_named():
     ("change", "words"),
     [
         (lambda r: replace(r, secret=bytes(32)), "not the one committed to"),
+        (lambda r: replace(r, header=replace(r.header, names=[])), "names do not match"),
         (lambda r: replace(r, secret=None), "secret is missing"),
         (lambda r: replace(r, steps=r.steps[:9]), "after 8 are missing"),
         (lambda r: replace(r, steps=r.steps + r.steps[-1:]), "over"),

@@ -7,6 +7,7 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from pyglm import glm
 
 Triple = tuple[float, float, float]
 
@@ -29,11 +30,12 @@ def faceted(polygons: Sequence[Sequence[Triple]]) -> Mesh:
     return Mesh(np.array(rows, dtype=np.float32))
 
 
-def parametric(point: Callable[[float, float], ArrayLike], columns: int, rows: int) -> Mesh:
+def parametric(
+    point: Callable[[float, float], ArrayLike], columns: int, rows: int, step: float = 1e-4
+) -> Mesh:
     """A smooth surface over u and v from 0 to 1. It faces the way of d/du × d/dv."""
 
     def vertex(u: float, v: float) -> list[float]:
-        step = 1e-4
         inside = min(max(v, 10 * step), 1 - 10 * step)  # A pole has no tangent of its own.
         along = np.subtract(point(u + step, inside), point(u - step, inside))
         across = np.subtract(point(u, inside + step), point(u, inside - step))
@@ -108,6 +110,21 @@ def cylinder(segments: int = 12) -> Mesh:
 def ring(hole: float, segments: int = 40) -> Mesh:
     """Flat and one unit across, with a hole that is this share of it."""
     return parametric(lambda u, v: _around(u, 0.5 * (1 - v * (1 - hole)), 0), segments, 1)
+
+
+@cache
+def tube(curve: Callable[[float], glm.vec3], radius: float, segments: int) -> Mesh:
+    """Round a closed curve from 0 to 1, which must never head straight away from the origin."""
+
+    def point(u: float, v: float) -> Triple:
+        centre = curve(u)
+        along = glm.normalize(curve(u + 0.002) - curve(u - 0.002))
+        side = glm.normalize(glm.cross(along, centre))
+        up = glm.cross(side, along)
+        x, y, z = centre + (side * math.cos(math.tau * v) + up * math.sin(math.tau * v)) * radius
+        return x, y, z
+
+    return parametric(point, segments, 8, step=2e-3)
 
 
 def _around(turn: float, radius: float, y: float) -> Triple:

@@ -2,14 +2,14 @@
 
 from playhall.catalog import find_game
 from playhall.game import AnyGame
+from playhall_client.backdrop import draw_backdrop
 from playhall_client.colour import WHITE
-from playhall_client.errands import Create, against_bots, all_bots
+from playhall_client.errands import Create, OpenWorld, against_bots, all_bots
 from playhall_client.geometry import Rect
 from playhall_client.gl.stage import Stage
 from playhall_client.local import Offline, Shelf, read_shelf
 from playhall_client.look import looks
 from playhall_client.screens.arrival import Arrival
-from playhall_client.screens.backdrop import draw_backdrop
 from playhall_client.screens.forms import HostForm, JoinForm
 from playhall_client.screens.history import offline_history, unfinished
 from playhall_client.screens.notices import Choice, Help, Notice
@@ -36,7 +36,7 @@ class HomeScreen(Screen):
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
         self._game = find_game(next(iter(looks())))
-        self._shelf = Shelf([], [])
+        self._shelf = Shelf([], [], [])
         self.refresh()
 
     def refresh(self) -> None:
@@ -44,8 +44,10 @@ class HomeScreen(Screen):
 
         def take(shelf: Shelf) -> None:
             self._shelf = shelf
+            for fault in shelf.faults:
+                self._shell.toasts.add(fault, bad=True)
 
-        self._shelf = Shelf([], [])
+        self._shelf = Shelf([], [], [])
         self._shell.fetch(read_shelf, take)
 
     def back(self) -> None:
@@ -81,7 +83,7 @@ class HomeScreen(Screen):
         join = row.cut_right(button_width(ui, joining, "log-in"), theme.GAP).centred(
             h=theme.CONTROL
         )
-        if any(self._shelf):
+        if self._shelf.unfinished or self._shelf.finished:
             cell = row.cut_right(button_width(ui, past, "history") if past else theme.CONTROL)
             if button(
                 ui,
@@ -135,13 +137,14 @@ class HomeScreen(Screen):
         latest = next(
             (u for u in unfinished(shell, self._shelf) if u.listing.game == game.key), None
         )
+        latest = None if game.lasting else latest
         if latest and button(
             ui, "continue", row.cut_left((row.w - 10) / 2, 10), "Continue", "step-forward", PRIMARY
         ):
             latest.go_on()
         if button(ui, "play", row, "Play offline", "play", PLAIN if latest else PRIMARY):
             errand = Create(game.key, against_bots(game), start=False)
-            shell.show(Arrival(shell, Offline(), errand))
+            shell.show(Arrival(shell, Offline(), OpenWorld(game.key) if game.lasting else errand))
         host, watch = column.cut_top(_BUTTON).columns(2, 10)
         if button(ui, "host", host, "Host a game", "radio-tower"):
             shell.show(HostForm(shell, game.key))

@@ -1,12 +1,12 @@
 """A hall's rooms, its people and its chat."""
 
 from playhall.protocol.messages import Listing
+from playhall_client.backdrop import draw_backdrop
 from playhall_client.errands import Enter
 from playhall_client.geometry import Rect
 from playhall_client.gl.stage import Stage
 from playhall_client.look import looks
 from playhall_client.screens.arrival import enter_room
-from playhall_client.screens.backdrop import draw_backdrop
 from playhall_client.screens.forms import NewRoomForm
 from playhall_client.screens.history import hall_history
 from playhall_client.screens.notices import Choice, Notice

@@ -72,9 +72,12 @@ def _editable(game: AnyGame) -> dict[str, Data]:
     return {
         key: schema
         for key, schema in game.options_type.model_json_schema().get("properties", {}).items()
-        if schema.get("type") == "boolean"
-        or _choices(schema)
-        or (schema.get("type") == "integer" and {"minimum", "maximum"} <= schema.keys())
+        if not schema.get("hidden")
+        and (
+            schema.get("type") == "boolean"
+            or _choices(schema)
+            or (schema.get("type") == "integer" and {"minimum", "maximum"} <= schema.keys())
+        )
     }
 
 

@@ -1,11 +1,10 @@
 """A replay, in the game's own scene, over a bar to steer it with."""
 
-import pkgutil
-
 import pygame
 
 from playhall_client.geometry import Rect
 from playhall_client.gl.stage import Stage
+from playhall_client.look import load_part
 from playhall_client.reel import Reel, unplayable
 from playhall_client.scene import Props, Scene
 from playhall_client.screens.fairness import FairnessReport, draw_verdict
@@ -55,8 +54,8 @@ class ReplayScreen(Screen):
         reel.advance(ui.dt)
         table = reel.table
         if table.update and (self.scene is None or table.follower is None):
-            props = Props(table, self._chat, shell.speaker, shell)
-            self.scene = pkgutil.resolve_name(table.look.scene)(props, table.update)
+            props = Props(table, self._chat, shell.speaker, shell, shell.show, shell.toasts.add)
+            self.scene = load_part(table.look.scene)(props, table.update)
             table.follow(self.scene)
         if self.scene:
             self.scene.draw(ui, stage, area)

@@ -1,11 +1,10 @@
 """Being in a room: its seats between matches, and the game's own scene during one."""
 
-import pkgutil
-
+from playhall.errors import Refused
+from playhall_client.backdrop import draw_backdrop
 from playhall_client.gl.stage import Stage
-from playhall_client.look import Look
+from playhall_client.look import Look, load_part
 from playhall_client.scene import Props, Scene, Setup
-from playhall_client.screens.backdrop import draw_backdrop
 from playhall_client.screens.fairness import Aftermath
 from playhall_client.screens.leaving import leaving_match, leaving_room
 from playhall_client.screens.result import ResultPanel
@@ -27,7 +26,9 @@ class TableScreen(Screen):
         self.table = table
         self.scene: Scene | None = None
         self._shell, self._visit = shell, visit
-        self._props = Props(table, ChatBox(table.say), shell.speaker, shell)
+        self._props = Props(
+            table, ChatBox(table.say), shell.speaker, shell, shell.show, shell.toasts.add
+        )
         self._room = RoomPanels(shell, visit, self._props, self.back)
         self._bar = TopBar(shell, visit, self._props, self.back, self._show_room)
         self._setup: Setup | None = None
@@ -45,14 +46,21 @@ class TableScreen(Screen):
         return f"{turn}{self.table.game.title} – Playhall"
 
     def tend(self) -> None:
+        try:
+            self._follow_table()
+        except Refused as refusal:
+            self._visit.complain(str(refusal))
+            self._leave()
+
+    def _follow_table(self) -> None:
         table, look = self.table, self.table.look
         if look is not self._look:
             self._look, self._in_room = look, False
-            self._setup = pkgutil.resolve_name(look.setup)(self._props) if look.setup else None
+            self._setup = load_part(look.setup)(self._props) if look.setup else None
         if table.update is None:
             self.scene = None
         elif table.follower is None:
-            self.scene = pkgutil.resolve_name(look.scene)(self._props, table.update)
+            self.scene = load_part(look.scene)(self._props, table.update)
             table.follow(self.scene)
             self._result = None
             self._in_room = table.info.phase == "finished" and bool(table.mine)

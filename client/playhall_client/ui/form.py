@@ -15,7 +15,7 @@ class Form(Dialog):
     def __init__(self, title: str, action: str) -> None:
         super().__init__(title)
         self._action = action
-        self._fault = ""
+        self.fault = ""
 
     @abstractmethod
     def fields(self, ui: Ui, column: Rect) -> None: ...
@@ -26,8 +26,8 @@ class Form(Dialog):
 
     def content(self, ui: Ui, column: Rect) -> None:
         self.fields(ui, column)
-        if self._fault:
-            ui.paint.paragraph(column, self._fault, theme.SMALL, theme.RED, gap=10)
+        if self.fault:
+            ui.paint.paragraph(column, self.fault, theme.SMALL, theme.RED, gap=10)
         column.cut_top(4)
         if button(ui, "submit", column.cut_top(44), self._action, finish=PRIMARY):
             self.try_to_submit()
@@ -39,8 +39,8 @@ class Form(Dialog):
             self.try_to_submit()
 
     def try_to_submit(self) -> None:
-        self._fault = ""
+        self.fault = ""
         try:
             self.submit()
         except Invalid as error:
-            self._fault = str(error)
+            self.fault = str(error)

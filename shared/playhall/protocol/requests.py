@@ -116,7 +116,8 @@ class Act(RoomRequest):
     type: Literal["act"] = "act"
     match: Count
     turn: Count
-    seat: Count
+    seat: Count | None
+    """`None` is the owner, in a game with no seats."""
     serial: Count | None = None
     """Rises with each action of this seat. A resend gets the first answer again."""
     action: dict[str, Any]
@@ -209,6 +210,9 @@ AnyRequest = (
     | Leave | Act | Resign | Commit | Reveal | Sit | Stand
     | Assign | Fill | Kick | Configure | Start | Hold | Pace
 )  # fmt: skip
+
+SAFE_TO_RESEND = (Act, Join, Watch, Look, Leave, Past, Download)
+"""Carrying one of these out twice comes to the same as once."""
 
 _REQUESTS: TypeAdapter[AnyRequest] = TypeAdapter(
     Annotated[AnyRequest, Field(discriminator="type")], config=ConfigDict(defer_build=True)

@@ -16,16 +16,6 @@ from playhall.replay import MAX_BYTES, Replay
 
 Answer = Done | Lobby | History | Chunk
 
-_SAFE_TO_RESEND = (
-    requests.Act,
-    requests.Join,
-    requests.Watch,
-    requests.Look,
-    requests.Leave,
-    requests.Past,
-    requests.Download,
-)
-
 
 class Reply:
     """An answer on its way. Awaiting it gives the answer, or raises `Refused`."""
@@ -99,7 +89,7 @@ class Replies:
     def link_dropped(self) -> None:
         """Give up on requests that may or may not have been carried out, and cannot be repeated."""
         for reply in list(self._waiting.values()):
-            if reply.sent and not isinstance(reply.request, _SAFE_TO_RESEND):
+            if reply.sent and not isinstance(reply.request, requests.SAFE_TO_RESEND):
                 del self._waiting[reply.request.id]
                 reply.settle(
                     Unreachable("link_dropped", "The link dropped before the server answered.")

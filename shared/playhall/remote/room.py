@@ -128,18 +128,18 @@ class Room:
         `turn` is the turn that the action was chosen for, if that may not be the present one.
         """
         update = self._running()
-        seat = self._seat(seat)
+        seat = self._seat(seat) if self.seats else None
         reply = self._replies.ask(
             requests.Act.checked(
                 room=self.code,
                 match=update.match,
                 turn=update.turn if turn is None else turn,
                 seat=seat,
-                serial=self._serials[seat] + 1,
+                serial=self._serials[seat or 0] + 1,
                 action=plain(action),
             )
         )
-        self._serials[seat] += 1
+        self._serials[seat or 0] += 1
         reply.on_refusal = self._count_refusal
         witness, sent = self._witness, msgpack.unpackb(reply.data[PREFIX_BYTES:])["action"]
         reply.on_done = lambda done: witness.sent(done.step or 0, seat, sent)

@@ -1,107 +1,45 @@
 """What every installed game must do, whoever wrote it."""
 
 import os
-import random
 from pathlib import Path
 
-import msgpack
 import pytest
 
-from playhall import Match, Refused, catalog
-from playhall.dice import key_from_seed
+from playhall import Refused, catalog
+from playhall.testing import CHECKS, _play, check_game, start
 from playhall_client.look import Cast, looks
 from playhall_server.roster import Roster, decide
+from tests.support.toys import Cards, Play
 
 every_game = pytest.mark.parametrize("game", catalog.games().values(), ids=catalog.games())
 
-MOST_STEPS = 200_000
-NONSENSE = [{}, {"type": "no such action"}, {"type": "resign"}, {"type": 7}, {"type": [None]}]
 
-
-def start(game, seed, seats=None):
-    options = game.parse_options({}, "unattended")
-    return Match.start(game, options, seats or game.default_seats, key_from_seed(seed))
-
-
-def advance(match, rng):
-    """One step of random legal play."""
-    while match.to_move is None:
-        if step := match.tick():
-            return step
-    return match.act(match.to_move, rng.choice(match.legal()))
-
-
-def play(match, seed, most=MOST_STEPS):
-    rng, steps = random.Random(seed), []
-    while not match.result and len(steps) < most:
-        steps.append(advance(match, rng))
-    return steps
-
-
-def over_the_wire(value):
-    return msgpack.unpackb(msgpack.packb(value, strict_types=True))
+@every_game
+@pytest.mark.parametrize("check", CHECKS)
+def test_the_contract(game, check):
+    check(game)
 
 
 @every_game
-def test_random_legal_play_ends_with_any_number_of_seats(game):
-    for seats in game.seat_counts:
-        match = start(game, seats, seats)
-        steps = play(match, seats)
-        sides = seats or len(match.result.score)
-        assert match.result.winner in (None, *range(sides))
-        assert [step.number for step in steps] == list(range(1, len(steps) + 1))
-        assert (match.to_move, match.legal()) == (None, [])
-
-
-@every_game
-def test_an_illegal_action_changes_nothing(game):
-    match, rng, seen = start(game, 1), random.Random(1), []
-    while not match.result and match.step < 150:
-        seat, before = match.to_move or 0, match.save()
-        seen += rng.sample(match.legal(), min(2, len(match.legal())))
-        attempts = [(seat, action) for action in NONSENSE]
-        attempts += [(seat + 1, action) for action in match.legal()[:3]]
-        attempts += [(seat, {**action, "stray": 1}) for action in match.legal()[:3]]
-        for who, action in attempts:
-            with pytest.raises(Refused, match=r"\w+ \w+"):
-                match.act(who, action)
-        assert match.save() == before
-        for action in rng.sample(seen, min(4, len(seen))):  # Legal once; perhaps not now.
-            copy = Match.load(game, before, match.dice.key)
-            try:
-                copy.act(seat, action)
-            except Refused:
-                assert copy.save() == before
-        advance(match, rng)
-
-
-@every_game
-def test_a_match_that_went_through_msgpack_goes_on_the_same(game):
-    match, rng = start(game, 2), random.Random(2)
-    while not match.result and match.step < 300:
-        copy = Match.load(game, over_the_wire(match.save()), match.dice.key)
-        assert over_the_wire(match.view()) == copy.view()
-        luck = rng.random()
-        step = advance(match, random.Random(luck))
-        assert step == advance(copy, random.Random(luck))
-        assert over_the_wire(list(step.events)) == list(step.events)
-        assert copy.save() == match.save()
-
-
-@every_game
-def test_a_seed_repeats_and_another_differs(game):
-    first, again, other = (play(start(game, seed), 0, most=400) for seed in (3, 3, 4))
-    assert first == again
+def test_another_seed_gives_another_match(game):
+    """The contract does not ask this, since a game need have no chance. Playhall's all do."""
+    first, other = (_play(start(game, seed), 0, most=400) for seed in (3, 4))
     assert first != other
 
 
-@every_game
-def test_nothing_is_played_after_the_end(game):
-    match = start(game, 5)
-    play(match, 5)
-    for attempt in (match.tick, lambda: match.resign(0), lambda: match.act(0, {})):
-        with pytest.raises(Refused, match="over"):
-            attempt()
+def test_the_contract_catches_a_game_that_changes_before_it_refuses():
+    class Careless(Cards):
+        def legal(self, state):
+            return [Play(crash=state.played == 0)]
+
+        def apply(self, state, action, dice):
+            state.played += 1
+            if action.crash and state.played > 1:
+                raise Refused("illegal", "Too late.")
+            return [{"type": "played"}]
+
+    with pytest.raises(AssertionError, match="was refused, but changed the match"):
+        check_game(Careless())
 
 
 @every_game

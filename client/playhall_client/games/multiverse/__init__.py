@@ -1,0 +1,17 @@
+"""Multiverse Sim in the window."""
+
+from pathlib import Path
+
+from playhall_client.games.multiverse.words import COLOURS, HELP, narrate
+from playhall_client.look import Look
+
+LOOK = Look(
+    blurb="Five famous fighters talk, duel and transform while their timeline comes apart.",
+    scene="playhall_client.games.multiverse.scene:MultiverseScene",
+    narrate=narrate,
+    help=HELP,
+    poster=Path(__file__).parent / "poster.jpg",
+    score_unit="battles won",
+    landmark=lambda event: bool(event.get("defeated")),
+    colours=lambda options: list(COLOURS.values()),
+)

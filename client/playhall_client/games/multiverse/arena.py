@@ -1,0 +1,182 @@
+"""The arena in 3D: stars, platform, ring, portal, the orbs, and the moment that each event gets."""
+
+import math
+import random
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from pyglm import glm
+
+from playhall.game import Event
+from playhall.games.multiverse.model import World
+from playhall_client.colour import WHITE, Colour
+from playhall_client.director import Moment
+from playhall_client.games.multiverse.words import COLOURS
+from playhall_client.gl import mesh
+from playhall_client.gl.arcs import Arcs
+from playhall_client.gl.batch import GLOW, Atmosphere, Batch, Material
+from playhall_client.motion import approach, clamp, ease_both, ease_out, hump
+
+SPACE = Colour.hex("#050816")
+AIR = Atmosphere(
+    fog=SPACE,
+    zenith=SPACE,
+    fog_start=18,
+    fog_density=0.011,
+    vignette=0.3,
+    sun=Colour(0.72, 0.74, 0.85),
+    sky=Colour(0.5, 0.52, 0.7),
+    ground=Colour(0.3, 0.25, 0.45),
+    rim=Colour.hex("#6d34c9"),
+    shadow_radius=10,
+)
+RADIUS, RING, ORBIT = 8.6, 6.6, 4.7
+PORTAL = glm.vec3(0, 5.6, -9)
+FRAMING = [(-RADIUS, 0, 0), (RADIUS, 0, 0), (0, 0, RADIUS), (0, 8.6, -9)]
+STARS = 220
+LARGEST_AURA = 2.0
+
+_METAL, _BLUE, _PURPLE = Colour.hex("#232a48"), Colour.hex("#3d8bff"), Colour.hex("#a45bff")
+_ASH = Colour.hex("#3a3d4d")
+
+
+class Arena:
+    def __init__(self, world: World) -> None:
+        self.orbs: dict[str, glm.vec3] = {}
+        self._ruin, self._known = 1 - world.stability / 100, set(world.characters)
+        surface = Path(__file__).parent / "platform.glsl"
+        self._platform = Batch(mesh.cylinder(64), Material(gloss=0.35, surface=surface))
+        self._platform.add((0, -0.5, 0), (2 * RADIUS, 1, 2 * RADIUS), _METAL)
+        self._ring = Batch(mesh.tube(_circle, 0.1, 72), Material(lit=False))
+        self._ring.add((0, 0.25, 0), colour=_BLUE.lighter(0.35))
+        self._ring_glow = Batch(mesh.tube(_circle, 0.34, 72), GLOW)
+        self._ring_glow.add((0, 0.25, 0), colour=_BLUE.faded(0.2))
+        self._portal, self._shards = (
+            Batch(mesh.tube(_knot, 0.24, 140), Material(gloss=0.8)),
+            Batch(mesh.box()),
+        )
+        self._spheres, self._auras = Batch(mesh.sphere(24)), Batch(mesh.sphere(24), GLOW)
+        self._arcs = Arcs()
+        self._moving = [self._portal, self._shards, self._spheres, self._auras, *self._arcs.batches]
+
+    def build(
+        self, world: World, moments: Sequence[Moment[Event]], time: float, dt: float
+    ) -> list[Batch]:
+        for batch in self._moving:
+            batch.clear()
+        self._ruin = approach(self._ruin, 1 - world.stability / 100, 2, dt)
+        self._platform.uniforms["ruin"] = float(self._ruin)
+        surge = sum(hump(m.age / 1.2) for m in moments if m.event["type"] in ("event", "join"))
+        spin = glm.rotate(0.25 * time, glm.vec3(0.2, 0.3, 1))
+        pulse = glm.scale(glm.vec3(1 + 0.06 * math.sin(1.7 * time) + 0.3 * surge))
+        self._portal.add_transformed(glm.translate(PORTAL) * spin * pulse, _PURPLE, 0.5 + surge)
+        self._arcs.halos.add(PORTAL, 15 + 22 * surge, _PURPLE.faded(0.3 + 0.3 * surge))
+        self._break_up(time)
+        self._place_orbs(world, moments, time, dt)
+        for moment in moments:
+            self._show(moment.event, moment.age)
+        return [_stars(), self._platform, self._ring, self._ring_glow, *self._moving]
+
+    def _break_up(self, time: float) -> None:
+        """Pieces of the rim drift away as the timeline fails."""
+        for n in range(round(34 * self._ruin)):
+            angle, out = 2.4 * n + 0.02 * time, RADIUS + 0.5 + self._ruin * (n * 7 % 5) * 0.45
+            at = (
+                out * math.sin(angle),
+                -0.6 + 0.5 * math.sin(0.6 * time + n),
+                out * math.cos(angle),
+            )
+            self._shards.add(
+                at, (0.35 + 0.2 * (n % 3), 0.25, 0.45), _METAL.lighter(0.08), yaw=n + 0.2 * time
+            )
+
+    def _place_orbs(
+        self, world: World, moments: Sequence[Moment[Event]], time: float, dt: float
+    ) -> None:
+        names = [name for name in COLOURS if name in world.characters]
+        self.orbs = {name: at for name, at in self.orbs.items() if name in names}
+        strongest = (
+            max((character.power for character in world.characters.values()), default=0) or 1
+        )
+        for n, name in enumerate(names):
+            character, angle = world.characters[name], math.tau * (n / len(names) - 0.25)
+            height = 2 + 0.22 * math.sin(1.6 * time + 2 * n) if character.alive else 0.6
+            home = glm.vec3(ORBIT * math.sin(angle), height, ORBIT * math.cos(angle))
+            was = self.orbs.get(name, home if name in self._known else PORTAL)
+            self.orbs[name] = at = was + (home - was) * (1 - math.exp(-3.5 * dt))
+            own = [m for m in moments if name in (m.event.get("who"), m.event.get("other"))]
+            lunge = max(
+                (hump(m.age / 0.7) for m in own if m.event["type"] == "battle"), default=0.0
+            )
+            at = at + (glm.vec3(0, 2.2, 0) - at) * 0.84 * lunge
+            if not character.alive:
+                self._spheres.add(at, 1.15, COLOURS[name].mixed(_ASH, 0.8))
+                continue
+            flare = sum(hump(m.age / 1.1) for m in own if m.event["type"] == "transform")
+            aura = (
+                min(
+                    1.0 + 0.35 * bool(character.form) + 0.45 * character.power / strongest,
+                    LARGEST_AURA,
+                )
+                + flare
+            )
+            self._spheres.add(
+                at, 1.4 + 0.25 * bool(character.form), COLOURS[name], glow=0.55 + flare
+            )
+            self._auras.add(at, 1.55 * aura, COLOURS[name].faded(0.13 if character.form else 0.08))
+            self._arcs.halos.add(
+                at, 4.2 * aura, COLOURS[name].faded(0.75 if character.form else 0.45)
+            )
+        self._known = set(names)
+
+    def _show(self, event: Event, age: float) -> None:
+        arcs, centre = self._arcs, glm.vec3(0, 0.1, 0)
+        who, other = self.orbs.get(event.get("who", "")), self.orbs.get(event.get("other", ""))
+        if event["type"] == "event":
+            arcs.wave(centre, _PURPLE.lighter(0.3), age / 1.2, 34)
+        if who is None:
+            return
+        colour = COLOURS[event["who"]].lighter(0.35)
+        if event["type"] == "dialogue" and other is not None:
+            for n in range(3):
+                arcs.spark(who, other, colour, ease_both((age - 0.12 * n) / 0.8))
+        elif event["type"] == "battle" and age > 0.3:
+            arcs.halos.add(
+                (0, 2.2, 0),
+                13 * ease_out((age - 0.3) / 0.3),
+                WHITE.faded(clamp(1 - (age - 0.3) / 0.6)),
+            )
+            arcs.wave(centre, colour, (age - 0.3) / 0.8, 2 * RADIUS)
+            if event["defeated"] and other is not None:
+                arcs.wave(other, COLOURS[event["other"]], (age - 0.3) / 0.9, 7)
+        elif event["type"] == "transform":
+            for n in range(4):
+                arcs.wave(
+                    who + glm.vec3(0, 1.3 * n - 1.8, 0), colour, max(age - 0.1 * n, 0) / 0.8, 6 - n
+                )
+        elif event["type"] == "join":
+            arcs.halos.add(who, 8, colour.faded(clamp(1 - age)))
+
+
+@cache
+def _stars() -> Batch:
+    stars, rng = Batch(mesh.sphere(6), Material(lit=False)), random.Random(0)
+    for _ in range(STARS):
+        angle, reach = rng.uniform(0, math.tau), rng.uniform(22, 46)
+        at = (reach * math.sin(angle), rng.uniform(-22, 12), reach * math.cos(angle))
+        stars.add(at, rng.uniform(0.12, 0.26), _BLUE.mixed(_PURPLE, rng.random()).lighter(0.5))
+    return stars
+
+
+def _circle(turn: float) -> glm.vec3:
+    return glm.vec3(RING * math.sin(math.tau * turn), 0, RING * math.cos(math.tau * turn))
+
+
+def _knot(turn: float) -> glm.vec3:
+    """A (2, 3) torus knot, facing the camera."""
+    angle = math.tau * turn
+    reach = 1.9 + 0.8 * math.cos(3 * angle)
+    return glm.vec3(
+        reach * math.cos(2 * angle), reach * math.sin(2 * angle), 0.8 * math.sin(3 * angle)
+    )

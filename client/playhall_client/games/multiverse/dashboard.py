@@ -1,0 +1,145 @@
+"""The glass over the arena: three metrics, the controls, and where each list goes."""
+
+import math
+
+import pygame
+
+from playhall.games.multiverse.model import MESSAGE_LIMIT, World
+from playhall.remote import Room
+from playhall_client.games.multiverse import cards
+from playhall_client.games.multiverse.transfer import ImportForm, export
+from playhall_client.geometry import Rect
+from playhall_client.scene import Props
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import PRIMARY, button, caption, pill
+
+ACTIONS = {
+    "step": "Step",
+    "add_character": "Add Character",
+    "world_event": "World Event",
+    "battle": "Battle",
+    "transform": "Transform",
+    "save": "Save",
+    "reset": "Reset",
+}
+THREE_COLUMNS = 1040
+_BUTTON = theme.SMALL_CONTROL
+
+
+class Dashboard:
+    def __init__(self, props: Props) -> None:
+        self._props, self._table = props, props.table
+
+    def draw(self, ui: Ui, area: Rect, world: World) -> Rect:
+        """Returns the room that is left for the arena."""
+        if area.w < THREE_COLUMNS:
+            return self._one_column(ui, area.inset(theme.GAP), world)
+        area = area.inset(theme.MARGIN)
+        head = area.cut_top(106, theme.GAP)
+        self._count(ui, head.cut_right(210, theme.GAP), world)
+        self._stability(ui, head.cut_right(290, theme.GAP), world)
+        self._headline(ui, head, world)
+        for title, rect, draw in (
+            ("Simulation Feed", area.cut_left(280, theme.GAP), cards.feed),
+            ("Characters", area.cut_right(310, theme.GAP), cards.characters),
+        ):
+            inside = ui.panel(rect, 13)
+            caption(ui, inside, title)
+            with ui.scroll(title, inside) as column:
+                draw(ui, column, world)
+        inside = ui.panel(area.cut_bottom(160), 11)
+        cards.history(ui, inside.cut_bottom(26), world)
+        self._controls(ui, inside, world)
+        return area
+
+    def _one_column(self, ui: Ui, area: Rect, world: World) -> Rect:
+        self._headline(ui, area.cut_top(112, 6), world)
+        arena = area.cut_top(area.h * 0.4, 6)
+        with ui.scroll("dashboard", ui.panel(area, 12)) as column:
+            self._controls(ui, column, world)
+            stability, count = column.cut_top(110, 12).columns(2, 6)
+            self._stability(ui, stability, world)
+            self._count(ui, count, world)
+            caption(ui, column, "World history")
+            cards.history(ui, column.cut_top(56, 10), world)
+            caption(ui, column, "Simulation Feed")
+            with ui.scroll("feed", column.cut_top(220, 14)) as entries:
+                entries.cut_right(12)
+                cards.feed(ui, entries, world)
+            caption(ui, column, "Characters")
+            cards.characters(ui, column, world)
+        return arena
+
+    def _headline(self, ui: Ui, rect: Rect, world: World) -> None:
+        inside = ui.panel(rect, 12)
+        head = inside.cut_top(16, 4)
+        head.cut_left(ui.paint.text(head, "MULTIVERSE SIM", theme.CAPTION, theme.FAINT), 10)
+        ui.paint.text(head, world.event or "", theme.CAPTION, cards.KINDS["event"])
+        counts = f"Messages {world.messages}/{MESSAGE_LIMIT} · History {len(world.history)}"
+        meta = f"{counts} · Last line updates every step"
+        ui.paint.text(inside.cut_bottom(15, 2), meta, theme.TINY, theme.MUTED)
+        fitting = (
+            s
+            for s in (theme.HEADING, theme.STRONG, theme.SMALL)
+            if ui.paint.height(world.line, inside.w, s) <= inside.h
+        )
+        with ui.paint.clipped(inside):
+            ui.paint.paragraph(inside, world.line, next(fitting, theme.TINY))
+
+    def _stability(self, ui: Ui, rect: Rect, world: World) -> None:
+        inside = ui.panel(rect, 12)
+        caption(ui, inside, "Timeline stability")
+        row = inside.cut_top(28, 3)
+        ui.paint.text(
+            row.cut_left(72),
+            f"{world.stability}%",
+            theme.TITLE,
+            theme.RED if world.stability < 35 else theme.INK,
+        )
+        cards.gradient_meter(ui, row.centred(h=6), ui.ease("stability", world.stability / 100, 5))
+        ui.paint.paragraph(
+            inside,
+            "World drift reacts to battles, rivalries and cosmic events.",
+            theme.TINY,
+            theme.MUTED,
+        )
+
+    def _count(self, ui: Ui, rect: Rect, world: World) -> None:
+        inside = ui.panel(rect, 12)
+        caption(ui, inside, "Message count")
+        ui.paint.text(inside.cut_top(28, 3), str(world.messages), theme.TITLE)
+        ui.paint.paragraph(
+            inside, "Lines of autonomous dialogue spoken so far.", theme.TINY, theme.MUTED
+        )
+
+    def _controls(self, ui: Ui, column: Rect, world: World) -> None:
+        table, over = self._table, world.over()
+        paused, able = table.info.paused, table.owned and not over
+        per_row = 4 if column.w >= 440 else 3
+        rows = [column.cut_top(_BUTTON, 5) for _ in range(math.ceil((len(ACTIONS) + 1) / per_row))]
+        pause, *cells = (cell for row in rows for cell in row.columns(per_row, 5))
+        label = "Resume" if paused else "Pause"
+        if button(ui, "pause", pause, label, finish=PRIMARY, enabled=able) or (
+            able and ui.pressed(pygame.KSCAN_P)
+        ):
+            table.ask(Room.pace, paused=not paused)
+        for cell, (action, label) in zip(cells, ACTIONS.items(), strict=False):
+            enabled = (
+                table.owned
+                if action == "reset"
+                else able and (action != "add_character" or bool(world.absent()))
+            )
+            if button(ui, action, cell, label, enabled=enabled, eager=action != "reset"):
+                if over:
+                    table.ask(Room.start)
+                else:
+                    table.act({"type": action})
+        row = column.cut_top(32, 8)
+        if button(ui, "import", row.cut_right(70, 5).centred(h=28), "Import", enabled=able):
+            self._props.show(ImportForm(table))
+        if button(ui, "export", row.cut_right(70, 5).centred(h=28), "Export"):
+            export(self._props, world)
+        state = "Ended" if over else "Paused" if paused else "Running"
+        pill(ui, row, state, theme.ACCENT if state == "Running" else theme.GOLD)
+        pill(ui, row, f"{len(world.living())} active", cards.CYAN)

@@ -1,0 +1,114 @@
+"""Puts the arena, its labels and the dashboard together."""
+
+from pyglm import glm
+
+from playhall.game import Event
+from playhall.games.multiverse import Multiverse
+from playhall.games.multiverse.model import World
+from playhall.protocol.messages import Snapshot, Update
+from playhall.remote import Room
+from playhall_client.director import Director
+from playhall_client.games.multiverse.arena import AIR, FRAMING, SPACE, Arena
+from playhall_client.games.multiverse.dashboard import Dashboard
+from playhall_client.games.multiverse.words import COLOURS
+from playhall_client.geometry import Rect
+from playhall_client.gl.camera import Lens, Orbit
+from playhall_client.gl.stage import Stage
+from playhall_client.scene import Props, Scene
+from playhall_client.table import Table
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import PRIMARY, button
+from playhall_client.ui.declutter import spread
+from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.painter import CENTRE, RIGHT
+
+_RULES = Multiverse()
+
+
+class MultiverseScene(Scene):
+    has_pace = True
+
+    def __init__(self, props: Props, update: Update) -> None:
+        super().__init__(props, update)
+        self.director = Director[World, Event](_RULES.load(update.view), lambda event: 0)
+        self.arena, self._dashboard = Arena(self.director.shown), Dashboard(props)
+        self._camera = Orbit(
+            target=(0, 1.3, -1), fov=40, pitch=22, pitch_limits=(8, 65), zoom_limits=(0.65, 1.5)
+        )
+
+    def hear(self, update: Update) -> None:
+        self.director.add(
+            [] if isinstance(update, Snapshot) else update.events, _RULES.load(update.view)
+        )
+
+    @property
+    def settled(self) -> bool:
+        return self.director.settled
+
+    def result_panel(self) -> Dialog:
+        return Summary(self.table, self.director.shown)
+
+    def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
+        self.director.advance(ui.dt)
+        world, pointer = self.director.shown, ui.surface(area)
+        focus = self._dashboard.draw(ui, area, world)
+        self._camera.steer(pointer.drag, pointer.wheel, ui.dt)
+        lens = self._camera.lens(FRAMING, focus, ui.window)
+        stage.draw(lens, AIR, self.arena.build(world, self.director.moments, ui.time, ui.dt))
+        self._labels(ui, lens, focus, world)
+
+    def _labels(self, ui: Ui, lens: Lens, focus: Rect, world: World) -> None:
+        """The one who has just spoken says so with dots."""
+        paint = ui.paint
+        speaking = [m.event["who"] for m in self.director.moments if m.event["type"] == "dialogue"]
+        spots = {
+            name: lens.project(at + glm.vec3(0, 1.3, 0)) for name, at in self.arena.orbs.items()
+        }
+        wanted = {
+            name: Rect.around(spot, paint.width(name, theme.SMALL_STRONG) + 20, 22).moved(0, -10)
+            for name, spot in spots.items()
+            if focus.contains(spot)
+        }
+        for name, rect in spread(wanted, focus).items():
+            with paint.faded(1 if world.characters[name].alive else 0.45):
+                paint.fill(rect, SPACE.faded(0.82), 8)
+                paint.outline(rect, COLOURS[name], 8, 1.5)
+                paint.text(rect, name, theme.SMALL_STRONG, align=CENTRE)
+            if name in speaking:
+                paint.icon(
+                    (rect.right + 11, rect.y), "message-circle-more", 19, COLOURS[name].lighter(0.4)
+                )
+
+
+class Summary(Dialog):
+    def __init__(self, table: Table, world: World) -> None:
+        super().__init__("The world has ended")
+        self._table, self._world = table, world
+
+    def content(self, ui: Ui, column: Rect) -> None:
+        paint, world, table = ui.paint, self._world, self._table
+        paint.paragraph(column, world.feed[0].text, theme.HEADING, gap=6)
+        battles = sum(character.wins for character in world.characters.values())
+        figures = f"{world.messages} messages · {battles} battles · stability {world.stability}%"
+        paint.paragraph(column, figures, theme.SMALL, theme.MUTED, gap=12)
+        for name, character in sorted(
+            world.characters.items(), key=lambda p: (not p[1].alive, -p[1].power)
+        ):
+            rect = column.cut_top(34, 4)
+            paint.fill(rect, theme.WASH, theme.RADIUS)
+            row = rect.inset(12, 0)
+            paint.mark(row.cut_left(12, 8).centre, 6, COLOURS[name], list(COLOURS).index(name))
+            paint.text(row.cut_right(84), f"{character.power:,}", theme.SMALL_STRONG, align=RIGHT)
+            paint.text(row.cut_left(72), name, theme.STRONG)
+            paint.text(
+                row,
+                (character.form or "Base Form") if character.alive else "Defeated",
+                theme.SMALL,
+                theme.MUTED,
+            )
+        column.cut_top(10)
+        if table.owned and button(
+            ui, "new_world", column.cut_top(44), "New world", "sparkles", PRIMARY
+        ):
+            table.ask(Room.start)

@@ -1,0 +1,36 @@
+"""The fighters' colours, the commentary and the help panel."""
+
+from playhall.game import Data, Event
+from playhall_client.colour import Colour
+from playhall_client.log import Line
+from playhall_client.look import BEGAN, Cast
+
+COLOURS = {
+    "Goku": Colour.hex("#ffb020"),
+    "Vegeta": Colour.hex("#6672ff"),
+    "Naruto": Colour.hex("#ff7a1c"),
+    "Sasuke": Colour.hex("#b06bff"),
+    "Madara": Colour.hex("#ff3b47"),
+}
+
+HELP = (
+    (
+        "A world to watch",
+        "Every 2.2 seconds one fighter speaks to another, and by chance there is a battle, a "
+        "transformation or a cosmic event. Each wears the timeline down. The world ends when one "
+        "fighter is left, or after 500 messages.",
+    ),
+    (
+        "Controls",
+        "The room's owner can pause, step, bring in a fighter, or force what would otherwise be "
+        "left to chance. The world saves itself at every step. Export and Import move it as JSON.",
+    ),
+    ("The arena", "Drag to orbit it, and use the wheel to zoom."),
+)
+
+
+def narrate(event: Event, view: Data, cast: Cast) -> Line | None:
+    if event is BEGAN:
+        return Line(view["line"], "highlight")
+    side = cast.names.index(event["who"]) if "who" in event else None
+    return Line(event["text"], "event" if event["type"] == "dialogue" else "highlight", side)

@@ -1,0 +1,22 @@
+"""What a game's scene is built from, in one import. It loads graphics; `look` and `log` do not."""
+
+from playhall_client.backdrop import draw_backdrop
+from playhall_client.colour import Colour
+from playhall_client.director import Director
+from playhall_client.geometry import Rect
+from playhall_client.gl import mesh
+from playhall_client.gl.batch import Atmosphere, Batch, Material
+from playhall_client.gl.camera import Lens, Orbit
+from playhall_client.gl.stage import Stage
+from playhall_client.playback import Playback
+from playhall_client.scene import Props, Scene, Setup
+from playhall_client.ui import controls, theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.painter import CENTRE, LEFT, RIGHT
+
+__all__ = [
+    "CENTRE", "LEFT", "RIGHT", "Atmosphere", "Batch", "Colour", "Dialog", "Director", "Lens",
+    "Material", "Orbit", "Playback", "Props", "Rect", "Scene", "Setup", "Stage", "Ui", "controls",
+    "draw_backdrop", "mesh", "theme",
+]  # fmt: skip

@@ -1,0 +1,97 @@
+"""Four in a row: its rules, its bot and its words. A server loads this, so it has no graphics."""
+
+from dataclasses import dataclass
+from random import Random
+from typing import Literal
+
+from playhall import Action, Data, Dice, Event, Game, Options, Refused, Result
+from playhall_client.log import Line
+from playhall_client.look import Cast, Look
+
+COLUMNS, ROWS = 7, 6
+
+
+@dataclass
+class Board:
+    columns: list[list[int]]
+    """Each holds the seats of its discs, from the bottom."""
+    seat: int
+    discs: int = 0
+    winner: int | None = None
+
+
+class Drop(Action):
+    type: Literal["drop"] = "drop"
+    column: int
+
+
+class FourInARow(Game[Options, Board, Drop]):
+    key = "four"
+    title = "Four in a Row"
+
+    def setup(self, options: Options, seats: int, dice: Dice) -> Board:
+        return Board([[] for _ in range(COLUMNS)], seat=dice.table.below(2))
+
+    def to_move(self, state: Board) -> int:
+        return state.seat
+
+    def turn(self, state: Board) -> int:
+        return state.discs
+
+    def legal(self, state: Board) -> list[Drop]:
+        return [Drop(column=n) for n in range(COLUMNS) if len(state.columns[n]) < ROWS]
+
+    def apply(self, state: Board, action: Drop, dice: Dice) -> list[Event]:
+        if action not in self.legal(state):
+            raise Refused("illegal", "That column is full, or is not on the board.")
+        seat = state.seat
+        if makes_four(state.columns, action.column, seat):
+            state.winner = seat
+        state.columns[action.column].append(seat)
+        state.seat, state.discs = 1 - seat, state.discs + 1
+        return [{"type": "dropped", "seat": seat, "column": action.column}]
+
+    def resign(self, state: Board, seat: int, dice: Dice) -> list[Event]:
+        state.winner = 1 - seat
+        return [{"type": "resigned", "seat": seat}]
+
+    def result(self, state: Board) -> Result | None:
+        if state.winner is None and state.discs < COLUMNS * ROWS:
+            return None
+        return Result(state.winner, [int(state.winner == seat) for seat in (0, 1)], state.discs)
+
+
+def makes_four(columns: list[list[int]], column: int, seat: int) -> bool:
+    """Whether a disc of this seat, dropped here, would."""
+
+    def run(across: int, up: int) -> int:
+        x, y, length = column + across, len(columns[column]) + up, 0
+        while 0 <= x < COLUMNS and 0 <= y < len(columns[x]) and columns[x][y] == seat:
+            x, y, length = x + across, y + up, length + 1
+        return length
+
+    return any(run(x, y) + run(-x, -y) >= 3 for x, y in ((1, 0), (0, 1), (1, 1), (1, -1)))
+
+
+def normal(view: Data, legal: list[Data], rng: Random) -> Data:
+    """Wins if it can, blocks if it must, and otherwise plays anywhere."""
+    for seat in (view["seat"], 1 - view["seat"]):
+        for action in legal:
+            if makes_four(view["columns"], action["column"], seat):
+                return action
+    return rng.choice(legal)
+
+
+def narrate(event: Event, view: Data, cast: Cast) -> Line | None:
+    if event["type"] == "dropped":
+        return Line(f"{cast.name(event['seat'])} played column {event['column'] + 1}")
+    return None
+
+
+BOTS = {"normal": normal}
+LOOK = Look(
+    blurb="Drop discs in turn. The first to line up four wins.",
+    scene="four_in_a_row.scene:BoardScene",
+    narrate=narrate,
+    help=[("How to play", "Click a column. Four in a row, in any direction, wins.")],
+)

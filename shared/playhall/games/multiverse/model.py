@@ -1,0 +1,112 @@
+"""A world. It is the view too, and these bounds are what a patch is held to."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from playhall.errors import unknown
+from playhall.game import Action, Options
+from playhall.games.multiverse.cast import roles
+
+MESSAGE_LIMIT = 500
+MEMORY, SUMMARISED, HISTORY, FEED = 12, 6, 30, 32
+MOST_POWER = 10**9
+
+
+def _in_the_cast(name: str) -> str:
+    if name not in roles():
+        raise ValueError(unknown("character", name, roles()))
+    return name
+
+
+Name = Annotated[str, AfterValidator(_in_the_cast)]
+Level = Annotated[int, Field(ge=0, le=100)]
+Count = Annotated[int, Field(ge=0, lt=1 << 62)]
+Text = Annotated[str, Field(max_length=600)]
+Label = Annotated[str, Field(max_length=80)]
+Kind = Literal["dialogue", "battle", "transform", "event", "join", "save", "system", "retry"]
+
+
+class MultiverseOptions(Options):
+    mercy: bool = Field(
+        default=True,
+        title="Mercy",
+        description="Nobody falls while only two are alive and someone has yet to join",
+    )
+    rebuilt: bool = Field(default=False, json_schema_extra={"hidden": True})
+    """Set by the server when this world takes the place of one that could not be loaded."""
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class Emotions(_Part):
+    anger: Level
+    joy: Level
+    pride: Level
+    fear: Level
+
+
+class Relationship(_Part):
+    trust: Level = 50
+    friendship: Level = 50
+    rivalry: Level = 50
+
+
+class Character(_Part):
+    goal: Label
+    power: Annotated[int, Field(ge=0, le=MOST_POWER)]
+    emotions: Emotions
+    form: Label | None = None
+    alive: bool = True
+    wins: Count = 0
+    relationships: dict[Name, Relationship] = {}
+    memory: Annotated[list[Text], Field(max_length=MEMORY)] = []
+    summary: Text = ""
+
+
+class Entry(_Part):
+    type: Kind
+    text: Text
+
+
+class World(_Part):
+    characters: dict[Name, Character]
+    mercy: bool
+    stability: Level = 100
+    messages: Annotated[int, Field(ge=0, le=MESSAGE_LIMIT)] = 0
+    ticks: Count = 0
+    line: Text = "The multiverse feels unstable."
+    """The latest thing that was said."""
+    event: Text | None = None
+    """The cosmic event that is active."""
+    history: Annotated[list[Text], Field(max_length=HISTORY)] = []
+    feed: Annotated[list[Entry], Field(max_length=FEED)] = []
+    """The newest first."""
+
+    def living(self) -> list[str]:
+        """In the cast's order, however a patch may have ordered them."""
+        return [n for n in roles() if n in self.characters and self.characters[n].alive]
+
+    def absent(self) -> list[str]:
+        return [name for name in roles() if name not in self.characters]
+
+    def over(self) -> bool:
+        return self.messages >= MESSAGE_LIMIT or len(self.living()) < 2
+
+
+class Button(Action):
+    type: Literal["step", "add_character", "world_event", "battle", "transform", "save", "reset"]
+
+
+class Patch(Action):
+    """Maps are merged into the world's, and anything else replaces what is there."""
+
+    type: Literal["patch"] = "patch"
+    state: dict[str, Any]
+    whole: bool = False
+    """Whether `state` is a whole world, to replace this one."""
+
+
+MultiverseAction = Button | Patch

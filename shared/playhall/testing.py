@@ -1,0 +1,125 @@
+"""What every game must do, whoever wrote it. In your own tests, call `check_game(YourGame())`."""
+
+import random
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import msgpack
+
+from playhall.dice import key_from_seed
+from playhall.errors import Refused
+from playhall.game import AnyGame, Data
+from playhall.match import Match, Step
+
+MOST_STEPS = 200_000
+NONSENSE: list[Data] = [
+    {},
+    {"type": "no such action"},
+    {"type": "resign"},
+    {"type": 7},
+    {"type": [None]},
+]
+
+
+def start(game: AnyGame, seed: int, seats: int | None = None) -> Match:
+    options = game.parse_options({}, "unattended")
+    return Match.start(game, options, seats or game.default_seats, key_from_seed(seed))
+
+
+def _advance(match: Match, rng: random.Random) -> Step:
+    """One step of random legal play."""
+    while match.to_move is None:
+        if step := match.tick():
+            return step
+    return match.act(match.to_move, rng.choice(match.legal()))
+
+
+def _play(match: Match, seed: int, most: int = MOST_STEPS) -> list[Step]:
+    rng = random.Random(seed)
+    steps: list[Step] = []
+    while not match.result and len(steps) < most:
+        steps.append(_advance(match, rng))
+    return steps
+
+
+def _over_the_wire(value: object) -> Any:
+    return msgpack.unpackb(msgpack.packb(value, strict_types=True))
+
+
+def random_legal_play_ends_with_any_number_of_seats(game: AnyGame) -> None:
+    for seats in game.seat_counts:
+        match = start(game, seats, seats)
+        steps = _play(match, seats)
+        assert match.result, f"a match of {seats} seats had not ended after {MOST_STEPS} steps"
+        sides = seats or len(match.result.score)
+        assert match.result.winner in (None, *range(sides))
+        assert [step.number for step in steps] == list(range(1, len(steps) + 1))
+        assert (match.to_move, match.legal()) == (None, [])
+
+
+def an_illegal_action_changes_nothing(game: AnyGame) -> None:
+    match, rng = start(game, 1), random.Random(1)
+    seen: list[Data] = []
+    while not match.result and match.step < 150:
+        seat, before = match.to_move or 0, match.save()
+        seen += rng.sample(match.legal(), min(2, len(match.legal())))
+        attempts = [(seat, action) for action in NONSENSE]
+        attempts += [(seat + 1, action) for action in match.legal()[:3]]
+        attempts += [(seat, {**action, "stray": 1}) for action in match.legal()[:3]]
+        for who, action in attempts:
+            assert _refusal(partial(match.act, who, action)), f"seat {who} was let play {action}"
+        assert match.save() == before
+        for action in rng.sample(seen, min(4, len(seen))):  # Legal once; perhaps not now.
+            copy = Match.load(game, before, match.dice.key)
+            if _refusal(partial(copy.act, seat, action)):
+                assert copy.save() == before, f"{action} was refused, but changed the match"
+        _advance(match, rng)
+
+
+def a_match_that_went_through_msgpack_goes_on_the_same(game: AnyGame) -> None:
+    match, rng = start(game, 2), random.Random(2)
+    while not match.result and match.step < 300:
+        copy = Match.load(game, _over_the_wire(match.save()), match.dice.key)
+        assert _over_the_wire(match.view()) == copy.view()
+        luck = rng.random()
+        step = _advance(match, random.Random(luck))
+        assert step == _advance(copy, random.Random(luck))
+        assert _over_the_wire(list(step.events)) == list(step.events)
+        assert copy.save() == match.save()
+
+
+def a_seed_repeats(game: AnyGame) -> None:
+    first, again = (_play(start(game, 3), 0, most=400) for _ in range(2))
+    assert first == again, "the same seed and actions gave another match"
+
+
+def nothing_is_played_after_the_end(game: AnyGame) -> None:
+    match = start(game, 5)
+    _play(match, 5)
+    for attempt in (match.tick, lambda: match.resign(0), lambda: match.act(0, {})):
+        assert "over" in _refusal(attempt)
+
+
+def _refusal(attempt: Callable[[], object]) -> str:
+    """Why it was refused; empty if it was not."""
+    try:
+        attempt()
+    except Refused as refusal:
+        return str(refusal)
+    return ""
+
+
+CHECKS = (
+    random_legal_play_ends_with_any_number_of_seats,
+    an_illegal_action_changes_nothing,
+    a_match_that_went_through_msgpack_goes_on_the_same,
+    a_seed_repeats,
+    nothing_is_played_after_the_end,
+)
+
+
+def check_game(game: AnyGame) -> None:
+    """Raises `AssertionError` at the first promise that the game breaks."""
+    for check in CHECKS:
+        check(game)
