@@ -123,6 +123,15 @@ def test_a_strong_feeling_adds_to_a_line(mood):
     assert said["line"].endswith(tuple(roles()[said["who"]].asides[mood]))
 
 
+def test_a_speaker_leaves_out_an_aside_that_they_remember():
+    match = world()
+    for name in ("Goku", "Vegeta"):
+        worn = [line for lines in roles()[name].asides.values() for line in lines]
+        patch(match, characters={name: {"emotions": {"fear": 99}, "memory": worn}})
+    said = press(match, "step")[0]
+    assert not said["line"].endswith(tuple(roles()[said["who"]].asides["fear"]))
+
+
 def test_with_nothing_new_to_say_there_is_a_stock_line_and_a_retry(monkeypatch):
     monkeypatch.setattr(dialogue, "ATTEMPTS", 0)
     retry, said, *_ = press(world(), "step")
