@@ -277,6 +277,16 @@ def test_t_starts_a_chat_line_and_enter_sends_it(window):
         driver.sees(f"Player: {line}")
 
 
+@pytest.mark.parametrize("opener", ["click", "t"])
+def test_letters_that_arrive_in_the_frame_that_opens_the_chat_do_not_play(window, opener):
+    driver = offline(window, "atwar", ["me", "me"], SMALL)
+    driver.point("chat")
+    driver.in_one_frame(opener, "n", "e")
+    driver.step(10)
+    assert (driver.view["phase"], driver.view["seat"]) == ("reinforce", 0)
+    assert driver.app.ui.typing
+
+
 def test_the_window_flashes_when_a_turn_comes_while_it_is_not_in_front(window, monkeypatch):
     driver, flashes = offline(window, "atwar", ["me", "normal"], SMALL, seed=1), []
     driver.window.visible = True

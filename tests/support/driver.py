@@ -106,6 +106,18 @@ class Driver:
         self.key(name, down=False)
         self.step()
 
+    def in_one_frame(self, *inputs):
+        """Clicks and letters, all between two frames, as on a slow machine."""
+        for name in inputs:
+            if name == "click":
+                for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+                    self._feed(kind, pos=self._at, button=pygame.BUTTON_LEFT)
+            else:
+                place = getattr(pygame, f"KSCAN_{name.upper()}")
+                for kind in (pygame.KEYDOWN, pygame.KEYUP):
+                    self._feed(kind, key=ord(name), scancode=place, mod=0)
+        self.step()
+
     def type(self, text):
         self._feed(pygame.TEXTINPUT, text=text)
         self.step(2)

@@ -117,6 +117,7 @@ class Ui:
         self._solids_before, self._solids = self._solids, []
         self._typing_before, self._typing = self._typing, False
         self.widgets, self._tip, self.restless, self.arrows_play = {}, None, False, False
+        self.input.begin_frame(typing=self.typing)
         imgui.backends.opengl3_new_frame()
         imgui.new_frame()
 
@@ -132,7 +133,6 @@ class Ui:
                 self._draw_tip(*self._tip)
         imgui.render()
         imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
-        self.input.pressed.clear()
 
     # Layers.
 

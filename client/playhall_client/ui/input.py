@@ -1,6 +1,7 @@
 """Passes the window's events on to the widgets, and keeps the keyboard's state for games."""
 
 import string
+from collections import deque
 
 import pygame
 from imgui_bundle import imgui
@@ -48,7 +49,9 @@ class Input:
     def __init__(self) -> None:
         self.held: set[int] = set()
         self.pressed: list[int] = []
-        """Those that went down since the last frame."""
+        """Those that count as going down in this frame."""
+        self._waiting: deque[tuple[int, int]] = deque()
+        """Keys that went down, each with its place among ImGui's events."""
         self.units_a_point = 1.0
         """Layout units to each of the units in which the window reports the pointer."""
         platform = imgui.get_platform_io()
@@ -77,6 +80,24 @@ class Input:
             case pygame.KEYDOWN | pygame.KEYUP:
                 self._key(event, down=event.type == pygame.KEYDOWN)
 
+    def begin_frame(self, *, typing: bool) -> None:
+        """A key waits for the click or the shortcut before it, which may give the keys to a field.
+
+        Call this before ImGui takes the frame's events from its queue.
+        """
+        clicks = [
+            event.event_id
+            for event in imgui.get_current_context().input_events_queue
+            if event.type == imgui.internal.InputEventType.mouse_button.value
+        ]
+        self.pressed = []
+        while self._waiting and (typing or not self.pressed):
+            key, place = self._waiting[0]
+            if clicks and clicks[0] < place:
+                break
+            self.pressed.append(key)
+            self._waiting.popleft()
+
     def _key(self, event: pygame.Event, *, down: bool) -> None:
         io = imgui.get_io()
         for modifier, mask in _MODIFIERS.items():
@@ -87,7 +108,8 @@ class Input:
             self.held.discard(event.scancode)
         elif not event.mod & _SHORTCUT:
             self.held.add(event.scancode)
-            self.pressed.append(event.scancode)
+            place = imgui.get_current_context().input_events_next_event_id
+            self._waiting.append((event.scancode, place))
 
     def _place(self, position: Point) -> Point:
         return position[0] * self.units_a_point, position[1] * self.units_a_point
