@@ -49,13 +49,8 @@ class HistoryDialog(Dialog):
             caption(ui, column, "Unfinished")
         for number, (listing, go_on) in enumerate(self.unfinished):
             row = _row(ui, column)
-            if button(
-                ui,
-                f"continue:{number}",
-                row.cut_right(96, 6).centred(h=32),
-                "Continue",
-                finish=PRIMARY,
-            ):
+            place = row.cut_right(96, 6).centred(h=32)
+            if button(ui, f"continue:{number}", place, "Continue", finish=PRIMARY):
                 go_on()
             _describe(ui, row, listing.game, "", ", ".join(listing.names))
         if not self.finished:
@@ -64,21 +59,10 @@ class HistoryDialog(Dialog):
             caption(ui, column, "Finished")
         for number, (past, fetch) in enumerate(self.finished):
             row = _row(ui, column)
-            if button(
-                ui,
-                f"save:{number}",
-                row.cut_right(32, 4).centred(h=32),
-                icon="download",
-                tip="Save the replay",
-            ):
+            save, watch = (row.cut_right(32, gap).centred(h=32) for gap in (4, 6))
+            if button(ui, f"save:{number}", save, icon="download", tip="Save the replay"):
                 fetch(partial(save_replay, self._shell))
-            if button(
-                ui,
-                f"replay:{number}",
-                row.cut_right(32, 6).centred(h=32),
-                icon="play",
-                tip="Watch the replay",
-            ):
+            if button(ui, f"replay:{number}", watch, icon="play", tip="Watch the replay"):
                 fetch(self._shell.play_replay)
             scores = zip(past.names, past.result["score"], strict=False)
             when = time.strftime("%d %b %H:%M", time.localtime(past.ended))
