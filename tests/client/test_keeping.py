@@ -1,11 +1,13 @@
 """Continue, replays, the dice check and the clock, in the window."""
 
+import threading
 from contextlib import closing
 
 import pytest
 
 from playhall import Replay, catalog
 from playhall.protocol.address import Address
+from playhall.verify import verify
 from playhall_client.errands import Create
 from playhall_client.reel import Reel
 from playhall_client.venue import Remote
@@ -32,8 +34,8 @@ def test_an_offline_match_is_continued_after_a_restart_then_checked_saved_and_re
     assert (driver.view, driver.table.mine, driver.table.info.clock) == (view, [0, 1], 0)
     driver.click("back")
     driver.click("resign")
-    driver.sees("Luck: armies destroyed")
-    assert driver.page.says("Dice verified")
+    driver.sees("Dice verified")
+    assert driver.page.says("Luck: armies destroyed")
     assert layout_faults(driver.page, driver.app.ui.window) == []
     driver.click("save")
     driver.sees("Saved as")
@@ -77,8 +79,10 @@ def test_a_window_rides_out_a_restart_of_its_server_and_verifies_the_dice(window
 def test_the_clock_is_shown_and_a_seat_can_be_taken_back_from_a_stand_in(window, serve):
     driver = window()
     served = serve(PLAYHALL_BOT_DELAY=1000)
-    driver.app.go(Remote(Address.parse(served.invite)), Create("atwar", ["me", "me"], clock=1))
-    driver.until(lambda: driver.table and driver.table.seconds_left is not None)
+    driver.app.go(Remote(Address.parse(served.invite)), Create("atwar", ["me", "me"], clock=3000))
+    driver.until(lambda: driver.table and driver.table.seconds_left)
+    assert 2900 < driver.table.seconds_left <= 3000
+    driver.app.shell.visit.ask(Create("atwar", ["me", "me"], clock=1))
     driver.sees("ran out of time")
     driver.click("take_over")
     driver.sees("Player is back")
@@ -109,3 +113,21 @@ def test_a_replay_of_format_1_plays_pauses_steps_and_seeks(window, game):
     reel.seek(reel.length - 1)
     driver.press("SPACE")
     driver.until(lambda: reel.table.update.result and driver.scene.settled)
+
+
+def test_the_buttons_of_a_result_stay_where_they_are_when_the_dice_check_comes(window, monkeypatch):
+    may_check = threading.Event()
+    monkeypatch.setattr(
+        "playhall.remote.room.verify", lambda replay: may_check.wait() and verify(replay)
+    )
+    driver = offline(window, "atwar", ["me", "me"])
+    driver.click("back")
+    driver.click("resign")
+    try:
+        driver.sees("Checking the dice")
+        driver.step(5)
+        before = driver.find("rematch")
+    finally:
+        may_check.set()
+    driver.sees("Dice verified")
+    assert driver.find("rematch") == before

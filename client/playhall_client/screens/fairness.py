@@ -1,15 +1,16 @@
 """What follows every match: the check of its dice, each player's luck, and its replay."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Sequence
 from functools import partial
 
 from playhall.errors import PlayhallError
 from playhall.files import home
 from playhall.remote import Hall
 from playhall.replay import Replay
-from playhall.verify import Verdict
+from playhall.verify import Luck, Verdict
 from playhall_client.geometry import Rect
 from playhall_client.shell import Shell
+from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import Finish, button, spinner
@@ -37,11 +38,17 @@ def draw_verdict(ui: Ui, rect: Rect, verdict: Verdict) -> bool:
     return button(ui, "verdict", rect.centred(h=theme.SMALL_CONTROL), label, icon, finish)
 
 
-def draw_luck(ui: Ui, column: Rect, verdict: Verdict) -> None:
+def draw_luck(ui: Ui, column: Rect, unit: str, lucks: Sequence[Luck | str]) -> None:
+    """A bare name stands for figures that are not known."""
     paint = ui.paint
-    rows = [(luck.name, f"{luck.expected:.1f}", f"{luck.got:g}") for luck in verdict.luck]
+    rows = [
+        (luck, "–", "–")
+        if isinstance(luck, str)
+        else (luck.name, f"{luck.expected:.1f}", f"{luck.got:g}")
+        for luck in lucks
+    ]
     for number, (name, expected, got) in enumerate(
-        [(f"Luck: {verdict.luck_unit}", "Expected", "Got"), *rows] if rows else ()
+        [(f"Luck: {unit}", "Expected", "Got"), *rows] if rows else ()
     ):
         row, style = column.cut_top(19).inset(4, 0), theme.SMALL if number else theme.CAPTION
         ink = theme.INK if number else theme.FAINT
@@ -58,14 +65,17 @@ class FairnessReport(Dialog):
     def content(self, ui: Ui, column: Rect) -> None:
         ui.paint.paragraph(column, self._verdict.message, gap=10)
         ui.paint.paragraph(column, PROVES, theme.SMALL, theme.MUTED, gap=12)
-        draw_luck(ui, column, self._verdict)
+        draw_luck(ui, column, self._verdict.luck_unit, self._verdict.luck)
 
 
 class Aftermath:
-    """The foot of a result panel. It starts checking the dice at once."""
+    """The foot of a result panel. It starts checking the dice at once, and is as tall before the
+    answer as after it, so that no button moves from under the pointer."""
 
-    def __init__(self, shell: Shell, visit: Visit, room: str) -> None:
+    def __init__(self, shell: Shell, visit: Visit, table: Table) -> None:
+        room = table.info.room
         self._shell, self._visit, self._room = shell, visit, room
+        self._luck_unit, self._names = table.game.luck_unit, table.cast.names
         self._verdict: Verdict | None = None
         visit.fetch(lambda hall: hall.room(room).verify(), self._checked, self._not_checked)
 
@@ -84,9 +94,10 @@ class Aftermath:
             self._visit.fetch(self._replay, self._shell.play_replay)
         if button(ui, "save", save, "Save replay"):
             self._visit.fetch(self._replay, partial(save_replay, self._shell))
-        if self._verdict and self._verdict.luck:
+        if self._luck_unit:
             column.cut_top(8)
-            draw_luck(ui, column, self._verdict)
+            known = self._verdict.luck if self._verdict else None
+            draw_luck(ui, column, self._luck_unit, known or self._names)
 
     def _replay(self, hall: Hall) -> Awaitable[Replay]:
         return hall.room(self._room).replay()

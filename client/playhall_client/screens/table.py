@@ -85,7 +85,7 @@ class TableScreen(Screen):
             self._result = scene.result_panel() or ResultPanel(
                 self.table, self._show_room, self._leave
             )
-            self._result.footer = Aftermath(self._shell, self._visit, self.table.info.room).draw
+            self._result.footer = Aftermath(self._shell, self._visit, self.table).draw
         result = self._result if scene else None
         with ui.inert(bool(result and not result.closed)):
             shown.draw(ui, stage, area.copy())
