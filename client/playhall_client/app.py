@@ -1,6 +1,7 @@
 """The window's main loop, and which screen it shows."""
 
 import contextlib
+import signal
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,7 @@ from playhall_client.gl.stage import QUALITIES, Quality, Stage
 from playhall_client.network import Network
 from playhall_client.screens.arrival import Arrival
 from playhall_client.screens.home import HomeScreen
+from playhall_client.screens.leaving import GuestWarning, warn_of_guests
 from playhall_client.screens.lobby import LobbyScreen
 from playhall_client.screens.notices import Notice, draw_link_down
 from playhall_client.screens.replay import ReplayScreen
@@ -70,6 +72,8 @@ class App:
                 self.shell.show(Arrival(self.shell, venue, return_to_seat, only_to_a_room=True))
 
     def run(self, screenshot: Screenshot | None = None) -> None:
+        # SDL would turn it into a request to close, which may be met with a question.
+        signal.signal(signal.SIGTERM, lambda *_: self.shell.quit())
         started = last = time.monotonic()
         while self.shell.running:
             self._wait(last)
@@ -111,7 +115,7 @@ class App:
     def feed(self, event: pygame.Event) -> None:
         self._quiet_for = 0
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
-            self.shell.running = False
+            self._ask_to_quit()
         elif event.type in (pygame.WINDOWMINIMIZED, pygame.WINDOWRESTORED, pygame.WINDOWEXPOSED):
             self._minimised = event.type == pygame.WINDOWMINIMIZED
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
@@ -135,6 +139,13 @@ class App:
                 self.feed(event)
             if left <= 0.002:
                 return
+
+    def _ask_to_quit(self) -> None:
+        """Closing the window a second time answers the question."""
+        if any(isinstance(dialog, GuestWarning) for dialog in self.shell.dialogs):
+            self.shell.quit()
+        else:
+            warn_of_guests(self.shell, self.shell.quit)
 
     def _go_back(self) -> None:
         shell = self.shell

@@ -31,7 +31,8 @@ class _Commentator:
     def __init__(self) -> None:
         self._rooms: dict[str, RoomInfo] = {}
         self._announced: tuple[str, int] | None = None
-        self._remembered = Preferences.load()[0].games
+        preferences, _ = Preferences.load()
+        self._remembered, self._muted = preferences.games, preferences.muted
         self._last_heard = 0
         self._held: Line | None = None
 
@@ -49,7 +50,7 @@ class _Commentator:
                 self._rooms[message.room] = message
             case Update():
                 self._hear_update(self._rooms[message.room], message)
-            case Said() if message.number > self._last_heard:
+            case Said() if message.number > self._last_heard and message.player not in self._muted:
                 self._last_heard = message.number
                 self._say(line_of(message))
             case Status(stopped=True):

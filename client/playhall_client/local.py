@@ -19,7 +19,8 @@ from playhall.replay import Replay
 from playhall_client import tokens
 from playhall_client.venue import Venue
 from playhall_server.archive import past_matches, to_replay
-from playhall_server.config import Settings, load_settings
+from playhall_server.config import Settings
+from playhall_server.config_sources import load_settings
 from playhall_server.hall import Hall
 from playhall_server.hosting import host
 from playhall_server.people import player_id
@@ -31,6 +32,7 @@ from playhall_server.store import SqliteStore, Store, StoreError
 T = TypeVar("T")
 
 OFFLINE_ROOMS = 100
+OFFLINE_RATE = 10_000
 MOST_FOLDERS = 16
 _OFFLINE_TOKEN = "offline".ljust(43, "-")
 """It need not be secret: there is no port to show it at."""
@@ -59,6 +61,7 @@ class Offline(Venue):
             exhibitions=False,
             clocks=False,
             rooms_per_player=OFFLINE_ROOMS,
+            messages_per_second=OFFLINE_RATE,
             bot_delay=self._bot_delay,
         )
         async with _folders_in_use:
@@ -84,12 +87,21 @@ class Hosted(Venue):
     title = "Your hall"
     hosting = True
 
-    def __init__(self, port: int) -> None:
-        self._port = port
+    def __init__(self, port: int, advertise: str | None = None, *, announce: bool = False) -> None:
+        self.port = port
+        """Once it has been entered, never 0."""
+        self._advertise, self._announce = advertise, announce
 
     @asynccontextmanager
     async def enter(self, name: str) -> AsyncIterator[remote.Hall]:
-        settings = _settings(port=self._port, data=home() / "hall", tls=True)
+        settings = _settings(
+            port=self.port,
+            data=home() / "hall",
+            tls=True,
+            advertise=self._advertise,
+            announce=self._announce,
+            name=f"{name}’s hall",
+        )
         token = await trio.to_thread.run_sync(tokens.recall, _OWN_HALL, name)
         async with (
             _folders_in_use,
@@ -97,7 +109,7 @@ class Hosted(Venue):
             remote.connect(hosted.server.dial, name=name, token=token) as hall,
         ):
             await trio.to_thread.run_sync(tokens.remember, _OWN_HALL, name, hall.token)
-            self.invite = hosted.address
+            self.invite, self.port = hosted.invites[0], hosted.bound.port
             yield hall
 
 
@@ -155,5 +167,5 @@ async def _with_store(folder: Path, use: Callable[[Path, Store], T]) -> T:
 
 
 def _settings(**fixed: Any) -> Settings:
-    """`PLAYHALL_` variables apply here too, except for a dedicated server's password."""
-    return load_settings(fixed).model_copy(update={"password": None})
+    """`PLAYHALL_` variables apply here too, except those that would shut the host out."""
+    return load_settings(fixed).model_copy(update={"password": None, "creators": None})

@@ -1,7 +1,7 @@
 """What has happened and what has been said, in words."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -11,6 +11,7 @@ from playhall.text import printable
 Tone = Literal["event", "highlight", "warning", "chat", "notice"]
 
 LINES_KEPT = 200
+_TALK = ("chat", "notice")
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Line:
     times: int = 1
     step: int = field(default=0, compare=False)
     """The step of the match that it tells of."""
+    speaker: str | None = None
+    """The id of the player who said it."""
 
     def __str__(self) -> str:
         return self.text if self.times == 1 else f"{self.text} ×{self.times}"
@@ -36,22 +39,24 @@ class Line:
 def line_of(said: Said) -> Line:
     if said.player is None:
         return Line(printable(said.text), "notice")
-    return Line(printable(f"{said.name}: {said.text}"), "chat")
+    return Line(printable(f"{said.name}: {said.text}"), "chat", speaker=said.player)
 
 
 class Log:
-    def __init__(self) -> None:
+    def __init__(self, muted: Container[str | None] = ()) -> None:
+        """What is said by those who are `muted` is hidden for as long as they are."""
+        self._muted = muted
         self._lines: deque[Line] = deque(maxlen=LINES_KEPT)
         self._last_heard = 0
         self.chats = 0
         """How many lines people have said, for counting the unread ones."""
 
     def __iter__(self) -> Iterator[Line]:
-        return iter(self._lines)
+        return (line for line in self._lines if line.speaker not in self._muted)
 
     def talk(self) -> list[Line]:
         """The lines that are not about the match."""
-        return [line for line in self._lines if line.tone in ("chat", "notice")]
+        return [line for line in self if line.tone in _TALK]
 
     def add(self, line: Line) -> None:
         if self._lines and (both := self._lines[-1].merged(line)):
@@ -63,8 +68,8 @@ class Log:
         """The server repeats recent lines to someone who comes back. Each is kept once."""
         if not said.number or said.number > self._last_heard:
             self._last_heard = said.number or self._last_heard
-            self.chats += said.player is not None
+            self.chats += said.player is not None and said.player not in self._muted
             self.add(line_of(said))
 
     def forget_match(self) -> None:
-        self._lines = deque(self.talk(), maxlen=LINES_KEPT)
+        self._lines = deque((line for line in self._lines if line.tone in _TALK), LINES_KEPT)

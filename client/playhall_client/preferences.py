@@ -42,7 +42,11 @@ class Preferences(BaseModel):
     seated_at: str | None = None
     """The server on which a match is being played, for going back to it after a restart."""
     port: int = Field(default=DEFAULT_PORT, ge=0, lt=1 << 16)
-    """For Host a game."""
+    public_address: str = ""
+    announce: bool = False
+    """Those three are for Host a game."""
+    muted: list[str] = []
+    """The ids of the players whose chat is hidden."""
     games: dict[str, dict[str, Any]] = {}
     """What each game's scene remembers, by its key."""
 

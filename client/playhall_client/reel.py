@@ -42,6 +42,9 @@ class _NoServer:
         """Nobody has a seat in a replay."""
 
     def ask_room(self, room: str, request: Callable[[Room], Awaitable[object]]) -> None:
+        """Nor does anyone own its room."""
+
+    def say(self, room: str, text: str, refused: Callable[[], None]) -> None:
         """Nor is there anyone to hear a chat line."""
 
     def complain(self, text: str) -> None:

@@ -32,6 +32,7 @@ class Shell:
         self.running = True
         self.preferences, fault = Preferences.load()
         self.name = name or self.preferences.name
+        self.muted = set(self.preferences.muted)
         self.speaker = Speaker(self.preferences)
         self._network = network
         if fault:
@@ -44,7 +45,7 @@ class Shell:
         try:
             self.preferences.change(**changes)
         except PlayhallError as error:
-            self.toasts.add(str(error), bad=True)
+            self._complain(error)
 
     def recall(self, game: str) -> Data:
         return self.preferences.games.get(game, {})
@@ -52,7 +53,12 @@ class Shell:
     def memorise(self, game: str, **changes: object) -> None:
         self.remember(games=self.preferences.games | {game: self.recall(game) | changes})
 
-    def fetch(self, job: Callable[[], Awaitable[T]], take: Callable[[T], None]) -> None:
+    def fetch(
+        self,
+        job: Callable[[], Awaitable[T]],
+        take: Callable[[T], None],
+        otherwise: Callable[[PlayhallError], None] | None = None,
+    ) -> None:
         """Run something slow on trio's thread, and hand its value to `take` on this one."""
         network = self._network
 
@@ -60,7 +66,7 @@ class Shell:
             try:
                 network.to_window(partial(take, await job()))
             except PlayhallError as error:
-                network.to_window(partial(self.toasts.add, str(error), bad=True))
+                network.to_window(partial(otherwise or self._complain, error))
 
         network.to_trio(partial(network.nursery.start_soon, run))
 
@@ -68,14 +74,20 @@ class Shell:
         try:
             self.reel, self.dialogs = Reel(replay), []
         except PlayhallError as error:
-            self.toasts.add(str(error), bad=True)
+            self._complain(error)
 
     def enter(self, venue: Venue) -> Visit:
         self.leave()
-        self.visit = Visit(self._network, venue, self.name, self.toasts)
+        self.visit = Visit(self._network, venue, self.name, self.toasts, self.muted)
         return self.visit
 
     def leave(self) -> None:
         if self.visit:
             self.visit.close()
             self.visit = None
+
+    def quit(self) -> None:
+        self.running = False
+
+    def _complain(self, error: PlayhallError) -> None:
+        self.toasts.add(str(error), bad=True)

@@ -33,6 +33,8 @@ class Courier(Protocol):
 
     def ask_room(self, room: str, request: Callable[[Room], Awaitable[object]]) -> None: ...
 
+    def say(self, room: str, text: str, refused: Callable[[], None]) -> None: ...
+
     def complain(self, text: str) -> None: ...
 
 
@@ -43,14 +45,14 @@ class Follower(Protocol):
 
 
 class Table:
-    def __init__(self, info: RoomInfo, courier: Courier) -> None:
+    def __init__(self, info: RoomInfo, courier: Courier, log: Log | None = None) -> None:
         """Raises `Refused` if the room's game is not installed, as `hear_info` does."""
         self.info = info
         self.game, self.look = find_installed(info.game)
         self.update: Update | None = None
         """The match as it stands."""
         self.frame: Frame | None = None
-        self.log = Log()
+        self.log = log or Log()
         self.follower: Follower | None = None
         """Gets each step and pose as it comes."""
         self.cast = Cast([])
@@ -129,8 +131,8 @@ class Table:
         """Call a method of `playhall.Room`, as in `table.ask(Room.pace, speed=2)`."""
         self._courier.ask_room(self.info.room, lambda room: request(room, *args, **kwargs))
 
-    def say(self, text: str) -> None:
-        self.ask(Room.chat, text)
+    def say(self, text: str, refused: Callable[[], None]) -> None:
+        self._courier.say(self.info.room, text, refused)
 
     def warn(self, text: str) -> None:
         """Tell this player why something did not happen."""

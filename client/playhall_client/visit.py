@@ -31,14 +31,16 @@ class Visit:
     welcome: Welcome
     """There once `arrived` is."""
 
-    def __init__(self, network: Network, venue: Venue, name: str, notifier: Notifier) -> None:
-        self.venue, self.offline = venue, venue.offline
+    def __init__(
+        self, network: Network, venue: Venue, name: str, notifier: Notifier, muted: set[str]
+    ) -> None:
+        self.venue, self.offline, self.muted = venue, venue.offline, muted
         self.arrived = False
         self.link = Status(online=True)
         self.failure: PlayhallError | None = None
         """Why the visit is over."""
         self.lobby: Lobby | None = None
-        self.lobby_log = Log()
+        self.lobby_log = Log(muted)
         self.errands = 0
         """How many are still being run."""
         self._tables: dict[str, Table] = {}
@@ -86,6 +88,14 @@ class Visit:
     def ask_room(self, room: str, request: Callable[[Room], Awaitable[object]]) -> None:
         self.ask(lambda hall: request(hall.room(room)))
 
+    def say(self, room: str | None, text: str, refused: Callable[[], None]) -> None:
+        def answered(refusal: PlayhallError | None) -> None:
+            if refusal:
+                self.complain(str(refusal))
+                refused()
+
+        self.ask(lambda hall: (hall.room(room) if room else hall).chat(text), answered)
+
     def submit(
         self, room: str, action: Data, seat: int | None, turn: int, answered: Answered
     ) -> None:
@@ -131,7 +141,7 @@ class Visit:
             if table := self._tables.get(info.room):
                 table.hear_info(info)
             else:
-                self._tables[info.room] = Table(info, self)
+                self._tables[info.room] = Table(info, self, Log(self.muted))
         except Refused as refusal:
             self.complain(str(refusal))
             self.leave_room(info.room)

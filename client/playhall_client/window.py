@@ -26,6 +26,7 @@ _GL_ATTRIBUTES = {
 _HINTS = {
     "SDL_WINDOWS_DPI_SCALING": "1",
     "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",
+    "SDL_QUIT_ON_LAST_WINDOW_CLOSE": "0",  # Else one click on the cross makes two events.
     "SDL_VIDEO_ALLOW_SCREENSAVER": "1",
 }
 

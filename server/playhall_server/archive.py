@@ -12,6 +12,7 @@ from playhall.protocol.messages import Chunk, History, PastMatch
 from playhall.replay import Entry, Header, Replay, Still
 from playhall_server.hall import LOBBY, Hall
 from playhall_server.journal import unpack
+from playhall_server.lanes import Lane
 from playhall_server.post import Peer
 from playhall_server.records import Summary
 from playhall_server.scribe import Scribe
@@ -32,18 +33,27 @@ class Archive:
         self._latest: tuple[str, bytes] = ("", b"")
         """The replay that was asked for last, since its other chunks will be next."""
         self._fetching = trio.Lock()
+        self._exports = Lane(0.25)
+        """However many are asking, a write waits for one of them at most."""
 
     async def recover(self) -> None:
         """Tell a hall that has just been made what the store holds."""
-        for code, summary in (await self._scribe.call(self._store.summaries)).items():
+        for code, blob in (await self._scribe.call(self._store.summaries)).items():
             try:
-                self._hall.directory.let_rest(code, Summary.read(summary), trio.current_time())
+                self._hall.directory.let_rest(code, Summary.read(blob), trio.current_time())
             except Exception:
                 await self._set_aside(code)
+        for summary in self._hall.resting:
+            for player in summary.listing.players:
+                self._hall.guard.recognise(player)
+        for ban in await self._scribe.call(self._store.bans):
+            self._hall.guard.bans[ban.subject] = ban
         self._hall.restore_lobby(await self._scribe.call(self._store.note, LOBBY))
 
     async def fetch(self, code: str) -> None:
         """Bring a resting room into memory. Raises `Refused` if it cannot be."""
+        if code not in self._hall.resting:
+            return
         async with self._fetching:
             if code not in self._hall.resting:
                 return
@@ -74,24 +84,20 @@ class Archive:
     ) -> History | Chunk:
         """Raises `Refused`."""
         try:
-            if isinstance(request, requests.Download):
-                return await self._chunk(peer, request)
-            return History(
-                id=request.id,
-                matches=await self._scribe.call(past_matches, self._store, peer.player),
-            )
+            async with self._exports:
+                if isinstance(request, requests.Download):
+                    return await self._chunk(peer, request)
+                matches = await self._scribe.call(past_matches, self._store, peer.player)
+                return History(id=request.id, matches=matches)
         except Refused:
             raise
         except Exception:
-            log.exception("Cannot answer %s from the store", request.type)
+            self._hall.caught(f"answering {request.type} from the store")
             raise Refused("storage", "The server cannot read that from its store.") from None
 
     async def _chunk(self, peer: Peer, request: requests.Download) -> Chunk:
         found = await self._scribe.call(self._store.match, request.match, 0)
-        audience = found and found.match.audience
-        if not found or not (
-            audience is None or peer.player in audience or found.match.room in peer.rooms
-        ):
+        if not found or not self._may_see(peer, request.match, found.match):
             raise Refused("no_match", "There is no such match here, or it is private.")
         match, data = self._latest
         if match != request.match or not request.offset:
@@ -100,6 +106,13 @@ class Archive:
             data = await self._off_loop(recorded)
             self._latest = (request.match, data)
         return Chunk(id=request.id, size=len(data), data=data[request.offset :][:CHUNK_BYTES])
+
+    def _may_see(self, peer: Peer, match: str, row: MatchRow) -> bool:
+        """A room's code may have been another's before, so to be in it opens only its own match."""
+        if row.audience is None or peer.player in row.audience:
+            return True
+        room = self._hall.rooms.get(row.room)
+        return bool(room and peer in room.members and room.play and room.play.info.id == match)
 
     async def _off_loop(self, recorded: Recorded) -> bytes:
         def build() -> bytes:

@@ -1,14 +1,18 @@
 """The arguments that several commands share, and how their text is read."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from playhall.errors import Invalid, quote
-from playhall.game import Data
 
 GameKey = Annotated[str, typer.Argument(metavar="GAME", help="A game's key, such as atwar.")]
+Data = Annotated[str | None, typer.Option(metavar="DIR", help="The server's folder.")]
+Config = Annotated[
+    Path | None, typer.Option(metavar="FILE", envvar="PLAYHALL_CONFIG", help="A TOML file.")
+]
 Seats = Annotated[
     str | None,
     typer.Option(help="Who sits where, with commas: me, easy, normal, or FILE.py:FUNCTION."),
@@ -30,7 +34,7 @@ def read_seats(text: str | None, default: Sequence[str]) -> list[str]:
     return [seat if ".py" in seat else seat.lower() for seat in seats if seat]
 
 
-def read_options(pairs: Sequence[str] | None) -> Data:
+def read_options(pairs: Sequence[str] | None) -> dict[str, str]:
     options = {}
     for pair in pairs or ():
         key, equals, value = pair.partition("=")

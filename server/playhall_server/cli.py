@@ -1,15 +1,12 @@
 """The commands that need no graphics."""
 
 import json
-import logging
 import os
 import secrets
-import signal
 import sys
 from pathlib import Path
 from typing import Annotated
 
-import trio
 import typer
 
 from playhall.catalog import find_game
@@ -17,42 +14,61 @@ from playhall.errors import PlayhallError
 from playhall.replay import Replay
 from playhall.text import printable
 from playhall.verify import verify as verify_replay
-from playhall_server.arguments import GameKey, Seats, Seed, Sets, read_options, read_seats
-from playhall_server.config import Settings, load_settings
-from playhall_server.hall import Hall
-from playhall_server.hosting import host as host_hall
+from playhall_server import dedicated
+from playhall_server.admin.cli import commands as admin_commands
+from playhall_server.arguments import (
+    Config,
+    Data,
+    GameKey,
+    Seats,
+    Seed,
+    Sets,
+    read_options,
+    read_seats,
+)
+from playhall_server.config_sources import load_settings
 from playhall_server.roster import DEFAULT_LEVEL
 
-log = logging.getLogger(__name__)
-
 commands = typer.Typer()
+commands.add_typer(admin_commands, name="admin")
 
 
 @commands.command()
 def serve(
     host: Annotated[str | None, typer.Option(help="The address to listen on; else all.")] = None,
     port: Annotated[int | None, typer.Option(help="7465 by default; 0 picks a free one.")] = None,
-    data: Annotated[str | None, typer.Option(metavar="DIR", help="The server's folder.")] = None,
-    config: Annotated[Path | None, typer.Option(metavar="FILE", help="A TOML file.")] = None,
-    no_tls: Annotated[bool, typer.Option("--no-tls", help="Speak plain TCP.")] = False,
+    data: Data = None,
+    config: Config = None,
     advertise: Annotated[
         str | None, typer.Option(metavar="HOST:PORT", help="The address to put in the invite.")
     ] = None,
+    announce: Annotated[
+        bool, typer.Option("--announce", help="Let players on this network search for it.")
+    ] = False,
+    no_tls: Annotated[bool, typer.Option("--no-tls", help="Speak plain TCP.")] = False,
+    cert: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your own certificate chain, as PEM.")
+    ] = None,
+    key: Annotated[Path | None, typer.Option(metavar="FILE", help="Its private key.")] = None,
+    metrics_port: Annotated[
+        int | None, typer.Option(help="Serve /metrics and /healthz there, on loopback.")
+    ] = None,
+    log_format: Annotated[str | None, typer.Option(metavar="text|json")] = None,
 ) -> None:
     """Run a dedicated server."""
-    tls = False if no_tls else None
-    flags = {"host": host, "port": port, "data": data, "tls": tls, "advertise": advertise}
-    settings = load_settings(flags, config)
-    logging.basicConfig(level="INFO", format="%(asctime)s %(levelname)s %(message)s", force=True)
-    trio.run(_serve, settings)
-
-
-async def _serve(settings: Settings) -> None:
-    with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
-        async with host_hall(Hall(settings)) as hosted:
-            print(f"listening on {hosted.bound}\ninvite: {hosted.address.invite}", flush=True)
-            await anext(signals)
-            log.info("Stopping")
+    flags = {
+        "host": host,
+        "port": port,
+        "data": data,
+        "advertise": advertise,
+        "announce": announce or None,
+        "tls": False if no_tls else None,
+        "certificate": cert,
+        "key": key,
+        "metrics_port": metrics_port,
+        "log_format": log_format,
+    }
+    dedicated.run(load_settings(flags, config))
 
 
 @commands.command()

@@ -1,18 +1,66 @@
-"""A server's settings: a flag, then `PLAYHALL_<KEY>`, then the TOML file, then the default."""
+"""A server's settings. `config_sources` reads them."""
 
-import tomllib
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Literal
 
 import platformdirs
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, EnvSettingsSource
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    StringConstraints,
+    field_validator,
+)
+from pydantic_settings import NoDecode
 
-from playhall.errors import Invalid, explain, unknown
-from playhall.protocol.limits import DEFAULT_PORT
+from playhall.errors import Invalid, unknown
+from playhall.protocol.address import parse_node
+from playhall.protocol.limits import CHAT_LINES, DEFAULT_PORT, MAX_PASSWORD, MESSAGES_PER_SECOND
 
-ENVIRONMENT_PREFIX = "PLAYHALL_"
+_YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
+
+
+def _not_a_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("should be a number, not true or false.")
+    return value
+
+
+def _switch(value: object) -> object:
+    if isinstance(value, str) and (value := value.strip().lower()) not in (*_YES, *_NO):
+        raise ValueError(unknown("value", value, ("true", "false")))
+    return value
+
+
+def _choice(*choices: str) -> BeforeValidator:
+    def check(value: object) -> str:
+        if (chosen := str(value).strip().lower()) not in choices:
+            raise ValueError(unknown("value", value, choices))
+        return chosen
+
+    return BeforeValidator(check)
+
+
+def _not_a_url(value: object) -> object:
+    if "://" in str(value):
+        raise ValueError("should be a folder, not a URL.")
+    return value
+
+
+def _split(value: object) -> object:
+    """In a variable, a list has commas or spaces between its items."""
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+Seconds = Annotated[float, BeforeValidator(_not_a_boolean), Field(ge=0)]
+Count = Annotated[int, BeforeValidator(_not_a_boolean), Field(ge=1)]
+Port = Annotated[int, BeforeValidator(_not_a_boolean), Field(ge=0, lt=1 << 16)]
+Switch = Annotated[bool, BeforeValidator(_switch)]
+Place = Annotated[Path, AfterValidator(Path.expanduser)]
+PlayerId = Annotated[str, StringConstraints(pattern="^[0-9a-f]{24}$")]
 
 
 def _default_data() -> Path:
@@ -20,97 +68,59 @@ def _default_data() -> Path:
 
 
 class Settings(BaseModel):
+    """docs/hosting.md says what each one means."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     host: str | None = None
-    """`None` is every address of this machine, over IPv4 and IPv6."""
-    port: int = Field(default=DEFAULT_PORT, ge=0, lt=1 << 16)
-    data: Path = Field(default_factory=_default_data)
-    tls: bool = True
+    port: Port = DEFAULT_PORT
+    data: Annotated[Place, BeforeValidator(_not_a_url)] = Field(default_factory=_default_data)
     advertise: str | None = None
-    """The `host:port` that invites carry, where others cannot reach the listening address."""
-    password: SecretStr | None = None
-    bot_delay: float = Field(default=0.9, ge=0)
-    """Seconds of one beat. A game says how many beats each step needs to be followed."""
-    stand_in_after: float = Field(default=30, ge=0)
-    abandon_after: float = Field(default=900, ge=0)
-    """Seconds for which a room with nobody in it waits for someone to come back."""
-    rest_for: float = Field(default=7 * 86400, ge=0)
-    """The same, where people have a match under way."""
-    keep_for: float = Field(default=30 * 86400, ge=0)
-    """Seconds for which a finished match is kept."""
-    commit_every: float = Field(default=0.01, ge=0)
-    """Seconds. Writes are stored in groups, at most this often."""
-    rooms_per_player: int = Field(default=8, ge=1)
-    clocks: bool = True
-    """Whether a public room has a turn clock unless its owner says otherwise."""
-    exhibitions: bool = True
+    announce: Switch = False
+    name: Annotated[str, Field(min_length=1, max_length=40)] | None = None
 
-    @field_validator(
-        "port",
-        "bot_delay",
-        "stand_in_after",
-        "abandon_after",
-        "rest_for",
-        "keep_for",
-        "commit_every",
-        "rooms_per_player",
-        mode="before",
-    )
-    @classmethod
-    def _not_a_boolean(cls, value: object) -> object:
-        if isinstance(value, bool):
-            raise ValueError("should be a number, not true or false.")
-        return value
+    tls: Switch = True
+    certificate: Place | None = None
+    key: Place | None = None
+    password: SecretStr | None = None
+
+    creators: Annotated[list[PlayerId] | None, NoDecode, BeforeValidator(_split)] = None
+    rooms_per_player: Count = 8
+    max_rooms: Count = 10_000
+    max_per_address: Count = 64
+    messages_per_second: Annotated[Seconds, Field(ge=1)] = MESSAGES_PER_SECOND
+    chat_lines: Count = CHAT_LINES
+
+    exhibitions: Switch = True
+    clocks: Switch = True
+    bot_delay: Seconds = 0.9
+    bot_timeout: Annotated[Seconds, Field(gt=0, le=3600)] = 10
+    stand_in_after: Seconds = 30
+    abandon_after: Seconds = 900
+    rest_for: Seconds = 7 * 86400
+    keep_for: Seconds = 30 * 86400
+    commit_every: Seconds = 0.01
+
+    log_format: Annotated[Literal["text", "json"], _choice("text", "json")] = "text"
+    log_level: Annotated[str, _choice("debug", "info", "warning", "error")] = "info"
+    metrics_host: str = "127.0.0.1"
+    metrics_port: Port | None = None
 
     @field_validator("password", mode="before")
     @classmethod
     def _text(cls, value: object) -> object:
         if not isinstance(value, str | SecretStr | None):
             raise ValueError("should be text: put it in quotes.")
-        return value
+        if value and len(value) > MAX_PASSWORD:
+            raise ValueError(f"should have at most {MAX_PASSWORD} characters.")
+        return value or None
 
-    @field_validator("data", mode="before")
+    @field_validator("advertise")
     @classmethod
-    def _a_folder(cls, value: object) -> object:
-        if "://" in str(value):
-            raise ValueError("should be a folder, not a URL.")
-        return value
-
-
-class _Environment(Settings, BaseSettings):  # type: ignore[misc]
-    """Only here so that pydantic-settings can find the variables."""
-
-
-def load_settings(flags: Mapping[str, Any], file: Path | None = None) -> Settings:
-    """Merge the three sources. A flag that is `None` was not given."""
-    environment = EnvSettingsSource(
-        _Environment, env_prefix=ENVIRONMENT_PREFIX, env_ignore_empty=True
-    )()
-    given = {key: value for key, value in flags.items() if value is not None}
-    try:
-        return Settings.model_validate({**(_read(file) if file else {}), **environment, **given})
-    except ValidationError as error:
-        key = str(error.errors()[0]["loc"][0])
-        source = (
-            f" in {ENVIRONMENT_PREFIX}{key.upper()}" if key in environment.keys() - given else ""
-        )
-        raise Invalid("bad_setting", f"Bad setting{source}: {explain(error)}") from None
-
-
-def _read(file: Path) -> dict[str, Any]:
-    try:
-        raw = file.read_bytes()
-        text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-        table = tomllib.loads(text)
-    except OSError as error:
-        raise Invalid("bad_config", f"Cannot read {file}: {error.strerror}.") from None
-    except UnicodeError:
-        raise Invalid("bad_config", f"Cannot read {file}: save it as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
-        raise Invalid("bad_config", f"{file} is not valid TOML: {error}.") from None
-    settings = {key.lower().replace("-", "_"): value for key, value in table.items()}
-    for key in settings:
-        if key not in Settings.model_fields:
-            raise Invalid("bad_config", f"{file}: {unknown('setting', key, Settings.model_fields)}")
-    return settings
+    def _a_destination(cls, value: str | None) -> str | None:
+        try:
+            if value and parse_node(value).unspecified:
+                raise ValueError(f"nobody can connect to {value}. Give a public name or address.")
+        except Invalid as error:
+            raise ValueError(str(error)) from None
+        return value or None

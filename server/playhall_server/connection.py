@@ -7,36 +7,51 @@ is several times cheaper than a channel and a writer task for each connection.
 import contextlib
 import socket
 import ssl
-from collections import deque
 
 import trio
 
 from playhall.errors import Refused
 from playhall.protocol.limits import MAX_BACKLOG_BYTES
+from playhall_server.lanes import Lane
 
 READ_BYTES = 16 * 1024
 """Small enough that one busy client cannot keep the others waiting."""
+KERNEL_BUFFER_BYTES = 128 * 1024
+"""Left to itself, the system would hold megabytes for a client that has stopped reading."""
 LINGER_SECONDS = 1.0
+LINGER_READS = 8
 _TLS_HANDSHAKE = b"\x16"
 
 
 class Connection:
     """Whoever makes it runs its work inside `scope`, and calls `aclose` at the end."""
 
-    def __init__(self, sock: socket.socket, tls: ssl.SSLContext | None, nursery: trio.Nursery):
+    def __init__(
+        self,
+        sock: socket.socket,
+        origin: str | None,
+        tls: ssl.SSLContext | None,
+        nursery: trio.Nursery,
+        handshakes: Lane,
+    ) -> None:
         sock.setblocking(False)
-        if sock.family in (socket.AF_INET, socket.AF_INET6):
+        self.origin = origin
+        self.over_network = sock.family in (socket.AF_INET, socket.AF_INET6)
+        if self.over_network:
             with contextlib.suppress(OSError):  # The client may be gone already.
                 sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+                sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_BUFFER_BYTES)
+        self.closed = trio.Event()
         self.scope = trio.CancelScope()
         """Cancelled when the connection fails, or its reader falls too far behind."""
         self.congested = False
         self._socket = sock
         self._nursery = nursery
-        self._backlog: deque[memoryview] = deque()
-        self._backlog_bytes = 0
-        self._broken = False
-        self._context = tls
+        self._backlog = bytearray()
+        self._first_unsent = 0
+        """How much of the backlog is the message that is being sent."""
+        self._broken = self._parted = False
+        self._context, self._handshakes = tls, handshakes
         self._tls: ssl.SSLObject | None = None
         self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
 
@@ -52,38 +67,54 @@ class Connection:
             data = self._outgoing.read()
         self._send(data)
 
-    def hang_up(self) -> None:
+    def hang_up(self, last_words: bytes) -> None:
+        self.write(last_words)
+        self._parted |= not (self._broken or self.congested)
         self._break()
+
+    async def shake_hands(self) -> None:
+        """Wait until `write` can be understood. What the client says meanwhile is dropped."""
+        if self._context:
+            await self.read()
 
     async def read(self) -> bytes:
         """Some plain bytes, or none at the end of the stream."""
         while data := await self._receive():
             if self._context is None:
                 return data
-            if self._tls is None:
-                if not data.startswith(_TLS_HANDSHAKE):
-                    raise Refused("tls_required", "This server speaks TLS. Leave out the tcp://.")
-                self._tls = self._context.wrap_bio(self._incoming, self._outgoing, server_side=True)
-            plain, ended = self._decrypt(self._tls, data)
+            if self._tls and self._tls.version():
+                plain, ended = self._decrypt(self._tls, data)
+            else:
+                async with self._handshakes:
+                    self._tls = self._tls or self._begin(self._context, data)
+                    plain, ended = self._decrypt(self._tls, data)
             if plain:
                 return plain
             if ended:
                 break
         return b""
 
-    async def aclose(self, *, linger: bool) -> None:
-        """With `linger`, give the client a moment to read our last words. To close at once, with
+    async def aclose(self) -> None:
+        """After `hang_up`, give the client a moment to read our last words. To close at once, with
         its data still arriving, would reset the connection and discard them."""
         try:
-            if linger and not self._broken and not self.congested:
+            if self._parted:
                 with trio.move_on_after(LINGER_SECONDS), contextlib.suppress(OSError):
                     self._socket.shutdown(socket.SHUT_WR)
-                    while await self._receive():
-                        pass
+                    for _ in range(LINGER_READS):
+                        if not await self._receive():
+                            return
+                    await trio.sleep_forever()
         finally:
             self._broken = True
             trio.lowlevel.notify_closing(self._socket)
             self._socket.close()
+            self.closed.set()
+
+    def _begin(self, context: ssl.SSLContext, first: bytes) -> ssl.SSLObject:
+        if not first.startswith(_TLS_HANDSHAKE):
+            raise Refused("tls_required", "This server speaks TLS. Leave out the tcp://.")
+        return context.wrap_bio(self._incoming, self._outgoing, server_side=True)
 
     async def _receive(self) -> bytes:
         while True:
@@ -115,15 +146,14 @@ class Connection:
         sent = 0 if self.congested else self._try_send(data)
         if sent == len(data) or self._broken:
             return
-        self._backlog.append(memoryview(data)[sent:])
-        self._backlog_bytes += len(data) - sent
-        if self._backlog_bytes - len(self._backlog[0]) > MAX_BACKLOG_BYTES:
-            self._break()
-        elif not self.congested:
-            self.congested = True
+        self._backlog += data[sent:]
+        if not self.congested:
+            self.congested, self._first_unsent = True, len(self._backlog)
             self._nursery.start_soon(self._drain)
+        elif len(self._backlog) - self._first_unsent > MAX_BACKLOG_BYTES:
+            self._break()
 
-    def _try_send(self, data: bytes | memoryview) -> int:
+    def _try_send(self, data: bytes | bytearray) -> int:
         try:
             return self._socket.send(data)
         except BlockingIOError:
@@ -140,14 +170,12 @@ class Connection:
                 return
             if self._broken:
                 return
-            first = self._backlog.popleft()
-            sent = self._try_send(first)
-            self._backlog_bytes -= sent
-            if sent < len(first):
-                self._backlog.appendleft(first[sent:])
+            sent = self._try_send(self._backlog)
+            del self._backlog[:sent]
+            self._first_unsent = max(self._first_unsent - sent, 0)
         self.congested = False
 
     def _break(self) -> None:
         self._broken = True
-        self._backlog.clear()
+        self._backlog = bytearray()
         self.scope.cancel()

@@ -9,7 +9,7 @@ from playhall_server.dormitory import Dormitory
 from playhall_server.owners import Owners
 from playhall_server.post import Peer
 from playhall_server.records import Summary, dump_room, load_room, summarise
-from playhall_server.room import REST_AFTER_SECONDS, Room
+from playhall_server.room import Room
 from playhall_server.schedule import Schedule
 from playhall_server.services import Services
 from playhall_server.store import Batch, Recorded, RoomRow
@@ -35,6 +35,8 @@ class Directory:
         """What was last written for each room in memory."""
         self._stored_summaries: dict[str, bytes] = {}
         """What the store is known to have for each of them."""
+        self._drowsy: set[str] = set()
+        """The rooms that will rest as soon as the store has caught up with them."""
         self._awaited = 0
         """The batch that the mail being posted must wait for."""
 
@@ -49,12 +51,26 @@ class Directory:
         return [self.rooms[code] for code in self._schedule.take_due(now)]
 
     def add(self, room: Room, now: float) -> None:
-        """Raises `Refused` if its owner has too many."""
-        if room.owner and (spare := self._owners.make_way(room.owner)):
-            if spare in self.rooms:
-                self.rooms[spare].close("The room was closed to make way for your new one.")
-            self._delete(spare, now)
+        """Raises `Refused` if its owner has too many, or the hall has."""
+        if room.owner and (spare := self._owners.make_way(room.owner) or self._make_way()):
+            self.close(spare, "The room was closed to make way for your new one.", now)
         self.rooms[room.code] = room
+
+    def _make_way(self) -> str | None:
+        """In a full hall, the room to close: of those with nothing at stake, the longest empty."""
+        if len(self.rooms) + len(self.resting) < (most := self._services.settings.max_rooms):
+            return None
+        for summary in self.resting:
+            if summary.owner and not summary.at_stake:
+                return summary.listing.code
+        raise Refused(
+            "too_many_rooms", f"This hall holds at most {most} rooms. Join one, or try again later."
+        )
+
+    def close(self, code: str, why: str, now: float) -> None:
+        if code in self.rooms:
+            self.rooms[code].close(why)
+        self._delete(code, now)
 
     def write_note(self, name: str, value: bytes) -> None:
         """Something that belongs to no room. The mail waits for it all the same."""
@@ -70,9 +86,11 @@ class Directory:
         )
 
     def room_of(self, peer: Peer, code: str) -> Room:
-        if room_code(code) in self.resting or peer not in self.find(code).members:
-            raise Refused("not_in_room", f"You are not in room {room_code(code)}.")
-        return self.find(code)
+        """The refusal does not tell whether there is such a room."""
+        room = self.rooms.get(code) or self.rooms.get(room_code(code))
+        if room is None or peer not in room.members:
+            raise Refused("not_in_room", f"You are not in room {quote(room_code(code))}.")
+        return room
 
     def review(self, room: Room, now: float) -> None:
         """After anything has happened to a room: write it down, and book its next wake-up."""
@@ -89,7 +107,7 @@ class Directory:
             if room.members or now < room.due:
                 self._schedule.book(code, room.due)
             elif journal.awaited(code):
-                self._schedule.book(code, now + REST_AFTER_SECONDS)
+                self._drowsy.add(code)
             else:
                 self._send_to_rest(room, summarise(room), now)
         if not journal.failure:  # Then only comings and goings get through, and none can wait.
@@ -135,9 +153,11 @@ class Directory:
             if row and code in self.rooms:
                 self._stored_summaries[code] = row.summary
         self._post.release(batch.number)
-        for room in list(self.rooms.values()) if was_failing else ():
-            room.carry_on(now)
-            self.review(room, now)
+        drowsy, self._drowsy = self._drowsy, set()
+        for code in list(self.rooms if was_failing else drowsy & self.rooms.keys()):
+            if was_failing:
+                self.rooms[code].carry_on(now)
+            self.review(self.rooms[code], now)
             self.seal()
 
     def store_failed(self, batch: Batch, cause: str, now: float) -> None:

@@ -17,6 +17,9 @@ class Dormitory:
     def __contains__(self, code: str) -> bool:
         return code in self._rooms
 
+    def __len__(self) -> int:
+        return len(self._rooms)
+
     def __iter__(self) -> Iterator[Summary]:
         return iter(self._rooms.values())
 

@@ -1,6 +1,5 @@
 """The whole server but for its sockets and its clock: it routes requests, and wakes rooms."""
 
-import hmac
 import itertools
 import logging
 import secrets
@@ -10,19 +9,25 @@ from playhall import catalog
 from playhall.errors import Refused
 from playhall.game import AnyGame
 from playhall.protocol import requests
+from playhall.protocol.framing import encode
 from playhall.protocol.limits import PROTOCOL
-from playhall.protocol.messages import Done, Error, GameInfo, Message, Said, Welcome
+from playhall.protocol.messages import Done, Error, GameInfo, Message, RequestId, Said, Welcome
 from playhall.version import __version__
 from playhall_server import controls
+from playhall_server.chatlog import ChatLog
 from playhall_server.config import Settings
 from playhall_server.directory import Directory
+from playhall_server.guard import Guard
 from playhall_server.journal import Journal, pack, unpack
 from playhall_server.lobby import Lobby
+from playhall_server.passwords import Hashed
 from playhall_server.people import People, new_token, player_id
 from playhall_server.post import Outlet, Peer, Post
-from playhall_server.room import Room
-from playhall_server.roster import DEFAULT_LEVEL, Roster
+from playhall_server.questions import Question
+from playhall_server.reception import Reception
+from playhall_server.roster import Roster
 from playhall_server.services import Services
+from playhall_server.whereabouts import Whereabouts
 
 log = logging.getLogger(__name__)
 
@@ -41,12 +46,16 @@ class Hall:
         self.settings = settings
         self.post = Post()
         self.journal = Journal()
-        self.errors = 0
-        """How many bugs the boundaries have caught."""
+        self.guard = Guard(settings)
+        self.peers: dict[Peer, None] = {}
+        """Every connection that has said hello, the oldest first."""
+        self.whereabouts = Whereabouts()
         games = catalog.games() if games is None else games
         self._services = Services(settings, games, roster or Roster(), self.post, self.journal)
+        self.figures, self.questions = self._services.figures, self._services.questions
         self.directory = Directory(self._services)
         self.rooms, self.resting = self.directory.rooms, self.directory.resting
+        self.reception = Reception(self._services, self.directory, self.guard)
         self._people = People()
         self._lobby = Lobby(self.rooms, self.resting, self._people, self.post)
         self.directory.on_change = self._lobby.changed
@@ -63,32 +72,28 @@ class Hall:
             return
         listings = (*(s.listing for s in self.resting), *(r.listing() for r in self.rooms.values()))
         stored = {listing.game for listing in listings if listing.exhibition}
-        for game in self._services.games.values():
-            if game.key in stored:
-                continue
-            if game.default_seats and DEFAULT_LEVEL not in self._services.roster.levels(game):
-                continue
-            room = Room(
-                self.directory.new_code(), game, game.default_seats, self._services, repeat=True
-            )
-            for seat in range(game.default_seats):
-                room.seating.seat_bot(seat, DEFAULT_LEVEL)
-            room.starting = True
+        for key in self._services.games:
             try:
-                room.start_if_ready(now, vary=True)
+                if key not in stored:
+                    self.reception.exhibit(key, now)
             except Exception:
-                self.caught(f"opening the exhibition of {game.key}")
-            else:
-                self.directory.add(room, now)
-                self.directory.review(room, now)
+                self.caught(f"opening the exhibition of {key}")
         self.directory.seal()
 
     def greet(self, outlet: Outlet, hello: requests.Hello, now: float) -> Peer:
         """Let a connection in, or raise `Refused`."""
-        self._check_password(hello.password)
         token = hello.token or new_token()
+        self.guard.admit(player_id(token), outlet.origin, hello.password, now)
         person = self._people.arrive(player_id(token), hello.name, hello.bot)
         peer = Peer(next(self._connection_numbers), person, outlet, hello.draws)
+        self.peers[peer] = None
+        log.info(
+            "%s (%s) came from %s",
+            peer.name,
+            peer.player,
+            peer.origin or "this process",
+            extra=peer.labels,
+        )
         games, roster = self._services.games.values(), self._services.roster
         welcome = Welcome(
             id=hello.id,
@@ -102,18 +107,25 @@ class Hall:
                 GameInfo(key=g.key, title=g.title, version=g.version, bots=roster.levels(g))
                 for g in games
             ],
+            messages_per_second=self.settings.messages_per_second,
+            addresses=self.whereabouts.told_to(peer.origin),
         )
         self.post.send(peer, welcome)
         self.directory.seal()
         self._lobby.changed(now)
         return peer
 
-    def handle(self, peer: Peer, request: requests.AnyRequest, now: float) -> None:
-        """Carry out a request and answer it. No exception escapes."""
+    def handle(
+        self, peer: Peer, request: requests.AnyRequest, now: float, password: Hashed | None = None
+    ) -> None:
+        """Carry out a request and answer it. No exception escapes.
+
+        `password` is the request's, which the caller has hashed off the loop.
+        """
         try:
-            answer = self._carry_out(peer, request, now)
+            answer = self._carry_out(peer, request, now, password)
         except Refused as refusal:
-            answer = Error(id=request.id, code=refusal.code, message=refusal.message)
+            answer = self.refusal(request.id, refusal)
         except Exception:
             self.caught(f"handling {request.type}")
             message = "The server hit a bug, which it has logged. The request was not carried out."
@@ -123,8 +135,44 @@ class Hall:
         resent = isinstance(request, requests.SAFE_TO_RESEND)
         self.directory.seal(None if resent else peer, request.id)
 
+    def refusal(self, request: RequestId, refused: Refused) -> Error:
+        """Count a refusal, and put it into a message."""
+        self.figures.refusals[refused.code] += 1
+        return Error(id=request, code=refused.code, message=refused.message)
+
+    def answered(self, question: Question, now: float) -> None:
+        if room := self.rooms.get(question.room):
+            self.directory.review(room, now)
+            self.directory.seal()
+
+    def checkpoint(self) -> None:
+        """Write down all that is not yet, before a stop."""
+        for room in self.rooms.values():
+            if room.play:
+                room.play.checkpoint()
+
+    def announce(self, text: str, now: float) -> None:
+        """A notice from the host, in every room that has people and in the lobby."""
+        self.journal.require_working()
+        for room in [room for room in self.rooms.values() if room.members]:
+            room.chat.notice(text)
+            self.directory.review(room, now)
+        self._lobby.chat.notice(text)
+        self._store_lobby()
+        self.directory.seal()
+
+    def dismiss(self, peer: Peer, why: Refused, now: float) -> None:
+        """Hang up on someone. No room waits for them."""
+        peer.outlet.hang_up(encode(self.refusal(None, why)))
+        for room in [self.rooms[code] for code in peer.rooms]:
+            room.leave(peer, now)
+            self.directory.review(room, now)
+            self.directory.seal()
+
     def part(self, peer: Peer, now: float) -> None:
         """A connection has closed."""
+        del self.peers[peer]
+        log.info("%s (%s) left", peer.name, peer.player, extra=peer.labels)
         self._lobby.forget(peer)
         self._people.depart(peer.person)
         self._lobby.changed(now)
@@ -153,10 +201,12 @@ class Hall:
 
     def caught(self, doing: str) -> None:
         """Log and count the exception that is being handled."""
-        self.errors += 1
+        self.figures.errors += 1
         log.exception("Caught an error while %s", doing)
 
-    def _carry_out(self, peer: Peer, request: requests.AnyRequest, now: float) -> Message:
+    def _carry_out(
+        self, peer: Peer, request: requests.AnyRequest, now: float, password: Hashed | None
+    ) -> Message:
         step = None
         match request:
             case requests.RoomRequest():
@@ -170,70 +220,26 @@ class Hall:
             case requests.Look():
                 return self._lobby.look(peer, request)
             case requests.Chat(room=None):
-                self.journal.require_working()
-                self._lobby.chat.say(peer, request.text)
-                self.directory.write_note(LOBBY, pack(list(self._lobby.chat.lines)))
+                self._chat(self._lobby.chat, peer, request.text, now)
+                self._store_lobby()
                 return Done(id=request.id)
             case requests.Chat(room=str(code)):
                 room = self.directory.room_of(peer, code)
-                self.journal.require_working()
-                room.chat.say(peer, request.text)
+                self._chat(room.chat, peer, request.text, now)
                 self.directory.review(room, now)
             case requests.Create():
-                room = self._create(peer, request, now)
+                room = self.reception.create(peer, request, now, password)
             case requests.Join() | requests.Watch():
-                room = self._enter(peer, request, now)
+                room = self.reception.enter(peer, request, now, password)
             case _:
                 raise Refused("malformed", "You have already said hello.")
         return Done(id=request.id, room=room.code, step=step)
 
-    def _create(self, peer: Peer, request: requests.Create, now: float) -> Room:
+    def _chat(self, chat: ChatLog, peer: Peer, text: str, now: float) -> None:
         self.journal.require_working()
-        game = catalog.find_game(request.game, self._services.games)
-        seats = request.seats or ["open" if n else "me" for n in range(game.default_seats)]
-        game.check_seat_count(len(seats))
-        game.parse_options(request.options)
-        room = Room(
-            self.directory.new_code(),
-            game,
-            len(seats),
-            self._services,
-            owner=peer.player,
-            password=request.password,
-            seed=request.seed,
-            repeat=request.repeat,
-        )
-        for seat, to in enumerate(seats):
-            controls.assign(room, peer, seat, to)
-        room.chosen, room.chosen_clock = request.options, request.clock
-        room.starting = request.start
-        room.door.admit(peer.player, request.password)
-        self.directory.add(room, now)
-        try:
-            room.enter(peer, now, seat=True)
-        finally:
-            self.directory.review(room, now)
-        return room
+        self.guard.check_chat(peer, now)
+        chat.say(peer, text)
+        self.guard.count_chat(peer, now)
 
-    def _enter(self, peer: Peer, request: requests.Join | requests.Watch, now: float) -> Room:
-        room = self.directory.find(request.room)
-        room.door.admit(peer.player, request.password)
-        try:
-            if isinstance(request, requests.Join):
-                room.enter(peer, now, seat=True, open_seat=not request.resume)
-            else:
-                room.enter(peer, now, seat=False)
-            if self.journal.failure:
-                self.post.send(peer, room.chat.aside(self.journal.failure))
-        finally:
-            self.directory.review(room, now)
-        return room
-
-    def _check_password(self, given: str | None) -> None:
-        if not self.settings.password:
-            return
-        if not given:
-            raise Refused("password_needed", "This hall has a password. Ask its host for it.")
-        wanted = self.settings.password.get_secret_value()
-        if not hmac.compare_digest(given.encode(), wanted.encode()):
-            raise Refused("wrong_password", "That is not the hall's password.")
+    def _store_lobby(self) -> None:
+        self.directory.write_note(LOBBY, pack(list(self._lobby.chat.lines)))

@@ -1,44 +1,49 @@
 """Puts a hall on the network, for `playhall serve` and for the client's Host a game."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass
 
 import trio
 
-from playhall.protocol.address import Address, Node, parse_node
-from playhall_server.certificate import load_identity
+from playhall.errors import Invalid, ungrouped
+from playhall.protocol.address import Address, Node
+from playhall_server.announce import announced
+from playhall_server.certificate import Identity
 from playhall_server.hall import Hall
-from playhall_server.listen import bound_node, listen, reachable_node
+from playhall_server.listen import bound_node, listen
 from playhall_server.server import Server, open_server
 from playhall_server.store import SqliteStore
+from playhall_server.whereabouts import Whereabouts
 
 
 @dataclass(frozen=True)
 class Hosted:
     server: Server
     bound: Node
-    address: Address
-    """What to give to others. It carries the fingerprint, but not the hall's password."""
+    invites: list[Address]
+    """The most widely usable first. Each has the fingerprint, but not the hall's password. Only
+    where nobody else can connect at all is it to this machine's loopback address."""
 
 
 @asynccontextmanager
 async def host(hall: Hall) -> AsyncIterator[Hosted]:
     """Raises `PlayhallError` if the port, the data folder or the certificate cannot be used."""
     settings = hall.settings
-    advertised = parse_node(settings.advertise) if settings.advertise else None
-    with (
-        listen(settings.host, settings.port) as listener,
-        closing(SqliteStore(settings.data.expanduser())) as store,
-    ):
-        identity = None
-        if settings.tls:
-            identity = await trio.to_thread.run_sync(load_identity, settings.data.expanduser())
-        address = Address(
-            nodes=(advertised or reachable_node(listener),),
-            tls=settings.tls,
-            fingerprint=identity.fingerprint if identity else None,
-        )
-        async with open_server(hall, store) as server:
-            server.accept_from(listener, identity.context if identity else None)
-            yield Hosted(server, bound_node(listener), address)
+    if settings.certificate and not settings.tls:
+        raise Invalid("bad_setting", "A certificate is of no use with --no-tls. Leave one out.")
+    with ungrouped():
+        async with AsyncExitStack() as stack:
+            listener = stack.enter_context(listen(settings.host, settings.port))
+            store = stack.enter_context(closing(SqliteStore(settings.data)))
+            identity = await trio.to_thread.run_sync(Identity, settings) if settings.tls else None
+            hall.whereabouts = where = Whereabouts.of(listener, settings.advertise)
+            bound, pin = bound_node(listener), identity.fingerprint if identity else None
+            alone = Node("localhost", bound.port) if bound.unspecified else bound
+            nodes = [node for node in (where.public, where.local) if node] or [alone]
+            invites = [Address((node,), settings.tls, fingerprint=pin) for node in nodes]
+            server = await stack.enter_async_context(open_server(hall, store))
+            server.accept_from(listener, identity)
+            if settings.announce:
+                await stack.enter_async_context(announced(settings, where.local, pin))
+            yield Hosted(server, bound, list(dict.fromkeys(invites)))

@@ -1,14 +1,18 @@
-"""Opens the listening socket, and works out the address that others can reach it at."""
+"""Opens a listening socket, and takes connections from it."""
 
 import errno
-import ipaddress
+import logging
 import socket
+
+import trio
 
 from playhall.errors import PlayhallError
 from playhall.protocol.address import Node
 
+log = logging.getLogger(__name__)
+
+ACCEPT_RETRY_SECONDS = 0.1
 _BACKLOG = 1024
-_DOCUMENTATION_ADDRESS = ("192.0.2.1", 9)
 
 
 def listen(host: str | None, port: int) -> socket.socket:
@@ -30,18 +34,22 @@ def bound_node(listener: socket.socket) -> Node:
     return Node(*listener.getsockname()[:2])
 
 
-def reachable_node(listener: socket.socket) -> Node:
-    """The bound address, or for "all addresses" this machine's own on its local network."""
-    node = bound_node(listener)
-    if not ipaddress.ip_address(node.host).is_unspecified:
-        return node
-    try:
-        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-            # Connecting a UDP socket only looks up the route. Nothing is sent.
-            probe.connect(_DOCUMENTATION_ADDRESS)
-            return Node(probe.getsockname()[0], node.port)
-    except OSError:
-        return Node("localhost", node.port)
+async def accept(listener: socket.socket) -> tuple[socket.socket, str]:
+    """The next connection, and the host that it is from. It waits out a lack of descriptors."""
+    failing = False
+    while True:
+        await trio.lowlevel.wait_readable(listener)
+        try:
+            sock, (host, *_) = listener.accept()
+        except (BlockingIOError, ConnectionError):
+            continue
+        except OSError as error:
+            if not failing:
+                log.warning("Cannot accept connections for now: %s", error.strerror)
+            failing = True
+            await trio.sleep(ACCEPT_RETRY_SECONDS)
+        else:
+            return sock, host
 
 
 def _server(

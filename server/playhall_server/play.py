@@ -1,6 +1,5 @@
 """A match in a room: it takes actions, moves the bots, runs the ticks and tells everyone."""
 
-import logging
 import math
 import secrets
 import time
@@ -10,7 +9,7 @@ from typing import Any, Self, TypeVar
 
 from pydantic import TypeAdapter
 
-from playhall.errors import PlayhallError, Refused
+from playhall.errors import Refused
 from playhall.fairness import Seal
 from playhall.game import AnyGame, Data, Event, Options
 from playhall.match import Match, Step
@@ -18,10 +17,11 @@ from playhall.protocol import requests
 from playhall.protocol.limits import FRAME_SECONDS
 from playhall.protocol.messages import Frame, MatchInfo, Snapshot, Update
 from playhall.replay import Entry, Header, Still
+from playhall_server.bot_seats import BotSeats
 from playhall_server.journal import unpack
 from playhall_server.post import Peer
 from playhall_server.recorder import Recorder
-from playhall_server.roster import DEFAULT_LEVEL, Bot, decide, random_bot
+from playhall_server.roster import DEFAULT_LEVEL, decide, random_bot
 from playhall_server.serials import Serials
 from playhall_server.services import Table
 from playhall_server.store import Recorded
@@ -29,8 +29,6 @@ from playhall_server.telling import tell
 from playhall_server.turn_clock import TurnClock
 
 T = TypeVar("T")
-
-log = logging.getLogger(__name__)
 
 EVENTS_KEPT = 40
 """A newcomer is told this many of the latest events."""
@@ -56,7 +54,7 @@ class Play:
         self._secret = secret
         self._recorder = Recorder(table.services.journal, table.room, header, table.admitted)
         self._clock = TurnClock(table.clock)
-        self._faulty_bots: set[int] = set()
+        self._bots = BotSeats(table)
         self._serials = [Serials() for _ in header.levels or ["the owner"]]
         self._recent: deque[Event] = deque(maxlen=EVENTS_KEPT)
         self._saved = match.save()
@@ -146,14 +144,11 @@ class Play:
         """When `wake` next has something to do. With nobody present, a match rests."""
         if self.paused or self.match.result or not self._audience:
             return math.inf
-        mover = (
-            self._bot_due
-            if self._bot_to_move()
-            else self._clock.due
-            if self._on_the_clock
-            else math.inf
-        )
-        return min(mover, self._tick_due)
+        if self._on_the_clock:
+            return min(self._clock.due, self._tick_due)
+        if self._bots.to_move(self.match) and not self._bots.thinking:
+            return min(self._bot_due, self._tick_due)
+        return self._tick_due
 
     def wake(self, now: float) -> None:
         if now < self.due:
@@ -165,8 +160,16 @@ class Play:
             seat.level = DEFAULT_LEVEL
             self._table.announce()
             self._table.notice(f"{seat.name} ran out of time. A bot stands in.")
-        if now >= self._bot_due and (bot := self._bot_to_move()):
-            self._move_bot(bot, now)
+        if now >= self._bot_due and self._bots.to_move(self.match):
+            self._bots.prompt(self.match)
+            if not self._bots.thinking:
+                self._move_bot(now)
+
+    def checkpoint(self) -> None:
+        """Write down the ticks that have run since the state was last written."""
+        if self.match.ticks != self._saved["ticks"]:
+            self._saved = self.match.save()
+            self._recorder.checkpoint(self._state())
 
     def act(self, peer: Peer, request: requests.Act, now: float) -> int:
         """Play an action at most once, and return its step."""
@@ -241,40 +244,12 @@ class Play:
         if number != self.info.number:
             raise Refused("stale", "That was meant for another match.")
 
-    def _bot_to_move(self) -> Bot | None:
-        if self.match.to_move is None:
-            return None
-        seat, roster = self._seating[self.match.to_move], self._services.roster
-        if seat.level is None:
-            return None
-        game = self.match.game
-        try:
-            return roster.fallback(game) if seat.player else roster.find(game, seat.level)
-        except Refused:  # The match was stored with a bot that has since gone.
-            return roster.fallback(game)
+    def _move_bot(self, now: float) -> None:
+        def act(seat: int | None, action: Data) -> Step:
+            return self._guarded(self.match.act, seat, action)
 
-    def _move_bot(self, bot: Bot, now: float) -> None:
-        seat = self.match.to_move
-        assert seat is not None
-        try:
-            action = decide(bot, self.match)
-            step = self._guarded(self.match.act, seat, action)
-        except Exception as error:
-            self._report_bot(seat, error)
-            action = decide(random_bot, self.match)
-            step = self._guarded(self.match.act, seat, action)
-        self._publish(step, now)
-
-    def _report_bot(self, seat: int, error: Exception) -> None:
-        """Once for each seat: a bot that fails on one move tends to fail on all."""
-        if seat not in self._faulty_bots:
-            self._faulty_bots.add(seat)
-            if not (its_own := isinstance(error, PlayhallError)):
-                log.exception("The bot in seat %s of room %s failed", seat, self._room)
-            reason = f" {error}" if its_own else ""
-            self._table.notice(
-                f"{self._seating[seat].name} failed, and moves at random when it does.{reason}"
-            )
+        step = self._bots.move(self.match, act)
+        self._publish(step or act(self.match.to_move, decide(random_bot, self.match)), now)
 
     @property
     def _tick_due(self) -> float:
@@ -283,6 +258,7 @@ class Play:
     def _tick(self, now: float) -> None:
         """Speed changes how many ticks a frame holds, or how many frames a tick, never a tick."""
         assert self.match.game.tick_seconds is not None
+        self._services.figures.tick_lateness.add(now - self._tick_due)
         frames_a_tick = self.match.game.tick_seconds / self.speed / FRAME_SECONDS
         for _ in range(max(1, round(1 / frames_a_tick))):
             if self.match.result:
@@ -294,8 +270,7 @@ class Play:
             elif (
                 self.match.ticks - self._saved["ticks"]
             ) * self.match.game.tick_seconds >= CHECKPOINT_SECONDS:
-                self._saved = self.match.save()
-                self._recorder.checkpoint(self._state())
+                self.checkpoint()
         self._frames += 1
         self._stream(self._audience)
         if now - self._tick_due > MOST_LATE_SECONDS:
@@ -321,10 +296,14 @@ class Play:
             self._services.settings.bot_delay / self.speed * self.match.game.beats(step.events)
         )
         self._bot_due = now + watching
+        if step.action or entry.turn != self._turn:
+            self._bots.forget()
         if entry.turn != self._turn:
             self._turn = entry.turn
             self._wind_clock(now, grace=watching)
         self._tell(self._audience, Update, entry, now)
+        self._services.figures.steps += 1
+        self._bots.prompt(self.match)  # It thinks while people watch this step.
         return step.number
 
     def _state(self) -> Data:

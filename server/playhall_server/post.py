@@ -13,13 +13,15 @@ from playhall.protocol.messages import Error, Frame, Message, Person, RequestId
 class Outlet(Protocol):
     """Where one connection's bytes go."""
 
+    origin: str | None
+    """The address that it comes from, or `None` from within this process."""
     congested: bool
     """Whether earlier bytes are still waiting to be sent."""
 
     def write(self, data: bytes) -> None:
         """Never blocks and never raises: a connection in trouble closes by itself."""
 
-    def hang_up(self) -> None: ...
+    def hang_up(self, last_words: bytes) -> None: ...
 
 
 @dataclass(eq=False)
@@ -40,6 +42,15 @@ class Peer:
     @property
     def name(self) -> str:
         return self.person.name
+
+    @property
+    def origin(self) -> str | None:
+        return self.outlet.origin
+
+    @property
+    def labels(self) -> dict[str, str | None]:
+        """For a line of the log that is about it."""
+        return {"player": self.player, "address": self.origin}
 
 
 class _Held(NamedTuple):
@@ -97,10 +108,9 @@ class Post:
         for peer in held.keys() | set(others):
             asked = (id_ for each in held.get(peer, ()) if each.batch for id_ in each.answers)
             refused = dict.fromkeys([*asked, None])
-            peer.outlet.write(
+            peer.outlet.hang_up(
                 b"".join(encode(Error(id=id_, code="storage", message=reason)) for id_ in refused)
             )
-            peer.outlet.hang_up()
 
     def deliver(self) -> None:
         if self._mail:

@@ -14,6 +14,7 @@ from playhall.protocol.messages import Left, Listing, Phase, RoomInfo, Speed
 from playhall_server.chatlog import ChatLog
 from playhall_server.door import Door
 from playhall_server.draw import Draw
+from playhall_server.passwords import Hashed
 from playhall_server.play import Play
 from playhall_server.post import Peer
 from playhall_server.seating import Seating
@@ -36,7 +37,7 @@ class Room:
         services: Services,
         *,
         owner: str | None = None,
-        password: str | None = None,
+        password: Hashed | None = None,
         seed: int | None = None,
         repeat: bool = False,
     ) -> None:

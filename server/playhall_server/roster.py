@@ -15,6 +15,8 @@ Bot = Callable[[Data, list[Data], random.Random], Data]
 
 DEFAULT_LEVEL = "normal"
 
+_QUICK: set[Bot] = set()
+
 
 class Roster:
     """Bots by game and level. With `files`, a level can also be `FILE.py:FUNCTION`."""
@@ -23,7 +25,7 @@ class Roster:
         self, bots: Mapping[str, Mapping[str, Bot]] | None = None, *, files: bool = False
     ) -> None:
         self._bots = discover("playhall.bots", _levels) if bots is None else bots
-        self._files = files
+        self._files, self._given = files, bots is not None
 
     def levels(self, game: AnyGame) -> list[str]:
         return list(self._bots.get(game.key, {}))
@@ -39,6 +41,18 @@ class Roster:
             raise Invalid("bad_seats", unknown(f"{game.title} bot", level, self.levels(game)))
         return self._bots[game.key][level]
 
+    def player(self, game: AnyGame, level: str) -> Bot:
+        """As `find`, but a match that was stored with a bot that has since gone still goes on."""
+        try:
+            return self.find(game, level)
+        except Invalid:
+            return self.fallback(game)
+
+    def is_quick(self, game: AnyGame, level: str) -> bool:
+        """Whether it runs on the server's own loop. Bots that were handed over as functions do:
+        another process could not find them."""
+        return self._given or self.player(game, level) in _QUICK
+
     def fallback(self, game: AnyGame) -> Bot:
         """Who stands in for a person. A game that has no bots gets random legal moves."""
         return self._bots.get(game.key, {}).get(DEFAULT_LEVEL, random_bot)
@@ -46,10 +60,21 @@ class Roster:
 
 def decide(bot: Bot, match: Match) -> Data:
     """The bot's move. It sees what its seat sees, and its randomness repeats with the match."""
-    rng = random.Random(match.dice.derive(f"bot:{match.step}"))
-    return bot(match.view(match.to_move), match.legal(), rng)
+    return bot(match.view(match.to_move), match.legal(), random.Random(seed_for(match)))
 
 
+def seed_for(match: Match) -> int:
+    """It tells nothing about the dice."""
+    return match.dice.derive(f"bot:{match.step}")
+
+
+def quick(bot: Bot) -> Bot:
+    """Marks a bot that always answers within a millisecond or so. Any other gets a process."""
+    _QUICK.add(bot)
+    return bot
+
+
+@quick
 def random_bot(view: Data, legal: list[Data], rng: random.Random) -> Data:
     return rng.choice(legal)
 

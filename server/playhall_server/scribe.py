@@ -53,6 +53,7 @@ class Scribe:
                 await self._write(self._hall.journal.take())
 
     async def _write(self, batch: Batch) -> None:
+        started = trio.current_time()
         try:
             await self.call(self.store.write, batch)
         except StoreError as error:
@@ -62,6 +63,7 @@ class Scribe:
                 batch, str(error.__cause__ or error), trio.current_time()
             )
         else:
+            self._hall.figures.commits.add(trio.current_time() - started)
             mended = self._hall.journal.failure is not None
             self._hall.directory.stored(batch, trio.current_time())
             if mended:

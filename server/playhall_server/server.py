@@ -1,38 +1,30 @@
-"""The thin shell of trio around the hall: it accepts, reads, and keeps time."""
+"""The thin shell of trio around the hall: it accepts, and keeps time."""
 
-import logging
 import socket
 import ssl
+from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import trio
 
 from playhall.errors import Refused, ungrouped
-from playhall.protocol.address import room_code
-from playhall.protocol.framing import Decoder, encode
-from playhall.protocol.limits import HANDSHAKE_SECONDS, MAX_REQUEST_BYTES, SILENCE_SECONDS
+from playhall.protocol.framing import encode
 from playhall.protocol.messages import Error
-from playhall.protocol.requests import (
-    AnyRequest,
-    Download,
-    Hello,
-    Join,
-    Past,
-    Watch,
-    parse_request,
-    request_id,
-)
 from playhall_server.archive import Archive
-from playhall_server.connection import Connection
+from playhall_server.certificate import Identity
+from playhall_server.connection import LINGER_SECONDS, Connection
+from playhall_server.conversation import Conversation, Floor
 from playhall_server.hall import Hall
-from playhall_server.post import Peer
+from playhall_server.listen import accept
+from playhall_server.origin import origin_of
 from playhall_server.scribe import Scribe
 from playhall_server.store import Store
+from playhall_server.thinkers import Thinkers
 
-log = logging.getLogger(__name__)
-
-ACCEPT_RETRY_SECONDS = 0.1
+TURNED_AWAY_AT_ONCE = 64
+"""From one address. To say why takes a handshake, so any more than this are simply closed."""
+TURNING_AWAY_SECONDS = 2.0
 _GOODBYE = Error(code="shutdown", message="The server is shutting down.")
 
 
@@ -43,18 +35,24 @@ class Server:
         self.hall = hall
         self.scribe = Scribe(hall, store, self.flush)
         self.archive = Archive(hall, self.scribe)
+        self.connections: set[Connection] = set()
+        self._thinkers = Thinkers(hall, self.flush)
+        self._floor = Floor(hall, self.archive, self.flush, threads=not store.instant)
         self._nursery = nursery
-        self._connections: set[Connection] = set()
+        self._admitted, self._turned_away = Counter[str | None](), Counter[str | None]()
         self._sleep = trio.CancelScope()
+        self._stopping = False
 
-    def accept_from(self, listener: socket.socket, tls: ssl.SSLContext | None) -> None:
-        """Serve whoever connects. The server closes the listener when it stops."""
-        self._nursery.start_soon(self._accept, listener, tls)
+    def accept_from(self, listener: socket.socket, identity: Identity | None) -> None:
+        """Serve whoever connects. The caller closes the listener, once the server has stopped."""
+        self._nursery.start_soon(self._accept, listener, identity)
+        if identity:
+            self._nursery.start_soon(identity.follow_renewals)
 
-    async def dial(self) -> trio.abc.Stream:
+    async def dial(self, origin: str | None = None) -> trio.abc.Stream:
         """A stream to this server from within the process, with no port."""
         ours, theirs = socket.socketpair()
-        self._nursery.start_soon(self._serve, ours, None)
+        self._nursery.start_soon(self._serve, ours, origin, None)
         await trio.lowlevel.checkpoint_if_cancelled()
         return trio.SocketStream(trio.socket.from_stdlib_socket(theirs))
 
@@ -62,6 +60,7 @@ class Server:
         """Call after touching the hall: sends its mail, and wakes it earlier if need be."""
         self.hall.post.deliver()
         self.scribe.nudge()
+        self._thinkers.nudge()
         if self.hall.due < self._sleep.deadline:
             self._sleep.deadline = self.hall.due
 
@@ -69,125 +68,73 @@ class Server:
         while True:
             with trio.CancelScope(deadline=self.hall.due) as self._sleep:
                 await trio.sleep_forever()
+            if self._stopping:
+                return
             try:
                 self.hall.wake(trio.current_time())
             except Exception:
                 self.hall.caught("waking the hall")
-            self.hall.post.deliver()
-            self.scribe.nudge()
+            self.flush()
 
-    async def _accept(self, listener: socket.socket, tls: ssl.SSLContext | None) -> None:
-        failing = False
-        with listener:
-            while True:
-                await trio.lowlevel.wait_readable(listener)
-                try:
-                    sock, _ = listener.accept()
-                except (BlockingIOError, ConnectionError):
-                    continue
-                except OSError as error:  # Out of descriptors, most likely. Matches go on.
-                    if not failing:
-                        log.warning("Cannot accept connections for now: %s", error.strerror)
-                    failing = True
-                    await trio.sleep(ACCEPT_RETRY_SECONDS)
-                else:
-                    failing = False
-                    self._nursery.start_soon(self._serve, sock, tls)
+    async def _accept(self, listener: socket.socket, identity: Identity | None) -> None:
+        while True:
+            sock, host = await accept(listener)
+            tls = identity.context if identity else None
+            self._nursery.start_soon(self._serve, sock, origin_of(host), tls)
+            async with self._floor.chores:  # No faster than handshakes are being done.
+                pass
 
-    async def _serve(self, sock: socket.socket, tls: ssl.SSLContext | None) -> None:
-        connection = Connection(sock, tls, self._nursery)
-        self._connections.add(connection)
-        parting = None
+    async def _serve(
+        self, sock: socket.socket, origin: str | None, tls: ssl.SSLContext | None
+    ) -> None:
+        crowded = origin and self._admitted[origin] >= self.hall.settings.max_per_address
+        tally = self._turned_away if crowded else self._admitted
+        if self._stopping or (crowded and tally[origin] >= TURNED_AWAY_AT_ONCE):
+            sock.close()
+            return
+        connection = Connection(sock, origin, tls, self._nursery, self._floor.chores)
+        self.connections.add(connection)
+        tally[origin] += 1
         try:
             with connection.scope:
-                parting = await _Conversation(self, connection).run()
-            if parting:
-                connection.write(encode(parting))
+                talk = Conversation(self._floor, connection)
+                if parting := await (self._turn_away(connection) if crowded else talk.run()):
+                    connection.hang_up(encode(parting))
         except Exception:
             self.hall.caught("serving a connection")
         finally:
-            self._connections.discard(connection)
-            await connection.aclose(linger=parting is not None)
+            try:
+                await connection.aclose()
+            finally:
+                self.connections.discard(connection)
+                tally[origin] -= 1
+                if not tally[origin]:
+                    del tally[origin]
 
-    def _say_goodbye(self) -> None:
-        data = encode(_GOODBYE)
-        for connection in self._connections:
-            connection.write(data)
+    async def _turn_away(self, connection: Connection) -> Error:
+        most = self.hall.settings.max_per_address
+        refusal = Refused(
+            "too_many_connections",
+            f"This server takes at most {most} connections from one address. Close one, or ask "
+            "its host to raise max_per_address.",
+        )
+        with trio.move_on_after(TURNING_AWAY_SECONDS):
+            try:
+                await connection.shake_hands()
+            except Refused as other:
+                refusal = other
+        return self.hall.refusal(None, refusal)
 
-
-class _Conversation:
-    """One connection, from its hello to its end."""
-
-    def __init__(self, server: Server, connection: Connection) -> None:
-        self._server = server
-        self._hall = server.hall
-        self._connection = connection
-        self._peer: Peer | None = None
-        self._latest: object = None
-
-    async def run(self) -> Error | None:
-        """Returns why the server is hanging up, or `None` if the client did."""
-        decoder = Decoder(MAX_REQUEST_BYTES)
-        try:
-            with trio.move_on_after(HANDSHAKE_SECONDS) as patience:
-                while data := await self._connection.read():
-                    for self._latest in decoder.feed(data):
-                        await self._hear(self._latest)
-                        now = trio.current_time()
-                        self._latest = None
-                        # Moving a deadline is not free, so it moves by a second or more.
-                        if patience.deadline < now + SILENCE_SECONDS - 1:
-                            patience.deadline = now + SILENCE_SECONDS
-                    self._server.flush()
-                return None
-            seconds = SILENCE_SECONDS if self._peer else HANDSHAKE_SECONDS
-            return Error(code="silent", message=f"Nothing came from you for {seconds:.0f} s.")
-        except Refused as refusal:
-            return Error(id=request_id(self._latest), code=refusal.code, message=refusal.message)
-        finally:
-            if self._peer:
-                self._hall.part(self._peer, trio.current_time())
-            self._server.flush()
-
-    async def _hear(self, value: object) -> None:
-        """A `Refused` that escapes from here costs the client its connection."""
-        try:
-            request = parse_request(value)
-        except Refused as refusal:
-            if self._peer is None or refusal.code != "unknown_type":
-                raise
-            # A newer client may try what this server lacks, and carry on without it.
-            error = Error(id=request_id(value), code=refusal.code, message=refusal.message)
-            self._hall.post.send(self._peer, error)
-            return
-        if self._peer:
-            if not await self._read_store(self._peer, request):
-                self._hall.handle(self._peer, request, trio.current_time())
-        elif isinstance(request, Hello):
-            self._peer = self._hall.greet(self._connection, request, trio.current_time())
-        else:
-            raise Refused("malformed", "The first message must be a hello.")
-
-    async def _read_store(self, peer: Peer, request: AnyRequest) -> bool:
-        """Only this connection waits for the disk. Returns whether the request is answered."""
-        archive = self._server.archive
-        try:
-            if isinstance(request, Past | Download):
-                self._server.flush()
-                self._hall.post.send(peer, await archive.answer(peer, request))
-                return True
-            if isinstance(request, Join | Watch) and room_code(request.room) in self._hall.resting:
-                self._server.flush()
-                await archive.fetch(room_code(request.room))
-        except Refused as refusal:
-            if refusal.code == "storage" and isinstance(request, Join) and request.resume:
-                self._latest = None  # Unanswered, the client keeps its room and redials.
-                raise
-            self._hall.post.send(
-                peer, Error(id=request.id, code=refusal.code, message=refusal.message)
-            )
-            return True
-        return False
+    async def _stop(self) -> None:
+        self._stopping = True
+        self.hall.checkpoint()
+        await self.scribe.write()
+        goodbye = encode(_GOODBYE)
+        for connection in self.connections:
+            connection.hang_up(goodbye)
+        with trio.move_on_after(LINGER_SECONDS):
+            for connection in [each for each in self.connections if each.over_network]:
+                await connection.closed.wait()
 
 
 @asynccontextmanager
@@ -199,13 +146,17 @@ async def open_server(hall: Hall, store: Store) -> AsyncIterator[Server]:
             server = Server(hall, store, nursery)
             await server.archive.recover()
             hall.open_exhibitions(trio.current_time())
-            for task in (server._keep_time, server.scribe.keep_writing, server.scribe.keep_pruning):
+            for task in (
+                server._keep_time,
+                server._thinkers.run,
+                server.scribe.keep_writing,
+                server.scribe.keep_pruning,
+            ):
                 nursery.start_soon(task)
             server.flush()
             try:
                 yield server
             finally:
                 with trio.CancelScope(shield=True):
-                    await server.scribe.write()
-                server._say_goodbye()
+                    await server._stop()
                 nursery.cancel_scope.cancel()

@@ -1,12 +1,15 @@
 """What is lent downward: by the hall to its rooms, and by a room to its match."""
 
+from collections import deque
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from playhall.game import AnyGame
 from playhall_server.config import Settings
+from playhall_server.figures import Figures
 from playhall_server.journal import Journal
 from playhall_server.post import Peer, Post
+from playhall_server.questions import Question
 from playhall_server.roster import Roster
 from playhall_server.seating import Seating
 
@@ -20,6 +23,9 @@ class Services:
     roster: Roster
     post: Post
     journal: Journal
+    figures: Figures = field(default_factory=Figures)
+    questions: deque[Question] = field(default_factory=deque)
+    """For bots that think in another process, the oldest first."""
 
 
 @dataclass(frozen=True)

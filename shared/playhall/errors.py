@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pydantic import ValidationError
 
 _LONGEST_QUOTE = 40
+_SECRETS = {"password", "token", "secret"}
 
 
 class PlayhallError(Exception):
@@ -75,7 +76,7 @@ def explain(error: ValidationError, *, skip: int = 0) -> str:
         case "value_error":
             reason = str(context["error"])
         case _:
-            shown = "that" if "password" in parts or "token" in parts else quote(first["input"])
+            shown = "that" if _SECRETS.intersection(parts) else quote(first["input"])
             reason = f"{first['msg'].replace('Input s', 's')}, not {shown}."
     return f"{field}: {reason}" if field else reason
 

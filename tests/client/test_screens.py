@@ -146,6 +146,8 @@ def test_a_guest_joins_a_hosted_game_by_its_invite(window):
     driver.fill("port", "0")
     driver.click("submit")
     driver.click("invite")
+    driver.sees("No other computer can reach this hall")
+    driver.click("copy:0")
     invite = Address.parse(pygame.scrap.get_text())
     assert invite.fingerprint and invite.code == driver.table.info.room
 

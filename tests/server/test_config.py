@@ -1,6 +1,6 @@
 import pytest
 
-from playhall_server.config import load_settings
+from playhall_server.config_sources import load_settings
 from tests.support.halls import refused
 
 
@@ -24,6 +24,19 @@ def test_the_file_is_read_as_editors_save_it(file, encoding):
     assert (settings.bot_delay, settings.exhibitions) == (2, False)
 
 
+def test_a_path_in_the_file_is_taken_from_the_files_folder(file):
+    file.write_text("data = 'hall'\n")
+    assert load_settings({}, file).data == file.parent / "hall"
+
+
+def test_a_list_in_a_variable_has_commas_and_a_bad_variable_is_named(monkeypatch):
+    monkeypatch.setenv("PLAYHALL_CREATORS", f"{'a' * 24}, {'b' * 24}")
+    assert load_settings({}).creators == ["a" * 24, "b" * 24]
+    monkeypatch.setenv("PLAYHALL_MAX_ROOMS", "many")
+    with refused("bad_setting", "in PLAYHALL_MAX_ROOMS"):
+        load_settings({})
+
+
 @pytest.mark.parametrize(
     ("text", "code", "words"),
     [
@@ -32,6 +45,14 @@ def test_the_file_is_read_as_editors_save_it(file, encoding):
         ("port = 70000", "bad_setting", "port: should be less than 65536"),
         ("bot_delay = nan", "bad_setting", "bot_delay"),
         ("password = 1234", "bad_setting", "password: should be text: put it in quotes"),
+        ("exhibitions = 'flase'", "bad_setting", "exhibitions: There is no value 'flase'. Did you"),
+        ("log_format = 'jsn'", "bad_setting", "Did you mean 'json'?"),
+        ("advertise = 'a b'", "bad_setting", "advertise: That is not an address"),
+        ("creators = ['Ada']", "bad_setting", "creators"),
+        ("port = 1\nPORT = 2", "bad_config", "'port' is set twice"),
+        ("[server]\nport = 1", "bad_config", "Remove [server]"),
+        ("tls = False", "bad_config", "true and false in lower case"),
+        ('data = "C:\\games"', "bad_config", "single quotes"),
         ("port = true", "bad_setting", "port: should be a number"),
         (
             "data = 'postgresql://a:secret@b/c'",

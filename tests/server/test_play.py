@@ -36,7 +36,7 @@ async def raw_player(place):
         ({"seat": 9}, "bad_seats"),
         ({"turn": 0}, "stale"),
         ({"match": 2}, "stale"),
-        ({"room": "ZZZZZ"}, "no_room"),
+        ({"room": "ZZZZZ"}, "not_in_room"),
     ],
 )
 async def test_a_refused_action_changes_nothing_and_play_goes_on(autojump_clock, fields, code):

@@ -21,7 +21,7 @@ CONNECTIONS = st.sampled_from(["ada", "ada again", "bo", "cy"])
 
 
 class Outlet:
-    congested = False
+    congested, origin = False, None
 
     def __init__(self):
         self.seats, self.step, self.connection = [], (0, 0), None
@@ -149,7 +149,7 @@ class RoomMachine(RuleBasedStateMachine):
 
     @invariant()
     def nothing_that_was_told_is_lost(self):
-        assert self.hall.errors == 0
+        assert self.hall.figures.errors == 0
         if self.room and self.room.play:
             assert (self.room.play.info.number, self.room.play.match.step) >= self.told
 

@@ -245,6 +245,9 @@ async def test_the_store_of_format_1_opens_and_every_match_in_it_resumes(autojum
         ]
         (past,) = await ada.history()
         assert (await ada.replay(past.match)).result == past.result
+        assert [ban.reason for ban in place.hall.guard.bans.values()] == ["Spam"]
+        (private,) = (listing.code for listing in rooms if listing.private)
+        await (await (await place.person("Cy")).watch(private, "secret")).leave()
         for listing in rooms:
             room = await (ada.join if listing.players else ada.watch)(listing.code)
             assert room.step > 0 and room.result is None

@@ -18,6 +18,9 @@ from playhall_server.roster import Roster
 from playhall_server.server import open_server
 from playhall_server.store import SqliteStore
 
+UNHURRIED = {"exhibitions": False, "commit_every": 0, "clocks": False, "messages_per_second": 1e6}
+"""Most tests play faster than any person, and mind what the mock clock says."""
+
 
 class Raw:
     """A client that speaks the protocol by hand."""
@@ -62,11 +65,11 @@ class Place:
         self._streams = {}
         self._cut_off = set()
 
-    async def person(self, name, **more):
+    async def person(self, name, origin=None, **more):
         async def dial():
             while name in self._cut_off:
                 await trio.sleep(0.1)
-            self._streams[name] = await self.server.dial()
+            self._streams[name] = await self.server.dial(origin)
             return self._streams[name]
 
         return await self._nursery.start(_hold, connect(dial, name=name, **more))
@@ -74,8 +77,8 @@ class Place:
     async def people(self, *names):
         return [await self.person(name) for name in names]
 
-    async def raw(self, name=None, **more):
-        raw = Raw(await self._nursery.start(_hold, await self.server.dial()))
+    async def raw(self, name=None, origin=None, **more):
+        raw = Raw(await self._nursery.start(_hold, await self.server.dial(origin)))
         if name:
             await raw.send({"type": "hello", "protocol": 1, "name": name, **more})
             raw.welcome = await raw.expect("welcome")
@@ -101,7 +104,7 @@ async def _hold(context, task_status):
 async def open_hall(games=None, roster=None, errors=0, store=None, **settings):
     """`errors` is how many bugs the server is expected to catch."""
     hall = Hall(
-        Settings(**{"exhibitions": False, "commit_every": 0, "clocks": False, **settings}),
+        Settings(**UNHURRIED | settings),
         games,
         roster,
     )
@@ -112,7 +115,7 @@ async def open_hall(games=None, roster=None, errors=0, store=None, **settings):
         ):
             yield Place(server, nursery)
             nursery.cancel_scope.cancel()
-    assert hall.errors == errors
+    assert hall.figures.errors == errors
 
 
 async def settle():

@@ -7,6 +7,7 @@ import tempfile
 
 PLAYHALL = [sys.executable, "-m", "playhall_client"]
 PATIENCE_SECONDS = 120
+FULL_SPEED = {"PLAYHALL_BOT_DELAY": 0, "PLAYHALL_MESSAGES_PER_SECOND": 100_000}
 
 
 def environment(variables):
@@ -37,21 +38,26 @@ def first_lines(count, *arguments, **variables):
 
 
 class Served:
-    def __init__(self, data, flags, variables):
+    def __init__(self, data, flags, variables, command=(*PLAYHALL, "serve", "--host", "127.0.0.1")):
         self._log = tempfile.TemporaryFile("w+")  # noqa: SIM115
         self._said = None
         self.process = subprocess.Popen(
-            [*PLAYHALL, "serve", "--host", "127.0.0.1", "--port", "0", "--data", data, *flags],
+            [*command, "--port", "0", "--data", data, *flags],
             stdout=subprocess.PIPE,
             stderr=self._log,
             text=True,
-            env=environment({"PLAYHALL_BOT_DELAY": 0, **variables}),
+            env=environment(FULL_SPEED | variables),
         )
         self.listening = self.process.stdout.readline().strip()
         assert self.listening.startswith("listening on "), self.stop()
         self.address = self.listening.split()[-1]
         self.port = int(self.address.rpartition(":")[2])
         self.invite = self.process.stdout.readline().split()[-1]
+        if "--metrics-port" in flags:
+            self.metrics = self.process.stdout.readline().split("/")[2]
+
+    def logged(self):
+        return os.pread(self._log.fileno(), 1 << 24, 0).decode()
 
     def invite_to(self, code):
         return self.invite.replace("#", f"/{code}#")
@@ -62,6 +68,5 @@ class Served:
             self.process.terminate()
             self.process.communicate(timeout=PATIENCE_SECONDS)
             with self._log:
-                self._log.seek(0)
-                self._said = self._log.read()
+                self._said = self.logged()
         return self._said

@@ -6,6 +6,7 @@ from typing import cast
 from playhall.errors import PlayhallError
 from playhall_client.errands import Enter, Errand, return_to_seat
 from playhall_client.geometry import Rect
+from playhall_client.local import Hosted
 from playhall_client.screens.notices import Notice, PasswordPrompt
 from playhall_client.shell import Shell
 from playhall_client.ui import theme
@@ -76,6 +77,8 @@ class Arrival(Dialog):
             shell.leave()
         elif isinstance(self._venue, Remote):
             shell.remember(servers=shell.preferences.with_server(self._venue.address.server))
+        elif isinstance(self._venue, Hosted):  # So that its invites still work next time.
+            shell.remember(port=self._venue.port)
         if isinstance(self._errand, Enter):
             _explain_seat(shell, visit, self._errand)
 

@@ -1,19 +1,20 @@
 """The dialogs that lead somewhere: Join a server, Host a game and New room."""
 
 from playhall.catalog import find_game
-from playhall.errors import Invalid, quote
-from playhall.protocol.address import Address
+from playhall.errors import Invalid, PlayhallError, quote
+from playhall.protocol.address import Address, parse_node
 from playhall.protocol.limits import MAX_PASSWORD
 from playhall.text import clean_name
 from playhall_client.errands import Create, Enter
 from playhall_client.geometry import Rect
 from playhall_client.local import Hosted
 from playhall_client.look import looks
+from playhall_client.nearby import Nearby, search
 from playhall_client.screens.arrival import Arrival
 from playhall_client.shell import Shell
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import QUIET, button, caption
+from playhall_client.ui.controls import QUIET, button, caption, spinner, toggle
 from playhall_client.ui.fields import Field, Select
 from playhall_client.ui.form import Form
 from playhall_client.venue import Remote
@@ -26,10 +27,13 @@ class JoinForm(Form):
         self._shell = shell
         self._name = Field(shell.name)
         self._address = Field(hint="Paste an invite, or type host:port", wants_focus=True)
+        self._searching = False
+        self._nearby: list[Nearby] | None = None
 
     def fields(self, ui: Ui, column: Rect) -> None:
         self.field(ui, column, "address", "Invite or address", self._address)
         self.field(ui, column, "name", "Your name", self._name)
+        self._draw_nearby(ui, column)
         servers = self._shell.preferences.servers
         if servers:
             caption(ui, column, "Recent servers")
@@ -37,8 +41,7 @@ class JoinForm(Form):
             row = column.cut_top(36, 6 if number < len(servers) - 1 else 16)
             drop = row.cut_right(36, 4)
             if button(ui, f"recent:{number}", row, server, "server"):
-                self._address.text = server
-                self.try_to_submit()
+                self._join(server)
             if button(ui, f"drop:{number}", drop, icon="x", finish=QUIET, tip="Remove"):
                 self._shell.remember(servers=[other for other in servers if other != server])
 
@@ -48,6 +51,36 @@ class JoinForm(Form):
         errand = Enter(address.code) if address.code else None
         self._shell.show(Arrival(self._shell, Remote(address), errand))
 
+    def _draw_nearby(self, ui: Ui, column: Rect) -> None:
+        caption(ui, column, "On this network")
+        for number, found in enumerate(self._nearby or ()):
+            label, icon = (
+                f"{found.name} · {found.address.server}",
+                "lock" if found.locked else "wifi",
+            )
+            if button(ui, f"nearby:{number}", column.cut_top(36, 6), label, icon):
+                self._join(found.address.invite)
+        row = column.cut_top(36, 14)
+        if button(
+            ui, "search", row.cut_left(112, 12), "Search", "search", enabled=not self._searching
+        ):
+            self._searching, self.fault = True, ""
+            self._shell.fetch(search, self._found, self._not_found)
+        if self._searching:
+            spinner(ui, row.cut_left(18).centre, 8)
+        elif self._nearby == []:
+            ui.paint.text(row, "No server announces itself.", theme.SMALL, theme.MUTED)
+
+    def _found(self, nearby: list[Nearby]) -> None:
+        self._searching, self._nearby = False, nearby
+
+    def _not_found(self, error: PlayhallError) -> None:
+        self._searching, self.fault = False, str(error)
+
+    def _join(self, address: str) -> None:
+        self._address.text = address
+        self.try_to_submit()
+
 
 class HostForm(Form):
     def __init__(self, shell: Shell, game: str) -> None:
@@ -56,22 +89,31 @@ class HostForm(Form):
         self._name = Field(shell.name)
         self._password = Field(hint="None: the room is listed", secret=True)
         self._port = Field(str(shell.preferences.port))
+        self._public = Field(shell.preferences.public_address, hint="None: this network only")
+        self._announce = shell.preferences.announce
 
     def fields(self, ui: Ui, column: Rect) -> None:
-        note = "The server runs in this window. Friends on your network join with its invite."
+        note = "The server runs in this window. Friends join with its invite."
         ui.paint.paragraph(column, note, colour=theme.MUTED, gap=16)
         self.field(ui, column, "name", "Your name", self._name)
         self.field(ui, column, "password", "Room password", self._password)
-        self.field(ui, column, "port", "Port", self._port)
+        row = column.cut_top(theme.CONTROL + 36)
+        port = row.cut_right(84, theme.GAP)
+        self.field(ui, row, "public", "Public address", self._public)
+        self.field(ui, port, "port", "Port", self._port)
+        label, note = "Show on this network", "Players here find it with Search"
+        self._announce = toggle(ui, "announce", column.cut_top(44, 10), label, self._announce, note)
 
     def submit(self) -> None:
         port = self._port.text.strip()
         if not (port.isdecimal() and len(port) <= 5 and int(port) < 1 << 16):
             raise Invalid("bad_port", f"A port is a number up to 65535, not {quote(port)}.")
         errand = Create(self._game, password=_password(self._password), start=False)
+        public = _public_address(self._public)
         _take_name(self._shell, self._name)
-        self._shell.remember(port=int(port))
-        self._shell.show(Arrival(self._shell, Hosted(int(port)), errand))
+        self._shell.remember(port=int(port), public_address=public, announce=self._announce)
+        venue = Hosted(int(port), public or None, announce=self._announce)
+        self._shell.show(Arrival(self._shell, venue, errand))
 
 
 class NewRoomForm(Form):
@@ -103,6 +145,16 @@ def _take_name(shell: Shell, field: Field) -> None:
     if (name := clean_name(field.text)) != shell.name:
         shell.name = name
         shell.remember(name=name)
+
+
+def _public_address(field: Field) -> str:
+    if (text := field.text.strip()) and ((node := parse_node(text)).loopback or node.unspecified):
+        raise Invalid(
+            "bad_address",
+            f"Nobody else can reach {quote(text)}. Give the name or address that your router or "
+            "VPN has, or leave it empty.",
+        )
+    return text
 
 
 def _password(field: Field) -> str | None:

@@ -51,10 +51,7 @@ class HomeScreen(Screen):
         self._shell.fetch(read_shelf, take)
 
     def back(self) -> None:
-        def stop() -> None:
-            self._shell.running = False
-
-        choices = [Choice("Stay"), Choice("Quit", stop, PRIMARY)]
+        choices = [Choice("Stay"), Choice("Quit", self._shell.quit, PRIMARY)]
         self._shell.show(Notice("Quit Playhall?", "Your settings and matches are saved.", choices))
 
     def draw(self, ui: Ui, stage: Stage) -> None:

@@ -3,12 +3,37 @@
 from collections.abc import Callable
 from functools import partial
 
-from playhall.remote import Room
+from playhall.protocol.messages import Lobby
+from playhall.remote import Hall, Room
 from playhall_client.screens.notices import Choice, Notice
+from playhall_client.shell import Shell
 from playhall_client.table import Table
 from playhall_client.ui.controls import DANGER, PRIMARY
 
 _STAY = Choice("Stay")
+
+
+class GuestWarning(Notice):
+    def __init__(self, guests: int, stop: Callable[[], None]) -> None:
+        who = "1 guest" if guests == 1 else f"{guests} guests"
+        text = f"{who} would be disconnected. Their matches are kept for when you host again."
+        super().__init__("Stop hosting?", text, [_STAY, Choice("Stop hosting", stop, DANGER)])
+
+
+def warn_of_guests(shell: Shell, stop: Callable[[], None]) -> None:
+    """Do something that ends a visit; but if that would drop anyone's guests, ask first."""
+    visit = shell.visit
+    if not (visit and visit.venue.hosting and visit.arrived and not visit.failure):
+        stop()
+        return
+
+    def counted(lobby: Lobby) -> None:
+        if lobby.online > 1:
+            shell.show(GuestWarning(lobby.online - 1, stop))
+        else:
+            stop()
+
+    visit.fetch(Hall.lobby, counted, lambda _: stop())
 
 
 def leaving_match(table: Table, leave: Callable[[], None]) -> Notice | None:

@@ -1,5 +1,7 @@
 """A hall's rooms, its people and its chat."""
 
+from functools import partial
+
 from playhall.protocol.messages import Listing
 from playhall_client.backdrop import draw_backdrop
 from playhall_client.errands import Enter
@@ -9,14 +11,15 @@ from playhall_client.look import looks
 from playhall_client.screens.arrival import enter_room
 from playhall_client.screens.forms import NewRoomForm
 from playhall_client.screens.history import hall_history
-from playhall_client.screens.notices import Choice, Notice
-from playhall_client.screens.screen import Screen, copy_invite, heading, page, poster
+from playhall_client.screens.invites import copy_invite
+from playhall_client.screens.leaving import warn_of_guests
+from playhall_client.screens.muting import mute_button
+from playhall_client.screens.screen import Screen, heading, page, poster
 from playhall_client.shell import Shell
 from playhall_client.ui import theme
 from playhall_client.ui.chat import ChatBox, chat_panel
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import (
-    DANGER,
     PLAIN,
     PRIMARY,
     button,
@@ -37,7 +40,7 @@ _ROW = 88
 class LobbyScreen(Screen):
     def __init__(self, shell: Shell, visit: Visit) -> None:
         self._shell, self._visit = shell, visit
-        self._chat = ChatBox(lambda text: visit.ask(lambda hall: hall.chat(text)))
+        self._chat = ChatBox(partial(visit.say, None))
         self._code = Field(hint="Room code")
         self._tab = "rooms"
         visit.ask(lambda hall: hall.lobby(follow=True))
@@ -51,13 +54,7 @@ class LobbyScreen(Screen):
             self._visit.ask(lambda hall: hall.lobby(follow=False))
 
     def back(self) -> None:
-        guests = self._visit.lobby.online - 1 if self._visit.lobby else 0
-        if self._visit.venue.hosting and guests:
-            who = "1 guest" if guests == 1 else f"{guests} guests"
-            choices = [Choice("Stay"), Choice("Stop hosting", self._shell.leave, DANGER)]
-            self._shell.show(Notice("Stop hosting?", f"{who} would be disconnected.", choices))
-        else:
-            self._shell.leave()
+        warn_of_guests(self._shell, self._shell.leave)
 
     def draw(self, ui: Ui, stage: Stage) -> None:
         draw_backdrop(ui, stage)
@@ -177,11 +174,12 @@ class LobbyScreen(Screen):
         caption(ui, inside, f"Online  {lobby.online}" if lobby else "Online")
         with ui.scroll("people", inside) as column:
             for person in lobby.people if lobby else ():
-                if ui.visible(row := column.cut_top(28)):
+                if ui.visible(row := column.cut_top(30)):
                     you = person.player == self._visit.welcome.player
                     icon, ink = (
                         "bot" if person.bot else "user",
                         theme.ACCENT if you else theme.MUTED,
                     )
                     ui.paint.icon(row.cut_left(18, 8).centre, icon, 16, ink)
+                    mute_button(ui, self._shell, row, person.player, person.name)
                     ui.paint.text(row, person.name)

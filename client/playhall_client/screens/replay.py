@@ -26,7 +26,7 @@ class ReplayScreen(Screen):
     def __init__(self, shell: Shell, reel: Reel) -> None:
         self.reel = reel
         self._shell = shell
-        self._chat = ChatBox(lambda _: shell.toasts.add("This is a replay: nobody can hear you."))
+        self._chat = ChatBox(lambda *_: shell.toasts.add("This is a replay: nobody can hear you."))
         self.scene: Scene | None = None
 
     @property

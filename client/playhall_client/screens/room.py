@@ -6,9 +6,10 @@ from playhall.remote import Room
 from playhall_client.geometry import Rect
 from playhall_client.scene import Props
 from playhall_client.screens.forms import shared_games
+from playhall_client.screens.invites import copy_invite
 from playhall_client.screens.notices import Help
 from playhall_client.screens.options import OptionsEditor
-from playhall_client.screens.screen import copy_invite, heading, page, poster
+from playhall_client.screens.screen import heading, page, poster
 from playhall_client.screens.seats import SeatList
 from playhall_client.shell import Shell
 from playhall_client.ui import theme

@@ -1,18 +1,13 @@
 """What the main loop asks of a screen, and what the screens have in common."""
 
 from abc import ABC, abstractmethod
-from dataclasses import replace
-
-import pygame
 
 from playhall_client.geometry import Rect
 from playhall_client.gl.stage import Stage
 from playhall_client.look import Look
-from playhall_client.shell import Shell
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import QUIET, button
-from playhall_client.visit import Visit
 
 WIDEST = 1240
 
@@ -57,9 +52,3 @@ def poster(ui: Ui, rect: Rect, look: Look | None, radius: float = theme.RADIUS) 
     else:
         ui.paint.gradient(rect, theme.NAVY.lighter(0.12), theme.NAVY, radius)
         ui.paint.icon(rect.centre, "dices", round(min(rect.h / 2, 64)), theme.FAINT)
-
-
-def copy_invite(shell: Shell, visit: Visit, code: str | None = None) -> None:
-    if visit.venue.invite:
-        pygame.scrap.put_text(replace(visit.venue.invite, code=code).invite)
-        shell.toasts.add("The invite is copied. Friends paste it into Join a server.")

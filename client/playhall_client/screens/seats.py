@@ -6,6 +6,7 @@ from playhall.protocol.messages import SeatInfo
 from playhall.remote import Room
 from playhall.text import clean_name
 from playhall_client.geometry import Rect
+from playhall_client.screens.muting import mute_button
 from playhall_client.screens.notices import Choice, Notice
 from playhall_client.shell import Shell
 from playhall_client.table import Table
@@ -38,7 +39,7 @@ class SeatList:
             caption(ui, column, f"Watching  {info.watching}")
             for person in info.spectators:
                 row = column.cut_top(_TOOL)
-                self._remove_button(ui, row, person.player, person.name)
+                self._person_tools(ui, row, person.player, person.name)
                 icon = "crown" if person.player == info.owner else "eye"
                 ui.paint.icon(row.cut_left(18, 8).centre, icon, 16, theme.MUTED)
                 ui.paint.text(row, person.name)
@@ -90,7 +91,7 @@ class SeatList:
     def _tools(self, ui: Ui, row: Rect, index: int, seat: SeatInfo) -> None:
         table, mine = self._table, index in self._table.mine
         if seat.player and not mine:
-            self._remove_button(ui, row, seat.player, seat.name)
+            self._person_tools(ui, row, seat.player, seat.name)
         elif table.info.phase == "playing":
             return
         elif table.owned:
@@ -112,8 +113,9 @@ class SeatList:
         if (chosen := self._kinds.draw(ui, f"seat:{index}", rect, kinds, kind)) != kind:
             self._table.ask(Room.assign, index, chosen)
 
-    def _remove_button(self, ui: Ui, row: Rect, player: str, name: str) -> None:
+    def _person_tools(self, ui: Ui, row: Rect, player: str, name: str) -> None:
         table = self._table
+        mute_button(ui, self._shell, row, player, name)
         if not table.owned or player == table.player:
             return
         cell = row.cut_right(_TOOL, 4)

@@ -9,8 +9,8 @@ from playhall.protocol.messages import Speed
 from playhall.remote import Room
 from playhall_client.geometry import Rect
 from playhall_client.scene import Props, Scene
+from playhall_client.screens.invites import copy_invite
 from playhall_client.screens.notices import Help
-from playhall_client.screens.screen import copy_invite
 from playhall_client.screens.settings import SettingsForm
 from playhall_client.shell import Shell
 from playhall_client.ui import theme

@@ -1,6 +1,7 @@
 """A log of what happened and what was said, and the box to say more in."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 
 import pygame
 
@@ -51,7 +52,8 @@ def log_view(
 class ChatBox:
     """A field and a Send button. T puts the caret in the field."""
 
-    def __init__(self, say: Callable[[str], None]) -> None:
+    def __init__(self, say: Callable[[str, Callable[[], None]], None]) -> None:
+        """`say` takes the text, and what to call if it is refused."""
         self._say = say
         self._field = Field(hint="Chat")
 
@@ -64,10 +66,13 @@ class ChatBox:
         sendable = bool(field.text.strip()) and excess <= 0
         label = f"−{excess}" if excess > 0 else "Send"
         if (button(ui, "send", send, label, enabled=sendable) or entered) and sendable:
-            self._say(field.text)
+            self._say(field.text, partial(self._give_back, field.text))
             field.text = ""
         elif entered and not field.text:
             ui.stop_typing()
+
+    def _give_back(self, text: str) -> None:
+        self._field.text = f"{text} {self._field.text}".rstrip()
 
 
 def chat_panel(ui: Ui, rect: Rect, lines: Sequence[Line], box: ChatBox) -> None:

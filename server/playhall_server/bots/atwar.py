@@ -7,6 +7,7 @@ from playhall.game import Data
 from playhall.games.atwar import AtWar
 from playhall.games.atwar.model import Attack, EndTurn, Move, NextPhase, Reinforce, State
 from playhall.games.atwar.world import NEIGHBOURS
+from playhall_server.roster import quick
 
 TRIES = 5
 BOLDNESS = 0.75
@@ -18,6 +19,7 @@ SLIP = 0.3
 _RULES = AtWar()
 
 
+@quick
 def normal(view: Data, legal: list[Data], rng: Random) -> Data:
     """Reinforces its borders, fights where it is strongest, then brings up armies from behind."""
     state = _RULES.load(view)
@@ -29,6 +31,7 @@ def normal(view: Data, legal: list[Data], rng: Random) -> Data:
     return (_move(state, rng) or EndTurn()).model_dump()
 
 
+@quick
 def easy(view: Data, legal: list[Data], rng: Random) -> Data:
     """`normal`, but now and then it reinforces the interior, attacks blindly or forgets to move."""
     if rng.random() < SLIP:

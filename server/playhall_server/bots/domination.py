@@ -5,6 +5,7 @@ from random import Random
 from playhall.game import Data
 from playhall.games.domination import Domination, battle
 from playhall.games.domination.model import State
+from playhall_server.roster import quick
 
 SQUARE = 3.0
 """What a square is worth, in armies."""
@@ -15,6 +16,7 @@ SLIP = 0.3
 _RULES = Domination()
 
 
+@quick
 def normal(view: Data, legal: list[Data], rng: Random) -> Data:
     """Takes the action with the best expected gain, looking one action ahead."""
     state = _RULES.load(view)
@@ -25,6 +27,7 @@ def normal(view: Data, legal: list[Data], rng: Random) -> Data:
     return rng.choice([action for action, worth in zip(legal, gains, strict=True) if worth == best])
 
 
+@quick
 def easy(view: Data, legal: list[Data], rng: Random) -> Data:
     """`normal`, but now and then it acts at random."""
     return rng.choice(legal) if rng.random() < SLIP else normal(view, legal, rng)

@@ -4,16 +4,19 @@ from random import Random
 
 from playhall.game import Data
 from playhall.games.kale.pitch import goal_of
+from playhall_server.roster import quick
 
 NORMAL_SPREAD, EASY_SPREAD = 70, 190
 """How far above or below the middle of the goal each may aim."""
 
 
+@quick
 def normal(view: Data, legal: list[Data], rng: Random) -> Data:
     """Walks to the ball, and shoots at the goal."""
     return _play(view, legal, rng.uniform(-NORMAL_SPREAD, NORMAL_SPREAD))
 
 
+@quick
 def easy(view: Data, legal: list[Data], rng: Random) -> Data:
     """`normal`, with a beginner's aim."""
     return _play(view, legal, rng.uniform(-EASY_SPREAD, EASY_SPREAD))

@@ -1,6 +1,7 @@
 """What a store must do. It keeps blobs, and knows nothing of what is in them."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
@@ -35,6 +36,19 @@ class Recorded(NamedTuple):
     match: MatchRow
     steps: list[bytes]
     poses: list[bytes]
+
+
+class Ban(NamedTuple):
+    subject: str
+    """A player's id, or an address."""
+    name: str
+    """Who it was aimed at."""
+    reason: str
+    until: float | None
+    """In seconds since 1970; `None` is for ever."""
+
+    def holds(self, now: float) -> bool:
+        return self.until is None or now < self.until
 
 
 @dataclass
@@ -82,6 +96,12 @@ class Store(ABC):
 
     @abstractmethod
     def note(self, name: str) -> bytes | None: ...
+
+    @abstractmethod
+    def bans(self) -> list[Ban]: ...
+
+    @abstractmethod
+    def change_bans(self, add: Sequence[Ban], remove: Sequence[str]) -> None: ...
 
     @abstractmethod
     def set_aside(self, code: str) -> None:

@@ -23,5 +23,8 @@ MIGRATIONS = (
         tick INTEGER NOT NULL, stills BLOB NOT NULL, PRIMARY KEY (match, tick)
     );
     CREATE TABLE notes (name TEXT PRIMARY KEY, value BLOB);
+    CREATE TABLE bans (
+        subject TEXT PRIMARY KEY, name TEXT NOT NULL, reason TEXT NOT NULL, until REAL
+    );
     """,
 )

@@ -2,12 +2,12 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from playhall_server.store.base import Batch, MatchRow, Recorded, RoomRow, Store, StoreError
+from playhall_server.store.base import Ban, Batch, MatchRow, Recorded, RoomRow, Store, StoreError
 from playhall_server.store.migrations import MIGRATIONS
 
 FILE_NAME = "hall.sqlite"
@@ -82,6 +82,14 @@ class SqliteStore(Store):
         rows = self._rows("SELECT value FROM notes WHERE name = ?", name)
         return rows[0][0] if rows else None
 
+    def bans(self) -> list[Ban]:
+        return [Ban(*row) for row in self._rows("SELECT subject, name, reason, until FROM bans")]
+
+    def change_bans(self, add: Sequence[Ban], remove: Sequence[str]) -> None:
+        with self._transaction() as db:
+            db.executemany("DELETE FROM bans WHERE subject = ?", [[each] for each in remove])
+            db.executemany("INSERT OR REPLACE INTO bans VALUES (?, ?, ?, ?)", add)
+
     def set_aside(self, code: str) -> None:
         with self._transaction() as db:
             db.execute("INSERT INTO damaged SELECT * FROM rooms WHERE code = ?", [code])
@@ -111,7 +119,7 @@ class SqliteStore(Store):
 
     def _lock(self, folder: Path) -> None:
         """SQLite's own lock works on every system, and ends with the process however that does."""
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(0o700, parents=True, exist_ok=True)
         try:
             lock = self._connect(folder / LOCK_NAME)
             lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
@@ -160,3 +168,28 @@ class SqliteStore(Store):
         except (sqlite3.Error, OSError) as error:
             reason = str(getattr(error, "strerror", None) or error)
             raise StoreError("storage", f"Cannot use {self._name}: {reason}.") from error
+
+
+def in_use(folder: Path) -> bool:
+    """Whether a server has the folder."""
+    try:
+        with closing(sqlite3.connect(folder / LOCK_NAME, 0)) as lock:
+            lock.execute("PRAGMA user_version")
+    except sqlite3.OperationalError as error:
+        return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False
+
+
+def copy_store(folder: Path, target: Path) -> None:
+    """As it stands at one moment. A server that is using it does not have to wait."""
+    if not (path := folder / FILE_NAME).exists():
+        raise StoreError("no_store", f"There is no store in {folder}. Give its folder with --data.")
+    (target / FILE_NAME).touch(0o600)
+    try:
+        with (
+            closing(sqlite3.connect(path)) as source,
+            closing(sqlite3.connect(target / FILE_NAME)) as copy,
+        ):
+            source.backup(copy)
+    except sqlite3.Error as error:
+        raise StoreError("storage", f"Cannot copy {path}: {error}.") from None

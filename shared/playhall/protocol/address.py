@@ -25,6 +25,29 @@ class Node(NamedTuple):
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
+    @property
+    def unspecified(self) -> bool:
+        """Whether it is "every address", which can be listened on but not connected to."""
+        return bool(self._ip and self._ip.is_unspecified)
+
+    @property
+    def loopback(self) -> bool:
+        named = self.host.rstrip(".").rpartition(".")[2] == "localhost"
+        return self._ip.is_loopback if self._ip else named
+
+    @property
+    def private(self) -> bool:
+        """Whether it is known to be out of the internet's reach."""
+        return not self._ip.is_global if self._ip else self.loopback or self.host.endswith(".local")
+
+    @property
+    def _ip(self) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+        try:
+            address = ipaddress.ip_address(self.host)
+        except ValueError:
+            return None
+        return getattr(address, "ipv4_mapped", None) or address
+
 
 @dataclass(frozen=True)
 class Address:
@@ -85,7 +108,7 @@ def room_code(text: str) -> str:
     return text.strip().upper()
 
 
-def parse_node(text: str) -> Node:
+def parse_node(text: str, default_port: int = DEFAULT_PORT) -> Node:
     """Read `host`, `host:port`, `[::1]:port` or a bare IPv6 address."""
     text = text.strip()
     if bracketed := re.fullmatch(r"\[(.*)\](?::(.*))?", text):
@@ -96,7 +119,7 @@ def parse_node(text: str) -> Node:
         host, port = text, None
     if port is not None and not (re.fullmatch(r"[0-9]{1,5}", port) and 0 < int(port) < 1 << 16):
         raise _bad(f"the port must be a number from 1 to 65535, not {quote(port)}")
-    return Node(_host(host), int(port or DEFAULT_PORT))
+    return Node(_host(host), int(port or default_port))
 
 
 def _host(text: str) -> str:

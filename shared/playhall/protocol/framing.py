@@ -28,24 +28,35 @@ class Decoder:
 
     def feed(self, data: bytes | bytearray) -> Iterator[object]:
         """Every value that is now complete. After `Invalid` the stream is beyond repair."""
-        self._buffer += data
+        self.add(data)
         return self._values()
 
+    def add(self, data: bytes | bytearray) -> None:
+        self._buffer += data
+
+    @property
+    def buffered(self) -> int:
+        return len(self._buffer)
+
+    @property
+    def ready(self) -> bool:
+        """Whether `take` has a value. A message that is too long is refused on its prefix."""
+        if len(self._buffer) < PREFIX_BYTES:
+            return False
+        if (length := int.from_bytes(self._buffer[:PREFIX_BYTES])) > self._max_bytes:
+            limit = self._max_bytes // 1024
+            raise Invalid("too_large", f"A message has at most {limit} KiB, not {length} bytes.")
+        return len(self._buffer) >= PREFIX_BYTES + length
+
+    def take(self) -> object:
+        end = PREFIX_BYTES + int.from_bytes(self._buffer[:PREFIX_BYTES])
+        body = bytes(self._buffer[PREFIX_BYTES:end])
+        del self._buffer[:end]
+        return _unpack(body)
+
     def _values(self) -> Iterator[object]:
-        buffer = self._buffer
-        while len(buffer) >= PREFIX_BYTES:
-            length = int.from_bytes(buffer[:PREFIX_BYTES])
-            if length > self._max_bytes:
-                limit = self._max_bytes // 1024
-                raise Invalid(
-                    "too_large", f"A message has at most {limit} KiB, not {length} bytes."
-                )
-            end = PREFIX_BYTES + length
-            if len(buffer) < end:
-                return
-            body = bytes(buffer[PREFIX_BYTES:end])
-            del buffer[:end]
-            yield _unpack(body)
+        while self.ready:
+            yield self.take()
 
 
 def _unpack(body: bytes) -> object:

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from playhall.errors import Invalid, explain
 from playhall.fairness import Seal, Share
 from playhall.game import Data, Event
+from playhall.protocol.limits import MESSAGES_PER_SECOND
 
 Phase = Literal["waiting", "playing", "finished"]
 Speed = Literal[1, 2, 4]
@@ -94,6 +95,9 @@ class Welcome:
     name: str
     token: str
     games: list[GameInfo]
+    messages_per_second: float = MESSAGES_PER_SECOND
+    addresses: Sequence[str] = ()
+    """Each `host:port` at which others can reach the server, for making invites."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -248,6 +252,9 @@ Message = (
     Welcome | Done | Error | Lobby | Said | RoomInfo | Snapshot | Update | Left
     | Draw | History | Chunk | Frame
 )  # fmt: skip
+
+Answer = Done | Lobby | History | Chunk
+"""What a request gets, unless it gets an `Error`."""
 
 _KINDS = {kind.type: kind for kind in get_args(Message) if kind is not Frame}
 

@@ -217,12 +217,12 @@ SAFE_TO_RESEND = (Act, Join, Watch, Look, Leave, Past, Download)
 _REQUESTS: TypeAdapter[AnyRequest] = TypeAdapter(
     Annotated[AnyRequest, Field(discriminator="type")], config=ConfigDict(defer_build=True)
 )
-_PLAIN_SCALARS = (str, int, float, bytes, type(None))
+_PLAIN_SCALARS = frozenset((str, int, bool, float, bytes, type(None)))
 
 
 def parse_request(value: object) -> AnyRequest:
     """Check a decoded value, or raise `Invalid`."""
-    _check_plain(value, MAX_REQUEST_DEPTH)
+    _check_plain(value)
     if isinstance(value, dict) and value.get("type") == "hello":
         _check_protocol(value.get("protocol"))
     try:
@@ -249,16 +249,20 @@ def _check_protocol(theirs: object) -> None:
         )
 
 
-def _check_plain(value: object, levels: int) -> None:
+def _check_plain(value: object) -> None:
     """msgpack lets through extension types, and nesting that would overflow the stack later."""
-    if isinstance(value, dict):
-        items: Any = value.values()
-    elif type(value) is list:
-        items = value
-    else:
-        raise Invalid("malformed", "The message is malformed: it must be a map of plain values.")
-    if levels == 0:
-        raise Invalid("too_deep", f"A message is at most {MAX_REQUEST_DEPTH} levels deep.")
-    for item in items:
-        if not isinstance(item, _PLAIN_SCALARS):
-            _check_plain(item, levels - 1)
+    level: list[Any] = [value]
+    for _ in range(MAX_REQUEST_DEPTH):
+        if not {dict, list}.issuperset(map(type, level)):
+            raise Invalid(
+                "malformed", "The message is malformed: it must be a map of plain values."
+            )
+        level = [
+            item
+            for holder in filter(None, level)
+            for item in (holder.values() if type(holder) is dict else holder)
+            if type(item) not in _PLAIN_SCALARS
+        ]
+        if not level:
+            return
+    raise Invalid("too_deep", f"A message is at most {MAX_REQUEST_DEPTH} levels deep.")

@@ -12,7 +12,7 @@ from playhall.protocol import requests
 from playhall.protocol.address import Address
 from playhall.protocol.limits import PROTOCOL
 from playhall.protocol.messages import (
-    Chunk,
+    Answer,
     Done,
     Draw,
     Error,
@@ -186,7 +186,7 @@ class Hall:
                 room._receive_update(message)
             case Draw() if room := self._rooms.get(message.room):
                 room._receive_draw(message)
-            case Done() | Error() | Lobby() | History() | Chunk():
+            case _ if isinstance(message, Answer | Error):
                 self._replies.answer(message)
             case RoomInfo() if room := self._rooms.get(message.room):
                 room._receive_info(message, self._welcome.connection)

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import trio
 
-from playhall.errors import Invalid, PlayhallError, Refused, Unreachable
+from playhall.errors import Invalid, Refused, Unreachable
 from playhall.protocol.framing import Decoder, encode
 from playhall.protocol.limits import HANDSHAKE_SECONDS, MAX_MESSAGE_BYTES
-from playhall.protocol.messages import Done, Error, Message, Welcome, parse_message
+from playhall.protocol.messages import Answer, Done, Error, Message, Welcome, parse_message
 from playhall.protocol.requests import Hello, Ping
 from playhall.remote.dial import Dial
+from playhall.remote.outbox import Outbox
 
 PING_SECONDS = 4.0
 UNANSWERED_SECONDS = 8.0
@@ -19,6 +20,8 @@ UNANSWERED_SECONDS = 8.0
 FIRST_RETRY_SECONDS = 0.25
 LONGEST_RETRY_SECONDS = 5.0
 _PING = Ping(id="ping")
+_PASSING = ("silent", "shutdown", "storage", "too_many_connections", "too_many_guesses")
+"""The reasons for being hung up on that redialling mends."""
 _STREAM_ERRORS = (trio.BrokenResourceError, trio.ClosedResourceError)
 
 
@@ -29,6 +32,11 @@ class Status:
     online: bool
     stopped: bool = False
     """Whether the server said that it was shutting down."""
+
+
+def too_fast(answer: Answer | Error) -> bool:
+    """Whether the request was not looked at, and should be sent again."""
+    return isinstance(answer, Error) and answer.code == "rate_limited"
 
 
 class Link:
@@ -42,8 +50,7 @@ class Link:
         self._deliver = deliver
         self._stream: trio.abc.Stream | None = None
         self._decoder = Decoder(MAX_MESSAGE_BYTES)
-        self._unsent = bytearray()
-        self._wake_writer = trio.Event()
+        self._outbox: Outbox | None = None
         self._pinged_at = self._heard_at = 0.0
         self._stopped = False
         self.online = False
@@ -51,33 +58,31 @@ class Link:
 
     def send(self, data: bytes) -> None:
         """Queue a framed request. While the link is down it is dropped."""
-        if self.online:
-            self._unsent += data
-            self._wake_writer.set()
+        if self.online and self._outbox:
+            self._outbox.put(data)
 
     async def open(self) -> None:
         """Dial and say hello. Raises `Unreachable`, `Untrusted` or `Refused`."""
         self._stream = stream = await self._dial()
         self._decoder = Decoder(MAX_MESSAGE_BYTES)
-        self._unsent.clear()
         try:
             welcome = await self._greet(stream)
         except BaseException:
             await self.aclose()
             raise
         self._hello = self._hello.model_copy(update={"token": welcome.token})
-        self.online = True
+        self._outbox, self.online = Outbox(max(welcome.messages_per_second, 1)), True
         self._deliver(welcome)
 
     async def run(self, patience: float) -> None:
         """Carry messages both ways. Raises once the link has been down for `patience` seconds,
         or when the server turns the client away."""
         while True:
-            assert self._stream is not None
+            assert self._stream and self._outbox
             async with trio.open_nursery() as nursery:
-                nursery.start_soon(self._write, self._stream, nursery.cancel_scope)
+                nursery.start_soon(self._write, self._stream, self._outbox, nursery.cancel_scope)
                 nursery.start_soon(self._beat, nursery.cancel_scope)
-                await self._read(self._stream)
+                await self._read(self._stream, self._outbox)
                 nursery.cancel_scope.cancel()
             await self.aclose()
             self._deliver(Status(online=False, stopped=self._stopped))
@@ -114,15 +119,19 @@ class Link:
             await trio.sleep(wait * random.uniform(0.5, 1.0))
             try:
                 return await self.open()
-            except Unreachable as error:
+            except (Unreachable, Refused) as error:
+                if isinstance(error, Refused) and error.code not in _PASSING:
+                    raise
                 if trio.current_time() >= give_up_at:
                     raise Unreachable("link_lost", f"The link was lost. {error}") from None
             wait = min(2 * wait, LONGEST_RETRY_SECONDS)
 
-    async def _read(self, stream: trio.abc.Stream) -> None:
+    async def _read(self, stream: trio.abc.Stream, outbox: Outbox) -> None:
         data: bytes | bytearray = b""  # Messages may have come in behind the welcome.
         while True:
             for message in self._parse(data):
+                if isinstance(message, Answer | Error) and message.id is not None:
+                    outbox.answered(too_fast=too_fast(message))
                 if isinstance(message, Done) and message.id == _PING.id:
                     self.round_trip = trio.current_time() - self._pinged_at
                 elif isinstance(message, Error) and message.id is None:
@@ -140,18 +149,15 @@ class Link:
     def _hear_parting(self, error: Error) -> None:
         """An error that answers no request says why the server is about to hang up."""
         self._stopped = error.code == "shutdown"
-        if error.code not in ("silent", "shutdown", "storage"):  # Redialling mends those.
-            raise PlayhallError(error.code, error.message)
+        if error.code not in _PASSING:
+            raise Refused(error.code, error.message)
 
-    async def _write(self, stream: trio.abc.Stream, connection: trio.CancelScope) -> None:
+    async def _write(
+        self, stream: trio.abc.Stream, outbox: Outbox, connection: trio.CancelScope
+    ) -> None:
         try:
             while True:
-                while not self._unsent:
-                    self._wake_writer = trio.Event()
-                    await self._wake_writer.wait()
-                data = bytes(self._unsent)
-                self._unsent.clear()
-                await stream.send_all(data)
+                await stream.send_all(await outbox.take())
         except _STREAM_ERRORS:
             connection.cancel()
 

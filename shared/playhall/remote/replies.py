@@ -10,11 +10,9 @@ from playhall.errors import Invalid, PlayhallError, Refused, Unreachable
 from playhall.protocol import requests
 from playhall.protocol.framing import PREFIX_BYTES, encode
 from playhall.protocol.limits import MAX_REQUEST_BYTES
-from playhall.protocol.messages import Chunk, Done, Error, History, Lobby
-from playhall.remote.link import Link
+from playhall.protocol.messages import Answer, Chunk, Done, Error
+from playhall.remote.link import Link, too_fast
 from playhall.replay import MAX_BYTES, Replay
-
-Answer = Done | Lobby | History | Chunk
 
 
 class Reply:
@@ -81,7 +79,9 @@ class Replies:
         return Replay.from_bytes(data)
 
     def answer(self, message: Answer | Error) -> None:
-        if reply := self._waiting.pop(message.id, None):
+        if too_fast(message) and message.id in self._waiting:
+            self._send(self._waiting[message.id])
+        elif reply := self._waiting.pop(message.id, None):
             reply.settle(
                 Refused(message.code, message.message) if isinstance(message, Error) else message
             )

@@ -1,0 +1,35 @@
+"""A backup is a data folder of its own. It is copied by the admin's process, not the server's,
+so it costs the matches nothing, and works whether or not the server is running."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from playhall.errors import PlayhallError
+from playhall.files import write_private
+from playhall_server import certificate
+from playhall_server.store.sqlite import copy_store
+
+
+def back_up(data: Path, target: Path) -> list[str]:
+    """The whole folder appears, or nothing does. Returns the names of its files."""
+    if target.exists() and not (target.is_dir() and not any(target.iterdir())):
+        raise PlayhallError("exists", f"{target} already exists. Name a new folder.")
+    draft = None
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = Path(tempfile.mkdtemp(dir=target.parent, prefix=f".{target.name}."))
+        copy_store(data, draft)
+        if (key := data / certificate.FILE_NAME).exists():
+            write_private(draft / key.name, key.read_bytes())
+        if target.exists():
+            target.rmdir()
+        draft.rename(target)
+    except OSError as error:
+        raise PlayhallError(
+            "cannot_save", f"Cannot back {data} up to {target}: {error.strerror}."
+        ) from None
+    finally:
+        if draft:
+            shutil.rmtree(draft, ignore_errors=True)
+    return sorted(path.name for path in target.iterdir())

@@ -1,0 +1,87 @@
+"""The bots of one match: it asks whichever is to move, and reports one that fails."""
+
+import logging
+import traceback
+from collections.abc import Callable
+
+from playhall.errors import PlayhallError
+from playhall.game import Data
+from playhall.match import Match, Step
+from playhall_server.questions import Answer, Position, Question
+from playhall_server.roster import decide, random_bot, seed_for
+from playhall_server.services import Table
+
+log = logging.getLogger(__name__)
+
+
+class BotSeats:
+    def __init__(self, table: Table) -> None:
+        self._table, self._roster = table, table.services.roster
+        self._question: Question | None = None
+        self._reported: set[int] = set()
+        self._stalled: set[int] = set()
+
+    def to_move(self, match: Match) -> bool:
+        return match.to_move is not None and self._table.seating[match.to_move].level is not None
+
+    @property
+    def thinking(self) -> bool:
+        return self._question is not None and self._question.answer is None
+
+    def prompt(self, match: Match) -> None:
+        """Set a bot that thinks in another process to work, if it is to move and has not begun."""
+        seat = match.to_move
+        if self._question or seat is None or seat in self._stalled:
+            return
+        level = self._table.seating[seat].level
+        if level and not self._roster.is_quick(match.game, level):
+            seen = Position(
+                match.game.key, level, match.view(seat), match.legal(), str(seed_for(match))
+            )
+            self._question = Question(self._table.room, seen)
+            self._table.services.questions.append(self._question)
+
+    def forget(self) -> None:
+        """The position has changed."""
+        self._question = None
+
+    def move(self, match: Match, act: Callable[[int, Data], Step]) -> Step | None:
+        """Play the move of the bot whose turn it is. `None` if it failed, and nothing changed."""
+        seat = match.to_move
+        assert seat is not None
+        try:
+            answer = self._answer(match, seat)
+            if answer.fault or answer.trace:
+                self._report(seat, answer)
+            else:
+                return act(seat, answer.action or {})
+        except PlayhallError as error:
+            self._report(seat, Answer(fault=str(error)))
+        except Exception:
+            self._report(seat, Answer(trace=traceback.format_exc()))
+        return None
+
+    def _answer(self, match: Match, seat: int) -> Answer:
+        if self._question and self._question.answer:
+            return self._question.answer
+        level = self._table.seating[seat].level or ""
+        bot = random_bot if seat in self._stalled else self._roster.player(match.game, level)
+        return Answer(decide(bot, match))
+
+    def _report(self, seat: int, failure: Answer) -> None:
+        """Once for each seat: a bot that fails on one move tends to fail on all."""
+        if failure.stalled:
+            self._stalled.add(seat)
+        if seat in self._reported:
+            return
+        self._reported.add(seat)
+        table = self._table
+        table.services.figures.bot_faults += 1
+        log.warning(
+            "The bot in seat %s of room %s failed. %s",
+            *(seat, table.room, failure.fault),
+            extra={"trace": failure.trace},
+        )
+        when = "from now on" if failure.stalled else "when it does"
+        name = table.seating[seat].name
+        table.notice(f"{name} failed, and moves at random {when}. {failure.fault}".strip())

@@ -1,0 +1,172 @@
+"""One connection, from its hello to its end.
+
+A small message that belongs to a match is carried out at once. Anything else takes its turn in
+the lane for chores; and whatever comes in bulk, or from a connection that has lately sent too
+fast, in the slower lane for floods.
+"""
+
+import math
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
+
+import trio
+
+from playhall.errors import Refused
+from playhall.protocol import requests
+from playhall.protocol.address import room_code
+from playhall.protocol.allowance import Allowance
+from playhall.protocol.framing import Decoder
+from playhall.protocol.limits import HANDSHAKE_SECONDS, MAX_REQUEST_BYTES, SILENCE_SECONDS
+from playhall.protocol.messages import Error
+from playhall.protocol.requests import AnyRequest, parse_request, request_id
+from playhall_server.archive import Archive
+from playhall_server.connection import Connection
+from playhall_server.hall import Hall
+from playhall_server.lanes import Lane
+from playhall_server.passwords import Hashed
+from playhall_server.post import Peer
+
+BULK_BYTES = 2048
+"""More than a player's quickest clicks come to."""
+SUSPECT_SECONDS = 10.0
+URGENT = (requests.Act, requests.Ping, requests.Commit, requests.Reveal, requests.Resign)
+
+_AT_ONCE = nullcontext()
+
+
+class Floor:
+    """What all conversations share."""
+
+    def __init__(
+        self, hall: Hall, archive: Archive, flush: Callable[[], None], *, threads: bool
+    ) -> None:
+        self.hall, self.archive, self.flush = hall, archive, flush
+        self.chores, self.floods = Lane(0.7), Lane(0.15)
+        self._hashing = trio.CapacityLimiter(1) if threads else None
+
+    async def hash(self, password: str, like: Hashed | None = None) -> Hashed:
+        if self._hashing is None:
+            return Hashed.of(password, like)
+        return await trio.to_thread.run_sync(Hashed.of, password, like, limiter=self._hashing)
+
+
+class Conversation:
+    def __init__(self, floor: Floor, connection: Connection) -> None:
+        self._floor, self._hall, self._connection = floor, floor.hall, connection
+        self._decoder = Decoder(MAX_REQUEST_BYTES)
+        self._allowance = Allowance(floor.hall.settings.messages_per_second, trio.current_time())
+        self._suspect_until = -math.inf
+        self._peer: Peer | None = None
+        self._asked: int | str | None = None
+        """The id of the request in hand."""
+
+    async def run(self) -> Error | None:
+        """Returns why the server is hanging up, or `None` if the client did."""
+        try:
+            with trio.move_on_after(HANDSHAKE_SECONDS) as patience:
+                while data := await self._connection.read():
+                    await self._hear(data, patience)
+                    self._floor.flush()
+                return None
+            seconds = SILENCE_SECONDS if self._peer else HANDSHAKE_SECONDS
+            silence = Refused("silent", f"Nothing came from you for {seconds:.0f} s.")
+            return self._hall.refusal(None, silence)
+        except Refused as refusal:
+            return self._hall.refusal(self._asked, refusal)
+        finally:
+            if self._peer:
+                self._hall.part(self._peer, trio.current_time())
+            self._floor.flush()
+
+    async def _hear(self, data: bytes, patience: trio.CancelScope) -> None:
+        """A `Refused` that escapes from here costs the client its connection."""
+        decoder, floor = self._decoder, self._floor
+        decoder.add(data)
+        bulk = decoder.buffered > BULK_BYTES
+        while decoder.ready:
+            flooding = bulk or trio.current_time() < self._suspect_until
+            async with self._turn_in(floor.floods if flooding else None):
+                request = self._read()
+            if request:
+                chore = None if isinstance(request, URGENT) else floor.chores
+                await self._carry_out(request, floor.floods if flooding else chore)
+            self._asked, now = None, trio.current_time()
+            # Moving a deadline is not free, so it moves by a second or more.
+            if patience.deadline < now + SILENCE_SECONDS - 1:
+                patience.deadline = now + SILENCE_SECONDS
+
+    def _turn_in(self, lane: Lane | None) -> AbstractAsyncContextManager[None]:
+        if lane is None:
+            return _AT_ONCE
+        self._floor.flush()
+        return lane
+
+    def _read(self) -> AnyRequest | None:
+        """`None` if it has been refused, and the connection goes on."""
+        value = self._decoder.take()
+        self._asked = request_id(value)
+        try:
+            if self._peer:
+                self._check_pace()
+            return parse_request(value)
+        except Refused as refusal:
+            # A newer client may try what this server lacks, and carry on without it.
+            if self._peer is None or refusal.code not in ("unknown_type", "rate_limited"):
+                raise
+            self._refuse(self._peer, refusal)
+            return None
+
+    def _check_pace(self) -> None:
+        allowance, now = self._allowance, trio.current_time()
+        if allowance.left(now) < 1:
+            self._suspect_until = now + SUSPECT_SECONDS
+            raise Refused(
+                "rate_limited",
+                f"The rate is limited to {allowance.per_second:g} messages a second, in bursts "
+                f"of {allowance.burst:g}. Send that again in a moment.",
+            )
+        allowance.spend(now)
+
+    async def _carry_out(self, request: AnyRequest, lane: Lane | None) -> None:
+        """Only this connection waits for the disk, or for a password's hash."""
+        hall, peer = self._hall, self._peer
+        if peer is None:
+            if not isinstance(request, requests.Hello):
+                raise Refused("malformed", "The first message must be a hello.")
+            async with self._turn_in(lane):
+                self._peer = hall.greet(self._connection, request, trio.current_time())
+            return
+        try:
+            if isinstance(request, requests.Past | requests.Download):
+                self._floor.flush()
+                hall.post.send(peer, await self._floor.archive.answer(peer, request))
+            elif isinstance(request, requests.Join | requests.Watch):
+                await self._enter(peer, request, lane)
+            else:
+                hashed = None
+                if isinstance(request, requests.Create) and request.password:
+                    hashed = await self._floor.hash(request.password)
+                async with self._turn_in(lane):
+                    hall.handle(peer, request, trio.current_time(), hashed)
+        except Refused as refusal:
+            if refusal.code == "storage" and isinstance(request, requests.Join) and request.resume:
+                self._asked = None  # Unanswered, the client keeps its room and redials.
+                raise
+            self._refuse(peer, refusal)
+
+    async def _enter(
+        self, peer: Peer, request: requests.Join | requests.Watch, lane: Lane | None
+    ) -> None:
+        hall, floor, code, tried = self._hall, self._floor, room_code(request.room), None
+        floor.flush()
+        while True:  # The room may go back to rest during either wait.
+            await floor.archive.fetch(code)
+            right = hall.reception.password_to_try(peer, code, trio.current_time())
+            if right and request.password and not tried:
+                tried = await floor.hash(request.password, right)
+            async with self._turn_in(lane):
+                if code not in hall.resting:
+                    return hall.handle(peer, request, trio.current_time(), tried)
+
+    def _refuse(self, peer: Peer, refusal: Refused) -> None:
+        self._hall.post.send(peer, self._hall.refusal(self._asked, refusal))

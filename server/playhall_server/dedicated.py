@@ -1,0 +1,117 @@
+"""The process of `playhall serve`: a hosted hall, its admin's port and its metrics."""
+
+import logging
+import os
+import signal
+import sys
+import threading
+from contextlib import ExitStack, suppress
+
+import trio
+
+from playhall.errors import ungrouped
+from playhall.protocol.requests import parse_request
+from playhall.text import clean_name
+from playhall.version import __version__
+from playhall_server.admin.channel import published
+from playhall_server.admin.desk import Desk
+from playhall_server.config import Settings
+from playhall_server.config_sources import stray_variables
+from playhall_server.hall import Hall
+from playhall_server.hosting import Hosted, host
+from playhall_server.listen import bound_node, listen
+from playhall_server.logs import start_logging
+from playhall_server.side_door import answer_callers
+
+log = logging.getLogger(__name__)
+
+STOP_SECONDS = 4.5
+SWITCH_SECONDS = 0.001
+"""How long a thread that is building a replay may keep the GIL from the loop."""
+
+
+def run(settings: Settings) -> None:
+    """Until a signal, or `playhall admin stop`."""
+    start_logging(settings)
+    for sentence in stray_variables():
+        log.warning("%s", sentence)
+    sys.setswitchinterval(SWITCH_SECONDS)
+    _allow_many_files()
+    # These import on first use, which would fail if descriptors had run out by then.
+    clean_name("Ada")
+    parse_request({"type": "ping"})
+    trio.run(_serve, settings)
+
+
+async def _serve(settings: Settings) -> None:
+    stop = trio.Event()
+    with (
+        ungrouped(),
+        trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals,
+        ExitStack() as ports,
+    ):
+        async with host(hall := Hall(settings)) as hosted, trio.open_nursery() as nursery:
+            desk = Desk(hosted, stop.set)
+            admin = ports.enter_context(listen("127.0.0.1", 0))
+            lines = [f"listening on {hosted.bound}", *_invites(hosted)]
+            if settings.metrics_port is not None:
+                from playhall_server.metrics import Metrics  # Late: it is seldom asked for.
+
+                port = ports.enter_context(listen(settings.metrics_host, settings.metrics_port))
+                nursery.start_soon(answer_callers, port, hall, Metrics(hosted.server).talk)
+                lines.append(f"metrics: http://{bound_node(port)}/metrics")
+
+            async def hear_signal() -> None:
+                await anext(signals)
+                stop.set()
+
+            with published(settings.data, bound_node(admin), desk.secret):
+                nursery.start_soon(answer_callers, admin, hall, desk.talk)
+                nursery.start_soon(hear_signal)
+                print(*lines, sep="\n", flush=True)
+                _describe(hosted)
+                await stop.wait()
+            log.info("Stopping")
+            _exit_in_any_case()
+            nursery.cancel_scope.cancel()
+
+
+def _invites(hosted: Hosted) -> list[str]:
+    def reach(index: int) -> str:
+        node = hosted.invites[index].nodes[0]
+        return " (this machine only)" if node.loopback else " (this network)" * node.private
+
+    return [f"invite{reach(n)}: {address.invite}" for n, address in enumerate(hosted.invites)]
+
+
+def _describe(hosted: Hosted) -> None:
+    settings, first = hosted.server.hall.settings, hosted.invites[0].nodes[0]
+    log.info("Playhall %s is serving, with its data in %s", __version__, settings.data)
+    if first.private and not first.loopback:
+        log.info("For friends on the internet, give this machine's public address: --advertise")
+    if not settings.tls:
+        log.warning("Without TLS, whoever is on the way can read passwords and tokens")
+
+
+def _allow_many_files() -> None:
+    """Each connection is one, and the usual soft limit is 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        for wanted in (most, 10_240):  # macOS refuses its own hard limit, "unlimited".
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+                return
+
+
+def _exit_in_any_case() -> None:
+    """A disk that hangs must not hold up a stop. Nobody has heard of what it has not stored."""
+
+    def give_up() -> None:
+        log.error("Could not stop cleanly within %s s", STOP_SECONDS)
+        os._exit(1)
+
+    timer = threading.Timer(STOP_SECONDS, give_up)
+    timer.daemon = True
+    timer.start()

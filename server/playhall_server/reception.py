@@ -1,0 +1,120 @@
+"""Makes rooms for people, and shows them into rooms."""
+
+import logging
+
+from playhall import catalog
+from playhall.errors import Refused
+from playhall.protocol import requests
+from playhall_server import controls
+from playhall_server.directory import Directory
+from playhall_server.guard import Guard
+from playhall_server.passwords import Hashed
+from playhall_server.post import Peer
+from playhall_server.room import Room
+from playhall_server.roster import DEFAULT_LEVEL
+from playhall_server.services import Services
+
+log = logging.getLogger(__name__)
+
+
+class Reception:
+    """A `password` here is the request's, which the caller has hashed off the loop."""
+
+    def __init__(self, services: Services, directory: Directory, guard: Guard) -> None:
+        self._services, self._directory, self._guard = services, directory, guard
+
+    def create(
+        self, peer: Peer, request: requests.Create, now: float, password: Hashed | None
+    ) -> Room:
+        self._require_creator(peer)
+        game = catalog.find_game(request.game, self._services.games)
+        seats = request.seats or ["open" if n else "me" for n in range(game.default_seats)]
+        game.check_seat_count(len(seats))
+        game.parse_options(request.options)
+        room = Room(
+            self._directory.new_code(),
+            game,
+            len(seats),
+            self._services,
+            owner=peer.player,
+            password=password,
+            seed=request.seed,
+            repeat=request.repeat,
+        )
+        for seat, to in enumerate(seats):
+            controls.assign(room, peer, seat, to)
+        room.chosen, room.chosen_clock = request.options, request.clock
+        room.starting = request.start
+        room.door.admit(peer.player, password)
+        self._directory.add(room, now)
+        labels = peer.labels | {"room": room.code}
+        log.info("%s made room %s, for %s", peer.name, room.code, game.key, extra=labels)
+        try:
+            room.enter(peer, now, seat=True)
+        finally:
+            self._directory.review(room, now)
+        return room
+
+    def password_to_try(self, peer: Peer, code: str, now: float) -> Hashed | None:
+        """The room's, if this player must give it. Raises `Refused` if they may not try now."""
+        room = self._directory.rooms.get(code)
+        if room and room.door.asks(peer.player):
+            self._guard.check_room_guesses(peer, now)
+            return room.door.password
+        return None
+
+    def enter(
+        self,
+        peer: Peer,
+        request: requests.Join | requests.Watch,
+        now: float,
+        password: Hashed | None,
+    ) -> Room:
+        room = self._admit(peer, request.room, now, password)
+        try:
+            if isinstance(request, requests.Join):
+                room.enter(peer, now, seat=True, open_seat=not request.resume)
+            else:
+                room.enter(peer, now, seat=False)
+            if failure := self._services.journal.failure:
+                self._services.post.send(peer, room.chat.aside(failure))
+        finally:
+            self._directory.review(room, now)
+        return room
+
+    def exhibit(self, key: str, now: float) -> None:
+        """Open an endless room of this game, if it can play by itself."""
+        game = self._services.games[key]
+        if game.default_seats and DEFAULT_LEVEL not in self._services.roster.levels(game):
+            return
+        code = self._directory.new_code()
+        room = Room(code, game, game.default_seats, self._services, repeat=True)
+        for seat in range(game.default_seats):
+            room.seating.seat_bot(seat, DEFAULT_LEVEL)
+        room.starting = True
+        room.start_if_ready(now, vary=True)
+        self._directory.add(room, now)
+        self._directory.review(room, now)
+
+    def _require_creator(self, peer: Peer) -> None:
+        self._services.journal.require_working()
+        creators = self._services.settings.creators
+        if creators is not None and peer.player not in creators:
+            raise Refused(
+                "not_a_creator",
+                "In this hall only some players may make rooms. To be one, give its host your "
+                f"id: {peer.player}.",
+            )
+
+    def _admit(self, peer: Peer, code: str, now: float, password: Hashed | None) -> Room:
+        """Someone who has guessed too often still gets into a room that asks them nothing."""
+        try:
+            room = self._directory.find(code)
+            self.password_to_try(peer, room.code, now)
+            room.door.admit(peer.player, password)
+        except Refused as refusal:
+            if refusal.code in ("no_room", "wrong_password"):
+                self._guard.check_room_guesses(peer, now)
+                self._guard.count_room_guess(peer, now)
+            raise
+        return room

@@ -1,0 +1,48 @@
+import os
+import stat
+
+import pytest
+
+from playhall import PlayhallError
+from playhall_server.certificate import Identity
+from playhall_server.config import Settings
+from tests.support.authority import Authority
+
+
+def test_a_renewed_certificate_is_taken_up_and_a_broken_one_is_not(tmp_path, caplog):
+    authority = Authority(tmp_path)
+    certificate, key = authority.issue("localhost")
+    identity = Identity(Settings(certificate=certificate, key=key))
+    first = identity.context
+    certificate.write_text("half written")
+    os.utime(certificate, (1, 1))
+    identity.renew()
+    assert identity.context is first and "old certificate stays" in caplog.text
+    authority.issue("localhost")
+    identity.renew()
+    assert identity.context is not first
+
+
+@pytest.mark.parametrize(
+    ("files", "passphrase", "words"),
+    [
+        (("chain.pem", "gone.pem"), None, "Cannot read .*gone.pem"),
+        (("chain.pem", None), None, "does not hold the key.*--key"),
+        (("root.pem", "key.pem"), None, "does not hold the key"),
+        (("key.pem", "chain.pem"), None, "key.pem does not hold a certificate"),
+        (("chain.pem", "key.pem"), b"secret", "has a passphrase"),
+        ((None, "key.pem"), None, "give --cert"),
+    ],
+)
+def test_the_wrong_files_are_named(tmp_path, files, passphrase, words):
+    Authority(tmp_path).issue("localhost", passphrase)
+    certificate, key = (name and tmp_path / name for name in files)
+    with pytest.raises(PlayhallError, match=words):
+        Identity(Settings(certificate=certificate, key=key))
+
+
+def test_a_key_that_was_copied_carelessly_is_made_private_again(tmp_path):
+    pin = Identity(Settings(data=tmp_path)).fingerprint
+    (tmp_path / "server.pem").chmod(0o644)
+    assert Identity(Settings(data=tmp_path)).fingerprint == pin
+    assert stat.S_IMODE((tmp_path / "server.pem").stat().st_mode) == 0o600
