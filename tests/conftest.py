@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 from hypothesis import settings
 
-from tests.support.processes import Served
+from tests.support.processes import ON_LOOPBACK, Served
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=100, deadline=None, database=None
@@ -30,6 +30,9 @@ from OpenGL import GL
 
 @cache
 def lacking(marker):
+    if marker == "namespaces":
+        made = subprocess.run("unshare -rn ip link", shell=True, capture_output=True)
+        return made.returncode and "iproute2, and the right to make network namespaces"
     if marker == "display" and not all(map(shutil.which, ("Xvfb", "xdotool"))):
         return "Xvfb and xdotool"
     if subprocess.run([sys.executable, "-c", OPEN_A_WINDOW], capture_output=True).returncode:
@@ -38,7 +41,7 @@ def lacking(marker):
 
 
 def pytest_runtest_setup(item):
-    for marker in ("graphics", "display"):
+    for marker in ("graphics", "display", "namespaces"):
         if item.get_closest_marker(marker) and (needed := lacking(marker)):
             (pytest.fail if os.getenv("CI") else pytest.skip)(f"needs {needed}")
 
@@ -55,8 +58,8 @@ def serve(tmp_path):
     """Starts `playhall serve` as a process of its own."""
     started = []
 
-    def start(*flags, **variables):
-        started.append(Served(tmp_path / "data", flags, variables))
+    def start(*flags, command=ON_LOOPBACK, **variables):
+        started.append(Served(tmp_path / "data", flags, variables, command))
         return started[-1]
 
     yield start

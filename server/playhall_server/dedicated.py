@@ -3,9 +3,8 @@
 import logging
 import os
 import signal
-import sys
 import threading
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
 import trio
 
@@ -17,6 +16,7 @@ from playhall_server.admin.channel import published
 from playhall_server.admin.desk import Desk
 from playhall_server.config import Settings
 from playhall_server.config_sources import stray_variables
+from playhall_server.footprint import keep_small, prepare_process
 from playhall_server.hall import Hall
 from playhall_server.hosting import Hosted, host
 from playhall_server.listen import bound_node, listen
@@ -26,8 +26,6 @@ from playhall_server.side_door import answer_callers
 log = logging.getLogger(__name__)
 
 STOP_SECONDS = 4.5
-SWITCH_SECONDS = 0.001
-"""How long a thread that is building a replay may keep the GIL from the loop."""
 
 
 def run(settings: Settings) -> None:
@@ -35,8 +33,7 @@ def run(settings: Settings) -> None:
     start_logging(settings)
     for sentence in stray_variables():
         log.warning("%s", sentence)
-    sys.setswitchinterval(SWITCH_SECONDS)
-    _allow_many_files()
+    prepare_process()
     # These import on first use, which would fail if descriptors had run out by then.
     clean_name("Ada")
     parse_request({"type": "ping"})
@@ -68,6 +65,7 @@ async def _serve(settings: Settings) -> None:
             with published(settings.data, bound_node(admin), desk.secret):
                 nursery.start_soon(answer_callers, admin, hall, desk.talk)
                 nursery.start_soon(hear_signal)
+                nursery.start_soon(keep_small, hosted.server)
                 print(*lines, sep="\n", flush=True)
                 _describe(hosted)
                 await stop.wait()
@@ -91,18 +89,6 @@ def _describe(hosted: Hosted) -> None:
         log.info("For friends on the internet, give this machine's public address: --advertise")
     if not settings.tls:
         log.warning("Without TLS, whoever is on the way can read passwords and tokens")
-
-
-def _allow_many_files() -> None:
-    """Each connection is one, and the usual soft limit is 1,024."""
-    if sys.platform != "win32":
-        import resource
-
-        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        for wanted in (most, 10_240):  # macOS refuses its own hard limit, "unlimited".
-            with suppress(ValueError, OSError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
-                return
 
 
 def _exit_in_any_case() -> None:

@@ -17,6 +17,7 @@ from playhall_server.store import Batch, Recorded, RoomRow
 CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"
 """No vowels, so no words; and none that looks like another letter or a digit."""
 CODE_LENGTH = 5
+MOST_LINGERING = 32
 
 
 class Directory:
@@ -35,6 +36,7 @@ class Directory:
         """What was last written for each room in memory."""
         self._stored_summaries: dict[str, bytes] = {}
         """What the store is known to have for each of them."""
+        self._lingering: set[str] = set()
         self._drowsy: set[str] = set()
         """The rooms that will rest as soon as the store has caught up with them."""
         self._awaited = 0
@@ -104,7 +106,7 @@ class Directory:
                     journal.open.rooms[code] = self._rows[code] = row
                     journal.hold(code)
             self._owners.note(code, room.owner, spare=room.spare)
-            if room.members or now < room.due:
+            if self._stays_awake(room, now):
                 self._schedule.book(code, room.due)
             elif journal.awaited(code):
                 self._drowsy.add(code)
@@ -115,6 +117,16 @@ class Directory:
         if room.listing_changed:
             room.listing_changed = False
             self.on_change(now)
+
+    def _stays_awake(self, room: Room, now: float) -> bool:
+        """An empty room does for a moment, unless many others are doing the same."""
+        self._lingering.discard(room.code)
+        if room.members:
+            return True
+        if now >= room.due or len(self._lingering) >= MOST_LINGERING:
+            return False
+        self._lingering.add(room.code)
+        return True
 
     def seal(self, asker: Peer | None = None, request: int | str | None = None) -> None:
         self._post.seal(self._awaited, asker, request)
@@ -140,6 +152,7 @@ class Directory:
 
     def _forget(self, code: str) -> None:
         self._schedule.cancel(code)
+        self._lingering.discard(code)
         self.rooms.pop(code, None)
         self._rows.pop(code, None)
         self._stored_summaries.pop(code, None)

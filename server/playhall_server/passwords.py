@@ -1,4 +1,4 @@
-"""A room's password is kept as its scrypt hash, which takes 16 MB and some 40 ms to work out."""
+"""A room's password is kept as its scrypt hash, which takes 32 MB and a tenth of a second."""
 
 import hashlib
 import hmac
@@ -7,8 +7,8 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Self
 
-COST = 14
-"""The base-2 logarithm of scrypt's N."""
+COST = 15
+"""The base-2 logarithm of scrypt's N. With any less, glibc would keep the memory afterwards."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,13 @@ class Hashed:
         """Slow: call it off the loop. To try a password, hash it `like` the right one."""
         salt, cost = (like.salt, like.cost) if like else (secrets.token_bytes(16), COST)
         digest = hashlib.scrypt(
-            _as_typed_anywhere(password), salt=salt, n=1 << cost, r=8, p=1, dklen=32
+            _as_typed_anywhere(password),
+            salt=salt,
+            n=1 << cost,
+            r=8,
+            p=1,
+            maxmem=2048 << cost,
+            dklen=32,
         )
         return cls(salt, cost, digest)
 

@@ -7,6 +7,7 @@
 It holds each step's view, so it plays whatever becomes of the rules. Only `verify` runs them.
 """
 
+import itertools
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,6 +28,8 @@ FORMAT = 1
 SUFFIX = ".playhall"
 MAX_BYTES = 64 * 1024 * 1024
 """Unpacked."""
+MAX_COLLECTIONS = MAX_BYTES // 12
+"""An empty one is a byte in the file and 60 in memory, so a small file could fill that."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,7 +117,7 @@ class Replay:
             )
         try:
             replay = _replays().validate_python(
-                msgpack.unpackb(_inflate(data[len(MAGIC) + 2 :], name))
+                _unpack(_inflate(data[len(MAGIC) + 2 :], name), name)
             )
         except ValidationError as error:
             raise _bad(f"{name} has been altered: {explain(error)}") from None
@@ -155,6 +158,17 @@ def _inflate(body: bytes, name: str) -> bytes:
     if inflater.unused_data:
         raise _bad(f"{name} has been altered: something follows its end.")
     return plain
+
+
+def _unpack(plain: bytes, name: str) -> object:
+    made = itertools.count()
+
+    def counted(collection: object) -> object:
+        if next(made) > MAX_COLLECTIONS:
+            raise _bad(f"{name} is too large: it holds more lists and maps than any match does.")
+        return collection
+
+    return msgpack.unpackb(plain, list_hook=counted, object_hook=counted)
 
 
 def _bad(message: str) -> PlayhallError:

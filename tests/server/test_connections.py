@@ -1,11 +1,19 @@
 """Bad bytes, silence, slow readers and dropped links."""
 
+import gc
+import socket
+import weakref
+
 import pytest
 import trio
 
-from playhall import Unreachable
+from playhall import Unreachable, connect
 from playhall.protocol.framing import encode
 from playhall.protocol.messages import Said
+from playhall_server.config import Settings
+from playhall_server.hall import Hall
+from playhall_server.hosting import host
+from playhall_server.lanes import Lane
 from tests.support.halls import heard, open_hall, refused, settle
 
 END_TURN = {"type": "end_turn"}
@@ -156,3 +164,45 @@ async def test_after_the_hall_is_left_its_calls_say_so(autojump_clock):
         ada = await place.person("Ada")
     with pytest.raises(Unreachable, match="closed"):
         await ada.rooms()
+
+
+async def test_neither_end_of_a_connection_uses_nagle(tmp_path):
+    settings = Settings(host="127.0.0.1", port=0, data=tmp_path)
+    async with host(Hall(settings)) as hosted, connect(hosted.invites[0], name="Ada") as hall:
+        (theirs,) = hosted.server.connections
+        ends = theirs._socket, hall._link._stream.transport_stream
+        assert all(end.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY) for end in ends)
+
+
+async def test_a_move_overtakes_a_flood(autojump_clock):
+    async with open_hall(messages_per_second=50) as place:
+        room = await (await place.person("Ada")).create("atwar", ["me", "me"])
+        for _ in range(5):
+            await (await place.raw("Eve")).send(*[{"type": "ping"}] * 1000)
+        await room.act(END_TURN)
+        assert not place.hall.figures.refusals
+        await settle()
+        assert place.hall.figures.refusals == {"rate_limited": 5 * 800}
+
+
+async def test_a_lane_takes_only_its_share_of_the_time(autojump_clock):
+    lane = Lane(0.25)
+    for _ in range(11):
+        async with lane:
+            started = trio.current_time()
+            autojump_clock.jump(1)
+    assert started == 40
+
+
+async def test_abandoned_rooms_leave_nothing_behind(autojump_clock):
+    async with open_hall(abandon_after=60, rest_for=60) as place:
+        ghosts = []
+        for seats in (["me", "open"], ["me", "normal"]) * 10:
+            raw = await place.raw("Ada", "203.0.113.7")
+            code = (await raw.ask(type="create", game="kale", seats=seats))["room"]
+            ghosts += map(weakref.ref, [place.hall.rooms[code], *place.server.connections])
+            await raw.stream.aclose()
+        await trio.sleep(70)
+        gc.collect()
+        assert not any(ghost() for ghost in ghosts)
+        assert not (place.hall.resting or place.hall.peers or place.server.scribe.store.summaries())

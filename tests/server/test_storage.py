@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 import stat
+import threading
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import trio
 from playhall import PlayhallError
 from playhall.games.nations import Nations
 from playhall.protocol.messages import Said
+from playhall_server import archive
 from playhall_server.records import Summary
 from playhall_server.store import SqliteStore, Store, StoreError
 from tests.support.halls import heard, open_hall, play_out, refused, settle
@@ -317,3 +319,28 @@ async def test_an_action_that_was_played_says_so_even_after_the_seat_has_gone(au
         await play_out(watched)
         await raw.ask(type="join", room=code, resume=True)
         assert (await raw.ask(**act))["step"] == 1
+
+
+async def test_ticks_go_on_while_a_replay_is_being_built(tmp_path, monkeypatch):
+    may_finish, replays = threading.Event(), []
+    monkeypatch.setattr(
+        archive, "to_replay", lambda rows, real=archive.to_replay: may_finish.wait() and real(rows)
+    )
+
+    async def download():
+        replays.append(await watched.replay())
+
+    with closing(SqliteStore(tmp_path)) as store:
+        async with open_hall(store=store) as place, trio.open_nursery() as nursery:
+            ada, bo = await place.people("Ada", "Bo")
+            room = await ada.create("nations")
+            watched = await bo.watch(room.code)
+            nursery.start_soon(download)
+            try:
+                for _ in range(3):
+                    await anext(room.frames())
+                await room.chat("Stored meanwhile")
+                assert not replays
+            finally:
+                may_finish.set()
+    assert replays[0].header.game == "nations"

@@ -5,7 +5,7 @@ from pathlib import Path
 import msgpack
 import pytest
 
-from playhall import Replay, catalog
+from playhall import PlayhallError, Replay, catalog
 from playhall.games.atwar import AtWar
 from playhall.verify import verify
 from tests.support.processes import playhall
@@ -119,3 +119,9 @@ def test_match_saves_replays_that_verify(tmp_path, game):
     playhall("match", game, "--seed", 5, "--save", tmp_path / "new")
     done = playhall("verify", tmp_path / "new" / f"{game}-seed5.playhall")
     assert (done.returncode, done.stdout.split()[0]) == (0, "Consistent.")
+
+
+def test_a_small_file_cannot_fill_the_memory_with_empty_lists(monkeypatch):
+    monkeypatch.setattr("playhall.replay.MAX_COLLECTIONS", 1000)
+    with pytest.raises(PlayhallError, match="more lists and maps"):
+        Replay.from_bytes(b"PLAYHALL\x00\x01" + zlib.compress(b"\xdc\x10\x00" + b"\x90" * 4096))

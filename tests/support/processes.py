@@ -6,6 +6,7 @@ import sys
 import tempfile
 
 PLAYHALL = [sys.executable, "-m", "playhall_client"]
+ON_LOOPBACK = (*PLAYHALL, "serve", "--host", "127.0.0.1")
 PATIENCE_SECONDS = 120
 FULL_SPEED = {"PLAYHALL_BOT_DELAY": 0, "PLAYHALL_MESSAGES_PER_SECOND": 100_000}
 
@@ -38,7 +39,7 @@ def first_lines(count, *arguments, **variables):
 
 
 class Served:
-    def __init__(self, data, flags, variables, command=(*PLAYHALL, "serve", "--host", "127.0.0.1")):
+    def __init__(self, data, flags, variables, command=ON_LOOPBACK):
         self._log = tempfile.TemporaryFile("w+")  # noqa: SIM115
         self._said = None
         self.process = subprocess.Popen(

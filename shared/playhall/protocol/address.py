@@ -13,6 +13,7 @@ from playhall.errors import Invalid, quote
 from playhall.protocol.limits import DEFAULT_PORT
 
 _HOST_NAME = re.compile(r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?")
+_IPV6 = re.compile(r"[0-9A-Fa-f:.]+(%[\w.-]+)?", re.ASCII)
 _FINGERPRINT = re.compile(r"[0-9a-f]{64}")
 _ROOM_CODE = re.compile(r"[A-Z0-9]{1,16}")
 _WRAPPING = " \t\r\n\u00a0\u200b\ufeff<>\"'"
@@ -76,6 +77,8 @@ class Address:
             raise _bad(f"{quote(code)} is not a room code")
         if fingerprint and not _FINGERPRINT.fullmatch(fingerprint):
             raise _bad("the fingerprint after the # is cut short or garbled")
+        if query != query.encode(errors="replace").decode():
+            raise _bad("the password after the ? is garbled")
         if fingerprint and scheme == "tcp":
             raise _bad("plain TCP has no certificate to check the fingerprint against")
         return cls(
@@ -126,7 +129,7 @@ def _host(text: str) -> str:
     if not text:
         raise _bad("it names no host")
     try:
-        if ":" in text:
+        if ":" in text and _IPV6.fullmatch(text):
             return str(ipaddress.IPv6Address(text))
         if _HOST_NAME.fullmatch(text):
             return text.lower().encode("idna").decode()

@@ -37,6 +37,8 @@ def test_an_invite_keeps_everything_and_its_repr_hides_the_password():
         ("a b", "not a host name"),
         ("http://a", "http://"),
         ("a/b-c", "not a room code"),
+        ("fe80::1%eth0\udcff", "not a host name"),
+        ("a?password=\udcff", "garbled"),
         ("a#abc", "cut short"),
         (f"tcp://a#{PIN}", "plain TCP"),
     ],
