@@ -77,7 +77,7 @@ class Settings(BaseModel):
     data: Annotated[Place, BeforeValidator(_not_a_url)] = Field(default_factory=_default_data)
     advertise: str | None = None
     announce: Switch = False
-    name: Annotated[str, Field(min_length=1, max_length=40)] | None = None
+    name: Annotated[str, Field(max_length=40)] | None = None
 
     tls: Switch = True
     certificate: Place | None = None

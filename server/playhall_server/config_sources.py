@@ -17,10 +17,11 @@ from playhall_server.config import Settings
 PREFIX = "PLAYHALL_"
 _NOT_SETTINGS = ("home", "config")
 _PATHS = ("data", "certificate", "key")
+_UP_TO_A_VALUE = re.compile(r"""^[^"'\n]*""", re.MULTILINE)
 _TOML_HINTS = {
     "Unescaped|Invalid hex": "Put a Windows path in single quotes.",
     "Invalid value|Expected newline": "Put text in quotes, and true and false in lower case.",
-    "Expected '='": "A line is: key = value",
+    "Expected '='|Invalid statement": "A line is: key = value",
 }
 
 
@@ -79,7 +80,9 @@ def _parse(file: Path) -> dict[str, Any]:
     try:
         raw = file.read_bytes()
         text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-        return tomllib.loads(re.sub(r"\r\n?", "\n", text))
+        text = re.sub(r"\r\n?", "\n", text)
+        # Text that was copied from a web page may have no-break spaces around its keys.
+        return tomllib.loads(_UP_TO_A_VALUE.sub(lambda lead: lead[0].replace("\xa0", " "), text))
     except OSError as error:
         raise Invalid("bad_config", f"Cannot read {file}: {error.strerror}.") from None
     except UnicodeError:

@@ -81,6 +81,7 @@ print(pygame.scrap.get_text())
 @pytest.mark.graphics
 def test_host_a_game_offers_both_invites_is_found_and_keeps_them_next_time(machines):
     search = "import trio; from playhall_client import nearby; print(trio.run(nearby.search))"
+    next_door = ["nsenter", "-n", "-t", str(machines[1].pid), sys.executable, "-c", search]
     steps = f"""
 import subprocess
 driver.click("host")
@@ -90,7 +91,7 @@ if not driver.app.shell.preferences.public_address:
     driver.click("announce")
     driver.click("submit")
     driver.find("invite")
-    found = subprocess.check_output({["nsenter", "-n", "-t", str(machines[1].pid), sys.executable, "-c", search]})
+    found = subprocess.check_output({next_door})
     assert "Player’s hall" in found.decode()
 else:
     driver.click("submit")

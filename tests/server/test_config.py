@@ -1,5 +1,9 @@
+import re
+from pathlib import Path
+
 import pytest
 
+from playhall_server.config import Settings
 from playhall_server.config_sources import load_settings
 from tests.support.halls import refused
 
@@ -19,7 +23,7 @@ def test_a_flag_beats_the_environment_which_beats_the_file(file, monkeypatch):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_file_is_read_as_editors_save_it(file, encoding):
-    file.write_bytes("Bot-Delay = 2\r\nEXHIBITIONS = false\r\n".encode(encoding))
+    file.write_bytes("Bot-Delay\xa0=\xa02\r\nEXHIBITIONS = false\r\n".encode(encoding))
     settings = load_settings({}, file)
     assert (settings.bot_delay, settings.exhibitions) == (2, False)
 
@@ -65,3 +69,12 @@ def test_a_bad_setting_names_itself(file, text, code, words):
     file.write_text(text + "\n")
     with refused(code, words):
         load_settings({}, file)
+
+
+def test_the_example_file_has_every_setting_with_its_default(file, monkeypatch):
+    monkeypatch.delenv("PLAYHALL_HOST")
+    example = (Path(__file__).parents[2] / "deploy" / "playhall.toml").read_text()
+    file.write_text(re.sub(r"(?m)^# ", "", example))
+    assert load_settings({}, file).model_fields_set == Settings.model_fields.keys()
+    file.write_text(re.sub(r"(?m)(?<!E\.g\.:\n)^# ", "", example))
+    assert load_settings({}, file).model_dump() == Settings().model_dump()

@@ -15,7 +15,7 @@ def mute_button(ui: Ui, shell: Shell, row: Rect, player: str, name: str) -> None
         ui,
         f"mute:{player}:{name}",
         row.cut_right(row.h, 4),
-        icon="message-square-off" if muted else "message-square",
+        icon="volume-x" if muted else "volume-2",
         finish=DANGER if muted else QUIET,
         tip=f"Unmute {name}" if muted else f"Mute {name}",
     ):
