@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from playhall.errors import Invalid, PlayhallError, unknown
+from playhall.files import expand
 from playhall.game import Data
 
 
@@ -17,7 +18,7 @@ from playhall.game import Data
 def load_bot(reference: str) -> Callable[[Data, list[Data], random.Random], Data]:
     """The function that `FILE.py:FUNCTION` names. What it prints goes to standard error."""
     file, _, name = reference.rpartition(":")
-    path = Path(file).expanduser()
+    path = expand(file)
     spec = importlib.util.spec_from_file_location(f"playhall_bot_{path.stem}", path)
     if spec is None or spec.loader is None or not path.is_file():
         raise Invalid("bad_seats", f"There is no bot file {path}.")

@@ -50,12 +50,15 @@ class Identity:
     def renew(self) -> None:
         """Take up files that have changed. If they are of no use, the last good ones stay."""
         if self._stamp() != self._loaded:
+            pinned = self.fingerprint
             try:
                 self._load()
             except PlayhallError as error:
                 log.error("The old certificate stays in use. %s", error)
             else:
                 log.info("Loaded the renewed certificate")
+                if pinned not in (None, self.fingerprint):
+                    log.warning("Its key is new, so old invites and past visitors will refuse it")
 
     def _stamp(self) -> list[int | None]:
         return [_modified(path) for path in (self._certificate, self._key)]

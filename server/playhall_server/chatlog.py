@@ -2,12 +2,14 @@
 
 from collections import deque
 from collections.abc import Collection
+from itertools import islice
 
 from playhall.protocol.messages import Said
 from playhall.text import clean_chat
 from playhall_server.post import Peer, Post
 
 LINES_KEPT = 50
+LINES_IN_SIGHT = 8
 
 
 class ChatLog:
@@ -25,6 +27,11 @@ class ChatLog:
 
     def notice(self, text: str) -> None:
         self._add(None, "", text)
+
+    def mention(self, text: str) -> None:
+        """A notice that anyone can cause at will, and so is not repeated while it is in sight."""
+        if all(line.text != text for line in islice(reversed(self.lines), LINES_IN_SIGHT)):
+            self.notice(text)
 
     def aside(self, text: str) -> Said:
         """A notice that is not kept, and so has no number."""

@@ -1,5 +1,6 @@
 """A server's settings. `config_sources` reads them."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,12 +12,12 @@ from pydantic import (
     ConfigDict,
     Field,
     SecretStr,
-    StringConstraints,
     field_validator,
 )
 from pydantic_settings import NoDecode
 
-from playhall.errors import Invalid, unknown
+from playhall.errors import Invalid, quote, unknown
+from playhall.files import expand
 from playhall.protocol.address import parse_node
 from playhall.protocol.limits import CHAT_LINES, DEFAULT_PORT, MAX_PASSWORD, MESSAGES_PER_SECOND
 
@@ -50,6 +51,20 @@ def _not_a_url(value: object) -> object:
     return value
 
 
+def _place(path: Path) -> Path:
+    if any(character < " " for character in str(path)):
+        raise ValueError("holds a control character. Put a Windows path in single quotes.")
+    return expand(path)
+
+
+def _player_id(text: str) -> str:
+    if not re.fullmatch("[0-9a-f]{24}", text):
+        raise ValueError(
+            f"{quote(text)} is not a player's id. `playhall admin players` shows them."
+        )
+    return text
+
+
 def _split(value: object) -> object:
     """In a variable, a list has commas or spaces between its items."""
     return value.replace(",", " ").split() if isinstance(value, str) else value
@@ -59,8 +74,8 @@ Seconds = Annotated[float, BeforeValidator(_not_a_boolean), Field(ge=0)]
 Count = Annotated[int, BeforeValidator(_not_a_boolean), Field(ge=1)]
 Port = Annotated[int, BeforeValidator(_not_a_boolean), Field(ge=0, lt=1 << 16)]
 Switch = Annotated[bool, BeforeValidator(_switch)]
-Place = Annotated[Path, AfterValidator(Path.expanduser)]
-PlayerId = Annotated[str, StringConstraints(pattern="^[0-9a-f]{24}$")]
+Place = Annotated[Path, AfterValidator(_place)]
+PlayerId = Annotated[str, AfterValidator(_player_id)]
 
 
 def _default_data() -> Path:
@@ -103,7 +118,7 @@ class Settings(BaseModel):
 
     log_format: Annotated[Literal["text", "json"], _choice("text", "json")] = "text"
     log_level: Annotated[str, _choice("debug", "info", "warning", "error")] = "info"
-    metrics_host: str = "127.0.0.1"
+    metrics_host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
     metrics_port: Port | None = None
 
     @field_validator("password", mode="before")
@@ -121,6 +136,6 @@ class Settings(BaseModel):
         try:
             if value and parse_node(value).unspecified:
                 raise ValueError(f"nobody can connect to {value}. Give a public name or address.")
-        except Invalid as error:
-            raise ValueError(str(error)) from None
+        except Invalid:
+            raise ValueError(f"should be host or host:port, not {quote(value)}.") from None
         return value or None

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from pydantic_settings import BaseSettings, EnvSettingsSource
 
 from playhall.errors import Invalid, explain, quote, unknown
+from playhall.files import expand
 from playhall_server.config import Settings
 
 PREFIX = "PLAYHALL_"
@@ -65,7 +66,7 @@ def _read(file: Path) -> dict[str, Any]:
         if key in settings:
             raise _bad(file, f"{quote(key)} is set twice.")
         if key in _PATHS and isinstance(value, str) and "://" not in value:
-            value = file.parent / os.path.expanduser(value)  # noqa: PTH111  It never raises.
+            value = file.parent / expand(value)
         settings[key] = value
     return settings
 

@@ -8,6 +8,7 @@ fast, in the slower lane for floods.
 import math
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
+from weakref import WeakValueDictionary
 
 import trio
 
@@ -43,11 +44,14 @@ class Floor:
         self.hall, self.archive, self.flush = hall, archive, flush
         self.chores, self.floods = Lane(0.7), Lane(0.15)
         self._hashing = trio.CapacityLimiter(1) if threads else None
+        self._queues = WeakValueDictionary[str | None, trio.Lock]()
 
-    async def hash(self, password: str, like: Hashed | None = None) -> Hashed:
+    async def hash(self, peer: Peer, password: str, like: Hashed | None = None) -> Hashed:
+        """One at a time, with addresses taking turns."""
         if self._hashing is None:
             return Hashed.of(password, like)
-        return await trio.to_thread.run_sync(Hashed.of, password, like, limiter=self._hashing)
+        async with self._queues.setdefault(peer.origin, trio.Lock()):
+            return await trio.to_thread.run_sync(Hashed.of, password, like, limiter=self._hashing)
 
 
 class Conversation:
@@ -145,7 +149,8 @@ class Conversation:
             else:
                 hashed = None
                 if isinstance(request, requests.Create) and request.password:
-                    hashed = await self._floor.hash(request.password)
+                    hall.reception.check(peer, request)
+                    hashed = await self._floor.hash(peer, request.password)
                 async with self._turn_in(lane):
                     hall.handle(peer, request, trio.current_time(), hashed)
         except Refused as refusal:
@@ -163,7 +168,7 @@ class Conversation:
             await floor.archive.fetch(code)
             right = hall.reception.password_to_try(peer, code, trio.current_time())
             if right and request.password and not tried:
-                tried = await floor.hash(request.password, right)
+                tried = await floor.hash(peer, request.password, right)
             async with self._turn_in(lane):
                 if code not in hall.resting:
                     return hall.handle(peer, request, trio.current_time(), tried)

@@ -1,7 +1,9 @@
 """Every room, in memory or resting: it finds them, writes them down, and knows when each is due."""
 
 import secrets
+from collections import Counter
 from collections.abc import Callable
+from itertools import chain
 
 from playhall.errors import Refused, quote
 from playhall.protocol.address import room_code
@@ -18,6 +20,9 @@ CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"
 """No vowels, so no words; and none that looks like another letter or a digit."""
 CODE_LENGTH = 5
 MOST_LINGERING = 32
+FAIR_SHARE = 16
+WOKEN_AT_ONCE = 8
+"""Between two such groups the server reads its sockets, however many rooms are due."""
 
 
 class Directory:
@@ -50,7 +55,7 @@ class Directory:
         """The rooms to wake. Those that have rested for too long are deleted."""
         for code in self.resting.expired(now):
             self._delete(code, now)
-        return [self.rooms[code] for code in self._schedule.take_due(now)]
+        return [self.rooms[code] for code in self._schedule.take_due(now, WOKEN_AT_ONCE)]
 
     def add(self, room: Room, now: float) -> None:
         """Raises `Refused` if its owner has too many, or the hall has."""
@@ -59,12 +64,15 @@ class Directory:
         self.rooms[room.code] = room
 
     def _make_way(self) -> str | None:
-        """In a full hall, the room to close: of those with nothing at stake, the longest empty."""
+        """In a full hall, the room to close: the longest empty of those with nothing at stake, or
+        else of those of an address that has far more than its share."""
         if len(self.rooms) + len(self.resting) < (most := self._services.settings.max_rooms):
             return None
-        for summary in self.resting:
-            if summary.owner and not summary.at_stake:
-                return summary.listing.code
+        owned = [summary for summary in self.resting if summary.owner]
+        held = Counter(summary.origin for summary in owned)
+        hogs = (summary for summary in owned if held[summary.origin] > max(most // 10, FAIR_SHARE))
+        for summary in chain((each for each in owned if not each.at_stake), hogs):
+            return summary.listing.code
         raise Refused(
             "too_many_rooms", f"This hall holds at most {most} rooms. Join one, or try again later."
         )

@@ -3,6 +3,7 @@
 import logging
 import math
 import time
+from collections.abc import Iterable
 
 from playhall.errors import Refused
 from playhall.protocol.limits import (
@@ -19,7 +20,7 @@ from playhall_server.store import Ban
 
 log = logging.getLogger(__name__)
 
-REGULARS_KEPT = 10_000
+REGULARS_KEPT = 5000
 
 
 class Guard:
@@ -31,8 +32,9 @@ class Guard:
         self._address_guesses = Quota(GUESSES_PER_ADDRESS, GUESS_SECONDS)
         self._room_guesses = Quota(GUESSES_PER_PLAYER, GUESS_SECONDS)
         self._hall_guesses = Quota(GUESSES_PER_PLAYER, GUESS_SECONDS)
-        self._regulars: dict[str, None] = {}
-        """Who has been in before, the latest last. Others' guesses do not keep them out."""
+        self._regulars: dict[str, tuple[str, ...]] = {}
+        """Who has been in before, the latest last, and in which rooms when they were last seen.
+        Others' guesses do not keep them out."""
 
     def admit(self, player: str, origin: str | None, password: str | None, now: float) -> None:
         """Raise `Refused` unless this player may come into the hall."""
@@ -48,8 +50,12 @@ class Guard:
             raise Refused("wrong_password", "That is not the hall's password.")
         self.recognise(player)
 
-    def recognise(self, player: str) -> None:
-        self._regulars[player] = self._regulars.pop(player, None)
+    def dropped_from(self, player: str, room: str) -> bool:
+        return room in self._regulars.get(player, ())
+
+    def recognise(self, player: str, rooms: Iterable[str] = ()) -> None:
+        before = self._regulars.pop(player, ())
+        self._regulars[player] = tuple(rooms) or before
         if len(self._regulars) > REGULARS_KEPT:
             del self._regulars[next(iter(self._regulars))]
 

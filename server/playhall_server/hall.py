@@ -172,6 +172,8 @@ class Hall:
     def part(self, peer: Peer, now: float) -> None:
         """A connection has closed."""
         del self.peers[peer]
+        if peer.rooms:
+            self.guard.recognise(peer.player, peer.rooms)
         log.info("%s (%s) left", peer.name, peer.player, extra=peer.labels)
         self._lobby.forget(peer)
         self._people.depart(peer.person)
@@ -211,6 +213,9 @@ class Hall:
         match request:
             case requests.RoomRequest():
                 room = self.directory.room_of(peer, request.room)
+                if isinstance(request, requests.Configure) and request.game:
+                    game = catalog.find_game(request.game, self._services.games)
+                    self.reception.check_load(room.origin, game)
                 try:
                     step = controls.carry_out(room, peer, request, now)
                 finally:

@@ -21,9 +21,19 @@ from playhall_server.whereabouts import Whereabouts
 class Hosted:
     server: Server
     bound: Node
-    invites: list[Address]
-    """The most widely usable first. Each has the fingerprint, but not the hall's password. Only
-    where nobody else can connect at all is it to this machine's loopback address."""
+    identity: Identity | None
+
+    @property
+    def invites(self) -> list[Address]:
+        """The most widely usable first. Each has the fingerprint, but not the hall's password. Only
+        where nobody else can connect at all is it to this machine's loopback address."""
+        where, pin = (
+            self.server.hall.whereabouts,
+            self.identity.fingerprint if self.identity else None,
+        )
+        alone = Node("localhost", self.bound.port) if self.bound.unspecified else self.bound
+        nodes = dict.fromkeys(node for node in (where.public, where.local) if node) or [alone]
+        return [Address((node,), bool(self.identity), fingerprint=pin) for node in nodes]
 
 
 @asynccontextmanager
@@ -38,12 +48,9 @@ async def host(hall: Hall) -> AsyncIterator[Hosted]:
             store = stack.enter_context(closing(SqliteStore(settings.data)))
             identity = await trio.to_thread.run_sync(Identity, settings) if settings.tls else None
             hall.whereabouts = where = Whereabouts.of(listener, settings.advertise)
-            bound, pin = bound_node(listener), identity.fingerprint if identity else None
-            alone = Node("localhost", bound.port) if bound.unspecified else bound
-            nodes = [node for node in (where.public, where.local) if node] or [alone]
-            invites = [Address((node,), settings.tls, fingerprint=pin) for node in nodes]
             server = await stack.enter_async_context(open_server(hall, store))
             server.accept_from(listener, identity)
             if settings.announce:
+                pin = identity.fingerprint if identity else None
                 await stack.enter_async_context(announced(settings, where.local, pin))
-            yield Hosted(server, bound, list(dict.fromkeys(invites)))
+            yield Hosted(server, bound_node(listener), identity)

@@ -4,6 +4,7 @@ import logging
 
 from playhall import catalog
 from playhall.errors import Refused
+from playhall.game import AnyGame
 from playhall.protocol import requests
 from playhall_server import controls
 from playhall_server.directory import Directory
@@ -23,14 +24,34 @@ class Reception:
     def __init__(self, services: Services, directory: Directory, guard: Guard) -> None:
         self._services, self._directory, self._guard = services, directory, guard
 
-    def create(
-        self, peer: Peer, request: requests.Create, now: float, password: Hashed | None
-    ) -> Room:
+    def check(self, peer: Peer, request: requests.Create) -> tuple[AnyGame, list[str]]:
+        """The game and its seats. Raises `Refused` for most of what `create` would."""
         self._require_creator(peer)
         game = catalog.find_game(request.game, self._services.games)
         seats = request.seats or ["open" if n else "me" for n in range(game.default_seats)]
         game.check_seat_count(len(seats))
         game.parse_options(request.options)
+        self.check_load(peer.origin, game)
+        return game, seats
+
+    def check_load(self, origin: str | None, game: AnyGame) -> None:
+        """A game that runs by itself costs the server time that no message's rate limits."""
+        if not (game.tick_seconds and origin):
+            return
+        most, rooms = self._services.settings.max_per_address, self._directory.rooms.values()
+        if (
+            sum(r.origin == origin and bool(r.members and r.game.tick_seconds) for r in rooms)
+            >= most
+        ):
+            raise Refused(
+                "too_many_rooms",
+                f"One address runs at most {most} games that play by themselves. Leave one.",
+            )
+
+    def create(
+        self, peer: Peer, request: requests.Create, now: float, password: Hashed | None
+    ) -> Room:
+        game, seats = self.check(peer, request)
         room = Room(
             self._directory.new_code(),
             game,
@@ -71,6 +92,8 @@ class Reception:
         password: Hashed | None,
     ) -> Room:
         room = self._admit(peer, request.room, now, password)
+        if not room.members:
+            self.check_load(peer.origin, room.game)
         try:
             if isinstance(request, requests.Join):
                 room.enter(peer, now, seat=True, open_seat=not request.resume)
@@ -107,10 +130,11 @@ class Reception:
             )
 
     def _admit(self, peer: Peer, code: str, now: float, password: Hashed | None) -> Room:
-        """Someone who has guessed too often still gets into a room that asks them nothing."""
+        """Someone who has guessed too often still gets into a room that they need not guess."""
         try:
             room = self._directory.find(code)
-            self.password_to_try(peer, room.code, now)
+            if not self._known_to(peer, room):
+                self._guard.check_room_guesses(peer, now)
             room.door.admit(peer.player, password)
         except Refused as refusal:
             if refusal.code in ("no_room", "wrong_password"):
@@ -118,3 +142,13 @@ class Reception:
                 self._guard.count_room_guess(peer, now)
             raise
         return room
+
+    def _known_to(self, peer: Peer, room: Room) -> bool:
+        if room.door.private:
+            return not room.door.asks(peer.player)
+        return bool(
+            room.members
+            or room.exhibition
+            or peer.player in (room.owner, *room.seating.players())
+            or self._guard.dropped_from(peer.player, room.code)
+        )

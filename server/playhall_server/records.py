@@ -28,6 +28,7 @@ class Summary(_Blob):
     listing: Listing
     owner: str | None
     at_stake: bool
+    origin: str | None
 
 
 class RoomRecord(_Blob):
@@ -49,7 +50,9 @@ class RoomRecord(_Blob):
 
 def summarise(room: Room) -> Summary:
     listing = replace(room.listing(), spectators=0, away=room.seating.players())
-    return Summary.model_construct(listing=listing, owner=room.owner, at_stake=room.worth_keeping)
+    return Summary.model_construct(
+        listing=listing, owner=room.owner, at_stake=room.worth_keeping, origin=room.origin
+    )
 
 
 def dump_room(room: Room) -> RoomRow:

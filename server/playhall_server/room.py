@@ -47,6 +47,8 @@ class Room:
         self.services = services
         self.owner = owner
         self.exhibition = owner is None
+        self.origin: str | None = None
+        """The address that it counts against: that of whoever made it, or last woke it."""
         self.door = Door(password)
         self.seating = Seating(seats)
         self.chosen: Data = {}
@@ -83,6 +85,7 @@ class Room:
         elif seat and has_seat:
             self._give_back_seats(peer, now)
         if not self.members:
+            self.origin = peer.origin
             self._wake_from_rest(now)
         newcomer = peer not in self.members
         self.members[peer] = None
@@ -93,7 +96,7 @@ class Room:
             self._show_to(peer, now)
         self.chat.repeat_to(peer)
         if newcomer and not has_seat and 1 < len(self.members) <= CROWD:
-            self.chat.notice(f"{peer.name} {'joined' if open_seat else 'is watching'}.")
+            self.chat.mention(f"{peer.name} {'joined' if open_seat else 'is watching'}.")
 
     def leave(self, peer: Peer, now: float, code: str = "left", why: str = "You left.") -> None:
         """Someone goes, by choice or not. Nobody waits for them."""
@@ -102,7 +105,7 @@ class Room:
         self._remove(peer, now)
         if self.members:
             if seated:
-                self.chat.notice(f"{peer.name} left.")
+                self.chat.mention(f"{peer.name} left.")
             owned = self.owner == peer.player
             self.stop_waiting_for(peer.player)
             self._announce_departure(now, at_once=seated or owned)

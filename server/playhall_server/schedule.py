@@ -32,9 +32,9 @@ class Schedule(Generic[T]):
         self._due.pop(item, None)
         self._compact()
 
-    def take_due(self, now: float) -> list[T]:
-        items = []
-        while self._heap and self._heap[0][0] <= now:
+    def take_due(self, now: float, most: float = math.inf) -> list[T]:
+        items: list[T] = []
+        while self._heap and self._heap[0][0] <= now and len(items) < most:
             due, _, item = heapq.heappop(self._heap)
             if self._due.get(item) == due:
                 del self._due[item]

@@ -1,13 +1,11 @@
 """The process that runs bots for a server. It reads positions, and writes answers, framed as on
-the wire. Its one argument is the seconds after which a bot that has not answered ends it."""
+the wire. Its one argument is the seconds of CPU after which a bot that has not answered ends it."""
 
-import faulthandler
 import os
 import random
 import signal
 import sys
 import traceback
-from pathlib import Path
 
 from playhall.catalog import find_game
 from playhall.errors import PlayhallError
@@ -24,31 +22,38 @@ def main(patience: float) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which ends this.
     if hasattr(os, "nice"):
         os.nice(NICENESS)
-    nowhere = Path(os.devnull).open("r+b")  # noqa: SIM115
     positions, answers = os.fdopen(os.dup(0), "rb", 0), os.fdopen(os.dup(1), "wb")
-    os.dup2(nowhere.fileno(), 0)  # Whatever a bot reads or prints, it cannot garble those two.
+    os.dup2(
+        os.open(os.devnull, os.O_RDONLY), 0
+    )  # A bot that reads or prints must not garble those.
     os.dup2(2, 1)
     roster, decoder = Roster(files=True), Decoder(MAX_MESSAGE_BYTES)
     while data := positions.read(1 << 16):
         for fields in decoder.feed(data):
             assert isinstance(fields, list)
-            # This ends even a loop that holds the GIL, and even if the server is gone.
-            faulthandler.dump_traceback_later(patience, exit=True, file=nowhere)
-            answer = _think(roster, Position(*fields))
-            faulthandler.cancel_dump_traceback_later()
-            answers.write(answer)
+            answers.write(_think(roster, Position(*fields), patience))
             answers.flush()
 
 
-def _think(roster: Roster, position: Position) -> bytes:
+def _think(roster: Roster, position: Position, patience: float) -> bytes:
     try:
         bot = roster.player(find_game(position.game), position.level)
+        _end_after(patience)
         rng = random.Random(int(position.seed))
         return encode(Answer(bot(position.view, position.legal, rng)))
     except PlayhallError as error:
         return encode(Answer(fault=str(error)))
     except (Exception, SystemExit):
         return encode(Answer(trace=traceback.format_exc()))
+    finally:
+        _end_after(0)
+
+
+def _end_after(cpu_seconds: float) -> None:
+    """The system ends even a loop that holds the GIL, and does not count time in which the machine
+    was busy with something else. Where it cannot, the server's own, longer, time limit applies."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,8 @@ from playhall_server.hall import Hall
 from playhall_server.questions import Answer, Position
 
 MOST_WORKERS = 4
-STARTING_SECONDS = 30.0
+GRACE_SECONDS = 20.0
+"""Beyond a bot's CPU time: for starting its process, and for a busy machine."""
 IDLE_SECONDS = 300.0
 """A worker with nothing to do for this long ends, and gives its memory back."""
 
@@ -73,7 +74,7 @@ class _Worker:
 
     async def ask(self, position: Position) -> Answer:
         try:
-            with trio.move_on_after(STARTING_SECONDS + self._patience):
+            with trio.move_on_after(GRACE_SECONDS + self._patience):
                 if answer := await self._exchange(position):
                     return answer
         except OSError as error:
@@ -81,7 +82,7 @@ class _Worker:
         except (trio.BrokenResourceError, Invalid):
             pass
         await self.stop()
-        return Answer(fault=f"It gave no move within {self._patience:g} s.", stalled=True)
+        return Answer(fault=f"It crashed, or gave no move in {self._patience:g} s.", stalled=True)
 
     async def stop(self) -> None:
         process, self._process = self._process, None

@@ -7,10 +7,15 @@ from pathlib import Path
 import platformdirs
 
 
+def expand(path: str | Path) -> Path:
+    """With `~` as a home folder. Unlike `Path.expanduser`, an unknown user is no crash."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def home() -> Path:
     """The client's own folder. `PLAYHALL_HOME` moves it."""
     moved = os.environ.get("PLAYHALL_HOME")
-    return Path(moved).expanduser() if moved else platformdirs.user_data_path("playhall", False)
+    return expand(moved) if moved else platformdirs.user_data_path("playhall", False)
 
 
 def write_private(path: Path, data: bytes) -> None:

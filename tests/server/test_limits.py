@@ -170,3 +170,53 @@ async def test_a_password_is_the_same_however_its_accents_were_typed(autojump_cl
         room = await ada.create("atwar", password="g\u00fcl")
         bo = await place.person("Bo", password="caf\u00e9")
         assert (await bo.join(room.code, "gu\u0308l")).mine == [1]
+
+
+async def test_an_address_that_fills_the_hall_with_matches_loses_only_its_own(autojump_clock):
+    async with open_hall(max_rooms=20) as place:
+        codes = []
+        for origin in (ELSEWHERE, *[HOME] * 19):
+            raw = await place.raw("Someone", origin)
+            codes.append((await raw.ask(type="create", game="kale", seats=["me", "me"]))["room"])
+            await raw.stream.aclose()
+            await trio.sleep(6)
+        await (await place.person("Ada")).create("kale")
+        assert [code for code in codes if code not in place.hall.resting] == [codes[1]]
+
+
+async def test_an_address_keeps_only_so_many_games_running_by_themselves(autojump_clock):
+    async with open_hall(max_per_address=2) as place:
+        eve = await place.person("Eve", HOME)
+        first, _, other = [await eve.create(game) for game in ("nations", "multiverse", "kale")]
+        with refused("too_many_rooms", "at most 2 games that play by themselves"):
+            await eve.create("nations")
+        with refused("too_many_rooms"):
+            await other.configure("nations")
+        await (await place.person("Ada", ELSEWHERE)).create("nations")
+        await first.leave()
+        await other.configure("nations")
+
+
+async def test_coming_and_going_is_no_way_round_the_chat_limit(autojump_clock):
+    async with open_hall() as place:
+        ada, eve = await place.people("Ada", "Rude words")
+        room, messages = await ada.create("atwar"), heard(ada)
+        for _ in range(10):
+            await (await eve.watch(room.code)).leave()
+        assert [m.text for m in messages if isinstance(m, Said)] == ["Rude words is watching."]
+
+
+async def test_after_too_many_guesses_a_right_one_does_not_show_an_unlisted_room(autojump_clock):
+    async with open_hall() as place:
+        ada, bo, eve = await place.people("Ada", "Bo", "Eve")
+        room = await ada.create("atwar", ["me", "me"])
+        watched = await bo.watch(room.code)
+        for guesser in (bo, eve) * 5:
+            with refused("no_room"):
+                await guesser.watch("BBBBB")
+        await place.cut_off("Ada")
+        await place.cut_off("Bo")
+        with refused("too_many_guesses"):
+            await eve.watch(room.code)
+        await place.let_back("Bo")
+        await watched.chat("Still here")

@@ -44,7 +44,7 @@ async def test_a_bot_moves_from_another_process_whatever_it_prints(bots):
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("loops", "from now on. It gave no move within 0.3 s."),
+        ("loops", "from now on. It crashed, or gave no move in 0.3 s."),
         ("dies", "from now on"),
         ("throws", "ZeroDivisionError"),
         ("babbles", "when it does"),

@@ -13,10 +13,10 @@ from playhall_server.store.sqlite import copy_store
 
 def back_up(data: Path, target: Path) -> list[str]:
     """The whole folder appears, or nothing does. Returns the names of its files."""
-    if target.exists() and not (target.is_dir() and not any(target.iterdir())):
-        raise PlayhallError("exists", f"{target} already exists. Name a new folder.")
     draft = None
     try:
+        if target.exists() and not (target.is_dir() and not any(target.iterdir())):
+            raise PlayhallError("exists", f"{target} already exists. Name a new folder.")
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = Path(tempfile.mkdtemp(dir=target.parent, prefix=f".{target.name}."))
         copy_store(data, draft)

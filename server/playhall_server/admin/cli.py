@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from playhall.errors import PlayhallError
+from playhall.files import expand
 from playhall.game import Data as Row
 from playhall.text import printable
 from playhall_server.admin.backup import back_up
@@ -75,7 +76,7 @@ def kick(
 def ban(
     who: Who,
     reason: Reason = "",
-    hours: Annotated[float | None, typer.Option(min=0, max=1e6, help="Else for ever.")] = None,
+    hours: Annotated[float | None, typer.Option(min=0.01, max=1e6, help="Else for ever.")] = None,
     address: Annotated[bool, typer.Option("--address", help="Ban their address too.")] = False,
     data: Data = None,
     config: Config = None,
@@ -123,7 +124,7 @@ def backup(
     as_json: Json = False,
 ) -> None:
     """Copy the store and the certificate, while the server runs or not."""
-    files = back_up(_folder(data, config), target.expanduser().absolute())
+    files = back_up(_folder(data, config), expand(target).absolute())
     _report({"backup": str(target), "files": files}, as_json, f"Saved {_cell(files)} in {target}.")
 
 

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from playhall.errors import Invalid, PlayhallError
-from playhall.files import home, write_private
+from playhall.files import expand, home, write_private
 from playhall.games.multiverse.model import World
 from playhall.protocol.limits import MAX_REQUEST_BYTES
 from playhall_client.geometry import Rect
@@ -61,5 +61,5 @@ class ImportForm(Form):
         def answered(refusal: PlayhallError | None) -> None:
             self.fault, self.closed = str(refusal or ""), refusal is None
 
-        world = read_world(Path(self._path.text.strip(" \"'")).expanduser())
+        world = read_world(expand(self._path.text.strip(" \"'")))
         self._table.act({"type": "patch", "state": world, "whole": True}, answered)
