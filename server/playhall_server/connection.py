@@ -7,6 +7,7 @@ is several times cheaper than a channel and a writer task for each connection.
 import contextlib
 import socket
 import ssl
+from collections import deque
 
 import trio
 
@@ -18,6 +19,8 @@ READ_BYTES = 16 * 1024
 """Small enough that one busy client cannot keep the others waiting."""
 KERNEL_BUFFER_BYTES = 128 * 1024
 """Left to itself, the system would hold megabytes for a client that has stopped reading."""
+PIECE_BYTES = 4096
+"""Small messages wait in pieces of this size. One each, or one for all, takes far more memory."""
 LINGER_SECONDS = 1.0
 LINGER_READS = 8
 _TLS_HANDSHAKE = b"\x16"
@@ -47,9 +50,9 @@ class Connection:
         self.congested = False
         self._socket = sock
         self._nursery = nursery
-        self._backlog = bytearray()
-        self._first_unsent = 0
-        """How much of the backlog is the message that is being sent."""
+        self._backlog: deque[bytes] = deque()
+        """The first is the one being sent."""
+        self._backlog_bytes = 0
         self._broken = self._parted = False
         self._context, self._handshakes = tls, handshakes
         self._tls: ssl.SSLObject | None = None
@@ -146,14 +149,18 @@ class Connection:
         sent = 0 if self.congested else self._try_send(data)
         if sent == len(data) or self._broken:
             return
-        self._backlog += data[sent:]
-        if not self.congested:
-            self.congested, self._first_unsent = True, len(self._backlog)
-            self._nursery.start_soon(self._drain)
-        elif len(self._backlog) - self._first_unsent > MAX_BACKLOG_BYTES:
+        backlog, rest = self._backlog, data[sent:]
+        self._backlog_bytes += len(rest)
+        if backlog and len(backlog[-1]) + len(rest) <= PIECE_BYTES:
+            rest = backlog.pop() + rest
+        backlog.append(rest)
+        if self._backlog_bytes - len(backlog[0]) > MAX_BACKLOG_BYTES:
             self._break()
+        elif not self.congested:
+            self.congested = True
+            self._nursery.start_soon(self._drain)
 
-    def _try_send(self, data: bytes | bytearray) -> int:
+    def _try_send(self, data: bytes) -> int:
         try:
             return self._socket.send(data)
         except BlockingIOError:
@@ -170,12 +177,14 @@ class Connection:
                 return
             if self._broken:
                 return
-            sent = self._try_send(self._backlog)
-            del self._backlog[:sent]
-            self._first_unsent = max(self._first_unsent - sent, 0)
+            first = self._backlog.popleft()
+            sent = self._try_send(first)
+            self._backlog_bytes -= sent
+            if sent < len(first):
+                self._backlog.appendleft(first[sent:])
         self.congested = False
 
     def _break(self) -> None:
         self._broken = True
-        self._backlog = bytearray()
+        self._backlog.clear()
         self.scope.cancel()

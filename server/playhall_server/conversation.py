@@ -42,7 +42,7 @@ class Floor:
         self, hall: Hall, archive: Archive, flush: Callable[[], None], *, threads: bool
     ) -> None:
         self.hall, self.archive, self.flush = hall, archive, flush
-        self.chores, self.floods = Lane(0.7), Lane(0.15)
+        self.chores, self.floods = Lane(0.5), Lane(0.15)
         self._hashing = trio.CapacityLimiter(1) if threads else None
         self._queues = WeakValueDictionary[str | None, trio.Lock]()
 

@@ -1,4 +1,4 @@
-"""An honest match while 200 connections misbehave: python -m tests.bench.siege [SECONDS]
+"""An honest match while 200 connections misbehave: python -m tests.bench.siege [SECONDS [KIND...]]
 
 It starts its own server on loopback, with TLS and the default limits but for `max_per_address`.
 Each kind of misbehaviour has a run to itself, and then all share one.
@@ -130,13 +130,15 @@ async def honest_match(served, names, seconds):
     return trips
 
 
-def main(seconds):
+def main(seconds, chosen):
     print("Kind       Moves   p50 ms   p99 ms   Most ms   Peak MB   Refusals   Errors")
     for label, names in {
         "none": [],
         **{name: [name] for name in KINDS},
         "all": list(KINDS),
     }.items():
+        if chosen and label not in chosen:
+            continue
         with tempfile.TemporaryDirectory() as folder:
             os.environ["PLAYHALL_HOME"], data = folder, Path(folder, "data")
             limits = {"PLAYHALL_MESSAGES_PER_SECOND": "", "PLAYHALL_MAX_PER_ADDRESS": 1000}
@@ -155,4 +157,4 @@ def main(seconds):
 
 
 if __name__ == "__main__":
-    main(float(sys.argv[1]) if sys.argv[1:] else 30)
+    main(float(sys.argv[1]) if sys.argv[1:] else 30, sys.argv[2:])
