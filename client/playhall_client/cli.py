@@ -15,19 +15,23 @@ from playhall.catalog import find_game
 from playhall.errors import Invalid, PlayhallError, quote
 from playhall.game import AnyGame, Data
 from playhall.protocol.address import Address
+from playhall.protocol.limits import MAX_NAME
 from playhall.remote import trust
 from playhall.replay import Replay
 from playhall.text import clean_name, printable
 from playhall.version import __version__
 from playhall_client import errands, tokens
+from playhall_client.advisers import FileBot
 from playhall_client.commentary import commentate
+from playhall_client.contender import Contender
 from playhall_client.launch import Display, has_display, launch
 from playhall_client.local import Offline
 from playhall_client.look import find_installed, looks
 from playhall_client.preferences import Preferences
 from playhall_client.reel import Reel
 from playhall_client.venue import Remote, Venue
-from playhall_server.arguments import GameKey, Seats, Seed, Sets, read_options, read_seats
+from playhall_server.arguments import BotFile, GameKey, Seats, Seed, Sets, read_options, read_seats
+from playhall_server.bot_file import BotFailure
 from playhall_server.cli import commands as server_commands
 from playhall_server.roster import Roster
 
@@ -148,6 +152,28 @@ def join(
 
 
 @commands.command()
+def bot(
+    function: BotFile,
+    game: GameKey,
+    address: Annotated[str, typer.Argument(metavar="ADDRESS[/CODE]", help="Or a whole invite.")],
+    name: Annotated[
+        str | None, typer.Option(help="Else its file's. Its rating goes by this.")
+    ] = None,
+    password: Password = None,
+    count: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="How many matches; else until Ctrl+C.")
+    ] = None,
+    against: Annotated[
+        str, typer.Option(metavar="LEVEL", help="The bots to accept when nobody else comes.")
+    ] = "normal",
+) -> None:
+    """Take your bot into quick play on a server, or into one of its rooms."""
+    contender = Contender(FileBot(function, find_game(game).key), against, password)
+    name = clean_name(name or Path(function.rpartition(":")[0]).stem[:MAX_NAME])
+    trio.run(contender.run, Remote(_address(address, password), bot=True), name, count)
+
+
+@commands.command()
 def replay(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A .playhall replay.")],
     size: Size = None,
@@ -180,7 +206,8 @@ def main() -> None:
     try:
         commands(prog_name="playhall")
     except PlayhallError as error:
-        print(printable(str(error)), file=sys.stderr)
+        details = error.details.splitlines() if isinstance(error, BotFailure) else []
+        print(*map(printable, [str(error), *details]), sep="\n", file=sys.stderr)
         sys.exit(2 if isinstance(error, Invalid) else 1)
     except BrokenPipeError:  # Whatever was reading, such as `head`, has had enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

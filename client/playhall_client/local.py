@@ -60,6 +60,7 @@ class Offline(Venue):
             port=0,
             exhibitions=False,
             clocks=False,
+            ratings=False,
             rooms_per_player=OFFLINE_ROOMS,
             messages_per_second=OFFLINE_RATE,
             bot_delay=self._bot_delay,

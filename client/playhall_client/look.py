@@ -57,6 +57,8 @@ class Look:
     """Likewise its `Setup`, if it has a screen of its own for starting a match."""
     narrate: Callable[[Event, Data, Cast], Line | None]
     """The words for an event, given the view after it."""
+    advise: Callable[[Data, Data, Cast], str] = lambda action, view, cast: _plainly(action)
+    """The words for an action that the Hint button suggests, given the view."""
     help: Sequence[tuple[str, str]] = ()
     """Headings and paragraphs for the help panel."""
     poster: Path | None = None
@@ -70,6 +72,11 @@ class Look:
     def lines(self, update: Update, cast: Cast) -> list[Line]:
         events = [BEGAN] if isinstance(update, Snapshot) and not update.step else update.events
         return [line for event in events if (line := self.narrate(event, update.view, cast))]
+
+
+def _plainly(action: Data) -> str:
+    details = ", ".join(f"{key} {value}" for key, value in action.items() if key != "type")
+    return f"Hint: {action['type'].replace('_', ' ')} {details}".strip()
 
 
 @cache

@@ -52,6 +52,8 @@ class Table:
         self.update: Update | None = None
         """The match as it stands."""
         self.frame: Frame | None = None
+        self.hint: Data | None = None
+        """The action that was suggested for this step, for a scene to point out."""
         self.log = log or Log()
         self.follower: Follower | None = None
         """Gets each step and pose as it comes."""
@@ -90,7 +92,13 @@ class Table:
     @property
     def arranging(self) -> bool:
         """Whether this player can change the room's game, options and seats now."""
-        return self.owned and not (self.info.phase == "playing" and self.info.seats)
+        return self.owned and not (
+            self.info.quick or (self.info.phase == "playing" and self.info.seats)
+        )
+
+    @property
+    def ratings_kept(self) -> bool:
+        return any(game.rated for game in self._courier.welcome.games if game.key == self.game.key)
 
     @property
     def my_move(self) -> bool:
@@ -154,7 +162,7 @@ class Table:
             self.log.forget_match()
 
     def hear_update(self, update: Update) -> None:
-        last, self.update = self.update, update
+        last, self.update, self.hint = self.update, update, None
         self._clock = None if update.clock is None else (update.clock, time.monotonic())
         if last is None and self.info.match:
             mine = self.mine

@@ -27,16 +27,19 @@ class Venue(ABC):
 class Remote(Venue):
     """Someone's server. The player is the same one on each visit under the same name."""
 
-    def __init__(self, address: Address) -> None:
-        self.address = address
+    def __init__(self, address: Address, *, bot: bool = False) -> None:
+        self.address, self._bot = address, bot
         self.title = address.server
 
     @asynccontextmanager
     async def enter(self, name: str) -> AsyncIterator[Hall]:
-        token = await trio.to_thread.run_sync(tokens.recall, self.address, name)
-        async with connect(self.address, name=name, token=token, patience=math.inf) as hall:
+        who = f"\0{name}" if self._bot else name  # A bot is never the person of the same name.
+        token = await trio.to_thread.run_sync(tokens.recall, self.address, who)
+        async with connect(
+            self.address, name=name, token=token, bot=self._bot, patience=math.inf
+        ) as hall:
             if hall.token != token:
-                await trio.to_thread.run_sync(tokens.remember, self.address, name, hall.token)
+                await trio.to_thread.run_sync(tokens.remember, self.address, who, hall.token)
             pin = await trio.to_thread.run_sync(self._pin)
             self.invite = replace(self.address, code=None, fingerprint=pin)
             yield hall

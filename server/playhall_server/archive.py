@@ -1,4 +1,4 @@
-"""Reads from the store: rooms that are resting, past matches and replays."""
+"""Reads from the store: rooms that are resting, past matches, replays and ratings."""
 
 import logging
 from dataclasses import replace
@@ -8,11 +8,20 @@ from pydantic import TypeAdapter
 
 from playhall.errors import PlayhallError, Refused
 from playhall.protocol import requests
-from playhall.protocol.messages import Chunk, History, PastMatch
+from playhall.protocol.messages import (
+    Answer,
+    Chunk,
+    History,
+    Ladder,
+    PastMatch,
+    RatingChange,
+    Rerated,
+)
 from playhall.replay import Entry, Header, Replay, Still
 from playhall_server.hall import LOBBY, Hall
 from playhall_server.journal import unpack
 from playhall_server.lanes import Lane
+from playhall_server.leaderboard import leaderboard
 from playhall_server.post import Peer
 from playhall_server.records import Summary
 from playhall_server.scribe import Scribe
@@ -79,26 +88,36 @@ class Archive:
                     "damaged", f"Room {code} is damaged, and has been set aside for the host."
                 ) from None
 
-    async def answer(
-        self, peer: Peer, request: requests.Past | requests.Download
-    ) -> History | Chunk:
+    async def answer(self, peer: Peer, request: requests.Enquiry) -> Answer:
         """Raises `Refused`."""
         try:
             async with self._exports:
-                if isinstance(request, requests.Download):
-                    return await self._chunk(peer, request)
-                matches = await self._scribe.call(past_matches, self._store, peer.player)
-                return History(id=request.id, matches=matches)
+                return await self._look_up(peer, request)
         except Refused:
             raise
         except Exception:
             self._hall.caught(f"answering {request.type} from the store")
             raise Refused("storage", "The server cannot read that from its store.") from None
 
-    async def _chunk(self, peer: Peer, request: requests.Download) -> Chunk:
-        found = await self._scribe.call(self._store.match, request.match, 0)
+    async def _look_up(self, peer: Peer, request: requests.Enquiry) -> Answer:
+        call, store = self._scribe.call, self._store
+        if isinstance(request, requests.Past):
+            return History(id=request.id, matches=await call(past_matches, store, peer.player))
+        if isinstance(request, requests.Leaderboard):
+            game = self._hall.describe(request.game)
+            if not game.rated:
+                raise Refused("not_rated", f"{game.title} is not rated here.")
+            rungs = await call(leaderboard, store, game.key, game.bots, peer.player)
+            return Ladder(id=request.id, rungs=rungs)
+        found = await call(store.match, request.match, 0)
         if not found or not self._may_see(peer, request.match, found.match):
             raise Refused("no_match", "There is no such match here, or it is private.")
+        if isinstance(request, requests.Download):
+            return await self._chunk(request)
+        changes = await call(store.rating_changes, request.match)
+        return Rerated(id=request.id, changes=[RatingChange(before=b, after=a) for b, a in changes])
+
+    async def _chunk(self, request: requests.Download) -> Chunk:
         match, data = self._latest
         if match != request.match or not request.offset:
             recorded = await self._scribe.call(self._store.match, request.match)

@@ -16,7 +16,9 @@ from playhall.fairness import Seal, commit
 from playhall.game import Data, Options, Result
 from playhall.match import Match, Step
 from playhall.replay import Entry, Header, Replay, Still
-from playhall_server.roster import Roster, decide
+from playhall_server.autopsy import illegal, repeatable
+from playhall_server.bot_file import BotFailure
+from playhall_server.roster import Bot, Roster, decide
 
 MOST_MATCHES_A_CHUNK = 20
 
@@ -28,6 +30,13 @@ class Fixture:
     seats: tuple[str, ...]
     seed: int
     save_in: Path | None = None
+
+    @property
+    def command(self) -> list[object]:
+        """The arguments that play it again, where a debugger can get at it."""
+        sets = (part for key, value in self.options.items() for part in ("--set", f"{key}={value}"))
+        seats = ",".join(self.seats)
+        return ["match", self.game, "--seats", seats, *sets, "--seed", self.seed, "--jobs", 1]
 
 
 @dataclass(frozen=True)
@@ -75,21 +84,29 @@ def play(fixture: Fixture) -> Outcome:
     match = Match.start(game, options, len(bots), key_from_seed(fixture.seed))
     film = _Film(match) if fixture.save_in else None
     while not match.result:
+        seat = match.to_move
         try:
-            seat = match.to_move
-            step = match.tick() if seat is None else match.act(seat, decide(bots[seat], match))
-        except PlayhallError as error:
-            raise PlayhallError(
-                "bad_bot",
+            step = match.tick() if seat is None else _move(match, seat, bots[seat])
+        except BotFailure as failure:
+            where = (
                 f"The bot {fixture.seats[seat or 0]} failed at step {match.step} of the match with "
-                f"seed {fixture.seed}. {error}",
-            ) from None
+                f"seed {fixture.seed}."
+            )
+            raise repeatable(failure, where, *fixture.command) from None
         if film:
             film.add(step)
     outcome = Outcome(fixture, list(fixture.seats) or game.sides(options), match.result)
     if film and fixture.save_in:
         film.replay(outcome, options).save_in(fixture.save_in)
     return outcome
+
+
+def _move(match: Match, seat: int, bot: Bot) -> Step:
+    action = decide(bot, match)
+    try:
+        return match.act(seat, action)
+    except PlayhallError as refusal:
+        raise illegal(action, refusal) from None
 
 
 class _Film:

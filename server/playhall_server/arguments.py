@@ -13,9 +13,10 @@ Data = Annotated[str | None, typer.Option(metavar="DIR", help="The server's fold
 Config = Annotated[
     Path | None, typer.Option(metavar="FILE", envvar="PLAYHALL_CONFIG", help="A TOML file.")
 ]
+BotFile = Annotated[str, typer.Argument(metavar="FILE.py:FUNCTION", help="Your bot.")]
 Seats = Annotated[
     str | None,
-    typer.Option(help="Who sits where, with commas: me, easy, normal, or FILE.py:FUNCTION."),
+    typer.Option(help="Who sits where, with commas: me, easy, normal, hard, or FILE.py:FUNCTION."),
 ]
 Sets = Annotated[
     list[str] | None,

@@ -1,4 +1,4 @@
-"""A bot that someone has written in a file. Its mistakes are theirs to see, in one line."""
+"""A bot that someone has written in a file. Its mistakes are theirs to see."""
 
 import contextlib
 import importlib.util
@@ -11,12 +11,27 @@ from pathlib import Path
 
 from playhall.errors import Invalid, PlayhallError, unknown
 from playhall.files import expand
-from playhall.game import Data
+from playhall.game import Action, Data
+
+
+class BotFailure(PlayhallError):
+    """The message is one line. `details` has the bot's own traceback, and how to repeat it."""
+
+    def __init__(self, message: str, details: str = "") -> None:
+        super().__init__("bad_bot", message)
+        self.args, self.details = (message, details), details
+
+
+def is_file_bot(level: str) -> bool:
+    return ".py:" in level
 
 
 @cache
 def load_bot(reference: str) -> Callable[[Data, list[Data], random.Random], Data]:
     """The function that `FILE.py:FUNCTION` names. What it prints goes to standard error."""
+    if not is_file_bot(reference):
+        file = reference if reference.endswith(".py") else "my_bot.py"
+        raise Invalid("bad_seats", f"Name the bot's file and function, as in {file}:choose.")
     file, _, name = reference.rpartition(":")
     path = expand(file)
     spec = importlib.util.spec_from_file_location(f"playhall_bot_{path.stem}", path)
@@ -36,10 +51,12 @@ def load_bot(reference: str) -> Callable[[Data, list[Data], random.Random], Data
     def choose(view: Data, legal: list[Data], rng: random.Random) -> Data:
         try:
             with contextlib.redirect_stdout(sys.stderr):
-                action: Data = functions[name](view, legal, rng)
+                action: Data | Action = functions[name](view, legal, rng)
         except (Exception, SystemExit) as error:
-            raise PlayhallError("bad_bot", _fault(error, path)) from error
-        return action
+            its_own = error.__traceback__.tb_next if error.__traceback__ else None
+            trace = "".join(traceback.format_exception(type(error), error, its_own))
+            raise BotFailure(_fault(error, path), trace) from error
+        return action.model_dump(mode="json") if isinstance(action, Action) else action
 
     return choose
 

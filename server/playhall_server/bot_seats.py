@@ -3,10 +3,13 @@
 import logging
 import traceback
 from collections.abc import Callable
+from typing import cast
 
 from playhall.errors import PlayhallError
 from playhall.game import Data
 from playhall.match import Match, Step
+from playhall_server.autopsy import illegal, with_position
+from playhall_server.bot_file import BotFailure, is_file_bot
 from playhall_server.questions import Answer, Position, Question
 from playhall_server.roster import decide, random_bot, seed_for
 from playhall_server.services import Table
@@ -49,16 +52,16 @@ class BotSeats:
         """Play the move of the bot whose turn it is. `None` if it failed, and nothing changed."""
         seat = match.to_move
         assert seat is not None
+        answer = Answer()
         try:
             answer = self._answer(match, seat)
-            if answer.fault or answer.trace:
-                self._report(seat, answer)
-            else:
-                return act(seat, answer.action or {})
-        except PlayhallError as error:
-            self._report(seat, Answer(fault=str(error)))
+            if not (answer.fault or answer.trace):
+                return act(seat, cast(Data, answer.action))
+        except PlayhallError as refusal:
+            answer = Answer(fault=str(illegal(answer.action, refusal)))
         except Exception:
-            self._report(seat, Answer(trace=traceback.format_exc()))
+            answer = Answer(trace=traceback.format_exc())
+        self._report(seat, answer)
         return None
 
     def _answer(self, match: Match, seat: int) -> Answer:
@@ -77,11 +80,14 @@ class BotSeats:
         self._reported.add(seat)
         table = self._table
         table.services.figures.bot_faults += 1
-        log.warning(
-            "The bot in seat %s of room %s failed. %s",
-            *(seat, table.room, failure.fault),
-            extra={"trace": failure.trace},
-        )
+        if self._question and is_file_bot(self._question.position.level):
+            report = with_position(
+                BotFailure(failure.fault, failure.trace), self._question.position
+            )
+            log.warning("%s\n%s", report, report.details)
+        else:
+            where = f"The bot in seat {seat} of room {table.room}"
+            log.warning("%s failed. %s", where, failure.fault, extra={"trace": failure.trace})
         when = "from now on" if failure.stalled else "when it does"
         name = table.seating[seat].name
         table.notice(f"{name} failed, and moves at random {when}. {failure.fault}".strip())

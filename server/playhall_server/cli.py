@@ -17,6 +17,7 @@ from playhall.verify import verify as verify_replay
 from playhall_server import dedicated
 from playhall_server.admin.cli import commands as admin_commands
 from playhall_server.arguments import (
+    BotFile,
     Config,
     Data,
     GameKey,
@@ -26,6 +27,7 @@ from playhall_server.arguments import (
     read_options,
     read_seats,
 )
+from playhall_server.autopsy import ask_again
 from playhall_server.config_sources import load_settings
 from playhall_server.roster import DEFAULT_LEVEL
 
@@ -103,13 +105,22 @@ def match(
         total=count,
         console=Console(stderr=True),
         transient=True,
-        disable=not sys.stderr.isatty() or as_json,
+        disable=not sys.stderr.isatty() or as_json or jobs == 1,  # It would draw over a debugger.
     )
     if as_json:
         for outcome in outcomes:
             print(json.dumps(outcome.as_json()))
     else:
         Console().print(standings(rules, list(outcomes)))
+
+
+@commands.command()
+def ask(
+    bot: BotFile,
+    position: Annotated[Path, typer.Argument(metavar="POSITION.json", help="Saved at a failure.")],
+) -> None:
+    """Ask your bot for its move in a position where it once failed."""
+    print(json.dumps(ask_again(bot, position)))
 
 
 @commands.command()

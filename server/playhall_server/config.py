@@ -108,6 +108,7 @@ class Settings(BaseModel):
 
     exhibitions: Switch = True
     clocks: Switch = True
+    ratings: Switch = True
     bot_delay: Seconds = 0.9
     bot_timeout: Annotated[Seconds, Field(gt=0, le=3600)] = 10
     stand_in_after: Seconds = 30

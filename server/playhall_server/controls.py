@@ -4,6 +4,8 @@ from playhall.catalog import find_game
 from playhall.errors import Invalid, Refused, unknown
 from playhall.game import AnyGame
 from playhall.protocol import requests
+from playhall.protocol.limits import BOTS_OFFERED_SECONDS
+from playhall_server.bot_file import is_file_bot
 from playhall_server.play import Play
 from playhall_server.post import Peer
 from playhall_server.room import Room
@@ -32,8 +34,7 @@ def carry_out(room: Room, peer: Peer, request: requests.RoomRequest, now: float)
         room.draw.hear(peer, request)
         room.start_if_ready(now)
         return None
-    if isinstance(request, requests.OwnerRequest) and peer.player != room.owner:
-        raise Refused("not_owner", "Only the room's owner can do that.")
+    _check_right(room, peer, request)
     _rearrange(room, peer, request, now)
     room.announce()
     room.start_if_ready(now, vary=isinstance(request, requests.Start) and request.vary)
@@ -49,6 +50,32 @@ def assign(room: Room, peer: Peer | None, seat: int, to: str) -> None:
         room.seating.clear(seat)
     else:
         room.seating.seat_bot(seat, _level(room, to))
+
+
+def may_be_rated(room: Room) -> bool:
+    """Whoever chose a seed knows the dice."""
+    return room.services.settings.ratings and room.seed is None
+
+
+def _check_right(room: Room, peer: Peer, request: requests.RoomRequest) -> None:
+    """An owner's powers stop where they would decide a rated match, or a stranger's quick one."""
+    seated, contested = bool(room.seating.held_by(peer)), room.at_stake and room.forfeit
+    match request:
+        case requests.Pace(paused=False, speed=None) if seated and (contested or room.quick):
+            return
+        case requests.Fill() if seated and room.bots_offered:
+            return
+        case requests.OwnerRequest() if peer.player != room.owner:
+            raise Refused("not_owner", "Only the room's owner can do that.")
+        case requests.Kick(player=player) if contested and player in room.seating.players():
+            raise Refused("in_progress", "A player cannot be removed from a rated match.")
+        case requests.OwnerRequest() | requests.Sit() if room.quick and room.phase == "waiting":
+            if seated or isinstance(request, requests.OwnerRequest):
+                raise Refused(
+                    "quick_play",
+                    "Quick play sets the seats and the options. It offers bots after "
+                    f"{BOTS_OFFERED_SECONDS:.0f} s.",
+                )
 
 
 def _rearrange(room: Room, peer: Peer, request: requests.RoomRequest, now: float) -> None:
@@ -124,6 +151,8 @@ def _configure(room: Room, request: requests.Configure) -> None:
     room.game, room.chosen = game, chosen
     if request.clock is not None:
         room.chosen_clock = request.clock
+    if request.rated is not None:
+        room.rated = request.rated and may_be_rated(room)
     room.seating.resize(seats)
     if not same_game:
         room.starting, room.speed = False, 1
@@ -152,7 +181,7 @@ def _pace(room: Room, request: requests.Pace, now: float) -> None:
 
 def _level(room: Room, level: str) -> str:
     roster = room.services.roster
-    if ".py:" in level:
+    if is_file_bot(level):
         roster.find(room.game, level)
         return level
     levels = roster.levels(room.game)

@@ -141,7 +141,7 @@ class Conversation:
                 self._peer = hall.greet(self._connection, request, trio.current_time())
             return
         try:
-            if isinstance(request, requests.Past | requests.Download):
+            if isinstance(request, requests.Enquiry):
                 self._floor.flush()
                 hall.post.send(peer, await self._floor.archive.answer(peer, request))
             elif isinstance(request, requests.Join | requests.Watch):

@@ -77,10 +77,11 @@ class Directory:
             "too_many_rooms", f"This hall holds at most {most} rooms. Join one, or try again later."
         )
 
-    def close(self, code: str, why: str, now: float) -> None:
+    def close(self, code: str, why: str, now: float, *, void: bool = False) -> None:
+        """A match that is `void` costs its players nothing."""
         if code in self.rooms:
             self.rooms[code].close(why)
-        self._delete(code, now)
+        self._delete(code, now, void=void)
 
     def write_note(self, name: str, value: bytes) -> None:
         """Something that belongs to no room. The mail waits for it all the same."""
@@ -149,9 +150,10 @@ class Directory:
         if summary:
             self.let_rest(room.code, summary, now)
 
-    def _delete(self, code: str, now: float) -> None:
-        if code in self.resting:
-            self.resting.remove(code)
+    def _delete(self, code: str, now: float, *, void: bool = False) -> None:
+        gone = self.resting.remove(code) if code in self.resting else self.rooms.get(code)
+        if gone and gone.forfeit and not void:
+            self._journal.open.decisions.append(gone.forfeit)
         self._forget(code)
         self._owners.note(code, None)
         self._journal.open.rooms[code] = None

@@ -34,9 +34,9 @@ class Dormitory:
         self._rooms[code] = summary
         self._expiry.book(code, math.inf if summary.listing.exhibition else now + patience)
 
-    def remove(self, code: str) -> None:
-        del self._rooms[code]
+    def remove(self, code: str) -> Summary:
         self._expiry.cancel(code)
+        return self._rooms.pop(code)
 
     def expired(self, now: float) -> list[str]:
         return self._expiry.take_due(now)

@@ -94,7 +94,6 @@ class Hall:
             peer.origin or "this process",
             extra=peer.labels,
         )
-        games, roster = self._services.games.values(), self._services.roster
         welcome = Welcome(
             id=hello.id,
             protocol=PROTOCOL,
@@ -103,10 +102,7 @@ class Hall:
             connection=peer.number,
             name=person.name,
             token=token,
-            games=[
-                GameInfo(key=g.key, title=g.title, version=g.version, bots=roster.levels(g))
-                for g in games
-            ],
+            games=[self.describe(key) for key in self._services.games],
             messages_per_second=self.settings.messages_per_second,
             addresses=self.whereabouts.told_to(peer.origin),
         )
@@ -114,6 +110,17 @@ class Hall:
         self.directory.seal()
         self._lobby.changed(now)
         return peer
+
+    def describe(self, key: str) -> GameInfo:
+        game = catalog.find_game(key, self._services.games)
+        return GameInfo(
+            key=game.key,
+            title=game.title,
+            version=game.version,
+            bots=self._services.roster.levels(game),
+            quick=game.default_seats > 1,
+            rated=game.rated and self.settings.ratings,
+        )
 
     def handle(
         self, peer: Peer, request: requests.AnyRequest, now: float, password: Hashed | None = None
@@ -234,6 +241,8 @@ class Hall:
                 self.directory.review(room, now)
             case requests.Create():
                 room = self.reception.create(peer, request, now, password)
+            case requests.Quick():
+                room = self.reception.quick_play(peer, request, now)
             case requests.Join() | requests.Watch():
                 room = self.reception.enter(peer, request, now, password)
             case _:

@@ -49,6 +49,7 @@ class Journal:
         if self.failure:  # No step has been played since, so it can simply be tried again.
             self.open.rooms = batch.rooms | self.open.rooms
             self.open.notes = batch.notes | self.open.notes
+            self.open.decisions[:0] = batch.decisions
             return set()
         ahead = {row.room for each in (batch, self.open) for row in each.matches.values()}
         ahead |= self._awaited.keys()

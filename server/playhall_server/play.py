@@ -45,7 +45,9 @@ class Play:
     def __init__(
         self, table: Table, number: int, header: Header, match: Match, secret: bytes
     ) -> None:
-        self.info = MatchInfo(number=number, names=header.names, id=header.id, seal=header.seal)
+        self.info = MatchInfo(
+            number=number, names=header.names, id=header.id, seal=header.seal, rated=header.rated
+        )
         self.match = match
         self.paused = False
         self.speed = 1
@@ -75,6 +77,8 @@ class Play:
         seal: Seal,
         secret: bytes,
         now: float,
+        *,
+        rated: bool,
     ) -> Self:
         header = Header(
             id=secrets.token_hex(8),
@@ -85,6 +89,7 @@ class Play:
             levels=[None if seat.player else seat.level for seat in table.seating],
             started=time.time(),
             seal=seal,
+            rated=rated,
         )
         play = cls(
             table,

@@ -16,6 +16,10 @@ class Position(NamedTuple):
     seed: str
     """In decimal: it is too long a number for msgpack."""
 
+    @property
+    def seed_number(self) -> int:
+        return int(self.seed)
+
 
 class Answer(NamedTuple):
     action: Data | None = None

@@ -11,6 +11,7 @@ from playhall_server.directory import Directory
 from playhall_server.guard import Guard
 from playhall_server.passwords import Hashed
 from playhall_server.post import Peer
+from playhall_server.quick_wait import QuickWait
 from playhall_server.room import Room
 from playhall_server.roster import DEFAULT_LEVEL
 from playhall_server.services import Services
@@ -49,7 +50,12 @@ class Reception:
             )
 
     def create(
-        self, peer: Peer, request: requests.Create, now: float, password: Hashed | None
+        self,
+        peer: Peer,
+        request: requests.Create,
+        now: float,
+        password: Hashed | None,
+        quick: QuickWait | None = None,
     ) -> Room:
         game, seats = self.check(peer, request)
         room = Room(
@@ -65,7 +71,8 @@ class Reception:
         for seat, to in enumerate(seats):
             controls.assign(room, peer, seat, to)
         room.chosen, room.chosen_clock = request.options, request.clock
-        room.starting = request.start
+        room.starting, room.quick = request.start, quick
+        room.rated = request.rated and controls.may_be_rated(room)
         room.door.admit(peer.player, password)
         self._directory.add(room, now)
         labels = peer.labels | {"room": room.code}
@@ -75,6 +82,26 @@ class Reception:
         finally:
             self._directory.review(room, now)
         return room
+
+    def quick_play(self, peer: Peer, request: requests.Quick, now: float) -> Room:
+        """Into the room in which this player waits already; else the fullest; else a new one."""
+        game = catalog.find_game(request.game, self._services.games)
+        if game.default_seats < 2:
+            raise Refused("no_quick_play", f"{game.title} has nobody to play against.")
+        waiting = [
+            room
+            for room in self._directory.rooms.values()
+            if room.quick and room.game is game and room.phase == "waiting"
+        ]
+        own = (room for room in waiting if peer.player in room.seating.players())
+        ready = (room for room in waiting if _awaits_others(room))
+        fullest = min(ready, key=lambda room: len(room.seating.open_seats()), default=None)
+        if room := next(own, fullest):
+            return self.enter(peer, requests.Join(room=room.code), now, None)
+        options = dict(game.presets.get("quick", {}))
+        return self.create(
+            peer, requests.Create(game=game.key, options=options), now, None, QuickWait()
+        )
 
     def password_to_try(self, peer: Peer, code: str, now: float) -> Hashed | None:
         """The room's, if this player must give it. Raises `Refused` if they may not try now."""
@@ -152,3 +179,9 @@ class Reception:
             or peer.player in (room.owner, *room.seating.players())
             or self._guard.dropped_from(peer.player, room.code)
         )
+
+
+def _awaits_others(room: Room) -> bool:
+    """Whether someone is waiting there, and nobody is being waited for."""
+    people = [seat for seat in room.seating if seat.player]
+    return bool(people and room.seating.open_seats()) and all(seat.holder for seat in people)

@@ -12,6 +12,8 @@ from playhall.protocol.messages import Listing, Phase, Said, Speed
 from playhall_server.door import Door, DoorRecord
 from playhall_server.journal import pack, unpack
 from playhall_server.play import Play
+from playhall_server.quick_wait import QuickWait
+from playhall_server.ratings import Decision
 from playhall_server.room import Room
 from playhall_server.seating import Seating, SeatingRecord
 from playhall_server.services import Services
@@ -29,6 +31,8 @@ class Summary(_Blob):
     owner: str | None
     at_stake: bool
     origin: str | None
+    forfeit: Decision | None
+    """What to rate, should it expire."""
 
 
 class RoomRecord(_Blob):
@@ -44,6 +48,8 @@ class RoomRecord(_Blob):
     clock: float | None
     seed: int | None
     repeat: bool
+    rated: bool
+    quick: bool
     matches: int
     chat: list[Said]
 
@@ -51,7 +57,11 @@ class RoomRecord(_Blob):
 def summarise(room: Room) -> Summary:
     listing = replace(room.listing(), spectators=0, away=room.seating.players())
     return Summary.model_construct(
-        listing=listing, owner=room.owner, at_stake=room.worth_keeping, origin=room.origin
+        listing=listing,
+        owner=room.owner,
+        at_stake=room.worth_keeping,
+        origin=room.origin,
+        forfeit=room.forfeit,
     )
 
 
@@ -69,6 +79,8 @@ def dump_room(room: Room) -> RoomRow:
         clock=room.chosen_clock,
         seed=room.seed,
         repeat=room.repeat,
+        rated=room.rated,
+        quick=room.quick is not None,
         matches=room.matches,
         chat=list(room.chat.lines),
     )
@@ -85,6 +97,7 @@ def load_room(
     room.door, room.seating = Door.from_record(record.door), Seating.from_record(record.seating)
     room.chosen, room.chosen_clock, room.speed = record.chosen, record.clock, record.speed
     room.phase, room.starting, room.matches = record.phase, record.starting, record.matches
+    room.rated, room.quick = record.rated, QuickWait() if record.quick else None
     room.chat.lines.extend(record.chat)
     try:
         if row.match:

@@ -11,12 +11,15 @@ from playhall.dice import KEY_BYTES, Dice, key_from_seed
 from playhall.errors import Refused
 from playhall.game import AnyGame, Data, Occasion, Options
 from playhall.protocol.messages import Left, Listing, Phase, RoomInfo, Speed
+from playhall_server import stakes
 from playhall_server.chatlog import ChatLog
 from playhall_server.door import Door
 from playhall_server.draw import Draw
 from playhall_server.passwords import Hashed
 from playhall_server.play import Play
 from playhall_server.post import Peer
+from playhall_server.quick_wait import QuickWait
+from playhall_server.ratings import Decision
 from playhall_server.seating import Seating
 from playhall_server.services import Services, Table
 
@@ -68,6 +71,9 @@ class Room:
         """Whether its match could not be loaded, and the next is to take its place."""
         self.seed = seed
         self.repeat = repeat
+        self.rated = False
+        """Whether its matches are, where its game and its seats allow it."""
+        self.quick: QuickWait | None = None
         self.matches = 0
         self._absent_since: dict[str, float] = {}
         self._empty_since = 0.0
@@ -211,6 +217,8 @@ class Room:
     def _wake_from_rest(self, now: float) -> None:
         """Time in which nobody was here counts against no one."""
         self._empty_since = math.inf
+        if self.quick:
+            self.quick.restart(now)
         self._absent_since = dict.fromkeys(self._absent_since, now)
         if self.play:
             self.play.resume(now)
@@ -250,6 +258,11 @@ class Room:
             return all(peer.player == self.owner for peer in self.members)
         return not (self.members or self.worth_keeping)
 
+    @property
+    def bots_offered(self) -> bool:
+        waiting = self.quick and self.quick.over and self.seating.open_seats()
+        return bool(waiting and self.services.roster.levels(self.game))
+
     def table(self) -> Table:
         return Table(
             self.code, self.seating, self.members, self.services, self.clock,
@@ -281,11 +294,13 @@ class Room:
 
     def clear_table(self) -> None:
         """Put the last match away, and wait for the next."""
+        self._abandon()
         self.play, self.phase, self._next_match_at = None, "waiting", math.inf
 
     def start_if_ready(self, now: float, *, vary: bool = False) -> bool:
         """Returns whether a match began, in which case everyone has been shown it."""
-        if not self.starting or self.seating.open_seats() or self.services.journal.failure:
+        lacking = self.seating.open_seats() or (self.quick and self._absent_since)
+        if not self.starting or lacking or self.services.journal.failure:
             if self.draw:
                 self.draw = None
                 self.announce()
@@ -303,9 +318,13 @@ class Room:
         self.draw = None
         if draw.vary:
             self.chosen = self.game.vary(self.chosen, Dice(draw.secret).stream("options"))
-        self.play = Play.begin(
-            self.table(), self.matches + 1, self.game, self.options(), draw.seal, draw.secret, now
-        )
+        rated = self.rated and stakes.can_be_rated(self.game, self.seating)
+        play = Play.begin(
+            self.table(), self.matches + 1, self.game, self.options(), draw.seal, draw.secret, now,
+            rated=rated,
+        )  # fmt: skip
+        self._abandon()
+        self.play = play
         self.recovering = False
         self.matches, self.play.speed = self.matches + 1, self.speed
         self.phase, self.starting, self._next_match_at = "playing", False, math.inf
@@ -317,7 +336,8 @@ class Room:
         """Call after anything that may have ended the match."""
         if self.phase != "playing" or not self.play or not (result := self.play.match.result):
             return
-        self.phase = "finished"
+        self._rate(stakes.decision(self.play, self.seating))
+        self.phase, self.quick = "finished", None
         if result.winner is not None and len(self.seating):
             self.seating.credit_win(result.winner)
         self.seating.release_stand_ins()
@@ -325,6 +345,22 @@ class Room:
         if self.repeat:
             self._next_match_at = now + INTERMISSION_SECONDS
         self.announce()
+
+    @property
+    def forfeit(self) -> Decision | None:
+        """What it would come to, if a rated match that is under way were never finished."""
+        if self.play and self.phase == "playing":
+            return stakes.decision(self.play, self.seating)
+        return None
+
+    def _abandon(self) -> None:
+        if self.phase == "playing":
+            self._rate(self.forfeit)
+            self.quick = None
+
+    def _rate(self, decision: Decision | None) -> None:
+        if decision:
+            self.services.journal.open.decisions.append(decision)
 
     def halt(self, now: float) -> None:
         """A bug struck during a wake-up. Keep the match, and do not run into it again at once."""
@@ -359,6 +395,7 @@ class Room:
             self._next_match_at,
             self._refresh_at,
             self.draw.due if self.draw else math.inf,
+            self.quick.due if self.quick else math.inf,
         )
 
     def wake(self, now: float) -> None:
@@ -370,7 +407,7 @@ class Room:
             if now >= since + self.services.settings.stand_in_after:
                 self.stop_waiting_for(player)
                 self.announce()
-        if now >= self._refresh_at:
+        if now >= self._refresh_at or (self.quick and self.quick.wake(now)):
             self.announce()
         if now >= self._next_match_at:
             self._next_match_at, self.starting = math.inf, True
@@ -410,6 +447,9 @@ class Room:
             speed=self.speed,
             clock=self.clock,
             drawing=self.draw is not None,
+            rated=self.rated and self.game.rated,
+            quick=self.quick is not None,
+            bots_offered=self.bots_offered,
         )
 
     def listing(self) -> Listing:
@@ -425,6 +465,7 @@ class Room:
             spectators=len(self.members) - len(self._holders()),
             private=self.door.private,
             exhibition=self.exhibition,
+            quick=self.quick is not None,
         )
 
     def _holders(self) -> set[Peer]:

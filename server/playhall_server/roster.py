@@ -8,7 +8,7 @@ from playhall.catalog import discover
 from playhall.errors import Invalid, unknown
 from playhall.game import AnyGame, Data
 from playhall.match import Match
-from playhall_server.bot_file import load_bot
+from playhall_server.bot_file import is_file_bot, load_bot
 
 Bot = Callable[[Data, list[Data], random.Random], Data]
 """`choose(view, legal, rng)` returns an action. It keeps nothing between calls."""
@@ -31,12 +31,12 @@ class Roster:
         return list(self._bots.get(game.key, {}))
 
     def find(self, game: AnyGame, level: str) -> Bot:
-        if ".py:" in level:
+        if is_file_bot(level) or level.endswith(".py"):
             if self._files:
                 return load_bot(level)
-            raise Invalid("bad_seats", "A bot from a file plays offline and in `playhall match`.")
-        if level.endswith(".py") and self._files:
-            raise Invalid("bad_seats", f"Name the bot's function too, as in {level}:choose.")
+            raise Invalid(
+                "bad_seats", "A bot from a file plays offline, or joins with `playhall bot`."
+            )
         if level not in self.levels(game):
             raise Invalid("bad_seats", unknown(f"{game.title} bot", level, self.levels(game)))
         return self._bots[game.key][level]

@@ -25,6 +25,8 @@ class Seat:
     player: str | None = None
     holder: Peer | None = None
     """The one connection that may act for it."""
+    program: bool = False
+    """Whether its player is someone's own bot."""
 
     @property
     def is_open(self) -> bool:
@@ -32,8 +34,8 @@ class Seat:
 
 
 class SeatingRecord(TypedDict):
-    seats: list[tuple[str, str | None, str | None]]
-    """The name, level and player of each."""
+    seats: list[tuple[str, str | None, str | None, bool]]
+    """The name, level, player and `program` of each."""
     wins: list[tuple[str | None, str, int]]
 
 
@@ -82,7 +84,7 @@ class Seating:
             raise Refused("name_taken", f"Another seat is already called {name}.")
         if (renamed := self[index]).holder is peer:
             self._wins[peer.player, name] = self._wins.pop((peer.player, renamed.name), 0)
-        self._seats[index] = Seat(name, player=peer.player, holder=peer)
+        self._seats[index] = Seat(name, player=peer.player, holder=peer, program=peer.person.bot)
         self._benched = [seat for seat in self._benched if seat.player != peer.player]
 
     def seat_bot(self, index: int, level: str) -> None:
@@ -147,13 +149,16 @@ class Seating:
         self._wins[self[index].player, self[index].name] += 1
 
     def record(self) -> SeatingRecord:
-        seats = [(seat.name, seat.level, seat.player) for seat in self]
+        seats = [(seat.name, seat.level, seat.player, seat.program) for seat in self]
         return {"seats": seats, "wins": [(*who, count) for who, count in self._wins.items()]}
 
     @classmethod
     def from_record(cls, record: SeatingRecord) -> Self:
         seating = cls(0)
-        seating._seats = [Seat(*fields) for fields in record["seats"]]
+        seating._seats = [
+            Seat(name, level, player, None, program)
+            for name, level, player, program in record["seats"]
+        ]
         seating._wins.update({(player, name): count for player, name, count in record["wins"]})
         return seating
 
@@ -166,6 +171,7 @@ class Seating:
                 player=seat.player,
                 connection=seat.holder.number if seat.holder else None,
                 wins=self._wins[seat.player, seat.name],
+                program=seat.program,
             )
             for seat in self
         ]

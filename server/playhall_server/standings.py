@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from statistics import fmean
+from math import sqrt
+from statistics import NormalDist, fmean
 
 from rich import box
 from rich.console import Group
@@ -11,6 +12,8 @@ from rich.text import Text
 
 from playhall.game import AnyGame
 from playhall_server.arena import Outcome
+
+Z = NormalDist().inv_cdf(0.975)
 
 
 def standings(game: AnyGame, outcomes: Sequence[Outcome]) -> Group:
@@ -42,8 +45,16 @@ def standings(game: AnyGame, outcomes: Sequence[Outcome]) -> Group:
 
 def _wins(heading: str, rows: Sequence[tuple[str, int, int]]) -> Table:
     table = Table(heading, box=box.SIMPLE_HEAD)
-    for column in ("Won", "Played", "Share"):
+    for column in ("Won", "Played", "Share", "95% interval"):
         table.add_column(column, justify="right")
     for name, won, played in rows:
-        table.add_row(Text(name), f"{won:,}", f"{played:,}", f"{won / played:.1%}")
+        span = "{:.1%} to {:.1%}".format(*interval(won, played))
+        table.add_row(Text(name), f"{won:,}", f"{played:,}", f"{won / played:.1%}", span)
     return table
+
+
+def interval(won: int, played: int) -> tuple[float, float]:
+    """Wilson's, which stays sound for few matches and for shares near 0 or 1."""
+    middle = won + Z * Z / 2
+    reach = Z * sqrt(won * (played - won) / played + Z * Z / 4)
+    return max(middle - reach, 0) / (played + Z * Z), (middle + reach) / (played + Z * Z)

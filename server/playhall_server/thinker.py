@@ -8,9 +8,12 @@ import sys
 import traceback
 
 from playhall.catalog import find_game
-from playhall.errors import PlayhallError
+from playhall.errors import Invalid, PlayhallError
+from playhall.game import Data
 from playhall.protocol.framing import Decoder, encode
 from playhall.protocol.limits import MAX_MESSAGE_BYTES
+from playhall_server.autopsy import illegal
+from playhall_server.bot_file import BotFailure
 from playhall_server.questions import Answer, Position
 from playhall_server.roster import Roster
 
@@ -39,14 +42,25 @@ def _think(roster: Roster, position: Position, patience: float) -> bytes:
     try:
         bot = roster.player(find_game(position.game), position.level)
         _end_after(patience)
-        rng = random.Random(int(position.seed))
-        return encode(Answer(bot(position.view, position.legal, rng)))
+        rng = random.Random(position.seed_number)
+        return _framed(bot(position.view, position.legal, rng))
+    except BotFailure as error:
+        return encode(Answer(fault=str(error), trace=error.details))
     except PlayhallError as error:
         return encode(Answer(fault=str(error)))
     except (Exception, SystemExit):
         return encode(Answer(trace=traceback.format_exc()))
     finally:
         _end_after(0)
+
+
+def _framed(action: Data) -> bytes:
+    try:
+        return encode(Answer(action))
+    except (TypeError, ValueError, OverflowError):
+        raise illegal(
+            action, Invalid("not_plain", "An action is a dict of plain values.")
+        ) from None
 
 
 def _end_after(cpu_seconds: float) -> None:

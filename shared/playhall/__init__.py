@@ -3,6 +3,7 @@
 from playhall.dice import Dice
 from playhall.errors import Invalid, PlayhallError, Refused, Unreachable, Untrusted
 from playhall.game import Action, Data, Event, Game, Options, Pose, Result
+from playhall.lookahead import imagine
 from playhall.match import Match
 from playhall.remote import Hall, Room, connect
 from playhall.replay import Replay
@@ -28,4 +29,5 @@ __all__ = [
     "Untrusted",
     "__version__",
     "connect",
+    "imagine",
 ]

@@ -22,9 +22,9 @@ Data = dict[str, Any]
 Event = Mapping[str, Any]
 """Something that happened, as plain data with a `type`. The client finds the words for it."""
 
-Occasion = Literal["friendly", "unattended", "recovery"]
-"""Why a match is played. `unattended` has no person in any seat. `recovery` takes the place of a
-`lasting` game's match that could not be loaded."""
+Occasion = Literal["friendly", "unattended", "quick", "recovery"]
+"""Why a match is played. `unattended` has no person in any seat, and `quick` is between strangers.
+`recovery` takes the place of a `lasting` game's match that could not be loaded."""
 
 MAX_ACTIONS_PER_TURN = 500
 """A game whose turns have no natural end must end them here."""
@@ -88,6 +88,8 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     lasting: ClassVar[bool] = False
     """Whether a match with no seats is someone's own world: it is kept when they leave, and offline
     it is what opens next time."""
+    rated: ClassVar[bool] = False
+    """Whether a server keeps ratings and a leaderboard for it."""
     turn_seconds: ClassVar[float] = 60.0
     """What a room's clock gives a person for a turn, unless its owner says otherwise."""
     luck_unit: ClassVar[str] = ""

@@ -47,6 +47,7 @@ class Header:
     started: float
     """In seconds since 1970."""
     seal: Seal
+    rated: bool = False
 
 
 class Entry(NamedTuple):

@@ -43,10 +43,7 @@ def test_match_plays_a_bot_from_a_file(tmp_path):
 @pytest.mark.parametrize(
     ("source", "words"),
     [
-        (
-            "def f(view, legal, rng):\n    print('hm')\n    view['x']",
-            "KeyError: 'x', at line 3 of bot.py",
-        ),
+        ("print('hm')\n{}['x']", "KeyError: 'x', at line 2 of bot.py"),
         ("def f(view, legal): pass", "takes 2 positional arguments"),
         ("def f(view, legal, rng): return 7", "must be a map"),
         ("raise SystemExit(0)", "failed to load"),

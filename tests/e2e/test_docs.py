@@ -13,7 +13,6 @@ from playhall.fairness import Seal, Share
 from playhall.protocol import messages, requests
 from playhall_server.config import Settings
 from tests.support.halls import open_hall
-from tests.support.processes import playhall
 
 ROOT = Path(__file__).parents[2]
 
@@ -67,6 +66,7 @@ def test_every_message_is_documented_with_its_fields():
     kinds |= {"game": messages.GameInfo, "listing": messages.Listing, "person": messages.Person}
     kinds |= {"match": messages.MatchInfo, "seat": messages.SeatInfo, "result": Result}
     kinds |= {"seal": Seal, "share": Share, "past match": messages.PastMatch}
+    kinds |= {"rung": messages.Rung, "change": messages.RatingChange}
     documented = table("protocol", "Messages")
     for name, kind in kinds.items():
         envelope = ("type", "id") if hasattr(kind, "type") else ()
@@ -78,15 +78,11 @@ def test_every_setting_is_documented():
     assert Settings.model_fields.keys() <= table("hosting", "Settings").keys()
 
 
-def test_the_api_examples_run(serve, tmp_path):
-    script, bot = blocks("api", "python")
+def test_the_api_example_runs(serve):
+    (script,) = blocks("api", "python")
     script = script.replace("localhost", serve().address)
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert "'winner'" in done.stdout, done.stderr
-    (tmp_path / "bold.py").write_text(bot)
-    assert (
-        playhall("match", "atwar", "--seats", f"{tmp_path}/bold.py:choose,normal").returncode == 0
-    )
 
 
 def test_every_link_leads_to_a_file():

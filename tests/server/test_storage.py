@@ -248,6 +248,10 @@ async def test_the_store_of_format_1_opens_and_every_match_in_it_resumes(autojum
         (past,) = await ada.history()
         assert (await ada.replay(past.match)).result == past.result
         assert [ban.reason for ban in place.hall.guard.bans.values()] == ["Spam"]
+        assert [(r.name, r.played) for r in await ada.leaderboard("kale") if r.played] == [
+            ("Normal bot", 1),
+            ("Ada", 1),
+        ]
         (private,) = (listing.code for listing in rooms if listing.private)
         await (await (await place.person("Cy")).watch(private, "secret")).leave()
         for listing in rooms:

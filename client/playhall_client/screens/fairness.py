@@ -1,4 +1,4 @@
-"""What follows every match: the check of its dice, each player's luck, and its replay."""
+"""What follows every match: the new rating, the check of its dice, the luck, and its replay."""
 
 from collections.abc import Awaitable, Sequence
 from functools import partial
@@ -9,6 +9,7 @@ from playhall.remote import Hall
 from playhall.replay import Replay
 from playhall.verify import Luck, Verdict
 from playhall_client.geometry import Rect
+from playhall_client.screens.ladder import RatingLine
 from playhall_client.shell import Shell
 from playhall_client.table import Table
 from playhall_client.ui import theme
@@ -76,6 +77,8 @@ class Aftermath:
         room = table.info.room
         self._shell, self._visit, self._room = shell, visit, room
         self._luck_unit, self._names = table.game.luck_unit, table.cast.names
+        rated = table.info.match and table.info.match.rated and table.mine
+        self._rating = RatingLine(visit, table) if rated else None
         self._verdict: Verdict | None = None
         visit.fetch(lambda hall: hall.room(room).verify(), self._checked, self._not_checked)
 
@@ -83,6 +86,8 @@ class Aftermath:
         column.cut_top(14)
         ui.paint.line([column.at(0, 0), column.at(1, 0)], theme.EDGE)
         column.cut_top(12)
+        if self._rating:
+            self._rating.draw(ui, column)
         row = column.cut_top(theme.SMALL_CONTROL)
         save, watch = row.cut_right(98, 6), row.cut_right(84, 6)
         if not self._verdict:

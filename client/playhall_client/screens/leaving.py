@@ -53,6 +53,8 @@ def leaving_match(table: Table, leave: Callable[[], None]) -> Notice | None:
         if table.offline
         else "a bot plays for you until you come back."
     )
+    if table.info.match and table.info.match.rated:
+        text += " If you do not, it counts as a loss."
     seat = update.to_move if update.to_move in playing else playing[0]
     assert seat is not None
     if len(table.mine) > 1:
@@ -67,7 +69,11 @@ def leaving_room(table: Table, leave: Callable[[], None]) -> Notice | None:
     info = table.info
     others = {seat.player for seat in info.seats} | {person.player for person in info.spectators}
     alone = not others - {None, table.player}
-    if not (table.owned and alone) or (table.offline and not any(seat.wins for seat in info.seats)):
+    if (
+        info.quick
+        or not (table.owned and alone)
+        or (table.offline and not any(seat.wins for seat in info.seats))
+    ):
         return None
     text = "Its tally of wins will be gone." if table.offline else "Its invite will stop working."
     return Notice("Close the room?", text, [_STAY, Choice("Leave", leave, DANGER)])

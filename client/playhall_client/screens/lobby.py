@@ -12,8 +12,10 @@ from playhall_client.screens.arrival import enter_room
 from playhall_client.screens.forms import NewRoomForm
 from playhall_client.screens.history import hall_history
 from playhall_client.screens.invites import copy_invite
+from playhall_client.screens.ladder import Leaderboard, rated_games
 from playhall_client.screens.leaving import warn_of_guests
 from playhall_client.screens.muting import mute_button
+from playhall_client.screens.quick import draw_quick_play
 from playhall_client.screens.screen import Screen, heading, page, poster
 from playhall_client.shell import Shell
 from playhall_client.ui import theme
@@ -87,6 +89,12 @@ class LobbyScreen(Screen):
         )
         if button(ui, "history", cell.centred(h=theme.CONTROL), past, "history", tip="Replays"):
             self._shell.show(hall_history(self._shell, visit))
+        if rated_games(visit):
+            board = "" if ui.narrow else "Leaderboard"
+            width = button_width(ui, board, "trophy") if board else theme.CONTROL
+            cell = row.cut_right(width, theme.GAP).centred(h=theme.CONTROL)
+            if button(ui, "leaderboard", cell, board, "trophy", tip="Ratings"):
+                self._shell.show(Leaderboard(visit))
         if heading(ui, row, "Lobby", f"{visit.welcome.name} at {visit.venue.title}"):
             self.back()
         if button(
@@ -101,6 +109,7 @@ class LobbyScreen(Screen):
 
     def _rooms(self, ui: Ui, rect: Rect) -> None:
         inside, lobby = ui.panel(rect, 12 if ui.narrow else theme.PADDING), self._visit.lobby
+        draw_quick_play(ui, inside, self._visit)
         self._tools(ui, inside.cut_top(theme.CONTROL, 14))
         if lobby is None:
             spinner(ui, inside.centre)
@@ -150,6 +159,8 @@ class LobbyScreen(Screen):
             pill(ui, row, "1 seat free" if free == 1 else f"{free} seats free", theme.ACCENT)
         else:
             pill(ui, row, "Between matches")
+        if listing.quick and not ui.narrow:
+            pill(ui, row, "Quick play", icon="zap")
         if listing.private:
             pill(ui, row, "Private", icon="lock")
         elif listing.spectators:

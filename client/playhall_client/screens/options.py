@@ -30,6 +30,11 @@ class OptionsEditor:
             caption(ui, column, "Options")
         if table.info.seats:
             self._clock(ui, column.cut_top(theme.SMALL_CONTROL, 12))
+        if table.ratings_kept:
+            rated, note = table.info.rated, "Not in hot-seat. Unrated, you can have hints."
+            row = column.cut_top(44, 8)
+            if toggle(ui, "rated", row, "Rated", rated, note, enabled=table.arranging) != rated:
+                table.ask(Room.configure, rated=not rated)
         for key, schema in fields.items():
             value = table.info.options.get(key)
             if (chosen := self._control(ui, column, f"option:{key}", schema, value)) != value:

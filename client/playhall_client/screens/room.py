@@ -9,6 +9,7 @@ from playhall_client.screens.forms import shared_games
 from playhall_client.screens.invites import copy_invite
 from playhall_client.screens.notices import Help
 from playhall_client.screens.options import OptionsEditor
+from playhall_client.screens.quick import draw_wait
 from playhall_client.screens.screen import heading, page, poster
 from playhall_client.screens.seats import SeatList
 from playhall_client.shell import Shell
@@ -59,7 +60,7 @@ class RoomPanels:
         info = self._table.info
         title, about = "Offline", "Against bots, or hot-seat at this screen"
         if not self._offline:
-            title = f"Room {info.room}"
+            title = "Quick play" if info.quick else f"Room {info.room}"
             about = f"{'Private' if info.private else 'Public'}, at {self._visit.venue.title}"
             invite = row.cut_right(button_width(ui, "Copy invite", "link"), theme.GAP)
             if button(ui, "invite", invite.centred(h=theme.CONTROL), "Copy invite", "link"):
@@ -86,10 +87,12 @@ class RoomPanels:
 
     def _seat_panel(self, ui: Ui, rect: Rect) -> None:
         inside = ui.panel(rect, 12 if ui.narrow else theme.PADDING)
-        foot = inside.cut_bottom(48, 12)
+        if self._table.info.quick and self._table.info.phase == "waiting":
+            draw_wait(ui, inside, self._table)
+        else:
+            self._start(ui, inside.cut_bottom(48, 12))
         with ui.scroll("seats", inside) as column:
             self._seats.draw(ui, column)
-        self._start(ui, foot)
 
     def _start(self, ui: Ui, row: Rect) -> None:
         table, info = self._table, self._table.info

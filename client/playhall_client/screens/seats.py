@@ -62,7 +62,7 @@ class SeatList:
             paint.mark(face, 7, colour, index)
         elif not empty:
             paint.disc(face, 17, colour.faded(0.16))
-            paint.icon(face, "bot" if seat.kind == "bot" else "user", 18, colour)
+            paint.icon(face, "bot" if seat.kind == "bot" or seat.program else "user", 18, colour)
         tools = row.centred(h=_TOOL)
         self._tools(ui, tools, index, seat)
         lines = Rect(row.x, rect.y + 11, tools.w, 38)
@@ -79,8 +79,9 @@ class SeatList:
         facts = {
             "Waiting for a player": seat.kind == "open",
             "Bot" if table.arranging else f"Bot, {seat.level}": seat.kind == "bot",
+            "Someone’s bot": seat.program,
             "At this screen" if len(table.mine) > 1 else "You": index in table.mine,
-            "Owner": not self._table.offline
+            "Owner": not (table.offline or table.info.quick)
             and bool(seat.player)
             and seat.player == table.info.owner,
             "Away": seat.kind == "person" and seat.connection is None,
@@ -92,9 +93,9 @@ class SeatList:
         table, mine = self._table, index in self._table.mine
         if seat.player and not mine:
             self._person_tools(ui, row, seat.player, seat.name)
-        elif table.info.phase == "playing":
+        elif table.info.phase == "playing" or (table.info.quick and table.mine):
             return
-        elif table.owned:
+        elif table.arranging:
             self._kind(ui, row.cut_right(128, 4), index, "me" if mine else seat.level or "open")
         elif mine or (seat.kind == "open" and not table.mine):
             name, label = ("stand", "Stand up") if mine else ("sit", "Sit here")
@@ -116,7 +117,7 @@ class SeatList:
     def _person_tools(self, ui: Ui, row: Rect, player: str, name: str) -> None:
         table = self._table
         mute_button(ui, self._shell, row, player, name)
-        if not table.owned or player == table.player:
+        if not table.owned or table.info.quick or player == table.player:
             return
         cell = row.cut_right(_TOOL, 4)
         if button(

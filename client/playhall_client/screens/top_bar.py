@@ -9,6 +9,7 @@ from playhall.protocol.messages import Speed
 from playhall.remote import Room
 from playhall_client.geometry import Rect
 from playhall_client.scene import Props, Scene
+from playhall_client.screens.hints import ask_for_hint, hints_allowed
 from playhall_client.screens.invites import copy_invite
 from playhall_client.screens.notices import Help
 from playhall_client.screens.settings import SettingsForm
@@ -68,8 +69,9 @@ class TopBar:
         wanted = offer_result and button(
             ui, "result", row.cut_right(76, 6).inset(0, 1), "Result", finish=PRIMARY
         )
-        if table.owned and table.info.phase == "playing" and scene and not scene.has_pace:
+        if table.info.phase == "playing" and scene and not scene.has_pace:
             self._pace(ui, row)
+        self._hint(ui, row)
         self._clock(ui, row)
         self._describe(ui, row)
         return wanted
@@ -95,7 +97,10 @@ class TopBar:
 
     def _pace(self, ui: Ui, row: Rect) -> None:
         table, info = self._table, self._table.info
-        if any(seat.level for seat in info.seats) or table.game.tick_seconds:
+        at_stake = info.quick or (info.match and info.match.rated)
+        if not (table.owned or (info.paused and table.mine and at_stake)):
+            return
+        if table.owned and (any(seat.level for seat in info.seats) or table.game.tick_seconds):
             cell = row.cut_right(_BUTTON + 4).inset(0, 1)
             if button(
                 ui, "speed", cell, f"{info.speed}x", finish=QUIET, tip="The bots’ speed", eager=True
@@ -104,6 +109,15 @@ class TopBar:
         icon, tip = ("play", "Resume (P)") if info.paused else ("pause", "Pause (P)")
         if _tool(ui, row, "pause", icon, tip) or ui.pressed(pygame.KSCAN_P):
             table.ask(Room.pace, paused=not info.paused)
+
+    def _hint(self, ui: Ui, row: Rect) -> None:
+        table, tip = self._table, "The move that a hard bot would make (H)"
+        if hints_allowed(table):
+            label = "" if ui.narrow else "Hint"
+            cell = row.cut_right(72 if label else _BUTTON, 4).inset(0, 1)
+            pressed = button(ui, "hint", cell, label, "lightbulb", enabled=table.my_move, tip=tip)
+            if pressed or ui.pressed(pygame.KSCAN_H):
+                ask_for_hint(self._shell, table)
 
     def _clock(self, ui: Ui, row: Rect) -> None:
         """The time that the mover has left; or, once yours has run out, the way back."""
@@ -135,6 +149,8 @@ class TopBar:
         tags = [("Paused", theme.GOLD, "")] if info.paused else []
         if not self._visit.venue.offline:
             tags.append((info.room, theme.MUTED, "lock" if info.private else ""))
+            if info.match and info.match.rated:
+                tags.append(("Rated", theme.GOLD, "medal"))
             if info.watching:
                 tags.append((f"{info.watching} watching", theme.MUTED, "eye"))
         for label, colour, icon in tags:

@@ -165,7 +165,7 @@ class Desk:
         if code not in hall.resting:
             hall.directory.find(code)
         why = f"The host closed the room. {_line(reason)}".strip()
-        hall.directory.close(code, why, trio.current_time())
+        hall.directory.close(code, why, trio.current_time(), void=True)
         hall.directory.seal()
         log.info("The admin closed room %s", code)
         await self._server.scribe.write()

@@ -1,4 +1,4 @@
-"""What a store must do. It keeps blobs, and knows nothing of what is in them."""
+"""What a store must do. It keeps rooms and matches as blobs, which it does not look into."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
 from playhall.errors import PlayhallError
+from playhall_server.ratings import Decision, Rating
 
 
 class StoreError(PlayhallError):
@@ -63,6 +64,8 @@ class Batch:
     poses: list[tuple[str, int, bytes]] = field(default_factory=list)
     """Each is a match, the last tick in the blob, and the blob."""
     notes: dict[str, bytes | None] = field(default_factory=dict)
+    decisions: list[Decision] = field(default_factory=list)
+    """Each is applied to the ratings, unless its match is not there or has been rated already."""
 
     def __bool__(self) -> bool:
         return bool(self.rooms or self.matches or self.notes)
@@ -93,6 +96,17 @@ class Store(ABC):
     @abstractmethod
     def finished(self, player: str, most: int) -> list[MatchRow]:
         """Those that the player may see, the latest first."""
+
+    @abstractmethod
+    def ratings(self, game: str, best: int, players: Sequence[str]) -> list[Rating]:
+        """So many of the best, and those of these players, in no order."""
+
+    @abstractmethod
+    def ratings_above(self, game: str, mean: float) -> int: ...
+
+    @abstractmethod
+    def rating_changes(self, match: str) -> list[tuple[int, int]]:
+        """Each seat's points, before and after."""
 
     @abstractmethod
     def note(self, name: str) -> bytes | None: ...

@@ -23,6 +23,16 @@ MIGRATIONS = (
         tick INTEGER NOT NULL, stills BLOB NOT NULL, PRIMARY KEY (match, tick)
     );
     CREATE TABLE notes (name TEXT PRIMARY KEY, value BLOB);
+    CREATE TABLE ratings (
+        game TEXT NOT NULL, player TEXT NOT NULL, name TEXT NOT NULL, kind TEXT NOT NULL,
+        mean REAL NOT NULL, doubt REAL NOT NULL, played INTEGER NOT NULL, won INTEGER NOT NULL,
+        PRIMARY KEY (game, player)
+    );
+    CREATE INDEX ratings_by_mean ON ratings (game, mean);
+    CREATE TABLE rating_changes (
+        match TEXT NOT NULL REFERENCES matches ON DELETE CASCADE, seat INTEGER NOT NULL,
+        before INTEGER NOT NULL, after INTEGER NOT NULL, PRIMARY KEY (match, seat)
+    );
     CREATE TABLE bans (
         subject TEXT PRIMARY KEY, name TEXT NOT NULL, reason TEXT NOT NULL, until REAL
     );

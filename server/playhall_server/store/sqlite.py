@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from playhall_server.ratings import Decision, Rating, rerate
 from playhall_server.store.base import Ban, Batch, MatchRow, Recorded, RoomRow, Store, StoreError
 from playhall_server.store.migrations import MIGRATIONS
 
@@ -15,6 +16,7 @@ LOCK_NAME = "hall.lock"
 PRUNED_AT_ONCE = 10
 
 _MATCH = "room, header, state, result, ended, audience, unattended"
+_RATING = "player, name, kind, mean, doubt, played, won"
 _UNNAMED = """id NOT IN (SELECT match FROM rooms WHERE rooms.match = matches.id)
     AND id NOT IN (SELECT match FROM damaged WHERE match IS NOT NULL)"""
 
@@ -46,6 +48,8 @@ class SqliteStore(Store):
             db.executemany("INSERT OR REPLACE INTO steps VALUES (?, ?, ?)", batch.steps)
             db.executemany("INSERT OR REPLACE INTO poses VALUES (?, ?, ?)", batch.poses)
             db.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?)", batch.notes.items())
+            for decision in batch.decisions:
+                self._rate(decision)
             for code, row in batch.rooms.items():
                 db.execute("DELETE FROM rooms WHERE code = ?", [code])
                 if row:
@@ -78,6 +82,21 @@ class SqliteStore(Store):
             ORDER BY ended DESC LIMIT ?"""
         return [MatchRow(*row) for row in self._rows(query, player, most)]
 
+    def ratings(self, game: str, best: int, players: Sequence[str]) -> list[Rating]:
+        query = f"""SELECT * FROM (
+                SELECT {_RATING} FROM ratings WHERE game = ? ORDER BY mean DESC LIMIT ?)
+            UNION SELECT {_RATING} FROM ratings
+                WHERE game = ? AND player IN ({", ".join("?" * len(players))})"""
+        return [Rating(*row) for row in self._rows(query, game, best, game, *players)]
+
+    def ratings_above(self, game: str, mean: float) -> int:
+        query = "SELECT count(*) FROM ratings WHERE game = ? AND mean > ?"
+        return int(self._rows(query, game, mean)[0][0])
+
+    def rating_changes(self, match: str) -> list[tuple[int, int]]:
+        query = "SELECT before, after FROM rating_changes WHERE match = ? ORDER BY seat"
+        return self._rows(query, match)
+
     def note(self, name: str) -> bytes | None:
         rows = self._rows("SELECT value FROM notes WHERE name = ?", name)
         return rows[0][0] if rows else None
@@ -108,6 +127,22 @@ class SqliteStore(Store):
     def close(self) -> None:
         while self._connections:
             self._connections.pop().close()
+
+    def _rate(self, decision: Decision) -> None:
+        match, game, entrants, _ = decision
+        if self.rating_changes(match) or not self._rows(
+            "SELECT 1 FROM matches WHERE id = ?", match
+        ):
+            return
+        known = self.ratings(game, 0, [entrant.player for entrant in entrants])
+        for seat, (old, new) in enumerate(rerate(decision, {each.player: each for each in known})):
+            self._db.execute(
+                "INSERT OR REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [game, *new]
+            )
+            self._db.execute(
+                "INSERT INTO rating_changes VALUES (?, ?, ?, ?)",
+                [match, seat, old.points, new.points],
+            )
 
     def _connect(self, path: Path | str) -> sqlite3.Connection:
         if isinstance(path, Path) and not path.exists():  # It holds the secrets of running matches.

@@ -23,6 +23,9 @@ class GameInfo:
     title: str
     version: int
     bots: list[str]
+    quick: bool = False
+    """Whether it has quick play."""
+    rated: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +47,8 @@ class SeatInfo:
     connection: int | None = None
     """The connection that holds it. `None` while its player is away."""
     wins: int = 0
+    program: bool = False
+    """Whether its player said that it is a bot."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +60,31 @@ class MatchInfo:
     id: str
     """Names it among all of the server's matches."""
     seal: Seal
+    rated: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rung:
+    """A place on a leaderboard."""
+
+    rank: int
+    player: str
+    """For one of the server's bots, its level."""
+    name: str
+    kind: Literal["person", "program", "bot"]
+    rating: int
+    played: int
+    won: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class RatingChange:
+    before: int
+    after: int
+
+    @property
+    def gain(self) -> int:
+        return self.after - self.before
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,6 +112,7 @@ class Listing:
     spectators: int
     private: bool
     exhibition: bool
+    quick: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -163,6 +194,12 @@ class RoomInfo:
     """The seconds that a person has for a turn; 0 for no limit."""
     drawing: bool
     """Whether the next match is about to start, once its players have answered the `Draw`."""
+    rated: bool = False
+    """Whether its matches are, where the seats allow it."""
+    quick: bool = False
+    """Whether quick play made it. It is an ordinary room once its first match is over."""
+    bots_offered: bool = False
+    """In quick play: whether anyone seated may now `Fill` it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -236,6 +273,21 @@ class Chunk:
     data: bytes
 
 
+@dataclass(frozen=True, kw_only=True)
+class Ladder:
+    type: Literal["ladder"] = "ladder"
+    id: RequestId = None
+    rungs: list[Rung]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rerated:
+    type: Literal["rerated"] = "rerated"
+    id: RequestId = None
+    changes: list[RatingChange]
+    """By seat; none for a match that is unrated, or not over."""
+
+
 class Frame(NamedTuple):
     """A pose. It is the one message that is an array, because it is sent 20 times a second."""
 
@@ -250,10 +302,10 @@ class Frame(NamedTuple):
 
 Message = (
     Welcome | Done | Error | Lobby | Said | RoomInfo | Snapshot | Update | Left
-    | Draw | History | Chunk | Frame
+    | Draw | History | Chunk | Ladder | Rerated | Frame
 )  # fmt: skip
 
-Answer = Done | Lobby | History | Chunk
+Answer = Done | Lobby | History | Chunk | Ladder | Rerated
 """What a request gets, unless it gets an `Error`."""
 
 _KINDS = {kind.type: kind for kind in get_args(Message) if kind is not Frame}

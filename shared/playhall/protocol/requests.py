@@ -72,6 +72,14 @@ class Create(Request):
     """Whether each match is followed by another."""
     clock: Seconds | None = None
     """For a turn; 0 for no limit. By default a public room has the game's, a private one none."""
+    rated: bool = True
+
+
+class Quick(Request):
+    """Sit down with others who are waiting for this game, or be the first."""
+
+    type: Literal["quick"] = "quick"
+    game: str
 
 
 class Join(Request):
@@ -100,6 +108,18 @@ class Download(Request):
     type: Literal["download"] = "download"
     match: str
     offset: Count = 0
+
+
+class Leaderboard(Request):
+    type: Literal["leaderboard"] = "leaderboard"
+    game: str
+
+
+class Ratings(Request):
+    """Ask what a match did to its players' ratings."""
+
+    type: Literal["ratings"] = "ratings"
+    match: str
 
 
 class RoomRequest(Request):
@@ -181,6 +201,7 @@ class Configure(OwnerRequest):
     seats: Count | None = None
     clock: Seconds | None = None
     options: dict[str, Any] = {}
+    rated: bool | None = None
 
 
 class Start(OwnerRequest):
@@ -206,12 +227,16 @@ class Pace(OwnerRequest):
 
 
 AnyRequest = (
-    Hello | Ping | Look | Chat | Create | Join | Watch | Past | Download
+    Hello | Ping | Look | Chat | Create | Quick | Join | Watch
+    | Past | Download | Leaderboard | Ratings
     | Leave | Act | Resign | Commit | Reveal | Sit | Stand
     | Assign | Fill | Kick | Configure | Start | Hold | Pace
 )  # fmt: skip
 
-SAFE_TO_RESEND = (Act, Join, Watch, Look, Leave, Past, Download)
+Enquiry = Past | Download | Leaderboard | Ratings
+"""What is answered from the store."""
+
+SAFE_TO_RESEND = Act | Join | Watch | Look | Leave | Enquiry
 """Carrying one of these out twice comes to the same as once."""
 
 _REQUESTS: TypeAdapter[AnyRequest] = TypeAdapter(

@@ -19,12 +19,14 @@ from playhall.protocol.messages import (
     Frame,
     GameInfo,
     History,
+    Ladder,
     Left,
     Listing,
     Lobby,
     Message,
     PastMatch,
     RoomInfo,
+    Rung,
     Update,
     Welcome,
 )
@@ -123,6 +125,12 @@ class Hall:
         assert isinstance(history, History)
         return history.matches
 
+    async def leaderboard(self, game: str) -> list[Rung]:
+        """The best players of a game; and wherever they stand, you and the server's bots."""
+        ladder = await self._replies.ask(requests.Leaderboard.checked(game=game))
+        assert isinstance(ladder, Ladder)
+        return ladder.rungs
+
     async def replay(self, match: str) -> Replay:
         """Of a `PastMatch.match`."""
         return await self._replies.download(match)
@@ -142,6 +150,7 @@ class Hall:
         start: bool = True,
         repeat: bool = False,
         clock: float | None = None,
+        rated: bool = True,
     ) -> Room:
         """Make a room, and own it. Play starts once no seat is `open`.
 
@@ -158,8 +167,13 @@ class Hall:
                 start=start,
                 repeat=repeat,
                 clock=clock,
+                rated=rated,
             )
         )
+
+    async def quick_play(self, game: str) -> Room:
+        """Take a seat with others who are waiting. Play starts once there are enough of them."""
+        return await self._enter(requests.Quick.checked(game=game))
 
     async def join(self, code: str, password: str | None = None) -> Room:
         """Take your own seats again, or else an open one."""
@@ -168,12 +182,12 @@ class Hall:
     async def watch(self, code: str, password: str | None = None) -> Room:
         return await self._enter(requests.Watch.checked(room=_code(code), password=password))
 
-    async def _enter(self, request: requests.Create | requests.Join | requests.Watch) -> Room:
+    async def _enter(self, request: requests.Request) -> Room:
         done = await self._replies.ask(request)
         assert isinstance(done, Done)
         if done.room not in self._rooms:
             raise Refused("no_room", "The room closed as you entered it.")
-        self._passwords[done.room] = request.password
+        self._passwords[done.room] = getattr(request, "password", None)
         room = self._rooms[done.room]
         await room._drawn()
         return room

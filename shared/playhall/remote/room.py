@@ -14,6 +14,8 @@ from playhall.protocol.framing import PREFIX_BYTES
 from playhall.protocol.messages import (
     Draw,
     Frame,
+    RatingChange,
+    Rerated,
     RoomInfo,
     SeatInfo,
     Snapshot,
@@ -116,6 +118,16 @@ class Room:
                 raise self._gone
             await self._changed.park()
 
+    async def bots_offered(self) -> bool:
+        """In quick play, wait until bots are on offer, which `fill` accepts. False if the match
+        starts first, or this is any other room."""
+        await trio.lowlevel.checkpoint()
+        while self.info.quick and self.info.phase == "waiting" and not self.info.bots_offered:
+            if self._gone:
+                raise self._gone
+            await self._changed.park()
+        return self.info.bots_offered
+
     async def act(self, action: Mapping[str, Any], seat: int | None = None) -> None:
         """Play an action. When this returns, `step` and `view` show it."""
         await self.submit(action, seat)
@@ -162,6 +174,14 @@ class Room:
         witness, replay = self._witness, await self.replay()
         return witness.weigh(replay, await trio.to_thread.run_sync(verify, replay))
 
+    async def rating_changes(self) -> list[RatingChange]:
+        """By seat, once a rated match is over. Otherwise there are none."""
+        self._running()
+        assert self.info.match is not None
+        answer = await self._replies.ask(requests.Ratings.checked(match=self.info.match.id))
+        assert isinstance(answer, Rerated)
+        return answer.changes
+
     async def chat(self, text: str) -> None:
         await self._replies.ask(requests.Chat.checked(room=self.code, text=text))
 
@@ -198,11 +218,17 @@ class Room:
         seats: int | None = None,
         options: Mapping[str, Any] | None = None,
         clock: float | None = None,
+        rated: bool | None = None,
     ) -> None:
-        """Change the game, the number of seats, some options or the clock. Everyone stays."""
+        """Change the game, the number of seats, some options, the clock or the rating."""
         await self._arrange(
             requests.Configure.checked(
-                room=self.code, game=game, seats=seats, clock=clock, options=plain(options or {})
+                room=self.code,
+                game=game,
+                seats=seats,
+                clock=clock,
+                options=plain(options or {}),
+                rated=rated,
             )
         )
 

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from playhall_client.games.atwar.words import HELP, narrate
+from playhall_client.games.atwar.words import HELP, advise, narrate
 from playhall_client.look import Look
 
 LOOK = Look(
     blurb="Reinforce your borders, roll for the next territory, and take all 17 to win the world.",
     scene="playhall_client.games.atwar.scene:AtWarScene",
     narrate=narrate,
+    advise=advise,
     help=HELP,
     poster=Path(__file__).parent / "poster.jpg",
     landmark=lambda event: event["type"] == "conquered",

@@ -114,6 +114,11 @@ class AtWarScene(Scene):
             hovered = hovered or under
             if pointer.clicked:
                 self.orders.click(under, shift=pointer.shift)
+        if hint := self.table.hint:
+            if "territory" in hint:
+                return Highlights(hovered, hint["territory"])
+            if "source" in hint and self.orders.source in (None, hint["source"]):
+                return Highlights(hovered or hint["target"], hint["source"], [hint["target"]])
         if source := self.orders.source:
             return Highlights(hovered, source, targets(state, source))
         return Highlights(hovered, choices=choices(state) if self.table.my_move else ())

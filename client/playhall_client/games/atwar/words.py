@@ -32,6 +32,19 @@ HELP = (
 )
 
 
+def advise(action: Data, view: Data, cast: Cast) -> str:
+    match action:
+        case {"type": "reinforce", "territory": code}:
+            return f"Hint: reinforce {_name(code)}."
+        case {"type": "attack", "source": source, "target": target}:
+            return f"Hint: attack {_name(target)} from {_name(source)}."
+        case {"type": "move", "source": source, "target": target, "armies": count}:
+            return f"Hint: move {armies(count)} from {_name(source)} to {_name(target)}."
+        case {"type": "next_phase"} if view["phase"] == "move":
+            return "Hint: press Next Phase. The phases go round, so you can attack again."
+    return "Hint: press Next Phase." if action["type"] == "next_phase" else "Hint: end your turn."
+
+
 def narrate(happened: Event, view: Data, cast: Cast) -> Line | None:
     if happened is BEGAN:
         return _turn(view["seat"], view["round"], view["troops"], 0, cast)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from playhall_client.colour import Colour
-from playhall_client.games.domination.words import HELP, narrate
+from playhall_client.games.domination.words import HELP, advise, narrate
 from playhall_client.look import Look
 
 COLOURS = (Colour.hex("#ffb81f"), Colour.hex("#a98bff"))
@@ -12,6 +12,7 @@ LOOK = Look(
     blurb="Three actions a turn. Spread over the map, and stake your armies on a single throw.",
     scene="playhall_client.games.domination.scene:DominationScene",
     narrate=narrate,
+    advise=advise,
     help=HELP,
     poster=Path(__file__).parent / "poster.jpg",
     landmark=lambda event: event.get("outcome") in ("total_win", "partial_win"),

@@ -89,6 +89,8 @@ class DominationScene(Scene):
         if pointer.clicked:
             orders.choose(under)
         pointed = under if orders.cursor is None else orders.cursor
+        if (hint := self.table.hint) and orders.source in (None, source := hint.get("source")):
+            return Highlights(pointed, source, [hint["target"]] if "target" in hint else ())
         if orders.source is not None:
             return Highlights(pointed, orders.source, state.neighbours(orders.source))
         return Highlights(pointed, None, able(state) if orders.open else ())

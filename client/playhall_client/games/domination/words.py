@@ -42,6 +42,15 @@ HELP = (
 )
 
 
+def advise(action: Data, view: Data, cast: Cast) -> str:
+    if action["type"] == "end_turn":
+        return "Hint: end your turn."
+    source, target = (square_name(action[end], view["width"]) for end in ("source", "target"))
+    owner = view["squares"][action["target"]]["owner"]
+    verb = "take" if owner is None else "move up to" if owner == view["seat"] else "attack"
+    return f"Hint: {verb} {target} from {source}."
+
+
 def narrate(happened: Event, view: Data, cast: Cast) -> Line | None:
     event = as_type(DominationEvent, happened)
     if happened is BEGAN:

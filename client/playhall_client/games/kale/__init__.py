@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from playhall_client.games.kale.clubs import KITS
-from playhall_client.games.kale.words import HELP, narrate
+from playhall_client.games.kale.words import HELP, advise, narrate
 from playhall_client.look import Look
 
 LOOK = Look(
@@ -11,6 +11,7 @@ LOOK = Look(
     scene="playhall_client.games.kale.scene:KaleScene",
     setup="playhall_client.games.kale.menu:KaleMenu",
     narrate=narrate,
+    advise=advise,
     help=HELP,
     poster=Path(__file__).parent / "poster.jpg",
     score_unit="goals",

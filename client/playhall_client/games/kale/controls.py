@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pygame
 
+from playhall.game import Data
 from playhall.games.kale.model import Pass, Shoot, State
 from playhall.games.kale.pitch import Point, distance, stepped, unit
 from playhall.games.kale.rules import can_move, in_reach
@@ -65,6 +66,7 @@ class Controls:
         self._pointed: Point | None = None
         """The pointer's aim. Unless a click fixes it, it lasts while the pointer is there."""
         self._turn = 0
+        self._hinted: Data | None = None
         self._mouse: Point | None = None
         self._next_step_in = 0.0
         self._holding = False
@@ -80,6 +82,7 @@ class Controls:
         if state.turn != self._turn:
             self._turn, self._aim, self._mouse = state.turn, state.aim, pointer.at
             self._pointed = self.destination = self._chord = None
+        self._take_hint()
         sets = [TEAM_KEYS[state.seat]] if len(self._table.mine) > 1 else TEAM_KEYS
         left, right, up, down, anticlockwise, clockwise, shoot, give_way = zip(*sets, strict=True)
 
@@ -94,6 +97,12 @@ class Controls:
             self._shoot()
         elif (ui.pressed(*give_way) or buttons.give_way) and not self._walker.finished:
             self._walker.finish(Pass())
+
+    def _take_hint(self) -> None:
+        """A suggested shot becomes the aim, which shows its path."""
+        if (hint := self._table.hint) is not self._hinted and hint and hint["type"] == "shoot":
+            self._aim, self._pointed = unit(hint["dx"], hint["dy"]), None
+        self._hinted = hint
 
     def _turn_aim(self, seconds: float) -> None:
         if seconds:

@@ -60,6 +60,12 @@ PHRASES = {
         "Tıkla ya da sürükle: yürü. Halkanın içinde tıkla: nişan; sürükle ve bırak: şut!",
         "Click or drag to walk. In the ring, click to aim, or drag and let go to shoot.",
     ),
+    "hint_move": (
+        "İpucu: topa doğru yürü, sonra yine sor.",
+        "Hint: walk to the ball, and ask again.",
+    ),
+    "hint_shoot": ("İpucu: nişan ayarlandı. Şimdi vur!", "Hint: your aim is set. Now shoot!"),
+    "hint_pass": ("İpucu: pas geç.", "Hint: pass."),
     "over": ("MAÇ BİTTİ", "FULL TIME"),
     "wins": ("{club} kazandı!", "{club} win!"),
     "draw": ("Berabere!", "A draw!"),
@@ -94,6 +100,10 @@ HELP = (
 
 def phrases(remembered: Data) -> Mapping[str, str]:
     return _IN_ENGLISH if remembered.get("language") == "en" else _IN_TURKISH
+
+
+def advise(action: Data, view: Data, cast: Cast) -> str:
+    return phrases(cast.remembered)[f"hint_{action['type']}"]
 
 
 def narrate(happened: Event, view: Data, cast: Cast) -> Line | None:

@@ -41,8 +41,12 @@ class AtWar(Game[AtWarOptions, State, AtWarAction]):
     default_seats = 3
     length_unit = "rounds"
     turn_seconds = 120.0
+    rated = True
     luck_unit = "armies destroyed"
-    presets: ClassVar[Mapping[Occasion, Data]] = {"unattended": {"limit": True}}
+    presets: ClassVar[Mapping[Occasion, Data]] = {
+        "unattended": {"limit": True},
+        "quick": {"limit": True},
+    }
 
     def setup(self, options: AtWarOptions, seats: int, dice: Dice) -> State:
         state = State(deal(seats, dice.table), seats, options.limit)

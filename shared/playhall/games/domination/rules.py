@@ -33,8 +33,12 @@ class Domination(Game[DominationOptions, State, DominationAction]):
     key = "domination"
     title = "World DOM-ination"
     length_unit = "rounds"
+    rated = True
     luck_unit = "attacks won"
-    presets: ClassVar[Mapping[Occasion, Data]] = {"unattended": {"limit": True}}
+    presets: ClassVar[Mapping[Occasion, Data]] = {
+        "unattended": {"limit": True},
+        "quick": {"limit": True, "fair_start": True},
+    }
 
     def setup(self, options: DominationOptions, seats: int, dice: Dice) -> State:
         width, height = map(int, options.size.split("x"))

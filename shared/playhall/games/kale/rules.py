@@ -36,8 +36,12 @@ class Kale(Game[KaleOptions, State, KaleAction]):
     key = "kale"
     title = "Mini Kale"
     turn_seconds = 45.0
+    rated = True
     luck_unit = "pips rolled"
-    presets: ClassVar[Mapping[Occasion, Data]] = {"unattended": {"limit": True}}
+    presets: ClassVar[Mapping[Occasion, Data]] = {
+        "unattended": {"limit": True},
+        "quick": {"limit": True},
+    }
 
     def setup(self, options: KaleOptions, seats: int, dice: Dice) -> State:
         seat = dice.table.below(2)

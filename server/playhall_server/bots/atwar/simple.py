@@ -1,4 +1,4 @@
-"""AtWar Mini's bots."""
+"""`normal`, which is the yardstick and must not change, and `easy`."""
 
 from math import comb
 from random import Random
@@ -40,9 +40,6 @@ def easy(view: Data, legal: list[Data], rng: Random) -> Data:
         if slips := [action for action in legal if action["type"] in ("reinforce", "attack")]:
             return rng.choice(slips)
     return normal(view, legal, rng)
-
-
-BOTS = {"easy": easy, "normal": normal}
 
 
 def _border(state: State) -> list[str]:

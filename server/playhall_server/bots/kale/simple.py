@@ -1,4 +1,4 @@
-"""Mini Kale's bots."""
+"""`normal`, which is the yardstick and must not change, and `easy`."""
 
 from random import Random
 
@@ -20,9 +20,6 @@ def normal(view: Data, legal: list[Data], rng: Random) -> Data:
 def easy(view: Data, legal: list[Data], rng: Random) -> Data:
     """`normal`, with a beginner's aim."""
     return _play(view, legal, rng.uniform(-EASY_SPREAD, EASY_SPREAD))
-
-
-BOTS = {"easy": easy, "normal": normal}
 
 
 def _play(view: Data, legal: list[Data], aside: float) -> Data:

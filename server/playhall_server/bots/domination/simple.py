@@ -1,4 +1,4 @@
-"""World DOM-ination's bots."""
+"""`normal`, which is the yardstick and must not change, and `easy`."""
 
 from random import Random
 
@@ -31,9 +31,6 @@ def normal(view: Data, legal: list[Data], rng: Random) -> Data:
 def easy(view: Data, legal: list[Data], rng: Random) -> Data:
     """`normal`, but now and then it acts at random."""
     return rng.choice(legal) if rng.random() < SLIP else normal(view, legal, rng)
-
-
-BOTS = {"easy": easy, "normal": normal}
 
 
 def gain(state: State, source: int, target: int) -> float:

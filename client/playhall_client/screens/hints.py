@@ -1,0 +1,31 @@
+"""The Hint button: the move that `hard` would make. It is worked out here, not by the server."""
+
+from dataclasses import replace
+from functools import partial
+
+from playhall.game import Data
+from playhall_client import advisers
+from playhall_client.shell import Shell
+from playhall_client.table import Table
+
+
+def hints_allowed(table: Table) -> bool:
+    """Offline; or where nothing is at stake, and only bots would be at a disadvantage."""
+    if not (table.mine and table.info.match and table.info.phase == "playing"):
+        return False
+    others = [seat.kind for n, seat in enumerate(table.info.seats) if n not in table.mine]
+    fair = table.offline or (not table.info.match.rated and set(others) == {"bot"})
+    return fair and advisers.has_adviser(table.game)
+
+
+def ask_for_hint(shell: Shell, table: Table) -> None:
+    if not (table.my_move and (update := table.update)):
+        return
+
+    def show(action: Data) -> None:
+        if table.update is update:
+            table.hint = action
+            cast = replace(table.cast, remembered=shell.recall(table.game.key))
+            shell.toasts.add(table.look.advise(action, update.view, cast))
+
+    shell.fetch(partial(advisers.advise, table.game, update.view, update.legal), show)

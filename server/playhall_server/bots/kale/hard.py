@@ -1,0 +1,64 @@
+"""`hard` tries a shot in every direction, and takes the one that is best across its wobble: for the
+chance of a goal, and for where it leaves the ball if it misses.
+
+`chances.csv` holds the chance, in thousandths, that the other side scores next if it is to move
+with the ball at each point of a grid, attacking to the right. It is written by
+`server/tools/make_kale_chances.py`.
+"""
+
+from functools import cache
+from math import cos, sin, tau
+from pathlib import Path
+from random import Random
+
+from playhall.game import Data
+from playhall.games.kale.pitch import BALL, BOTTOM, LEFT, POWER, RIGHT, TOP, WIDTH, Point
+from playhall.games.kale.shot import RUN, trace
+
+CHANCES = Path(__file__).with_name("chances.csv")
+COLUMNS, ROWS = 46, 26
+FIELD = (LEFT + BALL, RIGHT - BALL), (TOP + BALL, BOTTOM - BALL)
+"""Where the middle of the ball can be."""
+AIMS = [(cos(tau * n / 180), sin(tau * n / 180)) for n in range(180)]
+WOBBLE = range(-2, 3)
+"""The aims, counted from the chosen one, that a shot may stray to."""
+
+
+def hard(view: Data, legal: list[Data], rng: Random) -> Data:
+    if not any(action["type"] == "shoot" for action in legal):
+        return legal[0]  # The move toward the ball, or with no move left, the pass.
+    (x, y), mirrored = view["ball"], view["seat"] == 1
+    ball, run = (WIDTH - x if mirrored else x, y), RUN * POWER * view["die"]
+    worth = [_worth(ball, aim, run) for aim in AIMS]
+    best = max(range(len(AIMS)), key=lambda n: sum(worth[(n + k) % len(AIMS)] for k in WOBBLE))
+    dx, dy = AIMS[best]
+    return {"type": "shoot", "dx": -dx if mirrored else dx, "dy": dy}
+
+
+def _worth(ball: Point, aim: Point, run: float) -> float:
+    """The chance of scoring next, for a side that attacks to the right."""
+    path, scorer = trace(ball, aim, run)
+    if scorer is not None:
+        return 1 - scorer
+    chances = _chances()
+    return 1 - sum(share * chances[n] for n, share in around((WIDTH - path[-1][0], path[-1][1])))
+
+
+def around(ball: Point) -> list[tuple[int, float]]:
+    """The four points of the grid around the ball, counted row by row, and the share of each."""
+    (column, right), (row, down) = (
+        divmod(min(max((at - low) / (high - low), 0), 1 - 1e-9) * (count - 1), 1)
+        for at, (low, high), count in zip(ball, FIELD, (COLUMNS, ROWS), strict=True)
+    )
+    first = int(row * COLUMNS + column)
+    return [
+        (first, (1 - right) * (1 - down)),
+        (first + 1, right * (1 - down)),
+        (first + COLUMNS, (1 - right) * down),
+        (first + COLUMNS + 1, right * down),
+    ]
+
+
+@cache
+def _chances() -> list[float]:
+    return [int(cell) / 1000 for cell in CHANCES.read_text("ascii").replace(",", " ").split()]

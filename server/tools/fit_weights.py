@@ -1,0 +1,115 @@
+"""Improves the weights of a `hard` bot: it plays matches, fits the weights to who won, and repeats.
+
+    python server/tools/fit_weights.py atwar|domination ROUNDS MATCHES
+
+Its seeds are from a million up. Measure a bot on others.
+"""
+
+import json
+import random
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from playhall.catalog import find_game
+from playhall.dice import key_from_seed
+from playhall.match import Match
+from playhall_server.bots.atwar import forces
+from playhall_server.bots.atwar import prospects as atwar
+from playhall_server.bots.domination import prospects as domination
+from playhall_server.bots.domination.hard import Position
+from playhall_server.bots.weighing import FILE_NAME
+from playhall_server.roster import Roster, decide
+
+FIRST_SEED = 1_000_000
+SPARRING = 0.25
+"""The share of opponents that are `hard` too. The rest are `normal`."""
+SLIP = 0.03
+"""How often `hard` is made to move as `normal` does, so that it sees what else there is."""
+LOOK_BACK = 0.7
+"""How much of a position's value comes from the outcome, and not from the next one's estimate."""
+RIDGE = 0.3
+
+Sample = tuple[int, Sequence[float]]
+"""A stage, and the features of a position."""
+
+
+def atwar_samples(match: Match, seat: int) -> Iterator[Sample]:
+    if match.to_move != seat:
+        position = forces.Position.of(match.state, seat)
+        yield len(position.rivals) > 1, atwar.features(position)
+
+
+def domination_samples(match: Match, seat: int) -> Iterator[Sample]:
+    position = Position.of(match.state, seat)
+    stage = position.actions_left if match.to_move == seat else 0
+    yield stage, domination.features(position.board, position.grid)
+
+
+GAMES: dict[str, Any] = {
+    "atwar": (atwar, atwar_samples, {}),
+    "domination": (domination, domination_samples, {"fair_start": True}),
+}
+
+
+def play(key: str, seed: int, roster: Roster) -> Iterator[tuple[list[Sample], bool, bool]]:
+    """For each seat of `hard`: its positions, whether it won, and whether it was the only one."""
+    game, rng, (_, samples, options) = find_game(key), random.Random(seed), GAMES[key]
+    seats = range(game.default_seats)
+    seen: dict[int, list[Sample]] = {
+        seat: [] for seat in seats if seat == seed % len(seats) or rng.random() < SPARRING
+    }
+    chosen = game.parse_options(options, "unattended")
+    match = Match.start(game, chosen, len(seats), key_from_seed(seed))
+    while (seat := match.to_move) is not None:
+        level = "hard" if seat in seen and rng.random() > SLIP else "normal"
+        match.act(seat, decide(roster.find(game, level), match))
+        if seat in seen and not match.result:
+            seen[seat] += samples(match, seat)
+    assert match.result
+    for seat, positions in seen.items():
+        yield positions, match.result.winner == seat, len(seen) == 1
+
+
+def fit(games: list[tuple[list[Sample], bool]], weights: list[Any]) -> list[Any]:
+    """One step of Newton's method on the logistic loss, toward TD(λ) targets."""
+    rows: list[list[Any]] = [[] for _ in weights]
+    for positions, won in games:
+        target = float(won)
+        for stage, features in reversed(positions):
+            estimate = 1 / (1 + np.exp(-np.clip(np.dot(weights[stage], features), -30, 30)))
+            rows[stage].append((*features, estimate, target))
+            target = LOOK_BACK * target + (1 - LOOK_BACK) * estimate
+    fitted = []
+    for old, table in zip(weights, map(np.array, rows), strict=True):
+        x, estimates, targets = table[:, :-2], table[:, -2], table[:, -1]
+        slope = x.T @ (estimates - targets) + RIDGE * np.array(old)
+        curve = (x.T * (estimates * (1 - estimates) + 0.02)) @ x + RIDGE * np.eye(len(old))
+        fitted.append(old - np.linalg.solve(curve, slope))
+    return fitted
+
+
+def main(key: str, rounds: int, matches: int) -> None:
+    module, roster = GAMES[key][0], Roster()
+    games: list[tuple[list[Sample], bool]] = []
+    for number in range(rounds):
+        first = FIRST_SEED + number * matches
+        played = [
+            each for seed in range(first, first + matches) for each in play(key, seed, roster)
+        ]
+        print(f"Won {np.mean([won for _, won, alone in played if alone]):.1%} alone", flush=True)
+        games = games[len(games) // 4 :] + [(positions, won) for positions, won, _ in played]
+        for _ in range(15):
+            module.WEIGHTS[:] = [[*map(float, stage)] for stage in fit(games, module.WEIGHTS)]
+        lines = (
+            f'  "{name}": {json.dumps([round(stage[n], 3) for stage in module.WEIGHTS])}'
+            for n, name in enumerate(module.FEATURES)
+        )
+        Path(module.__file__).with_name(FILE_NAME).write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]))

@@ -1,0 +1,166 @@
+"""Who is rated, by how much, and exactly once."""
+
+import pytest
+import trio
+from openskill.models import PlackettLuce
+
+from playhall_server.ratings import Decision, Entrant, rerate
+from playhall_server.store import Batch
+from tests.server.test_storage import TOKEN, failing, running
+from tests.support.halls import open_hall, play_out, refused
+
+ADA, BO = Entrant("ada", "Ada", "person"), Entrant("bo", "Bo", "person")
+NORMAL = Entrant.bot("normal")
+
+
+def gains(entrants, winner, left=()):
+    changes = rerate(Decision.of("m", "g", entrants, winner, left), {})
+    return [after.points - before.points for before, after in changes]
+
+
+def test_a_win_is_worth_what_openskill_says():
+    model = PlackettLuce()
+    (won,), (lost,) = model.rate([[model.rating()], [model.rating()]])
+    assert gains([ADA, BO], 1) == [round(40 * lost.mu) - 1000, round(40 * won.mu) - 1000]
+    assert gains([ADA, BO], None) == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("winner", "left", "signs"),
+    [(0, [0], [-1, 1]), (1, [0], [-1, 1]), (None, [0], [-1, 1]), (0, [0, 1], [-1, -1])],
+)
+def test_whoever_left_loses_whatever_the_board_says(winner, left, signs):
+    assert gains([ADA, BO], winner, left) == [105 * sign for sign in signs]
+
+
+def test_a_bot_in_two_seats_has_one_rating_and_one_match():
+    (_, ada), (_, one), (_, two) = rerate(Decision("m", "g", [ADA, NORMAL, NORMAL], [2]), {})
+    assert (one, one.played, one.won, ada.won) == (two, 1, 1, 0)
+    assert ada.points < 1000 < one.points
+
+
+async def record(hall, game="kale"):
+    return {r.name: (r.played, r.won) for r in await hall.leaderboard(game) if r.played}
+
+
+async def test_the_leaderboard_starts_with_the_bots_and_ranks_everyone(autojump_clock):
+    async with open_hall() as place:
+        ada, bo = await place.person("Ada"), await place.person("Bo", bot=True)
+        room = await ada.create("kale")
+        theirs = await bo.join(room.code)
+        assert (room.info.match.rated, await room.rating_changes()) == (True, [])
+        await theirs.resign()
+        assert [(c.before, c.after) for c in await room.rating_changes()] == [
+            (1000, 1105),
+            (1000, 895),
+        ]
+        assert [(r.rank, r.name, r.kind, r.rating) for r in await ada.leaderboard("kale")] == [
+            (1, "Hard bot", "bot", 1360),
+            (2, "Ada", "person", 1105),
+            (3, "Normal bot", "bot", 1000),
+            (4, "Bo", "program", 895),
+            (5, "Easy bot", "bot", 760),
+        ]
+        assert await record(ada, "atwar") == {}
+        with refused("not_rated"):
+            await ada.leaderboard("nations")
+
+
+async def test_you_are_on_the_leaderboard_however_far_down(autojump_clock):
+    async with open_hall() as place:
+        for number in range(60):
+            last = await place.person(f"Player {number}")
+            await (await last.create("kale", ["me", "easy" if number == 59 else "hard"])).resign()
+        rungs = await last.leaderboard("kale")
+        assert [(r.name, r.rank) for r in rungs[50:]][-2:] == [(last.name, 62), ("Easy bot", 63)]
+        assert len(rungs) <= 50 + 4
+
+
+@pytest.mark.parametrize(
+    ("seats", "more"),
+    [(["me", "me"], {}), (["me", "easy"], {"seed": 1}), (["me", "easy"], {"rated": False})],
+)
+async def test_hot_seat_seeded_and_friendly_matches_are_unrated(autojump_clock, seats, more):
+    async with open_hall() as place:
+        ada = await place.person("Ada")
+        room = await ada.create("kale", seats, **more)
+        await room.resign()
+        assert (room.info.match.rated, await room.rating_changes()) == (False, [])
+        assert await record(ada) == {}
+
+
+async def test_a_match_that_starts_while_a_link_is_down_is_unrated(autojump_clock):
+    async with open_hall() as place:
+        ada, bo = await place.people("Ada", "Bo")
+        code = (await ada.create("kale")).code
+        await place.cut_off("Ada")
+        assert not (await bo.join(code)).info.match.rated
+
+
+async def test_a_win_by_a_stand_in_is_a_loss(autojump_clock):
+    async with open_hall(bot_delay=0) as place:
+        ada, bo = await place.people("Ada", "Bo")
+        room = await ada.create("domination")
+        theirs = await bo.join(room.code)
+        await room.leave()
+        async for _ in theirs.turns():
+            await theirs.act({"type": "end_turn"})
+        assert theirs.result["winner"] == 0
+        assert await record(bo, "domination") == {"Ada": (1, 0), "Bo": (1, 1)}
+
+
+@pytest.mark.parametrize("then", ["start", "configure", "leave"])
+async def test_to_resign_and_cut_the_bots_short_is_still_a_loss(autojump_clock, then):
+    async with open_hall() as place:
+        ada = await place.person("Ada")
+        room = await ada.create("atwar", ["me", "normal", "easy"])
+        await room.resign()
+        await getattr(room, then)()
+        assert (await record(ada, "atwar"))["Ada"] == (1, 0)
+
+
+async def test_an_abandoned_match_is_a_loss_once_it_expires_also_after_a_restart(
+    autojump_clock, tmp_path
+):
+    async with running(tmp_path) as place:
+        await (await (await place.person("Ada")).create("kale", ["me", "easy"])).leave()
+    for expected in ({}, {"Ada": (1, 0), "Easy bot": (1, 1)}, {"Ada": (1, 0), "Easy bot": (1, 1)}):
+        async with running(tmp_path, rest_for=60) as place:
+            await trio.sleep(61 if expected else 59)
+            assert await record(await place.person("Bo")) == expected
+
+
+async def test_a_result_that_could_not_be_stored_is_rated_when_it_is(autojump_clock, tmp_path):
+    async with running(tmp_path, bot_delay=0) as place:
+        ada = await place.person("Ada", token=TOKEN)
+        room = await ada.create("kale", ["me", "easy"])
+        place.store.write = failing
+        with refused("storage"):
+            await room.resign()
+        del place.store.write
+        await trio.sleep(5)
+        assert (room.result, await record(ada)) == (None, {})
+        await play_out(room)
+        again = Decision(
+            room.info.match.id, "kale", [Entrant(ada.player, "Ada", "person"), BO], [0]
+        )
+        place.store.write(Batch(0, decisions=[again]))
+    async with running(tmp_path) as place:
+        ada = await place.person("Ada", token=TOKEN)
+        await ada.join(room.code)
+        assert (await record(ada))["Ada"] == (1, room.result["winner"] == 0)
+
+
+async def test_an_owner_cannot_win_by_removing_or_freezing_an_opponent(autojump_clock):
+    async with open_hall() as place:
+        ada, bo, cy = await place.people("Ada", "Bo", "Cy")
+        room = await ada.create("kale")
+        theirs, watched = await bo.join(room.code), await cy.watch(room.code)
+        with refused("in_progress", "rated match"):
+            await room.kick(bo.player)
+        await room.pace(paused=True)
+        with refused("not_owner"):
+            await watched.pace(paused=False)
+        await theirs.pace(paused=False)
+        await room.kick(cy.player)
+        assert not room.info.paused
