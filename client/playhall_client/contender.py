@@ -37,14 +37,13 @@ class Contender:
                     await room.leave()
 
     async def _sit(self, hall: Hall, code: str | None, last: Room | None) -> Room:
-        """In a match that is under way."""
         if code:
             room = last or await hall.join(code, self.room_password)
         else:
             if last:
                 await last.leave()
             room = await self._unfinished(hall) or await hall.quick_play(self.bot.game)
-        if room.update is None or room.result:
+        if room.update is None or (code and room.result):
             _say(f"Waiting for a match in room {room.code}.")
         if await room.bots_offered():
             try:
@@ -52,7 +51,8 @@ class Contender:
             except Refused:
                 if room.info.bots_offered:  # Otherwise someone came at the last moment.
                     raise
-        await room.next_match()
+        if code:
+            await room.next_match()
         if room.game != self.bot.game:
             await room.leave()
             raise Refused("wrong_game", f"Room {room.code} plays {room.game}, not {self.bot.game}.")

@@ -79,6 +79,9 @@ class Scene(ABC):
         """What the end of the match shows, if not the usual panel."""
         return None
 
+    def suggest(self, action: Data) -> None:  # noqa: B027
+        """A hint has been given, and is `table.hint` until the next step. Make it easy to take."""
+
     def cancel(self) -> bool:
         """Escape was pressed. Returns whether that undid something, such as a selection."""
         return False

@@ -4,7 +4,7 @@ A store calls `rerate` in the transaction that stores the match's end, so it hap
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 POINTS = 40
 """To each unit of openskill's mean, so that a newcomer's 25 is shown as 1,000."""
@@ -72,19 +72,20 @@ def rerate(decision: Decision, known: Mapping[str, Rating]) -> list[tuple[Rating
     """Each seat's rating before and after. `known` is by player, and may lack newcomers."""
     from openskill.models import PlackettLuce  # Late: it is first needed when a match ends.
 
-    model, seats = PlackettLuce(), range(len(decision.entrants))
-    before = [known.get(each.player) or Rating.first(each) for each in decision.entrants]
+    model, entrants = PlackettLuce(), decision.entrants
+    before = {each.player: known.get(each.player) or Rating.first(each) for each in entrants}
+    winners = [entrants[seat].player for seat in decision.ahead]
 
-    def rated(seat: int) -> Any:
-        # Where nobody is ahead, each has lost to the others.
-        ahead = decision.ahead or [other for other in seats if other != seat]
-        teams = [[model.rating(each.mean, each.doubt)] for each in before]
-        return model.rate(teams, ranks=[float(n not in ahead) for n in seats])[seat][0]
+    def rated(entrant: Entrant) -> Rating:
+        """Against the other side alone: to lose beside a stronger player is no draw with them."""
+        player, old = entrant.player, before[entrant.player]
+        others = [other for other in before if other != player]
+        ahead = winners or others  # Where nobody is, each has lost to the rest.
+        opposed = [other for other in others if (other in ahead) != (player in ahead)]
+        field = [player, *(opposed or others)]
+        teams = [[model.rating(before[each].mean, before[each].doubt)] for each in field]
+        (new,), *_ = model.rate(teams, ranks=[float(each not in ahead) for each in field])
+        won = player in ahead and bool(opposed)
+        return Rating(*entrant, new.mu, new.sigma, old.played + 1, old.won + won)
 
-    after = {each.player: each for each in before}
-    for seat, (player, name, kind) in enumerate(decision.entrants):
-        new, old, so_far = rated(seat), before[seat], after[player]
-        mean = so_far.mean + new.mu - old.mean
-        won = so_far.won + (decision.ahead == [seat])
-        after[player] = Rating(player, name, kind, mean, new.sigma, old.played + 1, won)
-    return [(each, after[each.player]) for each in before]
+    return [(before[each.player], rated(each)) for each in entrants]

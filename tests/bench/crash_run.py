@@ -51,6 +51,16 @@ async def play_one(room, tally, rng):
     tally.update({"matches": 1, "steps": len(replay.steps) - 1, "actions": played})
 
 
+async def check_rating(hall, room, changes, tally):
+    """Each rated match has moved the rating on from where the last one left it, once."""
+    if room.info.match.rated:
+        changes.append((await room.rating_changes())[0])
+        (own,) = (rung for rung in await hall.leaderboard(room.game) if rung.player == hall.player)
+        assert (own.played, own.rating) == (len(changes), changes[-1].after)
+        assert changes[-1].before == (changes[-2].after if changes[1:] else 1000)
+        tally["rated"] += 1
+
+
 async def keep_a_room(invite, game, tally, done, task_status):
     rng = random.Random(game.key)
     async with connect(invite, name="Player") as hall:
@@ -59,8 +69,10 @@ async def keep_a_room(invite, game, tally, done, task_status):
         room = await hall.create(game.key, seats, options, clock=0)
         await room.pace(speed=4)
         task_status.started()
+        changes = []
         while True:
             await play_one(room, tally, rng)
+            await check_rating(hall, room, changes, tally)
             if done.is_set():
                 return
             while room.result:  # Unlike an action, a start is not sent again by itself.

@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+from playhall.games.domination.model import square_name
 from playhall.protocol.address import Address
 from playhall_client.errands import Create
 from playhall_client.venue import Remote
@@ -65,7 +66,7 @@ def test_a_hint_is_a_legal_move_and_lasts_until_the_next(window):
     driver.press("h")
     driver.sees("Hint: take")
     assert driver.table.hint in driver.table.update.legal
-    driver.table.act(driver.table.hint)
+    driver.click(f"square:{square_name(driver.table.hint['target'], 5)}")
     driver.until(lambda: driver.table.hint is None)
 
 

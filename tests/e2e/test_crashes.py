@@ -11,7 +11,7 @@ async def test_no_acknowledged_step_is_lost_or_doubled_when_the_server_is_killed
     tally = await crash_run(
         tmp_path / "data", kills=4, rooms=6, keys=["atwar", "domination", "kale"]
     )
-    assert tally["kills"] == 4 and tally["matches"] >= 6
+    assert tally["kills"] == 4 and tally["matches"] >= tally["rated"] >= 6
 
 
 async def test_football_resumes_from_at_most_two_seconds_earlier_with_no_step_taken_back(serve):

@@ -20,7 +20,7 @@ def helper(view):
     return view["no such key"]
 
 def throws(view, legal, rng):
-    return helper(view) if view["round"] > 1 and rng.random() < 0.5 else legal[0]
+    return helper(view) if view["round"] > 1 and rng.random() < 0.9 else legal[0]
 
 def cheats(view, legal, rng):
     return {"type": "send", "source": 99, "target": 0}

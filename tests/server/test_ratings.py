@@ -33,6 +33,12 @@ def test_whoever_left_loses_whatever_the_board_says(winner, left, signs):
     assert gains([ADA, BO], winner, left) == [105 * sign for sign in signs]
 
 
+@pytest.mark.parametrize("level", ["easy", "hard"])
+def test_a_loss_never_raises_a_rating_nor_a_win_lowers_one(level):
+    entrants = [ADA, *[Entrant.bot(level)] * 5]
+    assert gains(entrants, 1)[0] < 0 < gains(entrants, 0)[0]
+
+
 def test_a_bot_in_two_seats_has_one_rating_and_one_match():
     (_, ada), (_, one), (_, two) = rerate(Decision("m", "g", [ADA, NORMAL, NORMAL], [2]), {})
     assert (one, one.played, one.won, ada.won) == (two, 1, 1, 0)
@@ -134,6 +140,7 @@ async def test_a_result_that_could_not_be_stored_is_rated_when_it_is(autojump_cl
     async with running(tmp_path, bot_delay=0) as place:
         ada = await place.person("Ada", token=TOKEN)
         room = await ada.create("kale", ["me", "easy"])
+        await anext(room.turns())
         place.store.write = failing
         with refused("storage"):
             await room.resign()

@@ -5,6 +5,7 @@ from functools import partial
 
 from playhall.game import Data
 from playhall_client import advisers
+from playhall_client.scene import Scene
 from playhall_client.shell import Shell
 from playhall_client.table import Table
 
@@ -18,13 +19,15 @@ def hints_allowed(table: Table) -> bool:
     return fair and advisers.has_adviser(table.game)
 
 
-def ask_for_hint(shell: Shell, table: Table) -> None:
+def ask_for_hint(shell: Shell, scene: Scene) -> None:
+    table = scene.table
     if not (table.my_move and (update := table.update)):
         return
 
     def show(action: Data) -> None:
         if table.update is update:
             table.hint = action
+            scene.suggest(action)
             cast = replace(table.cast, remembered=shell.recall(table.game.key))
             shell.toasts.add(table.look.advise(action, update.view, cast))
 

@@ -71,7 +71,8 @@ class TopBar:
         )
         if table.info.phase == "playing" and scene and not scene.has_pace:
             self._pace(ui, row)
-        self._hint(ui, row)
+        if scene:
+            self._hint(ui, row, scene)
         self._clock(ui, row)
         self._describe(ui, row)
         return wanted
@@ -110,14 +111,14 @@ class TopBar:
         if _tool(ui, row, "pause", icon, tip) or ui.pressed(pygame.KSCAN_P):
             table.ask(Room.pace, paused=not info.paused)
 
-    def _hint(self, ui: Ui, row: Rect) -> None:
+    def _hint(self, ui: Ui, row: Rect, scene: Scene) -> None:
         table, tip = self._table, "The move that a hard bot would make (H)"
         if hints_allowed(table):
             label = "" if ui.narrow else "Hint"
             cell = row.cut_right(72 if label else _BUTTON, 4).inset(0, 1)
             pressed = button(ui, "hint", cell, label, "lightbulb", enabled=table.my_move, tip=tip)
             if pressed or ui.pressed(pygame.KSCAN_H):
-                ask_for_hint(self._shell, table)
+                ask_for_hint(self._shell, scene)
 
     def _clock(self, ui: Ui, row: Rect) -> None:
         """The time that the mover has left; or, once yours has run out, the way back."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, cast
 
+from playhall.game import Data
 from playhall.games.atwar import AtWar
 from playhall.games.atwar.model import AtWarEvent, State
 from playhall.protocol.messages import Snapshot, Update
@@ -64,6 +65,9 @@ class AtWarScene(Scene):
     def settled(self) -> bool:
         return self.director.settled
 
+    def suggest(self, action: Data) -> None:
+        self.orders.source = action.get("source")
+
     def cancel(self) -> bool:
         selected, self.orders.source = self.orders.source, None
         return selected is not None
@@ -114,12 +118,12 @@ class AtWarScene(Scene):
             hovered = hovered or under
             if pointer.clicked:
                 self.orders.click(under, shift=pointer.shift)
-        if hint := self.table.hint:
-            if "territory" in hint:
-                return Highlights(hovered, hint["territory"])
-            if "source" in hint and self.orders.source in (None, hint["source"]):
-                return Highlights(hovered or hint["target"], hint["source"], [hint["target"]])
-        if source := self.orders.source:
+        hint, source = self.table.hint or {}, self.orders.source
+        if "territory" in hint:
+            return Highlights(hovered, hint["territory"])
+        if source and source == hint.get("source"):
+            return Highlights(hovered or hint["target"], source, [hint["target"]])
+        if source:
             return Highlights(hovered, source, targets(state, source))
         return Highlights(hovered, choices=choices(state) if self.table.my_move else ())
 

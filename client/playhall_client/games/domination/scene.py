@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import cast
 
+from playhall.game import Data
 from playhall.games.domination import Domination
 from playhall.games.domination.battle import chance_of_taking
 from playhall.games.domination.model import DominationEvent, square_name
@@ -55,6 +56,9 @@ class DominationScene(Scene):
     def settled(self) -> bool:
         return self.director.settled
 
+    def suggest(self, action: Data) -> None:
+        self.orders.source = action.get("source")
+
     def cancel(self) -> bool:
         selected, self.orders.source = self.orders.source, None
         return selected is not None
@@ -89,8 +93,8 @@ class DominationScene(Scene):
         if pointer.clicked:
             orders.choose(under)
         pointed = under if orders.cursor is None else orders.cursor
-        if (hint := self.table.hint) and orders.source in (None, source := hint.get("source")):
-            return Highlights(pointed, source, [hint["target"]] if "target" in hint else ())
+        if (hint := self.table.hint) and "source" in hint and orders.source == hint["source"]:
+            return Highlights(pointed, orders.source, [hint["target"]])
         if orders.source is not None:
             return Highlights(pointed, orders.source, state.neighbours(orders.source))
         return Highlights(pointed, None, able(state) if orders.open else ())

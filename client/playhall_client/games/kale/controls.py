@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import pygame
 
-from playhall.game import Data
 from playhall.games.kale.model import Pass, Shoot, State
 from playhall.games.kale.pitch import Point, distance, stepped, unit
 from playhall.games.kale.rules import can_move, in_reach
@@ -66,7 +65,6 @@ class Controls:
         self._pointed: Point | None = None
         """The pointer's aim. Unless a click fixes it, it lasts while the pointer is there."""
         self._turn = 0
-        self._hinted: Data | None = None
         self._mouse: Point | None = None
         self._next_step_in = 0.0
         self._holding = False
@@ -76,13 +74,15 @@ class Controls:
     def aim(self) -> Point:
         return self._pointed or self._aim
 
+    def aim_at(self, direction: Point) -> None:
+        self._aim, self._pointed = unit(*direction), None
+
     def read(self, ui: Ui, pointer: Pointer, on_pitch: Point | None, buttons: Buttons) -> None:
         """Call each frame in which this window may play. `on_pitch` is the pointer's place."""
         state = self._walker.expected
         if state.turn != self._turn:
             self._turn, self._aim, self._mouse = state.turn, state.aim, pointer.at
             self._pointed = self.destination = self._chord = None
-        self._take_hint()
         sets = [TEAM_KEYS[state.seat]] if len(self._table.mine) > 1 else TEAM_KEYS
         left, right, up, down, anticlockwise, clockwise, shoot, give_way = zip(*sets, strict=True)
 
@@ -97,12 +97,6 @@ class Controls:
             self._shoot()
         elif (ui.pressed(*give_way) or buttons.give_way) and not self._walker.finished:
             self._walker.finish(Pass())
-
-    def _take_hint(self) -> None:
-        """A suggested shot becomes the aim, which shows its path."""
-        if (hint := self._table.hint) is not self._hinted and hint and hint["type"] == "shoot":
-            self._aim, self._pointed = unit(hint["dx"], hint["dy"]), None
-        self._hinted = hint
 
     def _turn_aim(self, seconds: float) -> None:
         if seconds:
@@ -160,7 +154,7 @@ class Controls:
         return None
 
     def _step(self, state: State, direction: Point, *, complain: bool) -> None:
-        self._aim, self._pointed = unit(*direction), None
+        self.aim_at(direction)
         here = state.players[state.seat]
         if not can_move(state):
             if complain:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
+from playhall.game import Data
 from playhall.games.kale import Kale
 from playhall.games.kale.model import KaleEvent, State
 from playhall.games.kale.pitch import Point
@@ -65,6 +66,10 @@ class KaleScene(Scene):
     @property
     def settled(self) -> bool:
         return self.director.caught_up
+
+    def suggest(self, action: Data) -> None:
+        if action["type"] == "shoot":
+            self.controls.aim_at((action["dx"], action["dy"]))
 
     def result_panel(self) -> Dialog:
         return MatchOver(self.props)
