@@ -13,7 +13,7 @@ from playhall.protocol.framing import encode
 from playhall.protocol.limits import PROTOCOL
 from playhall.protocol.messages import Done, Error, GameInfo, Message, RequestId, Said, Welcome
 from playhall.version import __version__
-from playhall_server import controls
+from playhall_server import controls, portrait
 from playhall_server.chatlog import ChatLog
 from playhall_server.config import Settings
 from playhall_server.directory import Directory
@@ -70,7 +70,10 @@ class Hall:
         """One endless room for each game that can play by itself, and has none yet."""
         if not self.settings.exhibitions:
             return
-        listings = (*(s.listing for s in self.resting), *(r.listing() for r in self.rooms.values()))
+        listings = (
+            *(s.listing for s in self.resting),
+            *(portrait.listing(r) for r in self.rooms.values()),
+        )
         stored = {listing.game for listing in listings if listing.exhibition}
         for key in self._services.games:
             try:

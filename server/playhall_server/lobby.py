@@ -6,6 +6,7 @@ from itertools import islice
 
 from playhall.protocol import messages, requests
 from playhall.protocol.messages import Listing, RequestId
+from playhall_server import portrait
 from playhall_server.chatlog import ChatLog
 from playhall_server.dormitory import Dormitory
 from playhall_server.people import People
@@ -58,7 +59,10 @@ class Lobby:
         """The rooms that anyone sees, and by player, the others that are theirs or seat them."""
         public: list[Listing] = []
         unlisted: dict[str, list[Listing]] = {}
-        awake = ((room.listing(), room.owner, bool(room.members)) for room in self._rooms.values())
+        awake = (
+            (portrait.listing(room), room.owner, bool(room.members))
+            for room in self._rooms.values()
+        )
         resting = ((summary.listing, summary.owner, False) for summary in self._resting)
         for listing, owner, occupied in (*awake, *resting):
             if not listing.private and (occupied or listing.exhibition):

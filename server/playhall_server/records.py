@@ -9,6 +9,7 @@ from playhall.catalog import find_game
 from playhall.errors import Refused
 from playhall.game import Data
 from playhall.protocol.messages import Listing, Phase, Said, Speed
+from playhall_server import portrait
 from playhall_server.door import Door, DoorRecord
 from playhall_server.journal import pack, unpack
 from playhall_server.play import Play
@@ -55,7 +56,7 @@ class RoomRecord(_Blob):
 
 
 def summarise(room: Room) -> Summary:
-    listing = replace(room.listing(), spectators=0, away=room.seating.players())
+    listing = replace(portrait.listing(room), spectators=0, away=room.seating.players())
     return Summary.model_construct(
         listing=listing,
         owner=room.owner,

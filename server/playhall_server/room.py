@@ -5,18 +5,18 @@ It is synchronous. A request or a wake-up goes in, with the time, and messages c
 
 import math
 import secrets
-from itertools import islice
 
 from playhall.dice import KEY_BYTES, Dice, key_from_seed
 from playhall.errors import Refused
 from playhall.game import AnyGame, Data, Occasion, Options
-from playhall.protocol.messages import Left, Listing, Phase, RoomInfo, Speed
+from playhall.protocol.messages import Left, Phase, Speed
 from playhall_server import stakes
 from playhall_server.chatlog import ChatLog
 from playhall_server.door import Door
 from playhall_server.draw import Draw
 from playhall_server.passwords import Hashed
 from playhall_server.play import Play
+from playhall_server.portrait import CROWD, describe
 from playhall_server.post import Peer
 from playhall_server.quick_wait import QuickWait
 from playhall_server.ratings import Decision
@@ -26,8 +26,6 @@ from playhall_server.services import Services, Table
 INTERMISSION_SECONDS = 10.0
 REST_AFTER_SECONDS = 5.0
 """An empty room stays in memory this long, in case it was only a link that dropped."""
-CROWD = 32
-"""In a room with more people than this, spectators come and go unannounced."""
 CROWD_REFRESH_SECONDS = 2.0
 
 
@@ -165,7 +163,7 @@ class Room:
         if self.seating.held_by(peer) or len(self.members) <= CROWD:
             self.announce()
         else:
-            self.services.post.send(peer, self.describe())
+            self.services.post.send(peer, describe(self))
             self._refresh_soon(now)
         if self.play:
             self.play.show([peer], now)
@@ -308,7 +306,12 @@ class Room:
         if not (draw := self.draw):
             secret, seeded = self._next_secret(), self.seed is not None
             self.draw = draw = Draw(
-                self.code, secret, self._holders(), self.services.post, seeded=seeded, vary=vary
+                self.code,
+                secret,
+                self.seating.holders(),
+                self.services.post,
+                seeded=seeded,
+                vary=vary,
             )
             if draw.needs_answers:
                 self.announce()
@@ -421,52 +424,7 @@ class Room:
     def announce(self) -> None:
         self._refresh_at, self.listing_changed, self.unsaved = math.inf, True, True
         if self.members:
-            self.services.post.broadcast(self.members, self.describe())
+            self.services.post.broadcast(self.members, describe(self))
 
     def _refresh_soon(self, now: float) -> None:
         self._refresh_at = min(self._refresh_at, now + CROWD_REFRESH_SECONDS)
-
-    def describe(self) -> RoomInfo:
-        holders = self._holders()
-        spectators = (peer.person for peer in self.members if peer not in holders)
-        return RoomInfo(
-            room=self.code,
-            game=self.game.key,
-            options=self.options().model_dump(mode="json"),
-            phase=self.phase,
-            match=self.play.info if self.play else None,
-            seats=self.seating.describe(),
-            spectators=list(islice(spectators, CROWD)),
-            watching=len(self.members) - len(holders),
-            owner=self.owner,
-            private=self.door.private,
-            exhibition=self.exhibition,
-            starting=self.starting,
-            repeat=self.repeat,
-            paused=bool(self.play and self.play.paused),
-            speed=self.speed,
-            clock=self.clock,
-            drawing=self.draw is not None,
-            rated=self.rated and self.game.rated,
-            quick=self.quick is not None,
-            bots_offered=self.bots_offered,
-        )
-
-    def listing(self) -> Listing:
-        seated = [seat.name for seat in self.seating if not seat.is_open]
-        return Listing(
-            code=self.code,
-            game=self.game.key,
-            phase=self.phase,
-            names=seated or (self.play.info.names if self.play else []),
-            players=self.seating.players(),
-            away=[p for p in self.seating.players() if all(h.player != p for h in self._holders())],
-            open_seats=len(self.seating.open_seats()),
-            spectators=len(self.members) - len(self._holders()),
-            private=self.door.private,
-            exhibition=self.exhibition,
-            quick=self.quick is not None,
-        )
-
-    def _holders(self) -> set[Peer]:
-        return {seat.holder for seat in self.seating if seat.holder}

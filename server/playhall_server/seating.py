@@ -63,6 +63,9 @@ class Seating:
     def players(self) -> list[str]:
         return list(dict.fromkeys(seat.player for seat in self if seat.player))
 
+    def holders(self) -> set[Peer]:
+        return {seat.holder for seat in self if seat.holder}
+
     def held_by(self, peer: Peer) -> list[int]:
         return [index for index, seat in enumerate(self) if seat.holder is peer]
 

@@ -1,7 +1,7 @@
 """What `hard` costs: python -m tests.bench.hard_bots
 
 First its CPU time for a decision. Then, on a server of its own on loopback, how late a football
-room's frames come while 20 rooms of `hard` bots play, at their usual pace and with no pauses at all.
+room's frames come while 20 rooms of `hard` bots play, at their usual pace and flat out.
 """
 
 import os

@@ -16,7 +16,7 @@ from playhall.protocol.framing import Decoder, encode
 from playhall.protocol.limits import MAX_REQUEST_BYTES
 from playhall.text import clean_chat
 from playhall.version import __version__
-from playhall_server import passwords
+from playhall_server import passwords, portrait
 from playhall_server.admin.suspects import find_bans, find_suspects
 from playhall_server.hosting import Hosted
 from playhall_server.store import Ban
@@ -89,7 +89,7 @@ class Desk:
         }
 
     async def rooms(self) -> list[Data]:
-        awake = [(room.listing(), False) for room in self._hall.rooms.values()]
+        awake = [(portrait.listing(room), False) for room in self._hall.rooms.values()]
         return [
             {
                 "code": listing.code,

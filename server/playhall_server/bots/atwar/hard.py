@@ -30,7 +30,7 @@ FULL_STRENGTH = 4
 """So many armies roll three dice."""
 FOLLOWED_UP = 3
 """After how many of the best conquests it looks for a second."""
-SAFE_ODDS, IMPATIENCE = 0.8, 0.0005
+SAFE_ODDS, IMPATIENCE = 0.8, 0.002
 """For each round played, it gives up so much of its prospects for a conquest at such odds. It
 would otherwise sit on a match that it has all but won."""
 BONUS_GUARD = 0.15
