@@ -168,7 +168,7 @@ def bot(
     ] = "normal",
 ) -> None:
     """Take your bot into quick play on a server, or into one of its rooms."""
-    contender = Contender(FileBot(function, find_game(game).key), against, password)
+    contender = Contender(FileBot(function, find_game(game).key), against.lower(), password)
     name = clean_name(name or Path(function.rpartition(":")[0]).stem[:MAX_NAME])
     trio.run(contender.run, Remote(_address(address, password), bot=True), name, count)
 

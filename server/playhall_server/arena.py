@@ -5,6 +5,7 @@ import signal
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -148,7 +149,13 @@ def play_all(fixtures: Sequence[Fixture], jobs: int) -> Iterator[Outcome]:
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _leave_ctrl_c_to_parent)
     try:
         yield from pool.map(play, fixtures, chunksize=chunk)
+    except BrokenProcessPool:
+        failure = BotFailure("It may have crashed, or run out of memory.")
+        again = (*fixtures[0].command, "--count", len(fixtures))
+        raise repeatable(failure, "A process that was playing has died.", *again) from None
     finally:
+        for worker in multiprocessing.active_children():  # One may be in a bot that loops.
+            worker.kill()
         pool.shutdown(cancel_futures=True)
 
 

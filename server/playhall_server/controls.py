@@ -59,7 +59,8 @@ def may_be_rated(room: Room) -> bool:
 
 def _check_right(room: Room, peer: Peer, request: requests.RoomRequest) -> None:
     """An owner's powers stop where they would decide a rated match, or a stranger's quick one."""
-    seated, contested = bool(room.seating.held_by(peer)), room.at_stake and room.forfeit
+    seated = bool(room.seating.held_by(peer))
+    contested = room.at_stake and room.play and room.play.info.rated
     match request:
         case requests.Pace(paused=False, speed=None) if seated and (contested or room.quick):
             return
@@ -69,7 +70,9 @@ def _check_right(room: Room, peer: Peer, request: requests.RoomRequest) -> None:
             raise Refused("not_owner", "Only the room's owner can do that.")
         case requests.Kick(player=player) if contested and player in room.seating.players():
             raise Refused("in_progress", "A player cannot be removed from a rated match.")
-        case requests.OwnerRequest() | requests.Sit() if room.quick and room.phase == "waiting":
+        case requests.OwnerRequest() | requests.Sit() | requests.Stand() if (
+            room.quick and room.phase == "waiting"
+        ):
             if seated or isinstance(request, requests.OwnerRequest):
                 raise Refused(
                     "quick_play",

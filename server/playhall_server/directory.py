@@ -7,6 +7,7 @@ from itertools import chain
 
 from playhall.errors import Refused, quote
 from playhall.protocol.address import room_code
+from playhall_server import stakes
 from playhall_server.dormitory import Dormitory
 from playhall_server.owners import Owners
 from playhall_server.post import Peer
@@ -151,9 +152,12 @@ class Directory:
             self.let_rest(room.code, summary, now)
 
     def _delete(self, code: str, now: float, *, void: bool = False) -> None:
-        gone = self.resting.remove(code) if code in self.resting else self.rooms.get(code)
-        if gone and gone.forfeit and not void:
-            self._journal.open.decisions.append(gone.forfeit)
+        resting = code in self.resting
+        forfeit = (
+            self.resting.remove(code).forfeit if resting else stakes.decision(self.rooms[code])
+        )
+        if forfeit and not void:
+            self._journal.open.decisions.append(forfeit)
         self._forget(code)
         self._owners.note(code, None)
         self._journal.open.rooms[code] = None

@@ -18,6 +18,7 @@ from playhall.protocol.limits import FRAME_SECONDS
 from playhall.protocol.messages import Frame, MatchInfo, Snapshot, Update
 from playhall.replay import Entry, Header, Still
 from playhall_server.bot_seats import BotSeats
+from playhall_server.conduct import Conduct
 from playhall_server.journal import unpack
 from playhall_server.post import Peer
 from playhall_server.recorder import Recorder
@@ -49,6 +50,7 @@ class Play:
             number=number, names=header.names, id=header.id, seal=header.seal, rated=header.rated
         )
         self.match = match
+        self.conduct = Conduct()
         self.paused = False
         self.speed = 1
         self._table, self._room, self._services = table, table.room, table.services
@@ -121,7 +123,7 @@ class Play:
                 play._serials[entry.seat or 0].record(entry.serial, entry.action, step)
         for serials, last in zip(play._serials, state["serials"], strict=True):
             serials.last = last
-        play._frames = state["frames"]
+        play._frames, play.conduct = state["frames"], Conduct.from_record(state["conduct"])
         play.resume(now)
         return play
 
@@ -201,12 +203,16 @@ class Play:
             raise
         if request.serial is not None:
             serials.record(request.serial, request.action, played.number)
+        self.conduct.moved.add(request.seat or 0)
         return self._publish(played, now, request.serial)
 
     def resign(self, peer: Peer, request: requests.Resign, now: float) -> int:
         self._require_match(request.match)
         self._seating.require_held(peer, request.seat)
-        return self._publish(self._guarded(self.match.resign, request.seat), now)
+        step = self._guarded(self.match.resign, request.seat)
+        self.conduct.moved.add(request.seat)
+        self.conduct.out.add(request.seat)
+        return self._publish(step, now)
 
     def take_back(self, index: int, now: float) -> None:
         """Someone who ran out of time is playing again."""
@@ -295,6 +301,7 @@ class Play:
 
     def _publish(self, step: Step, now: float, serial: int | None = None) -> int:
         self._saved, entry = self.match.save(), Entry.of(self.match, step, serial)
+        self.conduct.out.update(entry.out)
         self._recorder.step(step.number, entry, self._state())
         self._recent.extend(step.events)
         watching = (
@@ -318,6 +325,7 @@ class Play:
             "secret": self._secret,
             "serials": serials,
             "frames": self._frames,
+            "conduct": self.conduct.record(),
         }
 
     def _keep_pose(self) -> None:

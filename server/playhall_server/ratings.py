@@ -3,14 +3,14 @@
 A store calls `rerate` in the transaction that stores the match's end, so it happens exactly once.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping
 from typing import Literal, NamedTuple
 
 POINTS = 40
 """To each unit of openskill's mean, so that a newcomer's 25 is shown as 1,000."""
 NEWCOMER = 25.0, 25 / 3
 YARDSTICKS = {"easy": 19.0, "normal": 25.0, "hard": 34.0}
-"""Where the server's bots start: about 70% and 80% apart, as they play."""
+"""Where the server's bots start: roughly as far apart as they play."""
 YARDSTICK_DOUBT = 2.0
 
 Kind = Literal["person", "program", "bot"]
@@ -61,10 +61,15 @@ class Decision(NamedTuple):
 
     @classmethod
     def of(
-        cls, match: str, game: str, entrants: list[Entrant], winner: int | None, left: Sequence[int]
+        cls,
+        match: str,
+        game: str,
+        entrants: list[Entrant],
+        winner: int | None,
+        lost: Container[int],
     ) -> "Decision":
-        """Whoever `left` loses, whatever their stand-in went on to do."""
-        stayed = [seat for seat in range(len(entrants)) if seat not in left]
+        """Those who left or went out have `lost`, whatever a stand-in went on to do."""
+        stayed = [seat for seat in range(len(entrants)) if seat not in lost]
         return cls(match, game, entrants, [winner] if winner in stayed else stayed)
 
 

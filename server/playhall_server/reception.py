@@ -84,7 +84,7 @@ class Reception:
         return room
 
     def quick_play(self, peer: Peer, request: requests.Quick, now: float) -> Room:
-        """Into the room in which this player waits already; else the fullest; else a new one."""
+        """Into a room where others wait; or else this player's own, or a new one."""
         game = catalog.find_game(request.game, self._services.games)
         if game.default_seats < 2:
             raise Refused("no_quick_play", f"{game.title} has nobody to play against.")
@@ -93,10 +93,14 @@ class Reception:
             for room in self._directory.rooms.values()
             if room.quick and room.game is game and room.phase == "waiting"
         ]
-        own = (room for room in waiting if peer.player in room.seating.players())
-        ready = (room for room in waiting if _awaits_others(room))
-        fullest = min(ready, key=lambda room: len(room.seating.open_seats()), default=None)
-        if room := next(own, fullest):
+        own = next((room for room in waiting if peer.player in room.seating.players()), None)
+        others = (room for room in waiting if room is not own and room.seating.open_seats())
+        best = max(others, key=_promise, default=None)
+        if own and best and list(own.members) == [peer] and own.seating.count_people() == 1:
+            own.leave(peer, now)  # They began to wait while the other's link was down.
+            self._directory.review(own, now)
+            own = None
+        if room := own or best:
             return self.enter(peer, requests.Join(room=room.code), now, None)
         options = dict(game.presets.get("quick", {}))
         return self.create(
@@ -181,7 +185,7 @@ class Reception:
         )
 
 
-def _awaits_others(room: Room) -> bool:
-    """Whether someone is waiting there, and nobody is being waited for."""
+def _promise(room: Room) -> tuple[bool, int]:
+    """Best is a room in which nobody's link is down, and then the fullest."""
     people = [seat for seat in room.seating if seat.player]
-    return bool(people and room.seating.open_seats()) and all(seat.holder for seat in people)
+    return all(seat.holder for seat in people), len(people)

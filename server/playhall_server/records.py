@@ -9,7 +9,7 @@ from playhall.catalog import find_game
 from playhall.errors import Refused
 from playhall.game import Data
 from playhall.protocol.messages import Listing, Phase, Said, Speed
-from playhall_server import portrait
+from playhall_server import portrait, stakes
 from playhall_server.door import Door, DoorRecord
 from playhall_server.journal import pack, unpack
 from playhall_server.play import Play
@@ -62,7 +62,7 @@ def summarise(room: Room) -> Summary:
         owner=room.owner,
         at_stake=room.worth_keeping,
         origin=room.origin,
-        forfeit=room.forfeit,
+        forfeit=stakes.decision(room),
     )
 
 

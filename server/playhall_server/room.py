@@ -19,7 +19,6 @@ from playhall_server.play import Play
 from playhall_server.portrait import CROWD, describe
 from playhall_server.post import Peer
 from playhall_server.quick_wait import QuickWait
-from playhall_server.ratings import Decision
 from playhall_server.seating import Seating
 from playhall_server.services import Services, Table
 
@@ -292,7 +291,7 @@ class Room:
 
     def clear_table(self) -> None:
         """Put the last match away, and wait for the next."""
-        self._abandon()
+        self._put_away()
         self.play, self.phase, self._next_match_at = None, "waiting", math.inf
 
     def start_if_ready(self, now: float, *, vary: bool = False) -> bool:
@@ -321,12 +320,12 @@ class Room:
         self.draw = None
         if draw.vary:
             self.chosen = self.game.vary(self.chosen, Dice(draw.secret).stream("options"))
-        rated = self.rated and stakes.can_be_rated(self.game, self.seating)
+        rated = stakes.can_be_rated(self)
         play = Play.begin(
             self.table(), self.matches + 1, self.game, self.options(), draw.seal, draw.secret, now,
             rated=rated,
         )  # fmt: skip
-        self._abandon()
+        self._put_away()
         self.play = play
         self.recovering = False
         self.matches, self.play.speed = self.matches + 1, self.speed
@@ -339,8 +338,8 @@ class Room:
         """Call after anything that may have ended the match."""
         if self.phase != "playing" or not self.play or not (result := self.play.match.result):
             return
-        self._rate(stakes.decision(self.play, self.seating))
-        self.phase, self.quick = "finished", None
+        self._put_away()
+        self.phase = "finished"
         if result.winner is not None and len(self.seating):
             self.seating.credit_win(result.winner)
         self.seating.release_stand_ins()
@@ -349,21 +348,12 @@ class Room:
             self._next_match_at = now + INTERMISSION_SECONDS
         self.announce()
 
-    @property
-    def forfeit(self) -> Decision | None:
-        """What it would come to, if a rated match that is under way were never finished."""
-        if self.play and self.phase == "playing":
-            return stakes.decision(self.play, self.seating)
-        return None
-
-    def _abandon(self) -> None:
-        if self.phase == "playing":
-            self._rate(self.forfeit)
-            self.quick = None
-
-    def _rate(self, decision: Decision | None) -> None:
-        if decision:
+    def _put_away(self) -> None:
+        """The match has ended, or is being given up."""
+        if decision := stakes.decision(self):
             self.services.journal.open.decisions.append(decision)
+        if self.phase == "playing":
+            self.quick = None
 
     def halt(self, now: float) -> None:
         """A bug struck during a wake-up. Keep the match, and do not run into it again at once."""
@@ -410,6 +400,7 @@ class Room:
             if now >= since + self.services.settings.stand_in_after:
                 self.stop_waiting_for(player)
                 self.announce()
+                self.start_if_ready(now)
         if now >= self._refresh_at or (self.quick and self.quick.wake(now)):
             self.announce()
         if now >= self._next_match_at:

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import signal
 import subprocess
 import sys
 from dataclasses import fields
@@ -24,6 +25,14 @@ def throws(view, legal, rng):
 
 def cheats(view, legal, rng):
     return {"type": "send", "source": 99, "target": 0}
+
+def dies(view, legal, rng):
+    __import__("os")._exit(3)
+
+def loops(view, legal, rng):
+    print("Looping", flush=True)
+    while True:
+        pass
 
 def pauses(view, legal, rng):
     breakpoint()
@@ -115,3 +124,32 @@ def test_one_job_lets_a_debugger_in():
     seats = "my faults.py:pauses,easy"
     done = run("match", "domination", "--seats", seats, "--jobs", "1", input="p 6 * 7\nq\n")
     assert "(Pdb) 42" in done.stderr
+
+
+def test_a_bot_that_dies_is_reported_and_one_that_loops_yields_to_ctrl_c():
+    flags = ["--count", "4", "--jobs", "2"]
+    done = playhall("match", "domination", "--seats", "my faults.py:dies,easy", *flags)
+    assert (done.returncode, "--jobs 1 --count 4" in done.stderr) == (1, True)
+    command = [*PLAYHALL, "match", "domination", "--seats", "my faults.py:loops,easy", *flags]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c) as match:
+        assert b"Looping" in match.stderr.readline()
+        match.send_signal(signal.SIGINT)
+        assert b"Traceback" not in match.communicate(timeout=60)[1]
+
+
+def heed_ctrl_c():
+    """A test that was started in the background inherits deafness to it."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+async def test_a_wrong_game_or_level_is_named_before_any_seat_is_taken(serve):
+    invite = serve().invite
+    async with connect(invite, name="Ada") as ada:
+        room = await ada.create("domination")
+        for arguments, words in (
+            (["kale", invite.replace("#", f"/{room.code}#")], "plays domination, not kale"),
+            (["kale", invite, "--against", "hardd"], "Did you mean 'hard'?"),
+        ):
+            done = await trio.to_thread.run_sync(playhall, "bot", "first.py:choose", *arguments)
+            assert words in done.stderr
+        assert room.info.match is None

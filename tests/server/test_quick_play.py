@@ -27,7 +27,7 @@ async def test_bots_are_offered_to_everyone_seated_after_15_seconds(autojump_clo
         first, started = await ada.quick_play("atwar"), trio.current_time()
         await trio.sleep(5)
         second = await bo.quick_play("atwar")
-        for change in (first.fill, first.configure, first.sit, first.hold):
+        for change in (first.fill, first.configure, first.sit, first.hold, lambda: first.stand(0)):
             with refused("quick_play", "after 15 s"):
                 await change()
         assert await second.bots_offered()
@@ -42,6 +42,7 @@ async def test_nobody_is_seated_with_someone_who_has_gone(autojump_clock):
         ada, bo, cy = await place.people("Ada", "Bo", "Cy")
         first = await ada.quick_play("kale")
         await place.cut_off("Ada")
+        await trio.sleep(6)
         second = await bo.quick_play("kale")
         assert second.code != first.code
         await second.leave()
@@ -49,6 +50,7 @@ async def test_nobody_is_seated_with_someone_who_has_gone(autojump_clock):
         joined = await cy.join(first.code)
         assert joined.info.phase == "waiting"
         await place.let_back("Ada")
+        await trio.sleep(5)
         assert joined.info.match.rated
 
 
@@ -71,3 +73,15 @@ async def test_a_wait_goes_on_after_a_restart(autojump_clock, tmp_path):
         await (await place.person("Bo")).quick_play("kale")
         await settle()
         assert room.info.phase == "playing"
+
+
+async def test_two_who_came_to_wait_apart_meet_when_one_asks_again(autojump_clock):
+    async with open_hall() as place:
+        ada, bo = await place.people("Ada", "Bo")
+        await ada.quick_play("kale")
+        await place.cut_off("Ada")
+        await trio.sleep(6)
+        theirs = await bo.quick_play("kale")
+        await place.let_back("Ada")
+        room = await ada.quick_play("kale")
+        assert (room.code, room.info.phase, len(place.hall.rooms)) == (theirs.code, "playing", 1)

@@ -4,10 +4,11 @@ import pytest
 import trio
 from openskill.models import PlackettLuce
 
+from playhall_client.contender import _end_long_pauses
 from playhall_server.ratings import Decision, Entrant, rerate
 from playhall_server.store import Batch
 from tests.server.test_storage import TOKEN, failing, running
-from tests.support.halls import open_hall, play_out, refused
+from tests.support.halls import open_hall, play_out, refused, settle
 
 ADA, BO = Entrant("ada", "Ada", "person"), Entrant("bo", "Bo", "person")
 NORMAL = Entrant.bot("normal")
@@ -170,4 +171,52 @@ async def test_an_owner_cannot_win_by_removing_or_freezing_an_opponent(autojump_
             await watched.pace(paused=False)
         await theirs.pace(paused=False)
         await room.kick(cy.player)
+        assert not room.info.paused
+
+
+@pytest.mark.parametrize(
+    ("more", "rated"),
+    [({}, True), ({"clock": 5}, False), ({"clock": 0}, False), ({"password": "secret"}, True)],
+)
+async def test_between_people_it_takes_a_fair_clock(autojump_clock, more, rated):
+    async with open_hall(clocks=True) as place:
+        ada, bo = await place.people("Ada", "Bo")
+        room = await bo.join((await ada.create("kale", **more)).code, "secret")
+        assert room.info.match.rated == rated
+
+
+async def test_a_rematch_costs_nothing_to_someone_who_has_walked_off(autojump_clock):
+    async with open_hall(clocks=True) as place:
+        ada, bo = await place.people("Ada", "Bo")
+        room = await ada.quick_play("kale")
+        await bo.quick_play("kale")
+        await settle()
+        await room.resign()
+        await room.start()
+        while not room.seats[1].level:
+            await anext(room.turns())
+            await room.act({"type": "pass"})
+            await trio.sleep(60)
+        await room.resign()
+        assert await record(bo) == {"Ada": (1, 0), "Bo": (1, 1)}
+
+
+async def test_to_resign_is_no_win_even_if_the_winner_has_left(autojump_clock):
+    async with open_hall() as place:
+        people = await place.people("Ada", "Bo", "Cy")
+        ada, bo, cy = [await person.quick_play("atwar") for person in people]
+        await settle()
+        await ada.resign()
+        await bo.leave()
+        await cy.resign()
+        assert [change.gain < 0 for change in await cy.rating_changes()] == [True] * 3
+
+
+async def test_someones_bot_does_not_sit_out_a_pause_for_ever(autojump_clock):
+    async with open_hall() as place:
+        ada, bot = await place.people("Ada", "Bot")
+        room, theirs = await ada.quick_play("kale"), await bot.quick_play("kale")
+        await room.pace(paused=True)
+        with trio.move_on_after(121):
+            await _end_long_pauses(theirs)
         assert not room.info.paused

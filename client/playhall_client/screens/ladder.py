@@ -76,8 +76,11 @@ class RatingLine:
 
     def __init__(self, visit: Visit, table: Table) -> None:
         self._seat, room = table.mine[0], table.info.room
-        self._changes: list[RatingChange] = []
-        visit.fetch(lambda hall: hall.room(room).rating_changes(), self._changes.extend)
+        self._changes: list[RatingChange] | None = None
+        visit.fetch(lambda hall: hall.room(room).rating_changes(), self._take)
+
+    def _take(self, changes: list[RatingChange]) -> None:
+        self._changes = changes
 
     def draw(self, ui: Ui, column: Rect) -> None:
         paint, rect = ui.paint, column.cut_top(40, 12)
@@ -91,4 +94,5 @@ class RatingLine:
             paint.text(row.cut_right(50), gain, theme.STRONG, ink, RIGHT)
             counted = round(ui.ease("rating", change.after, 5, start=change.before))
             paint.text(row.cut_right(56), str(counted), theme.STRONG, align=RIGHT)
-        paint.text(row, "Your rating", colour=theme.MUTED)
+        label = "Not rated: a player never moved" if self._changes == [] else "Your rating"
+        paint.text(row, label, colour=theme.MUTED)
