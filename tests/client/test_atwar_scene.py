@@ -6,6 +6,7 @@ import pytest
 from playhall.games.atwar import AtWar
 from playhall.games.atwar.world import TERRITORIES
 from playhall_client.director import Director
+from playhall_client.games.atwar.cursor import STEERING, stepped
 from playhall_client.games.atwar.timing import suspense, throw_on_show
 from tests.e2e.test_atwar_windows import name, promising_deal
 from tests.shared.games.test_atwar import attack, position
@@ -147,3 +148,53 @@ def test_a_window_that_was_away_skips_to_the_present():
     for _ in range(25):
         director.add(attack(match), AtWar().load(match.view()))
     assert director.settled and director.shown == match.state
+
+
+def test_the_keys_lead_from_any_territory_to_every_other():
+    spots = {code: (t.longitude, -t.latitude) for code, t in TERRITORIES.items()}
+    for start in spots:
+        reached = {start}
+        for _ in spots:
+            reached |= {stepped(spots, code, way) for code in reached for way in STEERING}
+        assert reached == set(spots)
+
+
+@pytest.mark.graphics
+def test_a_troop_is_placed_by_keys_alone(window):
+    driver = in_phase(window, "reinforce")
+    driver.press("SPACE")
+    code = driver.scene.cursor.at
+    before = armies(driver, code)
+    driver.press("RETURN")
+    driver.until(lambda: armies(driver, code) == before + 1)
+    driver.press("DOWN")
+    assert TERRITORIES[driver.scene.cursor.at].latitude < TERRITORIES[code].latitude
+
+
+@pytest.mark.graphics
+def test_a_double_click_selects_a_source_and_a_later_click_lets_it_go(window):
+    driver = in_phase(window, "move", size=(420, 800))
+    driver.click(f"tile:{MOVE[0]}")
+    driver.in_one_frame("click")
+    driver.step(5)
+    assert driver.page.says("MOVE") and layout_faults(driver.page, driver.app.ui.window) == []
+    driver.click(f"tile:{MOVE[0]}")
+    assert not driver.page.says("MOVE")
+
+
+@pytest.mark.graphics
+def test_the_continents_are_on_show_and_a_hint_to_reinforce_has_no_badge(window):
+    driver = in_phase(window, "reinforce")
+    assert all(map(driver.page.says, ("Americas +3", "Euro-Asia +5", "Africa +2", "Oceania +2")))
+    driver.table.hint = {"type": "reinforce", "territory": ATTACK[0]}
+    driver.step()
+    assert not driver.page.says("MOVE")
+
+
+@pytest.mark.graphics
+def test_a_spectator_and_a_pause_are_told_what_is_going_on(window, monkeypatch):
+    monkeypatch.setenv("PLAYHALL_BOT_DELAY", "1000")
+    driver = offline(window, "atwar", ["normal", "normal"], (420, 800))
+    assert driver.page.says("You are watching. AI Alpha is playing.")
+    driver.press("p")
+    driver.sees("Press P to resume")

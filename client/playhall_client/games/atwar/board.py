@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from pyglm import glm
 
@@ -11,9 +12,11 @@ from playhall.games.atwar.world import BORDERS, TERRITORIES
 from playhall_client.colour import WHITE, Colour
 from playhall_client.director import Moment
 from playhall_client.games.atwar.timing import DICE_SECONDS, AtWarDirector, Throw, throw_on_show
+from playhall_client.geometry import Point
 from playhall_client.gl import mesh
 from playhall_client.gl.arcs import Arcs, along
 from playhall_client.gl.batch import FLAT, Batch
+from playhall_client.gl.camera import Lens
 from playhall_client.gl.earth import EAST, NORTH, earth, place
 from playhall_client.gl.mesh import Triple
 from playhall_client.gl.outlines import Outlines
@@ -30,6 +33,7 @@ BOUNDARY = Colour.hex("#020613", 0.62)
 ATTACK = Colour.hex("#ff5d5d")
 MOVE = Colour.hex("#8ff3ff")
 
+_LINE = replace(FLAT, surface=Path(__file__).parent / "connector.glsl")
 _SITES = {code: place(t.latitude, t.longitude) for code, t in TERRITORIES.items()}
 
 CORNERS = [
@@ -55,7 +59,7 @@ class Board:
         self._lift = dict.fromkeys(TERRITORIES, 0.0)
         self._tops = {code: glm.vec3(x, HEIGHT, z) for code, (x, _, z) in _SITES.items()}
         self._ground = [earth(), _boundaries()]
-        self._connectors = Batch(mesh.plane(), FLAT)
+        self._connectors = Batch(mesh.plane(), _LINE)
         self._tiles = Batch(mesh.slab(WIDTH, HEIGHT, DEPTH, BEVEL))
         self._outlines, self._arcs = Outlines(), Arcs()
         self._moving = [self._connectors, self._tiles, self._outlines, *self._arcs.batches]
@@ -63,6 +67,10 @@ class Board:
     def top(self, code: str) -> glm.vec3:
         """The middle of a tile's upper face."""
         return self._tops[code]
+
+    def spots(self, lens: Lens) -> dict[str, Point]:
+        """Where each tile is on the screen."""
+        return {code: lens.project(top) for code, top in self._tops.items()}
 
     def boxes(self) -> dict[str, tuple[Triple, Triple]]:
         return {
@@ -82,8 +90,6 @@ class Board:
             self._tile(code, tile.owner, lit, jolt, dt)
             self._edge(code, lit, accent, pulse=0.5 + 0.5 * math.sin(5 * time))
         self._connect(lit.source or lit.hovered)
-        if lit.source and lit.hovered and lit.hovered in lit.targets:
-            self._arcs.arrow(self._tops[lit.source], self._tops[lit.hovered], accent, 0.06)
         if throw := throw_on_show(director):
             self._assault(throw)
         for moment in director.moments:
@@ -116,7 +122,7 @@ class Board:
         elif code == lit.hovered:
             self._outlines.trace(top, around, 0.08, WHITE, glow=0.5)
         elif code in lit.choices:
-            self._outlines.trace(top, around, 0.045, WHITE.faded(0.75), glow=0.35)
+            self._outlines.trace(top, around, 0.07, WHITE.faded(0.9), glow=0.5)
 
     def _connect(self, singled_out: str | None) -> None:
         for border in BORDERS:
@@ -127,7 +133,7 @@ class Board:
                 if singled_out in border
                 else (0.085, CONNECTOR)
             )
-            size = (width, 1, math.hypot(to_x - x, to_z - z))
+            size = (3 * width, 1, math.hypot(to_x - x, to_z - z))
             self._connectors.add(middle, size, colour, yaw=math.atan2(to_x - x, to_z - z))
 
     def _assault(self, throw: Throw) -> None:

@@ -50,8 +50,8 @@ class Labels:
     def draw(
         self, ui: Ui, lens: Lens, focus: Rect, state: State, lit: Highlights
     ) -> tuple[str | None, bool]:
-        """Returns the label that has the keyboard's focus, and whether it was pressed."""
-        spots = {code: lens.project(self._board.top(code)) for code in TERRITORIES}
+        """Returns the label that Tab has reached, and whether it was pressed."""
+        spots = self._board.spots(lens)
         spots = {code: spot for code, spot in spots.items() if focus.inset(-10).contains(spot)}
         self._arrange(ui, lens, focus, state, spots, lit)
         for code, rect in self._rects.items():
@@ -65,8 +65,11 @@ class Labels:
                 chosen = (code, touch.clicked)
             self._label(ui, rect, code, state, lit)
         if lit.source and lit.source in self._rects:
-            label = self._rects[lit.source]
-            _badge(ui, label.at(0.5, 0.89) if self._in_rows else label.at(0.5, -0.18), state)
+            x, y = self._rects[lit.source].at(0.5, -0.18)
+            if self._in_rows and _has_room_for_rows(focus):
+                x, y = spots[lit.source][0], spots[lit.source][1] - 21
+            if state.phase != "reinforce":
+                _badge(ui, (x, y), state)
         return chosen
 
     def _arrange(
@@ -126,16 +129,20 @@ class Labels:
         style = theme.Style(2 * round(clamp(across * 0.38, 17, 48) / 2), "Bold")
         ink = self._table.colour(tile.owner).darker(0.86)
         ui.paint.text(Rect.around(spot, 100, style.size), str(tile.armies), style, ink, CENTRE)
+        if ui.paint.marks:
+            ui.paint.mark((spot[0] - 0.34 * across, spot[1]), style.size / 7, ink, tile.owner)
 
     def _label(self, ui: Ui, rect: Rect, code: str, state: State, lit: Highlights) -> None:
         paint, tile = ui.paint, state.tiles[code]
         colour = self._table.colour(tile.owner)
         edge = colour.faded(0.5) if self._in_rows else WHITE.faded(0.14)
+        if code in lit.choices:
+            edge = colour.lighter(0.3).faded(0.9)
         if code in lit.targets:
             edge = ATTACK if state.phase == "attack" else MOVE
         if code in (lit.source, lit.hovered):
             edge = theme.GOLD if code == lit.source else WHITE
-        paint.fill(rect, BLACK.faded(0.68), 8)
+        paint.fill(rect, BLACK.faded(0.74), 8)
         paint.outline(rect, edge, 8, 1 if edge.a < 1 else 1.5)
         armies, name = f"Armies: {tile.armies}", TERRITORIES[code].name
         if self._in_rows:

@@ -17,6 +17,8 @@ from playhall_client.table import Table
 
 HANDOVER_SECONDS = 0.5
 """In hot-seat, the second half of a double click must not end the next player's turn too."""
+DOUBLE_CLICK_SECONDS = 0.35
+"""Nor must it let go of the source that its first half chose."""
 
 
 class Orders:
@@ -26,7 +28,7 @@ class Orders:
         """Stands in for Shift, where there is no keyboard."""
         self._table = table
         self._state = state
-        self._handover = 0.0
+        self._handover = self._grip = 0.0
 
     @property
     def open(self) -> bool:
@@ -46,11 +48,13 @@ class Orders:
 
     def advance(self, dt: float) -> None:
         self._handover -= dt
+        self._grip -= dt
 
     def click(self, code: str | None, *, shift: bool = False) -> None:
         """`None` is a click on the open map."""
         if code is None or code == self.source:
-            self.source = None
+            if code is None or self._grip <= 0:
+                self.source = None
         elif self.open:
             try:
                 self._obey(code, BIG_MOVE if shift or self.big_moves else 1)
@@ -72,7 +76,7 @@ class Orders:
             self._send(Reinforce(territory=code))
         elif self.source is None or (state.phase == "attack" and own):
             check_source(state, code)
-            self.source = code
+            self.source, self._grip = code, DOUBLE_CLICK_SECONDS
         elif state.phase == "attack":
             self._send(Attack(source=self.source, target=code))
         else:

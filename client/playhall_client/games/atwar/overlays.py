@@ -9,9 +9,9 @@ from playhall_client.colour import WHITE, Colour
 from playhall_client.director import Moment
 from playhall_client.games.atwar.board import ATTACK, Board
 from playhall_client.games.atwar.timing import DICE_SECONDS, Throw
-from playhall_client.geometry import Rect
+from playhall_client.geometry import Point, Rect
 from playhall_client.gl.camera import Lens
-from playhall_client.motion import presence
+from playhall_client.motion import clamp, presence
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
@@ -29,6 +29,7 @@ _HELP = (
     ("Attack", "click yours, then a neighbouring enemy"),
     ("Move", "click yours, then a friend; Shift moves 3"),
 )
+_ARROWHEAD = (-0.22 - 0.48j, 0.32, -0.22 + 0.48j)
 _SOLID = theme.NAVY.faded(0.97)
 _conquest_chance = lru_cache(64)(combat.conquest_chance)
 
@@ -117,6 +118,20 @@ def draw_odds(ui: Ui, rect: Rect, attackers: int, defenders: int) -> None:
     for cell, (outcome, share, colour) in zip(cells, figures, strict=True):
         paint.text(cell.cut_top(21), f"{share:.1%}", theme.HEADING, colour, CENTRE)
         paint.text(cell, outcome, theme.TINY, theme.MUTED, CENTRE)
+
+
+def draw_heading(ui: Ui, source: Point, target: Point, colour: Colour) -> None:
+    """An arrowhead between two tiles. It goes over the labels, which would hide one in 3D."""
+    start, end = complex(*source), complex(*target)
+    if start == end:
+        return
+    way = (end - start) / abs(end - start)
+    middle = (start + end) / 2 + 2 * way * math.sin(7 * ui.time)
+    radius = clamp(abs(end - start) / 6, 7, 12)
+    corners = (middle + way * radius * corner for corner in _ARROWHEAD)
+    ui.paint.disc((middle.real, middle.imag), radius + 1.5, theme.NIGHT.faded(0.8))
+    ui.paint.disc((middle.real, middle.imag), radius, colour)
+    ui.paint.line([(corner.real, corner.imag) for corner in corners], theme.NIGHT, radius / 4.5)
 
 
 def draw_changes(ui: Ui, lens: Lens, board: Board, moments: list[Moment[AtWarEvent]]) -> None:

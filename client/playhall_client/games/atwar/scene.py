@@ -1,14 +1,17 @@
 """Puts the board, its labels, the sidebar and the overlays together."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, cast
 
 from playhall.game import Data
 from playhall.games.atwar import AtWar
 from playhall.games.atwar.model import AtWarEvent, State
 from playhall.protocol.messages import Snapshot, Update
+from playhall_client.director import MOMENT_SECONDS
 from playhall_client.games.atwar import overlays
-from playhall_client.games.atwar.board import CORNERS, MIDDLE, Board, Highlights
+from playhall_client.games.atwar.board import ATTACK, CORNERS, MIDDLE, MOVE, Board, Highlights
+from playhall_client.games.atwar.continents import draw_continents
+from playhall_client.games.atwar.cursor import Cursor
 from playhall_client.games.atwar.labels import FLOATING_NEEDS, Labels
 from playhall_client.games.atwar.orders import Orders, choices, targets
 from playhall_client.games.atwar.sidebar import Sidebar
@@ -34,6 +37,8 @@ class _Layout(NamedTuple):
     dice: Rect
     odds: Rect
     banner: Point
+    roomy: bool = False
+    """Whether the dice have a place of their own, which the continents take between rolls."""
 
 
 class AtWarScene(Scene):
@@ -51,6 +56,7 @@ class AtWarScene(Scene):
         self._labels = Labels(self.table, self.board)
         self._sidebar = Sidebar(props, self.orders, self.director)
         self._banner = TurnBanner()
+        self.cursor = Cursor()
         self._focused: str | None = None
 
     def hear(self, update: Update) -> None:
@@ -80,6 +86,10 @@ class AtWarScene(Scene):
 
         self.camera.steer(pointer.drag, pointer.wheel, ui.dt)
         lens = self.camera.lens(CORNERS, self._labels.stage_for(layout.board), ui.window)
+        spots = self.board.spots(lens)
+        start = self.orders.source or (choices(state) or state.owned(state.seat) or [*spots])[0]
+        if self.cursor.read_keys(ui, spots, start):
+            self.orders.click(self.cursor.at, shift=pointer.shift)
         lit = self._point(pointer, lens, state)
         stage.draw(
             lens, night_air(lens.reach), self.board.build(self.director, lit, ui.time, ui.dt)
@@ -88,6 +98,7 @@ class AtWarScene(Scene):
         self._focused, pressed = self._labels.draw(ui, lens, layout.board, state, lit)
         if pressed:
             self.orders.click(self._focused, shift=pointer.shift)
+        self._heading(ui, spots, state, lit)
         overlays.draw_changes(ui, lens, self.board, self.director.moments)
         self._overlays(ui, layout, state, lit)
 
@@ -104,15 +115,16 @@ class AtWarScene(Scene):
             players = area.cut_bottom(overlays.PLAYERS_HEIGHT, theme.GAP)
             overlays.draw_players(ui, players, self.table, state)
         head = area.cut_top(help_height, 4)
-        if head.w >= help_width + theme.GAP + width:
+        if roomy := head.w >= help_width + theme.GAP + width:
             overlays.draw_help(ui, head.cut_left(help_width, theme.GAP))
         elif not (throw_on_show(self.director) or (self.orders.source and state.phase == "attack")):
             overlays.draw_help(ui, head.copy().cut_left(help_width))
-        strips, banner = head.centred(width), area.centre if head.x == area.x else head.centre
-        return _Layout(area, strips.cut_top(height), strips.cut_bottom(height), banner)
+        strips = head.centred(width)
+        dice, odds = strips.cut_top(height), strips.cut_bottom(height)
+        return _Layout(area, dice, odds, odds.at(0.5, 0.6) if roomy else area.centre, roomy)
 
     def _point(self, pointer: Pointer, lens: Lens, state: State) -> Highlights:
-        hovered = self._focused
+        hovered = self._focused or self.cursor.at
         if pointer.at:
             under = self._labels.under(pointer.at) or lens.pick(pointer.at, self.board.boxes())
             hovered = hovered or under
@@ -127,6 +139,15 @@ class AtWarScene(Scene):
             return Highlights(hovered, source, targets(state, source))
         return Highlights(hovered, choices=choices(state) if self.table.my_move else ())
 
+    def _heading(self, ui: Ui, spots: Mapping[str, Point], state: State, lit: Highlights) -> None:
+        """Where the armies in hand would go, else where the last attack went."""
+        if lit.source and lit.hovered and lit.hovered in lit.targets:
+            colour = ATTACK if state.phase == "attack" else MOVE
+            overlays.draw_heading(ui, spots[lit.source], spots[lit.hovered], colour)
+        elif (throw := throw_on_show(self.director)) and throw.age < MOMENT_SECONDS:
+            source, target = spots[throw.roll["source"]], spots[throw.roll["target"]]
+            overlays.draw_heading(ui, source, target, self.table.colour(throw.roll["seat"]))
+
     def _overlays(self, ui: Ui, layout: _Layout, state: State, lit: Highlights) -> None:
         table, throw = self.table, throw_on_show(self.director)
         if not self.camera.at_home:
@@ -134,6 +155,9 @@ class AtWarScene(Scene):
             ui.paint.glass(corner, theme.RADIUS)
             if button(ui, "recentre", corner, icon="locate-fixed", tip="Reset the view"):
                 self.camera.go_home()
+        if layout.roomy and (shown := ui.ease("continents", not throw, 20)):
+            with ui.paint.faded(shown):
+                draw_continents(ui, layout.dice, table, state, lit.hovered)
         if throw:
             overlays.draw_dice(ui, layout.dice, table, throw)
         dice_in_the_way = throw and throw.age < 1.2 and layout.dice is layout.odds

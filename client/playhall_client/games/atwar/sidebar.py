@@ -7,8 +7,9 @@ import pygame
 from playhall.games.atwar.model import Phase, State
 from playhall.games.atwar.world import TERRITORIES, continent_bonus
 from playhall_client.colour import Colour
-from playhall_client.games.atwar.orders import Orders, choices
+from playhall_client.games.atwar.orders import Orders
 from playhall_client.games.atwar.timing import AtWarDirector
+from playhall_client.games.atwar.tips import tip
 from playhall_client.geometry import Rect
 from playhall_client.log import Tone
 from playhall_client.scene import Props
@@ -28,6 +29,7 @@ INKS: Mapping[Tone, Colour] = {
 }
 
 _BUTTONS = 48
+_STANDING = 32
 _MOVE_SIZES = {False: "×1", True: "×3"}
 
 
@@ -48,7 +50,9 @@ class Sidebar:
             ui.paint.text(cell.inset(-8, 0), label, theme.Style(12), theme.MUTED, CENTRE)
         self._selection(ui, inside.cut_top(28, 6), state)
         self._move_size(ui, inside, state)
-        ui.paint.paragraph(inside, self._tip(state), theme.SMALL, theme.MUTED)
+        ui.paint.paragraph(
+            inside, tip(self._table, state, self._orders.source), theme.SMALL, theme.MUTED
+        )
         self._log(ui, rect)
 
     def draw_around(self, ui: Ui, area: Rect, state: State) -> Rect:
@@ -64,10 +68,22 @@ class Sidebar:
         for label, value in _figures(state).items():
             row.cut_left(ui.paint.text(row, label, theme.TINY, theme.MUTED), 4)
             row.cut_left(ui.paint.text(row, value, theme.SMALL_STRONG), 12)
+        ui.paint.text(row, f"Round {state.round}", theme.TINY, theme.MUTED, RIGHT)
         self._move_size(ui, inside, state)
-        ui.paint.text(inside.cut_top(18), f"Selected: {self._source()}", theme.TINY)
-        ui.paint.text(inside, self._tip(state), theme.TINY, theme.MUTED)
+        row = inside.cut_top(18)
+        row.cut_left(ui.paint.text(row, f"Selected: {self._source()}", theme.TINY), 6)
+        self._standings(ui, row, state)
+        ui.paint.text(inside, tip(self._table, state, self._orders.source), theme.TINY, theme.MUTED)
         return status.inset(4).cut_bottom(46)
+
+    def _standings(self, ui: Ui, row: Rect, state: State) -> None:
+        """Each seat's territories, if there is room."""
+        if row.w >= _STANDING * state.seats:
+            for seat, cell in enumerate(
+                row.cut_right(_STANDING * state.seats).columns(state.seats)
+            ):
+                ui.paint.mark(cell.cut_left(17).at(0.6, 0.5), 3.8, self._table.colour(seat), seat)
+                ui.paint.text(cell, str(len(state.owned(seat))), theme.CAPTION)
 
     def _tint(self, state: State) -> Colour:
         return theme.GLASS.mixed(self._table.colour(state.seat), 0.13 * self._table.my_move)
@@ -113,44 +129,15 @@ class Sidebar:
     def _source(self) -> str:
         return TERRITORIES[self._orders.source].name if self._orders.source else "None"
 
-    def _tip(self, state: State) -> str:
-        table, source = self._table, self._orders.source
-        if state.over:
-            return "The world is decided."
-        if table.info.paused:
-            return "The match is paused."
-        if table.mine and table.update and set(table.mine) <= set(table.update.out):
-            return "You are out. Watch on, or press Esc."
-        if not table.my_move:
-            return f"{table.cast.name(state.seat)} is playing."
-        if not choices(state):
-            return (
-                "Nothing can move. End Turn."
-                if state.phase == "move"
-                else "Done here. Press Next Phase."
-            )
-        if state.phase == "reinforce":
-            return "Click your territories to place troops."
-        if state.phase == "attack":
-            return (
-                "Click an outlined enemy to roll."
-                if source
-                else "Click a territory to attack from."
-            )
-        return (
-            "Click an outlined friend. Shift moves 3."
-            if source
-            else "Click a territory to move from."
-        )
-
     def _log(self, ui: Ui, rect: Rect) -> None:
         talk_panel(ui, rect, self._table, self._chat, self._director.unshown_step, INKS)
 
     def _buttons(self, ui: Ui, row: Rect, state: State) -> None:
         orders = self._orders
         ending = state.phase == "move"
+        going_on = not ending and not state.troops  # It must not invite a forfeit.
         actions = (
-            ("next_phase", "Next Phase", pygame.KSCAN_N, orders.next_phase, not ending),
+            ("next_phase", "Next Phase", pygame.KSCAN_N, orders.next_phase, going_on),
             ("end_turn", "End Turn", pygame.KSCAN_E, orders.end_turn, ending),
         )
         for cell, (name, label, key, do, likely) in zip(
@@ -165,6 +152,7 @@ class Sidebar:
                 label,
                 finish=finish,
                 enabled=orders.open,
+                tip=f"{label} ({label[0]})",
                 eager=name == "next_phase",
             )
             if pressed or (orders.open and ui.pressed(key)):

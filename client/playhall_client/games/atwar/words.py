@@ -28,7 +28,11 @@ HELP = (
         "Click a territory of yours, then a friendly neighbour, to move one army, or three with "
         "Shift. One always stays behind.",
     ),
-    ("Controls", "Drag to rotate, and use the wheel to zoom. N is Next Phase; E is End Turn."),
+    (
+        "Controls",
+        "Drag to rotate, and use the wheel to zoom. N is Next Phase; E is End Turn. The arrows or "
+        "WASD point at a territory, and Space or Enter clicks it.",
+    ),
 )
 
 

@@ -1,0 +1,32 @@
+"""The continents' bonuses, and who holds how much of each."""
+
+from playhall.games.atwar.model import State
+from playhall.games.atwar.world import CONTINENTS
+from playhall_client.geometry import Rect
+from playhall_client.table import Table
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.painter import CENTRE
+
+_PIP = 12
+
+
+def draw_continents(ui: Ui, rect: Rect, table: Table, state: State, pointed: str | None) -> None:
+    """A dot for each territory. The one that is pointed at shows which continent it is in."""
+    paint = ui.paint
+    paint.glass(rect, 12)
+    colours = [table.colour(seat) for seat in range(state.seats)]
+    for cell, continent in zip(rect.inset(5).columns(len(CONTINENTS)), CONTINENTS, strict=True):
+        owners = [state.tiles[code].owner for code in continent.territories]
+        if pointed in continent.territories:
+            paint.fill(cell, theme.WASH, 8)
+        ink = colours[owners[0]].lighter(0.3) if len(set(owners)) == 1 else theme.MUTED
+        paint.text(
+            cell.cut_top(23), f"{continent.name} +{continent.bonus}", theme.CAPTION, ink, CENTRE
+        )
+        x, y = cell.at(0.5, 0.35)
+        for n, (code, owner) in enumerate(zip(continent.territories, owners, strict=True)):
+            centre = (x + _PIP * (n - (len(owners) - 1) / 2), y)
+            paint.mark(centre, 3.8, colours[owner], owner)
+            if code == pointed:
+                paint.circle(centre, 6.2, theme.INK, 1.2)
