@@ -55,3 +55,23 @@ def test_a_battle_shows_its_odds_and_keeps_its_outcome_until_the_needle_stops(
     driver.until(lambda: not driver.scene.director.caught_up)
     assert not driver.page.says(fight) and "end_turn" not in driver.page.widgets
     driver.sees(fight)
+
+
+@pytest.mark.graphics
+def test_space_shows_the_cursor_and_a_double_click_selects(window):
+    driver = offline(window, "domination", ["me", "me"], (420, 800), seed=4)
+    driver.press("SPACE")
+    source = square_name(driver.scene.orders.cursor, 5)
+    driver.click(f"square:{source}")
+    driver.in_one_frame("click")
+    driver.step(5)
+    assert driver.page.says(f"Send 2 from {source}") and not driver.page.says("see the odds")
+
+
+@pytest.mark.graphics
+def test_a_spectator_and_a_pause_are_told_what_is_going_on(window, monkeypatch):
+    monkeypatch.setenv("PLAYHALL_BOT_DELAY", "1000")
+    driver = offline(window, "domination", ["normal", "normal"], (420, 800))
+    assert driver.page.says("You are watching")
+    driver.press("p")
+    driver.sees("Press P to resume")

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from pyglm import glm
 
@@ -29,6 +30,7 @@ FRIENDLY = Colour.hex("#8ff3ff")
 EMPTY = Colour.hex("#9fd4ff", 0.04)
 
 BLOCKS_SHOWN = 36
+_GLASS = replace(FLAT, surface=Path(__file__).parent / "pane.glsl")
 _LAYER = ((0, 0), (1, 0), (0, 1), (1, 1), (-1, 0), (-1, 1))
 """The places of one layer of a pile, in the order in which they fill."""
 
@@ -51,7 +53,7 @@ class Board:
         self._block = min(self.cell[0] / 7.4, self.cell[1] / 4.6)
         self._tints = [self._tint(square.owner) for square in state.squares]
         self._earth = earth()
-        self._panes, self._blocks = Batch(mesh.plane(), FLAT), Batch(mesh.slab(1, 0.8, 1, 0.12))
+        self._panes, self._blocks = Batch(mesh.plane(), _GLASS), Batch(mesh.slab(1, 0.8, 1, 0.12))
         self._outlines, self._arcs = Outlines(), Arcs()
         self._moving = [self._blocks, self._panes, self._outlines, *self._arcs.batches]
 
@@ -81,7 +83,8 @@ class Board:
                 hop = sum(_hop(moment, number) for moment in director.moments)
                 lift = hop + 0.3 * (number == lit.source)
                 self._pile(number, square.armies, self._colour(square.owner), lift)
-        self._front_line(state, pulse)
+        if lit.source is None:  # Else its red would pass for a target's.
+            self._front_line(state, pulse)
         if lit.source is not None and lit.pointed is not None and lit.pointed in lit.choices:
             self._arcs.arrow(
                 self.at(lit.source), self.at(lit.pointed), _purpose(state, lit.pointed), 0.11
@@ -98,9 +101,8 @@ class Board:
     def _square(self, state: State, number: int, lit: Highlights, pulse: float) -> None:
         centre, size = self.at(number), (self.cell[0] - 0.36, self.cell[1] - 0.36)
         tint = self._tints[number]
-        self._panes.add(
-            centre, (size[0], 1, size[1]), tint._replace(a=tint.a + 0.14 * (number == lit.pointed))
-        )
+        shade = tint._replace(a=tint.a + 0.14 * (number == lit.pointed))
+        self._panes.add(centre, (size[0], 1, size[1]), shade, extra=(*size, 0))
         line, colour, glow = 0.045, tint.lighter(0.3)._replace(a=0.3 + tint.a), 0.0
         if number == lit.source:
             line, colour, glow = 0.16, WHITE, 0.9

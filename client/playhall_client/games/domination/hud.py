@@ -1,7 +1,8 @@
 """The panels round the board: the two players, the actions left, the odds, the log and the chat."""
 
-from playhall.games.domination.model import ACTIONS, State, square_name
+from playhall.games.domination.model import ACTIONS, State
 from playhall_client.colour import WHITE
+from playhall_client.games.domination.advice import advice
 from playhall_client.games.domination.board import Highlights
 from playhall_client.games.domination.odds import draw_odds
 from playhall_client.games.domination.orders import Orders
@@ -11,7 +12,7 @@ from playhall_client.scene import Props
 from playhall_client.ui import theme
 from playhall_client.ui.chat import talk_panel
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PRIMARY, button
+from playhall_client.ui.controls import PLAIN, PRIMARY, button
 from playhall_client.ui.painter import CENTRE, LEFT, RIGHT
 
 OUTCOME_SECONDS = 2.8
@@ -42,7 +43,9 @@ class Hud:
         self._standings(ui, area.cut_top(_STANDINGS, 4).centred(640), self._director.shown)
         talk_panel(ui, log, self._table, self._chat, self._director.unshown_step)
         ui.paint.glass(end_turn, theme.RADIUS)
-        if button(ui, "end_turn", end_turn, "End Turn", finish=PRIMARY, enabled=self._orders.open):
+        able, tip = self._orders.open, "End Turn (E)"
+        finish = PRIMARY if able else PLAIN
+        if button(ui, "end_turn", end_turn, "End Turn", finish=finish, enabled=able, tip=tip):
             self._orders.end_turn()
         return area, area.cut_bottom(_ADVICE, 4).centred(640)
 
@@ -77,26 +80,13 @@ class Hud:
             ui.paint.text(lines, detail, theme.SMALL, theme.MUTED, CENTRE)
 
     def _advice(self, state: State, lit: Highlights) -> tuple[str, str]:
-        table, latest = self._table, self._director.latest
+        latest = self._director.latest
         if latest and latest.age < OUTCOME_SECONDS and not self._orders.open:
             if latest.event["type"] == "stole":
                 return "A steal!", "The total win takes the weakest square beside it too."
             if latest.event["type"] == "recruited":
                 return "New armies", "One for each square, sent to the front line."
-        if state.over or table.info.paused:
-            return ("The match is over" if state.over else "Paused"), ""
-        if state.seat not in table.mine:
-            return f"{table.cast.name(state.seat)} is playing", "The red line is the front."
-        if lit.source is None:
-            return (
-                "Choose a square with 2 armies or more",
-                "Click it, or use the arrow keys and Space.",
-            )
-        marching = state.squares[lit.source].armies - 1
-        return (
-            f"Send {marching} from {square_name(lit.source, state.width)} to a lit square",
-            "Point at an enemy to see the odds.",
-        )
+        return advice(self._table, state, lit)
 
     def _standings(self, ui: Ui, rect: Rect, state: State) -> None:
         paint, table = ui.paint, self._table

@@ -16,6 +16,8 @@ STEERING = {
     (0, 1): (pygame.KSCAN_DOWN, pygame.KSCAN_S),
 }
 CHOOSE = (pygame.KSCAN_SPACE, pygame.KSCAN_RETURN, pygame.KSCAN_KP_ENTER)
+DOUBLE_CLICK_SECONDS = 0.35
+"""The second half of a double click must not let go of the source that its first half chose."""
 
 
 class Orders:
@@ -25,6 +27,7 @@ class Orders:
         """Where the keyboard points, once it has been used."""
         self._table, self._director = table, director
         self._unanswered = False
+        self._grip = 0.0
         self._early: tuple[int, int] | None = None
         """The turn and square of a click that came while the last order was still being shown."""
 
@@ -35,6 +38,7 @@ class Orders:
 
     def read_keys(self, ui: Ui) -> None:
         state = self._director.shown
+        self._grip -= ui.dt
         if self._early and self.open:
             (turn, square), self._early = self._early, None
             if turn == state.turn and square in able(state):
@@ -42,8 +46,11 @@ class Orders:
         for (across, down), keys in STEERING.items():
             if ui.pressed(*keys):
                 self.cursor = self._stepped(state, across, down)
-        if ui.pressed(*CHOOSE) and self.cursor is not None:
-            self.choose(self.cursor)
+        if ui.pressed(*CHOOSE):
+            if self.cursor is None:
+                self.cursor = self._stepped(state, 0, 0)
+            else:
+                self.choose(self.cursor)
         if ui.pressed(pygame.KSCAN_E):
             self.end_turn()
 
@@ -51,7 +58,8 @@ class Orders:
         """`None` is a click off the board."""
         state = self._director.shown
         if square is None or square == self.source:
-            self.source = None
+            if square is None or self._grip <= 0:
+                self.source = None
         elif not self.open:
             self._early = (state.turn, square)
         else:
@@ -59,7 +67,7 @@ class Orders:
                 own = state.squares[square].owner == state.seat
                 if self.source is None or (own and square not in state.neighbours(self.source)):
                     check(state, square)
-                    self.source = square
+                    self.source, self._grip = square, DOUBLE_CLICK_SECONDS
                 else:
                     check(state, self.source, square)
                     self._send(Send(source=self.source, target=square))

@@ -114,20 +114,22 @@ class DominationScene(Scene):
                 Rect(left + 4, top + 2, 30, 14),
                 name,
                 theme.Style(12, "SemiBold"),
-                WHITE.faded(0.55),
+                WHITE.faded(0.7),
             )
             if square.owner is not None:
                 style = theme.Style(2 * round(clamp(depth * 0.4, 20, 44) / 2), "Bold")
                 text = str(square.armies)
                 plate = Rect.around(
-                    lens.project(board.at(number, 0.78, 0.55)),
+                    lens.project(board.at(number, 0.75, 0.55)),
                     max(paint.width(text, style) + 10, style.size),
                     style.size,
                 )
                 paint.fill(plate, BLACK.faded(0.6), style.size / 3)
                 paint.text(plate, text, style, align=CENTRE)
                 if paint.marks:
-                    paint.mark(plate.at(1, 0), 5.5, self.table.colour(square.owner), square.owner)
+                    corner, radius = plate.at(0.95, 0), style.size / 12 + 1.5
+                    paint.disc(corner, radius + 3.5, theme.NIGHT)
+                    paint.mark(corner, radius, self.table.colour(square.owner), square.owner)
 
     def _chances(self, ui: Ui, lens: Lens, lit: Highlights) -> None:
         """On each enemy within reach, since a finger cannot hover for the full odds."""

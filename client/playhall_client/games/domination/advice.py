@@ -1,0 +1,48 @@
+"""What to do next, or what the match is waiting for: a headline and a line under it."""
+
+from playhall.games.domination.model import State, square_name
+from playhall_client.games.domination.board import Highlights
+from playhall_client.table import Table
+
+
+def advice(table: Table, state: State, lit: Highlights) -> tuple[str, str]:
+    if state.over:
+        return "The match is over", "This is how it ended."
+    if table.info.paused:
+        resumable = table.owned or table.replaying
+        return "Paused", "Press P to resume." if resumable else "The room’s owner can resume."
+    if state.seat not in table.mine:
+        return _waiting(table, state.seat)
+    if not state.actions_left:
+        return "That was the last action", "New armies are on their way."
+    if lit.source is None:
+        return "Choose a square with 2 armies or more", "Click it, or use the arrow keys and Space."
+    marching, source = state.squares[lit.source].armies - 1, square_name(lit.source, state.width)
+    if lit.pointed is not None and lit.pointed in lit.choices:
+        target, empty = (
+            square_name(lit.pointed, state.width),
+            state.squares[lit.pointed].owner is None,
+        )
+        return (
+            f"Send {marching} from {source} to {target}",
+            "It is empty, so there is no battle." if empty else "They join your armies there.",
+        )
+    in_reach = any(state.squares[n].owner == 1 - state.seat for n in lit.choices)
+    return (
+        f"Send {marching} from {source} to a lit square",
+        "Point at an enemy to see the odds."
+        if in_reach
+        else "Each square that you hold earns an army a turn.",
+    )
+
+
+def _waiting(table: Table, mover: int) -> tuple[str, str]:
+    name = table.cast.name(mover)
+    if not table.replaying:
+        seat = table.info.seats[mover]
+        if seat.connection is None and not seat.level:
+            return f"Waiting for {name}", "They are away, and their seat is kept."
+    return (
+        f"{name} is playing",
+        "Your turn is next." if table.mine else "You are watching. The red line is the front.",
+    )
