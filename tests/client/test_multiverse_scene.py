@@ -1,7 +1,10 @@
 import json
+from dataclasses import replace
 
 import pytest
 
+from playhall.games.multiverse.cast import roles
+from playhall.games.multiverse.model import MEMORY
 from tests.support.driver import offline
 from tests.support.screen import layout_faults
 
@@ -26,7 +29,8 @@ def test_a_world_is_exported_and_imported_and_a_bad_file_is_explained(window, ho
     press(driver, "add_character")
     driver.click("export")
     exported, (path,) = driver.view, home.glob("worlds/*.json")
-    press(driver, "reset")
+    driver.click("reset")
+    press(driver, "rebuild")
     driver.click("import")
     for text, words in (
         ("{", "is not JSON"),
@@ -58,3 +62,37 @@ def test_the_home_screen_opens_the_saved_world_and_its_end_offers_a_new_one(wind
     driver.table.act({"type": "patch", "state": {"characters": {"Vegeta": {"alive": False}}}})
     driver.click("new_world")
     driver.until(lambda: driver.table.update and driver.table.update.match == 2)
+
+
+def test_the_keys_work_the_controls_and_the_arena_says_what_came_of_it(window):
+    driver = paused(window, (420, 800))
+    for key, words in (("a", "Joins!"), ("b", "Wins!"), ("s", "Messages 1/500")):
+        driver.press(key)
+        driver.sees(words)
+
+
+def test_reset_asks_first(window):
+    driver = paused(window, (420, 800))
+    press(driver, "add_character")
+    driver.click("reset")
+    driver.click("keep")
+    driver.step(3)
+    assert "Naruto" in driver.view["characters"]
+
+
+def test_a_guest_is_told_who_has_the_controls(window):
+    driver = paused(window, (1280, 720))
+    driver.table.info = replace(driver.table.info, owner="another")
+    driver.step()
+    assert driver.page.says("owner has the controls") and "step" not in driver.page.widgets
+    driver.app.shell.show(driver.scene.result_panel())
+    driver.sees("owner can begin a new world")
+
+
+def test_each_fighter_has_enough_to_say_and_says_nothing_that_another_does():
+    remarks = []
+    for role in roles().values():
+        groups = [role.lines, *role.tones.values(), *role.asides.values()]
+        assert len(role.lines) > 2 * MEMORY and min(map(len, groups)) >= MEMORY / 2
+        remarks += [remark for group in groups for remark in group]
+    assert len(set(remarks)) == len(remarks)

@@ -12,7 +12,8 @@ def test_each_control_works_by_a_real_click(desktop):
         ("transform", "transforms:"),
         ("battle", "wins, and gains"),
         ("save", "The world is saved"),
-        ("reset", "Messages 0/500"),
+        ("reset", "Reset the world?"),
+        ("rebuild", "Messages 0/500"),
         ("step", "Messages 1/500"),
         ("pause", "Messages 2/500"),
     ):

@@ -3,19 +3,20 @@
 import math
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from pyglm import glm
 
 from playhall.game import Event
-from playhall.games.multiverse.model import World
+from playhall.games.multiverse.model import Character, World
 from playhall_client.colour import WHITE, Colour
 from playhall_client.director import Moment
 from playhall_client.games.multiverse.words import COLOURS
 from playhall_client.gl import mesh
 from playhall_client.gl.arcs import Arcs
-from playhall_client.gl.batch import GLOW, Atmosphere, Batch, Material
+from playhall_client.gl.batch import HALO, SPOT, Atmosphere, Batch, Material
 from playhall_client.motion import approach, clamp, ease_both, ease_out, hump
 
 SPACE = Colour.hex("#050816")
@@ -31,37 +32,42 @@ AIR = Atmosphere(
     rim=Colour.hex("#6d34c9"),
     shadow_radius=10,
 )
-RADIUS, RING, ORBIT = 8.6, 6.6, 4.7
-PORTAL = glm.vec3(0, 5.6, -9)
-FRAMING = [(-RADIUS, 0, 0), (RADIUS, 0, 0), (0, 0, RADIUS), (0, 8.6, -9)]
+RADIUS, RING, ORBIT = 8.6, 7.0, 5.4
+PORTAL = glm.vec3(0, 4.3, -10)
+FRAMING = [(-RADIUS, 0, 0), (RADIUS, 0, 0), (0, -0.6, RADIUS), (0, 7.2, -10)]
 STARS = 220
 LARGEST_AURA = 2.0
 
 _METAL, _BLUE, _PURPLE = Colour.hex("#232a48"), Colour.hex("#3d8bff"), Colour.hex("#a45bff")
 _ASH = Colour.hex("#3a3d4d")
+_SHADERS = Path(__file__).parent
+_ORB = Material(blend="glass", lit=False, billboard=True, surface=_SHADERS / "orb.glsl")
+_RING = Material(blend="glass", lit=False, surface=_SHADERS / "tube.glsl")
+_KNOT = Material(gloss=0.8, surface=_SHADERS / "tube.glsl")
 
 
 class Arena:
     def __init__(self, world: World) -> None:
         self.orbs: dict[str, glm.vec3] = {}
+        self._places: dict[str, glm.vec3] = {}
+        """Where each orb would be, but for a lunge."""
         self._ruin, self._known = 1 - world.stability / 100, set(world.characters)
-        surface = Path(__file__).parent / "platform.glsl"
-        self._platform = Batch(mesh.cylinder(64), Material(gloss=0.35, surface=surface))
+        surface = _SHADERS / "platform.glsl"
+        self._platform = Batch(mesh.cylinder(96), Material(gloss=0.35, surface=surface))
         self._platform.add((0, -0.5, 0), (2 * RADIUS, 1, 2 * RADIUS), _METAL)
-        self._ring = Batch(mesh.tube(_circle, 0.1, 72), Material(lit=False))
-        self._ring.add((0, 0.25, 0), colour=_BLUE.lighter(0.35))
-        self._ring_glow = Batch(mesh.tube(_circle, 0.34, 72), GLOW)
-        self._ring_glow.add((0, 0.25, 0), colour=_BLUE.faded(0.2))
-        self._portal, self._shards = (
-            Batch(mesh.tube(_knot, 0.24, 140), Material(gloss=0.8)),
-            Batch(mesh.box()),
-        )
-        self._spheres, self._auras = Batch(mesh.sphere(24)), Batch(mesh.sphere(24), GLOW)
+        self._platform.uniforms.update(size=RADIUS, ring=RING)
+        self._ring = Batch(mesh.tube(_circle, 0.13, 96), _RING)
+        self._ring.add((0, 0.25, 0), colour=_BLUE.lighter(0.5))
+        self._portal, self._shards = Batch(mesh.tube(_knot, 0.27, 140), _KNOT), Batch(mesh.box())
+        self._pools = Batch(mesh.plane(), replace(SPOT, blend="glow"))
+        self._glows, self._balls = Batch(mesh.plane(), HALO), Batch(mesh.plane(), _ORB)
         self._arcs = Arcs()
-        self._moving = [self._portal, self._shards, self._spheres, self._auras, *self._arcs.batches]
+        self._moving = [
+            self._portal, self._shards, self._pools, self._glows, self._balls, *self._arcs.batches
+        ]  # fmt: skip
 
     def build(
-        self, world: World, moments: Sequence[Moment[Event]], time: float, dt: float
+        self, world: World, moments: Sequence[Moment[Event]], eye: glm.vec3, time: float, dt: float
     ) -> list[Batch]:
         for batch in self._moving:
             batch.clear()
@@ -71,12 +77,16 @@ class Arena:
         spin = glm.rotate(0.25 * time, glm.vec3(0.2, 0.3, 1))
         pulse = glm.scale(glm.vec3(1 + 0.06 * math.sin(1.7 * time) + 0.3 * surge))
         self._portal.add_transformed(glm.translate(PORTAL) * spin * pulse, _PURPLE, 0.5 + surge)
-        self._arcs.halos.add(PORTAL, 15 + 22 * surge, _PURPLE.faded(0.3 + 0.3 * surge))
+        self._glows.add(PORTAL, 15 + 22 * surge, _PURPLE.faded(0.3 + 0.3 * surge))
         self._break_up(time)
         self._place_orbs(world, moments, time, dt)
+        strongest = max((fighter.power for fighter in world.characters.values()), default=0) or 1
+        # Orbs are see-through, so the farthest goes first.
+        for name in sorted(self.orbs, key=lambda name: -glm.distance(self.orbs[name], eye)):
+            self._orb(name, world.characters[name], strongest, moments, eye)
         for moment in moments:
             self._show(moment.event, moment.age)
-        return [_stars(), self._platform, self._ring, self._ring_glow, *self._moving]
+        return [_stars(), self._platform, self._ring, *self._moving]
 
     def _break_up(self, time: float) -> None:
         """Pieces of the rim drift away as the timeline fails."""
@@ -95,40 +105,38 @@ class Arena:
         self, world: World, moments: Sequence[Moment[Event]], time: float, dt: float
     ) -> None:
         names = [name for name in COLOURS if name in world.characters]
-        self.orbs = {name: at for name, at in self.orbs.items() if name in names}
-        strongest = (
-            max((character.power for character in world.characters.values()), default=0) or 1
-        )
+        places, self._places, self.orbs = self._places, {}, {}
         for n, name in enumerate(names):
-            character, angle = world.characters[name], math.tau * (n / len(names) - 0.25)
-            height = 2 + 0.22 * math.sin(1.6 * time + 2 * n) if character.alive else 0.6
+            angle = math.tau * (n / len(names) - 0.25)
+            alive = world.characters[name].alive
+            height = 2 + 0.22 * math.sin(1.6 * time + 2 * n) if alive else 0.7
             home = glm.vec3(ORBIT * math.sin(angle), height, ORBIT * math.cos(angle))
-            was = self.orbs.get(name, home if name in self._known else PORTAL)
-            self.orbs[name] = at = was + (home - was) * (1 - math.exp(-3.5 * dt))
-            own = [m for m in moments if name in (m.event.get("who"), m.event.get("other"))]
-            lunge = max(
-                (hump(m.age / 0.7) for m in own if m.event["type"] == "battle"), default=0.0
-            )
-            at = at + (glm.vec3(0, 2.2, 0) - at) * 0.84 * lunge
-            if not character.alive:
-                self._spheres.add(at, 1.15, COLOURS[name].mixed(_ASH, 0.8))
-                continue
-            flare = sum(hump(m.age / 1.1) for m in own if m.event["type"] == "transform")
-            aura = (
-                min(
-                    1.0 + 0.35 * bool(character.form) + 0.45 * character.power / strongest,
-                    LARGEST_AURA,
-                )
-                + flare
-            )
-            self._spheres.add(
-                at, 1.4 + 0.25 * bool(character.form), COLOURS[name], glow=0.55 + flare
-            )
-            self._auras.add(at, 1.55 * aura, COLOURS[name].faded(0.13 if character.form else 0.08))
-            self._arcs.halos.add(
-                at, 4.2 * aura, COLOURS[name].faded(0.75 if character.form else 0.45)
-            )
+            was = places.get(name, home if name in self._known else PORTAL)
+            self._places[name] = at = was + (home - was) * (1 - math.exp(-3.5 * dt))
+            lunge = max((hump(age / 0.7) for age in _ages(moments, "battle", name)), default=0.0)
+            self.orbs[name] = at + (glm.vec3(0, 2.2, 0) - at) * 0.84 * lunge
         self._known = set(names)
+
+    def _orb(
+        self,
+        name: str,
+        character: Character,
+        strongest: int,
+        moments: Sequence[Moment[Event]],
+        eye: glm.vec3,
+    ) -> None:
+        at, colour, changed = self.orbs[name], COLOURS[name], bool(character.form)
+        if not character.alive:
+            self._balls.add(at, 1.3, colour.mixed(_ASH, 0.8), extra=(0.9, 0, 0))
+            return
+        flare = sum(hump(age / 1.1) for age in _ages(moments, "transform", name))
+        aura = min(1 + 0.35 * changed + 0.45 * character.power / strongest, LARGEST_AURA) + flare
+        width = 1.75 * aura
+        extra = ((1.55 + 0.25 * changed) / width, 0.42 if changed else 0.24, 0)
+        self._balls.add(at, width, colour, glow=0.7 + 0.3 * changed + flare, extra=extra)
+        nearer = at + (eye - at) * 0.2  # Else the platform would cut off the foot of the glow.
+        self._glows.add(nearer, 3.4 * aura, colour.faded(0.85 if changed else 0.5))
+        self._pools.add((at.x, 0.03, at.z), 3.4 * aura, colour.faded(0.5))
 
     def _show(self, event: Event, age: float) -> None:
         arcs, centre = self._arcs, glm.vec3(0, 0.1, 0)
@@ -159,13 +167,24 @@ class Arena:
             arcs.halos.add(who, 8, colour.faded(clamp(1 - age)))
 
 
+def _ages(moments: Sequence[Moment[Event]], kind: str, name: str) -> list[float]:
+    """Of the events of this kind in which a fighter has a part."""
+    return [
+        m.age
+        for m in moments
+        if m.event["type"] == kind and name in (m.event.get("who"), m.event.get("other"))
+    ]
+
+
 @cache
 def _stars() -> Batch:
-    stars, rng = Batch(mesh.sphere(6), Material(lit=False)), random.Random(0)
+    stars, rng = Batch(mesh.plane(), HALO), random.Random(0)
     for _ in range(STARS):
         angle, reach = rng.uniform(0, math.tau), rng.uniform(22, 46)
-        at = (reach * math.sin(angle), rng.uniform(-22, 12), reach * math.cos(angle))
-        stars.add(at, rng.uniform(0.12, 0.26), _BLUE.mixed(_PURPLE, rng.random()).lighter(0.5))
+        at = (reach * math.sin(angle), rng.uniform(-30, 8), reach * math.cos(angle))
+        stars.add(
+            at, rng.uniform(0.35, 0.75), _BLUE.mixed(_PURPLE, rng.random()).lighter(0.55).faded(2)
+        )
     return stars
 
 

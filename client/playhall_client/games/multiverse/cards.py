@@ -3,7 +3,7 @@
 from playhall.games.multiverse.cast import roles
 from playhall.games.multiverse.model import Character, Kind, World
 from playhall_client.colour import WHITE, Colour
-from playhall_client.games.multiverse.words import COLOURS
+from playhall_client.games.multiverse.words import COLOURS, spoken
 from playhall_client.geometry import Rect
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
@@ -26,12 +26,16 @@ CARD_HEIGHT = 142
 
 def feed(ui: Ui, column: Rect, world: World) -> None:
     for entry in world.feed:
-        row = column.cut_top(16 + ui.paint.height(entry.text, column.w, theme.SMALL), 9)
+        said = spoken(entry.text) if entry.type == "dialogue" else None
+        text = said.line if said else entry.text
+        row = column.cut_top(17 + ui.paint.height(text, column.w, theme.SMALL), 10)
         if ui.visible(row):
-            ui.paint.text(
-                row.cut_top(16), entry.type.upper(), theme.Style(12, "Bold"), KINDS[entry.type]
-            )
-            ui.paint.paragraph(row, entry.text, theme.SMALL)
+            head = row.cut_top(16, 1)
+            if said:
+                names, ink = f"{said.speaker} to {said.listener}", COLOURS[said.speaker]
+                ui.paint.text(head, names, theme.CAPTION, ink.lighter(0.3), RIGHT)
+            ui.paint.text(head, entry.type.upper(), theme.Style(12, "Bold"), KINDS[entry.type])
+            ui.paint.paragraph(row, text, theme.SMALL)
 
 
 def characters(ui: Ui, column: Rect, world: World) -> None:

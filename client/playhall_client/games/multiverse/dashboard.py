@@ -1,35 +1,20 @@
 """The glass over the arena: three metrics, the controls, and where each list goes."""
 
-import math
-
-import pygame
-
 from playhall.games.multiverse.model import MESSAGE_LIMIT, World
-from playhall.remote import Room
 from playhall_client.games.multiverse import cards
-from playhall_client.games.multiverse.transfer import ImportForm, export
+from playhall_client.games.multiverse.controls import controls_height, draw_controls
 from playhall_client.geometry import Rect
 from playhall_client.scene import Props
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PRIMARY, button, caption, pill
+from playhall_client.ui.controls import caption
 
-ACTIONS = {
-    "step": "Step",
-    "add_character": "Add Character",
-    "world_event": "World Event",
-    "battle": "Battle",
-    "transform": "Transform",
-    "save": "Save",
-    "reset": "Reset",
-}
 THREE_COLUMNS = 1040
-_BUTTON = theme.SMALL_CONTROL
 
 
 class Dashboard:
     def __init__(self, props: Props) -> None:
-        self._props, self._table = props, props.table
+        self._props = props
 
     def draw(self, ui: Ui, area: Rect, world: World) -> Rect:
         """Returns the room that is left for the arena."""
@@ -48,16 +33,16 @@ class Dashboard:
             caption(ui, inside, title)
             with ui.scroll(title, inside) as column:
                 draw(ui, column, world)
-        inside = ui.panel(area.cut_bottom(160), 11)
-        cards.history(ui, inside.cut_bottom(26), world)
-        self._controls(ui, inside, world)
+        inside = ui.panel(area.cut_bottom(controls_height(area.w - 22) + 46), 11)
+        cards.history(ui, inside.cut_bottom(26, -2), world)
+        draw_controls(ui, inside, self._props, world)
         return area
 
     def _one_column(self, ui: Ui, area: Rect, world: World) -> Rect:
         self._headline(ui, area.cut_top(112, 6), world)
         arena = area.cut_top(area.h * 0.4, 6)
         with ui.scroll("dashboard", ui.panel(area, 12)) as column:
-            self._controls(ui, column, world)
+            draw_controls(ui, column.cut_top(controls_height(column.w), 3), self._props, world)
             stability, count = column.cut_top(110, 12).columns(2, 6)
             self._stability(ui, stability, world)
             self._count(ui, count, world)
@@ -112,34 +97,3 @@ class Dashboard:
         ui.paint.paragraph(
             inside, "Lines of autonomous dialogue spoken so far.", theme.TINY, theme.MUTED
         )
-
-    def _controls(self, ui: Ui, column: Rect, world: World) -> None:
-        table, over = self._table, world.over()
-        paused, able = table.info.paused, table.owned and not over
-        per_row = 4 if column.w >= 440 else 3
-        rows = [column.cut_top(_BUTTON, 5) for _ in range(math.ceil((len(ACTIONS) + 1) / per_row))]
-        pause, *cells = (cell for row in rows for cell in row.columns(per_row, 5))
-        label = "Resume" if paused else "Pause"
-        if button(ui, "pause", pause, label, finish=PRIMARY, enabled=able) or (
-            able and ui.pressed(pygame.KSCAN_P)
-        ):
-            table.ask(Room.pace, paused=not paused)
-        for cell, (action, label) in zip(cells, ACTIONS.items(), strict=False):
-            enabled = (
-                table.owned
-                if action == "reset"
-                else able and (action != "add_character" or bool(world.absent()))
-            )
-            if button(ui, action, cell, label, enabled=enabled, eager=action != "reset"):
-                if over:
-                    table.ask(Room.start)
-                else:
-                    table.act({"type": action})
-        row = column.cut_top(32, 8)
-        if button(ui, "import", row.cut_right(70, 5).centred(h=28), "Import", enabled=able):
-            self._props.show(ImportForm(table))
-        if button(ui, "export", row.cut_right(70, 5).centred(h=28), "Export"):
-            export(self._props, world)
-        state = "Ended" if over else "Paused" if paused else "Running"
-        pill(ui, row, state, theme.ACCENT if state == "Running" else theme.GOLD)
-        pill(ui, row, f"{len(world.living())} active", cards.CYAN)

@@ -1,25 +1,23 @@
 """Puts the arena, its labels and the dashboard together."""
 
-from pyglm import glm
-
 from playhall.game import Event
 from playhall.games.multiverse import Multiverse
 from playhall.games.multiverse.model import World
 from playhall.protocol.messages import Snapshot, Update
 from playhall.remote import Room
 from playhall_client.director import Director
-from playhall_client.games.multiverse.arena import AIR, FRAMING, SPACE, Arena
+from playhall_client.games.multiverse.arena import AIR, FRAMING, Arena
+from playhall_client.games.multiverse.callouts import draw_names, draw_news
 from playhall_client.games.multiverse.dashboard import Dashboard
-from playhall_client.games.multiverse.words import COLOURS
+from playhall_client.games.multiverse.words import COLOURS, spoken
 from playhall_client.geometry import Rect
-from playhall_client.gl.camera import Lens, Orbit
+from playhall_client.gl.camera import Orbit
 from playhall_client.gl.stage import Stage
 from playhall_client.scene import Props, Scene
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import PRIMARY, button
-from playhall_client.ui.declutter import spread
 from playhall_client.ui.dialog import Dialog
 from playhall_client.ui.painter import CENTRE, RIGHT
 
@@ -34,7 +32,7 @@ class MultiverseScene(Scene):
         self.director = Director[World, Event](_RULES.load(update.view), lambda event: 0)
         self.arena, self._dashboard = Arena(self.director.shown), Dashboard(props)
         self._camera = Orbit(
-            target=(0, 1.3, -1), fov=40, pitch=22, pitch_limits=(8, 65), zoom_limits=(0.65, 1.5)
+            target=(0, 0.85, -0.4), fov=36, pitch=29, pitch_limits=(8, 65), zoom_limits=(0.65, 1.5)
         )
 
     def hear(self, update: Update) -> None:
@@ -55,30 +53,11 @@ class MultiverseScene(Scene):
         focus = self._dashboard.draw(ui, area, world)
         self._camera.steer(pointer.drag, pointer.wheel, ui.dt)
         lens = self._camera.lens(FRAMING, focus, ui.window)
-        stage.draw(lens, AIR, self.arena.build(world, self.director.moments, ui.time, ui.dt))
-        self._labels(ui, lens, focus, world)
-
-    def _labels(self, ui: Ui, lens: Lens, focus: Rect, world: World) -> None:
-        """The one who has just spoken says so with dots."""
-        paint = ui.paint
-        speaking = [m.event["who"] for m in self.director.moments if m.event["type"] == "dialogue"]
-        spots = {
-            name: lens.project(at + glm.vec3(0, 1.3, 0)) for name, at in self.arena.orbs.items()
-        }
-        wanted = {
-            name: Rect.around(spot, paint.width(name, theme.SMALL_STRONG) + 20, 22).moved(0, -10)
-            for name, spot in spots.items()
-            if focus.contains(spot)
-        }
-        for name, rect in spread(wanted, focus).items():
-            with paint.faded(1 if world.characters[name].alive else 0.45):
-                paint.fill(rect, SPACE.faded(0.82), 8)
-                paint.outline(rect, COLOURS[name], 8, 1.5)
-                paint.text(rect, name, theme.SMALL_STRONG, align=CENTRE)
-            if name in speaking:
-                paint.icon(
-                    (rect.right + 11, rect.y), "message-circle-more", 19, COLOURS[name].lighter(0.4)
-                )
+        moments, arena = self.director.moments, self.arena
+        stage.draw(lens, AIR, arena.build(world, moments, lens.eye, ui.time, ui.dt))
+        said = spoken(world.line)
+        draw_names(ui, lens, focus, arena.orbs, world, said.speaker if said else None)
+        draw_news(ui, lens, focus, arena.orbs, world, moments)
 
 
 class Summary(Dialog):
@@ -108,7 +87,8 @@ class Summary(Dialog):
                 theme.MUTED,
             )
         column.cut_top(10)
-        if table.owned and button(
-            ui, "new_world", column.cut_top(44), "New world", "sparkles", PRIMARY
-        ):
+        if not table.owned:
+            wait = "The room’s owner can begin a new world."
+            paint.text(column.cut_top(20), wait, theme.SMALL, theme.MUTED, CENTRE)
+        elif button(ui, "new_world", column.cut_top(44), "New world", "sparkles", PRIMARY):
             table.ask(Room.start)

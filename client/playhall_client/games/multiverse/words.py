@@ -1,5 +1,7 @@
 """The fighters' colours, the commentary and the help panel."""
 
+from typing import NamedTuple
+
 from playhall.game import Data, Event
 from playhall_client.colour import Colour
 from playhall_client.log import Line
@@ -25,8 +27,22 @@ HELP = (
         "The room's owner can pause, step, bring in a fighter, or force what would otherwise be "
         "left to chance. The world saves itself at every step. Export and Import move it as JSON.",
     ),
+    ("Keys", "P pauses, S steps, A adds a fighter, W is a world event, B a battle, F a new form."),
     ("The arena", "Drag to orbit it, and use the wheel to zoom."),
 )
+
+
+class Spoken(NamedTuple):
+    speaker: str
+    listener: str
+    line: str
+
+
+def spoken(text: str) -> Spoken | None:
+    """The parts of "Goku to Vegeta: Hello", which is all that a world keeps of a remark."""
+    names, _, line = text.partition(": ")
+    speaker, _, listener = names.partition(" to ")
+    return Spoken(speaker, listener, line) if speaker in COLOURS and listener in COLOURS else None
 
 
 def narrate(event: Event, view: Data, cast: Cast) -> Line | None:

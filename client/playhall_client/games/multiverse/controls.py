@@ -1,0 +1,115 @@
+"""The owner's buttons and their keys, and the pills beside them."""
+
+import math
+from functools import partial
+from typing import NamedTuple
+
+import pygame
+
+from playhall.games.multiverse.model import World
+from playhall.remote import Room
+from playhall_client.games.multiverse.cards import CYAN
+from playhall_client.games.multiverse.transfer import ImportForm, export
+from playhall_client.geometry import Rect
+from playhall_client.scene import Props
+from playhall_client.screens.notices import Choice, Notice
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import DANGER, PLAIN, PRIMARY, button, pill
+
+
+class Control(NamedTuple):
+    label: str
+    tip: str
+    key: int | None = None
+
+
+CONTROLS = {
+    "pause": Control("Resume", "Stop or restart the world (P)", pygame.KSCAN_P),
+    "step": Control("Step", "Exactly one tick (S)", pygame.KSCAN_S),
+    "add_character": Control("Add Character", "Bring in the next fighter (A)", pygame.KSCAN_A),
+    "world_event": Control("World Event", "A random cosmic event (W)", pygame.KSCAN_W),
+    "battle": Control("Battle", "Force a random fight (B)", pygame.KSCAN_B),
+    "transform": Control("Transform", "Transform a random fighter (F)", pygame.KSCAN_F),
+    "save": Control("Save", "The world also saves itself at every step"),
+    "reset": Control("Reset", "Begin again with Goku and Vegeta"),
+}
+ONE_ROW = 590
+"""The least width in which the buttons stand side by side."""
+
+_GAP = 5
+_ROW = theme.SMALL_CONTROL + _GAP
+
+
+def controls_height(width: float) -> float:
+    return _ROW * (math.ceil(len(CONTROLS) / _per_row(width)) + 1)
+
+
+def draw_controls(ui: Ui, rect: Rect, props: Props, world: World) -> None:
+    table, over = props.table, world.over()
+    paused, able = table.info.paused, table.owned and not over
+    row = rect.cut_bottom(_ROW).cut_top(theme.SMALL_CONTROL)
+    exceptions = {"reset": table.owned, "add_character": able and bool(world.absent())}
+    notes = _notes(props, world)
+    for cell, (name, (label, tip, key)) in zip(_cells(ui, rect), CONTROLS.items(), strict=False):
+        enabled, first = exceptions.get(name, able), name == "pause"
+        label = "Pause" if first and not paused else label
+        finish, eager = PRIMARY if first and able else PLAIN, name not in ("pause", "reset")
+        pressed = button(ui, name, cell, label, "", finish, enabled=enabled, eager=eager)
+        if enabled and cell.contains(ui.mouse):  # A tip under the button would hide the pills.
+            notes = (tip, *notes)
+        if pressed or (enabled and key and ui.pressed(key)):
+            _obey(props, name, world)
+    if table.owned and button(
+        ui, "import", row.cut_right(70, _GAP).centred(h=28), "Import", enabled=able
+    ):
+        props.show(ImportForm(table))
+    if button(ui, "export", row.cut_right(70, _GAP).centred(h=28), "Export"):
+        export(props, world)
+    state = "Ended" if over else "Paused" if paused else "Running"
+    pill(ui, row, state, theme.ACCENT if state == "Running" else theme.GOLD)
+    pill(ui, row, f"{len(world.living())} active", CYAN)
+    fitting = (n for n in notes if ui.paint.width(n, theme.TINY) <= row.w)
+    ui.paint.text(row, next(fitting, ""), theme.TINY, theme.MUTED)
+
+
+def _obey(props: Props, name: str, world: World) -> None:
+    table = props.table
+    if name == "pause":
+        table.ask(Room.pace, paused=not table.info.paused)
+    elif world.over():
+        table.ask(Room.start)
+    elif name == "reset":
+        text = "All that has happened in it will be gone. Export keeps a copy."
+        rebuild = Choice("Rebuild", partial(table.act, {"type": name}), DANGER)
+        props.show(Notice("Reset the world?", text, [Choice("Keep"), rebuild]))
+    else:
+        table.act({"type": name})
+
+
+def _notes(props: Props, world: World) -> tuple[str, ...]:
+    """What to do, or why nothing can be done: at length, then in short."""
+    table = props.table
+    if table.replaying:
+        return ("This is a replay.",)
+    if not table.owned:
+        return "You are watching. The room’s owner has the controls.", "Only the owner steers."
+    if world.over():
+        return "Reset begins a new world.", "Press Reset."
+    if table.info.paused:
+        return "Step through it, or Resume.", "Step, or Resume."
+    return "It runs by itself. Drag the arena to orbit.", "Drag to orbit."
+
+
+def _per_row(width: float) -> int:
+    return len(CONTROLS) if width >= ONE_ROW else 4 if width >= 440 else 3
+
+
+def _cells(ui: Ui, rect: Rect) -> list[Rect]:
+    if rect.w < ONE_ROW:
+        rows = [rect.cut_top(theme.SMALL_CONTROL, _GAP) for _ in range(round(rect.h / _ROW))]
+        return [cell for row in rows for cell in row.columns(_per_row(rect.w), _GAP)]
+    row = rect.cut_top(theme.SMALL_CONTROL)
+    widths = [ui.paint.width(control.label, theme.SMALL_STRONG) for control in CONTROLS.values()]
+    spare = (row.w + _GAP - sum(widths)) / len(widths) - _GAP
+    return [row.cut_left(width + spare, _GAP) for width in widths]
