@@ -17,6 +17,8 @@ class Journal:
         self.open = Batch(1)
         self.failure: str | None = None
         """Why the last write failed, for as long as none has succeeded since."""
+        self.last_stored = 0
+        """The number of the latest batch that is on disk."""
         self._awaited: dict[str, int] = {}
 
     def hold(self, subject: str) -> None:
@@ -38,6 +40,7 @@ class Journal:
         return batch
 
     def stored(self, batch: Batch) -> None:
+        self.last_stored = batch.number
         self._awaited = {
             key: number for key, number in self._awaited.items() if number > batch.number
         }

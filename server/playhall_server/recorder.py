@@ -18,6 +18,7 @@ class Recorder:
         """The poses that have not been written yet."""
         self._journal, self._room, self._audience = journal, room, audience
         self._packed_header = pack(header)
+        self._last_batch = 0
 
     def step(self, number: int, entry: Entry, state: Data) -> None:
         """Nobody hears of it until it is stored."""
@@ -26,8 +27,12 @@ class Recorder:
         self.checkpoint(state, entry.result)
 
     def checkpoint(self, state: Data, result: Data | None = None) -> None:
-        """Nothing waits for this: after a crash, the ticks since the last one are played again."""
+        """After a crash, the ticks since the last stored one are played again. So that those are
+        never more than two checkpoints' worth, the poses wait for a store that is behind."""
         batch = self._journal.open
+        if self._last_batch > self._journal.last_stored:
+            self._journal.hold(self._room)
+        self._last_batch = batch.number
         batch.matches[self.header.id] = MatchRow(
             room=self._room,
             header=self._packed_header,

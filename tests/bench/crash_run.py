@@ -100,7 +100,8 @@ async def crash_run(folder, kills, rooms, keys, seed=0):
             done.set()
     finally:
         log = served.stop()
-    assert "Traceback" not in log and tally["ticks taken back, at most"] <= MOST_TICKS_TAKEN_BACK
+    assert "Traceback" not in log, log
+    assert tally["ticks taken back, at most"] <= MOST_TICKS_TAKEN_BACK, tally
     return tally
 
 

@@ -14,6 +14,7 @@ from playhall import PlayhallError
 from playhall.games.nations import Nations
 from playhall.protocol.messages import Said
 from playhall_server import archive
+from playhall_server.journal import unpack
 from playhall_server.records import Summary
 from playhall_server.store import SqliteStore, Store, StoreError
 from tests.support.halls import heard, open_hall, play_out, refused, settle
@@ -90,6 +91,16 @@ async def test_nobody_hears_of_a_step_before_it_is_stored(autojump_clock, tmp_pa
         )
         await reply
         assert sql(tmp_path, "SELECT max(number) FROM steps") == [(1,)]
+
+
+async def test_poses_never_run_two_seconds_ahead_of_a_slow_store(autojump_clock, tmp_path):
+    async with running(tmp_path, commit_every=5) as place:
+        room = await (await place.person("Ada")).create("nations", seed=1)
+        async for frame in room.frames():
+            ((state,),) = sql(tmp_path, "SELECT state FROM matches")
+            assert frame.tick - unpack(state)["match"]["ticks"] <= 40
+            if frame.tick > 600:
+                break
 
 
 async def test_an_action_resent_after_a_restart_gets_its_first_answer(autojump_clock, tmp_path):
