@@ -18,7 +18,7 @@ from playhall_client.screens.arrival import Arrival
 from playhall_client.screens.home import HomeScreen
 from playhall_client.screens.leaving import GuestWarning, warn_of_guests
 from playhall_client.screens.lobby import LobbyScreen
-from playhall_client.screens.notices import Notice, draw_link_down
+from playhall_client.screens.notices import Notice
 from playhall_client.screens.replay import ReplayScreen
 from playhall_client.screens.screen import Screen
 from playhall_client.screens.table import TableScreen
@@ -105,9 +105,7 @@ class App:
                 shell.dialogs[-1].draw(ui)
         shell.dialogs = [dialog for dialog in shell.dialogs if not dialog.closed]
         with ui.overlay("toasts"):
-            shell.toasts.draw(ui)
-            if shell.visit and not shell.visit.link.online:
-                draw_link_down(ui, stopped=shell.visit.link.stopped)
+            shell.toasts.draw(ui, self._awaited())
         self._window.set_title(self.screen.title)
         self.stage.present()
         ui.end()
@@ -155,8 +153,13 @@ class App:
             shell.dialogs.pop().close()
         elif self.ui.typing:
             self.ui.stop_typing()
-        else:
+        elif not self.ui.stop_tabbing():
             self.screen.back()
+
+    def _awaited(self) -> str | None:
+        """What the player is being kept waiting for."""
+        visit = None if self._arriving() or self.shell.reel else self.shell.visit
+        return (visit and visit.awaited) or self.screen.awaited
 
     def _arriving(self) -> bool:
         return any(isinstance(dialog, Arrival) for dialog in self.shell.dialogs)

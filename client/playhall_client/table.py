@@ -90,6 +90,14 @@ class Table:
         return self.info.owner == self.player
 
     @property
+    def owner_name(self) -> str:
+        """Fit to begin a sentence."""
+        info = self.info
+        names = [seat.name for seat in info.seats if seat.player == info.owner]
+        names += [person.name for person in info.spectators if person.player == info.owner]
+        return names[0] if info.owner and names else "The owner"
+
+    @property
     def arranging(self) -> bool:
         """Whether this player can change the room's game, options and seats now."""
         return self.owned and not (

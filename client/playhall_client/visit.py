@@ -1,6 +1,7 @@
 """A stay in one hall. The connection lives on trio's thread; the window keeps a copy of what it
 says, made of messages that never change."""
 
+import time
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Protocol, TypeVar
@@ -19,6 +20,8 @@ from playhall_client.table import Answered, Table
 from playhall_client.venue import Venue
 
 T = TypeVar("T")
+
+SLOW_SECONDS = 0.7
 
 
 class Notifier(Protocol):
@@ -43,6 +46,8 @@ class Visit:
         self.lobby_log = Log(muted)
         self.errands = 0
         """How many are still being run."""
+        self._unanswered: list[float] = []
+        """When each request was made, the oldest first."""
         self._tables: dict[str, Table] = {}
         self._abandoned: set[str] = set()
         self._network = network
@@ -55,6 +60,16 @@ class Visit:
         """The room that was entered last."""
         return next(reversed(self._tables.values()), None)
 
+    @property
+    def awaited(self) -> str | None:
+        """What keeps the server from answering, or that it has not."""
+        if self.link.online:
+            overdue = self._unanswered and time.monotonic() > self._unanswered[0] + SLOW_SECONDS
+            return "Waiting for the server…" if overdue and not self.offline else None
+        if self.link.stopped:
+            return "The server stopped. Waiting for it…"
+        return "The link is down. Reconnecting…"
+
     def ask(self, errand: Errand, answered: Answered | None = None) -> None:
         """Run an errand. A refusal is shown, unless `answered` is there to take it."""
 
@@ -66,7 +81,7 @@ class Visit:
                 self.complain(str(refusal))
 
         self.errands += 1
-        self._network.to_trio(partial(self._desk.ask, errand, finish))
+        self._network.to_trio(partial(self._desk.ask, errand, self._counted(finish)))
 
     def fetch(
         self,
@@ -99,6 +114,7 @@ class Visit:
     def submit(
         self, room: str, action: Data, seat: int | None, turn: int, answered: Answered
     ) -> None:
+        answered = self._counted(answered)
         self._network.to_trio(partial(self._desk.submit, room, action, seat, turn, answered))
 
     def complain(self, text: str) -> None:
@@ -112,6 +128,15 @@ class Visit:
 
     def close(self) -> None:
         self._network.to_trio(self._desk.close)
+
+    def _counted(self, answered: Answered) -> Answered:
+        self._unanswered.append(asked := time.monotonic())
+
+        def count(refusal: PlayhallError | None) -> None:
+            self._unanswered.remove(asked)
+            answered(refusal)
+
+        return count
 
     def _hear(self, message: Message | Status | PlayhallError) -> None:
         match message:

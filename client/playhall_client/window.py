@@ -25,6 +25,7 @@ _GL_ATTRIBUTES = {
 }
 _HINTS = {
     "SDL_WINDOWS_DPI_SCALING": "1",
+    "SDL_IME_SHOW_UI": "1",  # Else Windows hides an input method's candidates.
     "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",
     "SDL_QUIT_ON_LAST_WINDOW_CLOSE": "0",  # Else one click on the cross makes two events.
     "SDL_VIDEO_ALLOW_SCREENSAVER": "1",

@@ -1,4 +1,14 @@
+from contextlib import closing
+
 import pytest
+
+from tests.support.guests import Guests
+
+
+@pytest.fixture
+def guests():
+    with closing(Guests()) as others:
+        yield others
 
 
 @pytest.fixture

@@ -13,11 +13,9 @@ from playhall_client.errands import Create, Enter
 from playhall_client.screens.home import HomeScreen
 from playhall_client.venue import Remote
 from tests.support.driver import offline
-from tests.support.screen import layout_faults
 
 pytestmark = pytest.mark.graphics
 
-LONG_NAME = "Wolfeschlegel Мария Şü W"
 SMALL = (420, 800)
 
 
@@ -37,37 +35,6 @@ def leave_a_room(address, **arguments):
             return (await hall.create("atwar", **arguments)).code
 
     return trio.run(create)
-
-
-@pytest.mark.parametrize("size", [(1280, 720), (420, 800), (900, 600)])
-def test_nothing_is_cut_off_or_overlapping_on_any_screen(window, serve, size):
-    driver, served = window(size), serve()
-
-    def look(words):
-        driver.sees(words)
-        driver.step(5)
-        assert layout_faults(driver.page, driver.app.ui.window) == []
-
-    look("Play offline")
-    for button, words in (("settings", "VOLUME"), ("host", "PORT"), ("help", "The aim")):
-        driver.click(button)
-        look(words)
-        driver.press("ESCAPE")
-    join(driver, served.invite, LONG_NAME)
-    look("Exhibition")
-    driver.click("new")
-    look("ROOM PASSWORD")
-    driver.click("submit")
-    look("Open seat")
-    driver.click("seats:more")
-    driver.until(lambda: len(driver.table.info.seats) == 4)
-    driver.click("fill")
-    look("AI Gamma")
-    driver.click("start")
-    driver.sees("Your turn")
-    driver.click("back")
-    driver.click("resign")
-    look("WINS")
 
 
 def test_escape_always_leads_back(window, serve):
@@ -249,14 +216,6 @@ def test_drawing_and_clicks_are_right_on_a_2x_display(window, monkeypatch):
     assert driver.app.ui.window.w == 420
     assert driver.picture().get_at((80, round(2 * y))).g > 180  # The button's green.
     driver.click((x, y))
-    driver.sees("Seats")
-
-
-def test_the_menus_work_by_keyboard(window):
-    driver = window()
-    for _ in range(4):  # Past Join a server, Settings and How to play.
-        driver.press("TAB")
-    driver.press("RETURN")
     driver.sees("Seats")
 
 

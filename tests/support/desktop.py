@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -52,10 +53,18 @@ class Desktop:
 
     def close(self):
         self.process.terminate()
+        self._end(0)
+
+    def kill(self):
+        self.process.kill()
+        self._end(-signal.SIGKILL)
+
+    def _end(self, status):
         self.process.wait(PATIENCE_SECONDS)
         self._x.terminate()
         self._x.wait()
-        assert (self.process.returncode, self._log.read_text()) == (0, "")
+        self._page.unlink(missing_ok=True)
+        assert (self.process.returncode, self._log.read_text()) == (status, "")
 
     def until(self, condition):
         """Waits until `condition(widgets, texts)` holds for a new frame, and returns its value."""

@@ -106,6 +106,21 @@ class Driver:
         self.key(name, down=False)
         self.step()
 
+    def tab_round(self):
+        """Yields each control that Tab comes to, until it has come to one three times."""
+        seen = []
+        while not seen or seen.count(seen[-1]) < 3:
+            self.key("TAB", down=True)
+            self.key("TAB", down=False)
+            seen.append(self.page.focus)
+            yield seen[-1]
+
+    def by_keys(self, name):
+        """Works a control with Tab and Enter."""
+        self.find(name)
+        assert name in self.tab_round(), name
+        self.press("RETURN")
+
     def in_one_frame(self, *inputs):
         """Clicks and letters, all between two frames, as on a slow machine."""
         for name in inputs:

@@ -16,8 +16,20 @@ class Page:
     texts: list = field(default_factory=list)
     """Each is the words, their rectangle, and the name of the layer that they are on."""
 
+    focus: str | None = None
+    """The control that the keyboard is on."""
+
     def says(self, words):
         return any(words in text for text, _, _ in self.texts)
+
+
+class _Widgets(dict):
+    focus = None
+
+    def __setitem__(self, name, rect):
+        super().__setitem__(name, rect)
+        if imgui.get_current_context().nav_id in map(imgui.get_id, (name, f"##{name}")):
+            self.focus = name
 
 
 class Reader:
@@ -25,7 +37,7 @@ class Reader:
 
     def __init__(self, ui):
         self.page = Page()
-        texts, write, glass, end = [], ui.paint.write, ui.paint.glass, ui.end
+        texts, write, glass, begin, end = [], ui.paint.write, ui.paint.glass, ui.begin, ui.end
 
         def noting_write(corner, text, style, colour, wrap=0):
             rect = Rect(*corner, *ui.paint.fonts.measure(text, style, wrap or -1))
@@ -41,12 +53,17 @@ class Reader:
             ]
             glass(rect, *arguments, **options)
 
+        def noting_begin(*arguments):
+            begin(*arguments)
+            ui.widgets = _Widgets()
+
         def noting_end():
             end()
-            self.page = Page(dict(ui.widgets), texts.copy())
+            self.page = Page(dict(ui.widgets), texts.copy(), ui.widgets.focus)
             texts.clear()
 
-        ui.paint.write, ui.paint.glass, ui.end = noting_write, noting_glass, noting_end
+        ui.paint.write, ui.paint.glass = noting_write, noting_glass
+        ui.begin, ui.end = noting_begin, noting_end
 
 
 def layout_faults(page, window):

@@ -25,6 +25,8 @@ VERDICTS = {
     "unchecked": ("Dice not checked", "shield-question-mark", theme.MUTED),
     "failed": ("Dice check failed", "shield-alert", theme.RED),
 }
+_LUCK_ROWS = 4
+"""A result panel has room for so many. The report always has the table."""
 PROVES = (
     "Before a match, the server and each player commit to a secret, and the dice come from all of "
     "them together. A host cannot change your rolls, but can see them coming, steer the bots, or "
@@ -99,7 +101,7 @@ class Aftermath:
             self._visit.fetch(self._replay, self._shell.play_replay)
         if button(ui, "save", save, "Save replay"):
             self._visit.fetch(self._replay, partial(save_replay, self._shell))
-        if self._luck_unit:
+        if self._luck_unit and len(self._names) <= _LUCK_ROWS:
             column.cut_top(8)
             known = self._verdict.luck if self._verdict else None
             draw_luck(ui, column, self._luck_unit, known or self._names)

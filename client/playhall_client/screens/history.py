@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from playhall.catalog import games
+from playhall.errors import PlayhallError
 from playhall.protocol.messages import Listing, PastMatch
 from playhall.remote import Hall
 from playhall.replay import Replay
@@ -38,10 +39,14 @@ class HistoryDialog(Dialog):
     def __init__(self, shell: Shell, title: str) -> None:
         super().__init__(title)
         self._shell = shell
+        self.fault = ""
         self.unfinished: Sequence[Unfinished] = ()
         self.finished: Sequence[tuple[PastMatch, Fetch]] | None = None
 
     def content(self, ui: Ui, column: Rect) -> None:
+        if self.fault:
+            ui.paint.paragraph(column, self.fault, colour=theme.RED)
+            return
         if self.finished is None:
             spinner(ui, column.cut_top(60).centre)
             return
@@ -79,7 +84,10 @@ def hall_history(shell: Shell, visit: Visit) -> HistoryDialog:
             (past, partial(visit.fetch, partial(Hall.replay, match=past.match))) for past in matches
         ]
 
-    visit.fetch(Hall.history, fill)
+    def fail(error: PlayhallError) -> None:
+        dialog.fault = str(error)
+
+    visit.fetch(Hall.history, fill, fail)
     return dialog
 
 

@@ -1,5 +1,6 @@
 """Ratings: a hall's leaderboard, and what a match did to them."""
 
+from playhall.errors import PlayhallError
 from playhall.protocol.messages import RatingChange, Rung
 from playhall_client.geometry import Rect
 from playhall_client.table import Table
@@ -41,7 +42,10 @@ class Leaderboard(Dialog):
             ui.paint.text(head.cut_right(width), label, theme.CAPTION, theme.FAINT, RIGHT)
         area = column.cut_top(_ROWS_SHOWN * (_ROW + 4))
         if (rungs := self._rungs.get(self._game)) is None:
-            spinner(ui, area.centre)
+            if self._fault:
+                ui.paint.paragraph(area, self._fault, colour=theme.RED)
+            else:
+                spinner(ui, area.centre)
             return
         with ui.scroll("rungs", area) as rows:
             for rung in rungs:
@@ -51,10 +55,15 @@ class Leaderboard(Dialog):
                 ui.paint.text(rows.cut_top(_ROW), note, theme.SMALL, theme.MUTED, CENTRE)
 
     def _show(self, game: str) -> None:
-        self._game = game
+        self._game, self._fault = game, ""
         self._visit.fetch(
-            lambda hall: hall.leaderboard(game), lambda rungs: self._rungs.update({game: rungs})
+            lambda hall: hall.leaderboard(game),
+            lambda rungs: self._rungs.update({game: rungs}),
+            self._fail,
         )
+
+    def _fail(self, error: PlayhallError) -> None:
+        self._fault = str(error)
 
     def _draw_rung(self, ui: Ui, rect: Rect, rung: Rung) -> None:
         paint, you = ui.paint, rung.player == self._visit.welcome.player

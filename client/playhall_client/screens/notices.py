@@ -8,7 +8,7 @@ from playhall_client.geometry import Rect
 from playhall_client.look import Look
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PLAIN, PRIMARY, Finish, button, spinner
+from playhall_client.ui.controls import PLAIN, PRIMARY, Finish, button
 from playhall_client.ui.dialog import Dialog
 from playhall_client.ui.fields import Field
 
@@ -35,7 +35,8 @@ class Notice(Dialog):
         ui.paint.paragraph(column, self._text, colour=theme.MUTED, gap=20)
         cells = column.cut_top(theme.CONTROL).columns(len(self._choices), theme.GAP)
         for cell, choice in zip(cells, self._choices, strict=True):
-            if button(ui, choice.label.lower(), cell, choice.label, finish=choice.finish):
+            pressed = button(ui, choice.label.lower(), cell, choice.label, finish=choice.finish)
+            if pressed or (choice.finish is PRIMARY and ui.confirmed):
                 self.close()
                 choice.do()
 
@@ -68,12 +69,3 @@ class Help(Dialog):
         for topic, text in self._topics:
             ui.paint.text(column.cut_top(20, 2), topic, theme.STRONG, theme.ACCENT)
             ui.paint.paragraph(column, text, colour=theme.MUTED, gap=12)
-
-
-def draw_link_down(ui: Ui, *, stopped: bool) -> None:
-    text = "The server stopped. Waiting for it…" if stopped else "The link is down. Reconnecting…"
-    rect = Rect.around((ui.window.w / 2, 30), ui.paint.width(text, theme.STRONG) + 62, 40)
-    ui.paint.glass(rect, 20, theme.NAVY.mixed(theme.GOLD, 0.16))
-    row = rect.inset(16, 0)
-    spinner(ui, row.cut_left(18, 10).centre, 8, theme.GOLD)
-    ui.paint.text(row, text, theme.STRONG)

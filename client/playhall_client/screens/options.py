@@ -31,7 +31,7 @@ class OptionsEditor:
         if table.info.seats:
             self._clock(ui, column.cut_top(theme.SMALL_CONTROL, 12))
         if table.ratings_kept:
-            rated, note = table.info.rated, "Not in hot-seat. Unrated, you can have hints."
+            rated, note = table.info.rated, "Counts for the leaderboard. No hints."
             row = column.cut_top(44, 8)
             if toggle(ui, "rated", row, "Rated", rated, note, enabled=table.arranging) != rated:
                 table.ask(Room.configure, rated=not rated)
@@ -87,4 +87,5 @@ def _editable(game: AnyGame) -> dict[str, Data]:
 
 
 def _choices(schema: Data) -> dict[Any, str]:
-    return schema.get("choices") or {value: str(value).title() for value in schema.get("enum", ())}
+    plain = {value: str(value).capitalize() for value in schema.get("enum", ())}
+    return schema.get("choices") or plain

@@ -1,5 +1,6 @@
 """Quick play: the lobby's buttons, and the wait for others."""
 
+from playhall.protocol.limits import BOTS_OFFERED_SECONDS
 from playhall.remote import Room
 from playhall_client.geometry import Rect
 from playhall_client.look import looks
@@ -8,6 +9,7 @@ from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import PLAIN, PRIMARY, button, caption, focus_ring, spinner
+from playhall_client.ui.painter import CENTRE
 from playhall_client.visit import Visit
 
 _PER_ROW = 3
@@ -59,6 +61,9 @@ def draw_wait(ui: Ui, inside: Rect, table: Table) -> None:
                 table.ask(Room.fill, level)
         text, row = "Keep waiting, or play against bots:", inside.cut_bottom(24, 8)
     else:
+        if free and table.bots:
+            offer = f"If nobody comes in {BOTS_OFFERED_SECONDS:.0f} seconds, you can play bots."
+            ui.paint.text(row.cut_bottom(20), offer, theme.SMALL, theme.FAINT, CENTRE)
         text = "Looking for 1 more player…" if free == 1 else f"Looking for {free} more players…"
         text = text if free else "Waiting for a player whose link is down…"
     line = row.centred(ui.paint.width(text) + 30)

@@ -12,6 +12,9 @@ from playhall_client.ui.controls import PRIMARY, button
 from playhall_client.ui.dialog import Dialog
 from playhall_client.ui.painter import CENTRE, RIGHT
 
+_ROOMY, _A_SEAT = 540, 59
+"""The height that the panel takes at its full size, and what each seat adds."""
+
 
 class ResultPanel(Dialog):
     """Closing it shows the final position."""
@@ -29,20 +32,22 @@ class ResultPanel(Dialog):
         result = Result(ended["winner"], ended["score"], ended["length"], ended["capped"])
         winner = result.winner
         colour = theme.MUTED if winner is None else table.colour(winner)
-        medal = column.cut_top(72, 10).centre
-        paint.disc(medal, 34, colour.faded(0.16))
-        paint.circle(medal, 34, colour.faded(0.6), 1.5)
-        paint.icon(medal, "handshake" if winner is None else "trophy", 34, colour)
+        roomy = ui.window.h >= _ROOMY + _A_SEAT * len(result.score)
+        if roomy:
+            medal = column.cut_top(72, 10).centre
+            paint.disc(medal, 34, colour.faded(0.16))
+            paint.circle(medal, 34, colour.faded(0.6), 1.5)
+            paint.icon(medal, "handshake" if winner is None else "trophy", 34, colour)
         verdict = "A draw" if winner is None else table.cast.does(winner, "wins")
         paint.text(column.cut_top(32, 2), verdict, theme.TITLE, align=CENTRE)
         unit = table.game.length_unit
         length = f"{result.length} {unit.removesuffix('s') if result.length == 1 else unit}"
         how = f"At the limit of {length}" if result.capped else f"After {length}"
         paint.text(column.cut_top(20, 16), how, colour=theme.MUTED, align=CENTRE)
-        self._standings(ui, column, result)
+        self._standings(ui, column, result, 36 if roomy else 27)
         self._what_next(ui, column)
 
-    def _standings(self, ui: Ui, column: Rect, result: Result) -> None:
+    def _standings(self, ui: Ui, column: Rect, result: Result, height: float) -> None:
         table, paint = self._table, ui.paint
         head = column.cut_top(16, 4).inset(12, 0)
         paint.text(head.cut_right(56), "WINS", theme.CAPTION, theme.FAINT, RIGHT)
@@ -54,7 +59,7 @@ class ResultPanel(Dialog):
             range(len(result.score)), key=lambda n: (n != result.winner, -result.score[n])
         )
         for seat in order:
-            rect, name = column.cut_top(36, 4), table.cast.names[seat]
+            rect, name = column.cut_top(height, 4), table.cast.names[seat]
             won = seat == result.winner
             paint.fill(rect, table.colour(seat).faded(0.15) if won else theme.WASH, theme.RADIUS)
             row = rect.inset(12, 0)
@@ -71,14 +76,12 @@ class ResultPanel(Dialog):
             if button(ui, "rematch", column.cut_top(44, theme.GAP), label, "rotate-ccw", PRIMARY):
                 table.ask(Room.start, vary=table.info.repeat)
         else:
-            wait = (
-                "The next match starts shortly."
-                if table.info.repeat
-                else "The owner can start a rematch."
-            )
+            wait = f"{table.owner_name} can start a rematch."
+            wait = "The next match starts shortly." if table.info.repeat else wait
             ui.paint.text(column.cut_top(20, 12), wait, theme.SMALL, theme.MUTED, CENTRE)
+        seat_free = not table.mine and any(seat.kind == "open" for seat in table.info.seats)
         room, leave = column.cut_top(theme.CONTROL).columns(2, theme.GAP)
-        if button(ui, "room", room, "Seats and chat", "users"):
+        if button(ui, "room", room, "Take a seat" if seat_free else "Seats and chat", "users"):
             self._to_room()
         if button(ui, "leave", leave, "Leave", "log-out"):
             self._leave()

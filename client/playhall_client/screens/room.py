@@ -32,7 +32,7 @@ class RoomPanels:
         self._seats = SeatList(shell, props.table)
         self._options = OptionsEditor(props.table)
         self._games = Select[str]()
-        self._tab = "seats"
+        self.tab = "seats"
         self._chats_read = 0
 
     def draw(self, ui: Ui) -> None:
@@ -51,10 +51,10 @@ class RoomPanels:
                 key: f"Chat ({unread})" if key == "chat" and unread else key.title()
                 for key in panels
             }
-            self._tab = segments(
-                ui, "tab", area.cut_top(theme.CONTROL, theme.MARGIN), tabs, self._tab
+            self.tab = segments(
+                ui, "tab", area.cut_top(theme.CONTROL, theme.MARGIN), tabs, self.tab
             )
-        panels.get(self._tab, self._seat_panel)(ui, area)
+        panels.get(self.tab, self._seat_panel)(ui, area)
 
     def _header(self, ui: Ui, row: Rect) -> None:
         info = self._table.info
@@ -102,7 +102,7 @@ class RoomPanels:
                 self._back()
             return
         if not table.owned:
-            waiting = "Waiting for the owner to start"
+            waiting = f"{table.owner_name} will start the match"
             if free:
                 waiting = (
                     "Waiting for 1 more player" if free == 1 else f"Waiting for {free} more players"

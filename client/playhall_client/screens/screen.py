@@ -17,6 +17,11 @@ class Screen(ABC):
     def title(self) -> str:
         return "Playhall"
 
+    @property
+    def awaited(self) -> str | None:
+        """What is holding things up, if the screen would not otherwise show it."""
+        return None
+
     @abstractmethod
     def draw(self, ui: Ui, stage: Stage) -> None: ...
 

@@ -97,6 +97,9 @@ class SeatList:
             return
         elif table.arranging:
             self._kind(ui, row.cut_right(128, 4), index, "me" if mine else seat.level or "open")
+        elif seat.kind == "open" and len(table.mine) == 1:
+            if button(ui, f"move:{index}", row.cut_right(92, 4), "Move here"):
+                table.ask(_move, table.mine[0], index)
         elif mine or (seat.kind == "open" and not table.mine):
             name, label = ("stand", "Stand up") if mine else ("sit", "Sit here")
             finish = PLAIN if mine else PRIMARY
@@ -129,6 +132,13 @@ class SeatList:
             ]
             text = f"{name} will not be able to come back to this room."
             self._shell.show(Notice("Remove this player?", text, choices))
+
+
+async def _move(room: Room, old: int, new: int) -> None:
+    """Standing up comes first: with both seats taken, a room that starts when full would."""
+    name = room.seats[old].name
+    await room.stand(old)
+    await room.sit(new, name)
 
 
 class _RenameForm(Form):

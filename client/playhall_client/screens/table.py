@@ -45,6 +45,10 @@ class TableScreen(Screen):
         turn = "Your turn – " if self.table.my_move else ""
         return f"{turn}{self.table.game.title} – Playhall"
 
+    @property
+    def awaited(self) -> str | None:
+        return "Waiting for every player to shake the dice…" if self.table.info.drawing else None
+
     def tend(self) -> None:
         try:
             self._follow_table()
@@ -130,7 +134,7 @@ class TableScreen(Screen):
         self._seated = seated
 
     def _show_room(self) -> None:
-        self._in_room = True
+        self._in_room, self._room.tab = True, "seats"
 
     def _leave(self) -> None:
         self._note_seat(False)

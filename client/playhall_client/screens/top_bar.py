@@ -14,6 +14,7 @@ from playhall_client.screens.invites import copy_invite
 from playhall_client.screens.notices import Help
 from playhall_client.screens.settings import SettingsForm
 from playhall_client.shell import Shell
+from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.chat import chat_panel
 from playhall_client.ui.context import Ui
@@ -144,10 +145,14 @@ class TopBar:
             )
 
     def _describe(self, ui: Ui, row: Rect) -> None:
-        info = self._table.info
-        if ui.paint.width(title := self._table.game.title, theme.STRONG) <= row.w:
+        """Where there is not room for all, what holds the match up comes first."""
+        info, hold_up = self._table.info, _hold_up(self._table)
+        spare = row.w - (pill_width(ui, hold_up) + 12 if hold_up else 0)
+        if ui.paint.width(title := self._table.game.title, theme.STRONG) <= spare:
             row.cut_left(ui.paint.text(row, title, theme.STRONG), 12)
-        tags = [("Paused", theme.GOLD, "")] if info.paused else []
+        if hold_up:
+            pill(ui, row, hold_up, theme.GOLD)
+        tags = []
         if not self._visit.venue.offline:
             tags.append((info.room, theme.MUTED, "lock" if info.private else ""))
             if info.match and info.match.rated:
@@ -157,6 +162,16 @@ class TopBar:
         for label, colour, icon in tags:
             if pill_width(ui, label, icon) <= row.w:
                 pill(ui, row, label, colour, icon)
+
+
+def _hold_up(table: Table) -> str | None:
+    if table.info.paused:
+        return "Paused"
+    if table.update and table.update.to_move is not None:
+        seat = table.info.seats[table.update.to_move]
+        if seat.connection is None and not seat.level:
+            return f"{seat.name} is away"
+    return None
 
 
 def _tool(ui: Ui, row: Rect, name: str, icon: str, tip: str) -> bool:

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import pygame
 from imgui_bundle import imgui
 
 from playhall_client.colour import WHITE, Colour
@@ -72,6 +73,8 @@ class Ui:
         """The name of the list that is open. Set it to `None` to close that."""
         self.arrows_play = False
         """Set each frame by a scene that wants the arrows, Space and Enter for itself."""
+        self._tabbing = False
+        """Whether Tab has taken those keys from such a scene, for the controls."""
         self._eased: dict[str, float] = {}
         self._eased_before: dict[str, float] = {}
         self._solids: list[Rect] = []
@@ -112,12 +115,15 @@ class Ui:
         io.display_size = imgui.ImVec2(self.window.w, self.window.h)
         io.display_framebuffer_scale = imgui.ImVec2(density, density)
         io.delta_time = max(dt, 1e-4)
-        io.config_flags = 0 if self.arrows_play else imgui.ConfigFlags_.nav_enable_keyboard
         self._eased_before, self._eased = self._eased, {}
         self._solids_before, self._solids = self._solids, []
         self._typing_before, self._typing = self._typing, False
-        self.widgets, self._tip, self.restless, self.arrows_play = {}, None, False, False
         self.input.begin_frame(typing=self.typing)
+        tabbed = self._tabbing or pygame.KSCAN_TAB in self.input.pressed
+        self._tabbing = self.arrows_play and tabbed and not io.mouse_down[0]
+        playing = self.arrows_play and not self._tabbing
+        io.config_flags = 0 if playing else imgui.ConfigFlags_.nav_enable_keyboard
+        self.widgets, self._tip, self.restless, self.arrows_play = {}, None, False, False
         imgui.backends.opengl3_new_frame()
         imgui.new_frame()
 
@@ -125,6 +131,8 @@ class Ui:
         if self._front != self._focused:
             imgui.set_window_focus(self._front)
             self._focused = self._front
+        else:
+            _drop_stale_focus()
         if not self._popup_drawn:
             self.popup = None
         self._popup_drawn = False
@@ -171,16 +179,19 @@ class Ui:
         return self.layer(name, live=False)
 
     @contextmanager
-    def scroll(self, name: str, rect: Rect, *, follow: bool = False) -> Iterator[Rect]:
+    def scroll(
+        self, name: str, rect: Rect, *, follow: bool = False, keys: bool = False
+    ) -> Iterator[Rect]:
         """Gives an endless column to cut rows from. With `follow`, it keeps to its end, unless
-        the reader has scrolled back. Its bar hangs just outside `rect`, in a panel's padding."""
+        the reader has scrolled back. With `keys`, the arrows scroll it if it has no control to
+        move to. Its bar hangs just outside `rect`, in a panel's padding."""
         imgui.set_cursor_screen_pos((rect.x - 4, rect.y))
         size = (rect.w + 4 + 11, max(rect.h, 1))
         flags = _Flags.no_background | (0 if self._live else _Flags.no_inputs)
         imgui.begin_child(name, size, imgui.ChildFlags_.nav_flattened, flags)
         scrolled, top = imgui.get_scroll_y(), rect.y - imgui.get_scroll_y()
         at_end = scrolled >= imgui.get_scroll_max_y() - 2
-        column = Rect(rect.x, top, rect.w, _ENDLESS)
+        column, controls = Rect(rect.x, top, rect.w, _ENDLESS), len(self.widgets)
         try:
             yield column
         finally:
@@ -188,6 +199,8 @@ class Ui:
             imgui.dummy((1, 0))
             if self._dragging_list():
                 imgui.set_scroll_y(scrolled - imgui.get_io().mouse_delta.y)
+            elif keys and len(self.widgets) == controls and (way := self._scroll_keys()):
+                imgui.set_scroll_y(scrolled + way * rect.h / 2)
             elif follow and at_end:
                 imgui.set_scroll_here_y(1.0)
             imgui.end_child()
@@ -283,10 +296,23 @@ class Ui:
 
     def pressed(self, *keys: int) -> bool:
         """Whether one of these keys went down, and was not meant for a text field or a dialog."""
-        return self._keys_free and any(key in self.input.pressed for key in keys)
+        pressed = self.input.pressed
+        return bool(pressed) and self._keys_free and any(key in pressed for key in keys)
 
     def held(self, *keys: int) -> bool:
         return self._keys_free and not self.input.held.isdisjoint(keys)
+
+    @property
+    def confirmed(self) -> bool:
+        """Whether Enter was pressed with no control in focus, and so means the obvious one."""
+        return self.pressed(pygame.KSCAN_RETURN, pygame.KSCAN_KP_ENTER) and not self.navigating
+
+    def stop_tabbing(self) -> bool:
+        """Give the keys back to the scene. Returns whether Tab had taken them."""
+        had, self._tabbing = self._tabbing, False
+        if had:
+            imgui.set_nav_cursor_visible(False)
+        return had
 
     def stop_typing(self) -> None:
         """Leave the text field, keeping its text."""
@@ -304,7 +330,11 @@ class Ui:
 
     @property
     def _keys_free(self) -> bool:
-        return self._live and not self.typing and not self.popup
+        return self._live and not (self.typing or self.popup or self._tabbing)
+
+    def _scroll_keys(self) -> int:
+        down = self.pressed(pygame.KSCAN_DOWN, pygame.KSCAN_PAGEDOWN)
+        return down - self.pressed(pygame.KSCAN_UP, pygame.KSCAN_PAGEUP)
 
     def _dragging_list(self) -> bool:
         """A finger scrolls a list by dragging it. What it first landed on is then not clicked."""
@@ -331,6 +361,13 @@ class Ui:
             self.paint.fill(rect, theme.NIGHT.faded(0.95), 8)
             self.paint.outline(rect, theme.EDGE, 8)
             self.paint.text(rect, text, theme.SMALL, align=CENTRE)
+
+
+def _drop_stale_focus() -> None:
+    """Once the control in focus has gone, Tab would look for the one after it for ever."""
+    context = imgui.get_current_context()
+    if not (context.nav_id_is_alive or context.nav_init_request or context.nav_move_submitted):
+        context.nav_id, context.nav_cursor_visible = 0, False
 
 
 def _configure() -> None:

@@ -12,6 +12,7 @@ from playhall_client.geometry import Rect
 from playhall_client.ui import theme
 from playhall_client.ui.context import BARE, Ui
 from playhall_client.ui.controls import focus_ring
+from playhall_client.ui.scripts import runs_leftward
 
 T = TypeVar("T")
 
@@ -48,8 +49,14 @@ class Field:
             editor := imgui.internal.get_input_text_state(imgui.get_id(f"##{name}"))
         ):
             editor.reload_user_buf_and_move_to_end()  # The program has changed it.
+        # The editor would set such text backward, so it is painted over the editor instead.
+        overlaid = runs_leftward(self.text) and not self.secret
+        imgui.push_style_color(imgui.Col_.text, theme.INK.faded(not overlaid))
         entered, self.text = imgui.input_text_with_hint(f"##{name}", self.hint, self.text, flags)
         self._shown = self.text
+        imgui.pop_style_color()
+        if overlaid:
+            paint.text(rect.inset(12, 0), self.text, style)
         imgui.pop_style_var()
         imgui.pop_font()
         # A layer takes a frame to get the focus, so this asks until it has worked.

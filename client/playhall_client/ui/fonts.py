@@ -8,6 +8,7 @@ from imgui_bundle import imgui
 
 from playhall_client.assets import FONTS
 from playhall_client.geometry import Point
+from playhall_client.ui.scripts import as_written, runs_leftward
 from playhall_client.ui.theme import Style, Weight
 
 _MEASUREMENTS_KEPT = 4096
@@ -18,18 +19,46 @@ class Fonts:
 
     def __init__(self) -> None:
         load = imgui.get_io().fonts.add_font_from_file_ttf
-        self.faces = {w: load(str(FONTS / f"Inter-{w}.ttf"), 0) for w in get_args(Weight)}
+        merged = imgui.ImFontConfig()
+        merged.merge_mode = True
+        self.faces: dict[Weight, imgui.ImFont] = {}
+        for weight in get_args(Weight):
+            self.faces[weight] = load(str(FONTS / f"Inter-{weight}.ttf"), 0)
+            load(str(FONTS / "Fallback.ttf"), 0, merged)
         self.icons = load(str(FONTS / "lucide.ttf"), 0)
         self.icon_codes: dict[str, int] = json.loads((FONTS / "lucide.json").read_bytes())
         self.measure = lru_cache(_MEASUREMENTS_KEPT)(self._measure)
         self.shorten = lru_cache(_MEASUREMENTS_KEPT)(self._shorten)
+        self.arrange = lru_cache(_MEASUREMENTS_KEPT)(self._arrange)
 
     def forget_measurements(self) -> None:
         """Call when the density changes: glyphs are rounded to other widths."""
         self.measure.cache_clear()
         self.shorten.cache_clear()
+        self.arrange.cache_clear()
+
+    def _arrange(self, text: str, style: Style, wrap: float) -> str:
+        """The glyphs in the order in which to set them. Lines that run leftward are broken before
+        they are turned round, or the last would come first."""
+        lines = text.split("\n")
+        if wrap > 0 and runs_leftward(text):
+            lines = [part for line in lines for part in self._broken(line, style, wrap)]
+        return "\n".join(map(as_written, lines))
+
+    def _broken(self, line: str, style: Style, width: float) -> list[str]:
+        first, *words = line.split(" ")
+        lines = [first]
+        for word in words:
+            if self._size(as_written(longer := f"{lines[-1]} {word}"), style, -1)[0] <= width:
+                lines[-1] = longer
+            else:
+                lines.append(word)
+        return lines
 
     def _measure(self, text: str, style: Style, wrap: float = -1) -> Point:
+        return self._size(self._arrange(text, style, wrap), style, wrap)
+
+    def _size(self, text: str, style: Style, wrap: float) -> Point:
         imgui.push_font(self.faces[style.weight], style.size)
         size = imgui.calc_text_size(text, False, wrap)
         imgui.pop_font()

@@ -29,7 +29,7 @@ class Form(Dialog):
         if self.fault:
             ui.paint.paragraph(column, self.fault, theme.SMALL, theme.RED, gap=10)
         column.cut_top(4)
-        if button(ui, "submit", column.cut_top(44), self._action, finish=PRIMARY):
+        if button(ui, "submit", column.cut_top(44), self._action, finish=PRIMARY) or ui.confirmed:
             self.try_to_submit()
 
     def field(self, ui: Ui, column: Rect, name: str, label: str, field: Field) -> None:

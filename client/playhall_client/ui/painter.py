@@ -189,6 +189,8 @@ class Painter:
         self, corner: Point, text: str, style: Style, colour: Colour, wrap: float = 0
     ) -> None:
         face = self.fonts.faces[style.weight]
+        if not text.isascii():
+            text = self.fonts.arrange(text, style, wrap)
         _layer().add_text(face, style.size, corner, self._ink(colour), text, wrap)
 
     def icon(self, centre: Point, name: str, size: float = 18, colour: Colour = theme.INK) -> None:

@@ -1,14 +1,20 @@
-"""Short messages that appear over any screen, and go by themselves."""
+"""Short messages over any screen: those that go by themselves, and what is being waited for."""
 
 from dataclasses import dataclass
 
-from playhall_client.geometry import Rect
-from playhall_client.motion import presence
+from playhall_client.colour import Colour
+from playhall_client.geometry import Point, Rect
+from playhall_client.motion import clamp, presence
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import spinner
 
+PATIENCE_SECONDS = 0.8
+"""A shorter wait than this is not worth a word."""
 _MOST_SHOWN = 3
 _WIDEST = 480
+_ROOMY = 1100
+"""In a window this wide, the middle of the top row is empty, so the first covers nothing."""
 
 
 @dataclass
@@ -26,25 +32,38 @@ class _Toast:
 class Toasts:
     def __init__(self) -> None:
         self._toasts: list[_Toast] = []
+        self._waited = 0.0
 
     def add(self, text: str, *, bad: bool = False) -> None:
         others = [toast for toast in self._toasts if toast.text != text]
         self._toasts = [*others, _Toast(text, bad)][-_MOST_SHOWN:]
 
-    def draw(self, ui: Ui) -> None:
-        paint, top = ui.paint, 64.0
+    def draw(self, ui: Ui, awaited: str | None) -> None:
+        column = ui.window
+        column.cut_top(3 if column.w >= _ROOMY else 54)
+        self._waited = self._waited + ui.dt if awaited else 0.0
+        if awaited and (shown := clamp((self._waited - PATIENCE_SECONDS) * 5)):
+            with ui.paint.faded(shown):
+                spinner(ui, _strip(ui, column, awaited, theme.GOLD, shown), 8, theme.GOLD)
         self._toasts = [toast for toast in self._toasts if toast.age < toast.lifetime]
         for toast in self._toasts:
             toast.age += ui.dt
             ui.restless = True
-            width = min(paint.width(toast.text) + 2, _WIDEST, ui.window.w - 90)
-            height = paint.height(toast.text, width) + 24
-            rect = Rect((ui.window.w - width - 58) / 2, top, width + 58, height)
             colour = theme.RED if toast.bad else theme.ACCENT
-            with paint.faded(shown := presence(toast.age, toast.lifetime)):
-                paint.glass(rect, 12, theme.NAVY.mixed(colour, 0.1).faded(0.95))
-                inside = rect.inset(15, 12)
-                icon = "circle-alert" if toast.bad else "circle-check"
-                paint.icon(inside.cut_left(18, 10).centre, icon, 18, colour)
-                paint.paragraph(inside, toast.text)
-            top += (height + theme.GAP) * shown
+            icon = "circle-alert" if toast.bad else "circle-check"
+            with ui.paint.faded(shown := presence(toast.age, toast.lifetime)):
+                ui.paint.icon(_strip(ui, column, toast.text, colour, shown), icon, 18, colour)
+
+
+def _strip(ui: Ui, column: Rect, text: str, colour: Colour, shown: float) -> Point:
+    """Cut off the top of the column, as far as it is `shown`. Returns the place for its icon."""
+    paint = ui.paint
+    width = min(paint.width(text) + 2, _WIDEST, column.w - 90)
+    height = paint.height(text, width) + 22
+    rect = column.copy().cut_top(height).centred(width + 58)
+    column.cut_top((height + theme.GAP) * shown)
+    paint.glass(rect, 12, theme.NAVY.mixed(colour, 0.12).faded(0.95))
+    inside = rect.inset(15, 11)
+    icon = inside.cut_left(18, 10).centre
+    paint.paragraph(inside, text)
+    return icon

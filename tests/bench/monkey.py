@@ -1,0 +1,97 @@
+"""Clicks, drags, types and resizes at random, to find a crash or a dead end in the window:
+python -m tests.bench.monkey [INPUTS [SEED]]
+
+It runs in a network namespace of its own, so nothing that it types can reach another computer.
+"""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+from unittest.mock import patch
+
+import pygame
+
+from playhall.protocol.address import Address
+from playhall_client.errands import Create, against_bots
+from playhall_client.local import Offline
+from playhall_client.look import find_installed, looks
+from playhall_client.screens.arrival import Arrival
+from playhall_client.venue import Remote
+from tests.support.driver import Driver
+from tests.support.processes import Served
+from tests.support.tour import CHAT, OTHERS
+
+SIZES = ((420, 800), (400, 540), (900, 560))
+KEYS = "TAB TAB RETURN SPACE UP DOWN LEFT RIGHT ESCAPE F1 F3 COMMA PERIOD a d e h n p q s t w"
+TEXTS = (*OTHERS, CHAT, "", "0", "%s ##x", "x" * 600)
+WAYS_OUT = ("quit", "fullscreen")
+INPUTS_A_VISIT = 150
+STUCK_FRAMES = 100
+
+
+def poke(driver, rng):
+    area = driver.app.ui.window
+    anywhere = [area.at(rng.random(), rng.random()) for _ in range(2)]
+    controls = [r.centre for name, r in driver.page.widgets.items() if name not in WAYS_OUT]
+    match rng.choices(("control", "click", "twice", "key", "type", "drag"), (8, 2, 1, 6, 1, 1))[0]:
+        case "control" if controls:
+            driver.click(rng.choice(controls))
+        case "twice" if controls:
+            driver.point(rng.choice(controls))
+            driver.in_one_frame("click", "click")
+        case "click":
+            driver.click(anywhere[0])
+        case "key":
+            driver.press(rng.choice(KEYS.split()), rng.choice((0, 0, pygame.KMOD_SHIFT)))
+        case "type":
+            driver.type(rng.choice(TEXTS))
+        case "drag":
+            driver.drag(*anywhere)
+            driver.wheel(rng.uniform(-9, 9))
+
+
+def begin_visit(driver, rng, served):
+    game, _ = find_installed(rng.choice(list(looks())))
+    seats = rng.choice((against_bots(game), ["me"] * game.default_seats))
+    venue = rng.choice((Offline(), Remote(Address.parse(served.invite))))
+    shell, errand = driver.app.shell, Create(game.key, seats, start=rng.random() < 0.7)
+    shell.dialogs, shell.reel = [Arrival(shell, venue, errand)], None
+
+
+def main(inputs=3000, seed=1):
+    rng, seen = random.Random(seed), Counter()
+    with tempfile.TemporaryDirectory() as home:
+        os.environ |= {"PLAYHALL_HOME": home, "SDL_VIDEODRIVER": "offscreen", "HOME": home}
+        served, driver = Served(Path(home, "data"), (), {}), Driver((900, 800))
+        os.chdir(home)
+        try:
+            for number in range(inputs):
+                if number % INPUTS_A_VISIT == 0:
+                    begin_visit(driver, rng, served)
+                if number % 40 == 0:
+                    size = rng.choice(SIZES)
+                with patch.multiple(type(driver.window), size=size, pixels=size):
+                    poke(driver, rng)
+                    controls = (driver.step() or driver.page.widgets for _ in range(STUCK_FRAMES))
+                    assert any(controls), f"A dead end: {driver.page.texts}"
+                shown = driver.app.shell.dialogs or [getattr(driver.app.screen, "scene", None)]
+                seen[type(shown[-1] or driver.app.screen).__name__] += 1
+        finally:
+            logged = served.stop()
+            driver.close()
+    assert "Traceback" not in logged, logged
+    print(f"{inputs} inputs, no crash and no dead end:", dict(seen.most_common()))
+
+
+if __name__ == "__main__":
+    if os.getenv("MONKEY_CAGED"):
+        main(*map(int, sys.argv[1:]))
+    else:
+        inside = 'ip link set lo up && MONKEY_CAGED=1 exec "$0" -m tests.bench.monkey "$@"'
+        sys.exit(
+            subprocess.call(["unshare", "-rn", "sh", "-c", inside, sys.executable, *sys.argv[1:]])
+        )

@@ -1,0 +1,63 @@
+"""`playhall watch all`, left alone in a real window: python -m tests.bench.soak [MINUTES [WxH]]
+
+A line at each change of game gives what the process then holds. It needs a display, or `xvfb-run`.
+"""
+
+import gc
+import os
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+from playhall_client import cli
+from playhall_client.app import App
+from tests.bench.measures import megabytes
+
+HIGHEST_GL_NAME = 4096
+COLUMNS = ("Minute", "Game", "MB", "Objects", "GL objects", "Files", "Threads", "Rooms")
+
+
+def gl_objects():
+    from OpenGL import GL
+
+    kinds = (
+        GL.glIsBuffer, GL.glIsVertexArray, GL.glIsTexture,
+        GL.glIsFramebuffer, GL.glIsRenderbuffer, GL.glIsProgram,
+    )  # fmt: skip
+    return sum(bool(exists(name)) for exists in kinds for name in range(1, HIGHEST_GL_NAME))
+
+
+def holdings():
+    gc.collect()
+    objects = gc.get_objects()
+    rooms = sum(type(each).__name__ == "Room" for each in objects)
+    files = len(list(Path("/proc/self/fd").iterdir()))
+    size = megabytes(os.getpid())
+    return f"{size:.0f}", len(objects), gl_objects(), files, threading.active_count(), rooms
+
+
+def main(minutes="30", size="1280x720"):
+    started, step, counted = time.monotonic(), App.step, [None]
+
+    def counting_step(app, dt):
+        step(app, dt)
+        minute = (time.monotonic() - started) / 60
+        if getattr(app.screen, "scene", None) and counted[0] != app.screen.table.info.room:
+            counted[0] = app.screen.table.info.room
+            row = (f"{minute:.1f}", app.screen.table.game.key, *holdings())
+            print(*(f"{cell:>11}" for cell in row), flush=True)
+        if minute >= float(minutes):
+            app.shell.quit()
+
+    App.step = counting_step
+    print(*(f"{cell:>11}" for cell in COLUMNS))
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["PLAYHALL_HOME"] = home
+        sys.argv[1:] = ["watch", "all", "--size", size]
+        cli.main()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,35 @@
+"""What holds on every screen."""
+
+from itertools import chain
+
+import pytest
+
+from tests.support import tour
+from tests.support.screen import layout_faults
+
+pytestmark = pytest.mark.graphics
+
+
+def screens(driver, served, guests):
+    return chain(tour.menus(driver), tour.evening(driver, served, guests))
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (420, 800), (900, 600)])
+def test_nothing_is_cut_off_or_overlapping(window, serve, guests, size):
+    driver = window(size)
+    for name in screens(driver, serve(), guests):
+        assert layout_faults(driver.page, driver.app.ui.window) == [], name
+
+
+def test_tab_comes_to_every_control(window, serve, guests):
+    driver = window((420, 800))
+    for name in screens(driver, serve(), guests):
+        # A board has keys of its own.
+        controls = {each for each in driver.page.widgets if not each.startswith("tile:")}
+        for control in driver.tab_round():
+            controls.discard(control)
+            if not controls:
+                break
+        assert not controls, name
+        driver.app.ui.stop_typing()
+        driver.app.ui.stop_tabbing()

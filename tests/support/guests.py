@@ -1,0 +1,42 @@
+"""Other players, on a thread of their own, for a test that is busy stepping a window."""
+
+from concurrent.futures import Future
+from functools import partial
+
+import trio
+
+from playhall import connect
+from playhall_client.network import Network
+
+
+class Guests:
+    def __init__(self):
+        self._network = Network()
+
+    def close(self):
+        self._network.close()
+
+    def run(self, function, *arguments, **options):
+        """Awaits it on their thread, and returns its value."""
+        outcome = Future()
+
+        async def job():
+            try:
+                outcome.set_result(await function(*arguments, **options))
+            except Exception as error:
+                outcome.set_exception(error)
+
+        self._network.to_trio(partial(self._network.nursery.start_soon, job))
+        return outcome.result(60)
+
+    def arrive(self, address, name):
+        """Returns their hall. `hall.drop()` cuts their link."""
+
+        async def stay(task_status):
+            with trio.CancelScope() as link:
+                async with connect(address, name=name) as hall:
+                    hall.drop = partial(self._network.to_trio, link.cancel)
+                    task_status.started(hall)
+                    await trio.sleep_forever()
+
+        return self.run(self._network.nursery.start, stay)

@@ -1,0 +1,120 @@
+"""A walk through every screen, with awkward names and colour-blind marks on.
+
+`python -m tests.support.tour FOLDER [WxH[@2]]...` saves a picture of each.
+"""
+
+import os
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+from unittest.mock import patch
+
+import pygame
+
+from tests.support.driver import Driver
+from tests.support.guests import Guests
+from tests.support.processes import Served
+
+ME = "Wolfeschlegel Мария Şü W"
+OTHERS = ("山田太郎と김민준と张伟", "محمد عبد الرحمن", "WWWWWWWWWWWWWWWWWWWWWWWW", "प्रिया ศรี שרה")
+CHAT = "مرحبا بالجميع، هل أنتم مستعدون للعب هذه الليلة؟ أنا جاهز (تقريبا) 🎲"
+
+
+def menus(driver):
+    """Yields the name of each screen while the window shows it."""
+    driver.app.shell.remember(marks=True)
+    yield _at(driver, "home", "Play offline")
+    for button, words in (("settings", "VOLUME"), ("host", "PORT"), ("help", "The aim")):
+        driver.click(button)
+        yield _at(driver, button, words)
+        driver.press("ESCAPE")
+    driver.press("ESCAPE")
+    yield _at(driver, "quit", "Quit Playhall?")
+    driver.press("ESCAPE")
+    driver.click("play")
+    yield _at(driver, "offline-room", "Seats")
+    driver.press("ESCAPE")
+    driver.sees("Play offline")
+
+
+def evening(driver, served, guests):
+    """From joining a server to the replay of a match there."""
+    halls = [guests.arrive(served.invite, name) for name in OTHERS]
+    guests.run(halls[0].create, "kale")
+    guests.run(halls[1].chat, CHAT)
+    driver.click("join")
+    driver.fill("address", served.invite)
+    driver.fill("name", ME)
+    yield _at(driver, "join", "YOUR NAME")
+    driver.click("submit")
+    yield _at(driver, "lobby", "Exhibition")
+    driver.click("quick:domination")
+    yield _at(driver, "quick-play", "Looking for 1 more")
+    driver.press("ESCAPE")
+    driver.click("new")
+    yield _at(driver, "new-room", "ROOM PASSWORD")
+    driver.click("submit")
+    for seats in (4, 5, 6):
+        driver.click("seats:more")
+        driver.until(lambda seats=seats: len(driver.table.info.seats) == seats)
+    rooms = [guests.run(hall.join, driver.table.info.room) for hall in halls]
+    guests.run(rooms[0].chat, "こんばんは！ 안녕하세요, 大家好")
+    guests.run(rooms[1].chat, CHAT)
+    yield _at(driver, "room", "Open seat")
+    driver.click("fill")
+    driver.sees("AI Alpha")
+    driver.click("start")
+    yield _at(driver, "match", "Your turn")
+    driver.click("back")
+    yield _at(driver, "leaving", "Leave the match?")
+    driver.press("ESCAPE")
+    for room in rooms:
+        guests.run(room.resign)
+    driver.click("back")
+    driver.click("resign")
+    driver.sees("Dice verified")
+    yield _at(driver, "result", "WINS")
+    driver.click("verdict")
+    yield _at(driver, "fair-dice", "commit to a secret")
+    driver.press("ESCAPE")
+    driver.click("leave")
+    driver.click("leaderboard")
+    yield _at(driver, "leaderboard", "Hard bot")
+    driver.press("ESCAPE")
+    driver.click("history")
+    yield _at(driver, "past-matches", ME[:6])
+    driver.click("replay:0")
+    yield _at(driver, "replay", "Dice")
+    driver.press("ESCAPE")
+    served.stop()
+    yield _at(driver, "server-stopped", "The server stopped")
+
+
+def _at(driver, name, words):
+    driver.sees(words)
+    driver.step(5)
+    return name
+
+
+def save_pictures(folder, size):
+    points, _, density = size.partition("@")
+    pixels = tuple(map(int, points.split("x")))
+    with tempfile.TemporaryDirectory() as home, closing(Guests()) as guests:
+        os.environ |= {"PLAYHALL_HOME": home, "SDL_VIDEODRIVER": "offscreen"}
+        served, driver = Served(Path(home, "data"), (), {}), Driver(pixels, best_quality=True)
+        seen = tuple(side // int(density or 1) for side in pixels)
+        try:
+            with patch.object(type(driver.window), "size", seen):
+                for walk in (menus(driver), evening(driver, served, guests)):
+                    for name in walk:
+                        pygame.image.save(driver.picture(), folder / f"{size}-{name}.png")
+        finally:
+            served.stop()
+            driver.close()
+
+
+if __name__ == "__main__":
+    Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
+    for size in sys.argv[2:] or ("420x800", "1280x720", "2560x1440@2"):
+        save_pictures(Path(sys.argv[1]), size)
