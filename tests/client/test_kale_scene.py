@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -9,10 +10,13 @@ from playhall.dice import key_from_seed
 from playhall.games.kale import Kale
 from playhall.games.kale.shot import trace
 from playhall.protocol.address import Address
+from playhall.protocol.messages import SeatInfo
+from playhall.remote import Room
 from playhall_client.errands import Create
 from playhall_client.games.kale import timing
 from playhall_client.games.kale.scene import GOAL_TUNE
 from playhall_client.games.kale.words import PHRASES
+from playhall_client.local import Hosted, Offline
 from playhall_client.preferences import Preferences
 from playhall_client.sound import Speaker, synthesise
 from playhall_client.venue import Remote
@@ -50,6 +54,14 @@ def test_the_ball_starts_at_four_times_the_power_and_slows_as_e_to_the_minus_2t(
         x, _ = timing.ball_at(path, timing.RUN_UP_SECONDS + seconds, scored=False)
         assert x - 100 == pytest.approx(2 * 348 * (1 - math.exp(-2 * seconds)), rel=0.01)
     assert timing.ball_at(path, 9, scored=False) == (796, 100)
+
+
+def test_a_ripple_starts_at_the_kick_and_at_each_bounce_but_not_at_the_goal_line():
+    path = trace((500, 446), (0, 1), 400).points
+    (kicked, spot), (bounced, wall) = timing.impacts(path, scored=False)
+    assert (kicked, spot, wall) == (timing.RUN_UP_SECONDS, (500, 446), (500, 546))
+    assert bounced - kicked == pytest.approx(math.log(400 / 300) / 2)
+    assert len(timing.impacts(trace((800, 240), (1, 0), 400).points, scored=True)) == 1
 
 
 @pytest.mark.parametrize("die", range(1, 7))
@@ -171,3 +183,85 @@ def test_your_own_move_is_drawn_before_the_server_has_heard_of_it(window, serve)
             286,
             300,
         )
+
+
+def pretend(driver, **changes):
+    """As if the server had said so of the room."""
+    driver.table.hear_info(replace(driver.table.info, **changes))
+    driver.step(2)
+
+
+def with_seat(driver, seat):
+    return [driver.table.info.seats[0], seat]
+
+
+@graphics
+@pytest.mark.parametrize("size", [(720, 560), (400, 540)])
+def test_the_help_box_gives_the_next_step_and_the_movers_own_keys(window, size):
+    driver = hot_seat(window, size)
+    assert driver.page.says("halkanın içine gir") and driver.page.says("WASD: yürü")
+    walk_into_the_ring(driver)
+    assert driver.page.says("Sağdaki kaleye") and driver.page.says("Boşluk: vur")
+    driver.press("x")
+    driver.sees("Oklar: yürü · Backspace: pas")
+    assert [text for text, _, _ in driver.page.texts].count("PAS") == 2  # One is over the player.
+    assert layout_faults(driver.page, driver.app.ui.window) == []
+    driver.press("l")
+    driver.press("p")
+    driver.sees("Press P to go on")
+    assert not driver.page.says("…")
+
+
+@graphics
+def test_a_long_name_gives_way_to_the_rest_of_the_status(window):
+    driver = window((400, 540), name="W" * 24)
+    driver.app.go(Offline(), Create("kale", ["me", "me"], seed=SEED))
+    driver.sees("W… oynuyor")
+
+
+@graphics
+def test_whoever_cannot_move_is_told_what_they_wait_for(window):
+    driver = hot_seat(window, (420, 800))
+    driver.press("x")
+    driver.sees("Fenerbahçe turu")
+    away = SeatInfo(kind="person", name="Bea", player="bea")
+    pretend(driver, seats=with_seat(driver, away))
+    assert driver.page.says("Fenerbahçe oyuncusu bekleniyor")
+    pretend(driver, seats=[replace(away, connection=-1)] * 2, owner="bea")
+    assert driver.page.says("Maçı izliyorsun") and not driver.page.says("VUR")
+    pretend(driver, paused=True)
+    assert driver.page.says("Oda sahibinin devam ettirmesi bekleniyor")
+
+
+@graphics
+def test_a_rematch_that_lacks_an_opponent_says_so(window):
+    driver = hot_seat(window, (420, 800))
+    driver.table.ask(Room.resign, 1)
+    driver.find("rematch")
+    pretend(driver, starting=True, seats=with_seat(driver, SeatInfo(kind="open", name="")))
+    assert driver.page.says("Rakip bekleniyor") and "hold" in driver.page.widgets
+
+
+@graphics
+def test_the_menu_invites_seats_and_in_quick_play_offers_the_computer(window, monkeypatch):
+    monkeypatch.setattr("playhall_server.quick_wait.BOTS_OFFERED_SECONDS", 0)
+    driver = window((420, 800))
+    driver.app.go(Hosted(0), Create("kale", start=False))
+    driver.sees("Oda kodu")
+    free = SeatInfo(kind="open", name="")
+    pretend(driver, owner="bea", seats=[free, free])
+    assert "sit" in driver.page.widgets
+    driver.app.shell.visit.ask(lambda hall: hall.quick_play("kale"))
+    driver.find("fill:easy")
+    assert not {"home", "mode", "start"} & driver.page.widgets.keys()
+    driver.click("fill:easy")
+    driver.sees(" turu · Zar: ")
+
+
+@graphics
+def test_in_the_smallest_window_the_menu_shows_its_button_and_enter_presses_it(window):
+    driver = window((400, 540))
+    driver.app.go(Offline(), Create("kale", ["me", "me"], start=False))
+    assert driver.find("start")[1] < 520
+    driver.press("RETURN")
+    driver.sees(" turu · Zar: ")

@@ -1,9 +1,9 @@
-"""What is drawn on the pitch to help the mover: the shooting range, the aim and the way ahead."""
+"""What is drawn on the pitch to help the mover: the range, the goal, the aim and the way ahead."""
 
 import math
 
 from playhall.games.kale.model import State
-from playhall.games.kale.pitch import BALL, PLAYER, REACH, Point
+from playhall.games.kale.pitch import BALL, HALF_GOAL, PLAYER, REACH, Point, goal_of
 from playhall.games.kale.rules import in_reach
 from playhall.games.kale.shot import RUN, WOBBLE, trace
 from playhall_client.colour import WHITE
@@ -23,11 +23,24 @@ def draw_guides(
         paint.circle(ball, REACH * top.scale, WHITE.faded(0.4).mixed(GOLD, glow), 1.5)
         halo = (PLAYER + 6 + 1.5 * math.sin(5 * ui.time)) * top.scale
         paint.circle(top.on_screen(mover), halo, WHITE.faded(0.9), 2)
+        if aim:
+            _draw_target(ui, top, state.seat)
         if destination:
             paint.dotted([top.on_screen(mover), top.on_screen(destination)], WHITE.faded(0.6), 1.2)
             paint.circle(top.on_screen(destination), 6, WHITE, 1.5)
         if aim and near:
             _draw_aim(ui, top, state, aim)
+
+
+def _draw_target(ui: Ui, top: TableTop, seat: int) -> None:
+    """The goal to shoot at is lit, and chevrons run into it."""
+    (x, y), way = goal_of(seat), -1 if seat else 1
+    posts = [top.on_screen((x, y + side * HALF_GOAL)) for side in (-1, 1)]
+    ui.paint.line(posts, GOLD, 5 * top.scale)
+    for row in (-48, 0, 48):
+        tip = x + way * (21 + 2.5 * math.sin(4 * ui.time))
+        chevron = [(tip - way * 9, y + row - 10), (tip, y + row), (tip - way * 9, y + row + 10)]
+        ui.paint.line([top.on_screen(point) for point in chevron], GOLD, max(3.5 * top.scale, 2))
 
 
 def _draw_aim(ui: Ui, top: TableTop, state: State, aim: Point) -> None:

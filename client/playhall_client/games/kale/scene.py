@@ -10,22 +10,22 @@ from playhall.games.kale.model import KaleEvent, State
 from playhall.games.kale.pitch import Point
 from playhall.protocol.messages import Snapshot, Update
 from playhall_client.director import BuildUp
-from playhall_client.games.kale.clubs import GLASS, GOLD
 from playhall_client.games.kale.controls import Controls
+from playhall_client.games.kale.flourishes import draw_bounces, draw_goal, draw_passes
 from playhall_client.games.kale.guides import draw_guides
-from playhall_client.games.kale.hud import Hud, lay_out
-from playhall_client.games.kale.menu import MatchOver
+from playhall_client.games.kale.hud import Hud
+from playhall_client.games.kale.layout import lay_out
+from playhall_client.games.kale.match_over import MatchOver
 from playhall_client.games.kale.table_top import TableTop
-from playhall_client.games.kale.timing import KaleDirector, ball_at, suspense
+from playhall_client.games.kale.timing import KaleDirector, ball_at, suspense, trail_at
 from playhall_client.games.kale.walker import Walker
 from playhall_client.geometry import Rect
 from playhall_client.gl.stage import Stage
-from playhall_client.motion import approach, ease_out, presence
+from playhall_client.motion import approach
 from playhall_client.scene import Props, Scene
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.dialog import Dialog
-from playhall_client.ui.painter import CENTRE
 
 GOAL_TUNE = (523.3, 659.3, 784.0, 1046.5)
 GLIDE = 24.0
@@ -43,6 +43,7 @@ class KaleScene(Scene):
         self.top, self._hud = TableTop(), Hud(props)
         self.controls = Controls(self.table, self.walker, lambda: self._hud.say)
         self.pieces, self.ball = list(state.players), state.ball
+        self._trail: list[Point] = []
         self._cheered: BuildUp[KaleEvent] | None = None
 
     def hear(self, update: Update) -> None:
@@ -75,16 +76,24 @@ class KaleScene(Scene):
         return MatchOver(self.props)
 
     def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
-        director, places = self.director, lay_out(area)
+        director, places = self.director, lay_out(area, with_pad=bool(self.table.mine))
         director.advance(ui.dt, hurry=max(self.table.info.speed, director.behind - 1))
         may_play = self.table.my_move and director.caught_up and not self.walker.finished
         state = self.walker.expected if director.caught_up else director.shown
         showing = director.latest if director.latest and not director.latest.over else None
-        ui.arrows_play = ui.live
+        # With no player to steer, the keys are free to move between the buttons.
+        ui.arrows_play = ui.live and bool(self.table.mine) and not state.over
 
         self._place_pieces(state, showing, ui.dt)
         self.top.draw(
-            stage, places.pitch, ui.window, state.pitch, state.clubs, self.pieces, self.ball
+            stage,
+            places.pitch,
+            ui.window,
+            state.pitch,
+            state.clubs,
+            self.pieces,
+            self.ball,
+            self._trail,
         )
         self._mark_pieces(ui)
         if not showing and not state.over:
@@ -92,20 +101,26 @@ class KaleScene(Scene):
                 (self.controls.aim, self.controls.destination) if may_play else (None, None)
             )
             draw_guides(ui, self.top, state, self.pieces[state.seat], aim, destination)
-        if showing and showing.event["type"] == "goal":
-            self._celebrate(ui, showing, state)
-        rolling = bool(showing and showing.event["type"] == "shot")
-        buttons = self._hud.draw(ui, places, state, rolling=rolling, may_play=may_play)
+        happening = showing.event["type"] if showing else None
+        if showing and happening == "goal":
+            self._cheer(showing)
+            draw_goal(ui, self.top, showing, state, self._hud.say)
+        elif showing:
+            draw_bounces(ui, self.top, showing)
+        draw_passes(ui, self.top, director.moments, self.pieces, self._hud.say)
+        buttons = self._hud.draw(ui, places, state, happening, may_play=may_play)
         pointer = ui.surface(area)
         if may_play:
             self.controls.read(ui, pointer, self.top.on_canvas(pointer.at), buttons)
 
     def _place_pieces(self, state: State, showing: BuildUp[KaleEvent] | None, dt: float) -> None:
         goals: list[Point] = list(state.players)
-        self.ball = state.ball
+        self.ball, self._trail = state.ball, []
         if showing and (shot := showing.event)["type"] == "shot":
             goals[shot["seat"]] = (shot["stands"][0], shot["stands"][1])
-            self.ball = ball_at(shot["path"], showing.age, scored=shot["scorer"] is not None)
+            scored = shot["scorer"] is not None
+            self.ball = ball_at(shot["path"], showing.age, scored=scored)
+            self._trail = trail_at(shot["path"], showing.age, scored=scored)
         self.pieces = [
             (approach(x, to_x, GLIDE, dt), approach(y, to_y, GLIDE, dt))
             for (x, y), (to_x, to_y) in zip(self.pieces, goals, strict=True)
@@ -116,18 +131,7 @@ class KaleScene(Scene):
             ink = theme.NIGHT if self.table.colour(seat).brightness > 0.8 else theme.INK
             ui.paint.mark(self.top.on_screen(piece), 7 * self.top.scale, ink, seat)
 
-    def _celebrate(self, ui: Ui, goal: BuildUp[KaleEvent], state: State) -> None:
-        assert goal.event["type"] == "goal"
+    def _cheer(self, goal: BuildUp[KaleEvent]) -> None:
         if goal is not self._cheered:
             self._cheered = goal
             self.props.speaker.play(GOAL_TUNE)
-        say, paint = self._hud.say, ui.paint
-        rect = Rect.around(self.top.canvas.centre, 270, 124).moved(
-            0, 26 * (1 - ease_out(goal.age / 0.35))
-        )
-        with paint.faded(presence(goal.age, goal.seconds, 0.15)):
-            paint.glass(rect, 22, GLASS)
-            lines = rect.inset(10, 12)
-            paint.text(lines.cut_top(74), say["goal"], theme.Style(76, "Bold"), GOLD, CENTRE)
-            credit = say["own_goal"] if goal.event["own"] else state.clubs[goal.event["seat"]]
-            paint.text(lines, credit, theme.HEADING, align=CENTRE)

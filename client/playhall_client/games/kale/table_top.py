@@ -51,6 +51,7 @@ class TableTop:
         clubs: Sequence[str],
         players: Sequence[Point],
         ball: Point,
+        trail: Sequence[Point] = (),
     ) -> None:
         scale = max(min(focus.w / WIDTH, focus.h / HEIGHT), 0.05)
         self.canvas = Rect.around(focus.centre, WIDTH * scale, HEIGHT * scale)
@@ -61,25 +62,29 @@ class TableTop:
         self._pitch.add((0, 0, 0), (WIDTH, 1, HEIGHT), turf.surround, extra=turf.field[:3])
         for club, keeper in zip(clubs, KEEPERS, strict=True):
             self._piece(keeper, KITS[club])
-            self._disc(
-                keeper, 11.5, WHITE if KITS[club].shirt.brightness < 0.8 else KITS[club].trim
-            )
-            self._disc(keeper, 9.5, KITS[club].shirt)
+            ring = WHITE if KITS[club].shirt.brightness < 0.8 else KITS[club].trim
+            self._disc(keeper, 11.5, ring, hole=9.5)
         for club, player in zip(clubs, players, strict=True):
             self._piece(player, KITS[club])
+        for age, point in enumerate(trail):
+            left = 1 - age / len(trail)
+            self._disc(point, BALL * (0.3 + 0.6 * left), WHITE.faded(0.2 * left))
         self._shadow(ball, BALL)
         self._disc(ball, BALL + 1, _BALL_EDGE)
-        self._disc(ball, BALL - 1, WHITE)
+        self._disc(ball, BALL - 1, WHITE, dome=0.7)
         stage.draw(Lens.overhead((WIDTH, HEIGHT), self.canvas, window), _AIR, batches)
 
     def _piece(self, at: Point, kit: Kit) -> None:
         self._shadow(at, PLAYER)
-        self._disc(at, PLAYER, kit.trim)
-        self._disc(at, PLAYER - 4, kit.shirt)
+        self._disc(at, PLAYER, kit.trim, dome=1)
+        self._disc(at, PLAYER - 4, kit.shirt, dome=0.8)
 
     def _shadow(self, at: Point, radius: float) -> None:
         centre = (at[0] - CENTRE[0] + 2, 0, at[1] - CENTRE[1] + radius / 4)
         self._shadows.add(centre, 4 * radius, BLACK.faded(1.3))
 
-    def _disc(self, at: Point, radius: float, colour: Colour) -> None:
-        self._discs.add((at[0] - CENTRE[0], 0, at[1] - CENTRE[1]), 2 * radius / 0.9, colour)
+    def _disc(
+        self, at: Point, radius: float, colour: Colour, *, dome: float = 0, hole: float = 0
+    ) -> None:
+        centre = (at[0] - CENTRE[0], 0, at[1] - CENTRE[1])
+        self._discs.add(centre, 2 * radius / 0.9, colour, extra=(dome, hole / radius, 0))

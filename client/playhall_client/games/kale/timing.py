@@ -6,7 +6,7 @@ as e^(-2t). A bounce takes the same share off both.
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from playhall.games.kale.model import KaleEvent, State
 from playhall.games.kale.pitch import Point
@@ -18,6 +18,7 @@ AT_REST = 2.5
 RUN_UP_SECONDS = 0.18
 NET_SECONDS = 0.2
 CELEBRATION_SECONDS = 1.3
+TRAIL_SECONDS, TRAIL_POINTS = 0.14, 24
 
 KaleDirector = Director[State, KaleEvent]
 Path = Sequence[Sequence[float]]
@@ -31,8 +32,26 @@ def suspense(event: KaleEvent) -> float:
 
 def ball_at(path: Path, seconds: float, *, scored: bool) -> Point:
     """`seconds` counts from the start of the run-up."""
+    return _along(path, _legs(path, scored=scored), seconds)
+
+
+def trail_at(path: Path, seconds: float, *, scored: bool) -> list[Point]:
+    """Where the ball has just been, the latest first."""
+    legs, gap = _legs(path, scored=scored), TRAIL_SECONDS / TRAIL_POINTS
+    times = (seconds - n * gap for n in range(TRAIL_POINTS))
+    return [_along(path, legs, time) for time in times if time > RUN_UP_SECONDS]
+
+
+def impacts(path: Path, *, scored: bool) -> list[tuple[float, Point]]:
+    """When and where the ball is kicked, and then bounces."""
+    times = accumulate(_legs(path, scored=scored), initial=RUN_UP_SECONDS)
+    turns = path[: -2 if scored else -1]  # Crossing the goal line is a point, but no bounce.
+    return [(time, (x, y)) for time, (x, y, _) in zip(times, turns, strict=False)]
+
+
+def _along(path: Path, legs: list[float], seconds: float) -> Point:
     seconds = max(seconds - RUN_UP_SECONDS, 0.0)
-    for (start, end), length in zip(pairwise(path), _legs(path, scored=scored), strict=True):
+    for (start, end), length in zip(pairwise(path), legs, strict=True):
         if seconds < length:
             share = math.expm1(-DECAY * seconds) / math.expm1(-DECAY * length)
             return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share

@@ -27,19 +27,31 @@ PHRASES = {
     "night": ("Gece yeşili", "Night green"),
     "computer": ("Bilgisayara karşı", "Against the computer"),
     "easy": ("kolay", "easy"),
+    "normal": ("normal", "normal"),
     "hard": ("zor", "hard"),
     "me": ("İki oyuncu, aynı ekran", "Two players, one screen"),
     "open": ("Çevrim içi rakip", "Online opponent"),
     "start": ("Maçı Başlat", "Start the match"),
-    "await_opponent": ("Rakip bekleniyor… (vazgeç)", "Waiting for an opponent… (cancel)"),
-    "await_owner": ("Oda sahibinin maçı başlatması bekleniyor.", "Waiting for the room’s owner."),
+    "sit": ("Maça katıl", "Take the free seat"),
+    "cancel": ("Vazgeç", "Cancel"),
+    "await_opponent": ("Rakip bekleniyor…", "Waiting for an opponent…"),
+    "await_owner": ("Oda sahibinin başlatması bekleniyor…", "Waiting for the owner to start…"),
+    "await_next": ("Yeni maç birazdan başlıyor…", "The next match starts shortly…"),
+    "await_link": ("Bağlantısı kopan oyuncu bekleniyor…", "Waiting for a player to reconnect…"),
+    "searching": ("Rakip aranıyor…", "Looking for an opponent…"),
+    "or_computer": ("Bekle ya da bilgisayarla oyna:", "Keep waiting, or play the computer:"),
+    "invite": (
+        "Oda kodu {room}. Davet bağlantısını üst çubuktaki kişiler düğmesinden kopyala.",
+        "The room’s code is {room}. The people button in the top bar has an invite to copy.",
+    ),
+    "won": ("Galibiyet: {count}", "Wins: {count}"),
     "turn": (
         "{club} turu · Zar: {die} · Hareket {step}px · Vuruş {power}px",
         "{club}’s turn · Die: {die} · Move {step}px · Shot {power}px",
     ),
     "playing": ("{name} oynuyor", "{name} is playing"),
     "yours": ("Sıra sende", "Your turn"),
-    "moves": ("{count} hamle kaldı", "{count} moves left"),
+    "moves": ("{count} hamle kaldı", "Moves left: {count}"),
     "rolling": ("Top hareket ediyor", "The ball is moving"),
     "paused": ("Duraklatıldı", "Paused"),
     "goal": ("GOL!", "GOAL!"),
@@ -48,17 +60,43 @@ PHRASES = {
     "pass": ("PAS", "PASS"),
     "too_far": ("Şut için topa yaklaş: halkanın içine gir.", "Get inside the ring to shoot."),
     "no_moves": ("Hamlen kalmadı. Vur ya da pas geç.", "No moves are left. Shoot or pass."),
-    "help_one": (
-        "WASD / oklar: yürü · Q E: nişan · Boşluk: vur · X: pas",
-        "WASD / arrows: walk · Q E: aim · Space: shoot · X: pass",
+    "space": ("Boşluk", "Space"),
+    "arrows": ("Oklar", "Arrows"),
+    "comma_stop": ("Virgül, nokta", "Comma, full stop"),
+    "walk": ("Topa yürü: halkanın içine gir", "Walk into the ring round the ball"),
+    "walk_how": (
+        "{walk}: yürü · {give_way}: pas · Ya da gideceğin yere tıkla",
+        "{walk}: walk · {give_way}: pass · Or click where to go",
     ),
-    "help_two": (
-        "Sol: WASD, Q E, Boşluk, X · Sağ: oklar, virgül nokta, Enter, ⌫",
-        "Left: WASD, Q E, Space, X · Right: arrows, comma stop, Enter, ⌫",
+    "aim_0": ("Sağdaki kaleye nişan al ve vur!", "Aim at the right goal and shoot!"),
+    "aim_1": ("Soldaki kaleye nişan al ve vur!", "Aim at the left goal and shoot!"),
+    "aim_how": (
+        "{turn} ya da tıkla: nişan · {shoot}: vur · Ya da sürükle ve bırak",
+        "{turn} or a click: aim · {shoot}: shoot · Or drag and let go",
     ),
-    "help_pointer": (
-        "Tıkla ya da sürükle: yürü. Halkanın içinde tıkla: nişan; sürükle ve bırak: şut!",
-        "Click or drag to walk. In the ring, click to aim, or drag and let go to shoot.",
+    "stuck": ("Hamlen kalmadı: pas geç", "No moves are left: pass"),
+    "stuck_how": ("{give_way} ya da PAS düğmesi", "{give_way}, or the PASS button"),
+    "shot_away": ("Şut çekildi!", "The shot is away!"),
+    "shot_away_how": ("Top durunca sıra geçer.", "The turn passes when the ball stops."),
+    "scored_how": ("Golü yiyen takım başlar.", "The side that conceded kicks off."),
+    "theirs": ("Sıra rakipte", "Your opponent’s turn"),
+    "watching": ("Maçı izliyorsun", "You are watching"),
+    "first_to": ("5 gole ilk ulaşan takım kazanır.", "The first team to 5 goals wins."),
+    "absent": ("{club} oyuncusu bekleniyor", "Waiting for {club}’s player"),
+    "absent_how": (
+        "Bağlantısı koptu. Dönmezse yerine bilgisayar oynar.",
+        "Their link is down. If they stay away, the computer plays for them.",
+    ),
+    "stood_in": ("Yerine bilgisayar oynuyor", "The computer has your seat"),
+    "stood_in_how": ("Üst çubuktaki Take over ile geri al.", "Take over, in the top bar."),
+    "resume": ("Devam etmek için P’ye bas.", "Press P to go on."),
+    "await_resume": (
+        "Oda sahibinin devam ettirmesi bekleniyor.",
+        "Waiting for the room’s owner to resume.",
+    ),
+    "over_how": (
+        "Sonuç ve yeni maç için üst çubuktaki Result.",
+        "Result, in the top bar, leads to the next match.",
     ),
     "hint_move": (
         "İpucu: topa doğru yürü, sonra yine sor.",
@@ -77,7 +115,10 @@ PHRASES = {
 }
 
 HELP = (
-    ("The aim", "Score five goals. The game speaks Turkish; its TR / EN switch changes that."),
+    (
+        "The aim",
+        "Score five goals. The game speaks Turkish; L, or its TR / EN switch, changes that.",
+    ),
     (
         "A turn",
         "The die sets your stride (12 pixels a pip) and your power (58 a pip). Walk into the ring "

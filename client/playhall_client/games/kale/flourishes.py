@@ -1,0 +1,79 @@
+"""The motion that explains a turn: each kick and bounce, a pass, and a goal."""
+
+import math
+import random
+from collections.abc import Mapping, Sequence
+
+from playhall.games.kale.model import KaleEvent, State
+from playhall.games.kale.pitch import BALL, PLAYER, Point, goal_of
+from playhall_client.colour import WHITE
+from playhall_client.director import BuildUp, Moment
+from playhall_client.games.kale.clubs import GLASS, GOLD, KITS
+from playhall_client.games.kale.hud import club_dot
+from playhall_client.games.kale.table_top import TableTop
+from playhall_client.games.kale.timing import impacts
+from playhall_client.geometry import Rect
+from playhall_client.motion import ease_out, presence
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.painter import CENTRE
+from playhall_client.ui.tally import draw_tally
+
+RIPPLE_SECONDS = 0.4
+
+_RNG = random.Random(0)
+_THROWS = [(_RNG.uniform(-1.15, 1.15), _RNG.uniform(70, 400)) for _ in range(54)]
+"""Each scrap of confetti's angle out of the goal, and how far it flies."""
+
+
+def draw_bounces(ui: Ui, top: TableTop, showing: BuildUp[KaleEvent]) -> None:
+    shot = showing.event
+    assert shot["type"] == "shot"
+    for time, point in impacts(shot["path"], scored=shot["scorer"] is not None):
+        if 0 < (progress := (showing.age - time) / RIPPLE_SECONDS) < 1:
+            radius = (BALL + 28 * ease_out(progress)) * top.scale
+            ui.paint.circle(top.on_screen(point), radius, WHITE.faded(0.8 * (1 - progress)), 2)
+
+
+def draw_passes(
+    ui: Ui,
+    top: TableTop,
+    moments: Sequence[Moment[KaleEvent]],
+    pieces: Sequence[Point],
+    say: Mapping[str, str],
+) -> None:
+    for moment in moments:
+        if moment.event["type"] == "passed":
+            x, y = top.on_screen(pieces[moment.event["seat"]])
+            draw_tally(ui, (x, y - PLAYER * top.scale - 8), say["pass"], GOLD, moment.age)
+
+
+def draw_goal(
+    ui: Ui, top: TableTop, showing: BuildUp[KaleEvent], state: State, say: Mapping[str, str]
+) -> None:
+    paint, goal, age = ui.paint, showing.event, showing.age
+    assert goal["type"] == "goal"
+    club = state.clubs[goal["seat"]]
+    rect = Rect.around(top.canvas.centre, 270, 128).moved(0, 26 * (1 - ease_out(age / 0.35)))
+    with paint.faded(presence(age, showing.seconds, 0.15)):
+        _confetti(ui, top, goal["seat"], club, age)
+        paint.glass(rect, 22, GLASS)
+        paint.outline(rect, GOLD.faded(0.7), 22, 1.5)
+        lines = rect.inset(10, 12)
+        paint.text(lines.cut_top(74), say["goal"], theme.Style(76, "Bold"), GOLD, CENTRE)
+        credit = say["own_goal"] if goal["own"] else club
+        row = lines.centred(paint.width(credit, theme.HEADING) + 28)
+        club_dot(ui, row.cut_left(20, theme.GAP).centre, club, goal["seat"])
+        paint.text(row, credit, theme.HEADING)
+
+
+def _confetti(ui: Ui, top: TableTop, seat: int, club: str, age: float) -> None:
+    (x, y), way = goal_of(seat), 1 if seat else -1
+    flown, size, colours = 1 - math.exp(-3.2 * age), max(5 * top.scale, 2.5), (*KITS[club], WHITE)
+    for n, (angle, reach) in enumerate(_THROWS):
+        out = reach * flown
+        at_x, at_y = top.on_screen(
+            (x + way * out * math.cos(angle), y + 0.7 * out * math.sin(angle))
+        )
+        dx, dy = size * math.cos(n + 9 * age), size * math.sin(n + 9 * age)
+        ui.paint.line([(at_x - dx, at_y - dy), (at_x + dx, at_y + dy)], colours[n % 3], size)

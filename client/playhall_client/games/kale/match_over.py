@@ -1,0 +1,60 @@
+"""The overlay after a match."""
+
+from playhall.remote import Room
+from playhall_client.games.kale.clubs import GOLD
+from playhall_client.games.kale.hud import club_dot
+from playhall_client.games.kale.pad import GOLDEN
+from playhall_client.games.kale.waiting import draw_wait
+from playhall_client.games.kale.words import phrases, verdict
+from playhall_client.geometry import Rect
+from playhall_client.scene import Props
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import button
+from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.painter import CENTRE
+
+
+class MatchOver(Dialog):
+    width = 500.0
+
+    def __init__(self, props: Props) -> None:
+        self._memory, self._table = props.memory, props.table
+        super().__init__("")
+
+    def content(self, ui: Ui, column: Rect) -> None:
+        paint, table, say = ui.paint, self._table, phrases(self._memory.recall("kale"))
+        assert table.update and table.update.result
+        clubs, result, self.title = table.view["clubs"], table.update.result, say["over"]
+        title = verdict(say, clubs, result["winner"])
+        paint.text(column.cut_top(40, 2), title, theme.Style(34, "Bold"), GOLD, CENTRE)
+        if (resigned := table.view["resigned"]) is not None or result["capped"]:
+            why = (
+                say["capped"] if resigned is None else say["resigned"].format(club=clubs[resigned])
+            )
+            paint.text(column.cut_top(22), why, colour=theme.MUTED, align=CENTRE)
+        column.cut_top(theme.MARGIN)
+        card = column.cut_top(148, theme.PADDING)
+        paint.fill(card, theme.WELL, 12)
+        score = "{} — {}".format(*result["score"])
+        paint.text(card.inset(0, 14).cut_top(56), score, theme.Style(40, "Bold"), align=CENTRE)
+        for seat, cell in enumerate(card.inset(4, 14).columns(2, theme.GAP)):
+            self._side(ui, cell, seat, say["won"], won=seat == result["winner"])
+        if not draw_wait(ui, column, table, say):
+            again, new = column.cut_top(46).columns(2, theme.GAP)
+            if button(ui, "rematch", again, say["again"], "rotate-ccw"):
+                table.ask(Room.start)
+            if button(ui, "new", new, say["new"], "play", GOLDEN):
+                table.ask(Room.configure)
+
+    def _side(self, ui: Ui, cell: Rect, seat: int, tally: str, *, won: bool) -> None:
+        paint, table = ui.paint, self._table
+        club, name = table.view["clubs"][seat], table.cast.names[seat]
+        badge = cell.cut_top(56, 6).centre
+        if won:
+            paint.disc(badge, 31, GOLD.faded(0.18))
+        club_dot(ui, badge, club, seat, 21)
+        paint.text(cell.cut_top(22), club, theme.HEADING, GOLD if won else theme.INK, CENTRE)
+        paint.text(cell.cut_top(19), name, theme.SMALL, theme.MUTED, CENTRE)
+        if (sitter := table.info.seats[seat]).name == name:
+            paint.text(cell, tally.format(count=sitter.wins), theme.TINY, theme.FAINT, CENTRE)

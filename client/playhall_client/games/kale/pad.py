@@ -1,0 +1,41 @@
+"""The gold buttons. They are for thumbs, so what is on them grows with them."""
+
+from collections.abc import Mapping
+
+from playhall_client.colour import WHITE, Colour
+from playhall_client.games.kale.clubs import GOLD
+from playhall_client.games.kale.controls import Buttons
+from playhall_client.games.kale.layout import Pad
+from playhall_client.geometry import Point, Rect
+from playhall_client.ui import theme
+from playhall_client.ui.context import Touch, Ui
+from playhall_client.ui.controls import Finish
+from playhall_client.ui.painter import CENTRE
+
+GOLDEN = Finish(GOLD.lighter(0.25), Colour.hex("#e9a21b"), WHITE.faded(0), Colour.hex("#2e1e02"))
+RESTING = Finish(GOLD.faded(0.07), GOLD.faded(0.07), GOLD.faded(0.25), GOLD.faded(0.45))
+"""While it cannot be used. Dimmed, `GOLDEN` would be mud."""
+
+_ARROWS: dict[str, Point] = {"left": (-1, 0), "up": (0, -1), "down": (0, 1), "right": (1, 0)}
+
+
+def draw_pad(ui: Ui, pad: Pad, say: Mapping[str, str], *, enabled: bool) -> Buttons:
+    paint, asked, finish = ui.paint, Buttons(), GOLDEN if enabled else RESTING
+
+    def key(name: str, rect: Rect) -> Touch:
+        touch = ui.touch(name, rect, enabled=enabled)
+        face = rect.inset(2) if touch.held else rect
+        paint.gradient(face, finish.top.lighter(0.3 * touch.glow), finish.bottom, theme.RADIUS)
+        paint.outline(face, finish.edge, theme.RADIUS)
+        return touch
+
+    for name, rect in pad.arrows.items():
+        if key(name, rect).held:
+            asked.direction = _ARROWS[name]
+        paint.icon(rect.centre, f"arrow-{name}", round(0.44 * min(rect.w, rect.h)), finish.ink)
+    asked.give_way = key("pass", pad.give_way).clicked
+    paint.text(pad.give_way, say["pass"], theme.STRONG, finish.ink, CENTRE)
+    asked.shoot = key("shoot", pad.shoot).clicked
+    style = theme.TITLE if pad.shoot.w > 96 else theme.HEADING
+    paint.text(pad.shoot, say["shoot"], style, finish.ink, CENTRE)
+    return asked
