@@ -1,10 +1,14 @@
 import pytest
 
 from playhall.games.nations import pool
+from playhall.games.nations.model import NOBODY
+from playhall.games.nations.pitch import HALF_WIDTH, SIDE, SQUAD
 from playhall.protocol.address import Address
-from playhall_client.errands import Enter
+from playhall_client.errands import Create, Enter
 from playhall_client.games.nations import words
 from playhall_client.games.nations.kits import LEAST_CONTRAST, contrast, kits_for
+from playhall_client.gl.stage import Stage
+from playhall_client.local import Offline
 from playhall_client.venue import Remote
 from tests.support.driver import offline
 from tests.support.screen import layout_faults
@@ -67,7 +71,7 @@ def test_each_of_the_owners_controls_works(window):
     driver.click("speed:4")
     driver.sees("Kick-off")
     driver.click("pause")
-    driver.sees("Resume")
+    driver.sees("Press P or Resume")
     driver.step(20)
     ticks = driver.scene.broadcast.ticks
     driver.step(10)
@@ -91,6 +95,7 @@ def test_a_spectator_sees_the_controls_and_cannot_use_them(window, serve):
     lobby = driver.until(lambda: driver.app.shell.visit.lobby)
     driver.app.shell.visit.ask(Enter(next(r.code for r in lobby.rooms if r.game == "nations")))
     driver.sees("Next Fixture")
+    assert driver.page.says("Run by the server")
     assert not {"pause", "next", "rematch", "setup", "speed:4"} & driver.page.widgets.keys()
     driver.click("drawer")
     driver.fill("chat", "What a save")
@@ -118,3 +123,60 @@ def test_nothing_is_cut_off_from_the_setup_to_full_time(window, size, monkeypatc
         assert layout_faults(driver.page, driver.app.ui.window) == []
         driver.click(then)
     driver.sees("SHOT MAP")
+
+
+@pytest.mark.graphics
+@pytest.mark.parametrize("size", [(1280, 720), (420, 800)])
+def test_the_longest_names_are_whole_on_the_scoreboard_and_cut_no_sentence_short(
+    window, size, monkeypatch
+):
+    monkeypatch.setattr("playhall_server.play.FRAME_SECONDS", 0.001)
+    monkeypatch.setattr("playhall.games.nations.Nations.tick_seconds", 0.0005)
+    driver = offline(window, "nations", size=size, options={"home": "VIN", "away": "TCA"}, seed=3)
+    driver.sees("MOMENTUM")
+    driver.click("close")
+    driver.sees("Choose Next Fixture or Rematch")
+    board = " ".join(text for text, rect, _ in driver.page.texts if 46 < rect.y < 130)
+    assert "St Vincent and the Grenadines" in board and "Turks and Caicos Islands" in board
+    assert not driver.page.says("…")
+
+
+@pytest.mark.graphics
+def test_in_a_tall_window_the_feed_hides_no_play_and_the_carrier_has_a_number(window, monkeypatch):
+    lenses, draw = [], Stage.draw
+
+    def noting_draw(stage, lens, *rest):
+        lenses.append(lens)
+        draw(stage, lens, *rest)
+
+    monkeypatch.setattr(Stage, "draw", noting_draw)
+    driver = offline(window, "nations", size=(420, 800))
+    cast = driver.scene.broadcast
+    driver.until(lambda: cast.ticks > 30 and cast.picture.carrier != NOBODY)
+    texts = {text: rect for text, rect, _ in driver.page.texts}
+    assert str(SQUAD[cast.picture.carrier % SIDE].number) in texts
+    lines_to_come = 19 * (6 - max(len(cast.view["feed"]), 1))
+    assert lenses[-1].project((0, 0, HALF_WIDTH))[1] < texts["MATCH FEED"].y - lines_to_come
+
+
+@pytest.mark.graphics
+def test_in_the_smallest_window_the_way_on_needs_no_scrolling(window, monkeypatch):
+    monkeypatch.setattr("playhall_server.play.FRAME_SECONDS", 0.001)
+    monkeypatch.setattr("playhall.games.nations.Nations.tick_seconds", 0.0005)
+    driver = window((400, 540))
+    driver.app.go(Offline(), Create("nations", start=False))
+    assert driver.find("watch")[1] < 520
+    driver.press("RETURN")
+    driver.sees("On target")
+    assert driver.find("next")[1] < 400
+
+
+@pytest.mark.graphics
+def test_the_goal_banner_keeps_clear_of_the_feed(window):
+    driver = offline(window, "nations", size=(900, 600))
+    driver.scene.broadcast.goal = {"side": 0, "player": 8}
+    driver.scene.broadcast.since_goal = 1.0
+    driver.step()
+    banner = next(rect for text, rect, _ in driver.page.texts if text == "GOAL!")
+    top_of_a_full_feed = 600 - 12 - 42 - 6 * 19
+    assert banner.bottom < top_of_a_full_feed

@@ -4,7 +4,7 @@ import math
 import random
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pyglm import glm
 
@@ -21,9 +21,11 @@ SKINS = tuple(map(Colour.hex, ("#f2c9a5", "#d9a273", "#a86f45", "#70462c", "#e6b
 HAIR = Colour.hex("#2a1e18")
 SHORTS = Colour.hex("#161b2b")
 GLOVES = Colour.hex("#d6ff4a")
+BALL_GLOW = Colour.hex("#fff3b0", 0.55)
+"""Among white shirts and white lines, the eye loses a plain ball."""
 
 STATURE = 1.22
-BALL_SIZE = 0.62
+BALL_SIZE = 0.72
 """Both are a little larger than in the rules, to be seen from the broadcast's height."""
 STRIDE = 2.6
 """The ground that two steps cover."""
@@ -70,13 +72,11 @@ class Figures:
         self._limbs = Batch(mesh.cylinder(7))
         self._football = Batch(mesh.sphere(14), Material(gloss=0.3, surface=HERE / "ball.glsl"))
         self._shadows, self._streak = Batch(mesh.plane(), SPOT), Batch(mesh.plane(), HALO)
-        self._rings, self._triangles = (
-            Batch(mesh.ring(0.78, 20), FLAT),
-            Batch(mesh.ring(0.72, 3), FLAT),
-        )
+        self._rings = Batch(mesh.plane(), replace(FLAT, surface=HERE / "ring.glsl"))
+        self._glow = Batch(mesh.plane(), replace(HALO, billboard=False))
         self._batches = [
             self._torsos, self._heads, self._limbs, self._football,
-            self._shadows, self._rings, self._triangles, self._streak,
+            self._glow, self._shadows, self._rings, self._streak,
         ]  # fmt: skip
 
     def build(self, picture: Picture, ticks: float, *, cut: bool, marks: bool) -> list[Batch]:
@@ -124,10 +124,9 @@ class Figures:
             raised = glm.rotate(shoulder, side * (0.2 + 2.2 * abs(gait.dive)), _Z)
             self._limbs.add_transformed(raised * _ARM, arm)
         self._shadows.add((gait.x, 0.03, gait.z), 2.0, BLACK.faded(0.5))
-        rings, size = (self._triangles, 2.3) if marks and number >= SIDE else (self._rings, 1.45)
-        rings.add(
-            (gait.x, 0.05, gait.z), size * (1.2 if on_ball else 1), kit.trim.faded(0.9), yaw=math.pi
-        )
+        triangle = marks and number >= SIDE
+        size = (2.3 if triangle else 1.6) * (1.2 if on_ball else 1)
+        self._rings.add((gait.x, 0.05, gait.z), size, kit.trim.faded(0.9), extra=(triangle, 0, 0))
 
     def _roll(self, ball: glm.vec3, dt: float) -> None:
         moved, self._ball = ball - self._ball, ball
@@ -144,6 +143,7 @@ class Figures:
             self._streak.add(point, 1.3, WHITE.faded(0.4 * (1 - age / 7)))
         placed = glm.translate(ball) * glm.mat4_cast(self._spin) * glm.scale(glm.vec3(BALL_SIZE))
         self._football.add_transformed(placed, WHITE, 0.35)
+        self._glow.add((ball.x, ball.y - 0.3, ball.z), 3.0, BALL_GLOW)
         self._shadows.add(
             (ball.x, 0.04, ball.z), 1.3 + 0.2 * ball.y, BLACK.faded(0.9 / (1 + 0.2 * ball.y))
         )

@@ -7,7 +7,7 @@ from playhall.games.nations.pitch import HALF_GOAL, HALF_LENGTH, HALF_WIDTH, MAT
 from playhall.remote import Room
 from playhall_client.colour import WHITE, Colour
 from playhall_client.games.nations import words
-from playhall_client.games.nations.hud import swatch
+from playhall_client.games.nations.badges import nameplate
 from playhall_client.games.nations.kits import Kit
 from playhall_client.geometry import Point, Rect
 from playhall_client.table import Table
@@ -35,6 +35,10 @@ class FullTime(Dialog):
     def content(self, ui: Ui, column: Rect) -> None:
         wide = column.w > 520
         self._result(ui, column, wide=wide)
+        # Where the charts must scroll, the buttons come before them.
+        short = ui.window.h < (680 if wide else 790)
+        if short:
+            self._what_next(ui, column.cut_top(theme.CONTROL, theme.MARGIN))
         self._figures(ui, column)
         if wide:
             shots, momentum = column.cut_top(232, 12).columns(2, 20)
@@ -45,10 +49,11 @@ class FullTime(Dialog):
             )
         self._shot_map(ui, shots)
         self._momentum(ui, momentum)
-        self._what_next(ui, column.cut_top(theme.CONTROL))
+        if not short:
+            self._what_next(ui, column.cut_top(theme.CONTROL))
 
     def _result(self, ui: Ui, column: Rect, *, wide: bool) -> None:
-        paint, view, row = ui.paint, self._view, column.cut_top(48)
+        paint, view, row = ui.paint, self._view, column.cut_top(52, 2)
         middle = row.centred(130 if wide else 96)
         paint.text(
             middle,
@@ -57,15 +62,8 @@ class FullTime(Dialog):
             align=CENTRE,
         )
         for side, cell in enumerate((row.cut_left((row.w - middle.w) / 2, middle.w), row)):
-            swatch(
-                ui,
-                (cell.cut_right if side else cell.cut_left)(24, theme.GAP).centre,
-                self._kits[side],
-                side,
-            )
-            team, style = view["teams"][side], theme.HEADING if wide else theme.STRONG
-            name = team["name"] if paint.width(team["name"], style) <= cell.w else team["code"]
-            paint.text(cell, name, style, align=RIGHT if side else LEFT)
+            team = view["teams"][side]
+            nameplate(ui, cell, self._kits[side], side, team["name"], f"Rating {team['rating']}")
         verdict = words.verdict(view)
         paint.text(
             column.cut_top(20, 10),
@@ -142,11 +140,7 @@ class FullTime(Dialog):
     def _what_next(self, ui: Ui, row: Rect) -> None:
         table = self._table
         if not table.owned:
-            wait = (
-                "The next fixture starts shortly."
-                if table.info.repeat
-                else "The owner chooses what is next."
-            )
+            wait = words.waiting(over=True, owner=False, repeat=table.info.repeat)
             ui.paint.text(row, wait, theme.SMALL, theme.MUTED, CENTRE)
             return
         setup, rematch, next_fixture = row.columns(3, 6)

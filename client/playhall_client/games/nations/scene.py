@@ -1,6 +1,9 @@
 """Puts the stadium, the figures, the camera and the glass together."""
 
+from playhall.games.nations.model import NOBODY
+from playhall.games.nations.pitch import SIDE, SQUAD
 from playhall.protocol.messages import Frame, Update
+from playhall_client.games.nations.badges import number_tag
 from playhall_client.games.nations.broadcast import Broadcast
 from playhall_client.games.nations.camera import FollowingCamera
 from playhall_client.games.nations.figures import Confetti, Figures
@@ -10,6 +13,7 @@ from playhall_client.games.nations.kits import kits_for
 from playhall_client.games.nations.setup import DUSK, NationsSetup
 from playhall_client.games.nations.stadium import DAYLIGHT, stadium
 from playhall_client.geometry import Rect
+from playhall_client.gl.camera import Lens
 from playhall_client.gl.stage import Stage
 from playhall_client.motion import clamp
 from playhall_client.scene import Props, Scene
@@ -19,6 +23,8 @@ from playhall_client.ui.dialog import Dialog
 
 CUT_SECONDS = 0.3
 """A jump in the picture is hidden by a dip toward dark that lasts this long."""
+OVERHEAD = 3.1
+"""The height at which a tag clears a player."""
 
 
 class NationsScene(Scene):
@@ -71,7 +77,16 @@ class NationsScene(Scene):
         if self._setup:
             self._setup.draw_overlay(ui, area, self.cancel)
         else:
+            self._tag_carrier(ui, lens)
             self._hud.draw(ui, area)
+
+    def _tag_carrier(self, ui: Ui, lens: Lens) -> None:
+        picture = self.broadcast.picture
+        if picture and (carrier := picture.carrier) != NOBODY:
+            x, z = picture.players[carrier]
+            tip, kit = lens.project((x, OVERHEAD, z)), self._kits[carrier // SIDE]
+            with ui.paint.faded(ui.ease(f"carrier:{carrier}", 1, start=0)):
+                number_tag(ui, tip, kit, SQUAD[carrier % SIDE].number)
 
     def _open_setup(self) -> None:
         self._setup = NationsSetup(self.props)

@@ -7,8 +7,8 @@ from dataclasses import replace
 from playhall.games.nations import pool
 from playhall.games.nations.teams import rating
 from playhall.remote import Room
+from playhall_client.games.nations.badges import swatch
 from playhall_client.games.nations.camera import wide_lens
-from playhall_client.games.nations.hud import swatch
 from playhall_client.games.nations.kits import kits_for
 from playhall_client.games.nations.stadium import DAYLIGHT, stadium
 from playhall_client.geometry import Rect
@@ -51,8 +51,11 @@ class NationsSetup(Setup):
         ui.paint.fill(area, theme.NIGHT.faded(0.42))
         padding = 16 if area.w < _WIDTH else 26
         rect = area.inset(theme.MARGIN).centred(_WIDTH, self._height + 2 * padding)
-        with ui.scroll("setup", ui.panel(rect, padding, theme.GLASS.faded(1.08))) as column:
-            top, wide = column.y, area.w >= _WIDTH
+        inside, wide = ui.panel(rect, padding, theme.GLASS.faded(1.08)), area.w >= _WIDTH
+        # The way on stays in sight, however little of the rest there is room for.
+        foot = inside.cut_bottom(46 if wide or not self.table.owned else 94, 14)
+        with ui.scroll("setup", inside) as column:
+            top = column.y
             style = theme.DISPLAY._replace(size=40) if wide else theme.TITLE
             head = column.cut_top(style.size, 6)
             if close and button(
@@ -65,13 +68,13 @@ class NationsSetup(Setup):
             )
             self._sides(
                 ui,
-                column.cut_top(62, 16).columns(2, 14)
+                column.cut_top(62, 16).columns(2, 28)
                 if wide
                 else [column.cut_top(62, 12) for _ in range(2)],
             )
             self._featured(ui, column, 3 if wide else 2)
-            self._actions(ui, column, wide=wide)
-            self._height = column.y - top + 1
+            self._height = column.y - top + 1 + 14 + foot.h
+        self._actions(ui, foot, wide=wide)
 
     def _sides(self, ui: Ui, cells: list[Rect]) -> None:
         chosen, kits = list(self.fixture), kits_for(*self.fixture)
@@ -107,7 +110,6 @@ class NationsSetup(Setup):
                     enabled=self.table.owned,
                 ):
                     self._choose(*fixture)
-        column.cut_top(14)
 
     def _actions(self, ui: Ui, column: Rect, *, wide: bool) -> None:
         table = self.table
@@ -128,7 +130,7 @@ class NationsSetup(Setup):
             self._choose(
                 *random.choice([other for other in pool.FEATURED if other != self.fixture])
             )
-        if button(ui, "watch", watch, "Watch match", "play", PRIMARY):
+        if button(ui, "watch", watch, "Watch match", "play", PRIMARY) or ui.confirmed:
             table.ask(Room.start, self._options())
 
     def _choose(self, home: str, away: str) -> None:

@@ -1,12 +1,17 @@
 """What the feed, the status line and the help panel say."""
 
 import math
+from typing import Literal
 
 from playhall.game import Data, Event
 from playhall.games.nations.model import NOBODY
 from playhall.games.nations.pitch import MATCH_SECONDS, MATCH_TICKS, SIDE, SQUAD
 from playhall_client.log import Line
 from playhall_client.look import Cast
+
+Naming = Literal["name", "code"]
+NAMINGS: tuple[Naming, ...] = ("name", "code")
+"""Where a sentence has no room for a nation's name, its code stands in."""
 
 HELP = (
     (
@@ -27,10 +32,11 @@ HELP = (
 )
 
 _CHANCES = {
-    "saved": ("forces a save", "tests the keeper", "is denied by the keeper"),
+    "saved": ("forces a save", "tests the keeper", "is denied"),
     "woodwork": ("hits the woodwork", "rattles the frame"),
     "close": ("shoots just wide", "goes close"),
 }
+LONGEST_DEED = " No. 10 hits the woodwork"
 
 
 def clock(ticks: float) -> str:
@@ -46,26 +52,26 @@ def narrate(event: Event, view: Data, cast: Cast) -> Line | None:
     return Line(f"{clock(event['clock'])} {text}", "highlight" if big else "event", side)
 
 
-def describe(event: Event, view: Data) -> str | None:
+def describe(event: Event, view: Data, naming: Naming = "name") -> str | None:
     kind = event["type"]
     if kind not in ("kickoff", "goal", "full_time", *_CHANCES):
         return None
-    team, score = view["teams"][event["side"]]["name"], "{} - {}".format(*event["score"])
+    team, score = view["teams"][event["side"]][naming], "{} - {}".format(*event["score"])
     if kind == "kickoff":
         return f"{team} restart" if event["clock"] else f"Kick-off, by {team}"
     if kind == "goal":
         return f"Goal for {team}! {score}"
     if kind == "full_time":
-        return f"Full time: {verdict(view)}"
+        return f"Full time: {verdict(view, naming)}"
     deed = _CHANCES[kind][event["clock"] % len(_CHANCES[kind])]
     return f"{team} No. {SQUAD[event['player'] % SIDE].number} {deed}"
 
 
-def verdict(view: Data) -> str:
+def verdict(view: Data, naming: Naming = "name") -> str:
     home, away = view["score"]
     if home == away:
         return f"a {home} - {away} draw"
-    return f"{view['teams'][away > home]['name']} win {max(home, away)} - {min(home, away)}"
+    return f"{view['teams'][away > home][naming]} win {max(home, away)} - {min(home, away)}"
 
 
 def scorer(goal: Event) -> str:
@@ -75,10 +81,10 @@ def scorer(goal: Event) -> str:
     return f"No. {role.number}, {role.name}"
 
 
-def status(view: Data, carrier_side: int | None, *, paused: bool) -> str:
-    names, restarts = [team["name"] for team in view["teams"]], view["restarts"]
+def status(view: Data, carrier_side: int | None, naming: Naming, *, paused: bool) -> str:
+    names, restarts = [team[naming] for team in view["teams"]], view["restarts"]
     if view["phase"] == "over":
-        return f"Full time: {verdict(view)}"
+        return f"Full time: {verdict(view, naming)}"
     if paused:
         return "Paused"
     if view["phase"] == "goal":
@@ -86,3 +92,12 @@ def status(view: Data, carrier_side: int | None, *, paused: bool) -> str:
     if view["phase"] == "kickoff" or carrier_side is None:
         return f"{names[restarts]} to {'restart' if view['clock'] else 'kick off'}"
     return f"{names[carrier_side]} have the ball"
+
+
+def waiting(*, over: bool, owner: bool, repeat: bool) -> str:
+    """What a match that is paused or over is waiting for."""
+    if not over:
+        return "Paused. Press P or Resume to go on." if owner else "Paused until the owner resumes."
+    if repeat:
+        return "The next fixture starts shortly."
+    return "Choose Next Fixture or Rematch." if owner else "The owner chooses what is next."

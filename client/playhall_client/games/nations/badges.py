@@ -1,0 +1,60 @@
+"""How a side is shown on glass: its colour, its name, and the number of a player."""
+
+from functools import lru_cache
+
+from playhall_client.colour import WHITE, Colour
+from playhall_client.games.nations.kits import Kit
+from playhall_client.geometry import Point, Rect
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.painter import CENTRE, LEFT, RIGHT
+
+_EDGE = WHITE.faded(0.75)
+
+
+def swatch(ui: Ui, centre: Point, kit: Kit, side: int, radius: float = 11) -> None:
+    """With a pale edge, so that a dark shirt shows on dark glass."""
+    ui.paint.mark(centre, radius + (1.5 if radius > 6 else 0.9), _EDGE, side)
+    ui.paint.mark(centre, radius, kit.shirt, side)
+
+
+def nameplate(ui: Ui, cell: Rect, kit: Kit, side: int, name: str, note: str) -> None:
+    """The whole name is always there: a long one is smaller, and the longest take two lines."""
+    paint, align = ui.paint, RIGHT if side else LEFT
+    swatch(ui, (cell.cut_right if side else cell.cut_left)(24, 10).centre, kit, side)
+    layouts = [
+        *(((name,), style) for style in (theme.HEADING, theme.STRONG, theme.SMALL_STRONG)),
+        *((_halves(name), style) for style in (theme.SMALL_STRONG, theme.CAPTION)),
+    ]
+    lines, style = next(
+        (each for each in layouts if all(paint.width(t, each[1]) <= cell.w for t in each[0])),
+        layouts[-1],
+    )
+    column = cell.centred(h=len(lines) * (style.size + 1) + 17)
+    for line in lines:
+        paint.text(column.cut_top(style.size + 1), line, style, align=align)
+    paint.text(column, note, theme.TINY, theme.MUTED, align)
+
+
+def number_tag(ui: Ui, tip: Point, kit: Kit, number: int) -> None:
+    """It points down at a player, so that the feed's "No. 9" is somebody."""
+    paint, (x, y) = ui.paint, tip
+    rect = Rect.around((x, y - 13), 24, 18)
+    paint.polygon([(x - 4, y - 5), (x + 4, y - 5), tip], WHITE)
+    paint.fill(rect, WHITE, 7)
+    paint.fill(rect.inset(1), kit.shirt, 6)
+    paint.text(rect, str(number), theme.CAPTION, ink_on(kit), CENTRE)
+
+
+def ink_on(kit: Kit) -> Colour:
+    return theme.NIGHT if kit.shirt.brightness > 0.55 else WHITE
+
+
+@lru_cache(8)
+def _halves(name: str) -> tuple[str, ...]:
+    """Broken at the space that is nearest to its middle."""
+    spaces = [n for n, letter in enumerate(name) if letter == " "]
+    if not spaces:
+        return (name,)
+    at = min(spaces, key=lambda n: abs(2 * n + 1 - len(name)))
+    return name[:at], name[at + 1 :]

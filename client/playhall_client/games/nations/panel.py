@@ -1,0 +1,120 @@
+"""The simulation panel: the owner's controls, the status line and the running figures."""
+
+from collections.abc import Callable
+
+import pygame
+
+from playhall.protocol.messages import Speed
+from playhall.remote import Room
+from playhall_client.games.nations import words
+from playhall_client.games.nations.broadcast import Broadcast
+from playhall_client.geometry import Rect
+from playhall_client.table import Table
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import button, caption, pill, segments
+
+SPEEDS: dict[Speed, str] = {1: "1x", 2: "2x", 4: "4x"}
+SPEED_KEYS = {1: pygame.KSCAN_1, 2: pygame.KSCAN_2, 4: pygame.KSCAN_4}
+
+_BUTTON = theme.SMALL_CONTROL
+_BUTTON_ROW = _BUTTON + 6
+
+
+class Panel:
+    """A replay has no owner and a transport of its own, so there it has only the figures."""
+
+    def __init__(self, table: Table, broadcast: Broadcast, open_setup: Callable[[], None]) -> None:
+        self._table, self._broadcast, self._open_setup = table, broadcast, open_setup
+
+    def draw_down(self, ui: Ui, column: Rect) -> None:
+        live = not self._table.replaying
+        if live:
+            setup = column.cut_top(theme.CONTROL, theme.GAP)
+            ui.paint.glass(setup, theme.RADIUS)
+            self._setup_button(ui, setup)
+        inside = ui.panel(column.cut_top(120 + live * 3 * _BUTTON_ROW), 12)
+        caption(ui, inside, self._run_by or "Simulation")
+        if live:
+            self._pause(ui, inside.cut_top(_BUTTON, 6))
+            cells = inside.cut_top(_BUTTON, 6)
+            self._restarts(ui, cells.cut_left(106, 6), cells)
+            self._speed(ui, inside.cut_top(_BUTTON, theme.GAP))
+        self._status(ui, inside.cut_top(18, 3))
+        for text in self._figures():
+            pill(ui, inside.cut_top(24, 3), text, theme.INK)
+
+    def draw_across(self, ui: Ui, area: Rect) -> None:
+        """It is cut off the bottom of the area."""
+        live = not self._table.replaying
+        inside = ui.panel(area.cut_bottom(72 + live * 2 * _BUTTON_ROW, 6), 10)
+        head = inside.cut_top(20, 4)
+        if note := self._run_by:
+            cell = head.cut_right(ui.paint.width(note, theme.TINY) + 4, theme.GAP)
+            ui.paint.text(cell, note, theme.TINY, theme.FAINT)
+        self._status(ui, head)
+        row = inside.cut_top(26, theme.GAP)
+        for text in self._figures():
+            pill(ui, row, text, theme.INK)
+        if live:
+            pause, speed = inside.cut_top(_BUTTON, 6).columns(2, 6)
+            self._pause(ui, pause)
+            self._speed(ui, speed)
+            next_fixture, rematch, setup = inside.cut_top(_BUTTON).columns(3, 6)
+            self._restarts(ui, next_fixture, rematch)
+            self._setup_button(ui, setup)
+
+    @property
+    def _run_by(self) -> str:
+        """Why the controls are dimmed, if they are."""
+        table = self._table
+        if table.owned or table.replaying:
+            return ""
+        return "Run by the server" if table.info.exhibition else "The owner’s controls"
+
+    def _setup_button(self, ui: Ui, rect: Rect) -> None:
+        if button(
+            ui, "setup", rect, "Match Setup", "sliders-horizontal", enabled=self._table.owned
+        ):
+            self._open_setup()
+
+    def _pause(self, ui: Ui, rect: Rect) -> None:
+        table, paused = self._table, self._table.info.paused
+        label, icon = ("Resume", "play") if paused else ("Pause", "pause")
+        able = table.owned and table.info.phase == "playing"
+        if button(ui, "pause", rect, label, icon, enabled=able) or (
+            able and ui.pressed(pygame.KSCAN_P)
+        ):
+            table.ask(Room.pace, paused=not paused)
+
+    def _restarts(self, ui: Ui, next_fixture: Rect, rematch: Rect) -> None:
+        table = self._table
+        if button(ui, "next", next_fixture, "Next Fixture", enabled=table.owned):
+            table.ask(Room.start, vary=True)
+        if button(ui, "rematch", rematch, "Rematch", enabled=table.owned):
+            table.ask(Room.start)
+
+    def _speed(self, ui: Ui, rect: Rect) -> None:
+        table = self._table
+        now = table.info.speed
+        chosen = segments(ui, "speed", rect, SPEEDS, now, enabled=table.owned)
+        chosen = next((speed for speed in SPEEDS if ui.pressed(SPEED_KEYS[speed])), chosen)
+        if chosen != now and table.owned:
+            table.ask(Room.pace, speed=chosen)
+
+    def _status(self, ui: Ui, row: Rect) -> None:
+        cast = self._broadcast
+        for naming in words.NAMINGS:
+            text = words.status(
+                cast.view, cast.side_on_ball, naming, paused=self._table.info.paused
+            )
+            if ui.paint.width(text, theme.SMALL) <= row.w - 4:
+                break
+        ui.paint.text(row.inset(2, 0), text, theme.SMALL, theme.MUTED)
+
+    def _figures(self) -> tuple[str, str]:
+        cast = self._broadcast
+        away_shots = sum(shot[0] for shot in cast.view["shots"])
+        held = cast.picture.possession if cast.picture else cast.view["possession"][0]
+        shots = f"Shots {len(cast.view['shots']) - away_shots} - {away_shots}"
+        return shots, f"Possession {held}% - {100 - held}%"
