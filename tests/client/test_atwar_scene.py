@@ -8,6 +8,7 @@ from playhall.games.atwar.world import TERRITORIES
 from playhall_client.director import Director
 from playhall_client.games.atwar.cursor import STEERING, stepped
 from playhall_client.games.atwar.timing import suspense, throw_on_show
+from playhall_client.look import Cast
 from tests.e2e.test_atwar_windows import name, promising_deal
 from tests.shared.games.test_atwar import attack, position
 from tests.support.driver import offline
@@ -198,3 +199,11 @@ def test_a_spectator_and_a_pause_are_told_what_is_going_on(window, monkeypatch):
     assert driver.page.says("You are watching. AI Alpha is playing.")
     driver.press("p")
     driver.sees("Press P to resume")
+
+
+@pytest.mark.graphics
+def test_labels_with_long_names_keep_off_the_numbers(window):
+    driver = in_phase(window, "reinforce")
+    driver.table.cast = Cast(["Wolfgang Maximilian Muhm"] * 3)
+    driver.step()
+    assert layout_faults(driver.page, driver.app.ui.window) == []

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from pyglm import glm
@@ -54,7 +55,7 @@ class Highlights:
 
 class Board:
     def __init__(self, colour: Callable[[int], Colour], state: State) -> None:
-        self._colour = colour
+        self._colours = [colour(seat) for seat in range(state.seats)]
         self._paint = {code: colour(tile.owner) for code, tile in state.tiles.items()}
         self._lift = dict.fromkeys(TERRITORIES, 0.0)
         self._tops = {code: glm.vec3(x, HEIGHT, z) for code, (x, _, z) in _SITES.items()}
@@ -99,19 +100,20 @@ class Board:
     def _tile(self, code: str, owner: int, lit: Highlights, jolt: float, dt: float) -> None:
         lift = SELECTED_LIFT if code == lit.source else 0.1 if code == lit.hovered else 0.0
         self._lift[code] = approach(self._lift[code], lift, 14, dt)
-        blend = zip(self._paint[code], self._colour(owner), strict=True)
-        self._paint[code] = Colour(*(approach(now, goal, 7, dt) for now, goal in blend))
+        if self._paint[code] != (colour := self._colours[owner]):
+            blend = zip(self._paint[code], colour, strict=True)
+            self._paint[code] = Colour(*(approach(now, goal, 7, dt) for now, goal in blend))
         x, _, z = _SITES[code]
         height = HEIGHT + self._lift[code] + jolt
         self._tops[code] = glm.vec3(x, height, z)
         glow = 1.6 * self._lift[code] + 1.5 * abs(jolt) + 0.15 * (code in lit.targets)
         self._tiles.add(
-            (x, height / 2, z), (1, height / HEIGHT, 1), self._paint[code].darker(0.1), glow=glow
+            (x, height / 2, z), (1, height / HEIGHT, 1), _shades(self._paint[code])[0], glow=glow
         )
 
     def _edge(self, code: str, lit: Highlights, accent: Colour, pulse: float) -> None:
         top = self._tops[code] + glm.vec3(0, 0.02, 0)
-        pale = self._paint[code].lighter(0.75).faded(0.8)
+        _, pale = _shades(self._paint[code])
         self._outlines.trace(top, (WIDTH - 2 * BEVEL, DEPTH - 2 * BEVEL), 0.04, pale)
         around = (WIDTH + 0.1, DEPTH + 0.1)
         if code == lit.source:
@@ -138,7 +140,7 @@ class Board:
 
     def _assault(self, throw: Throw) -> None:
         roll = throw.roll
-        colour = self._colour(roll["seat"]).lighter(0.45)
+        colour = self._colours[roll["seat"]].lighter(0.45)
         reach = ease_both(throw.age / 0.36)
         thickness = 0.13 * presence(throw.age + 1, DICE_SECONDS, 0.4)
         source, target = self._tops[roll["source"]], self._tops[roll["target"]]
@@ -161,12 +163,18 @@ class Board:
                         tops[code] + glm.vec3(0, 1, 0.6), 4.5, ATTACK.faded(1 - age / 0.45)
                     )
         elif event["type"] == "conquered" or event["type"] == "moved":
-            colour = self._colour(event["seat"]).lighter(0.55)
+            colour = self._colours[event["seat"]].lighter(0.55)
             if event["type"] == "conquered":
                 arcs.wave(tops[event["target"]], colour, age / 0.9, 7.5)
             for number in range(event["armies"]):
                 progress = ease_both((age - 0.09 * number) / MARCH_SECONDS)
                 arcs.spark(tops[event["source"]], tops[event["target"]], colour, progress)
+
+
+@lru_cache(64)
+def _shades(paint: Colour) -> tuple[Colour, Colour]:
+    """Of a tile's body, and of its edge."""
+    return paint.darker(0.1), paint.lighter(0.75).faded(0.8)
 
 
 def _jolt(moment: Moment[AtWarEvent], code: str) -> float:

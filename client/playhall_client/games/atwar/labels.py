@@ -1,6 +1,7 @@
 """Each tile's label: over the tile if there is room, else in rows above and below the map."""
 
 from collections.abc import Mapping
+from itertools import combinations
 
 from pyglm import glm
 
@@ -34,7 +35,7 @@ class Labels:
     def __init__(self, table: Table, board: Board) -> None:
         self._table, self._board = table, board
         self._rects: dict[str, Rect] = {}
-        self._wanted: dict[str, Rect] = {}
+        self._arranged_for: object = None
         self._in_rows = False
 
     def stage_for(self, focus: Rect) -> Rect:
@@ -48,12 +49,21 @@ class Labels:
         return next((code for code, rect in self._rects.items() if rect.contains(point)), None)
 
     def draw(
-        self, ui: Ui, lens: Lens, focus: Rect, state: State, lit: Highlights
+        self,
+        ui: Ui,
+        lens: Lens,
+        focus: Rect,
+        spots: Mapping[str, Point],
+        state: State,
+        lit: Highlights,
     ) -> tuple[str | None, bool]:
         """Returns the label that Tab has reached, and whether it was pressed."""
-        spots = self._board.spots(lens)
         spots = {code: spot for code, spot in spots.items() if focus.inset(-10).contains(spot)}
-        self._arrange(ui, lens, focus, state, spots, lit)
+        in_hand = (lit.source, lit.hovered) if self._in_rows else None
+        setting = (spots, focus, state.tiles, in_hand, self._table.cast, ui.paint.density)
+        if setting != self._arranged_for:
+            self._arranged_for = setting
+            self._arrange(ui, lens, focus, state, spots, lit)
         for code, rect in self._rects.items():
             self._leader(ui, rect, spots[code], state, code, lit)
         for code, spot in spots.items():
@@ -82,13 +92,12 @@ class Labels:
         lit: Highlights,
     ) -> None:
         if self._in_rows and _has_room_for_rows(focus):
-            self._rects, self._wanted = _in_rows(spots, focus), {}
+            self._rects = _in_rows(spots, focus)
             return
         # In the very smallest windows, only the tiles in hand have a label.
         codes = [code for code in spots if not self._in_rows or code in (lit.source, lit.hovered)]
         wanted = {code: self._floating(ui, lens, code, state) for code in codes}
-        if wanted != self._wanted or not wanted:
-            self._rects, self._wanted = spread(wanted, focus), wanted
+        self._rects = spread(_side_by_side(wanted), focus)
 
     def _floating(self, ui: Ui, lens: Lens, code: str, state: State) -> Rect:
         paint, top = ui.paint, self._board.top(code)
@@ -106,6 +115,8 @@ class Labels:
     def _leader(
         self, ui: Ui, rect: Rect, spot: Point, state: State, code: str, lit: Highlights
     ) -> None:
+        if not self._in_rows and rect.inset(0, -_FLOATING_HEIGHT).contains(spot):
+            return
         above = rect.centre[1] < spot[1]
         start = rect.at(0.5, above)
         active = code in (lit.hovered, lit.source) or code in lit.targets
@@ -119,7 +130,7 @@ class Labels:
             bend = (start[0], max(edge) if above else min(edge))
             points = [start, spot] if bend == start else [start, bend, spot]
             ui.paint.dotted(points, colour.faded(1 if active else 0.6), 1.3 if active else 0.9)
-        elif not rect.inset(0, -_FLOATING_HEIGHT).contains(spot):
+        else:
             ui.paint.line([start, spot], colour)
 
     def _count(self, ui: Ui, lens: Lens, code: str, spot: Point, state: State) -> None:
@@ -130,7 +141,8 @@ class Labels:
         ink = self._table.colour(tile.owner).darker(0.86)
         ui.paint.text(Rect.around(spot, 100, style.size), str(tile.armies), style, ink, CENTRE)
         if ui.paint.marks:
-            ui.paint.mark((spot[0] - 0.34 * across, spot[1]), style.size / 7, ink, tile.owner)
+            aside = max(0.34 * across, ui.paint.width(str(tile.armies), style) / 2 + 5)
+            ui.paint.mark((spot[0] - aside, spot[1]), style.size / 7, ink, tile.owner)
 
     def _label(self, ui: Ui, rect: Rect, code: str, state: State, lit: Highlights) -> None:
         paint, tile = ui.paint, state.tiles[code]
@@ -178,6 +190,16 @@ _RIM = ((0, -DEPTH / 2), (0, DEPTH / 2), (-WIDTH / 2, 0), (WIDTH / 2, 0))
 
 def _has_room_for_rows(focus: Rect) -> bool:
     return focus.h >= 2 * ROWS_HEIGHT + 130
+
+
+def _side_by_side(wanted: Mapping[str, Rect]) -> dict[str, Rect]:
+    """Labels that are about level part sideways. Up or down, one would cover a tile's number."""
+    rects = {code: rect.copy() for code, rect in wanted.items()}
+    for left, right in combinations(sorted(rects.values(), key=lambda rect: rect.x), 2):
+        overlap = left.right + 4 - right.x
+        if 0 < overlap < left.w / 3 and abs(left.y - right.y) < left.h / 2:
+            left.x, right.x = left.x - overlap / 2, right.x + overlap / 2
+    return rects
 
 
 def _in_rows(spots: Mapping[str, Point], focus: Rect) -> dict[str, Rect]:

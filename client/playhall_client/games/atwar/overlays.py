@@ -7,7 +7,7 @@ from playhall.games.atwar import combat
 from playhall.games.atwar.model import AtWarEvent, State
 from playhall_client.colour import WHITE, Colour
 from playhall_client.director import Moment
-from playhall_client.games.atwar.board import ATTACK, Board
+from playhall_client.games.atwar.board import ATTACK, WIDTH, Board
 from playhall_client.games.atwar.timing import DICE_SECONDS, Throw
 from playhall_client.geometry import Point, Rect
 from playhall_client.gl.camera import Lens
@@ -138,8 +138,8 @@ def draw_changes(ui: Ui, lens: Lens, board: Board, moments: list[Moment[AtWarEve
     """Each gain and loss of armies rises from its tile."""
     for moment in moments:
         for code, text, colour in _changes(moment):
-            x, y = lens.project(board.top(code))
-            draw_tally(ui, (x + 26, y + 4), text, colour, moment.age)
+            x, y = lens.project(board.top(code) + lens.right * 0.4 * WIDTH)
+            draw_tally(ui, (x, y - 6), text, colour, moment.age)
 
 
 def _changes(moment: Moment[AtWarEvent]) -> list[tuple[str, str, Colour]]:

@@ -7,7 +7,6 @@ from playhall.game import Data
 from playhall.games.atwar import AtWar
 from playhall.games.atwar.model import AtWarEvent, State
 from playhall.protocol.messages import Snapshot, Update
-from playhall_client.director import MOMENT_SECONDS
 from playhall_client.games.atwar import overlays
 from playhall_client.games.atwar.board import ATTACK, CORNERS, MIDDLE, MOVE, Board, Highlights
 from playhall_client.games.atwar.continents import draw_continents
@@ -95,7 +94,7 @@ class AtWarScene(Scene):
             lens, night_air(lens.reach), self.board.build(self.director, lit, ui.time, ui.dt)
         )
 
-        self._focused, pressed = self._labels.draw(ui, lens, layout.board, state, lit)
+        self._focused, pressed = self._labels.draw(ui, lens, layout.board, spots, state, lit)
         if pressed:
             self.orders.click(self._focused, shift=pointer.shift)
         self._heading(ui, spots, state, lit)
@@ -140,11 +139,11 @@ class AtWarScene(Scene):
         return Highlights(hovered, choices=choices(state) if self.table.my_move else ())
 
     def _heading(self, ui: Ui, spots: Mapping[str, Point], state: State, lit: Highlights) -> None:
-        """Where the armies in hand would go, else where the last attack went."""
+        """Where the armies in hand would go, else where the dice are being rolled."""
         if lit.source and lit.hovered and lit.hovered in lit.targets:
             colour = ATTACK if state.phase == "attack" else MOVE
             overlays.draw_heading(ui, spots[lit.source], spots[lit.hovered], colour)
-        elif (throw := throw_on_show(self.director)) and throw.age < MOMENT_SECONDS:
+        elif (throw := throw_on_show(self.director)) and not throw.landed:
             source, target = spots[throw.roll["source"]], spots[throw.roll["target"]]
             overlays.draw_heading(ui, source, target, self.table.colour(throw.roll["seat"]))
 
