@@ -7,6 +7,7 @@ from playhall.games.domination import battle
 from playhall.games.domination.model import square_name
 from playhall_client.games.domination.odds import needle_at
 from playhall_client.games.domination.timing import stages
+from playhall_client.look import Cast
 from playhall_server.bots.domination import normal
 from tests.shared.games.test_domination import STEAL, board, drawn, send
 from tests.support.driver import offline
@@ -75,3 +76,14 @@ def test_a_spectator_and_a_pause_are_told_what_is_going_on(window, monkeypatch):
     assert driver.page.says("You are watching")
     driver.press("p")
     driver.sees("Press P to resume")
+
+
+@pytest.mark.graphics
+def test_a_long_name_leaves_room_for_its_turn_and_a_slow_answer_is_explained(window, monkeypatch):
+    driver = offline(window, "domination", ["me", "me"], (420, 800))
+    driver.table.cast = Cast(["W" * 24] * 2)
+    driver.step()
+    assert driver.page.says("… turn")
+    monkeypatch.setattr(driver.table, "act", lambda *_: None)
+    driver.press("e")
+    driver.sees("Your order is on its way")

@@ -51,6 +51,7 @@ class Board:
             (SOUTH - NORTH) * state.width / len(state.squares),
         )
         self._block = min(self.cell[0] / 7.4, self.cell[1] / 4.6)
+        self._owners_tints = {owner: self._tint(owner) for owner in (None, 0, 1)}
         self._tints = [self._tint(square.owner) for square in state.squares]
         self._earth = earth()
         self._panes, self._blocks = Batch(mesh.plane(), _GLASS), Batch(mesh.slab(1, 0.8, 1, 0.12))
@@ -76,8 +77,9 @@ class Board:
             batch.clear()
         state, pulse = director.shown, 0.5 + 0.5 * math.sin(4.5 * time)
         for number, square in enumerate(state.squares):
-            blend = zip(self._tints[number], self._tint(square.owner), strict=True)
-            self._tints[number] = Colour(*(approach(now, goal, 8, dt) for now, goal in blend))
+            if self._tints[number] != (tint := self._owners_tints[square.owner]):
+                blend = zip(self._tints[number], tint, strict=True)
+                self._tints[number] = Colour(*(approach(now, goal, 8, dt) for now, goal in blend))
             self._square(state, number, lit, pulse)
             if square.owner is not None:
                 hop = sum(_hop(moment, number) for moment in director.moments)

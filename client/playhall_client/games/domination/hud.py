@@ -18,6 +18,9 @@ from playhall_client.ui.painter import CENTRE, LEFT, RIGHT
 OUTCOME_SECONDS = 2.8
 """How long a battle's outcome stays on show, unless another is aimed."""
 
+SLOW_ANSWER_SECONDS = 0.4
+"""A quicker answer is not worth a change of words."""
+
 _STANDINGS, _ADVICE, _BUTTON = 72, 76, 48
 
 
@@ -29,6 +32,7 @@ class Hud:
             orders,
             director,
         )
+        self._sent_for = 0.0
 
     def draw(self, ui: Ui, area: Rect) -> tuple[Rect, Rect]:
         """Returns the room that is left for the board, and the place for `advise`."""
@@ -53,6 +57,7 @@ class Hud:
         """The battle that is being aimed, else the one just fought, else what to do."""
         state, latest = self._director.shown, self._director.latest
         inside = ui.panel(rect, 12)
+        self._sent_for = self._sent_for + ui.dt if self._orders.unanswered else 0.0
         aimed = lit.source is not None and lit.pointed in lit.choices
         if (
             aimed
@@ -86,6 +91,8 @@ class Hud:
                 return "A steal!", "The total win takes the weakest square beside it too."
             if latest.event["type"] == "recruited":
                 return "New armies", "One for each square, sent to the front line."
+        if self._sent_for > SLOW_ANSWER_SECONDS:
+            return "Your order is on its way", "The next must wait for its outcome."
         return advice(self._table, state, lit)
 
     def _standings(self, ui: Ui, rect: Rect, state: State) -> None:
@@ -97,11 +104,9 @@ class Hud:
             colour, align, moving = table.colour(seat), RIGHT if seat else LEFT, seat == state.seat
             name = cell.cut_top(23)
             paint.mark((name.cut_right if seat else name.cut_left)(14, 7).centre, 6.5, colour, seat)
-            text = (
-                f"{table.cast.whose(seat)} turn"
-                if moving and not state.over
-                else table.cast.name(seat)
-            )
+            text = table.cast.name(seat)
+            if moving and not state.over:
+                text = _whose_turn(ui, table.cast.whose(seat), name.w)
             paint.text(
                 name, text, theme.STRONG, colour.lighter(0.3) if moving else theme.MUTED, align
             )
@@ -123,3 +128,9 @@ class Hud:
             width = bar.w * ui.ease(f"share:{seat}", len(state.owned(seat)) / len(state.squares), 8)
             piece = bar.copy().cut_right(width) if seat else bar.copy().cut_left(width)
             ui.paint.fill(piece, self._table.colour(seat), 2.5)
+
+
+def _whose_turn(ui: Ui, whose: str, width: float) -> str:
+    """A long name gives way to the word after it."""
+    room = round(width - ui.paint.width(" turn", theme.STRONG)) - 2
+    return f"{ui.paint.fonts.shorten(whose, theme.STRONG, room)} turn"

@@ -26,7 +26,7 @@ class Orders:
         self.cursor: int | None = None
         """Where the keyboard points, once it has been used."""
         self._table, self._director = table, director
-        self._unanswered = False
+        self.unanswered = False
         self._grip = 0.0
         self._early: tuple[int, int] | None = None
         """The turn and square of a click that came while the last order was still being shown."""
@@ -34,7 +34,7 @@ class Orders:
     @property
     def open(self) -> bool:
         """Each order depends on how the last one went, so the next waits until that is shown."""
-        return self._table.my_move and self._director.caught_up and not self._unanswered
+        return self._table.my_move and self._director.caught_up and not self.unanswered
 
     def read_keys(self, ui: Ui) -> None:
         state = self._director.shown
@@ -80,11 +80,11 @@ class Orders:
 
     def _send(self, action: Send | EndTurn) -> None:
         def answered(refusal: Exception | None) -> None:
-            self._unanswered = False
+            self.unanswered = False
             if refusal:
                 self._table.warn(str(refusal))
 
-        self.source, self._unanswered = None, True
+        self.source, self.unanswered = None, True
         self._table.act(action.model_dump(), answered)
 
     def _stepped(self, state: State, across: int, down: int) -> int:

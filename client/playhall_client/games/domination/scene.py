@@ -27,6 +27,8 @@ from playhall_client.ui.painter import CENTRE
 from playhall_client.ui.tally import draw_tally
 
 _RULES = Domination()
+_ROOM_FOR_BOTH = 26
+"""A shallower square than this shows its armies or its name."""
 
 
 class DominationScene(Scene):
@@ -110,14 +112,13 @@ class DominationScene(Scene):
             ui.touch(
                 f"square:{name}", Rect.around(centre, abs(right - left) / 2, depth / 2), solid=False
             )
-            paint.text(
-                Rect(left + 4, top + 2, 30, 14),
-                name,
-                theme.Style(12, "SemiBold"),
-                WHITE.faded(0.7),
-            )
+            if depth > _ROOM_FOR_BOTH or square.owner is None:
+                head = Rect(left + 4, top + 2, 30, 14)
+                paint.text(head, name, theme.Style(12, "SemiBold"), WHITE.faded(0.7))
             if square.owner is not None:
-                style = theme.Style(2 * round(clamp(depth * 0.4, 20, 44) / 2), "Bold")
+                style = theme.Style(
+                    2 * round(clamp(depth * 0.4, min(20, 0.8 * depth), 44) / 2), "Bold"
+                )
                 text = str(square.armies)
                 plate = Rect.around(
                     lens.project(board.at(number, 0.75, 0.55)),
