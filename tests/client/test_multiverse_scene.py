@@ -96,3 +96,9 @@ def test_each_fighter_has_enough_to_say_and_says_nothing_that_another_does():
         assert len(role.lines) > 2 * MEMORY and min(map(len, groups)) >= MEMORY / 2
         remarks += [remark for group in groups for remark in group]
     assert len(set(remarks)) == len(remarks)
+
+
+def test_in_a_low_window_the_dashboard_stands_beside_the_arena(window):
+    driver = paused(window, (800, 540))
+    assert driver.find("pause")[0] > 400
+    assert layout_faults(driver.page, driver.app.ui.window) == []

@@ -43,6 +43,8 @@ _ASH = Colour.hex("#3a3d4d")
 _SHADERS = Path(__file__).parent
 _ORB = Material(blend="glass", lit=False, billboard=True, surface=_SHADERS / "orb.glsl")
 _RING = Material(blend="glass", lit=False, surface=_SHADERS / "tube.glsl")
+_WAVE = Material(blend="glow", lit=False, surface=_SHADERS / "wave.glsl")
+_HALO = replace(HALO, surface=_SHADERS / "halo.glsl")
 _KNOT = Material(gloss=0.8, surface=_SHADERS / "tube.glsl")
 
 
@@ -60,11 +62,10 @@ class Arena:
         self._ring.add((0, 0.25, 0), colour=_BLUE.lighter(0.5))
         self._portal, self._shards = Batch(mesh.tube(_knot, 0.27, 140), _KNOT), Batch(mesh.box())
         self._pools = Batch(mesh.plane(), replace(SPOT, blend="glow"))
-        self._glows, self._balls = Batch(mesh.plane(), HALO), Batch(mesh.plane(), _ORB)
-        self._arcs = Arcs()
-        self._moving = [
-            self._portal, self._shards, self._pools, self._glows, self._balls, *self._arcs.batches
-        ]  # fmt: skip
+        self._glows, self._balls = Batch(mesh.plane(), _HALO), Batch(mesh.plane(), _ORB)
+        self._arcs, self._waves = Arcs(), Batch(mesh.ring(0.74, 72), _WAVE)
+        lights = [self._pools, self._glows, self._balls, self._waves, *self._arcs.batches]
+        self._moving = [self._portal, self._shards, *lights]
 
     def build(
         self, world: World, moments: Sequence[Moment[Event]], eye: glm.vec3, time: float, dt: float
@@ -83,7 +84,7 @@ class Arena:
         strongest = max((fighter.power for fighter in world.characters.values()), default=0) or 1
         # Orbs are see-through, so the farthest goes first.
         for name in sorted(self.orbs, key=lambda name: -glm.distance(self.orbs[name], eye)):
-            self._orb(name, world.characters[name], strongest, moments, eye)
+            self._orb(name, world.characters[name], strongest, moments)
         for moment in moments:
             self._show(moment.event, moment.age)
         return [_stars(), self._platform, self._ring, *self._moving]
@@ -118,12 +119,7 @@ class Arena:
         self._known = set(names)
 
     def _orb(
-        self,
-        name: str,
-        character: Character,
-        strongest: int,
-        moments: Sequence[Moment[Event]],
-        eye: glm.vec3,
+        self, name: str, character: Character, strongest: int, moments: Sequence[Moment[Event]]
     ) -> None:
         at, colour, changed = self.orbs[name], COLOURS[name], bool(character.form)
         if not character.alive:
@@ -134,15 +130,14 @@ class Arena:
         width = 1.75 * aura
         extra = ((1.55 + 0.25 * changed) / width, 0.42 if changed else 0.24, 0)
         self._balls.add(at, width, colour, glow=0.7 + 0.3 * changed + flare, extra=extra)
-        nearer = at + (eye - at) * 0.2  # Else the platform would cut off the foot of the glow.
-        self._glows.add(nearer, 3.4 * aura, colour.faded(0.85 if changed else 0.5))
+        self._glows.add(at, 4.2 * aura, colour.faded(0.85 if changed else 0.5))
         self._pools.add((at.x, 0.03, at.z), 3.4 * aura, colour.faded(0.5))
 
     def _show(self, event: Event, age: float) -> None:
         arcs, centre = self._arcs, glm.vec3(0, 0.1, 0)
         who, other = self.orbs.get(event.get("who", "")), self.orbs.get(event.get("other", ""))
         if event["type"] == "event":
-            arcs.wave(centre, _PURPLE.lighter(0.3), age / 1.2, 34)
+            self._wave(centre, _PURPLE.lighter(0.3), age / 1.2, 34)
         if who is None:
             return
         colour = COLOURS[event["who"]].lighter(0.35)
@@ -150,21 +145,25 @@ class Arena:
             for n in range(3):
                 arcs.spark(who, other, colour, ease_both((age - 0.12 * n) / 0.8))
         elif event["type"] == "battle" and age > 0.3:
-            arcs.halos.add(
+            self._glows.add(
                 (0, 2.2, 0),
                 13 * ease_out((age - 0.3) / 0.3),
                 WHITE.faded(clamp(1 - (age - 0.3) / 0.6)),
             )
-            arcs.wave(centre, colour, (age - 0.3) / 0.8, 2 * RADIUS)
+            self._wave(centre, colour, (age - 0.3) / 0.8, 2 * RADIUS)
             if event["defeated"] and other is not None:
-                arcs.wave(other, COLOURS[event["other"]], (age - 0.3) / 0.9, 7)
+                self._wave(other, COLOURS[event["other"]], (age - 0.3) / 0.9, 7)
         elif event["type"] == "transform":
             for n in range(4):
-                arcs.wave(
+                self._wave(
                     who + glm.vec3(0, 1.3 * n - 1.8, 0), colour, max(age - 0.1 * n, 0) / 0.8, 6 - n
                 )
         elif event["type"] == "join":
-            arcs.halos.add(who, 8, colour.faded(clamp(1 - age)))
+            self._glows.add(who, 8, colour.faded(clamp(1 - age)))
+
+    def _wave(self, centre: glm.vec3, colour: Colour, progress: float, reach: float) -> None:
+        if progress < 1:
+            self._waves.add(centre, reach * ease_out(progress), colour.faded(1 - progress))
 
 
 def _ages(moments: Sequence[Moment[Event]], kind: str, name: str) -> list[float]:

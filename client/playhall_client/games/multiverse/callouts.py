@@ -18,7 +18,9 @@ from playhall_client.ui.declutter import spread
 from playhall_client.ui.painter import CENTRE
 from playhall_client.ui.tally import draw_tally
 
-_ABOVE, _BELOW = glm.vec3(0, 1.2, 0), glm.vec3(0, -2.2, 0)
+_ABOVE, _BELOW = glm.vec3(0, 1.2, 0), glm.vec3(0, -1.0, 0)
+_RISE = 30
+"""A callout starts this far under its orb, since it drifts up."""
 
 
 def draw_names(
@@ -61,7 +63,7 @@ def draw_news(
             draw_tally(ui, focus.at(0.5, 0.9), moment.event["text"], theme.LAVENDER, moment.age)
         for name, (text, colour) in _news(moment.event, world).items():
             if name in orbs and focus.contains(spot := lens.project(orbs[name] + _BELOW)):
-                draw_tally(ui, spot, text, colour, moment.age)
+                draw_tally(ui, (spot[0], spot[1] + _RISE), text, colour, moment.age)
 
 
 def _news(event: Event, world: World) -> dict[str, tuple[str, Colour]]:

@@ -10,6 +10,7 @@ from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import caption
 
 THREE_COLUMNS = 1040
+_BESIDE = 390
 
 
 class Dashboard:
@@ -39,8 +40,10 @@ class Dashboard:
         return area
 
     def _one_column(self, ui: Ui, area: Rect, world: World) -> Rect:
-        self._headline(ui, area.cut_top(112, 6), world)
-        arena = area.cut_top(area.h * 0.4, 6)
+        """Under the arena; or in a low window, which would leave that a sliver, beside it."""
+        beside = area.w > max(_BESIDE + 380, 1.25 * area.h)
+        arena = area.cut_left(area.w - _BESIDE, 6) if beside else area.cut_top(area.h * 0.4 + 70, 6)
+        self._headline(ui, arena.cut_top(112, 6), world)
         with ui.scroll("dashboard", ui.panel(area, 12)) as column:
             draw_controls(ui, column.cut_top(controls_height(column.w), 3), self._props, world)
             stability, count = column.cut_top(110, 12).columns(2, 6)
