@@ -12,9 +12,11 @@ from playhall.errors import Invalid
 from playhall.protocol.address import Address
 from playhall_client.errands import Errand, return_to_seat
 from playhall_client.gl import capture
-from playhall_client.gl.stage import QUALITIES, Quality, Stage
+from playhall_client.gl.quality import QUALITIES, Governor, Quality
+from playhall_client.gl.stage import Stage
 from playhall_client.network import Network
 from playhall_client.screens.arrival import Arrival
+from playhall_client.screens.gauges import Gauges
 from playhall_client.screens.home import HomeScreen
 from playhall_client.screens.leaving import GuestWarning, warn_of_guests
 from playhall_client.screens.lobby import LobbyScreen
@@ -49,8 +51,9 @@ class App:
         self, window: Window, name: str | None = None, *, best_quality: bool = False
     ) -> None:
         self._window = window
-        self._best_quality = best_quality
         self.stage = Stage()
+        self._governor = Governor("low" if self.stage.software and not best_quality else "high")
+        self._gauges = Gauges()
         self.ui = Ui(self.stage)
         self._network = Network()
         self.shell = Shell(window, self._network, name)
@@ -79,6 +82,9 @@ class App:
             self._wait(last)
             now = time.monotonic()
             self.step(now - last)
+            if self.ui.restless and not (screenshot or self._minimised):
+                self._governor.time(now - last)
+            self._gauges.time(now - last, time.monotonic() - now)
             last = now
             if screenshot and now - started >= screenshot.after and not self._arriving():
                 self.step(LONGEST_STEP_SECONDS)  # Lets whatever has just appeared finish doing so.
@@ -106,6 +112,7 @@ class App:
         shell.dialogs = [dialog for dialog in shell.dialogs if not dialog.closed]
         with ui.overlay("toasts"):
             shell.toasts.draw(ui, self._awaited())
+            self._gauges.draw(ui, self.stage.quality, shell.visit)
         self._window.set_title(self.screen.title)
         self.stage.present()
         ui.end()
@@ -120,6 +127,10 @@ class App:
             self._go_back()
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_F11:
             self._window.toggle_fullscreen()
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_F3:
+            self._gauges.shown = not self._gauges.shown
+        elif event.type == pygame.WINDOWSIZECHANGED:
+            self._governor.start_again()
         else:
             self.ui.input.feed(event)
 
@@ -190,6 +201,7 @@ class App:
     def _switch(self, screen: Screen) -> None:
         self.screen.leave()
         self.screen, self._quiet_for = screen, 0
+        self._governor.start_again()
 
     def _scale(self, size: Size) -> float:
         """As the settings ask, but never so large that a layout runs out of room."""
@@ -198,7 +210,5 @@ class App:
         return min(round(fit * 4) / 4 * self.shell.preferences.scale, largest)
 
     def _quality(self) -> Quality:
-        chosen: str = self.shell.preferences.quality
-        if chosen == "auto":
-            chosen = "low" if self.stage.software and not self._best_quality else "high"
-        return QUALITIES[chosen]
+        chosen = self.shell.preferences.quality
+        return self._governor.quality if chosen == "auto" else QUALITIES[chosen]

@@ -1,10 +1,12 @@
 """Turns poses that arrive unevenly into motion that is even.
 
-The picture runs on the window's own clock, about two frames behind the newest pose, and is drawn
-between two of them. It never runs backward, and never much faster than life.
+The picture runs on the window's own clock, about two frames behind the newest pose, or further if
+they come in bunches, and is drawn between two of them. It never runs backward, and never much
+faster than life.
 """
 
 from collections import deque
+from statistics import median_low
 from typing import NamedTuple
 
 from playhall.protocol.limits import FRAME_SECONDS
@@ -15,10 +17,12 @@ BEHIND = 2.2
 """In frames, at the moment that one arrives: 110 ms. One is needed to have something to move
 toward, and the rest absorbs jitter."""
 MOST_BEHIND = 10
-"""Further behind than this, after a stall, the picture cuts to the present."""
+"""Further behind than this and a bunch, after a stall, the picture cuts to the present."""
 MOST_DRIFT = 0.05
 """How much faster or slower than life it may run, to get back to where it should be."""
 _SMOOTHING = 0.08
+_BUNCHES_KEPT = 5
+_LARGEST_BUNCH = 8
 
 
 class Moment(NamedTuple):
@@ -40,6 +44,16 @@ class Playback:
         """Whether it has run dry, and is letting frames gather."""
         self._waited = 0.0
         self._take: int | None = None
+        self._fresh = 0
+        """How many have come since the last picture."""
+        self._bunches = deque([1] * _BUNCHES_KEPT, _BUNCHES_KEPT)
+        self._extra = 0
+        """How many more frames to keep in hand, because they come several at a time."""
+
+    @property
+    def buffered(self) -> float:
+        """The seconds of motion that are in hand."""
+        return (self._frames[-1].number - self._cursor) * FRAME_SECONDS if self._frames else 0.0
 
     def add(self, frame: Frame) -> None:
         if self._frames and frame.number <= self._frames[-1].number:
@@ -49,20 +63,21 @@ class Playback:
         if not self._frames:
             self._cut_to(frame.number)
         self._frames.append(frame)
-        if not self._waiting:
-            self._lag += (frame.number - self._cursor - self._lag) * _SMOOTHING
+        self._fresh += 1
 
     def advance(self, dt: float) -> Moment | None:
         """Call once for each frame that is drawn. `None` until the first pose has come."""
         frames = self._frames
         if not frames:
             return None
-        newest = frames[-1].number
-        if newest - self._cursor > MOST_BEHIND:
-            self._cut_to(max(frames[0].number, newest - BEHIND))
+        if self._fresh:
+            self._note_arrival()
+        newest, behind = frames[-1].number, BEHIND + self._extra
+        if newest - self._cursor > MOST_BEHIND + self._extra:
+            self._cut_to(max(frames[0].number, newest - behind))
         if self._waiting and newest > self._cursor:
             self._waited += dt / FRAME_SECONDS
-            self._waiting = self._waited < BEHIND - 1 and newest - self._cursor < BEHIND
+            self._waiting = self._waited < BEHIND - 1 and newest - self._cursor < behind
         elif not self._waiting:
             rate = 1 + clamp(0.05 * (self._lag - BEHIND), -MOST_DRIFT, MOST_DRIFT)
             self._cursor += rate * dt / FRAME_SECONDS
@@ -71,6 +86,15 @@ class Playback:
         while len(frames) > 1 and frames[1].number <= self._cursor:
             frames.popleft()
         return self._moment()
+
+    def _note_arrival(self) -> None:
+        """A server sends a crowd its frames in bunches. The median tells that from one stall."""
+        self._bunches.append(min(self._fresh, _LARGEST_BUNCH))
+        self._extra = median_low(self._bunches) - 1
+        if not self._waiting:
+            lag = self._frames[-1].number - self._cursor - self._extra
+            self._lag += (lag - self._lag) * _SMOOTHING * self._bunches[-1]
+        self._fresh = 0
 
     def _cut_to(self, cursor: float) -> None:
         self._cursor, self._lag, self._take = cursor, BEHIND, None

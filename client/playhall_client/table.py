@@ -52,6 +52,8 @@ class Table:
         self.update: Update | None = None
         """The match as it stands."""
         self.frame: Frame | None = None
+        self.buffered: float | None = None
+        """The seconds of poses that are waiting to be shown, if the scene has said."""
         self.hint: Data | None = None
         """The action that was suggested for this step, for a scene to point out."""
         self.log = log or Log()
@@ -166,7 +168,7 @@ class Table:
             self._clock = (left, time.monotonic())
         self.info = info
         if self.update and (info.match is None or info.match.number != self.update.match):
-            self.update = self.frame = self.follower = None
+            self.update = self.frame = self.follower = self.buffered = None
             self.log.forget_match()
 
     def hear_update(self, update: Update) -> None:

@@ -24,9 +24,6 @@ class BotSeats:
         self._reported: set[int] = set()
         self._stalled: set[int] = set()
 
-    def to_move(self, match: Match) -> bool:
-        return match.to_move is not None and self._table.seating[match.to_move].level is not None
-
     @property
     def thinking(self) -> bool:
         return self._question is not None and self._question.answer is None

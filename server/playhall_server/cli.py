@@ -29,10 +29,12 @@ from playhall_server.arguments import (
 )
 from playhall_server.autopsy import ask_again
 from playhall_server.config_sources import load_settings
+from playhall_server.load.cli import load
 from playhall_server.roster import DEFAULT_LEVEL
 
 commands = typer.Typer()
 commands.add_typer(admin_commands, name="admin")
+commands.command()(load)
 
 
 @commands.command()

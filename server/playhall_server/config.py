@@ -14,7 +14,6 @@ from pydantic import (
     SecretStr,
     field_validator,
 )
-from pydantic_settings import NoDecode
 
 from playhall.errors import Invalid, quote, unknown
 from playhall.files import expand
@@ -99,7 +98,7 @@ class Settings(BaseModel):
     key: Place | None = None
     password: SecretStr | None = None
 
-    creators: Annotated[list[PlayerId] | None, NoDecode, BeforeValidator(_split)] = None
+    creators: Annotated[list[PlayerId] | None, BeforeValidator(_split)] = None
     rooms_per_player: Count = 8
     max_rooms: Count = 10_000
     max_per_address: Count = 64
@@ -116,6 +115,7 @@ class Settings(BaseModel):
     rest_for: Seconds = 7 * 86400
     keep_for: Seconds = 30 * 86400
     commit_every: Seconds = 0.01
+    crowd_size: Count = 500
 
     log_format: Annotated[Literal["text", "json"], _choice("text", "json")] = "text"
     log_level: Annotated[str, _choice("debug", "info", "warning", "error")] = "info"

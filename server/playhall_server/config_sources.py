@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
-from pydantic_settings import BaseSettings, EnvSettingsSource
 
 from playhall.errors import Invalid, explain, quote, unknown
 from playhall.files import expand
@@ -26,14 +25,10 @@ _TOML_HINTS = {
 }
 
 
-class _Environment(Settings, BaseSettings):  # type: ignore[misc]
-    """Only here so that pydantic-settings can find the variables."""
-
-
 def load_settings(flags: Mapping[str, Any], file: Path | None = None) -> Settings:
     """Merge the three sources. A flag that is `None` was not given."""
     written = _read(file) if file else {}
-    variables = EnvSettingsSource(_Environment, env_prefix=PREFIX, env_ignore_empty=True)()
+    variables = _variables()
     given = {key: value for key, value in flags.items() if value is not None}
     try:
         return Settings.model_validate(written | variables | given)
@@ -41,6 +36,14 @@ def load_settings(flags: Mapping[str, Any], file: Path | None = None) -> Setting
         key = str(error.errors()[0]["loc"][0])
         source = "" if key in given else f" in {PREFIX + key.upper() if key in variables else file}"
         raise Invalid("bad_setting", f"Bad setting{source}: {explain(error)}") from None
+
+
+def _variables() -> dict[str, str]:
+    """In any case. An empty one is not set."""
+    keys = {PREFIX + key.upper(): key for key in Settings.model_fields}
+    return {
+        keys[n.upper()]: value for n, value in os.environ.items() if value and n.upper() in keys
+    }
 
 
 def stray_variables() -> list[str]:

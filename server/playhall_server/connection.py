@@ -14,6 +14,7 @@ import trio
 from playhall.errors import Refused
 from playhall.protocol.limits import MAX_BACKLOG_BYTES
 from playhall_server.lanes import Lane
+from playhall_server.switchboard import Switchboard
 
 READ_BYTES = 16 * 1024
 """Small enough that one busy client cannot keep the others waiting."""
@@ -36,6 +37,7 @@ class Connection:
         tls: ssl.SSLContext | None,
         nursery: trio.Nursery,
         handshakes: Lane,
+        switchboard: Switchboard,
     ) -> None:
         sock.setblocking(False)
         self.origin = origin
@@ -48,8 +50,11 @@ class Connection:
         self.scope = trio.CancelScope()
         """Cancelled when the connection fails, or its reader falls too far behind."""
         self.congested = False
+        """It stays so once the connection has failed, and nothing more is sent."""
+        self.patient = False
+        """Whether what it sends can wait for a frame's time."""
         self._socket = sock
-        self._nursery = nursery
+        self._nursery, self._switchboard = nursery, switchboard
         self._backlog: deque[bytes] = deque()
         """The first is the one being sent."""
         self._backlog_bytes = 0
@@ -59,20 +64,27 @@ class Connection:
         self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
 
     def write(self, data: bytes) -> None:
-        if self._broken:
-            return
+        """This runs for every message to everyone, so it calls nothing that it need not."""
         if self._tls:
             try:
                 self._tls.write(data)
             except ssl.SSLError:  # The handshake never finished, or the session has failed.
                 self._break()
-                return
             data = self._outgoing.read()
-        self._send(data)
+        if self.congested:
+            self._queue(data)
+            return
+        try:
+            if (sent := self._socket.send(data)) < len(data):
+                self._queue(data[sent:])
+        except BlockingIOError:
+            self._queue(data)
+        except OSError:
+            self._break()
 
     def hang_up(self, last_words: bytes) -> None:
         self.write(last_words)
-        self._parted |= not (self._broken or self.congested)
+        self._parted |= not self.congested
         self._break()
 
     async def shake_hands(self) -> None:
@@ -109,7 +121,8 @@ class Connection:
                             return
                     await trio.sleep_forever()
         finally:
-            self._broken = True
+            self._broken = self.congested = True
+            self._switchboard.forget(self._socket)
             trio.lowlevel.notify_closing(self._socket)
             self._socket.close()
             self.closed.set()
@@ -121,7 +134,7 @@ class Connection:
 
     async def _receive(self) -> bytes:
         while True:
-            await trio.lowlevel.wait_readable(self._socket)
+            await self._switchboard.wait_readable(self._socket, patient=self.patient)
             try:
                 return self._socket.recv(READ_BYTES)
             except BlockingIOError:
@@ -141,15 +154,14 @@ class Connection:
             pass
         except ssl.SSLError:
             ended = True
-        if self._outgoing.pending:
-            self._send(self._outgoing.read())
+        if reply := self._outgoing.read():
+            self._queue(reply[0 if self.congested else self._try_send(reply) :])
         return plain, ended
 
-    def _send(self, data: bytes) -> None:
-        sent = 0 if self.congested else self._try_send(data)
-        if sent == len(data) or self._broken:
+    def _queue(self, rest: bytes) -> None:
+        if self._broken or not rest:
             return
-        backlog, rest = self._backlog, data[sent:]
+        backlog = self._backlog
         self._backlog_bytes += len(rest)
         if backlog and len(backlog[-1]) + len(rest) <= PIECE_BYTES:
             rest = backlog.pop() + rest
@@ -182,9 +194,9 @@ class Connection:
             self._backlog_bytes -= sent
             if sent < len(first):
                 self._backlog.appendleft(first[sent:])
-        self.congested = False
+        self.congested = self._broken
 
     def _break(self) -> None:
-        self._broken = True
+        self._broken = self.congested = True
         self._backlog.clear()
         self.scope.cancel()

@@ -7,7 +7,6 @@ fast, in the slower lane for floods.
 
 import math
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, nullcontext
 from weakref import WeakValueDictionary
 
 import trio
@@ -30,9 +29,7 @@ from playhall_server.post import Peer
 BULK_BYTES = 2048
 """More than a player's quickest clicks come to."""
 SUSPECT_SECONDS = 10.0
-URGENT = (requests.Act, requests.Ping, requests.Commit, requests.Reveal, requests.Resign)
-
-_AT_ONCE = nullcontext()
+URGENT = {requests.Act, requests.Ping, requests.Commit, requests.Reveal, requests.Resign}
 
 
 class Floor:
@@ -88,30 +85,34 @@ class Conversation:
         decoder.add(data)
         bulk = decoder.buffered > BULK_BYTES
         while decoder.ready:
-            flooding = bulk or trio.current_time() < self._suspect_until
-            async with self._turn_in(floor.floods if flooding else None):
-                request = self._read()
-            if request:
-                chore = None if isinstance(request, URGENT) else floor.chores
-                await self._carry_out(request, floor.floods if flooding else chore)
+            now = trio.current_time()
+            if bulk or now < self._suspect_until:
+                async with self._turn_in(floor.floods):
+                    request = self._read(trio.current_time())
+                if request:
+                    await self._carry_out(request, floor.floods)
+            elif request := self._read(now):
+                if self._peer and type(request) in URGENT:
+                    self._hall.handle(self._peer, request, now)
+                else:
+                    await self._carry_out(request, floor.chores)
+                    self._connection.patient = self._hall.only_watches(self._peer)
             self._asked, now = None, trio.current_time()
             # Moving a deadline is not free, so it moves by a second or more.
             if patience.deadline < now + SILENCE_SECONDS - 1:
                 patience.deadline = now + SILENCE_SECONDS
 
-    def _turn_in(self, lane: Lane | None) -> AbstractAsyncContextManager[None]:
-        if lane is None:
-            return _AT_ONCE
+    def _turn_in(self, lane: Lane) -> Lane:
         self._floor.flush()
         return lane
 
-    def _read(self) -> AnyRequest | None:
+    def _read(self, now: float) -> AnyRequest | None:
         """`None` if it has been refused, and the connection goes on."""
         value = self._decoder.take()
         self._asked = request_id(value)
         try:
             if self._peer:
-                self._check_pace()
+                self._check_pace(now)
             return parse_request(value)
         except Refused as refusal:
             # A newer client may try what this server lacks, and carry on without it.
@@ -120,8 +121,8 @@ class Conversation:
             self._refuse(self._peer, refusal)
             return None
 
-    def _check_pace(self) -> None:
-        allowance, now = self._allowance, trio.current_time()
+    def _check_pace(self, now: float) -> None:
+        allowance = self._allowance
         if allowance.left(now) < 1:
             self._suspect_until = now + SUSPECT_SECONDS
             raise Refused(
@@ -131,7 +132,7 @@ class Conversation:
             )
         allowance.spend(now)
 
-    async def _carry_out(self, request: AnyRequest, lane: Lane | None) -> None:
+    async def _carry_out(self, request: AnyRequest, lane: Lane) -> None:
         """Only this connection waits for the disk, or for a password's hash."""
         hall, peer = self._hall, self._peer
         if peer is None:
@@ -159,9 +160,7 @@ class Conversation:
                 raise
             self._refuse(peer, refusal)
 
-    async def _enter(
-        self, peer: Peer, request: requests.Join | requests.Watch, lane: Lane | None
-    ) -> None:
+    async def _enter(self, peer: Peer, request: requests.Join | requests.Watch, lane: Lane) -> None:
         hall, floor, code, tried = self._hall, self._floor, room_code(request.room), None
         floor.flush()
         while True:  # The room may go back to rest during either wait.

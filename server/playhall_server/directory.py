@@ -22,8 +22,8 @@ CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"
 CODE_LENGTH = 5
 MOST_LINGERING = 32
 FAIR_SHARE = 16
-WOKEN_AT_ONCE = 8
-"""Between two such groups the server reads its sockets, however many rooms are due."""
+WOKEN_AT_ONCE = 16
+"""Between two such groups the server can read its sockets, however many rooms are due."""
 
 
 class Directory:
@@ -116,7 +116,8 @@ class Directory:
                     journal.open.rooms[code] = self._rows[code] = row
                     journal.hold(code)
             self._owners.note(code, room.owner, spare=room.spare)
-            if self._stays_awake(room, now):
+            self._lingering.discard(code)
+            if room.members or self._lingers(room, now):
                 self._schedule.book(code, room.due)
             elif journal.awaited(code):
                 self._drowsy.add(code)
@@ -128,11 +129,8 @@ class Directory:
             room.listing_changed = False
             self.on_change(now)
 
-    def _stays_awake(self, room: Room, now: float) -> bool:
-        """An empty room does for a moment, unless many others are doing the same."""
-        self._lingering.discard(room.code)
-        if room.members:
-            return True
+    def _lingers(self, room: Room, now: float) -> bool:
+        """An empty room stays awake for a moment, unless many others are doing the same."""
         if now >= room.due or len(self._lingering) >= MOST_LINGERING:
             return False
         self._lingering.add(room.code)
@@ -165,6 +163,7 @@ class Directory:
         self.on_change(now)
 
     def _forget(self, code: str) -> None:
+        self._services.figures.ended += 1
         self._schedule.cancel(code)
         self._lingering.discard(code)
         self.rooms.pop(code, None)

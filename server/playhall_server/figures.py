@@ -23,6 +23,8 @@ class Timings:
 @dataclass
 class Figures:
     steps: int = 0
+    ended: int = 0
+    """How many rooms, matches and connections have left memory."""
     errors: int = 0
     """How many bugs the boundaries have caught."""
     bot_faults: int = 0

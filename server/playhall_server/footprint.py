@@ -12,12 +12,18 @@ from playhall_server.server import Server
 SWITCH_SECONDS = 0.001
 """How long a thread that is building a replay may keep the GIL from the loop."""
 TIDY_SECONDS = 5.0
+LONGEST_UNTIDY_SECONDS = 600.0
+_NEVER = (1 << 31) - 1
 RUSH = 50
-"""Rooms and connections. Fewer than this leave too little behind to be worth a collection."""
+"""Rooms, matches and connections. Fewer leave too little behind to be worth a collection."""
 
 
 def prepare_process() -> None:
     sys.setswitchinterval(SWITCH_SECONDS)
+    allow_many_files()
+
+
+def allow_many_files() -> None:
     if sys.platform != "win32":  # Each connection is a file, and the usual soft limit is 1,024.
         import resource
 
@@ -29,15 +35,20 @@ def prepare_process() -> None:
 
 
 async def keep_small(server: Server) -> None:
-    """After a rush, free what it left, and hand that back to the system."""
-    gc.freeze()  # What is here at the start stays. With it, a full collection stalls for 50 ms.
-    most = 0
+    """Collect, and hand memory back to the system, once as much has ended as is still going on.
+
+    Left to itself, Python would run a full collection whenever the server had grown by a quarter.
+    With 3,000 players, each stalls them all for 130 ms.
+    """
+    gc.freeze()  # What is here at the start stays.
+    gc.set_threshold(*gc.get_threshold()[:2], _NEVER)
+    figures, ended, collected_at = server.hall.figures, 0, trio.current_time()
     while True:
         await trio.sleep(TIDY_SECONDS)
         load = len(server.hall.rooms) + len(server.connections)
-        most = max(most, load)
-        if most >= RUSH and load <= most // 8:
-            most = load
+        overdue = trio.current_time() > collected_at + LONGEST_UNTIDY_SECONDS
+        if overdue or figures.ended - ended >= max(load, RUSH):
+            ended, collected_at = figures.ended, trio.current_time()
             gc.collect()
             _trim()
 

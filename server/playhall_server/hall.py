@@ -9,7 +9,7 @@ from playhall import catalog
 from playhall.errors import Refused
 from playhall.game import AnyGame
 from playhall.protocol import requests
-from playhall.protocol.framing import encode
+from playhall.protocol.framing import encode, pack
 from playhall.protocol.limits import PROTOCOL
 from playhall.protocol.messages import Done, Error, GameInfo, Message, RequestId, Said, Welcome
 from playhall.version import __version__
@@ -18,7 +18,7 @@ from playhall_server.chatlog import ChatLog
 from playhall_server.config import Settings
 from playhall_server.directory import Directory
 from playhall_server.guard import Guard
-from playhall_server.journal import Journal, pack, unpack
+from playhall_server.journal import Journal, unpack
 from playhall_server.lobby import Lobby
 from playhall_server.passwords import Hashed
 from playhall_server.people import People, new_token, player_id
@@ -150,6 +150,12 @@ class Hall:
         self.figures.refusals[refused.code] += 1
         return Error(id=request, code=refused.code, message=refused.message)
 
+    def only_watches(self, peer: Peer | None) -> bool:
+        """Whether it is in some room, and has nothing to do in any."""
+        if peer is None or not peer.rooms:
+            return False
+        return not any(self.rooms[code].acts(peer) for code in peer.rooms)
+
     def answered(self, question: Question, now: float) -> None:
         if room := self.rooms.get(question.room):
             self.directory.review(room, now)
@@ -182,6 +188,7 @@ class Hall:
     def part(self, peer: Peer, now: float) -> None:
         """A connection has closed."""
         del self.peers[peer]
+        self.figures.ended += 1
         if peer.rooms:
             self.guard.recognise(peer.player, peer.rooms)
         log.info("%s (%s) left", peer.name, peer.player, extra=peer.labels)

@@ -17,17 +17,24 @@ class Journal:
         self.open = Batch(1)
         self.failure: str | None = None
         """Why the last write failed, for as long as none has succeeded since."""
+        self._last_held = 0
         self.last_stored = 0
         """The number of the latest batch that is on disk."""
         self._awaited: dict[str, int] = {}
 
     def hold(self, subject: str) -> None:
         """Nothing more may be told of this room until what has been written so far is stored."""
-        self._awaited[subject] = self.open.number
+        self._awaited[subject] = self._last_held = self.open.number
 
     def awaited(self, subject: str) -> int:
         """The number of the batch that it waits for, or 0."""
         return self._awaited.get(subject, 0)
+
+    @property
+    def urgent(self) -> bool:
+        """Whether the open batch is more than checkpoints, which nobody is waiting for."""
+        batch = self.open
+        return bool(batch.rooms or batch.notes) or self._last_held == batch.number
 
     def require_working(self) -> None:
         if self.failure:
@@ -58,10 +65,6 @@ class Journal:
         ahead |= self._awaited.keys()
         self.open, self.failure, self._awaited = Batch(self.open.number + 1), reason, {}
         return ahead
-
-
-def pack(value: object) -> bytes:
-    return msgpack.packb(value, default=vars)
 
 
 def unpack(data: bytes) -> Any:

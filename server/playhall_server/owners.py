@@ -12,6 +12,9 @@ class Owners:
 
     def note(self, code: str, owner: str | None, *, spare: bool = False) -> None:
         """Call after anything that may have changed a room. One that has closed has no owner."""
+        if owner and self._owner.get(code) == owner:
+            self._rooms[owner][code] = spare
+            return
         if (before := self._owner.pop(code, None)) and before != owner:
             del self._rooms[before][code]
             if not self._rooms[before]:

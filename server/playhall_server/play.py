@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from playhall.errors import Refused
 from playhall.fairness import Seal
-from playhall.game import AnyGame, Data, Event, Options
+from playhall.game import AnyGame, Data, Event, Options, Pose
 from playhall.match import Match, Step
 from playhall.protocol import requests
 from playhall.protocol.limits import FRAME_SECONDS
@@ -19,6 +19,7 @@ from playhall.protocol.messages import Frame, MatchInfo, Snapshot, Update
 from playhall.replay import Entry, Header, Still
 from playhall_server.bot_seats import BotSeats
 from playhall_server.conduct import Conduct
+from playhall_server.crowd import Crowd
 from playhall_server.journal import unpack
 from playhall_server.post import Peer
 from playhall_server.recorder import Recorder
@@ -38,6 +39,8 @@ CHECKPOINT_SECONDS = 1.0
 """Of a game's own time. A crash takes back no more of it than this, and never a step."""
 MOST_LATE_SECONDS = 0.25
 """Ticks that are later than this are put off, not caught up on: there is no fast-forward."""
+_HAIR = 1e-4
+"""Of a frame. It keeps a time that is on the grid from being rounded down to the slot before."""
 
 
 class Play:
@@ -58,15 +61,13 @@ class Play:
         self._secret = secret
         self._recorder = Recorder(table.services.journal, table.room, header, table.admitted)
         self._clock = TurnClock(table.clock)
-        self._bots = BotSeats(table)
+        self._bots, self._crowd = BotSeats(table), Crowd(table)
         self._serials = [Serials() for _ in header.levels or ["the owner"]]
         self._recent: deque[Event] = deque(maxlen=EVENTS_KEPT)
         self._saved = match.save()
         self._turn = match.turn
         self._bot_due = 0.0
-        self._tick_slot = 0
-        """When the next tick is due, counted in frames. All rooms share the one grid of frames,
-        so a single wake-up serves them all."""
+        self._tick_due = math.inf
         self._frames = 0
 
     @classmethod
@@ -136,6 +137,7 @@ class Play:
     def pause(self, paused: bool, now: float) -> None:
         if paused and not self.paused:
             self._clock.stop(now)
+            self._crowd.catch_up()
         elif self.paused and not paused:
             self._go_on(now)
             self._clock.go_on(now)
@@ -143,31 +145,33 @@ class Play:
 
     def _go_on(self, now: float) -> None:
         self._bot_due = now + OPENING_BEATS * self._services.settings.bot_delay / self.speed
-        frames_a_tick = (self.match.game.tick_seconds or 0) / self.speed / FRAME_SECONDS
-        self._tick_slot = math.floor(now / FRAME_SECONDS) + max(1, round(frames_a_tick))
+        if tick_seconds := self.match.game.tick_seconds:
+            self._book_tick(now, tick_seconds / self.speed / FRAME_SECONDS)
 
     @property
     def due(self) -> float:
         """When `wake` next has something to do. With nobody present, a match rests."""
         if self.paused or self.match.result or not self._audience:
             return math.inf
-        if self._on_the_clock:
+        if (seat := self.match.to_move) is None:
+            return self._tick_due
+        if self._seating[seat].level is None:
             return min(self._clock.due, self._tick_due)
-        if self._bots.to_move(self.match) and not self._bots.thinking:
-            return min(self._bot_due, self._tick_due)
-        return self._tick_due
+        return self._tick_due if self._bots.thinking else min(self._bot_due, self._tick_due)
 
     def wake(self, now: float) -> None:
-        if now < self.due:
+        if self.paused or self.match.result:
             return
         if now >= self._tick_due:
             self._tick(now)
-        if self._on_the_clock and now >= self._clock.due and self.match.to_move is not None:
-            seat = self._seating[self.match.to_move]
+        if (to_move := self.match.to_move) is None:
+            return
+        seat = self._seating[to_move]
+        if seat.level is None and now >= self._clock.due:
             seat.level = DEFAULT_LEVEL
             self._table.announce()
             self._table.notice(f"{seat.name} ran out of time. A bot stands in.")
-        if now >= self._bot_due and self._bots.to_move(self.match):
+        if seat.level and now >= self._bot_due:
             self._bots.prompt(self.match)
             if not self._bots.thinking:
                 self._move_bot(now)
@@ -237,11 +241,8 @@ class Play:
         serials = [each.last for each in self._serials]
         entry = Entry.of(self.match)._replace(events=list(self._recent))
         self._tell(peers, Snapshot, entry, now, serials=serials)
-        self._stream(peers)
-
-    @property
-    def _on_the_clock(self) -> bool:
-        return self.match.to_move is not None and self._seating[self.match.to_move].level is None
+        if pose := self.match.game.pose(self.match.state):
+            self._crowd.show(peers, self._frame(pose))
 
     def _act(self, request: requests.Act) -> Step:
         if not self.match.result and request.seat is not None:
@@ -262,31 +263,33 @@ class Play:
         step = self._bots.move(self.match, act)
         self._publish(step or act(self.match.to_move, decide(random_bot, self.match)), now)
 
-    @property
-    def _tick_due(self) -> float:
-        return self._tick_slot * FRAME_SECONDS if self.match.game.tick_seconds else math.inf
-
     def _tick(self, now: float) -> None:
         """Speed changes how many ticks a frame holds, or how many frames a tick, never a tick."""
-        assert self.match.game.tick_seconds is not None
-        self._services.figures.tick_lateness.add(now - self._tick_due)
-        frames_a_tick = self.match.game.tick_seconds / self.speed / FRAME_SECONDS
-        for _ in range(max(1, round(1 / frames_a_tick))):
-            if self.match.result:
-                break
-            step = self._guarded(self.match.tick)
-            self._keep_pose()
+        match, late, pose = self.match, now - self._tick_due, None
+        tick_seconds = match.game.tick_seconds
+        assert tick_seconds is not None
+        self._services.figures.tick_lateness.add(late)
+        frames_a_tick = tick_seconds / self.speed / FRAME_SECONDS
+        for _ in range(round(1 / frames_a_tick) or 1):
+            step = self._guarded(match.tick)
+            pose = self._keep_pose()
             if step:
                 self._publish(step, now)
-            elif (
-                self.match.ticks - self._saved["ticks"]
-            ) * self.match.game.tick_seconds >= CHECKPOINT_SECONDS:
+                if match.result:
+                    break
+            elif (match.ticks - self._saved["ticks"]) * tick_seconds >= CHECKPOINT_SECONDS:
                 self.checkpoint()
         self._frames += 1
-        self._stream(self._audience)
-        if now - self._tick_due > MOST_LATE_SECONDS:
-            self._tick_slot = math.floor(now / FRAME_SECONDS)
-        self._tick_slot += max(1, round(frames_a_tick))
+        if pose:
+            self._crowd.stream(self._frame(pose))
+        if match.result:
+            self._crowd.disperse()
+        self._book_tick(now if late > MOST_LATE_SECONDS else self._tick_due, frames_a_tick)
+
+    def _book_tick(self, after: float, frames: float) -> None:
+        """All rooms share the one grid of frames, so that a single wake-up serves them all."""
+        slot = math.floor(after / FRAME_SECONDS + _HAIR)
+        self._tick_due = (slot + (round(frames) or 1)) * FRAME_SECONDS
 
     def _guarded(self, rule: Callable[..., T], *arguments: Any) -> T:
         """Run the rules. If they crash halfway, the match is back at its last step."""
@@ -300,7 +303,9 @@ class Play:
             raise
 
     def _publish(self, step: Step, now: float, serial: int | None = None) -> int:
-        self._saved, entry = self.match.save(), Entry.of(self.match, step, serial)
+        self._saved = self.match.save()
+        view = self._saved["state"] if self.match.game.shows_its_state else None
+        entry = Entry.of(self.match, step, serial, view)
         self.conduct.out.update(entry.out)
         self._recorder.step(step.number, entry, self._state())
         self._recent.extend(step.events)
@@ -313,6 +318,7 @@ class Play:
         if entry.turn != self._turn:
             self._turn = entry.turn
             self._wind_clock(now, grace=watching)
+        self._crowd.catch_up()
         self._tell(self._audience, Update, entry, now)
         self._services.figures.steps += 1
         self._bots.prompt(self.match)  # It thinks while people watch this step.
@@ -328,13 +334,15 @@ class Play:
             "conduct": self.conduct.record(),
         }
 
-    def _keep_pose(self) -> None:
+    def _keep_pose(self) -> Pose | None:
         if pose := self.match.game.pose(self.match.state):
             self._recorder.stills.append(Still(self.match.ticks, *pose))
+        return pose
 
     def _tell(
         self, peers: Collection[Peer], kind: type[Update], entry: Entry, now: float, **extra: Any
     ) -> None:
+        on_the_clock = entry.to_move is not None and self._seating[entry.to_move].level is None
         update = kind(
             room=self._room,
             match=self.info.number,
@@ -347,14 +355,12 @@ class Play:
             to_move=entry.to_move,
             legal=[],
             out=entry.out,
-            clock=self._clock.left(now) if self._on_the_clock else None,
+            clock=self._clock.left(now) if on_the_clock else None,
             result=entry.result,
             secret=self._secret if entry.result else None,
             **extra,
         )
         tell(self._services.post, peers, update, self.match, self._seating)
 
-    def _stream(self, peers: Collection[Peer]) -> None:
-        if pose := self.match.game.pose(self.match.state):
-            frame = Frame(self._room, self.info.number, self._frames, self.match.ticks, *pose)
-            self._services.post.stream(peers, frame)
+    def _frame(self, pose: Pose) -> Frame:
+        return Frame(self._room, self.info.number, self._frames, self.match.ticks, *pose)

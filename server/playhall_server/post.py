@@ -1,13 +1,13 @@
 """Addressed messages: the only thing that comes out of the hall. Those that tell of something not
 yet stored wait here until it is."""
 
-from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
+from playhall.game import Data
 from playhall.protocol.framing import encode
-from playhall.protocol.messages import Error, Frame, Message, Person, RequestId
+from playhall.protocol.messages import Error, Message, Person, RequestId
 
 
 class Outlet(Protocol):
@@ -24,7 +24,7 @@ class Outlet(Protocol):
     def hang_up(self, last_words: bytes) -> None: ...
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Peer:
     """A connection that has said hello."""
 
@@ -53,68 +53,86 @@ class Peer:
         return {"player": self.player, "address": self.origin}
 
 
-class _Held(NamedTuple):
-    batch: int
-    data: bytes
-    answers: list[RequestId]
+Mail = dict[Peer, bytes]
 
 
 class Post:
     """Encodes each message once, and gives each connection its share in one write, in order."""
 
     def __init__(self) -> None:
-        self._mail: dict[Peer, bytes] = {}
-        self._ready: dict[Peer, bytes] = {}
-        self._held: dict[Peer, deque[_Held]] = {}
+        self._mail: Mail = {}
+        self._ready: Mail = {}
+        self._held: dict[int, Mail] = {}
+        """By the batch that it waits for."""
+        self._asked: list[tuple[int, Peer, RequestId]] = []
+        """The requests whose answers are being held, each with its batch."""
 
-    def send(self, peer: Peer, message: Message) -> None:
-        self.broadcast((peer,), message)
+    def send(self, peer: Peer, message: Message | Data) -> None:
+        self._mail[peer] = self._mail.get(peer, b"") + encode(message)
 
     def broadcast(self, peers: Iterable[Peer], message: Message) -> None:
-        mail, data = self._mail, b""
-        for peer in peers:
-            data = data or encode(message)
-            mail[peer] = mail.get(peer, b"") + data
+        if peers := list(peers):
+            self._mail = _joined(self._mail, dict.fromkeys(peers, encode(message)))
 
-    def stream(self, peers: Iterable[Peer], frame: Frame) -> None:
-        """A pose goes only to those who are keeping up. The next one replaces it anyway."""
-        self.broadcast((peer for peer in peers if not peer.outlet.congested), frame)
+    def stream(self, peers: Iterable[Peer], frames: bytes) -> None:
+        """Poses go only to those who are keeping up. The next one replaces them anyway."""
+        keeping_up = {peer: frames for peer in peers if not peer.outlet.congested}
+        self._mail = _joined(self._mail, keeping_up)
 
     def seal(self, batch: int = 0, asker: Peer | None = None, request: RequestId = None) -> None:
         """What has been posted since the last call waits for this batch; with 0, for nothing."""
-        mail, self._mail, ready = self._mail, {}, self._ready
-        if not (batch or self._held or ready):
-            self._ready = mail
+        mail, held = self._mail, self._held
+        if not mail:
             return
-        for peer, data in mail.items():
-            if batch or peer in self._held:
-                held = _Held(batch, data, [request] if peer is asker else [])
-                self._held.setdefault(peer, deque()).append(held)
-            else:
-                ready[peer] = ready.get(peer, b"") + data
+        self._mail = {}
+        for later in sorted(held, reverse=True) if held else ():
+            if later > batch:
+                for peer in mail.keys() & held[later].keys():  # Nothing may overtake their mail.
+                    held[later][peer] += mail.pop(peer)
+        if not batch:
+            self._ready = _joined(self._ready, mail)
+            return
+        held[batch] = _joined(held.get(batch, {}), mail)
+        if asker:
+            self._asked.append((batch, asker, request))
 
     def release(self, stored: int) -> None:
-        for peer, queue in list(self._held.items()):
-            while queue and queue[0].batch <= stored:
-                self._ready[peer] = self._ready.get(peer, b"") + queue.popleft().data
-            if not queue:
-                del self._held[peer]
+        for batch in sorted(self._held):
+            if batch <= stored:
+                self._ready = _joined(self._ready, self._held.pop(batch))
+        self._asked = [each for each in self._asked if each[0] > stored]
 
     def retract(self, reason: str, others: Iterable[Peer]) -> None:
         """What is being held will never be stored. Its askers are told so, and everyone concerned
         is disconnected: a client then recovers as it does from a crash."""
         self.deliver()
-        held, self._held = self._held, {}
-        for peer in held.keys() | set(others):
-            asked = (id_ for each in held.get(peer, ()) if each.batch for id_ in each.answers)
-            refused = dict.fromkeys([*asked, None])
-            peer.outlet.hang_up(
-                b"".join(encode(Error(id=id_, code="storage", message=reason)) for id_ in refused)
+        concerned = set(others).union(*self._held.values())
+        refused: dict[Peer, list[RequestId]] = {peer: [] for peer in concerned}
+        for _, asker, request in self._asked:
+            refused[asker].append(request)
+        self._held, self._asked = {}, []
+        for peer, requests in refused.items():
+            errors = (
+                Error(id=id_, code="storage", message=reason)
+                for id_ in dict.fromkeys([*requests, None])
             )
+            peer.outlet.hang_up(b"".join(map(encode, errors)))
 
     def deliver(self) -> None:
         if self._mail:
             self.seal()
-        ready, self._ready = self._ready, {}
-        for peer, data in ready.items():
-            peer.outlet.write(data)
+        if self._ready:
+            ready, self._ready = self._ready, {}
+            for peer, data in ready.items():
+                peer.outlet.write(data)
+
+
+def _joined(earlier: Mail, later: Mail) -> Mail:
+    """It may change and return either. Only for those who are in both does Python do any work."""
+    if not earlier:
+        return later
+    if not earlier.keys().isdisjoint(later.keys()):
+        for peer in earlier.keys() & later.keys():
+            later[peer] = earlier[peer] + later[peer]
+    earlier.update(later)
+    return earlier

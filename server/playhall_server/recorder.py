@@ -4,8 +4,9 @@ import time
 from collections.abc import Callable
 
 from playhall.game import Data
+from playhall.protocol.framing import pack
 from playhall.replay import Entry, Header, Still
-from playhall_server.journal import Journal, pack
+from playhall_server.journal import Journal
 from playhall_server.store import MatchRow
 
 

@@ -8,10 +8,11 @@ from pydantic import BaseModel
 from playhall.catalog import find_game
 from playhall.errors import Refused
 from playhall.game import Data
+from playhall.protocol.framing import pack
 from playhall.protocol.messages import Listing, Phase, Said, Speed
 from playhall_server import portrait, stakes
 from playhall_server.door import Door, DoorRecord
-from playhall_server.journal import pack, unpack
+from playhall_server.journal import unpack
 from playhall_server.play import Play
 from playhall_server.quick_wait import QuickWait
 from playhall_server.ratings import Decision

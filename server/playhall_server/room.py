@@ -263,8 +263,12 @@ class Room:
     def table(self) -> Table:
         return Table(
             self.code, self.seating, self.members, self.services, self.clock,
-            self.door.audience, self.chat.notice, self.announce,
+            self.door.audience, self.chat.notice, self.announce, self.acts,
         )  # fmt: skip
+
+    def acts(self, peer: Peer) -> bool:
+        """Whether it has a seat here, or the owner's controls."""
+        return peer.player == self.owner or bool(self.seating.held_by(peer))
 
     @property
     def at_stake(self) -> bool:
@@ -354,6 +358,7 @@ class Room:
             self.services.journal.open.decisions.append(decision)
         if self.phase == "playing":
             self.quick = None
+            self.services.figures.ended += 1
 
     def halt(self, now: float) -> None:
         """A bug struck during a wake-up. Keep the match, and do not run into it again at once."""
@@ -376,24 +381,32 @@ class Room:
     @property
     def due(self) -> float:
         """When `wake` next has something to do."""
-        settings = self.services.settings
         if not self.members:
             return self._empty_since + REST_AFTER_SECONDS
         if self.services.journal.failure:
             return math.inf
-        first_absence = min(self._absent_since.values(), default=math.inf)
-        return min(
-            self.play.due if self.play else math.inf,
-            first_absence + settings.stand_in_after,
-            self._next_match_at,
-            self._refresh_at,
-            self.draw.due if self.draw else math.inf,
-            self.quick.due if self.quick else math.inf,
-        )
+        return min(self.play.due, self._chores_due) if self.play else self._chores_due
+
+    @property
+    def _chores_due(self) -> float:
+        due = min(self._next_match_at, self._refresh_at)
+        if self._absent_since:
+            first = min(self._absent_since.values())
+            due = min(due, first + self.services.settings.stand_in_after)
+        if self.draw:
+            due = min(due, self.draw.due)
+        return min(due, self.quick.due) if self.quick else due
 
     def wake(self, now: float) -> None:
-        if now < self.due or not self.members:
+        if not self.members or self.services.journal.failure:
             return
+        if now >= self._chores_due:
+            self._do_chores(now)
+        if self.play:
+            self.play.wake(now)
+            self.settle(now)
+
+    def _do_chores(self, now: float) -> None:
         if self.draw:
             self.start_if_ready(now)
         for player, since in list(self._absent_since.items()):
@@ -406,9 +419,6 @@ class Room:
         if now >= self._next_match_at:
             self._next_match_at, self.starting = math.inf, True
             self.start_if_ready(now, vary=True)
-        if self.play:
-            self.play.wake(now)
-            self.settle(now)
 
     # What others are told.
 

@@ -24,9 +24,11 @@ class Schedule(Generic[T]):
     def book(self, item: T, due: float) -> None:
         """Wake the item by this time. An earlier appointment stands."""
         if due < self._due.get(item, math.inf):
+            outdates = item in self._due
             self._due[item] = due
             heapq.heappush(self._heap, (due, next(self._order), item))
-            self._compact()
+            if outdates:
+                self._compact()
 
     def cancel(self, item: T) -> None:
         self._due.pop(item, None)

@@ -1,6 +1,7 @@
 """Carries the journal to the store in groups, and reads from it, off the loop."""
 
 import logging
+import math
 import time
 from collections.abc import Callable
 from typing import TypeVar
@@ -15,7 +16,13 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1.0
+CHECKPOINTS_WAIT_SECONDS = 0.5
+"""For others to share their commit."""
+BUSY_MATCHES = 4
+"""After a commit for so many, the next waits twice as long. One costs as much as five steps."""
 PRUNE_SECONDS = 600.0
+_AFTER_THE_ROUND = 0.001
+"""The switchboard reads at `next_commit`, and what it finds should not miss the commit."""
 
 
 class Scribe:
@@ -23,39 +30,52 @@ class Scribe:
         """`flush` is called after the hall has been told how a write went."""
         self.store = store
         self._hall, self._flush = hall, flush
-        self._turn, self._writing = trio.Lock(), trio.Lock()
-        self._work = trio.Event()
+        self.next_commit = -math.inf
+        """None is made before this time."""
+        self._turn = trio.Lock()
+        self._idle = trio.CancelScope()
 
     async def call(self, method: Callable[..., T], *arguments: object) -> T:
         """Run a method of the store, when its turn comes."""
         async with self._turn:
-            if self.store.instant:
-                return method(*arguments)
-            return await trio.to_thread.run_sync(method, *arguments)
+            return await self._run(method, *arguments)
 
     def nudge(self) -> None:
-        if self._hall.journal.open:
-            self._work.set()
+        journal = self._hall.journal
+        if journal.urgent:
+            self._idle.cancel()
+        elif journal.open and self._idle.deadline == math.inf:
+            self._idle.deadline = trio.current_time() + CHECKPOINTS_WAIT_SECONDS
 
     async def keep_writing(self) -> None:
         journal = self._hall.journal
         while True:
-            if not journal.failure:
-                await self._work.wait()
-            self._work, started = trio.Event(), trio.current_time()
-            await self.write()
-            rest = RETRY_SECONDS if journal.failure else self._hall.settings.commit_every
-            await trio.sleep_until(started + rest)
+            if not (journal.failure or journal.urgent):
+                with trio.CancelScope() as self._idle:
+                    self.nudge()
+                    await trio.sleep_forever()
+            if self.next_commit > trio.current_time():
+                await trio.sleep_until(self.next_commit + _AFTER_THE_ROUND)
+            await self.write(busy=len(journal.open.matches) >= BUSY_MATCHES)
+            if journal.failure:
+                await trio.sleep(RETRY_SECONDS)
 
-    async def write(self) -> None:
+    async def write(self, *, busy: bool = False) -> None:
         with trio.CancelScope(shield=True):  # A batch that has been taken must not be lost.
-            async with self._writing:
+            async with self._turn:
+                rest = self._hall.settings.commit_every * (2 if busy else 1)
+                self.next_commit = trio.current_time() + rest
                 await self._write(self._hall.journal.take())
+
+    async def _run(self, method: Callable[..., T], *arguments: object) -> T:
+        if self.store.instant:
+            return method(*arguments)
+        return await trio.to_thread.run_sync(method, *arguments)
 
     async def _write(self, batch: Batch) -> None:
         started = trio.current_time()
         try:
-            await self.call(self.store.write, batch)
+            await self._run(self.store.write, batch)
         except StoreError as error:
             if not self._hall.journal.failure:
                 log.error("Play is held until this mends: %s", error)

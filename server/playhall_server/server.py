@@ -4,12 +4,13 @@ import socket
 import ssl
 from collections import Counter
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 
 import trio
 
 from playhall.errors import Refused, ungrouped
 from playhall.protocol.framing import encode
+from playhall.protocol.limits import FRAME_SECONDS
 from playhall.protocol.messages import Error
 from playhall_server.archive import Archive
 from playhall_server.certificate import Identity
@@ -20,11 +21,14 @@ from playhall_server.listen import accept
 from playhall_server.origin import origin_of
 from playhall_server.scribe import Scribe
 from playhall_server.store import Store
+from playhall_server.switchboard import Switchboard
 from playhall_server.thinkers import Thinkers
 
 TURNED_AWAY_AT_ONCE = 64
 """From one address. To say why takes a handshake, so any more than this are simply closed."""
 TURNING_AWAY_SECONDS = 2.0
+WAKING_SECONDS = 0.002
+"""However many rooms are due, the sockets get a turn after this long."""
 _GOODBYE = Error(code="shutdown", message="The server is shutting down.")
 
 
@@ -38,6 +42,7 @@ class Server:
         self.connections: set[Connection] = set()
         self._thinkers = Thinkers(hall, self.flush)
         self._floor = Floor(hall, self.archive, self.flush, threads=not store.instant)
+        self._switchboard = Switchboard(lambda: self.scribe.next_commit)
         self._nursery = nursery
         self._admitted, self._turned_away = Counter[str | None](), Counter[str | None]()
         self._sleep = trio.CancelScope()
@@ -61,20 +66,30 @@ class Server:
         self.hall.post.deliver()
         self.scribe.nudge()
         self._thinkers.nudge()
-        if self.hall.due < self._sleep.deadline:
-            self._sleep.deadline = self.hall.due
+        if (due := self.hall.due) < self._sleep.deadline:
+            self._sleep.deadline = due
 
     async def _keep_time(self) -> None:
+        due = self.hall.due
         while True:
-            with trio.CancelScope(deadline=self.hall.due) as self._sleep:
+            with trio.CancelScope(deadline=due) as self._sleep:
                 await trio.sleep_forever()
             if self._stopping:
                 return
-            try:
-                self.hall.wake(trio.current_time())
-            except Exception:
-                self.hall.caught("waking the hall")
+            self._wake_rooms()
             self.flush()
+            due = self.hall.due
+            self._switchboard.poll(again_soon=due < trio.current_time() + FRAME_SECONDS)
+
+    def _wake_rooms(self) -> None:
+        hall, started = self.hall, trio.current_time()
+        try:
+            hall.wake(started)
+            while hall.due < started < (now := trio.current_time()) < started + WAKING_SECONDS:
+                hall.post.deliver()
+                hall.wake(now)
+        except Exception:
+            hall.caught("waking the hall")
 
     async def _accept(self, listener: socket.socket, identity: Identity | None) -> None:
         while True:
@@ -92,7 +107,9 @@ class Server:
         if self._stopping or (crowded and tally[origin] >= TURNED_AWAY_AT_ONCE):
             sock.close()
             return
-        connection = Connection(sock, origin, tls, self._nursery, self._floor.chores)
+        connection = Connection(
+            sock, origin, tls, self._nursery, self._floor.chores, self._switchboard
+        )
         self.connections.add(connection)
         tally[origin] += 1
         try:
@@ -141,13 +158,15 @@ class Server:
 async def open_server(hall: Hall, store: Store) -> AsyncIterator[Server]:
     """Run a hall for the length of the block. At the end, what is waiting is stored, and every
     connection is told and closed. The caller closes the store."""
-    with ungrouped():
+    with ungrouped(), ExitStack() as afterwards:
         async with trio.open_nursery() as nursery:
             server = Server(hall, store, nursery)
+            afterwards.callback(server._switchboard.close)
             await server.archive.recover()
             hall.open_exhibitions(trio.current_time())
             for task in (
                 server._keep_time,
+                server._switchboard.run,
                 server._thinkers.run,
                 server.scribe.keep_writing,
                 server.scribe.keep_pruning,

@@ -40,3 +40,4 @@ class Table:
     admitted: Callable[[], str | None]
     notice: Callable[[str], None]
     announce: Callable[[], None]
+    acts: Callable[[Peer], bool]

@@ -1,7 +1,6 @@
 """One encoding of an update for the crowd, and one for each who gets more than the crowd does."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from playhall.match import Match
 from playhall.protocol.messages import Update
@@ -14,14 +13,12 @@ def tell(
 ) -> None:
     """`update` is a spectator's."""
     own = _own_views(match, seating)
-    post.broadcast((peer for peer in peers if peer not in own), update)
+    post.broadcast([peer for peer in peers if peer not in own] if own else peers, update)
     for peer, seat in own.items():
         if peer in peers:
             view = match.view(seat) if match.game.hidden else update.view
-            post.send(
-                peer,
-                replace(update, view=view, legal=match.legal() if seat == match.to_move else []),
-            )
+            legal = match.legal() if seat == match.to_move else []
+            post.send(peer, vars(update) | {"view": view, "legal": legal})
 
 
 def _own_views(match: Match, seating: Seating) -> dict[Peer, int]:

@@ -208,6 +208,11 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
             allowed = str(low or "no") if low == high else f"{low} to {high}"
             raise Invalid("bad_seats", f"{self.title} has {allowed} seats, not {count}.")
 
+    @cached_property
+    def shows_its_state(self) -> bool:
+        """Whether every view is just the dumped state."""
+        return type(self).view is Game.view
+
     @property
     def options_type(self) -> type[OptionsT]:
         options: type[OptionsT] = self._type_arguments[0]

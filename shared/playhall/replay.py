@@ -65,13 +65,19 @@ class Entry(NamedTuple):
     result: Data | None
 
     @classmethod
-    def of(cls, match: Match, step: Step | None = None, serial: int | None = None) -> Self:
-        """Of the step that has just been played."""
+    def of(
+        cls,
+        match: Match,
+        step: Step | None = None,
+        serial: int | None = None,
+        view: Data | None = None,
+    ) -> Self:
+        """Of the step that has just been played. Give its `view` if that is at hand."""
         seat, action, events = (step.seat, step.action, step.events) if step else (None, None, [])
         result = vars(match.result) if match.result else None
         return cls(
             match.ticks, match.turn, seat, action, serial,
-            events, match.view(), match.to_move, match.out, result,
+            events, view or match.view(), match.to_move, match.out, result,
         )  # fmt: skip
 
 

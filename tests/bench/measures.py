@@ -1,5 +1,6 @@
 """What the benchmarks read off a server's process, on Linux."""
 
+import os
 import re
 from pathlib import Path
 
@@ -15,3 +16,9 @@ def descriptors(pid):
 
 def percentile(values, share):
     return sorted(values)[int(share * (len(values) - 1))]
+
+
+def cpu_seconds(pid):
+    """User and system time, of all its threads."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")

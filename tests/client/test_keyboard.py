@@ -15,6 +15,7 @@ def test_a_match_is_set_up_started_and_left(window):
     for control in ("game:domination", "play", "seat:1", "seat:1:hard"):
         driver.by_keys(control)
     driver.until(lambda: driver.table.info.seats[1].level == "hard")
+    assert driver.page.focus == "seat:1"
     driver.by_keys("start")
     driver.until(lambda: driver.table.update)
     driver.press("ESCAPE")

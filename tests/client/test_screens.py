@@ -215,6 +215,8 @@ def test_drawing_and_clicks_are_right_on_a_2x_display(window, monkeypatch):
     x, y = driver.find("play")
     assert driver.app.ui.window.w == 420
     assert driver.picture().get_at((80, round(2 * y))).g > 180  # The button's green.
+    fonts = driver.app.ui.paint.fonts
+    assert {f.current_rasterizer_density for f in (fonts.icons, *fonts.faces.values())} == {2}
     driver.click((x, y))
     driver.sees("Seats")
 

@@ -1,5 +1,6 @@
 """Curved arrows of light from one piece of a board to another, and what travels along them."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 from pyglm import glm
@@ -7,16 +8,18 @@ from pyglm import glm
 from playhall_client.colour import Colour
 from playhall_client.gl import mesh
 from playhall_client.gl.batch import GLOW, HALO, Batch, Material
+from playhall_client.gl.program import SHADERS
 from playhall_client.motion import clamp, ease_out, hump
 
 _BEAM = Material(lit=False)
+_WAVE = replace(GLOW, surface=SHADERS / "wave.glsl")
 _PIECES = 14
 
 
 class Arcs:
     def __init__(self) -> None:
         self._beams, self._balls = Batch(mesh.cylinder(6), _BEAM), Batch(mesh.sphere(10), _BEAM)
-        self._waves, self.halos = Batch(mesh.ring(0.88), GLOW), Batch(mesh.plane(), HALO)
+        self._waves, self.halos = Batch(mesh.ring(0.74, 72), _WAVE), Batch(mesh.plane(), HALO)
         self.batches = [self._beams, self._balls, self._waves, self.halos]
 
     def arrow(
@@ -36,7 +39,7 @@ class Arcs:
             self.halos.add(at, 1.8, colour.faded(0.8))
 
     def wave(self, centre: glm.vec3, colour: Colour, progress: float, reach: float) -> None:
-        if progress < 1:
+        if 0 < progress < 1:
             self._waves.add(
                 centre + glm.vec3(0, 0.05, 0),
                 reach * ease_out(progress),

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from OpenGL import GL
 from pyglm import glm
@@ -11,20 +10,8 @@ from playhall_client.gl.batch import Atmosphere, Batch, Material
 from playhall_client.gl.buffers import Buffers
 from playhall_client.gl.camera import Lens
 from playhall_client.gl.program import SHADERS, Program, Uniform
+from playhall_client.gl.quality import Quality
 from playhall_client.gl.targets import Size, Target, Texture, load_texture
-
-
-class Quality(NamedTuple):
-    samples: int
-    shadow_size: int
-    soft_shadows: bool
-
-
-QUALITIES = {
-    "low": Quality(samples=0, shadow_size=1024, soft_shadows=False),
-    "medium": Quality(samples=4, shadow_size=1024, soft_shadows=False),
-    "high": Quality(samples=4, shadow_size=2048, soft_shadows=True),
-}
 
 _BLUR_HEIGHT = 110
 """The blurred copy has this many rows at any size of window, so that glass always looks alike."""
@@ -66,7 +53,8 @@ class Stage:
     def begin(self, size: Size, quality: Quality) -> None:
         if self._format == (size, quality):
             return
-        self._format, self._quality = (size, quality), quality
+        self._format, self.quality, self._window = (size, quality), quality, size
+        size = (round(size[0] * quality.resolution), round(size[1] * quality.resolution))
         self._drawn = self._shadowed = None
         for target in self._targets:
             target.free()
@@ -101,7 +89,7 @@ class Stage:
 
     def present(self) -> None:
         """Put the scene in the window, ready for the panels to be drawn over it."""
-        self._picture.copy_to(0)
+        self._picture.copy_to(0, self._window)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
 
     def _upload(self, batches: Sequence[Batch]) -> set[Batch]:
@@ -153,7 +141,7 @@ class Stage:
         self._buffers[batch].draw()
 
     def _program(self, material: Material) -> Program:
-        key = (material, self._quality.soft_shadows)
+        key = (material, self.quality.soft_shadows)
         if key not in self._programs:
             surface = material.surface or SHADERS / "plain.glsl"
             self._programs[key] = Program(
@@ -165,7 +153,7 @@ class Stage:
                     "SOLID": material.blend == "solid",
                     "BILLBOARD": material.billboard,
                     "PICTURE": material.picture is not None,
-                    "SOFT_SHADOWS": self._quality.soft_shadows,
+                    "SOFT_SHADOWS": self.quality.soft_shadows,
                 },
             )
         return self._programs[key]

@@ -48,12 +48,13 @@ class Target:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.handle)
         GL.glViewport(0, 0, *self.size)
 
-    def copy_to(self, framebuffer: int) -> None:
-        """The other must be of the same size. Samples are resolved on the way."""
+    def copy_to(self, framebuffer: int, size: Size | None = None) -> None:
+        """Samples are resolved on the way. One without them may be stretched to another `size`."""
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.handle)
         GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, framebuffer)
-        whole = (0, 0, *self.size)
-        GL.glBlitFramebuffer(*whole, *whole, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
+        size = size or self.size
+        blend = GL.GL_NEAREST if size == self.size else GL.GL_LINEAR
+        GL.glBlitFramebuffer(0, 0, *self.size, 0, 0, *size, GL.GL_COLOR_BUFFER_BIT, blend)
 
     def free(self) -> None:
         GL.glDeleteFramebuffers(1, [self.handle])

@@ -21,11 +21,13 @@ class TurnBanner:
         if self._age >= SECONDS:
             return
         paint = ui.paint
-        width = min(paint.width(text, theme.TITLE) + 76, ui.window.w - 2 * theme.MARGIN)
+        widest = ui.window.w - 2 * theme.MARGIN
+        style = theme.TITLE if paint.width(text, theme.TITLE) + 76 <= widest else theme.STRONG
+        width = min(paint.width(text, style) + 76, widest)
         rect = Rect.around(centre, width, 54).moved(0, 14 * ease_out(self._age / 0.35) - 14)
         with paint.faded(presence(self._age, SECONDS)):
             paint.glass(rect, 27, theme.NAVY.mixed(colour, 0.25).faded(0.92))
             paint.outline(rect, colour, 27, 2)
             row = rect.inset(22, 0)
             paint.mark(row.cut_left(18, 12).centre, 9, colour, seat)
-            paint.text(row, text, theme.TITLE)
+            paint.text(row, text, style)

@@ -82,7 +82,7 @@ class Ui:
         self._live = True
         self._front = self._focused = ""
         self._typing = self._typing_before = False
-        self._popup_drawn = False
+        self._popup_drawn = self._focus_stale = False
         self._pressed_on_surface = False
         self._tip: tuple[Rect, str] | None = None
 
@@ -107,8 +107,7 @@ class Ui:
         self._typing |= claimed and self._live
 
     def begin(self, pixels: tuple[int, int], density: float, dt: float) -> None:
-        if density != self.paint.density:
-            self.paint.fonts.forget_measurements()
+        density_changed = density != self.paint.density
         self.paint.window = Rect(0, 0, pixels[0] / density, pixels[1] / density)
         self.paint.density, self.dt, self.time = density, dt, self.time + dt
         io = imgui.get_io()
@@ -126,13 +125,15 @@ class Ui:
         self.widgets, self._tip, self.restless, self.arrows_play = {}, None, False, False
         imgui.backends.opengl3_new_frame()
         imgui.new_frame()
+        if density_changed:
+            self.paint.fonts.follow_density()
 
     def end(self) -> None:
         if self._front != self._focused:
             imgui.set_window_focus(self._front)
             self._focused = self._front
         else:
-            _drop_stale_focus()
+            self._drop_stale_focus()
         if not self._popup_drawn:
             self.popup = None
         self._popup_drawn = False
@@ -332,6 +333,16 @@ class Ui:
     def _keys_free(self) -> bool:
         return self._live and not (self.typing or self.popup or self._tabbing)
 
+    def _drop_stale_focus(self) -> None:
+        """Once the control in focus has gone, Tab would look for the one after it for ever. It is
+        given a frame, since a list that closes hands the focus back late."""
+        context, was_stale = imgui.get_current_context(), self._focus_stale
+        self._focus_stale = not (
+            context.nav_id_is_alive or context.nav_init_request or context.nav_move_submitted
+        )
+        if was_stale and self._focus_stale:
+            context.nav_id, context.nav_cursor_visible = 0, False
+
     def _scroll_keys(self) -> int:
         down = self.pressed(pygame.KSCAN_DOWN, pygame.KSCAN_PAGEDOWN)
         return down - self.pressed(pygame.KSCAN_UP, pygame.KSCAN_PAGEUP)
@@ -361,13 +372,6 @@ class Ui:
             self.paint.fill(rect, theme.NIGHT.faded(0.95), 8)
             self.paint.outline(rect, theme.EDGE, 8)
             self.paint.text(rect, text, theme.SMALL, align=CENTRE)
-
-
-def _drop_stale_focus() -> None:
-    """Once the control in focus has gone, Tab would look for the one after it for ever."""
-    context = imgui.get_current_context()
-    if not (context.nav_id_is_alive or context.nav_init_request or context.nav_move_submitted):
-        context.nav_id, context.nav_cursor_visible = 0, False
 
 
 def _configure() -> None:

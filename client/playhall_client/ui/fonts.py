@@ -31,8 +31,12 @@ class Fonts:
         self.shorten = lru_cache(_MEASUREMENTS_KEPT)(self._shorten)
         self.arrange = lru_cache(_MEASUREMENTS_KEPT)(self._arrange)
 
-    def forget_measurements(self) -> None:
-        """Call when the density changes: glyphs are rounded to other widths."""
+    def follow_density(self) -> None:
+        """Call within a frame, when the density has changed. Glyphs are then rounded to other
+        widths; and a face takes up the new density only by being made the current one."""
+        for face in (*self.faces.values(), self.icons):
+            imgui.push_font(face, 0)
+            imgui.pop_font()
         self.measure.cache_clear()
         self.shorten.cache_clear()
         self.arrange.cache_clear()

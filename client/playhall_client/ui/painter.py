@@ -20,10 +20,10 @@ LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 
 _MARKS = (
     (0, 0.0, 1.0),
-    (3, 0.0, 1.3),
+    (3, 0.0, 1.2),
     (4, 0.125, 1.2),
     (4, 0.0, 1.25),
-    (3, 0.5, 1.3),
+    (3, 0.5, 1.2),
     (5, 0.0, 1.15),
 )
 """Each seat's shape: its corners (none for a circle), its turn, and its size beside the circle."""

@@ -41,13 +41,21 @@ class SqliteStore(Store):
         with self._transaction() as db:
             db.executemany(
                 f"""INSERT INTO matches (id, {_MATCH}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
-                ON CONFLICT (id) DO UPDATE SET state = excluded.state, result = excluded.result,
-                ended = excluded.ended, audience = excluded.audience""",
+                ON CONFLICT (id) DO UPDATE SET state = excluded.state,
+                audience = excluded.audience""",
                 [(match, *row) for match, row in batch.matches.items()],
             )
-            db.executemany("INSERT OR REPLACE INTO steps VALUES (?, ?, ?)", batch.steps)
-            db.executemany("INSERT OR REPLACE INTO poses VALUES (?, ?, ?)", batch.poses)
-            db.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?)", batch.notes.items())
+            for match, each in batch.matches.items():
+                if each.result:  # To set these at every step would rewrite their indexes.
+                    ending = "UPDATE matches SET result = ?, ended = ? WHERE id = ?"
+                    db.execute(ending, [each.result, each.ended, match])
+            for statement, rows in (
+                ("INSERT OR REPLACE INTO steps VALUES (?, ?, ?)", batch.steps),
+                ("INSERT OR REPLACE INTO poses VALUES (?, ?, ?)", batch.poses),
+                ("INSERT OR REPLACE INTO notes VALUES (?, ?)", batch.notes.items()),
+            ):
+                if rows:
+                    db.executemany(statement, rows)
             for decision in batch.decisions:
                 self._rate(decision)
             for code, row in batch.rooms.items():

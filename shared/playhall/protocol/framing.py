@@ -4,6 +4,7 @@ length    4 bytes, big-endian
 value     that many bytes: one msgpack value
 """
 
+import threading
 from collections.abc import Iterator
 
 import msgpack
@@ -13,9 +14,23 @@ from playhall.errors import Invalid
 PREFIX_BYTES = 4
 
 
+class _Packers(threading.local):
+    """To make a packer costs more than most messages do, so each thread keeps one."""
+
+    def __init__(self) -> None:
+        self.packer = msgpack.Packer(default=vars)
+
+
+_packers = _Packers()
+
+
+def pack(value: object) -> bytes:
+    """Plain data as msgpack. A dataclass or a model in it becomes a map of its fields."""
+    return _packers.packer.pack(value)
+
+
 def encode(message: object) -> bytes:
-    """Frame plain data. A dataclass or a model in it becomes a map of its fields."""
-    body = msgpack.packb(message, default=vars)
+    body = pack(message)
     return len(body).to_bytes(PREFIX_BYTES) + body
 
 
@@ -50,16 +65,16 @@ class Decoder:
 
     def take(self) -> object:
         end = PREFIX_BYTES + int.from_bytes(self._buffer[:PREFIX_BYTES])
-        body = bytes(self._buffer[PREFIX_BYTES:end])
+        body = self._buffer[PREFIX_BYTES:end]
         del self._buffer[:end]
         return _unpack(body)
 
     def _values(self) -> Iterator[object]:
-        while self.ready:
+        while self._buffer and self.ready:
             yield self.take()
 
 
-def _unpack(body: bytes) -> object:
+def _unpack(body: bytearray) -> object:
     try:
         return msgpack.unpackb(body)
     except (ValueError, TypeError, msgpack.UnpackException) as error:

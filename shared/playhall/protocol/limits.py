@@ -21,5 +21,7 @@ MAX_PASSWORD = 128
 
 HANDSHAKE_SECONDS = 10.0
 SILENCE_SECONDS = 30.0
+QUIET_PING_SECONDS = 20.0
+"""How often a client pings a server that it is hearing from anyway."""
 FRAME_SECONDS = 0.05
 BOTS_OFFERED_SECONDS = 15.0

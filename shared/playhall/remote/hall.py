@@ -89,6 +89,12 @@ class Hall:
         """The latest ping's time there and back, in seconds."""
         return self._link.round_trip
 
+    async def ping(self) -> float:
+        """Measure the time to the server and back, in seconds."""
+        sent = trio.current_time()
+        await self._replies.ask(requests.Ping())
+        return trio.current_time() - sent
+
     def messages(self) -> AsyncIterator[Message | Status]:
         """Everything that the server sends from now on, and each time the link drops or returns."""
         feed = self._messages.subscribe()

@@ -8,7 +8,7 @@ import trio
 
 from playhall.errors import Invalid, Refused, Unreachable
 from playhall.protocol.framing import Decoder, encode
-from playhall.protocol.limits import HANDSHAKE_SECONDS, MAX_MESSAGE_BYTES
+from playhall.protocol.limits import HANDSHAKE_SECONDS, MAX_MESSAGE_BYTES, QUIET_PING_SECONDS
 from playhall.protocol.messages import Answer, Done, Error, Message, Welcome, parse_message
 from playhall.protocol.requests import Hello, Ping
 from playhall.remote.dial import Dial
@@ -53,6 +53,8 @@ class Link:
         self._outbox: Outbox | None = None
         self._pinged_at = self._heard_at = 0.0
         self._stopped = False
+        self._busy = False
+        """Whether more than answers to pings has come lately, which makes most pings needless."""
         self.online = False
         self.round_trip: float | None = None
 
@@ -137,6 +139,7 @@ class Link:
                 elif isinstance(message, Error) and message.id is None:
                     self._hear_parting(message)
                 else:
+                    self._busy = True
                     self._deliver(message)
             try:
                 data = await stream.receive_some()
@@ -164,12 +167,15 @@ class Link:
     async def _beat(self, connection: trio.CancelScope) -> None:
         # Silence is counted in waits, not by the clock, so that a program that was suspended
         # or busy does not blame the server for it.
-        silent_for = 0.0
+        silent_for, unpinged_for, busy = 0.0, 0.0, False
         while silent_for < UNANSWERED_SECONDS:
-            self._pinged_at = trio.current_time()
-            self.send(encode(_PING))
+            began, self._busy = trio.current_time(), False
+            if not busy or unpinged_for >= QUIET_PING_SECONDS:
+                self._pinged_at, unpinged_for = began, 0.0
+                self.send(encode(_PING))
             await trio.sleep(PING_SECONDS)
-            silent_for = 0.0 if self._heard_at >= self._pinged_at else silent_for + PING_SECONDS
+            busy, unpinged_for = self._busy, unpinged_for + PING_SECONDS
+            silent_for = 0.0 if self._heard_at >= began else silent_for + PING_SECONDS
         connection.cancel()
 
     def _parse(self, data: bytes | bytearray) -> Iterator[Message]:

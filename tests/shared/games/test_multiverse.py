@@ -126,7 +126,7 @@ def test_a_strong_feeling_adds_to_a_line(mood):
 def test_a_speaker_leaves_out_an_aside_that_they_remember():
     match = world()
     for name in ("Goku", "Vegeta"):
-        worn = [line for lines in roles()[name].asides.values() for line in lines]
+        worn = [" ".join(lines) for lines in roles()[name].asides.values()]
         patch(match, characters={name: {"emotions": {"fear": 99}, "memory": worn}})
     said = press(match, "step")[0]
     assert not said["line"].endswith(tuple(roles()[said["who"]].asides["fear"]))

@@ -2,18 +2,9 @@
 
 from collections.abc import Mapping
 
-import pygame
-
 from playhall_client.geometry import Point
 from playhall_client.ui.context import Ui
-
-STEERING = {
-    (-1, 0): (pygame.KSCAN_LEFT, pygame.KSCAN_A),
-    (1, 0): (pygame.KSCAN_RIGHT, pygame.KSCAN_D),
-    (0, -1): (pygame.KSCAN_UP, pygame.KSCAN_W),
-    (0, 1): (pygame.KSCAN_DOWN, pygame.KSCAN_S),
-}
-CHOOSE = (pygame.KSCAN_SPACE, pygame.KSCAN_RETURN, pygame.KSCAN_KP_ENTER)
+from playhall_client.ui.keys import CHOOSE, STEERING
 
 _ASIDE_COST = 2
 

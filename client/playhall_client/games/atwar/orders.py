@@ -14,11 +14,10 @@ from playhall.games.atwar.model import (
 )
 from playhall.games.atwar.world import NEIGHBOURS
 from playhall_client.table import Table
+from playhall_client.ui.keys import DOUBLE_CLICK_SECONDS
 
 HANDOVER_SECONDS = 0.5
 """In hot-seat, the second half of a double click must not end the next player's turn too."""
-DOUBLE_CLICK_SECONDS = 0.35
-"""Nor must it let go of the source that its first half chose."""
 
 
 class Orders:

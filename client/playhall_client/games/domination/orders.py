@@ -8,16 +8,7 @@ from playhall.games.domination.rules import able, check
 from playhall_client.games.domination.timing import DominationDirector
 from playhall_client.table import Table
 from playhall_client.ui.context import Ui
-
-STEERING = {
-    (-1, 0): (pygame.KSCAN_LEFT, pygame.KSCAN_A),
-    (1, 0): (pygame.KSCAN_RIGHT, pygame.KSCAN_D),
-    (0, -1): (pygame.KSCAN_UP, pygame.KSCAN_W),
-    (0, 1): (pygame.KSCAN_DOWN, pygame.KSCAN_S),
-}
-CHOOSE = (pygame.KSCAN_SPACE, pygame.KSCAN_RETURN, pygame.KSCAN_KP_ENTER)
-DOUBLE_CLICK_SECONDS = 0.35
-"""The second half of a double click must not let go of the source that its first half chose."""
+from playhall_client.ui.keys import CHOOSE, DOUBLE_CLICK_SECONDS, STEERING
 
 
 class Orders:

@@ -43,7 +43,6 @@ _ASH = Colour.hex("#3a3d4d")
 _SHADERS = Path(__file__).parent
 _ORB = Material(blend="glass", lit=False, billboard=True, surface=_SHADERS / "orb.glsl")
 _RING = Material(blend="glass", lit=False, surface=_SHADERS / "tube.glsl")
-_WAVE = Material(blend="glow", lit=False, surface=_SHADERS / "wave.glsl")
 _HALO = replace(HALO, surface=_SHADERS / "halo.glsl")
 _KNOT = Material(gloss=0.8, surface=_SHADERS / "tube.glsl")
 
@@ -63,8 +62,8 @@ class Arena:
         self._portal, self._shards = Batch(mesh.tube(_knot, 0.27, 140), _KNOT), Batch(mesh.box())
         self._pools = Batch(mesh.plane(), replace(SPOT, blend="glow"))
         self._glows, self._balls = Batch(mesh.plane(), _HALO), Batch(mesh.plane(), _ORB)
-        self._arcs, self._waves = Arcs(), Batch(mesh.ring(0.74, 72), _WAVE)
-        lights = [self._pools, self._glows, self._balls, self._waves, *self._arcs.batches]
+        self._arcs = Arcs()
+        lights = [self._pools, self._glows, self._balls, *self._arcs.batches]
         self._moving = [self._portal, self._shards, *lights]
 
     def build(
@@ -137,7 +136,7 @@ class Arena:
         arcs, centre = self._arcs, glm.vec3(0, 0.1, 0)
         who, other = self.orbs.get(event.get("who", "")), self.orbs.get(event.get("other", ""))
         if event["type"] == "event":
-            self._wave(centre, _PURPLE.lighter(0.3), age / 1.2, 34)
+            self._arcs.wave(centre, _PURPLE.lighter(0.3), age / 1.2, 34)
         if who is None:
             return
         colour = COLOURS[event["who"]].lighter(0.35)
@@ -150,20 +149,16 @@ class Arena:
                 13 * ease_out((age - 0.3) / 0.3),
                 WHITE.faded(clamp(1 - (age - 0.3) / 0.6)),
             )
-            self._wave(centre, colour, (age - 0.3) / 0.8, 2 * RADIUS)
+            self._arcs.wave(centre, colour, (age - 0.3) / 0.8, 2 * RADIUS)
             if event["defeated"] and other is not None:
-                self._wave(other, COLOURS[event["other"]], (age - 0.3) / 0.9, 7)
+                self._arcs.wave(other, COLOURS[event["other"]], (age - 0.3) / 0.9, 7)
         elif event["type"] == "transform":
             for n in range(4):
-                self._wave(
+                self._arcs.wave(
                     who + glm.vec3(0, 1.3 * n - 1.8, 0), colour, max(age - 0.1 * n, 0) / 0.8, 6 - n
                 )
         elif event["type"] == "join":
             self._glows.add(who, 8, colour.faded(clamp(1 - age)))
-
-    def _wave(self, centre: glm.vec3, colour: Colour, progress: float, reach: float) -> None:
-        if progress < 1:
-            self._waves.add(centre, reach * ease_out(progress), colour.faded(1 - progress))
 
 
 def _ages(moments: Sequence[Moment[Event]], kind: str, name: str) -> list[float]:

@@ -30,6 +30,10 @@ class Broadcast:
     def caught_up(self) -> bool:
         return not self._waiting
 
+    @property
+    def buffered(self) -> float:
+        return self._playback.buffered
+
     def hear(self, update: Update) -> None:
         self._waiting.append(update)
 

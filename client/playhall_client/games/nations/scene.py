@@ -60,6 +60,7 @@ class NationsScene(Scene):
     def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
         cast = self.broadcast
         cast.advance(ui.dt)
+        self.table.buffered = cast.buffered
         batches, ball = stadium(*self._kits), (0.0, 0.0)
         if cast.picture:
             ball = cast.picture.ball[:2]

@@ -1,0 +1,153 @@
+"""The made-up people of one room."""
+
+import math
+import random
+import selectors
+import time
+from collections.abc import Iterable
+from typing import Any
+
+from playhall.game import Data
+from playhall.protocol.limits import FRAME_SECONDS, PROTOCOL
+from playhall_server.load.line import Destination, Line
+from playhall_server.load.plan import Plan
+from playhall_server.load.tally import Tally
+
+
+class Party:
+    """Its first guest makes the room. It acts only once every player has seen the last action."""
+
+    def __init__(self, plan: Plan, tally: Tally) -> None:
+        self.plan, self.tally = plan, tally
+        self.code: str | None = None
+        self.guests: list[Guest] = []
+        self.frame_seconds = max(plan.game.tick_seconds or 0, FRAME_SECONDS)
+        self.unseen_by = 0
+        """How many players have yet to see the last action."""
+        self.epoch = math.inf
+        """When frame 0 would have come, going by the promptest frame so far."""
+
+    def act(self) -> None:
+        mover = next((guest for guest in self.guests[: self.plan.players] if guest.legal), None)
+        if mover and not self.unseen_by:
+            self.unseen_by = self.plan.players
+            mover.act()
+        else:
+            self.tally.skipped += 1
+
+
+class Guest:
+    def __init__(
+        self,
+        party: Party,
+        name: str,
+        password: str | None,
+        to: Destination,
+        selector: selectors.BaseSelector,
+    ) -> None:
+        self.arrived = False
+        self.legal: list[Data] = []
+        self.spoke_at = time.monotonic()
+        self.line = Line(to, selector, self._greet, self._hear, self._lose)
+        self._party, self._tally, self._name, self._password = party, party.tally, name, password
+        self._leads = not party.guests
+        self._plays = len(party.guests) < party.plan.players
+        self._update: Data = {}
+        self._serial = self._last_frame = 0
+        self._seat: int | None = None
+        self._connection = None
+        self._leaving = False
+        party.guests.append(self)
+
+    def act(self) -> None:
+        update, action, self.legal = self._update, random.choice(self.legal), []
+        self._serial += 1
+        self._ask(
+            "act",
+            match=update["match"],
+            turn=update["turn"],
+            seat=update["to_move"],
+            serial=self._serial,
+            action=action,
+        )
+
+    def ping(self) -> None:
+        self.line.send(type="ping", id="ping")
+
+    def leave(self) -> None:
+        """A match with a player still in it would be kept for days."""
+        self._leaving = True
+        if self._seat is not None and self._update:
+            self._ask("resign", match=self._update["match"], seat=self._seat)
+        self._ask("leave")
+
+    def _ask(self, kind: str, **fields: object) -> None:
+        self.spoke_at = time.monotonic()
+        self.line.send(type=kind, id=kind, room=self._party.code, **fields)
+
+    def _greet(self) -> None:
+        self.line.send(
+            type="hello", protocol=PROTOCOL, name=self._name, password=self._password, bot=True
+        )
+
+    def _enter(self) -> None:
+        plan = self._party.plan
+        if self._leads:
+            seats = ["me", *["open"] * plan.players][: plan.players]
+            self._ask("create", game=plan.game.key, seats=seats, clock=0, rated=False)
+        else:
+            self._ask("join" if self._plays else "watch")
+
+    def _hear(self, messages: Iterable[Any]) -> None:
+        now, party, tally = time.monotonic(), self._party, self._tally
+        for message in messages:
+            if type(message) is not list:
+                self._read(message)
+                continue
+            number = message[2]
+            if (late := now - number * party.frame_seconds - party.epoch) < 0:
+                party.epoch, late = now - number * party.frame_seconds, 0.0
+            tally.lateness.add(late)
+            if number > self._last_frame + 1 and self._last_frame:
+                tally.missed += number - self._last_frame - 1
+            self._last_frame = number
+
+    def _read(self, message: Data) -> None:
+        match message["type"], message.get("id"):
+            case _, "leave":
+                self.line.close()
+            case _ if self._leaving:
+                pass
+            case "update" | "snapshot", _:
+                self._follow(message)
+            case "done", "act":
+                self._tally.answers.add(time.monotonic() - self.spoke_at)
+            case "done", "create" | "join" | "watch":
+                self._party.code, self.arrived = message["room"], True
+            case "error", asked:
+                self._tally.errors[message["message"]] += 1
+                if asked == "act":
+                    self._party.unseen_by, self.legal = 0, self._update["legal"]
+            case "room", _ if self._plays:
+                holders = [seat["connection"] for seat in message["seats"]]
+                self._seat = holders.index(self._connection)
+            case "welcome", _:
+                self._connection = message["connection"]
+                self._enter()
+
+    def _follow(self, update: Data) -> None:
+        party, tally = self._party, self._tally
+        if self._update and update["match"] != self._update["match"]:
+            self._last_frame, party.epoch = 0, math.inf
+        self._update, self.legal = update, update["legal"]
+        if update["type"] == "update":
+            tally.updates += 1
+            if self._plays and party.unseen_by:
+                party.unseen_by -= 1
+                tally.actions += not party.unseen_by
+        if update["result"] and self._leads:
+            self._ask("start")
+
+    def _lose(self, reason: str) -> None:
+        if not self._leaving:
+            self._tally.errors[f"A connection was lost: {reason}."] += 1

@@ -1,0 +1,159 @@
+"""What the server costs, beside its peers: python -m tests.bench.cost [ROW...]
+
+Contenders run at the same time, on loopback, and each figure is the median of three runs. It needs
+Linux, node 20.11 or newer, npm and gcc, and takes a quarter of an hour. It exits 1 if any is short.
+"""
+
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from playhall.protocol.framing import pack
+from playhall_server.store import Batch, MatchRow, SqliteStore
+from tests.bench.rig import installed_peers, peer, playhall
+from tests.support.processes import Served
+
+RUNS = 3
+UNBUNCHED = partial(playhall, crowd_size=1_000_000)
+TURNS = "--game turns --rooms 100 --rate 500"
+FOOTBALL = "--game nations --rooms 1 --spectators"
+
+
+def together(*contenders):
+    with ThreadPoolExecutor(len(contenders)) as pool:
+        return list(pool.map(lambda run: run(), contenders))
+
+
+def against(ours, theirs, name, most_cpu):
+    """Each figure is its label, its value, and the most that it may be."""
+    assert abs(ours.per_second / theirs.per_second - 1) < 0.05, (ours, theirs)
+    yield f"CPU, x {name}", ours.cpu_us / theirs.cpu_us, most_cpu
+    yield f"  {name}, µs", theirs.cpu_us, None
+    yield "  Playhall, µs", ours.cpu_us, None
+    yield f"Memory, x {name}", ours.mb / theirs.mb, 0.7
+    yield "  Playhall, MB", ours.mb, None
+
+
+def spectating(rooms, spectators):
+    workload = f"w1-{rooms}x{spectators}"
+    ours, colyseus, packed, floor = together(
+        partial(UNBUNCHED, f"--game spectate --rooms {rooms} --spectators {spectators}"),
+        *(partial(peer, target, workload) for target in ("colyseus", "colyseus-int16", "floor")),
+    )
+    yield from against(ours, colyseus, "Colyseus", 0.7)
+    yield "The send() floor, x Colyseus", floor.cpu_us / colyseus.cpu_us, None
+    yield "Bytes, x Colyseus with int16", ours.bytes / packed.bytes, 0.65
+
+
+def football(*, tls):
+    ours, colyseus = together(
+        partial(UNBUNCHED, f"{FOOTBALL} 300", tls=tls), partial(peer, "colyseus", "w1-1x300")
+    )
+    yield from against(ours, colyseus, "Colyseus", 1.2 if tls else 0.75)
+
+
+def turns():
+    ours, colyseus, boardgame = together(
+        partial(playhall, TURNS), partial(peer, "colyseus", "w2"), partial(peer, "boardgame", "w2")
+    )
+    yield from against(ours, colyseus, "Colyseus", 2.2)
+    yield "CPU, x boardgame.io", ours.cpu_us / boardgame.cpu_us, 0.65
+
+
+def real_turns():
+    ours, colyseus = together(
+        partial(playhall, TURNS.replace("turns", "atwar"), tls=True),
+        partial(peer, "colyseus", "w2"),
+    )
+    yield from against(ours, colyseus, "Colyseus", None)
+
+
+def crowd(*, tls):
+    cost = playhall(f"{FOOTBALL} 5000", tls=tls)
+    yield "Frames missed", cost.report["frames_missed"], 0
+    yield "Late at p99, ms", cost.report["frame_late_ms"]["p99"], 300
+    yield "  Frames a second", cost.per_second, None
+    yield "  Share of a core", cost.cpu_us * cost.per_second / 1e6, None
+    yield "  MB", cost.mb, None
+
+
+def thousand_rooms():
+    cost = playhall("--game atwar --rooms 1000", tls=True)
+    yield "Answer at p99, ms", cost.report["answer_ms"]["p99"], 50
+    yield "  At p50, ms", cost.report["answer_ms"]["p50"], None
+    yield "MB", cost.mb, 300
+    yield "  Actions a second", cost.per_second, None
+    yield "  Share of a core", cost.cpu_us * cost.per_second / 1e6, None
+
+
+def tenfold(few, many):
+    small, large = together(partial(UNBUNCHED, few), partial(UNBUNCHED, many))
+    yield "CPU, x a tenth as many", large.cpu_us / small.cpu_us, 1.2
+
+
+def stored_matches():
+    with tempfile.TemporaryDirectory() as scratch:
+        few, many = (archive(Path(scratch, str(count)), count) for count in (2_000, 20_000))
+        small, large = together(*(partial(playhall, TURNS, data=data) for data in (few, many)))
+        yield "CPU, x a tenth as many", large.cpu_us / small.cpu_us, 1.2
+        for data in (few, many):
+            yield f"  Start with {data.name}, s", median(start_up(data) for _ in range(3)), None
+
+
+def archive(folder, matches):
+    """A store that holds so many finished matches, of 30 steps each."""
+    row = MatchRow("GONE", pack({}), bytes(600), pack({"winner": 0}), time.time(), None, False)
+    with closing(SqliteStore(folder)) as store:
+        for first in range(0, matches, 1000):
+            ids = [f"{n * 0x9E3779B97F4A7C15 % (1 << 64):016x}" for n in range(first, first + 1000)]
+            steps = [(match, number, bytes(400)) for match in ids for number in range(30)]
+            store.write(Batch(0, matches=dict.fromkeys(ids, row), steps=steps))
+    return folder
+
+
+def start_up(data):
+    started = time.monotonic()
+    served = Served(data, ["--no-tls"], {})
+    seconds = time.monotonic() - started
+    served.stop()
+    return seconds
+
+
+ROWS = {
+    "1x300": partial(spectating, 1, 300),
+    "50x4": partial(spectating, 50, 4),
+    "football": partial(football, tls=False),
+    "football-tls": partial(football, tls=True),
+    "turns": turns,
+    "atwar-tls": real_turns,
+    "crowd": partial(crowd, tls=False),
+    "crowd-tls": partial(crowd, tls=True),
+    "1000-rooms": thousand_rooms,
+    "10x-rooms": partial(tenfold, TURNS, TURNS.replace("100", "1000")),
+    "10x-spectators": partial(tenfold, f"{FOOTBALL} 100", f"{FOOTBALL} 1000"),
+    "10x-matches": stored_matches,
+}
+
+
+def main(*names):
+    installed_peers()
+    short = False
+    for name in names or ROWS:
+        print(name, flush=True)
+        for figures in zip(*[list(ROWS[name]()) for _ in range(RUNS)], strict=True):
+            (label, _, most), values = figures[0], [value for _, value, _ in figures]
+            over = most is not None and median(values) > most
+            bar = "" if most is None else f"at most {most:g}{': SHORT' * over}"
+            runs = " ".join(f"{value:.3g}" for value in values)
+            print(f"  {label:32}{median(values):10.2f}  {f'({runs})':28}{bar}", flush=True)
+            short |= over
+    return short
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
