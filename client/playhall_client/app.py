@@ -30,8 +30,10 @@ from playhall_client.venue import Remote, Venue
 from playhall_client.window import SMALLEST_SIZE, Size, Window
 
 FRAME_SECONDS = 1 / 60
-IDLE_FRAME_SECONDS = 1 / 10
-IDLE_AFTER_SECONDS = 1.5
+RESTING_SECONDS, MINIMISED_SECONDS = 1 / 30, 1 / 5
+"""How often it looks for events while it draws nothing."""
+REST_AFTER_SECONDS = 6 * FRAME_SECONDS
+"""Some frames, in which a change settles into the layout."""
 LONGEST_STEP_SECONDS = 0.25
 """After a longer stall, animations go on from where they were."""
 DESIGN_SIZE = (1440, 810)
@@ -81,24 +83,39 @@ class App:
         while self.shell.running:
             self._wait(last)
             now = time.monotonic()
-            self.step(now - last)
-            if self.ui.restless and not (screenshot or self._minimised):
-                self._governor.time(now - last)
-            self._gauges.time(now - last, time.monotonic() - now)
-            last = now
+            dt, last, was_moving = now - last, now, self.ui.restless
+            self._listen(dt)
+            if self._resting and not screenshot:
+                continue
+            self._draw(dt)
             if screenshot and now - started >= screenshot.after and not self._arriving():
                 self.step(LONGEST_STEP_SECONDS)  # Lets whatever has just appeared finish doing so.
                 capture.save(capture.capture(self._window.pixels), screenshot.file)
                 return
             self._window.flip()
+            self._gauges.time(dt, time.monotonic() - now)
+            if was_moving and not screenshot:
+                self._governor.time(dt)
 
     def step(self, dt: float) -> None:
-        """Hear the network, and draw a frame."""
-        self._quiet_for = 0 if self._network.pump() else self._quiet_for + dt
+        """One turn of the loop, for a caller that keeps the time and feeds the events itself."""
+        self._listen(dt)
+        if not self._minimised:
+            self._draw(dt)
+
+    @property
+    def _resting(self) -> bool:
+        """Whether there is nothing new to draw, or nowhere to draw it."""
+        still = self._quiet_for > REST_AFTER_SECONDS and not (self.ui.restless or self._awaited())
+        return still or self._minimised
+
+    def _listen(self, dt: float) -> None:
+        self._quiet_for = 0 if self._network.pump() else self._quiet_for + min(dt, FRAME_SECONDS)
         self._follow_visit()
         self.screen.tend()
-        if self._minimised:
-            return
+        self._window.set_title(self.screen.title)
+
+    def _draw(self, dt: float) -> None:
         ui, shell, pixels = self.ui, self.shell, self._window.pixels
         scale = self._scale(self._window.size)
         ui.input.units_a_point, ui.paint.marks = 1 / scale, shell.preferences.marks
@@ -113,7 +130,6 @@ class App:
         with ui.overlay("toasts"):
             shell.toasts.draw(ui, self._awaited())
             self._gauges.draw(ui, self.stage.quality, shell.visit)
-        self._window.set_title(self.screen.title)
         self.stage.present()
         ui.end()
 
@@ -139,15 +155,12 @@ class App:
         self.ui.close()
 
     def _wait(self, last_frame: float) -> None:
-        """Take events until the next frame is due. A still menu is drawn seldom."""
-        while True:
-            busy = self.ui.restless or self._quiet_for < IDLE_AFTER_SECONDS
-            period = FRAME_SECONDS if busy and not self._minimised else IDLE_FRAME_SECONDS
-            left = last_frame + period - time.monotonic()
-            for event in self._window.events(left):
-                self.feed(event)
-            if left <= 0.002:
-                return
+        """Sleep until the next frame is due, and take the events."""
+        period = RESTING_SECONDS if self._resting else FRAME_SECONDS
+        due = last_frame + (MINIMISED_SECONDS if self._minimised else period)
+        time.sleep(max(0, due - time.monotonic()))
+        for event in self._window.events():
+            self.feed(event)
 
     def _ask_to_quit(self) -> None:
         """Closing the window a second time answers the question."""

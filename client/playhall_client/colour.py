@@ -2,6 +2,9 @@
 
 from typing import NamedTuple, Self
 
+_new = tuple.__new__
+"""Twice as fast as a named tuple's own, which counts at some hundreds of colours a frame."""
+
 
 class Colour(NamedTuple):
     """sRGB and opacity, each from 0 to 1."""
@@ -17,18 +20,28 @@ class Colour(NamedTuple):
         return cls(r / 255, g / 255, b / 255, a)
 
     def faded(self, opacity: float) -> "Colour":
-        return Colour(self.r, self.g, self.b, self.a * opacity)
+        r, g, b, a = self
+        return _new(Colour, (r, g, b, a * opacity))
 
     def mixed(self, other: "Colour", share: float) -> "Colour":
-        return Colour(
-            *(ours + (theirs - ours) * share for ours, theirs in zip(self, other, strict=True))
+        (r, g, b, a), (to_r, to_g, to_b, to_a) = self, other
+        return _new(
+            Colour,
+            (
+                r + (to_r - r) * share,
+                g + (to_g - g) * share,
+                b + (to_b - b) * share,
+                a + (to_a - a) * share,
+            ),
         )
 
     def lighter(self, share: float) -> "Colour":
-        return self.mixed(Colour(1, 1, 1, self.a), share)
+        r, g, b, a = self
+        return _new(Colour, (r + (1 - r) * share, g + (1 - g) * share, b + (1 - b) * share, a))
 
     def darker(self, share: float) -> "Colour":
-        return self.mixed(Colour(0, 0, 0, self.a), share)
+        r, g, b, a = self
+        return _new(Colour, (r - r * share, g - g * share, b - b * share, a))
 
     @property
     def brightness(self) -> float:

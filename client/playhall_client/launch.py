@@ -1,5 +1,6 @@
 """Opens the window for a command. Graphics are imported here and no sooner."""
 
+import gc
 import importlib.util
 import os
 from dataclasses import dataclass
@@ -37,6 +38,7 @@ def launch(
     reel: Reel | None = None,
 ) -> None:
     """Returns when the window has been closed."""
+    gc.disable()  # Until the window is up: collecting among the imports takes a tenth of the time.
     from playhall_client.window import Window, no_opengl
 
     if not importlib.util.find_spec("imgui_bundle"):
@@ -53,6 +55,8 @@ def launch(
         from playhall_client.app import App, Screenshot
 
         app = App(window, name, best_quality=bool(file))
+        gc.freeze()  # Nor need later collections look at them, and drop a frame.
+        gc.enable()
         try:
             if venue:
                 app.go(venue, errand)

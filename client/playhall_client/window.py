@@ -101,13 +101,12 @@ class Window:
         except pygame.error:  # Not every desktop can.
             return
 
-    def events(self, wait: float) -> list[pygame.Event]:
-        """All that have come, after waiting up to this many seconds for the first.
-
-        `wait` lets go of the GIL. `get` does not, so while Windows drags the window it would
-        freeze the network's thread.
-        """
-        first = pygame.event.wait(max(1, round(wait * 1000)))
+    def events(self) -> list[pygame.Event]:
+        """All that have come. It does not wait: pygame would do so by polling every millisecond."""
+        if sys.platform != "win32":
+            return pygame.event.get()
+        # `get` holds the GIL while Windows drags the window, which would freeze the network.
+        first = pygame.event.wait(1)
         return [first, *pygame.event.get(pump=False)] if first.type != pygame.NOEVENT else []
 
     def flip(self) -> None:

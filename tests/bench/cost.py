@@ -4,6 +4,7 @@ Contenders run at the same time, on loopback, and each figure is the median of t
 Linux, node 20.11 or newer, npm and gcc, and takes a quarter of an hour. It exits 1 if any is short.
 """
 
+import os
 import sys
 import tempfile
 import time
@@ -156,4 +157,5 @@ def main(*names):
 
 
 if __name__ == "__main__":
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed server is compiled already.
     sys.exit(main(*sys.argv[1:]))

@@ -39,7 +39,7 @@ def holdings():
 
 
 def main(minutes="30", size="1280x720"):
-    started, step, counted = time.monotonic(), App.step, [None]
+    started, step, counted = time.monotonic(), App._draw, [None]
 
     def counting_step(app, dt):
         step(app, dt)
@@ -51,7 +51,7 @@ def main(minutes="30", size="1280x720"):
         if minute >= float(minutes):
             app.shell.quit()
 
-    App.step = counting_step
+    App._draw = counting_step
     print(*(f"{cell:>11}" for cell in COLUMNS))
     with tempfile.TemporaryDirectory() as home:
         os.environ["PLAYHALL_HOME"] = home

@@ -24,23 +24,22 @@ def probed(task, *arguments):
     """In the window's own process: runs the command, and prints what `task` asks for."""
     from playhall_client import cli, window
 
-    flip, marks = window.Window.flip, []
+    events, marks = window.Window.events, []
 
-    def marked_flip(self):
-        from playhall_client.app import App
-
-        flip(self)
+    def marked_events(self):
+        """It is called once in each turn of the loop."""
         app = sys._getframe(1).f_locals["self"]
-        assert isinstance(app, App)
-        if marks or not arguments or getattr(app.screen, "scene", None):
+        shown = getattr(app.screen, "scene", None) if arguments else app.ui.time
+        if marks or shown:
             marks.append((time.monotonic(), time.thread_time(), time.process_time()))
             if task == "minimised":
                 app.feed(window.pygame.Event(window.pygame.WINDOWMINIMIZED))
             if task == "start" or marks[-1][0] > marks[0][0] + SETTLE_SECONDS + SECONDS:
                 print(json.dumps([marks, app.stage.quality.name]))
                 app.shell.quit()
+        return events(self)
 
-    window.Window.flip = marked_flip
+    window.Window.events = marked_events
     sys.argv[1:] = arguments
     cli.main()
 
@@ -86,6 +85,7 @@ def main(*keys):
 
 
 if __name__ == "__main__":
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # The cache must get warm.
     if task := os.getenv("PROBE"):
         probed(task, *sys.argv[1:])
     else:

@@ -1,5 +1,6 @@
 """`playhall`, writing down what its window shows: python -m tests.support.observed FILE ARGS..."""
 
+import itertools
 import json
 import sys
 from pathlib import Path
@@ -13,21 +14,21 @@ def observe(file):
     run = App.run
 
     def observed_run(app, screenshot):
-        reader, step = Reader(app.ui), app.step
+        reader, wait, turns = Reader(app.ui), app._wait, itertools.count()
 
-        def observed_step(dt):
-            step(dt)
+        def observed_wait(last_frame):
             page, scale = reader.page, app.ui.input.units_a_point
             widgets = {
                 name: [round(n / scale) for n in r.centre] for name, r in page.widgets.items()
             }
             draft = file.with_suffix(".draft")
             draft.write_text(
-                json.dumps([widgets, [text for text, _, _ in page.texts], app.ui.time])
+                json.dumps([widgets, [text for text, _, _ in page.texts], next(turns)])
             )
             draft.replace(file)
+            wait(last_frame)
 
-        app.step = observed_step
+        app._wait = observed_wait
         run(app, screenshot)
 
     App.run = observed_run

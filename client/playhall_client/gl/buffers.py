@@ -1,15 +1,18 @@
 """A batch's copy in the graphics card's memory."""
 
 import ctypes
+import struct
+from itertools import starmap
 
-import numpy as np
 from OpenGL import GL
+from OpenGL.raw.GL.VERSION.GL_1_5 import glBufferData  # The wrapped one is slow.
 
 from playhall_client.gl.batch import FLOATS_AN_INSTANCE, Batch
 
 _VERTEX_LAYOUT = (3, 3, 2)
 _INSTANCE_LAYOUT = (4,) * (FLOATS_AN_INSTANCE // 4)
 _FLOAT_BYTES = 4
+_INSTANCE = struct.Struct(f"{FLOATS_AN_INSTANCE}f")
 
 
 class Buffers:
@@ -31,8 +34,8 @@ class Buffers:
             return False
         self._uploaded = list(batch.instances)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._instances)
-        data = np.array(self._uploaded, dtype=np.float32)
-        GL.glBufferData(GL.GL_ARRAY_BUFFER, data.nbytes, data, GL.GL_STREAM_DRAW)
+        data = b"".join(starmap(_INSTANCE.pack, self._uploaded))
+        glBufferData(GL.GL_ARRAY_BUFFER, len(data), data, GL.GL_STREAM_DRAW)
         return True
 
     def draw(self) -> None:

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self, TypeVar
 
 from pyglm import glm
 
 from playhall_client.geometry import Point, Rect
 from playhall_client.gl.batch import Vector
+from playhall_client.gl.mesh import Triple
 from playhall_client.motion import approach, clamp
 
 T = TypeVar("T")
@@ -50,9 +52,9 @@ class Lens:
 
     def project(self, point: Vector) -> Point:
         """Where a point of the world is on the screen."""
-        clip = glm.vec4(self.matrix * glm.vec4(glm.vec3(point), 1))
-        w = max(clip.w, 1e-6)  # What is behind the camera goes far off the screen.
-        return self.window.at((1 + clip.x / w) / 2, (1 - clip.y / w) / 2)
+        x, y, _, w = (self.matrix * glm.vec4(glm.vec3(point), 1)).to_tuple()
+        w, window = w if w > 1e-6 else 1e-6, self.window  # From behind, it goes far off the screen.
+        return window.x + window.w * (1 + x / w) / 2, window.y + window.h * (1 - y / w) / 2
 
     def ray(self, point: Point) -> glm.vec3:
         """The direction from the eye through a point of the screen."""
@@ -114,23 +116,28 @@ class Orbit:
         )
         self._now = (yaw, pitch, zoom)
 
-    def lens(self, framing: Iterable[Vector], focus: Rect, window: Rect) -> Lens:
+    def lens(self, framing: Iterable[Triple], focus: Rect, window: Rect) -> Lens:
         """At home, the camera is just far enough away for all of `framing` to be in `focus`."""
         yaw, pitch, zoom = self._now
-        distance = self._distance_to_fit(framing, focus.w / max(focus.h, 1)) * zoom
+        aspect, target = focus.w / max(focus.h, 1), tuple(self.target)
+        distance = _distance_to_fit(tuple(framing), target, self.fov, self.pitch, aspect) * zoom
         eye = glm.vec3(self.target) + _direction(yaw, pitch) * distance
         return Lens(eye, self.target, self.fov, focus, window)
 
-    def _distance_to_fit(self, points: Iterable[Vector], aspect: float) -> float:
-        back = _direction(*self._home[:2])
-        right = glm.normalize(glm.cross(_UP, back))
-        up = glm.cross(back, right)
-        slope = math.tan(math.radians(self.fov) / 2)
-        offsets = [glm.vec3(point) - glm.vec3(self.target) for point in points]
-        return max(
-            glm.dot(p, back) + max(abs(glm.dot(p, right)) / aspect, abs(glm.dot(p, up))) / slope
-            for p in offsets
-        )
+
+@lru_cache(4)
+def _distance_to_fit(
+    points: tuple[Triple, ...], target: tuple[float, ...], fov: float, pitch: float, aspect: float
+) -> float:
+    back = _direction(0, math.radians(pitch))
+    right = glm.normalize(glm.cross(_UP, back))
+    up = glm.cross(back, right)
+    slope = math.tan(math.radians(fov) / 2)
+    offsets = [glm.vec3(point) - glm.vec3(*target) for point in points]
+    return max(
+        glm.dot(p, back) + max(abs(glm.dot(p, right)) / aspect, abs(glm.dot(p, up))) / slope
+        for p in offsets
+    )
 
 
 def _direction(yaw: float, pitch: float) -> glm.vec3:

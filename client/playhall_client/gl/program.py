@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from OpenGL import GL
+from OpenGL.raw.GL.VERSION.GL_2_0 import glUniformMatrix4fv  # The wrapped one is slow.
 from pyglm import glm
 
 from playhall.errors import PlayhallError
@@ -25,6 +26,7 @@ class Program:
         head = ["#version 330 core", *(f"#define {k} {v:d}" for k, v in (defines or {}).items())]
         self._handle = GL.glCreateProgram()
         self._locations: dict[str, int] = {}
+        self._shared: object = None
         self._values: dict[str, Uniform] = {}
         for kind, files in ((GL.GL_VERTEX_SHADER, vertex), (GL.GL_FRAGMENT_SHADER, fragment)):
             shader = GL.glCreateShader(kind)
@@ -38,9 +40,17 @@ class Program:
         if not GL.glGetProgramiv(self._handle, GL.GL_LINK_STATUS):
             raise _rejected(fragment, GL.glGetProgramInfoLog(self._handle))
 
-    def use(self, uniforms: Mapping[str, Uniform]) -> None:
-        """An `int` sets a sampler. A uniform that the shader does not use is ignored."""
+    def use(self, shared: Mapping[str, Uniform], own: Mapping[str, Uniform] | None = None) -> None:
+        """An `int` sets a sampler. A uniform that the shader does not use is ignored. `shared` is
+        not looked at if it is the same object as last time."""
         GL.glUseProgram(self._handle)
+        if shared is not self._shared:
+            self._shared = shared
+            self._update(shared)
+        if own:
+            self._update(own)
+
+    def _update(self, uniforms: Mapping[str, Uniform]) -> None:
         for name, value in uniforms.items():
             if self._values.get(name) != value:
                 self._values[name] = value
@@ -49,7 +59,8 @@ class Program:
     def _set(self, name: str, value: Uniform) -> None:
         if name not in self._locations:
             self._locations[name] = GL.glGetUniformLocation(self._handle, name)
-        location = self._locations[name]
+        if (location := self._locations[name]) < 0:
+            return
         if isinstance(value, int):
             GL.glUniform1i(location, value)
         elif isinstance(value, float):
@@ -57,7 +68,7 @@ class Program:
         elif isinstance(value, tuple):
             _VECTOR_SETTERS[len(value)](location, *value)
         else:
-            GL.glUniformMatrix4fv(location, 1, False, glm.value_ptr(value))
+            glUniformMatrix4fv(location, 1, False, glm.value_ptr(value))
 
 
 def _rejected(files: list[Path], log: Any) -> PlayhallError:

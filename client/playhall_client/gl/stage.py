@@ -85,7 +85,8 @@ class Stage:
         self._draw_meshes(self._uniforms(lens, air, light), batches)
         if self._canvas is not self._picture:
             self._canvas.copy_to(self._picture.handle)
-        self._make_blurred_copy()
+        if self.quality.blur:
+            self._make_blurred_copy()
 
     def present(self) -> None:
         """Put the scene in the window, ready for the panels to be drawn over it."""
@@ -137,7 +138,7 @@ class Stage:
         material = batch.material
         if material.picture:
             _bind(_PICTURE_UNIT, self.texture(material.picture).handle)
-        self._program(material).use({**uniforms, "gloss": float(material.gloss), **batch.uniforms})
+        self._program(material).use(uniforms, {"gloss": float(material.gloss), **batch.uniforms})
         self._buffers[batch].draw()
 
     def _program(self, material: Material) -> Program:

@@ -32,6 +32,7 @@ class Gauges:
     def draw(self, ui: Ui, quality: Quality, visit: Visit | None) -> None:
         if not self.shown:
             return
+        ui.restless = True
         self._measure_round_trip(ui.time, visit)
         period, table = fmean(self._periods), visit.table if visit else None
         rows = {

@@ -35,18 +35,23 @@ def log_view(
     seat_colour: Callable[[int], Colour] | None = None,
 ) -> None:
     """With `seat_colour`, a line about a seat starts with that seat's mark."""
-    paint = ui.paint
-    with ui.scroll(name, rect, follow=True) as column:
-        indent = 14 if seat_colour else 0
-        for line in lines:
+    paint, indent, shown = ui.paint, 14 if seat_colour else 0, list(lines)
+
+    def draw(column: Rect) -> float:
+        for line in shown:
             text = str(line)
             style = theme.SMALL_STRONG if line.tone == "highlight" else theme.SMALL
             row = column.cut_top(paint.height(text, column.w - indent, style), 5)
-            if ui.visible(row):
+            if row.bottom > rect.y and row.y < rect.bottom:
                 gutter = row.cut_left(indent)
                 if seat_colour and line.seat is not None:
                     paint.mark((gutter.x + 4, gutter.y + 8), 3.5, seat_colour(line.seat), line.seat)
                 paint.paragraph(row, text, style, inks[line.tone])
+        return column.y
+
+    with ui.scroll(name, rect, follow=True) as column:
+        inputs = (rect.copy(), column.y, shown, inks, seat_colour)
+        column.y = paint.keep(("log", name), inputs, partial(draw, column))
 
 
 class ChatBox:

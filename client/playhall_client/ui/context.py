@@ -140,6 +140,7 @@ class Ui:
         if self._tip:
             with self.overlay("tip"):
                 self._draw_tip(*self._tip)
+        self.restless |= self.input.busy
         imgui.render()
         imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
 
@@ -376,6 +377,7 @@ class Ui:
 
 def _configure() -> None:
     imgui.get_io().set_ini_filename("")
+    imgui.get_io().config_input_text_cursor_blink = False  # A still screen is not drawn again.
     imgui.get_io().config_input_text_enter_keep_active = True
     style = imgui.get_style()
     style.window_padding = style.item_spacing = imgui.ImVec2(0, 0)

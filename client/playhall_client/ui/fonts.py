@@ -28,7 +28,7 @@ class Fonts:
         self.icons = load(str(FONTS / "lucide.ttf"), 0)
         self.icon_codes: dict[str, int] = json.loads((FONTS / "lucide.json").read_bytes())
         self.measure = lru_cache(_MEASUREMENTS_KEPT)(self._measure)
-        self.shorten = lru_cache(_MEASUREMENTS_KEPT)(self._shorten)
+        self.fit = lru_cache(_MEASUREMENTS_KEPT)(self._fit)
         self.arrange = lru_cache(_MEASUREMENTS_KEPT)(self._arrange)
 
     def follow_density(self) -> None:
@@ -38,7 +38,7 @@ class Fonts:
             imgui.push_font(face, 0)
             imgui.pop_font()
         self.measure.cache_clear()
-        self.shorten.cache_clear()
+        self.fit.cache_clear()
         self.arrange.cache_clear()
 
     def _arrange(self, text: str, style: Style, wrap: float) -> str:
@@ -68,7 +68,11 @@ class Fonts:
         imgui.pop_font()
         return size.x, size.y
 
-    def _shorten(self, text: str, style: Style, width: float) -> str:
+    def _fit(self, text: str, style: Style, width: float) -> tuple[str, float]:
+        text = self.shorten(text, style, width)
+        return text, self.measure(text, style)[0]
+
+    def shorten(self, text: str, style: Style, width: float) -> str:
         """The text, or as much of it as fits before an ellipsis."""
         if self.measure(text, style)[0] <= width + 1:
             return text

@@ -58,6 +58,12 @@ class Input:
         platform.platform_get_clipboard_text_fn = lambda _: pygame.scrap.get_text().strip()
         platform.platform_set_clipboard_text_fn = lambda _, text: pygame.scrap.put_text(text)
 
+    @property
+    def busy(self) -> bool:
+        """Whether more frames are needed to work through what has come, or for what is held."""
+        queued = self._waiting or imgui.get_current_context().input_events_queue.size()
+        return bool(queued or self.held or imgui.is_any_mouse_down())
+
     def feed(self, event: pygame.Event) -> None:
         """ImGui queues these, and lets each click have a frame to itself, however slow that is."""
         io = imgui.get_io()

@@ -1,11 +1,12 @@
 """Shapes, text and pictures, drawn onto whichever layer is open."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
+from typing import TypeVar, cast
 
 from imgui_bundle import imgui
 
@@ -14,7 +15,10 @@ from playhall_client.geometry import Point, Rect
 from playhall_client.gl.stage import Stage
 from playhall_client.ui import theme
 from playhall_client.ui.fonts import Fonts
+from playhall_client.ui.tape import Tape
 from playhall_client.ui.theme import Style
+
+T = TypeVar("T")
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 
@@ -27,6 +31,8 @@ _MARKS = (
     (5, 0.0, 1.15),
 )
 """Each seat's shape: its corners (none for a circle), its turn, and its size beside the circle."""
+_UNBLURRED_OPACITY = 0.92
+"""What shows through sharply must be faint, or text on the pane is hard to read."""
 
 
 class Painter:
@@ -39,6 +45,25 @@ class Painter:
         """Whether each seat has a shape as well as a colour."""
         self._stage = stage
         self._opacity = 1.0
+        self._layer: Callable[[], imgui.ImDrawList] = imgui.get_window_draw_list
+        self._tapes: dict[Hashable, Tape] = {}
+        self._recording: Tape | None = None
+
+    def keep(self, name: Hashable, inputs: object, draw: Callable[[], T]) -> T:
+        """Call `draw`; or if `inputs` are what they last were under this name, only repeat the
+        shapes and text that it made, and its value. It may not draw glass, a gradient or a widget,
+        and nothing in `inputs` may be changed afterwards."""
+        inputs, tape = (inputs, self._opacity, self.density, self.marks), self._tapes.get(name)
+        if tape and tape.inputs == inputs:
+            tape.play(self._layer(), self.write)
+            return cast(T, tape.value)
+        self._recording = self._tapes[name] = tape = Tape(inputs)
+        layer, self._layer = self._layer, partial(tape.listening_to, self._layer())
+        try:
+            tape.value = value = draw()
+            return value
+        finally:
+            self._layer, self._recording = layer, None
 
     @contextmanager
     def faded(self, opacity: float) -> Iterator[None]:
@@ -60,17 +85,19 @@ class Painter:
     # Shapes.
 
     def fill(self, rect: Rect, colour: Colour, radius: float = 0) -> None:
-        _layer().add_rect_filled(*self._snapped(rect), self._ink(colour), radius)
+        self._layer().add_rect_filled(*self._snapped(rect), _packed(colour, self._opacity), radius)
 
     def outline(self, rect: Rect, colour: Colour, radius: float = 0, thickness: float = 1) -> None:
-        _layer().add_rect(*self._snapped(rect), self._ink(colour), radius, thickness)
+        self._layer().add_rect(
+            *self._snapped(rect), _packed(colour, self._opacity), radius, thickness
+        )
 
     def gradient(
         self, rect: Rect, start: Colour, end: Colour, radius: float = 0, *, across: bool = False
     ) -> None:
         """From top to bottom, or left to right. Rounded, it has the opacity of `start` all over."""
-        layer, (low, high) = _layer(), self._snapped(rect)
-        a, b = self._ink(start), self._ink(end)
+        layer, (low, high) = self._layer(), self._snapped(rect)
+        a, b = _packed(start, self._opacity), _packed(end, self._opacity)
         if not radius:
             layer.add_rect_filled_multi_color(
                 low, high, *((a, b, b, a) if across else (a, a, b, b))
@@ -84,16 +111,16 @@ class Painter:
         )
 
     def disc(self, centre: Point, radius: float, colour: Colour) -> None:
-        _layer().add_circle_filled(centre, radius, self._ink(colour))
+        self._layer().add_circle_filled(centre, radius, _packed(colour, self._opacity))
 
     def circle(self, centre: Point, radius: float, colour: Colour, thickness: float = 1) -> None:
-        _layer().add_circle(centre, radius, self._ink(colour), 0, thickness)
+        self._layer().add_circle(centre, radius, _packed(colour, self._opacity), 0, thickness)
 
     def line(self, points: Sequence[Point], colour: Colour, thickness: float = 1) -> None:
-        _layer().add_polyline(list(points), self._ink(colour), thickness, 0)
+        self._layer().add_polyline(list(points), _packed(colour, self._opacity), thickness, 0)
 
     def dotted(self, points: Sequence[Point], colour: Colour, radius: float = 1) -> None:
-        layer, ink = _layer(), self._ink(colour)
+        layer, ink = self._layer(), _packed(colour, self._opacity)
         for (x, y), (to_x, to_y) in pairwise(points):
             dots = max(1, round(math.hypot(to_x - x, to_y - y) / 5))
             for n in range(dots):
@@ -102,7 +129,7 @@ class Painter:
 
     def polygon(self, points: Sequence[Point], colour: Colour) -> None:
         """Convex, and clockwise."""
-        _layer().add_convex_poly_filled(list(points), self._ink(colour))
+        self._layer().add_convex_poly_filled(list(points), _packed(colour, self._opacity))
 
     def mark(self, centre: Point, radius: float, colour: Colour, seat: int) -> None:
         """A seat's dot: with colour-blind marks on, a shape of its own."""
@@ -118,27 +145,32 @@ class Painter:
         self, rect: Rect, radius: float = theme.PANEL_RADIUS, tint: Colour = theme.GLASS
     ) -> None:
         """A pane that shows the scene behind it, blurred."""
-        for spread in (1.5, 4.5, 7.5):
-            shade = BLACK.faded(0.13 - spread * 0.013)
-            self.outline(rect.inset(-spread - 1.5).moved(0, 2), shade, radius + spread, 3)
+        layer, place = self._layer(), (rect.x, rect.y, rect.w, rect.h)
+        for corners, shade, rounding in _shadow(*place, radius, self._opacity):
+            layer.add_rect(*corners, shade, rounding, 3)
         (left, top), (right, bottom) = corners = self._snapped(rect)
-        w, h = self.window.w, self.window.h
-        behind = ((left / w, 1 - top / h), (right / w, 1 - bottom / h))
-        blurred = imgui.ImTextureRef(self._stage.blurred)
-        _layer().add_image_rounded(blurred, *corners, *behind, self._ink(WHITE), radius)
-        self.fill(rect, tint, radius)
-        self.outline(rect, theme.EDGE, radius)
+        if self._stage.quality.blur:
+            w, h = self.window.w, self.window.h
+            behind = ((left / w, 1 - top / h), (right / w, 1 - bottom / h))
+            blurred = imgui.ImTextureRef(self._stage.blurred)
+            layer.add_image_rounded(
+                blurred, *corners, *behind, _packed(WHITE, self._opacity), radius
+            )
+        else:
+            tint = tint._replace(a=max(tint.a, _UNBLURRED_OPACITY))
+        layer.add_rect_filled(*corners, _packed(tint, self._opacity), radius)
+        layer.add_rect(*corners, _packed(theme.EDGE, self._opacity), radius, 1)
 
     def picture(self, rect: Rect, path: Path, radius: float = 0, tint: Colour = WHITE) -> None:
         """Cropped to fill the rectangle."""
         handle, (w, h) = self._stage.texture(path)
         scale = max(rect.w / w, rect.h / h, 1e-6)
         shown = Rect.around((0.5, 0.5), rect.w / scale / w, rect.h / scale / h)
-        _layer().add_image_rounded(
+        self._layer().add_image_rounded(
             imgui.ImTextureRef(handle),
             *self._snapped(rect),
             *shown.corners,
-            self._ink(tint),
+            _packed(tint, self._opacity),
             radius,
         )
 
@@ -160,8 +192,7 @@ class Painter:
         align: float = LEFT,
     ) -> float:
         """One line, midway up the rectangle, and shortened to fit. Returns its width."""
-        text = self.fonts.shorten(text, style, round(rect.w))
-        width = self.width(text, style)
+        text, width = self.fonts.fit(text, style, (rect.w + 0.5) // 1)
         corner = (rect.x + (rect.w - width) * align, rect.y + (rect.h - style.size) / 2)
         self.write(corner, text, style, colour)
         return width
@@ -188,30 +219,46 @@ class Painter:
     def write(
         self, corner: Point, text: str, style: Style, colour: Colour, wrap: float = 0
     ) -> None:
+        if self._recording:
+            self._recording.note_text(corner, text, style, colour, wrap)
         face = self.fonts.faces[style.weight]
         if not text.isascii():
             text = self.fonts.arrange(text, style, wrap)
-        _layer().add_text(face, style.size, corner, self._ink(colour), text, wrap)
+        imgui.get_window_draw_list().add_text(
+            face, style.size, corner, _packed(colour, self._opacity), text, wrap
+        )
 
     def icon(self, centre: Point, name: str, size: float = 18, colour: Colour = theme.INK) -> None:
         """Any icon of the Lucide set, by its name there."""
         corner = (round(centre[0] - size / 2), round(centre[1] - size / 2))
         glyph = chr(self.fonts.icon_codes[name])
-        _layer().add_text(self.fonts.icons, size, corner, self._ink(colour), glyph)
-
-    def _ink(self, colour: Colour) -> int:
-        return _packed(colour, self._opacity)
+        self._layer().add_text(
+            self.fonts.icons, size, corner, _packed(colour, self._opacity), glyph
+        )
 
     def _snapped(self, rect: Rect) -> tuple[Point, Point]:
         """On whole pixels, so that edges are sharp."""
         d = self.density
-        low = (round(rect.x * d) / d, round(rect.y * d) / d)
-        return low, (round(rect.right * d) / d, round(rect.bottom * d) / d)
-
-
-_layer = imgui.get_window_draw_list
+        x, y = rect.x * d + 0.5, rect.y * d + 0.5
+        return (x // 1 / d, y // 1 / d), ((x + rect.w * d) // 1 / d, (y + rect.h * d) // 1 / d)
 
 
 @lru_cache(1024)
 def _packed(colour: Colour, opacity: float) -> int:
     return imgui.color_convert_float4_to_u32(colour.faded(opacity))
+
+
+@lru_cache(64)
+def _shadow(
+    x: float, y: float, w: float, h: float, radius: float, opacity: float
+) -> list[tuple[tuple[Point, Point], int, float]]:
+    """Three ever fainter outlines: the corners, the ink and the rounding of each."""
+    pane = Rect(round(x), round(y) + 2, round(w), round(h))
+    return [
+        (
+            pane.inset(-spread - 1.5).corners,
+            _packed(BLACK.faded(0.13 - spread * 0.013), opacity),
+            radius + spread,
+        )
+        for spread in (1.5, 4.5, 7.5)
+    ]

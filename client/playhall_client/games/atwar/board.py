@@ -37,6 +37,8 @@ MOVE = Colour.hex("#8ff3ff")
 _LINE = replace(FLAT, surface=Path(__file__).parent / "connector.glsl")
 _SITES = {code: place(t.latitude, t.longitude) for code, t in TERRITORIES.items()}
 
+RESTING = {code: glm.vec3(x, HEIGHT, z) for code, (x, _, z) in _SITES.items()}
+"""The middle of each tile's upper face, while nothing lifts it."""
 CORNERS = [
     (x + across * (WIDTH / 2 + 0.35), HEIGHT, z + along * DEPTH / 2)
     for x, _, z in _SITES.values()
@@ -58,12 +60,14 @@ class Board:
         self._colours = [colour(seat) for seat in range(state.seats)]
         self._paint = {code: colour(tile.owner) for code, tile in state.tiles.items()}
         self._lift = dict.fromkeys(TERRITORIES, 0.0)
-        self._tops = {code: glm.vec3(x, HEIGHT, z) for code, (x, _, z) in _SITES.items()}
+        self._tops = dict(RESTING)
         self._ground = [earth(), _boundaries()]
         self._connectors = Batch(mesh.plane(), _LINE)
         self._tiles = Batch(mesh.slab(WIDTH, HEIGHT, DEPTH, BEVEL))
         self._outlines, self._arcs = Outlines(), Arcs()
-        self._moving = [self._connectors, self._tiles, self._outlines, *self._arcs.batches]
+        self._moving = [self._tiles, self._outlines, *self._arcs.batches]
+        self._singled_out: str | None = None
+        self._connect(None)
 
     def top(self, code: str) -> glm.vec3:
         """The middle of a tile's upper face."""
@@ -86,16 +90,18 @@ class Board:
             batch.clear()
         state = director.shown
         accent = ATTACK if state.phase == "attack" else MOVE
+        pulse = 0.5 + 0.5 * math.sin(5 * time)
         for code, tile in state.tiles.items():
-            jolt = sum(_jolt(moment, code) for moment in director.moments)
+            jolt = sum([_jolt(moment, code) for moment in director.moments])
             self._tile(code, tile.owner, lit, jolt, dt)
-            self._edge(code, lit, accent, pulse=0.5 + 0.5 * math.sin(5 * time))
-        self._connect(lit.source or lit.hovered)
+            self._edge(code, lit, accent, pulse)
+        if self._singled_out != (lit.source or lit.hovered):
+            self._connect(lit.source or lit.hovered)
         if throw := throw_on_show(director):
             self._assault(throw)
         for moment in director.moments:
             self._trace(moment)
-        return [*self._ground, *self._moving]
+        return [*self._ground, self._connectors, *self._moving]
 
     def _tile(self, code: str, owner: int, lit: Highlights, jolt: float, dt: float) -> None:
         lift = SELECTED_LIFT if code == lit.source else 0.1 if code == lit.hovered else 0.0
@@ -127,6 +133,8 @@ class Board:
             self._outlines.trace(top, around, 0.07, WHITE.faded(0.9), glow=0.5)
 
     def _connect(self, singled_out: str | None) -> None:
+        self._singled_out = singled_out
+        self._connectors.clear()
         for border in BORDERS:
             (x, _, z), (to_x, _, to_z) = (_SITES[code] for code in border)
             middle = ((x + to_x) / 2, 0.04, (z + to_z) / 2)

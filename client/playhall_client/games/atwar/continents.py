@@ -1,20 +1,28 @@
 """The continents' bonuses, and who holds how much of each."""
 
+from functools import partial
+
 from playhall.games.atwar.model import State
 from playhall.games.atwar.world import CONTINENTS
 from playhall_client.geometry import Rect
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.painter import CENTRE
+from playhall_client.ui.painter import CENTRE, Painter
 
 _PIP = 12
 
 
 def draw_continents(ui: Ui, rect: Rect, table: Table, state: State, pointed: str | None) -> None:
     """A dot for each territory. The one that is pointed at shows which continent it is in."""
-    paint = ui.paint
-    paint.glass(rect, 12)
+    ui.paint.glass(rect, 12)
+    draw = partial(_continents, ui.paint, rect, table, state, pointed)
+    ui.paint.keep("continents", (rect.copy(), state.tiles, pointed), draw)
+
+
+def _continents(
+    paint: Painter, rect: Rect, table: Table, state: State, pointed: str | None
+) -> None:
     colours = [table.colour(seat) for seat in range(state.seats)]
     for cell, continent in zip(rect.inset(5).columns(len(CONTINENTS)), CONTINENTS, strict=True):
         owners = [state.tiles[code].owner for code in continent.territories]

@@ -1,6 +1,7 @@
 """Each tile's label: over the tile if there is room, else in rows above and below the map."""
 
 from collections.abc import Mapping
+from functools import partial
 from itertools import combinations
 
 from pyglm import glm
@@ -8,7 +9,7 @@ from pyglm import glm
 from playhall.games.atwar.model import State
 from playhall.games.atwar.world import TERRITORIES
 from playhall_client.colour import BLACK, WHITE
-from playhall_client.games.atwar.board import ATTACK, DEPTH, MOVE, WIDTH, Board, Highlights
+from playhall_client.games.atwar.board import ATTACK, DEPTH, MOVE, RESTING, WIDTH, Board, Highlights
 from playhall_client.geometry import Point, Rect
 from playhall_client.gl.camera import Lens
 from playhall_client.motion import clamp
@@ -60,20 +61,31 @@ class Labels:
         """Returns the label that Tab has reached, and whether it was pressed."""
         spots = {code: spot for code, spot in spots.items() if focus.inset(-10).contains(spot)}
         in_hand = (lit.source, lit.hovered) if self._in_rows else None
-        setting = (spots, focus, state.tiles, in_hand, self._table.cast, ui.paint.density)
+        setting = (
+            lens.matrix,
+            list(spots),
+            focus,
+            state.tiles,
+            in_hand,
+            self._table.cast,
+            ui.paint.density,
+        )
         if setting != self._arranged_for:
             self._arranged_for = setting
             self._arrange(ui, lens, focus, state, spots, lit)
-        for code, rect in self._rects.items():
-            self._leader(ui, rect, spots[code], state, code, lit)
+        ui.paint.keep(
+            "leaders", (setting, spots, lit), partial(self._leaders, ui, spots, state, lit)
+        )
         for code, spot in spots.items():
-            self._count(ui, lens, code, spot, state)
+            count = partial(self._count, ui, lens, code, spot, state)
+            ui.paint.keep(("count", code), (spot, lens.matrix, state.tiles[code]), count)
         chosen: tuple[str | None, bool] = (None, False)
         for code, rect in self._rects.items():
             touch = ui.touch(f"tile:{code}", rect, solid=False)
             if touch.focused:
                 chosen = (code, touch.clicked)
-            self._label(ui, rect, code, state, lit)
+            shows = (rect, state.tiles[code], state.phase, lit, self._table.cast, self._in_rows)
+            ui.paint.keep(("label", code), shows, partial(self._label, ui, rect, code, state, lit))
         if lit.source and lit.source in self._rects:
             x, y = self._rects[lit.source].at(0.5, -0.18)
             if self._in_rows and _has_room_for_rows(focus):
@@ -100,7 +112,7 @@ class Labels:
         self._rects = spread(_side_by_side(wanted), focus)
 
     def _floating(self, ui: Ui, lens: Lens, code: str, state: State) -> Rect:
-        paint, top = ui.paint, self._board.top(code)
+        paint, top = ui.paint, RESTING[code]  # So that a tile that jumps does not stir the labels.
         x, y = lens.project(top)
         far_edge = min(lens.project(top + glm.vec3(dx, 0, dz))[1] for dx, dz in _RIM)
         if self._in_rows:
@@ -111,6 +123,10 @@ class Labels:
         return Rect.around(
             (x, min(far_edge + 6, y - 11) - _FLOATING_HEIGHT / 2), width, _FLOATING_HEIGHT
         )
+
+    def _leaders(self, ui: Ui, spots: Mapping[str, Point], state: State, lit: Highlights) -> None:
+        for code, rect in self._rects.items():
+            self._leader(ui, rect, spots[code], state, code, lit)
 
     def _leader(
         self, ui: Ui, rect: Rect, spot: Point, state: State, code: str, lit: Highlights

@@ -1,7 +1,7 @@
 """What floats over the board: help, the players, the dice, the odds and the armies won and lost."""
 
 import math
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from playhall.games.atwar import combat
 from playhall.games.atwar.model import AtWarEvent, State
@@ -16,7 +16,7 @@ from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.die import draw_die
-from playhall_client.ui.painter import CENTRE, LEFT, RIGHT
+from playhall_client.ui.painter import CENTRE, LEFT, RIGHT, Painter
 from playhall_client.ui.tally import draw_tally
 
 HELP_SIZE = (352, 106)
@@ -35,7 +35,11 @@ _conquest_chance = lru_cache(64)(combat.conquest_chance)
 
 
 def draw_help(ui: Ui, rect: Rect) -> None:
-    inside, paint = ui.panel(rect, 12, theme.GLASS.faded(0.75)).inset(2, 0), ui.paint
+    inside = ui.panel(rect, 12, theme.GLASS.faded(0.75)).inset(2, 0)
+    ui.paint.keep("help", inside.copy(), partial(_help, ui.paint, inside))
+
+
+def _help(paint: Painter, inside: Rect) -> None:
     for phase, text in _HELP:
         row = inside.cut_top(20)
         paint.text(row.cut_left(72), phase, theme.SMALL_STRONG)
@@ -47,29 +51,30 @@ def draw_help(ui: Ui, rect: Rect) -> None:
 
 
 def draw_players(ui: Ui, row: Rect, table: Table, state: State) -> None:
-    paint, contenders = ui.paint, state.contenders()
-    cells = row.centred(208 * state.seats).columns(state.seats, theme.GAP)
+    paint, cells = ui.paint, row.centred(208 * state.seats).columns(state.seats, theme.GAP)
     for seat, cell in enumerate(cells):
-        colour = table.colour(seat)
-        inside = ui.panel(cell, 7).inset(6, 0)
-        paint.outline(cell, colour.faded(ui.ease(f"mover:{seat}", seat == state.seat)), 16, 2)
-        holding = f"{len(state.owned(seat))} owned · {state.armies(seat)} armies"
-        if paint.width(holding, theme.TINY) > inside.w - 20:
-            holding = holding.partition(" ·")[0]
-        if seat not in contenders:
-            holding = "Resigned" if seat in state.resigned else "Out"
-        with paint.faded(1 if seat in contenders else 0.45):
-            paint.mark(inside.cut_left(12, 8).centre, 6, colour, seat)
-            name = inside.cut_top(19)
-            if (
-                cell.w > 140
-                and seat < len(table.info.seats)
-                and table.info.seats[seat].connection is None
-            ):
-                icon = "bot" if table.info.seats[seat].level else "wifi-off"
-                paint.icon(name.cut_right(14, 4).centre, icon, 14, theme.FAINT)
-            paint.text(name, table.cast.name(seat), theme.SMALL_STRONG)
-            paint.text(inside, holding, theme.TINY, theme.MUTED)
+        ui.panel(cell)
+        if moving := ui.ease(f"mover:{seat}", seat == state.seat):
+            paint.outline(cell, table.colour(seat).faded(moving), 16, 2)
+        draw = partial(_player, paint, cell, table, state, seat)
+        paint.keep(("player", seat), (cell, state, table.info, table.cast), draw)
+
+
+def _player(paint: Painter, cell: Rect, table: Table, state: State, seat: int) -> None:
+    inside, playing = cell.inset(13, 7), seat in state.contenders()
+    holding = f"{len(state.owned(seat))} owned · {state.armies(seat)} armies"
+    if paint.width(holding, theme.TINY) > inside.w - 20:
+        holding = holding.partition(" ·")[0]
+    if not playing:
+        holding = "Resigned" if seat in state.resigned else "Out"
+    with paint.faded(1 if playing else 0.45):
+        paint.mark(inside.cut_left(12, 8).centre, 6, table.colour(seat), seat)
+        name, seats = inside.cut_top(19), table.info.seats
+        if cell.w > 140 and seat < len(seats) and seats[seat].connection is None:
+            icon = "bot" if seats[seat].level else "wifi-off"
+            paint.icon(name.cut_right(14, 4).centre, icon, 14, theme.FAINT)
+        paint.text(name, table.cast.name(seat), theme.SMALL_STRONG)
+        paint.text(inside, holding, theme.TINY, theme.MUTED)
 
 
 def draw_dice(ui: Ui, rect: Rect, table: Table, throw: Throw) -> None:

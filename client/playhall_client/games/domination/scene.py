@@ -1,6 +1,7 @@
 """Puts the board, its numbers and the panels together."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import cast
 
 from playhall.game import Data
@@ -102,35 +103,36 @@ class DominationScene(Scene):
         return Highlights(pointed, None, able(state) if orders.open else ())
 
     def _numbers(self, ui: Ui, lens: Lens) -> None:
-        paint, board, state = ui.paint, self._board, self.director.shown
+        state = self.director.shown
         for number, square in enumerate(state.squares):
-            (left, top), (right, bottom) = (
-                lens.project(board.at(number, n, n)) for n in (0.05, 0.95)
+            name = square_name(number, state.width)
+            shows = (self._board.at(number), lens.matrix, ui.paint.window, square, name)
+            draw = partial(self._number, ui, lens, number, name)
+            ui.touch(f"square:{name}", ui.paint.keep(("square", number), shows, draw), solid=False)
+
+    def _number(self, ui: Ui, lens: Lens, number: int, name: str) -> Rect:
+        """Returns the middle of the square."""
+        paint, board, square = ui.paint, self._board, self.director.shown.squares[number]
+        (left, top), (right, bottom) = (lens.project(board.at(number, n, n)) for n in (0.05, 0.95))
+        depth = bottom - top
+        if depth > _ROOM_FOR_BOTH or square.owner is None:
+            head = Rect(left + 4, top + 2, 30, 14)
+            paint.text(head, name, theme.Style(12, "SemiBold"), WHITE.faded(0.7))
+        if square.owner is not None:
+            style = theme.Style(2 * round(clamp(depth * 0.4, min(20, 0.8 * depth), 44) / 2), "Bold")
+            text = str(square.armies)
+            plate = Rect.around(
+                lens.project(board.at(number, 0.75, 0.55)),
+                max(paint.width(text, style) + 10, style.size),
+                style.size,
             )
-            name, depth = square_name(number, state.width), bottom - top
-            centre = lens.project(board.at(number))
-            ui.touch(
-                f"square:{name}", Rect.around(centre, abs(right - left) / 2, depth / 2), solid=False
-            )
-            if depth > _ROOM_FOR_BOTH or square.owner is None:
-                head = Rect(left + 4, top + 2, 30, 14)
-                paint.text(head, name, theme.Style(12, "SemiBold"), WHITE.faded(0.7))
-            if square.owner is not None:
-                style = theme.Style(
-                    2 * round(clamp(depth * 0.4, min(20, 0.8 * depth), 44) / 2), "Bold"
-                )
-                text = str(square.armies)
-                plate = Rect.around(
-                    lens.project(board.at(number, 0.75, 0.55)),
-                    max(paint.width(text, style) + 10, style.size),
-                    style.size,
-                )
-                paint.fill(plate, BLACK.faded(0.6), style.size / 3)
-                paint.text(plate, text, style, align=CENTRE)
-                if paint.marks:
-                    corner, radius = plate.at(0.95, 0), style.size / 12 + 1.5
-                    paint.disc(corner, radius + 3.5, theme.NIGHT)
-                    paint.mark(corner, radius, self.table.colour(square.owner), square.owner)
+            paint.fill(plate, BLACK.faded(0.6), style.size / 3)
+            paint.text(plate, text, style, align=CENTRE)
+            if paint.marks:
+                corner, radius = plate.at(0.95, 0), style.size / 12 + 1.5
+                paint.disc(corner, radius + 3.5, theme.NIGHT)
+                paint.mark(corner, radius, self.table.colour(square.owner), square.owner)
+        return Rect.around(lens.project(board.at(number)), abs(right - left) / 2, depth / 2)
 
     def _chances(self, ui: Ui, lens: Lens, lit: Highlights) -> None:
         """On each enemy within reach, since a finger cannot hover for the full odds."""
