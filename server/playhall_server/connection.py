@@ -14,6 +14,7 @@ import trio
 from playhall.errors import Refused
 from playhall.protocol.limits import MAX_BACKLOG_BYTES
 from playhall_server.lanes import Lane
+from playhall_server.post import Poses
 from playhall_server.switchboard import Switchboard
 
 READ_BYTES = 16 * 1024
@@ -65,6 +66,8 @@ class Connection:
 
     def write(self, data: bytes) -> None:
         """This runs for every message to everyone, so it calls nothing that it need not."""
+        if self.congested and type(data) is Poses:
+            return
         if self._tls:
             try:
                 self._tls.write(data)

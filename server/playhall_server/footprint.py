@@ -13,7 +13,7 @@ SWITCH_SECONDS = 0.001
 """How long a thread that is building a replay may keep the GIL from the loop."""
 TIDY_SECONDS = 5.0
 LONGEST_UNTIDY_SECONDS = 600.0
-_NEVER = (1 << 31) - 1
+_YOUNG_OBJECTS, _NEVER = 2000, (1 << 31) - 1
 RUSH = 50
 """Rooms, matches and connections. Fewer leave too little behind to be worth a collection."""
 
@@ -41,7 +41,7 @@ async def keep_small(server: Server) -> None:
     With 3,000 players, each stalls them all for 130 ms.
     """
     gc.freeze()  # What is here at the start stays.
-    gc.set_threshold(*gc.get_threshold()[:2], _NEVER)
+    gc.set_threshold(_YOUNG_OBJECTS, 10, _NEVER)
     figures, ended, collected_at = server.hall.figures, 0, trio.current_time()
     while True:
         await trio.sleep(TIDY_SECONDS)

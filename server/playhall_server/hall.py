@@ -228,6 +228,8 @@ class Hall:
     ) -> Message:
         step = None
         match request:
+            case requests.Ping():
+                return Done(id=request.id)
             case requests.RoomRequest():
                 room = self.directory.room_of(peer, request.room)
                 if isinstance(request, requests.Configure) and request.game:
@@ -237,8 +239,6 @@ class Hall:
                     step = controls.carry_out(room, peer, request, now)
                 finally:
                     self.directory.review(room, now)
-            case requests.Ping():
-                return Done(id=request.id)
             case requests.Look():
                 return self._lobby.look(peer, request)
             case requests.Chat(room=None):

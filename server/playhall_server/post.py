@@ -5,9 +5,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from typing_extensions import Buffer
+
 from playhall.game import Data
 from playhall.protocol.framing import encode
 from playhall.protocol.messages import Error, Message, Person, RequestId
+
+
+class Poses(bytes):
+    """Frames, and nothing else. The next ones replace them anyway."""
+
+    __slots__ = ()
+
+    def __add__(self, more: Buffer) -> bytes:
+        both = super().__add__(more)
+        return Poses(both) if type(more) is Poses else both
 
 
 class Outlet(Protocol):
@@ -15,11 +27,10 @@ class Outlet(Protocol):
 
     origin: str | None
     """The address that it comes from, or `None` from within this process."""
-    congested: bool
-    """Whether earlier bytes are still waiting to be sent."""
 
     def write(self, data: bytes) -> None:
-        """Never blocks and never raises: a connection in trouble closes by itself."""
+        """Never blocks and never raises: a connection in trouble closes by itself. One that is not
+        keeping up may skip `Poses`."""
 
     def hang_up(self, last_words: bytes) -> None: ...
 
@@ -75,9 +86,7 @@ class Post:
             self._mail = _joined(self._mail, dict.fromkeys(peers, encode(message)))
 
     def stream(self, peers: Iterable[Peer], frames: bytes) -> None:
-        """Poses go only to those who are keeping up. The next one replaces them anyway."""
-        keeping_up = {peer: frames for peer in peers if not peer.outlet.congested}
-        self._mail = _joined(self._mail, keeping_up)
+        self._mail = _joined(self._mail, dict.fromkeys(peers, Poses(frames)))
 
     def seal(self, batch: int = 0, asker: Peer | None = None, request: RequestId = None) -> None:
         """What has been posted since the last call waits for this batch; with 0, for nothing."""

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import trio
 
+from playhall_server.alarm import Alarm
 from playhall_server.hall import Hall
 from playhall_server.store import Batch, Store, StoreError
 
@@ -33,7 +34,7 @@ class Scribe:
         self.next_commit = -math.inf
         """None is made before this time."""
         self._turn = trio.Lock()
-        self._idle = trio.CancelScope()
+        self._alarm = Alarm()
 
     async def call(self, method: Callable[..., T], *arguments: object) -> T:
         """Run a method of the store, when its turn comes."""
@@ -43,29 +44,30 @@ class Scribe:
     def nudge(self) -> None:
         journal = self._hall.journal
         if journal.urgent:
-            self._idle.cancel()
-        elif journal.open and self._idle.deadline == math.inf:
-            self._idle.deadline = trio.current_time() + CHECKPOINTS_WAIT_SECONDS
+            self._alarm.ring()
+        elif journal.open:
+            self._alarm.bring_forward(trio.current_time() + CHECKPOINTS_WAIT_SECONDS)
 
     async def keep_writing(self) -> None:
         journal = self._hall.journal
         while True:
             if not (journal.failure or journal.urgent):
-                with trio.CancelScope() as self._idle:
-                    self.nudge()
-                    await trio.sleep_forever()
+                patience = CHECKPOINTS_WAIT_SECONDS if journal.open else math.inf
+                await self._alarm.sleep_until(trio.current_time() + patience)
             if self.next_commit > trio.current_time():
                 await trio.sleep_until(self.next_commit + _AFTER_THE_ROUND)
-            await self.write(busy=len(journal.open.matches) >= BUSY_MATCHES)
+            await self.write()
             if journal.failure:
                 await trio.sleep(RETRY_SECONDS)
+            await trio.lowlevel.checkpoint_if_cancelled()
 
-    async def write(self, *, busy: bool = False) -> None:
+    async def write(self) -> None:
         with trio.CancelScope(shield=True):  # A batch that has been taken must not be lost.
             async with self._turn:
-                rest = self._hall.settings.commit_every * (2 if busy else 1)
-                self.next_commit = trio.current_time() + rest
-                await self._write(self._hall.journal.take())
+                batch, rest = self._hall.journal.take(), self._hall.settings.commit_every
+                busy = len(batch.matches) >= BUSY_MATCHES and len(batch.steps) >= BUSY_MATCHES
+                self.next_commit = trio.current_time() + (2 * rest if busy else rest)
+                await self._write(batch)
 
     async def _run(self, method: Callable[..., T], *arguments: object) -> T:
         if self.store.instant:

@@ -12,6 +12,7 @@ from playhall.errors import Refused, ungrouped
 from playhall.protocol.framing import encode
 from playhall.protocol.limits import FRAME_SECONDS
 from playhall.protocol.messages import Error
+from playhall_server.alarm import Alarm
 from playhall_server.archive import Archive
 from playhall_server.certificate import Identity
 from playhall_server.connection import LINGER_SECONDS, Connection
@@ -45,7 +46,7 @@ class Server:
         self._switchboard = Switchboard(lambda: self.scribe.next_commit)
         self._nursery = nursery
         self._admitted, self._turned_away = Counter[str | None](), Counter[str | None]()
-        self._sleep = trio.CancelScope()
+        self._alarm = Alarm()
         self._stopping = False
 
     def accept_from(self, listener: socket.socket, identity: Identity | None) -> None:
@@ -66,20 +67,18 @@ class Server:
         self.hall.post.deliver()
         self.scribe.nudge()
         self._thinkers.nudge()
-        if (due := self.hall.due) < self._sleep.deadline:
-            self._sleep.deadline = due
+        self._alarm.bring_forward(self.hall.due)
 
     async def _keep_time(self) -> None:
         due = self.hall.due
         while True:
-            with trio.CancelScope(deadline=due) as self._sleep:
-                await trio.sleep_forever()
+            await self._alarm.sleep_until(due)
             if self._stopping:
                 return
             self._wake_rooms()
             self.flush()
             due = self.hall.due
-            self._switchboard.poll(again_soon=due < trio.current_time() + FRAME_SECONDS)
+            self._switchboard.poll(again_soon=due - trio.current_time() < 1.1 * FRAME_SECONDS)
 
     def _wake_rooms(self) -> None:
         hall, started = self.hall, trio.current_time()

@@ -14,6 +14,8 @@ from typing import Any
 import trio
 from trio.lowlevel import Abort, Task
 
+from playhall_server.alarm import Alarm
+
 LONGEST_QUIET_SECONDS = 0.02
 
 
@@ -71,10 +73,11 @@ class Switchboard:
         self._polled = again_soon
 
     async def run(self) -> None:
+        alarm = Alarm()
         while self._in_rounds:
             await trio.lowlevel.wait_readable(self._prompt)
-            if (quiet := self._quiet_until() - trio.current_time()) > 0:
-                await trio.sleep(min(quiet, LONGEST_QUIET_SECONDS))
+            if (until := self._quiet_until()) > (now := trio.current_time()):
+                await alarm.sleep_until(min(until, now + LONGEST_QUIET_SECONDS))
             self._call_readers(self._prompt)
             await trio.lowlevel.checkpoint()  # They read, or the selector would still be ready.
 

@@ -11,7 +11,7 @@ from playhall.fairness import commit
 from playhall.protocol.messages import Draw as DrawMessage
 from playhall.verify import verify
 from playhall_server.draw import Draw
-from tests.support.halls import heard, open_hall, play_out, refused
+from tests.support.halls import heard, open_hall, play_out, refused, settle
 
 
 async def duel(place, **more):
@@ -69,8 +69,10 @@ async def test_a_player_who_does_not_answer_holds_the_start_up_for_seconds_only(
         room = await (await place.person("Ada")).create("kale", ["me", "open"])
         silent = await place.raw("Bo", draws=True)
         await silent.ask(type="join", room=room.code)
-        await silent.ask(type="commit", room=room.code, commitment=commit(bytes(32)))
+        await settle()  # Ada commits first, so the next round comes before Bo's answer.
+        await silent.send({"type": "commit", "room": room.code, "commitment": commit(bytes(32))})
         await silent.expect("draw")
+        await silent.expect("done")
         assert (await silent.ask(type="reveal", room=room.code, value=b"x" * 32))[
             "code"
         ] == "bad_share"

@@ -72,4 +72,19 @@ class Clock(Game[Options, Count, None]):
         return Result(None, [], 100) if state.ticks == 100 else None
 
 
+class Drift(Game[Options, Count, None]):
+    """Two people sit in it, and it streams for ever."""
+
+    key, title, tick_seconds = "drift", "Drift", 0.05
+
+    def setup(self, options, seats, dice):
+        return Count()
+
+    def pose(self, state):
+        return Pose(0, b"")
+
+    def result(self, state):
+        return None
+
+
 TOYS = {"cards": Cards(), "clock": Clock()}

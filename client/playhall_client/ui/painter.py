@@ -55,7 +55,9 @@ class Painter:
         and nothing in `inputs` may be changed afterwards."""
         inputs, tape = (inputs, self._opacity, self.density, self.marks), self._tapes.get(name)
         if tape and tape.inputs == inputs:
+            opacity, self._opacity = self._opacity, 1.0  # What is on the tape is faded already.
             tape.play(self._layer(), self.write)
+            self._opacity = opacity
             return cast(T, tape.value)
         self._recording = self._tapes[name] = tape = Tape(inputs)
         layer, self._layer = self._layer, partial(tape.listening_to, self._layer())
@@ -220,7 +222,7 @@ class Painter:
         self, corner: Point, text: str, style: Style, colour: Colour, wrap: float = 0
     ) -> None:
         if self._recording:
-            self._recording.note_text(corner, text, style, colour, wrap)
+            self._recording.note_text(corner, text, style, colour.faded(self._opacity), wrap)
         face = self.fonts.faces[style.weight]
         if not text.isascii():
             text = self.fonts.arrange(text, style, wrap)

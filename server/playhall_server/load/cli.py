@@ -9,7 +9,7 @@ import typer
 
 from playhall.catalog import find_game, games
 from playhall.protocol.address import Address
-from playhall_server.load.plan import MOST_CONNECTIONS, MOST_RATE, MOST_SECONDS, Plan
+from playhall_server.load.plan import MOST_CONNECTIONS, MOST_SECONDS, Plan
 from playhall_server.load.tally import in_words
 
 SECONDS_A_MOVE = 2.0
@@ -27,7 +27,7 @@ def load(
     ] = None,
     rate: Annotated[
         float | None,
-        typer.Option(min=0, max=MOST_RATE, help="Actions a second; else one a room every 2 s."),
+        typer.Option(help="Actions a second; else one a room every 2 s."),
     ] = None,
     seconds: Annotated[int, typer.Option(min=1, max=MOST_SECONDS, metavar="N")] = 10,
     warm_up: Annotated[int, typer.Option(min=0, max=MOST_SECONDS, metavar="SECONDS")] = 2,

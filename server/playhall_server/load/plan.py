@@ -24,6 +24,8 @@ class Plan:
 
     def __post_init__(self) -> None:
         self.game.check_seat_count(self.players)
+        if not 0 <= self.rate <= MOST_RATE:
+            raise Invalid("usage", f"--rate is from 0 to {MOST_RATE:,}, not {self.rate:g}.")
         if not self.connections:
             raise Invalid("usage", f"{self.game.title} has no seats, so it needs --spectators.")
         if self.connections > MOST_CONNECTIONS:

@@ -1,5 +1,6 @@
 """What a client sends. Each request is answered by `done`, a message of its own, or `error`."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
@@ -242,6 +243,7 @@ SAFE_TO_RESEND = Act | Join | Watch | Look | Leave | Enquiry
 _REQUESTS: TypeAdapter[AnyRequest] = TypeAdapter(
     Annotated[AnyRequest, Field(discriminator="type")], config=ConfigDict(defer_build=True)
 )
+_HOLDERS = (dict, list)
 _PLAIN_SCALARS = frozenset((str, int, bool, float, bytes, type(None)))
 
 
@@ -274,20 +276,18 @@ def _check_protocol(theirs: object) -> None:
         )
 
 
-def _check_plain(value: object) -> None:
+def _check_plain(value: object, levels: int = MAX_REQUEST_DEPTH) -> None:
     """msgpack lets through extension types, and nesting that would overflow the stack later."""
-    level: list[Any] = [value]
-    for _ in range(MAX_REQUEST_DEPTH):
-        if not {dict, list}.issuperset(map(type, level)):
-            raise Invalid(
-                "malformed", "The message is malformed: it must be a map of plain values."
-            )
-        level = [
-            item
-            for holder in filter(None, level)
-            for item in (holder.values() if type(holder) is dict else holder)
-            if type(item) not in _PLAIN_SCALARS
-        ]
-        if not level:
-            return
-    raise Invalid("too_deep", f"A message is at most {MAX_REQUEST_DEPTH} levels deep.")
+    if not levels:
+        raise Invalid("too_deep", f"A message is at most {MAX_REQUEST_DEPTH} levels deep.")
+    items: Iterable[object]
+    if type(value) is dict:
+        items = value.values()
+    elif type(value) is list:
+        items = value
+    else:
+        raise Invalid("malformed", "The message is malformed: it must be a map of plain values.")
+    for item in items:
+        # An empty one needs no look unless it is too deep, and a message can hold thousands.
+        if type(item) not in _PLAIN_SCALARS and (item or levels == 1 or type(item) not in _HOLDERS):
+            _check_plain(item, levels - 1)

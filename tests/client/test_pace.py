@@ -1,0 +1,85 @@
+"""What keeps the window smooth and cheap: its quality, its rest, and its recordings."""
+
+import numpy as np
+import pygame
+import pytest
+
+from playhall_client.gl.quality import Governor
+from playhall_client.screens import gauges
+from tests.support.driver import offline
+
+graphics = pytest.mark.graphics
+
+
+def settle(governor, fps, seconds=60):
+    """The qualities that it goes through, on a machine that manages so many frames at each."""
+    names, time = [governor.quality.name], 0
+    while time < seconds:
+        governor.time(frame := 1 / fps[governor.quality.name])
+        time += frame
+        if governor.quality.name != names[-1]:
+            names.append(governor.quality.name)
+    return names
+
+
+def test_quality_falls_until_frames_are_quick_enough():
+    fps = {"high": 12, "medium": 20, "low": 34}
+    governor = Governor("high")
+    assert settle(governor, fps) == ["high", "medium", "low"]
+    governor.start_again()
+    assert governor.quality.name == "high"
+
+
+def test_quality_comes_back_after_a_slow_moment():
+    governor = Governor("high")
+    settle(governor, {"high": 20, "medium": 60}, seconds=2)
+    assert settle(governor, {"high": 60, "medium": 60}) == ["medium", "high"]
+
+
+def test_quality_does_not_flicker_for_ever():
+    assert len(settle(Governor("high"), {"high": 25, "medium": 60}, seconds=600)) <= 10
+
+
+def test_a_slow_display_is_no_reason_for_a_poor_picture():
+    fps = dict.fromkeys(("high", "medium", "low", "plain", "coarse", "coarsest"), 30)
+    assert settle(Governor("high"), fps)[-1] == "high"
+
+
+@graphics
+def test_f3_shows_the_frame_time_the_round_trip_and_the_buffer(window, monkeypatch):
+    monkeypatch.setattr(gauges, "_PING_SECONDS", 0)
+    driver = offline(window, "nations", size=(420, 800))
+    driver.press("F3")
+
+    def figures():
+        texts = [text for text, _, layer in driver.page.texts if layer == "toasts"]
+        return dict(zip(texts[::2], texts[1::2], strict=True))
+
+    driver.until(lambda: all(figures()[row].endswith(" ms") for row in ("Round trip", "Buffer")))
+    assert "Frame" in figures()
+    driver.press("F3")
+    assert not figures()
+
+
+@graphics
+def test_a_menu_that_is_left_alone_is_not_drawn_until_something_happens(window):
+    driver = window((420, 800))
+    driver.until(lambda: driver.app._resting)
+    driver.point("play")
+    assert not driver.app._resting
+    driver.until(lambda: driver.app._resting)
+
+
+@graphics
+@pytest.mark.parametrize("game", ["atwar", "domination"])
+def test_a_recorded_picture_is_the_one_that_would_be_drawn_afresh(window, game):
+    driver = offline(window, game, ["normal", "normal"], (1280, 720), seed=1)
+    for n in range(12):
+        driver.point((200 + 60 * n, 400))
+        driver.step(2)
+        driver.app._draw(0)
+        recorded = pygame.surfarray.array3d(driver.picture())
+        driver.app.ui.paint._tapes.clear()
+        driver.app._draw(0)
+        differing = np.argwhere(recorded != pygame.surfarray.array3d(driver.picture()))
+        assert not len(differing), (differing.min(0), differing.max(0))
