@@ -17,6 +17,7 @@ from trio.lowlevel import Abort, Task
 from playhall_server.alarm import Alarm
 
 LONGEST_QUIET_SECONDS = 0.02
+_BUSY_ROUND = 4
 
 
 @dataclass(slots=True)
@@ -73,20 +74,26 @@ class Switchboard:
         self._polled = again_soon
 
     async def run(self) -> None:
-        alarm = Alarm()
+        alarm, called = Alarm(), 0
         while self._in_rounds:
-            await trio.lowlevel.wait_readable(self._prompt)
+            if called >= _BUSY_ROUND:  # More will have come by the next. Do not wake to see that.
+                for _ in range(2):  # The commit begins, and sets the time.
+                    await trio.lowlevel.checkpoint()
+            else:
+                await trio.lowlevel.wait_readable(self._prompt)
             if (until := self._quiet_until()) > (now := trio.current_time()):
                 await alarm.sleep_until(min(until, now + LONGEST_QUIET_SECONDS))
-            self._call_readers(self._prompt)
+            called = self._call_readers(self._prompt)
             await trio.lowlevel.checkpoint()  # They read, or the selector would still be ready.
 
     def close(self) -> None:
         self._prompt.close()
         self._patient.close()
 
-    def _call_readers(self, selector: selectors.BaseSelector) -> None:
-        for key, _ in selector.select(0):
+    def _call_readers(self, selector: selectors.BaseSelector) -> int:
+        """Returns how many sockets were ready."""
+        ready = selector.select(0)
+        for key, _ in ready:
             if (watch := key.data) is None:
                 self._call_readers(self._patient)
             elif reader := watch.reader:
@@ -94,3 +101,4 @@ class Switchboard:
                 trio.lowlevel.reschedule(reader)
             else:  # Its reader is busy. To go on watching would wake the loop without end.
                 self.forget(watch.sock)
+        return len(ready)

@@ -12,18 +12,18 @@ def tell(
     post: Post, peers: Collection[Peer], update: Update, match: Match, seating: Seating
 ) -> None:
     """`update` is a spectator's."""
-    own = _own_views(match, seating)
+    own = _own_views(match, seating, update.to_move)
     post.broadcast([peer for peer in peers if peer not in own] if own else peers, update)
     for peer, seat in own.items():
         if peer in peers:
             view = match.view(seat) if match.game.hidden else update.view
-            legal = match.legal() if seat == match.to_move else []
+            legal = match.legal() if seat == update.to_move else []
             post.send(peer, vars(update) | {"view": view, "legal": legal})
 
 
-def _own_views(match: Match, seating: Seating) -> dict[Peer, int]:
+def _own_views(match: Match, seating: Seating, to_move: int | None) -> dict[Peer, int]:
     """Whose update differs from a spectator's, and by which of their seats."""
     seats = list(reversed(range(len(seating)))) if match.game.hidden else []
-    if match.to_move is not None:
-        seats.append(match.to_move)
+    if to_move is not None:
+        seats.append(to_move)
     return {holder: seat for seat in seats if (holder := seating[seat].holder)}

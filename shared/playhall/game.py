@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, TypeVar, cast, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
@@ -171,7 +171,7 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     # The platform's side. A game does not override these.
 
     def dump(self, state: StateT) -> Data:
-        dumped: Data = self._states.dump_python(state, mode="json")
+        dumped: Data = self._states.serializer.to_python(state, mode="json")
         return dumped
 
     def load(self, saved: Data) -> StateT:
@@ -179,12 +179,12 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
         return self._states.validate_python(saved)
 
     def dump_actions(self, actions: Sequence[ActionT]) -> list[Data]:
-        dumped: list[Data] = self._action_lists.dump_python(list(actions), mode="json")
+        dumped: list[Data] = self._action_lists.serializer.to_python(list(actions), mode="json")
         return dumped
 
     def parse_action(self, action: object) -> ActionT:
         try:
-            return self._actions.validate_python(action)
+            return cast(ActionT, self._actions.validator.validate_python(action))
         except ValidationError as error:
             reason = explain(error, skip=1)
             raise Invalid(
