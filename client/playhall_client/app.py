@@ -86,6 +86,7 @@ class App:
             dt, last, was_moving = now - last, now, self.ui.restless
             self._listen(dt)
             if self._resting and not screenshot:
+                self.ui.rest(dt)
                 continue
             self._draw(dt)
             if screenshot and now - started >= screenshot.after and not self._arriving():
@@ -94,7 +95,7 @@ class App:
                 return
             self._window.flip()
             self._gauges.time(dt, time.monotonic() - now)
-            if was_moving and not screenshot:
+            if was_moving and self.shell.preferences.quality == "auto" and not screenshot:
                 self._governor.time(dt)
 
     def step(self, dt: float) -> None:

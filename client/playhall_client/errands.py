@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import trio
 
-from playhall.errors import Refused
+from playhall.errors import Refused, Unreachable
 from playhall.game import AnyGame, Data
 from playhall.remote import Hall, Room
 from playhall_client.look import find_installed
@@ -78,17 +78,21 @@ class Tour:
     seed: int | None = None
 
     async def __call__(self, hall: Hall) -> None:
-        last: Room | None = None
+        rooms: list[Room] = []
         for number, game in enumerate(itertools.cycle(self.games)):
             seed = None if self.seed is None else self.seed + number
-            room = await hall.create(game.key, all_bots(game), seed=seed, start=False)
-            await room.start(vary=True)
-            if last:
-                await last.leave()
-            async for _ in room.updates():
+            try:
+                rooms.append(await hall.create(game.key, all_bots(game), seed=seed, start=False))
+                await rooms[-1].start(vary=True)
+            except Unreachable as error:
+                if error.code != "link_dropped":  # As it has, when the computer wakes from sleep.
+                    raise
+                continue
+            while len(rooms) > 1:
+                await rooms.pop(0).leave()
+            async for _ in rooms[0].updates():
                 pass
             await trio.sleep(BETWEEN_GAMES_SECONDS)
-            last = room
 
 
 async def return_to_seat(hall: Hall) -> None:

@@ -96,7 +96,6 @@ class Conversation:
                     self._hall.handle(self._peer, request, now)
                 else:
                     await self._carry_out(request, floor.chores)
-                    self._connection.patient = self._hall.only_watches(self._peer)
             self._asked, now = None, trio.current_time()
             # Moving a deadline is not free, so it moves by a second or more.
             if patience.deadline < now + SILENCE_SECONDS - 1:
@@ -159,6 +158,7 @@ class Conversation:
                 self._asked = None  # Unanswered, the client keeps its room and redials.
                 raise
             self._refuse(peer, refusal)
+        self._connection.patient = hall.only_watches(peer)
 
     async def _enter(self, peer: Peer, request: requests.Join | requests.Watch, lane: Lane) -> None:
         hall, floor, code, tried = self._hall, self._floor, room_code(request.room), None

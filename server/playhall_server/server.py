@@ -143,6 +143,7 @@ class Server:
 
     async def _stop(self) -> None:
         self._stopping = True
+        self._switchboard.poll(again_soon=False)
         self.hall.checkpoint()
         await self.scribe.write()
         goodbye = encode(_GOODBYE)

@@ -52,8 +52,9 @@ class Switchboard:
         watch = self._watches.get(sock)
         if watch is None or watch.patient != patient:
             self.forget(sock)
-            watch = self._watches[sock] = _Watch(sock, patient)
+            watch = _Watch(sock, patient)
             (self._patient if patient else self._prompt).register(sock, selectors.EVENT_READ, watch)
+            self._watches[sock] = watch
         watch.reader = trio.lowlevel.current_task()
         await trio.lowlevel.wait_task_rescheduled(watch.abort)
 

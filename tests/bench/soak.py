@@ -30,6 +30,7 @@ def gl_objects():
 
 
 def holdings():
+    gc.unfreeze()
     gc.collect()
     objects = gc.get_objects()
     rooms = sum(type(each).__name__ == "Room" for each in objects)

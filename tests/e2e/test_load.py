@@ -5,7 +5,10 @@ import socket
 
 import pytest
 
-from playhall_server.load.tally import Delays
+from playhall.games.nations import Nations
+from playhall_server.load.party import Party
+from playhall_server.load.plan import Plan
+from playhall_server.load.tally import Delays, Tally
 from tests.support.processes import playhall
 
 BRIEFLY = ("--seconds", 1, "--warm-up", 0)
@@ -21,6 +24,21 @@ def test_players_act_over_tls_and_leave_no_room_behind(serve, tmp_path):
     assert 0 < report["answer_ms"]["p50"] <= report["answer_ms"]["p99"]
     rooms = playhall("admin", "rooms", "--data", tmp_path / "data", "--json")
     assert json.loads(rooms.stdout) == []
+
+
+def test_a_world_that_would_last_is_not_left_behind_either(serve, tmp_path):
+    served = serve(PLAYHALL_EXHIBITIONS="false")
+    assert playhall("load", served.invite, "--game", "multiverse", *BRIEFLY).returncode == 0
+    assert (
+        json.loads(playhall("admin", "rooms", "--data", tmp_path / "data", "--json").stdout) == []
+    )
+
+
+def test_one_stall_of_the_server_makes_one_frame_late():
+    plan = Plan(game=Nations(), rooms=1, players=0, spectators=1, rate=0, warm_up=0, seconds=1)
+    party, arrivals = Party(plan, Tally()), (10.05, 10.11, 10.55, 10.60, 10.66)
+    late = [party.lateness(frame, now) for frame, now in enumerate(arrivals, 1)]
+    assert late == pytest.approx([0, 0.01, 0.4, 0, 0.01], abs=1e-9)
 
 
 def test_a_crowd_watches_over_plain_tcp(serve):

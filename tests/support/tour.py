@@ -61,9 +61,9 @@ def evening(driver, served, guests):
     rooms = [guests.run(hall.join, driver.table.info.room) for hall in halls]
     guests.run(rooms[0].chat, "こんばんは！ 안녕하세요, 大家好")
     guests.run(rooms[1].chat, CHAT)
-    yield _at(driver, "room", "Open seat")
+    yield _at(driver, "room", OTHERS[0])
     driver.click("fill")
-    driver.sees("AI Alpha")
+    driver.until(lambda: driver.table.info.seats[-1].level)
     driver.click("start")
     yield _at(driver, "match", "Your turn")
     driver.click("back")

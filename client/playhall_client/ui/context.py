@@ -108,8 +108,8 @@ class Ui:
 
     def begin(self, pixels: tuple[int, int], density: float, dt: float) -> None:
         density_changed = density != self.paint.density
-        self.paint.window = Rect(0, 0, pixels[0] / density, pixels[1] / density)
-        self.paint.density, self.dt, self.time = density, dt, self.time + dt
+        self.paint.begin(Rect(0, 0, pixels[0] / density, pixels[1] / density), density)
+        self.dt, self.time = dt, self.time + dt
         io = imgui.get_io()
         io.display_size = imgui.ImVec2(self.window.w, self.window.h)
         io.display_framebuffer_scale = imgui.ImVec2(density, density)
@@ -143,6 +143,10 @@ class Ui:
         self.restless |= self.input.busy
         imgui.render()
         imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
+
+    def rest(self, dt: float) -> None:
+        """In place of a frame. Without it, clicks that are minutes apart would be a double one."""
+        imgui.get_current_context().time += dt
 
     # Layers.
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 import pygame
@@ -52,15 +53,28 @@ def button(
     no room for both, the icon is left out."""
     touch, paint = ui.touch(name, rect, enabled=enabled, tip=tip, eager=eager), ui.paint
     face = rect.inset(1) if touch.held else rect
-    style = theme.STRONG if rect.h > theme.SMALL_CONTROL else theme.SMALL_STRONG
     with paint.faded(1 if enabled else DISABLED_OPACITY):
-        paint.gradient(face, finish.top, finish.bottom, theme.RADIUS)
-        paint.fill(face, WHITE.faded(0.11 * touch.glow), theme.RADIUS)
-        paint.outline(face, finish.edge, theme.RADIUS)
-        ink = finish.ink.mixed(theme.INK, touch.glow) if finish is QUIET else finish.ink
-        labelled(ui, rect.inset(6, 0), label, icon, style, ink)
+        if finish.top != finish.bottom:
+            paint.gradient(face, finish.top, finish.bottom, theme.RADIUS)
+        draw = partial(_face, ui, rect, face, label, icon, finish, touch.glow)
+        paint.keep(("button", name), (face.copy(), label, icon, finish, touch.glow), draw)
     focus_ring(ui, rect, touch)
     return touch.held if repeats else touch.clicked
+
+
+def _face(
+    ui: Ui, rect: Rect, face: Rect, label: str, icon: str, finish: Finish, glow: float
+) -> None:
+    paint = ui.paint
+    if finish.top == finish.bottom and finish.top.a:
+        paint.fill(face, finish.top, theme.RADIUS)
+    if glow:
+        paint.fill(face, WHITE.faded(0.11 * glow), theme.RADIUS)
+    if finish.edge.a:
+        paint.outline(face, finish.edge, theme.RADIUS)
+    style = theme.STRONG if rect.h > theme.SMALL_CONTROL else theme.SMALL_STRONG
+    ink = finish.ink.mixed(theme.INK, glow) if finish is QUIET else finish.ink
+    labelled(ui, rect.inset(6, 0), label, icon, style, ink)
 
 
 def button_width(ui: Ui, label: str, icon: str = "", style: Style = theme.STRONG) -> float:

@@ -47,14 +47,24 @@ class Painter:
         self._opacity = 1.0
         self._layer: Callable[[], imgui.ImDrawList] = imgui.get_window_draw_list
         self._tapes: dict[Hashable, Tape] = {}
+        self._tapes_before: dict[Hashable, Tape] = {}
         self._recording: Tape | None = None
+
+    def begin(self, window: Rect, density: float) -> None:
+        """Call before each frame. A recording that the last one did not use is forgotten."""
+        self.window, self.density = window, density
+        self._tapes_before, self._tapes = self._tapes, {}
 
     def keep(self, name: Hashable, inputs: object, draw: Callable[[], T]) -> T:
         """Call `draw`; or if `inputs` are what they last were under this name, only repeat the
         shapes and text that it made, and its value. It may not draw glass, a gradient or a widget,
         and nothing in `inputs` may be changed afterwards."""
-        inputs, tape = (inputs, self._opacity, self.density, self.marks), self._tapes.get(name)
+        inputs, tape = (
+            (inputs, self._opacity, self.density, self.marks),
+            self._tapes_before.get(name),
+        )
         if tape and tape.inputs == inputs:
+            self._tapes[name] = tape
             opacity, self._opacity = self._opacity, 1.0  # What is on the tape is faded already.
             tape.play(self._layer(), self.write)
             self._opacity = opacity

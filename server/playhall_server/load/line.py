@@ -82,8 +82,13 @@ class Line:
 
     def _connected(self) -> None:
         self._selector.unregister(self._socket)
-        if self._to.tls:
-            self._socket = self._to.tls.wrap_socket(self._socket, do_handshake_on_connect=False)
+        try:
+            if self._to.tls:
+                self._socket = self._to.tls.wrap_socket(self._socket, do_handshake_on_connect=False)
+        except OSError as error:
+            self._socket.close()
+            self._fail(error)
+            return
         self._selector.register(self._socket, selectors.EVENT_READ, self._shake_hands)
         self._shake_hands()
 

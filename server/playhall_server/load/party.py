@@ -12,6 +12,7 @@ from playhall.protocol.limits import FRAME_SECONDS, PROTOCOL
 from playhall_server.load.line import Destination, Line
 from playhall_server.load.plan import Plan
 from playhall_server.load.tally import Tally
+from playhall_server.play import MOST_LATE_SECONDS
 
 
 class Party:
@@ -21,11 +22,26 @@ class Party:
         self.plan, self.tally = plan, tally
         self.code: str | None = None
         self.guests: list[Guest] = []
-        self.frame_seconds = max(plan.game.tick_seconds or 0, FRAME_SECONDS)
+        frames_a_tick = round((plan.game.tick_seconds or 0) / FRAME_SECONDS) or 1
+        self.frame_seconds = frames_a_tick * FRAME_SECONDS
         self.unseen_by = 0
         """How many players have yet to see the last action."""
         self.epoch = math.inf
         """When frame 0 would have come, going by the promptest frame so far."""
+        self._newest = 0
+
+    def lateness(self, frame: int, now: float) -> float:
+        epoch = now - frame * self.frame_seconds
+        late, first = epoch - self.epoch, frame > self._newest
+        if first:
+            self._newest = frame
+        # A server that has stalled puts its ticks off, and those after the stall are on time.
+        if late < 0 or (first and late > MOST_LATE_SECONDS):
+            self.epoch = epoch
+        return max(late, 0.0)
+
+    def new_match(self) -> None:
+        self.epoch, self._newest = math.inf, 0
 
     def act(self) -> None:
         mover = next((guest for guest in self.guests[: self.plan.players] if guest.legal), None)
@@ -54,6 +70,7 @@ class Guest:
         self._plays = len(party.guests) < party.plan.players
         self._update: Data = {}
         self._serial = self._last_frame = 0
+        self._acted_at = 0.0
         self._seat: int | None = None
         self._connection = None
         self._leaving = False
@@ -61,7 +78,7 @@ class Guest:
 
     def act(self) -> None:
         update, action, self.legal = self._update, random.choice(self.legal), []
-        self._serial += 1
+        self._serial, self._acted_at = self._serial + 1, time.monotonic()
         self._ask(
             "act",
             match=update["match"],
@@ -93,8 +110,16 @@ class Guest:
     def _enter(self) -> None:
         plan = self._party.plan
         if self._leads:
+            # A lasting game's room would be kept for days, unless it is one of a series.
             seats = ["me", *["open"] * plan.players][: plan.players]
-            self._ask("create", game=plan.game.key, seats=seats, clock=0, rated=False)
+            self._ask(
+                "create",
+                game=plan.game.key,
+                seats=seats,
+                clock=0,
+                rated=False,
+                repeat=plan.game.lasting,
+            )
         else:
             self._ask("join" if self._plays else "watch")
 
@@ -105,9 +130,7 @@ class Guest:
                 self._read(message)
                 continue
             number = message[2]
-            if (late := now - number * party.frame_seconds - party.epoch) < 0:
-                party.epoch, late = now - number * party.frame_seconds, 0.0
-            tally.lateness.add(late)
+            tally.lateness.add(party.lateness(number, now))
             if number > self._last_frame + 1 and self._last_frame:
                 tally.missed += number - self._last_frame - 1
             self._last_frame = number
@@ -121,7 +144,7 @@ class Guest:
             case "update" | "snapshot", _:
                 self._follow(message)
             case "done", "act":
-                self._tally.answers.add(time.monotonic() - self.spoke_at)
+                self._tally.answers.add(time.monotonic() - self._acted_at)
             case "done", "create" | "join" | "watch":
                 self._party.code, self.arrived = message["room"], True
             case "error", asked:
@@ -138,7 +161,8 @@ class Guest:
     def _follow(self, update: Data) -> None:
         party, tally = self._party, self._tally
         if self._update and update["match"] != self._update["match"]:
-            self._last_frame, party.epoch = 0, math.inf
+            self._last_frame = 0
+            party.new_match()
         self._update, self.legal = update, update["legal"]
         if update["type"] == "update":
             tally.updates += 1

@@ -1,11 +1,13 @@
 """What load to make, and its bounds."""
 
+import sys
 from dataclasses import dataclass
 
 from playhall.errors import Invalid
 from playhall.game import AnyGame
 
-MOST_CONNECTIONS = 20_000
+MOST_CONNECTIONS = 500 if sys.platform == "win32" else 20_000
+"""Windows can wait on only so many sockets."""
 MOST_SECONDS = 3600
 MOST_RATE = 20_000
 

@@ -104,6 +104,9 @@ class Load:
             self._pump()
 
     def _pump(self) -> None:
+        if not self._selector.get_map():  # All are lost, and Windows cannot select on none.
+            time.sleep(_POLL_SECONDS)
+            return
         for key, _ in self._selector.select(_POLL_SECONDS):
             key.data()
         now = time.monotonic()

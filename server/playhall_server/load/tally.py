@@ -25,10 +25,10 @@ class Delays:
 
     def percentiles(self) -> dict[str, float]:
         """In milliseconds. Empty if nothing was timed."""
-        steps = sorted(self._counts)
+        steps, total = sorted(self._counts), len(self)
         ranks = list(zip(accumulate(self._counts[step] for step in steps), steps, strict=True))
         return {
-            name: next(step for rank, step in ranks if rank >= math.ceil(share * len(self)))
+            name: next(step for rank, step in ranks if rank >= math.ceil(share * total))
             * 1000
             / _STEPS_A_SECOND
             for name, share in _SHARES.items()

@@ -169,13 +169,13 @@ class Link:
         # or busy does not blame the server for it.
         silent_for, unpinged_for, busy = 0.0, 0.0, False
         while silent_for < UNANSWERED_SECONDS:
-            began, self._busy = trio.current_time(), False
+            self._busy = False
             if not busy or unpinged_for >= QUIET_PING_SECONDS:
-                self._pinged_at, unpinged_for = began, 0.0
+                self._pinged_at, unpinged_for = trio.current_time(), 0.0
                 self.send(encode(_PING))
             await trio.sleep(PING_SECONDS)
             busy, unpinged_for = self._busy, unpinged_for + PING_SECONDS
-            silent_for = 0.0 if self._heard_at >= began else silent_for + PING_SECONDS
+            silent_for = 0.0 if self._heard_at >= self._pinged_at else silent_for + PING_SECONDS
         connection.cancel()
 
     def _parse(self, data: bytes | bytearray) -> Iterator[Message]:

@@ -1,0 +1,23 @@
+import trio
+
+from playhall.protocol.messages import RoomInfo
+from playhall_client.errands import BETWEEN_GAMES_SECONDS, Tour
+from tests.support.halls import heard, open_hall
+from tests.support.toys import TOYS
+
+
+async def test_a_tour_goes_on_when_the_link_drops_as_it_changes_game(autojump_clock):
+    async with open_hall(TOYS) as place, trio.open_nursery() as nursery:
+        hall = await place.person("Ada")
+        messages = heard(hall)
+        nursery.start_soon(Tour([TOYS["clock"]]), hall)
+        await trio.sleep(5 + BETWEEN_GAMES_SECONDS - 0.5)
+        (peer,) = place.hall.peers
+        peer.outlet.write = lambda data: None
+        await trio.sleep(1)
+        await place.cut_off("Ada")
+        await place.let_back("Ada")
+        await trio.sleep(60)
+        nursery.cancel_scope.cancel()
+        assert len({m.room for m in messages if isinstance(m, RoomInfo)}) >= 4
+        assert len(place.hall.rooms) == 1
