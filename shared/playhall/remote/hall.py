@@ -84,11 +84,6 @@ class Hall:
         """False while the link is down and being redialled."""
         return self._link.online
 
-    @property
-    def round_trip(self) -> float | None:
-        """The latest ping's time there and back, in seconds."""
-        return self._link.round_trip
-
     async def ping(self) -> float:
         """Measure the time to the server and back, in seconds."""
         sent = trio.current_time()

@@ -56,7 +56,6 @@ class Link:
         self._busy = False
         """Whether more than answers to pings has come lately, which makes most pings needless."""
         self.online = False
-        self.round_trip: float | None = None
 
     def send(self, data: bytes) -> None:
         """Queue a framed request. While the link is down it is dropped."""
@@ -135,8 +134,8 @@ class Link:
                 if isinstance(message, Answer | Error) and message.id is not None:
                     outbox.answered(too_fast=too_fast(message))
                 if isinstance(message, Done) and message.id == _PING.id:
-                    self.round_trip = trio.current_time() - self._pinged_at
-                elif isinstance(message, Error) and message.id is None:
+                    continue
+                if isinstance(message, Error) and message.id is None:
                     self._hear_parting(message)
                 else:
                     self._busy = True
