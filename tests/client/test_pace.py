@@ -1,11 +1,15 @@
 """What keeps the window smooth and cheap: its quality, its rest, and its recordings."""
 
+import random
+
 import numpy as np
 import pygame
 import pytest
 
+from playhall.catalog import find_game
 from playhall_client.gl.quality import Governor
 from playhall_client.screens import gauges
+from playhall_server.roster import Roster
 from tests.support.driver import offline
 
 graphics = pytest.mark.graphics
@@ -73,11 +77,15 @@ def test_a_menu_that_is_left_alone_is_not_drawn_until_something_happens(window):
 @graphics
 @pytest.mark.parametrize("game", ["atwar", "domination"])
 def test_a_recorded_picture_is_the_one_that_would_be_drawn_afresh(window, game):
-    driver = offline(window, game, ["normal", "normal"], (1280, 720), seed=1)
+    driver = offline(window, game, ["me", "me"], (1280, 720), seed=1)
+    visit = driver.app.shell.visit
+    choose, rng = Roster().fallback(find_game(game)), random.Random(0)
     for n in range(12):
+        driver.table.act(choose(driver.view, driver.table.update.legal, rng))
+        driver.until(lambda n=n: driver.table.update.step > n and not visit._unanswered)
         driver.point((200 + 60 * n, 400))
-        driver.step(2)
-        driver.app._draw(0)
+        for _ in range(3):  # A list learns its length, and scrolls to its end, a frame late each.
+            driver.app._draw(0)
         recorded = pygame.surfarray.array3d(driver.picture())
         driver.app.ui.paint._tapes.clear()
         driver.app._draw(0)

@@ -186,14 +186,15 @@ class Ui:
 
     @contextmanager
     def scroll(
-        self, name: str, rect: Rect, *, follow: bool = False, keys: bool = False
+        self, name: str, rect: Rect, *, follow: bool = False, keys: bool = False, bar: bool = True
     ) -> Iterator[Rect]:
         """Gives an endless column to cut rows from. With `follow`, it keeps to its end, unless
         the reader has scrolled back. With `keys`, the arrows scroll it if it has no control to
-        move to. Its bar hangs just outside `rect`, in a panel's padding."""
+        move to. Its `bar` hangs just outside `rect`, in a panel's padding."""
         imgui.set_cursor_screen_pos((rect.x - 4, rect.y))
         size = (rect.w + 4 + 11, max(rect.h, 1))
         flags = _Flags.no_background | (0 if self._live else _Flags.no_inputs)
+        flags |= 0 if bar else _Flags.no_scrollbar
         imgui.begin_child(name, size, imgui.ChildFlags_.nav_flattened, flags)
         scrolled, top = imgui.get_scroll_y(), rect.y - imgui.get_scroll_y()
         at_end = scrolled >= imgui.get_scroll_max_y() - 2

@@ -43,7 +43,7 @@ class Dialog(ABC):
             ui.paint.fill(ui.window, theme.SCRIM)
             inside = ui.panel(rect, _PADDING, _TINT)
             head = inside.cut_top(_HEAD, 14)
-            with ui.scroll("content", inside, keys=True) as column:
+            with ui.scroll("content", inside, keys=True, bar=rect.h < height) as column:
                 top = column.y
                 self.content(ui, column)
                 if self.footer:
