@@ -2,11 +2,13 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import closing
 from functools import cache
 
 import pytest
 from hypothesis import settings
 
+from tests.support.postgres import Postgres, programs
 from tests.support.processes import ON_LOOPBACK, Served
 
 settings.register_profile(
@@ -30,6 +32,8 @@ from OpenGL import GL
 
 @cache
 def lacking(marker):
+    if marker == "postgres":
+        return not programs() and "PostgreSQL's server programs"
     if marker == "namespaces":
         made = subprocess.run("unshare -rn ip link", shell=True, capture_output=True)
         return made.returncode and "iproute2, and the right to make network namespaces"
@@ -41,7 +45,7 @@ def lacking(marker):
 
 
 def pytest_runtest_setup(item):
-    for marker in ("graphics", "display", "namespaces"):
+    for marker in ("graphics", "display", "namespaces", "postgres"):
         if item.get_closest_marker(marker) and (needed := lacking(marker)):
             (pytest.fail if os.getenv("CI") else pytest.skip)(f"needs {needed}")
 
@@ -51,6 +55,24 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("PLAYHALL_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("PLAYHALL_HOST", "127.0.0.1")
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def _postgres():
+    with closing(Postgres()) as server:
+        yield server
+
+
+@pytest.fixture
+def postgres(_postgres):
+    _postgres.start()  # The test before may have left it stopped.
+    return _postgres
+
+
+@pytest.fixture
+def database(postgres):
+    """The URL of an empty one."""
+    return postgres.new_database()
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import io
 import os
 import re
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +13,7 @@ import trio
 import typer
 
 from playhall.catalog import find_game
-from playhall.errors import Invalid, PlayhallError, quote
+from playhall.errors import Invalid, PlayhallError, Untrusted, quote
 from playhall.game import AnyGame, Data
 from playhall.protocol.address import Address
 from playhall.protocol.limits import MAX_NAME
@@ -189,6 +190,8 @@ def replay(
 def forget(address: Annotated[str, typer.Argument(metavar="ADDRESS")]) -> None:
     """Forget a server's certificate, and who you are there. The next visit is a first one."""
     where = Address.parse(address)
+    with suppress(Untrusted):  # A record that cannot be read is one reason to forget it.
+        tokens.forget(trust.recall_hall(where) or where)
     known = [trust.forget(node) for node in where.nodes]
     tokens.forget(where)
     print(

@@ -53,6 +53,8 @@ class _Commentator:
             case Said() if message.number > self._last_heard and message.player not in self._muted:
                 self._last_heard = message.number
                 self._say(line_of(message))
+            case Status(reason=str(reason)):
+                self._say(Line(reason, "notice"))
             case Status(stopped=True):
                 self._say(Line("The server stopped. Waiting for it…", "notice"))
             case Status(online=online):

@@ -48,6 +48,8 @@ class Table:
     def __init__(self, info: RoomInfo, courier: Courier, log: Log | None = None) -> None:
         """Raises `Refused` if the room's game is not installed, as `hear_info` does."""
         self.info = info
+        self.connection = courier.welcome.connection
+        """The one that reaches this room."""
         self.game, self.look = find_installed(info.game)
         self.update: Update | None = None
         """The match as it stands."""
@@ -84,8 +86,7 @@ class Table:
     @property
     def mine(self) -> list[int]:
         """The seats that are played from this window."""
-        connection = self._courier.welcome.connection
-        return [n for n, seat in enumerate(self.info.seats) if seat.connection == connection]
+        return [n for n, seat in enumerate(self.info.seats) if seat.connection == self.connection]
 
     @property
     def owned(self) -> bool:

@@ -4,7 +4,8 @@ Each is a file `players/<server>/<name>.json`, so that two windows never write o
 
     {"format": 1, "token": "..."}
 
-A token is shown only to the server that gave it. Going by name lets people share a computer.
+`<server>` is the first node of the address; for a hall of several nodes, also `key=<fingerprint>`.
+A token is shown only to the hall that gave it. Going by name lets people share a computer.
 """
 
 import contextlib
@@ -19,18 +20,23 @@ from playhall.protocol.address import Address
 from playhall.text import fold
 
 
-def recall(address: Address, name: str) -> str | None:
-    try:
-        return str(json.loads((_folder(address) / _file(name)).read_bytes())["token"])
-    except (OSError, ValueError, LookupError, TypeError):
-        return None
+def recall(hall: Address | str, name: str) -> str | None:
+    """A hall is known by its address, or by its fingerprint."""
+    for folder in _folders(hall):
+        with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
+            return str(json.loads((folder / _file(name)).read_bytes())["token"])
+    return None
 
 
-def remember(address: Address, name: str, token: str) -> None:
+def any_by_key(name: str) -> bool:
+    return any((home() / "players").glob(f"key=*/{_file(name)}"))
+
+
+def remember(hall: Address | str, name: str, token: str) -> None:
     """Where nothing can be written, each visit is a new player's."""
     with contextlib.suppress(OSError):
         data = json.dumps({"format": 1, "token": token}).encode()
-        write_private(_folder(address) / _file(name), data)
+        write_private(_folders(hall)[0] / _file(name), data)
 
 
 def rename(old: str, new: str) -> None:
@@ -41,13 +47,16 @@ def rename(old: str, new: str) -> None:
                 path.rename(renamed)
 
 
-def forget(address: Address) -> None:
-    shutil.rmtree(_folder(address), ignore_errors=True)
+def forget(hall: Address | str) -> None:
+    for folder in _folders(hall):
+        shutil.rmtree(folder, ignore_errors=True)
 
 
-def _folder(address: Address) -> Path:
-    node = Address(address.nodes[:1], address.tls)
-    return home() / "players" / quote(node.server, safe="")
+def _folders(hall: Address | str) -> list[Path]:
+    if isinstance(hall, str):
+        return [home() / "players" / f"key={hall}"]
+    servers = (Address((node,), hall.tls).server for node in hall.nodes)
+    return [home() / "players" / quote(server, safe="") for server in servers]
 
 
 def _file(name: str) -> str:

@@ -20,6 +20,7 @@ from playhall_client.table import Answered, Table
 from playhall_client.venue import Venue
 
 T = TypeVar("T")
+Heard = Message | Status | PlayhallError
 
 SLOW_SECONDS = 0.7
 
@@ -66,6 +67,8 @@ class Visit:
         if self.link.online:
             overdue = self._unanswered and time.monotonic() > self._unanswered[0] + SLOW_SECONDS
             return "Waiting for the server…" if overdue and not self.offline else None
+        if self.link.reason:
+            return "The server cannot save. Play is held until it can…"
         if self.link.stopped:
             return "The server stopped. Waiting for it…"
         return "The link is down. Reconnecting…"
@@ -138,14 +141,14 @@ class Visit:
 
         return count
 
-    def _hear(self, message: Message | Status | PlayhallError) -> None:
+    def _hear(self, message: Heard, connection: int) -> None:
         match message:
             case Frame() if table := self._tables.get(message.room):
                 table.hear_frame(message)
             case Update() if table := self._tables.get(message.room):
                 table.hear_update(message)
             case RoomInfo() if message.room not in self._abandoned:
-                self._hear_info(message)
+                self._hear_info(message, connection)
             case Said(room=None):
                 self.lobby_log.hear(message)
             case Said(room=str(room)) if table := self._tables.get(room):
@@ -161,12 +164,13 @@ class Visit:
             case PlayhallError():
                 self.failure = message
 
-    def _hear_info(self, info: RoomInfo) -> None:
+    def _hear_info(self, info: RoomInfo, connection: int) -> None:
         try:
             if table := self._tables.get(info.room):
                 table.hear_info(info)
             else:
-                self._tables[info.room] = Table(info, self, Log(self.muted))
+                table = self._tables[info.room] = Table(info, self, Log(self.muted))
+            table.connection = connection
         except Refused as refusal:
             self.complain(str(refusal))
             self.leave_room(info.room)
@@ -175,9 +179,7 @@ class Visit:
 class _Desk:
     """The half of a visit that belongs to trio's thread."""
 
-    def __init__(
-        self, network: Network, hear: Callable[[Message | Status | PlayhallError], None]
-    ) -> None:
+    def __init__(self, network: Network, hear: Callable[[Heard, int], None]) -> None:
         self._network = network
         self._hear = hear
         self._scope = trio.CancelScope()
@@ -233,5 +235,7 @@ class _Desk:
             refusal = error
         self._network.to_window(partial(answered, refusal))
 
-    def _tell(self, message: Message | Status | PlayhallError) -> None:
-        self._network.to_window(partial(self._hear, message))
+    def _tell(self, message: Heard) -> None:
+        """With a room's description goes the connection that it came by."""
+        room = self._open and isinstance(message, RoomInfo) and self._open[0].room(message.room)
+        self._network.to_window(partial(self._hear, message, room.connection if room else 0))

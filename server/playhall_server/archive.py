@@ -22,11 +22,12 @@ from playhall_server.hall import LOBBY, Hall
 from playhall_server.journal import unpack
 from playhall_server.lanes import Lane
 from playhall_server.leaderboard import leaderboard
+from playhall_server.neighbours import Neighbours
 from playhall_server.post import Peer
 from playhall_server.records import Summary
 from playhall_server.scribe import Scribe
 from playhall_server.serials import ANSWERS_KEPT
-from playhall_server.store import MatchRow, Recorded, Store, StoreError
+from playhall_server.store import MatchRow, Recorded, RoomRow, Store, StoreError
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +38,8 @@ _HEADERS = TypeAdapter(Header)
 
 
 class Archive:
-    def __init__(self, hall: Hall, scribe: Scribe) -> None:
+    def __init__(self, hall: Hall, scribe: Scribe, neighbours: Neighbours) -> None:
+        self._neighbours = neighbours
         self._hall, self._scribe, self._store = hall, scribe, scribe.store
         self._latest: tuple[str, bytes] = ("", b"")
         """The replay that was asked for last, since its other chunks will be next."""
@@ -55,24 +57,29 @@ class Archive:
         for summary in self._hall.resting:
             for player in summary.listing.players:
                 self._hall.guard.recognise(player)
-        for ban in await self._scribe.call(self._store.bans):
-            self._hall.guard.bans[ban.subject] = ban
-        self._hall.restore_lobby(await self._scribe.call(self._store.note, LOBBY))
+        self._hall.set_bans(await self._scribe.call(self._store.bans), trio.current_time())
+        self._hall.hear_lobby(await self._scribe.call(self._store.note, LOBBY))
 
     async def fetch(self, code: str) -> None:
-        """Bring a resting room into memory. Raises `Refused` if it cannot be."""
-        if code not in self._hall.resting:
-            return
+        """Bring a room into memory if it rests, or else learn where it is. Raises `Refused`."""
+        if code not in self._hall.rooms and code not in self._hall.resting:
+            await self._neighbours.catch_up()
+        if code in self._hall.resting:
+            await self._wake(code)
+            if code not in self._hall.rooms:  # Another node may have been quicker.
+                await self._neighbours.catch_up()
+
+    def _read(self, code: str) -> tuple[RoomRow | None, Recorded | None]:
+        """In one call, since a node gives up any room that is not in memory between calls."""
+        row = self._store.room(code)
+        return row, self._store.match(row.match, ANSWERS_KEPT) if row and row.match else None
+
+    async def _wake(self, code: str) -> None:
         async with self._fetching:
             if code not in self._hall.resting:
                 return
             try:
-                row = await self._scribe.call(self._store.room, code)
-                match = (
-                    await self._scribe.call(self._store.match, row.match, ANSWERS_KEPT)
-                    if row and row.match
-                    else None
-                )
+                row, match = await self._scribe.call(self._read, code)
                 self._hall.directory.wake_from_rest(code, row, match, trio.current_time())
                 if code in self._hall.rooms and self._hall.rooms[code].recovering:
                     await self._set_aside(code)
@@ -95,9 +102,11 @@ class Archive:
                 return await self._look_up(peer, request)
         except Refused:
             raise
+        except StoreError as error:
+            log.error("%s", error)
         except Exception:
             self._hall.caught(f"answering {request.type} from the store")
-            raise Refused("storage", "The server cannot read that from its store.") from None
+        raise Refused("storage", "The server cannot read that from its store.")
 
     async def _look_up(self, peer: Peer, request: requests.Enquiry) -> Answer:
         call, store = self._scribe.call, self._store

@@ -9,7 +9,10 @@ import typer
 from playhall.errors import Invalid, quote
 
 GameKey = Annotated[str, typer.Argument(metavar="GAME", help="A game's key, such as atwar.")]
-Data = Annotated[str | None, typer.Option(metavar="DIR", help="The server's folder.")]
+Data = Annotated[
+    str | None,
+    typer.Option(metavar="DIR|URL", help="The hall's folder, or its PostgreSQL database."),
+]
 Config = Annotated[
     Path | None, typer.Option(metavar="FILE", envvar="PLAYHALL_CONFIG", help="A TOML file.")
 ]

@@ -1,15 +1,18 @@
 """The server's TLS identity: its host's own certificate, or `server.pem` in the data folder.
 
 That file is made on first start, and holds a private key and a self-signed certificate. Clients pin
-the key, so to lose the file is to become a stranger to everyone who has visited.
+the key, so to lose the file is to become a stranger to everyone who has visited. The nodes of a
+hall on PostgreSQL share one, as a note of that name.
 """
 
 import logging
 import os
 import ssl
 import stat
+import tempfile
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Self
 
 import trio
 
@@ -32,15 +35,23 @@ class Identity:
     fingerprint: str | None
     """`None` if an authority signed the certificate: the next renewal may change its key."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, folder: Path) -> None:
+        """The self-signed one is in `folder`, or is made there."""
         if settings.key and not settings.certificate:
             raise Invalid("bad_setting", "A key needs its certificate: give --cert as well.")
         self._own = settings.certificate is not None
-        self._certificate = settings.certificate or _self_signed(settings.data)
+        self._certificate = settings.certificate or _self_signed(folder)
         self._key = settings.key or self._certificate
         self._load()
         if os.name == "posix" and self._key.stat().st_mode & stat.S_IROTH:
             log.warning("Anyone on this machine can read %s. Run: chmod o-r %s", *[self._key] * 2)
+
+    @classmethod
+    def of(cls, settings: Settings, pem: bytes) -> Self:
+        """With that as the self-signed one. `ssl` reads only files, so it is briefly in one."""
+        with tempfile.TemporaryDirectory() as folder:
+            write_private(Path(folder, FILE_NAME), pem)
+            return cls(settings, Path(folder))
 
     async def follow_renewals(self) -> None:
         while self._own:
@@ -115,7 +126,7 @@ def _self_signed(data: Path) -> Path:
     path = data / FILE_NAME
     try:
         if not path.exists():
-            write_private(path, _generate())
+            write_private(path, generate())
         elif os.name == "posix" and path.stat().st_mode & 0o077:  # As after a careless copy.
             path.chmod(0o600)
     except OSError as error:
@@ -126,7 +137,7 @@ def _self_signed(data: Path) -> Path:
     return path
 
 
-def _generate() -> bytes:
+def generate() -> bytes:
     from cryptography import x509
     from cryptography.hazmat.primitives import hashes, serialization
     from cryptography.hazmat.primitives.asymmetric import ec

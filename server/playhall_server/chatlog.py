@@ -1,12 +1,16 @@
 """The chat of a room or of the lobby."""
 
+import logging
 from collections import deque
 from collections.abc import Collection
 from itertools import islice
 
 from playhall.protocol.messages import Said
 from playhall.text import clean_chat
+from playhall_server.journal import unpack
 from playhall_server.post import Peer, Post
+
+log = logging.getLogger(__name__)
 
 LINES_KEPT = 50
 LINES_IN_SIGHT = 8
@@ -41,9 +45,28 @@ class ChatLog:
         for line in self.lines:
             self._post.send(peer, line)
 
+    def hear(self, line: Said) -> None:
+        """Add a line that has its number, unless that is not a new one."""
+        if line.number > self._last_number:
+            self.lines.append(line)
+            self.changed = True
+            self._post.broadcast(self._listeners, line)
+
+    @property
+    def _last_number(self) -> int:
+        return self.lines[-1].number if self.lines else 0
+
     def _add(self, player: str | None, name: str, text: str) -> None:
-        number = self.lines[-1].number + 1 if self.lines else 1
-        line = Said(room=self._room, number=number, player=player, name=name, text=text)
-        self.lines.append(line)
-        self.changed = True
-        self._post.broadcast(self._listeners, line)
+        number = self._last_number + 1
+        self._write(Said(room=self._room, number=number, player=player, name=name, text=text))
+
+    def _write(self, line: Said) -> None:
+        self.hear(line)
+
+
+def read_lines(stored: bytes | None) -> list[Said]:
+    try:
+        return [Said(**line) for line in (unpack(stored) if stored else ())]
+    except (ValueError, TypeError):
+        log.warning("The lobby's stored chat is damaged, and starts afresh")
+        return []

@@ -11,6 +11,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    PlainValidator,
     SecretStr,
     field_validator,
 )
@@ -19,6 +20,7 @@ from playhall.errors import Invalid, quote, unknown
 from playhall.files import expand
 from playhall.protocol.address import parse_node
 from playhall.protocol.limits import CHAT_LINES, DEFAULT_PORT, MAX_PASSWORD, MESSAGES_PER_SECOND
+from playhall_server.database_url import DatabaseUrl, meant_as_url
 
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
@@ -44,16 +46,20 @@ def _choice(*choices: str) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-def _not_a_url(value: object) -> object:
-    if "://" in str(value):
-        raise ValueError("should be a folder, not a URL.")
-    return value
-
-
 def _place(path: Path) -> Path:
     if any(character < " " for character in str(path)):
         raise ValueError("holds a control character. Put a Windows path in single quotes.")
     return expand(path)
+
+
+def _folder_or_url(value: object) -> Path | DatabaseUrl:
+    if isinstance(value, DatabaseUrl):
+        return value
+    if not isinstance(value, str | Path):
+        raise ValueError("should be a folder or a URL: put it in quotes.")
+    if isinstance(value, str) and meant_as_url(value):
+        return DatabaseUrl(value)
+    return _place(Path(value))
 
 
 def _player_id(text: str) -> str:
@@ -88,7 +94,9 @@ class Settings(BaseModel):
 
     host: str | None = None
     port: Port = DEFAULT_PORT
-    data: Annotated[Place, BeforeValidator(_not_a_url)] = Field(default_factory=_default_data)
+    data: Annotated[Path | DatabaseUrl, PlainValidator(_folder_or_url)] = Field(
+        default_factory=_default_data
+    )
     advertise: str | None = None
     announce: Switch = False
     name: Annotated[str, Field(max_length=40)] | None = None

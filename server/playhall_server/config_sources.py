@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from playhall.errors import Invalid, explain, quote, unknown
 from playhall.files import expand
 from playhall_server.config import Settings
+from playhall_server.database_url import meant_as_url
 
 PREFIX = "PLAYHALL_"
 _NOT_SETTINGS = ("home", "config")
@@ -68,7 +69,7 @@ def _read(file: Path) -> dict[str, Any]:
             raise _bad(file, unknown("setting", written, Settings.model_fields))
         if key in settings:
             raise _bad(file, f"{quote(key)} is set twice.")
-        if key in _PATHS and isinstance(value, str) and "://" not in value:
+        if key in _PATHS and isinstance(value, str) and not meant_as_url(value):
             value = file.parent / expand(value)
         settings[key] = value
     return settings

@@ -7,6 +7,7 @@ fast, in the slower lane for floods.
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from weakref import WeakValueDictionary
 
 import trio
@@ -17,12 +18,13 @@ from playhall.protocol.address import room_code
 from playhall.protocol.allowance import Allowance
 from playhall.protocol.framing import Decoder
 from playhall.protocol.limits import HANDSHAKE_SECONDS, MAX_REQUEST_BYTES, SILENCE_SECONDS
-from playhall.protocol.messages import Error
+from playhall.protocol.messages import Done, Error
 from playhall.protocol.requests import AnyRequest, parse_request, request_id
 from playhall_server.archive import Archive
 from playhall_server.connection import Connection
 from playhall_server.hall import Hall
 from playhall_server.lanes import Lane
+from playhall_server.neighbours import Neighbours
 from playhall_server.passwords import Hashed
 from playhall_server.post import Peer
 
@@ -36,9 +38,15 @@ class Floor:
     """What all conversations share."""
 
     def __init__(
-        self, hall: Hall, archive: Archive, flush: Callable[[], None], *, threads: bool
+        self,
+        hall: Hall,
+        archive: Archive,
+        neighbours: Neighbours,
+        flush: Callable[[], None],
+        *,
+        threads: bool,
     ) -> None:
-        self.hall, self.archive, self.flush = hall, archive, flush
+        self.hall, self.archive, self.neighbours, self.flush = hall, archive, neighbours, flush
         self.chores, self.floods = Lane(0.5), Lane(0.15)
         self._hashing = trio.CapacityLimiter(1) if threads else None
         self._queues = WeakValueDictionary[str | None, trio.Lock]()
@@ -133,12 +141,14 @@ class Conversation:
 
     async def _carry_out(self, request: AnyRequest, lane: Lane) -> None:
         """Only this connection waits for the disk, or for a password's hash."""
-        hall, peer = self._hall, self._peer
+        hall, peer, neighbours = self._hall, self._peer, self._floor.neighbours
         if peer is None:
             if not isinstance(request, requests.Hello):
                 raise Refused("malformed", "The first message must be a hello.")
+            await neighbours.catch_up()  # For the names that are taken, and the bans.
             async with self._turn_in(lane):
                 self._peer = hall.greet(self._connection, request, trio.current_time())
+            neighbours.hurry()
             return
         try:
             if isinstance(request, requests.Enquiry):
@@ -146,8 +156,20 @@ class Conversation:
                 hall.post.send(peer, await self._floor.archive.answer(peer, request))
             elif isinstance(request, requests.Join | requests.Watch):
                 await self._enter(peer, request, lane)
+            elif isinstance(request, requests.Quick):
+                async with neighbours.taking_turns(f"quick {request.game}"), self._turn_in(lane):
+                    hall.handle(peer, request, trio.current_time())
+            elif (
+                hall.elsewhere.node and isinstance(request, requests.Chat) and request.room is None
+            ):
+                hall.say_in_lobby(peer, request.text, trio.current_time())
+                await neighbours.catch_up()
+                hall.post.send(peer, Done(id=request.id))
             else:
                 hashed = None
+                if isinstance(request, requests.Look):
+                    with suppress(Refused):  # An old list is better than none.
+                        await neighbours.catch_up()
                 if isinstance(request, requests.Create) and request.password:
                     hall.reception.check(peer, request)
                     hashed = await self._floor.hash(peer, request.password)

@@ -5,6 +5,7 @@ import os
 import signal
 import threading
 from contextlib import ExitStack
+from pathlib import Path
 
 import trio
 
@@ -49,7 +50,6 @@ async def _serve(settings: Settings) -> None:
     ):
         async with host(hall := Hall(settings)) as hosted, trio.open_nursery() as nursery:
             desk = Desk(hosted, stop.set)
-            admin = ports.enter_context(listen("127.0.0.1", 0))
             lines = [f"listening on {hosted.bound}", *_invites(hosted)]
             if settings.metrics_port is not None:
                 from playhall_server.metrics import Metrics  # Late: it is seldom asked for.
@@ -62,8 +62,13 @@ async def _serve(settings: Settings) -> None:
                 await anext(signals)
                 stop.set()
 
-            with published(settings.data, bound_node(admin), desk.secret):
-                nursery.start_soon(answer_callers, admin, hall, desk.talk)
+            with ExitStack() as while_serving:
+                if isinstance(settings.data, Path):
+                    admin = ports.enter_context(listen("127.0.0.1", 0))
+                    notice = published(settings.data, bound_node(admin), desk.secret)
+                    while_serving.enter_context(notice)
+                    nursery.start_soon(answer_callers, admin, hall, desk.talk)
+                hosted.server.neighbours.obey = desk.obey
                 nursery.start_soon(hear_signal)
                 nursery.start_soon(keep_small, hosted.server)
                 print(*lines, sep="\n", flush=True)
@@ -85,6 +90,8 @@ def _invites(hosted: Hosted) -> list[str]:
 def _describe(hosted: Hosted) -> None:
     settings, first = hosted.server.hall.settings, hosted.invites[0].nodes[0]
     log.info("Playhall %s is serving, with its data in %s", __version__, settings.data)
+    if node := hosted.server.hall.elsewhere.node:
+        log.info("It is node %d of the hall, at %s", node, first)
     if first.private and not first.loopback:
         log.info("For friends on the internet, give this machine's public address: --advertise")
     if not settings.tls:

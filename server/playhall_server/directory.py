@@ -1,14 +1,14 @@
 """Every room, in memory or resting: it finds them, writes them down, and knows when each is due."""
 
-import secrets
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import chain
 
 from playhall.errors import Refused, quote
 from playhall.protocol.address import room_code
-from playhall_server import stakes
+from playhall_server import codes, portrait, stakes
 from playhall_server.dormitory import Dormitory
+from playhall_server.elsewhere import Sighting
 from playhall_server.owners import Owners
 from playhall_server.post import Peer
 from playhall_server.records import Summary, dump_room, load_room, summarise
@@ -17,9 +17,6 @@ from playhall_server.schedule import Schedule
 from playhall_server.services import Services
 from playhall_server.store import Batch, Recorded, RoomRow
 
-CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"
-"""No vowels, so no words; and none that looks like another letter or a digit."""
-CODE_LENGTH = 5
 MOST_LINGERING = 32
 FAIR_SHARE = 16
 WOKEN_AT_ONCE = 16
@@ -36,6 +33,7 @@ class Directory:
         self.on_change: Callable[[float], None] = lambda now: None
         """Called when the lobby's list may have changed."""
         self._services, self._journal, self._post = services, services.journal, services.post
+        self._elsewhere = services.elsewhere
         self._schedule = Schedule[str]()
         self._owners = Owners(services.settings.rooms_per_player)
         self._rows: dict[str, RoomRow] = {}
@@ -47,6 +45,21 @@ class Directory:
         """The rooms that will rest as soon as the store has caught up with them."""
         self._awaited = 0
         """The batch that the mail being posted must wait for."""
+
+    def __contains__(self, code: str) -> bool:
+        return code in self.rooms or code in self.resting or code in self._elsewhere.rooms
+
+    def __len__(self) -> int:
+        return len(self.rooms) + len(self.resting) + len(self._elsewhere.rooms)
+
+    def survey(self) -> Iterator[Sighting]:
+        """Every room of the hall."""
+        node = self._elsewhere.node
+        for room in self.rooms.values():
+            yield Sighting(node, portrait.listing(room), room.owner, bool(room.members))
+        yield from self._elsewhere.rooms.values()
+        for summary in self.resting:
+            yield Sighting(None, summary.listing, summary.owner, False)
 
     @property
     def due(self) -> float:
@@ -67,7 +80,7 @@ class Directory:
     def _make_way(self) -> str | None:
         """In a full hall, the room to close: the longest empty of those with nothing at stake, or
         else of those of an address that has far more than its share."""
-        if len(self.rooms) + len(self.resting) < (most := self._services.settings.max_rooms):
+        if len(self) < (most := self._services.settings.max_rooms):
             return None
         owned = [summary for summary in self.resting if summary.owner]
         held = Counter(summary.origin for summary in owned)
@@ -127,6 +140,7 @@ class Directory:
             self._awaited = max(self._awaited, journal.awaited(code))
         if room.listing_changed:
             room.listing_changed = False
+            self._elsewhere.note_room(code)
             self.on_change(now)
 
     def _lingers(self, room: Room, now: float) -> bool:
@@ -164,6 +178,7 @@ class Directory:
 
     def _forget(self, code: str) -> None:
         self._services.figures.ended += 1
+        self._elsewhere.note_room(code)
         self._schedule.cancel(code)
         self._lingering.discard(code)
         self.rooms.pop(code, None)
@@ -195,11 +210,29 @@ class Directory:
         ]
         if first:
             self._post.retract(reason, (peer for room in ahead for peer in room.members))
-            for room in ahead:
-                stored = self._stored_summaries.get(room.code)
-                self._send_to_rest(room, Summary.read(stored) if stored else None, now)
+            self.put_back(ahead, now)
             for room in self.rooms.values():
                 self._post.broadcast(room.members, room.chat.aside(reason))
+
+    def put_back(self, rooms: list[Room], now: float) -> None:
+        """Forget them, but for what the store has."""
+        for room in rooms:
+            stored = self._stored_summaries.get(room.code)
+            self._send_to_rest(room, Summary.read(stored) if stored else None, now)
+
+    def hear_of(self, code: str, room: Summary | Sighting | None, now: float) -> None:
+        """The store has a room as resting, as awake on another node, or not at all."""
+        if code in self.rooms or code in self._journal.open.rooms:
+            return
+        if code in self.resting:
+            self.resting.remove(code)
+        self._elsewhere.rooms.pop(code, None)
+        self._owners.note(code, room.owner if isinstance(room, Sighting) else None)
+        if isinstance(room, Summary):
+            self.let_rest(code, room, now)
+        elif room:
+            self._elsewhere.rooms[code] = room
+        self.on_change(now)
 
     def let_rest(self, code: str, summary: Summary, now: float) -> None:
         if summary.listing.exhibition and not self._services.settings.exhibitions:
@@ -223,7 +256,4 @@ class Directory:
         self.resting.remove(code)
 
     def new_code(self) -> str:
-        while True:
-            code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
-            if code not in self.rooms and code not in self.resting:
-                return code
+        return codes.new_code(self._elsewhere.node, self.__contains__)

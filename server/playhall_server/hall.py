@@ -3,22 +3,22 @@
 import itertools
 import logging
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from playhall import catalog
-from playhall.errors import Refused
+from playhall.errors import Redirect, Refused
 from playhall.game import AnyGame
 from playhall.protocol import requests
 from playhall.protocol.framing import encode, pack
 from playhall.protocol.limits import PROTOCOL
-from playhall.protocol.messages import Done, Error, GameInfo, Message, RequestId, Said, Welcome
+from playhall.protocol.messages import Done, Error, GameInfo, Message, RequestId, Welcome
 from playhall.version import __version__
-from playhall_server import controls, portrait
-from playhall_server.chatlog import ChatLog
+from playhall_server import controls
+from playhall_server.chatlog import ChatLog, read_lines
 from playhall_server.config import Settings
 from playhall_server.directory import Directory
 from playhall_server.guard import Guard
-from playhall_server.journal import Journal, unpack
+from playhall_server.journal import Journal
 from playhall_server.lobby import Lobby
 from playhall_server.passwords import Hashed
 from playhall_server.people import People, new_token, player_id
@@ -27,6 +27,7 @@ from playhall_server.questions import Question
 from playhall_server.reception import Reception
 from playhall_server.roster import Roster
 from playhall_server.services import Services
+from playhall_server.store import Ban
 from playhall_server.whereabouts import Whereabouts
 
 log = logging.getLogger(__name__)
@@ -56,8 +57,9 @@ class Hall:
         self.directory = Directory(self._services)
         self.rooms, self.resting = self.directory.rooms, self.directory.resting
         self.reception = Reception(self._services, self.directory, self.guard)
-        self._people = People()
-        self._lobby = Lobby(self.rooms, self.resting, self._people, self.post)
+        self.elsewhere = self._services.elsewhere
+        self.people = People(self.elsewhere)
+        self._lobby = Lobby(self.directory, self.people, self._services)
         self.directory.on_change = self._lobby.changed
         self._connection_numbers = itertools.count(secrets.randbelow(1 << 31))
 
@@ -68,13 +70,9 @@ class Hall:
 
     def open_exhibitions(self, now: float) -> None:
         """One endless room for each game that can play by itself, and has none yet."""
-        if not self.settings.exhibitions:
+        if not self.settings.exhibitions or self.elsewhere.draining:
             return
-        listings = (
-            *(s.listing for s in self.resting),
-            *(portrait.listing(r) for r in self.rooms.values()),
-        )
-        stored = {listing.game for listing in listings if listing.exhibition}
+        stored = {room.listing.game for room in self.directory.survey() if room.listing.exhibition}
         for key in self._services.games:
             try:
                 if key not in stored:
@@ -85,9 +83,11 @@ class Hall:
 
     def greet(self, outlet: Outlet, hello: requests.Hello, now: float) -> Peer:
         """Let a connection in, or raise `Refused`."""
+        if self.elsewhere.draining:
+            raise self.elsewhere.redirect_anywhere()
         token = hello.token or new_token()
         self.guard.admit(player_id(token), outlet.origin, hello.password, now)
-        person = self._people.arrive(player_id(token), hello.name, hello.bot)
+        person = self.people.arrive(player_id(token), hello.name, hello.bot)
         peer = Peer(next(self._connection_numbers), person, outlet, hello.draws)
         self.peers[peer] = None
         log.info(
@@ -108,6 +108,7 @@ class Hall:
             games=[self.describe(key) for key in self._services.games],
             messages_per_second=self.settings.messages_per_second,
             addresses=self.whereabouts.told_to(peer.origin),
+            nodes=self.elsewhere.addresses,
         )
         self.post.send(peer, welcome)
         self.directory.seal()
@@ -148,7 +149,8 @@ class Hall:
     def refusal(self, request: RequestId, refused: Refused) -> Error:
         """Count a refusal, and put it into a message."""
         self.figures.refusals[refused.code] += 1
-        return Error(id=request, code=refused.code, message=refused.message)
+        node = refused.node if isinstance(refused, Redirect) else None
+        return Error(id=request, code=refused.code, message=refused.message, node=node)
 
     def only_watches(self, peer: Peer | None) -> bool:
         """Whether it is in some room, and has nothing to do in any."""
@@ -167,15 +169,32 @@ class Hall:
             if room.play:
                 room.play.checkpoint()
 
-    def announce(self, text: str, now: float) -> None:
+    def announce(self, text: str, now: float, *, lobby: bool = True) -> None:
         """A notice from the host, in every room that has people and in the lobby."""
         self.journal.require_working()
         for room in [room for room in self.rooms.values() if room.members]:
             room.chat.notice(text)
             self.directory.review(room, now)
-        self._lobby.chat.notice(text)
-        self._store_lobby()
+        if lobby:
+            self._lobby.chat.notice(text)
+            self._store_lobby()
         self.directory.seal()
+
+    def say_in_lobby(self, peer: Peer, text: str, now: float) -> None:
+        """Raises `Refused`."""
+        self._chat(self._lobby.chat, peer, text, now)
+        self._store_lobby()
+
+    def set_bans(self, bans: Iterable[Ban], now: float) -> list[Peer]:
+        """Replace them all. Returns who was sent away."""
+        self.guard.bans, sent_away = {ban.subject: ban for ban in bans}, []
+        for peer in list(self.peers):
+            try:
+                self.guard.check_bans(peer.player, peer.origin)
+            except Refused as why:
+                self.dismiss(peer, why, now)
+                sent_away.append(peer)
+        return sent_away
 
     def dismiss(self, peer: Peer, why: Refused, now: float) -> None:
         """Hang up on someone. No room waits for them."""
@@ -193,7 +212,7 @@ class Hall:
             self.guard.recognise(peer.player, peer.rooms)
         log.info("%s (%s) left", peer.name, peer.player, extra=peer.labels)
         self._lobby.forget(peer)
-        self._people.depart(peer.person)
+        self.people.depart(peer.person)
         self._lobby.changed(now)
         for code in list(peer.rooms):
             room = self.rooms[code]
@@ -212,11 +231,16 @@ class Hall:
             self.directory.seal()
         self._lobby.wake(now)
 
-    def restore_lobby(self, chat: bytes | None) -> None:
-        try:
-            self._lobby.chat.lines.extend(Said(**line) for line in (unpack(chat) if chat else ()))
-        except (ValueError, TypeError):
-            log.warning("The lobby's stored chat is damaged, and starts afresh")
+    def hear_lobby(self, chat: bytes | None) -> None:
+        """As the store has it."""
+        for line in read_lines(chat):
+            self._lobby.chat.hear(line)
+
+    def vacate(self, why: Refused, now: float) -> None:
+        """Forget every room, for other nodes to take from the store, and hang up on everyone."""
+        self.directory.put_back(list(self.rooms.values()), now)
+        for peer in self.peers:
+            peer.outlet.hang_up(encode(self.refusal(None, why)))
 
     def caught(self, doing: str) -> None:
         """Log and count the exception that is being handled."""
@@ -242,8 +266,7 @@ class Hall:
             case requests.Look():
                 return self._lobby.look(peer, request)
             case requests.Chat(room=None):
-                self._chat(self._lobby.chat, peer, request.text, now)
-                self._store_lobby()
+                self.say_in_lobby(peer, request.text, now)
                 return Done(id=request.id)
             case requests.Chat(room=str(code)):
                 room = self.directory.room_of(peer, code)
@@ -266,4 +289,5 @@ class Hall:
         self.guard.count_chat(peer, now)
 
     def _store_lobby(self) -> None:
-        self.directory.write_note(LOBBY, pack(list(self._lobby.chat.lines)))
+        if not self.elsewhere.node:
+            self.directory.write_note(LOBBY, pack(list(self._lobby.chat.lines)))

@@ -3,17 +3,19 @@
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 import trio
 
 from playhall.errors import Invalid, ungrouped
-from playhall.protocol.address import Address, Node
+from playhall.protocol.address import Address, Node, parse_node
 from playhall_server.announce import announced
 from playhall_server.certificate import Identity
 from playhall_server.hall import Hall
 from playhall_server.listen import bound_node, listen
 from playhall_server.server import Server, open_server
-from playhall_server.store import SqliteStore
+from playhall_server.store import SqliteStore, Store
 from playhall_server.whereabouts import Whereabouts
 
 
@@ -27,13 +29,18 @@ class Hosted:
     def invites(self) -> list[Address]:
         """The most widely usable first. Each has the fingerprint, but not the hall's password. Only
         where nobody else can connect at all is it to this machine's loopback address."""
-        where, pin = (
-            self.server.hall.whereabouts,
-            self.identity.fingerprint if self.identity else None,
-        )
-        alone = Node("localhost", self.bound.port) if self.bound.unspecified else self.bound
-        nodes = dict.fromkeys(node for node in (where.public, where.local) if node) or [alone]
+        hall, where = self.server.hall, self.server.hall.whereabouts
+        pin = self.identity.fingerprint if self.identity else None
+        if every := hall.elsewhere.addresses:
+            return [Address(tuple(map(parse_node, every)), bool(self.identity), fingerprint=pin)]
+        nodes = dict.fromkeys(node for node in (where.public, where.local) if node) or [
+            _alone(self.bound)
+        ]
         return [Address((node,), bool(self.identity), fingerprint=pin) for node in nodes]
+
+
+def _alone(bound: Node) -> Node:
+    return Node("localhost", bound.port) if bound.unspecified else bound
 
 
 @asynccontextmanager
@@ -45,10 +52,19 @@ async def host(hall: Hall) -> AsyncIterator[Hosted]:
     with ungrouped():
         async with AsyncExitStack() as stack:
             listener = stack.enter_context(listen(settings.host, settings.port))
-            store = stack.enter_context(closing(SqliteStore(settings.data)))
-            identity = await trio.to_thread.run_sync(Identity, settings) if settings.tls else None
             hall.whereabouts = where = Whereabouts.of(listener, settings.advertise)
-            server = await stack.enter_async_context(open_server(hall, store))
+            if isinstance(settings.data, Path):
+                store: Store = stack.enter_context(closing(SqliteStore(settings.data)))
+                identify, meet = partial(Identity, settings, settings.data), None
+            else:
+                from playhall_server.cluster import joining, node  # Late: it needs an extra.
+
+                address = str(where.public or where.local or _alone(bound_node(listener)))
+                store = shared = stack.enter_context(closing(joining.join(settings.data, address)))
+                identify = partial(joining.identify, settings, shared)
+                meet = partial(node.Node, shared)
+            identity = await trio.to_thread.run_sync(identify) if settings.tls else None
+            server = await stack.enter_async_context(open_server(hall, store, meet))
             server.accept_from(listener, identity)
             if settings.announce:
                 pin = identity.fingerprint if identity else None

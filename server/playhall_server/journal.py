@@ -63,8 +63,12 @@ class Journal:
             return set()
         ahead = {row.room for each in (batch, self.open) for row in each.matches.values()}
         ahead |= self._awaited.keys()
-        self.open, self.failure, self._awaited = Batch(self.open.number + 1), reason, {}
+        self.failure = reason
+        self.discard()
         return ahead
+
+    def discard(self) -> None:
+        self.open, self._awaited = Batch(self.open.number + 1), {}
 
 
 def unpack(data: bytes) -> Any:

@@ -1,32 +1,38 @@
 """The live list of rooms and people, and the chat of those who are looking at it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection
 from itertools import islice
 
 from playhall.protocol import messages, requests
-from playhall.protocol.messages import Listing, RequestId
-from playhall_server import portrait
+from playhall.protocol.messages import Listing, RequestId, Said
 from playhall_server.chatlog import ChatLog
-from playhall_server.dormitory import Dormitory
+from playhall_server.directory import Directory
 from playhall_server.people import People
-from playhall_server.post import Peer, Post
-from playhall_server.room import Room
+from playhall_server.post import Peer
+from playhall_server.services import Services
 
 REFRESH_SECONDS = 0.25
 """Changes within this time of each other go out as one list."""
 PEOPLE_LISTED = 200
 
 
+class _Chat(ChatLog):
+    """In a hall of several nodes a line goes to the database first, and is heard from there."""
+
+    def __init__(self, listeners: Collection[Peer], services: Services) -> None:
+        super().__init__(None, listeners, services.post)
+        self._elsewhere = services.elsewhere
+
+    def _write(self, line: Said) -> None:
+        (self._elsewhere.unsaid.append if self._elsewhere.node else self.hear)(line)
+
+
 class Lobby:
-    def __init__(
-        self, rooms: Mapping[str, Room], resting: Dormitory, people: People, post: Post
-    ) -> None:
-        self._rooms, self._resting = rooms, resting
-        self._people = people
-        self._post = post
+    def __init__(self, directory: Directory, people: People, services: Services) -> None:
+        self._directory, self._people, self._post = directory, people, services.post
         self._followers: dict[Peer, None] = {}
-        self.chat = ChatLog(None, self._followers, post)
+        self.chat = _Chat(self._followers, services)
         self.due = math.inf
 
     def look(self, peer: Peer, request: requests.Look) -> messages.Lobby:
@@ -59,12 +65,7 @@ class Lobby:
         """The rooms that anyone sees, and by player, the others that are theirs or seat them."""
         public: list[Listing] = []
         unlisted: dict[str, list[Listing]] = {}
-        awake = (
-            (portrait.listing(room), room.owner, bool(room.members))
-            for room in self._rooms.values()
-        )
-        resting = ((summary.listing, summary.owner, False) for summary in self._resting)
-        for listing, owner, occupied in (*awake, *resting):
+        for _, listing, owner, occupied in self._directory.survey():
             if not listing.private and (occupied or listing.exhibition):
                 public.append(listing)
             else:

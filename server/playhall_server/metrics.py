@@ -75,6 +75,8 @@ class Metrics(Collector):
             return HTTPStatus.NOT_FOUND, b"There is /metrics, and /healthz.\n"
         if failure := self._hall.journal.failure:
             return HTTPStatus.SERVICE_UNAVAILABLE, f"{failure}\n".encode()
+        if self._hall.elsewhere.draining:
+            return HTTPStatus.SERVICE_UNAVAILABLE, b"drained\n"
         return HTTPStatus.OK, b"ok\n"
 
 

@@ -4,12 +4,14 @@ import hashlib
 import itertools
 import re
 import secrets
+from collections import Counter
 from collections.abc import Iterator
 
 from playhall.errors import Invalid
 from playhall.protocol.limits import MAX_NAME
 from playhall.protocol.messages import Person
 from playhall.text import clean_name, fold
+from playhall_server.elsewhere import Elsewhere
 
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
 
@@ -26,33 +28,39 @@ def player_id(token: str) -> str:
 
 
 class People:
-    def __init__(self) -> None:
-        self._by_name: dict[str, tuple[Person, int]] = {}
-        """By folded name: the person, and how many connections they have under it."""
+    """Those on this node, and on the others."""
+
+    def __init__(self, elsewhere: Elsewhere) -> None:
+        self.here: dict[str, Person] = {}
+        """By folded name."""
+        self._connections = Counter[str]()
+        self._elsewhere = elsewhere
 
     def __len__(self) -> int:
-        return len(self._by_name)
+        return len(self.here) + len(self._elsewhere.people.keys() - self.here.keys())
 
     def __iter__(self) -> Iterator[Person]:
-        return (person for person, _ in self._by_name.values())
+        yield from self.here.values()
+        yield from (each for name, each in self._elsewhere.people.items() if name not in self.here)
 
     def arrive(self, player: str, name: str, bot: bool) -> Person:
         """A name that looks like someone else's gets a number, so that nobody can pose as them."""
         for candidate in _variants(clean_name(name)):
-            person = Person(player=player, name=candidate, bot=bot)
-            holder, connections = self._by_name.get(fold(candidate), (person, 0))
-            if holder.player == player:
-                self._by_name[fold(candidate)] = (person, connections + 1)
-                return person
+            key = fold(candidate)
+            holder = self.here.get(key) or self._elsewhere.people.get(key)
+            if holder is None or holder.player == player:
+                self.here[key] = Person(player=player, name=candidate, bot=bot)
+                self._connections[key] += 1
+                self._elsewhere.note_name(key)
+                return self.here[key]
         raise AssertionError("there is no end of variants")
 
     def depart(self, person: Person) -> None:
         key = fold(person.name)
-        holder, connections = self._by_name[key]
-        if connections == 1:
-            del self._by_name[key]
-        else:
-            self._by_name[key] = (holder, connections - 1)
+        self._connections[key] -= 1
+        if not self._connections[key]:
+            del self.here[key], self._connections[key]
+            self._elsewhere.note_name(key)
 
 
 def _variants(name: str) -> Iterator[str]:

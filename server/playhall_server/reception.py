@@ -6,6 +6,7 @@ from playhall import catalog
 from playhall.errors import Refused
 from playhall.game import AnyGame
 from playhall.protocol import requests
+from playhall.protocol.address import room_code
 from playhall_server import controls
 from playhall_server.directory import Directory
 from playhall_server.guard import Guard
@@ -96,6 +97,8 @@ class Reception:
         own = next((room for room in waiting if peer.player in room.seating.players()), None)
         others = (room for room in waiting if room is not own and room.seating.open_seats())
         best = max(others, key=_promise, default=None)
+        if not own:
+            self._look_elsewhere(peer, game, needed=not best)
         if own and best and list(own.members) == [peer] and own.seating.count_people() == 1:
             own.leave(peer, now)  # They began to wait while the other's link was down.
             self._directory.review(own, now)
@@ -106,6 +109,16 @@ class Reception:
         return self.create(
             peer, requests.Create(game=game.key, options=options), now, None, QuickWait()
         )
+
+    def _look_elsewhere(self, peer: Peer, game: AnyGame, *, needed: bool) -> None:
+        """Raises `Redirect` if this player waits on another node; or if `needed`, anyone does."""
+        elsewhere = self._services.elsewhere
+        for room in elsewhere.rooms.values():
+            listing = room.listing
+            if listing.quick and (listing.game, listing.phase) == (game.key, "waiting"):
+                open_to_them = needed and listing.open_seats and room.occupied
+                if peer.player in listing.players or (open_to_them and elsewhere.ready(room.node)):
+                    raise elsewhere.redirect(room)
 
     def password_to_try(self, peer: Peer, code: str, now: float) -> Hashed | None:
         """The room's, if this player must give it. Raises `Refused` if they may not try now."""
@@ -162,6 +175,13 @@ class Reception:
 
     def _admit(self, peer: Peer, code: str, now: float, password: Hashed | None) -> Room:
         """Someone who has guessed too often still gets into a room that they need not guess."""
+        if sighted := self._services.elsewhere.rooms.get(room_code(code)):
+            listing = sighted.listing
+            listed = not listing.private and (sighted.occupied or listing.exhibition)
+            theirs = peer.player in (sighted.owner, *listing.players)
+            if not (listed or theirs or self._guard.dropped_from(peer.player, listing.code)):
+                self._guard.check_room_guesses(peer, now)
+            raise self._services.elsewhere.redirect(sighted)
         try:
             room = self._directory.find(code)
             if not self._known_to(peer, room):

@@ -33,13 +33,24 @@ class Scribe:
         self._hall, self._flush = hall, flush
         self.next_commit = -math.inf
         """None is made before this time."""
-        self._turn = trio.Lock()
+        self.turn = trio.Lock()
+        """Whoever holds it has the store, and may call `run`."""
+        self.on_mending: Callable[[], None] = lambda: None
         self._alarm = Alarm()
 
     async def call(self, method: Callable[..., T], *arguments: object) -> T:
         """Run a method of the store, when its turn comes."""
-        async with self._turn:
-            return await self._run(method, *arguments)
+        async with self.turn:
+            return await self.run(method, *arguments)
+
+    def fail(self, error: StoreError, batch: Batch | None = None) -> None:
+        """Hold play until a write succeeds. Call it with the turn."""
+        hall = self._hall
+        if not hall.journal.failure:
+            log.error("Play is held until this mends: %s", error)
+        batch = hall.journal.take() if batch is None else batch
+        hall.directory.store_failed(batch, error.cause, trio.current_time())
+        self._alarm.ring()
 
     def nudge(self) -> None:
         journal = self._hall.journal
@@ -63,13 +74,13 @@ class Scribe:
 
     async def write(self) -> None:
         with trio.CancelScope(shield=True):  # A batch that has been taken must not be lost.
-            async with self._turn:
+            async with self.turn:
                 batch, rest = self._hall.journal.take(), self._hall.settings.commit_every
                 busy = len(batch.matches) >= BUSY_MATCHES and len(batch.steps) >= BUSY_MATCHES
                 self.next_commit = trio.current_time() + (2 * rest if busy else rest)
                 await self._write(batch)
 
-    async def _run(self, method: Callable[..., T], *arguments: object) -> T:
+    async def run(self, method: Callable[..., T], *arguments: object) -> T:
         if self.store.instant:
             return method(*arguments)
         return await trio.to_thread.run_sync(method, *arguments)
@@ -77,20 +88,16 @@ class Scribe:
     async def _write(self, batch: Batch) -> None:
         started = trio.current_time()
         try:
-            await self._run(self.store.write, batch)
+            await self.run(self.store.write, batch)
         except StoreError as error:
-            if not self._hall.journal.failure:
-                log.error("Play is held until this mends: %s", error)
-            self._hall.directory.store_failed(
-                batch, str(error.__cause__ or error), trio.current_time()
-            )
+            self.fail(error, batch)
         else:
             self._hall.figures.commits.add(trio.current_time() - started)
             mended = self._hall.journal.failure is not None
             self._hall.directory.stored(batch, trio.current_time())
             if mended:
                 log.info("The store works again")
-                self._hall.open_exhibitions(trio.current_time())
+                self.on_mending()
         self._flush()
 
     async def keep_pruning(self) -> None:

@@ -3,8 +3,9 @@
 import socket
 import ssl
 from collections import Counter
-from collections.abc import AsyncIterator
-from contextlib import ExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import ExitStack, asynccontextmanager, suppress
+from functools import partial
 
 import trio
 
@@ -19,6 +20,7 @@ from playhall_server.connection import LINGER_SECONDS, Connection
 from playhall_server.conversation import Conversation, Floor
 from playhall_server.hall import Hall
 from playhall_server.listen import accept
+from playhall_server.neighbours import Neighbours
 from playhall_server.origin import origin_of
 from playhall_server.scribe import Scribe
 from playhall_server.store import Store
@@ -32,17 +34,24 @@ WAKING_SECONDS = 0.002
 """However many rooms are due, the sockets get a turn after this long."""
 _GOODBYE = Error(code="shutdown", message="The server is shutting down.")
 
+Meet = Callable[[Hall, Scribe, Callable[[], None]], Neighbours]
+"""Makes a server's neighbours, given its `flush`."""
+
 
 class Server:
     """Made by `open_server`."""
 
-    def __init__(self, hall: Hall, store: Store, nursery: trio.Nursery) -> None:
+    def __init__(self, hall: Hall, store: Store, nursery: trio.Nursery, meet: Meet | None) -> None:
         self.hall = hall
         self.scribe = Scribe(hall, store, self.flush)
-        self.archive = Archive(hall, self.scribe)
+        self.neighbours = meet(hall, self.scribe, self.flush) if meet else Neighbours()
+        self.scribe.on_mending = partial(nursery.start_soon, self._open_exhibitions)
+        self.archive = Archive(hall, self.scribe, self.neighbours)
         self.connections: set[Connection] = set()
         self._thinkers = Thinkers(hall, self.flush)
-        self._floor = Floor(hall, self.archive, self.flush, threads=not store.instant)
+        self._floor = Floor(
+            hall, self.archive, self.neighbours, self.flush, threads=not store.instant
+        )
         self._switchboard = Switchboard(lambda: self.scribe.next_commit)
         self._nursery = nursery
         self._admitted, self._turned_away = Counter[str | None](), Counter[str | None]()
@@ -68,6 +77,12 @@ class Server:
         self.scribe.nudge()
         self._thinkers.nudge()
         self._alarm.bring_forward(self.hall.due)
+
+    async def _open_exhibitions(self) -> None:
+        with suppress(Refused):  # It is done again when the store next mends.
+            async with self.neighbours.taking_turns("exhibitions"):
+                self.hall.open_exhibitions(trio.current_time())
+        self.flush()
 
     async def _keep_time(self) -> None:
         due = self.hall.due
@@ -155,15 +170,16 @@ class Server:
 
 
 @asynccontextmanager
-async def open_server(hall: Hall, store: Store) -> AsyncIterator[Server]:
+async def open_server(hall: Hall, store: Store, meet: Meet | None = None) -> AsyncIterator[Server]:
     """Run a hall for the length of the block. At the end, what is waiting is stored, and every
     connection is told and closed. The caller closes the store."""
     with ungrouped(), ExitStack() as afterwards:
         async with trio.open_nursery() as nursery:
-            server = Server(hall, store, nursery)
+            server = Server(hall, store, nursery, meet)
             afterwards.callback(server._switchboard.close)
             await server.archive.recover()
-            hall.open_exhibitions(trio.current_time())
+            server.neighbours.start(nursery)
+            await server._open_exhibitions()
             for task in (
                 server._keep_time,
                 server._switchboard.run,
@@ -172,7 +188,6 @@ async def open_server(hall: Hall, store: Store) -> AsyncIterator[Server]:
                 server.scribe.keep_pruning,
             ):
                 nursery.start_soon(task)
-            server.flush()
             try:
                 yield server
             finally:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from playhall.game import AnyGame
 from playhall_server.config import Settings
+from playhall_server.elsewhere import Elsewhere
 from playhall_server.figures import Figures
 from playhall_server.journal import Journal
 from playhall_server.post import Peer, Post
@@ -23,6 +24,7 @@ class Services:
     roster: Roster
     post: Post
     journal: Journal
+    elsewhere: Elsewhere = field(default_factory=Elsewhere)
     figures: Figures = field(default_factory=Figures)
     questions: deque[Question] = field(default_factory=deque)
     """For bots that think in another process, the oldest first."""

@@ -30,6 +30,14 @@ class Invalid(Refused):
     """A name or a value is wrong in itself: an unknown game, a bad option, a garbled address."""
 
 
+class Redirect(Refused):
+    """Another node of the hall must be asked. With no `node`, none can answer just yet."""
+
+    def __init__(self, node: str | None, message: str) -> None:
+        super().__init__("elsewhere", message)
+        self.node = node
+
+
 class Unreachable(PlayhallError):
     """There is no working link to the server."""
 

@@ -68,7 +68,7 @@ async def keep_a_room(invite, game, tally, done, task_status):
         options = {"limit": True} if seats else {}
         room = await hall.create(game.key, seats, options, clock=0)
         await room.pace(speed=4)
-        task_status.started()
+        task_status.started(room)
         changes = []
         while True:
             await play_one(room, tally, rng)

@@ -61,9 +61,9 @@ def test_a_list_in_a_variable_has_commas_and_a_bad_variable_is_named(monkeypatch
         ('data = "C:\\games"', "bad_config", "single quotes"),
         ("port = true", "bad_setting", "port: should be a number"),
         (
-            "data = 'postgresql://a:secret@b/c'",
+            "data = 'mysql://a:secret@b/c'",
             "bad_setting",
-            "data: should be a folder, not a URL.",
+            "data: should be a folder, or a URL such as postgresql://",
         ),
     ],
 )

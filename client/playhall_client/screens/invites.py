@@ -23,15 +23,16 @@ _NO_PUBLIC_ADDRESS = "For friends elsewhere, give a public address when you next
 def usable(came_by: Address, told: Sequence[str]) -> list[Address]:
     """Of the address that led here and those that the server gives, the ones worth passing on."""
     first = came_by.nodes[0]
-    if not first.private and ("." in first.host or ":" in first.host) and str(first) not in told:
+    among_them = str(first) in ",".join(told).split(",")
+    if not first.private and ("." in first.host or ":" in first.host) and not among_them:
         return [came_by]
     found = []
     for text in told:
         with suppress(Invalid):
-            found.append(replace(came_by, nodes=(parse_node(text),)))
+            found.append(replace(came_by, nodes=tuple(map(parse_node, text.split(",")))))
     return [
         address
-        for address in dict.fromkeys([*found, came_by])
+        for address in dict.fromkeys(found if among_them else [*found, came_by])
         if not any(node.loopback or node.unspecified for node in address.nodes)
     ]
 
@@ -39,7 +40,8 @@ def usable(came_by: Address, told: Sequence[str]) -> list[Address]:
 def copy_invite(shell: Shell, visit: Visit, code: str | None = None) -> None:
     if visit.venue.invite:
         came_by = replace(visit.venue.invite, code=code)
-        invites = usable(came_by, visit.welcome.addresses)
+        nodes = visit.welcome.nodes
+        invites = usable(came_by, [",".join(nodes)] if nodes else visit.welcome.addresses)
         if len(invites) == 1:
             _copy(shell, invites[0], hosting=visit.venue.hosting)
         else:

@@ -8,10 +8,11 @@ from pathlib import Path
 from playhall.errors import PlayhallError
 from playhall.files import write_private
 from playhall_server import certificate
-from playhall_server.store.sqlite import copy_store
+from playhall_server.database_url import DatabaseUrl
+from playhall_server.store.sqlite import LOCK_NAME, copy_store
 
 
-def back_up(data: Path, target: Path) -> list[str]:
+def back_up(data: Path | DatabaseUrl, target: Path) -> list[str]:
     """The whole folder appears, or nothing does. Returns the names of its files."""
     draft = None
     try:
@@ -19,9 +20,7 @@ def back_up(data: Path, target: Path) -> list[str]:
             raise PlayhallError("exists", f"{target} already exists. Name a new folder.")
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = Path(tempfile.mkdtemp(dir=target.parent, prefix=f".{target.name}."))
-        copy_store(data, draft)
-        if (key := data / certificate.FILE_NAME).exists():
-            write_private(draft / key.name, key.read_bytes())
+        _copy(data, draft)
         if target.exists():
             target.rmdir()
         draft.rename(target)
@@ -33,3 +32,15 @@ def back_up(data: Path, target: Path) -> list[str]:
         if draft:
             shutil.rmtree(draft, ignore_errors=True)
     return sorted(path.name for path in target.iterdir())
+
+
+def _copy(data: Path | DatabaseUrl, target: Path) -> None:
+    if isinstance(data, DatabaseUrl):
+        from playhall_server.admin.transfer import copy_out  # Late: it needs an extra.
+
+        copy_out(data, target)
+        (target / LOCK_NAME).unlink()
+    else:
+        copy_store(data, target)
+        if (key := data / certificate.FILE_NAME).exists():
+            write_private(target / key.name, key.read_bytes())

@@ -39,13 +39,19 @@ def published(data: Path, address: Node, secret: str) -> Iterator[None]:
         path.unlink(missing_ok=True)
 
 
+def order(command: str, arguments: dict[str, object]) -> dict[str, object]:
+    """Raises `Invalid`."""
+    try:
+        encode(arguments)
+    except UnicodeError:
+        raise Invalid("usage", "That is not text in this terminal's encoding.") from None
+    return {"command": command, "arguments": arguments}
+
+
 def ask(data: Path, command: str, **arguments: object) -> Any:
     """Raises `Unreachable`, or `Refused`."""
     address, secret = _find(data)
-    try:
-        request = encode({"secret": secret, "command": command, "arguments": arguments})
-    except UnicodeError:
-        raise Invalid("usage", "That is not text in this terminal's encoding.") from None
+    request = encode({"secret": secret, **order(command, arguments)})
     decoder = Decoder(LONGEST_ANSWER)
     try:
         with socket.create_connection(address, PATIENCE_SECONDS) as sock:

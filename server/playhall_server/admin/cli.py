@@ -1,6 +1,7 @@
 """The commands of `playhall admin`."""
 
 import json
+import sys
 import time
 from collections.abc import Sequence
 from datetime import timedelta
@@ -9,45 +10,57 @@ from typing import Annotated, Any
 
 import typer
 
-from playhall.errors import PlayhallError
+from playhall.errors import Invalid, PlayhallError
 from playhall.files import expand
 from playhall.game import Data as Row
 from playhall.text import printable
+from playhall_server.admin import channel
 from playhall_server.admin.backup import back_up
-from playhall_server.admin.channel import ask
 from playhall_server.arguments import Config, Data
 from playhall_server.config_sources import load_settings
+from playhall_server.database_url import DatabaseUrl, meant_as_url
 from playhall_server.store.sqlite import in_use
 
 STOP_PATIENCE_SECONDS = 10.0
+_NODE_COLUMNS = ("node", "address", "version", "connections", "rooms_in_memory", "drained")
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Who = Annotated[str, typer.Argument(metavar="WHO", help="A name, a player's id or an address.")]
+Node = Annotated[
+    str | None, typer.Option(metavar="ID", help="On PostgreSQL: one node, by number or address.")
+]
 Reason = Annotated[str, typer.Option(metavar="TEXT", help="What they are told.")]
 
 commands = typer.Typer(no_args_is_help=True, help="Look after a running server.")
 
 
 @commands.command()
-def status(data: Data = None, config: Config = None, as_json: Json = False) -> None:
+def status(
+    data: Data = None, config: Config = None, node: Node = None, as_json: Json = False
+) -> None:
     """How it is doing, and its invites."""
-    found = ask(_folder(data, config), "status")
+    found = _ask(data, config, node, "status")
     shown = found | {"uptime": timedelta(seconds=found["uptime"])}
+    nodes = [{key: each[key] for key in _NODE_COLUMNS} for each in shown.pop("nodes", ())]
     lines = (f"{key.replace('_', ' '):16} {_cell(value)}" for key, value in shown.items())
-    _report(found, as_json, *lines)
+    _report(found, as_json, *lines, *(["", *_table(nodes)] if nodes else []))
 
 
 @commands.command()
-def rooms(data: Data = None, config: Config = None, as_json: Json = False) -> None:
+def rooms(
+    data: Data = None, config: Config = None, node: Node = None, as_json: Json = False
+) -> None:
     """Every room, private ones too."""
-    found = ask(_folder(data, config), "rooms")
+    found = _ask(data, config, node, "rooms")
     _report(found, as_json, *_table(found) or ["There are no rooms."])
 
 
 @commands.command()
-def players(data: Data = None, config: Config = None, as_json: Json = False) -> None:
+def players(
+    data: Data = None, config: Config = None, node: Node = None, as_json: Json = False
+) -> None:
     """Who is connected."""
-    found = ask(_folder(data, config), "players")
+    found = _ask(data, config, node, "players")
     _report(found, as_json, *_table(found) or ["Nobody is connected."])
 
 
@@ -56,19 +69,25 @@ def say(
     words: Annotated[list[str], typer.Argument(metavar="TEXT")],
     data: Data = None,
     config: Config = None,
+    node: Node = None,
     as_json: Json = False,
 ) -> None:
     """Tell every room and the lobby."""
-    done = ask(_folder(data, config), "say", text=" ".join(words))
+    done = _ask(data, config, node, "say", text=" ".join(words))
     _report(done, as_json, f"Said: {done['said']}")
 
 
 @commands.command()
 def kick(
-    who: Who, reason: Reason = "", data: Data = None, config: Config = None, as_json: Json = False
+    who: Who,
+    reason: Reason = "",
+    data: Data = None,
+    config: Config = None,
+    node: Node = None,
+    as_json: Json = False,
 ) -> None:
     """Disconnect someone. They can come back."""
-    done = ask(_folder(data, config), "kick", who=who, reason=reason)
+    done = _ask(data, config, node, "kick", who=who, reason=reason)
     _report(done, as_json, f"Disconnected {_cell(done['kicked'])}.")
 
 
@@ -80,25 +99,30 @@ def ban(
     address: Annotated[bool, typer.Option("--address", help="Ban their address too.")] = False,
     data: Data = None,
     config: Config = None,
+    node: Node = None,
     as_json: Json = False,
 ) -> None:
     """Disconnect someone, and keep them out."""
-    done = ask(_folder(data, config), "ban", who=who, reason=reason, hours=hours, address=address)
+    done = _ask(data, config, node, "ban", who=who, reason=reason, hours=hours, address=address)
     kicked = f" Disconnected {_cell(done['kicked'])}." if done["kicked"] else ""
     _report(done, as_json, f"Banned {_cell(done['banned'])}.{kicked}")
 
 
 @commands.command()
-def unban(who: Who, data: Data = None, config: Config = None, as_json: Json = False) -> None:
+def unban(
+    who: Who, data: Data = None, config: Config = None, node: Node = None, as_json: Json = False
+) -> None:
     """Lift a ban."""
-    done = ask(_folder(data, config), "unban", who=who)
+    done = _ask(data, config, node, "unban", who=who)
     _report(done, as_json, f"Unbanned {_cell(done['unbanned'])}.")
 
 
 @commands.command()
-def bans(data: Data = None, config: Config = None, as_json: Json = False) -> None:
+def bans(
+    data: Data = None, config: Config = None, node: Node = None, as_json: Json = False
+) -> None:
     """Who is banned."""
-    found = ask(_folder(data, config), "bans")
+    found = _ask(data, config, node, "bans")
     shown = [ban | {"until": ban["until"] and time.ctime(ban["until"])} for ban in found]
     _report(found, as_json, *_table(shown) or ["Nobody is banned."])
 
@@ -109,10 +133,11 @@ def close(
     reason: Reason = "",
     data: Data = None,
     config: Config = None,
+    node: Node = None,
     as_json: Json = False,
 ) -> None:
     """Close a room, and end its match."""
-    done = ask(_folder(data, config), "close", room=room, reason=reason)
+    done = _ask(data, config, node, "close", room=room, reason=reason)
     _report(done, as_json, f"Closed room {done['closed']}.")
 
 
@@ -123,25 +148,73 @@ def backup(
     config: Config = None,
     as_json: Json = False,
 ) -> None:
-    """Copy the store and the certificate, while the server runs or not."""
-    files = back_up(_folder(data, config), expand(target).absolute())
+    """Copy the store and the certificate into a folder, while the server runs or not."""
+    files = back_up(_hall(data, config), expand(target).absolute())
     _report({"backup": str(target), "files": files}, as_json, f"Saved {_cell(files)} in {target}.")
 
 
 @commands.command()
-def stop(data: Data = None, config: Config = None, as_json: Json = False) -> None:
+def migrate(
+    target: Annotated[str, typer.Argument(metavar="URL", help="An empty PostgreSQL database.")],
+    data: Data = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Copy a stopped hall from its folder into PostgreSQL."""
+    folder = _hall(data, config)
+    url = _hall(target, None) if meant_as_url(target) else None
+    if not (isinstance(folder, Path) and isinstance(url, DatabaseUrl)):
+        raise Invalid("usage", "It takes a URL, and the hall's folder: migrate URL --data DIR")
+
+    from rich.console import Console  # Late: a server should not hold these in memory.
+    from rich.progress import Progress
+
+    from playhall_server.admin.transfer import copy_in
+
+    with Progress(console=Console(stderr=True), disable=not sys.stderr.isatty()) as bar:
+        task = bar.add_task("Copying", total=None)
+        rows = copy_in(folder, url, lambda done, of: bar.update(task, completed=done, total=of))
+    counts = ", ".join(f"{rows[table]:,} {table}" for table in ("rooms", "matches", "steps"))
+    _report({"copied": rows}, as_json, f"Copied {counts} and all else into {url}.")
+
+
+@commands.command()
+def drain(
+    data: Data = None, config: Config = None, node: Node = None, as_json: Json = False
+) -> None:
+    """Hand a node's rooms and players to the others. It then takes no more."""
+    done = _ask(data, config, node, "drain")
+    _report(done, as_json, f"Node {done['drained']} is drained. Rooms moved: {done['rooms']}.")
+
+
+@commands.command()
+def stop(
+    data: Data = None, config: Config = None, node: Node = None, as_json: Json = False
+) -> None:
     """Tell the players, store everything, and exit. Returns once it has."""
-    folder = _folder(data, config)
-    done, give_up_at = ask(folder, "stop"), time.monotonic() + STOP_PATIENCE_SECONDS
-    while in_use(folder):
+    folder, done = _hall(data, config), _ask(data, config, node, "stop")
+    give_up_at = time.monotonic() + STOP_PATIENCE_SECONDS
+    while isinstance(folder, Path) and in_use(folder):
         if time.monotonic() > give_up_at:
             raise PlayhallError("running", f"It was told to stop, but {folder} is still in use.")
         time.sleep(0.05)
     _report(done, as_json, "Stopped.")
 
 
-def _folder(data: str | None, config: Path | None) -> Path:
+def _hall(data: str | None, config: Path | None) -> Path | DatabaseUrl:
     return load_settings({"data": data}, config).data
+
+
+def _ask(
+    data: str | None, config: Path | None, node: str | None, command: str, /, **arguments: object
+) -> Any:
+    if isinstance(hall := _hall(data, config), DatabaseUrl):
+        from playhall_server.admin import orders  # Late: it needs an extra.
+
+        return orders.ask(hall, node, command, **arguments)
+    if node:
+        raise Invalid("usage", "--node is for a hall on PostgreSQL. Give its URL with --data.")
+    return channel.ask(hall, command, **arguments)
 
 
 def _report(result: object, as_json: bool, *lines: str) -> None:

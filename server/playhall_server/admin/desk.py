@@ -16,16 +16,18 @@ from playhall.protocol.framing import Decoder, encode
 from playhall.protocol.limits import MAX_REQUEST_BYTES
 from playhall.text import clean_chat
 from playhall.version import __version__
-from playhall_server import passwords, portrait
+from playhall_server import passwords
 from playhall_server.admin.suspects import find_bans, find_suspects
 from playhall_server.hosting import Hosted
+from playhall_server.neighbours import Reply
+from playhall_server.post import Peer
 from playhall_server.store import Ban
 
 log = logging.getLogger(__name__)
 
 
 class _Request(BaseModel):
-    secret: str
+    secret: str = ""
     command: str
     arguments: dict[str, Any] = {}
 
@@ -38,31 +40,44 @@ class Desk:
         self._started = trio.current_time()
         commands: list[Callable[..., Awaitable[object]]] = [
             self.status, self.rooms, self.players, self.bans,
-            self.say, self.kick, self.ban, self.unban, self.close, self.stop,
+            self.say, self.kick, self.ban, self.unban, self.close, self.drain, self.stop,
         ]  # fmt: skip
         self._commands = {command.__name__: command for command in commands}
 
     async def talk(self, stream: trio.SocketStream) -> None:
+        """On the admin's port, where a command must come with the secret."""
+
+        async def reply(answer: Data) -> None:
+            await stream.send_all(encode(answer))
+
         decoder = Decoder(MAX_REQUEST_BYTES)
         try:
             while not decoder.ready:
                 if not (data := await stream.receive_some()):
                     return
                 decoder.add(data)
-            answer: Data = {"result": await self._carry_out(decoder.take())}
+            request = decoder.take()
+        except PlayhallError as error:
+            await reply({"code": error.code, "message": error.message})
+        else:
+            await self.obey(request, reply, self.secret)
+
+    async def obey(self, request: object, reply: Reply, secret: str | None = None) -> None:
+        try:
+            answer: Data = {"result": await self._carry_out(request, secret)}
         except PlayhallError as error:
             answer = {"code": error.code, "message": error.message}
         self._server.flush()
         try:
-            await stream.send_all(encode(answer))
+            await reply(answer)
         finally:
             if self._stopping:
                 self._stop()
 
-    async def _carry_out(self, value: object) -> object:
+    async def _carry_out(self, value: object, secret: str | None) -> object:
         try:
             request = _Request.model_validate(value)
-            if not passwords.same(request.secret, self.secret):
+            if secret and not passwords.same(request.secret, secret):
                 log.warning("Refused an admin command with the wrong secret")
                 raise Refused("not_admin", "That is not this server's secret.")
             if not (command := self._commands.get(request.command)):
@@ -71,16 +86,23 @@ class Desk:
         except ValidationError as error:
             raise Invalid("malformed", f"The request is malformed: {explain(error)}") from None
 
+    def _on(self, node: int | None) -> Data:
+        """A column that only a hall of several nodes has."""
+        return {"node": node} if self._hall.elsewhere.node else {}
+
     async def status(self) -> Data:
         hall = self._hall
+        node = {"address": hall.elsewhere.address, "drained": hall.elsewhere.draining}
         return {
+            **self._on(hall.elsewhere.node),
+            **(node if hall.elsewhere.node else {}),
             "version": __version__,
             "listening": str(self._hosted.bound),
             "invites": [address.invite for address in self._hosted.invites],
             "uptime": round(trio.current_time() - self._started),
             "connections": len(self._server.connections),
             "players": len({peer.player for peer in hall.peers}),
-            "rooms": len(hall.rooms) + len(hall.resting),
+            "rooms": len(hall.directory),
             "rooms_in_memory": len(hall.rooms),
             "steps": hall.figures.steps,
             "refusals": hall.figures.refusals.total(),
@@ -89,7 +111,6 @@ class Desk:
         }
 
     async def rooms(self) -> list[Data]:
-        awake = [(portrait.listing(room), False) for room in self._hall.rooms.values()]
         return [
             {
                 "code": listing.code,
@@ -99,9 +120,10 @@ class Desk:
                 "spectators": listing.spectators,
                 "private": listing.private,
                 "exhibition": listing.exhibition,
-                "resting": resting,
+                "resting": node is None,
+                **self._on(node),
             }
-            for listing, resting in (*awake, *((s.listing, True) for s in self._hall.resting))
+            for node, listing, _, _ in self._hall.directory.survey()
         ]
 
     async def players(self) -> list[Data]:
@@ -112,6 +134,7 @@ class Desk:
                 "address": peer.origin,
                 "rooms": sorted(peer.rooms),
                 "bot": peer.person.bot,
+                **self._on(self._hall.elsewhere.node),
             }
             for peer in self._hall.peers
         ]
@@ -119,8 +142,10 @@ class Desk:
     async def bans(self) -> list[Data]:
         return [ban._asdict() for ban in self._hall.guard.bans.values() if ban.holds(time.time())]
 
-    async def say(self, text: str) -> Data:
-        self._hall.announce(f"The host says: {(line := clean_chat(text))}", trio.current_time())
+    async def say(self, text: str, lobby: bool = True) -> Data:
+        line = clean_chat(text)
+        self._hall.announce(f"The host says: {line}", trio.current_time(), lobby=lobby)
+        await self._server.neighbours.catch_up()
         return {"said": line}
 
     async def kick(self, who: str, reason: str = "") -> Data:
@@ -136,22 +161,15 @@ class Desk:
     async def ban(
         self, who: str, reason: str = "", hours: float | None = None, address: bool = False
     ) -> Data:
-        hall, found = self._hall, find_suspects(self._hall, who)
+        found = find_suspects(self._hall, who)
         origins = [peer.origin for peer in found.peers if peer.origin] if address else []
         if address and not origins:
             raise Refused("no_player", f"{quote(who)} is not connected, so has no address.")
         until = None if hours is None else time.time() + 3600 * hours
         bans = {s: Ban(s, found.name, _line(reason), until) for s in (found.subject, *origins)}
-        await self._change_bans(list(bans.values()), [])
+        kicked = await self._change_bans(list(bans.values()), [])
         log.info("The admin banned %s", ", ".join(bans))
-        kicked = []
-        for peer in list(hall.peers):
-            try:
-                hall.guard.check_bans(peer.player, peer.origin)
-            except Refused as why:
-                hall.dismiss(peer, why, trio.current_time())
-                kicked.append(peer.name)
-        return {"banned": list(bans), "kicked": kicked}
+        return {"banned": list(bans), "kicked": [peer.name for peer in kicked]}
 
     async def unban(self, who: str) -> Data:
         lifted = find_bans(self._hall.guard.bans, who)
@@ -162,6 +180,8 @@ class Desk:
     async def close(self, room: str, reason: str = "") -> Data:
         hall, code = self._hall, room_code(room)
         hall.journal.require_working()
+        if sighted := hall.elsewhere.rooms.get(code):
+            raise hall.elsewhere.redirect(sighted)
         if code not in hall.resting:
             hall.directory.find(code)
         why = f"The host closed the room. {_line(reason)}".strip()
@@ -171,17 +191,22 @@ class Desk:
         await self._server.scribe.write()
         return {"closed": code}
 
+    async def drain(self) -> Data:
+        return {
+            "drained": self._hall.elsewhere.node,
+            "rooms": await self._server.neighbours.drain(),
+        }
+
     async def stop(self) -> Data:
         self._stopping = True
         return {"stopped": True}
 
-    async def _change_bans(self, add: list[Ban], remove: list[str]) -> None:
+    async def _change_bans(self, add: list[Ban], remove: list[str]) -> list[Peer]:
+        """Returns who was sent away."""
         bans, scribe = self._hall.guard.bans, self._server.scribe
         remove = [*remove, *(ban.subject for ban in bans.values() if not ban.holds(time.time()))]
         await scribe.call(scribe.store.change_bans, add, remove)
-        for subject in remove:
-            bans.pop(subject, None)
-        bans.update({ban.subject: ban for ban in add})
+        return self._hall.set_bans(await scribe.call(scribe.store.bans), trio.current_time())
 
 
 def _line(reason: str) -> str:

@@ -22,12 +22,12 @@ class Suspects(NamedTuple):
 
 def find_suspects(hall: Hall, who: str) -> Suspects:
     """An id or an address comes before a name, since anyone can take a name that looks like one."""
-    named = (peer.player for peer in hall.peers if fold(peer.name) == fold(who.strip()))
+    named = (each.player for each in hall.people if fold(each.name) == fold(who.strip()))
     if not (subject := _as_subject(who) or next(named, None)):
-        missing = unknown("player called", who, dict.fromkeys(peer.name for peer in hall.peers))
+        missing = unknown("player called", who, [each.name for each in hall.people])
         raise Refused("no_player", f"{missing} For one who has left, give the id from the log.")
     peers = [peer for peer in hall.peers if subject in (peer.player, peer.origin)]
-    return Suspects(subject, next((p.name for p in peers if p.player == subject), ""), peers)
+    return Suspects(subject, next((p.name for p in hall.people if p.player == subject), ""), peers)
 
 
 def find_bans(bans: Mapping[str, Ban], who: str) -> list[str]:

@@ -10,7 +10,20 @@ from playhall_server.ratings import Decision, Rating
 
 
 class StoreError(PlayhallError):
-    """The store could not do it, and has not."""
+    """The store could not do it."""
+
+    def __init__(self, code: str, message: str, cause: str | None = None) -> None:
+        super().__init__(code, message)
+        self.cause = cause or message
+        """Fit for players to read: it names no file and no host."""
+
+
+def too_new(store: object, found: int, known: int) -> StoreError:
+    return StoreError(
+        "too_new",
+        f"{store} is in store format {found}, and this Playhall reads up to {known}. It has not "
+        "been touched. Update Playhall to open it.",
+    )
 
 
 class RoomRow(NamedTuple):
@@ -87,7 +100,8 @@ class Store(ABC):
         """Of every room, the latest to have changed first."""
 
     @abstractmethod
-    def room(self, code: str) -> RoomRow | None: ...
+    def room(self, code: str) -> RoomRow | None:
+        """To wake it. `None` if it is not there, or another server of the hall has it."""
 
     @abstractmethod
     def match(self, match: str, last_steps: int | None = None) -> Recorded | None:

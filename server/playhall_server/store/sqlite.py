@@ -2,26 +2,20 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from playhall_server.ratings import Decision, Rating, rerate
-from playhall_server.store.base import Ban, Batch, MatchRow, Recorded, RoomRow, Store, StoreError
+from playhall_server.store.base import Batch, StoreError, too_new
 from playhall_server.store.migrations import MIGRATIONS
+from playhall_server.store.sql import MATCH, SET_NOTE, UNNAMED, SqlStore
 
 FILE_NAME = "hall.sqlite"
 LOCK_NAME = "hall.lock"
-PRUNED_AT_ONCE = 10
-
-_MATCH = "room, header, state, result, ended, audience, unattended"
-_RATING = "player, name, kind, mean, doubt, played, won"
-_UNNAMED = """id NOT IN (SELECT match FROM rooms WHERE rooms.match = matches.id)
-    AND id NOT IN (SELECT match FROM damaged WHERE match IS NOT NULL)"""
 
 
-class SqliteStore(Store):
+class SqliteStore(SqlStore):
     def __init__(self, folder: Path | None) -> None:
         """With no folder it is in memory. Raises `StoreError`, and then has changed nothing."""
         self.instant = folder is None
@@ -38,9 +32,10 @@ class SqliteStore(Store):
             raise
 
     def write(self, batch: Batch) -> None:
-        with self._transaction() as db:
+        db = self._db
+        with self._transaction():
             db.executemany(
-                f"""INSERT INTO matches (id, {_MATCH}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+                f"""INSERT INTO matches (id, {MATCH}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (id) DO UPDATE SET state = excluded.state,
                 audience = excluded.audience""",
                 [(match, *row) for match, row in batch.matches.items()],
@@ -52,7 +47,7 @@ class SqliteStore(Store):
             for statement, rows in (
                 ("INSERT OR REPLACE INTO steps VALUES (?, ?, ?)", batch.steps),
                 ("INSERT OR REPLACE INTO poses VALUES (?, ?, ?)", batch.poses),
-                ("INSERT OR REPLACE INTO notes VALUES (?, ?)", batch.notes.items()),
+                (SET_NOTE, batch.notes.items()),
             ):
                 if rows:
                     db.executemany(statement, rows)
@@ -63,94 +58,25 @@ class SqliteStore(Store):
                 if row:
                     db.execute("INSERT INTO rooms VALUES (?, ?, ?, ?)", [code, *row])
                 db.execute(
-                    f"DELETE FROM matches WHERE room = ? AND ended IS NULL AND {_UNNAMED}", [code]
+                    f"DELETE FROM matches WHERE room = ? AND ended IS NULL AND {UNNAMED}", [code]
                 )
 
-    def summaries(self) -> dict[str, bytes]:
-        return dict(self._rows("SELECT code, summary FROM rooms ORDER BY rowid DESC"))
+    def table(self, name: str, columns: str) -> Iterator[Any]:
+        """Every row, in the order in which they were written."""
+        with self._explained():
+            yield from self._db.execute(f"SELECT {columns} FROM {name} ORDER BY rowid")
 
-    def room(self, code: str) -> RoomRow | None:
-        rows = self._rows("SELECT summary, record, match FROM rooms WHERE code = ?", code)
-        return RoomRow(*rows[0]) if rows else None
+    def count(self, table: str) -> int:
+        return int(self._rows(f"SELECT count(*) FROM {table}")[0][0])
 
-    def match(self, match: str, last_steps: int | None = None) -> Recorded | None:
-        if not (rows := self._rows(f"SELECT {_MATCH} FROM matches WHERE id = ?", match)):
-            return None
-        query = "SELECT entry FROM steps WHERE match = ? ORDER BY number DESC LIMIT ?"
-        steps = self._rows(query, match, -1 if last_steps is None else last_steps)
-        query = "SELECT stills FROM poses WHERE match = ? ORDER BY tick"
-        poses = self._rows(query, match) if last_steps is None else []
-        return Recorded(
-            MatchRow(*rows[0]), [row[0] for row in steps[::-1]], [row[0] for row in poses]
-        )
-
-    def finished(self, player: str, most: int) -> list[MatchRow]:
-        query = f"""SELECT {_MATCH} FROM matches
-            WHERE ended IS NOT NULL AND (audience IS NULL OR instr(audience, ?))
-            ORDER BY ended DESC LIMIT ?"""
-        return [MatchRow(*row) for row in self._rows(query, player, most)]
-
-    def ratings(self, game: str, best: int, players: Sequence[str]) -> list[Rating]:
-        query = f"""SELECT * FROM (
-                SELECT {_RATING} FROM ratings WHERE game = ? ORDER BY mean DESC LIMIT ?)
-            UNION SELECT {_RATING} FROM ratings
-                WHERE game = ? AND player IN ({", ".join("?" * len(players))})"""
-        return [Rating(*row) for row in self._rows(query, game, best, game, *players)]
-
-    def ratings_above(self, game: str, mean: float) -> int:
-        query = "SELECT count(*) FROM ratings WHERE game = ? AND mean > ?"
-        return int(self._rows(query, game, mean)[0][0])
-
-    def rating_changes(self, match: str) -> list[tuple[int, int]]:
-        query = "SELECT before, after FROM rating_changes WHERE match = ? ORDER BY seat"
-        return self._rows(query, match)
-
-    def note(self, name: str) -> bytes | None:
-        rows = self._rows("SELECT value FROM notes WHERE name = ?", name)
-        return rows[0][0] if rows else None
-
-    def bans(self) -> list[Ban]:
-        return [Ban(*row) for row in self._rows("SELECT subject, name, reason, until FROM bans")]
-
-    def change_bans(self, add: Sequence[Ban], remove: Sequence[str]) -> None:
-        with self._transaction() as db:
-            db.executemany("DELETE FROM bans WHERE subject = ?", [[each] for each in remove])
-            db.executemany("INSERT OR REPLACE INTO bans VALUES (?, ?, ?, ?)", add)
-
-    def set_aside(self, code: str) -> None:
-        with self._transaction() as db:
-            db.execute("INSERT INTO damaged SELECT * FROM rooms WHERE code = ?", [code])
-            db.execute("DELETE FROM rooms WHERE code = ?", [code])
-
-    def prune(self, ended_before: float) -> int:
-        query = f"""SELECT id FROM matches WHERE {_UNNAMED} AND id IN (
-            SELECT id FROM matches WHERE ended < ? UNION SELECT * FROM (
-                SELECT id FROM matches WHERE unattended AND ended IS NOT NULL
-                ORDER BY ended DESC LIMIT -1 OFFSET ?)) LIMIT ?"""
-        stale = self._rows(query, ended_before, self.UNATTENDED_KEPT, PRUNED_AT_ONCE)
-        with self._transaction() as db:
-            db.executemany("DELETE FROM matches WHERE id = ?", stale)
-        return len(stale)
+    def fill(self, table: str, columns: str, rows: Iterable[Sequence[object]]) -> None:
+        marks = ", ".join("?" for _ in columns.split(","))
+        with self._transaction():
+            self._db.executemany(f"INSERT INTO {table} ({columns}) VALUES ({marks})", rows)
 
     def close(self) -> None:
         while self._connections:
             self._connections.pop().close()
-
-    def _rate(self, decision: Decision) -> None:
-        match, game, entrants, _ = decision
-        if self.rating_changes(match) or not self._rows(
-            "SELECT 1 FROM matches WHERE id = ?", match
-        ):
-            return
-        known = self.ratings(game, 0, [entrant.player for entrant in entrants])
-        for seat, (old, new) in enumerate(rerate(decision, {each.player: each for each in known})):
-            self._db.execute(
-                "INSERT OR REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [game, *new]
-            )
-            self._db.execute(
-                "INSERT INTO rating_changes VALUES (?, ?, ?, ?)",
-                [match, seat, old.points, new.points],
-            )
 
     def _connect(self, path: Path | str) -> sqlite3.Connection:
         if isinstance(path, Path) and not path.exists():  # It holds the secrets of running matches.
@@ -177,11 +103,7 @@ class SqliteStore(Store):
     def _migrate(self) -> None:
         ((found,),) = self._db.execute("PRAGMA user_version")
         if found > len(MIGRATIONS):
-            raise StoreError(
-                "too_new",
-                f"{self._name} is in store format {found}, and this Playhall reads up to "
-                f"{len(MIGRATIONS)}. It has not been touched. Update Playhall to open it.",
-            )
+            raise too_new(self._name, found, len(MIGRATIONS))
         self._db.executescript(
             """PRAGMA busy_timeout = 2000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
             PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON"""
@@ -194,11 +116,11 @@ class SqliteStore(Store):
             return self._db.execute(query, values).fetchall()
 
     @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
+    def _transaction(self) -> Iterator[None]:
         with self._explained():
             self._db.execute("BEGIN IMMEDIATE")
             try:
-                yield self._db
+                yield
                 self._db.execute("COMMIT")
             finally:
                 if self._db.in_transaction:
@@ -210,7 +132,7 @@ class SqliteStore(Store):
             yield
         except (sqlite3.Error, OSError) as error:
             reason = str(getattr(error, "strerror", None) or error)
-            raise StoreError("storage", f"Cannot use {self._name}: {reason}.") from error
+            raise StoreError("storage", f"Cannot use {self._name}: {reason}.", reason) from error
 
 
 def in_use(folder: Path) -> bool:
@@ -223,10 +145,15 @@ def in_use(folder: Path) -> bool:
     return False
 
 
-def copy_store(folder: Path, target: Path) -> None:
-    """As it stands at one moment. A server that is using it does not have to wait."""
+def require_store(folder: Path) -> Path:
     if not (path := folder / FILE_NAME).exists():
         raise StoreError("no_store", f"There is no store in {folder}. Give its folder with --data.")
+    return path
+
+
+def copy_store(folder: Path, target: Path) -> None:
+    """As it stands at one moment. A server that is using it does not have to wait."""
+    path = require_store(folder)
     (target / FILE_NAME).touch(0o600)
     try:
         with (

@@ -129,6 +129,16 @@ class Welcome:
     messages_per_second: float = MESSAGES_PER_SECOND
     addresses: Sequence[str] = ()
     """Each `host:port` at which others can reach the server, for making invites."""
+    nodes: Sequence[str] = ()
+    """In a hall of several servers, the `host:port` of each, with this one first."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Nodes:
+    """A server has joined the hall, or left it."""
+
+    type: Literal["nodes"] = "nodes"
+    nodes: Sequence[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -145,6 +155,8 @@ class Error:
     id: RequestId = None
     code: str
     message: str
+    node: str | None = None
+    """With the code `elsewhere`: the `host:port` to ask instead."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -301,7 +313,7 @@ class Frame(NamedTuple):
 
 
 Message = (
-    Welcome | Done | Error | Lobby | Said | RoomInfo | Snapshot | Update | Left
+    Welcome | Nodes | Done | Error | Lobby | Said | RoomInfo | Snapshot | Update | Left
     | Draw | History | Chunk | Ladder | Rerated | Frame
 )  # fmt: skip
 

@@ -3,6 +3,7 @@
 import socket
 import ssl
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import cache
 
 import trio
@@ -26,17 +27,37 @@ async def dial(address: Address) -> trio.abc.Stream:
     failures = []
     for node in address.nodes:
         try:
-            with trio.fail_after(HANDSHAKE_SECONDS):
-                return await (_secure(node, address.fingerprint) if address.tls else _tcp(node))
-        except trio.TooSlowError:
-            failures.append(_unreachable(node, f"no answer came in {HANDSHAKE_SECONDS:.0f} s"))
+            return await dial_node(address, node)
         except Unreachable as error:
             failures.append(error)
     raise failures[0]
 
 
-async def _secure(node: Node, invited: str | None) -> trio.abc.Stream:
-    known = await trio.to_thread.run_sync(trust.recall, node)
+async def dial_node(address: Address, node: Node) -> trio.abc.Stream:
+    """To a node that the address names, or that the hall has told of. It raises as `dial` does."""
+    with trio.move_on_after(HANDSHAKE_SECONDS):
+        if not address.tls:
+            return await _tcp(node)
+        return await (_secure if node in address.nodes else _secure_sibling)(node, address)
+    raise _unreachable(node, f"no answer came in {HANDSHAKE_SECONDS:.0f} s")
+
+
+async def _secure_sibling(node: Node, address: Address) -> trio.abc.Stream:
+    """Only a server's word led here, so it must prove to be the same hall. It is not recorded."""
+    known = address.fingerprint or await trio.to_thread.run_sync(trust.recall_hall, address)
+    with suppress(_NotVouchedFor):
+        stream = await _tls(node, verify=known == trust.SYSTEM)
+        if known in (trust.SYSTEM, _shown(stream)):
+            return stream
+        await trio.aclose_forcefully(stream)
+    raise _unreachable(node, "its certificate is not the hall's")
+
+
+async def _secure(node: Node, address: Address) -> trio.abc.Stream:
+    invited = address.fingerprint
+    known = recorded = await trio.to_thread.run_sync(trust.recall, node)
+    if not (known or invited):  # A node that is new must be the hall that the others are.
+        known = await trio.to_thread.run_sync(trust.recall_hall, address)
     vouched_for = known == trust.SYSTEM or (known is None and invited is None)
     try:
         stream = await _tls(node, verify=vouched_for)
@@ -45,7 +66,7 @@ async def _secure(node: Node, invited: str | None) -> trio.abc.Stream:
             raise trust.changed(node) from None
         stream, vouched_for = await _tls(node, verify=False), False
     try:
-        shown = fingerprint(stream.getpeercert(binary_form=True) or b"")
+        shown = _shown(stream)
         if known not in (None, trust.SYSTEM, shown):
             raise trust.changed(node)
         if invited not in (None, shown):
@@ -54,7 +75,7 @@ async def _secure(node: Node, invited: str | None) -> trio.abc.Stream:
                 f"The server at {node} is not the one that the invite names: its certificate "
                 "differs. Nothing was sent. Ask the host for a new invite.",
             )
-        if known is None:
+        if recorded is None:
             await trio.to_thread.run_sync(
                 trust.remember, node, trust.SYSTEM if vouched_for else shown
             )
@@ -62,6 +83,10 @@ async def _secure(node: Node, invited: str | None) -> trio.abc.Stream:
         await trio.aclose_forcefully(stream)
         raise
     return stream
+
+
+def _shown(stream: trio.SSLStream[trio.SocketStream]) -> str:
+    return fingerprint(stream.getpeercert(binary_form=True) or b"")
 
 
 async def _tls(node: Node, *, verify: bool) -> trio.SSLStream[trio.SocketStream]:

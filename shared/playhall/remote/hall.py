@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager
-from functools import partial
 from typing import Any
 
 import trio
@@ -30,11 +29,12 @@ from playhall.protocol.messages import (
     Update,
     Welcome,
 )
-from playhall.remote.dial import Dial, dial
+from playhall.remote.dial import Dial
 from playhall.remote.feed import Publisher
-from playhall.remote.link import Link, Status
-from playhall.remote.replies import Replies, plain
+from playhall.remote.operator import Operator
+from playhall.remote.replies import plain
 from playhall.remote.room import Room
+from playhall.remote.routes import Routes, Status
 from playhall.remote.witness import Draws
 from playhall.replay import Replay
 
@@ -44,9 +44,9 @@ class Hall:
 
     _welcome: Welcome
 
-    def __init__(self, dial: Dial, hello: requests.Hello) -> None:
-        self._link = Link(dial, hello, self._receive)
-        self._replies = Replies(self._link)
+    def __init__(self, operator: Operator, patience: float) -> None:
+        self._routes = Routes(operator, patience, self._receive, self._way_back)
+        self._replies = self._routes.replies
         self._rooms: dict[str, Room] = {}
         self._passwords: dict[str, str | None] = {}
         self._following = False
@@ -81,8 +81,8 @@ class Hall:
 
     @property
     def online(self) -> bool:
-        """False while the link is down and being redialled."""
-        return self._link.online
+        """False while the link is down and being redialled, or a room is being found again."""
+        return self._routes.status.online and not self._replies.failure
 
     async def ping(self) -> float:
         """Measure the time to the server and back, in seconds."""
@@ -184,7 +184,7 @@ class Hall:
         return await self._enter(requests.Watch.checked(room=_code(code), password=password))
 
     async def _enter(self, request: requests.Request) -> Room:
-        done = await self._replies.ask(request)
+        done = await self._routes.enter(request)
         assert isinstance(done, Done)
         if done.room not in self._rooms:
             raise Refused("no_room", "The room closed as you entered it.")
@@ -193,7 +193,7 @@ class Hall:
         await room._drawn()
         return room
 
-    def _receive(self, message: Message | Status) -> None:
+    def _receive(self, message: Message | Status, connection: int = 0) -> None:
         match message:
             case Frame() if room := self._rooms.get(message.room):
                 room._receive_frame(message)
@@ -204,55 +204,43 @@ class Hall:
             case _ if isinstance(message, Answer | Error):
                 self._replies.answer(message)
             case RoomInfo() if room := self._rooms.get(message.room):
-                room._receive_info(message, self._welcome.connection)
+                room._receive_info(message, connection)
             case RoomInfo():
-                self._rooms[message.room] = Room(message, self._welcome, self._replies, self.draws)
+                self._rooms[message.room] = Room(
+                    message, self.player, connection, self._replies, self.draws
+                )
             case Left() if room := self._rooms.pop(message.room, None):
                 self._passwords.pop(message.room, None)
                 room._close(Refused(message.code, message.message))
             case Welcome():
                 self._welcome = message
-            case Status(online=False):
-                self._replies.link_dropped()
-            case Status(online=True):
-                self._resume()
+                if self._following:
+                    self._replies.ask(requests.Look.checked(follow=True))
         self._messages.publish(message)
         if self.listener:
             self.listener(message)
 
-    def _resume(self) -> None:
-        """Go back into each room, then repeat what was unanswered. The server keeps that order."""
-        for code, room in self._rooms.items():
-            password = self._passwords.get(code)
-            # A connection that lost its seats to a newer one must not claim them back.
-            reply = self._replies.ask(
-                requests.Join.checked(room=code, password=password, resume=True)
-                if room.mine
-                else requests.Watch.checked(room=code, password=password)
-            )
-            reply.on_refusal = partial(self._shut_out, code)
-        if self._following:
-            self._replies.ask(requests.Look.checked(follow=True))
-        self._replies.resend()
+    def _way_back(self, code: str) -> requests.Request:
+        """A connection that lost its seats to a newer one must not claim them back."""
+        password = self._passwords.get(code)
+        if self._rooms[code].mine:
+            return requests.Join.checked(room=code, password=password, resume=True)
+        return requests.Watch.checked(room=code, password=password)
 
-    def _shut_out(self, code: str, error: PlayhallError) -> None:
-        if isinstance(error, Refused):
-            self._receive(Left(room=code, code=error.code, message=error.message))
-
-    async def _run(self, patience: float) -> None:
+    async def _run(self, task_status: trio.TaskStatus[None]) -> None:
+        await self._routes.open()
         try:
             with ungrouped():
-                await self._link.run(patience)
+                await self._routes.run(task_status.started)
         except PlayhallError as error:
-            await self._close(error)
+            self._close(error)
 
-    async def _close(self, reason: PlayhallError) -> None:
+    def _close(self, reason: PlayhallError) -> None:
         if self._replies.failure is None:
             self._replies.fail(reason)
             for room in self._rooms.values():
                 room._close(reason)
             self._messages.end(reason)
-        await self._link.aclose()
 
 
 def _code(text: str) -> str:
@@ -280,18 +268,15 @@ async def connect(
         address = Address.parse(address)
     if isinstance(address, Address):
         password = password or address.password
-        address = partial(dial, address)
     hello = requests.Hello.checked(
         protocol=PROTOCOL, name=name, token=token, password=password, bot=bot, draws=True
     )
-    hall = Hall(address, hello)
-    await hall._link.open()
+    hall = Hall(Operator(address, hello), patience)
     try:
         with ungrouped():
             async with trio.open_nursery() as nursery:
-                nursery.start_soon(hall._run, patience)
+                await nursery.start(hall._run)
                 yield hall
                 nursery.cancel_scope.cancel()
     finally:
-        with trio.CancelScope(shield=True):
-            await hall._close(Unreachable("closed", "The connection to the hall has been closed."))
+        hall._close(Unreachable("closed", "The connection to the hall has been closed."))

@@ -6,22 +6,26 @@ from typing import Any
 
 import trio
 
-from playhall.errors import Invalid, PlayhallError, Refused, Unreachable
+from playhall.errors import Invalid, PlayhallError, Unreachable
 from playhall.protocol import requests
 from playhall.protocol.framing import PREFIX_BYTES, encode
 from playhall.protocol.limits import MAX_REQUEST_BYTES
 from playhall.protocol.messages import Answer, Chunk, Done, Error
-from playhall.remote.link import Link, too_fast
+from playhall.remote.link import Link, refusal, too_fast
 from playhall.replay import MAX_BYTES, Replay
+
+Route = Callable[[requests.Request], Link | None]
+"""Gives the link that a request must take, or `None` while that is down."""
 
 
 class Reply:
     """An answer on its way. Awaiting it gives the answer, or raises `Refused`."""
 
-    def __init__(self, request: requests.Request, data: bytes) -> None:
+    def __init__(self, request: requests.Request, data: bytes, route: Route) -> None:
         self.request = request
         self.data = data
-        self.sent = False
+        self.route = route
+        self.sent_by: Link | None = None
         self._outcome: Answer | PlayhallError | None = None
         self._settled = trio.Event()
         self.on_refusal: Callable[[PlayhallError], None] | None = None
@@ -49,19 +53,19 @@ class Reply:
 class Replies:
     """The requests that have not been answered yet, in the order in which they were made."""
 
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, route: Route) -> None:
+        self._route = route
         self._ids = itertools.count(1)
         self._waiting: dict[int | str | None, Reply] = {}
         self.failure: PlayhallError | None = None
         """Why nothing more can be asked."""
 
-    def ask(self, request: requests.Request) -> Reply:
+    def ask(self, request: requests.Request, route: Route | None = None) -> Reply:
         """Send now, or as soon as the link is back."""
         if self.failure:
             raise self.failure
         request = request.model_copy(update={"id": next(self._ids)})
-        self._waiting[request.id] = reply = Reply(request, _frame(request))
+        self._waiting[request.id] = reply = Reply(request, _frame(request), route or self._route)
         self._send(reply)
         return reply
 
@@ -82,23 +86,24 @@ class Replies:
         if too_fast(message) and message.id in self._waiting:
             self._send(self._waiting[message.id])
         elif reply := self._waiting.pop(message.id, None):
-            reply.settle(
-                Refused(message.code, message.message) if isinstance(message, Error) else message
-            )
+            reply.settle(refusal(message) if isinstance(message, Error) else message)
 
-    def link_dropped(self) -> None:
+    def awaited_on(self, link: Link) -> bool:
+        return any(reply.sent_by is link for reply in self._waiting.values())
+
+    def link_dropped(self, link: Link) -> None:
         """Give up on requests that may or may not have been carried out, and cannot be repeated."""
-        for reply in list(self._waiting.values()):
-            if reply.sent and not isinstance(reply.request, requests.SAFE_TO_RESEND):
+        for reply in [reply for reply in self._waiting.values() if reply.sent_by is link]:
+            reply.sent_by = None
+            if not isinstance(reply.request, requests.SAFE_TO_RESEND):
                 del self._waiting[reply.request.id]
                 reply.settle(
                     Unreachable("link_dropped", "The link dropped before the server answered.")
                 )
-            reply.sent = False
 
     def resend(self) -> None:
         for reply in self._waiting.values():
-            if not reply.sent:
+            if not reply.sent_by:
                 self._send(reply)
 
     def fail(self, error: PlayhallError) -> None:
@@ -107,8 +112,9 @@ class Replies:
             self._waiting.popitem()[1].settle(error)
 
     def _send(self, reply: Reply) -> None:
-        reply.sent = self._link.online
-        self._link.send(reply.data)
+        reply.sent_by = reply.route(reply.request)
+        if reply.sent_by:
+            reply.sent_by.send(reply.data)
 
 
 def plain(argument: object) -> object:

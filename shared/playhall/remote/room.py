@@ -21,7 +21,6 @@ from playhall.protocol.messages import (
     Snapshot,
     Speed,
     Update,
-    Welcome,
 )
 from playhall.remote.feed import Feed, Publisher
 from playhall.remote.replies import Replies, Reply, plain
@@ -38,13 +37,16 @@ _FRAMES_KEPT = 200
 class Room:
     """Its attributes follow the server. Its coroutines raise `Refused` when the server says no."""
 
-    def __init__(self, info: RoomInfo, welcome: Welcome, replies: Replies, draws: Draws) -> None:
+    def __init__(
+        self, info: RoomInfo, player: str, connection: int, replies: Replies, draws: Draws
+    ) -> None:
         self.info = info
         """Everything that the server says about the room itself."""
         self.update: Update | None = None
         """The match as it stands; `None` while the room is waiting for one."""
-        self._connection = welcome.connection
-        self._new_witness = partial(Witness, welcome.player, draws)
+        self.connection = connection
+        """What `SeatInfo.connection` is for the seats that are played from here."""
+        self._new_witness = partial(Witness, player, draws)
         self._witness, self._next_witness = self._new_witness(), self._new_witness()
         self._found = info.match
         """The match that was under way when this connection came in."""
@@ -71,7 +73,7 @@ class Room:
     @property
     def mine(self) -> list[int]:
         """The seats that this connection holds."""
-        return [i for i, seat in enumerate(self.seats) if seat.connection == self._connection]
+        return [i for i, seat in enumerate(self.seats) if seat.connection == self.connection]
 
     @property
     def step(self) -> int:
@@ -266,7 +268,7 @@ class Room:
     def _receive_info(self, info: RoomInfo, connection: int) -> None:
         if info.match and (self.info.match is None or info.match.id != self.info.match.id):
             self._witness, self._next_witness = self._next_witness, self._new_witness()
-        self.info, self._connection = info, connection
+        self.info, self.connection = info, connection
         if self.update and (info.match is None or info.match.number != self.update.match):
             self.update = None
             self._end_match()

@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from playhall.errors import Untrusted
 from playhall.files import home, write_private
-from playhall.protocol.address import Node
+from playhall.protocol.address import Address, Node
 
 SYSTEM = "system"
 
@@ -30,6 +30,11 @@ def recall(node: Node) -> str | None:
             f"The record of {node}'s certificate ({path}) cannot be read. To trust that server "
             f"afresh, run: playhall forget {node}",
         ) from None
+
+
+def recall_hall(address: Address) -> str | None:
+    """What is known of the first of its nodes that has been met."""
+    return next(filter(None, map(recall, address.nodes)), None)
 
 
 def remember(node: Node, trust: str) -> None:

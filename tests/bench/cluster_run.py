@@ -1,0 +1,113 @@
+"""Rooms play on three nodes through faults: python -m tests.bench.cluster_run [ROUNDS] [ROOMS]
+
+In each round a node is killed, one is frozen and thawed, one is drained, and the database crashes.
+Clients check each match as in `crash_run`. It prints how long the slowest room stood still after
+each kind of fault, and `tests/e2e/test_cluster.py` runs one round.
+"""
+
+import itertools
+import os
+import signal
+import sys
+import tempfile
+from collections import Counter
+from contextlib import closing
+
+import trio
+
+from playhall.catalog import games
+from playhall_server.admin.orders import ask
+from playhall_server.database_url import DatabaseUrl
+from tests.bench.crash_run import MOST_TICKS_TAKEN_BACK, SETTINGS, keep_a_room
+from tests.support.postgres import Postgres, query, quiet_port
+from tests.support.processes import Served
+
+NODES = 3
+in_thread = trio.to_thread.run_sync
+
+
+class Cluster:
+    def __init__(self, postgres):
+        self.postgres, self.url = postgres, postgres.new_database()
+        self.nodes, self.rooms, self.standstill = {}, [], Counter()
+
+    def start(self, port):
+        flags = ["--port", str(port), "--advertise", f"127.0.0.1:{port}"]
+        self.nodes[port] = Served(self.url, flags, SETTINGS | {"PLAYHALL_BOT_DELAY": 0.1})
+
+    def stop(self, port):
+        node = self.nodes.pop(port)
+        node.process.send_signal(signal.SIGCONT)
+        log = node.stop()
+        assert "Traceback" not in log, log
+
+    async def restart(self, port):
+        await in_thread(self.stop, port)
+        await in_thread(self.start, port)
+
+    def busiest(self):
+        held = "SELECT address FROM rooms JOIN nodes ON node = id GROUP BY 1 ORDER BY count(*) DESC"
+        return int(query(self.url, held)[0][0].rpartition(":")[2])
+
+    async def every_room_moves(self, after):
+        """Three changes, since one or two may have been on their way."""
+        started = trio.current_time()
+        seen = {room: set() for room in self.rooms}
+        while any(len(places) <= 3 for places in seen.values()):
+            for room, places in seen.items():
+                places.add((room.info.match.id, room.step))
+            await trio.sleep(0.05)
+        self.standstill[after] = max(self.standstill[after], trio.current_time() - started)
+
+    async def kill(self):
+        self.nodes[port := self.busiest()].process.kill()
+        await self.every_room_moves("kill -9")
+        await self.restart(port)
+
+    async def freeze(self):
+        process = self.nodes[self.busiest()].process
+        process.send_signal(signal.SIGSTOP)
+        await self.every_room_moves("SIGSTOP")
+        process.send_signal(signal.SIGCONT)
+        await self.every_room_moves("SIGCONT")
+        while len(query(self.url, "SELECT id FROM nodes")) < NODES:
+            await trio.sleep(0.05)
+
+    async def drain(self):
+        port = self.busiest()
+        await in_thread(ask, DatabaseUrl(self.url), f"127.0.0.1:{port}", "drain")
+        await self.every_room_moves("drain")
+        await self.restart(port)
+
+    async def crash_database(self):
+        await in_thread(lambda: self.postgres.stop(crash=True))
+        await in_thread(self.postgres.start)
+        await self.every_room_moves("database back")
+
+
+async def cluster_run(postgres, rounds, rooms, keys):
+    cluster, tally, done = Cluster(postgres), Counter(), trio.Event()
+    try:
+        for _ in range(NODES):
+            cluster.start(port := quiet_port())
+        async with trio.open_nursery() as nursery:
+            for key in itertools.islice(itertools.cycle(keys), rooms):
+                invite, game = cluster.nodes[port].invite, games()[key]
+                cluster.rooms.append(await nursery.start(keep_a_room, invite, game, tally, done))
+            for _ in range(rounds):
+                for fault in (cluster.kill, cluster.freeze, cluster.drain, cluster.crash_database):
+                    await fault()
+            done.set()
+    finally:
+        for port in list(cluster.nodes):
+            cluster.stop(port)
+    assert tally["ticks taken back, at most"] <= MOST_TICKS_TAKEN_BACK, tally
+    return tally, cluster.standstill
+
+
+if __name__ == "__main__":
+    rounds, rooms = (*map(int, sys.argv[1:]), *(5, 30)[len(sys.argv) - 1 :])
+    with tempfile.TemporaryDirectory() as scratch, closing(Postgres()) as server:
+        os.environ["PLAYHALL_HOME"] = scratch
+        tally, standstill = trio.run(cluster_run, server, rounds, rooms, list(games()))
+    print(dict(tally), *(f"{after}: {s:.1f} s" for after, s in standstill.items()), sep="\n")

@@ -1,0 +1,148 @@
+"""What every store must do, on SQLite and on PostgreSQL."""
+
+from contextlib import closing
+
+import pytest
+
+from playhall_server.cluster.joining import join
+from playhall_server.database_url import DatabaseUrl
+from playhall_server.ratings import Decision, Entrant
+from playhall_server.store import Ban, Batch, MatchRow, RoomRow, SqliteStore, Store, StoreError
+
+ADA, BO = "a" * 24, "b" * 24
+RUNNING = MatchRow("ROOM", b"header", b"\0state", None, None, None, False)
+ROOM = RoomRow(b"summary", b"\0record\xff", "m")
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])
+def opened(request, tmp_path):
+    """Opens the same store each time."""
+    if request.param == "sqlite":
+        return lambda: closing(SqliteStore(tmp_path))
+    url = DatabaseUrl(request.getfixturevalue("database"))
+    return lambda: closing(join(url, "localhost:1"))
+
+
+@pytest.fixture
+def store(opened):
+    with opened() as store:
+        yield store
+
+
+def ended(at, audience=None, unattended=False):
+    return RUNNING._replace(result=b"result", ended=at, audience=audience, unattended=unattended)
+
+
+def playing(steps=1):
+    numbered = [("m", number, b"step %d" % number) for number in range(steps)]
+    return Batch(1, rooms={"ROOM": ROOM}, matches={"m": RUNNING}, steps=numbered)
+
+
+def won_by_ada(match="m"):
+    entrants = [Entrant(ADA, "Ada'); --", "person"), Entrant(BO, "Çağrı?", "person")]
+    return Decision(match, "kale", entrants, [0, 1])
+
+
+def test_what_was_written_is_there_when_it_is_opened_again(opened):
+    with opened() as store:
+        batch = playing(steps=3)
+        batch.poses, batch.notes = [("m", 40, b"late"), ("m", 20, b"early")], {"lobby": b"chat"}
+        store.write(batch)
+    with opened() as store:
+        assert (store.summaries(), store.room("ROOM")) == ({"ROOM": b"summary"}, ROOM)
+        assert store.match("m") == (RUNNING, [b"step 0", b"step 1", b"step 2"], [b"early", b"late"])
+        assert store.match("m", 2) == (RUNNING, [b"step 1", b"step 2"], [])
+        assert store.note("lobby") == b"chat"
+
+
+@pytest.mark.parametrize("name", ["other", "", "m\0", "%", "'", "?"])
+def test_what_was_not_is_none(store, name):
+    store.write(playing())
+    assert (store.match(name), store.room("OTHER"), store.note("other")) == (None, None, None)
+
+
+def test_a_batch_that_fails_leaves_nothing(store):
+    batch = playing()
+    batch.notes, batch.steps = {"lobby": b"chat"}, [("no such match", 0, b"")]
+    with pytest.raises(StoreError):
+        store.write(batch)
+    assert (store.summaries(), store.match("m"), store.note("lobby")) == ({}, None, None)
+    store.write(playing())
+    assert store.room("ROOM") == ROOM
+
+
+def test_a_step_or_a_pose_that_is_played_again_replaces_the_first(store):
+    store.write(playing(steps=2))
+    again = [("m", 1, b"second try"), ("m", 1, b"third try")]
+    store.write(Batch(2, matches={"m": RUNNING._replace(state=b"new")}, steps=again, poses=again))
+    assert store.match("m") == (
+        RUNNING._replace(state=b"new"),
+        [b"step 0", b"third try"],
+        [b"third try"],
+    )
+
+
+def test_the_room_that_changed_last_comes_first(store):
+    for code in "ABCA":
+        store.write(Batch(1, rooms={code: RoomRow(b"", b"", None)}))
+    assert list(store.summaries()) == ["A", "C", "B"]
+
+
+@pytest.mark.parametrize("room", [None, ROOM._replace(match=None)])
+@pytest.mark.parametrize("finished", [False, True])
+def test_only_a_finished_match_outlives_its_room(store, room, finished):
+    store.write(playing())
+    store.write(Batch(2, rooms={"ROOM": room}, matches={"m": ended(1.0)} if finished else {}))
+    assert (store.room("ROOM"), bool(store.match("m"))) == (room, finished)
+
+
+def test_a_room_that_is_set_aside_keeps_its_match_for_good(store):
+    store.write(playing())
+    store.set_aside("ROOM")
+    store.write(Batch(2, rooms={"ROOM": None}))
+    assert (store.summaries(), store.prune(1e12), store.match("m").match) == ({}, 0, RUNNING)
+
+
+def test_a_player_sees_public_matches_and_their_own_the_latest_first(store):
+    own, public = ended(3.0, f"{BO} {ADA}"), ended(1.0)
+    store.write(Batch(1, matches={"a": public, "b": ended(2.0, BO), "c": own, "d": RUNNING}))
+    assert (store.finished(ADA, 50), store.finished(ADA, 1)) == ([own, public], [own])
+
+
+def test_old_matches_go_and_all_but_the_latest_unattended(store, monkeypatch):
+    monkeypatch.setattr(Store, "UNATTENDED_KEPT", 1)
+    matches = {"m": ended(1.0), "old": ended(2.0), "new": ended(20.0)}
+    matches |= {"bots": ended(21.0, unattended=True), "latest": ended(22.0, unattended=True)}
+    store.write(Batch(1, rooms={"ROOM": ROOM}, matches=matches, steps=[("old", 0, b"")]))
+    assert (store.prune(10.0), store.prune(10.0)) == (2, 0)
+    assert [match for match in matches if store.match(match)] == ["m", "new", "latest"]
+
+
+def test_a_match_is_rated_once_and_only_if_it_is_there(store):
+    for number in range(2):
+        decisions = [won_by_ada(), won_by_ada("gone")]
+        store.write(Batch(number, matches={"m": ended(1.0)}, decisions=decisions))
+    (ada,), (bo,) = store.ratings("kale", 1, []), store.ratings("kale", 0, [BO])
+    assert [(each.name, each.played, each.won) for each in (ada, bo)] == [
+        ("Ada'); --", 1, 1),
+        ("Çağrı?", 1, 0),
+    ]
+    assert ada.points > 1000 > bo.points
+    assert store.rating_changes("m") == [(1000, ada.points), (1000, bo.points)]
+    assert [store.ratings_above("kale", each.mean) for each in (ada, bo)] == [0, 1]
+    assert (store.ratings("atwar", 50, [ADA]), store.rating_changes("gone")) == ([], [])
+
+
+def test_a_ban_can_be_replaced_and_lifted(store):
+    address, again = Ban("192.0.2.1", "Bo", "", None), Ban(BO, "Bo", "Twice.", 1.5e9)
+    store.change_bans([Ban(BO, "Bo", "Once.", None), address], [])
+    store.change_bans([again], [])
+    assert sorted(store.bans()) == [address, again]
+    store.change_bans([], [address.subject, "nobody"])
+    assert store.bans() == [again]
+
+
+def test_a_note_can_be_emptied(store):
+    store.write(Batch(1, notes={"probe": bytes(300_000)}))
+    store.write(Batch(2, notes={"probe": None}))
+    assert store.note("probe") is None
