@@ -1,6 +1,7 @@
 """Reads from the store: rooms that are resting, past matches, replays and ratings."""
 
 import logging
+from contextlib import suppress
 from dataclasses import replace
 
 import trio
@@ -85,6 +86,7 @@ class Archive:
                     await self._set_aside(code)
             except StoreError as error:
                 log.error("Room %s cannot be read: %s", code, error)
+                await self._neighbours.catch_up()  # It says so if the database is away.
                 raise Refused("storage", "The server cannot read that room for now.") from None
             except Refused:  # It needs a game, or a version of one, that is not installed.
                 raise
@@ -99,6 +101,9 @@ class Archive:
         """Raises `Refused`."""
         try:
             async with self._exports:
+                with suppress(StoreError):
+                    return await self._look_up(peer, request)
+                await self._neighbours.catch_up()  # A connection that was lost is made again.
                 return await self._look_up(peer, request)
         except Refused:
             raise

@@ -125,7 +125,7 @@ class Conversation:
             # A newer client may try what this server lacks, and carry on without it.
             if self._peer is None or refusal.code not in ("unknown_type", "rate_limited"):
                 raise
-            self._refuse(self._peer, refusal)
+            self._hall.post.send(self._peer, self._hall.refusal(self._asked, refusal))
             return None
 
     def _check_pace(self, now: float) -> None:
@@ -176,10 +176,7 @@ class Conversation:
                 async with self._turn_in(lane):
                     hall.handle(peer, request, trio.current_time(), hashed)
         except Refused as refusal:
-            if refusal.code == "storage" and isinstance(request, requests.Join) and request.resume:
-                self._asked = None  # Unanswered, the client keeps its room and redials.
-                raise
-            self._refuse(peer, refusal)
+            hall.refuse(peer, request, refusal)
         self._connection.patient = hall.only_watches(peer)
 
     async def _enter(self, peer: Peer, request: requests.Join | requests.Watch, lane: Lane) -> None:
@@ -193,6 +190,3 @@ class Conversation:
             async with self._turn_in(lane):
                 if code not in hall.resting:
                     return hall.handle(peer, request, trio.current_time(), tried)
-
-    def _refuse(self, peer: Peer, refusal: Refused) -> None:
-        self._hall.post.send(peer, self._hall.refusal(self._asked, refusal))

@@ -134,17 +134,29 @@ class Hall:
         `password` is the request's, which the caller has hashed off the loop.
         """
         try:
-            answer = self._carry_out(peer, request, now, password)
+            self.post.send(peer, self._carry_out(peer, request, now, password))
         except Refused as refusal:
-            answer = self.refusal(request.id, refusal)
+            self.refuse(peer, request, refusal)
         except Exception:
             self.caught(f"handling {request.type}")
             message = "The server hit a bug, which it has logged. The request was not carried out."
-            answer = Error(id=request.id, code="internal", message=message)
-        self.post.send(peer, answer)
-        # If the write fails, these are sent again after the redial, and learn their fate then.
-        resent = isinstance(request, requests.SAFE_TO_RESEND)
-        self.directory.seal(None if resent else peer, request.id)
+            self.post.send(peer, Error(id=request.id, code="internal", message=message))
+        # If the write fails, these are sent again after the redial, and learn their fate then. Of
+        # a commit that a database did not answer, nobody can be told that it came to nothing.
+        unanswered = isinstance(request, requests.SAFE_TO_RESEND) or self.elsewhere.node
+        self.directory.seal(None if unanswered else peer, request.id)
+
+    def refuse(self, peer: Peer, request: requests.Request, why: Refused) -> None:
+        """What can wait for the store gets no answer, so the client redials and sends it again."""
+        if why.code == "storage" and self._can_wait(request):
+            peer.outlet.hang_up(encode(self.refusal(None, why)))
+        else:
+            self.post.send(peer, self.refusal(request.id, why))
+
+    def _can_wait(self, request: requests.Request) -> bool:
+        if self.elsewhere.node and self.journal.failure:  # Another node may do better.
+            return isinstance(request, requests.SAFE_TO_RESEND)
+        return isinstance(request, requests.Join) and request.resume
 
     def refusal(self, request: RequestId, refused: Refused) -> Error:
         """Count a refusal, and put it into a message."""

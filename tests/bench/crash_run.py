@@ -15,7 +15,7 @@ from pathlib import Path
 
 import trio
 
-from playhall import Unreachable, connect
+from playhall import Refused, Unreachable, connect
 from playhall.catalog import games
 from playhall_server.roster import Roster
 from tests.support.processes import Served
@@ -76,8 +76,11 @@ async def keep_a_room(invite, game, tally, done, task_status):
             if done.is_set():
                 return
             while room.result:  # Unlike an action, a start is not sent again by itself.
-                with contextlib.suppress(Unreachable):
+                try:
                     await room.start()
+                except (Unreachable, Refused) as error:
+                    assert error.code in ("link_dropped", "storage"), error
+                    await trio.sleep(0.1)
                 with contextlib.suppress(Unreachable):
                     await hall.rooms()
 

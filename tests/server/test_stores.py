@@ -40,7 +40,7 @@ def playing(steps=1):
 
 def won_by_ada(match="m"):
     entrants = [Entrant(ADA, "Ada'); --", "person"), Entrant(BO, "Çağrı?", "person")]
-    return Decision(match, "kale", entrants, [0, 1])
+    return Decision(match, "kale", entrants, [0])
 
 
 def test_what_was_written_is_there_when_it_is_opened_again(opened):

@@ -75,7 +75,7 @@ class Database:
             self.call = next(self._calls)
             try:
                 cursor = self._cursor.execute(_numbered(query), values or None, binary=bool(values))
-                return cursor.fetchall() if cursor.description else []
+                return [] if cursor.rownumber is None else cursor.fetchall()
             finally:
                 self.call = None
 
