@@ -16,7 +16,7 @@ from statistics import median
 
 from playhall.protocol.framing import pack
 from playhall_server.store import Batch, MatchRow, SqliteStore
-from tests.bench.rig import installed_peers, peer, playhall
+from tests.bench.rig import cluster, installed_peers, peer, playhall
 from tests.support.processes import Served
 
 RUNS = 3
@@ -97,6 +97,23 @@ def tenfold(few, many):
     yield "CPU, x a tenth as many", large.cpu_us / small.cpu_us, 1.2
 
 
+def nodes():
+    """Each node has the same load. One on SQLite runs beside them."""
+    each = "--game turns --rooms {} --rate {}".format
+    lone, (one, its_database), (three, their_database) = together(
+        partial(playhall, each(100, 250)),
+        partial(cluster, 1, each(100, 250)),
+        partial(cluster, 3, each(300, 750)),
+    )
+    assert abs(three.per_second / one.per_second / 3 - 1) < 0.05, (one, three)
+    yield "CPU, x one node", three.cpu_us / one.cpu_us, 1.2
+    yield "  One node, x SQLite", one.cpu_us / lone.cpu_us, None
+    yield "  One node, µs", one.cpu_us, None
+    yield "  Three nodes, µs", three.cpu_us, None
+    yield "  PostgreSQL for one, µs", its_database.cpu_us, None
+    yield "  PostgreSQL for three, µs", their_database.cpu_us, None
+
+
 def stored_matches():
     with tempfile.TemporaryDirectory() as scratch:
         few, many = (archive(Path(scratch, str(count)), count) for count in (2_000, 20_000))
@@ -138,6 +155,7 @@ ROWS = {
     "10x-rooms": partial(tenfold, TURNS, TURNS.replace("100", "1000")),
     "10x-spectators": partial(tenfold, f"{FOOTBALL} 100", f"{FOOTBALL} 1000"),
     "10x-matches": stored_matches,
+    "nodes": nodes,
 }
 
 

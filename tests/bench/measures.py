@@ -14,6 +14,11 @@ def descriptors(pid):
     return len(list(Path(f"/proc/{pid}/fd").iterdir()))
 
 
+def family(pid):
+    """It and its children."""
+    return [pid, *map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())]
+
+
 def percentile(values, share):
     return sorted(values)[int(share * (len(values) - 1))]
 

@@ -6,11 +6,13 @@ import shutil
 import subprocess
 import tempfile
 import time
+from contextlib import ExitStack, closing, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.bench.measures import cpu_seconds, megabytes
+from tests.bench.measures import cpu_seconds, family, megabytes
+from tests.support.postgres import Postgres
 from tests.support.processes import PLAYHALL, Served, environment
 
 HERE = Path(__file__).parent
@@ -30,34 +32,59 @@ class Cost(NamedTuple):
 def playhall(load, *, tls=False, data=None, **settings):
     """The real `playhall serve` under `playhall load LOAD`, with its store on disk."""
     with tempfile.TemporaryDirectory() as scratch:
-        variables = {"PYTHONPATH": _path(), "PLAYHALL_HOME": scratch}
-        settings = {"max_per_address": 20_000, "messages_per_second": 50, **settings}
-        variables |= {f"PLAYHALL_{key.upper()}": value for key, value in settings.items()}
-        served = Served(data or Path(scratch, "data"), [] if tls else ["--no-tls"], variables)
-        command = [*PLAYHALL, "load", served.invite, *load.split(), "--json"]
-        command += ["--warm-up", str(WARM_UP), "--seconds", str(SECONDS)]
-        try:
-            return _measure(served.process.pid, command, environment(variables))
-        finally:
-            assert "Traceback" not in (log := served.stop()), log
+        variables = _variables(scratch, settings)
+        with _serving(data or Path(scratch, "data"), tls, variables) as served:
+            return _measure(served.invite, load, variables, [served.process.pid])[0]
 
 
-def _measure(pid, command, variables):
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=variables
-    ) as load:
+def cluster(nodes, load):
+    """The cost to so many nodes in all, and to a PostgreSQL of their own."""
+    with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
+        postgres, variables = stack.enter_context(closing(Postgres())), _variables(scratch, {})
+        url = postgres.new_database()
+        every = [stack.enter_context(_serving(url, False, variables)) for _ in range(nodes)]
+        pids = [served.process.pid for served in every]
+        return _measure(every[-1].invite, load, variables, pids, family(postgres.process.pid))
+
+
+def _variables(scratch, settings):
+    settings = {"max_per_address": 20_000, "messages_per_second": 50, "home": scratch, **settings}
+    return {"PYTHONPATH": _path()} | {f"PLAYHALL_{k.upper()}": v for k, v in settings.items()}
+
+
+@contextmanager
+def _serving(data, tls, variables):
+    served = Served(data, [] if tls else ["--no-tls"], variables)
+    try:
+        yield served
+    finally:
+        assert "Traceback" not in (log := served.stop()), log
+
+
+def _measure(invite, load, variables, *groups):
+    """A cost for each group of processes."""
+    command = [*PLAYHALL, "load", invite, *load.split(), "--json"]
+    command += ["--warm-up", str(WARM_UP), "--seconds", str(SECONDS)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, **pipes, text=True, env=environment(variables)) as run:
         said, samples = "", []
-        for line in load.stderr:
+        for line in run.stderr:
             said += line
             if line.startswith(("Measuring", "Leaving")):
-                samples.append((cpu_seconds(pid), time.monotonic(), megabytes(pid)))
-        printed = load.stdout.read()
-    assert load.returncode == 0, said + printed
-    report, ((cpu_before, started, _), (cpu, ended, mb)) = json.loads(printed), samples
+                samples.append([_sample(pids) for pids in groups])
+        printed = run.stdout.read()
+    assert run.returncode == 0, said + printed
+    report, costs = json.loads(printed), []
     units = report["actions"] or report["frames"]
     per_second = units / report["seconds"]
-    cpu_us = 1e6 * (cpu - cpu_before) / (ended - started) / per_second
-    return Cost(per_second, cpu_us, report["bytes"] / units, mb, report)
+    for (cpu_before, started, _), (cpu, ended, mb) in zip(*samples, strict=True):
+        cpu_us = 1e6 * (cpu - cpu_before) / (ended - started) / per_second
+        costs.append(Cost(per_second, cpu_us, report["bytes"] / units, mb, report))
+    return costs
+
+
+def _sample(pids):
+    return sum(map(cpu_seconds, pids)), time.monotonic(), sum(map(megabytes, pids))
 
 
 def peer(target, workload):

@@ -41,7 +41,7 @@ def on_a_terminal(*arguments):
     with subprocess.Popen([*PLAYHALL, *arguments], stdout=theirs, stderr=theirs, env=variables):
         os.close(theirs)
         shown = b""
-        with suppress(OSError), open(ours, "rb", 0) as screen:
+        with suppress(OSError), os.fdopen(ours, "rb", 0) as screen:
             while data := screen.read(4096):
                 shown += data
     return shown.decode()

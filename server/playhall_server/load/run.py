@@ -6,6 +6,7 @@ import selectors
 import time
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 
 import trio
 
@@ -39,10 +40,11 @@ class Load:
     def run(self) -> Data:
         """Returns the report."""
         allow_many_files()
-        destination, plan = trio.run(Destination.of, self._address), self._plan
+        address, plan = self._address, self._plan
+        nodes = [trio.run(Destination.of, replace(address, nodes=(n,))) for n in address.nodes]
         try:
             self._say(f"Opening {plan.connections:,} connections")
-            self._gather(destination)
+            self._gather(nodes)
             gc.disable()  # A collection would show as a delay of the server's.
             self._say("Warming up")
             self._play(plan.warm_up)
@@ -53,16 +55,17 @@ class Load:
             self._say("Leaving")
             self._disperse()
 
-    def _gather(self, destination: Destination) -> None:
-        """Every room's first guest, then every second one, and so on."""
+    def _gather(self, nodes: list[Destination]) -> None:
+        """Every room's first guest, then every second one, and so on. Rooms are dealt to nodes."""
         size, names = self._plan.players + self._plan.spectators, itertools.count(1)
         arriving: list[Guest] = []
-        for _, party in itertools.product(range(size), self._parties):
+        places = zip(self._parties, itertools.cycle(nodes))
+        for _, (party, node) in itertools.product(range(size), places):
             while len(arriving) >= ARRIVING_AT_ONCE or (party.guests and not party.code):
                 arriving = self._await_arrivals(arriving)
             name, password = f"Load {next(names)}", self._address.password
             try:
-                arriving.append(Guest(party, name, password, destination, self._selector))
+                arriving.append(Guest(party, name, password, node, self._selector))
             except OSError as error:
                 raise self._short(f"{error.strerror}.") from None
             self._guests.append(arriving[-1])
