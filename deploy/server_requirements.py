@@ -5,7 +5,9 @@ from pathlib import Path
 
 GRAPHICS = ("imgui-bundle", "numpy", "pygame-ce", "PyGLM", "PyOpenGL")
 
-project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))["project"]
+project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))[
+    "project"
+]
 for requirement in (*project["dependencies"], *project["optional-dependencies"]["postgres"]):
     if not requirement.startswith(GRAPHICS):
         print(requirement)

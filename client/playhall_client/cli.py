@@ -31,6 +31,7 @@ from playhall_client.look import find_installed, looks
 from playhall_client.preferences import Preferences
 from playhall_client.reel import Reel
 from playhall_client.venue import Remote, Venue
+from playhall_server import database_url
 from playhall_server.arguments import BotFile, GameKey, Seats, Seed, Sets, read_options, read_seats
 from playhall_server.bot_file import BotFailure
 from playhall_server.cli import commands as server_commands
@@ -207,6 +208,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A name may be in a script the terminal lacks.
     try:
+        if database_url.misplaced(sys.argv[1:]):
+            raise Invalid("usage", "A database's URL goes after --data, or in PLAYHALL_DATA.")
         commands(prog_name="playhall")
     except PlayhallError as error:
         details = error.details.splitlines() if isinstance(error, BotFailure) else []

@@ -7,7 +7,7 @@ from dataclasses import replace
 import trio
 from pydantic import TypeAdapter
 
-from playhall.errors import PlayhallError, Refused
+from playhall.errors import PlayhallError, Redirect, Refused
 from playhall.protocol import requests
 from playhall.protocol.messages import (
     Answer,
@@ -79,6 +79,7 @@ class Archive:
         async with self._fetching:
             if code not in self._hall.resting:
                 return
+            game = self._hall.resting[code].listing.game
             try:
                 row, match = await self._scribe.call(self._read, code)
                 self._hall.directory.wake_from_rest(code, row, match, trio.current_time())
@@ -88,7 +89,11 @@ class Archive:
                 log.error("Room %s cannot be read: %s", code, error)
                 await self._neighbours.catch_up()  # It says so if the database is away.
                 raise Refused("storage", "The server cannot read that room for now.") from None
-            except Refused:  # It needs a game, or a version of one, that is not installed.
+            except Refused as why:  # It needs a game, or a version of one, that is not installed.
+                await self._neighbours.catch_up()  # That lets go of the room.
+                ours = self._hall.games.get(game)
+                if node := self._hall.elsewhere.abler(game, ours.version if ours else 0):
+                    raise Redirect(node, why.message) from None
                 raise
             except Exception:
                 self._hall.directory.wake_from_rest(code, None, None, trio.current_time())

@@ -1,20 +1,31 @@
 """Where a PostgreSQL database is. Nothing that is shown of it holds the password."""
 
 import re
+from collections.abc import Sequence
+from itertools import pairwise
 from urllib.parse import unquote
 
 _FORM = "postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
 _HOST = r"(?:\[[0-9A-Fa-f:.%\w]+\]|[\w.%-]*)(?::[0-9]{1,5})?"
 _URL = re.compile(
     rf"postgres(?:ql)?://(?:(?P<user>[^:@/]*)(?::(?P<password>[^@/]*))?@)?"
-    rf"(?P<place>{_HOST}(?:,{_HOST})*(?:/[^?@]*)?)(?:\?(?P<query>[^@]*))?"
+    rf"(?P<place>{_HOST}(?:,{_HOST})*(?:/[^?@=&]*)?)(?:\?(?P<query>[^@]*))?"
 )
-_MEANT_AS_ONE = re.compile(r"://|^\W*postgres(ql)?:|(^|\s)(password|dbname)\s*=", re.IGNORECASE)
+_SCHEME = r"(?i:postgres(?:ql)?(?::|//))"
+_MEANT_AS_ONE = re.compile(rf"://|^\W*{_SCHEME}|:[^/\\]*@|(^|\s)(password|dbname)\s*=")
 
 
 def meant_as_url(text: str) -> bool:
     """A mistyped one must not become a folder with a password in its name."""
     return bool(_MEANT_AS_ONE.search(text))
+
+
+def misplaced(arguments: Sequence[str]) -> bool:
+    """Whether a command line has one where none belongs, so that an error would quote it."""
+    return "migrate" not in arguments and any(
+        re.match(rf"(?!--data=)(-[\w-]+=)?{_SCHEME}/", argument) and before != "--data"
+        for before, argument in pairwise(["", *arguments])
+    )
 
 
 class DatabaseUrl:

@@ -253,7 +253,9 @@ class Directory:
             self._schedule.book(code, self.rooms[code].due)
         else:
             self._owners.note(code, None)
-        self.resting.remove(code)
+        summary = self.resting.remove(code)
+        if self._elsewhere.node and not row:  # Until the news comes of which node was quicker.
+            self._elsewhere.rooms[code] = Sighting(None, summary.listing, summary.owner, False)
 
     def new_code(self) -> str:
         return codes.new_code(self._elsewhere.node, self.__contains__)

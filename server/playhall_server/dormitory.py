@@ -17,6 +17,9 @@ class Dormitory:
     def __contains__(self, code: str) -> bool:
         return code in self._rooms
 
+    def __getitem__(self, code: str) -> Summary:
+        return self._rooms[code]
+
     def __len__(self) -> int:
         return len(self._rooms)
 

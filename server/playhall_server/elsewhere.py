@@ -13,6 +13,8 @@ class Sibling(NamedTuple):
     draining: bool
     overdue: bool
     """Whether it has missed several renewals of its lease, and may be dead."""
+    games: dict[str, int]
+    """The version of each one's rules."""
 
 
 class Sighting(NamedTuple):
@@ -65,6 +67,13 @@ class Elsewhere:
             return Redirect(None, f"Room {code} is changing servers. Ask again in a moment.")
         address = self.siblings[room.node or 0].address
         return Redirect(address, f"Room {code} is on the server at {address}. Ask there.")
+
+    def abler(self, game: str, version: int) -> str | None:
+        """The address of a node that has later rules of a game."""
+        for node, sibling in self.siblings.items():
+            if self.ready(node) and sibling.games.get(game, 0) > version:
+                return sibling.address
+        return None
 
     def redirect_anywhere(self) -> Redirect:
         ready = [self.siblings[node].address for node in self.siblings if self.ready(node)]

@@ -51,7 +51,7 @@ class Hall:
         self.peers: dict[Peer, None] = {}
         """Every connection that has said hello, the oldest first."""
         self.whereabouts = Whereabouts()
-        games = catalog.games() if games is None else games
+        self.games = games = catalog.games() if games is None else games
         self._services = Services(settings, games, roster or Roster(), self.post, self.journal)
         self.figures, self.questions = self._services.figures, self._services.questions
         self.directory = Directory(self._services)
@@ -73,7 +73,7 @@ class Hall:
         if not self.settings.exhibitions or self.elsewhere.draining:
             return
         stored = {room.listing.game for room in self.directory.survey() if room.listing.exhibition}
-        for key in self._services.games:
+        for key in self.games:
             try:
                 if key not in stored:
                     self.reception.exhibit(key, now)
@@ -105,7 +105,7 @@ class Hall:
             connection=peer.number,
             name=person.name,
             token=token,
-            games=[self.describe(key) for key in self._services.games],
+            games=[self.describe(key) for key in self.games],
             messages_per_second=self.settings.messages_per_second,
             addresses=self.whereabouts.told_to(peer.origin),
             nodes=self.elsewhere.addresses,
@@ -116,7 +116,7 @@ class Hall:
         return peer
 
     def describe(self, key: str) -> GameInfo:
-        game = catalog.find_game(key, self._services.games)
+        game = catalog.find_game(key, self.games)
         return GameInfo(
             key=game.key,
             title=game.title,
@@ -269,7 +269,7 @@ class Hall:
             case requests.RoomRequest():
                 room = self.directory.room_of(peer, request.room)
                 if isinstance(request, requests.Configure) and request.game:
-                    game = catalog.find_game(request.game, self._services.games)
+                    game = catalog.find_game(request.game, self.games)
                     self.reception.check_load(room.origin, game)
                 try:
                     step = controls.carry_out(room, peer, request, now)

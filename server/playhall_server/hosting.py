@@ -60,7 +60,8 @@ async def host(hall: Hall) -> AsyncIterator[Hosted]:
                 from playhall_server.cluster import joining, node  # Late: it needs an extra.
 
                 address = str(where.public or where.local or _alone(bound_node(listener)))
-                store = shared = stack.enter_context(closing(joining.join(settings.data, address)))
+                shared = joining.join(settings.data, joining.offer(hall, address))
+                store = stack.enter_context(closing(shared))
                 identify = partial(joining.identify, settings, shared)
                 meet = partial(node.Node, shared)
             identity = await trio.to_thread.run_sync(identify) if settings.tls else None

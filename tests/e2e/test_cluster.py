@@ -96,13 +96,21 @@ async def test_a_hall_moves_into_postgresql_whole_and_a_backup_brings_it_out(
         (PASSWORD, f"{PASSWORD}@home", "write @ as %40"),
         (PASSWORD, f"{PASSWORD}%zz", "% in a password"),
         ("postgresql://", "postgresql:/", "a URL such as"),
-        ("postgresql://", "mysql://", "a URL such as"),
+        ("postgresql://", "postgresql//", "a URL such as"),
+        ("postgresql://", "", "a URL such as"),
+        ("/hall", f"/hall&password={PASSWORD}&", "a URL such as"),
     ],
 )
 def test_a_wrong_url_gets_one_line_with_no_password(database, old, new, words):
     done = playhall("serve", "--port", 0, "--data", database.replace(old, new))
     (line,) = done.stderr.splitlines()
     assert (bool(done.returncode), words in line, PASSWORD in line) == (True, True, False), line
+
+
+@pytest.mark.parametrize("command", ["serve {}", "admin status --config={}"])
+def test_so_does_one_in_the_wrong_place(command):
+    done = playhall(*command.format(f"postgres://ada:{PASSWORD}@127.0.0.1/hall").split())
+    assert done.stderr == "A database's URL goes after --data, or in PLAYHALL_DATA.\n"
 
 
 def test_so_does_a_database_that_is_not_there():

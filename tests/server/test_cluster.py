@@ -8,6 +8,7 @@ import pytest
 import trio
 
 from playhall import Invalid, connect
+from playhall.catalog import find_game
 from playhall.protocol.messages import Said
 from playhall.remote import Status
 from playhall_server.admin import orders
@@ -16,6 +17,7 @@ from playhall_server.config import Settings
 from playhall_server.database_url import DatabaseUrl
 from playhall_server.hall import Hall
 from playhall_server.hosting import host
+from playhall_server.store import StoreError
 from tests.support.halls import UNHURRIED, heard, play_out, refused
 from tests.support.postgres import query
 
@@ -31,8 +33,8 @@ class Nodes:
         self.url, self.hosted, self._stack = DatabaseUrl(url), {}, stack
         self._settings = UNHURRIED | {"host": "127.0.0.1", "port": 0, "bot_delay": 0} | settings
 
-    async def start(self):
-        hall = Hall(Settings(data=self.url, **self._settings))
+    async def start(self, games=None, **settings):
+        hall = Hall(Settings(data=self.url, **self._settings | settings), games)
         hosted = await self._stack.enter_async_context(host(hall))
         hosted.server.neighbours.obey = Desk(hosted, lambda: None).obey
         self.hosted[hall.elsewhere.node] = hosted
@@ -168,6 +170,28 @@ async def test_a_room_that_rests_wakes_on_whichever_node_is_asked(database):
         assert (again.view, list(nodes.hall(2).rooms)) == (room.view, [room.code])
 
 
+async def test_a_node_that_lacks_a_rooms_game_sends_its_players_to_one_that_has_it(database):
+    async with two_nodes(database) as nodes:
+        await nodes.start(games={"kale": find_game("kale")})
+        invite = nodes.hosted[1].invites[0]
+        async with connect(replace(invite, nodes=invite.nodes[:1]), name="Ada") as ada:
+            room = await ada.create("atwar", ["me", "me"])
+        await until(lambda: room.code in nodes.hall(3).resting)
+        again = await (await nodes.person("Ada", 3, token=ada.token)).join(room.code)
+        assert (again.view, nodes.hall(3).rooms) == (room.view, {})
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("password", None), ("keep_for", 60), ("creators", [])]
+)
+async def test_a_node_that_would_open_or_empty_the_hall_may_not_join(database, name, value):
+    async with two_nodes(database, password="çay", keep_for=1e9) as nodes:
+        with pytest.raises(StoreError, match=f"has another setting of {name}\\. "):
+            await nodes.start(**{name: value})
+        await nodes.start(bot_delay=5, keep_for="1000000000", rest_for=7 * 86400.0)
+        assert "çay" not in str(query(database, "SELECT * FROM nodes"))
+
+
 async def test_admin_commands_reach_every_node(database):
     async with two_nodes(database) as nodes:
         ada, bo = await nodes.person("Ada", 1), await nodes.person("Bo", 2)
@@ -223,7 +247,7 @@ async def test_a_drained_node_hands_over_its_rooms_and_sends_newcomers_on(databa
 
 async def test_while_the_database_is_away_rooms_pause_and_say_so(database, postgres):
     async with two_nodes(database) as nodes:
-        ada, bo = await nodes.person("Ada", 1), await nodes.person("Bo", 2)
+        ada, bo = await nodes.person("Ada", 1, patience=0), await nodes.person("Bo", 2)
         room, football = await ada.create("atwar", ["me", "me"]), await bo.create("nations")
         to_ada, to_bo = ada.messages(), bo.messages()
         await trio.to_thread.run_sync(postgres.stop)
@@ -233,6 +257,9 @@ async def test_while_the_database_is_away_rooms_pause_and_say_so(database, postg
             await ada.create("kale")
         reply, step = room.submit(END_TURN), football.step
         assert "its database is away" in (await first(to_ada, Status, online=False)).reason
+        turned_away = nodes.hall(1).figures.refusals
+        before = turned_away["storage"]
+        await until(lambda: turned_away["storage"] > before)  # Her patience is not used up by it.
         with refused("storage", "its database is away"):
             await nodes.person("Cy", 1)
         await trio.to_thread.run_sync(postgres.start)

@@ -8,6 +8,7 @@ from playhall_server.cluster.joining import join
 from playhall_server.database_url import DatabaseUrl
 from playhall_server.store import Batch, StoreError
 from playhall_server.store.database import LeaseLost
+from playhall_server.store.lease import Offer
 from tests.server.test_stores import ROOM, RUNNING, ended, playing, won_by_ada
 from tests.support.postgres import PASSWORD, query
 
@@ -21,7 +22,8 @@ def node(database):
     with ExitStack() as stack:
 
         def start(port):
-            store = stack.enter_context(closing(join(DatabaseUrl(database), f"localhost:{port}")))
+            offer = Offer(f"localhost:{port}", {}, {})
+            store = stack.enter_context(closing(join(DatabaseUrl(database), offer)))
             store.database.on_reconnect = store.lease.resume
             store.lease.seconds = 0  # No grace for a database that the tests have just started.
             return store
@@ -80,6 +82,27 @@ def test_a_transaction_that_a_frozen_node_left_open_is_undone(node, database):
     assert (other.room("ROOM"), other.match("m").steps) == (ROOM, [b"step 0"])
 
 
+def test_a_wait_for_a_lock_is_given_up_without_losing_the_connection(node, database):
+    waiting, stuck = node(1), node(2)
+    stuck.database.rows("SET idle_in_transaction_session_timeout = 0")  # As in mid-statement.
+    with pytest.raises(StoreError), stuck.database.exclusive_transaction():
+        with pytest.raises(StoreError, match="lock timeout"):
+            waiting.change_bans([], [])
+        assert waiting.database.connected
+        run_out(database, stuck)
+        waiting.lease.renew()
+        waiting.change_bans([], [])
+
+
+def test_the_last_node_cannot_be_drained(node):
+    first, second = node(1), node(2)
+    assert (first.lease.drain(), second.lease.drain(), second.lease.draining) == (
+        True,
+        False,
+        False,
+    )
+
+
 def test_no_lease_is_taken_away_just_after_the_database_has_restarted(node, database, postgres):
     slow, quick = node(1), node(2)
     slow.write(playing())
@@ -127,4 +150,4 @@ def test_a_database_from_a_newer_version_is_refused_by_name(node, database):
 def test_a_database_that_cannot_hold_every_name_is_refused(postgres):
     url = postgres.new_database("ENCODING LATIN1 TEMPLATE template0")
     with pytest.raises(StoreError, match="is in LATIN1"):
-        join(DatabaseUrl(url), "localhost:1")
+        join(DatabaseUrl(url), Offer("localhost:1", {}, {}))

@@ -8,6 +8,7 @@ from playhall_server.cluster.joining import join
 from playhall_server.database_url import DatabaseUrl
 from playhall_server.ratings import Decision, Entrant
 from playhall_server.store import Ban, Batch, MatchRow, RoomRow, SqliteStore, Store, StoreError
+from playhall_server.store.lease import Offer
 
 ADA, BO = "a" * 24, "b" * 24
 RUNNING = MatchRow("ROOM", b"header", b"\0state", None, None, None, False)
@@ -20,7 +21,7 @@ def opened(request, tmp_path):
     if request.param == "sqlite":
         return lambda: closing(SqliteStore(tmp_path))
     url = DatabaseUrl(request.getfixturevalue("database"))
-    return lambda: closing(join(url, "localhost:1"))
+    return lambda: closing(join(url, Offer("localhost:1", {}, {})))
 
 
 @pytest.fixture

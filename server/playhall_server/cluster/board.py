@@ -163,7 +163,8 @@ class Board:
     def _siblings(self) -> dict[int, Sibling]:
         found = self._db.rows(
             """SELECT id, address, draining,
-                expires < clock_timestamp() + make_interval(secs => ?) FROM nodes WHERE id <> ?""",
+                expires < clock_timestamp() + make_interval(secs => ?), games
+            FROM nodes WHERE id <> ?""",
             self._lease.seconds * (1 - _MISSED / RENEWALS), self._lease.node,
         )  # fmt: skip
         return {node: Sibling(*rest) for node, *rest in found}

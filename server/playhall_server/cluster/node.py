@@ -97,10 +97,10 @@ class Node(Neighbours):
     async def drain(self) -> int:
         hall, elsewhere = self._hall, self._hall.elsewhere
         await self.catch_up()
-        if not any(map(elsewhere.ready, elsewhere.siblings)):
-            raise Refused("alone", "No other node is ready to take its rooms. Start one first.")
         with trio.CancelScope(shield=True):
-            await self._scribe.call(self._lease.drain)
+            any_ready = any(map(elsewhere.ready, elsewhere.siblings))
+            if not (any_ready and await self._scribe.call(self._lease.drain)):
+                raise Refused("alone", "No other node is ready to take its rooms. Start one first.")
             elsewhere.draining = True
             await self._scribe.write()  # So that few answers are still being held.
             rooms = len(hall.rooms)

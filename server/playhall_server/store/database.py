@@ -31,13 +31,15 @@ except ImportError:
 RETRY_SECONDS = 0.5
 """After a connection could not be made, calls fail at once for this long."""
 FROZEN_SECONDS = 3
-"""A transaction that is left open for so long is ended by the database, with its locks."""
+"""A transaction that is left open for so long is ended by the database, with its locks. One that
+froze in mid-statement is not, so a wait for a lock is given up soon after, on a live connection."""
 _EXCLUSIVE = 7465
 """An advisory lock."""
 _DEFAULTS = {"connect_timeout": 2, "keepalives_idle": 10, "keepalives_interval": 2}
 _SESSION = f"""SET search_path = playhall;
     SET default_transaction_isolation = 'read committed';
     SET idle_in_transaction_session_timeout = '{FROZEN_SECONDS}s';
+    SET lock_timeout = '{FROZEN_SECONDS + 0.5}s';
     SELECT set_config('synchronous_commit', 'on', false)
         WHERE current_setting('synchronous_commit') = 'off'"""
 

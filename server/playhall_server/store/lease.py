@@ -8,9 +8,11 @@ either commits before the loss, and is seen by whoever takes the room, or never.
 session in turn, so that a statement which is still on its way from an earlier one is refused too.
 """
 
+import json
 import secrets
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
 from playhall.protocol.limits import MAX_NODES
 from playhall_server.store.base import RoomRow, StoreError
@@ -25,16 +27,26 @@ _SESSIONS = (
 )
 
 
+class Offer(NamedTuple):
+    """What a node says of itself."""
+
+    address: str
+    terms: Mapping[str, str]
+    """The settings in which no two nodes may differ."""
+    games: Mapping[str, int]
+    """The version of each one's rules."""
+
+
 class Lease:
     """Its methods block, and raise `StoreError`. After `LeaseLost`, call `take` again."""
 
-    def __init__(self, database: Database, address: str, seconds: float = LEASE_SECONDS) -> None:
-        self.address, self.seconds = address, seconds
+    def __init__(self, database: Database, offer: Offer) -> None:
+        self.address, self.seconds = offer.address, LEASE_SECONDS
         self.node, self.run = 0, ""
         self.rooms: set[str] = set()
         """Every room that it may hold. One that was asked for counts, whatever came of it."""
         self.draining = False
-        self._db = database
+        self._db, self._offer = database, offer
         self._patient_until = 0.0
 
     def take(self) -> None:
@@ -52,9 +64,11 @@ class Lease:
                 )
             if not (free := set(range(1, MAX_NODES + 1)) - others.keys()):
                 raise StoreError("too_many_nodes", f"A hall has at most {MAX_NODES} nodes.")
+            self._require_same_terms()
             rows(
-                f"INSERT INTO nodes VALUES (?, ?, pg_backend_pid(), ?, ?, {_EXPIRY})",
+                f"INSERT INTO nodes VALUES (?, ?, pg_backend_pid(), ?, ?, {_EXPIRY}, ?, ?)",
                 min(free), run, self.address, self.draining, self.seconds,
+                json.dumps(self._offer.terms), json.dumps(self._offer.games),
             )  # fmt: skip
             self._sign(run)
         self.node, self.run, self.rooms = min(free), run, set()
@@ -78,9 +92,15 @@ class Lease:
                 self.seconds,
             )
 
-    def drain(self) -> None:
-        self.draining = True
-        self._db.rows("UPDATE nodes SET draining = true WHERE run = ?", self.run)
+    def drain(self) -> bool:
+        """False if every other node is drained, however lately."""
+        query = """UPDATE nodes SET draining = true WHERE run = ? AND EXISTS (
+            SELECT FROM nodes AS other WHERE other.id <> nodes.id AND NOT other.draining
+        ) RETURNING id"""
+        with self._db.exclusive_transaction():
+            done = bool(self._db.rows(query, self.run))
+        self.draining |= done
+        return done
 
     def give_up(self) -> None:
         self._db.rows("DELETE FROM nodes WHERE run = ?", self.run)
@@ -102,6 +122,17 @@ class Lease:
             list(codes),
         )
         self.rooms.difference_update(codes)
+
+    def _require_same_terms(self) -> None:
+        query = f"SELECT address, terms FROM nodes WHERE EXISTS (SELECT FROM {_SESSIONS})"
+        for address, theirs in self._db.rows(query):
+            ours = self._offer.terms
+            if differing := [name for name in ours if theirs.get(name, ours[name]) != ours[name]]:
+                raise StoreError(
+                    "other_settings",
+                    f"The node at {address} has another setting of {', '.join(differing)}. Give "
+                    "this one the same; or to change the hall's, stop every node first.",
+                )
 
     def _sign(self, run: str) -> None:
         self._db.rows("SELECT set_config('application_name', ?, false)", f"playhall {run}")

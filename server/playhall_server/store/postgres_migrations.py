@@ -17,7 +17,8 @@ MIGRATIONS = (
 
     CREATE TABLE nodes (
         id integer PRIMARY KEY, run text NOT NULL UNIQUE, session integer NOT NULL,
-        address text NOT NULL, draining boolean NOT NULL, expires timestamptz NOT NULL
+        address text NOT NULL, draining boolean NOT NULL, expires timestamptz NOT NULL,
+        terms jsonb NOT NULL, games jsonb NOT NULL
     );
     CREATE UNLOGGED TABLE people (
         node integer REFERENCES nodes ON DELETE CASCADE, folded text, player text NOT NULL,

@@ -190,7 +190,9 @@ class Routes:
             except PlayhallError as error:
                 if not passing(error):
                     raise
-                if trio.current_time() >= give_up_at:
+                if error.code == "storage":  # The hall is there, and says to wait.
+                    give_up_at = trio.current_time() + self._patience
+                elif trio.current_time() >= give_up_at:
                     raise Unreachable("link_lost", f"The link was lost. {error}") from None
                 self._report(error)
             wait = min(2 * wait, LONGEST_RETRY_SECONDS)
@@ -198,7 +200,7 @@ class Routes:
     async def _regain(self, code: str) -> None:
         while code in self._homes and not self._homes[code]:
             try:
-                await self.enter(self._way_back(code), self._patience)
+                await self.enter(self._way_back(code), max(self._patience, ENTERING_SECONDS))
             except Refused as why:
                 if why.code == "storage":
                     self._report(why)
