@@ -77,7 +77,7 @@ def test_a_menu_that_is_left_alone_is_not_drawn_until_something_happens(window):
 @graphics
 @pytest.mark.parametrize("game", ["atwar", "domination"])
 def test_a_recorded_picture_is_the_one_that_would_be_drawn_afresh(window, game):
-    driver = offline(window, game, ["me", "me"], (1280, 720), seed=1)
+    driver = offline(window, game, ["me", "me"], (1280, 720), painted=True, seed=1)
     visit = driver.app.shell.visit
     choose, rng = Roster().fallback(find_game(game)), random.Random(0)
     for n in range(12):

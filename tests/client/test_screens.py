@@ -209,7 +209,7 @@ def test_settings_are_remembered(window, home):
 
 
 def test_drawing_and_clicks_are_right_on_a_2x_display(window, monkeypatch):
-    driver = window((840, 1600))
+    driver = window((840, 1600), painted=True)
     monkeypatch.setattr(type(driver.window), "size", SMALL)
     driver.step(2)
     x, y = driver.find("play")

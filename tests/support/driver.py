@@ -17,9 +17,19 @@ FRAME_SECONDS = 0.1
 """What the client is told has passed. Animations are over in a few frames."""
 
 
+def fill_no_pixels():
+    """With a software renderer, they are nine tenths of a frame's time."""
+    GL.glEnable(GL.GL_RASTERIZER_DISCARD)
+    GL.glEnable(GL.GL_SCISSOR_TEST)  # For the copies from one framebuffer to another.
+    GL.glScissor(0, 0, 1, 1)
+
+
 class Driver:
-    def __init__(self, size=(1280, 720), **options):
-        self.window = Window(size, fullscreen=False, needs_display=False)
+    def __init__(self, size=(1280, 720), *, painted=False, **options):
+        """It must be `painted` for a `picture`. Else every call is made, and no pixel filled."""
+        self.window, self._painted = Window(size, fullscreen=False, needs_display=False), painted
+        if not painted:
+            fill_no_pixels()
         self.app = App(self.window, **options)
         self._reader = Reader(self.app.ui)
         self.step(2)
@@ -144,6 +154,7 @@ class Driver:
         self.type(text)
 
     def picture(self):
+        assert self._painted
         return capture(self.window.pixels)
 
     def _button(self, kind):
@@ -154,9 +165,9 @@ class Driver:
         self.app.feed(pygame.Event(kind, **fields))
 
 
-def offline(window, game, seats=(), size=(1280, 720), **more):
+def offline(window, game, seats=(), size=(1280, 720), *, painted=False, **more):
     """A window that is in a match, as after `playhall play`."""
-    driver = window(size)
+    driver = window(size, painted=painted)
     driver.app.go(Offline(), Create(game, seats, **more))
     driver.until(lambda: driver.table and driver.scene and not driver.app.shell.dialogs)
     driver.step(2)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from playhall_client import cli
 from playhall_client.app import App
+from tests.support.driver import fill_no_pixels
 from tests.support.screen import Reader
 
 
@@ -14,6 +15,7 @@ def observe(file):
     run = App.run
 
     def observed_run(app, screenshot):
+        fill_no_pixels()
         reader, wait, turns = Reader(app.ui), app._wait, itertools.count()
 
         def observed_wait(last_frame):

@@ -102,7 +102,8 @@ def save_pictures(folder, size):
     pixels = tuple(map(int, points.split("x")))
     with tempfile.TemporaryDirectory() as home, closing(Guests()) as guests:
         os.environ |= {"PLAYHALL_HOME": home, "SDL_VIDEODRIVER": "offscreen"}
-        served, driver = Served(Path(home, "data"), (), {}), Driver(pixels, best_quality=True)
+        served = Served(Path(home, "data"), (), {})
+        driver = Driver(pixels, painted=True, best_quality=True)
         seen = tuple(side // int(density or 1) for side in pixels)
         try:
             with patch.object(type(driver.window), "size", seen):
