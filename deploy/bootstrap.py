@@ -4,6 +4,7 @@ import hashlib
 import importlib.util
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -35,6 +36,7 @@ def main(arguments: list[str]) -> int:
     command = [str(PYTHON), "-P", "-m", "playhall_client", *arguments]
     if os.name == "posix":
         os.execv(PYTHON, command)  # So that a signal to this process reaches the server.
+    signal.signal(signal.SIGINT, lambda *_: None)  # Else Ctrl+C kills it before it has stopped.
     return subprocess.call(command)
 
 
@@ -83,6 +85,8 @@ def _make_environment() -> None:
 
 def _install_system_packages() -> list[str]:
     """Where apt is there and needs no password. Returns the packages that are still missing."""
+    if sys.platform == "win32":
+        return []
     if not shutil.which("apt-get") or not (missing := _missing_packages()):
         return []
     sudo = [] if os.geteuid() == 0 else ["sudo", "-n"]

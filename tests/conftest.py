@@ -60,7 +60,7 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def _postgres():
-    with closing(Postgres()) as server:
+    with closing(Postgres(synced=False)) as server:
         yield server
 
 
@@ -73,7 +73,9 @@ def postgres(_postgres):
 @pytest.fixture
 def database(postgres):
     """The URL of an empty one."""
-    return postgres.new_database()
+    yield (url := postgres.new_database())
+    postgres.start()
+    postgres.run(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
 
 
 @pytest.fixture

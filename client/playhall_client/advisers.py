@@ -8,10 +8,10 @@ import trio
 
 from playhall.errors import PlayhallError
 from playhall.game import AnyGame, Data
-from playhall_server.autopsy import illegal, with_position
-from playhall_server.bot_file import BotFailure, load_bot
-from playhall_server.questions import Position
-from playhall_server.roster import Roster
+from playhall_server.outboxes.questions import Position
+from playhall_server.thinking.autopsy import illegal, with_position
+from playhall_server.thinking.bot_file import BotFailure, load_bot
+from playhall_server.thinking.roster import Roster
 
 ADVISER = "hard"
 

@@ -79,10 +79,10 @@ class App:
     def run(self, screenshot: Screenshot | None = None) -> None:
         # SDL would turn it into a request to close, which may be met with a question.
         signal.signal(signal.SIGTERM, lambda *_: self.shell.quit())
-        started = last = time.monotonic()
+        started = last = time.perf_counter()
         while self.shell.running:
             self._wait(last)
-            now = time.monotonic()
+            now = time.perf_counter()
             dt, last, was_moving = now - last, now, self.ui.restless
             self._listen(dt)
             if self._resting and not screenshot:
@@ -94,7 +94,7 @@ class App:
                 capture.save(capture.capture(self._window.pixels), screenshot.file)
                 return
             self._window.flip()
-            self._gauges.time(dt, time.monotonic() - now)
+            self._gauges.time(dt, time.perf_counter() - now)
             if was_moving and self.shell.preferences.quality == "auto" and not screenshot:
                 self._governor.time(dt)
 
@@ -159,7 +159,7 @@ class App:
         """Sleep until the next frame is due, and take the events."""
         period = RESTING_SECONDS if self._resting else FRAME_SECONDS
         due = last_frame + (MINIMISED_SECONDS if self._minimised else period)
-        time.sleep(max(0, due - time.monotonic()))
+        time.sleep(max(0, due - time.perf_counter()))
         for event in self._window.events():
             self.feed(event)
 

@@ -33,9 +33,9 @@ from playhall_client.reel import Reel
 from playhall_client.venue import Remote, Venue
 from playhall_server import database_url
 from playhall_server.arguments import BotFile, GameKey, Seats, Seed, Sets, read_options, read_seats
-from playhall_server.bot_file import BotFailure
 from playhall_server.cli import commands as server_commands
-from playhall_server.roster import Roster
+from playhall_server.thinking.bot_file import BotFailure
+from playhall_server.thinking.roster import Roster
 
 BRISK_BOT_DELAY = 0.02
 SIDES = range(200, 8193)

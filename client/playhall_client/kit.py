@@ -1,4 +1,4 @@
-"""What a game's scene is built from, in one import. It loads graphics; `look` and `log` do not."""
+"""What a game's scene is built from, in one import. It loads graphics."""
 
 from playhall_client.backdrop import draw_backdrop
 from playhall_client.colour import Colour
@@ -10,13 +10,14 @@ from playhall_client.gl.camera import Lens, Orbit
 from playhall_client.gl.stage import Stage
 from playhall_client.playback import Playback
 from playhall_client.scene import Props, Scene, Setup
+from playhall_client.table import Table
 from playhall_client.ui import controls, theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.dialog import Dialog
-from playhall_client.ui.painter import CENTRE, LEFT, RIGHT
+from playhall_client.ui.painter import CENTRE, LEFT, RIGHT, Painter
 
 __all__ = [
     "CENTRE", "LEFT", "RIGHT", "Atmosphere", "Batch", "Colour", "Dialog", "Director", "Lens",
-    "Material", "Orbit", "Playback", "Props", "Rect", "Scene", "Setup", "Stage", "Ui", "controls",
-    "draw_backdrop", "mesh", "theme",
+    "Material", "Orbit", "Painter", "Playback", "Props", "Rect", "Scene", "Setup", "Stage", "Table",
+    "Ui", "controls", "draw_backdrop", "mesh", "theme",
 ]  # fmt: skip

@@ -18,16 +18,16 @@ from playhall.protocol.messages import Listing, PastMatch
 from playhall.replay import Replay
 from playhall_client import tokens
 from playhall_client.venue import Venue
-from playhall_server.archive import past_matches, to_replay
 from playhall_server.config import Settings
 from playhall_server.config_sources import load_settings
-from playhall_server.hall import Hall
+from playhall_server.core.hall import Hall
+from playhall_server.core.people import player_id
+from playhall_server.core.records import Summary
 from playhall_server.hosting import host
-from playhall_server.people import player_id
-from playhall_server.records import Summary
-from playhall_server.roster import Roster
-from playhall_server.server import open_server
+from playhall_server.shell.archive import past_matches, to_replay
+from playhall_server.shell.server import open_server
 from playhall_server.store import SqliteStore, Store, StoreError
+from playhall_server.thinking.roster import Roster
 
 T = TypeVar("T")
 

@@ -128,7 +128,7 @@ class Table:
         if self.info.seats[self.update.to_move].level:
             return None
         left, since = self._clock
-        return left if self.info.paused else max(left - (time.monotonic() - since), 0.0)
+        return left if self.info.paused else max(left - (time.perf_counter() - since), 0.0)
 
     def colour(self, seat: int) -> Colour:
         colours = self.look.colours(self.info.options)
@@ -166,7 +166,7 @@ class Table:
     def hear_info(self, info: RoomInfo) -> None:
         self.game, self.look = find_installed(info.game)
         if info.paused != self.info.paused and (left := self.seconds_left) is not None:
-            self._clock = (left, time.monotonic())
+            self._clock = (left, time.perf_counter())
         self.info = info
         if self.update and (info.match is None or info.match.number != self.update.match):
             self.update = self.frame = self.follower = self.buffered = None
@@ -174,7 +174,7 @@ class Table:
 
     def hear_update(self, update: Update) -> None:
         last, self.update, self.hint = self.update, update, None
-        self._clock = None if update.clock is None else (update.clock, time.monotonic())
+        self._clock = None if update.clock is None else (update.clock, time.perf_counter())
         if last is None and self.info.match:
             mine = self.mine
             self.cast = Cast(self.info.match.names, mine[0] if len(mine) == 1 else None)

@@ -65,7 +65,7 @@ class Visit:
     def awaited(self) -> str | None:
         """What keeps the server from answering, or that it has not."""
         if self.link.online:
-            overdue = self._unanswered and time.monotonic() > self._unanswered[0] + SLOW_SECONDS
+            overdue = self._unanswered and time.perf_counter() > self._unanswered[0] + SLOW_SECONDS
             return "Waiting for the server…" if overdue and not self.offline else None
         if self.link.reason:
             return "The server cannot save. Play is held until it can…"
@@ -133,7 +133,7 @@ class Visit:
         self._network.to_trio(self._desk.close)
 
     def _counted(self, answered: Answered) -> Answered:
-        self._unanswered.append(asked := time.monotonic())
+        self._unanswered.append(asked := time.perf_counter())
 
         def count(refusal: PlayhallError | None) -> None:
             self._unanswered.remove(asked)

@@ -1,1 +1,3 @@
-"""The server: the authority over rooms, and the home of the AI players."""
+"""The server: the authority over rooms, and the home of the AI players. No name in it is public."""
+
+__all__: list[str] = []

@@ -27,10 +27,10 @@ from playhall_server.arguments import (
     read_options,
     read_seats,
 )
-from playhall_server.autopsy import ask_again
 from playhall_server.config_sources import load_settings
 from playhall_server.load.cli import load
-from playhall_server.roster import DEFAULT_LEVEL
+from playhall_server.thinking.autopsy import ask_again
+from playhall_server.thinking.roster import DEFAULT_LEVEL
 
 commands = typer.Typer()
 commands.add_typer(admin_commands, name="admin")
@@ -94,8 +94,8 @@ def match(
     from rich.console import Console  # Late: a server should not hold these in memory.
     from rich.progress import track
 
-    from playhall_server import arena
-    from playhall_server.standings import standings
+    from playhall_server.thinking import arena
+    from playhall_server.thinking.standings import standings
 
     rules = find_game(game)
     bots = read_seats(seats, [DEFAULT_LEVEL] * rules.default_seats)

@@ -17,12 +17,12 @@ from playhall_server.admin.channel import published
 from playhall_server.admin.desk import Desk
 from playhall_server.config import Settings
 from playhall_server.config_sources import stray_variables
-from playhall_server.footprint import keep_small, prepare_process
-from playhall_server.hall import Hall
+from playhall_server.core.hall import Hall
 from playhall_server.hosting import Hosted, host
-from playhall_server.listen import bound_node, listen
-from playhall_server.logs import start_logging
-from playhall_server.side_door import answer_callers
+from playhall_server.shell.footprint import keep_small, prepare_process
+from playhall_server.shell.listen import bound_node, listen
+from playhall_server.shell.logs import start_logging
+from playhall_server.shell.side_door import answer_callers
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +52,7 @@ async def _serve(settings: Settings) -> None:
             desk = Desk(hosted, stop.set)
             lines = [f"listening on {hosted.bound}", *_invites(hosted)]
             if settings.metrics_port is not None:
-                from playhall_server.metrics import Metrics  # Late: it is seldom asked for.
+                from playhall_server.shell.metrics import Metrics  # Late: it is seldom asked for.
 
                 port = ports.enter_context(listen(settings.metrics_host, settings.metrics_port))
                 nursery.start_soon(answer_callers, port, hall, Metrics(hosted.server).talk)

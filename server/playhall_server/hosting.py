@@ -10,13 +10,13 @@ import trio
 
 from playhall.errors import Invalid, ungrouped
 from playhall.protocol.address import Address, Node, parse_node
-from playhall_server.announce import announced
-from playhall_server.certificate import Identity
-from playhall_server.hall import Hall
-from playhall_server.listen import bound_node, listen
-from playhall_server.server import Server, open_server
+from playhall_server.core.hall import Hall
+from playhall_server.core.whereabouts import Whereabouts
+from playhall_server.shell.announce import announced
+from playhall_server.shell.certificate import Identity
+from playhall_server.shell.listen import bound_node, listen
+from playhall_server.shell.server import Server, open_server
 from playhall_server.store import SqliteStore, Store
-from playhall_server.whereabouts import Whereabouts
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from playhall_server.bots.atwar import prospects as atwar
 from playhall_server.bots.domination import prospects as domination
 from playhall_server.bots.domination.hard import Position
 from playhall_server.bots.weighing import FILE_NAME
-from playhall_server.roster import Roster, decide
+from playhall_server.thinking.roster import Roster, decide
 
 FIRST_SEED = 1_000_000
 SPARRING = 0.25

@@ -1,11 +1,12 @@
 """Playhall's public API: the network client, and the contract that a game fulfils."""
 
+from playhall.bot import quick
 from playhall.dice import Dice
 from playhall.errors import Invalid, PlayhallError, Refused, Unreachable, Untrusted
 from playhall.game import Action, Data, Event, Game, Options, Pose, Result
 from playhall.lookahead import imagine
 from playhall.match import Match
-from playhall.remote import Hall, Room, connect
+from playhall.remote import Hall, Room, Status, connect
 from playhall.replay import Replay
 from playhall.version import __version__
 
@@ -25,9 +26,11 @@ __all__ = [
     "Replay",
     "Result",
     "Room",
+    "Status",
     "Unreachable",
     "Untrusted",
     "__version__",
     "connect",
     "imagine",
+    "quick",
 ]

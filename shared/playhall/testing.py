@@ -12,6 +12,8 @@ from playhall.errors import Refused
 from playhall.game import AnyGame, Data
 from playhall.match import Match, Step
 
+__all__ = ["check_game"]
+
 MOST_STEPS = 200_000
 NONSENSE: list[Data] = [
     {},

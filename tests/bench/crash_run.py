@@ -17,7 +17,7 @@ import trio
 
 from playhall import Refused, Unreachable, connect
 from playhall.catalog import games
-from playhall_server.roster import Roster
+from playhall_server.thinking.roster import Roster
 from tests.support.processes import Served
 
 SETTINGS = {

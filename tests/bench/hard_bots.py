@@ -17,7 +17,7 @@ from playhall.catalog import find_game
 from playhall.dice import key_from_seed
 from playhall.protocol.limits import FRAME_SECONDS
 from playhall_server.admin.channel import ask
-from playhall_server.roster import Roster, decide
+from playhall_server.thinking.roster import Roster, decide
 from tests.bench.measures import percentile
 from tests.support.processes import Served
 

@@ -12,7 +12,7 @@ from playhall.protocol.address import Address, Node
 from playhall_client.errands import Create
 from playhall_client.screens.invites import usable
 from playhall_client.venue import Remote
-from playhall_server.whereabouts import Whereabouts
+from playhall_server.core.whereabouts import Whereabouts
 from tests.support.screen import layout_faults
 
 graphics = pytest.mark.graphics

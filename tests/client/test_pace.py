@@ -9,7 +9,7 @@ import pytest
 from playhall.catalog import find_game
 from playhall_client.gl.quality import Governor
 from playhall_client.screens import gauges
-from playhall_server.roster import Roster
+from playhall_server.thinking.roster import Roster
 from tests.support.driver import offline
 
 graphics = pytest.mark.graphics

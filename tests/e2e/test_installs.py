@@ -29,7 +29,9 @@ def wheel(tmp_path):
 def git_url(tmp_path):
     clone = tmp_path / "clone"
     shutil.copytree(
-        ROOT, clone, ignore=shutil.ignore_patterns(".git", ".venv", ".*_cache", "tests")
+        ROOT,
+        clone,
+        ignore=shutil.ignore_patterns(".git", ".venv", ".*_cache", "__pycache__", "tests"),
     )
     git = ["git", "-C", clone, "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
     for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Everything"]):
@@ -37,14 +39,20 @@ def git_url(tmp_path):
     return f"git+{clone.as_uri()}"
 
 
+def install(source, site):
+    """Returns the files of its packages."""
+    run(*PIP, "install", *OFFLINE, "--ignore-installed", "--no-compile", "--target", site, source)
+    files = (path for path in site.glob("playhall*/**/*") if ".dist-info" not in str(path))
+    return {path.relative_to(site): path.read_bytes() for path in files if path.is_file()}
+
+
 @pytest.mark.graphics
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_an_install_plays_a_match_and_draws_outside_the_checkout(source, tmp_path):
+def test_a_wheel_and_git_install_the_same_which_plays_and_draws_outside_the_checkout(tmp_path):
     venv = tmp_path / "venv"
     run(sys.executable, "-m", "venv", "--without-pip", venv)
     python = venv / "bin" / "python"
     site = Path(run(python, "-c", "import site; print(site.getsitepackages()[0])").strip())
-    run(*PIP, "install", *OFFLINE, "--ignore-installed", "--target", site, source(tmp_path))
+    assert install(wheel(tmp_path), site) == install(git_url(tmp_path), tmp_path / "from git")
     # The dependencies are borrowed. A path added this way does not bring its own .pth files, so
     # the checkout stays out of reach.
     (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))

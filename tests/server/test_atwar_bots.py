@@ -1,8 +1,8 @@
 from collections import Counter
 from random import Random
 
-from playhall_server import arena
 from playhall_server.bots.atwar import normal
+from playhall_server.thinking import arena
 from tests.shared.games.test_atwar import AMERICAS, position
 
 

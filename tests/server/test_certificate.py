@@ -4,8 +4,8 @@ import stat
 import pytest
 
 from playhall import PlayhallError
-from playhall_server.certificate import Identity
 from playhall_server.config import Settings
+from playhall_server.shell.certificate import Identity
 from tests.support.authority import Authority
 
 

@@ -14,8 +14,8 @@ from playhall.remote import Status
 from playhall_server.admin import orders
 from playhall_server.admin.desk import Desk
 from playhall_server.config import Settings
+from playhall_server.core.hall import Hall
 from playhall_server.database_url import DatabaseUrl
-from playhall_server.hall import Hall
 from playhall_server.hosting import host
 from playhall_server.store import StoreError
 from tests.support.halls import UNHURRIED, heard, play_out, refused

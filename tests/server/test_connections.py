@@ -1,6 +1,7 @@
 """Bad bytes, silence, slow readers and dropped links."""
 
 import gc
+import selectors
 import socket
 import weakref
 
@@ -11,10 +12,10 @@ from playhall import Unreachable, connect
 from playhall.protocol.framing import encode
 from playhall.protocol.messages import Said
 from playhall_server.config import Settings
-from playhall_server.hall import Hall
+from playhall_server.core.hall import Hall
 from playhall_server.hosting import host
-from playhall_server.lanes import Lane
-from tests.support.halls import heard, open_hall, refused, settle
+from playhall_server.shell.lanes import Lane
+from tests.support.halls import heard, open_hall, play_out, refused, settle
 
 END_TURN = {"type": "end_turn"}
 
@@ -172,6 +173,19 @@ async def test_neither_end_of_a_connection_uses_nagle(tmp_path):
         (theirs,) = hosted.server.connections
         ends = theirs._socket, hall._routes._links[0]._stream.transport_stream
         assert all(end.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY) for end in ends)
+
+
+async def test_a_match_is_played_where_trio_cannot_wait_on_a_selector(autojump_clock, monkeypatch):
+    monkeypatch.setattr(selectors, "DefaultSelector", selectors.SelectSelector)  # As on Windows.
+    async with open_hall() as place:
+        ada, bo = await place.people("Ada", "Bo")
+        room = await ada.create("domination", ["me", "normal"])
+        watched = await bo.watch(room.code)
+        await place.cut_off("Ada")
+        await place.let_back("Ada")
+        await play_out(room)
+        await settle()
+        assert room.result and watched.result == room.result
 
 
 async def test_a_move_overtakes_a_flood(autojump_clock):

@@ -10,7 +10,7 @@ from playhall import Match
 from playhall.fairness import commit
 from playhall.protocol.messages import Draw as DrawMessage
 from playhall.verify import verify
-from playhall_server.draw import Draw
+from playhall_server.rooms.draw import Draw
 from tests.support.halls import heard, open_hall, play_out, refused, settle
 
 

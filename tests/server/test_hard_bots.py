@@ -13,8 +13,8 @@ from playhall.games.atwar.world import TERRITORIES
 from playhall_server.bots import atwar, domination, kale
 from playhall_server.bots.atwar.forces import fight
 from playhall_server.bots.domination.hard import Position, outcomes, recruited
-from playhall_server.roster import Roster, decide
-from playhall_server.standings import interval
+from playhall_server.thinking.roster import Roster, decide
+from playhall_server.thinking.standings import interval
 from tests.support.halls import open_hall
 
 

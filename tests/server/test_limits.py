@@ -6,8 +6,8 @@ import pytest
 import trio
 
 from playhall.protocol.messages import Said
-from playhall_server.origin import origin_of
-from playhall_server.quota import Quota
+from playhall_server.core.origin import origin_of
+from playhall_server.core.quota import Quota
 from tests.support.halls import heard, open_hall, refused, settle
 
 HOME, ELSEWHERE = "203.0.113.7", "203.0.113.8"

@@ -7,7 +7,7 @@ import trio
 
 from playhall import connect
 from playhall.games.atwar import AtWar
-from playhall_server.roster import Roster
+from playhall_server.thinking.roster import Roster
 from tests.support.halls import heard, open_hall, refused, settle
 from tests.support.slow_link import relay
 from tests.support.toys import TOYS

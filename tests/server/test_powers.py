@@ -6,7 +6,7 @@ import pytest
 import trio
 
 from playhall.protocol import requests
-from playhall_server.records import dump_room
+from playhall_server.core.records import dump_room
 from tests.support.halls import open_hall, refused
 
 FIELDS = {

@@ -10,10 +10,10 @@ from playhall.games.domination import Domination
 from playhall.protocol.framing import Decoder
 from playhall.protocol.requests import parse_request
 from playhall_server.config import Settings
-from playhall_server.hall import Hall
-from playhall_server.records import Summary
-from playhall_server.roster import Roster
+from playhall_server.core.hall import Hall
+from playhall_server.core.records import Summary
 from playhall_server.store import SqliteStore
+from playhall_server.thinking.roster import Roster
 
 GAMES, ROSTER = {"domination": Domination()}, Roster()
 SETTINGS = Settings(exhibitions=False, stand_in_after=30, bot_delay=1)

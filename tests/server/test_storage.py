@@ -13,9 +13,9 @@ import trio
 from playhall import PlayhallError
 from playhall.games.nations import Nations
 from playhall.protocol.messages import Said
-from playhall_server import archive
-from playhall_server.journal import unpack
-from playhall_server.records import Summary
+from playhall_server.core.records import Summary
+from playhall_server.outboxes.journal import unpack
+from playhall_server.shell import archive
 from playhall_server.store import SqliteStore, Store, StoreError
 from tests.support.halls import heard, open_hall, play_out, refused, settle
 

@@ -4,7 +4,7 @@ import pytest
 import trio
 
 from playhall.protocol.messages import Said
-from playhall_server.roster import Roster
+from playhall_server.thinking.roster import Roster
 from tests.support.halls import heard, open_hall
 
 BOTS = """

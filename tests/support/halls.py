@@ -13,10 +13,10 @@ from playhall.catalog import find_game
 from playhall.errors import ungrouped
 from playhall.protocol.framing import Decoder, encode
 from playhall_server.config import Settings
-from playhall_server.hall import Hall
-from playhall_server.roster import Roster
-from playhall_server.server import open_server
+from playhall_server.core.hall import Hall
+from playhall_server.shell.server import open_server
 from playhall_server.store import SqliteStore
+from playhall_server.thinking.roster import Roster
 
 UNHURRIED = {"exhibitions": False, "commit_every": 0, "clocks": False, "messages_per_second": 1e6}
 """Most tests play faster than any person, and mind what the mock clock says."""

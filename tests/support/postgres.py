@@ -38,7 +38,9 @@ def quiet_port():
 
 
 class Postgres:
-    def __init__(self):
+    def __init__(self, *, synced=True):
+        """Unless it is `synced`, a commit outlives a crash of its processes but not a power cut."""
+        self._flags = ["-h", "127.0.0.1", "-k", "", *([] if synced else ["-F"])]
         self._folder = Path(tempfile.mkdtemp(prefix="playhall-postgres-"))
         self._as = {"cwd": self._folder}
         self._numbers = itertools.count(1)
@@ -69,7 +71,7 @@ class Postgres:
     def start(self):
         if self.process:
             return
-        command = [programs() / "postgres", "-D", "data", "-h", "127.0.0.1", "-k", ""]
+        command = [programs() / "postgres", "-D", "data", *self._flags]
         with (self._folder / "log").open("a") as log:
             self.process = subprocess.Popen(
                 [*command, "-p", str(self.port)], stderr=log, **self._as

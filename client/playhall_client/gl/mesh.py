@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pyglm import glm
 
+__all__ = ["Mesh", "box", "capsule", "cylinder", "joined", "plane", "ring", "sphere"]
+
 Triple = tuple[float, float, float]
 
 

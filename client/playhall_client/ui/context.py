@@ -2,29 +2,28 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import pygame
 from imgui_bundle import imgui
 
-from playhall_client.colour import WHITE, Colour
+from playhall_client.colour import Colour
 from playhall_client.geometry import Point, Rect
 from playhall_client.gl.stage import Stage
 from playhall_client.motion import approach
 from playhall_client.ui import theme
+from playhall_client.ui.engine import configure
 from playhall_client.ui.input import Input
-from playhall_client.ui.painter import CENTRE, Painter
-
-DRAG_THRESHOLD = 6.0
-"""A press that moves less than this is a click."""
+from playhall_client.ui.painter import Painter
+from playhall_client.ui.pointer import Gesture, Pointer
+from playhall_client.ui.scrolling import scrolling
+from playhall_client.ui.tip import draw_tip
 
 _Flags = imgui.WindowFlags_
 BARE = (
     _Flags.no_decoration | _Flags.no_background | _Flags.no_move
     | _Flags.no_saved_settings | _Flags.no_scroll_with_mouse
 )  # fmt: skip
-_ENDLESS = 1e6
 
 
 class Touch(NamedTuple):
@@ -39,28 +38,12 @@ class Touch(NamedTuple):
     """Rises to 1 while it is hovered or focused."""
 
 
-@dataclass(frozen=True)
-class Pointer:
-    """What the mouse or a finger is doing to a scene, where no panel is in the way."""
-
-    at: Point | None = None
-    clicked: bool = False
-    drag: Point = (0, 0)
-    """How far it was dragged in this frame."""
-    wheel: float = 0.0
-    shift: bool = False
-    pull: Point | None = None
-    """From where a drag began to where it is now."""
-    let_go: bool = False
-    """Whether that drag has just ended."""
-
-
 class Ui:
     """Each frame: `begin`, a `layer` for the screen and one for each dialog, then `end`."""
 
     def __init__(self, stage: Stage) -> None:
         self._context = imgui.create_context()
-        _configure()
+        configure()
         imgui.backends.opengl3_init("#version 330 core")
         self.paint = Painter(stage)
         self.input = Input()
@@ -83,7 +66,7 @@ class Ui:
         self._front = self._focused = ""
         self._typing = self._typing_before = False
         self._popup_drawn = self._focus_stale = False
-        self._pressed_on_surface = False
+        self._gesture = Gesture()
         self._tip: tuple[Rect, str] | None = None
 
     def close(self) -> None:
@@ -139,7 +122,7 @@ class Ui:
         self._popup_drawn = False
         if self._tip:
             with self.overlay("tip"):
-                self._draw_tip(*self._tip)
+                draw_tip(self, *self._tip)
         self.restless |= self.input.busy
         imgui.render()
         imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
@@ -184,33 +167,13 @@ class Ui:
         """A layer that is only looked at."""
         return self.layer(name, live=False)
 
-    @contextmanager
     def scroll(
         self, name: str, rect: Rect, *, follow: bool = False, keys: bool = False, bar: bool = True
-    ) -> Iterator[Rect]:
+    ) -> AbstractContextManager[Rect]:
         """Gives an endless column to cut rows from. With `follow`, it keeps to its end, unless
         the reader has scrolled back. With `keys`, the arrows scroll it if it has no control to
         move to. Its `bar` hangs just outside `rect`, in a panel's padding."""
-        imgui.set_cursor_screen_pos((rect.x - 4, rect.y))
-        size = (rect.w + 4 + 11, max(rect.h, 1))
-        flags = _Flags.no_background | (0 if self._live else _Flags.no_inputs)
-        flags |= 0 if bar else _Flags.no_scrollbar
-        imgui.begin_child(name, size, imgui.ChildFlags_.nav_flattened, flags)
-        scrolled, top = imgui.get_scroll_y(), rect.y - imgui.get_scroll_y()
-        at_end = scrolled >= imgui.get_scroll_max_y() - 2
-        column, controls = Rect(rect.x, top, rect.w, _ENDLESS), len(self.widgets)
-        try:
-            yield column
-        finally:
-            imgui.set_cursor_screen_pos((rect.x, column.y))
-            imgui.dummy((1, 0))
-            if self._dragging_list():
-                imgui.set_scroll_y(scrolled - imgui.get_io().mouse_delta.y)
-            elif keys and len(self.widgets) == controls and (way := self._scroll_keys()):
-                imgui.set_scroll_y(scrolled + way * rect.h / 2)
-            elif follow and at_end:
-                imgui.set_scroll_here_y(1.0)
-            imgui.end_child()
+        return scrolling(self, name, rect, follow=follow, keys=keys, bar=bar)
 
     def keep_popup(self) -> None:
         """Call each frame from the open list. One whose screen has gone is then forgotten."""
@@ -267,24 +230,14 @@ class Ui:
 
     def surface(self, rect: Rect) -> Pointer:
         """The pointer, as far as it concerns a scene in this rectangle."""
-        io, at = imgui.get_io(), self.mouse
+        at = self.mouse
         over = (
             self._live
             and imgui.is_window_hovered(imgui.HoveredFlags_.allow_when_blocked_by_active_item)
             and rect.contains(at)
             and not any(solid.contains(at) for solid in self._solids_before)
         )
-        if imgui.is_mouse_clicked(0):
-            self._pressed_on_surface = over
-        dragged = float(io.mouse_drag_max_distance_sqr[0]) > DRAG_THRESHOLD**2
-        released = imgui.is_mouse_released(0)
-        if self._pressed_on_surface and dragged and (released or imgui.is_mouse_down(0)):
-            pull, moved = imgui.get_mouse_drag_delta(0), io.mouse_delta
-            return Pointer(drag=(moved.x, moved.y), pull=(pull.x, pull.y), let_go=released)
-        clicked = self._pressed_on_surface and released
-        if not over:
-            return Pointer(shift=io.key_shift)
-        return Pointer(at, clicked, wheel=io.mouse_wheel, shift=io.key_shift)
+        return self._gesture.read(at if over else None)
 
     @property
     def mouse(self) -> Point:
@@ -348,59 +301,3 @@ class Ui:
         )
         if was_stale and self._focus_stale:
             context.nav_id, context.nav_cursor_visible = 0, False
-
-    def _scroll_keys(self) -> int:
-        down = self.pressed(pygame.KSCAN_DOWN, pygame.KSCAN_PAGEDOWN)
-        return down - self.pressed(pygame.KSCAN_UP, pygame.KSCAN_PAGEUP)
-
-    def _dragging_list(self) -> bool:
-        """A finger scrolls a list by dragging it. What it first landed on is then not clicked."""
-        io = imgui.get_io()
-        window = imgui.internal.get_current_window()
-        if not imgui.is_mouse_dragging(0, 2 * DRAG_THRESHOLD) or self.typing:
-            return False
-        drag = imgui.get_mouse_drag_delta(0)
-        started_here = window.inner_rect.contains(io.mouse_pos - drag)
-        if not (
-            self._live and started_here and abs(drag.y) > abs(drag.x) and imgui.get_scroll_max_y()
-        ):
-            return False
-        imgui.internal.clear_active_id()
-        return True
-
-    def _draw_tip(self, owner: Rect, text: str) -> None:
-        x, y = owner.centre
-        below = owner.bottom + 40 < self.window.h
-        y += (owner.h / 2 + 20) * (1 if below else -1)
-        rect = Rect.around((x, y), self.paint.width(text, theme.SMALL) + 20, 26)
-        rect = rect.kept_in(self.window.inset(4))
-        with self.paint.faded(max(0.0, self.ease(f"tip:{text}", 1, 7, start=-6))):
-            self.paint.fill(rect, theme.NIGHT.faded(0.95), 8)
-            self.paint.outline(rect, theme.EDGE, 8)
-            self.paint.text(rect, text, theme.SMALL, align=CENTRE)
-
-
-def _configure() -> None:
-    imgui.get_io().set_ini_filename("")
-    imgui.get_io().config_input_text_cursor_blink = False  # A still screen is not drawn again.
-    imgui.get_io().config_input_text_enter_keep_active = True
-    style = imgui.get_style()
-    style.window_padding = style.item_spacing = imgui.ImVec2(0, 0)
-    style.window_border_size = style.child_border_size = style.popup_border_size = 0
-    style.scrollbar_size, style.scrollbar_padding = 8, 2
-    style.circle_tessellation_max_error = 0.12
-    clear = WHITE.faded(0)
-    colours = {
-        imgui.Col_.text: theme.INK,
-        imgui.Col_.text_disabled: theme.FAINT,
-        imgui.Col_.text_selected_bg: theme.ACCENT.faded(0.35),
-        imgui.Col_.input_text_cursor: theme.ACCENT,
-        imgui.Col_.frame_bg: clear,
-        imgui.Col_.nav_cursor: clear,
-        imgui.Col_.scrollbar_bg: clear,
-        imgui.Col_.scrollbar_grab: WHITE.faded(0.2),
-        imgui.Col_.scrollbar_grab_hovered: WHITE.faded(0.35),
-        imgui.Col_.scrollbar_grab_active: WHITE.faded(0.5),
-    }
-    for role, colour in colours.items():
-        style.set_color_(role, colour)

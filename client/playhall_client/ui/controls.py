@@ -15,6 +15,11 @@ from playhall_client.ui.context import Touch, Ui
 from playhall_client.ui.painter import CENTRE
 from playhall_client.ui.theme import Style
 
+__all__ = [
+    "DANGER", "PLAIN", "PRIMARY", "QUIET", "button", "meter", "segments", "slider", "stepper",
+    "toggle",
+]  # fmt: skip
+
 T = TypeVar("T")
 
 DISABLED_OPACITY = 0.38

@@ -4,6 +4,12 @@ from typing import Literal, NamedTuple
 
 from playhall_client.colour import WHITE, Colour
 
+__all__ = [
+    "ACCENT", "BODY", "CONTROL", "DISPLAY", "EDGE", "FAINT", "GAP", "GLASS", "GOLD", "HEADING",
+    "INK", "MARGIN", "MUTED", "NAVY", "NIGHT", "PADDING", "RADIUS", "RED", "SMALL", "STRONG",
+    "TITLE", "Style",
+]  # fmt: skip
+
 NIGHT = Colour.hex("#070c1a")
 NAVY = Colour.hex("#101a33")
 GLASS = Colour.hex("#0e1730", 0.76)

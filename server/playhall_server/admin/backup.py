@@ -7,8 +7,8 @@ from pathlib import Path
 
 from playhall.errors import PlayhallError
 from playhall.files import write_private
-from playhall_server import certificate
 from playhall_server.database_url import DatabaseUrl
+from playhall_server.shell import certificate
 from playhall_server.store.sqlite import LOCK_NAME, copy_store
 
 

@@ -193,9 +193,9 @@ def stop(
 ) -> None:
     """Tell the players, store everything, and exit. Returns once it has."""
     folder, done = _hall(data, config), _ask(data, config, node, "stop")
-    give_up_at = time.monotonic() + STOP_PATIENCE_SECONDS
+    give_up_at = time.perf_counter() + STOP_PATIENCE_SECONDS
     while isinstance(folder, Path) and in_use(folder):
-        if time.monotonic() > give_up_at:
+        if time.perf_counter() > give_up_at:
             raise PlayhallError("running", f"It was told to stop, but {folder} is still in use.")
         time.sleep(0.05)
     _report(done, as_json, "Stopped.")

@@ -19,8 +19,8 @@ from playhall.version import __version__
 from playhall_server import passwords
 from playhall_server.admin.suspects import find_bans, find_suspects
 from playhall_server.hosting import Hosted
-from playhall_server.neighbours import Reply
-from playhall_server.post import Peer
+from playhall_server.outboxes.post import Peer
+from playhall_server.shell.neighbours import Reply
 from playhall_server.store import Ban
 
 log = logging.getLogger(__name__)

@@ -16,7 +16,7 @@ from playhall.protocol.address import room_code
 from playhall.protocol.framing import pack
 from playhall_server.admin.channel import PATIENCE_SECONDS, order
 from playhall_server.database_url import DatabaseUrl
-from playhall_server.journal import unpack
+from playhall_server.outboxes.journal import unpack
 from playhall_server.store.database import Database
 
 _POLL_SECONDS = 0.05
@@ -71,11 +71,11 @@ def _await_answers(
         request = pack(order(command, arguments | once))
         query = "INSERT INTO orders (run, request) VALUES (?, ?) RETURNING id"
         orders[database.rows(query, run, request)[0][0]] = number
-    give_up_at = time.monotonic() + PATIENCE_SECONDS
+    give_up_at = time.perf_counter() + PATIENCE_SECONDS
     awaited = """SELECT FROM orders JOIN nodes USING (run)
         WHERE orders.id = ANY (?::int8[]) AND answer IS NULL AND expires > clock_timestamp()"""
     try:
-        while time.monotonic() < give_up_at and database.rows(awaited, list(orders)):
+        while time.perf_counter() < give_up_at and database.rows(awaited, list(orders)):
             time.sleep(_POLL_SECONDS)
     finally:
         query = "DELETE FROM orders WHERE id = ANY (?::int8[]) RETURNING id, answer"
@@ -90,9 +90,9 @@ def _await_answers(
 
 def _await_departure(database: Database, runs: Iterable[str]) -> None:
     query = "SELECT FROM nodes WHERE run = ANY (?::text[]) AND expires > clock_timestamp()"
-    give_up_at, runs = time.monotonic() + PATIENCE_SECONDS, list(runs)
+    give_up_at, runs = time.perf_counter() + PATIENCE_SECONDS, list(runs)
     while database.rows(query, runs):
-        if time.monotonic() > give_up_at:
+        if time.perf_counter() > give_up_at:
             raise Unreachable("running", "It was told to stop, but is still running.")
         time.sleep(_POLL_SECONDS)
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from playhall.errors import Refused, quote, unknown
 from playhall.text import fold
-from playhall_server.hall import Hall
-from playhall_server.origin import origin_of
-from playhall_server.post import Peer
+from playhall_server.core.hall import Hall
+from playhall_server.core.origin import origin_of
+from playhall_server.outboxes.post import Peer
 from playhall_server.store import Ban
 
 

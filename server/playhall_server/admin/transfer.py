@@ -5,8 +5,8 @@ from contextlib import closing
 from pathlib import Path
 
 from playhall.files import write_private
-from playhall_server import certificate
 from playhall_server.database_url import DatabaseUrl
+from playhall_server.shell import certificate
 from playhall_server.store import SqliteStore, StoreError
 from playhall_server.store.database import Database
 from playhall_server.store.sql import MATCH, SET_NOTE

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from playhall.protocol.framing import pack
 from playhall.protocol.messages import Person, Said
-from playhall_server.chatlog import LINES_KEPT, read_lines
-from playhall_server.elsewhere import Sibling
-from playhall_server.hall import LOBBY
+from playhall_server.core.hall import LOBBY
+from playhall_server.outboxes.elsewhere import Sibling
+from playhall_server.rooms.chatlog import LINES_KEPT, read_lines
 from playhall_server.store import Ban
 from playhall_server.store.lease import AS_ME
 from playhall_server.store.postgres import PostgresStore
@@ -74,8 +74,8 @@ class Board:
         if posting.whole:
             self._db.rows("; ".join(f"LISTEN {channel}" for channel in _CHANNELS))
             self.out_of_touch = False
-        if renewing := posting.whole or time.monotonic() >= self._renew_at:
-            self._renew_at = time.monotonic() + self._lease.seconds / RENEWALS
+        if renewing := posting.whole or time.perf_counter() >= self._renew_at:
+            self._renew_at = time.perf_counter() + self._lease.seconds / RENEWALS
             self._lease.renew()
         self._post(posting)
         if posting.prompt:

@@ -1,10 +1,10 @@
 """Makes a server a node of the hall in a database."""
 
-from playhall_server.certificate import FILE_NAME, Identity, generate
 from playhall_server.config import Settings
+from playhall_server.core.hall import Hall
 from playhall_server.database_url import DatabaseUrl
-from playhall_server.hall import Hall
 from playhall_server.passwords import COST, Hashed
+from playhall_server.shell.certificate import FILE_NAME, Identity, generate
 from playhall_server.store import StoreError
 from playhall_server.store.database import Database
 from playhall_server.store.lease import Lease, Offer

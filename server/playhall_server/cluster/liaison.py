@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from playhall.protocol.framing import pack
 from playhall.protocol.messages import Nodes
-from playhall_server import portrait
 from playhall_server.cluster.board import Entry, News, Posting
-from playhall_server.elsewhere import Sighting
-from playhall_server.hall import Hall
-from playhall_server.journal import unpack
-from playhall_server.records import Summary
+from playhall_server.core.hall import Hall
+from playhall_server.core.records import Summary
+from playhall_server.outboxes.elsewhere import Sighting
+from playhall_server.outboxes.journal import unpack
+from playhall_server.rooms import portrait
 
 
 class Attendance(NamedTuple):

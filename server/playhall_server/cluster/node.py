@@ -11,13 +11,13 @@ import trio
 from playhall.errors import Refused
 from playhall.game import Data
 from playhall.protocol.framing import pack
-from playhall_server.alarm import Alarm
 from playhall_server.cluster.board import Board
 from playhall_server.cluster.liaison import Liaison
-from playhall_server.hall import Hall
-from playhall_server.journal import unpack
-from playhall_server.neighbours import Neighbours
-from playhall_server.scribe import Scribe
+from playhall_server.core.hall import Hall
+from playhall_server.outboxes.journal import unpack
+from playhall_server.shell.alarm import Alarm
+from playhall_server.shell.neighbours import Neighbours
+from playhall_server.shell.scribe import Scribe
 from playhall_server.store import StoreError
 from playhall_server.store.database import FROZEN_SECONDS, LeaseLost
 from playhall_server.store.postgres import PostgresStore

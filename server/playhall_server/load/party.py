@@ -12,7 +12,7 @@ from playhall.protocol.limits import FRAME_SECONDS, PROTOCOL
 from playhall_server.load.line import Destination, Line
 from playhall_server.load.plan import Plan
 from playhall_server.load.tally import Tally
-from playhall_server.play import MOST_LATE_SECONDS
+from playhall_server.rooms.play import MOST_LATE_SECONDS
 
 
 class Party:
@@ -63,7 +63,7 @@ class Guest:
     ) -> None:
         self.arrived = False
         self.legal: list[Data] = []
-        self.spoke_at = time.monotonic()
+        self.spoke_at = time.perf_counter()
         self.line = Line(to, selector, self._greet, self._hear, self._lose)
         self._party, self._tally, self._name, self._password = party, party.tally, name, password
         self._leads = not party.guests
@@ -78,7 +78,7 @@ class Guest:
 
     def act(self) -> None:
         update, action, self.legal = self._update, random.choice(self.legal), []
-        self._serial, self._acted_at = self._serial + 1, time.monotonic()
+        self._serial, self._acted_at = self._serial + 1, time.perf_counter()
         self._ask(
             "act",
             match=update["match"],
@@ -99,7 +99,7 @@ class Guest:
         self._ask("leave")
 
     def _ask(self, kind: str, **fields: object) -> None:
-        self.spoke_at = time.monotonic()
+        self.spoke_at = time.perf_counter()
         self.line.send(type=kind, id=kind, room=self._party.code, **fields)
 
     def _greet(self) -> None:
@@ -124,7 +124,7 @@ class Guest:
             self._ask("join" if self._plays else "watch")
 
     def _hear(self, messages: Iterable[Any]) -> None:
-        now, party, tally = time.monotonic(), self._party, self._tally
+        now, party, tally = time.perf_counter(), self._party, self._tally
         for message in messages:
             if type(message) is not list:
                 self._read(message)
@@ -144,7 +144,7 @@ class Guest:
             case "update" | "snapshot", _:
                 self._follow(message)
             case "done", "act":
-                self._tally.answers.add(time.monotonic() - self._acted_at)
+                self._tally.answers.add(time.perf_counter() - self._acted_at)
             case "done", "create" | "join" | "watch":
                 self._party.code, self.arrived = message["room"], True
             case "error", asked:

@@ -14,11 +14,11 @@ from playhall.errors import PlayhallError
 from playhall.game import Data
 from playhall.protocol.address import Address
 from playhall.protocol.limits import HANDSHAKE_SECONDS, QUIET_PING_SECONDS
-from playhall_server.footprint import allow_many_files
 from playhall_server.load.line import Destination
 from playhall_server.load.party import Guest, Party
 from playhall_server.load.plan import Plan
 from playhall_server.load.tally import Tally
+from playhall_server.shell.footprint import allow_many_files
 
 ARRIVING_AT_ONCE = 32
 _POLL_SECONDS = 0.001
@@ -35,7 +35,7 @@ class Load:
         self._guests: deque[Guest] = deque()
         """In the order in which they are next due to ping."""
         self._selector = selectors.DefaultSelector()
-        self._pings_owed, self._pumped_at = 0.0, time.monotonic()
+        self._pings_owed, self._pumped_at = 0.0, time.perf_counter()
 
     def run(self) -> Data:
         """Returns the report."""
@@ -76,7 +76,7 @@ class Load:
         self._pump()
         if self._tally.errors:
             raise self._short(next(iter(self._tally.errors)))
-        if arriving and time.monotonic() > arriving[0].spoke_at + HANDSHAKE_SECONDS:
+        if arriving and time.perf_counter() > arriving[0].spoke_at + HANDSHAKE_SECONDS:
             raise self._short(f"The server did not answer in {HANDSHAKE_SECONDS:.0f} s.")
         return [guest for guest in arriving if not guest.arrived]
 
@@ -88,9 +88,9 @@ class Load:
 
     def _measure(self) -> Data:
         self._tally.restart()
-        started, cpu, received = time.monotonic(), time.process_time(), self._received()
+        started, cpu, received = time.perf_counter(), time.process_time(), self._received()
         self._play(self._plan.seconds)
-        seconds = time.monotonic() - started
+        seconds = time.perf_counter() - started
         busy = (time.process_time() - cpu) / seconds
         return self._tally.report(len(self._guests), seconds, self._received() - received, busy)
 
@@ -99,8 +99,8 @@ class Load:
 
     def _play(self, seconds: float) -> None:
         rate = self._plan.rate if self._plan.players else 0
-        started, issued = time.monotonic(), 0
-        while (elapsed := time.monotonic() - started) < seconds:
+        started, issued = time.perf_counter(), 0
+        while (elapsed := time.perf_counter() - started) < seconds:
             while issued < elapsed * rate:
                 self._parties[issued % len(self._parties)].act()
                 issued += 1
@@ -112,7 +112,7 @@ class Load:
             return
         for key, _ in self._selector.select(_POLL_SECONDS):
             key.data()
-        now = time.monotonic()
+        now = time.perf_counter()
         self._pings_owed += (now - self._pumped_at) * len(self._guests) / QUIET_PING_SECONDS
         self._pumped_at = now
         while self._pings_owed >= 1:
@@ -122,13 +122,13 @@ class Load:
                 guest.ping()
 
     def _disperse(self) -> None:
-        give_up_at = time.monotonic() + HANDSHAKE_SECONDS
+        give_up_at = time.perf_counter() + HANDSHAKE_SECONDS
         for guest in list(self._guests):
             if guest.arrived:
                 guest.leave()
             else:
                 guest.line.close()
-        while self._selector.get_map() and time.monotonic() < give_up_at:
+        while self._selector.get_map() and time.perf_counter() < give_up_at:
             self._pump()
         for guest in self._guests:
             guest.line.close()

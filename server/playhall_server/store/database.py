@@ -149,12 +149,12 @@ class Database:
         self.rows(_SESSION)
 
     def _reconnect(self) -> None:
-        if time.monotonic() < self._retry_at:
+        if time.perf_counter() < self._retry_at:
             raise psycopg.OperationalError(self._failure)
         try:
             self._connect()
         except psycopg.Error as error:
-            self._retry_at, self._failure = time.monotonic() + RETRY_SECONDS, str(error)
+            self._retry_at, self._failure = time.perf_counter() + RETRY_SECONDS, str(error)
             raise
         try:
             self.on_reconnect()

@@ -75,7 +75,7 @@ class Lease:
 
     def resume(self) -> None:
         """On a new connection. The others may have been cut off too, so they get a whole lease."""
-        self._patient_until = time.monotonic() + self.seconds
+        self._patient_until = time.perf_counter() + self.seconds
         self._sign(self.run)
         query = f"UPDATE nodes SET session = pg_backend_pid(), expires = {_EXPIRY} WHERE run = ?"
         self._db.rows(query, self.seconds, self.run)
@@ -85,7 +85,7 @@ class Lease:
         query = f"UPDATE nodes SET expires = {_EXPIRY} WHERE run = ? RETURNING id"
         if not self._db.rows(query, self.seconds, self.run):
             raise LeaseLost
-        if time.monotonic() >= self._patient_until:
+        if time.perf_counter() >= self._patient_until:
             self._reap(
                 """expires < clock_timestamp() AND session <> pg_backend_pid()
                 AND pg_postmaster_start_time() < clock_timestamp() - make_interval(secs => ?)""",

@@ -12,6 +12,11 @@ from playhall.fairness import Seal, Share
 from playhall.game import Data, Event
 from playhall.protocol.limits import MESSAGES_PER_SECOND
 
+__all__ = [
+    "Draw", "Frame", "Left", "Listing", "Lobby", "PastMatch", "RoomInfo", "Rung", "Said",
+    "Snapshot", "Update", "Welcome",
+]  # fmt: skip
+
 Phase = Literal["waiting", "playing", "finished"]
 Speed = Literal[1, 2, 4]
 RequestId = int | str | None

@@ -8,7 +8,7 @@ import pytest
 from playhall import Refused, catalog
 from playhall.testing import CHECKS, _play, check_game, start
 from playhall_client.look import Cast, looks
-from playhall_server.roster import Roster, decide
+from playhall_server.thinking.roster import Roster, decide
 from tests.support.toys import Cards, Play
 
 every_game = pytest.mark.parametrize("game", catalog.games().values(), ids=catalog.games())

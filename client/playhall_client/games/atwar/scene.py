@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, cast
 
-from playhall.game import Data
 from playhall.games.atwar import AtWar
 from playhall.games.atwar.model import AtWarEvent, State
 from playhall.protocol.messages import Snapshot, Update
@@ -19,11 +18,12 @@ from playhall_client.geometry import Point, Rect
 from playhall_client.gl.camera import Lens, Orbit
 from playhall_client.gl.earth import night_air
 from playhall_client.gl.stage import Stage
-from playhall_client.scene import Props, Scene
+from playhall_client.map_scene import MapScene
+from playhall_client.scene import Props
 from playhall_client.ui import theme
-from playhall_client.ui.banner import TurnBanner
-from playhall_client.ui.context import Pointer, Ui
+from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import button
+from playhall_client.ui.pointer import Pointer
 
 SIDEBAR_SHARE = 0.2
 NARROWEST_SIDEBAR = 256
@@ -40,8 +40,9 @@ class _Layout(NamedTuple):
     """Whether the dice have a place of their own, which the continents take between rolls."""
 
 
-class AtWarScene(Scene):
-    has_chat = True
+class AtWarScene(MapScene):
+    director: AtWarDirector
+    orders: Orders
 
     def __init__(self, props: Props, update: Update) -> None:
         super().__init__(props, update)
@@ -54,7 +55,6 @@ class AtWarScene(Scene):
         )
         self._labels = Labels(self.table, self.board)
         self._sidebar = Sidebar(props, self.orders, self.director)
-        self._banner = TurnBanner()
         self.cursor = Cursor()
         self._focused: str | None = None
 
@@ -65,17 +65,6 @@ class AtWarScene(Scene):
             self.director.jump(state)
         else:
             self.director.add(cast(Sequence[AtWarEvent], update.events), state, update.step)
-
-    @property
-    def settled(self) -> bool:
-        return self.director.settled
-
-    def suggest(self, action: Data) -> None:
-        self.orders.source = action.get("source")
-
-    def cancel(self) -> bool:
-        selected, self.orders.source = self.orders.source, None
-        return selected is not None
 
     def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
         self.orders.advance(ui.dt)
@@ -165,5 +154,4 @@ class AtWarScene(Scene):
             armies = (state.tiles[code].armies for code in (lit.source, lit.hovered))
             overlays.draw_odds(ui, layout.odds, *armies)
         if state.seat in table.mine and not state.over and not state.actions:
-            text, colour = f"{table.cast.whose(state.seat)} turn", table.colour(state.seat)
-            self._banner.draw(ui, layout.banner, state.turn, text, colour, state.seat)
+            self.announce_turn(ui, layout.banner, state.turn, state.seat)

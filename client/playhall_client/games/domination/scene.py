@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import cast
 
-from playhall.game import Data
 from playhall.games.domination import Domination
 from playhall.games.domination.battle import chance_of_taking
 from playhall.games.domination.model import DominationEvent, square_name
@@ -19,10 +18,10 @@ from playhall_client.geometry import Point, Rect
 from playhall_client.gl.camera import Lens, Orbit
 from playhall_client.gl.earth import night_air
 from playhall_client.gl.stage import Stage
+from playhall_client.map_scene import MapScene
 from playhall_client.motion import clamp
-from playhall_client.scene import Props, Scene
+from playhall_client.scene import Props
 from playhall_client.ui import theme
-from playhall_client.ui.banner import TurnBanner
 from playhall_client.ui.context import Ui
 from playhall_client.ui.painter import CENTRE
 from playhall_client.ui.tally import draw_tally
@@ -32,8 +31,9 @@ _ROOM_FOR_BOTH = 26
 """A shallower square than this shows its armies or its name."""
 
 
-class DominationScene(Scene):
-    has_chat = True
+class DominationScene(MapScene):
+    director: DominationDirector
+    orders: Orders
 
     def __init__(self, props: Props, update: Update) -> None:
         super().__init__(props, update)
@@ -42,7 +42,6 @@ class DominationScene(Scene):
         self.orders = Orders(self.table, self.director)
         self._board = Board(self.table.colour, state)
         self._hud = Hud(props, self.orders, self.director)
-        self._banner = TurnBanner()
         self._mouse: Point | None = None
 
     def hear(self, update: Update) -> None:
@@ -54,17 +53,6 @@ class DominationScene(Scene):
         events = cast(Sequence[DominationEvent], update.events)
         for event, state in zip(events, stages(before, events, self._heard), strict=True):
             self.director.add([event], state, update.step)
-
-    @property
-    def settled(self) -> bool:
-        return self.director.settled
-
-    def suggest(self, action: Data) -> None:
-        self.orders.source = action.get("source")
-
-    def cancel(self) -> bool:
-        selected, self.orders.source = self.orders.source, None
-        return selected is not None
 
     def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
         director, table = self.director, self.table
@@ -83,10 +71,7 @@ class DominationScene(Scene):
         self._hud.advise(ui, advice, lit)
         state = director.shown
         if self.orders.open and self.orders.source is None and not state.ends:
-            text, colour = f"{table.cast.whose(state.seat)} turn", table.colour(state.seat)
-            self._banner.draw(
-                ui, (focus.centre[0], focus.y + 32), state.turn, text, colour, state.seat
-            )
+            self.announce_turn(ui, (focus.centre[0], focus.y + 32), state.turn, state.seat)
 
     def _point(self, ui: Ui, area: Rect, lens: Lens) -> Highlights:
         orders, state, pointer = self.orders, self.director.shown, ui.surface(area)

@@ -12,7 +12,8 @@ from playhall.games.kale.pitch import Point, distance, stepped, unit
 from playhall.games.kale.rules import can_move, in_reach
 from playhall_client.games.kale.walker import Walker
 from playhall_client.table import Table
-from playhall_client.ui.context import Pointer, Ui
+from playhall_client.ui.context import Ui
+from playhall_client.ui.pointer import Pointer
 
 FIRST_REPEAT_SECONDS = 0.2
 WALKING_SPEED = 480

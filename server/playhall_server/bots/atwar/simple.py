@@ -3,11 +3,11 @@
 from math import comb
 from random import Random
 
+from playhall.bot import quick
 from playhall.game import Data
 from playhall.games.atwar import AtWar
 from playhall.games.atwar.model import Attack, EndTurn, Move, NextPhase, Reinforce, State
 from playhall.games.atwar.world import NEIGHBOURS
-from playhall_server.roster import quick
 
 TRIES = 5
 BOLDNESS = 0.75

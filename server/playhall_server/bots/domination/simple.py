@@ -2,10 +2,10 @@
 
 from random import Random
 
+from playhall.bot import quick
 from playhall.game import Data
 from playhall.games.domination import Domination, battle
 from playhall.games.domination.model import State
-from playhall_server.roster import quick
 
 SQUARE = 3.0
 """What a square is worth, in armies."""

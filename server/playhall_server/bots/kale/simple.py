@@ -2,9 +2,9 @@
 
 from random import Random
 
+from playhall.bot import quick
 from playhall.game import Data
 from playhall.games.kale.pitch import goal_of
-from playhall_server.roster import quick
 
 NORMAL_SPREAD, EASY_SPREAD = 70, 190
 """How far above or below the middle of the goal each may aim."""

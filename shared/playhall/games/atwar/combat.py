@@ -7,6 +7,8 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
+__all__ = ["conquest_chance", "roll_odds"]
+
 
 class Losses(NamedTuple):
     attacker: int

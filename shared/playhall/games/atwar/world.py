@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+__all__ = ["CONTINENTS", "NEIGHBOURS", "income"]
+
 
 class Territory(NamedTuple):
     name: str

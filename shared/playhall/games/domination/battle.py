@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+__all__ = ["chance_of_taking", "chances"]
+
 Outcome = Literal["total_win", "partial_win", "draw", "partial_loss", "total_loss"]
 
 DRAW = 0.1

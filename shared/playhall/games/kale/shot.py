@@ -16,6 +16,8 @@ from playhall.games.kale.pitch import (
     Point,
 )
 
+__all__ = ["trace"]
+
 RESTITUTION = 0.75
 RUN = 2
 """The ball runs this many times its power, less what bounces take."""

@@ -15,6 +15,8 @@ from typing import NamedTuple
 from playhall.games.nations.model import NOBODY, State
 from playhall.games.nations.pitch import SIDE
 
+__all__ = ["Picture", "unpack"]
+
 _LAYOUT = struct.Struct(f">HBb{3 + 4 * SIDE}h")
 _SCALE = 512
 

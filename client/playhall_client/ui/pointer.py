@@ -1,0 +1,46 @@
+"""Tells a click on a scene from a drag."""
+
+from dataclasses import dataclass
+
+from imgui_bundle import imgui
+
+from playhall_client.geometry import Point
+
+DRAG_THRESHOLD = 6.0
+"""A press that moves less than this is a click."""
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """What the mouse or a finger is doing to a scene, where no panel is in the way."""
+
+    at: Point | None = None
+    clicked: bool = False
+    drag: Point = (0, 0)
+    """How far it was dragged in this frame."""
+    wheel: float = 0.0
+    shift: bool = False
+    pull: Point | None = None
+    """From where a drag began to where it is now."""
+    let_go: bool = False
+    """Whether that drag has just ended."""
+
+
+class Gesture:
+    def __init__(self) -> None:
+        self._began_on_scene = False
+
+    def read(self, at: Point | None) -> Pointer:
+        """`at` is `None` where the pointer is not over the scene. A drag goes on all the same."""
+        io = imgui.get_io()
+        if imgui.is_mouse_clicked(0):
+            self._began_on_scene = at is not None
+        dragged = float(io.mouse_drag_max_distance_sqr[0]) > DRAG_THRESHOLD**2
+        released = imgui.is_mouse_released(0)
+        if self._began_on_scene and dragged and (released or imgui.is_mouse_down(0)):
+            pull, moved = imgui.get_mouse_drag_delta(0), io.mouse_delta
+            return Pointer(drag=(moved.x, moved.y), pull=(pull.x, pull.y), let_go=released)
+        if at is None:
+            return Pointer(shift=io.key_shift)
+        clicked = self._began_on_scene and released
+        return Pointer(at, clicked, wheel=io.mouse_wheel, shift=io.key_shift)

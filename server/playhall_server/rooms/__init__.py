@@ -1,0 +1,1 @@
+"""One room, and the match in it."""

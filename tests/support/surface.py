@@ -1,0 +1,84 @@
+"""Lists all that programs may rely on: python -m tests.support.surface > tests/fixtures/surface.txt
+
+A line may be added to that file, or gain an optional parameter. To take one away breaks a promise.
+"""
+
+import dataclasses
+import importlib
+import inspect
+import re
+
+import typer
+
+from playhall_client.cli import commands
+from playhall_server.config import Settings
+
+MODULES = (
+    "playhall", "playhall.protocol.messages", "playhall.testing",
+    "playhall.games.atwar.world", "playhall.games.atwar.combat", "playhall.games.domination.battle",
+    "playhall.games.kale.shot", "playhall.games.nations.pose",
+    "playhall_client", "playhall_client.kit",
+)  # fmt: skip
+PLATFORMS_OWN = re.compile(
+    r"(Hall|Room|Painter|Stage|Table|Ui)\.(__init__|begin|end|close|rest|present|hear_.*)"
+    r"|Ui\.(claim_keys|keep_popup|stop_.*)"
+)
+"""By these the platform makes and drives the objects that it hands out."""
+
+
+def surface():
+    for module in map(importlib.import_module, MODULES):
+        for name in module.__all__:
+            yield from _describe(f"{module.__name__}.{name}", getattr(module, name))
+    yield from _commands("playhall", typer.main.get_command(commands))
+    yield from (f"setting {name}" for name in Settings.model_fields)
+
+
+def _ours(thing):
+    return getattr(thing, "__module__", "").startswith("playhall")
+
+
+def _describe(name, thing):
+    thing = getattr(thing, "__func__", thing)
+    if callable(thing) and _ours(thing) and not inspect.isclass(thing):
+        yield f"{name}({', '.join(_parameters(thing))})"
+        return
+    yield name
+    for member, value in sorted(_members(thing).items()):
+        hidden = member != "__init__" and member.startswith(("_", "model_"))
+        if not (hidden or PLATFORMS_OWN.fullmatch(f"{name.rpartition('.')[2]}.{member}")):
+            yield from _describe(f"{name}.{member}", value)
+
+
+def _members(thing):
+    if inspect.ismodule(thing):
+        return {name: getattr(thing, name) for name in thing.__all__}
+    if not (inspect.isclass(thing) and _ours(thing)):
+        return {}
+    members = {}
+    for base in filter(_ours, reversed(thing.__mro__)):
+        members |= dict.fromkeys(inspect.get_annotations(base)) | dict(vars(base))
+    if dataclasses.is_dataclass(thing) or not _ours(members.get("__init__")):
+        members.pop("__init__", None)
+    return {name: None if inspect.isclass(each) else each for name, each in members.items()}
+
+
+def _parameters(function):
+    named_only = False
+    for name, each in inspect.signature(function).parameters.items():
+        if each.kind is each.KEYWORD_ONLY and not named_only:
+            yield "*"
+        named_only |= each.kind in (each.KEYWORD_ONLY, each.VAR_POSITIONAL)
+        stars = {each.VAR_POSITIONAL: "*", each.VAR_KEYWORD: "**"}.get(each.kind, "")
+        if name not in ("self", "cls"):
+            yield stars + name + "?" * (each.default is not each.empty)
+
+
+def _commands(name, command):
+    yield " ".join(["$", name, *(each.opts[0] for each in command.params)])
+    for word, inner in sorted(getattr(command, "commands", {}).items()):
+        yield from _commands(f"{name} {word}", inner)
+
+
+if __name__ == "__main__":
+    print(*surface(), sep="\n")
