@@ -16,7 +16,7 @@ from playhall_client.app import App
 from tests.bench.measures import megabytes
 
 HIGHEST_GL_NAME = 4096
-COLUMNS = ("Minute", "Game", "MB", "Objects", "GL objects", "Files", "Threads", "Rooms")
+COLUMNS = ("Minute", "Game", "MB", "Blocks", "GL objects", "Files", "Threads", "Rooms")
 
 
 def gl_objects():
@@ -32,11 +32,12 @@ def gl_objects():
 def holdings():
     gc.unfreeze()
     gc.collect()
+    blocks = sys.getallocatedblocks()  # Unlike the collector, this counts numbers and strings too.
     objects = gc.get_objects()
     rooms = sum(type(each).__name__ == "Room" for each in objects)
     files = len(list(Path("/proc/self/fd").iterdir()))
     size = megabytes(os.getpid())
-    return f"{size:.0f}", len(objects), gl_objects(), files, threading.active_count(), rooms
+    return f"{size:.0f}", blocks, gl_objects(), files, threading.active_count(), rooms
 
 
 def main(minutes="30", size="1280x720"):

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import pytest
 
 from playhall_client.geometry import Rect
@@ -32,3 +34,13 @@ def test_an_orbit_frames_its_points_glides_and_stays_above_the_ground():
         heights.append(orbit.lens(points, FOCUS, WINDOW).eye.y)
     assert heights == sorted(heights, reverse=True)
     assert heights[0] > heights[5] > heights[-1] > 0
+
+
+def test_projecting_a_point_leaves_nothing_behind():
+    lens = Lens((0, 5, 10), (0, 0, 0), 40, FOCUS, WINDOW)
+    tracemalloc.start()
+    for n in range(1000):
+        lens.project((n, 1.5, 2.5))
+    left = tracemalloc.take_snapshot().filter_traces([tracemalloc.Filter(True, "*camera.py")])
+    tracemalloc.stop()
+    assert len(left.traces) < 1000

@@ -52,7 +52,8 @@ class Lens:
 
     def project(self, point: Vector) -> Point:
         """Where a point of the world is on the screen."""
-        x, y, _, w = (self.matrix * glm.vec4(glm.vec3(point), 1)).to_tuple()
+        # Not `to_tuple`: in PyGLM 2.8 that of a vector never frees its numbers.
+        x, y, _, w = (self.matrix * glm.vec4(glm.vec3(point), 1)).to_list()
         w, window = w if w > 1e-6 else 1e-6, self.window  # From behind, it goes far off the screen.
         return window.x + window.w * (1 + x / w) / 2, window.y + window.h * (1 - y / w) / 2
 

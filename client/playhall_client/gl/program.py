@@ -68,7 +68,7 @@ class Program:
         elif isinstance(value, tuple):
             _VECTOR_SETTERS[len(value)](location, *value)
         else:
-            glUniformMatrix4fv(location, 1, False, glm.value_ptr(value))
+            glUniformMatrix4fv(location, 1, False, value.to_bytes())
 
 
 def _rejected(files: list[Path], log: Any) -> PlayhallError:
