@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -26,6 +27,7 @@ CHECKS = (
     ("mypy",),
     ("lint-imports", "--no-logo"),
 )
+MOST_WORKERS = 12
 
 
 def main(arguments: list[str]) -> int:
@@ -49,8 +51,7 @@ def install(*, testing: bool) -> None:
         return
     _say("Installing Playhall into .venv. The first time takes a minute or two.")
     target = f"{ROOT}[test]" if testing else str(ROOT)
-    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "-e", target]
-    done = subprocess.run(pip, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
+    done = _captured(PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "-e", target)
     if done.returncode:
         _say("\n".join(done.stdout.decode(errors="replace").splitlines()[-15:]))
         sys.exit("The install failed, for the reason above. Check the network, and try again.")
@@ -59,16 +60,31 @@ def install(*, testing: bool) -> None:
 
 def test(pytest_arguments: list[str]) -> int:
     missing = _install_system_packages()
-    failed = []
-    for tool, *arguments in (*CHECKS, ("pytest", "-n", "auto", *pytest_arguments)):
-        _say(f"\n== {tool} {' '.join(arguments)}")
-        if subprocess.call([SCRIPTS / tool, *arguments], cwd=ROOT):
-            failed.append(tool)
+    # Many tests wait on another process, so there are more workers than cores.
+    workers = min(2 * (os.cpu_count() or 1), MOST_WORKERS)
+    pytest = [str(SCRIPTS / "pytest"), f"-n{workers}", "--dist=worksteal", *pytest_arguments]
+    with ThreadPoolExecutor(1) as meanwhile:
+        checks = meanwhile.map(_check, CHECKS)
+        failed = ["pytest"] if subprocess.call(pytest, cwd=ROOT) else []
+        for command, done in zip(CHECKS, checks, strict=True):
+            _say(f"\n== {' '.join(command)}\n{done.stdout.decode(errors='replace').rstrip()}")
+            failed += [command[0]] if done.returncode else []
     if missing:
         _say("\nThe tests listed as SKIPPED need system packages. To install them, run:")
         _say(f"    sudo apt-get update && sudo apt-get install {' '.join(missing)}")
     _say(f"\nFailed: {', '.join(dict.fromkeys(failed))}." if failed else "\nAll checks passed.")
     return 1 if failed else 0
+
+
+def _check(command: tuple[str, ...]) -> subprocess.CompletedProcess[bytes]:
+    tool, *arguments = command
+    return _captured(SCRIPTS / tool, *arguments)
+
+
+def _captured(*command: str | Path) -> subprocess.CompletedProcess[bytes]:
+    return subprocess.run(
+        command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False
+    )
 
 
 def _make_environment() -> None:

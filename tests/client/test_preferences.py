@@ -1,11 +1,14 @@
 import json
+import shutil
 import stat
 
 import pytest
 
 from playhall.protocol.address import Address
+from playhall.remote import trust
 from playhall_client import tokens
 from playhall_client.preferences import Preferences
+from tests.server.test_storage import FIXTURES
 
 
 @pytest.fixture
@@ -45,6 +48,18 @@ def test_saving_keeps_what_a_later_version_or_another_window_wrote(file):
         json.loads(file.read_text()).items()
         >= {"theme": "dawn", "name": "Ada", "marks": True}.items()
     )
+
+
+def test_the_folder_of_format_1_is_read_whole(home):
+    shutil.copytree(FIXTURES / "home", home)
+    written, hall = (
+        json.loads((home / "settings.json").read_text()),
+        Address.parse("games.example.org"),
+    )
+    preferences, fault = Preferences.load()
+    assert (preferences.model_dump(include=written.keys()), fault) == (written, None)
+    assert not preferences.model_extra
+    assert (tokens.recall(hall, "Çağrı"), trust.recall_hall(hall)) == ("a" * 43, "f" * 64)
 
 
 def test_a_token_is_private_and_belongs_to_one_server_and_one_name(home):

@@ -1,4 +1,5 @@
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -71,6 +72,11 @@ def test_a_bad_setting_names_itself(file, text, code, words):
     file.write_text(text + "\n")
     with refused(code, words):
         load_settings({}, file)
+
+
+def test_the_settings_of_format_1_are_all_taken():
+    file = Path(__file__).parents[1] / "fixtures" / "format1" / "server.toml"
+    assert load_settings({}, file).model_fields_set == tomllib.loads(file.read_text()).keys()
 
 
 def test_the_example_file_has_every_setting_with_its_default(file, monkeypatch):

@@ -1,0 +1,70 @@
+"""Films a moment of each game for the README. It needs Pillow, and takes a few minutes.
+
+Run it from the project's folder: python client/tools/make_animation.py
+"""
+
+import time
+from collections.abc import Iterator
+from functools import partial
+from unittest.mock import patch
+
+import pygame
+import trio
+import trio.testing
+from PIL import Image
+
+from playhall.catalog import find_game
+from playhall.remote import Hall, Room
+from playhall_client.app import App
+from playhall_client.errands import Create, all_bots
+from playhall_client.gl.capture import capture
+from playhall_client.local import Offline
+from playhall_client.window import Window
+
+FILE = "docs/pictures/games.webp"
+SIZE, SHOWN_SIZE = (1280, 720), (880, 495)
+SEED = 5
+RATE, SECONDS = 15, 2.6
+SLOWER = 4
+"""The server runs this many times slower, so that a software renderer misses no frame."""
+LEAD_IN = {"atwar": 3, "nations": 1, "domination": 4, "kale": 2, "multiverse": 3}
+"""The seconds, at four times the speed, before filming starts."""
+
+
+async def set_the_scene(key: str, hall: Hall) -> None:
+    room = await Create(key, all_bots(find_game(key)), seed=SEED)(hall)
+    for _ in range(3 * (key == "multiverse")):
+        await room.act({"type": "add_character"})
+
+
+def run(app: App, seconds: float) -> Iterator[None]:
+    for _ in range(round(seconds * RATE)):
+        due = time.perf_counter() + SLOWER / RATE
+        app.step(1 / RATE)
+        yield
+        time.sleep(max(0, due - time.perf_counter()))
+
+
+def film(app: App, key: str) -> Iterator[Image.Image]:
+    app.go(Offline(saved=False), partial(set_the_scene, key))
+    while not (app.shell.visit and (table := app.shell.visit.table)):
+        app.step(1 / RATE)
+    for speed, seconds in ((4, LEAD_IN[key]), (1, 1)):
+        table.ask(Room.pace, speed=speed)
+        list(run(app, seconds))
+    for _ in run(app, SECONDS):
+        picture = Image.frombytes("RGB", SIZE, pygame.image.tobytes(capture(SIZE), "RGB"))
+        yield picture.resize(SHOWN_SIZE, Image.Resampling.LANCZOS)
+    app.shell.leave()
+
+
+def main() -> None:
+    with patch.object(trio, "run", partial(trio.run, clock=trio.testing.MockClock(1 / SLOWER))):
+        app = App(Window(SIZE, fullscreen=False, needs_display=False), best_quality=True)
+        first, *rest = (picture for key in LEAD_IN for picture in film(app, key))
+    app.close()
+    first.save(FILE, save_all=True, append_images=rest, duration=1000 // RATE, loop=0, quality=55)
+
+
+if __name__ == "__main__":
+    main()
