@@ -1,7 +1,1 @@
-"""The desktop client. These describe a game to it, and load no graphics; `kit` has the rest."""
-
-from playhall_client.colour import Colour
-from playhall_client.log import Line
-from playhall_client.look import Cast, Look
-
-__all__ = ["Cast", "Colour", "Line", "Look"]
+"""The desktop client. A game is described to it by `look`, and drawn with `kit`."""

@@ -1,4 +1,4 @@
-"""What a game's scene is built from, in one import. It loads graphics."""
+"""What a game's scene is built from, in one import. It loads graphics; `look` does not."""
 
 from playhall_client.backdrop import draw_backdrop
 from playhall_client.colour import Colour

@@ -17,6 +17,8 @@ from playhall.protocol.messages import Snapshot, Update
 from playhall_client.colour import Colour
 from playhall_client.log import Line
 
+__all__ = ["Cast", "Colour", "Line", "Look"]
+
 SEAT_COLOURS = tuple(
     map(Colour.hex, ("#35d07f", "#ff9838", "#4a9dff", "#b583ff", "#ff6b9a", "#f2dc4e"))
 )

@@ -14,6 +14,7 @@ import trio.testing
 from PIL import Image
 
 from playhall.catalog import find_game
+from playhall.protocol.messages import Speed
 from playhall.remote import Hall, Room
 from playhall_client.app import App
 from playhall_client.errands import Create, all_bots
@@ -49,7 +50,8 @@ def film(app: App, key: str) -> Iterator[Image.Image]:
     app.go(Offline(saved=False), partial(set_the_scene, key))
     while not (app.shell.visit and (table := app.shell.visit.table)):
         app.step(1 / RATE)
-    for speed, seconds in ((4, LEAD_IN[key]), (1, 1)):
+    paces: list[tuple[Speed, float]] = [(4, LEAD_IN[key]), (1, 1)]
+    for speed, seconds in paces:
         table.ask(Room.pace, speed=speed)
         list(run(app, seconds))
     for _ in run(app, SECONDS):

@@ -18,11 +18,12 @@ import trio
 from playhall.catalog import games
 from playhall_server.admin.orders import ask
 from playhall_server.database_url import DatabaseUrl
-from tests.bench.crash_run import MOST_TICKS_TAKEN_BACK, SETTINGS, keep_a_room
+from tests.bench.crash_run import MOST_TICKS_TAKEN_BACK, SETTINGS, keep_a_room, stored
 from tests.support.postgres import Postgres, query, quiet_port
 from tests.support.processes import Served
 
 NODES = 3
+PAUSE_SECONDS = 0.2
 in_thread = trio.to_thread.run_sync
 
 
@@ -33,7 +34,7 @@ class Cluster:
 
     def start(self, port):
         flags = ["--port", str(port), "--advertise", f"127.0.0.1:{port}"]
-        self.nodes[port] = Served(self.url, flags, SETTINGS | {"PLAYHALL_BOT_DELAY": 0.1})
+        self.nodes[port] = Served(self.url, flags, SETTINGS | {"PLAYHALL_CHAT_LINES": 1000})
 
     def stop(self, port):
         node = self.nodes.pop(port)
@@ -50,14 +51,20 @@ class Cluster:
         return int(query(self.url, held)[0][0].rpartition(":")[2])
 
     async def every_room_moves(self, after):
-        """Three changes, since one or two may have been on their way."""
+        """A room is back once a line of chat has been stored in it. Then its match must go on."""
         started = trio.current_time()
-        seen = {room: set() for room in self.rooms}
-        while any(len(places) <= 3 for places in seen.values()):
-            for room, places in seen.items():
-                places.add((room.info.match.id, room.step))
-            await trio.sleep(0.05)
-        self.standstill[after] = max(self.standstill[after], trio.current_time() - started)
+
+        async def follow(room):
+            while not await stored(room.chat(after)):
+                await trio.sleep(0.1)
+            self.standstill[after] = max(self.standstill[after], trio.current_time() - started)
+            place = room.info.match.id, room.step
+            while place == (room.info.match.id, room.step):
+                await trio.sleep(0.05)
+
+        async with trio.open_nursery() as nursery:
+            for room in self.rooms:
+                nursery.start_soon(follow, room)
 
     async def kill(self):
         self.nodes[port := self.busiest()].process.kill()
@@ -93,7 +100,8 @@ async def cluster_run(postgres, rounds, rooms, keys):
         async with trio.open_nursery() as nursery:
             for key in itertools.islice(itertools.cycle(keys), rooms):
                 invite, game = cluster.nodes[port].invite, games()[key]
-                cluster.rooms.append(await nursery.start(keep_a_room, invite, game, tally, done))
+                room = await nursery.start(keep_a_room, invite, game, tally, done, PAUSE_SECONDS)
+                cluster.rooms.append(room)
             for _ in range(rounds):
                 for fault in (cluster.kill, cluster.freeze, cluster.drain, cluster.crash_database):
                     await fault()

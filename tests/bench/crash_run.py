@@ -37,14 +37,14 @@ async def follow_frames(frames, tally):
         latest = frame.tick
 
 
-async def play_one(room, tally, rng):
+async def play_one(room, tally, rng, pause):
     choose, played = Roster().fallback(games()[room.game]), 0
     async with trio.open_nursery() as nursery:
         nursery.start_soon(follow_frames, room.frames(), tally)
         async for view in room.turns():
             await room.act(choose(view, room.legal, rng))
             played += 1
-            await trio.sleep(rng.uniform(0, 0.02))
+            await trio.sleep(rng.uniform(0, pause()))
     verdict, replay = await room.verify(), await room.replay()
     assert verdict.sound, verdict
     assert played == sum(step.seat in room.mine for step in replay.steps), "an action was doubled"
@@ -61,7 +61,18 @@ async def check_rating(hall, room, changes, tally):
         tally["rated"] += 1
 
 
-async def keep_a_room(invite, game, tally, done, task_status):
+async def stored(request):
+    """False if a fault came in its way."""
+    try:
+        await request
+    except (Unreachable, Refused) as error:
+        assert error.code in ("link_dropped", "storage"), error
+        return False
+    return True
+
+
+async def keep_a_room(invite, game, tally, done, pause=0.02, *, task_status):
+    """Until it is `done`, the player waits up to `pause` seconds after each move."""
     rng = random.Random(game.key)
     async with connect(invite, name="Player") as hall:
         seats = ["me", "normal", "normal"][: game.default_seats]
@@ -71,15 +82,12 @@ async def keep_a_room(invite, game, tally, done, task_status):
         task_status.started(room)
         changes = []
         while True:
-            await play_one(room, tally, rng)
+            await play_one(room, tally, rng, lambda: 0 if done.is_set() else pause)
             await check_rating(hall, room, changes, tally)
             if done.is_set():
                 return
             while room.result:  # Unlike an action, a start is not sent again by itself.
-                try:
-                    await room.start()
-                except (Unreachable, Refused) as error:
-                    assert error.code in ("link_dropped", "storage"), error
+                if not await stored(room.start()):
                     await trio.sleep(0.1)
                 with contextlib.suppress(Unreachable):
                     await hall.rooms()

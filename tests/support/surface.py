@@ -17,7 +17,7 @@ MODULES = (
     "playhall", "playhall.protocol.messages", "playhall.testing",
     "playhall.games.atwar.world", "playhall.games.atwar.combat", "playhall.games.domination.battle",
     "playhall.games.kale.shot", "playhall.games.nations.pose",
-    "playhall_client", "playhall_client.kit",
+    "playhall_client.look", "playhall_client.kit",
 )  # fmt: skip
 PLATFORMS_OWN = re.compile(
     r"(Hall|Room|Painter|Stage|Table|Ui)\.(__init__|begin|end|close|rest|present|hear_.*)"

@@ -5,7 +5,7 @@ from random import Random
 from typing import Literal
 
 from playhall import Action, Data, Dice, Event, Game, Options, Refused, Result
-from playhall_client import Cast, Line, Look
+from playhall_client.look import Cast, Line, Look
 
 COLUMNS, ROWS = 7, 6
 

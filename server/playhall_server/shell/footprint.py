@@ -19,6 +19,8 @@ RUSH = 50
 
 
 def prepare_process() -> None:
+    gc.unfreeze()  # The imports left a megabyte of garbage.
+    gc.collect()
     sys.setswitchinterval(SWITCH_SECONDS)
     allow_many_files()
 
