@@ -82,7 +82,7 @@ class SqliteStore(SqlStore):
         if isinstance(path, Path) and not path.exists():  # It holds the secrets of running matches.
             os.close(os.open(path, os.O_CREAT, 0o600))
         self._connections.append(
-            sqlite3.connect(path, 0, isolation_level=None, check_same_thread=False)
+            sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
         )
         return self._connections[-1]
 
@@ -138,7 +138,7 @@ class SqliteStore(SqlStore):
 def in_use(folder: Path) -> bool:
     """Whether a server has the folder."""
     try:
-        with closing(sqlite3.connect(folder / LOCK_NAME, 0)) as lock:
+        with closing(sqlite3.connect(folder / LOCK_NAME, timeout=0)) as lock:
             lock.execute("PRAGMA user_version")
     except sqlite3.OperationalError as error:
         return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
