@@ -1,7 +1,7 @@
 """Plays a replay into a table, as a server would, with pause, speed, step and seek."""
 
 from bisect import bisect_right
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import accumulate
 from typing import Any
@@ -19,12 +19,11 @@ from playhall.protocol.messages import (
     Update,
     Welcome,
 )
-from playhall.remote import Room
 from playhall.replay import Replay
 from playhall.verify import verify
 from playhall_client.look import Cast, find_installed
 from playhall_client.motion import clamp
-from playhall_client.table import Answered, Table
+from playhall_client.table import Answered, RoomRequest, Table
 
 BEAT_SECONDS = 0.9
 EVENTS_RECALLED = 40
@@ -41,7 +40,7 @@ class _NoServer:
     ) -> None:
         """Nobody has a seat in a replay."""
 
-    def ask_room(self, room: str, request: Callable[[Room], Awaitable[object]]) -> None:
+    def ask_room(self, room: str, request: RoomRequest, answered: Answered | None = None) -> None:
         """Nor does anyone own its room."""
 
     def say(self, room: str, text: str, refused: Callable[[], None]) -> None:

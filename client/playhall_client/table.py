@@ -3,6 +3,8 @@
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from functools import reduce
+from operator import or_
 from typing import Concatenate, ParamSpec, Protocol
 
 from playhall.errors import PlayhallError
@@ -16,6 +18,7 @@ from playhall_client.look import Cast, find_installed
 P = ParamSpec("P")
 
 Answered = Callable[[PlayhallError | None], None]
+RoomRequest = Callable[[Room], Awaitable[object]]
 
 
 class Courier(Protocol):
@@ -31,7 +34,9 @@ class Courier(Protocol):
         self, room: str, action: Data, seat: int | None, turn: int, answered: Answered
     ) -> None: ...
 
-    def ask_room(self, room: str, request: Callable[[Room], Awaitable[object]]) -> None: ...
+    def ask_room(
+        self, room: str, request: RoomRequest, answered: Answered | None = None
+    ) -> None: ...
 
     def say(self, room: str, text: str, refused: Callable[[], None]) -> None: ...
 
@@ -63,6 +68,8 @@ class Table:
         """Gets each step and pose as it comes."""
         self.cast = Cast([])
         self._courier = courier
+        self._choices: list[Data] = []
+        """Of options: those that the server has not answered, the oldest first."""
         self._clock: tuple[float, float] | None = None
         """The seconds that were left of the turn, and when that was."""
 
@@ -82,6 +89,11 @@ class Table:
     def view(self) -> Data:
         """The match as it stands; empty before one has begun."""
         return self.update.view if self.update else {}
+
+    @property
+    def options(self) -> Data:
+        """The room's, as they will be once this window's choices have been answered."""
+        return reduce(or_, self._choices, self.info.options)
 
     @property
     def mine(self) -> list[int]:
@@ -150,6 +162,19 @@ class Table:
         """Call a method of `playhall.Room`, as in `table.ask(Room.pace, speed=2)`."""
         self._courier.ask_room(self.info.room, lambda room: request(room, *args, **kwargs))
 
+    def choose(self, options: Data) -> None:
+        """Change some options. `options` has them at once, and loses them if they are refused."""
+        choices = self._choices
+
+        def answered(refusal: PlayhallError | None) -> None:
+            choices.remove(options)
+            self._warn_if_refused(refusal)
+
+        choices.append(options)
+        self._courier.ask_room(
+            self.info.room, lambda room: room.configure(options=options), answered
+        )
+
     def say(self, text: str, refused: Callable[[], None]) -> None:
         self._courier.say(self.info.room, text, refused)
 
@@ -167,6 +192,8 @@ class Table:
         self.game, self.look = find_installed(info.game)
         if info.paused != self.info.paused and (left := self.seconds_left) is not None:
             self._clock = (left, time.perf_counter())
+        if info.game != self.info.game:
+            self._choices = []
         self.info = info
         if self.update and (info.match is None or info.match.number != self.update.match):
             self.update = self.frame = self.follower = self.buffered = None

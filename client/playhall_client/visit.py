@@ -2,6 +2,7 @@
 says, made of messages that never change."""
 
 import time
+from collections import deque
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Protocol, TypeVar
@@ -11,12 +12,12 @@ import trio
 from playhall.errors import PlayhallError, Refused, ungrouped
 from playhall.game import Data
 from playhall.protocol.messages import Frame, Left, Lobby, Message, RoomInfo, Said, Update, Welcome
-from playhall.remote import Hall, Room, Status
+from playhall.remote import Hall, Status
 from playhall_client.draws import DrawsOnDisk
 from playhall_client.errands import Errand
 from playhall_client.log import Log
 from playhall_client.network import Network
-from playhall_client.table import Answered, Table
+from playhall_client.table import Answered, RoomRequest, Table
 from playhall_client.venue import Venue
 
 T = TypeVar("T")
@@ -103,8 +104,8 @@ class Visit:
 
         self.ask(run, answered if otherwise else None)
 
-    def ask_room(self, room: str, request: Callable[[Room], Awaitable[object]]) -> None:
-        self.ask(lambda hall: request(hall.room(room)))
+    def ask_room(self, room: str, request: RoomRequest, answered: Answered | None = None) -> None:
+        self.ask(lambda hall: request(hall.room(room)), answered)
 
     def say(self, room: str | None, text: str, refused: Callable[[], None]) -> None:
         def answered(refusal: PlayhallError | None) -> None:
@@ -184,7 +185,7 @@ class _Desk:
         self._hear = hear
         self._scope = trio.CancelScope()
         self._open: tuple[Hall, trio.Nursery] | None = None
-        self._early: list[tuple[Errand, Answered]] = []
+        self._waiting: deque[tuple[Errand, Answered]] = deque()
 
     async def run(self, venue: Venue, name: str) -> None:
         try:
@@ -195,8 +196,8 @@ class _Desk:
                     hall.listener, hall.draws = self._tell, DrawsOnDisk()
                     self._tell(hall.welcome)
                     self._open = hall, nursery
-                    while self._early:
-                        self.ask(*self._early.pop(0))
+                    for _ in self._waiting:
+                        nursery.start_soon(self._run_oldest, hall)
                     try:
                         await hall.wait_closed()
                     finally:
@@ -208,16 +209,15 @@ class _Desk:
         self._scope.cancel()
 
     def ask(self, errand: Errand, answered: Answered) -> None:
+        self._waiting.append((errand, answered))
         if self._open:
             hall, nursery = self._open
-            nursery.start_soon(self._answer, partial(errand, hall), answered)
-        else:
-            self._early.append((errand, answered))
+            nursery.start_soon(self._run_oldest, hall)
 
     def submit(
         self, room: str, action: Data, seat: int | None, turn: int, answered: Answered
     ) -> None:
-        """Unlike tasks, which trio starts in any order, this sends at once."""
+        """Sends at once, without waiting for a task to start."""
         if self._open:
             hall, nursery = self._open
             try:
@@ -226,6 +226,11 @@ class _Desk:
                 self._network.to_window(partial(answered, error))
             else:
                 nursery.start_soon(self._answer, lambda: reply, answered)
+
+    async def _run_oldest(self, hall: Hall) -> None:
+        """trio starts tasks in any order, and errands must begin in theirs."""
+        errand, answered = self._waiting.popleft()
+        await self._answer(partial(errand, hall), answered)
 
     async def _answer(self, job: Callable[[], Awaitable[object]], answered: Answered) -> None:
         refusal = None

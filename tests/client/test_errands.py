@@ -1,7 +1,11 @@
+from functools import partial
+
+import pytest
 import trio
 
 from playhall.protocol.messages import RoomInfo
 from playhall_client.errands import BETWEEN_GAMES_SECONDS, Tour
+from tests.support.driver import offline
 from tests.support.halls import heard, open_hall
 from tests.support.toys import TOYS
 
@@ -21,3 +25,18 @@ async def test_a_tour_goes_on_when_the_link_drops_as_it_changes_game(autojump_cl
         nursery.cancel_scope.cancel()
         assert len({m.room for m in messages if isinstance(m, RoomInfo)}) >= 4
         assert len(place.hall.rooms) == 1
+
+
+@pytest.mark.graphics
+def test_requests_made_in_one_frame_are_sent_in_their_order(window):
+    driver, begun = offline(window, "kale", ["me", "me"]), []
+    visit = driver.app.shell.visit
+
+    async def errand(number, hall):
+        begun.append(number)
+
+    for _ in range(10):
+        for number in range(20):
+            visit.ask(partial(errand, number))
+        driver.until(lambda: not visit.errands)
+    assert begun == 10 * list(range(20))

@@ -172,13 +172,11 @@ def test_your_own_move_is_drawn_before_the_server_has_heard_of_it(window, serve)
             Remote(Address.parse(f"127.0.0.1:{port}")), Create("kale", ["me", "me"], seed=SEED)
         )
         driver.find("shoot")
-        driver.app._network.pump = lambda: False  # However slow these frames are, no answer comes.
-        driver.press("d")
-        driver.step(2)
-        assert (
-            driver.scene.pieces[0][0] == pytest.approx(286, abs=1) and driver.table.update.step == 0
-        )
-        del driver.app._network.pump
+        with driver.unanswered():
+            driver.press("d")
+            driver.step(2)
+            assert driver.scene.pieces[0][0] == pytest.approx(286, abs=1)
+            assert driver.table.update.step == 0
         assert settled(driver) == [286, 300] and driver.scene.walker.expected.players[0] == (
             286,
             300,
@@ -265,3 +263,18 @@ def test_in_the_smallest_window_the_menu_shows_its_button_and_enter_presses_it(w
     assert driver.find("start")[1] < 520
     driver.press("RETURN")
     driver.sees(" turu · Zar: ")
+
+
+@graphics
+def test_choices_made_before_the_first_is_answered_all_count(window):
+    driver = window()
+    driver.click("game:kale")
+    driver.click("play")
+    driver.find("home")
+    with driver.unanswered():
+        for select, choice in (("home", "Fenerbahçe"), ("pitch", "night"), ("home", "Galatasaray")):
+            driver.click(select)
+            driver.click(f"{select}:{choice}")
+        driver.click("start")
+    driver.until(lambda: driver.table.update)
+    assert (driver.view["clubs"], driver.view["pitch"]) == (["Galatasaray", "Beşiktaş"], "night")

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from playhall.games.nations import pool
@@ -180,3 +182,17 @@ def test_the_goal_banner_keeps_clear_of_the_feed(window):
     banner = next(rect for text, rect, _ in driver.page.texts if text == "GOAL!")
     top_of_a_full_feed = 600 - 12 - 42 - 6 * 19
     assert banner.bottom < top_of_a_full_feed
+
+
+@pytest.mark.graphics
+def test_the_answer_to_an_earlier_choice_does_not_undo_a_later_one(window):
+    driver = in_setup(window)
+    info = driver.table.info
+    with driver.unanswered():
+        driver.click("fixture:1")
+        driver.click("fixture:2")
+        earlier = dict(zip(("home", "away"), pool.FEATURED[1], strict=True))
+        driver.table.hear_info(replace(info, options=info.options | earlier))
+        driver.click("watch")
+    driver.sees("0 - 0")
+    assert driver.table.info.match.names == ["Japan", "Korea Republic"]

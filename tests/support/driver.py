@@ -1,6 +1,7 @@
 """The real client in this process, drawing through OpenGL, with frames stepped by the test."""
 
 import time
+from contextlib import contextmanager
 
 import pygame
 from OpenGL import GL
@@ -68,6 +69,15 @@ class Driver:
             assert time.monotonic() < give_up_at, [text for text, _, _ in self.page.texts]
             self.step()
         return outcome
+
+    @contextmanager
+    def unanswered(self):
+        """Nothing that the server says reaches the window until this ends."""
+        self.app._network.pump = lambda: False
+        try:
+            yield
+        finally:
+            del self.app._network.pump
 
     def sees(self, words):
         return self.until(lambda: self.page.says(words))

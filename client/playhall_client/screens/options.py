@@ -36,9 +36,9 @@ class OptionsEditor:
             if toggle(ui, "rated", row, "Rated", rated, note, enabled=table.arranging) != rated:
                 table.ask(Room.configure, rated=not rated)
         for key, schema in fields.items():
-            value = table.info.options.get(key)
+            value = table.options.get(key)
             if (chosen := self._control(ui, column, f"option:{key}", schema, value)) != value:
-                table.ask(Room.configure, options={key: chosen})
+                table.choose({key: chosen})
 
     def _clock(self, ui: Ui, row: Rect) -> None:
         table, now = self._table, self._table.info.clock

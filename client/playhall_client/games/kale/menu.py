@@ -31,7 +31,7 @@ class KaleMenu(Setup):
         self._height, self._foot_height = 320.0, 50.0
 
     def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
-        options, paint = self.table.info.options, ui.paint
+        options, paint = self.table.options, ui.paint
         say, clubs = phrases(self.props.memory.recall("kale")), (options["home"], options["away"])
         self._top.draw(
             stage, lay_out(area).pitch, ui.window, options["pitch"], clubs, STARTS, CENTRE
@@ -62,7 +62,7 @@ class KaleMenu(Setup):
         self._foot_height = foot.y - top
 
     def _choices(self, ui: Ui, cells: list[Rect], say: Mapping[str, str]) -> None:
-        table, options = self.table, self.table.info.options
+        table, options = self.table, self.table.options
         labels = {"home": "left", "away": "right"} if not table.mine else {}
         if table.mine == [1]:
             labels = {"home": "away", "away": "home"}
@@ -84,8 +84,8 @@ class KaleMenu(Setup):
                 ui, key, cell, choices, options[key], enabled=table.arranging
             )
             if chosen != options[key]:
-                shown = {side: options[side] for side in ("home", "away")}
-                table.ask(Room.configure, options=shown | {key: chosen})
+                settled = table.game.parse_options(options | {key: chosen})
+                table.choose(settled.model_dump(include={"home", "away", key}))
 
     @property
     def _rival_seat(self) -> int:

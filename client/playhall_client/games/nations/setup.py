@@ -137,14 +137,13 @@ class NationsSetup(Setup):
         fixture = (home, pool.after(pool.find(away)).name if home == away else away)
         if fixture != self.fixture:
             self.fixture = fixture
-            if (
-                self.table.info.phase == "waiting"
-            ):  # The others see it too. A running match is left be.
-                self.table.ask(Room.configure, options=self._options())
+            # The others see it too. A running match is left be.
+            if self.table.info.phase == "waiting":
+                self.table.choose(self._options())
 
     def _options(self) -> dict[str, str | None]:
         home, away = self.fixture
         return {"home": home, "away": away, "home_elo": None, "away_elo": None}
 
     def _rooms_fixture(self) -> tuple[str, str]:
-        return self.table.info.options["home"], self.table.info.options["away"]
+        return self.table.options["home"], self.table.options["away"]
