@@ -1,5 +1,6 @@
 """The menus, with no pointer."""
 
+import pygame
 import pytest
 
 from playhall_client.screens.notices import Notice
@@ -72,3 +73,15 @@ def test_the_arrows_scroll_help_that_is_too_long_for_the_window(window):
     for _ in range(3):
         driver.press("DOWN")
     driver.sees("Anywhere")
+
+
+def test_a_shortcut_counts_though_ctrl_is_let_go_within_its_frame(window):
+    driver = window(SMALL)
+    driver.click("join")
+    driver.fill("name", "Player")
+    driver.key("LCTRL", down=True, mod=pygame.KMOD_CTRL)
+    driver.key("a", down=True, mod=pygame.KMOD_CTRL, frames=0)
+    driver.key("LCTRL", down=False, frames=0)
+    driver.key("a", down=False, frames=3)
+    driver.type("Ada")
+    assert driver.app.shell.dialogs[-1]._name.text == "Ada"

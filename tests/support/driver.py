@@ -115,11 +115,11 @@ class Driver:
         self._feed(pygame.MOUSEWHEEL, precise_x=0, precise_y=notches)
         self.step()
 
-    def key(self, name, *, down, mod=0):
+    def key(self, name, *, down, mod=0, frames=1):
         key = getattr(pygame, f"K_{name}")
         scancode = getattr(pygame, f"KSCAN_{name.upper()}")
         self._feed(pygame.KEYDOWN if down else pygame.KEYUP, key=key, scancode=scancode, mod=mod)
-        self.step()
+        self.step(frames)
 
     def press(self, name, mod=0):
         self.key(name, down=True, mod=mod)

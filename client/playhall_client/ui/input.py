@@ -38,6 +38,7 @@ _MODIFIERS = {
     _Key.mod_super: pygame.KMOD_GUI,
 }
 _SHORTCUT = pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_GUI
+_SPARE_KEY = _Key.f24
 _BUTTONS = {pygame.BUTTON_LEFT: 0, pygame.BUTTON_RIGHT: 1}
 _NOWHERE = (-imgui.FLT_MAX, -imgui.FLT_MAX)
 _NOTCHES_A_PINCH = 24.0
@@ -52,6 +53,7 @@ class Input:
         """Those that count as going down in this frame."""
         self._waiting: deque[tuple[int, int]] = deque()
         """Keys that went down, each with its place among ImGui's events."""
+        self._modifiers = 0
         self.units_a_point = 1.0
         """Layout units to each of the units in which the window reports the pointer."""
         platform = imgui.get_platform_io()
@@ -106,8 +108,7 @@ class Input:
 
     def _key(self, event: pygame.Event, *, down: bool) -> None:
         io = imgui.get_io()
-        for modifier, mask in _MODIFIERS.items():
-            io.add_key_event(modifier, bool(event.mod & mask))
+        self._modify(event.mod)
         if key := _EDITING_KEYS.get(event.key) or _LETTER_PLACES.get(event.scancode):
             io.add_key_event(key, down)
         if not down:
@@ -116,6 +117,17 @@ class Input:
             self.held.add(event.scancode)
             place = imgui.get_current_context().input_events_next_event_id
             self._waiting.append((event.scancode, place))
+
+    def _modify(self, modifiers: int) -> None:
+        """ImGui reads a frame's keys with its last modifiers, so a change starts a new frame."""
+        io = imgui.get_io()
+        if modifiers != self._modifiers and imgui.get_current_context().input_events_queue.size():
+            # ImGui ends a frame's events at the second change of one key.
+            io.add_key_event(_SPARE_KEY, down=True)
+            io.add_key_event(_SPARE_KEY, down=False)
+        self._modifiers = modifiers
+        for modifier, mask in _MODIFIERS.items():
+            io.add_key_event(modifier, bool(modifiers & mask))
 
     def _place(self, position: Point) -> Point:
         return position[0] * self.units_a_point, position[1] * self.units_a_point
