@@ -10,6 +10,7 @@ from playhall.catalog import find_game
 from playhall.dice import key_from_seed
 from playhall.games.atwar.model import Tile
 from playhall.games.atwar.world import TERRITORIES
+from playhall.games.domination.model import Square
 from playhall_server.bots import atwar, domination, kale
 from playhall_server.bots.atwar.forces import fight
 from playhall_server.bots.domination.hard import Position, outcomes, recruited
@@ -58,6 +59,14 @@ def test_in_atwar_it_brings_armies_from_afar_to_finish_a_rival():
     while match.to_move == 0:
         match.act(0, decide(atwar.hard, match))
     assert match.result.winner == 0
+
+
+@pytest.mark.parametrize("bot", [domination.normal, domination.hard])
+def test_in_domination_a_large_army_goes_for_the_last_square(bot):
+    match = start("domination")
+    match.state.squares = [Square(1, 2), Square(0, 500), *(Square(0, 1) for _ in range(18))]
+    match.state.seat = 0
+    assert decide(bot, match) == {"type": "send", "source": 1, "target": 0}
 
 
 def test_dominations_search_foresees_what_the_rules_do():

@@ -43,11 +43,14 @@ def gain(state: State, source: int, target: int) -> float:
         return TO_THE_FRONT * (attackers - 1) if useful else 0.0
     beyond = [state.squares[n] for n in state.neighbours(target)]
     weakest = min((other.armies for other in beyond if other.owner == square.owner), default=0)
+    is_the_last = len(state.owned(square.owner)) == 1
     expected = 0.0
     for outcome, chance in battle.chances(attackers, square.armies).items():
         left = battle.after(outcome, attackers, square.armies)
         theirs = -left.target - 2 * SQUARE if left.taken else left.target
         worth = (left.source - attackers) + (square.armies - theirs)
+        if left.taken and is_the_last:  # Else a large army would never risk itself to win.
+            worth = square.armies + 2 * SQUARE
         if outcome == "total_win" and weakest:
             worth += battle.STEAL * (2 * SQUARE + weakest + 1)
         expected += chance * worth
