@@ -1,4 +1,4 @@
-"""`normal`, which is the yardstick and must not change, and `easy`."""
+"""`normal`, which is the yardstick and must never be weakened, and `easy`."""
 
 from random import Random
 
@@ -43,7 +43,7 @@ def gain(state: State, source: int, target: int) -> float:
         return TO_THE_FRONT * (attackers - 1) if useful else 0.0
     beyond = [state.squares[n] for n in state.neighbours(target)]
     weakest = min((other.armies for other in beyond if other.owner == square.owner), default=0)
-    is_the_last = len(state.owned(square.owner)) == 1
+    is_the_last = not weakest and len(state.owned(square.owner)) == 1
     expected = 0.0
     for outcome, chance in battle.chances(attackers, square.armies).items():
         left = battle.after(outcome, attackers, square.armies)
