@@ -8,8 +8,6 @@ import sys
 from pathlib import Path
 from typing import get_args
 
-import pytest
-
 from playhall import Result
 from playhall.fairness import Seal, Share
 from playhall.protocol import messages, requests
@@ -78,13 +76,6 @@ def test_every_message_is_documented_with_its_fields():
 
 def test_every_setting_is_documented():
     assert Settings.model_fields.keys() <= table("hosting", "Settings").keys()
-
-
-@pytest.mark.graphics
-def test_what_is_public_is_what_has_been_promised():
-    command = [sys.executable, "-m", "tests.support.surface"]
-    listed = subprocess.check_output(command, cwd=ROOT, text=True)
-    assert listed.splitlines() == (ROOT / "tests/fixtures/surface.txt").read_text().splitlines()
 
 
 def test_the_api_example_runs(serve):

@@ -6,8 +6,8 @@ from playhall_client.colour import WHITE, Colour
 
 __all__ = [
     "ACCENT", "BODY", "CONTROL", "DISPLAY", "EDGE", "FAINT", "GAP", "GLASS", "GOLD", "HEADING",
-    "INK", "MARGIN", "MUTED", "NAVY", "NIGHT", "PADDING", "RADIUS", "RED", "SMALL", "STRONG",
-    "TITLE", "Style",
+    "INK", "MARGIN", "MUTED", "NAVY", "NIGHT", "PADDING", "PANEL_RADIUS", "RADIUS", "RED", "SMALL",
+    "STRONG", "TITLE", "WASH", "WELL", "Style",
 ]  # fmt: skip
 
 NIGHT = Colour.hex("#070c1a")

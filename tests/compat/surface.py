@@ -1,12 +1,15 @@
-"""Lists all that programs may rely on: python -m tests.support.surface > tests/fixtures/surface.txt
+"""Lists all that programs may rely on: python -m tests.compat.surface > tests/fixtures/surface.txt
 
 A line may be added to that file, or gain an optional parameter. To take one away breaks a promise.
 """
 
+import ast
 import dataclasses
 import importlib
 import inspect
+import pkgutil
 import re
+import textwrap
 
 import typer
 
@@ -19,9 +22,39 @@ MODULES = (
     "playhall.games.kale.shot", "playhall.games.nations.pose",
     "playhall_client.look", "playhall_client.kit",
 )  # fmt: skip
+RETURNED = {
+    "Dice.stream()": "playhall.dice.Stream",
+    "Match.act()": "playhall.match.Step",
+    "Hall.games[]": "playhall.protocol.messages.GameInfo",
+    "Lobby.people[]": "playhall.protocol.messages.Person",
+    "Room.seats[]": "playhall.protocol.messages.SeatInfo",
+    "Room.rating_changes()[]": "playhall.protocol.messages.RatingChange",
+    "await Room.submit()": "playhall.protocol.messages.Done",
+    "Room.verify()": "playhall.verify.Verdict",
+    "Room.verify().luck[]": "playhall.verify.Luck",
+    "RoomInfo.match": "playhall.protocol.messages.MatchInfo",
+    "RoomInfo.match.seal": "playhall.fairness.Seal",
+    "RoomInfo.match.seal.shares[]": "playhall.fairness.Share",
+    "Replay.header": "playhall.replay.Header",
+    "Replay.steps[]": "playhall.replay.Entry",
+    "Replay.poses[]": "playhall.replay.Still",
+    "Director.latest": "playhall_client.director.BuildUp",
+    "Director.moments[]": "playhall_client.director.Moment",
+    "Playback.advance()": "playhall_client.playback.Moment",
+    "Props.chat": "playhall_client.ui.chat.ChatBox",
+    "Props.memory": "playhall_client.scene.Memory",
+    "Props.speaker": "playhall_client.sound.Speaker",
+    "Table.log": "playhall_client.log.Log",
+    "Ui.input": "playhall_client.ui.input.Input",
+    "Ui.surface()": "playhall_client.ui.pointer.Pointer",
+    "Ui.touch()": "playhall_client.ui.context.Touch",
+}
+"""Types that programs are handed but do not import. Their members are pinned, under the way that
+leads to them, and the classes themselves may be renamed or moved."""
 PLATFORMS_OWN = re.compile(
     r"(Hall|Room|Painter|Stage|Table|Ui)\.(__init__|begin|end|close|rest|present|hear_.*)"
     r"|Ui\.(claim_keys|keep_popup|stop_.*)"
+    r"|input\.(feed|begin_frame)"
 )
 """By these the platform makes and drives the objects that it hands out."""
 
@@ -30,6 +63,9 @@ def surface():
     for module in map(importlib.import_module, MODULES):
         for name in module.__all__:
             yield from _describe(f"{module.__name__}.{name}", getattr(module, name))
+    for way, path in RETURNED.items():
+        lines = _describe(f"-> {way}", pkgutil.resolve_name(path))
+        yield from (line for line in lines if ".__init__(" not in line)
     yield from _commands("playhall", typer.main.get_command(commands))
     yield from (f"setting {name}" for name in Settings.model_fields)
 
@@ -57,10 +93,19 @@ def _members(thing):
         return {}
     members = {}
     for base in filter(_ours, reversed(thing.__mro__)):
-        members |= dict.fromkeys(inspect.get_annotations(base)) | dict(vars(base))
+        fields = [*_instance_attributes(base), *inspect.get_annotations(base)]
+        members |= dict.fromkeys(fields) | dict(vars(base))
     if dataclasses.is_dataclass(thing) or not _ours(members.get("__init__")):
         members.pop("__init__", None)
     return {name: None if inspect.isclass(each) else each for name, each in members.items()}
+
+
+def _instance_attributes(cls):
+    """The names that the methods of a class assign on `self`."""
+    for node in ast.walk(ast.parse(textwrap.dedent(inspect.getsource(cls)))):
+        match node:
+            case ast.Attribute(value=ast.Name(id="self"), ctx=ast.Store()):
+                yield node.attr
 
 
 def _parameters(function):
