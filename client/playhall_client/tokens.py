@@ -1,42 +1,56 @@
-"""The secrets that make someone the same player on their next visit to a server.
+"""Stores the secret tokens that make someone the same player on their next visit to a server.
 
 Each is a file `players/<server>/<name>.json`, so that two windows never write over each other:
 
-    {"format": 1, "token": "..."}
+    {"format": 1, "token": "...", "nodes": ["host:port"]}
 
-`<server>` is the first node of the address; for a hall of several nodes, also `key=<fingerprint>`.
-A token is shown only to the hall that gave it. Going by name lets people share a computer.
+`<server>` is the node that issued the token. A hall of several nodes also has a copy under
+`key=<fingerprint>`, and over plain TCP it has `nodes`, which are the nodes that it told of. Keeping
+a file for each name lets people share a computer.
 """
 
 import contextlib
 import hashlib
 import json
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from playhall.files import home, write_private
 from playhall.protocol.address import Address
+from playhall.protocol.limits import MAX_NODES
 from playhall.text import fold
 
 
 def recall(hall: Address | str, name: str) -> str | None:
-    """A hall is known by its address, or by its fingerprint."""
-    for folder in _folders(hall):
-        with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
-            return str(json.loads((folder / _file(name)).read_bytes())["token"])
-    return None
+    """Return the player's token for a hall, which is given by its address or its fingerprint."""
+    return str(stored["token"]) if (stored := _read(hall, name)) else None
+
+
+def recall_nodes(hall: Address, name: str) -> list[str]:
+    """Return the nodes that the hall told of when the player's token was last stored."""
+    nodes = _read(hall, name).get("nodes")
+    return nodes if isinstance(nodes, list) else []
 
 
 def any_by_key(name: str) -> bool:
     return any((home() / "players").glob(f"key=*/{_file(name)}"))
 
 
-def remember(hall: Address | str, name: str, token: str) -> None:
-    """Where nothing can be written, each visit is a new player's."""
-    with contextlib.suppress(OSError):
-        data = json.dumps({"format": 1, "token": token}).encode()
-        write_private(_folders(hall)[0] / _file(name), data)
+def remember(hall: Address | str, name: str, token: str, nodes: Sequence[str] = ()) -> None:
+    """Store a token, but never in place of another.
+
+    If nothing can be written, the next visit is a new player's.
+    """
+    record: dict[str, Any] = {"format": 1, "token": token}
+    if nodes:
+        record["nodes"] = list(nodes[:MAX_NODES])
+    stored = _read(hall, name)
+    if stored != record and stored.get("token", token) == token:
+        with contextlib.suppress(OSError):
+            write_private(_folders(hall)[0] / _file(name), json.dumps(record).encode())
 
 
 def rename(old: str, new: str) -> None:
@@ -50,6 +64,15 @@ def rename(old: str, new: str) -> None:
 def forget(hall: Address | str) -> None:
     for folder in _folders(hall):
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def _read(hall: Address | str, name: str) -> dict[str, Any]:
+    for folder in _folders(hall):
+        with contextlib.suppress(OSError, ValueError):
+            stored = json.loads((folder / _file(name)).read_bytes())
+            if isinstance(stored, dict) and "token" in stored:
+                return stored
+    return {}
 
 
 def _folders(hall: Address | str) -> list[Path]:

@@ -2,6 +2,7 @@
 
 import os
 from datetime import UTC, datetime, timedelta
+from ipaddress import ip_address
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -9,6 +10,10 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 PEM = serialization.Encoding.PEM
 SIGNS_CERTIFICATES = x509.KeyUsage(*[False] * 5, True, True, False, False)
+
+
+def _general_name(host):
+    return x509.IPAddress(ip_address(host)) if host[0].isdigit() else x509.DNSName(host)
 
 
 class Authority:
@@ -19,13 +24,12 @@ class Authority:
         self.trusting = os.environ | {"SSL_CERT_FILE": str(folder / "root.pem")}
         """The environment of a process that trusts it."""
 
-    def issue(self, host, passphrase=None):
+    def issue(self, host, passphrase=None, also=()):
         """Writes over the last. Returns the certificate's file and the key's."""
         key = ec.generate_private_key(ec.SECP256R1())
         certificate, key_file = self._folder / "chain.pem", self._folder / "key.pem"
-        certificate.write_bytes(
-            self._sign(host, key, x509.SubjectAlternativeName([x509.DNSName(host)]))
-        )
+        names = x509.SubjectAlternativeName([_general_name(each) for each in (host, *also)])
+        certificate.write_bytes(self._sign(host, key, names))
         locked = passphrase and serialization.BestAvailableEncryption(passphrase)
         key_file.touch(0o600)
         key_file.write_bytes(

@@ -1,4 +1,9 @@
-"""Opens a stream to a server, and decides whether it is the right one."""
+"""Opens a stream to a server, and decides whether that server is the hall that was meant.
+
+Over TLS, a peer must satisfy everything that is known of the hall: the invite's fingerprint, and
+the record of every node that the address names. An address that lists two halls therefore reaches
+neither, and a token that one of them issued cannot be sent to the other.
+"""
 
 import socket
 import ssl
@@ -10,12 +15,13 @@ import trio
 
 from playhall.errors import Unreachable, Untrusted
 from playhall.protocol.address import Address, Node
-from playhall.protocol.fingerprint import fingerprint
+from playhall.protocol.fingerprint import fingerprint, is_self_signed, names_host
 from playhall.protocol.limits import HANDSHAKE_SECONDS
 from playhall.remote import trust
 
 Dial = Callable[[], Awaitable[trio.abc.Stream]]
 """Opens a new stream to the same hall each time that it is called."""
+TlsStream = trio.SSLStream[trio.SocketStream]
 
 
 class _NotVouchedFor(Exception):
@@ -23,7 +29,7 @@ class _NotVouchedFor(Exception):
 
 
 async def dial(address: Address) -> trio.abc.Stream:
-    """A stream to the first node that answers. Raises `Unreachable` or `Untrusted`."""
+    """Open a stream to the first node that answers. Raises `Unreachable` or `Untrusted`."""
     failures = []
     for node in address.nodes:
         try:
@@ -34,62 +40,100 @@ async def dial(address: Address) -> trio.abc.Stream:
 
 
 async def dial_node(address: Address, node: Node) -> trio.abc.Stream:
-    """To a node that the address names, or that the hall has told of. It raises as `dial` does."""
+    """Open a stream to a node that the address names, or that the hall has told of.
+
+    Raises `Unreachable` or `Untrusted`.
+    """
     with trio.move_on_after(HANDSHAKE_SECONDS):
         if not address.tls:
             return await _tcp(node)
-        return await (_secure if node in address.nodes else _secure_sibling)(node, address)
+        records = await trio.to_thread.run_sync(trust.recall_all, address)
+        secure = _secure_named if node in address.nodes else _secure_told
+        return await secure(node, address.fingerprint, records)
     raise _unreachable(node, f"no answer came in {HANDSHAKE_SECONDS:.0f} s")
 
 
-async def _secure_sibling(node: Node, address: Address) -> trio.abc.Stream:
-    """Only a server's word led here, so it must prove to be the same hall. It is not recorded."""
-    known = address.fingerprint or await trio.to_thread.run_sync(trust.recall_hall, address)
+async def _secure_told(node: Node, invited: str | None, records: dict[Node, str]) -> TlsStream:
+    """Connect to a node that only a server has named. Nothing is recorded about it."""
     with suppress(_NotVouchedFor):
-        stream = await _tls(node, verify=known == trust.SYSTEM)
-        if known in (trust.SYSTEM, _shown(stream)):
+        stream = await _tls(node, verify=trust.SYSTEM in records.values())
+        if (invited or records) and not _mismatch(node, _shown(stream), invited, records):
             return stream
         await trio.aclose_forcefully(stream)
     raise _unreachable(node, "its certificate is not the hall's")
 
 
-async def _secure(node: Node, address: Address) -> trio.abc.Stream:
-    invited = address.fingerprint
-    known = recorded = await trio.to_thread.run_sync(trust.recall, node)
-    if not (known or invited):  # A node that is new must be the hall that the others are.
-        known = await trio.to_thread.run_sync(trust.recall_hall, address)
-    vouched_for = known == trust.SYSTEM or (known is None and invited is None)
+async def _secure_named(node: Node, invited: str | None, records: dict[Node, str]) -> TlsStream:
+    """Connect to a node that the address names, and record its certificate on a first visit."""
+    needs_authority = trust.SYSTEM in records.values()
+    vouched_for = needs_authority or not (invited or records)
     try:
         stream = await _tls(node, verify=vouched_for)
     except _NotVouchedFor:
-        if known:
-            raise trust.changed(node) from None
         stream, vouched_for = await _tls(node, verify=False), False
     try:
         shown = _shown(stream)
-        if known not in (None, trust.SYSTEM, shown):
-            raise trust.changed(node)
-        if invited not in (None, shown):
-            raise Untrusted(
-                "wrong_fingerprint",
-                f"The server at {node} is not the one that the invite names: its certificate "
-                "differs. Nothing was sent. Ask the host for a new invite.",
-            )
-        if recorded is None:
-            await trio.to_thread.run_sync(
-                trust.remember, node, trust.SYSTEM if vouched_for else shown
-            )
+        if needs_authority and not vouched_for:
+            known = node if records.get(node) == trust.SYSTEM else _first_vouched_for(records)
+            raise trust.mismatch(node, known)
+        if error := _mismatch(node, shown, invited, records):
+            raise error
+        if node not in records:
+            # An invite must not pin a key that an authority vouches for, since the next renewal
+            # of that certificate would then lock the player out.
+            if not vouched_for and (invited or records):
+                vouched_for = await _authority_vouches(node, shown)
+            record = trust.SYSTEM if vouched_for else fingerprint(shown)
+            await trio.to_thread.run_sync(trust.remember, node, record)
     except BaseException:
         await trio.aclose_forcefully(stream)
         raise
     return stream
 
 
-def _shown(stream: trio.SSLStream[trio.SocketStream]) -> str:
-    return fingerprint(stream.getpeercert(binary_form=True) or b"")
+def _first_vouched_for(records: dict[Node, str]) -> Node:
+    return next(node for node, record in records.items() if record == trust.SYSTEM)
 
 
-async def _tls(node: Node, *, verify: bool) -> trio.SSLStream[trio.SocketStream]:
+def _mismatch(
+    node: Node, certificate: bytes, invited: str | None, records: dict[Node, str]
+) -> Untrusted | None:
+    """Return the error for the first thing known of the hall that the certificate contradicts.
+
+    If any record is `SYSTEM`, the handshake must already have verified the certificate.
+    """
+    key = fingerprint(certificate)
+    for known in sorted(records, key=lambda each: each != node):
+        if records[known] == trust.SYSTEM:
+            matches = known == node or names_host(certificate, known.host)
+        else:
+            matches = records[known] == key
+        if not matches:
+            return trust.mismatch(node, known)
+    if invited not in (None, key):
+        return Untrusted(
+            "wrong_fingerprint",
+            f"The server at {node} is not the one that the invite names: its certificate "
+            "differs. Nothing was sent. Ask the host for a new invite.",
+        )
+    return None
+
+
+async def _authority_vouches(node: Node, certificate: bytes) -> bool:
+    if not is_self_signed(certificate):
+        with suppress(_NotVouchedFor):
+            stream = await _tls(node, verify=True)
+            verified = _shown(stream)
+            await trio.aclose_forcefully(stream)
+            return verified == certificate
+    return False
+
+
+def _shown(stream: TlsStream) -> bytes:
+    return stream.getpeercert(binary_form=True) or b""
+
+
+async def _tls(node: Node, *, verify: bool) -> TlsStream:
     stream = trio.SSLStream(
         await _tcp(node), _context(verify), server_hostname=node.host, https_compatible=True
     )
@@ -110,6 +154,8 @@ async def _tls(node: Node, *, verify: bool) -> trio.SSLStream[trio.SocketStream]
 
 
 async def _tcp(node: Node) -> trio.SocketStream:
+    if node.host.endswith(".invalid"):  # The name is reserved, whatever a resolver may answer.
+        raise _unreachable(node, "no host has that name")
     try:
         return await trio.open_tcp_stream(node.host, node.port)  # It turns Nagle off.
     except socket.gaierror:

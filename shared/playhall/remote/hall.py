@@ -8,7 +8,7 @@ import trio
 
 from playhall.errors import PlayhallError, Refused, Unreachable, quote, ungrouped
 from playhall.protocol import requests
-from playhall.protocol.address import Address
+from playhall.protocol.address import Address, Node
 from playhall.protocol.limits import PROTOCOL
 from playhall.protocol.messages import (
     Answer,
@@ -45,6 +45,7 @@ class Hall:
     _welcome: Welcome
 
     def __init__(self, operator: Operator, patience: float) -> None:
+        self._operator = operator
         self._routes = Routes(operator, patience, self._receive, self._way_back)
         self._replies = self._routes.replies
         self._rooms: dict[str, Room] = {}
@@ -78,6 +79,11 @@ class Hall:
     @property
     def welcome(self) -> Welcome:
         return self._welcome
+
+    @property
+    def entry_node(self) -> Node | None:
+        """The node of the address that let you in. It is the one that issued `token`."""
+        return self._operator.entry
 
     @property
     def online(self) -> bool:

@@ -8,7 +8,7 @@ from functools import partial
 import trio
 
 from playhall.errors import Invalid, PlayhallError, Redirect, Refused, Unreachable, ungrouped
-from playhall.protocol.address import Address, parse_node
+from playhall.protocol.address import Address, Node, parse_node
 from playhall.protocol.limits import MAX_NODES
 from playhall.protocol.requests import Hello
 from playhall.remote.dial import Dial, dial_node
@@ -31,6 +31,8 @@ class Operator:
         self._named = list(map(str, hall.nodes)) if isinstance(hall, Address) else []
         self.told: list[str] = []
         """The nodes that the hall last said that it has."""
+        self.entry: Node | None = None
+        """The node of the address that first let the client in, or sent it on to one that did."""
 
     def learn(self, nodes: Iterable[str]) -> None:
         self.told = []
@@ -39,11 +41,23 @@ class Operator:
                 self.told.append(str(parse_node(node)))
 
     async def call(self, node: str | None) -> Link:
+        return self._accept(await self._greet(node))
+
+    async def _greet(self, node: str | None) -> Link:
         hall = self._hall
         dial = (
             partial(dial_node, hall, parse_node(node or "")) if isinstance(hall, Address) else hall
         )
-        link = await Link.open(dial, self._hello, node)
+        return await Link.open(dial, self._hello, node)
+
+    def _enter_by(self, node: str) -> None:
+        self.entry = parse_node(node)
+        if isinstance(self._hall, Address) and not self._hall.tls and not self._hello.token:
+            # Over plain TCP nothing shows that the other nodes of the address are this hall. The
+            # token that it has just issued goes only to this node and to those that it tells of.
+            self._named = [node]
+
+    def _accept(self, link: Link) -> Link:
         self._hello = self._hello.model_copy(update={"token": link.welcome.token})
         self.learn(link.welcome.nodes)
         return link
@@ -55,11 +69,13 @@ class Operator:
         if last:
             order.sort(key=lambda node: node in (last.node, *last.welcome.nodes[:1]))
         links: list[Link] = []
+        entries: list[str | None] = []
         failures: dict[str | None, PlayhallError] = {}
 
-        async def attempt(node: str | None, failed: trio.Event) -> None:
+        async def attempt(node: str | None, entry: str | None, failed: trio.Event) -> None:
             try:
-                links.append(await self.call(node))
+                links.append(await self._greet(node))
+                entries.append(entry)
                 nursery.cancel_scope.cancel()
             except PlayhallError as error:
                 if not passing(error):
@@ -68,18 +84,20 @@ class Operator:
                 other = error.node if isinstance(error, Redirect) else None
                 if other and other not in known and len(known) < MAX_NODES:
                     known.append(other)
-                    await attempt(other, failed)
+                    await attempt(other, entry, failed)
                 failed.set()
 
         try:
             with ungrouped():
                 async with trio.open_nursery() as nursery:
                     for node in order:
-                        nursery.start_soon(attempt, node, failed := trio.Event())
+                        nursery.start_soon(attempt, node, node, failed := trio.Event())
                         with trio.move_on_after(HEAD_START_SECONDS):
                             await failed.wait()
             if links:
-                return links.pop(0)
+                if self.entry is None and entries[0]:
+                    self._enter_by(entries[0])
+                return self._accept(links.pop(0))
         finally:
             for spare in links:
                 with trio.CancelScope(shield=True):

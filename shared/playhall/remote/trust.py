@@ -32,9 +32,14 @@ def recall(node: Node) -> str | None:
         ) from None
 
 
+def recall_all(address: Address) -> dict[Node, str]:
+    """Return the record of each node of the address that has been met before."""
+    return {node: record for node in address.nodes if (record := recall(node))}
+
+
 def recall_hall(address: Address) -> str | None:
-    """What is known of the first of its nodes that has been met."""
-    return next(filter(None, map(recall, address.nodes)), None)
+    """Return the record of the first node of the address that has been met before."""
+    return next(iter(recall_all(address).values()), None)
 
 
 def remember(node: Node, trust: str) -> None:
@@ -55,7 +60,15 @@ def forget(node: Node) -> bool:
     return known
 
 
-def changed(node: Node) -> Untrusted:
+def mismatch(node: Node, known: Node) -> Untrusted:
+    """Return the error for a certificate at `node` that contradicts the record of `known`."""
+    if known != node:
+        return Untrusted(
+            "certificate_changed",
+            f"The address lists {node} and {known} as one hall, but {node} does not show the "
+            f"certificate that is known for {known}. Nothing was sent. Join one of them alone; or "
+            f"if the host confirms a change of certificate, run: playhall forget {known}",
+        )
     return Untrusted(
         "certificate_changed",
         f"The certificate of {node} has changed, so someone may be posing as that server. Nothing "
