@@ -22,7 +22,7 @@ class Share:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Seal:
+class Commitment:
     """What everyone knows of the key before the match. The secret comes out at its end."""
 
     commitment: str
@@ -47,3 +47,7 @@ class Seal:
 
 def commit(value: bytes) -> str:
     return hashlib.sha256(value).hexdigest()
+
+
+Seal = Commitment
+"""The first release's name for it."""

@@ -19,7 +19,7 @@ import msgpack
 from pydantic import TypeAdapter, ValidationError
 
 from playhall.errors import PlayhallError, explain
-from playhall.fairness import Seal
+from playhall.fairness import Commitment
 from playhall.game import Data, Event
 from playhall.match import Match, Step
 
@@ -46,11 +46,11 @@ class Header:
     """For each seat, its bot, or `None` for a person."""
     started: float
     """In seconds since 1970."""
-    seal: Seal
+    seal: Commitment
     rated: bool = False
 
 
-class Entry(NamedTuple):
+class StepRecord(NamedTuple):
     """A step, and the match after it as a spectator sees it. The first is the setup."""
 
     tick: int
@@ -81,7 +81,7 @@ class Entry(NamedTuple):
         )  # fmt: skip
 
 
-class Still(NamedTuple):
+class PoseRecord(NamedTuple):
     """The pose after one tick."""
 
     tick: int
@@ -89,11 +89,15 @@ class Still(NamedTuple):
     data: bytes
 
 
+Entry, Still = StepRecord, PoseRecord
+"""The first release's names for them."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Replay:
     header: Header
-    steps: list[Entry]
-    poses: list[Still]
+    steps: list[StepRecord]
+    poses: list[PoseRecord]
     secret: bytes | None
     """Only once the match is over."""
 

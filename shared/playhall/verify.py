@@ -7,7 +7,7 @@ from playhall.catalog import games
 from playhall.errors import Refused, quote
 from playhall.game import AnyGame
 from playhall.match import RESIGN, Match, Step
-from playhall.replay import Entry, Replay, Still
+from playhall.replay import PoseRecord, Replay, StepRecord
 
 
 @dataclass(frozen=True)
@@ -88,8 +88,8 @@ def _first_difference(replay: Replay, game: AnyGame, key: bytes) -> str | None:
         match = Match.start(game, options, len(header.levels), key)
         for number, entry in enumerate(replay.steps):
             step = _play(match, entry, poses, len(header.levels)) if number else None
-            ours = Entry.of(match, step, entry.serial)
-            for name, mine, theirs in zip(Entry._fields, ours, entry, strict=True):
+            ours = StepRecord.of(match, step, entry.serial)
+            for name, mine, theirs in zip(StepRecord._fields, ours, entry, strict=True):
                 if (list(mine) if name == "events" else mine) != theirs:  # type: ignore[arg-type]
                     return f"Step {number} differs from what the rules give, in its {name}."
     except Refused as refusal:
@@ -97,7 +97,7 @@ def _first_difference(replay: Replay, game: AnyGame, key: bytes) -> str | None:
     return None if match.result else f"The steps after {number} are missing."
 
 
-def _play(match: Match, entry: Entry, poses: dict[int, Still], seats: int) -> Step:
+def _play(match: Match, entry: StepRecord, poses: dict[int, PoseRecord], seats: int) -> Step:
     """Ticks run until the entry's time. Only the last may make a step, and only if no seat did."""
     if match.result:
         raise Refused("differs", "the match was already over.")

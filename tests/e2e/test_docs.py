@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import get_args
 
 from playhall import Result
-from playhall.fairness import Seal, Share
+from playhall.fairness import Commitment, Share
 from playhall.protocol import messages, requests
 from playhall_server.config import Settings
 from tests.support.halls import open_hall
@@ -65,7 +65,7 @@ def test_every_message_is_documented_with_its_fields():
     kinds = {kind.type: kind for kind in get_args(messages.Message) if kind is not messages.Frame}
     kinds |= {"game": messages.GameInfo, "listing": messages.Listing, "person": messages.Person}
     kinds |= {"match": messages.MatchInfo, "seat": messages.SeatInfo, "result": Result}
-    kinds |= {"seal": Seal, "share": Share, "past match": messages.PastMatch}
+    kinds |= {"seal": Commitment, "share": Share, "past match": messages.PastMatch}
     kinds |= {"rung": messages.Rung, "change": messages.RatingChange}
     documented = table("protocol", "Messages")
     for name, kind in kinds.items():

@@ -275,7 +275,7 @@ class Hall:
                     step = controls.carry_out(room, peer, request, now)
                 finally:
                     self.directory.review(room, now)
-            case requests.Look():
+            case requests.GetLobby():
                 return self._lobby.look(peer, request)
             case requests.Chat(room=None):
                 self.say_in_lobby(peer, request.text, now)
@@ -286,7 +286,7 @@ class Hall:
                 self.directory.review(room, now)
             case requests.Create():
                 room = self.reception.create(peer, request, now, password)
-            case requests.Quick():
+            case requests.QuickPlay():
                 room = self.reception.quick_play(peer, request, now)
             case requests.Join() | requests.Watch():
                 room = self.reception.enter(peer, request, now, password)

@@ -35,7 +35,7 @@ class Lobby:
         self.chat = _Chat(self._followers, services)
         self.due = math.inf
 
-    def look(self, peer: Peer, request: requests.Look) -> messages.Lobby:
+    def look(self, peer: Peer, request: requests.GetLobby) -> messages.Lobby:
         if request.follow:
             self._followers[peer] = None
             self.chat.repeat_to(peer)

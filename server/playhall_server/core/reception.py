@@ -84,7 +84,7 @@ class Reception:
             self._directory.review(room, now)
         return room
 
-    def quick_play(self, peer: Peer, request: requests.Quick, now: float) -> Room:
+    def quick_play(self, peer: Peer, request: requests.QuickPlay, now: float) -> Room:
         """Into a room where others wait; or else this player's own, or a new one."""
         game = catalog.find_game(request.game, self._services.games)
         if game.default_seats < 2:

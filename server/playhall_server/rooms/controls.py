@@ -114,7 +114,7 @@ def _rearrange(room: Room, peer: Peer, request: requests.RoomRequest, now: float
             room.chosen, room.starting = chosen, True
             if room.seating.open_seats():
                 room.clear_table()
-        case requests.Hold():
+        case requests.CancelStart():
             room.starting = False
         case requests.Pace():
             _pace(room, request, now)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from playhall.dice import KEY_BYTES
 from playhall.errors import Refused
-from playhall.fairness import Seal, Share, commit
+from playhall.fairness import Commitment, Share, commit
 from playhall.protocol import messages, requests
 from playhall_server.outboxes.post import Peer, Post
 
@@ -36,8 +36,8 @@ class Draw:
         return bool(self._awaited)
 
     @property
-    def seal(self) -> Seal:
-        return Seal(
+    def seal(self) -> Commitment:
+        return Commitment(
             commitment=commit(self.secret), shares=list(self._shares.values()), seeded=self._seeded
         )
 

@@ -10,13 +10,13 @@ from typing import Any, Self, TypeVar
 from pydantic import TypeAdapter
 
 from playhall.errors import Refused
-from playhall.fairness import Seal
+from playhall.fairness import Commitment
 from playhall.game import AnyGame, Data, Event, Options, Pose
 from playhall.match import Match, Step
 from playhall.protocol import requests
 from playhall.protocol.limits import FRAME_SECONDS
 from playhall.protocol.messages import Frame, MatchInfo, Snapshot, Update
-from playhall.replay import Entry, Header, Still
+from playhall.replay import Header, PoseRecord, StepRecord
 from playhall_server.outboxes.journal import unpack
 from playhall_server.outboxes.post import Peer
 from playhall_server.rooms.bot_seats import BotSeats
@@ -77,7 +77,7 @@ class Play:
         number: int,
         game: AnyGame,
         options: Options,
-        seal: Seal,
+        seal: Commitment,
         secret: bytes,
         now: float,
         *,
@@ -102,7 +102,7 @@ class Play:
             secret,
         )
         play._keep_pose()
-        play._recorder.step(0, Entry.of(play.match), play._state())
+        play._recorder.step(0, StepRecord.of(play.match), play._state())
         play.resume(now)
         return play
 
@@ -118,7 +118,7 @@ class Play:
         match = Match.load(game, state["match"], header.seal.key(state["secret"]))
         play = cls(table, number, header, match, state["secret"])
         for step, blob in enumerate(stored.steps, match.step + 1 - len(stored.steps)):
-            entry = Entry(*unpack(blob))
+            entry = StepRecord(*unpack(blob))
             play._recent.extend(entry.events)
             if entry.serial is not None and entry.action:
                 play._serials[entry.seat or 0].record(entry.serial, entry.action, step)
@@ -239,7 +239,7 @@ class Play:
     def show(self, peers: Collection[Peer], now: float) -> None:
         """Bring these up to date at once: joining, reconnecting and starting are one case."""
         serials = [each.last for each in self._serials]
-        entry = Entry.of(self.match)._replace(events=list(self._recent))
+        entry = StepRecord.of(self.match)._replace(events=list(self._recent))
         self._tell(peers, Snapshot, entry, now, serials=serials)
         if pose := self.match.game.pose(self.match.state):
             self._crowd.show(peers, self._frame(pose))
@@ -305,7 +305,7 @@ class Play:
     def _publish(self, step: Step, now: float, serial: int | None = None) -> int:
         self._saved = self.match.save()
         view = self._saved["state"] if self.match.game.shows_its_state else None
-        entry = Entry.of(self.match, step, serial, view)
+        entry = StepRecord.of(self.match, step, serial, view)
         self.conduct.out.update(entry.out)
         self._recorder.step(step.number, entry, self._state())
         self._recent.extend(step.events)
@@ -336,11 +336,16 @@ class Play:
 
     def _keep_pose(self) -> Pose | None:
         if pose := self.match.game.pose(self.match.state):
-            self._recorder.stills.append(Still(self.match.ticks, *pose))
+            self._recorder.stills.append(PoseRecord(self.match.ticks, *pose))
         return pose
 
     def _tell(
-        self, peers: Collection[Peer], kind: type[Update], entry: Entry, now: float, **extra: Any
+        self,
+        peers: Collection[Peer],
+        kind: type[Update],
+        entry: StepRecord,
+        now: float,
+        **extra: Any,
     ) -> None:
         on_the_clock = entry.to_move is not None and self._seating[entry.to_move].level is None
         update = kind(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from playhall.game import Data
 from playhall.protocol.framing import pack
-from playhall.replay import Entry, Header, Still
+from playhall.replay import Header, PoseRecord, StepRecord
 from playhall_server.outboxes.journal import Journal
 from playhall_server.store import MatchRow
 
@@ -15,13 +15,13 @@ class Recorder:
         self, journal: Journal, room: str, header: Header, audience: Callable[[], str | None]
     ) -> None:
         self.header = header
-        self.stills: list[Still] = []
+        self.stills: list[PoseRecord] = []
         """The poses that have not been written yet."""
         self._journal, self._room, self._audience = journal, room, audience
         self._packed_header = pack(header)
         self._last_batch = 0
 
-    def step(self, number: int, entry: Entry, state: Data) -> None:
+    def step(self, number: int, entry: StepRecord, state: Data) -> None:
         """Nobody hears of it until it is stored."""
         self._journal.open.steps.append((self.header.id, number, pack(entry)))
         self._journal.hold(self._room)

@@ -13,12 +13,12 @@ from playhall.protocol.messages import (
     Answer,
     Chunk,
     History,
-    Ladder,
+    Leaderboard,
     PastMatch,
     RatingChange,
-    Rerated,
+    RatingChanges,
 )
-from playhall.replay import Entry, Header, Replay, Still
+from playhall.replay import Header, PoseRecord, Replay, StepRecord
 from playhall_server.core.hall import LOBBY, Hall
 from playhall_server.core.leaderboard import leaderboard
 from playhall_server.core.records import Summary
@@ -102,7 +102,7 @@ class Archive:
                     "damaged", f"Room {code} is damaged, and has been set aside for the host."
                 ) from None
 
-    async def answer(self, peer: Peer, request: requests.Enquiry) -> Answer:
+    async def answer(self, peer: Peer, request: requests.StoreQuery) -> Answer:
         """Raises `Refused`."""
         try:
             async with self._exports:
@@ -118,23 +118,25 @@ class Archive:
             self._hall.caught(f"answering {request.type} from the store")
         raise Refused("storage", "The server cannot read that from its store.")
 
-    async def _look_up(self, peer: Peer, request: requests.Enquiry) -> Answer:
+    async def _look_up(self, peer: Peer, request: requests.StoreQuery) -> Answer:
         call, store = self._scribe.call, self._store
-        if isinstance(request, requests.Past):
+        if isinstance(request, requests.GetHistory):
             return History(id=request.id, matches=await call(past_matches, store, peer.player))
-        if isinstance(request, requests.Leaderboard):
+        if isinstance(request, requests.GetLeaderboard):
             game = self._hall.describe(request.game)
             if not game.rated:
                 raise Refused("not_rated", f"{game.title} is not rated here.")
             rungs = await call(leaderboard, store, game.key, game.bots, peer.player)
-            return Ladder(id=request.id, rungs=rungs)
+            return Leaderboard(id=request.id, rungs=rungs)
         found = await call(store.match, request.match, 0)
         if not found or not self._may_see(peer, request.match, found.match):
             raise Refused("no_match", "There is no such match here, or it is private.")
         if isinstance(request, requests.Download):
             return await self._chunk(request)
         changes = await call(store.rating_changes, request.match)
-        return Rerated(id=request.id, changes=[RatingChange(before=b, after=a) for b, a in changes])
+        return RatingChanges(
+            id=request.id, changes=[RatingChange(before=b, after=a) for b, a in changes]
+        )
 
     async def _chunk(self, request: requests.Download) -> Chunk:
         match, data = self._latest
@@ -167,8 +169,8 @@ class Archive:
 
 
 def to_replay(recorded: Recorded) -> Replay:
-    steps = [Entry(*unpack(step)) for step in recorded.steps]
-    poses = [Still(*still) for stills in recorded.poses for still in unpack(stills)]
+    steps = [StepRecord(*unpack(step)) for step in recorded.steps]
+    poses = [PoseRecord(*still) for stills in recorded.poses for still in unpack(stills)]
     replay = Replay(header=_header(recorded.match), steps=steps, poses=poses, secret=None)
     if replay.result is None:  # An input might give away what a seat holds.
         return replace(replay, steps=[step._replace(action=None) for step in steps])

@@ -15,10 +15,10 @@ import trio
 from playhall.errors import Refused
 from playhall.protocol import requests
 from playhall.protocol.address import room_code
-from playhall.protocol.allowance import Allowance
 from playhall.protocol.framing import Decoder
 from playhall.protocol.limits import HANDSHAKE_SECONDS, MAX_REQUEST_BYTES, SILENCE_SECONDS
 from playhall.protocol.messages import Done, Error
+from playhall.protocol.rate_limit import TokenBucket
 from playhall.protocol.requests import AnyRequest, parse_request, request_id
 from playhall_server.core.hall import Hall
 from playhall_server.outboxes.post import Peer
@@ -63,7 +63,7 @@ class Conversation:
     def __init__(self, floor: Floor, connection: Connection) -> None:
         self._floor, self._hall, self._connection = floor, floor.hall, connection
         self._decoder = Decoder(MAX_REQUEST_BYTES)
-        self._allowance = Allowance(floor.hall.settings.messages_per_second, trio.current_time())
+        self._allowance = TokenBucket(floor.hall.settings.messages_per_second, trio.current_time())
         self._suspect_until = -math.inf
         self._peer: Peer | None = None
         self._asked: int | str | None = None
@@ -151,12 +151,12 @@ class Conversation:
             neighbours.hurry()
             return
         try:
-            if isinstance(request, requests.Enquiry):
+            if isinstance(request, requests.StoreQuery):
                 self._floor.flush()
                 hall.post.send(peer, await self._floor.archive.answer(peer, request))
             elif isinstance(request, requests.Join | requests.Watch):
                 await self._enter(peer, request, lane)
-            elif isinstance(request, requests.Quick):
+            elif isinstance(request, requests.QuickPlay):
                 async with neighbours.taking_turns(f"quick {request.game}"), self._turn_in(lane):
                     hall.handle(peer, request, trio.current_time())
             elif (
@@ -167,7 +167,7 @@ class Conversation:
                 hall.post.send(peer, Done(id=request.id))
             else:
                 hashed = None
-                if isinstance(request, requests.Look):
+                if isinstance(request, requests.GetLobby):
                     with suppress(Refused):  # An old list is better than none.
                         await neighbours.catch_up()
                 if isinstance(request, requests.Create) and request.password:

@@ -15,10 +15,10 @@ from playhall.bot import Bot
 from playhall.catalog import find_game
 from playhall.dice import key_from_seed
 from playhall.errors import PlayhallError
-from playhall.fairness import Seal, commit
+from playhall.fairness import Commitment, commit
 from playhall.game import Data, Options, Result
 from playhall.match import Match, Step
-from playhall.replay import Entry, Header, Replay, Still
+from playhall.replay import Header, PoseRecord, Replay, StepRecord
 from playhall_server.thinking.autopsy import illegal, repeatable
 from playhall_server.thinking.bot_file import BotFailure
 from playhall_server.thinking.roster import Roster, decide
@@ -116,16 +116,16 @@ def _move(match: Match, seat: int, bot: Bot) -> Step:
 
 class _Film:
     def __init__(self, match: Match) -> None:
-        self._match, self._steps = match, [Entry.of(match)]
-        self._poses: list[Still] = []
+        self._match, self._steps = match, [StepRecord.of(match)]
+        self._poses: list[PoseRecord] = []
         self.add(None)
 
     def add(self, step: Step | None) -> None:
         match = self._match
         if pose := match.game.pose(match.state):
-            self._poses.append(Still(match.ticks, *pose))
+            self._poses.append(PoseRecord(match.ticks, *pose))
         if step:
-            self._steps.append(Entry.of(match, step))
+            self._steps.append(StepRecord.of(match, step))
 
     def replay(self, outcome: Outcome, options: Options) -> Replay:
         fixture, secret = outcome.fixture, self._match.dice.key
@@ -138,7 +138,7 @@ class _Film:
             or outcome.sides,
             levels=[Path(level).name for level in fixture.seats],
             started=time.time(),
-            seal=Seal(commitment=commit(secret), shares=[], seeded=True),
+            seal=Commitment(commitment=commit(secret), shares=[], seeded=True),
         )
         return Replay(header=header, steps=self._steps, poses=self._poses, secret=secret)
 

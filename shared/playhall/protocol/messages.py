@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from pydantic import TypeAdapter, ValidationError
 
 from playhall.errors import Invalid, explain
-from playhall.fairness import Seal, Share
+from playhall.fairness import Commitment, Share
 from playhall.game import Data, Event
 from playhall.protocol.limits import MESSAGES_PER_SECOND
 
@@ -64,7 +64,7 @@ class MatchInfo:
     """Who began it, by seat or side. They stay while people come and go."""
     id: str
     """Names it among all of the server's matches."""
-    seal: Seal
+    seal: Commitment
     rated: bool = False
 
 
@@ -291,14 +291,14 @@ class Chunk:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Ladder:
+class Leaderboard:
     type: Literal["ladder"] = "ladder"
     id: RequestId = None
     rungs: list[Rung]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rerated:
+class RatingChanges:
     type: Literal["rerated"] = "rerated"
     id: RequestId = None
     changes: list[RatingChange]
@@ -319,10 +319,10 @@ class Frame(NamedTuple):
 
 Message = (
     Welcome | Nodes | Done | Error | Lobby | Said | RoomInfo | Snapshot | Update | Left
-    | Draw | History | Chunk | Ladder | Rerated | Frame
+    | Draw | History | Chunk | Leaderboard | RatingChanges | Frame
 )  # fmt: skip
 
-Answer = Done | Lobby | History | Chunk | Ladder | Rerated
+Answer = Done | Lobby | History | Chunk | Leaderboard | RatingChanges
 """What a request gets, unless it gets an `Error`."""
 
 _KINDS = {kind.type: kind for kind in get_args(Message) if kind is not Frame}

@@ -44,7 +44,7 @@ class Ping(Request):
     type: Literal["ping"] = "ping"
 
 
-class Look(Request):
+class GetLobby(Request):
     """Ask for the lobby; with `follow`, also for each change to it and for its chat."""
 
     type: Literal["look"] = "look"
@@ -76,7 +76,7 @@ class Create(Request):
     rated: bool = True
 
 
-class Quick(Request):
+class QuickPlay(Request):
     """Sit down with others who are waiting for this game, or be the first."""
 
     type: Literal["quick"] = "quick"
@@ -97,7 +97,7 @@ class Watch(Request):
     password: Password | None = None
 
 
-class Past(Request):
+class GetHistory(Request):
     """Ask for the latest finished matches that you may see."""
 
     type: Literal["past"] = "past"
@@ -111,12 +111,12 @@ class Download(Request):
     offset: Count = 0
 
 
-class Leaderboard(Request):
+class GetLeaderboard(Request):
     type: Literal["leaderboard"] = "leaderboard"
     game: str
 
 
-class Ratings(Request):
+class GetRatingChanges(Request):
     """Ask what a match did to its players' ratings."""
 
     type: Literal["ratings"] = "ratings"
@@ -215,7 +215,7 @@ class Start(OwnerRequest):
     """Options to change first."""
 
 
-class Hold(OwnerRequest):
+class CancelStart(OwnerRequest):
     """Do not start by itself when the seats are full, after all."""
 
     type: Literal["hold"] = "hold"
@@ -228,16 +228,16 @@ class Pace(OwnerRequest):
 
 
 AnyRequest = (
-    Hello | Ping | Look | Chat | Create | Quick | Join | Watch
-    | Past | Download | Leaderboard | Ratings
+    Hello | Ping | GetLobby | Chat | Create | QuickPlay | Join | Watch
+    | GetHistory | Download | GetLeaderboard | GetRatingChanges
     | Leave | Act | Resign | Commit | Reveal | Sit | Stand
-    | Assign | Fill | Kick | Configure | Start | Hold | Pace
+    | Assign | Fill | Kick | Configure | Start | CancelStart | Pace
 )  # fmt: skip
 
-Enquiry = Past | Download | Leaderboard | Ratings
+StoreQuery = GetHistory | Download | GetLeaderboard | GetRatingChanges
 """What is answered from the store."""
 
-SAFE_TO_RESEND = Act | Join | Watch | Look | Leave | Enquiry
+SAFE_TO_RESEND = Act | Join | Watch | GetLobby | Leave | StoreQuery
 """Carrying one of these out twice comes to the same as once."""
 
 _REQUESTS: TypeAdapter[AnyRequest] = TypeAdapter(

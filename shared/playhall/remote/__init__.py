@@ -1,7 +1,7 @@
 """The one network client: the window, scripts and tests all play through it."""
 
+from playhall.remote.connection_pool import Status
 from playhall.remote.hall import Hall, connect
 from playhall.remote.room import Room
-from playhall.remote.routes import Status
 
 __all__ = ["Hall", "Room", "Status", "connect"]

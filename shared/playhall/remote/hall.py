@@ -18,7 +18,7 @@ from playhall.protocol.messages import (
     Frame,
     GameInfo,
     History,
-    Ladder,
+    Leaderboard,
     Left,
     Listing,
     Lobby,
@@ -29,13 +29,13 @@ from playhall.protocol.messages import (
     Update,
     Welcome,
 )
+from playhall.remote.broadcast import Publisher
+from playhall.remote.connection_pool import ConnectionPool, Status
+from playhall.remote.connector import Connector
 from playhall.remote.dial import Dial
-from playhall.remote.feed import Publisher
-from playhall.remote.operator import Operator
-from playhall.remote.replies import plain
+from playhall.remote.dice_audit import Draws
+from playhall.remote.pending import plain
 from playhall.remote.room import Room
-from playhall.remote.routes import Routes, Status
-from playhall.remote.witness import Draws
 from playhall.replay import Replay
 
 
@@ -44,9 +44,9 @@ class Hall:
 
     _welcome: Welcome
 
-    def __init__(self, operator: Operator, patience: float) -> None:
+    def __init__(self, operator: Connector, patience: float) -> None:
         self._operator = operator
-        self._routes = Routes(operator, patience, self._receive, self._way_back)
+        self._routes = ConnectionPool(operator, patience, self._receive, self._way_back)
         self._replies = self._routes.replies
         self._rooms: dict[str, Room] = {}
         self._passwords: dict[str, str | None] = {}
@@ -122,20 +122,20 @@ class Hall:
         """Rooms and people. With `follow`, each change and chat line also comes to `messages`."""
         if follow is not None:
             self._following = follow
-        lobby = await self._replies.ask(requests.Look.checked(follow=follow))
+        lobby = await self._replies.ask(requests.GetLobby.checked(follow=follow))
         assert isinstance(lobby, Lobby)
         return lobby
 
     async def history(self) -> list[PastMatch]:
         """The latest finished matches that you may see."""
-        history = await self._replies.ask(requests.Past())
+        history = await self._replies.ask(requests.GetHistory())
         assert isinstance(history, History)
         return history.matches
 
     async def leaderboard(self, game: str) -> list[Rung]:
         """The best players of a game; and wherever they stand, you and the server's bots."""
-        ladder = await self._replies.ask(requests.Leaderboard.checked(game=game))
-        assert isinstance(ladder, Ladder)
+        ladder = await self._replies.ask(requests.GetLeaderboard.checked(game=game))
+        assert isinstance(ladder, Leaderboard)
         return ladder.rungs
 
     async def replay(self, match: str) -> Replay:
@@ -180,7 +180,7 @@ class Hall:
 
     async def quick_play(self, game: str) -> Room:
         """Take a seat with others who are waiting. Play starts once there are enough of them."""
-        return await self._enter(requests.Quick.checked(game=game))
+        return await self._enter(requests.QuickPlay.checked(game=game))
 
     async def join(self, code: str, password: str | None = None) -> Room:
         """Take your own seats again, or else an open one."""
@@ -221,7 +221,7 @@ class Hall:
             case Welcome():
                 self._welcome = message
                 if self._following:
-                    self._replies.ask(requests.Look.checked(follow=True))
+                    self._replies.ask(requests.GetLobby.checked(follow=True))
         self._messages.publish(message)
         if self.listener:
             self.listener(message)
@@ -277,7 +277,7 @@ async def connect(
     hello = requests.Hello.checked(
         protocol=PROTOCOL, name=name, token=token, password=password, bot=bot, draws=True
     )
-    hall = Hall(Operator(address, hello), patience)
+    hall = Hall(Connector(address, hello), patience)
     try:
         with ungrouped():
             async with trio.open_nursery() as nursery:

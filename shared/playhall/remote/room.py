@@ -15,16 +15,16 @@ from playhall.protocol.messages import (
     Draw,
     Frame,
     RatingChange,
-    Rerated,
+    RatingChanges,
     RoomInfo,
     SeatInfo,
     Snapshot,
     Speed,
     Update,
 )
-from playhall.remote.feed import Feed, Publisher
-from playhall.remote.replies import Replies, Reply, plain
-from playhall.remote.witness import Draws, Witness
+from playhall.remote.broadcast import Feed, Publisher
+from playhall.remote.dice_audit import DiceAudit, Draws
+from playhall.remote.pending import PendingRequests, Reply, plain
 from playhall.replay import Replay
 from playhall.verify import Verdict, verify
 
@@ -38,7 +38,7 @@ class Room:
     """Its attributes follow the server. Its coroutines raise `Refused` when the server says no."""
 
     def __init__(
-        self, info: RoomInfo, player: str, connection: int, replies: Replies, draws: Draws
+        self, info: RoomInfo, player: str, connection: int, replies: PendingRequests, draws: Draws
     ) -> None:
         self.info = info
         """Everything that the server says about the room itself."""
@@ -46,7 +46,7 @@ class Room:
         """The match as it stands; `None` while the room is waiting for one."""
         self.connection = connection
         """What `SeatInfo.connection` is for the seats that are played from here."""
-        self._new_witness = partial(Witness, player, draws)
+        self._new_witness = partial(DiceAudit, player, draws)
         self._witness, self._next_witness = self._new_witness(), self._new_witness()
         self._found = info.match
         """The match that was under way when this connection came in."""
@@ -180,8 +180,10 @@ class Room:
         """By seat, once a rated match is over. Otherwise there are none."""
         self._running()
         assert self.info.match is not None
-        answer = await self._replies.ask(requests.Ratings.checked(match=self.info.match.id))
-        assert isinstance(answer, Rerated)
+        answer = await self._replies.ask(
+            requests.GetRatingChanges.checked(match=self.info.match.id)
+        )
+        assert isinstance(answer, RatingChanges)
         return answer.changes
 
     async def chat(self, text: str) -> None:
@@ -242,7 +244,7 @@ class Room:
 
     async def hold(self) -> None:
         """Take back a `start` that is still waiting for players."""
-        await self._replies.ask(requests.Hold.checked(room=self.code))
+        await self._replies.ask(requests.CancelStart.checked(room=self.code))
 
     async def pace(self, *, paused: bool | None = None, speed: Speed | None = None) -> None:
         """Pause or resume, or change the speed of bots and of a game that runs by itself."""

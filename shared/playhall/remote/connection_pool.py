@@ -14,9 +14,9 @@ import trio
 from playhall.errors import PlayhallError, Redirect, Refused, Unreachable
 from playhall.protocol.messages import Answer, Left, Message, Nodes, RoomInfo
 from playhall.protocol.requests import Request
-from playhall.remote.link import Link, refusal
-from playhall.remote.operator import Operator, passing
-from playhall.remote.replies import Replies
+from playhall.remote.connection import Connection, refusal
+from playhall.remote.connector import Connector, is_retryable
+from playhall.remote.pending import PendingRequests
 
 FIRST_RETRY_SECONDS = 0.25
 LONGEST_RETRY_SECONDS = 5.0
@@ -38,27 +38,27 @@ class Status:
     """Why play is held, if the server said that it cannot save."""
 
 
-class Routes:
+class ConnectionPool:
     """Call `open`, and then `run` for as long as the hall is wanted."""
 
     _nursery: trio.Nursery
 
     def __init__(
         self,
-        operator: Operator,
+        operator: Connector,
         patience: float,
         deliver: Callable[[Message | Status, int], None],
         way_back: Callable[[str], Request],
     ) -> None:
         """`deliver` also gets the number of the connection that a message came by. `way_back`
         gives the request that returns to a room."""
-        self.replies = Replies(self._route)
+        self.replies = PendingRequests(self._route)
         self.status = Status(online=True)
         self._operator, self._patience = operator, patience
         self._deliver, self._way_back = deliver, way_back
-        self._links: list[Link] = []
+        self._links: list[Connection] = []
         """The main one first."""
-        self._homes: dict[str, Link | None] = {}
+        self._homes: dict[str, Connection | None] = {}
         """For each room. With `None` it is being found again, and its requests wait."""
         self._regaining: set[str] = set()
         self._calling = trio.Lock()
@@ -92,20 +92,20 @@ class Routes:
                     via = await self._link_to(redirect)
                     cause: PlayhallError = redirect
                 except PlayhallError as error:
-                    if not passing(error):
+                    if not is_retryable(error):
                         raise
                     via, cause = None, error
                 if trio.current_time() >= give_up_at:
                     raise Unreachable("unreachable", f"The room is out of reach. {cause}") from None
 
-    def _route(self, request: Request) -> Link | None:
+    def _route(self, request: Request) -> Connection | None:
         room = getattr(request, "room", None)
         return self._homes[room] if room in self._homes else self._route_by(None, request)
 
-    def _route_by(self, link: Link | None, _: Request) -> Link | None:
+    def _route_by(self, link: Connection | None, _: Request) -> Connection | None:
         return link if link in self._links else next(iter(self._links), None)
 
-    async def _link_to(self, redirect: Redirect) -> Link | None:
+    async def _link_to(self, redirect: Redirect) -> Connection | None:
         if not (node := redirect.node):
             return None
         with trio.move_on_after(REDIRECT_SECONDS):
@@ -116,7 +116,7 @@ class Routes:
                 return await self._take_up(await self._operator.call(node))
         raise Unreachable("unreachable", f"Its node, {node}, does not answer.")
 
-    async def _take_up(self, link: Link) -> Link:
+    async def _take_up(self, link: Connection) -> Connection:
         if self._ended:  # While someone was being redirected.
             await link.aclose()
             raise Unreachable("closed", "The connection to the hall has been closed.")
@@ -132,7 +132,7 @@ class Routes:
         self._deliver(welcome, welcome.connection)
         self._report()
 
-    async def _carry(self, link: Link) -> None:
+    async def _carry(self, link: Connection) -> None:
         def brisk() -> bool:
             return len(self._operator.told) > 1 and link in self._homes.values()
 
@@ -155,7 +155,7 @@ class Routes:
         else:
             self.replies.resend()
 
-    def _hear(self, link: Link, message: Message) -> None:
+    def _hear(self, link: Connection, message: Message) -> None:
         if isinstance(message, Nodes):
             self._operator.learn(message.nodes)
         elif isinstance(message, Left):
@@ -180,7 +180,7 @@ class Routes:
         if main in idle:
             self._follow_main()
 
-    async def _redial(self, last: Link) -> None:
+    async def _redial(self, last: Connection) -> None:
         give_up_at, wait = trio.current_time() + self._patience, FIRST_RETRY_SECONDS
         while not self._links:
             # Jitter keeps a restarted server from meeting all its clients at once.
@@ -188,7 +188,7 @@ class Routes:
             try:
                 await self._take_up(await self._operator.call_any(last))
             except PlayhallError as error:
-                if not passing(error):
+                if not is_retryable(error):
                     raise
                 if error.code == "storage":  # The hall is there, and says to wait.
                     give_up_at = trio.current_time() + self._patience

@@ -11,19 +11,21 @@ from playhall.errors import Invalid, PlayhallError, Redirect, Refused, Unreachab
 from playhall.protocol.address import Address, Node, parse_node
 from playhall.protocol.limits import MAX_NODES
 from playhall.protocol.requests import Hello
+from playhall.remote.connection import RETRYABLE, Connection
 from playhall.remote.dial import Dial, dial_node
-from playhall.remote.link import PASSING, Link
 
 HEAD_START_SECONDS = 1.0
 """A node has this long to answer before the next is dialled as well."""
 
 
-def passing(error: PlayhallError) -> bool:
+def is_retryable(error: PlayhallError) -> bool:
     """Whether it may go better at another time, or with another node."""
-    return isinstance(error, Unreachable) or (isinstance(error, Refused) and error.code in PASSING)
+    return isinstance(error, Unreachable) or (
+        isinstance(error, Refused) and error.code in RETRYABLE
+    )
 
 
-class Operator:
+class Connector:
     """Its coroutines raise `Unreachable`, `Untrusted` or `Refused`."""
 
     def __init__(self, hall: Address | Dial, hello: Hello) -> None:
@@ -40,15 +42,15 @@ class Operator:
             with suppress(Invalid):
                 self.told.append(str(parse_node(node)))
 
-    async def call(self, node: str | None) -> Link:
+    async def call(self, node: str | None) -> Connection:
         return self._accept(await self._greet(node))
 
-    async def _greet(self, node: str | None) -> Link:
+    async def _greet(self, node: str | None) -> Connection:
         hall = self._hall
         dial = (
             partial(dial_node, hall, parse_node(node or "")) if isinstance(hall, Address) else hall
         )
-        return await Link.open(dial, self._hello, node)
+        return await Connection.open(dial, self._hello, node)
 
     def _enter_by(self, node: str) -> None:
         self.entry = parse_node(node)
@@ -57,18 +59,18 @@ class Operator:
             # token that it has just issued goes only to this node and to those that it tells of.
             self._named = [node]
 
-    def _accept(self, link: Link) -> Link:
+    def _accept(self, link: Connection) -> Connection:
         self._hello = self._hello.model_copy(update={"token": link.welcome.token})
         self.learn(link.welcome.nodes)
         return link
 
-    async def call_any(self, last: Link | None = None) -> Link:
+    async def call_any(self, last: Connection | None = None) -> Connection:
         """In a random order, which spreads people over the nodes, but with that of `last` last."""
         known: list[str | None] = [*dict.fromkeys([*self._named, *self.told])] or [None]
         order = random.sample(known, len(known))
         if last:
             order.sort(key=lambda node: node in (last.node, *last.welcome.nodes[:1]))
-        links: list[Link] = []
+        links: list[Connection] = []
         entries: list[str | None] = []
         failures: dict[str | None, PlayhallError] = {}
 
@@ -78,7 +80,7 @@ class Operator:
                 entries.append(entry)
                 nursery.cancel_scope.cancel()
             except PlayhallError as error:
-                if not passing(error):
+                if not is_retryable(error):
                     raise
                 failures[node] = error
                 other = error.node if isinstance(error, Redirect) else None

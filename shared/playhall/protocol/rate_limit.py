@@ -3,7 +3,7 @@
 from playhall.protocol.limits import BURST_SECONDS
 
 
-class Allowance:
+class TokenBucket:
     """A token bucket. It starts full, and holds `BURST_SECONDS` of its rate."""
 
     def __init__(self, per_second: float, now: float) -> None:

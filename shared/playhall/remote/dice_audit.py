@@ -9,11 +9,11 @@ import msgpack
 
 from playhall.catalog import games
 from playhall.dice import KEY_BYTES
-from playhall.fairness import Seal, Share, commit
+from playhall.fairness import Commitment, Share, commit
 from playhall.game import Data
 from playhall.protocol import requests
 from playhall.protocol.messages import Draw, MatchInfo, Snapshot, Update
-from playhall.replay import Entry, Replay
+from playhall.replay import Replay, StepRecord
 from playhall.verify import Verdict
 
 
@@ -25,7 +25,7 @@ class Draws(Protocol):
     def __contains__(self, digest: object, /) -> bool: ...
 
 
-class Witness:
+class DiceAudit:
     """Of one match, from the first draw for it."""
 
     def __init__(self, player: str, draws: Draws) -> None:
@@ -38,7 +38,7 @@ class Witness:
         """Whether a draw was dropped after we had revealed, when the host could see its key."""
         self._remembered = False
         """Whether it was an earlier run of this client that took part in the draw."""
-        self._seal: Seal | None = None
+        self._seal: Commitment | None = None
         self._ended = False
         self._steps: dict[int, bytes] = {}
         self._views: dict[tuple[int, int], bytes] = {}
@@ -84,7 +84,7 @@ class Witness:
             return replace(verdict, status="consistent", message=f"{verdict.message} {doubt}")
         return verdict
 
-    def _doubt(self, seal: Seal) -> str | None:
+    def _doubt(self, seal: Commitment) -> str | None:
         """Why the host may have had a say in the key. Each has an innocent cause too."""
         if self._value is None:
             return "None of that randomness was this client's."
@@ -92,7 +92,7 @@ class Witness:
             return "But your own randomness was left out, as happens on a very slow link."
         return "But the draw was made more than once." if self._redrawn else None
 
-    def _broken_promise(self, seal: Seal) -> str | None:
+    def _broken_promise(self, seal: Commitment) -> str | None:
         if seal != self._seal:
             return "The server's commitment is not the one that it showed at the start."
         if self._value is None or all(s.commitment != commit(self._value) for s in seal.shares):
@@ -118,7 +118,7 @@ class Witness:
         return None
 
 
-def _step_digest(step: Update | Entry) -> bytes:
+def _step_digest(step: Update | StepRecord) -> bytes:
     return _digest([step.tick, step.seat, step.events, step.to_move, step.out, step.result])
 
 

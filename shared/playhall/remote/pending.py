@@ -11,10 +11,10 @@ from playhall.protocol import requests
 from playhall.protocol.framing import PREFIX_BYTES, encode
 from playhall.protocol.limits import MAX_REQUEST_BYTES
 from playhall.protocol.messages import Answer, Chunk, Done, Error
-from playhall.remote.link import Link, refusal, too_fast
+from playhall.remote.connection import Connection, refusal, too_fast
 from playhall.replay import MAX_BYTES, Replay
 
-Route = Callable[[requests.Request], Link | None]
+Route = Callable[[requests.Request], Connection | None]
 """Gives the link that a request must take, or `None` while that is down."""
 
 
@@ -25,7 +25,7 @@ class Reply:
         self.request = request
         self.data = data
         self.route = route
-        self.sent_by: Link | None = None
+        self.sent_by: Connection | None = None
         self._outcome: Answer | PlayhallError | None = None
         self._settled = trio.Event()
         self.on_refusal: Callable[[PlayhallError], None] | None = None
@@ -50,7 +50,7 @@ class Reply:
         return self._wait().__await__()
 
 
-class Replies:
+class PendingRequests:
     """The requests that have not been answered yet, in the order in which they were made."""
 
     def __init__(self, route: Route) -> None:
@@ -88,10 +88,10 @@ class Replies:
         elif reply := self._waiting.pop(message.id, None):
             reply.settle(refusal(message) if isinstance(message, Error) else message)
 
-    def awaited_on(self, link: Link) -> bool:
+    def awaited_on(self, link: Connection) -> bool:
         return any(reply.sent_by is link for reply in self._waiting.values())
 
-    def link_dropped(self, link: Link) -> None:
+    def link_dropped(self, link: Connection) -> None:
         """Give up on requests that may or may not have been carried out, and cannot be repeated."""
         for reply in [reply for reply in self._waiting.values() if reply.sent_by is link]:
             reply.sent_by = None

@@ -11,13 +11,20 @@ from playhall.protocol.limits import HANDSHAKE_SECONDS, MAX_MESSAGE_BYTES, QUIET
 from playhall.protocol.messages import Answer, Done, Error, Message, Welcome, parse_message
 from playhall.protocol.requests import Hello, Ping
 from playhall.remote.dial import Dial
-from playhall.remote.outbox import Outbox
+from playhall.remote.send_queue import SendQueue
 
-PATIENT = 4, 8
+SLOW_PING = 4, 8
 """The seconds of silence after which it pings, and how many more before it counts as dead."""
-BRISK = 2, 3
+FAST_PING = 2, 3
 """The same, where another node could take over."""
-PASSING = ("silent", "shutdown", "elsewhere", "storage", "too_many_connections", "too_many_guesses")
+RETRYABLE = (
+    "silent",
+    "shutdown",
+    "elsewhere",
+    "storage",
+    "too_many_connections",
+    "too_many_guesses",
+)
 """The reasons for being hung up on that redialling mends."""
 _PING = Ping(id="ping")
 _STREAM_ERRORS = (trio.BrokenResourceError, trio.ClosedResourceError)
@@ -34,11 +41,11 @@ def refusal(error: Error) -> Refused:
     return Refused(error.code, error.message)
 
 
-class Link:
+class Connection:
     """Made by `open`. Call `run`, or else `aclose`."""
 
     welcome: Welcome
-    _outbox: Outbox
+    _outbox: SendQueue
 
     def __init__(self, stream: trio.abc.Stream, node: str | None) -> None:
         self.node = node
@@ -60,7 +67,7 @@ class Link:
         except BaseException:
             await link.aclose()
             raise
-        link._outbox = Outbox(max(link.welcome.messages_per_second, 1))
+        link._outbox = SendQueue(max(link.welcome.messages_per_second, 1))
         return link
 
     def send(self, data: bytes) -> None:
@@ -124,7 +131,7 @@ class Link:
     def _hear_parting(self, error: Error) -> None:
         """An error that answers no request says why the server is about to hang up."""
         self.parting = error
-        if error.code not in PASSING:
+        if error.code not in RETRYABLE:
             raise refusal(error)
 
     async def _write(self) -> None:
@@ -141,7 +148,7 @@ class Link:
         while True:
             await trio.sleep(1)
             self._silent_for, unpinged_for = self._silent_for + 1, unpinged_for + 1
-            ping_after, wait = BRISK if brisk() else PATIENT
+            ping_after, wait = FAST_PING if brisk() else SLOW_PING
             if self._silent_for > unpinged_for:  # Nothing has come since the last ping.
                 if unpinged_for >= wait:
                     return self.drop()

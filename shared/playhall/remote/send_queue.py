@@ -10,14 +10,14 @@ from collections import deque
 
 import trio
 
-from playhall.protocol.allowance import Allowance
+from playhall.protocol.rate_limit import TokenBucket
 
 _CLOCK_DRIFT = 0.99
 
 
-class Outbox:
+class SendQueue:
     def __init__(self, per_second: float) -> None:
-        self._allowance = Allowance(per_second * _CLOCK_DRIFT, trio.current_time())
+        self._allowance = TokenBucket(per_second * _CLOCK_DRIFT, trio.current_time())
         self._waiting: deque[bytes] = deque()
         self._unanswered = 0
         self._changed = trio.lowlevel.ParkingLot()
