@@ -8,14 +8,14 @@ import trio
 
 from playhall.errors import PlayhallError
 from playhall.game import AnyGame, Data
-from playhall_server.outboxes.questions import Position
-from playhall_server.thinking.autopsy import illegal, with_position
-from playhall_server.thinking.bot_file import BotFailure, load_bot
-from playhall_server.thinking.roster import Roster
+from playhall_server.bots.failures import illegal, with_position
+from playhall_server.bots.loader import BotFailure, load_bot
+from playhall_server.bots.protocol import Position
+from playhall_server.bots.registry import BotRegistry
 
 ADVISER = "hard"
 
-_roster = cache(Roster)
+_roster = cache(BotRegistry)
 
 
 def has_adviser(game: AnyGame) -> bool:

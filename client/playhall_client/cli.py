@@ -31,11 +31,19 @@ from playhall_client.look import find_installed, looks
 from playhall_client.preferences import Preferences
 from playhall_client.reel import Reel
 from playhall_client.venue import Remote, Venue
-from playhall_server import database_url
-from playhall_server.arguments import BotFile, GameKey, Seats, Seed, Sets, read_options, read_seats
+from playhall_server.bots.loader import BotFailure
+from playhall_server.bots.registry import BotRegistry
 from playhall_server.cli import commands as server_commands
-from playhall_server.thinking.bot_file import BotFailure
-from playhall_server.thinking.roster import Roster
+from playhall_server.cli_options import (
+    BotFile,
+    GameKey,
+    Seats,
+    Seed,
+    Sets,
+    read_options,
+    read_seats,
+)
+from playhall_server.config import database_url
 
 BRISK_BOT_DELAY = 0.02
 SIDES = range(200, 8193)
@@ -248,7 +256,7 @@ def _check_offline(game: AnyGame, seats: list[str], options: Data, people: tuple
     find_installed(game.key)
     game.check_seat_count(len(seats))
     game.parse_options(options)
-    roster = Roster(files=True)
+    roster = BotRegistry(files=True)
     for seat in seats:
         if seat not in people:
             roster.find(game, seat)

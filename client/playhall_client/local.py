@@ -18,16 +18,16 @@ from playhall.protocol.messages import Listing, PastMatch
 from playhall.replay import Replay
 from playhall_client import tokens
 from playhall_client.venue import Venue
-from playhall_server.config import Settings
-from playhall_server.config_sources import load_settings
-from playhall_server.core.hall import Hall
-from playhall_server.core.people import player_id
-from playhall_server.core.records import Summary
+from playhall_server.bots.registry import BotRegistry
+from playhall_server.config.settings import Settings
+from playhall_server.config.sources import load_settings
+from playhall_server.hall.hall import Hall
+from playhall_server.hall.players import player_id
 from playhall_server.hosting import host
-from playhall_server.shell.archive import past_matches, to_replay
-from playhall_server.shell.server import open_server
+from playhall_server.room.storage import Summary
+from playhall_server.runtime.server import open_server
+from playhall_server.runtime.store_reader import past_matches, to_replay
 from playhall_server.store import SqliteStore, Store, StoreError
-from playhall_server.thinking.roster import Roster
 
 T = TypeVar("T")
 
@@ -68,7 +68,9 @@ class Offline(Venue):
         async with _folders_in_use:
             with closing(await trio.to_thread.run_sync(self._open_store)) as store:
                 async with (
-                    open_server(Hall(settings, roster=Roster(files=True)), store) as server,
+                    open_server(
+                        Hall(settings, bot_registry=BotRegistry(files=True)), store
+                    ) as server,
                     remote.connect(server.dial, name=name, token=_OFFLINE_TOKEN) as hall,
                 ):
                     yield hall

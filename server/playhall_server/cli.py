@@ -14,9 +14,11 @@ from playhall.errors import PlayhallError
 from playhall.replay import Replay
 from playhall.text import printable
 from playhall.verify import verify as verify_replay
-from playhall_server import dedicated
+from playhall_server import daemon
 from playhall_server.admin.cli import commands as admin_commands
-from playhall_server.arguments import (
+from playhall_server.bots.failures import ask_again
+from playhall_server.bots.registry import DEFAULT_LEVEL
+from playhall_server.cli_options import (
     BotFile,
     Config,
     Data,
@@ -27,10 +29,8 @@ from playhall_server.arguments import (
     read_options,
     read_seats,
 )
-from playhall_server.config_sources import load_settings
-from playhall_server.load.cli import load
-from playhall_server.thinking.autopsy import ask_again
-from playhall_server.thinking.roster import DEFAULT_LEVEL
+from playhall_server.config.sources import load_settings
+from playhall_server.loadtest.cli import load
 
 commands = typer.Typer()
 commands.add_typer(admin_commands, name="admin")
@@ -72,7 +72,7 @@ def serve(
         "metrics_port": metrics_port,
         "log_format": log_format,
     }
-    dedicated.run(load_settings(flags, config))
+    daemon.run(load_settings(flags, config))
 
 
 @commands.command()
@@ -94,15 +94,15 @@ def match(
     from rich.console import Console  # Late: a server should not hold these in memory.
     from rich.progress import track
 
-    from playhall_server.thinking import arena
-    from playhall_server.thinking.standings import standings
+    from playhall_server.arena import runner
+    from playhall_server.arena.report import standings
 
     rules = find_game(game)
     bots = read_seats(seats, [DEFAULT_LEVEL] * rules.default_seats)
     first_seed = secrets.randbelow(10**9) if seed is None else seed
-    fixtures = arena.plan(rules.key, read_options(sets), bots, first_seed, count, save)
+    fixtures = runner.plan(rules.key, read_options(sets), bots, first_seed, count, save)
     outcomes = track(
-        arena.play_all(fixtures, jobs or os.cpu_count() or 1),
+        runner.play_all(fixtures, jobs or os.cpu_count() or 1),
         "Playing",
         total=count,
         console=Console(stderr=True),

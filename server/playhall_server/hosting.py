@@ -10,28 +10,28 @@ import trio
 
 from playhall.errors import Invalid, ungrouped
 from playhall.protocol.address import Address, Node, parse_node
-from playhall_server.core.hall import Hall
-from playhall_server.core.whereabouts import Whereabouts
-from playhall_server.shell.announce import announced
-from playhall_server.shell.certificate import Identity
-from playhall_server.shell.listen import bound_node, listen
-from playhall_server.shell.server import Server, open_server
+from playhall_server.hall.addresses import PublicAddresses
+from playhall_server.hall.hall import Hall
+from playhall_server.net.listener import bound_node, listen
+from playhall_server.net.mdns import announced
+from playhall_server.net.tls import ServerCertificate
+from playhall_server.runtime.server import Server, open_server
 from playhall_server.store import SqliteStore, Store
 
 
 @dataclass(frozen=True)
-class Hosted:
+class RunningServer:
     server: Server
     bound: Node
-    identity: Identity | None
+    identity: ServerCertificate | None
 
     @property
     def invites(self) -> list[Address]:
         """The most widely usable first. Each has the fingerprint, but not the hall's password. Only
         where nobody else can connect at all is it to this machine's loopback address."""
-        hall, where = self.server.hall, self.server.hall.whereabouts
+        hall, where = self.server.hall, self.server.hall.addresses
         pin = self.identity.fingerprint if self.identity else None
-        if every := hall.elsewhere.addresses:
+        if every := hall.cluster_state.addresses:
             return [Address(tuple(map(parse_node, every)), bool(self.identity), fingerprint=pin)]
         nodes = dict.fromkeys(node for node in (where.public, where.local) if node) or [
             _alone(self.bound)
@@ -44,7 +44,7 @@ def _alone(bound: Node) -> Node:
 
 
 @asynccontextmanager
-async def host(hall: Hall) -> AsyncIterator[Hosted]:
+async def host(hall: Hall) -> AsyncIterator[RunningServer]:
     """Raises `PlayhallError` if the port, the data folder or the certificate cannot be used."""
     settings = hall.settings
     if settings.certificate and not settings.tls:
@@ -52,22 +52,25 @@ async def host(hall: Hall) -> AsyncIterator[Hosted]:
     with ungrouped():
         async with AsyncExitStack() as stack:
             listener = stack.enter_context(listen(settings.host, settings.port))
-            hall.whereabouts = where = Whereabouts.of(listener, settings.advertise)
+            hall.addresses = where = PublicAddresses.of(listener, settings.advertise)
             if isinstance(settings.data, Path):
                 store: Store = stack.enter_context(closing(SqliteStore(settings.data)))
-                identify, meet = partial(Identity, settings, settings.data), None
+                identify, meet = partial(ServerCertificate, settings, settings.data), None
             else:
-                from playhall_server.cluster import joining, node  # Late: it needs an extra.
+                from playhall_server.cluster import (
+                    join,  # Late: it needs an extra.
+                    node,  # Late: it needs an extra.
+                )
 
                 address = str(where.public or where.local or _alone(bound_node(listener)))
-                shared = joining.join(settings.data, joining.offer(hall, address))
+                shared = join.join(settings.data, join.offer(hall, address))
                 store = stack.enter_context(closing(shared))
-                identify = partial(joining.identify, settings, shared)
-                meet = partial(node.Node, shared)
+                identify = partial(join.identify, settings, shared)
+                meet = partial(node.ClusterNode, shared)
             identity = await trio.to_thread.run_sync(identify) if settings.tls else None
             server = await stack.enter_async_context(open_server(hall, store, meet))
             server.accept_from(listener, identity)
             if settings.announce:
                 pin = identity.fingerprint if identity else None
                 await stack.enter_async_context(announced(settings, where.local, pin))
-            yield Hosted(server, bound_node(listener), identity)
+            yield RunningServer(server, bound_node(listener), identity)

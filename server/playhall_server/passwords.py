@@ -12,13 +12,13 @@ COST = 15
 
 
 @dataclass(frozen=True)
-class Hashed:
+class PasswordHash:
     salt: bytes
     cost: int
     digest: bytes
 
     @classmethod
-    def of(cls, password: str, like: "Hashed | None" = None) -> Self:
+    def of(cls, password: str, like: "PasswordHash | None" = None) -> Self:
         """Slow: call it off the loop. To try a password, hash it `like` the right one."""
         salt, cost = (like.salt, like.cost) if like else (secrets.token_bytes(16), COST)
         digest = hashlib.scrypt(
@@ -32,7 +32,7 @@ class Hashed:
         )
         return cls(salt, cost, digest)
 
-    def matches(self, other: "Hashed") -> bool:
+    def matches(self, other: "PasswordHash") -> bool:
         return hmac.compare_digest(self.digest, other.digest)
 
 

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 POINTS = 40
 """To each unit of openskill's mean, so that a newcomer's 25 is shown as 1,000."""
 NEWCOMER = 25.0, 25 / 3
-YARDSTICKS = {"easy": 19.0, "normal": 25.0, "hard": 34.0}
+BOT_RATINGS = {"easy": 19.0, "normal": 25.0, "hard": 34.0}
 """Where the server's bots start: roughly as far apart as they play."""
 YARDSTICK_DOUBT = 2.0
 
@@ -17,14 +17,14 @@ Kind = Literal["person", "program", "bot"]
 """A `program` is someone's own bot, and a `bot` the server's."""
 
 
-class Entrant(NamedTuple):
+class Participant(NamedTuple):
     player: str
     """For the server's bots, the level."""
     name: str
     kind: Kind
 
     @classmethod
-    def bot(cls, level: str) -> "Entrant":
+    def bot(cls, level: str) -> "Participant":
         return cls(level, f"{level.title()} bot", "bot")
 
 
@@ -38,10 +38,10 @@ class Rating(NamedTuple):
     won: int = 0
 
     @classmethod
-    def first(cls, entrant: Entrant) -> "Rating":
-        known = entrant.kind == "bot" and entrant.player in YARDSTICKS
+    def first(cls, entrant: Participant) -> "Rating":
+        known = entrant.kind == "bot" and entrant.player in BOT_RATINGS
         return cls(
-            *entrant, *((YARDSTICKS[entrant.player], YARDSTICK_DOUBT) if known else NEWCOMER)
+            *entrant, *((BOT_RATINGS[entrant.player], YARDSTICK_DOUBT) if known else NEWCOMER)
         )
 
     @property
@@ -49,12 +49,12 @@ class Rating(NamedTuple):
         return round(POINTS * self.mean)
 
 
-class Decision(NamedTuple):
+class RatedResult(NamedTuple):
     """How a rated match ended."""
 
     match: str
     game: str
-    entrants: list[Entrant]
+    entrants: list[Participant]
     """By seat. A bot may have several."""
     ahead: list[int]
     """The seats that did not lose: the winner, or those who drew. There may be none."""
@@ -64,16 +64,16 @@ class Decision(NamedTuple):
         cls,
         match: str,
         game: str,
-        entrants: list[Entrant],
+        entrants: list[Participant],
         winner: int | None,
         lost: Container[int],
-    ) -> "Decision":
+    ) -> "RatedResult":
         """Those who left or went out have `lost`, whatever a stand-in went on to do."""
         stayed = [seat for seat in range(len(entrants)) if seat not in lost]
         return cls(match, game, entrants, [winner] if winner in stayed else stayed)
 
 
-def rerate(decision: Decision, known: Mapping[str, Rating]) -> list[tuple[Rating, Rating]]:
+def rerate(decision: RatedResult, known: Mapping[str, Rating]) -> list[tuple[Rating, Rating]]:
     """Each seat's rating before and after. `known` is by player, and may lack newcomers."""
     from openskill.models import PlackettLuce  # Late: it is first needed when a match ends.
 
@@ -81,7 +81,7 @@ def rerate(decision: Decision, known: Mapping[str, Rating]) -> list[tuple[Rating
     before = {each.player: known.get(each.player) or Rating.first(each) for each in entrants}
     winners = [entrants[seat].player for seat in decision.ahead]
 
-    def rated(entrant: Entrant) -> Rating:
+    def rated(entrant: Participant) -> Rating:
         """Against the other side alone: to lose beside a stronger player is no draw with them."""
         player, old = entrant.player, before[entrant.player]
         others = [other for other in before if other != player]

@@ -17,12 +17,12 @@ import numpy as np
 from playhall.catalog import find_game
 from playhall.dice import key_from_seed
 from playhall.match import Match
-from playhall_server.bots.atwar import forces
-from playhall_server.bots.atwar import prospects as atwar
-from playhall_server.bots.domination import prospects as domination
-from playhall_server.bots.domination.hard import Position
-from playhall_server.bots.weighing import FILE_NAME
-from playhall_server.thinking.roster import Roster, decide
+from playhall_server.bots.registry import BotRegistry, decide
+from playhall_server.games.atwar import evaluation as atwar
+from playhall_server.games.atwar import forces
+from playhall_server.games.domination import evaluation as domination
+from playhall_server.games.domination.hard import Position
+from playhall_server.games.evaluation import FILE_NAME
 
 FIRST_SEED = 1_000_000
 SPARRING = 0.25
@@ -55,7 +55,7 @@ GAMES: dict[str, Any] = {
 }
 
 
-def play(key: str, seed: int, roster: Roster) -> Iterator[tuple[list[Sample], bool, bool]]:
+def play(key: str, seed: int, roster: BotRegistry) -> Iterator[tuple[list[Sample], bool, bool]]:
     """For each seat of `hard`: its positions, whether it won, and whether it was the only one."""
     game, rng, (_, samples, options) = find_game(key), random.Random(seed), GAMES[key]
     seats = range(game.default_seats)
@@ -93,7 +93,7 @@ def fit(games: list[tuple[list[Sample], bool]], weights: list[Any]) -> list[Any]
 
 
 def main(key: str, rounds: int, matches: int) -> None:
-    module, roster = GAMES[key][0], Roster()
+    module, roster = GAMES[key][0], BotRegistry()
     games: list[tuple[list[Sample], bool]] = []
     for number in range(rounds):
         first = FIRST_SEED + number * matches

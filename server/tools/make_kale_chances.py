@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from playhall.games.kale.pitch import BALL, KEEPERS, PLAYER, POWER, WIDTH, Point, distance, goal_of
 from playhall.games.kale.shot import RUN, trace
-from playhall_server.bots.kale.hard import AIMS, CHANCES, COLUMNS, FIELD, ROWS, WOBBLE, around
-from playhall_server.bots.kale.simple import NORMAL_SPREAD
+from playhall_server.games.kale.hard import AIMS, CHANCES, COLUMNS, FIELD, ROWS, WOBBLE, around
+from playhall_server.games.kale.simple import NORMAL_SPREAD
 
 SKILL = 0.25
 """How often the other side is taken to find the best shot. Otherwise it aims as `normal` does."""

@@ -11,7 +11,7 @@ import trio
 
 from playhall import connect
 from playhall.catalog import games
-from playhall_server.admin.channel import ask
+from playhall_server.admin.local_client import ask
 from tests.bench.measures import descriptors, megabytes
 from tests.support.processes import Served
 

@@ -16,8 +16,8 @@ from contextlib import closing
 import trio
 
 from playhall.catalog import games
-from playhall_server.admin.orders import ask
-from playhall_server.database_url import DatabaseUrl
+from playhall_server.admin.cluster_client import ask
+from playhall_server.config.database_url import DatabaseUrl
 from tests.bench.crash_run import MOST_TICKS_TAKEN_BACK, SETTINGS, keep_a_room, stored
 from tests.support.postgres import Postgres, query, quiet_port
 from tests.support.processes import Served

@@ -17,7 +17,7 @@ import trio
 
 from playhall import Refused, Unreachable, connect
 from playhall.catalog import games
-from playhall_server.thinking.roster import Roster
+from playhall_server.bots.registry import BotRegistry
 from tests.support.processes import Served
 
 SETTINGS = {
@@ -38,7 +38,7 @@ async def follow_frames(frames, tally):
 
 
 async def play_one(room, tally, rng, pause):
-    choose, played = Roster().fallback(games()[room.game]), 0
+    choose, played = BotRegistry().fallback(games()[room.game]), 0
     async with trio.open_nursery() as nursery:
         nursery.start_soon(follow_frames, room.frames(), tally)
         async for view in room.turns():

@@ -16,8 +16,8 @@ from playhall import Match, connect
 from playhall.catalog import find_game
 from playhall.dice import key_from_seed
 from playhall.protocol.limits import FRAME_SECONDS
-from playhall_server.admin.channel import ask
-from playhall_server.thinking.roster import Roster, decide
+from playhall_server.admin.local_client import ask
+from playhall_server.bots.registry import BotRegistry, decide
 from tests.bench.measures import percentile
 from tests.support.processes import Served
 
@@ -26,7 +26,7 @@ MATCHES, ROOMS, SECONDS = 50, 20, 60
 
 
 def decision_times(key):
-    game, roster = find_game(key), Roster()
+    game, roster = find_game(key), BotRegistry()
     for seed in range(MATCHES):
         options, seats = game.parse_options({}, "quick"), game.default_seats
         match = Match.start(game, options, seats, key_from_seed(seed))

@@ -18,7 +18,7 @@ import trio
 
 from playhall import connect
 from playhall.protocol.framing import encode
-from playhall_server.admin.channel import ask
+from playhall_server.admin.local_client import ask
 from tests.bench.measures import megabytes, percentile
 from tests.support.processes import Served
 

@@ -8,7 +8,7 @@ from playhall.games.domination.model import square_name
 from playhall_client.games.domination.odds import needle_at
 from playhall_client.games.domination.timing import stages
 from playhall_client.look import Cast
-from playhall_server.bots.domination import normal
+from playhall_server.games.domination import normal
 from tests.shared.games.test_domination import STEAL, board, drawn, send
 from tests.support.driver import offline
 from tests.support.screen import layout_faults

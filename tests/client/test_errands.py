@@ -16,8 +16,8 @@ async def test_a_tour_goes_on_when_the_link_drops_as_it_changes_game(autojump_cl
         messages = heard(hall)
         nursery.start_soon(Tour([TOYS["clock"]]), hall)
         await trio.sleep(5 + BETWEEN_GAMES_SECONDS - 0.5)
-        (peer,) = place.hall.peers
-        peer.outlet.write = lambda data: None
+        (peer,) = place.hall.clients
+        peer.transport.write = lambda data: None
         await trio.sleep(1)
         await place.cut_off("Ada")
         await place.let_back("Ada")

@@ -12,7 +12,7 @@ from playhall.protocol.address import Address, Node
 from playhall_client.errands import Create
 from playhall_client.screens.invites import usable
 from playhall_client.venue import Remote
-from playhall_server.core.whereabouts import Whereabouts
+from playhall_server.hall.addresses import PublicAddresses
 from tests.support.screen import layout_faults
 
 graphics = pytest.mark.graphics
@@ -56,7 +56,7 @@ def test_an_invite_never_holds_an_address_that_others_cannot_use(came_by, told, 
 
 
 def test_a_visitor_from_the_internet_is_not_told_the_private_address():
-    where = Whereabouts(Node("a.example", 1), Node("192.168.1.5", 1))
+    where = PublicAddresses(Node("a.example", 1), Node("192.168.1.5", 1))
     assert (where.told_to("9.9.9.9"), len(where.told_to("192.168.1.9"))) == (["a.example:1"], 2)
 
 

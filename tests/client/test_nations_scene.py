@@ -108,7 +108,7 @@ def test_a_spectator_sees_the_controls_and_cannot_use_them(window, serve):
 @pytest.mark.graphics
 @pytest.mark.parametrize("size", [(1280, 720), (420, 800)])
 def test_nothing_is_cut_off_from_the_setup_to_full_time(window, size, monkeypatch):
-    monkeypatch.setattr("playhall_server.rooms.play.FRAME_SECONDS", 0.001)
+    monkeypatch.setattr("playhall_server.match.runner.FRAME_SECONDS", 0.001)
     monkeypatch.setattr("playhall.games.nations.Nations.tick_seconds", 0.0005)
     driver = in_setup(window, size)
     driver.click("home")
@@ -132,7 +132,7 @@ def test_nothing_is_cut_off_from_the_setup_to_full_time(window, size, monkeypatc
 def test_the_longest_names_are_whole_on_the_scoreboard_and_cut_no_sentence_short(
     window, size, monkeypatch
 ):
-    monkeypatch.setattr("playhall_server.rooms.play.FRAME_SECONDS", 0.001)
+    monkeypatch.setattr("playhall_server.match.runner.FRAME_SECONDS", 0.001)
     monkeypatch.setattr("playhall.games.nations.Nations.tick_seconds", 0.0005)
     driver = offline(window, "nations", size=size, options={"home": "VIN", "away": "TCA"}, seed=3)
     driver.sees("MOMENTUM")
@@ -163,7 +163,7 @@ def test_in_a_tall_window_the_feed_hides_no_play_and_the_carrier_has_a_number(wi
 
 @pytest.mark.graphics
 def test_in_the_smallest_window_the_way_on_needs_no_scrolling(window, monkeypatch):
-    monkeypatch.setattr("playhall_server.rooms.play.FRAME_SECONDS", 0.001)
+    monkeypatch.setattr("playhall_server.match.runner.FRAME_SECONDS", 0.001)
     monkeypatch.setattr("playhall.games.nations.Nations.tick_seconds", 0.0005)
     driver = window((400, 540))
     driver.app.go(Offline(), Create("nations", start=False))

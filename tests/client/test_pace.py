@@ -9,7 +9,7 @@ import pytest
 from playhall.catalog import find_game
 from playhall_client.gl.quality import Governor
 from playhall_client.screens import gauges
-from playhall_server.thinking.roster import Roster
+from playhall_server.bots.registry import BotRegistry
 from tests.support.driver import offline
 
 graphics = pytest.mark.graphics
@@ -79,7 +79,7 @@ def test_a_menu_that_is_left_alone_is_not_drawn_until_something_happens(window):
 def test_a_recorded_picture_is_the_one_that_would_be_drawn_afresh(window, game):
     driver = offline(window, game, ["me", "me"], (1280, 720), painted=True, seed=1)
     visit = driver.app.shell.visit
-    choose, rng = Roster().fallback(find_game(game)), random.Random(0)
+    choose, rng = BotRegistry().fallback(find_game(game)), random.Random(0)
     for n in range(12):
         driver.table.act(choose(driver.view, driver.table.update.legal, rng))
         driver.until(lambda n=n: driver.table.update.step > n and not visit._unanswered)

@@ -14,7 +14,7 @@ import textwrap
 import typer
 
 from playhall_client.cli import commands
-from playhall_server.config import Settings
+from playhall_server.config.settings import Settings
 
 MODULES = (
     "playhall", "playhall.protocol.messages", "playhall.testing",

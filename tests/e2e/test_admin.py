@@ -8,7 +8,7 @@ import trio
 
 from playhall import Refused, connect
 from playhall.protocol.messages import Said
-from playhall_server.admin.channel import ask
+from playhall_server.admin.local_client import ask
 from tests.support.halls import refused
 from tests.support.processes import playhall
 

@@ -12,7 +12,7 @@ from playhall.games.atwar import AtWar
 from playhall.games.atwar.world import NEIGHBOURS, TERRITORIES
 from playhall.protocol.address import Address
 from playhall_client import tokens
-from playhall_server.bots.atwar import normal
+from playhall_server.games.atwar import normal
 from tests.support.slow_link import slow_link
 
 pytestmark = pytest.mark.display

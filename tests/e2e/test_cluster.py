@@ -12,7 +12,7 @@ import pytest
 import trio
 
 from playhall import connect
-from playhall_server.admin.transfer import TABLES
+from playhall_server.admin.migrate import TABLES
 from tests.bench.cluster_run import cluster_run
 from tests.server.test_storage import FIXTURES, TOKEN
 from tests.support.postgres import PASSWORD, query, quiet_port

@@ -11,7 +11,7 @@ from typing import get_args
 from playhall import Result
 from playhall.fairness import Commitment, Share
 from playhall.protocol import messages, requests
-from playhall_server.config import Settings
+from playhall_server.config.settings import Settings
 from tests.support.halls import open_hall
 
 ROOT = Path(__file__).parents[2]

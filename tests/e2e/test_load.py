@@ -6,9 +6,9 @@ import socket
 import pytest
 
 from playhall.games.nations import Nations
-from playhall_server.load.party import Party
-from playhall_server.load.plan import Plan
-from playhall_server.load.tally import Delays, Tally
+from playhall_server.loadtest.plan import Plan
+from playhall_server.loadtest.room import Party
+from playhall_server.loadtest.stats import Delays, Tally
 from tests.support.processes import playhall
 
 BRIEFLY = ("--seconds", 1, "--warm-up", 0)

@@ -1,8 +1,8 @@
 from collections import Counter
 from random import Random
 
-from playhall_server.bots.atwar import normal
-from playhall_server.thinking import arena
+from playhall_server.arena import runner
+from playhall_server.games.atwar import normal
 from tests.shared.games.test_atwar import AMERICAS, position
 
 
@@ -38,5 +38,5 @@ def test_normal_makes_three_moves_from_the_interior_toward_a_border():
 
 
 def test_normal_beats_easy():
-    outcomes = list(arena.play_all(arena.plan("atwar", {}, ["normal", "easy"], 0, 150), jobs=1))
+    outcomes = list(runner.play_all(runner.plan("atwar", {}, ["normal", "easy"], 0, 150), jobs=1))
     assert sum(o.sides[o.result.winner] == "normal" for o in outcomes) > 0.55 * len(outcomes)

@@ -4,15 +4,15 @@ import stat
 import pytest
 
 from playhall import PlayhallError
-from playhall_server.config import Settings
-from playhall_server.shell.certificate import Identity
+from playhall_server.config.settings import Settings
+from playhall_server.net.tls import ServerCertificate
 from tests.support.authority import Authority
 
 
 def test_a_renewed_certificate_is_taken_up_and_a_broken_one_is_not(tmp_path, caplog):
     authority = Authority(tmp_path)
     certificate, key = authority.issue("localhost")
-    identity = Identity(Settings(certificate=certificate, key=key), tmp_path)
+    identity = ServerCertificate(Settings(certificate=certificate, key=key), tmp_path)
     first = identity.context
     certificate.write_text("half written")
     os.utime(certificate, (1, 1))
@@ -38,11 +38,11 @@ def test_the_wrong_files_are_named(tmp_path, files, passphrase, words):
     Authority(tmp_path).issue("localhost", passphrase)
     certificate, key = (name and tmp_path / name for name in files)
     with pytest.raises(PlayhallError, match=words):
-        Identity(Settings(certificate=certificate, key=key), tmp_path)
+        ServerCertificate(Settings(certificate=certificate, key=key), tmp_path)
 
 
 def test_a_key_that_was_copied_carelessly_is_made_private_again(tmp_path):
-    pin = Identity(Settings(), tmp_path).fingerprint
+    pin = ServerCertificate(Settings(), tmp_path).fingerprint
     (tmp_path / "server.pem").chmod(0o644)
-    assert Identity(Settings(), tmp_path).fingerprint == pin
+    assert ServerCertificate(Settings(), tmp_path).fingerprint == pin
     assert stat.S_IMODE((tmp_path / "server.pem").stat().st_mode) == 0o600

@@ -11,11 +11,11 @@ from playhall import Invalid, connect
 from playhall.catalog import find_game
 from playhall.protocol.messages import Said
 from playhall.remote import Status
-from playhall_server.admin import orders
-from playhall_server.admin.desk import Desk
-from playhall_server.config import Settings
-from playhall_server.core.hall import Hall
-from playhall_server.database_url import DatabaseUrl
+from playhall_server.admin import cluster_client
+from playhall_server.admin.commands import AdminCommands
+from playhall_server.config.database_url import DatabaseUrl
+from playhall_server.config.settings import Settings
+from playhall_server.hall.hall import Hall
 from playhall_server.hosting import host
 from playhall_server.store import StoreError
 from tests.support.halls import UNHURRIED, heard, play_out, refused
@@ -36,8 +36,8 @@ class Nodes:
     async def start(self, games=None, **settings):
         hall = Hall(Settings(data=self.url, **self._settings | settings), games)
         hosted = await self._stack.enter_async_context(host(hall))
-        hosted.server.neighbours.obey = Desk(hosted, lambda: None).obey
-        self.hosted[hall.elsewhere.node] = hosted
+        hosted.server.neighbours.obey = AdminCommands(hosted, lambda: None).obey
+        self.hosted[hall.cluster_state.node] = hosted
 
     async def person(self, name, node, **more):
         """One who knows of only this node."""
@@ -46,7 +46,7 @@ class Nodes:
         return await self._stack.enter_async_context(connect(alone, name=name, **more))
 
     async def admin(self, command, node=None, **arguments):
-        ask = partial(orders.ask, self.url, node and str(node), command, **arguments)
+        ask = partial(cluster_client.ask, self.url, node and str(node), command, **arguments)
         return await trio.to_thread.run_sync(ask)
 
     def hall(self, node):
@@ -60,7 +60,7 @@ async def two_nodes(url, **settings):
         await nodes.start()
         await nodes.start()
         yield nodes
-    assert not any(nodes.hall(node).figures.errors for node in nodes.hosted)
+    assert not any(nodes.hall(node).counters.errors for node in nodes.hosted)
 
 
 async def until(condition):
@@ -90,7 +90,7 @@ async def test_someone_on_another_node_sees_a_room_and_is_taken_there_unawares(d
             nursery.start_soon(play_out, joined)
         assert (joined.mine, (await joined.verify()).status) == ([1], "verified")
         assert not [message for message in messages if isinstance(message, Status)]
-        await until(lambda: not nodes.hall(2).peers)
+        await until(lambda: not nodes.hall(2).clients)
 
         cy = await nodes.person("Cy", 2)
         (past,) = await cy.history()
@@ -240,7 +240,7 @@ async def test_a_drained_node_hands_over_its_rooms_and_sends_newcomers_on(databa
         await until(lambda: ada.online)
         assert (room.step, football.info.match.id) == (2, match)
         assert [len(nodes.hall(node).rooms) for node in (1, 2)] == [0, 2]
-        assert {peer.name for peer in nodes.hall(2).peers} == {"Ada", "Bo"}
+        assert {peer.name for peer in nodes.hall(2).clients} == {"Ada", "Bo"}
         with refused("alone", "No other node"):
             await nodes.admin("drain", 2)
 
@@ -257,7 +257,7 @@ async def test_while_the_database_is_away_rooms_pause_and_say_so(database, postg
             await ada.create("kale")
         reply, step = room.submit(END_TURN), football.step
         assert "its database is away" in (await first(to_ada, Status, online=False)).reason
-        turned_away = nodes.hall(1).figures.refusals
+        turned_away = nodes.hall(1).counters.refusals
         before = turned_away["storage"]
         await until(lambda: turned_away["storage"] > before)  # Her patience is not used up by it.
         with refused("storage", "its database is away"):

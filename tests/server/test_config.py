@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from playhall_server.config import Settings
-from playhall_server.config_sources import load_settings
+from playhall_server.config.settings import Settings
+from playhall_server.config.sources import load_settings
 from tests.support.halls import refused
 
 

@@ -11,10 +11,10 @@ import trio
 from playhall import Unreachable, connect
 from playhall.protocol.framing import encode
 from playhall.protocol.messages import Said
-from playhall_server.config import Settings
-from playhall_server.core.hall import Hall
+from playhall_server.config.settings import Settings
+from playhall_server.hall.hall import Hall
 from playhall_server.hosting import host
-from playhall_server.shell.lanes import Lane
+from playhall_server.net.throttle import Throttle
 from tests.support.halls import heard, open_hall, play_out, refused, settle
 
 END_TURN = {"type": "end_turn"}
@@ -120,7 +120,7 @@ async def test_an_action_whose_answer_was_lost_is_not_played_again(autojump_cloc
         room = await (await place.person("Ada")).create("atwar", ["me", "me"])
         match = place.hall.rooms[room.code].play.match
         (peer,) = place.hall.rooms[room.code].members
-        peer.outlet.write = lambda data: None
+        peer.transport.write = lambda data: None
         reply = room.submit({"type": "next_phase"})
         await settle()
         assert (match.step, room.step) == (1, 0)
@@ -194,13 +194,13 @@ async def test_a_move_overtakes_a_flood(autojump_clock):
         for _ in range(5):
             await (await place.raw("Eve")).send(*[{"type": "ping"}] * 1000)
         await room.act(END_TURN)
-        assert not place.hall.figures.refusals
+        assert not place.hall.counters.refusals
         await settle()
-        assert place.hall.figures.refusals == {"rate_limited": 5 * 800}
+        assert place.hall.counters.refusals == {"rate_limited": 5 * 800}
 
 
 async def test_a_lane_takes_only_its_share_of_the_time(autojump_clock):
-    lane = Lane(0.25)
+    lane = Throttle(0.25)
     for _ in range(11):
         async with lane:
             started = trio.current_time()
@@ -219,4 +219,6 @@ async def test_abandoned_rooms_leave_nothing_behind(autojump_clock):
         await trio.sleep(70)
         gc.collect()
         assert not any(ghost() for ghost in ghosts)
-        assert not (place.hall.resting or place.hall.peers or place.server.scribe.store.summaries())
+        assert not (
+            place.hall.resting or place.hall.clients or place.server.store_writer.store.summaries()
+        )

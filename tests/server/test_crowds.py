@@ -7,7 +7,7 @@ import trio
 
 from playhall.protocol.messages import Frame
 from playhall_client.playback import Playback
-from playhall_server.rooms.crowd import BUNCH
+from playhall_server.match.broadcast import BUNCH
 from tests.support.halls import open_hall
 from tests.support.toys import Drift
 

@@ -8,9 +8,9 @@ import trio
 
 from playhall import Match
 from playhall.fairness import commit
-from playhall.protocol.messages import Draw as DrawMessage
+from playhall.protocol.messages import SeedExchange as DrawMessage
 from playhall.verify import verify
-from playhall_server.rooms.draw import Draw
+from playhall_server.room.seed_exchange import SeedExchange
 from tests.support.halls import heard, open_hall, play_out, refused, settle
 
 
@@ -84,14 +84,14 @@ async def test_a_player_who_does_not_answer_holds_the_start_up_for_seconds_only(
 async def test_a_host_that_picks_its_secret_after_seeing_the_shares_is_caught(
     autojump_clock, monkeypatch
 ):
-    advance = Draw.advance
+    advance = SeedExchange.advance
 
     def cheat(draw, now):
         if complete := advance(draw, now):
             draw.secret = bytes(32)
         return complete
 
-    monkeypatch.setattr(Draw, "advance", cheat)
+    monkeypatch.setattr(SeedExchange, "advance", cheat)
     async with open_hall() as place:
         room, _, _ = await duel(place)
         await room.resign()
@@ -125,14 +125,14 @@ async def test_a_host_that_plays_another_action_than_was_sent_is_caught(
 
 
 async def test_a_host_that_leaves_your_share_out_gets_no_verified(autojump_clock, monkeypatch):
-    hear = Draw.hear
+    hear = SeedExchange.hear
 
     def deaf(draw, peer, request):
         hear(draw, peer, request)
         if peer.name == "Ada":
             draw._shares[peer] = replace(draw._shares[peer], value=None)
 
-    monkeypatch.setattr(Draw, "hear", deaf)
+    monkeypatch.setattr(SeedExchange, "hear", deaf)
     async with open_hall() as place:
         room, theirs, _ = await duel(place)
         await room.resign()
@@ -157,7 +157,11 @@ async def test_a_private_match_is_listed_and_given_only_to_those_who_were_let_in
 async def test_a_host_that_draws_again_until_it_likes_the_key_gets_no_verified(autojump_clock):
     async with open_hall() as place:
         ada = await place.person("Ada")
-        room, advance, drawn = await ada.create("kale", ["me", "me"], start=False), Draw.advance, []
+        room, advance, drawn = (
+            await ada.create("kale", ["me", "me"], start=False),
+            SeedExchange.advance,
+            [],
+        )
 
         def fussy(draw, now):
             if (complete := advance(draw, now)) and not drawn:
@@ -167,7 +171,7 @@ async def test_a_host_that_draws_again_until_it_likes_the_key_gets_no_verified(a
             return complete
 
         with pytest.MonkeyPatch.context() as patched:
-            patched.setattr(Draw, "advance", fussy)
+            patched.setattr(SeedExchange, "advance", fussy)
             await room.start()
         await room.resign()
         verdict = await room.verify()

@@ -11,11 +11,11 @@ from playhall.dice import key_from_seed
 from playhall.games.atwar.model import Tile
 from playhall.games.atwar.world import TERRITORIES
 from playhall.games.domination.model import Square
-from playhall_server.bots import atwar, domination, kale
-from playhall_server.bots.atwar.forces import fight
-from playhall_server.bots.domination.hard import Position, outcomes, recruited
-from playhall_server.thinking.roster import Roster, decide
-from playhall_server.thinking.standings import interval
+from playhall_server.arena.report import interval
+from playhall_server.bots.registry import BotRegistry, decide
+from playhall_server.games import atwar, domination, kale
+from playhall_server.games.atwar.forces import fight
+from playhall_server.games.domination.hard import Position, outcomes, recruited
 from tests.support.halls import open_hall
 
 
@@ -35,9 +35,9 @@ def start(key, seats=2, seed=1, **options):
     ],
 )
 def test_it_plays_only_legal_moves_from_the_view_alone(key, seats, options):
-    match, roster = start(key, seats, **options), Roster()
+    match, bot_registry = start(key, seats, **options), BotRegistry()
     while (seat := match.to_move) is not None:
-        bot = roster.find(match.game, "normal" if seat else "hard")
+        bot = bot_registry.find(match.game, "normal" if seat else "hard")
         action = decide(bot, match)
         if not seat and match.step < 30:
             assert action == bot(match.view(), match.legal(), Random(match.step))
@@ -95,11 +95,11 @@ def test_in_kale_it_shoots_past_the_keeper(seat, x):
 
 async def test_on_a_server_it_thinks_in_another_process():
     async with open_hall(bot_delay=0) as place:
-        assert not Roster().is_quick(find_game("atwar"), "hard")
+        assert not BotRegistry().is_quick(find_game("atwar"), "hard")
         room = await (await place.person("Ada")).create("atwar", ["hard", "me"])
         with trio.fail_after(60):
             await anext(room.turns())
-        assert (room.step > 3, place.hall.figures.bot_faults) == (True, 0)
+        assert (room.step > 3, place.hall.counters.bot_faults) == (True, 0)
 
 
 def test_the_interval_is_wilsons():

@@ -4,11 +4,11 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from playhall_server.cluster.joining import join
-from playhall_server.database_url import DatabaseUrl
+from playhall_server.cluster.join import join
+from playhall_server.config.database_url import DatabaseUrl
 from playhall_server.store import Batch, StoreError
-from playhall_server.store.database import LeaseLost
-from playhall_server.store.lease import Offer
+from playhall_server.store.postgres.connection import LeaseLost
+from playhall_server.store.postgres.lease import NodeInfo
 from tests.server.test_stores import ROOM, RUNNING, ended, playing, won_by_ada
 from tests.support.postgres import PASSWORD, query
 
@@ -22,7 +22,7 @@ def node(database):
     with ExitStack() as stack:
 
         def start(port):
-            offer = Offer(f"localhost:{port}", {}, {})
+            offer = NodeInfo(f"localhost:{port}", {}, {})
             store = stack.enter_context(closing(join(DatabaseUrl(database), offer)))
             store.database.on_reconnect = store.lease.resume
             store.lease.seconds = 0  # No grace for a database that the tests have just started.
@@ -150,4 +150,4 @@ def test_a_database_from_a_newer_version_is_refused_by_name(node, database):
 def test_a_database_that_cannot_hold_every_name_is_refused(postgres):
     url = postgres.new_database("ENCODING LATIN1 TEMPLATE template0")
     with pytest.raises(StoreError, match="is in LATIN1"):
-        join(DatabaseUrl(url), Offer("localhost:1", {}, {}))
+        join(DatabaseUrl(url), NodeInfo("localhost:1", {}, {}))

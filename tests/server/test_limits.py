@@ -6,8 +6,8 @@ import pytest
 import trio
 
 from playhall.protocol.messages import Said
-from playhall_server.core.origin import origin_of
-from playhall_server.core.quota import Quota
+from playhall_server.hall.addresses import client_ip_of
+from playhall_server.hall.rate_limits import RateLimit
 from tests.support.halls import heard, open_hall, refused, settle
 
 HOME, ELSEWHERE = "203.0.113.7", "203.0.113.8"
@@ -35,7 +35,7 @@ async def test_the_api_keeps_to_the_rate_by_itself_and_in_order(autojump_clock):
         replies = [room.submit(END_TURN, seat=n % 2, turn=n + 1) for n in range(400)]
         assert [(await reply).step for reply in replies] == list(range(1, 401))
         assert trio.current_time() - started == pytest.approx((400 - 200) / 50, abs=0.4)
-        assert not place.hall.figures.refusals
+        assert not place.hall.counters.refusals
 
 
 async def test_the_api_waits_and_retries_where_a_server_is_stricter_than_it_said(autojump_clock):
@@ -47,7 +47,7 @@ async def test_the_api_waits_and_retries_where_a_server_is_stricter_than_it_said
         async with trio.open_nursery() as nursery:
             for _ in range(260):
                 nursery.start_soon(ada.rooms)
-        assert place.hall.figures.refusals["rate_limited"] >= 60
+        assert place.hall.counters.refusals["rate_limited"] >= 60
 
 
 async def test_a_player_has_five_chat_lines_in_ten_seconds_wherever_they_are(autojump_clock):
@@ -134,11 +134,11 @@ async def test_an_address_has_so_many_connections_and_gets_one_back_when_one_clo
     ],
 )
 def test_a_whole_ipv6_network_counts_as_one_address(host, origin):
-    assert origin_of(host) == origin
+    assert client_ip_of(host) == origin
 
 
 def test_a_quota_forgets_those_who_have_been_quiet():
-    quota = Quota(2, 10)
+    quota = RateLimit(2, 10)
     for second in range(1000):
         quota.count(second, second)
     assert len(quota._times) == 11

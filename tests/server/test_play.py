@@ -7,7 +7,7 @@ import trio
 
 from playhall import connect
 from playhall.games.atwar import AtWar
-from playhall_server.thinking.roster import Roster
+from playhall_server.bots.registry import BotRegistry
 from tests.support.halls import heard, open_hall, refused, settle
 from tests.support.slow_link import relay
 from tests.support.toys import TOYS
@@ -94,7 +94,7 @@ async def test_bots_leave_time_to_follow_each_roll_and_the_owner_sets_the_pace(a
 
 @pytest.mark.parametrize("bot", [lambda *_: 1 / 0, lambda *_: {"type": "cheat"}, lambda *_: None])
 async def test_a_faulty_bot_gets_a_legal_move_and_the_match_goes_on(autojump_clock, bot):
-    async with open_hall({"atwar": AtWar()}, Roster({"atwar": {"normal": bot}})) as place:
+    async with open_hall({"atwar": AtWar()}, BotRegistry({"atwar": {"normal": bot}})) as place:
         ada = await place.person("Ada")
         room = await ada.create("atwar", ["normal", "me"])
         messages = heard(ada)

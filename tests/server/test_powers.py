@@ -6,7 +6,7 @@ import pytest
 import trio
 
 from playhall.protocol import requests
-from playhall_server.core.records import dump_room
+from playhall_server.room.storage import dump_room
 from tests.support.halls import open_hall, refused
 
 FIELDS = {
@@ -60,7 +60,7 @@ async def test_an_outsider_hears_nothing_of_a_private_room(autojump_clock):
 
 async def test_a_new_room_with_an_old_code_does_not_open_the_old_rooms_replays(autojump_clock):
     async with open_hall() as place:
-        place.hall.directory.new_code = lambda: "BBBBB"
+        place.hall.registry.new_code = lambda: "BBBBB"
         ada, eve = await place.people("Ada", "Eve")
         room = await ada.create("kale", ["me", "me"], password="secret")
         await room.resign()

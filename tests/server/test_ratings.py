@@ -5,17 +5,17 @@ import trio
 from openskill.models import PlackettLuce
 
 from playhall_client.contender import _end_long_pauses
-from playhall_server.ratings import Decision, Entrant, rerate
+from playhall_server.ratings import Participant, RatedResult, rerate
 from playhall_server.store import Batch
 from tests.server.test_storage import TOKEN, failing, running
 from tests.support.halls import open_hall, play_out, refused, settle
 
-ADA, BO = Entrant("ada", "Ada", "person"), Entrant("bo", "Bo", "person")
-NORMAL = Entrant.bot("normal")
+ADA, BO = Participant("ada", "Ada", "person"), Participant("bo", "Bo", "person")
+NORMAL = Participant.bot("normal")
 
 
 def gains(entrants, winner, left=()):
-    changes = rerate(Decision.of("m", "g", entrants, winner, left), {})
+    changes = rerate(RatedResult.of("m", "g", entrants, winner, left), {})
     return [after.points - before.points for before, after in changes]
 
 
@@ -36,12 +36,12 @@ def test_whoever_left_loses_whatever_the_board_says(winner, left, signs):
 
 @pytest.mark.parametrize("level", ["easy", "hard"])
 def test_a_loss_never_raises_a_rating_nor_a_win_lowers_one(level):
-    entrants = [ADA, *[Entrant.bot(level)] * 5]
+    entrants = [ADA, *[Participant.bot(level)] * 5]
     assert gains(entrants, 1)[0] < 0 < gains(entrants, 0)[0]
 
 
 def test_a_bot_in_two_seats_has_one_rating_and_one_match():
-    (_, ada), (_, one), (_, two) = rerate(Decision("m", "g", [ADA, NORMAL, NORMAL], [2]), {})
+    (_, ada), (_, one), (_, two) = rerate(RatedResult("m", "g", [ADA, NORMAL, NORMAL], [2]), {})
     assert (one, one.played, one.won, ada.won) == (two, 1, 1, 0)
     assert ada.points < 1000 < one.points
 
@@ -149,8 +149,8 @@ async def test_a_result_that_could_not_be_stored_is_rated_when_it_is(autojump_cl
         await trio.sleep(5)
         assert (room.result, await record(ada)) == (None, {})
         await play_out(room)
-        again = Decision(
-            room.info.match.id, "kale", [Entrant(ada.player, "Ada", "person"), BO], [0]
+        again = RatedResult(
+            room.info.match.id, "kale", [Participant(ada.player, "Ada", "person"), BO], [0]
         )
         place.store.write(Batch(0, decisions=[again]))
     async with running(tmp_path) as place:

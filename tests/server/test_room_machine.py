@@ -9,13 +9,13 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from playhall.games.domination import Domination
 from playhall.protocol.framing import Decoder
 from playhall.protocol.requests import parse_request
-from playhall_server.config import Settings
-from playhall_server.core.hall import Hall
-from playhall_server.core.records import Summary
+from playhall_server.bots.registry import BotRegistry
+from playhall_server.config.settings import Settings
+from playhall_server.hall.hall import Hall
+from playhall_server.room.storage import Summary
 from playhall_server.store import SqliteStore
-from playhall_server.thinking.roster import Roster
 
-GAMES, ROSTER = {"domination": Domination()}, Roster()
+GAMES, ROSTER = {"domination": Domination()}, BotRegistry()
 SETTINGS = Settings(exhibitions=False, stand_in_after=30, bot_delay=1)
 CONNECTIONS = st.sampled_from(["ada", "ada again", "bo", "cy"])
 
@@ -85,16 +85,16 @@ class RoomMachine(RuleBasedStateMachine):
             }
             self.peers[who] = self.hall.greet(Outlet(), parse_request(hello), self.now)
         self.hall.handle(self.peers[who], parse_request(request), self.now)
-        self.hall.post.deliver()
+        self.hall.outbox.deliver()
 
     @rule()
     def commit(self):
-        batch = self.hall.journal.take()
+        batch = self.hall.writes.take()
         self.store.write(batch)
-        self.hall.directory.stored(batch, self.now)
-        self.hall.post.deliver()
-        self.told = max([self.told, *(peer.outlet.step for peer in self.peers.values())])
-        held = [seat for peer in self.peers.values() for seat in peer.outlet.seats]
+        self.hall.registry.stored(batch, self.now)
+        self.hall.outbox.deliver()
+        self.told = max([self.told, *(peer.transport.step for peer in self.peers.values())])
+        held = [seat for peer in self.peers.values() for seat in peer.transport.seats]
         assert len(held) == len(set(held)), "two connections believe that they hold one seat"
 
     @rule(
@@ -106,7 +106,7 @@ class RoomMachine(RuleBasedStateMachine):
     def enter(self, who, how):
         if self.code in self.hall.resting:
             row = self.store.room(self.code)
-            self.hall.directory.wake_from_rest(
+            self.hall.registry.wake_from_rest(
                 self.code, row, row.match and self.store.match(row.match, 9), self.now
             )
         self.send(who, room=self.code, **how)
@@ -121,7 +121,7 @@ class RoomMachine(RuleBasedStateMachine):
             play = self.room.play
             seat = play.match.to_move
             for who, peer in self.peers.items():
-                if self.room.seating[seat].holder is peer:
+                if self.room.seating[seat].connection is peer:
                     where = {"room": self.code, "match": play.info.number, "seat": seat}
                     action = {"turn": play.match.turn, "action": {"type": "end_turn"}}
                     return self.send(who, type="resign" if resign else "act", **where, **action)
@@ -145,11 +145,11 @@ class RoomMachine(RuleBasedStateMachine):
     def crash(self):
         self.hall, self.peers = Hall(SETTINGS, GAMES, ROSTER), {}
         for code, summary in self.store.summaries().items():
-            self.hall.directory.let_rest(code, Summary.read(summary), self.now)
+            self.hall.registry.let_rest(code, Summary.read(summary), self.now)
 
     @invariant()
     def nothing_that_was_told_is_lost(self):
-        assert self.hall.figures.errors == 0
+        assert self.hall.counters.errors == 0
         if self.room and self.room.play:
             assert (self.room.play.info.number, self.room.play.match.step) >= self.told
 
@@ -161,13 +161,13 @@ class RoomMachine(RuleBasedStateMachine):
             assert self.code not in self.hall.resting or self.hall.due < math.inf
             return
         assert self.hall.due <= room.due
-        assert all(seat.holder in (None, *room.members) for seat in room.seating)
+        assert all(seat.connection in (None, *room.members) for seat in room.seating)
         if room.due == math.inf and room.phase == "playing":
-            assert room.seating[room.play.match.to_move].holder
+            assert room.seating[room.play.match.to_move].connection
         elif room.due == math.inf:
             assert any(peer.player == room.owner for peer in room.members)
             assert not (room.starting and not room.seating.open_seats())
-            assert all(seat.holder or not seat.player for seat in room.seating)
+            assert all(seat.connection or not seat.player for seat in room.seating)
 
 
 TestRoomMachine = RoomMachine.TestCase

@@ -210,7 +210,7 @@ async def test_a_room_that_everyone_dropped_out_of_rests_and_expires_in_the_end(
         await trio.sleep(59)
         assert (place.hall.rooms, len(list(place.hall.resting))) == ({}, 1)
         await trio.sleep(7)
-        assert (list(place.hall.resting), place.server.scribe.store.summaries()) == ([], {})
+        assert (list(place.hall.resting), place.server.store_writer.store.summaries()) == ([], {})
 
 
 async def test_an_exhibition_idles_until_someone_watches_and_then_goes_on_for_ever(autojump_clock):

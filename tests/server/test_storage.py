@@ -13,9 +13,9 @@ import trio
 from playhall import PlayhallError
 from playhall.games.nations import Nations
 from playhall.protocol.messages import Said
-from playhall_server.core.records import Summary
-from playhall_server.outboxes.journal import unpack
-from playhall_server.shell import archive
+from playhall_server.effects.write_buffer import unpack
+from playhall_server.room.storage import Summary
+from playhall_server.runtime import store_reader
 from playhall_server.store import SqliteStore, Store, StoreError
 from tests.support.halls import heard, open_hall, play_out, refused, settle
 
@@ -258,7 +258,7 @@ async def test_the_store_of_format_1_opens_and_every_match_in_it_resumes(autojum
         ]
         (past,) = await ada.history()
         assert (await ada.replay(past.match)).result == past.result
-        assert [ban.reason for ban in place.hall.guard.bans.values()] == ["Spam"]
+        assert [ban.reason for ban in place.hall.access.bans.values()] == ["Spam"]
         assert [(r.name, r.played) for r in await ada.leaderboard("kale") if r.played] == [
             ("Normal bot", 1),
             ("Ada", 1),
@@ -339,7 +339,9 @@ async def test_an_action_that_was_played_says_so_even_after_the_seat_has_gone(au
 async def test_ticks_go_on_while_a_replay_is_being_built(tmp_path, monkeypatch):
     may_finish, replays = threading.Event(), []
     monkeypatch.setattr(
-        archive, "to_replay", lambda rows, real=archive.to_replay: may_finish.wait() and real(rows)
+        store_reader,
+        "to_replay",
+        lambda rows, real=store_reader.to_replay: may_finish.wait() and real(rows),
     )
 
     async def download():

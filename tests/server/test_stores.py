@@ -4,11 +4,11 @@ from contextlib import closing
 
 import pytest
 
-from playhall_server.cluster.joining import join
-from playhall_server.database_url import DatabaseUrl
-from playhall_server.ratings import Decision, Entrant
+from playhall_server.cluster.join import join
+from playhall_server.config.database_url import DatabaseUrl
+from playhall_server.ratings import Participant, RatedResult
 from playhall_server.store import Ban, Batch, MatchRow, RoomRow, SqliteStore, Store, StoreError
-from playhall_server.store.lease import Offer
+from playhall_server.store.postgres.lease import NodeInfo
 
 ADA, BO = "a" * 24, "b" * 24
 RUNNING = MatchRow("ROOM", b"header", b"\0state", None, None, None, False)
@@ -21,7 +21,7 @@ def opened(request, tmp_path):
     if request.param == "sqlite":
         return lambda: closing(SqliteStore(tmp_path))
     url = DatabaseUrl(request.getfixturevalue("database"))
-    return lambda: closing(join(url, Offer("localhost:1", {}, {})))
+    return lambda: closing(join(url, NodeInfo("localhost:1", {}, {})))
 
 
 @pytest.fixture
@@ -40,8 +40,8 @@ def playing(steps=1):
 
 
 def won_by_ada(match="m"):
-    entrants = [Entrant(ADA, "Ada'); --", "person"), Entrant(BO, "Çağrı?", "person")]
-    return Decision(match, "kale", entrants, [0])
+    entrants = [Participant(ADA, "Ada'); --", "person"), Participant(BO, "Çağrı?", "person")]
+    return RatedResult(match, "kale", entrants, [0])
 
 
 def test_what_was_written_is_there_when_it_is_opened_again(opened):

@@ -12,11 +12,11 @@ from playhall import Refused, connect
 from playhall.catalog import find_game
 from playhall.errors import ungrouped
 from playhall.protocol.framing import Decoder, encode
-from playhall_server.config import Settings
-from playhall_server.core.hall import Hall
-from playhall_server.shell.server import open_server
+from playhall_server.bots.registry import BotRegistry
+from playhall_server.config.settings import Settings
+from playhall_server.hall.hall import Hall
+from playhall_server.runtime.server import open_server
 from playhall_server.store import SqliteStore
-from playhall_server.thinking.roster import Roster
 
 UNHURRIED = {"exhibitions": False, "commit_every": 0, "clocks": False, "messages_per_second": 1e6}
 """Most tests play faster than any person, and mind what the mock clock says."""
@@ -101,12 +101,12 @@ async def _hold(context, task_status):
 
 
 @asynccontextmanager
-async def open_hall(games=None, roster=None, errors=0, store=None, **settings):
+async def open_hall(games=None, bot_registry=None, errors=0, store=None, **settings):
     """`errors` is how many bugs the server is expected to catch."""
     hall = Hall(
         Settings(**UNHURRIED | settings),
         games,
-        roster,
+        bot_registry,
     )
     with ungrouped():
         async with (
@@ -115,7 +115,7 @@ async def open_hall(games=None, roster=None, errors=0, store=None, **settings):
         ):
             yield Place(server, nursery)
             nursery.cancel_scope.cancel()
-    assert hall.figures.errors == errors
+    assert hall.counters.errors == errors
 
 
 async def settle():
@@ -132,7 +132,7 @@ def refused(code, words=""):
 
 async def play_out(room):
     """Plays as the game's `normal` bot would, to the end."""
-    choose, rng = Roster().fallback(find_game(room.game)), random.Random(0)
+    choose, rng = BotRegistry().fallback(find_game(room.game)), random.Random(0)
     async for view in room.turns():
         await room.act(choose(view, room.legal, rng))
 

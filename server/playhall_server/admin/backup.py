@@ -7,9 +7,9 @@ from pathlib import Path
 
 from playhall.errors import PlayhallError
 from playhall.files import write_private
-from playhall_server.database_url import DatabaseUrl
-from playhall_server.shell import certificate
-from playhall_server.store.sqlite import LOCK_NAME, copy_store
+from playhall_server.config.database_url import DatabaseUrl
+from playhall_server.net import tls
+from playhall_server.store.sqlite.store import LOCK_NAME, copy_store
 
 
 def back_up(data: Path | DatabaseUrl, target: Path) -> list[str]:
@@ -36,11 +36,11 @@ def back_up(data: Path | DatabaseUrl, target: Path) -> list[str]:
 
 def _copy(data: Path | DatabaseUrl, target: Path) -> None:
     if isinstance(data, DatabaseUrl):
-        from playhall_server.admin.transfer import copy_out  # Late: it needs an extra.
+        from playhall_server.admin.migrate import copy_out  # Late: it needs an extra.
 
         copy_out(data, target)
         (target / LOCK_NAME).unlink()
     else:
         copy_store(data, target)
-        if (key := data / certificate.FILE_NAME).exists():
+        if (key := data / tls.FILE_NAME).exists():
             write_private(target / key.name, key.read_bytes())

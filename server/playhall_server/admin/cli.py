@@ -14,12 +14,12 @@ from playhall.errors import Invalid, PlayhallError
 from playhall.files import expand
 from playhall.game import Data as Row
 from playhall.text import printable
-from playhall_server.admin import channel
+from playhall_server.admin import local_client
 from playhall_server.admin.backup import back_up
-from playhall_server.arguments import Config, Data
-from playhall_server.config_sources import load_settings
-from playhall_server.database_url import DatabaseUrl, meant_as_url
-from playhall_server.store.sqlite import in_use
+from playhall_server.cli_options import Config, Data
+from playhall_server.config.database_url import DatabaseUrl, meant_as_url
+from playhall_server.config.sources import load_settings
+from playhall_server.store.sqlite.store import in_use
 
 STOP_PATIENCE_SECONDS = 10.0
 _NODE_COLUMNS = ("node", "address", "version", "connections", "rooms_in_memory", "drained")
@@ -169,7 +169,7 @@ def migrate(
     from rich.console import Console  # Late: a server should not hold these in memory.
     from rich.progress import Progress
 
-    from playhall_server.admin.transfer import copy_in
+    from playhall_server.admin.migrate import copy_in
 
     with Progress(console=Console(stderr=True), disable=not sys.stderr.isatty()) as bar:
         task = bar.add_task("Copying", total=None)
@@ -209,12 +209,12 @@ def _ask(
     data: str | None, config: Path | None, node: str | None, command: str, /, **arguments: object
 ) -> Any:
     if isinstance(hall := _hall(data, config), DatabaseUrl):
-        from playhall_server.admin import orders  # Late: it needs an extra.
+        from playhall_server.admin import cluster_client  # Late: it needs an extra.
 
-        return orders.ask(hall, node, command, **arguments)
+        return cluster_client.ask(hall, node, command, **arguments)
     if node:
         raise Invalid("usage", "--node is for a hall on PostgreSQL. Give its URL with --data.")
-    return channel.ask(hall, command, **arguments)
+    return local_client.ask(hall, command, **arguments)
 
 
 def _report(result: object, as_json: bool, *lines: str) -> None:

@@ -1,1 +1,1 @@
-"""The bots of the games that come with Playhall. Each is found through its entry point."""
+"""Finds bots and runs them, in this process or in a worker. The games' own are in `games`."""

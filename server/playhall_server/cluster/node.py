@@ -11,16 +11,16 @@ import trio
 from playhall.errors import Refused
 from playhall.game import Data
 from playhall.protocol.framing import pack
-from playhall_server.cluster.board import Board
-from playhall_server.cluster.liaison import Liaison
-from playhall_server.core.hall import Hall
-from playhall_server.outboxes.journal import unpack
-from playhall_server.shell.alarm import Alarm
-from playhall_server.shell.neighbours import Neighbours
-from playhall_server.shell.scribe import Scribe
+from playhall_server.cluster.sync_queries import SyncQueries
+from playhall_server.cluster.sync_state import StateSync
+from playhall_server.effects.write_buffer import unpack
+from playhall_server.hall.hall import Hall
+from playhall_server.net.timer import Timer
+from playhall_server.runtime.cluster_link import NoCluster
+from playhall_server.runtime.store_writer import StoreWriter
 from playhall_server.store import StoreError
-from playhall_server.store.database import FROZEN_SECONDS, LeaseLost
-from playhall_server.store.postgres import PostgresStore
+from playhall_server.store.postgres.connection import FROZEN_SECONDS, LeaseLost
+from playhall_server.store.postgres.store import PostgresStore
 
 log = logging.getLogger(__name__)
 
@@ -42,19 +42,19 @@ class _Round:
     over: trio.Event = field(default_factory=trio.Event)
 
 
-class Node(Neighbours):
+class ClusterNode(NoCluster):
     def __init__(
-        self, store: PostgresStore, hall: Hall, scribe: Scribe, flush: Callable[[], None]
+        self, store: PostgresStore, hall: Hall, store_writer: StoreWriter, flush: Callable[[], None]
     ) -> None:
         """The store's lease has been taken."""
         super().__init__()
-        self._hall, self._scribe, self._flush = hall, scribe, flush
+        self._hall, self._store_writer, self._flush = hall, store_writer, flush
         self._database, self._lease = store.database, store.lease
-        self._board, self._liaison = Board(store), Liaison(hall)
-        self._next, self._hurried, self._alarm = _Round(), False, Alarm()
+        self._board, self._liaison = SyncQueries(store), StateSync(hall)
+        self._next, self._hurried, self._timer = _Round(), False, Timer()
         self._turns = WeakValueDictionary[str, trio.Lock]()
         self._lost, self._in_touch_at = False, trio.current_time()
-        hall.elsewhere.node, hall.elsewhere.address = self._lease.node, self._lease.address
+        hall.cluster_state.node, hall.cluster_state.address = self._lease.node, self._lease.address
 
     def start(self, nursery: trio.Nursery) -> None:
         self._nursery = nursery
@@ -62,21 +62,21 @@ class Node(Neighbours):
         nursery.start_soon(self._cut_stuck_calls)
 
     async def catch_up(self) -> None:
-        self._hall.journal.require_working()
+        self._hall.writes.require_working()
         ours = self._next
         ours.awaited = True
         self.hurry()
         await ours.over.wait()
         if not ours.succeeded:
-            raise Refused("storage", self._hall.journal.failure or "The database did not answer.")
+            raise Refused("storage", self._hall.writes.failure or "The database did not answer.")
 
     def hurry(self) -> None:
         self._hurried = True
-        self._alarm.ring()
+        self._timer.ring()
 
     @asynccontextmanager
     async def taking_turns(self, matter: str) -> AsyncIterator[None]:
-        call, board, taken = self._scribe.call, self._board, False
+        call, board, taken = self._store_writer.call, self._board, False
         give_up_at = trio.current_time() + TURN_SECONDS
         async with self._turns.setdefault(matter, trio.Lock()):
             try:
@@ -89,31 +89,31 @@ class Node(Neighbours):
                 yield
             finally:
                 with trio.CancelScope(shield=True), suppress(StoreError):
-                    if self._hall.journal.open.rooms:
-                        await self._scribe.write()
+                    if self._hall.writes.open.rooms:
+                        await self._store_writer.write()
                     if taken:
                         await call(board.end_turn, matter)
 
     async def drain(self) -> int:
-        hall, elsewhere = self._hall, self._hall.elsewhere
+        hall, cluster_state = self._hall, self._hall.cluster_state
         await self.catch_up()
         with trio.CancelScope(shield=True):
-            any_ready = any(map(elsewhere.ready, elsewhere.siblings))
-            if not (any_ready and await self._scribe.call(self._lease.drain)):
+            any_ready = any(map(cluster_state.ready, cluster_state.peers))
+            if not (any_ready and await self._store_writer.call(self._lease.drain)):
                 raise Refused("alone", "No other node is ready to take its rooms. Start one first.")
-            elsewhere.draining = True
-            await self._scribe.write()  # So that few answers are still being held.
+            cluster_state.draining = True
+            await self._store_writer.write()  # So that few answers are still being held.
             rooms = len(hall.rooms)
             hall.checkpoint()
-            hall.vacate(elsewhere.redirect_anywhere(), trio.current_time())
-            await self._scribe.write()
+            hall.vacate(cluster_state.redirect_anywhere(), trio.current_time())
+            await self._store_writer.write()
         await self.catch_up()
         log.info("Handed %d rooms over, and takes no more guests", rooms)
         return rooms
 
     async def _keep_in_touch(self) -> None:
         while True:
-            async with self._scribe.turn:
+            async with self._store_writer.turn:
                 this, self._next, self._hurried = self._next, _Round(), False
                 try:
                     await self._trade(prompt=this.awaited)
@@ -126,21 +126,21 @@ class Node(Neighbours):
             this.over.set()
             await trio.sleep(REST_SECONDS if this.succeeded else ROUND_SECONDS)
             if not self._hurried:
-                await self._alarm.sleep_until(trio.current_time() + ROUND_SECONDS)
+                await self._timer.sleep_until(trio.current_time() + ROUND_SECONDS)
 
     async def _trade(self, *, prompt: bool) -> None:
         hall, board = self._hall, self._board
         if self._lost:
-            await self._scribe.run(self._lease.take)
-            self._lost, hall.elsewhere.node = False, self._lease.node
+            await self._store_writer.run(self._lease.take)
+            self._lost, hall.cluster_state.node = False, self._lease.node
             log.info("Joined the hall again, as node %d", self._lease.node)
         whole = board.out_of_touch or not self._database.connected
         posting = self._liaison.posting(whole=whole, prompt=prompt)
-        news = await self._scribe.run(board.exchange, posting)
+        news = await self._store_writer.run(board.exchange, posting)
         self._in_touch_at = now = trio.current_time()
         self._liaison.hear(news, now, whole=whole)
         # What was heard of a room that is about to be deleted counts if that does not happen.
-        board.postponed |= news.rooms.keys() & hall.journal.open.rooms.keys()
+        board.postponed |= news.rooms.keys() & hall.writes.open.rooms.keys()
         for order, request in news.orders:
             self._nursery.start_soon(self._obey, order, request)
 
@@ -148,18 +148,18 @@ class Node(Neighbours):
         """Once its lease may have run out, its players must look for their rooms elsewhere."""
         hall, now = self._hall, trio.current_time()
         self._board.out_of_touch = True
-        self._scribe.fail(error)
+        self._store_writer.fail(error)
         if isinstance(error, LeaseLost):
             self._lost = True
-            hall.journal.discard()
-            hall.vacate(hall.elsewhere.redirect_anywhere(), now)
-        elif hall.peers and now > self._in_touch_at + self._lease.seconds:
-            hall.vacate(Refused("storage", hall.journal.failure or error.message), now)
+            hall.writes.discard()
+            hall.vacate(hall.cluster_state.redirect_anywhere(), now)
+        elif hall.clients and now > self._in_touch_at + self._lease.seconds:
+            hall.vacate(Refused("storage", hall.writes.failure or error.message), now)
 
     async def _obey(self, order: int, request: bytes) -> None:
         async def reply(answer: Data) -> None:
             with suppress(StoreError):  # The admin is then told that no answer came.
-                await self._scribe.call(self._board.answer, order, pack(answer))
+                await self._store_writer.call(self._board.answer, order, pack(answer))
 
         try:
             await self.obey(unpack(request), reply)

@@ -1,6 +1,15 @@
 """Where rooms and matches outlast the process."""
 
-from playhall_server.store.base import Ban, Batch, MatchRow, Recorded, RoomRow, Store, StoreError
-from playhall_server.store.sqlite import SqliteStore
+from playhall_server.store.base import Ban, Batch, MatchRow, RoomRow, Store, StoredMatch, StoreError
+from playhall_server.store.sqlite.store import SqliteStore
 
-__all__ = ["Ban", "Batch", "MatchRow", "Recorded", "RoomRow", "SqliteStore", "Store", "StoreError"]
+__all__ = [
+    "Ban",
+    "Batch",
+    "MatchRow",
+    "RoomRow",
+    "SqliteStore",
+    "Store",
+    "StoreError",
+    "StoredMatch",
+]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
 from playhall.errors import PlayhallError
-from playhall_server.ratings import Decision, Rating
+from playhall_server.ratings import RatedResult, Rating
 
 
 class StoreError(PlayhallError):
@@ -46,7 +46,7 @@ class MatchRow(NamedTuple):
     unattended: bool
 
 
-class Recorded(NamedTuple):
+class StoredMatch(NamedTuple):
     match: MatchRow
     steps: list[bytes]
     poses: list[bytes]
@@ -77,7 +77,7 @@ class Batch:
     poses: list[tuple[str, int, bytes]] = field(default_factory=list)
     """Each is a match, the last tick in the blob, and the blob."""
     notes: dict[str, bytes | None] = field(default_factory=dict)
-    decisions: list[Decision] = field(default_factory=list)
+    decisions: list[RatedResult] = field(default_factory=list)
     """Each is applied to the ratings, unless its match is not there or has been rated already."""
 
     def __bool__(self) -> bool:
@@ -104,7 +104,7 @@ class Store(ABC):
         """To wake it. `None` if it is not there, or another server of the hall has it."""
 
     @abstractmethod
-    def match(self, match: str, last_steps: int | None = None) -> Recorded | None:
+    def match(self, match: str, last_steps: int | None = None) -> StoredMatch | None:
         """With `last_steps`, only that many of the latest, and no poses."""
 
     @abstractmethod

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
-from playhall_server.ratings import Decision, Rating, rerate
-from playhall_server.store.base import Ban, MatchRow, Recorded, RoomRow, Store
+from playhall_server.ratings import RatedResult, Rating, rerate
+from playhall_server.store.base import Ban, MatchRow, RoomRow, Store, StoredMatch
 
 PRUNED_AT_ONCE = 10
 MATCH = "room, header, state, result, ended, audience, unattended"
@@ -35,7 +35,7 @@ class SqlStore(Store):
         rows = self._rows("SELECT summary, record, match FROM rooms WHERE code = ?", code)
         return RoomRow(*rows[0]) if rows else None
 
-    def match(self, match: str, last_steps: int | None = None) -> Recorded | None:
+    def match(self, match: str, last_steps: int | None = None) -> StoredMatch | None:
         if "\0" in match:  # PostgreSQL cannot even be asked about that.
             return None
         if not (rows := self._rows(f"SELECT {MATCH} FROM matches WHERE id = ?", match)):
@@ -44,7 +44,7 @@ class SqlStore(Store):
         steps = self._rows(query, match, _ALL if last_steps is None else last_steps)
         query = "SELECT stills FROM poses WHERE match = ? ORDER BY tick"
         poses = self._rows(query, match) if last_steps is None else []
-        return Recorded(
+        return StoredMatch(
             MatchRow(*rows[0]), [row[0] for row in steps[::-1]], [row[0] for row in poses]
         )
 
@@ -100,7 +100,7 @@ class SqlStore(Store):
                 self._rows("DELETE FROM matches WHERE id = ?", match)
         return len(stale)
 
-    def _rate(self, decision: Decision) -> None:
+    def _rate(self, decision: RatedResult) -> None:
         """Call inside `_transaction`."""
         match, game, entrants, _ = decision
         if self.rating_changes(match) or not self._rows(

@@ -8,7 +8,7 @@ import pytest
 from playhall import Refused, catalog
 from playhall.testing import CHECKS, _play, check_game, start
 from playhall_client.look import Cast, looks
-from playhall_server.thinking.roster import Roster, decide
+from playhall_server.bots.registry import BotRegistry, decide
 from tests.support.toys import Cards, Play
 
 every_game = pytest.mark.parametrize("game", catalog.games().values(), ids=catalog.games())
@@ -44,7 +44,7 @@ def test_the_contract_catches_a_game_that_changes_before_it_refuses():
 
 @every_game
 def test_every_bot_plays_legally_to_the_end(game):
-    roster = Roster()
+    roster = BotRegistry()
     assert "normal" in roster.levels(game) or not game.default_seats
     for level in roster.levels(game):
         match = start(game, 6)
@@ -56,7 +56,7 @@ def test_every_bot_plays_legally_to_the_end(game):
 @every_game
 def test_the_transcript_is_unchanged(game):
     """A change to the rules shows here as a diff. To accept it, set UPDATE_TRANSCRIPTS=1."""
-    match, roster = start(game, 7), Roster()
+    match, roster = start(game, 7), BotRegistry()
     names = game.sides(game.parse_options({})) or [f"Seat {n}" for n in range(game.default_seats)]
     lines = [f"{game.title}, version {game.version}"]
     while not match.result:

@@ -1,0 +1,60 @@
+"""The tables that `playhall match` prints."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import sqrt
+from statistics import NormalDist, fmean
+
+from rich import box
+from rich.console import Group
+from rich.table import Table
+from rich.text import Text
+
+from playhall.game import AnyGame
+from playhall_server.arena.runner import Outcome
+
+Z = NormalDist().inv_cdf(0.975)
+
+
+def standings(game: AnyGame, outcomes: Sequence[Outcome]) -> Group:
+    played = Counter(side for outcome in outcomes for side in outcome.sides)
+    winners = [(o.result.winner, o.sides) for o in outcomes if o.result.winner is not None]
+    by_side = Counter(sides[winner] for winner, sides in winners)
+    tables = []
+    if len(played) > 1:
+        rows = [(side, by_side[side], count) for side, count in played.items()]
+        tables.append(_wins("Player", rows))
+    if seats := len(outcomes[0].fixture.seats):
+        by_seat = Counter(winner for winner, _ in winners)
+        tables.append(_wins("Seat", [(str(n), by_seat[n], len(outcomes)) for n in range(seats)]))
+    lengths = sorted(outcome.result.length for outcome in outcomes)
+    low, median, high = (lengths[len(lengths) * tenths // 10] for tenths in (1, 5, 9))
+    capped = sum(outcome.result.capped for outcome in outcomes)
+    by_place = zip(*(outcome.result.score for outcome in outcomes), strict=True)
+    matches = "1 match" if len(outcomes) == 1 else f"{len(outcomes):,} matches"
+    return Group(
+        Text(f"{game.title}: {matches} from seed {outcomes[0].fixture.seed}", style="bold"),
+        *tables,
+        Text(f"Drawn: {len(outcomes) - len(winners)}. Ended by the limit: {capped}."),
+        Text(f"Mean score: {', '.join(f'{fmean(scores):.2f}' for scores in by_place)}."),
+        Text(
+            f"Length in {game.length_unit}: median {median}, 10th to 90th percentile {low}-{high}."
+        ),
+    )
+
+
+def _wins(heading: str, rows: Sequence[tuple[str, int, int]]) -> Table:
+    table = Table(heading, box=box.SIMPLE_HEAD)
+    for column in ("Won", "Played", "Share", "95% interval"):
+        table.add_column(column, justify="right")
+    for name, won, played in rows:
+        span = "{:.1%} to {:.1%}".format(*interval(won, played))
+        table.add_row(Text(name), f"{won:,}", f"{played:,}", f"{won / played:.1%}", span)
+    return table
+
+
+def interval(won: int, played: int) -> tuple[float, float]:
+    """Wilson's, which stays sound for few matches and for shares near 0 or 1."""
+    middle = won + Z * Z / 2
+    reach = Z * sqrt(won * (played - won) / played + Z * Z / 4)
+    return max(middle - reach, 0) / (played + Z * Z), (middle + reach) / (played + Z * Z)

@@ -1,6 +1,0 @@
-"""World DOM-ination's bots."""
-
-from playhall_server.bots.domination.hard import hard
-from playhall_server.bots.domination.simple import easy, normal
-
-BOTS = {"easy": easy, "normal": normal, "hard": hard}

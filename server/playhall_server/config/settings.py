@@ -1,0 +1,150 @@
+"""A server's settings. `config_sources` reads them."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Literal
+
+import platformdirs
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    SecretStr,
+    field_validator,
+)
+
+from playhall.errors import Invalid, quote, unknown
+from playhall.files import expand
+from playhall.protocol.address import parse_node
+from playhall.protocol.limits import CHAT_LINES, DEFAULT_PORT, MAX_PASSWORD, MESSAGES_PER_SECOND
+from playhall_server.config.database_url import DatabaseUrl, meant_as_url
+
+_YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
+
+
+def _not_a_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("should be a number, not true or false.")
+    return value
+
+
+def _switch(value: object) -> object:
+    if isinstance(value, str) and (value := value.strip().lower()) not in (*_YES, *_NO):
+        raise ValueError(unknown("value", value, ("true", "false")))
+    return value
+
+
+def _choice(*choices: str) -> BeforeValidator:
+    def check(value: object) -> str:
+        if (chosen := str(value).strip().lower()) not in choices:
+            raise ValueError(unknown("value", value, choices))
+        return chosen
+
+    return BeforeValidator(check)
+
+
+def _place(path: Path) -> Path:
+    if any(character < " " for character in str(path)):
+        raise ValueError("holds a control character. Put a Windows path in single quotes.")
+    return expand(path)
+
+
+def _folder_or_url(value: object) -> Path | DatabaseUrl:
+    if isinstance(value, DatabaseUrl):
+        return value
+    if not isinstance(value, str | Path):
+        raise ValueError("should be a folder or a URL: put it in quotes.")
+    if isinstance(value, str) and meant_as_url(value):
+        return DatabaseUrl(value)
+    return _place(Path(value))
+
+
+def _player_id(text: str) -> str:
+    if not re.fullmatch("[0-9a-f]{24}", text):
+        raise ValueError(
+            f"{quote(text)} is not a player's id. `playhall admin players` shows them."
+        )
+    return text
+
+
+def _split(value: object) -> object:
+    """In a variable, a list has commas or spaces between its items."""
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+Seconds = Annotated[float, BeforeValidator(_not_a_boolean), Field(ge=0)]
+Count = Annotated[int, BeforeValidator(_not_a_boolean), Field(ge=1)]
+Port = Annotated[int, BeforeValidator(_not_a_boolean), Field(ge=0, lt=1 << 16)]
+Switch = Annotated[bool, BeforeValidator(_switch)]
+Place = Annotated[Path, AfterValidator(_place)]
+PlayerId = Annotated[str, AfterValidator(_player_id)]
+
+
+def _default_data() -> Path:
+    return platformdirs.user_data_path("playhall-server", False)
+
+
+class Settings(BaseModel):
+    """docs/hosting.md says what each one means."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    host: str | None = None
+    port: Port = DEFAULT_PORT
+    data: Annotated[Path | DatabaseUrl, PlainValidator(_folder_or_url)] = Field(
+        default_factory=_default_data
+    )
+    advertise: str | None = None
+    announce: Switch = False
+    name: Annotated[str, Field(max_length=40)] | None = None
+
+    tls: Switch = True
+    certificate: Place | None = None
+    key: Place | None = None
+    password: SecretStr | None = None
+
+    creators: Annotated[list[PlayerId] | None, BeforeValidator(_split)] = None
+    rooms_per_player: Count = 8
+    max_rooms: Count = 10_000
+    max_per_address: Count = 64
+    messages_per_second: Annotated[Seconds, Field(ge=1)] = MESSAGES_PER_SECOND
+    chat_lines: Count = CHAT_LINES
+
+    exhibitions: Switch = True
+    clocks: Switch = True
+    ratings: Switch = True
+    bot_delay: Seconds = 0.9
+    bot_timeout: Annotated[Seconds, Field(gt=0, le=3600)] = 10
+    stand_in_after: Seconds = 30
+    abandon_after: Seconds = 900
+    rest_for: Seconds = 7 * 86400
+    keep_for: Seconds = 30 * 86400
+    commit_every: Seconds = 0.01
+    crowd_size: Count = 500
+
+    log_format: Annotated[Literal["text", "json"], _choice("text", "json")] = "text"
+    log_level: Annotated[str, _choice("debug", "info", "warning", "error")] = "info"
+    metrics_host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
+    metrics_port: Port | None = None
+
+    @field_validator("password", mode="before")
+    @classmethod
+    def _text(cls, value: object) -> object:
+        if not isinstance(value, str | SecretStr | None):
+            raise ValueError("should be text: put it in quotes.")
+        if value and len(value) > MAX_PASSWORD:
+            raise ValueError(f"should have at most {MAX_PASSWORD} characters.")
+        return value or None
+
+    @field_validator("advertise")
+    @classmethod
+    def _a_destination(cls, value: str | None) -> str | None:
+        try:
+            if value and parse_node(value).unspecified:
+                raise ValueError(f"nobody can connect to {value}. Give a public name or address.")
+        except Invalid:
+            raise ValueError(f"should be host or host:port, not {quote(value)}.") from None
+        return value or None

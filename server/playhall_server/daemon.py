@@ -1,0 +1,110 @@
+"""The process of `playhall serve`: a hosted hall, its admin's port and its metrics."""
+
+import logging
+import os
+import signal
+import threading
+from contextlib import ExitStack
+from pathlib import Path
+
+import trio
+
+from playhall.errors import ungrouped
+from playhall.protocol.requests import parse_request
+from playhall.text import clean_name
+from playhall.version import __version__
+from playhall_server.admin.commands import AdminCommands
+from playhall_server.admin.local_client import published
+from playhall_server.config.settings import Settings
+from playhall_server.config.sources import stray_variables
+from playhall_server.hall.hall import Hall
+from playhall_server.hosting import RunningServer, host
+from playhall_server.net.listener import bound_node, listen
+from playhall_server.runtime.aux_port import serve_requests
+from playhall_server.runtime.logs import start_logging
+from playhall_server.runtime.process import prepare_process, run_gc
+
+log = logging.getLogger(__name__)
+
+STOP_SECONDS = 4.5
+
+
+def run(settings: Settings) -> None:
+    """Until a signal, or `playhall admin stop`."""
+    start_logging(settings)
+    for sentence in stray_variables():
+        log.warning("%s", sentence)
+    prepare_process()
+    # These import on first use, which would fail if descriptors had run out by then.
+    clean_name("Ada")
+    parse_request({"type": "ping"})
+    trio.run(_serve, settings)
+
+
+async def _serve(settings: Settings) -> None:
+    stop = trio.Event()
+    with (
+        ungrouped(),
+        trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals,
+        ExitStack() as ports,
+    ):
+        async with host(hall := Hall(settings)) as hosted, trio.open_nursery() as nursery:
+            desk = AdminCommands(hosted, stop.set)
+            lines = [f"listening on {hosted.bound}", *_invites(hosted)]
+            if settings.metrics_port is not None:
+                from playhall_server.runtime.metrics import Metrics  # Late: it is seldom asked for.
+
+                port = ports.enter_context(listen(settings.metrics_host, settings.metrics_port))
+                nursery.start_soon(serve_requests, port, hall, Metrics(hosted.server).talk)
+                lines.append(f"metrics: http://{bound_node(port)}/metrics")
+
+            async def hear_signal() -> None:
+                await anext(signals)
+                stop.set()
+
+            with ExitStack() as while_serving:
+                if isinstance(settings.data, Path):
+                    admin = ports.enter_context(listen("127.0.0.1", 0))
+                    notice = published(settings.data, bound_node(admin), desk.secret)
+                    while_serving.enter_context(notice)
+                    nursery.start_soon(serve_requests, admin, hall, desk.talk)
+                hosted.server.neighbours.obey = desk.obey
+                nursery.start_soon(hear_signal)
+                nursery.start_soon(run_gc, hosted.server)
+                print(*lines, sep="\n", flush=True)
+                _describe(hosted)
+                await stop.wait()
+            log.info("Stopping")
+            _exit_in_any_case()
+            nursery.cancel_scope.cancel()
+
+
+def _invites(hosted: RunningServer) -> list[str]:
+    def reach(index: int) -> str:
+        node = hosted.invites[index].nodes[0]
+        return " (this machine only)" if node.loopback else " (this network)" * node.private
+
+    return [f"invite{reach(n)}: {address.invite}" for n, address in enumerate(hosted.invites)]
+
+
+def _describe(hosted: RunningServer) -> None:
+    settings, first = hosted.server.hall.settings, hosted.invites[0].nodes[0]
+    log.info("Playhall %s is serving, with its data in %s", __version__, settings.data)
+    if node := hosted.server.hall.cluster_state.node:
+        log.info("It is node %d of the hall, at %s", node, first)
+    if first.private and not first.loopback:
+        log.info("For friends on the internet, give this machine's public address: --advertise")
+    if not settings.tls:
+        log.warning("Without TLS, whoever is on the way can read passwords and tokens")
+
+
+def _exit_in_any_case() -> None:
+    """A disk that hangs must not hold up a stop. Nobody has heard of what it has not stored."""
+
+    def give_up() -> None:
+        log.error("Could not stop cleanly within %s s", STOP_SECONDS)
+        os._exit(1)
+
+    timer = threading.Timer(STOP_SECONDS, give_up)
+    timer.daemon = True
+    timer.start()

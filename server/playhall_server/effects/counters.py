@@ -1,0 +1,33 @@
+"""What the server counts about itself. Plain numbers, so that counting costs next to nothing."""
+
+import math
+from bisect import bisect_left
+from collections import Counter
+from dataclasses import dataclass, field
+
+BOUNDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, math.inf)
+"""In seconds."""
+
+
+@dataclass
+class Timings:
+    counts: list[int] = field(default_factory=lambda: [0] * len(BOUNDS))
+    """How many were above the bound before, and at most this one."""
+    total: float = 0.0
+
+    def add(self, seconds: float) -> None:
+        self.counts[bisect_left(BOUNDS, seconds)] += 1
+        self.total += seconds
+
+
+@dataclass
+class Counters:
+    steps: int = 0
+    ended: int = 0
+    """How many rooms, matches and connections have left memory."""
+    errors: int = 0
+    """How many bugs the boundaries have caught."""
+    bot_faults: int = 0
+    refusals: Counter[str] = field(default_factory=Counter)
+    tick_lateness: Timings = field(default_factory=Timings)
+    commits: Timings = field(default_factory=Timings)

@@ -1,0 +1,113 @@
+"""`hard`: expectimax over this action and the next, with `prospects` where it stops looking."""
+
+from collections.abc import Iterator
+from itertools import cycle, islice
+from random import Random
+from typing import NamedTuple, Self
+
+from playhall.game import Data
+from playhall.games.domination import Domination, battle
+from playhall.games.domination.model import EndTurn, Send, State
+from playhall_server.games.domination.evaluation import Board, Grid, prospects
+
+FIRST_CHOICES, SECOND_CHOICES = 4, 8
+"""How many actions it follows up, and how many it tries after each outcome of those."""
+
+_RULES = Domination()
+
+Route = tuple[int, int]
+
+
+class Position(NamedTuple):
+    board: Board
+    grid: Grid
+    actions_left: int
+    ends: tuple[int, ...]
+
+    @classmethod
+    def of(cls, state: State, seat: int) -> Self:
+        board = [s.armies if s.owner == seat else -s.armies for s in state.squares]
+        grid = tuple(tuple(state.neighbours(number)) for number in range(len(board)))
+        return cls(board, grid, state.actions_left, tuple(state.ends))
+
+
+def hard(view: Data, legal: list[Data], rng: Random) -> Data:
+    state = _RULES.load(view)
+    position = Position.of(state, state.seat)
+    worth = {route: _glance(position, route) for route in _routes(position)}
+    if position.actions_left > 1:
+        best = sorted(worth, key=worth.__getitem__, reverse=True)[:FIRST_CHOICES]
+        worth = {route: _look_ahead(position, route) for route in best}
+    route = max(worth, key=worth.__getitem__, default=None)
+    if route is None or worth[route] < _at_the_end(position):
+        return EndTurn().model_dump()
+    return Send(source=route[0], target=route[1]).model_dump()
+
+
+def _glance(position: Position, route: Route) -> float:
+    return sum(chance * _worth(after) for chance, after in outcomes(position, route))
+
+
+def _look_ahead(position: Position, route: Route) -> float:
+    total = 0.0
+    for chance, after in outcomes(position, route):
+        routes = sorted(_routes(after), key=lambda each: -after.board[each[0]])[:SECOND_CHOICES]
+        total += chance * max([_at_the_end(after), *(_glance(after, each) for each in routes)])
+    return total
+
+
+def _worth(position: Position) -> float:
+    if position.actions_left and min(position.board) < 0:
+        return prospects(position.board, position.grid, position.actions_left)
+    return _at_the_end(position)
+
+
+def _at_the_end(position: Position) -> float:
+    return prospects(recruited(position), position.grid, 0) if min(position.board) < 0 else 1.0
+
+
+def _routes(position: Position) -> Iterator[Route]:
+    """Every action, but for handing a single army to a neighbour behind the front."""
+    board, grid = position.board, position.grid
+    for source, armies in enumerate(board):
+        for target in grid[source] if armies > 1 else ():
+            if board[target] <= 0 or armies > 2 or _on_front(position, target):
+                yield source, target
+
+
+def outcomes(position: Position, route: Route) -> Iterator[tuple[float, Position]]:
+    """Of several squares that are equally likely to be stolen, it assumes the first."""
+    (source, target), (board, grid, actions_left, ends) = route, position
+    attackers, defenders = board[source], -board[target]
+
+    def after(left: battle.After, stolen: int | None = None) -> Position:
+        changed = board.copy()
+        changed[source], changed[target] = left.source, left.target if left.taken else -left.target
+        if stolen is not None:
+            changed[stolen] = 1
+        return Position(changed, grid, actions_left - 1, (*ends, target if left.taken else source))
+
+    if defenders <= 0:
+        yield 1.0, after(battle.After(1, board[target] + attackers - 1, taken=True))
+        return
+    beyond = [number for number in grid[target] if board[number] < 0]
+    for outcome, chance in battle.chances(attackers, defenders).items():
+        left = battle.after(outcome, attackers, defenders)
+        stealing = battle.STEAL if outcome == "total_win" and beyond else 0
+        if stealing:
+            yield chance * stealing, after(left, max(beyond, key=board.__getitem__))
+        yield chance * (1 - stealing), after(left)
+
+
+def recruited(position: Position) -> Board:
+    """The board once the turn has ended."""
+    board = position.board.copy()
+    owned = [number for number, armies in enumerate(board) if armies > 0]
+    latest = [n for n in dict.fromkeys(reversed(position.ends)) if _on_front(position, n)]
+    for number in islice(cycle(latest or [n for n in owned if _on_front(position, n)]), len(owned)):
+        board[number] += 1
+    return board
+
+
+def _on_front(position: Position, number: int) -> bool:
+    return min(map(position.board.__getitem__, position.grid[number])) <= 0

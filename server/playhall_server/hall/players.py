@@ -1,0 +1,71 @@
+"""Who is online, and under what name. There are no accounts: a token is a player."""
+
+import hashlib
+import itertools
+import re
+import secrets
+from collections import Counter
+from collections.abc import Iterator
+
+from playhall.errors import Invalid
+from playhall.protocol.limits import MAX_NAME
+from playhall.protocol.messages import Person
+from playhall.text import clean_name, fold
+from playhall_server.effects.cluster_state import ClusterState
+
+_TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(32)
+
+
+def player_id(token: str) -> str:
+    """The public id is a hash of the token, so the server need not keep the token at all."""
+    if not _TOKEN.fullmatch(token):
+        raise Invalid("bad_token", "That token is not one that a server gave. Connect without it.")
+    return hashlib.sha256(token.encode()).hexdigest()[:24]
+
+
+class OnlinePlayers:
+    """Those on this node, and on the others."""
+
+    def __init__(self, cluster_state: ClusterState) -> None:
+        self.here: dict[str, Person] = {}
+        """By folded name."""
+        self._connections = Counter[str]()
+        self._cluster_state = cluster_state
+
+    def __len__(self) -> int:
+        return len(self.here) + len(self._cluster_state.people.keys() - self.here.keys())
+
+    def __iter__(self) -> Iterator[Person]:
+        yield from self.here.values()
+        yield from (
+            each for name, each in self._cluster_state.people.items() if name not in self.here
+        )
+
+    def arrive(self, player: str, name: str, bot: bool) -> Person:
+        """A name that looks like someone else's gets a number, so that nobody can pose as them."""
+        for candidate in _variants(clean_name(name)):
+            key = fold(candidate)
+            connection = self.here.get(key) or self._cluster_state.people.get(key)
+            if connection is None or connection.player == player:
+                self.here[key] = Person(player=player, name=candidate, bot=bot)
+                self._connections[key] += 1
+                self._cluster_state.note_name(key)
+                return self.here[key]
+        raise AssertionError("there is no end of variants")
+
+    def depart(self, person: Person) -> None:
+        key = fold(person.name)
+        self._connections[key] -= 1
+        if not self._connections[key]:
+            del self.here[key], self._connections[key]
+            self._cluster_state.note_name(key)
+
+
+def _variants(name: str) -> Iterator[str]:
+    yield name
+    for number in itertools.count(2):
+        yield f"{name[: MAX_NAME - len(str(number)) - 1]} {number}"

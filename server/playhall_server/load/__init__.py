@@ -1,1 +1,0 @@
-"""`playhall load`: made-up players and spectators, for a host to try their own server with."""

@@ -1,0 +1,1 @@
+"""`playhall load`: simulated players and spectators, for a host to try their own server with."""

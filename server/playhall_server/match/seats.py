@@ -1,0 +1,182 @@
+"""Who sits where in a room."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from typing_extensions import TypedDict
+
+from playhall.errors import Invalid, Refused
+from playhall.protocol.messages import SeatInfo
+from playhall.text import clean_name, fold
+from playhall_server.bots.registry import DEFAULT_LEVEL
+from playhall_server.effects.outbox import Client
+
+GREEK = ("Alpha", "Beta", "Gamma", "Delta", "Epsilon", "Zeta", "Eta", "Theta")
+
+
+@dataclass
+class Seat:
+    """Open, a bot's (`level`), a person's (`player`), or a person's with a stand-in (both)."""
+
+    name: str = ""
+    level: str | None = None
+    player: str | None = None
+    connection: Client | None = None
+    """The one connection that may act for it."""
+    program: bool = False
+    """Whether its player is someone's own bot."""
+
+    @property
+    def is_open(self) -> bool:
+        return self.level is None and self.player is None
+
+
+class SeatingRecord(TypedDict):
+    seats: list[tuple[str, str | None, str | None, bool]]
+    """The name, level, player and `program` of each."""
+    wins: list[tuple[str | None, str, int]]
+
+
+class Seating:
+    def __init__(self, count: int) -> None:
+        self._seats = [Seat() for _ in range(count)]
+        self._unseated: list[Seat] = []
+        """People whom a smaller game left without a seat. They get the next that are added."""
+        self._wins: Counter[tuple[str | None, str]] = Counter()
+
+    def __len__(self) -> int:
+        return len(self._seats)
+
+    def __iter__(self) -> Iterator[Seat]:
+        return iter(self._seats)
+
+    def __getitem__(self, index: int) -> Seat:
+        if not 0 <= index < len(self._seats):
+            raise Invalid("bad_seats", f"This room has no seat {index}: it has {len(self)}.")
+        return self._seats[index]
+
+    def open_seats(self) -> list[int]:
+        return [index for index, seat in enumerate(self) if seat.is_open]
+
+    def players(self) -> list[str]:
+        return list(dict.fromkeys(seat.player for seat in self if seat.player))
+
+    def connections(self) -> set[Client]:
+        return {seat.connection for seat in self if seat.connection}
+
+    def held_by(self, client: Client) -> list[int]:
+        return [index for index, seat in enumerate(self) if seat.connection is client]
+
+    def require_held(self, client: Client, index: int) -> Seat:
+        if self[index].connection is not client:
+            raise Refused("not_your_seat", "That is not your seat.")
+        return self[index]
+
+    def seat_person(self, index: int, client: Client, name: str | None = None) -> None:
+        """A connection's first seat takes its name; its others, for hot-seat, are numbered."""
+        others = [seat for i, seat in enumerate(self) if i != index and not seat.is_open]
+        taken = [fold(seat.name) for seat in others]
+        if name is None:
+            has_seat = any(seat.player == client.player for seat in others)
+            numbered = (f"Player {n}" for n in range(index + 1, index + len(self) + 2))
+            names = [*([] if has_seat else [client.name]), *numbered]
+            name = next(each for each in names if fold(each) not in taken)
+        elif fold(name := clean_name(name)) in taken:
+            raise Refused("name_taken", f"Another seat is already called {name}.")
+        if (renamed := self[index]).connection is client:
+            self._wins[client.player, name] = self._wins.pop((client.player, renamed.name), 0)
+        self._seats[index] = Seat(
+            name, player=client.player, connection=client, program=client.person.bot
+        )
+        self._unseated = [seat for seat in self._unseated if seat.player != client.player]
+
+    def seat_bot(self, index: int, level: str) -> None:
+        taken = [fold(seat.name) for i, seat in enumerate(self) if i != index]
+        names = (f"AI {word}" for word in (*GREEK, *range(len(GREEK) + 1, len(self) + 2)))
+        self._seats[index] = Seat(next(n for n in names if fold(n) not in taken), level)
+
+    def clear(self, index: int) -> None:
+        self._seats[index] = Seat()
+
+    def claim(self, client: Client) -> list[Client]:
+        """Hand a player's seats to their newest connection. Returns those that lost them."""
+        displaced: list[Client] = []
+        for seat in (*self._seats, *self._unseated):
+            if seat.player == client.player:
+                if seat.connection and seat.connection not in (client, *displaced):
+                    displaced.append(seat.connection)
+                seat.connection, seat.level = client, None
+        return displaced
+
+    def let_go(self, client: Client) -> None:
+        """A connection is gone. Its seats stay its player's."""
+        self._unseated = [seat for seat in self._unseated if seat.connection is not client]
+        for seat in self:
+            if seat.connection is client:
+                seat.connection = None
+
+    def unheld(self, player: str) -> list[Seat]:
+        """The player's seats that nobody is playing."""
+        return [s for s in self if s.player == player and s.connection is None and s.level is None]
+
+    def stand_in(self, player: str) -> None:
+        for seat in self.unheld(player):
+            seat.level = DEFAULT_LEVEL
+
+    def release(self, player: str) -> None:
+        """Open the seats that a player has walked away from."""
+        for index, seat in enumerate(self):
+            if seat.player == player and seat.connection is None:
+                self.clear(index)
+
+    def release_stand_ins(self) -> None:
+        for seat in list(self):
+            if seat.player and seat.level:
+                seat.level = None
+                self.release(seat.player)
+
+    def resize(self, count: int) -> None:
+        """Open seats go first, then bots, then the last people."""
+        while len(self) > count:
+            spare = max(range(len(self)), key=lambda i: (self[i].is_open, not self[i].player, i))
+            if (seat := self._seats.pop(spare)).connection:
+                self._unseated.insert(0, seat)
+        while len(self) < count:
+            self._seats.append(self._unseated.pop(0) if self._unseated else Seat())
+
+    def count_people(self) -> int:
+        """Those who are seated, and those who would be."""
+        return sum(seat.player is not None for seat in self) + len(self._unseated)
+
+    def credit_win(self, index: int) -> None:
+        self._wins[self[index].player, self[index].name] += 1
+
+    def record(self) -> SeatingRecord:
+        seats = [(seat.name, seat.level, seat.player, seat.program) for seat in self]
+        return {"seats": seats, "wins": [(*who, count) for who, count in self._wins.items()]}
+
+    @classmethod
+    def from_record(cls, record: SeatingRecord) -> Self:
+        seating = cls(0)
+        seating._seats = [
+            Seat(name, level, player, None, program)
+            for name, level, player, program in record["seats"]
+        ]
+        seating._wins.update({(player, name): count for player, name, count in record["wins"]})
+        return seating
+
+    def describe(self) -> list[SeatInfo]:
+        return [
+            SeatInfo(
+                kind="open" if seat.is_open else "person" if seat.player else "bot",
+                name=seat.name,
+                level=seat.level,
+                player=seat.player,
+                connection=seat.connection.number if seat.connection else None,
+                wins=self._wins[seat.player, seat.name],
+                program=seat.program,
+            )
+            for seat in self
+        ]

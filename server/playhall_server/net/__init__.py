@@ -1,0 +1,1 @@
+"""Sockets, TLS and timers. Nothing here knows about rooms or games."""

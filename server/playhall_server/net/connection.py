@@ -1,0 +1,207 @@
+"""One client's socket, with or without TLS.
+
+A write goes straight to a non-blocking `send()`, and is queued only when that would block. That
+is several times cheaper than a channel and a writer task for each connection.
+"""
+
+import contextlib
+import socket
+import ssl
+from collections import deque
+
+import trio
+
+from playhall.errors import Refused
+from playhall.protocol.limits import MAX_BACKLOG_BYTES
+from playhall_server.effects.outbox import Poses
+from playhall_server.net.poller import Poller
+from playhall_server.net.throttle import Throttle
+
+READ_BYTES = 16 * 1024
+"""Small enough that one busy client cannot keep the others waiting."""
+KERNEL_BUFFER_BYTES = 128 * 1024
+"""Left to itself, the system would hold megabytes for a client that has stopped reading."""
+PIECE_BYTES = 4096
+"""Small messages wait in pieces of this size. One each, or one for all, takes far more memory."""
+LINGER_SECONDS = 1.0
+LINGER_READS = 8
+_TLS_HANDSHAKE = b"\x16"
+
+
+class Connection:
+    """Whoever makes it runs its work inside `scope`, and calls `aclose` at the end."""
+
+    def __init__(
+        self,
+        sock: socket.socket,
+        origin: str | None,
+        tls: ssl.SSLContext | None,
+        nursery: trio.Nursery,
+        handshakes: Throttle,
+        poller: Poller,
+        *,
+        over_network: bool,
+    ) -> None:
+        sock.setblocking(False)
+        self.origin = origin
+        self.over_network = over_network
+        if sock.family in (socket.AF_INET, socket.AF_INET6):  # On Windows, a socket pair too.
+            with contextlib.suppress(OSError):  # The client may be gone already.
+                sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+                sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_BUFFER_BYTES)
+        self.closed = trio.Event()
+        self.scope = trio.CancelScope()
+        """Cancelled when the connection fails, or its reader falls too far behind."""
+        self.congested = False
+        """It stays so once the connection has failed, and nothing more is sent."""
+        self.patient = False
+        """Whether what it sends can wait for a frame's time."""
+        self._socket = sock
+        self._nursery, self._poller = nursery, poller
+        self._backlog: deque[bytes] = deque()
+        """The first is the one being sent."""
+        self._backlog_bytes = 0
+        self._broken = self._parted = False
+        self._context, self._handshakes = tls, handshakes
+        self._tls: ssl.SSLObject | None = None
+        self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
+
+    def write(self, data: bytes) -> None:
+        """This runs for every message to everyone, so it calls nothing that it need not."""
+        if self.congested and type(data) is Poses:
+            return
+        if self._tls:
+            try:
+                self._tls.write(data)
+            except ssl.SSLError:  # The handshake never finished, or the session has failed.
+                self._break()
+            data = self._outgoing.read()
+        if self.congested:
+            self._queue(data)
+            return
+        try:
+            if (sent := self._socket.send(data)) < len(data):
+                self._queue(data[sent:])
+        except BlockingIOError:
+            self._queue(data)
+        except OSError:
+            self._break()
+
+    def close(self, final_message: bytes) -> None:
+        self.write(final_message)
+        self._parted |= not self.congested
+        self._break()
+
+    async def shake_hands(self) -> None:
+        """Wait until `write` can be understood. What the client says meanwhile is dropped."""
+        if self._context:
+            await self.read()
+
+    async def read(self) -> bytes:
+        """Some plain bytes, or none at the end of the stream."""
+        while data := await self._receive():
+            if self._context is None:
+                return data
+            if self._tls and self._tls.version():
+                plain, ended = self._decrypt(self._tls, data)
+            else:
+                async with self._handshakes:
+                    self._tls = self._tls or self._begin(self._context, data)
+                    plain, ended = self._decrypt(self._tls, data)
+            if plain:
+                return plain
+            if ended:
+                break
+        return b""
+
+    async def aclose(self) -> None:
+        """After `close`, give the client a moment to read our last words. To close at once, with
+        its data still arriving, would reset the connection and discard them."""
+        try:
+            if self._parted:
+                with trio.move_on_after(LINGER_SECONDS), contextlib.suppress(OSError):
+                    self._socket.shutdown(socket.SHUT_WR)
+                    for _ in range(LINGER_READS):
+                        if not await self._receive():
+                            return
+                    await trio.sleep_forever()
+        finally:
+            self._broken = self.congested = True
+            self._poller.forget(self._socket)
+            trio.lowlevel.notify_closing(self._socket)
+            self._socket.close()
+            self.closed.set()
+
+    def _begin(self, context: ssl.SSLContext, first: bytes) -> ssl.SSLObject:
+        if not first.startswith(_TLS_HANDSHAKE):
+            raise Refused("tls_required", "This server speaks TLS. Leave out the tcp://.")
+        return context.wrap_bio(self._incoming, self._outgoing, server_side=True)
+
+    async def _receive(self) -> bytes:
+        while True:
+            await self._poller.wait_readable(self._socket, patient=self.patient)
+            try:
+                return self._socket.recv(READ_BYTES)
+            except BlockingIOError:
+                continue
+            except OSError:
+                return b""
+
+    def _decrypt(self, tls: ssl.SSLObject, data: bytes) -> tuple[bytes, bool]:
+        """The plain bytes so far, and whether the session has ended. Reading shakes hands too."""
+        self._incoming.write(data)
+        plain, ended = b"", False
+        try:
+            while not ended and (self._incoming.pending or tls.pending()):
+                chunk = tls.read(READ_BYTES)
+                plain, ended = plain + chunk, not chunk
+        except ssl.SSLWantReadError:
+            pass
+        except ssl.SSLError:
+            ended = True
+        if reply := self._outgoing.read():
+            self._queue(reply[0 if self.congested else self._try_send(reply) :])
+        return plain, ended
+
+    def _queue(self, rest: bytes) -> None:
+        if self._broken or not rest:
+            return
+        backlog = self._backlog
+        self._backlog_bytes += len(rest)
+        if backlog and len(backlog[-1]) + len(rest) <= PIECE_BYTES:
+            rest = backlog.pop() + rest
+        backlog.append(rest)
+        if self._backlog_bytes - len(backlog[0]) > MAX_BACKLOG_BYTES:
+            self._break()
+        elif not self.congested:
+            self.congested = True
+            self._nursery.start_soon(self._drain)
+
+    def _try_send(self, data: bytes) -> int:
+        try:
+            return self._socket.send(data)
+        except BlockingIOError:
+            return 0
+        except OSError:
+            self._break()
+            return 0
+
+    async def _drain(self) -> None:
+        while self._backlog and not self._broken:
+            try:
+                await trio.lowlevel.wait_writable(self._socket)
+            except trio.ClosedResourceError:
+                return
+            if self._broken:
+                return
+            first = self._backlog.popleft()
+            sent = self._try_send(first)
+            self._backlog_bytes -= sent
+            if sent < len(first):
+                self._backlog.appendleft(first[sent:])
+        self.congested = self._broken
+
+    def _break(self) -> None:
+        self._broken = self.congested = True
+        self._backlog.clear()
+        self.scope.cancel()

@@ -1,0 +1,59 @@
+"""Makes a server known on its local network, by multicast DNS, for as long as it runs."""
+
+import hashlib
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import trio
+
+from playhall.errors import PlayhallError
+from playhall.protocol.address import Node
+from playhall.protocol.limits import DISCOVERY_SERVICE, PROTOCOL
+from playhall_server.config.settings import Settings
+
+
+@asynccontextmanager
+async def announced(
+    settings: Settings, local: Node | None, fingerprint: str | None
+) -> AsyncIterator[None]:
+    """Raises `PlayhallError` if there is no network to do it on."""
+    if local is None:
+        raise _cannot("this server can only be reached from its own machine")
+    import zeroconf  # Late: it is large, and few servers need it.
+
+    label = f"playhall-{hashlib.sha256(str(local).encode()).hexdigest()[:12]}"
+    info = zeroconf.ServiceInfo(
+        DISCOVERY_SERVICE,
+        f"{label}.{DISCOVERY_SERVICE}",
+        port=local.port,
+        server=f"{label}.local.",
+        parsed_addresses=[local.host],
+        properties={
+            "name": settings.name or socket.gethostname()[:40],
+            "protocol": str(PROTOCOL),
+            "tls": str(int(settings.tls)),
+            "password": str(int(bool(settings.password))),
+            "fingerprint": fingerprint or "",
+        },
+    )
+
+    def begin() -> zeroconf.Zeroconf:
+        # The name is made from the address, so there is no other to probe for.
+        responder = zeroconf.Zeroconf(interfaces=[local.host])
+        responder.register_service(info, cooperating_responders=True)
+        return responder
+
+    try:
+        responder = await trio.to_thread.run_sync(begin)
+    except (OSError, RuntimeError, zeroconf.Error) as error:
+        raise _cannot(getattr(error, "strerror", None) or str(error)) from None
+    try:
+        yield
+    finally:
+        with trio.CancelScope(shield=True):
+            await trio.to_thread.run_sync(responder.close)
+
+
+def _cannot(reason: str) -> PlayhallError:
+    return PlayhallError("cannot_announce", f"Cannot announce it on the local network: {reason}.")

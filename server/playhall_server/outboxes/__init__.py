@@ -1,1 +1,0 @@
-"""Where the hall leaves what the shell will carry: mail, writes, questions, news and counts."""

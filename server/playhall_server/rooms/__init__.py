@@ -1,1 +1,0 @@
-"""One room, and the match in it."""

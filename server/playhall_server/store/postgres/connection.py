@@ -1,0 +1,208 @@
+"""One connection to PostgreSQL, made again whenever it has been lost.
+
+Import this late: it raises `StoreError` if the `postgres` extra is not installed.
+"""
+
+import itertools
+import re
+import socket
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Any
+
+from playhall_server.config.database_url import DatabaseUrl
+from playhall_server.store.base import StoreError, too_new
+from playhall_server.store.postgres.migrations import FENCED, MIGRATIONS
+
+try:
+    import psycopg
+    from psycopg.conninfo import conninfo_to_dict
+except ImportError:
+    raise StoreError(
+        "no_postgres",
+        "PostgreSQL needs Playhall's `postgres` extra, which is not installed. Run: "
+        f'{sys.executable} -m pip install "psycopg[binary]"',
+    ) from None
+
+RETRY_SECONDS = 0.5
+"""After a connection could not be made, calls fail at once for this long."""
+FROZEN_SECONDS = 3
+"""A transaction that is left open for so long is ended by the database, with its locks. One that
+froze in mid-statement is not, so a wait for a lock is given up soon after, on a live connection."""
+_EXCLUSIVE = 7465
+"""An advisory lock."""
+_DEFAULTS = {"connect_timeout": 2, "keepalives_idle": 10, "keepalives_interval": 2}
+_SESSION = f"""SET search_path = playhall;
+    SET default_transaction_isolation = 'read committed';
+    SET idle_in_transaction_session_timeout = '{FROZEN_SECONDS}s';
+    SET lock_timeout = '{FROZEN_SECONDS + 0.5}s';
+    SELECT set_config('synchronous_commit', 'on', false)
+        WHERE current_setting('synchronous_commit') = 'off'"""
+
+
+class Connection:
+    """Its methods block, are called one at a time, and raise `StoreError`."""
+
+    def __init__(self, url: DatabaseUrl, *, create: bool = True) -> None:
+        """With `create`, it sets up an empty database, or brings an older one up to date."""
+        self.url = url
+        self.on_reconnect: Callable[[], None] = lambda: None
+        """Called before anything else is said on a new connection."""
+        self.call: int | None = None
+        """A number for the statement that is being waited for, if any is."""
+        self._calls = itertools.count()
+        self._notices: dict[str, set[str]] = defaultdict(set)
+        self._depth, self._retry_at, self._failure = 0, 0.0, ""
+        with self._explained():
+            self._connect()
+        try:
+            self._migrate(create)
+        except StoreError:
+            self.close()
+            raise
+
+    @property
+    def connected(self) -> bool:
+        return not self._connection.closed
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        """Run a statement, in which each `?` stands for a value; or several that need none."""
+        with self._explained():
+            if self._connection.closed and not self._depth:
+                self._reconnect()
+            self.call = next(self._calls)
+            try:
+                cursor = self._cursor.execute(_numbered(query), values or None, binary=bool(values))
+                return [] if cursor.rownumber is None else cursor.fetchall()
+            finally:
+                self.call = None
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """One inside another is simply part of it."""
+        if outermost := not self._depth:
+            self.rows("BEGIN")
+        self._depth += 1
+        try:
+            yield
+            if outermost:
+                self.rows("COMMIT")
+        except BaseException:
+            if outermost:
+                with suppress(StoreError):
+                    self.rows("ROLLBACK")
+            raise
+        finally:
+            self._depth -= 1
+
+    @contextmanager
+    def exclusive_transaction(self) -> Iterator[None]:
+        with self.transaction():
+            self.rows("SELECT pg_advisory_xact_lock(?)", _EXCLUSIVE)
+            yield
+
+    @contextmanager
+    def copying(self, statement: str) -> Iterator[psycopg.Copy]:
+        with self._explained(), self._cursor.copy(statement) as copy:
+            yield copy
+
+    def notices(self) -> dict[str, set[str]]:
+        """By channel, what has been notified since the last call. It waits for nothing. Whatever
+        was committed before the last statement began is in it."""
+        with self._explained():
+            pgconn = self._connection.pgconn
+            pgconn.consume_input()
+            while notice := pgconn.notifies():
+                self._notices[notice.relname.decode()].add(notice.extra.decode())
+        notices, self._notices = self._notices, defaultdict(set)
+        return notices
+
+    def interrupt(self) -> None:
+        """From another thread: make the statement that is being waited for fail."""
+        with suppress(psycopg.Error, OSError):
+            borrowed = socket.socket(fileno=self._connection.fileno())
+            try:
+                borrowed.shutdown(socket.SHUT_RDWR)
+            finally:
+                borrowed.detach()
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _connect(self) -> None:
+        try:
+            given = conninfo_to_dict(self.url.whole)
+        except (psycopg.Error, UnicodeError):  # What it says would quote the URL.
+            raise StoreError(
+                "bad_setting",
+                f"Cannot read the URL of {self.url}. Check what follows its ?, and write a % in "
+                "a password as %25.",
+            ) from None
+        settings: dict[str, Any] = _DEFAULTS | given | {"client_encoding": "UTF8"}
+        self._connection = psycopg.connect(autocommit=True, **settings)
+        self._connection.add_notify_handler(lambda n: self._notices[n.channel].add(n.payload))
+        self._cursor = psycopg.RawCursor(self._connection)
+        self.rows(_SESSION)
+
+    def _reconnect(self) -> None:
+        if time.perf_counter() < self._retry_at:
+            raise psycopg.OperationalError(self._failure)
+        try:
+            self._connect()
+        except psycopg.Error as error:
+            self._retry_at, self._failure = time.perf_counter() + RETRY_SECONDS, str(error)
+            raise
+        try:
+            self.on_reconnect()
+        except StoreError:
+            self.close()
+            raise
+
+    def _migrate(self, create: bool) -> None:
+        ((encoding,),) = self.rows("SHOW server_encoding")
+        if encoding not in ("UTF8", "SQL_ASCII"):
+            raise StoreError("storage", f"{self.url} is in {encoding}. Names need it to be UTF8.")
+        with self.exclusive_transaction():
+            query = "SELECT FROM pg_tables WHERE schemaname = 'playhall' AND tablename = 'format'"
+            set_up = self.rows(f"SELECT EXISTS ({query})")[0][0]
+            found = self.rows("SELECT number FROM format")[0][0] if set_up else 0
+            if found > len(MIGRATIONS):
+                raise too_new(self.url, found, len(MIGRATIONS))
+            if not (found or create):
+                raise StoreError("no_store", f"There is no hall in {self.url}. Check the URL.")
+            for number, script in enumerate(MIGRATIONS[found:] if create else (), found + 1):
+                self.rows(f"{script}; UPDATE format SET number = {number}")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except psycopg.Error as error:
+            if error.sqlstate == FENCED:
+                raise LeaseLost from None
+            first = str(error).strip().partition("\n")[0].rpartition("failed: ")[2]
+            reason = self.url.scrubbed(re.sub(r"^FATAL: +", "", first).rstrip("."))
+            away = isinstance(error, psycopg.OperationalError) and (
+                error.sqlstate is None or error.sqlstate.startswith(("08", "57"))
+            )
+            raise StoreError(
+                "storage",
+                f"Cannot use {self.url}: {reason}.",
+                cause="its database is away" if away else "its database refuses",
+            ) from None
+
+
+class LeaseLost(StoreError):
+    def __init__(self) -> None:
+        message = "This node's lease has run out, and its rooms have gone to others."
+        super().__init__("lease_lost", message, cause="another node has taken over")
+
+
+@cache
+def _numbered(query: str) -> str:
+    numbers = itertools.count(1)
+    return re.sub(r"\?", lambda _: f"${next(numbers)}", query)

@@ -1,0 +1,1 @@
+"""The store of a lone server, in one SQLite file."""
