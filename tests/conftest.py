@@ -25,7 +25,7 @@ os.environ["SDL_AUDIODRIVER"] = "dummy"
 os.environ["LP_NUM_THREADS"] = "1"  # The tests already use every core.
 
 OPEN_A_WINDOW = """
-from playhall_client.window import Window
+from playhall_client.gl.window import Window
 Window((400, 540), fullscreen=False, needs_display=False)
 from OpenGL import GL
 """

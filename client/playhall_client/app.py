@@ -10,24 +10,24 @@ import pygame
 
 from playhall.errors import Invalid
 from playhall.protocol.address import Address
-from playhall_client.errands import Errand, return_to_seat
 from playhall_client.gl import capture
-from playhall_client.gl.quality import QUALITIES, Governor, Quality
-from playhall_client.gl.stage import Stage
-from playhall_client.network import Network
-from playhall_client.screens.arrival import Arrival
-from playhall_client.screens.gauges import Gauges
+from playhall_client.gl.quality import QUALITIES, AutoQuality, Quality
+from playhall_client.gl.renderer import Stage
+from playhall_client.gl.window import SMALLEST_SIZE, Size, Window
+from playhall_client.screens.confirm_leave import GuestWarning, warn_of_guests
+from playhall_client.screens.connecting import ConnectingDialog
+from playhall_client.screens.context import AppContext
+from playhall_client.screens.debug_overlay import DebugOverlay
 from playhall_client.screens.home import HomeScreen
-from playhall_client.screens.leaving import GuestWarning, warn_of_guests
 from playhall_client.screens.lobby import LobbyScreen
 from playhall_client.screens.notices import Notice
 from playhall_client.screens.replay import ReplayScreen
+from playhall_client.screens.room import RoomScreen
 from playhall_client.screens.screen import Screen
-from playhall_client.screens.table import TableScreen
-from playhall_client.shell import Shell
+from playhall_client.session.intents import Intent, return_to_seat
+from playhall_client.session.servers import RemoteServer, ServerTarget
+from playhall_client.session.trio_thread import TrioThread
 from playhall_client.ui.context import Ui
-from playhall_client.venue import Remote, Venue
-from playhall_client.window import SMALLEST_SIZE, Size, Window
 
 FRAME_SECONDS = 1 / 60
 RESTING_SECONDS, MINIMISED_SECONDS = 1 / 30, 1 / 5
@@ -54,33 +54,35 @@ class App:
     ) -> None:
         self._window = window
         self.stage = Stage()
-        self._governor = Governor("low" if self.stage.software and not best_quality else "high")
-        self._gauges = Gauges()
+        self._governor = AutoQuality("low" if self.stage.software and not best_quality else "high")
+        self._debug_overlay = DebugOverlay()
         self.ui = Ui(self.stage)
-        self._network = Network()
-        self.shell = Shell(window, self._network, name)
-        self._home = HomeScreen(self.shell)
+        self._trio_thread = TrioThread()
+        self.context = AppContext(window, self._trio_thread, name)
+        self._home = HomeScreen(self.context)
         self.screen: Screen = self._home
         self._minimised = False
         self._quiet_for = 0.0
 
-    def go(self, venue: Venue, errand: Errand | None) -> None:
+    def go(self, target: ServerTarget, intent: Intent | None) -> None:
         """Start somewhere other than home. If that fails, `run` raises the reason."""
-        self.shell.show(Arrival(self.shell, venue, errand, fatal=True))
+        self.context.show(ConnectingDialog(self.context, target, intent, fatal=True))
 
     def go_back_to_seat(self) -> None:
         """If the last run ended in the middle of a match on a server."""
-        if server := self.shell.preferences.seated_at:
-            self.shell.remember(seated_at=None)
+        if server := self.context.preferences.seated_at:
+            self.context.remember(seated_at=None)
             with contextlib.suppress(Invalid):
-                venue = Remote(Address.parse(server))
-                self.shell.show(Arrival(self.shell, venue, return_to_seat, only_to_a_room=True))
+                target = RemoteServer(Address.parse(server))
+                self.context.show(
+                    ConnectingDialog(self.context, target, return_to_seat, only_to_a_room=True)
+                )
 
     def run(self, screenshot: Screenshot | None = None) -> None:
         # SDL would turn it into a request to close, which may be met with a question.
-        signal.signal(signal.SIGTERM, lambda *_: self.shell.quit())
+        signal.signal(signal.SIGTERM, lambda *_: self.context.quit())
         started = last = time.perf_counter()
-        while self.shell.running:
+        while self.context.running:
             self._wait(last)
             now = time.perf_counter()
             dt, last, was_moving = now - last, now, self.ui.restless
@@ -94,8 +96,8 @@ class App:
                 capture.save(capture.capture(self._window.pixels), screenshot.file)
                 return
             self._window.flip()
-            self._gauges.time(dt, time.perf_counter() - now)
-            if was_moving and self.shell.preferences.quality == "auto" and not screenshot:
+            self._debug_overlay.time(dt, time.perf_counter() - now)
+            if was_moving and self.context.preferences.quality == "auto" and not screenshot:
                 self._governor.time(dt)
 
     def step(self, dt: float) -> None:
@@ -111,26 +113,28 @@ class App:
         return still or self._minimised
 
     def _listen(self, dt: float) -> None:
-        self._quiet_for = 0 if self._network.pump() else self._quiet_for + min(dt, FRAME_SECONDS)
+        self._quiet_for = (
+            0 if self._trio_thread.pump() else self._quiet_for + min(dt, FRAME_SECONDS)
+        )
         self._follow_visit()
         self.screen.tend()
         self._window.set_title(self.screen.title)
 
     def _draw(self, dt: float) -> None:
-        ui, shell, pixels = self.ui, self.shell, self._window.pixels
+        ui, context, pixels = self.ui, self.context, self._window.pixels
         scale = self._scale(self._window.size)
-        ui.input.units_a_point, ui.paint.marks = 1 / scale, shell.preferences.marks
+        ui.input.units_a_point, ui.paint.marks = 1 / scale, context.preferences.marks
         self.stage.begin(pixels, self._quality())
         ui.begin(pixels, scale * pixels[0] / self._window.size[0], min(dt, LONGEST_STEP_SECONDS))
-        with ui.layer("screen", live=not shell.dialogs):
+        with ui.layer("screen", live=not context.dialogs):
             self.screen.draw(ui, self.stage)
-        if shell.dialogs:
-            with ui.layer(f"dialog:{len(shell.dialogs)}"):
-                shell.dialogs[-1].draw(ui)
-        shell.dialogs = [dialog for dialog in shell.dialogs if not dialog.closed]
+        if context.dialogs:
+            with ui.layer(f"dialog:{len(context.dialogs)}"):
+                context.dialogs[-1].draw(ui)
+        context.dialogs = [dialog for dialog in context.dialogs if not dialog.closed]
         with ui.overlay("toasts"):
-            shell.toasts.draw(ui, self._awaited())
-            self._gauges.draw(ui, self.stage.quality, shell.visit)
+            context.toasts.draw(ui, self._awaited())
+            self._debug_overlay.draw(ui, self.stage.quality, context.session)
         self.stage.present()
         ui.end()
 
@@ -145,14 +149,14 @@ class App:
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_F11:
             self._window.toggle_fullscreen()
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_F3:
-            self._gauges.shown = not self._gauges.shown
+            self._debug_overlay.shown = not self._debug_overlay.shown
         elif event.type == pygame.WINDOWSIZECHANGED:
             self._governor.start_again()
         else:
             self.ui.input.feed(event)
 
     def close(self) -> None:
-        self._network.close()
+        self._trio_thread.close()
         self.ui.close()
 
     def _wait(self, last_frame: float) -> None:
@@ -165,17 +169,17 @@ class App:
 
     def _ask_to_quit(self) -> None:
         """Closing the window a second time answers the question."""
-        if any(isinstance(dialog, GuestWarning) for dialog in self.shell.dialogs):
-            self.shell.quit()
+        if any(isinstance(dialog, GuestWarning) for dialog in self.context.dialogs):
+            self.context.quit()
         else:
-            warn_of_guests(self.shell, self.shell.quit)
+            warn_of_guests(self.context, self.context.quit)
 
     def _go_back(self) -> None:
-        shell = self.shell
+        context = self.context
         if self.ui.popup:
             self.ui.popup = None
-        elif shell.dialogs:
-            shell.dialogs.pop().close()
+        elif context.dialogs:
+            context.dialogs.pop().close()
         elif self.ui.typing:
             self.ui.stop_typing()
         elif not self.ui.stop_tabbing():
@@ -183,31 +187,34 @@ class App:
 
     def _awaited(self) -> str | None:
         """What the player is being kept waiting for."""
-        visit = None if self._arriving() or self.shell.reel else self.shell.visit
-        return (visit and visit.awaited) or self.screen.awaited
+        session = None if self._arriving() or self.context.replay_player else self.context.session
+        return (session and session.awaited) or self.screen.awaited
 
     def _arriving(self) -> bool:
-        return any(isinstance(dialog, Arrival) for dialog in self.shell.dialogs)
+        return any(isinstance(dialog, ConnectingDialog) for dialog in self.context.dialogs)
 
     def _follow_visit(self) -> None:
         """The screen is whichever fits the visit: a room if there is one, else the lobby."""
-        shell, visit = self.shell, self.shell.visit
-        if visit and not self._arriving():
-            if visit.failure:
-                shell.leave()
-                shell.dialogs = [Notice("Disconnected", str(visit.failure))]
-            elif visit.venue.offline and not visit.table:
-                shell.leave()
-        visit = shell.visit
-        if shell.reel:
-            if not (isinstance(self.screen, ReplayScreen) and self.screen.reel is shell.reel):
-                self._switch(ReplayScreen(shell, shell.reel))
-        elif visit and visit.table:
-            if not (isinstance(self.screen, TableScreen) and self.screen.table is visit.table):
-                self._switch(TableScreen(shell, visit, visit.table))
-        elif visit and not self._arriving():
+        context, session = self.context, self.context.session
+        if session and not self._arriving():
+            if session.failure:
+                context.leave()
+                context.dialogs = [Notice("Disconnected", str(session.failure))]
+            elif session.target.offline and not session.table:
+                context.leave()
+        session = context.session
+        if context.replay_player:
+            if not (
+                isinstance(self.screen, ReplayScreen)
+                and self.screen.replay_player is context.replay_player
+            ):
+                self._switch(ReplayScreen(context, context.replay_player))
+        elif session and session.table:
+            if not (isinstance(self.screen, RoomScreen) and self.screen.table is session.table):
+                self._switch(RoomScreen(context, session, session.table))
+        elif session and not self._arriving():
             if not isinstance(self.screen, LobbyScreen):
-                self._switch(LobbyScreen(shell, visit))
+                self._switch(LobbyScreen(context, session))
         elif self.screen is not self._home:
             self._switch(self._home)
             self._home.refresh()
@@ -221,8 +228,8 @@ class App:
         """As the settings ask, but never so large that a layout runs out of room."""
         fit = max(1.0, min(size[0] / DESIGN_SIZE[0], size[1] / DESIGN_SIZE[1]))
         largest = min(size[0] / SMALLEST_SIZE[0], size[1] / SMALLEST_SIZE[1])
-        return min(round(fit * 4) / 4 * self.shell.preferences.scale, largest)
+        return min(round(fit * 4) / 4 * self.context.preferences.scale, largest)
 
     def _quality(self) -> Quality:
-        chosen = self.shell.preferences.quality
+        chosen = self.context.preferences.quality
         return self._governor.quality if chosen == "auto" else QUALITIES[chosen]

@@ -1,15 +1,15 @@
 """What a game's scene is built from, in one import. It loads graphics; `look` does not."""
 
-from playhall_client.backdrop import draw_backdrop
-from playhall_client.colour import Colour
-from playhall_client.director import Director
-from playhall_client.geometry import Rect
+from playhall_client.base.colour import Colour
+from playhall_client.base.rect import Rect
 from playhall_client.gl import mesh
 from playhall_client.gl.batch import Atmosphere, Batch, Material
 from playhall_client.gl.camera import Lens, Orbit
-from playhall_client.gl.stage import Stage
-from playhall_client.playback import Playback
-from playhall_client.scene import Props, Scene, Setup
+from playhall_client.gl.renderer import Stage
+from playhall_client.scenes.backdrop import draw_backdrop
+from playhall_client.scenes.base import Props, Scene, Setup
+from playhall_client.scenes.interpolation import Playback
+from playhall_client.scenes.step_animator import Director
 from playhall_client.table import Table
 from playhall_client.ui import controls, theme
 from playhall_client.ui.context import Ui

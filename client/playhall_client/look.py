@@ -14,8 +14,8 @@ from playhall import catalog
 from playhall.errors import Refused, quote
 from playhall.game import AnyGame, Data, Event
 from playhall.protocol.messages import Snapshot, Update
-from playhall_client.colour import Colour
-from playhall_client.log import Line
+from playhall_client.base.colour import Colour
+from playhall_client.base.log import Line
 
 __all__ = ["Cast", "Colour", "Line", "Look"]
 

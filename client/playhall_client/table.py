@@ -11,8 +11,8 @@ from playhall.errors import PlayhallError
 from playhall.game import Data
 from playhall.protocol.messages import Frame, RoomInfo, Snapshot, Update, Welcome
 from playhall.remote import Room
-from playhall_client.colour import Colour
-from playhall_client.log import Line, Log
+from playhall_client.base.colour import Colour
+from playhall_client.base.log import Line, Log
 from playhall_client.look import Cast, find_installed
 
 P = ParamSpec("P")
@@ -21,7 +21,7 @@ Answered = Callable[[PlayhallError | None], None]
 RoomRequest = Callable[[Room], Awaitable[object]]
 
 
-class Courier(Protocol):
+class RoomTransport(Protocol):
     """Carries a table's requests. Nothing here waits."""
 
     @property
@@ -43,14 +43,14 @@ class Courier(Protocol):
     def complain(self, text: str) -> None: ...
 
 
-class Follower(Protocol):
+class Listener(Protocol):
     def hear(self, update: Update) -> None: ...
 
     def see(self, frame: Frame) -> None: ...
 
 
 class Table:
-    def __init__(self, info: RoomInfo, courier: Courier, log: Log | None = None) -> None:
+    def __init__(self, info: RoomInfo, courier: RoomTransport, log: Log | None = None) -> None:
         """Raises `Refused` if the room's game is not installed, as `hear_info` does."""
         self.info = info
         self.connection = courier.welcome.connection
@@ -64,7 +64,7 @@ class Table:
         self.hint: Data | None = None
         """The action that was suggested for this step, for a scene to point out."""
         self.log = log or Log()
-        self.follower: Follower | None = None
+        self.follower: Listener | None = None
         """Gets each step and pose as it comes."""
         self.cast = Cast([])
         self._courier = courier
@@ -183,7 +183,7 @@ class Table:
         self.log.add(Line(text, "warning"))
         self._courier.complain(text)
 
-    def follow(self, follower: Follower | None) -> None:
+    def follow(self, follower: Listener | None) -> None:
         self.follower = follower
         if follower and self.frame:
             follower.see(self.frame)

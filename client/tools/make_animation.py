@@ -17,10 +17,10 @@ from playhall.catalog import find_game
 from playhall.protocol.messages import Speed
 from playhall.remote import Hall, Room
 from playhall_client.app import App
-from playhall_client.errands import Create, all_bots
 from playhall_client.gl.capture import capture
-from playhall_client.local import Offline
-from playhall_client.window import Window
+from playhall_client.gl.window import Window
+from playhall_client.session.embedded import OfflineServer
+from playhall_client.session.intents import Create, all_bots
 
 FILE = "docs/pictures/games.webp"
 SIZE, SHOWN_SIZE = (1280, 720), (880, 495)
@@ -47,8 +47,8 @@ def run(app: App, seconds: float) -> Iterator[None]:
 
 
 def film(app: App, key: str) -> Iterator[Image.Image]:
-    app.go(Offline(saved=False), partial(set_the_scene, key))
-    while not (app.shell.visit and (table := app.shell.visit.table)):
+    app.go(OfflineServer(saved=False), partial(set_the_scene, key))
+    while not (app.context.session and (table := app.context.session.table)):
         app.step(1 / RATE)
     paces: list[tuple[Speed, float]] = [(4, LEAD_IN[key]), (1, 1)]
     for speed, seconds in paces:
@@ -57,7 +57,7 @@ def film(app: App, key: str) -> Iterator[Image.Image]:
     for _ in run(app, SECONDS):
         picture = Image.frombytes("RGB", SIZE, pygame.image.tobytes(capture(SIZE), "RGB"))
         yield picture.resize(SHOWN_SIZE, Image.Resampling.LANCZOS)
-    app.shell.leave()
+    app.context.leave()
 
 
 def main() -> None:

@@ -12,14 +12,14 @@ import pygame
 from playhall.catalog import find_game
 from playhall.remote import Hall
 from playhall_client.app import App
-from playhall_client.errands import Create, all_bots
 from playhall_client.gl.batch import Atmosphere, Batch
 from playhall_client.gl.camera import Lens
 from playhall_client.gl.capture import capture
-from playhall_client.gl.stage import Stage
-from playhall_client.local import Offline
+from playhall_client.gl.renderer import Stage
+from playhall_client.gl.window import Window
 from playhall_client.look import looks
-from playhall_client.window import Window
+from playhall_client.session.embedded import OfflineServer
+from playhall_client.session.intents import Create, all_bots
 
 SIZE = (1280, 720)
 SEED = 5
@@ -48,7 +48,7 @@ def main(key: str, seconds: float) -> None:
         for action in OPENINGS.get(key, ()):
             await room.act({"type": action})
 
-    app.go(Offline(saved=False), set_the_scene)
+    app.go(OfflineServer(saved=False), set_the_scene)
     clock = pygame.Clock()
     with patch.object(Stage, "draw", draw_from_viewpoint):
         while app.ui.time < seconds:

@@ -16,11 +16,11 @@ from unittest.mock import patch
 import pygame
 
 from playhall.protocol.address import Address
-from playhall_client.errands import Create, against_bots
-from playhall_client.local import Offline
 from playhall_client.look import find_installed, looks
-from playhall_client.screens.arrival import Arrival
-from playhall_client.venue import Remote
+from playhall_client.screens.connecting import ConnectingDialog
+from playhall_client.session.embedded import OfflineServer
+from playhall_client.session.intents import Create, against_bots
+from playhall_client.session.servers import RemoteServer
 from tests.support.driver import Driver
 from tests.support.processes import Served
 from tests.support.tour import CHAT, OTHERS
@@ -57,9 +57,9 @@ def poke(driver, rng):
 def begin_visit(driver, rng, served):
     game, _ = find_installed(rng.choice(list(looks())))
     seats = rng.choice((against_bots(game), ["me"] * game.default_seats))
-    venue = rng.choice((Offline(), Remote(Address.parse(served.invite))))
-    shell, errand = driver.app.shell, Create(game.key, seats, start=rng.random() < 0.7)
-    shell.dialogs, shell.reel = [Arrival(shell, venue, errand)], None
+    target = rng.choice((OfflineServer(), RemoteServer(Address.parse(served.invite))))
+    context, intent = driver.app.context, Create(game.key, seats, start=rng.random() < 0.7)
+    context.dialogs, context.replay_player = [ConnectingDialog(context, target, intent)], None
 
 
 def main(inputs=3000, seed=1):
@@ -78,7 +78,7 @@ def main(inputs=3000, seed=1):
                     poke(driver, rng)
                     controls = (driver.step() or driver.page.widgets for _ in range(STUCK_FRAMES))
                     assert any(controls), f"A dead end: {driver.page.texts}"
-                shown = driver.app.shell.dialogs or [getattr(driver.app.screen, "scene", None)]
+                shown = driver.app.context.dialogs or [getattr(driver.app.screen, "scene", None)]
                 seen[type(shown[-1] or driver.app.screen).__name__] += 1
         finally:
             logged = served.stop()

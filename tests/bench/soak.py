@@ -11,8 +11,8 @@ import threading
 import time
 from pathlib import Path
 
-from playhall_client import cli
 from playhall_client.app import App
+from playhall_client.cli import main as cli
 from tests.bench.measures import megabytes
 
 HIGHEST_GL_NAME = 4096
@@ -51,7 +51,7 @@ def main(minutes="30", size="1280x720"):
             row = (f"{minute:.1f}", app.screen.table.game.key, *holdings())
             print(*(f"{cell:>11}" for cell in row), flush=True)
         if minute >= float(minutes):
-            app.shell.quit()
+            app.context.quit()
 
     App._draw = counting_step
     print(*(f"{cell:>11}" for cell in COLUMNS))

@@ -22,7 +22,8 @@ NO_RASTERISING = {"GALLIUM_NOOP": "1"}
 
 def probed(task, *arguments):
     """In the window's own process: runs the command, and prints what `task` asks for."""
-    from playhall_client import cli, window
+    from playhall_client.cli import main as cli
+    from playhall_client.gl import window
 
     events, marks = window.Window.events, []
 
@@ -36,7 +37,7 @@ def probed(task, *arguments):
                 app.feed(window.pygame.Event(window.pygame.WINDOWMINIMIZED))
             if task == "start" or marks[-1][0] > marks[0][0] + SETTLE_SECONDS + SECONDS:
                 print(json.dumps([marks, app.stage.quality.name]))
-                app.shell.quit()
+                app.context.quit()
         return events(self)
 
     window.Window.events = marked_events

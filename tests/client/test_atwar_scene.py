@@ -5,10 +5,10 @@ import pytest
 
 from playhall.games.atwar import AtWar
 from playhall.games.atwar.world import TERRITORIES
-from playhall_client.director import Director
 from playhall_client.games.atwar.cursor import STEERING, stepped
 from playhall_client.games.atwar.timing import suspense, throw_on_show
 from playhall_client.look import Cast
+from playhall_client.scenes.step_animator import Director
 from tests.e2e.test_atwar_windows import name, promising_deal
 from tests.shared.games.test_atwar import attack, position
 from tests.support.driver import offline
@@ -89,7 +89,7 @@ def test_pointing_at_a_target_shows_the_exact_odds(window):
     driver.point(f"tile:{ATTACK[1]}")
     driver.sees("66.0%" if armies(driver, ATTACK[1]) == 1 else "37.2%")  # 855/1296, 2890/7776
     driver.press("ESCAPE")
-    assert not driver.page.says("ATTACK") and not driver.app.shell.dialogs
+    assert not driver.page.says("ATTACK") and not driver.app.context.dialogs
 
 
 @pytest.mark.graphics

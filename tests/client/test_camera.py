@@ -2,7 +2,7 @@ import tracemalloc
 
 import pytest
 
-from playhall_client.geometry import Rect
+from playhall_client.base.rect import Rect
 from playhall_client.gl.camera import Lens, Orbit
 
 WINDOW, FOCUS = Rect(0, 0, 1000, 600), Rect(100, 50, 500, 400)

@@ -7,8 +7,8 @@ import pytest
 from playhall.errors import Refused
 from playhall.protocol.address import Address
 from playhall.remote import Hall
-from playhall_client.errands import Enter
-from playhall_client.venue import Remote
+from playhall_client.session.intents import Enter
+from playhall_client.session.servers import RemoteServer
 
 pytestmark = pytest.mark.graphics
 
@@ -19,7 +19,7 @@ def evening(window, serve, guests):
     served, driver = serve(), window((420, 800))
     bo = guests.arrive(served.invite, "Bo")
     room = guests.run(bo.create, "atwar", ["me", "open", "open"], start=False)
-    driver.app.go(Remote(Address.parse(served.invite)), Enter(room.code))
+    driver.app.go(RemoteServer(Address.parse(served.invite)), Enter(room.code))
     driver.sees("Waiting for 1 more")
     return served, driver, bo, room
 

@@ -9,9 +9,9 @@ import trio
 
 from playhall import connect
 from playhall.protocol.address import Address, Node
-from playhall_client.errands import Create
 from playhall_client.screens.invites import usable
-from playhall_client.venue import Remote
+from playhall_client.session.intents import Create
+from playhall_client.session.servers import RemoteServer
 from playhall_server.hall.addresses import PublicAddresses
 from tests.support.screen import layout_faults
 
@@ -73,21 +73,21 @@ def test_hosting_outlasts_the_room_and_closing_the_window_warns_of_the_guests(wi
     driver.click("back")
     driver.click("leave")
     driver.sees("Lobby")
-    shell = driver.app.shell
-    with guest(shell.visit.venue.invite, "Bo"), guest(shell.visit.venue.invite, "Cy"):
+    context = driver.app.context
+    with guest(context.session.target.invite, "Bo"), guest(context.session.target.invite, "Cy"):
         driver.app.feed(pygame.Event(pygame.WINDOWCLOSE))
         driver.sees("2 guests would be disconnected")
         driver.click("stay")
-        assert shell.running
+        assert context.running
         driver.app.feed(pygame.Event(pygame.WINDOWCLOSE))
         driver.click("stop hosting")
-        assert not shell.running
+        assert not context.running
 
 
 @graphics
 def test_a_muted_players_lines_are_hidden_until_they_are_unmuted_also_next_time(window, serve):
     address, driver = Address.parse(serve().invite), window()
-    driver.app.go(Remote(address), Create("atwar"))
+    driver.app.go(RemoteServer(address), Create("atwar"))
     code = driver.until(lambda: driver.table).info.room
     with (
         guest(address, "##Bo %s", "[b]%n##loud\x1b[0m", code=code) as bo,
@@ -100,7 +100,7 @@ def test_a_muted_players_lines_are_hidden_until_they_are_unmuted_also_next_time(
         assert driver.page.says("Cy: Hello") and not driver.page.says("loud")
         assert layout_faults(driver.page, driver.app.ui.window) == []
         driver = window()
-        driver.app.go(Remote(address), lambda hall: hall.join(code))
+        driver.app.go(RemoteServer(address), lambda hall: hall.join(code))
         driver.sees("Cy: Hello")
         assert not driver.page.says("loud")
         driver.click(f"mute:{bo}:##Bo %s")
@@ -110,7 +110,7 @@ def test_a_muted_players_lines_are_hidden_until_they_are_unmuted_also_next_time(
 @graphics
 def test_a_chat_line_that_is_refused_is_back_in_the_box(window, serve):
     driver = window()
-    driver.app.go(Remote(Address.parse(serve(PLAYHALL_CHAT_LINES=1).invite)), None)
+    driver.app.go(RemoteServer(Address.parse(serve(PLAYHALL_CHAT_LINES=1).invite)), None)
     for line in ("One", "Two"):
         driver.fill("chat", line)
         driver.press("RETURN")

@@ -12,14 +12,14 @@ from playhall.games.kale.shot import trace
 from playhall.protocol.address import Address
 from playhall.protocol.messages import SeatInfo
 from playhall.remote import Room
-from playhall_client.errands import Create
 from playhall_client.games.kale import timing
 from playhall_client.games.kale.scene import GOAL_TUNE
 from playhall_client.games.kale.words import PHRASES
-from playhall_client.local import Hosted, Offline
-from playhall_client.preferences import Preferences
-from playhall_client.sound import Speaker, synthesise
-from playhall_client.venue import Remote
+from playhall_client.profile.preferences import Preferences
+from playhall_client.scenes.sound import Speaker, synthesise
+from playhall_client.session.embedded import HostedServer, OfflineServer
+from playhall_client.session.intents import Create
+from playhall_client.session.servers import RemoteServer
 from tests.support.driver import offline
 from tests.support.screen import layout_faults
 from tests.support.slow_link import slow_link
@@ -169,7 +169,8 @@ def test_your_own_move_is_drawn_before_the_server_has_heard_of_it(window, serve)
     with slow_link(serve().port, 0.15) as port:
         driver = window((420, 800))
         driver.app.go(
-            Remote(Address.parse(f"127.0.0.1:{port}")), Create("kale", ["me", "me"], seed=SEED)
+            RemoteServer(Address.parse(f"127.0.0.1:{port}")),
+            Create("kale", ["me", "me"], seed=SEED),
         )
         driver.find("shoot")
         with driver.unanswered():
@@ -213,7 +214,7 @@ def test_the_help_box_gives_the_next_step_and_the_movers_own_keys(window, size):
 @graphics
 def test_a_long_name_gives_way_to_the_rest_of_the_status(window):
     driver = window((400, 540), name="W" * 24)
-    driver.app.go(Offline(), Create("kale", ["me", "me"], seed=SEED))
+    driver.app.go(OfflineServer(), Create("kale", ["me", "me"], seed=SEED))
     driver.sees("W… oynuyor")
 
 
@@ -244,12 +245,12 @@ def test_a_rematch_that_lacks_an_opponent_says_so(window):
 def test_the_menu_invites_seats_and_in_quick_play_offers_the_computer(window, monkeypatch):
     monkeypatch.setattr("playhall_server.room.quick_wait.BOTS_OFFERED_SECONDS", 0)
     driver = window((420, 800))
-    driver.app.go(Hosted(0), Create("kale", start=False))
+    driver.app.go(HostedServer(0), Create("kale", start=False))
     driver.sees("Oda kodu")
     free = SeatInfo(kind="open", name="")
     pretend(driver, owner="bea", seats=[free, free])
     assert "sit" in driver.page.widgets
-    driver.app.shell.visit.ask(lambda hall: hall.quick_play("kale"))
+    driver.app.context.session.ask(lambda hall: hall.quick_play("kale"))
     driver.find("fill:easy")
     assert not {"home", "mode", "start"} & driver.page.widgets.keys()
     driver.click("fill:easy")
@@ -259,7 +260,7 @@ def test_the_menu_invites_seats_and_in_quick_play_offers_the_computer(window, mo
 @graphics
 def test_in_the_smallest_window_the_menu_shows_its_button_and_enter_presses_it(window):
     driver = window((400, 540))
-    driver.app.go(Offline(), Create("kale", ["me", "me"], start=False))
+    driver.app.go(OfflineServer(), Create("kale", ["me", "me"], start=False))
     assert driver.find("start")[1] < 520
     driver.press("RETURN")
     driver.sees(" turu · Zar: ")

@@ -8,9 +8,9 @@ import pytest
 from playhall import Replay, catalog
 from playhall.protocol.address import Address
 from playhall.verify import verify
-from playhall_client.errands import Create
-from playhall_client.reel import Reel
-from playhall_client.venue import Remote
+from playhall_client.session.intents import Create
+from playhall_client.session.replay_player import ReplayPlayer
+from playhall_client.session.servers import RemoteServer
 from playhall_server.store import SqliteStore
 from tests.shared.test_replay import fixture
 from tests.support.driver import offline
@@ -60,7 +60,7 @@ def test_a_second_window_plays_offline_while_the_first_has_the_folder(window, ho
 
 def test_a_window_rides_out_a_restart_of_its_server_and_verifies_the_dice(window, serve):
     served, driver = serve(), window(SMALL)
-    driver.app.go(Remote(Address.parse(served.invite)), Create("atwar", ["me", "me"]))
+    driver.app.go(RemoteServer(Address.parse(served.invite)), Create("atwar", ["me", "me"]))
     driver.find("end_turn")
     served.process.kill()
     driver.sees("The link is down")
@@ -79,10 +79,12 @@ def test_a_window_rides_out_a_restart_of_its_server_and_verifies_the_dice(window
 def test_the_clock_is_shown_and_a_seat_can_be_taken_back_from_a_stand_in(window, serve):
     driver = window()
     served = serve(PLAYHALL_BOT_DELAY=1000)
-    driver.app.go(Remote(Address.parse(served.invite)), Create("atwar", ["me", "me"], clock=3000))
+    driver.app.go(
+        RemoteServer(Address.parse(served.invite)), Create("atwar", ["me", "me"], clock=3000)
+    )
     driver.until(lambda: driver.table and driver.table.seconds_left)
     assert 2900 < driver.table.seconds_left <= 3000
-    driver.app.shell.visit.ask(Create("atwar", ["me", "me"], clock=1))
+    driver.app.context.session.ask(Create("atwar", ["me", "me"], clock=1))
     driver.sees("ran out of time")
     driver.click("take_over")
     driver.sees("Player is back")
@@ -91,28 +93,28 @@ def test_the_clock_is_shown_and_a_seat_can_be_taken_back_from_a_stand_in(window,
 @pytest.mark.parametrize("game", catalog.games())
 def test_a_replay_of_format_1_plays_pauses_steps_and_seeks(window, game):
     driver = window(SMALL)
-    driver.app.shell.reel = reel = Reel(fixture(game))
+    driver.app.context.replay_player = replay_player = ReplayPlayer(fixture(game))
     driver.click("pace")
-    driver.until(lambda: reel.step > 1)
+    driver.until(lambda: replay_player.step > 1)
     driver.click("toggle")
-    step = reel.step
+    step = replay_player.step
     driver.click("step_on")
-    assert (reel.step, reel.speed, reel.table.update.view) == (
+    assert (replay_player.step, replay_player.speed, replay_player.table.update.view) == (
         step + 1,
         2,
-        reel.replay.steps[step + 1].view,
+        replay_player.replay.steps[step + 1].view,
     )
     driver.click("step_back")
-    assert reel.step == step
+    assert replay_player.step == step
     driver.click("seek")
     driver.step(3)
-    assert reel.position == pytest.approx(reel.length / 2, rel=0.02)
+    assert replay_player.position == pytest.approx(replay_player.length / 2, rel=0.02)
     assert layout_faults(driver.page, driver.app.ui.window) == []
-    if reel.look.score_unit == "goals":
-        assert len(reel.marks) == sum(reel.replay.result["score"])
-    reel.seek(reel.length - 1)
+    if replay_player.look.score_unit == "goals":
+        assert len(replay_player.marks) == sum(replay_player.replay.result["score"])
+    replay_player.seek(replay_player.length - 1)
     driver.press("SPACE")
-    driver.until(lambda: reel.table.update.result and driver.scene.settled)
+    driver.until(lambda: replay_player.table.update.result and driver.scene.settled)
 
 
 def test_the_buttons_of_a_result_stay_where_they_are_when_the_dice_check_comes(window, monkeypatch):

@@ -33,7 +33,7 @@ def test_the_arrows_move_a_slider(window):
     assert "volume" in driver.tab_round()
     for key in ("LEFT", "LEFT", "LEFT", "RIGHT"):
         driver.press(key)
-    assert driver.app.shell.preferences.volume == 0.6
+    assert driver.app.context.preferences.volume == 0.6
 
 
 def test_tab_takes_the_keys_from_a_game_for_the_top_bar_and_escape_gives_them_back(window):
@@ -42,7 +42,7 @@ def test_tab_takes_the_keys_from_a_game_for_the_top_bar_and_escape_gives_them_ba
     assert "settings" in driver.tab_round()
     driver.press("UP")
     driver.press("ESCAPE")
-    assert driver.view["players"] == start and not driver.app.shell.dialogs
+    assert driver.view["players"] == start and not driver.app.context.dialogs
     driver.press("UP" if driver.view["seat"] else "w")
     driver.until(lambda: driver.view["players"] != start)
     driver.by_keys("settings")
@@ -54,7 +54,7 @@ def test_enter_takes_the_obvious_choice_of_a_dialog(window):
     driver.press("ESCAPE")
     driver.find("quit")
     driver.press("RETURN")
-    assert not driver.app.shell.running
+    assert not driver.app.context.running
 
 
 def test_enter_never_resigns(window):
@@ -62,7 +62,7 @@ def test_enter_never_resigns(window):
     driver.press("ESCAPE")
     driver.find("resign")
     driver.press("RETURN")
-    assert isinstance(driver.app.shell.dialogs[-1], Notice)
+    assert isinstance(driver.app.context.dialogs[-1], Notice)
 
 
 def test_the_arrows_scroll_help_that_is_too_long_for_the_window(window):
@@ -84,4 +84,4 @@ def test_a_shortcut_counts_though_ctrl_is_let_go_within_its_frame(window):
     driver.key("LCTRL", down=False, frames=0)
     driver.key("a", down=False, frames=3)
     driver.type("Ada")
-    assert driver.app.shell.dialogs[-1]._name.text == "Ada"
+    assert driver.app.context.dialogs[-1]._name.text == "Ada"

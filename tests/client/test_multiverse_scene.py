@@ -44,7 +44,9 @@ def test_a_world_is_exported_and_imported_and_a_bad_file_is_explained(window, ho
     driver.step(4)
     driver.click("submit")
     driver.until(
-        lambda: driver.view["characters"] == exported["characters"] and not driver.app.shell.dialogs
+        lambda: (
+            driver.view["characters"] == exported["characters"] and not driver.app.context.dialogs
+        )
     )
     assert layout_faults(driver.page, driver.app.ui.window) == []
 
@@ -85,7 +87,7 @@ def test_a_guest_is_told_who_has_the_controls(window):
     driver.table.info = replace(driver.table.info, owner="another")
     driver.step()
     assert driver.page.says("owner has the controls") and "step" not in driver.page.widgets
-    driver.app.shell.show(driver.scene.result_panel())
+    driver.app.context.show(driver.scene.result_panel())
     driver.sees("owner can begin a new world")
 
 

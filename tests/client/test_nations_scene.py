@@ -6,12 +6,12 @@ from playhall.games.nations import pool
 from playhall.games.nations.model import NOBODY
 from playhall.games.nations.pitch import HALF_WIDTH, SIDE, SQUAD
 from playhall.protocol.address import Address
-from playhall_client.errands import Create, Enter
 from playhall_client.games.nations import words
 from playhall_client.games.nations.kits import LEAST_CONTRAST, contrast, kits_for
-from playhall_client.gl.stage import Stage
-from playhall_client.local import Offline
-from playhall_client.venue import Remote
+from playhall_client.gl.renderer import Stage
+from playhall_client.session.embedded import OfflineServer
+from playhall_client.session.intents import Create, Enter
+from playhall_client.session.servers import RemoteServer
 from tests.support.driver import offline
 from tests.support.screen import layout_faults
 
@@ -26,7 +26,7 @@ def in_setup(window, size=(1280, 720)):
 
 def fixture(driver):
     driver.step(3)
-    driver.until(lambda: not driver.app.shell.visit.errands)
+    driver.until(lambda: not driver.app.context.session.pending)
     return driver.table.info.options["home"], driver.table.info.options["away"]
 
 
@@ -93,9 +93,9 @@ def test_each_of_the_owners_controls_works(window):
 @pytest.mark.graphics
 def test_a_spectator_sees_the_controls_and_cannot_use_them(window, serve):
     driver = window((420, 800))
-    driver.app.go(Remote(Address.parse(serve().invite)), None)
-    lobby = driver.until(lambda: driver.app.shell.visit.lobby)
-    driver.app.shell.visit.ask(Enter(next(r.code for r in lobby.rooms if r.game == "nations")))
+    driver.app.go(RemoteServer(Address.parse(serve().invite)), None)
+    lobby = driver.until(lambda: driver.app.context.session.lobby)
+    driver.app.context.session.ask(Enter(next(r.code for r in lobby.rooms if r.game == "nations")))
     driver.sees("Next Fixture")
     assert driver.page.says("Run by the server")
     assert not {"pause", "next", "rematch", "setup", "speed:4"} & driver.page.widgets.keys()
@@ -166,7 +166,7 @@ def test_in_the_smallest_window_the_way_on_needs_no_scrolling(window, monkeypatc
     monkeypatch.setattr("playhall_server.match.runner.FRAME_SECONDS", 0.001)
     monkeypatch.setattr("playhall.games.nations.Nations.tick_seconds", 0.0005)
     driver = window((400, 540))
-    driver.app.go(Offline(), Create("nations", start=False))
+    driver.app.go(OfflineServer(), Create("nations", start=False))
     assert driver.find("watch")[1] < 520
     driver.press("RETURN")
     driver.sees("On target")

@@ -7,8 +7,8 @@ import pygame
 import pytest
 
 from playhall.catalog import find_game
-from playhall_client.gl.quality import Governor
-from playhall_client.screens import gauges
+from playhall_client.gl.quality import AutoQuality
+from playhall_client.screens import debug_overlay
 from playhall_server.bots.registry import BotRegistry
 from tests.support.driver import offline
 
@@ -28,30 +28,30 @@ def settle(governor, fps, seconds=60):
 
 def test_quality_falls_until_frames_are_quick_enough():
     fps = {"high": 12, "medium": 20, "low": 34}
-    governor = Governor("high")
+    governor = AutoQuality("high")
     assert settle(governor, fps) == ["high", "medium", "low"]
     governor.start_again()
     assert governor.quality.name == "high"
 
 
 def test_quality_comes_back_after_a_slow_moment():
-    governor = Governor("high")
+    governor = AutoQuality("high")
     settle(governor, {"high": 20, "medium": 60}, seconds=2)
     assert settle(governor, {"high": 60, "medium": 60}) == ["medium", "high"]
 
 
 def test_quality_does_not_flicker_for_ever():
-    assert len(settle(Governor("high"), {"high": 25, "medium": 60}, seconds=600)) <= 10
+    assert len(settle(AutoQuality("high"), {"high": 25, "medium": 60}, seconds=600)) <= 10
 
 
 def test_a_slow_display_is_no_reason_for_a_poor_picture():
     fps = dict.fromkeys(("high", "medium", "low", "plain", "coarse", "coarsest"), 30)
-    assert settle(Governor("high"), fps)[-1] == "high"
+    assert settle(AutoQuality("high"), fps)[-1] == "high"
 
 
 @graphics
 def test_f3_shows_the_frame_time_the_round_trip_and_the_buffer(window, monkeypatch):
-    monkeypatch.setattr(gauges, "_PING_SECONDS", 0)
+    monkeypatch.setattr(debug_overlay, "_PING_SECONDS", 0)
     driver = offline(window, "nations", size=(420, 800))
     driver.press("F3")
 
@@ -78,11 +78,11 @@ def test_a_menu_that_is_left_alone_is_not_drawn_until_something_happens(window):
 @pytest.mark.parametrize("game", ["atwar", "domination"])
 def test_a_recorded_picture_is_the_one_that_would_be_drawn_afresh(window, game):
     driver = offline(window, game, ["me", "me"], (1280, 720), painted=True, seed=1)
-    visit = driver.app.shell.visit
+    session = driver.app.context.session
     choose, rng = BotRegistry().fallback(find_game(game)), random.Random(0)
     for n in range(12):
         driver.table.act(choose(driver.view, driver.table.update.legal, rng))
-        driver.until(lambda n=n: driver.table.update.step > n and not visit._unanswered)
+        driver.until(lambda n=n: driver.table.update.step > n and not session._unanswered)
         driver.point((200 + 60 * n, 400))
         for _ in range(3):  # A list learns its length, and scrolls to its end, a frame late each.
             driver.app._draw(0)

@@ -6,8 +6,8 @@ import pytest
 
 from playhall.protocol.address import Address
 from playhall.remote import trust
-from playhall_client import tokens
-from playhall_client.preferences import Preferences
+from playhall_client.profile import tokens
+from playhall_client.profile.preferences import Preferences
 from tests.server.test_storage import FIXTURES
 
 

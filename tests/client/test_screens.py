@@ -9,9 +9,9 @@ import trio
 
 from playhall import connect
 from playhall.protocol.address import Address
-from playhall_client.errands import Create, Enter
 from playhall_client.screens.home import HomeScreen
-from playhall_client.venue import Remote
+from playhall_client.session.intents import Create, Enter
+from playhall_client.session.servers import RemoteServer
 from tests.support.driver import offline
 
 pytestmark = pytest.mark.graphics
@@ -53,7 +53,7 @@ def test_escape_always_leads_back(window, serve):
     assert isinstance(driver.app.screen, HomeScreen)
     driver.press("ESCAPE")
     driver.click("quit")
-    assert not driver.app.shell.running
+    assert not driver.app.context.running
 
 
 def test_hot_seat_players_have_names_and_the_room_keeps_a_tally(window):
@@ -166,7 +166,7 @@ def test_a_wrong_code_is_explained_in_the_lobby(window, serve):
 
 def test_a_restarted_client_offers_its_server_and_regains_its_seat(window, serve):
     served, driver = serve(), window(SMALL)
-    driver.app.go(Remote(Address.parse(served.invite)), Create("atwar", ["me", "normal"]))
+    driver.app.go(RemoteServer(Address.parse(served.invite)), Create("atwar", ["me", "normal"]))
     driver.sees("Your turn")
     driver = window(SMALL)
     driver.app.go_back_to_seat()
@@ -185,7 +185,7 @@ def test_a_restarted_client_offers_its_server_and_regains_its_seat(window, serve
 
 def test_a_lost_server_is_shown_and_can_be_left(window, serve):
     served, driver = serve(), window(SMALL)
-    driver.app.go(Remote(Address.parse(served.invite)), Enter(leave_a_room(served.invite)))
+    driver.app.go(RemoteServer(Address.parse(served.invite)), Enter(leave_a_room(served.invite)))
     driver.sees("Open seat")
     served.stop()
     driver.sees("The server stopped")

@@ -9,8 +9,8 @@ from playhall import Unreachable, Untrusted, connect
 from playhall.protocol.address import Address, parse_node
 from playhall.protocol.fingerprint import names_host
 from playhall.remote import dial, trust
-from playhall_client import tokens
-from playhall_client.venue import Remote
+from playhall_client.profile import tokens
+from playhall_client.session.servers import RemoteServer
 from tests.support.authority import Authority
 
 
@@ -38,7 +38,7 @@ def key_of(served):
 
 
 async def token_at(address):
-    async with Remote(Address.parse(address)).enter("Ada") as hall:
+    async with RemoteServer(Address.parse(address)).enter("Ada") as hall:
         return hall.token
 
 

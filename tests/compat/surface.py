@@ -13,7 +13,7 @@ import textwrap
 
 import typer
 
-from playhall_client.cli import commands
+from playhall_client.cli.main import commands
 from playhall_server.config.settings import Settings
 
 MODULES = (
@@ -38,13 +38,13 @@ RETURNED = {
     "Replay.header": "playhall.replay.Header",
     "Replay.steps[]": "playhall.replay.StepRecord",
     "Replay.poses[]": "playhall.replay.PoseRecord",
-    "Director.latest": "playhall_client.director.BuildUp",
-    "Director.moments[]": "playhall_client.director.Moment",
-    "Playback.advance()": "playhall_client.playback.Moment",
+    "Director.latest": "playhall_client.scenes.step_animator.BuildUp",
+    "Director.moments[]": "playhall_client.scenes.step_animator.RecentEvent",
+    "Playback.advance()": "playhall_client.scenes.interpolation.FramePair",
     "Props.chat": "playhall_client.ui.chat.ChatBox",
-    "Props.memory": "playhall_client.scene.Memory",
-    "Props.speaker": "playhall_client.sound.Speaker",
-    "Table.log": "playhall_client.log.Log",
+    "Props.memory": "playhall_client.scenes.base.Memory",
+    "Props.speaker": "playhall_client.scenes.sound.Speaker",
+    "Table.log": "playhall_client.base.log.Log",
     "Ui.input": "playhall_client.ui.input.Input",
     "Ui.surface()": "playhall_client.ui.pointer.Pointer",
     "Ui.touch()": "playhall_client.ui.context.Touch",

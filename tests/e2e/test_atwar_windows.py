@@ -11,7 +11,7 @@ from playhall.dice import key_from_seed
 from playhall.games.atwar import AtWar
 from playhall.games.atwar.world import NEIGHBOURS, TERRITORIES
 from playhall.protocol.address import Address
-from playhall_client import tokens
+from playhall_client.profile import tokens
 from playhall_server.games.atwar import normal
 from tests.support.slow_link import slow_link
 

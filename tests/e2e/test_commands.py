@@ -137,7 +137,7 @@ async def test_a_room_on_a_server_can_be_followed_in_text(serve):
 def test_match_loads_no_graphics():
     script = """
 import sys
-from playhall_client.cli import commands
+from playhall_client.cli.main import commands
 commands(["match", "atwar", "--json"], standalone_mode=False)
 print({"pygame", "OpenGL", "numpy", "imgui_bundle", "pyglm"} & sys.modules.keys())
 """

@@ -85,7 +85,7 @@ def test_host_a_game_offers_both_invites_is_found_and_keeps_them_next_time(machi
     steps = f"""
 import subprocess
 driver.click("host")
-if not driver.app.shell.preferences.public_address:
+if not driver.app.context.preferences.public_address:
     driver.fill("public", "ada.example.org")
     driver.fill("port", "0")
     driver.click("announce")

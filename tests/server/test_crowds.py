@@ -6,7 +6,7 @@ import pytest
 import trio
 
 from playhall.protocol.messages import Frame
-from playhall_client.playback import Playback
+from playhall_client.scenes.interpolation import Playback
 from playhall_server.match.broadcast import BUNCH
 from tests.support.halls import open_hall
 from tests.support.toys import Drift

@@ -8,7 +8,7 @@ import trio
 
 from playhall import Match
 from playhall.fairness import commit
-from playhall.protocol.messages import SeedExchange as DrawMessage
+from playhall.protocol.messages import Draw as DrawMessage
 from playhall.verify import verify
 from playhall_server.room.seed_exchange import SeedExchange
 from tests.support.halls import heard, open_hall, play_out, refused, settle

@@ -3,7 +3,7 @@
 import pytest
 import trio
 
-from playhall_client.errands import OpenWorld
+from playhall_client.session.intents import OpenWorld
 from tests.server.test_storage import TOKEN, running, sql
 from tests.support.halls import open_hall, play_out, refused, settle
 

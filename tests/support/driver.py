@@ -7,10 +7,10 @@ import pygame
 from OpenGL import GL
 
 from playhall_client.app import App
-from playhall_client.errands import Create
 from playhall_client.gl.capture import capture
-from playhall_client.local import Offline
-from playhall_client.window import Window
+from playhall_client.gl.window import Window
+from playhall_client.session.embedded import OfflineServer
+from playhall_client.session.intents import Create
 from tests.support.screen import Reader
 
 PATIENCE_SECONDS = 40
@@ -47,8 +47,8 @@ class Driver:
 
     @property
     def table(self):
-        visit = self.app.shell.visit
-        return visit and visit.table
+        session = self.app.context.session
+        return session and session.table
 
     @property
     def view(self):
@@ -73,11 +73,11 @@ class Driver:
     @contextmanager
     def unanswered(self):
         """Nothing that the server says reaches the window until this ends."""
-        self.app._network.pump = lambda: False
+        self.app._trio_thread.pump = lambda: False
         try:
             yield
         finally:
-            del self.app._network.pump
+            del self.app._trio_thread.pump
 
     def sees(self, words):
         return self.until(lambda: self.page.says(words))
@@ -178,7 +178,7 @@ class Driver:
 def offline(window, game, seats=(), size=(1280, 720), *, painted=False, **more):
     """A window that is in a match, as after `playhall play`."""
     driver = window(size, painted=painted)
-    driver.app.go(Offline(), Create(game, seats, **more))
-    driver.until(lambda: driver.table and driver.scene and not driver.app.shell.dialogs)
+    driver.app.go(OfflineServer(), Create(game, seats, **more))
+    driver.until(lambda: driver.table and driver.scene and not driver.app.context.dialogs)
     driver.step(2)
     return driver

@@ -6,15 +6,15 @@ from functools import partial
 import trio
 
 from playhall import connect
-from playhall_client.network import Network
+from playhall_client.session.trio_thread import TrioThread
 
 
 class Guests:
     def __init__(self):
-        self._network = Network()
+        self._trio_thread = TrioThread()
 
     def close(self):
-        self._network.close()
+        self._trio_thread.close()
 
     def run(self, function, *arguments, **options):
         """Awaits it on their thread, and returns its value."""
@@ -26,7 +26,7 @@ class Guests:
             except Exception as error:
                 outcome.set_exception(error)
 
-        self._network.to_trio(partial(self._network.nursery.start_soon, job))
+        self._trio_thread.to_trio(partial(self._trio_thread.nursery.start_soon, job))
         return outcome.result(60)
 
     def arrive(self, address, name):
@@ -35,8 +35,8 @@ class Guests:
         async def stay(task_status):
             with trio.CancelScope() as link:
                 async with connect(address, name=name) as hall:
-                    hall.drop = partial(self._network.to_trio, link.cancel)
+                    hall.drop = partial(self._trio_thread.to_trio, link.cancel)
                     task_status.started(hall)
                     await trio.sleep_forever()
 
-        return self.run(self._network.nursery.start, stay)
+        return self.run(self._trio_thread.nursery.start, stay)

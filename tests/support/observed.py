@@ -5,8 +5,8 @@ import json
 import sys
 from pathlib import Path
 
-from playhall_client import cli
 from playhall_client.app import App
+from playhall_client.cli import main as cli
 from tests.support.driver import fill_no_pixels
 from tests.support.screen import Reader
 

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from imgui_bundle import imgui
 
-from playhall_client.geometry import Rect
+from playhall_client.base.rect import Rect
 
 
 @dataclass

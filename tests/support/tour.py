@@ -23,7 +23,7 @@ CHAT = "مرحبا بالجميع، هل أنتم مستعدون للعب هذه
 
 def menus(driver):
     """Yields the name of each screen while the window shows it."""
-    driver.app.shell.remember(marks=True)
+    driver.app.context.remember(marks=True)
     yield _at(driver, "home", "Play offline")
     for button, words in (("settings", "VOLUME"), ("host", "PORT"), ("help", "The aim")):
         driver.click(button)

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 from pyglm import glm
 
-from playhall_client.colour import Colour
+from playhall_client.base.colour import Colour
+from playhall_client.base.easing import clamp, ease_out, hump
 from playhall_client.gl import mesh
 from playhall_client.gl.batch import GLOW, HALO, Batch, Material
 from playhall_client.gl.program import SHADERS
-from playhall_client.motion import clamp, ease_out, hump
 
 _BEAM = Material(lit=False)
 _WAVE = replace(GLOW, surface=SHADERS / "wave.glsl")

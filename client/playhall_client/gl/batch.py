@@ -7,7 +7,7 @@ from typing import Literal
 
 from pyglm import glm
 
-from playhall_client.colour import BLACK, WHITE, Colour
+from playhall_client.base.colour import BLACK, WHITE, Colour
 from playhall_client.gl.mesh import Mesh, Triple
 
 Vector = Triple | glm.vec3

@@ -8,10 +8,10 @@ from typing import Self, TypeVar
 
 from pyglm import glm
 
-from playhall_client.geometry import Point, Rect
+from playhall_client.base.easing import approach, clamp
+from playhall_client.base.rect import Point, Rect
 from playhall_client.gl.batch import Vector
 from playhall_client.gl.mesh import Triple
-from playhall_client.motion import approach, clamp
 
 T = TypeVar("T")
 

@@ -1,7 +1,7 @@
 """A flat map of the world, for games to lay their pieces on."""
 
 from playhall_client.assets import EARTH
-from playhall_client.colour import Colour
+from playhall_client.base.colour import Colour
 from playhall_client.gl import mesh
 from playhall_client.gl.batch import Atmosphere, Batch, Material
 from playhall_client.gl.mesh import Triple

@@ -1,6 +1,6 @@
 """Rectangles drawn as lines, lying flat: edges, borders and highlights."""
 
-from playhall_client.colour import Colour
+from playhall_client.base.colour import Colour
 from playhall_client.gl import mesh
 from playhall_client.gl.batch import Batch, Material, Vector
 from playhall_client.gl.program import SHADERS

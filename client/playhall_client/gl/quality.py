@@ -33,7 +33,7 @@ _WORTH_IT = 0.93
 """A step down must shorten a frame to this share. On a 30 Hz display none will."""
 
 
-class Governor:
+class AutoQuality:
     """Steps down for as long as frames are slow, and stepping down helps."""
 
     def __init__(self, best: str) -> None:

@@ -5,27 +5,27 @@ from playhall.errors import Invalid, PlayhallError, quote
 from playhall.protocol.address import Address, parse_node
 from playhall.protocol.limits import MAX_PASSWORD
 from playhall.text import clean_name
-from playhall_client.errands import Create, Enter
-from playhall_client.geometry import Rect
-from playhall_client.local import Hosted
+from playhall_client.base.rect import Rect
 from playhall_client.look import looks
-from playhall_client.nearby import Nearby, search
-from playhall_client.screens.arrival import Arrival
-from playhall_client.shell import Shell
+from playhall_client.screens.connecting import ConnectingDialog
+from playhall_client.screens.context import AppContext
+from playhall_client.session.embedded import HostedServer
+from playhall_client.session.intents import Create, Enter
+from playhall_client.session.lan_search import Nearby, search
+from playhall_client.session.servers import RemoteServer
+from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import QUIET, button, caption, spinner, toggle
 from playhall_client.ui.fields import Field, Select
 from playhall_client.ui.form import Form
-from playhall_client.venue import Remote
-from playhall_client.visit import Visit
 
 
 class JoinForm(Form):
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__("Join a server", "Join")
-        self._shell = shell
-        self._name = Field(shell.name)
+        self._context = context
+        self._name = Field(context.name)
         self._address = Field(hint="Paste an invite, or type host:port", wants_focus=True)
         self._searching = False
         self._nearby: list[Nearby] | None = None
@@ -34,7 +34,7 @@ class JoinForm(Form):
         self.field(ui, column, "address", "Invite or address", self._address)
         self.field(ui, column, "name", "Your name", self._name)
         self._draw_nearby(ui, column)
-        servers = self._shell.preferences.servers
+        servers = self._context.preferences.servers
         if servers:
             caption(ui, column, "Recent servers")
         for number, server in enumerate(servers):
@@ -43,13 +43,13 @@ class JoinForm(Form):
             if button(ui, f"recent:{number}", row, server, "server"):
                 self._join(server)
             if button(ui, f"drop:{number}", drop, icon="x", finish=QUIET, tip="Remove"):
-                self._shell.remember(servers=[other for other in servers if other != server])
+                self._context.remember(servers=[other for other in servers if other != server])
 
     def submit(self) -> None:
         address = Address.parse(self._address.text)
-        _take_name(self._shell, self._name)
-        errand = Enter(address.code) if address.code else None
-        self._shell.show(Arrival(self._shell, Remote(address), errand))
+        _take_name(self._context, self._name)
+        intent = Enter(address.code) if address.code else None
+        self._context.show(ConnectingDialog(self._context, RemoteServer(address), intent))
 
     def _draw_nearby(self, ui: Ui, column: Rect) -> None:
         caption(ui, column, "On this network")
@@ -65,7 +65,7 @@ class JoinForm(Form):
             ui, "search", row.cut_left(112, 12), "Search", "search", enabled=not self._searching
         ):
             self._searching, self.fault = True, ""
-            self._shell.fetch(search, self._found, self._not_found)
+            self._context.fetch(search, self._found, self._not_found)
         if self._searching:
             spinner(ui, row.cut_left(18).centre, 8)
         elif self._nearby == []:
@@ -83,14 +83,14 @@ class JoinForm(Form):
 
 
 class HostForm(Form):
-    def __init__(self, shell: Shell, game: str) -> None:
+    def __init__(self, context: AppContext, game: str) -> None:
         super().__init__(f"Host {find_game(game).title}", "Open the room")
-        self._shell, self._game = shell, game
-        self._name = Field(shell.name)
+        self._context, self._game = context, game
+        self._name = Field(context.name)
         self._password = Field(hint="None: the room is listed", secret=True)
-        self._port = Field(str(shell.preferences.port))
-        self._public = Field(shell.preferences.public_address, hint="None: this network only")
-        self._announce = shell.preferences.announce
+        self._port = Field(str(context.preferences.port))
+        self._public = Field(context.preferences.public_address, hint="None: this network only")
+        self._announce = context.preferences.announce
 
     def fields(self, ui: Ui, column: Rect) -> None:
         note = "The server runs in this window. Friends join with its invite."
@@ -108,19 +108,19 @@ class HostForm(Form):
         port = self._port.text.strip()
         if not (port.isdecimal() and len(port) <= 5 and int(port) < 1 << 16):
             raise Invalid("bad_port", f"A port is a number up to 65535, not {quote(port)}.")
-        errand = Create(self._game, password=_password(self._password), start=False)
+        intent = Create(self._game, password=_password(self._password), start=False)
         public = _public_address(self._public)
-        _take_name(self._shell, self._name)
-        self._shell.remember(port=int(port), public_address=public, announce=self._announce)
-        venue = Hosted(int(port), public or None, announce=self._announce)
-        self._shell.show(Arrival(self._shell, venue, errand))
+        _take_name(self._context, self._name)
+        self._context.remember(port=int(port), public_address=public, announce=self._announce)
+        target = HostedServer(int(port), public or None, announce=self._announce)
+        self._context.show(ConnectingDialog(self._context, target, intent))
 
 
 class NewRoomForm(Form):
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__("New room", "Create")
-        self._visit = visit
-        self._games = shared_games(visit)
+        self._session = session
+        self._games = shared_games(session)
         self._game = next(iter(self._games), "")
         self._select = Select[str]()
         self._password = Field(hint="None: the room is listed", secret=True)
@@ -132,19 +132,19 @@ class NewRoomForm(Form):
         self.field(ui, column, "password", "Room password", self._password)
 
     def submit(self) -> None:
-        self._visit.ask(Create(self._game, password=_password(self._password), start=False))
+        self._session.ask(Create(self._game, password=_password(self._password), start=False))
         self.close()
 
 
-def shared_games(visit: Visit) -> dict[str, str]:
+def shared_games(session: Session) -> dict[str, str]:
     """The titles, by key, of the games that both the server and this client have."""
-    return {game.key: game.title for game in visit.welcome.games if game.key in looks()}
+    return {game.key: game.title for game in session.welcome.games if game.key in looks()}
 
 
-def _take_name(shell: Shell, field: Field) -> None:
-    if (name := clean_name(field.text)) != shell.name:
-        shell.name = name
-        shell.remember(name=name)
+def _take_name(context: AppContext, field: Field) -> None:
+    if (name := clean_name(field.text)) != context.name:
+        context.name = name
+        context.remember(name=name)
 
 
 def _public_address(field: Field) -> str:

@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import partial
 
 from playhall.game import Data
-from playhall_client import advisers
-from playhall_client.scene import Scene
-from playhall_client.shell import Shell
+from playhall_client.scenes.base import Scene
+from playhall_client.screens.context import AppContext
+from playhall_client.session import bots
 from playhall_client.table import Table
 
 
@@ -16,10 +16,10 @@ def hints_allowed(table: Table) -> bool:
         return False
     others = [seat.kind for n, seat in enumerate(table.info.seats) if n not in table.mine]
     fair = table.offline or (not table.info.match.rated and set(others) == {"bot"})
-    return fair and advisers.has_adviser(table.game)
+    return fair and bots.has_adviser(table.game)
 
 
-def ask_for_hint(shell: Shell, scene: Scene) -> None:
+def ask_for_hint(context: AppContext, scene: Scene) -> None:
     table = scene.table
     if not (table.my_move and (update := table.update)):
         return
@@ -28,7 +28,7 @@ def ask_for_hint(shell: Shell, scene: Scene) -> None:
         if table.update is update:
             table.hint = action
             scene.suggest(action)
-            cast = replace(table.cast, remembered=shell.recall(table.game.key))
-            shell.toasts.add(table.look.advise(action, update.view, cast))
+            cast = replace(table.cast, remembered=context.recall(table.game.key))
+            context.toasts.add(table.look.advise(action, update.view, cast))
 
-    shell.fetch(partial(advisers.advise, table.game, update.view, update.legal), show)
+    context.fetch(partial(bots.hint, table.game, update.view, update.legal), show)

@@ -10,19 +10,19 @@ from playhall.errors import PlayhallError
 from playhall.protocol.messages import Listing, PastMatch
 from playhall.remote import Hall
 from playhall.replay import Replay
-from playhall_client import local
-from playhall_client.errands import Enter
-from playhall_client.geometry import Rect
+from playhall_client.base.rect import Rect
 from playhall_client.look import looks
-from playhall_client.screens.arrival import Arrival
-from playhall_client.screens.fairness import save_replay
+from playhall_client.screens.connecting import ConnectingDialog
+from playhall_client.screens.context import AppContext
+from playhall_client.screens.match_footer import save_replay
 from playhall_client.screens.screen import poster
-from playhall_client.shell import Shell
+from playhall_client.session import embedded
+from playhall_client.session.intents import Enter
+from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import PRIMARY, button, caption, spinner
 from playhall_client.ui.dialog import Dialog
-from playhall_client.visit import Visit
 
 Fetch = Callable[[Callable[[Replay], None]], None]
 """Gets a replay, and later hands it to the given function."""
@@ -36,9 +36,9 @@ class Unfinished(NamedTuple):
 class HistoryDialog(Dialog):
     width = 620.0
 
-    def __init__(self, shell: Shell, title: str) -> None:
+    def __init__(self, context: AppContext, title: str) -> None:
         super().__init__(title)
-        self._shell = shell
+        self._context = context
         self.fault = ""
         self.unfinished: Sequence[Unfinished] = ()
         self.finished: Sequence[tuple[PastMatch, Fetch]] | None = None
@@ -66,9 +66,9 @@ class HistoryDialog(Dialog):
             row = _row(ui, column)
             save, watch = (row.cut_right(32, gap).centred(h=32) for gap in (4, 6))
             if button(ui, f"save:{number}", save, icon="download", tip="Save the replay"):
-                fetch(partial(save_replay, self._shell))
+                fetch(partial(save_replay, self._context))
             if button(ui, f"replay:{number}", watch, icon="play", tip="Watch the replay"):
-                fetch(self._shell.play_replay)
+                fetch(self._context.play_replay)
             scores = zip(past.names, past.result["score"], strict=False)
             when = time.strftime("%d %b %H:%M", time.localtime(past.ended))
             _describe(
@@ -76,37 +76,38 @@ class HistoryDialog(Dialog):
             )
 
 
-def hall_history(shell: Shell, visit: Visit) -> HistoryDialog:
-    dialog = HistoryDialog(shell, "Past matches")
+def hall_history(context: AppContext, session: Session) -> HistoryDialog:
+    dialog = HistoryDialog(context, "Past matches")
 
     def fill(matches: list[PastMatch]) -> None:
         dialog.finished = [
-            (past, partial(visit.fetch, partial(Hall.replay, match=past.match))) for past in matches
+            (past, partial(session.fetch, partial(Hall.replay, match=past.match)))
+            for past in matches
         ]
 
     def fail(error: PlayhallError) -> None:
         dialog.fault = str(error)
 
-    visit.fetch(Hall.history, fill, fail)
+    session.fetch(Hall.history, fill, fail)
     return dialog
 
 
-def offline_history(shell: Shell, shelf: local.Shelf) -> HistoryDialog:
-    dialog = HistoryDialog(shell, "Your offline matches")
-    dialog.unfinished = unfinished(shell, shelf)
+def offline_history(context: AppContext, shelf: embedded.SavedMatches) -> HistoryDialog:
+    dialog = HistoryDialog(context, "Your offline matches")
+    dialog.unfinished = unfinished(context, shelf)
     dialog.finished = [
-        (past, partial(shell.fetch, partial(local.read_replay, folder, past.match)))
+        (past, partial(context.fetch, partial(embedded.read_replay, folder, past.match)))
         for folder, past in shelf.finished
     ]
     return dialog
 
 
-def unfinished(shell: Shell, shelf: local.Shelf) -> list[Unfinished]:
-    def go_on(venue: local.Offline, code: str) -> None:
-        shell.show(Arrival(shell, venue, Enter(code)))
+def unfinished(context: AppContext, shelf: embedded.SavedMatches) -> list[Unfinished]:
+    def go_on(target: embedded.OfflineServer, code: str) -> None:
+        context.show(ConnectingDialog(context, target, Enter(code)))
 
     return [
-        Unfinished(listing, partial(go_on, local.Offline(folder=folder), listing.code))
+        Unfinished(listing, partial(go_on, embedded.OfflineServer(folder=folder), listing.code))
         for folder, listing in shelf.unfinished
     ]
 

@@ -2,20 +2,20 @@
 
 from playhall.catalog import find_game
 from playhall.game import AnyGame
-from playhall_client.backdrop import draw_backdrop
-from playhall_client.colour import WHITE
-from playhall_client.errands import Create, OpenWorld, against_bots, all_bots
-from playhall_client.geometry import Rect
-from playhall_client.gl.stage import Stage
-from playhall_client.local import Offline, Shelf, read_shelf
+from playhall_client.base.colour import WHITE
+from playhall_client.base.rect import Rect
+from playhall_client.gl.renderer import Stage
 from playhall_client.look import looks
-from playhall_client.screens.arrival import Arrival
+from playhall_client.scenes.backdrop import draw_backdrop
+from playhall_client.screens.connecting import ConnectingDialog
+from playhall_client.screens.context import AppContext
 from playhall_client.screens.forms import HostForm, JoinForm
 from playhall_client.screens.history import offline_history, unfinished
 from playhall_client.screens.notices import Choice, Help, Notice
 from playhall_client.screens.screen import Screen, page, poster
 from playhall_client.screens.settings import SettingsForm
-from playhall_client.shell import Shell
+from playhall_client.session.embedded import OfflineServer, SavedMatches, read_shelf
+from playhall_client.session.intents import Create, OpenWorld, against_bots, all_bots
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import (
@@ -33,26 +33,28 @@ _CARD_WIDTH = 200
 
 
 class HomeScreen(Screen):
-    def __init__(self, shell: Shell) -> None:
-        self._shell = shell
+    def __init__(self, context: AppContext) -> None:
+        self._context = context
         self._game = find_game(next(iter(looks())))
-        self._shelf = Shelf([], [], [])
+        self._shelf = SavedMatches([], [], [])
         self.refresh()
 
     def refresh(self) -> None:
         """Read again which offline matches there are."""
 
-        def take(shelf: Shelf) -> None:
+        def take(shelf: SavedMatches) -> None:
             self._shelf = shelf
             for fault in shelf.faults:
-                self._shell.toasts.add(fault, bad=True)
+                self._context.toasts.add(fault, bad=True)
 
-        self._shelf = Shelf([], [], [])
-        self._shell.fetch(read_shelf, take)
+        self._shelf = SavedMatches([], [], [])
+        self._context.fetch(read_shelf, take)
 
     def back(self) -> None:
-        choices = [Choice("Stay"), Choice("Quit", self._shell.quit, PRIMARY)]
-        self._shell.show(Notice("Quit Playhall?", "Your settings and matches are saved.", choices))
+        choices = [Choice("Stay"), Choice("Quit", self._context.quit, PRIMARY)]
+        self._context.show(
+            Notice("Quit Playhall?", "Your settings and matches are saved.", choices)
+        )
 
     def draw(self, ui: Ui, stage: Stage) -> None:
         draw_backdrop(ui, stage)
@@ -69,11 +71,11 @@ class HomeScreen(Screen):
             self._cards(ui, shelf, per_row)
 
     def _header(self, ui: Ui, row: Rect) -> None:
-        shell, paint = self._shell, ui.paint
+        context, paint = self._context, ui.paint
         logo = row.cut_left(40, 10).centred(h=40)
         paint.gradient(logo, theme.ACCENT.lighter(0.15), theme.ACCENT_DEEP, 11)
         paint.icon(logo.centre, "dices", 24, theme.ON_ACCENT)
-        name = "" if ui.narrow else shell.name
+        name = "" if ui.narrow else context.name
         width = min(button_width(ui, name, "settings"), 240) if name else theme.CONTROL
         settings = row.cut_right(width, theme.GAP).centred(h=theme.CONTROL)
         joining, past = ("Join", "") if ui.narrow else ("Join a server", "Your matches")
@@ -90,12 +92,12 @@ class HomeScreen(Screen):
                 "history",
                 tip="Continue, or watch again",
             ):
-                shell.show(offline_history(shell, self._shelf))
+                context.show(offline_history(context, self._shelf))
         paint.text(row, "Playhall", theme.TITLE)
         if button(ui, "join", join, joining, "log-in"):
-            shell.show(JoinForm(shell))
+            context.show(JoinForm(context))
         if button(ui, "settings", settings, name, "settings", tip="Settings"):
-            shell.show(SettingsForm(shell))
+            context.show(SettingsForm(context))
 
     def _wide_hero(self, ui: Ui, area: Rect) -> None:
         inside = ui.panel(area, 10)
@@ -122,17 +124,17 @@ class HomeScreen(Screen):
         rules = tags.cut_right(button_width(ui, "How to play", "?", theme.SMALL_STRONG) - 12)
         pill(ui, tags, _company(game), theme.ACCENT, "users" if game.default_seats else "tv")
         if button(ui, "help", rules, "How to play", "circle-help", QUIET):
-            self._shell.show(Help(game.title, look))
+            self._context.show(Help(game.title, look))
         while ui.paint.width(game.title, style) > column.w and style.size > theme.HEADING.size:
             style = style._replace(size=style.size - 2)
         ui.paint.text(column.cut_top(style.size + 4, 8), game.title, style)
         ui.paint.paragraph(column, look.blurb, colour=theme.MUTED, gap=style.size - 6)
 
     def _ways_to_play(self, ui: Ui, column: Rect) -> None:
-        shell, game = self._shell, self._game
+        context, game = self._context, self._game
         row = column.cut_top(_BUTTON, 10)
         latest = next(
-            (u for u in unfinished(shell, self._shelf) if u.listing.game == game.key), None
+            (u for u in unfinished(context, self._shelf) if u.listing.game == game.key), None
         )
         latest = None if game.lasting else latest
         if latest and button(
@@ -140,14 +142,22 @@ class HomeScreen(Screen):
         ):
             latest.go_on()
         if button(ui, "play", row, "Play offline", "play", PLAIN if latest else PRIMARY):
-            errand = Create(game.key, against_bots(game), start=False)
-            shell.show(Arrival(shell, Offline(), OpenWorld(game.key) if game.lasting else errand))
+            intent = Create(game.key, against_bots(game), start=False)
+            context.show(
+                ConnectingDialog(
+                    context, OfflineServer(), OpenWorld(game.key) if game.lasting else intent
+                )
+            )
         host, watch = column.cut_top(_BUTTON).columns(2, 10)
         if button(ui, "host", host, "Host a game", "radio-tower"):
-            shell.show(HostForm(shell, game.key))
+            context.show(HostForm(context, game.key))
         if button(ui, "watch", watch, "Watch", "eye"):
-            shell.show(
-                Arrival(shell, Offline(saved=False), Create(game.key, all_bots(game), repeat=True))
+            context.show(
+                ConnectingDialog(
+                    context,
+                    OfflineServer(saved=False),
+                    Create(game.key, all_bots(game), repeat=True),
+                )
             )
 
     def _cards(self, ui: Ui, column: Rect, per_row: int) -> None:

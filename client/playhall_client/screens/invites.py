@@ -8,13 +8,13 @@ import pygame
 
 from playhall.errors import Invalid
 from playhall.protocol.address import Address, parse_node
-from playhall_client.geometry import Rect
-from playhall_client.shell import Shell
+from playhall_client.base.rect import Rect
+from playhall_client.screens.context import AppContext
+from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import PLAIN, PRIMARY, button
 from playhall_client.ui.dialog import Dialog
-from playhall_client.visit import Visit
 
 _ALONE = "No other computer can reach this hall: it is on no network, or listens only here."
 _NO_PUBLIC_ADDRESS = "For friends elsewhere, give a public address when you next host."
@@ -37,31 +37,31 @@ def usable(came_by: Address, told: Sequence[str]) -> list[Address]:
     ]
 
 
-def copy_invite(shell: Shell, visit: Visit, code: str | None = None) -> None:
-    if visit.venue.invite:
-        came_by = replace(visit.venue.invite, code=code)
-        nodes = visit.welcome.nodes
-        invites = usable(came_by, [",".join(nodes)] if nodes else visit.welcome.addresses)
+def copy_invite(context: AppContext, session: Session, code: str | None = None) -> None:
+    if session.target.invite:
+        came_by = replace(session.target.invite, code=code)
+        nodes = session.welcome.nodes
+        invites = usable(came_by, [",".join(nodes)] if nodes else session.welcome.addresses)
         if len(invites) == 1:
-            _copy(shell, invites[0], hosting=visit.venue.hosting)
+            _copy(context, invites[0], hosting=session.target.hosting)
         else:
-            shell.show(_Choice(shell, invites, came_by))
+            context.show(_Choice(context, invites, came_by))
 
 
-def _copy(shell: Shell, address: Address, *, hosting: bool = False) -> None:
+def _copy(context: AppContext, address: Address, *, hosting: bool = False) -> None:
     pygame.scrap.put_text(address.invite)
     node = address.nodes[0]
     who = "Another window" if node.loopback else "Friends on this network" * node.private
     more = f" {_NO_PUBLIC_ADDRESS}" if hosting and node.private else ""
-    shell.toasts.add(
+    context.toasts.add(
         f"The invite is copied. {who or 'Friends'} can paste it into Join a server.{more}"
     )
 
 
 class _Choice(Dialog):
-    def __init__(self, shell: Shell, invites: list[Address], came_by: Address) -> None:
+    def __init__(self, context: AppContext, invites: list[Address], came_by: Address) -> None:
         super().__init__("Who is the invite for?" if invites else "No invite for others")
-        self._shell, self._invites, self._came_by = shell, invites, came_by
+        self._context, self._invites, self._came_by = context, invites, came_by
 
     def content(self, ui: Ui, column: Rect) -> None:
         if not self._invites:
@@ -83,5 +83,5 @@ class _Choice(Dialog):
             ui.paint.text(lines.cut_top(22), label, theme.STRONG)
             ui.paint.text(lines, address.server, theme.SMALL, theme.MUTED)
             if button(ui, f"copy:{number}", copy, "Copy", finish=PLAIN if number else PRIMARY):
-                _copy(self._shell, address)
+                _copy(self._context, address)
                 self.close()

@@ -3,21 +3,22 @@
 from functools import partial
 
 from playhall.protocol.messages import Listing
-from playhall_client.backdrop import draw_backdrop
-from playhall_client.errands import Enter
-from playhall_client.geometry import Rect
-from playhall_client.gl.stage import Stage
+from playhall_client.base.rect import Rect
+from playhall_client.gl.renderer import Stage
 from playhall_client.look import looks
-from playhall_client.screens.arrival import enter_room
+from playhall_client.scenes.backdrop import draw_backdrop
+from playhall_client.screens.confirm_leave import warn_of_guests
+from playhall_client.screens.connecting import enter_room
+from playhall_client.screens.context import AppContext
 from playhall_client.screens.forms import NewRoomForm
 from playhall_client.screens.history import hall_history
 from playhall_client.screens.invites import copy_invite
-from playhall_client.screens.ladder import Leaderboard, rated_games
-from playhall_client.screens.leaving import warn_of_guests
+from playhall_client.screens.leaderboard import Leaderboard, rated_games
 from playhall_client.screens.muting import mute_button
-from playhall_client.screens.quick import draw_quick_play
+from playhall_client.screens.quick_play import draw_quick_play
 from playhall_client.screens.screen import Screen, heading, page, poster
-from playhall_client.shell import Shell
+from playhall_client.session.intents import Enter
+from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.chat import ChatBox, chat_panel
 from playhall_client.ui.context import Ui
@@ -33,42 +34,41 @@ from playhall_client.ui.controls import (
 )
 from playhall_client.ui.fields import Field
 from playhall_client.ui.painter import CENTRE
-from playhall_client.visit import Visit
 
 _SIDE = 320
 _ROW = 88
 
 
 class LobbyScreen(Screen):
-    def __init__(self, shell: Shell, visit: Visit) -> None:
-        self._shell, self._visit = shell, visit
-        self._chat = ChatBox(partial(visit.say, None))
+    def __init__(self, context: AppContext, session: Session) -> None:
+        self._context, self._session = context, session
+        self._chat = ChatBox(partial(session.say, None))
         self._code = Field(hint="Room code")
         self._tab = "rooms"
-        visit.ask(lambda hall: hall.lobby(follow=True))
+        session.ask(lambda hall: hall.lobby(follow=True))
 
     @property
     def title(self) -> str:
-        return f"{self._visit.venue.title} – Playhall"
+        return f"{self._session.target.title} – Playhall"
 
     def leave(self) -> None:
-        if self._shell.visit is self._visit:
-            self._visit.ask(lambda hall: hall.lobby(follow=False))
+        if self._context.session is self._session:
+            self._session.ask(lambda hall: hall.lobby(follow=False))
 
     def back(self) -> None:
-        warn_of_guests(self._shell, self._shell.leave)
+        warn_of_guests(self._context, self._context.leave)
 
     def draw(self, ui: Ui, stage: Stage) -> None:
         draw_backdrop(ui, stage)
-        area, visit = page(ui), self._visit
+        area, session = page(ui), self._session
         self._header(ui, area.cut_top(44, 14))
         if not ui.narrow:
             side = area.cut_right(_SIDE, theme.MARGIN)
             self._rooms(ui, area)
             self._people(ui, side.cut_top(side.h * 0.38, theme.MARGIN))
-            chat_panel(ui, side, visit.lobby_log.talk(), self._chat)
+            chat_panel(ui, side, session.lobby_log.talk(), self._chat)
             return
-        online = f"Online ({visit.lobby.online})" if visit.lobby else "Online"
+        online = f"Online ({session.lobby.online})" if session.lobby else "Online"
         tabs = {"rooms": "Rooms", "people": online, "chat": "Chat"}
         self._tab = segments(ui, "tab", area.cut_top(theme.CONTROL, theme.MARGIN), tabs, self._tab)
         if self._tab == "rooms":
@@ -76,10 +76,10 @@ class LobbyScreen(Screen):
         elif self._tab == "people":
             self._people(ui, area)
         else:
-            chat_panel(ui, area, visit.lobby_log.talk(), self._chat)
+            chat_panel(ui, area, session.lobby_log.talk(), self._chat)
 
     def _header(self, ui: Ui, row: Rect) -> None:
-        visit, label = self._visit, "" if ui.narrow else "Copy invite"
+        session, label = self._session, "" if ui.narrow else "Copy invite"
         invite = row.cut_right(
             button_width(ui, label, "link") if label else theme.CONTROL, theme.GAP
         )
@@ -88,14 +88,14 @@ class LobbyScreen(Screen):
             button_width(ui, past, "history") if past else theme.CONTROL, theme.GAP
         )
         if button(ui, "history", cell.centred(h=theme.CONTROL), past, "history", tip="Replays"):
-            self._shell.show(hall_history(self._shell, visit))
-        if rated_games(visit):
+            self._context.show(hall_history(self._context, session))
+        if rated_games(session):
             board = "" if ui.narrow else "Leaderboard"
             width = button_width(ui, board, "trophy") if board else theme.CONTROL
             cell = row.cut_right(width, theme.GAP).centred(h=theme.CONTROL)
             if button(ui, "leaderboard", cell, board, "trophy", tip="Ratings"):
-                self._shell.show(Leaderboard(visit))
-        if heading(ui, row, "Lobby", f"{visit.welcome.name} at {visit.venue.title}"):
+                self._context.show(Leaderboard(session))
+        if heading(ui, row, "Lobby", f"{session.welcome.name} at {session.target.title}"):
             self.back()
         if button(
             ui,
@@ -105,11 +105,11 @@ class LobbyScreen(Screen):
             "link",
             tip="Copy an invite to this hall",
         ):
-            copy_invite(self._shell, visit)
+            copy_invite(self._context, session)
 
     def _rooms(self, ui: Ui, rect: Rect) -> None:
-        inside, lobby = ui.panel(rect, 12 if ui.narrow else theme.PADDING), self._visit.lobby
-        draw_quick_play(ui, inside, self._visit)
+        inside, lobby = ui.panel(rect, 12 if ui.narrow else theme.PADDING), self._session.lobby
+        draw_quick_play(ui, inside, self._session)
         self._tools(ui, inside.cut_top(theme.CONTROL, 14))
         if lobby is None:
             spinner(ui, inside.centre)
@@ -129,13 +129,13 @@ class LobbyScreen(Screen):
         entered, code = self._code.draw(ui, "code", entry), self._code.text.strip()
         pressed = button(ui, "go", go, icon="arrow-right", enabled=bool(code), tip="Enter the room")
         if code and (entered or pressed):
-            enter_room(self._shell, self._visit, Enter(code))
+            enter_room(self._context, self._session, Enter(code))
         if button(ui, "new", new, "New room", "plus", PRIMARY):
-            self._shell.show(NewRoomForm(self._visit))
+            self._context.show(NewRoomForm(self._session))
 
     def _rank(self, listing: Listing) -> tuple[bool, bool, bool]:
         """Your own rooms, then those with a seat to take, and exhibitions last."""
-        yours = self._visit.welcome.player in listing.players
+        yours = self._session.welcome.player in listing.players
         return not yours, not listing.open_seats, listing.exhibition
 
     def _room(self, ui: Ui, rect: Rect, listing: Listing) -> None:
@@ -146,7 +146,7 @@ class LobbyScreen(Screen):
             poster(ui, row.cut_left(128, 8), looks().get(listing.game), 8)
         row.cut_left(6)
         self._doors(ui, row, listing)
-        titles = {game.key: game.title for game in self._visit.welcome.games}
+        titles = {game.key: game.title for game in self._session.welcome.games}
         title = row.cut_top(22)
         title.cut_left(paint.text(title, titles.get(listing.game, listing.game), theme.STRONG), 8)
         paint.text(title, code, theme.SMALL_STRONG, theme.FAINT)
@@ -169,7 +169,7 @@ class LobbyScreen(Screen):
     def _doors(self, ui: Ui, row: Rect, listing: Listing) -> None:
         """The buttons, cut off the right of the row. In a narrow window they are stacked."""
         doors = [("Watch", False)]
-        if self._visit.welcome.player in listing.players:
+        if self._session.welcome.player in listing.players:
             doors = [("Return", True)]
         elif listing.open_seats:
             doors.append(("Join", True))
@@ -178,19 +178,19 @@ class LobbyScreen(Screen):
             rect = stack.cut_top(32, 6) if stack else row.cut_right(96, theme.GAP).centred(h=40)
             name = f"{label.lower()}:{listing.code}"
             if button(ui, name, rect, label, finish=PRIMARY if seat else PLAIN):
-                enter_room(self._shell, self._visit, Enter(listing.code, seat))
+                enter_room(self._context, self._session, Enter(listing.code, seat))
 
     def _people(self, ui: Ui, rect: Rect) -> None:
-        inside, lobby = ui.panel(rect), self._visit.lobby
+        inside, lobby = ui.panel(rect), self._session.lobby
         caption(ui, inside, f"Online  {lobby.online}" if lobby else "Online")
         with ui.scroll("people", inside) as column:
             for person in lobby.people if lobby else ():
                 if ui.visible(row := column.cut_top(30)):
-                    you = person.player == self._visit.welcome.player
+                    you = person.player == self._session.welcome.player
                     icon, ink = (
                         "bot" if person.bot else "user",
                         theme.ACCENT if you else theme.MUTED,
                     )
                     ui.paint.icon(row.cut_left(18, 8).centre, icon, 16, ink)
-                    mute_button(ui, self._shell, row, person.player, person.name)
+                    mute_button(ui, self._context, row, person.player, person.name)
                     ui.paint.text(row, person.name)

@@ -1,16 +1,16 @@
 """The button beside a person's name that hides their chat from this player."""
 
-from playhall_client.geometry import Rect
-from playhall_client.shell import Shell
+from playhall_client.base.rect import Rect
+from playhall_client.screens.context import AppContext
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import DANGER, QUIET, button
 
 
-def mute_button(ui: Ui, shell: Shell, row: Rect, player: str, name: str) -> None:
+def mute_button(ui: Ui, context: AppContext, row: Rect, player: str, name: str) -> None:
     """Cut off the right of the row. There is none for the player themselves."""
-    if not shell.visit or player == shell.visit.welcome.player:
+    if not context.session or player == context.session.welcome.player:
         return
-    muted = player in shell.muted
+    muted = player in context.muted
     if button(
         ui,
         f"mute:{player}:{name}",
@@ -19,5 +19,5 @@ def mute_button(ui: Ui, shell: Shell, row: Rect, player: str, name: str) -> None
         finish=DANGER if muted else QUIET,
         tip=f"Unmute {name}" if muted else f"Mute {name}",
     ):
-        shell.muted ^= {player}
-        shell.remember(muted=sorted(shell.muted))
+        context.muted ^= {player}
+        context.remember(muted=sorted(context.muted))

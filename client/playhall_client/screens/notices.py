@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from playhall.protocol.limits import MAX_PASSWORD
-from playhall_client.geometry import Rect
+from playhall_client.base.rect import Rect
 from playhall_client.look import Look
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui

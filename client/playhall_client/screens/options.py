@@ -5,7 +5,7 @@ from typing import Any
 
 from playhall.game import AnyGame, Data
 from playhall.remote import Room
-from playhall_client.geometry import Rect
+from playhall_client.base.rect import Rect
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui

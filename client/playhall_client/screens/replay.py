@@ -2,15 +2,15 @@
 
 import pygame
 
-from playhall_client.geometry import Rect
-from playhall_client.gl.stage import Stage
+from playhall_client.base.rect import Rect
+from playhall_client.gl.renderer import Stage
 from playhall_client.look import load_part
-from playhall_client.reel import Reel, unplayable
-from playhall_client.scene import Props, Scene
-from playhall_client.screens.fairness import FairnessReport, draw_verdict
+from playhall_client.scenes.base import Props, Scene
+from playhall_client.screens.context import AppContext
+from playhall_client.screens.match_footer import FairnessReport, draw_verdict
 from playhall_client.screens.screen import Screen
 from playhall_client.screens.top_bar import NEXT_SPEED, TopBar
-from playhall_client.shell import Shell
+from playhall_client.session.replay_player import ReplayPlayer, unplayable
 from playhall_client.ui import theme
 from playhall_client.ui.chat import ChatBox
 from playhall_client.ui.context import Ui
@@ -23,18 +23,20 @@ _JUMP_SECONDS = 10
 
 
 class ReplayScreen(Screen):
-    def __init__(self, shell: Shell, reel: Reel) -> None:
-        self.reel = reel
-        self._shell = shell
-        self._chat = ChatBox(lambda *_: shell.toasts.add("This is a replay: nobody can hear you."))
+    def __init__(self, context: AppContext, replay_player: ReplayPlayer) -> None:
+        self.replay_player = replay_player
+        self._context = context
+        self._chat = ChatBox(
+            lambda *_: context.toasts.add("This is a replay: nobody can hear you.")
+        )
         self.scene: Scene | None = None
 
     @property
     def title(self) -> str:
-        return f"Replay – {self.reel.game.title} – Playhall"
+        return f"Replay – {self.replay_player.game.title} – Playhall"
 
     def back(self) -> None:
-        self._shell.reel = None
+        self._context.replay_player = None
 
     def draw(self, ui: Ui, stage: Stage) -> None:
         area = ui.window
@@ -42,7 +44,7 @@ class ReplayScreen(Screen):
         try:
             self._play(ui, stage, area)
         except (LookupError, ValueError, TypeError, AttributeError) as error:
-            if self.reel.verdict.sound:
+            if self.replay_player.verdict.sound:
                 raise
             raise unplayable(error) from error
         self._head(ui, head)
@@ -50,11 +52,13 @@ class ReplayScreen(Screen):
         ui.restless = ui.arrows_play = True
 
     def _play(self, ui: Ui, stage: Stage, area: Rect) -> None:
-        reel, shell = self.reel, self._shell
-        reel.advance(ui.dt)
-        table = reel.table
+        replay_player, context = self.replay_player, self._context
+        replay_player.advance(ui.dt)
+        table = replay_player.table
         if table.update and (self.scene is None or table.follower is None):
-            props = Props(table, self._chat, shell.speaker, shell, shell.show, shell.toasts.add)
+            props = Props(
+                table, self._chat, context.speaker, context, context.show, context.toasts.add
+            )
             self.scene = load_part(table.look.scene)(props, table.update)
             table.follow(self.scene)
         if self.scene:
@@ -63,17 +67,17 @@ class ReplayScreen(Screen):
     def _head(self, ui: Ui, rect: Rect) -> None:
         ui.paint.glass(rect.inset(-2, 0).moved(0, -1), 0)
         ui.block(rect)
-        row, verdict = rect.inset(6), self.reel.verdict
+        row, verdict = rect.inset(6), self.replay_player.verdict
         if button(
             ui, "back", row.cut_left(34, 6), icon="arrow-left", finish=QUIET, tip="Back (Esc)"
         ):
             self.back()
         if draw_verdict(ui, row.cut_right(176, 6), verdict):
-            self._shell.show(FairnessReport(verdict))
-        ui.paint.text(row, f"Replay: {self.reel.game.title}", theme.STRONG)
+            self._context.show(FairnessReport(verdict))
+        ui.paint.text(row, f"Replay: {self.replay_player.game.title}", theme.STRONG)
 
     def _transport(self, ui: Ui, rect: Rect) -> None:
-        reel = self.reel
+        replay_player = self.replay_player
         ui.paint.glass(rect.inset(-2, 0).moved(0, 1), 0)
         ui.block(rect)
         row = rect.inset(8, 7)
@@ -85,31 +89,36 @@ class ReplayScreen(Screen):
             )
 
         if tool("step_back", "skip-back", "A step back (,)", pygame.KSCAN_COMMA):
-            reel.nudge(-1)
-        over = reel.position >= reel.length
-        icon = "rotate-ccw" if over else "play" if reel.paused else "pause"
+            replay_player.nudge(-1)
+        over = replay_player.position >= replay_player.length
+        icon = "rotate-ccw" if over else "play" if replay_player.paused else "pause"
         if tool("toggle", icon, "Play or pause (Space)", pygame.KSCAN_SPACE, pygame.KSCAN_P):
-            reel.paused = not (reel.paused or over)
+            replay_player.paused = not (replay_player.paused or over)
             if over:
-                reel.seek(0)
+                replay_player.seek(0)
         if tool("step_on", "skip-forward", "A step on (.)", pygame.KSCAN_PERIOD):
-            reel.nudge(1)
-        if tool("pace", "", "Speed", label=f"{reel.speed}x"):
-            reel.speed = NEXT_SPEED[reel.speed]
+            replay_player.nudge(1)
+        if tool("pace", "", "Speed", label=f"{replay_player.speed}x"):
+            replay_player.speed = NEXT_SPEED[replay_player.speed]
         if way := ui.pressed(pygame.KSCAN_RIGHT) - ui.pressed(pygame.KSCAN_LEFT):
-            reel.seek(reel.position + way * _JUMP_SECONDS)
-        times = " / ".join(f"{int(t) // 60}:{int(t) % 60:02}" for t in (reel.position, reel.length))
+            replay_player.seek(replay_player.position + way * _JUMP_SECONDS)
+        times = " / ".join(
+            f"{int(t) // 60}:{int(t) % 60:02}"
+            for t in (replay_player.position, replay_player.length)
+        )
         ui.paint.text(row.cut_right(78, 4), times, theme.TINY, theme.MUTED, RIGHT)
         self._seek_bar(ui, row.inset(4, 0))
 
     def _seek_bar(self, ui: Ui, rect: Rect) -> None:
-        reel, track = self.reel, rect.inset(8, 0).centred(h=5)
+        replay_player, track = self.replay_player, rect.inset(8, 0).centred(h=5)
         touch = ui.touch("seek", rect)
-        wanted = (ui.mouse[0] - track.x) / track.w * reel.length
-        if touch.held and abs(wanted - reel.position) > reel.length / track.w:
-            reel.seek(wanted)
-        meter(ui, track, reel.position / reel.length)
-        for time, seat in reel.marks:
-            colour = theme.INK if seat is None else reel.table.colour(seat).lighter(0.15)
-            ui.paint.fill(Rect.around(track.at(time / reel.length, -2), 3, 8), colour, 1.5)
-        ui.paint.disc(track.at(reel.position / reel.length, 0.5), 7 + touch.glow, theme.INK)
+        wanted = (ui.mouse[0] - track.x) / track.w * replay_player.length
+        if touch.held and abs(wanted - replay_player.position) > replay_player.length / track.w:
+            replay_player.seek(wanted)
+        meter(ui, track, replay_player.position / replay_player.length)
+        for time, seat in replay_player.marks:
+            colour = theme.INK if seat is None else replay_player.table.colour(seat).lighter(0.15)
+            ui.paint.fill(Rect.around(track.at(time / replay_player.length, -2), 3, 8), colour, 1.5)
+        ui.paint.disc(
+            track.at(replay_player.position / replay_player.length, 0.5), 7 + touch.glow, theme.INK
+        )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from playhall.game import Result
 from playhall.remote import Room
-from playhall_client.geometry import Rect
+from playhall_client.base.rect import Rect
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui

@@ -1,127 +1,152 @@
-"""A room between matches: the game and its options, the seats, and the chat."""
+"""Being in a room: its seats between matches, and the game's own scene during one."""
 
-from collections.abc import Callable
-
-from playhall.remote import Room
-from playhall_client.geometry import Rect
-from playhall_client.scene import Props
-from playhall_client.screens.forms import shared_games
-from playhall_client.screens.invites import copy_invite
-from playhall_client.screens.notices import Help
-from playhall_client.screens.options import OptionsEditor
-from playhall_client.screens.quick import draw_wait
-from playhall_client.screens.screen import heading, page, poster
-from playhall_client.screens.seats import SeatList
-from playhall_client.shell import Shell
-from playhall_client.ui import theme
-from playhall_client.ui.chat import chat_panel
+from playhall.errors import Refused
+from playhall_client.gl.renderer import Stage
+from playhall_client.look import Look, load_part
+from playhall_client.scenes.backdrop import draw_backdrop
+from playhall_client.scenes.base import Props, Scene, Setup
+from playhall_client.scenes.sound import TURN_CHIME
+from playhall_client.screens.confirm_leave import leaving_match, leaving_room
+from playhall_client.screens.context import AppContext
+from playhall_client.screens.match_footer import ResultFooter
+from playhall_client.screens.result import ResultPanel
+from playhall_client.screens.room_setup import RoomPanels
+from playhall_client.screens.screen import Screen
+from playhall_client.screens.top_bar import TopBar
+from playhall_client.session.servers import RemoteServer
+from playhall_client.session.session import Session
+from playhall_client.table import Table
+from playhall_client.ui.chat import ChatBox
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PRIMARY, button, button_width, caption, segments
-from playhall_client.ui.fields import Select
-from playhall_client.ui.painter import CENTRE
-from playhall_client.visit import Visit
-
-_THREE_COLUMNS = 1080
+from playhall_client.ui.dialog import Dialog
 
 
-class RoomPanels:
-    def __init__(self, shell: Shell, visit: Visit, props: Props, back: Callable[[], None]) -> None:
-        self._shell, self._visit, self._props, self._back = shell, visit, props, back
-        self._table = props.table
-        self._offline = visit.venue.offline
-        self._seats = SeatList(shell, props.table)
-        self._options = OptionsEditor(props.table)
-        self._games = Select[str]()
-        self.tab = "seats"
-        self._chats_read = 0
+class RoomScreen(Screen):
+    def __init__(self, context: AppContext, session: Session, table: Table) -> None:
+        self.table = table
+        self.scene: Scene | None = None
+        self._context, self._session = context, session
+        self._props = Props(
+            table, ChatBox(table.say), context.speaker, context, context.show, context.toasts.add
+        )
+        self._room = RoomPanels(context, session, self._props, self.back)
+        self._bar = TopBar(context, session, self._props, self.back, self._show_room)
+        self._setup: Setup | None = None
+        self._look: Look | None = None
+        self._result: Dialog | None = None
+        self._seated = False
+        self._in_room = False
+        """Whether the seats are on show, though there is a scene or a setup to see."""
+        self._announced: tuple[int, int] | None = None
+        """The match and turn that this player was last called to."""
 
-    def draw(self, ui: Ui) -> None:
-        area = page(ui).centred(940) if self._offline else page(ui)
-        self._header(ui, area.cut_top(44, 14))
-        panels = {"seats": self._seat_panel, "game": self._game_panel, "chat": self._chat_panel}
-        if self._offline:
-            del panels["chat"]
-        if not ui.narrow:
-            panels.pop("game")(ui, area.cut_left(330, theme.MARGIN))
-            if "chat" in panels and ui.window.w >= _THREE_COLUMNS:
-                panels.pop("chat")(ui, area.cut_right(310, theme.MARGIN))
-        if len(panels) > 1:
-            unread = self._table.log.chats - self._chats_read
-            tabs = {
-                key: f"Chat ({unread})" if key == "chat" and unread else key.title()
-                for key in panels
-            }
-            self.tab = segments(
-                ui, "tab", area.cut_top(theme.CONTROL, theme.MARGIN), tabs, self.tab
+    @property
+    def title(self) -> str:
+        turn = "Your turn – " if self.table.my_move else ""
+        return f"{turn}{self.table.game.title} – Playhall"
+
+    @property
+    def awaited(self) -> str | None:
+        return "Waiting for every player to shake the dice…" if self.table.info.drawing else None
+
+    def tend(self) -> None:
+        try:
+            self._follow_table()
+        except Refused as refusal:
+            self._session.complain(str(refusal))
+            self._leave()
+
+    def _follow_table(self) -> None:
+        table, look = self.table, self.table.look
+        if look is not self._look:
+            self._look, self._in_room = look, False
+            self._setup = load_part(look.setup)(self._props) if look.setup else None
+        if table.update is None:
+            self.scene = None
+        elif table.follower is None:
+            self.scene = load_part(look.scene)(self._props, table.update)
+            table.follow(self.scene)
+            self._result = None
+            self._in_room = table.info.phase == "finished" and bool(table.mine)
+        self._note_seat(bool(table.mine) and table.info.phase == "playing")
+        if table.update and table.my_move:
+            turn, window = (table.update.match, table.update.turn), self._context.window
+            if turn != self._announced and window.visible and not window.focused:
+                window.flash()
+                self._context.speaker.play(TURN_CHIME)
+            self._announced = turn
+
+    def draw(self, ui: Ui, stage: Stage) -> None:
+        shown = self._shown
+        if shown is None:
+            draw_backdrop(ui, stage)
+            if not self.table.info.drawing:  # That is over in a moment, and the match begins.
+                self._room.draw(ui)
+            return
+        area, scene = ui.window, self.scene
+        bar = area.cut_top(TopBar.HEIGHT)
+        if scene and scene.settled and self.table.info.phase == "finished" and not self._result:
+            self._result = scene.result_panel() or ResultPanel(
+                self.table, self._show_room, self._leave
             )
-        panels.get(self.tab, self._seat_panel)(ui, area)
-
-    def _header(self, ui: Ui, row: Rect) -> None:
-        info = self._table.info
-        title, about = "Offline", "Against bots, or hot-seat at this screen"
-        if not self._offline:
-            title = "Quick play" if info.quick else f"Room {info.room}"
-            about = f"{'Private' if info.private else 'Public'}, at {self._visit.venue.title}"
-            invite = row.cut_right(button_width(ui, "Copy invite", "link"), theme.GAP)
-            if button(ui, "invite", invite.centred(h=theme.CONTROL), "Copy invite", "link"):
-                copy_invite(self._shell, self._visit, info.room)
-        if heading(ui, row, title, about):
-            self._back()
-
-    def _game_panel(self, ui: Ui, rect: Rect) -> None:
-        table, key = self._table, self._table.game.key
-        with ui.scroll("game", ui.panel(rect)) as column:
-            poster(ui, column.cut_top(min(column.w * 9 / 16, 220), 14), table.look)
-            caption(ui, column, "Game")
-            row = column.cut_top(theme.CONTROL, 12)
-            rules = row.cut_right(theme.CONTROL, theme.GAP)
-            games = shared_games(self._visit)
+            self._result.footer = ResultFooter(self._context, self._session, self.table).draw
+        result = self._result if scene else None
+        with ui.inert(bool(result and not result.closed)):
+            shown.draw(ui, stage, area.copy())
             if (
-                chosen := self._games.draw(ui, "game", row, games, key, enabled=table.arranging)
-            ) != key:
-                table.ask(Room.configure, game=chosen)
-            if button(ui, "help", rules, icon="circle-help", tip="How to play"):
-                self._shell.show(Help(table.game.title, table.look))
-            ui.paint.paragraph(column, table.look.blurb, theme.SMALL, theme.MUTED, gap=18)
-            self._options.draw(ui, column)
+                self._bar.draw(ui, bar, scene, offer_result=bool(result and result.closed))
+                and result
+            ):
+                result.closed = False
+            if ui.live:
+                self._bar.draw_drawer(ui, area)
+        if result and not result.closed and ui.live:
+            with ui.layer("result"):
+                result.draw(ui)
+        ui.restless |= scene is not None
 
-    def _seat_panel(self, ui: Ui, rect: Rect) -> None:
-        inside = ui.panel(rect, 12 if ui.narrow else theme.PADDING)
-        if self._table.info.quick and self._table.info.phase == "waiting":
-            draw_wait(ui, inside, self._table)
+    def back(self) -> None:
+        phase, scene = self.table.info.phase, self.scene
+        if self._in_room and (phase == "playing" or (phase == "waiting" and self._setup)):
+            self._in_room = False
+        elif self._shown is None:
+            self._ask_to_leave()
+        elif scene and self._result and not self._result.closed:
+            self._result.close()
+        elif not (self._bar.close_drawer() or (scene and scene.cancel())):
+            self._ask_to_leave()
+
+    def leave(self) -> None:
+        self.table.follower = None
+
+    @property
+    def _shown(self) -> Scene | Setup | None:
+        return None if self._in_room else self.scene or self._setup
+
+    def _note_seat(self, seated: bool) -> None:
+        target, context = self._session.target, self._context
+        if (
+            seated != self._seated
+            and isinstance(target, RemoteServer)
+            and context.name == context.preferences.name
+        ):
+            context.remember(seated_at=target.address.server if seated else None)
+        self._seated = seated
+
+    def _show_room(self) -> None:
+        self._in_room, self._room.tab = True, "seats"
+
+    def _leave(self) -> None:
+        self._note_seat(False)
+        self._session.leave_room(self.table.info.room)
+
+    def _ask_to_leave(self) -> None:
+        table, in_match = self.table, isinstance(self._shown, Scene)
+        if in_match and table.info.phase == "finished" and table.mine:
+            self._show_room()
+            return
+        ask = leaving_match if in_match else leaving_room
+        if question := ask(table, self._leave):
+            self._context.show(question)
         else:
-            self._start(ui, inside.cut_bottom(48, 12))
-        with ui.scroll("seats", inside) as column:
-            self._seats.draw(ui, column)
-
-    def _start(self, ui: Ui, row: Rect) -> None:
-        table, info = self._table, self._table.info
-        free = sum(seat.kind == "open" for seat in info.seats)
-        if info.phase == "playing":
-            if button(ui, "resume", row, "Back to the match", "play", PRIMARY):
-                self._back()
-            return
-        if not table.owned:
-            waiting = f"{table.owner_name} will start the match"
-            if free:
-                waiting = (
-                    "Waiting for 1 more player" if free == 1 else f"Waiting for {free} more players"
-                )
-            elif info.repeat:
-                waiting = "The next match starts shortly"
-            ui.paint.text(row, waiting, colour=theme.MUTED, align=CENTRE)
-            return
-        if free and table.bots:
-            fill, row = row.columns(2, theme.GAP)
-            if button(ui, "fill", fill, "Fill with bots", "bot"):
-                table.ask(Room.fill)
-        label = "Rematch" if info.phase == "finished" else "Start"
-        if info.starting:
-            if button(ui, "hold", row, "Do not start yet", "pause", tip="It starts when full"):
-                table.ask(Room.hold)
-        elif button(ui, "start", row, "Start when full" if free else label, "play", PRIMARY):
-            table.ask(Room.start)
-
-    def _chat_panel(self, ui: Ui, rect: Rect) -> None:
-        self._chats_read = self._table.log.chats
-        chat_panel(ui, rect, self._table.log.talk(), self._props.chat)
+            self._leave()

@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 
-from playhall_client.geometry import Rect
-from playhall_client.gl.stage import Stage
+from playhall_client.base.rect import Rect
+from playhall_client.gl.renderer import Stage
 from playhall_client.look import Look
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui

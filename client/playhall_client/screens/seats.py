@@ -5,10 +5,10 @@ from functools import partial
 from playhall.protocol.messages import SeatInfo
 from playhall.remote import Room
 from playhall.text import clean_name
-from playhall_client.geometry import Rect
+from playhall_client.base.rect import Rect
+from playhall_client.screens.context import AppContext
 from playhall_client.screens.muting import mute_button
 from playhall_client.screens.notices import Choice, Notice
-from playhall_client.shell import Shell
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
@@ -21,8 +21,8 @@ _TOOL = theme.SMALL_CONTROL
 
 
 class SeatList:
-    def __init__(self, shell: Shell, table: Table) -> None:
-        self._shell, self._table = shell, table
+    def __init__(self, context: AppContext, table: Table) -> None:
+        self._context, self._table = context, table
         self._kinds = Select[str]()
 
     def draw(self, ui: Ui, column: Rect) -> None:
@@ -108,7 +108,7 @@ class SeatList:
         if mine and button(
             ui, f"rename:{index}", row.cut_right(_TOOL), icon="pencil", finish=QUIET, tip="Rename"
         ):
-            self._shell.show(_RenameForm(table, index, seat.name))
+            self._context.show(_RenameForm(table, index, seat.name))
 
     def _kind(self, ui: Ui, rect: Rect, index: int, kind: str) -> None:
         kinds = {"me": "Play here", **{level: f"{level.title()} bot" for level in self._table.bots}}
@@ -119,7 +119,7 @@ class SeatList:
 
     def _person_tools(self, ui: Ui, row: Rect, player: str, name: str) -> None:
         table = self._table
-        mute_button(ui, self._shell, row, player, name)
+        mute_button(ui, self._context, row, player, name)
         if not table.owned or table.info.quick or player == table.player:
             return
         cell = row.cut_right(_TOOL, 4)
@@ -131,7 +131,7 @@ class SeatList:
                 Choice("Remove", partial(table.ask, Room.kick, player), DANGER),
             ]
             text = f"{name} will not be able to come back to this room."
-            self._shell.show(Notice("Remove this player?", text, choices))
+            self._context.show(Notice("Remove this player?", text, choices))
 
 
 async def _move(room: Room, old: int, new: int) -> None:

@@ -4,10 +4,10 @@ import contextlib
 
 from playhall.errors import Invalid
 from playhall.text import clean_name
-from playhall_client import tokens
-from playhall_client.geometry import Rect
-from playhall_client.shell import Shell
-from playhall_client.sound import TURN_CHIME
+from playhall_client.base.rect import Rect
+from playhall_client.profile import tokens
+from playhall_client.scenes.sound import TURN_CHIME
+from playhall_client.screens.context import AppContext
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import caption, segments, slider, toggle
 from playhall_client.ui.fields import Field
@@ -18,14 +18,14 @@ QUALITIES = {quality: quality.title() for quality in ("auto", "low", "medium", "
 
 
 class SettingsForm(Form):
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__("Settings", "Done")
-        self._shell = shell
-        self._name = Field(shell.name)
+        self._context = context
+        self._name = Field(context.name)
 
     def fields(self, ui: Ui, column: Rect) -> None:
-        shell, now = self._shell, self._shell.preferences
-        label = "Your name, from your next visit" if shell.visit else "Your name"
+        context, now = self._context, self._context.preferences
+        label = "Your name, from your next visit" if context.session else "Your name"
         self.field(ui, column, "name", label, self._name)
         caption(ui, column, f"Volume  {now.volume:.0%}")
         chosen: dict[str, object] = {
@@ -39,13 +39,13 @@ class SettingsForm(Form):
         chosen["marks"] = toggle(
             ui, "marks", column.cut_top(44, 4), "Colour-blind marks", now.marks, note
         )
-        full = shell.window.fullscreen
+        full = context.window.fullscreen
         if toggle(ui, "fullscreen", column.cut_top(44, 10), "Full screen", full, "F11") != full:
-            shell.window.toggle_fullscreen()
+            context.window.toggle_fullscreen()
         if changes := {key: value for key, value in chosen.items() if value != getattr(now, key)}:
-            shell.remember(**changes)
+            context.remember(**changes)
             if "volume" in changes:
-                shell.speaker.play(TURN_CHIME[:1])
+                context.speaker.play(TURN_CHIME[:1])
 
     def submit(self) -> None:
         self._rename()
@@ -57,8 +57,8 @@ class SettingsForm(Form):
         super().close()
 
     def _rename(self) -> None:
-        shell = self._shell
-        if (name := clean_name(self._name.text)) != shell.name:
-            tokens.rename(shell.name, name)
-            shell.name = name
-            shell.remember(name=name)
+        context = self._context
+        if (name := clean_name(self._name.text)) != context.name:
+            tokens.rename(context.name, name)
+            context.name = name
+            context.remember(name=name)

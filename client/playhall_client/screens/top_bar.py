@@ -7,19 +7,19 @@ import pygame
 
 from playhall.protocol.messages import Speed
 from playhall.remote import Room
-from playhall_client.geometry import Rect
-from playhall_client.scene import Props, Scene
+from playhall_client.base.rect import Rect
+from playhall_client.scenes.base import Props, Scene
+from playhall_client.screens.context import AppContext
 from playhall_client.screens.hints import ask_for_hint, hints_allowed
 from playhall_client.screens.invites import copy_invite
 from playhall_client.screens.notices import Help
 from playhall_client.screens.settings import SettingsForm
-from playhall_client.shell import Shell
+from playhall_client.session.session import Session
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.chat import chat_panel
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import PRIMARY, QUIET, button, button_width, pill, pill_width
-from playhall_client.visit import Visit
 
 NEXT_SPEED: dict[Speed, Speed] = {1: 2, 2: 4, 4: 1}
 HURRY_SECONDS = 10
@@ -31,13 +31,13 @@ class TopBar:
 
     def __init__(
         self,
-        shell: Shell,
-        visit: Visit,
+        context: AppContext,
+        session: Session,
         props: Props,
         leave: Callable[[], None],
         show_room: Callable[[], None],
     ) -> None:
-        self._shell, self._visit, self._props, self._leave = shell, visit, props, leave
+        self._context, self._session, self._props, self._leave = context, session, props, leave
         self._table, self._show_room = props.table, show_room
         self._drawer_open = False
         self._chats_read = 0
@@ -48,7 +48,7 @@ class TopBar:
 
     def draw(self, ui: Ui, rect: Rect, scene: Scene | None, *, offer_result: bool) -> bool:
         """Returns whether the match's result was asked for."""
-        shell, table = self._shell, self._table
+        context, table = self._context, self._table
         ui.paint.glass(rect.inset(-2, 0).moved(0, -1), 0)
         ui.block(rect)
         row = rect.inset(6)
@@ -57,12 +57,12 @@ class TopBar:
         ):
             self._leave()
         if _tool(ui, row, "settings", "settings", "Settings"):
-            shell.show(SettingsForm(shell))
+            context.show(SettingsForm(context))
         if _tool(ui, row, "help", "circle-help", "How to play (F1)") or ui.pressed(pygame.KSCAN_F1):
-            shell.show(Help(table.game.title, table.look))
-        online = not self._visit.venue.offline
+            context.show(Help(table.game.title, table.look))
+        online = not self._session.target.offline
         if online and not ui.narrow and _tool(ui, row, "invite", "link", "Copy invite"):
-            copy_invite(shell, self._visit, table.info.room)
+            copy_invite(context, self._session, table.info.room)
         if (online or not scene) and _tool(ui, row, "seats", "users", "The room and its people"):
             self._show_room()
         if online and not (scene and scene.has_chat):
@@ -119,7 +119,7 @@ class TopBar:
             cell = row.cut_right(72 if label else _BUTTON, 4).inset(0, 1)
             pressed = button(ui, "hint", cell, label, "lightbulb", enabled=table.my_move, tip=tip)
             if pressed or ui.pressed(pygame.KSCAN_H):
-                ask_for_hint(self._shell, scene)
+                ask_for_hint(self._context, scene)
 
     def _clock(self, ui: Ui, row: Rect) -> None:
         """The time that the mover has left; or, once yours has run out, the way back."""
@@ -153,7 +153,7 @@ class TopBar:
         if hold_up:
             pill(ui, row, hold_up, theme.GOLD)
         tags = []
-        if not self._visit.venue.offline:
+        if not self._session.target.offline:
             tags.append((info.room, theme.MUTED, "lock" if info.private else ""))
             if info.match and info.match.rated:
                 tags.append(("Rated", theme.GOLD, "medal"))

@@ -1,8 +1,8 @@
 """Announces whose turn has begun, so that people who share a screen know when to take over."""
 
-from playhall_client.colour import Colour
-from playhall_client.geometry import Point, Rect
-from playhall_client.motion import ease_out, presence
+from playhall_client.base.colour import Colour
+from playhall_client.base.easing import ease_out, presence
+from playhall_client.base.rect import Point, Rect
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 

@@ -6,9 +6,9 @@ from functools import partial
 import pygame
 
 from playhall.protocol.limits import MAX_CHAT
-from playhall_client.colour import Colour
-from playhall_client.geometry import Rect
-from playhall_client.log import Line, Tone
+from playhall_client.base.colour import Colour
+from playhall_client.base.log import Line, Tone
+from playhall_client.base.rect import Rect
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui

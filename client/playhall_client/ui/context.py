@@ -7,17 +7,17 @@ from typing import NamedTuple
 import pygame
 from imgui_bundle import imgui
 
-from playhall_client.colour import Colour
-from playhall_client.geometry import Point, Rect
-from playhall_client.gl.stage import Stage
-from playhall_client.motion import approach
+from playhall_client.base.colour import Colour
+from playhall_client.base.easing import approach
+from playhall_client.base.rect import Point, Rect
+from playhall_client.gl.renderer import Stage
 from playhall_client.ui import theme
-from playhall_client.ui.engine import configure
+from playhall_client.ui.imgui_style import configure
 from playhall_client.ui.input import Input
 from playhall_client.ui.painter import Painter
 from playhall_client.ui.pointer import Gesture, Pointer
 from playhall_client.ui.scrolling import scrolling
-from playhall_client.ui.tip import draw_tip
+from playhall_client.ui.tooltip import draw_tip
 
 _Flags = imgui.WindowFlags_
 BARE = (

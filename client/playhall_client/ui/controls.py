@@ -7,9 +7,9 @@ from typing import NamedTuple, TypeVar
 
 import pygame
 
-from playhall_client.colour import WHITE, Colour
-from playhall_client.geometry import Point, Rect
-from playhall_client.motion import clamp
+from playhall_client.base.colour import WHITE, Colour
+from playhall_client.base.easing import clamp
+from playhall_client.base.rect import Point, Rect
 from playhall_client.ui import theme
 from playhall_client.ui.context import Touch, Ui
 from playhall_client.ui.painter import CENTRE

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import combinations
 from typing import TypeVar
 
-from playhall_client.geometry import Rect
+from playhall_client.base.rect import Rect
 
 T = TypeVar("T")
 

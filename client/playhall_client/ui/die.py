@@ -1,7 +1,7 @@
 """The face of a six-sided die."""
 
-from playhall_client.colour import WHITE, Colour
-from playhall_client.geometry import Rect
+from playhall_client.base.colour import WHITE, Colour
+from playhall_client.base.rect import Rect
 from playhall_client.ui import theme
 from playhall_client.ui.painter import Painter
 

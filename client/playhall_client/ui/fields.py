@@ -7,12 +7,12 @@ from typing import Generic, TypeVar
 from imgui_bundle import imgui
 
 from playhall.text import fold
-from playhall_client.colour import WHITE
-from playhall_client.geometry import Rect
+from playhall_client.base.colour import WHITE
+from playhall_client.base.rect import Rect
 from playhall_client.ui import theme
 from playhall_client.ui.context import BARE, Ui
 from playhall_client.ui.controls import focus_ring
-from playhall_client.ui.scripts import runs_leftward
+from playhall_client.ui.shaping import runs_leftward
 
 T = TypeVar("T")
 

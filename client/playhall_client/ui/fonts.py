@@ -7,8 +7,8 @@ from typing import get_args
 from imgui_bundle import imgui
 
 from playhall_client.assets import FONTS
-from playhall_client.geometry import Point
-from playhall_client.ui.scripts import as_written, runs_leftward
+from playhall_client.base.rect import Point
+from playhall_client.ui.shaping import as_written, runs_leftward
 from playhall_client.ui.theme import Style, Weight
 
 _MEASUREMENTS_KEPT = 4096

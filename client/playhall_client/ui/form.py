@@ -3,7 +3,7 @@
 from abc import abstractmethod
 
 from playhall.errors import Invalid
-from playhall_client.geometry import Rect
+from playhall_client.base.rect import Rect
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import PRIMARY, button, caption

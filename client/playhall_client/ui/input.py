@@ -6,7 +6,7 @@ from collections import deque
 import pygame
 from imgui_bundle import imgui
 
-from playhall_client.geometry import Point
+from playhall_client.base.rect import Point
 
 _Key = imgui.Key
 _EDITING_KEYS = {

@@ -10,12 +10,12 @@ from typing import TypeVar, cast
 
 from imgui_bundle import imgui
 
-from playhall_client.colour import BLACK, WHITE, Colour
-from playhall_client.geometry import Point, Rect
-from playhall_client.gl.stage import Stage
+from playhall_client.base.colour import BLACK, WHITE, Colour
+from playhall_client.base.rect import Point, Rect
+from playhall_client.gl.renderer import Stage
 from playhall_client.ui import theme
+from playhall_client.ui.draw_cache import DrawCache
 from playhall_client.ui.fonts import Fonts
-from playhall_client.ui.tape import Tape
 from playhall_client.ui.theme import Style
 
 T = TypeVar("T")
@@ -46,9 +46,9 @@ class Painter:
         self._stage = stage
         self._opacity = 1.0
         self._layer: Callable[[], imgui.ImDrawList] = imgui.get_window_draw_list
-        self._tapes: dict[Hashable, Tape] = {}
-        self._tapes_before: dict[Hashable, Tape] = {}
-        self._recording: Tape | None = None
+        self._tapes: dict[Hashable, DrawCache] = {}
+        self._tapes_before: dict[Hashable, DrawCache] = {}
+        self._recording: DrawCache | None = None
 
     def begin(self, window: Rect, density: float) -> None:
         """Call before each frame. A recording that the last one did not use is forgotten."""
@@ -69,7 +69,7 @@ class Painter:
             tape.play(self._layer(), self.write)
             self._opacity = opacity
             return cast(T, tape.value)
-        self._recording = self._tapes[name] = tape = Tape(inputs)
+        self._recording = self._tapes[name] = tape = DrawCache(inputs)
         layer, self._layer = self._layer, partial(tape.listening_to, self._layer())
         try:
             tape.value = value = draw()

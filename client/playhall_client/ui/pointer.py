@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from imgui_bundle import imgui
 
-from playhall_client.geometry import Point
+from playhall_client.base.rect import Point
 
 DRAG_THRESHOLD = 6.0
 """A press that moves less than this is a click."""

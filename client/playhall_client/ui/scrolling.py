@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import pygame
 from imgui_bundle import imgui
 
-from playhall_client.geometry import Rect
+from playhall_client.base.rect import Rect
 from playhall_client.ui.pointer import DRAG_THRESHOLD
 
 if TYPE_CHECKING:

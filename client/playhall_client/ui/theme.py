@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from playhall_client.colour import WHITE, Colour
+from playhall_client.base.colour import WHITE, Colour
 
 __all__ = [
     "ACCENT", "BODY", "CONTROL", "DISPLAY", "EDGE", "FAINT", "GAP", "GLASS", "GOLD", "HEADING",

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from playhall_client.colour import Colour
-from playhall_client.geometry import Point, Rect
-from playhall_client.motion import clamp, presence
+from playhall_client.base.colour import Colour
+from playhall_client.base.easing import clamp, presence
+from playhall_client.base.rect import Point, Rect
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import spinner

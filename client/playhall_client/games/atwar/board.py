@@ -10,10 +10,10 @@ from pyglm import glm
 
 from playhall.games.atwar.model import AtWarEvent, State
 from playhall.games.atwar.world import BORDERS, TERRITORIES
-from playhall_client.colour import WHITE, Colour
-from playhall_client.director import Moment
+from playhall_client.base.colour import WHITE, Colour
+from playhall_client.base.easing import approach, ease_both, hump, presence
+from playhall_client.base.rect import Point
 from playhall_client.games.atwar.timing import DICE_SECONDS, AtWarDirector, Throw, throw_on_show
-from playhall_client.geometry import Point
 from playhall_client.gl import mesh
 from playhall_client.gl.arcs import Arcs, along
 from playhall_client.gl.batch import FLAT, Batch
@@ -21,7 +21,7 @@ from playhall_client.gl.camera import Lens
 from playhall_client.gl.earth import EAST, NORTH, earth, place
 from playhall_client.gl.mesh import Triple
 from playhall_client.gl.outlines import Outlines
-from playhall_client.motion import approach, ease_both, hump, presence
+from playhall_client.scenes.step_animator import RecentEvent
 from playhall_client.ui import theme
 
 WIDTH, HEIGHT, DEPTH = 23 * EAST, 0.62, 11.5 * NORTH
@@ -156,7 +156,7 @@ class Board:
         if not throw.landed:
             self._arcs.halos.add(along(source, target, reach), 2.6, colour)
 
-    def _trace(self, moment: Moment[AtWarEvent]) -> None:
+    def _trace(self, moment: RecentEvent[AtWarEvent]) -> None:
         event, age, arcs, tops = moment.event, moment.age, self._arcs, self._tops
         if event["type"] == "reinforced":
             arcs.wave(tops[event["territory"]], WHITE.faded(0.7), age / 0.5, 2.6)
@@ -185,7 +185,7 @@ def _shades(paint: Colour) -> tuple[Colour, Colour]:
     return paint.darker(0.1), paint.lighter(0.75).faded(0.8)
 
 
-def _jolt(moment: Moment[AtWarEvent], code: str) -> float:
+def _jolt(moment: RecentEvent[AtWarEvent], code: str) -> float:
     """How far this event has raised or sunk the tile."""
     event = moment.event
     if event["type"] == "reinforced" and event["territory"] == code:

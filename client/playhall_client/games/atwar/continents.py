@@ -4,7 +4,7 @@ from functools import partial
 
 from playhall.games.atwar.model import State
 from playhall.games.atwar.world import CONTINENTS
-from playhall_client.geometry import Rect
+from playhall_client.base.rect import Rect
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from playhall_client.geometry import Point
+from playhall_client.base.rect import Point
 from playhall_client.ui.context import Ui
 from playhall_client.ui.keys import CHOOSE, STEERING
 

@@ -8,11 +8,11 @@ from pyglm import glm
 
 from playhall.games.atwar.model import State
 from playhall.games.atwar.world import TERRITORIES
-from playhall_client.colour import BLACK, WHITE
+from playhall_client.base.colour import BLACK, WHITE
+from playhall_client.base.easing import clamp
+from playhall_client.base.rect import Point, Rect
 from playhall_client.games.atwar.board import ATTACK, DEPTH, MOVE, RESTING, WIDTH, Board, Highlights
-from playhall_client.geometry import Point, Rect
 from playhall_client.gl.camera import Lens
-from playhall_client.motion import clamp
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui

@@ -5,19 +5,19 @@ from functools import lru_cache, partial
 
 from playhall.games.atwar import combat
 from playhall.games.atwar.model import AtWarEvent, State
-from playhall_client.colour import WHITE, Colour
-from playhall_client.director import Moment
+from playhall_client.base.colour import WHITE, Colour
+from playhall_client.base.easing import clamp, presence
+from playhall_client.base.rect import Point, Rect
 from playhall_client.games.atwar.board import ATTACK, WIDTH, Board
 from playhall_client.games.atwar.timing import DICE_SECONDS, Throw
-from playhall_client.geometry import Point, Rect
 from playhall_client.gl.camera import Lens
-from playhall_client.motion import clamp, presence
+from playhall_client.scenes.floating_text import draw_tally
+from playhall_client.scenes.step_animator import RecentEvent
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.die import draw_die
 from playhall_client.ui.painter import CENTRE, LEFT, RIGHT, Painter
-from playhall_client.ui.tally import draw_tally
 
 HELP_SIZE = (352, 106)
 PLAYERS_HEIGHT = 50
@@ -139,7 +139,7 @@ def draw_heading(ui: Ui, source: Point, target: Point, colour: Colour) -> None:
     ui.paint.line([(corner.real, corner.imag) for corner in corners], theme.NIGHT, radius / 4.5)
 
 
-def draw_changes(ui: Ui, lens: Lens, board: Board, moments: list[Moment[AtWarEvent]]) -> None:
+def draw_changes(ui: Ui, lens: Lens, board: Board, moments: list[RecentEvent[AtWarEvent]]) -> None:
     """Each gain and loss of armies rises from its tile."""
     for moment in moments:
         for code, text, colour in _changes(moment):
@@ -147,7 +147,7 @@ def draw_changes(ui: Ui, lens: Lens, board: Board, moments: list[Moment[AtWarEve
             draw_tally(ui, (x, y - 6), text, colour, moment.age)
 
 
-def _changes(moment: Moment[AtWarEvent]) -> list[tuple[str, str, Colour]]:
+def _changes(moment: RecentEvent[AtWarEvent]) -> list[tuple[str, str, Colour]]:
     event = moment.event
     if event["type"] == "reinforced":
         return [(event["territory"], "+1", WHITE)]

@@ -6,6 +6,7 @@ from typing import NamedTuple, cast
 from playhall.games.atwar import AtWar
 from playhall.games.atwar.model import AtWarEvent, State
 from playhall.protocol.messages import Snapshot, Update
+from playhall_client.base.rect import Point, Rect
 from playhall_client.games.atwar import overlays
 from playhall_client.games.atwar.board import ATTACK, CORNERS, MIDDLE, MOVE, Board, Highlights
 from playhall_client.games.atwar.continents import draw_continents
@@ -14,12 +15,11 @@ from playhall_client.games.atwar.labels import FLOATING_NEEDS, Labels
 from playhall_client.games.atwar.orders import Orders, choices, targets
 from playhall_client.games.atwar.sidebar import Sidebar
 from playhall_client.games.atwar.timing import AtWarDirector, suspense, throw_on_show
-from playhall_client.geometry import Point, Rect
 from playhall_client.gl.camera import Lens, Orbit
 from playhall_client.gl.earth import night_air
-from playhall_client.gl.stage import Stage
-from playhall_client.map_scene import MapScene
-from playhall_client.scene import Props
+from playhall_client.gl.renderer import Stage
+from playhall_client.scenes.base import Props
+from playhall_client.scenes.map import MapScene
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import button

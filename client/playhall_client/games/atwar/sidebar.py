@@ -6,13 +6,13 @@ import pygame
 
 from playhall.games.atwar.model import Phase, State
 from playhall.games.atwar.world import TERRITORIES, continent_bonus
-from playhall_client.colour import Colour
+from playhall_client.base.colour import Colour
+from playhall_client.base.log import Tone
+from playhall_client.base.rect import Rect
 from playhall_client.games.atwar.orders import Orders
 from playhall_client.games.atwar.timing import AtWarDirector
 from playhall_client.games.atwar.tips import tip
-from playhall_client.geometry import Rect
-from playhall_client.log import Tone
-from playhall_client.scene import Props
+from playhall_client.scenes.base import Props
 from playhall_client.ui import theme
 from playhall_client.ui.chat import talk_panel
 from playhall_client.ui.context import Ui

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from playhall_client.colour import Colour
+from playhall_client.base.colour import Colour
 from playhall_client.games.domination.words import HELP, advise, narrate
 from playhall_client.look import Look
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from pyglm import glm
 
 from playhall.games.domination.model import DominationEvent, State
-from playhall_client.colour import WHITE, Colour
-from playhall_client.director import BuildUp, Moment
+from playhall_client.base.colour import WHITE, Colour
+from playhall_client.base.easing import approach, ease_both, hump
 from playhall_client.games.domination.timing import DominationDirector
 from playhall_client.gl import mesh
 from playhall_client.gl.arcs import Arcs
@@ -17,7 +17,7 @@ from playhall_client.gl.batch import FLAT, Batch
 from playhall_client.gl.earth import earth, place
 from playhall_client.gl.mesh import Triple
 from playhall_client.gl.outlines import Outlines
-from playhall_client.motion import approach, ease_both, hump
+from playhall_client.scenes.step_animator import BuildUp, RecentEvent
 from playhall_client.ui import theme
 
 WEST, _, NORTH = place(74, -135)
@@ -162,7 +162,7 @@ class Board:
                 flicker = 0.55 + 0.3 * math.sin(34 * build_up.age)
                 self._arcs.halos.add(target + glm.vec3(0, 2, 1.4), 7, HOSTILE.faded(flicker))
 
-    def _aftermath(self, moment: Moment[DominationEvent]) -> None:
+    def _aftermath(self, moment: RecentEvent[DominationEvent]) -> None:
         event = moment.event
         if event["type"] == "battle" or event["type"] == "stole" or event["type"] == "expanded":
             owner = event["changes"][-1]["owner"]
@@ -175,7 +175,7 @@ def _purpose(state: State, target: int) -> Colour:
     return HOSTILE if state.squares[target].owner == 1 - state.seat else FRIENDLY
 
 
-def _hop(moment: Moment[DominationEvent], number: int) -> float:
+def _hop(moment: RecentEvent[DominationEvent], number: int) -> float:
     event = moment.event
     if event["type"] == "turn" or event["type"] == "resigned" or event["type"] == "ended":
         return 0.0

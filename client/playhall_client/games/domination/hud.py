@@ -1,14 +1,14 @@
 """The panels round the board: the two players, the actions left, the odds, the log and the chat."""
 
 from playhall.games.domination.model import ACTIONS, State
-from playhall_client.colour import WHITE
+from playhall_client.base.colour import WHITE
+from playhall_client.base.rect import Rect
 from playhall_client.games.domination.advice import advice
 from playhall_client.games.domination.board import Highlights
 from playhall_client.games.domination.odds import draw_odds
 from playhall_client.games.domination.orders import Orders
 from playhall_client.games.domination.timing import DominationDirector
-from playhall_client.geometry import Rect
-from playhall_client.scene import Props
+from playhall_client.scenes.base import Props
 from playhall_client.ui import theme
 from playhall_client.ui.chat import talk_panel
 from playhall_client.ui.context import Ui

@@ -4,10 +4,10 @@ import math
 
 from playhall.games.domination import battle
 from playhall.games.domination.battle import Outcome
-from playhall_client.colour import WHITE, Colour
+from playhall_client.base.colour import WHITE, Colour
+from playhall_client.base.easing import ease_out
+from playhall_client.base.rect import Rect
 from playhall_client.games.domination.words import OUTCOMES
-from playhall_client.geometry import Rect
-from playhall_client.motion import ease_out
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.painter import CENTRE

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from playhall_client.colour import Colour
+from playhall_client.base.colour import Colour
 
 
 class Kit(NamedTuple):

@@ -6,18 +6,18 @@ from collections.abc import Mapping, Sequence
 
 from playhall.games.kale.model import KaleEvent, State
 from playhall.games.kale.pitch import BALL, PLAYER, Point, goal_of
-from playhall_client.colour import WHITE
-from playhall_client.director import BuildUp, Moment
+from playhall_client.base.colour import WHITE
+from playhall_client.base.easing import ease_out, presence
+from playhall_client.base.rect import Rect
 from playhall_client.games.kale.clubs import GLASS, GOLD, KITS
 from playhall_client.games.kale.hud import club_dot
 from playhall_client.games.kale.table_top import TableTop
 from playhall_client.games.kale.timing import impacts
-from playhall_client.geometry import Rect
-from playhall_client.motion import ease_out, presence
+from playhall_client.scenes.floating_text import draw_tally
+from playhall_client.scenes.step_animator import BuildUp, RecentEvent
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.painter import CENTRE
-from playhall_client.ui.tally import draw_tally
 
 RIPPLE_SECONDS = 0.4
 
@@ -38,7 +38,7 @@ def draw_bounces(ui: Ui, top: TableTop, showing: BuildUp[KaleEvent]) -> None:
 def draw_passes(
     ui: Ui,
     top: TableTop,
-    moments: Sequence[Moment[KaleEvent]],
+    moments: Sequence[RecentEvent[KaleEvent]],
     pieces: Sequence[Point],
     say: Mapping[str, str],
 ) -> None:

@@ -6,16 +6,16 @@ import pygame
 
 from playhall.games.kale.model import State
 from playhall.games.kale.pitch import WINNING_GOALS
-from playhall_client.colour import WHITE
+from playhall_client.base.colour import WHITE
+from playhall_client.base.easing import ease_out, hump
+from playhall_client.base.rect import Point, Rect
 from playhall_client.games.kale.clubs import GLASS, GOLD, KITS
 from playhall_client.games.kale.controls import Buttons
 from playhall_client.games.kale.layout import Places
 from playhall_client.games.kale.pad import draw_pad
 from playhall_client.games.kale.prompts import Prompt, prompt
 from playhall_client.games.kale.words import LANGUAGES, phrases
-from playhall_client.geometry import Point, Rect
-from playhall_client.motion import ease_out, hump
-from playhall_client.scene import Props
+from playhall_client.scenes.base import Props
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import segments

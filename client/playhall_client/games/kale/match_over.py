@@ -1,13 +1,13 @@
 """The overlay after a match."""
 
 from playhall.remote import Room
+from playhall_client.base.rect import Rect
 from playhall_client.games.kale.clubs import GOLD
 from playhall_client.games.kale.hud import club_dot
 from playhall_client.games.kale.pad import GOLDEN
 from playhall_client.games.kale.waiting import draw_wait
 from playhall_client.games.kale.words import phrases, verdict
-from playhall_client.geometry import Rect
-from playhall_client.scene import Props
+from playhall_client.scenes.base import Props
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import button

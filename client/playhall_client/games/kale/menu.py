@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from playhall.games.kale.model import CLUBS
 from playhall.games.kale.pitch import CENTRE, STARTS
 from playhall.remote import Room
+from playhall_client.base.rect import Rect
 from playhall_client.games.kale.clubs import GLASS, GOLD, PAGE, TURFS
 from playhall_client.games.kale.hud import club_dot, language_switch
 from playhall_client.games.kale.layout import lay_out
@@ -12,9 +13,8 @@ from playhall_client.games.kale.pad import GOLDEN
 from playhall_client.games.kale.table_top import TableTop
 from playhall_client.games.kale.waiting import draw_wait
 from playhall_client.games.kale.words import phrases
-from playhall_client.geometry import Rect
-from playhall_client.gl.stage import Stage
-from playhall_client.scene import Props, Setup
+from playhall_client.gl.renderer import Stage
+from playhall_client.scenes.base import Props, Setup
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import button

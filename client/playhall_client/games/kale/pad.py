@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from playhall_client.colour import WHITE, Colour
+from playhall_client.base.colour import WHITE, Colour
+from playhall_client.base.rect import Point, Rect
 from playhall_client.games.kale.clubs import GOLD
 from playhall_client.games.kale.controls import Buttons
 from playhall_client.games.kale.layout import Pad
-from playhall_client.geometry import Point, Rect
 from playhall_client.ui import theme
 from playhall_client.ui.context import Touch, Ui
 from playhall_client.ui.controls import Finish

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from playhall.remote import Room
+from playhall_client.base.rect import Rect
 from playhall_client.games.kale.clubs import GOLD
 from playhall_client.games.kale.pad import GOLDEN
-from playhall_client.geometry import Rect
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui

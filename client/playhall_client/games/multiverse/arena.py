@@ -11,13 +11,13 @@ from pyglm import glm
 
 from playhall.game import Event
 from playhall.games.multiverse.model import Character, World
-from playhall_client.colour import WHITE, Colour
-from playhall_client.director import Moment
+from playhall_client.base.colour import WHITE, Colour
+from playhall_client.base.easing import approach, clamp, ease_both, ease_out, hump
 from playhall_client.games.multiverse.words import COLOURS
 from playhall_client.gl import mesh
 from playhall_client.gl.arcs import Arcs
 from playhall_client.gl.batch import HALO, SPOT, Atmosphere, Batch, Material
-from playhall_client.motion import approach, clamp, ease_both, ease_out, hump
+from playhall_client.scenes.step_animator import RecentEvent
 
 SPACE = Colour.hex("#050816")
 AIR = Atmosphere(
@@ -67,7 +67,12 @@ class Arena:
         self._moving = [self._portal, self._shards, *lights]
 
     def build(
-        self, world: World, moments: Sequence[Moment[Event]], eye: glm.vec3, time: float, dt: float
+        self,
+        world: World,
+        moments: Sequence[RecentEvent[Event]],
+        eye: glm.vec3,
+        time: float,
+        dt: float,
     ) -> list[Batch]:
         for batch in self._moving:
             batch.clear()
@@ -102,7 +107,7 @@ class Arena:
             )
 
     def _place_orbs(
-        self, world: World, moments: Sequence[Moment[Event]], time: float, dt: float
+        self, world: World, moments: Sequence[RecentEvent[Event]], time: float, dt: float
     ) -> None:
         names = [name for name in COLOURS if name in world.characters]
         places, self._places, self.orbs = self._places, {}, {}
@@ -118,7 +123,7 @@ class Arena:
         self._known = set(names)
 
     def _orb(
-        self, name: str, character: Character, strongest: int, moments: Sequence[Moment[Event]]
+        self, name: str, character: Character, strongest: int, moments: Sequence[RecentEvent[Event]]
     ) -> None:
         at, colour, changed = self.orbs[name], COLOURS[name], bool(character.form)
         if not character.alive:
@@ -161,7 +166,7 @@ class Arena:
             self._glows.add(who, 8, colour.faded(clamp(1 - age)))
 
 
-def _ages(moments: Sequence[Moment[Event]], kind: str, name: str) -> list[float]:
+def _ages(moments: Sequence[RecentEvent[Event]], kind: str, name: str) -> list[float]:
     """Of the events of this kind in which a fighter has a part."""
     return [
         m.age

@@ -6,17 +6,17 @@ from pyglm import glm
 
 from playhall.game import Event
 from playhall.games.multiverse.model import World
-from playhall_client.colour import Colour
-from playhall_client.director import Moment
+from playhall_client.base.colour import Colour
+from playhall_client.base.rect import Rect
 from playhall_client.games.multiverse.arena import SPACE
 from playhall_client.games.multiverse.words import COLOURS
-from playhall_client.geometry import Rect
 from playhall_client.gl.camera import Lens
+from playhall_client.scenes.floating_text import draw_tally
+from playhall_client.scenes.step_animator import RecentEvent
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.declutter import spread
 from playhall_client.ui.painter import CENTRE
-from playhall_client.ui.tally import draw_tally
 
 _ABOVE, _BELOW = glm.vec3(0, 1.2, 0), glm.vec3(0, -1.0, 0)
 _RISE = 30
@@ -56,7 +56,7 @@ def draw_news(
     focus: Rect,
     orbs: Mapping[str, glm.vec3],
     world: World,
-    moments: Sequence[Moment[Event]],
+    moments: Sequence[RecentEvent[Event]],
 ) -> None:
     for moment in moments:
         if moment.event["type"] == "event":

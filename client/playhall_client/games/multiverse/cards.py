@@ -2,9 +2,9 @@
 
 from playhall.games.multiverse.cast import roles
 from playhall.games.multiverse.model import Character, Kind, World
-from playhall_client.colour import WHITE, Colour
+from playhall_client.base.colour import WHITE, Colour
+from playhall_client.base.rect import Rect
 from playhall_client.games.multiverse.words import COLOURS, spoken
-from playhall_client.geometry import Rect
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import pill, pill_width

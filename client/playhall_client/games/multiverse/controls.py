@@ -8,10 +8,10 @@ import pygame
 
 from playhall.games.multiverse.model import World
 from playhall.remote import Room
+from playhall_client.base.rect import Rect
 from playhall_client.games.multiverse.cards import CYAN
 from playhall_client.games.multiverse.transfer import ImportForm, export
-from playhall_client.geometry import Rect
-from playhall_client.scene import Props
+from playhall_client.scenes.base import Props
 from playhall_client.screens.notices import Choice, Notice
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui

@@ -1,10 +1,10 @@
 """The glass over the arena: three metrics, the controls, and where each list goes."""
 
 from playhall.games.multiverse.model import MESSAGE_LIMIT, World
+from playhall_client.base.rect import Rect
 from playhall_client.games.multiverse import cards
 from playhall_client.games.multiverse.controls import controls_height, draw_controls
-from playhall_client.geometry import Rect
-from playhall_client.scene import Props
+from playhall_client.scenes.base import Props
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import caption

@@ -5,15 +5,15 @@ from playhall.games.multiverse import Multiverse
 from playhall.games.multiverse.model import World
 from playhall.protocol.messages import Snapshot, Update
 from playhall.remote import Room
-from playhall_client.director import Director
+from playhall_client.base.rect import Rect
 from playhall_client.games.multiverse.arena import AIR, FRAMING, Arena
 from playhall_client.games.multiverse.callouts import draw_names, draw_news
 from playhall_client.games.multiverse.dashboard import Dashboard
 from playhall_client.games.multiverse.words import COLOURS, spoken
-from playhall_client.geometry import Rect
 from playhall_client.gl.camera import Orbit
-from playhall_client.gl.stage import Stage
-from playhall_client.scene import Props, Scene
+from playhall_client.gl.renderer import Stage
+from playhall_client.scenes.base import Props, Scene
+from playhall_client.scenes.step_animator import Director
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui

@@ -7,8 +7,8 @@ from playhall.errors import Invalid, PlayhallError
 from playhall.files import expand, home, write_private
 from playhall.games.multiverse.model import World
 from playhall.protocol.limits import MAX_REQUEST_BYTES
-from playhall_client.geometry import Rect
-from playhall_client.scene import Props
+from playhall_client.base.rect import Rect
+from playhall_client.scenes.base import Props
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from playhall.game import Data, Event
-from playhall_client.colour import Colour
-from playhall_client.log import Line
+from playhall_client.base.colour import Colour
+from playhall_client.base.log import Line
 from playhall_client.look import BEGAN, Cast
 
 COLOURS = {

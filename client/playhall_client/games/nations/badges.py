@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from playhall_client.colour import WHITE, Colour
+from playhall_client.base.colour import WHITE, Colour
+from playhall_client.base.rect import Point, Rect
 from playhall_client.games.nations.kits import Kit
-from playhall_client.geometry import Point, Rect
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.painter import CENTRE, LEFT, RIGHT

@@ -10,12 +10,12 @@ from pyglm import glm
 
 from playhall.games.nations.pitch import FORWARD, HALF_LENGTH, KEEPER, SIDE, TICK
 from playhall.games.nations.pose import Picture
-from playhall_client.colour import BLACK, WHITE, Colour
+from playhall_client.base.colour import BLACK, WHITE, Colour
+from playhall_client.base.easing import approach, clamp
 from playhall_client.games.nations.kits import Kit
 from playhall_client.games.nations.stadium import HERE
 from playhall_client.gl import mesh
 from playhall_client.gl.batch import FLAT, HALO, SPOT, Batch, Material
-from playhall_client.motion import approach, clamp
 
 SKINS = tuple(map(Colour.hex, ("#f2c9a5", "#d9a273", "#a86f45", "#70462c", "#e6b68c")))
 HAIR = Colour.hex("#2a1e18")

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from playhall.game import Data
 from playhall.games.nations.pitch import HALF_GOAL, HALF_LENGTH, HALF_WIDTH, MATCH_TICKS
 from playhall.remote import Room
-from playhall_client.colour import WHITE, Colour
+from playhall_client.base.colour import WHITE, Colour
+from playhall_client.base.rect import Point, Rect
 from playhall_client.games.nations import words
 from playhall_client.games.nations.badges import nameplate
 from playhall_client.games.nations.kits import Kit
-from playhall_client.geometry import Point, Rect
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
-from playhall_client.colour import WHITE
+from playhall_client.base.colour import WHITE
+from playhall_client.base.easing import ease_out, hump, presence
+from playhall_client.base.rect import Point, Rect
 from playhall_client.games.nations import words
 from playhall_client.games.nations.badges import ink_on, nameplate, swatch
 from playhall_client.games.nations.broadcast import Broadcast
 from playhall_client.games.nations.kits import Kit
 from playhall_client.games.nations.panel import Panel
-from playhall_client.geometry import Point, Rect
-from playhall_client.motion import ease_out, hump, presence
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui

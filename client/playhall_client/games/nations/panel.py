@@ -6,9 +6,9 @@ import pygame
 
 from playhall.protocol.messages import Speed
 from playhall.remote import Room
+from playhall_client.base.rect import Rect
 from playhall_client.games.nations import words
 from playhall_client.games.nations.broadcast import Broadcast
-from playhall_client.geometry import Rect
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui

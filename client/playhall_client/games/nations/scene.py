@@ -3,6 +3,8 @@
 from playhall.games.nations.model import NOBODY
 from playhall.games.nations.pitch import SIDE, SQUAD
 from playhall.protocol.messages import Frame, Update
+from playhall_client.base.easing import clamp
+from playhall_client.base.rect import Rect
 from playhall_client.games.nations.badges import number_tag
 from playhall_client.games.nations.broadcast import Broadcast
 from playhall_client.games.nations.camera import FollowingCamera
@@ -12,11 +14,9 @@ from playhall_client.games.nations.hud import Hud
 from playhall_client.games.nations.kits import kits_for
 from playhall_client.games.nations.setup import DUSK, NationsSetup
 from playhall_client.games.nations.stadium import DAYLIGHT, stadium
-from playhall_client.geometry import Rect
 from playhall_client.gl.camera import Lens
-from playhall_client.gl.stage import Stage
-from playhall_client.motion import clamp
-from playhall_client.scene import Props, Scene
+from playhall_client.gl.renderer import Stage
+from playhall_client.scenes.base import Props, Scene
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.dialog import Dialog

@@ -7,13 +7,13 @@ from dataclasses import replace
 from playhall.games.nations import pool
 from playhall.games.nations.teams import rating
 from playhall.remote import Room
+from playhall_client.base.rect import Rect
 from playhall_client.games.nations.badges import swatch
 from playhall_client.games.nations.camera import wide_lens
 from playhall_client.games.nations.kits import kits_for
 from playhall_client.games.nations.stadium import DAYLIGHT, stadium
-from playhall_client.geometry import Rect
-from playhall_client.gl.stage import Stage
-from playhall_client.scene import Props, Setup
+from playhall_client.gl.renderer import Stage
+from playhall_client.scenes.base import Props, Setup
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import PLAIN, PRIMARY, QUIET, Finish, button, caption

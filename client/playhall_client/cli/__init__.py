@@ -1,0 +1,1 @@
+"""The `playhall` command, and the commands that need no window."""

@@ -1,0 +1,124 @@
+"""`playhall bot`: takes someone's function into matches on a server."""
+
+import itertools
+import secrets
+from contextlib import suppress
+from dataclasses import dataclass
+
+import trio
+
+from playhall.errors import Invalid, Refused, Unreachable, ungrouped, unknown
+from playhall.remote import Hall, Room
+from playhall.text import printable
+from playhall_client.session.bots import FileBot
+from playhall_client.session.servers import RemoteServer
+
+NOT_ITS_FAULT = ("stale", "paused", "not_your_turn", "not_your_seat", "match_over", "storage")
+"""The match moved on, or stood still, while it was thinking."""
+RETRY_SECONDS = 1.0
+LONGEST_PAUSE_SECONDS = 60.0
+
+
+@dataclass(frozen=True)
+class BotRunner:
+    bot: FileBot
+    against: str
+    """The level of the server's bots that it accepts, when nobody else comes."""
+    room_password: str | None = None
+
+    async def run(self, target: RemoteServer, name: str, count: int | None) -> None:
+        with ungrouped():
+            async with target.enter(name) as hall:
+                _say(f"{hall.name} is at {target.title}.")
+                self._check_offer(hall)
+                code, room = target.address.code, None
+                for _ in range(count) if count else itertools.count():
+                    room = await (
+                        self._sit_in(hall, code, room) if code else self._queue(hall, room)
+                    )
+                    async with trio.open_nursery() as nursery:
+                        nursery.start_soon(_end_long_pauses, room)
+                        await self._play(room)
+                        nursery.cancel_scope.cancel()
+                    _say(await _outcome(room))
+                if room:
+                    await room.leave()
+
+    def _check_offer(self, hall: Hall) -> None:
+        games = {game.key: game for game in hall.games}
+        if self.bot.game not in games:
+            raise Invalid("unknown_game", f"That server lacks {self.bot.game}.")
+        if (levels := games[self.bot.game].bots) and self.against not in levels:
+            raise Invalid("usage", unknown("bot", self.against, levels))
+
+    async def _sit_in(self, hall: Hall, code: str, room: Room | None) -> Room:
+        if room is None:
+            self._check_game(await hall.watch(code, self.room_password))
+            room = await hall.join(code, self.room_password)
+        if room.update is None or room.result:
+            _say(f"Waiting for a match in room {room.code}.")
+        await room.next_match()
+        self._check_game(room)
+        return room
+
+    def _check_game(self, room: Room) -> None:
+        if room.game != self.bot.game:
+            raise Refused("wrong_game", f"Room {room.code} plays {room.game}, not {self.bot.game}.")
+
+    async def _queue(self, hall: Hall, last: Room | None) -> Room:
+        if last:
+            await last.leave()
+        room = await self._unfinished(hall) or await hall.quick_play(self.bot.game)
+        if room.update is None:
+            _say(f"Waiting for a match in room {room.code}.")
+        while await room.bots_offered():
+            with suppress(Refused, Unreachable):  # Someone came, or the link dropped, just then.
+                await room.fill(self.against)
+            if room.info.bots_offered:
+                await trio.sleep(RETRY_SECONDS)
+        return room
+
+    async def _unfinished(self, hall: Hall) -> Room | None:
+        for listing in (await hall.lobby()).rooms:
+            if (listing.game, listing.phase) == (self.bot.game, "playing") and (
+                hall.player in listing.away
+            ):
+                return await hall.join(listing.code)
+        return None
+
+    async def _play(self, room: Room) -> None:
+        async for view in room.turns():
+            assert room.update
+            turn = room.update.turn
+            action = await self.bot.choose(view, room.legal, secrets.randbits(63))
+            try:
+                await room.submit(action, turn=turn)
+            except Refused as refusal:
+                if refusal.code not in NOT_ITS_FAULT:
+                    raise self.bot.refused(action, refusal) from None
+                await trio.sleep(RETRY_SECONDS)
+
+
+async def _end_long_pauses(room: Room) -> None:
+    """Where it may. Otherwise whoever paused could keep it there until it gave up, and lost."""
+    while True:
+        was_paused = room.info.paused
+        await trio.sleep(LONGEST_PAUSE_SECONDS)
+        if was_paused and room.info.paused:
+            with suppress(Refused, Unreachable):
+                await room.pace(paused=False)
+
+
+async def _outcome(room: Room) -> str:
+    if not (room.result and room.info.match and room.mine):
+        return "The match was called off."
+    seat, names, winner = room.mine[0], room.info.match.names, room.result["winner"]
+    verb = "Drew" if winner is None else "Won" if winner == seat else "Lost"
+    others = ", ".join(name for n, name in enumerate(names) if n != seat)
+    changes = await room.rating_changes()
+    rating = f" Rating {changes[seat].after} ({changes[seat].gain:+})." if changes else ""
+    return f"{verb} against {others}.{rating}"
+
+
+def _say(text: str) -> None:
+    print(printable(text), flush=True)

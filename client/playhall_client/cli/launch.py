@@ -1,0 +1,71 @@
+"""Opens the window for a command. Graphics are imported here and no sooner."""
+
+import gc
+import importlib.util
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from playhall.errors import PlayhallError
+from playhall_client.session.intents import Intent
+from playhall_client.session.replay_player import ReplayPlayer
+from playhall_client.session.servers import ServerTarget
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+
+
+@dataclass(frozen=True)
+class Display:
+    """The flags that every command with a window takes."""
+
+    size: tuple[int, int] | None = None
+    fullscreen: bool = False
+    screenshot: Path | None = None
+    after: float = 1.0
+
+
+def has_display() -> bool:
+    from playhall_client.gl import window
+
+    return window.has_display()
+
+
+def launch(
+    display: Display,
+    target: ServerTarget | None = None,
+    intent: Intent | None = None,
+    name: str | None = None,
+    replay_player: ReplayPlayer | None = None,
+) -> None:
+    """Returns when the window has been closed."""
+    gc.disable()  # Until the window is up: collecting among the imports takes a tenth of the time.
+    from playhall_client.gl.window import Window, no_opengl
+
+    if not importlib.util.find_spec("imgui_bundle"):
+        raise PlayhallError(
+            "no_window", "The window needs imgui-bundle, which has no build for Intel Macs."
+        )
+    file = display.screenshot
+    window = Window(display.size, fullscreen=display.fullscreen, needs_display=not file)
+    try:
+        try:
+            importlib.import_module("playhall_client.gl.renderer")
+        except (ImportError, AttributeError, OSError) as error:  # Its libraries are missing.
+            raise no_opengl(error) from None
+        from playhall_client.app import App, Screenshot
+
+        app = App(window, name, best_quality=bool(file))
+        gc.freeze()  # Nor need later collections look at them, and drop a frame.
+        gc.enable()
+        try:
+            if target:
+                app.go(target, intent)
+            elif replay_player:
+                app.context.replay_player = replay_player
+            else:
+                app.go_back_to_seat()
+            app.run(Screenshot(file, display.after) if file else None)
+        finally:
+            app.close()
+    finally:
+        window.close()

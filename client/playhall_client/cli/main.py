@@ -1,0 +1,285 @@
+"""The `playhall` command. It exits 0 when done, 1 on a failure, and 2 on wrong usage."""
+
+import io
+import os
+import re
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import trio
+import typer
+
+from playhall.catalog import find_game
+from playhall.errors import Invalid, PlayhallError, Untrusted, quote
+from playhall.game import AnyGame, Data
+from playhall.protocol.address import Address
+from playhall.protocol.limits import MAX_NAME
+from playhall.remote import trust
+from playhall.replay import Replay
+from playhall.text import clean_name, printable
+from playhall.version import __version__
+from playhall_client.cli.bot_runner import BotRunner
+from playhall_client.cli.launch import Display, has_display, launch
+from playhall_client.cli.text_viewer import commentate
+from playhall_client.look import find_installed, looks
+from playhall_client.profile import tokens
+from playhall_client.profile.preferences import Preferences
+from playhall_client.session import intents
+from playhall_client.session.bots import FileBot
+from playhall_client.session.embedded import OfflineServer
+from playhall_client.session.replay_player import ReplayPlayer
+from playhall_client.session.servers import RemoteServer, ServerTarget
+from playhall_server.bots.loader import BotFailure
+from playhall_server.bots.registry import BotRegistry
+from playhall_server.cli import commands as server_commands
+from playhall_server.cli_options import (
+    BotFile,
+    GameKey,
+    Seats,
+    Seed,
+    Sets,
+    read_options,
+    read_seats,
+)
+from playhall_server.config import database_url
+
+BRISK_BOT_DELAY = 0.02
+SIDES = range(200, 8193)
+NEXT_STEPS = """
+To host a hall:      playhall serve
+To join one:         playhall join ADDRESS      (on a machine with a display)
+To watch more here:  playhall watch all --text"""
+
+Size = Annotated[str | None, typer.Option(metavar="WxH", help="The window's size.")]
+Fullscreen = Annotated[bool, typer.Option("--fullscreen", help="Fill the screen.")]
+Screenshot = Annotated[
+    Path | None, typer.Option(metavar="FILE.png", help="Save a frame and exit. Needs no display.")
+]
+After = Annotated[
+    float, typer.Option(min=0, max=86400, metavar="SECONDS", help="When to take the screenshot.")
+]
+Name = Annotated[str | None, typer.Option(help="Your name, if not the one in the settings.")]
+Password = Annotated[str | None, typer.Option(help="The room's password, or the hall's.")]
+
+commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+@commands.callback(invoke_without_command=True)
+def hall(
+    context: typer.Context,
+    size: Size = None,
+    fullscreen: Fullscreen = False,
+    screenshot: Screenshot = None,
+    after: After = 1.0,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """A hall of multiplayer games. With no command, it opens the window."""
+    display = _display(size, fullscreen, screenshot, after)
+    if version:
+        print(f"playhall {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand:
+        if display != Display():
+            raise Invalid("usage", f"Put the window's flags after `{context.invoked_subcommand}`.")
+    elif screenshot or has_display():
+        launch(display)
+    else:
+        print("There is no display, so here is a match between bots, in words.\n")
+        game = find_game(next(iter(looks())))
+        intent = intents.Create(game.key, intents.all_bots(game))
+        trio.run(
+            lambda: commentate(
+                OfflineServer(BRISK_BOT_DELAY, saved=False), "Watcher", intent, once=True
+            )
+        )
+        print(NEXT_STEPS)
+
+
+@commands.command()
+def play(
+    game: GameKey,
+    seats: Seats = None,
+    sets: Sets = None,
+    seed: Seed = None,
+    size: Size = None,
+    fullscreen: Fullscreen = False,
+    screenshot: Screenshot = None,
+    after: After = 1.0,
+) -> None:
+    """Play offline: against bots, or hot-seat with several seats of `me`."""
+    rules = find_game(game)
+    chosen, options = read_seats(seats, intents.against_bots(rules)), read_options(sets)
+    _check_offline(rules, chosen, options, people=("me", "open"))
+    # With no seat to play and nothing chosen, choosing is what there is to do.
+    choosing = not chosen and not options and bool(looks()[rules.key].setup)
+    intent: intents.Intent = intents.Create(
+        rules.key, chosen, options, seed=seed, start=not choosing
+    )
+    if rules.lasting and not options and seed is None:
+        intent = intents.OpenWorld(rules.key)
+    launch(_display(size, fullscreen, screenshot, after), OfflineServer(), intent)
+
+
+@commands.command()
+def watch(
+    what: Annotated[str, typer.Argument(metavar="GAME|all|ADDRESS/CODE")],
+    seats: Seats = None,
+    sets: Sets = None,
+    seed: Seed = None,
+    text: Annotated[bool, typer.Option("--text", help="Commentary in the terminal.")] = False,
+    name: Name = None,
+    password: Password = None,
+    size: Size = None,
+    fullscreen: Fullscreen = False,
+    screenshot: Screenshot = None,
+    after: After = 1.0,
+) -> None:
+    """Watch bots play offline, one match after another, or watch a room on a server."""
+    display = _display(size, fullscreen, screenshot, after)
+    target, intent = _spectacle(what, seats, read_options(sets), seed, password)
+    name = None if name is None else clean_name(name)
+    if text:
+        trio.run(commentate, target, name or Preferences.load()[0].name, intent)
+    else:
+        launch(display, target, intent, name)
+
+
+@commands.command()
+def join(
+    address: Annotated[str, typer.Argument(metavar="ADDRESS[/CODE]", help="Or a whole invite.")],
+    name: Name = None,
+    password: Password = None,
+    size: Size = None,
+    fullscreen: Fullscreen = False,
+    screenshot: Screenshot = None,
+    after: After = 1.0,
+) -> None:
+    """Open a server's lobby, or take a seat in one of its rooms."""
+    where = _address(address, password)
+    intent = intents.Enter(where.code, password=password) if where.code else None
+    name = None if name is None else clean_name(name)
+    launch(_display(size, fullscreen, screenshot, after), RemoteServer(where), intent, name)
+
+
+@commands.command()
+def bot(
+    function: BotFile,
+    game: GameKey,
+    address: Annotated[str, typer.Argument(metavar="ADDRESS[/CODE]", help="Or a whole invite.")],
+    name: Annotated[
+        str | None, typer.Option(help="Else its file's. Its rating goes by this.")
+    ] = None,
+    password: Password = None,
+    count: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="How many matches; else until Ctrl+C.")
+    ] = None,
+    against: Annotated[
+        str, typer.Option(metavar="LEVEL", help="The bots to accept when nobody else comes.")
+    ] = "normal",
+) -> None:
+    """Take your bot into quick play on a server, or into one of its rooms."""
+    contender = BotRunner(FileBot(function, find_game(game).key), against.lower(), password)
+    name = clean_name(name or Path(function.rpartition(":")[0]).stem[:MAX_NAME])
+    trio.run(contender.run, RemoteServer(_address(address, password), bot=True), name, count)
+
+
+@commands.command()
+def replay(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A .playhall replay.")],
+    size: Size = None,
+    fullscreen: Fullscreen = False,
+    screenshot: Screenshot = None,
+    after: After = 1.0,
+) -> None:
+    """Watch a replay."""
+    launch(
+        _display(size, fullscreen, screenshot, after), replay_player=ReplayPlayer(Replay.read(file))
+    )
+
+
+@commands.command()
+def forget(address: Annotated[str, typer.Argument(metavar="ADDRESS")]) -> None:
+    """Forget a server's certificate, and who you are there. The next visit is a first one."""
+    where = Address.parse(address)
+    with suppress(Untrusted):  # A record that cannot be read is one reason to forget it.
+        tokens.forget(trust.recall_hall(where) or where)
+    known = [trust.forget(node) for node in where.nodes]
+    tokens.forget(where)
+    print(
+        f"Forgot {where.server}." if any(known) else f"No certificate of {where.server} was known."
+    )
+
+
+commands.add_typer(server_commands)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # A name may be in a script the terminal lacks.
+    try:
+        if database_url.misplaced(sys.argv[1:]):
+            raise Invalid("usage", "A database's URL goes after --data, or in PLAYHALL_DATA.")
+        commands(prog_name="playhall")
+    except PlayhallError as error:
+        details = error.details.splitlines() if isinstance(error, BotFailure) else []
+        print(*map(printable, [str(error), *details]), sep="\n", file=sys.stderr)
+        sys.exit(2 if isinstance(error, Invalid) else 1)
+    except BrokenPipeError:  # Whatever was reading, such as `head`, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _spectacle(
+    what: str, seats: str | None, options: Data, seed: int | None, password: str | None
+) -> tuple[ServerTarget, intents.Intent]:
+    everything = what.strip().lower() == "all"
+    if not everything and not re.search(r"[/:.]", what):
+        game = find_game(what)
+        bots = read_seats(seats, intents.all_bots(game))
+        _check_offline(game, bots, options, people=())
+        return OfflineServer(saved=False), intents.Create(
+            game.key, bots, options, seed=seed, repeat=True
+        )
+    if seats or options or (seed is not None and not everything):
+        raise Invalid("usage", "--seats, --set and --seed are for watching one game offline.")
+    if everything:
+        return OfflineServer(saved=False), intents.Tour([find_game(key) for key in looks()], seed)
+    address = _address(what, password)
+    if not address.code:
+        raise Invalid("usage", f"Say which room to watch: {address.server}/CODE.")
+    return RemoteServer(address), intents.Enter(address.code, seat=False, password=password)
+
+
+def _address(text: str, password: str | None) -> Address:
+    address = Address.parse(text)
+    return replace(address, password=address.password or password)
+
+
+def _check_offline(game: AnyGame, seats: list[str], options: Data, people: tuple[str, ...]) -> None:
+    """Find a mistake before a window has opened for it."""
+    find_installed(game.key)
+    game.check_seat_count(len(seats))
+    game.parse_options(options)
+    roster = BotRegistry(files=True)
+    for seat in seats:
+        if seat not in people:
+            roster.find(game, seat)
+
+
+def _display(size: str | None, fullscreen: bool, screenshot: Path | None, after: float) -> Display:
+    if screenshot and screenshot.suffix.lower() not in (".png", ".jpg", ".jpeg"):
+        raise Invalid(
+            "usage", f"A screenshot is a .png or .jpg file, not {quote(screenshot.name)}."
+        )
+    if size is None:
+        return Display(None, fullscreen, screenshot, after)
+    given = re.fullmatch(r"\s*([0-9]{1,5})\s*[x×]\s*([0-9]{1,5})\s*", size, re.IGNORECASE)
+    if not given or not all(int(side) in SIDES for side in given.groups()):
+        raise Invalid(
+            "usage",
+            f"--size is like 1280x720, with sides of {SIDES[0]} to {SIDES[-1]}, not {quote(size)}.",
+        )
+    return Display((int(given[1]), int(given[2])), fullscreen, screenshot, after)

@@ -1,0 +1,1 @@
+"""What the client keeps on disk for its player: preferences, tokens and verified seeds."""

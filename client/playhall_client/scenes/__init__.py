@@ -1,0 +1,1 @@
+"""What the games' scenes have in common. A game imports it through `kit`."""

@@ -1,0 +1,131 @@
+"""The way into a hall or a room: the wait, the passwords, and what can go wrong."""
+
+from dataclasses import replace
+from typing import cast
+
+from playhall.errors import PlayhallError
+from playhall_client.base.rect import Rect
+from playhall_client.screens.context import AppContext
+from playhall_client.screens.notices import Notice, PasswordPrompt
+from playhall_client.session.embedded import HostedServer
+from playhall_client.session.intents import Enter, Intent, return_to_seat
+from playhall_client.session.servers import RemoteServer, ServerTarget
+from playhall_client.session.session import Session
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import button, spinner
+from playhall_client.ui.dialog import Dialog
+
+_ABOUT_A_PASSWORD = ("password_needed", "wrong_password")
+_QUIET_SECONDS = 0.3
+"""A quicker arrival than this shows no dialog at all."""
+
+
+class ConnectingDialog(Dialog):
+    """Stays until the hall has been entered and the errand has led to a room.
+
+    With `fatal`, a failure is raised, for the terminal that asked for this place.
+    """
+
+    def __init__(
+        self,
+        context: AppContext,
+        target: ServerTarget,
+        intent: Intent | None,
+        *,
+        fatal: bool = False,
+        only_to_a_room: bool = False,
+    ) -> None:
+        super().__init__("Connecting")
+        self._context, self._target, self._intent, self._fatal = context, target, intent, fatal
+        self._only_to_a_room = only_to_a_room
+        self._session = context.enter(target)
+        self._refusal: PlayhallError | None = None
+        self._waited = 0.0
+        self._session.ask(intent or return_to_seat, self._answered)
+
+    def close(self) -> None:
+        super().close()
+        self._context.leave()
+
+    def draw(self, ui: Ui) -> None:
+        session = self._session
+        self._waited += ui.dt
+        ui.restless = True
+        if failure := session.failure or self._refusal:
+            self._fail(failure)
+        elif session.arrived and (session.table or not session.pending):
+            self._succeed()
+        elif self._waited > _QUIET_SECONDS:
+            super().draw(ui)
+
+    def content(self, ui: Ui, column: Rect) -> None:
+        row = column.cut_top(32, 16)
+        spinner(ui, row.cut_left(24, 12).centre)
+        ui.paint.text(row, self._target.title, colour=theme.MUTED)
+        if button(ui, "cancel", column.cut_top(theme.CONTROL), "Cancel"):
+            self.close()
+
+    def _answered(self, refusal: PlayhallError | None) -> None:
+        self._refusal = refusal
+
+    def _succeed(self) -> None:
+        context, session = self._context, self._session
+        for dialog in context.dialogs:  # The form that led here has done its work too.
+            dialog.closed = True
+        if self._only_to_a_room and not session.table:
+            context.leave()
+        elif isinstance(self._target, RemoteServer):
+            context.remember(servers=context.preferences.with_server(self._target.address.server))
+        elif isinstance(self._target, HostedServer):  # So that its invites still work next time.
+            context.remember(port=self._target.port)
+        if isinstance(self._intent, Enter):
+            _explain_seat(context, session, self._intent)
+
+    def _fail(self, error: PlayhallError) -> None:
+        context, session = self._context, self._session
+        can_ask = error.code in _ABOUT_A_PASSWORD and context.window.visible
+        if self._fatal and not can_ask:
+            raise error
+        if not (session.failure or session.offline) and isinstance(
+            self._intent, Enter
+        ):  # The hall was right: stay.
+            self._succeed()
+            _refused_at_door(context, session, self._intent, error)
+            return
+        self.close()
+        if can_ask:
+            context.show(PasswordPrompt(str(error), self._try_again))
+        else:
+            context.show(Notice("That did not work", str(error)))
+
+    def _try_again(self, password: str) -> None:
+        address = replace(cast(RemoteServer, self._target).address, password=password)
+        self._context.show(ConnectingDialog(self._context, RemoteServer(address), self._intent))
+
+
+def enter_room(context: AppContext, session: Session, intent: Enter) -> None:
+    def answered(refusal: PlayhallError | None) -> None:
+        if refusal:
+            _refused_at_door(context, session, intent, refusal)
+        else:
+            _explain_seat(context, session, intent)
+
+    session.ask(intent, answered)
+
+
+def _refused_at_door(
+    context: AppContext, session: Session, intent: Enter, refusal: PlayhallError
+) -> None:
+    def try_again(password: str) -> None:
+        enter_room(context, session, replace(intent, password=password))
+
+    if refusal.code in _ABOUT_A_PASSWORD:
+        context.show(PasswordPrompt(str(refusal), try_again))
+    else:
+        session.complain(str(refusal))
+
+
+def _explain_seat(context: AppContext, session: Session, intent: Enter) -> None:
+    if intent.seat and session.table and session.table.info.seats and not session.table.mine:
+        context.toasts.add("No seat is free, so you are watching.")

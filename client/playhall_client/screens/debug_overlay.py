@@ -1,0 +1,72 @@
+"""What F3 shows: the time that a frame takes, the round trip, and the poses in hand."""
+
+from collections import deque
+from statistics import fmean
+
+from playhall.remote import Hall
+from playhall_client.base.rect import Rect
+from playhall_client.gl.quality import SLOWEST_FRAME_SECONDS, Quality
+from playhall_client.session.session import Session
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.painter import RIGHT
+
+_FRAMES_SHOWN = 90
+_PING_SECONDS = 1.0
+_ROW = 19
+
+
+class DebugOverlay:
+    def __init__(self) -> None:
+        self.shown = False
+        self._periods = deque([0.0], _FRAMES_SHOWN)
+        self._work = deque([0.0], _FRAMES_SHOWN)
+        self._round_trip: float | None = None
+        self._ping_at = 0.0
+
+    def time(self, period: float, work: float) -> None:
+        """The seconds since the frame before, and those that making this one took."""
+        self._periods.append(period)
+        self._work.append(work)
+
+    def draw(self, ui: Ui, quality: Quality, session: Session | None) -> None:
+        if not self.shown:
+            return
+        ui.restless = True
+        self._measure_round_trip(ui.time, session)
+        period, table = fmean(self._periods), session.table if session else None
+        rows = {
+            "Frame": f"{_ms(period)} · {1 / period:.0f} fps" if period else "–",
+            "Of that, drawing": _ms(fmean(self._work)),
+            "Round trip": _ms(self._round_trip),
+            "Buffer": _ms(table.buffered if table else None),
+            "Quality": quality.name.title(),
+        }
+        rect = Rect(theme.MARGIN, 58, 232, len(rows) * _ROW + 54)
+        ui.paint.glass(rect, 12, theme.NIGHT.faded(0.94))
+        column = rect.inset(12, 10)
+        for label, value in rows.items():
+            row = column.cut_top(_ROW)
+            ui.paint.text(row, label, theme.SMALL, theme.MUTED)
+            ui.paint.text(row, value, theme.SMALL_STRONG, align=RIGHT)
+        chart = column.cut_bottom(28)
+        line = [
+            chart.at(n / _FRAMES_SHOWN, 1 - min(each / (2 * SLOWEST_FRAME_SECONDS), 1))
+            for n, each in enumerate(self._periods)
+        ]
+        ui.paint.fill(chart, theme.WASH, 4)
+        ui.paint.line(line, theme.GOLD if period > SLOWEST_FRAME_SECONDS else theme.ACCENT, 1.5)
+
+    def _measure_round_trip(self, now: float, session: Session | None) -> None:
+        def take(seconds: float) -> None:
+            self._round_trip = seconds
+
+        if not (session and session.arrived and session.link.online):
+            self._round_trip = None
+        elif now >= self._ping_at:
+            self._ping_at = now + _PING_SECONDS
+            session.fetch(Hall.ping, take, lambda _: None)
+
+
+def _ms(seconds: float | None) -> str:
+    return "–" if seconds is None else f"{1000 * seconds:.{int(seconds < 0.1)}f} ms"

@@ -1,0 +1,123 @@
+"""What follows every match: the new rating, the check of its dice, the luck, and its replay."""
+
+from collections.abc import Awaitable, Sequence
+from functools import partial
+
+from playhall.errors import PlayhallError
+from playhall.files import home
+from playhall.remote import Hall
+from playhall.replay import Replay
+from playhall.verify import Luck, Verdict
+from playhall_client.base.rect import Rect
+from playhall_client.screens.context import AppContext
+from playhall_client.screens.leaderboard import RatingLine
+from playhall_client.session.session import Session
+from playhall_client.table import Table
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import Finish, button, spinner
+from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.painter import RIGHT
+
+VERDICTS = {
+    "verified": ("Dice verified", "shield-check", theme.ACCENT),
+    "consistent": ("Dice consistent", "shield", theme.MUTED),
+    "unchecked": ("Dice not checked", "shield-question-mark", theme.MUTED),
+    "failed": ("Dice check failed", "shield-alert", theme.RED),
+}
+_LUCK_ROWS = 4
+"""A result panel has room for so many. The report always has the table."""
+PROVES = (
+    "Before a match, the server and each player commit to a secret, and the dice come from all of "
+    "them together. A host cannot change your rolls, but can see them coming, steer the bots, or "
+    "abandon the match."
+)
+
+
+def draw_verdict(ui: Ui, rect: Rect, verdict: Verdict) -> bool:
+    """Returns whether more was asked for."""
+    label, icon, colour = VERDICTS[verdict.status]
+    finish = Finish(colour.faded(0.13), colour.faded(0.13), colour.faded(0.3), colour)
+    return button(ui, "verdict", rect.centred(h=theme.SMALL_CONTROL), label, icon, finish)
+
+
+def draw_luck(ui: Ui, column: Rect, unit: str, lucks: Sequence[Luck | str]) -> None:
+    """A bare name stands for figures that are not known."""
+    paint = ui.paint
+    rows = [
+        (luck, "–", "–")
+        if isinstance(luck, str)
+        else (luck.name, f"{luck.expected:.1f}", f"{luck.got:g}")
+        for luck in lucks
+    ]
+    for number, (name, expected, got) in enumerate(
+        [(f"Luck: {unit}", "Expected", "Got"), *rows] if rows else ()
+    ):
+        row, style = column.cut_top(19).inset(4, 0), theme.SMALL if number else theme.CAPTION
+        ink = theme.INK if number else theme.FAINT
+        paint.text(row.cut_right(44), got, style, ink, RIGHT)
+        paint.text(row.cut_right(70), expected, style, theme.MUTED if number else ink, RIGHT)
+        paint.text(row, name, style, ink)
+
+
+class FairnessReport(Dialog):
+    def __init__(self, verdict: Verdict) -> None:
+        super().__init__(VERDICTS[verdict.status][0])
+        self._verdict = verdict
+
+    def content(self, ui: Ui, column: Rect) -> None:
+        ui.paint.paragraph(column, self._verdict.message, gap=10)
+        ui.paint.paragraph(column, PROVES, theme.SMALL, theme.MUTED, gap=12)
+        draw_luck(ui, column, self._verdict.luck_unit, self._verdict.luck)
+
+
+class ResultFooter:
+    """The foot of a result panel. It starts checking the dice at once, and is as tall before the
+    answer as after it, so that no button moves from under the pointer."""
+
+    def __init__(self, context: AppContext, session: Session, table: Table) -> None:
+        room = table.info.room
+        self._context, self._session, self._room = context, session, room
+        self._luck_unit, self._names = table.game.luck_unit, table.cast.names
+        rated = table.info.match and table.info.match.rated and table.mine
+        self._rating = RatingLine(session, table) if rated else None
+        self._verdict: Verdict | None = None
+        session.fetch(lambda hall: hall.room(room).verify(), self._checked, self._not_checked)
+
+    def draw(self, ui: Ui, column: Rect) -> None:
+        column.cut_top(14)
+        ui.paint.line([column.at(0, 0), column.at(1, 0)], theme.EDGE)
+        column.cut_top(12)
+        if self._rating:
+            self._rating.draw(ui, column)
+        row = column.cut_top(theme.SMALL_CONTROL)
+        save, watch = row.cut_right(98, 6), row.cut_right(84, 6)
+        if not self._verdict:
+            spinner(ui, row.cut_left(24, 6).centre, 7)
+            ui.paint.text(row, "Checking the dice…", theme.SMALL, theme.MUTED)
+        elif draw_verdict(ui, row.cut_left(min(row.w, 176)), self._verdict):
+            self._context.show(FairnessReport(self._verdict))
+        if button(ui, "replay", watch, "Replay", "film"):
+            self._session.fetch(self._replay, self._context.play_replay)
+        if button(ui, "save", save, "Save replay"):
+            self._session.fetch(self._replay, partial(save_replay, self._context))
+        if self._luck_unit and len(self._names) <= _LUCK_ROWS:
+            column.cut_top(8)
+            known = self._verdict.luck if self._verdict else None
+            draw_luck(ui, column, self._luck_unit, known or self._names)
+
+    def _replay(self, hall: Hall) -> Awaitable[Replay]:
+        return hall.room(self._room).replay()
+
+    def _checked(self, verdict: Verdict) -> None:
+        self._verdict = verdict
+
+    def _not_checked(self, error: PlayhallError) -> None:
+        self._verdict = Verdict("unchecked", str(error))
+
+
+def save_replay(context: AppContext, replay: Replay) -> None:
+    try:
+        context.toasts.add(f"Saved as {replay.save_in(home() / 'replays')}")
+    except PlayhallError as error:
+        context.toasts.add(str(error), bad=True)

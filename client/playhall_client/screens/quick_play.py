@@ -1,0 +1,71 @@
+"""Quick play: the lobby's buttons, and the wait for others."""
+
+from playhall.protocol.limits import BOTS_OFFERED_SECONDS
+from playhall.remote import Room
+from playhall_client.base.rect import Rect
+from playhall_client.look import looks
+from playhall_client.screens.screen import poster
+from playhall_client.session.session import Session
+from playhall_client.table import Table
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import PLAIN, PRIMARY, button, caption, focus_ring, spinner
+from playhall_client.ui.painter import CENTRE
+
+_PER_ROW = 3
+
+
+def quick_games(session: Session) -> dict[str, str]:
+    games = (game for game in session.welcome.games if game.quick and game.key in looks())
+    return {game.key: game.title for game in games}
+
+
+def draw_quick_play(ui: Ui, column: Rect, session: Session) -> None:
+    """A card for each game, cut off the top of the column."""
+    if games := list(quick_games(session).items()):
+        caption(ui, column, "Quick play")
+    for first in range(0, len(games), _PER_ROW):
+        cells = column.cut_top(58, 14).columns(_PER_ROW, theme.GAP)
+        for (key, title), cell in zip(games[first:], cells, strict=False):
+            _draw_card(ui, cell, session, key, title)
+
+
+def _draw_card(ui: Ui, rect: Rect, session: Session, key: str, title: str) -> None:
+    rooms = session.lobby.rooms if session.lobby else []
+    open_to_you = (r for r in rooms if r.quick and r.game == key and r.phase == "waiting")
+    waiting = sum(len(room.players) for room in open_to_you)
+    paint, touch = ui.paint, ui.touch(f"quick:{key}", rect, enabled=not session.pending)
+    paint.fill(rect, theme.ACCENT.faded(0.1 + 0.1 * touch.glow), 12)
+    paint.outline(rect, theme.ACCENT.faded(0.7 if waiting else 0.25 + 0.3 * touch.glow), 12)
+    row = rect.inset(6)
+    if rect.w > 230:
+        poster(ui, row.cut_left(80, 4), looks()[key], 8)
+    lines, roomy = row.inset(4, 0).centred(h=38), rect.w > 160
+    if not roomy and paint.width(title, theme.SMALL_STRONG) > lines.w:
+        title = title.split()[-1]
+    paint.text(lines.cut_top(21), title, theme.STRONG if roomy else theme.SMALL_STRONG)
+    note, ink = (f"{waiting} waiting", theme.ACCENT) if waiting else ("Find a match", theme.MUTED)
+    paint.text(lines, note, theme.TINY, ink)
+    focus_ring(ui, rect, touch, 12)
+    if touch.clicked:
+        session.ask(lambda hall: hall.quick_play(key))
+
+
+def draw_wait(ui: Ui, inside: Rect, table: Table) -> None:
+    """The foot of a quick room's seats, cut off the bottom of their panel."""
+    row, free = inside.cut_bottom(48, 8), sum(seat.kind == "open" for seat in table.info.seats)
+    if table.info.bots_offered and table.mine and free:
+        for level, cell in zip(table.bots, row.columns(len(table.bots), theme.GAP), strict=True):
+            finish = PRIMARY if level == "normal" else PLAIN
+            if button(ui, f"fill:{level}", cell, level.title(), "bot", finish):
+                table.ask(Room.fill, level)
+        text, row = "Keep waiting, or play against bots:", inside.cut_bottom(24, 8)
+    else:
+        if free and table.bots:
+            offer = f"If nobody comes in {BOTS_OFFERED_SECONDS:.0f} seconds, you can play bots."
+            ui.paint.text(row.cut_bottom(20), offer, theme.SMALL, theme.FAINT, CENTRE)
+        text = "Looking for 1 more player…" if free == 1 else f"Looking for {free} more players…"
+        text = text if free else "Waiting for a player whose link is down…"
+    line = row.centred(ui.paint.width(text) + 30)
+    spinner(ui, line.cut_left(18, 10).centre, 8)
+    ui.paint.text(line, text, colour=theme.MUTED)

@@ -1,0 +1,129 @@
+"""A room between matches: the game and its options, the seats, and the chat."""
+
+from collections.abc import Callable
+
+from playhall.remote import Room
+from playhall_client.base.rect import Rect
+from playhall_client.scenes.base import Props
+from playhall_client.screens.context import AppContext
+from playhall_client.screens.forms import shared_games
+from playhall_client.screens.invites import copy_invite
+from playhall_client.screens.notices import Help
+from playhall_client.screens.options import OptionsEditor
+from playhall_client.screens.quick_play import draw_wait
+from playhall_client.screens.screen import heading, page, poster
+from playhall_client.screens.seats import SeatList
+from playhall_client.session.session import Session
+from playhall_client.ui import theme
+from playhall_client.ui.chat import chat_panel
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import PRIMARY, button, button_width, caption, segments
+from playhall_client.ui.fields import Select
+from playhall_client.ui.painter import CENTRE
+
+_THREE_COLUMNS = 1080
+
+
+class RoomPanels:
+    def __init__(
+        self, context: AppContext, session: Session, props: Props, back: Callable[[], None]
+    ) -> None:
+        self._context, self._session, self._props, self._back = context, session, props, back
+        self._table = props.table
+        self._offline = session.target.offline
+        self._seats = SeatList(context, props.table)
+        self._options = OptionsEditor(props.table)
+        self._games = Select[str]()
+        self.tab = "seats"
+        self._chats_read = 0
+
+    def draw(self, ui: Ui) -> None:
+        area = page(ui).centred(940) if self._offline else page(ui)
+        self._header(ui, area.cut_top(44, 14))
+        panels = {"seats": self._seat_panel, "game": self._game_panel, "chat": self._chat_panel}
+        if self._offline:
+            del panels["chat"]
+        if not ui.narrow:
+            panels.pop("game")(ui, area.cut_left(330, theme.MARGIN))
+            if "chat" in panels and ui.window.w >= _THREE_COLUMNS:
+                panels.pop("chat")(ui, area.cut_right(310, theme.MARGIN))
+        if len(panels) > 1:
+            unread = self._table.log.chats - self._chats_read
+            tabs = {
+                key: f"Chat ({unread})" if key == "chat" and unread else key.title()
+                for key in panels
+            }
+            self.tab = segments(
+                ui, "tab", area.cut_top(theme.CONTROL, theme.MARGIN), tabs, self.tab
+            )
+        panels.get(self.tab, self._seat_panel)(ui, area)
+
+    def _header(self, ui: Ui, row: Rect) -> None:
+        info = self._table.info
+        title, about = "Offline", "Against bots, or hot-seat at this screen"
+        if not self._offline:
+            title = "Quick play" if info.quick else f"Room {info.room}"
+            about = f"{'Private' if info.private else 'Public'}, at {self._session.target.title}"
+            invite = row.cut_right(button_width(ui, "Copy invite", "link"), theme.GAP)
+            if button(ui, "invite", invite.centred(h=theme.CONTROL), "Copy invite", "link"):
+                copy_invite(self._context, self._session, info.room)
+        if heading(ui, row, title, about):
+            self._back()
+
+    def _game_panel(self, ui: Ui, rect: Rect) -> None:
+        table, key = self._table, self._table.game.key
+        with ui.scroll("game", ui.panel(rect)) as column:
+            poster(ui, column.cut_top(min(column.w * 9 / 16, 220), 14), table.look)
+            caption(ui, column, "Game")
+            row = column.cut_top(theme.CONTROL, 12)
+            rules = row.cut_right(theme.CONTROL, theme.GAP)
+            games = shared_games(self._session)
+            if (
+                chosen := self._games.draw(ui, "game", row, games, key, enabled=table.arranging)
+            ) != key:
+                table.ask(Room.configure, game=chosen)
+            if button(ui, "help", rules, icon="circle-help", tip="How to play"):
+                self._context.show(Help(table.game.title, table.look))
+            ui.paint.paragraph(column, table.look.blurb, theme.SMALL, theme.MUTED, gap=18)
+            self._options.draw(ui, column)
+
+    def _seat_panel(self, ui: Ui, rect: Rect) -> None:
+        inside = ui.panel(rect, 12 if ui.narrow else theme.PADDING)
+        if self._table.info.quick and self._table.info.phase == "waiting":
+            draw_wait(ui, inside, self._table)
+        else:
+            self._start(ui, inside.cut_bottom(48, 12))
+        with ui.scroll("seats", inside) as column:
+            self._seats.draw(ui, column)
+
+    def _start(self, ui: Ui, row: Rect) -> None:
+        table, info = self._table, self._table.info
+        free = sum(seat.kind == "open" for seat in info.seats)
+        if info.phase == "playing":
+            if button(ui, "resume", row, "Back to the match", "play", PRIMARY):
+                self._back()
+            return
+        if not table.owned:
+            waiting = f"{table.owner_name} will start the match"
+            if free:
+                waiting = (
+                    "Waiting for 1 more player" if free == 1 else f"Waiting for {free} more players"
+                )
+            elif info.repeat:
+                waiting = "The next match starts shortly"
+            ui.paint.text(row, waiting, colour=theme.MUTED, align=CENTRE)
+            return
+        if free and table.bots:
+            fill, row = row.columns(2, theme.GAP)
+            if button(ui, "fill", fill, "Fill with bots", "bot"):
+                table.ask(Room.fill)
+        label = "Rematch" if info.phase == "finished" else "Start"
+        if info.starting:
+            if button(ui, "hold", row, "Do not start yet", "pause", tip="It starts when full"):
+                table.ask(Room.hold)
+        elif button(ui, "start", row, "Start when full" if free else label, "play", PRIMARY):
+            table.ask(Room.start)
+
+    def _chat_panel(self, ui: Ui, rect: Rect) -> None:
+        self._chats_read = self._table.log.chats
+        chat_panel(ui, rect, self._table.log.talk(), self._props.chat)

@@ -1,0 +1,179 @@
+"""Plays a replay into a table, as a server would, with pause, speed, step and seek."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import accumulate
+from typing import Any
+
+from playhall.errors import PlayhallError
+from playhall.game import Data
+from playhall.protocol.limits import FRAME_SECONDS, PROTOCOL
+from playhall.protocol.messages import (
+    Frame,
+    MatchInfo,
+    RoomInfo,
+    SeatInfo,
+    Snapshot,
+    Speed,
+    Update,
+    Welcome,
+)
+from playhall.replay import Replay
+from playhall.verify import verify
+from playhall_client.base.easing import clamp
+from playhall_client.look import Cast, find_installed
+from playhall_client.table import Answered, RoomRequest, Table
+
+BEAT_SECONDS = 0.9
+EVENTS_RECALLED = 40
+
+
+class _NoServer:
+    offline = True
+    welcome = Welcome(
+        protocol=PROTOCOL, version="", player="", connection=-1, name="", token="", games=[]
+    )
+
+    def submit(
+        self, room: str, action: Data, seat: int | None, turn: int, answered: Answered
+    ) -> None:
+        """Nobody has a seat in a replay."""
+
+    def ask_room(self, room: str, request: RoomRequest, answered: Answered | None = None) -> None:
+        """Nor does anyone own its room."""
+
+    def say(self, room: str, text: str, refused: Callable[[], None]) -> None:
+        """Nor is there anyone to hear a chat line."""
+
+    def complain(self, text: str) -> None:
+        """So nothing is ever refused."""
+
+
+class ReplayPlayer:
+    """After a seek, `table` is a new one."""
+
+    table: Table
+    position: float
+    """In seconds."""
+    step: int
+    _unsent: float
+
+    def __init__(self, replay: Replay) -> None:
+        """Raises `PlayhallError` if the replay cannot be shown."""
+        self.replay = replay
+        self.game, self.look = find_installed(replay.header.game)
+        self.verdict = verify(replay)
+        if self.verdict.status == "failed":
+            raise PlayhallError(
+                "bad_replay", f"That replay has been altered. {self.verdict.message}"
+            )
+        self.paused = False
+        self.speed: Speed = 1
+        try:
+            self.times = self._timetable()
+            self.marks = self._landmarks()
+        except Exception as error:  # Only a match that could not be run again can get this far.
+            raise unplayable(error) from error
+        self.length = max(self.times[-1], len(replay.poses) * (self.game.tick_seconds or 0), 1e-3)
+        self.seek(0)
+
+    def advance(self, dt: float) -> None:
+        self.table.info = replace(self.table.info, paused=self.paused, speed=self.speed)
+        if self.paused:
+            return
+        self._unsent += dt
+        while self._unsent >= FRAME_SECONDS and self.position < self.length:
+            self._unsent -= FRAME_SECONDS
+            self.position = min(self.position + FRAME_SECONDS * self.speed, self.length)
+            while (
+                self.step + 1 < len(self.times)
+                and self.times[self.step + 1] <= self.position + 1e-6
+            ):
+                self.step += 1
+                self.table.hear_update(self._update(Update))
+            self._send_pose()
+
+    def seek(self, seconds: float, step: int | None = None) -> None:
+        self.position = clamp(seconds, 0, self.length)
+        self.step = bisect_right(self.times, self.position + 1e-6) - 1 if step is None else step
+        self._unsent, self._frames = 0.0, 0
+        self.table = Table(self._info(), _NoServer())
+        steps = self.replay.steps[max(self.step - EVENTS_RECALLED, 0) : self.step + 1]
+        events = [event for entry in steps for event in entry.events]
+        self.table.hear_update(replace(self._update(Snapshot, serials=[]), events=events))
+        self._send_pose()
+
+    def nudge(self, steps: int) -> None:
+        """Pause, and go one step on or back. A step on in a game of turns is acted out."""
+        self.paused, step = True, round(clamp(self.step + steps, 0, len(self.times) - 1))
+        if step == self.step + 1 and not self.replay.poses:
+            self.step, self.position = step, self.times[step]
+            self.table.hear_update(self._update(Update))
+        else:
+            self.seek(self.times[step], step)
+
+    def _timetable(self) -> list[float]:
+        steps = self.replay.steps
+        if self.game.tick_seconds:
+            asides = accumulate(entry.seat is None and entry.action is not None for entry in steps)
+            pause = 0 if self.replay.poses else BEAT_SECONDS  # For each of an owner's actions.
+            return [
+                e.tick * self.game.tick_seconds + n * pause
+                for e, n in zip(steps, asides, strict=True)
+            ]
+        waits = (BEAT_SECONDS * (self.game.beats(entry.events) or 1) for entry in steps[:-1])
+        return list(accumulate(waits, initial=0.0))
+
+    def _landmarks(self) -> list[tuple[float, int | None]]:
+        """The time of each goal or conquest, and whose it was."""
+        cast = Cast(self.replay.header.names)
+        return [
+            (time, line.seat if line else None)
+            for time, entry in zip(self.times, self.replay.steps, strict=True)
+            for event in entry.events
+            for line in [self.look.narrate(event, entry.view, cast)]
+            if self.look.landmark(event)
+        ]
+
+    def _info(self) -> RoomInfo:
+        header = self.replay.header
+        seats = [
+            SeatInfo(
+                kind="bot" if level else "person",
+                name=name,
+                level=level,
+                connection=0 if not level else None,
+            )
+            for name, level in zip(header.names, header.levels, strict=False)
+        ]
+        return RoomInfo(
+            room="", game=header.game, options=header.options, phase="playing",
+            match=MatchInfo(number=1, names=header.names, id=header.id, seal=header.seal),
+            seats=seats, spectators=[], watching=0, owner=None, private=False, exhibition=False,
+            starting=False, repeat=False, paused=self.paused, speed=self.speed,
+            clock=0, drawing=False,
+        )  # fmt: skip
+
+    def _update(self, kind: type[Update], **extra: Any) -> Update:
+        entry = self.replay.steps[self.step]
+        return kind(
+            room="", match=1, step=self.step, tick=entry.tick, turn=entry.turn, seat=entry.seat,
+            events=entry.events, view=entry.view, to_move=entry.to_move, legal=[], out=entry.out,
+            clock=None, result=entry.result, secret=None, **extra,
+        )  # fmt: skip
+
+    def _send_pose(self) -> None:
+        if (poses := self.replay.poses) and self.game.tick_seconds:
+            tick = round(self.position / self.game.tick_seconds)
+            still = poses[max(bisect_right(poses, tick, key=lambda pose: pose.tick) - 1, 0)]
+            self._frames += 1
+            self.table.hear_frame(Frame("", 1, self._frames, *still))
+
+
+def unplayable(error: Exception) -> PlayhallError:
+    return PlayhallError(
+        "bad_replay",
+        "That replay has been altered, or is from a version of the game that this one cannot "
+        f"draw ({type(error).__name__}).",
+    )

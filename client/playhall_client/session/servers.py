@@ -1,0 +1,106 @@
+"""Where a hall is, and the way into it. `local` has the two that run inside this program."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from dataclasses import replace
+
+import trio
+from trio.to_thread import run_sync
+
+from playhall.errors import Unreachable
+from playhall.protocol.address import Address, Node
+from playhall.remote import Hall, connect, trust
+from playhall.remote.dial import dial
+from playhall_client.profile import tokens
+
+
+class ServerTarget(ABC):
+    title: str
+    offline = False
+    hosting = False
+    invite: Address | None = None
+    """What brings someone else here. It is known once the venue has been entered."""
+
+    @abstractmethod
+    def enter(self, name: str) -> AbstractAsyncContextManager[Hall]: ...
+
+
+class RemoteServer(ServerTarget):
+    """Someone's server. The player is the same one on each visit under the same name."""
+
+    def __init__(self, address: Address, *, bot: bool = False) -> None:
+        self.address, self._bot = address, bot
+        self.title = address.server
+
+    @asynccontextmanager
+    async def enter(self, name: str) -> AsyncIterator[Hall]:
+        who = f"\0{name}" if self._bot else name  # A bot is never the person of the same name.
+        find = _find_tls_token if self.address.tls else _find_tcp_token
+        address, token = await find(self.address, who)
+        async with connect(
+            address, name=name, token=token, bot=self._bot, patience=math.inf
+        ) as hall:
+            pin = await run_sync(_store_token, address, who, hall)
+            self.invite = replace(self.address, code=None, fingerprint=pin)
+            yield hall
+
+
+def _alone(address: Address, node: Node) -> Address:
+    return replace(address, nodes=(node,))
+
+
+def _tokens_by_node(address: Address, who: str) -> dict[Node, str]:
+    found = {node: tokens.recall(_alone(address, node), who) for node in address.nodes}
+    return {node: token for node, token in found.items() if token}
+
+
+async def _find_tcp_token(address: Address, who: str) -> tuple[Address, str | None]:
+    """Return the player's token, with the part of the address that it may be sent to.
+
+    Plain TCP proves nothing, so that part is the node that issued it and those that it told of.
+    """
+    for issuer, token in (await run_sync(_tokens_by_node, address, who)).items():
+        told = await run_sync(tokens.recall_nodes, _alone(address, issuer), who)
+        nodes = tuple(node for node in address.nodes if node == issuer or str(node) in told)
+        return replace(address, nodes=nodes), token
+    return address, None
+
+
+async def _find_tls_token(address: Address, who: str) -> tuple[Address, str | None]:
+    """Return the address, and a token whose issuer every peer will have to prove that it is.
+
+    A peer must satisfy the trust record of each node of the address. A token is therefore safe to
+    send if it is stored under a node that has a record, or under the key that the peer must show.
+    """
+    by_node = await run_sync(_tokens_by_node, address, who)
+    records = await run_sync(trust.recall_all, address)
+    for node, token in by_node.items():
+        if node in records or len(address.nodes) == 1:
+            return address, token
+    if await run_sync(tokens.any_by_key, who):
+        if not (address.fingerprint or records):  # To dial the hall is to record its key.
+            await trio.aclose_forcefully(await dial(address))
+        key = address.fingerprint or await run_sync(trust.recall_hall, address)
+        if key and (by_key := await run_sync(tokens.recall, key, who)):
+            return address, by_key
+    # The first release stored a token under the first node even if another had answered.
+    for node, token in by_node.items():
+        with suppress(Unreachable):
+            await trio.aclose_forcefully(await dial(_alone(address, node)))
+            return address, token
+    return address, None
+
+
+def _store_token(address: Address, who: str, hall: Hall) -> str | None:
+    """Store the player's token. Return the hall's fingerprint, unless it needs none."""
+    assert hall.entry_node
+    told = [] if address.tls else hall.welcome.nodes
+    tokens.remember(_alone(address, hall.entry_node), who, hall.token, told)
+    pin = trust.recall(hall.entry_node) if address.tls else None
+    if pin is None or pin == trust.SYSTEM:
+        return None
+    if hall.welcome.nodes:
+        tokens.remember(pin, who, hall.token)
+    return pin

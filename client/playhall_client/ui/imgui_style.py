@@ -1,0 +1,32 @@
+"""Strips Dear ImGui of its own look, and gives the little that it still draws ours."""
+
+from imgui_bundle import imgui
+
+from playhall_client.base.colour import WHITE
+from playhall_client.ui import theme
+
+
+def configure() -> None:
+    imgui.get_io().set_ini_filename("")
+    imgui.get_io().config_input_text_cursor_blink = False  # A still screen is not drawn again.
+    imgui.get_io().config_input_text_enter_keep_active = True
+    style = imgui.get_style()
+    style.window_padding = style.item_spacing = imgui.ImVec2(0, 0)
+    style.window_border_size = style.child_border_size = style.popup_border_size = 0
+    style.scrollbar_size, style.scrollbar_padding = 8, 2
+    style.circle_tessellation_max_error = 0.12
+    clear = WHITE.faded(0)
+    colours = {
+        imgui.Col_.text: theme.INK,
+        imgui.Col_.text_disabled: theme.FAINT,
+        imgui.Col_.text_selected_bg: theme.ACCENT.faded(0.35),
+        imgui.Col_.input_text_cursor: theme.ACCENT,
+        imgui.Col_.frame_bg: clear,
+        imgui.Col_.nav_cursor: clear,
+        imgui.Col_.scrollbar_bg: clear,
+        imgui.Col_.scrollbar_grab: WHITE.faded(0.2),
+        imgui.Col_.scrollbar_grab_hovered: WHITE.faded(0.35),
+        imgui.Col_.scrollbar_grab_active: WHITE.faded(0.5),
+    }
+    for role, colour in colours.items():
+        style.set_color_(role, colour)
