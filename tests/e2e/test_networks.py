@@ -80,7 +80,7 @@ print(pygame.scrap.get_text())
 
 @pytest.mark.graphics
 def test_host_a_game_offers_both_invites_is_found_and_keeps_them_next_time(machines):
-    search = "import trio; from playhall_client import nearby; print(trio.run(nearby.search))"
+    search = "import trio, playhall_client.session.lan_search as lan; print(trio.run(lan.search))"
     next_door = ["nsenter", "-n", "-t", str(machines[1].pid), sys.executable, "-c", search]
     steps = f"""
 import subprocess
