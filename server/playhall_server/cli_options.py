@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from playhall.errors import Invalid, quote
+from playhall.errors import ErrorCode, Invalid, quote
 
 GameKey = Annotated[str, typer.Argument(metavar="GAME", help="A game's key, such as atwar.")]
 Data = Annotated[
@@ -43,6 +43,6 @@ def read_options(pairs: Sequence[str] | None) -> dict[str, str]:
     for pair in pairs or ():
         key, equals, value = pair.partition("=")
         if not equals:
-            raise Invalid("bad_option", f"--set takes KEY=VALUE, not {quote(pair)}.")
+            raise Invalid(ErrorCode.BAD_OPTION, f"--set takes KEY=VALUE, not {quote(pair)}.")
         options[key.strip().lower().replace("-", "_")] = value.strip()
     return options

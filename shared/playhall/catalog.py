@@ -6,7 +6,7 @@ from functools import cache
 from importlib.metadata import entry_points
 from typing import Any, TypeVar
 
-from playhall.errors import Invalid, unknown
+from playhall.errors import ErrorCode, Invalid, unknown
 from playhall.game import AnyGame, Game
 
 T = TypeVar("T")
@@ -39,7 +39,7 @@ def find_game(key: str, among: Mapping[str, AnyGame] | None = None) -> AnyGame:
     try:
         return among[key.strip().lower()]
     except KeyError:
-        raise Invalid("unknown_game", unknown("game", key, among)) from None
+        raise Invalid(ErrorCode.UNKNOWN_GAME, unknown("game", key, among)) from None
 
 
 def _instantiate(name: str, rules: Any) -> AnyGame:

@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from enum import StrEnum, auto
 
 from pydantic import ValidationError
 
@@ -10,12 +11,90 @@ _LONGEST_QUOTE = 40
 _SECRETS = {"password", "token", "secret"}
 
 
+class ErrorCode(StrEnum):
+    """The codes that travel on the wire or that steer a retry. Each is its name in lower case.
+
+    An error's `code` is a plain string, because a game or a newer server may use others.
+    """
+
+    # These end the connection, and connecting again can mend them.
+    SILENT = auto()
+    SHUTDOWN = auto()
+    ELSEWHERE = auto()
+    STORAGE = auto()
+    TOO_MANY_CONNECTIONS = auto()
+    TOO_MANY_GUESSES = auto()
+
+    # These end the connection for good.
+    MALFORMED = auto()
+    TOO_LARGE = auto()
+    TOO_DEEP = auto()
+    VERSION = auto()
+    BAD_NAME = auto()
+    BAD_TOKEN = auto()
+    PASSWORD_NEEDED = auto()
+    WRONG_PASSWORD = auto()
+    TLS_REQUIRED = auto()
+    KICKED = auto()
+    BANNED = auto()
+
+    # These refuse an action.
+    ILLEGAL = auto()
+    BAD_ACTION = auto()
+    STALE = auto()
+    NOT_YOUR_TURN = auto()
+    NOT_YOUR_SEAT = auto()
+    PAUSED = auto()
+    MATCH_OVER = auto()
+    NO_MATCH = auto()
+
+    # These refuse to enter or change a room.
+    NO_ROOM = auto()
+    DAMAGED = auto()
+    TOO_NEW = auto()
+    NOT_IN_ROOM = auto()
+    ROOM_FULL = auto()
+    IN_PROGRESS = auto()
+    REMOVED = auto()
+    NOT_OWNER = auto()
+    NO_PLAYER = auto()
+    SEAT_TAKEN = auto()
+    NAME_TAKEN = auto()
+    TOO_MANY_ROOMS = auto()
+    QUICK_PLAY = auto()
+
+    # These refuse a value.
+    UNKNOWN_GAME = auto()
+    BAD_SEATS = auto()
+    BAD_OPTION = auto()
+    BAD_CHAT = auto()
+    BAD_SHARE = auto()
+    NO_QUICK_PLAY = auto()
+    NOT_RATED = auto()
+    UNKNOWN_TYPE = auto()
+
+    # These report a limit, or a bug in the server.
+    TOO_MUCH_CHAT = auto()
+    NOT_A_CREATOR = auto()
+    RATE_LIMITED = auto()
+    INTERNAL = auto()
+
+    # These say why a client is no longer in a room.
+    LEFT = auto()
+    CLOSED = auto()
+    DISPLACED = auto()
+
+    # These are never sent, but the client decides by them whether to try again.
+    LINK_DROPPED = auto()
+    STORE_IN_USE = auto()
+
+
 class PlayhallError(Exception):
     """`code` is for programs. `str()` is for people: it names the cause and what to do."""
 
     def __init__(self, code: str, message: str) -> None:
-        super().__init__(code, message)
-        self.code = code
+        super().__init__(str(code), message)
+        self.code = str(code)
         self.message = message
 
     def __str__(self) -> str:
@@ -34,7 +113,7 @@ class Redirect(Refused):
     """Another node of the hall must be asked. With no `node`, none can answer just yet."""
 
     def __init__(self, node: str | None, message: str) -> None:
-        super().__init__("elsewhere", message)
+        super().__init__(ErrorCode.ELSEWHERE, message)
         self.node = node
 
 

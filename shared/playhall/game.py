@@ -14,7 +14,7 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, TypeV
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from playhall.dice import Dice, Stream
-from playhall.errors import Invalid, Refused, explain, unknown
+from playhall.errors import ErrorCode, Invalid, Refused, explain, unknown
 
 Data = dict[str, Any]
 """A map of plain values, as it travels over the wire and rests in a store."""
@@ -123,11 +123,11 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
 
         In a game with no seats, it is the room's owner who acts, paused or not.
         """
-        raise Refused("illegal", f"{self.title} plays by itself.")
+        raise Refused(ErrorCode.ILLEGAL, f"{self.title} plays by itself.")
 
     def resign(self, state: StateT, seat: int, dice: Dice) -> Sequence[Event]:
         """Take any seat out of the match, on its turn or not."""
-        raise Refused("illegal", f"{self.title} cannot be resigned.")
+        raise Refused(ErrorCode.ILLEGAL, f"{self.title} cannot be resigned.")
 
     def out(self, state: StateT) -> list[int]:
         """The seats that have resigned or been beaten, while the others play on."""
@@ -188,7 +188,7 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
         except ValidationError as error:
             reason = explain(error, skip=1)
             raise Invalid(
-                "bad_action", f"That is not an action of {self.title}: {reason}"
+                ErrorCode.BAD_ACTION, f"That is not an action of {self.title}: {reason}"
             ) from None
 
     def parse_options(self, chosen: Mapping[str, Any], occasion: Occasion = "friendly") -> OptionsT:
@@ -196,17 +196,19 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
         fields = self.options_type.model_fields
         for name in chosen:
             if name not in fields:
-                raise Invalid("bad_option", unknown(f"{self.title} option", name, fields))
+                raise Invalid(ErrorCode.BAD_OPTION, unknown(f"{self.title} option", name, fields))
         try:
             return self.options_type.model_validate({**self.presets.get(occasion, {}), **chosen})
         except ValidationError as error:
-            raise Invalid("bad_option", f"Bad option for {self.title}: {explain(error)}") from None
+            raise Invalid(
+                ErrorCode.BAD_OPTION, f"Bad option for {self.title}: {explain(error)}"
+            ) from None
 
     def check_seat_count(self, count: int) -> None:
         if count not in self.seat_counts:
             low, high = self.seat_counts[0], self.seat_counts[-1]
             allowed = str(low or "no") if low == high else f"{low} to {high}"
-            raise Invalid("bad_seats", f"{self.title} has {allowed} seats, not {count}.")
+            raise Invalid(ErrorCode.BAD_SEATS, f"{self.title} has {allowed} seats, not {count}.")
 
     @cached_property
     def shows_its_state(self) -> bool:

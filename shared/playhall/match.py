@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Final, Self
+from typing import Any, Final, Self, TypedDict
 
 from playhall.dice import Dice
-from playhall.errors import Refused
+from playhall.errors import ErrorCode, Refused
 from playhall.game import AnyGame, Data, Event, Options, Result
 
 RESIGN: Final[Data] = {"type": "resign"}
@@ -24,6 +24,18 @@ class Step:
     action: Data | None
     """With `seat`, the input. Both are `None` for a tick, and the seat for an owner's action."""
     events: Sequence[Event]
+
+
+class SavedMatch(TypedDict):
+    """What `Match.save` returns. It is plain data, and it lacks the key of the dice."""
+
+    version: int
+    """The version of the rules that dumped `state`."""
+    step: int
+    ticks: int
+    drawn: dict[str, int]
+    """How far each stream of the dice has been drawn."""
+    state: Data
 
 
 @dataclass
@@ -68,7 +80,7 @@ class Match:
         """Play an action, or raise `Refused` and change nothing."""
         self._require_running()
         if seat != self.to_move or (seat is None and self.game.default_seats):
-            raise Refused("not_your_turn", "It is not your turn.")
+            raise Refused(ErrorCode.NOT_YOUR_TURN, "It is not your turn.")
         events = self.game.apply(self.state, self.game.parse_action(action), self.dice)
         return self._step(seat, action, events)
 
@@ -83,7 +95,7 @@ class Match:
         self.ticks += 1
         return self._step(None, None, events) if events else None
 
-    def save(self) -> Data:
+    def save(self) -> SavedMatch:
         """Everything but the key, as plain data."""
         return {
             "version": self.game.version,
@@ -94,11 +106,11 @@ class Match:
         }
 
     @classmethod
-    def load(cls, game: AnyGame, saved: Data, key: bytes) -> Self:
+    def load(cls, game: AnyGame, saved: SavedMatch, key: bytes) -> Self:
         """Go on from `save()`, upgrading the state if older rules wrote it."""
         if saved["version"] > game.version:
             raise Refused(
-                "too_new",
+                ErrorCode.TOO_NEW,
                 f"That match was saved by version {saved['version']} of {game.title}, and this is "
                 f"version {game.version}. Update Playhall to open it.",
             )
@@ -109,7 +121,7 @@ class Match:
 
     def _require_running(self) -> None:
         if self.result:
-            raise Refused("match_over", "The match is over.")
+            raise Refused(ErrorCode.MATCH_OVER, "The match is over.")
 
     def _step(self, seat: int | None, action: Data | None, events: Sequence[Event]) -> Step:
         self.step += 1

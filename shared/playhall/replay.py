@@ -18,7 +18,7 @@ from typing import NamedTuple, Self
 import msgpack
 from pydantic import TypeAdapter, ValidationError
 
-from playhall.errors import PlayhallError, explain
+from playhall.errors import ErrorCode, PlayhallError, explain
 from playhall.fairness import Commitment
 from playhall.game import Data, Event
 from playhall.match import Match, Step
@@ -122,7 +122,7 @@ class Replay:
             raise _bad(f"{name} is not a Playhall replay.")
         if (found := int.from_bytes(data[len(MAGIC) :][:2])) > FORMAT:
             raise PlayhallError(
-                "too_new",
+                ErrorCode.TOO_NEW,
                 f"{name} is in replay format {found}, and this Playhall reads up to {FORMAT}. "
                 "Update Playhall to open it.",
             )

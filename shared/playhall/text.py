@@ -4,7 +4,7 @@ import unicodedata
 from functools import cache
 from typing import Any
 
-from playhall.errors import Invalid, quote
+from playhall.errors import ErrorCode, Invalid, quote
 from playhall.protocol.limits import MAX_CHAT, MAX_NAME
 
 _LOOK_ALIKES = str.maketrans("ıаеорсухіјѕαορν", "iaeopcyxijsaopv")
@@ -15,25 +15,25 @@ _DIRECTION_OVERRIDES = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 def clean_name(name: str) -> str:
     """A name in any script, by the PRECIS nickname rules: trimmed, with nothing invisible."""
     if not name.strip():
-        raise Invalid("bad_name", "A name cannot be empty.")
+        raise Invalid(ErrorCode.BAD_NAME, "A name cannot be empty.")
     try:
         cleaned: str = _nickname_profile().enforce(name)
     except UnicodeError:
         raise Invalid(
-            "bad_name", f"The name {quote(name)} holds an invisible or control character."
+            ErrorCode.BAD_NAME, f"The name {quote(name)} holds an invisible or control character."
         ) from None
     if len(cleaned) > MAX_NAME:
-        raise Invalid("bad_name", f"A name has at most {MAX_NAME} characters.")
+        raise Invalid(ErrorCode.BAD_NAME, f"A name has at most {MAX_NAME} characters.")
     return cleaned
 
 
 def clean_chat(text: str) -> str:
     """One line of chat, trimmed."""
     if len(text) > MAX_CHAT:
-        raise Invalid("bad_chat", f"A chat line has at most {MAX_CHAT} characters.")
+        raise Invalid(ErrorCode.BAD_CHAT, f"A chat line has at most {MAX_CHAT} characters.")
     if line := printable(text).strip():
         return line
-    raise Invalid("bad_chat", "There is nothing to say: the chat line is empty.")
+    raise Invalid(ErrorCode.BAD_CHAT, "There is nothing to say: the chat line is empty.")
 
 
 def printable(text: str) -> str:

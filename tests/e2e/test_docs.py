@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import get_args
 
 from playhall import Result
+from playhall.errors import ErrorCode
 from playhall.fairness import Commitment, Share
 from playhall.protocol import messages, requests
 from playhall_server.config.settings import Settings
@@ -72,6 +73,11 @@ def test_every_message_is_documented_with_its_fields():
         envelope = ("type", "id") if hasattr(kind, "type") else ()
         fields = [f.name for f in dataclasses.fields(kind) if f.name not in envelope]
         assert documented[name] == fields
+
+
+def test_every_error_code_that_is_sent_is_documented():
+    never_sent = {ErrorCode.LINK_DROPPED, ErrorCode.STORE_IN_USE}
+    assert set(ErrorCode) - never_sent <= set(re.findall(r"`(\w+)`", page("protocol")))
 
 
 def test_every_setting_is_documented():

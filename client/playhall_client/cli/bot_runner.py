@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import trio
 
-from playhall.errors import Invalid, Refused, Unreachable, ungrouped, unknown
+from playhall.errors import ErrorCode, Invalid, Refused, Unreachable, ungrouped, unknown
 from playhall.remote import Hall, Room
 from playhall.text import printable
 from playhall_client.session.bots import FileBot
@@ -47,7 +47,7 @@ class BotRunner:
     def _check_offer(self, hall: Hall) -> None:
         games = {game.key: game for game in hall.games}
         if self.bot.game not in games:
-            raise Invalid("unknown_game", f"That server lacks {self.bot.game}.")
+            raise Invalid(ErrorCode.UNKNOWN_GAME, f"That server lacks {self.bot.game}.")
         if (levels := games[self.bot.game].bots) and self.against not in levels:
             raise Invalid("usage", unknown("bot", self.against, levels))
 

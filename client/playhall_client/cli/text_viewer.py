@@ -2,7 +2,7 @@
 
 import trio
 
-from playhall.errors import Refused, ungrouped
+from playhall.errors import ErrorCode, Refused, ungrouped
 from playhall.protocol.messages import Left, Message, RoomInfo, Said, Snapshot, Update
 from playhall.remote import Status
 from playhall.text import printable
@@ -61,7 +61,7 @@ class _Commentator:
                 self._say(Line("The server stopped. Waiting for it…", "notice"))
             case Status(online=online):
                 self._say(Line("The link is back." if online else "The link is down.", "notice"))
-            case Left(code="left"):
+            case Left(code=ErrorCode.LEFT):
                 del self._rooms[message.room]
             case Left():
                 raise Refused(message.code, message.message)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 import trio
 
 from playhall import remote
-from playhall.errors import Refused
+from playhall.errors import ErrorCode, Refused
 from playhall.files import home
 from playhall.protocol.address import Address
 from playhall.protocol.messages import Listing, PastMatch
@@ -145,7 +145,7 @@ async def read_shelf() -> SavedMatches:
         try:
             await _with_store(folder, read)
         except StoreError as error:
-            if error.code != "store_in_use":
+            if error.code != ErrorCode.STORE_IN_USE:
                 shelf.faults.append(str(error))
     shelf.finished.sort(key=lambda entry: -entry[1].ended)
     return shelf
@@ -155,7 +155,7 @@ async def read_replay(folder: Path, match: str) -> Replay:
     def read(_: Path, store: Store) -> Replay:
         if recorded := store.match(match):
             return to_replay(recorded)
-        raise Refused("no_match", "That match is no longer kept.")
+        raise Refused(ErrorCode.NO_MATCH, "That match is no longer kept.")
 
     return await _with_store(folder, read)
 

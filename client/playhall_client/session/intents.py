@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import trio
 
-from playhall.errors import Refused, Unreachable
+from playhall.errors import ErrorCode, Refused, Unreachable
 from playhall.game import AnyGame, Data
 from playhall.remote import Hall, Room
 from playhall_client.look import find_installed
@@ -49,7 +49,7 @@ class Enter:
             if self.seat:
                 room = await hall.join(self.code, self.password)
         except Refused as refusal:
-            if refusal.code not in ("room_full", "in_progress"):
+            if refusal.code not in (ErrorCode.ROOM_FULL, ErrorCode.IN_PROGRESS):
                 raise
         room = room or await hall.watch(self.code, self.password)
         find_installed(room.game)
@@ -85,7 +85,9 @@ class Tour:
                 rooms.append(await hall.create(game.key, all_bots(game), seed=seed, start=False))
                 await rooms[-1].start(vary=True)
             except Unreachable as error:
-                if error.code != "link_dropped":  # As it has, when the computer wakes from sleep.
+                if (
+                    error.code != ErrorCode.LINK_DROPPED
+                ):  # As it has, when the computer wakes from sleep.
                     raise
                 continue
             while len(rooms) > 1:

@@ -9,7 +9,7 @@ from typing import Protocol, TypeVar
 
 import trio
 
-from playhall.errors import PlayhallError, Refused, ungrouped
+from playhall.errors import ErrorCode, PlayhallError, Refused, ungrouped
 from playhall.game import Data
 from playhall.protocol.messages import Frame, Left, Lobby, Message, RoomInfo, Said, Update, Welcome
 from playhall.remote import Hall, Status
@@ -159,7 +159,7 @@ class Session:
                 self.lobby_log.hear(message)
             case Said(room=str(room)) if table := self._tables.get(room):
                 table.log.hear(message)
-            case Left() if self._tables.pop(message.room, None) and message.code != "left":
+            case Left() if self._tables.pop(message.room, None) and message.code != ErrorCode.LEFT:
                 self.complain(message.message)
             case Lobby():
                 self.lobby = message

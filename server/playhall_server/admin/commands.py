@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import trio
 from pydantic import BaseModel, ValidationError, validate_call
 
-from playhall.errors import Invalid, PlayhallError, Refused, explain, quote, unknown
+from playhall.errors import ErrorCode, Invalid, PlayhallError, Refused, explain, quote, unknown
 from playhall.game import Data
 from playhall.protocol.address import room_code
 from playhall.protocol.framing import Decoder, encode
@@ -87,7 +87,9 @@ class AdminCommands:
                 raise Invalid("usage", unknown("command", request.command, self._commands))
             return await validate_call(command)(**request.arguments)
         except ValidationError as error:
-            raise Invalid("malformed", f"The request is malformed: {explain(error)}") from None
+            raise Invalid(
+                ErrorCode.MALFORMED, f"The request is malformed: {explain(error)}"
+            ) from None
 
     def _on(self, node: int | None) -> Data:
         """A column that only a hall of several nodes has."""
@@ -154,8 +156,10 @@ class AdminCommands:
     async def kick(self, who: str, reason: str = "") -> Data:
         clients = find_players(self._hall, who).clients
         if not clients:
-            raise Refused("no_player", f"{quote(who)} is not connected.")
-        why = Refused("kicked", f"The host removed you from the hall. {_line(reason)}".strip())
+            raise Refused(ErrorCode.NO_PLAYER, f"{quote(who)} is not connected.")
+        why = Refused(
+            ErrorCode.KICKED, f"The host removed you from the hall. {_line(reason)}".strip()
+        )
         for client in clients:
             log.info("The admin removed %s (%s)", client.name, client.player)
             self._hall.dismiss(client, why, trio.current_time())
@@ -167,7 +171,7 @@ class AdminCommands:
         found = find_players(self._hall, who)
         origins = [client.origin for client in found.clients if client.origin] if address else []
         if address and not origins:
-            raise Refused("no_player", f"{quote(who)} is not connected, so has no address.")
+            raise Refused(ErrorCode.NO_PLAYER, f"{quote(who)} is not connected, so has no address.")
         until = None if hours is None else time.time() + 3600 * hours
         bans = {s: Ban(s, found.name, _line(reason), until) for s in (found.subject, *origins)}
         kicked = await self._change_bans(list(bans.values()), [])
@@ -230,7 +234,9 @@ def find_players(hall: Hall, who: str) -> FoundPlayers:
     named = (each.player for each in hall.people if fold(each.name) == fold(who.strip()))
     if not (subject := _as_subject(who) or next(named, None)):
         missing = unknown("player called", who, [each.name for each in hall.people])
-        raise Refused("no_player", f"{missing} For one who has left, give the id from the log.")
+        raise Refused(
+            ErrorCode.NO_PLAYER, f"{missing} For one who has left, give the id from the log."
+        )
     clients = [client for client in hall.clients if subject in (client.player, client.origin)]
     return FoundPlayers(
         subject, next((p.name for p in hall.people if p.player == subject), ""), clients

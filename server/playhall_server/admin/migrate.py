@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
+from playhall.errors import ErrorCode
 from playhall.files import write_private
 from playhall_server.config.database_url import DatabaseUrl
 from playhall_server.net import tls
@@ -88,4 +89,4 @@ def _read(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        raise StoreError("storage", f"Cannot read {path}: {error.strerror}.") from None
+        raise StoreError(ErrorCode.STORAGE, f"Cannot read {path}: {error.strerror}.") from None

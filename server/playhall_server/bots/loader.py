@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from playhall.errors import Invalid, PlayhallError, unknown
+from playhall.errors import ErrorCode, Invalid, PlayhallError, unknown
 from playhall.files import expand
 from playhall.game import Action, Data
 
@@ -31,22 +31,26 @@ def load_bot(reference: str) -> Callable[[Data, list[Data], random.Random], Data
     """The function that `FILE.py:FUNCTION` names. What it prints goes to standard error."""
     if not is_file_bot(reference):
         file = reference if reference.endswith(".py") else "my_bot.py"
-        raise Invalid("bad_seats", f"Name the bot's file and function, as in {file}:choose.")
+        raise Invalid(
+            ErrorCode.BAD_SEATS, f"Name the bot's file and function, as in {file}:choose."
+        )
     file, _, name = reference.rpartition(":")
     path = expand(file)
     spec = importlib.util.spec_from_file_location(f"playhall_bot_{path.stem}", path)
     if spec is None or spec.loader is None or not path.is_file():
-        raise Invalid("bad_seats", f"There is no bot file {path}.")
+        raise Invalid(ErrorCode.BAD_SEATS, f"There is no bot file {path}.")
     sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
     sys.path.append(str(path.resolve().parent))  # So that it can import the files beside it.
     try:
         with contextlib.redirect_stdout(sys.stderr):
             spec.loader.exec_module(module)
     except (Exception, SystemExit) as error:
-        raise Invalid("bad_seats", f"{path} failed to load: {_fault(error, path)}") from error
+        raise Invalid(
+            ErrorCode.BAD_SEATS, f"{path} failed to load: {_fault(error, path)}"
+        ) from error
     functions = {key: value for key, value in vars(module).items() if callable(value)}
     if name not in functions:
-        raise Invalid("bad_seats", f"{path}: {unknown('function', name, functions)}")
+        raise Invalid(ErrorCode.BAD_SEATS, f"{path}: {unknown('function', name, functions)}")
 
     def choose(view: Data, legal: list[Data], rng: random.Random) -> Data:
         try:

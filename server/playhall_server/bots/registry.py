@@ -6,7 +6,7 @@ from typing import Any
 
 from playhall.bot import Bot, is_quick, quick
 from playhall.catalog import discover
-from playhall.errors import Invalid, unknown
+from playhall.errors import ErrorCode, Invalid, unknown
 from playhall.game import AnyGame, Data
 from playhall.match import Match
 from playhall_server.bots.loader import is_file_bot, load_bot
@@ -31,10 +31,13 @@ class BotRegistry:
             if self._files:
                 return load_bot(level)
             raise Invalid(
-                "bad_seats", "A bot from a file plays offline, or joins with `playhall bot`."
+                ErrorCode.BAD_SEATS,
+                "A bot from a file plays offline, or joins with `playhall bot`.",
             )
         if level not in self.levels(game):
-            raise Invalid("bad_seats", unknown(f"{game.title} bot", level, self.levels(game)))
+            raise Invalid(
+                ErrorCode.BAD_SEATS, unknown(f"{game.title} bot", level, self.levels(game))
+            )
         return self._bots[game.key][level]
 
     def player(self, game: AnyGame, level: str) -> Bot:

@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 import trio
 
-from playhall.errors import Refused
+from playhall.errors import ErrorCode, Refused
 from playhall.game import Data
 from playhall.protocol.framing import pack
 from playhall_server.cluster.sync_queries import SyncQueries
@@ -68,7 +68,9 @@ class ClusterNode(NoCluster):
         self.hurry()
         await ours.over.wait()
         if not ours.succeeded:
-            raise Refused("storage", self._hall.writes.failure or "The database did not answer.")
+            raise Refused(
+                ErrorCode.STORAGE, self._hall.writes.failure or "The database did not answer."
+            )
 
     def hurry(self) -> None:
         self._hurried = True
@@ -154,7 +156,7 @@ class ClusterNode(NoCluster):
             hall.writes.discard()
             hall.vacate(hall.cluster_state.redirect_anywhere(), now)
         elif hall.clients and now > self._in_touch_at + self._lease.seconds:
-            hall.vacate(Refused("storage", hall.writes.failure or error.message), now)
+            hall.vacate(Refused(ErrorCode.STORAGE, hall.writes.failure or error.message), now)
 
     async def _obey(self, order: int, request: bytes) -> None:
         async def reply(answer: Data) -> None:

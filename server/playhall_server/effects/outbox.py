@@ -7,6 +7,7 @@ from typing import Protocol
 
 from typing_extensions import Buffer
 
+from playhall.errors import ErrorCode
 from playhall.game import Data
 from playhall.protocol.framing import encode
 from playhall.protocol.messages import Error, Message, Person, RequestId
@@ -122,7 +123,7 @@ class Outbox:
         self._held, self._asked = {}, []
         for client, requests in refused.items():
             errors = (
-                Error(id=id_, code="storage", message=reason)
+                Error(id=id_, code=ErrorCode.STORAGE, message=reason)
                 for id_ in dict.fromkeys([*requests, None])
             )
             client.transport.close(b"".join(map(encode, errors)))

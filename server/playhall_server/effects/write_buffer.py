@@ -4,7 +4,7 @@ from typing import Any
 
 import msgpack
 
-from playhall.errors import Refused
+from playhall.errors import ErrorCode, Refused
 from playhall_server.store import Batch
 
 PROBE = "probe"
@@ -38,7 +38,7 @@ class WriteBuffer:
 
     def require_working(self) -> None:
         if self.failure:
-            raise Refused("storage", self.failure)
+            raise Refused(ErrorCode.STORAGE, self.failure)
 
     def take(self) -> Batch:
         batch, self.open = self.open, Batch(self.open.number + 1)

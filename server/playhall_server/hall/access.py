@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Iterable
 
-from playhall.errors import Refused
+from playhall.errors import ErrorCode, Refused
 from playhall.protocol.limits import (
     CHAT_SECONDS,
     GUESS_SECONDS,
@@ -42,12 +42,14 @@ class AccessControl:
         if not self._password:
             return
         if not password:
-            raise Refused("password_needed", "This hall has a password. Ask its host for it.")
+            raise Refused(
+                ErrorCode.PASSWORD_NEEDED, "This hall has a password. Ask its host for it."
+            )
         suspect = None if player in self._known_players else origin
         self._check_guesses(self._hall_guesses, player, suspect, now)
         if not passwords.same(password, self._password.get_secret_value()):
             self._count_guess(self._hall_guesses, player, origin, now)
-            raise Refused("wrong_password", "That is not the hall's password.")
+            raise Refused(ErrorCode.WRONG_PASSWORD, "That is not the hall's password.")
         self.recognise(player)
 
     def dropped_from(self, player: str, room: str) -> bool:
@@ -65,7 +67,7 @@ class AccessControl:
                 hours = ban.until and math.ceil((ban.until - time.time()) / 3600)
                 span = f" for another {hours} h" if hours else ""
                 text = f"You are banned from this hall{span}. {ban.reason}"
-                raise Refused("banned", text.strip())
+                raise Refused(ErrorCode.BANNED, text.strip())
 
     def check_room_guesses(self, client: Client, now: float) -> None:
         self._check_guesses(self._room_guesses, client.player, client.origin, now)
@@ -76,7 +78,7 @@ class AccessControl:
     def check_chat(self, client: Client, now: float) -> None:
         if wait := self._chat.wait(client.player, now):
             raise Refused(
-                "too_much_chat",
+                ErrorCode.TOO_MUCH_CHAT,
                 f"Chat is limited to {self._chat.most} lines in {CHAT_SECONDS:.0f} s. "
                 f"Send that again in {math.ceil(wait)} s.",
             )
@@ -91,7 +93,7 @@ class AccessControl:
         ):
             if wait := quota.wait(who, now):
                 raise Refused(
-                    "too_many_guesses",
+                    ErrorCode.TOO_MANY_GUESSES,
                     f"Wrong passwords and room codes are limited to {quota.most} a minute for "
                     f"{kind}. Try again in {math.ceil(wait)} s.",
                 )

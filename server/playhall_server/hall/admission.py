@@ -3,7 +3,7 @@
 import logging
 
 from playhall import catalog
-from playhall.errors import Refused
+from playhall.errors import ErrorCode, Refused
 from playhall.game import AnyGame
 from playhall.protocol import requests
 from playhall.protocol.address import room_code
@@ -48,7 +48,7 @@ class Admission:
             >= most
         ):
             raise Refused(
-                "too_many_rooms",
+                ErrorCode.TOO_MANY_ROOMS,
                 f"One address runs at most {most} games that play by themselves. Leave one.",
             )
 
@@ -90,7 +90,7 @@ class Admission:
         """Into a room where others wait; or else this player's own, or a new one."""
         game = catalog.find_game(request.game, self._server.games)
         if game.default_seats < 2:
-            raise Refused("no_quick_play", f"{game.title} has nobody to play against.")
+            raise Refused(ErrorCode.NO_QUICK_PLAY, f"{game.title} has nobody to play against.")
         waiting = [
             room
             for room in self._registry.rooms.values()
@@ -172,7 +172,7 @@ class Admission:
         creators = self._server.settings.creators
         if creators is not None and client.player not in creators:
             raise Refused(
-                "not_a_creator",
+                ErrorCode.NOT_A_CREATOR,
                 "In this hall only some players may make rooms. To be one, give its host your "
                 f"id: {client.player}.",
             )
@@ -192,7 +192,7 @@ class Admission:
                 self._access.check_room_guesses(client, now)
             room.door.admit(client.player, password)
         except Refused as refusal:
-            if refusal.code in ("no_room", "wrong_password"):
+            if refusal.code in (ErrorCode.NO_ROOM, ErrorCode.WRONG_PASSWORD):
                 self._access.check_room_guesses(client, now)
                 self._access.count_room_guess(client, now)
             raise

@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Iterable, Mapping
 
 from playhall import catalog
-from playhall.errors import Redirect, Refused
+from playhall.errors import ErrorCode, Redirect, Refused
 from playhall.game import AnyGame
 from playhall.protocol import requests
 from playhall.protocol.framing import encode, pack
@@ -146,7 +146,7 @@ class Hall:
         except Exception:
             self.caught(f"handling {request.type}")
             message = "The server hit a bug, which it has logged. The request was not carried out."
-            self.outbox.send(client, Error(id=request.id, code="internal", message=message))
+            self.outbox.send(client, Error(id=request.id, code=ErrorCode.INTERNAL, message=message))
         # If the write fails, these are sent again after the redial, and learn their fate then. Of
         # a commit that a database did not answer, nobody can be told that it came to nothing.
         unanswered = isinstance(request, requests.SAFE_TO_RESEND) or self.cluster_state.node
@@ -154,7 +154,7 @@ class Hall:
 
     def refuse(self, client: Client, request: requests.Request, why: Refused) -> None:
         """What can wait for the store gets no answer, so the client redials and sends it again."""
-        if why.code == "storage" and self._can_wait(request):
+        if why.code == ErrorCode.STORAGE and self._can_wait(request):
             client.transport.close(encode(self.refusal(None, why)))
         else:
             self.outbox.send(client, self.refusal(request.id, why))
@@ -301,7 +301,7 @@ class Hall:
             case requests.Join() | requests.Watch():
                 room = self.admission.enter(client, request, now, password)
             case _:
-                raise Refused("malformed", "You have already said hello.")
+                raise Refused(ErrorCode.MALFORMED, "You have already said hello.")
         return Done(id=request.id, room=room.code, step=step)
 
     def _chat(self, chat: ChatLog, client: Client, text: str, now: float) -> None:

@@ -7,7 +7,7 @@ import secrets
 from collections import Counter
 from collections.abc import Iterator
 
-from playhall.errors import Invalid
+from playhall.errors import ErrorCode, Invalid
 from playhall.protocol.limits import MAX_NAME
 from playhall.protocol.messages import Person
 from playhall.text import clean_name, fold
@@ -23,7 +23,9 @@ def new_token() -> str:
 def player_id(token: str) -> str:
     """The public id is a hash of the token, so the server need not keep the token at all."""
     if not _TOKEN.fullmatch(token):
-        raise Invalid("bad_token", "That token is not one that a server gave. Connect without it.")
+        raise Invalid(
+            ErrorCode.BAD_TOKEN, "That token is not one that a server gave. Connect without it."
+        )
     return hashlib.sha256(token.encode()).hexdigest()[:24]
 
 

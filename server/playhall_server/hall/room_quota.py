@@ -1,6 +1,6 @@
 """Which rooms each player owns, awake or resting, so that nobody has more than their share."""
 
-from playhall.errors import Refused
+from playhall.errors import ErrorCode, Refused
 
 
 class RoomQuota:
@@ -33,7 +33,7 @@ class RoomQuota:
             if spare:
                 return code
         raise Refused(
-            "too_many_rooms",
+            ErrorCode.TOO_MANY_ROOMS,
             f"A player owns at most {self._most} rooms. Leave one, resigning first if you are "
             f"playing there: {', '.join(rooms)}.",
         )

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import chain
 
-from playhall.errors import Refused, quote
+from playhall.errors import ErrorCode, Refused, quote
 from playhall.protocol.address import room_code
 from playhall_server.effects.cluster_state import RemoteRoom
 from playhall_server.effects.outbox import Client
@@ -89,7 +89,8 @@ class RoomRegistry:
         for summary in chain((each for each in owned if not each.at_stake), hogs):
             return summary.listing.code
         raise Refused(
-            "too_many_rooms", f"This hall holds at most {most} rooms. Join one, or try again later."
+            ErrorCode.TOO_MANY_ROOMS,
+            f"This hall holds at most {most} rooms. Join one, or try again later.",
         )
 
     def close(self, code: str, why: str, now: float, *, void: bool = False) -> None:
@@ -107,7 +108,7 @@ class RoomRegistry:
         if room := self.rooms.get(code) or self.rooms.get(room_code(code)):
             return room
         raise Refused(
-            "no_room",
+            ErrorCode.NO_ROOM,
             f"There is no room {quote(room_code(code))}. Check the code: it may have closed.",
         )
 
@@ -115,7 +116,7 @@ class RoomRegistry:
         """The refusal does not tell whether there is such a room."""
         room = self.rooms.get(code) or self.rooms.get(room_code(code))
         if room is None or client not in room.members:
-            raise Refused("not_in_room", f"You are not in room {quote(room_code(code))}.")
+            raise Refused(ErrorCode.NOT_IN_ROOM, f"You are not in room {quote(room_code(code))}.")
         return room
 
     def review(self, room: Room, now: float) -> None:

@@ -1,6 +1,6 @@
 """Makes an action safe to send twice."""
 
-from playhall.errors import Refused
+from playhall.errors import ErrorCode, Refused
 from playhall.game import Data
 
 ANSWERS_KEPT = 256
@@ -23,7 +23,7 @@ class ActionDeduplicator:
             return None
         digest, answer = self._answers.get(serial, (None, 0))
         if digest != _digest(action):
-            raise Refused("stale", "A later action of this seat has overtaken that one.")
+            raise Refused(ErrorCode.STALE, "A later action of this seat has overtaken that one.")
         if isinstance(answer, tuple):
             raise Refused(*answer)
         return answer

@@ -9,7 +9,7 @@ from typing import Any, Self, TypeVar
 
 from pydantic import TypeAdapter
 
-from playhall.errors import Refused
+from playhall.errors import ErrorCode, Refused
 from playhall.fairness import Commitment
 from playhall.game import AnyGame, Data, Event, Options, Pose
 from playhall.match import Match, Step
@@ -245,14 +245,14 @@ class MatchRunner:
     def _act(self, request: requests.Act) -> Step:
         if not self.match.result and request.seat is not None:
             if self.paused:
-                raise Refused("paused", "The match is paused.")
+                raise Refused(ErrorCode.PAUSED, "The match is paused.")
             if request.turn != self.match.turn and request.seat == self.match.to_move:
-                raise Refused("stale", "That action was meant for another turn.")
+                raise Refused(ErrorCode.STALE, "That action was meant for another turn.")
         return self._guarded(self.match.act, request.seat, request.action)
 
     def _require_match(self, number: int) -> None:
         if number != self.info.number:
-            raise Refused("stale", "That was meant for another match.")
+            raise Refused(ErrorCode.STALE, "That was meant for another match.")
 
     def _move_bot(self, now: float) -> None:
         def act(seat: int | None, action: Data) -> Step:

@@ -7,7 +7,7 @@ from typing import Self
 
 from typing_extensions import TypedDict
 
-from playhall.errors import Invalid, Refused
+from playhall.errors import ErrorCode, Invalid, Refused
 from playhall.protocol.messages import SeatInfo
 from playhall.text import clean_name, fold
 from playhall_server.bots.registry import DEFAULT_LEVEL
@@ -54,7 +54,9 @@ class Seating:
 
     def __getitem__(self, index: int) -> Seat:
         if not 0 <= index < len(self._seats):
-            raise Invalid("bad_seats", f"This room has no seat {index}: it has {len(self)}.")
+            raise Invalid(
+                ErrorCode.BAD_SEATS, f"This room has no seat {index}: it has {len(self)}."
+            )
         return self._seats[index]
 
     def open_seats(self) -> list[int]:
@@ -71,7 +73,7 @@ class Seating:
 
     def require_held(self, client: Client, index: int) -> Seat:
         if self[index].connection is not client:
-            raise Refused("not_your_seat", "That is not your seat.")
+            raise Refused(ErrorCode.NOT_YOUR_SEAT, "That is not your seat.")
         return self[index]
 
     def seat_person(self, index: int, client: Client, name: str | None = None) -> None:
@@ -84,7 +86,7 @@ class Seating:
             names = [*([] if has_seat else [client.name]), *numbered]
             name = next(each for each in names if fold(each) not in taken)
         elif fold(name := clean_name(name)) in taken:
-            raise Refused("name_taken", f"Another seat is already called {name}.")
+            raise Refused(ErrorCode.NAME_TAKEN, f"Another seat is already called {name}.")
         if (renamed := self[index]).connection is client:
             self._wins[client.player, name] = self._wins.pop((client.player, renamed.name), 0)
         self._seats[index] = Seat(

@@ -11,7 +11,7 @@ from collections import deque
 
 import trio
 
-from playhall.errors import Refused
+from playhall.errors import ErrorCode, Refused
 from playhall.protocol.limits import MAX_BACKLOG_BYTES
 from playhall_server.effects.outbox import Poses
 from playhall_server.net.poller import Poller
@@ -134,7 +134,7 @@ class Connection:
 
     def _begin(self, context: ssl.SSLContext, first: bytes) -> ssl.SSLObject:
         if not first.startswith(_TLS_HANDSHAKE):
-            raise Refused("tls_required", "This server speaks TLS. Leave out the tcp://.")
+            raise Refused(ErrorCode.TLS_REQUIRED, "This server speaks TLS. Leave out the tcp://.")
         return context.wrap_bio(self._incoming, self._outgoing, server_side=True)
 
     async def _receive(self) -> bytes:

@@ -4,7 +4,7 @@ from typing import Self
 
 from typing_extensions import TypedDict
 
-from playhall.errors import Refused
+from playhall.errors import ErrorCode, Refused
 from playhall_server.passwords import PasswordHash
 
 
@@ -33,13 +33,15 @@ class RoomAccess:
     def admit(self, player: str, tried: PasswordHash | None) -> None:
         """Raise `Refused` unless the player may come in."""
         if player in self._removed:
-            raise Refused("removed", "The owner has removed you from that room.")
+            raise Refused(ErrorCode.REMOVED, "The owner has removed you from that room.")
         if self.password is None or player in self._admitted:
             return
         if not tried:
-            raise Refused("password_needed", "That room has a password. Ask its owner for it.")
+            raise Refused(
+                ErrorCode.PASSWORD_NEEDED, "That room has a password. Ask its owner for it."
+            )
         if not tried.matches(self.password):
-            raise Refused("wrong_password", "That is not the room's password.")
+            raise Refused(ErrorCode.WRONG_PASSWORD, "That is not the room's password.")
         self._admitted.add(player)
 
     def audience(self) -> str | None:

@@ -1,7 +1,7 @@
 """What each request does to a room, and who may make it."""
 
 from playhall.catalog import find_game
-from playhall.errors import Invalid, Refused, unknown
+from playhall.errors import ErrorCode, Invalid, Refused, unknown
 from playhall.game import AnyGame
 from playhall.protocol import requests
 from playhall.protocol.limits import BOTS_OFFERED_SECONDS
@@ -17,7 +17,9 @@ def handle(room: Room, client: Client, request: requests.RoomRequest, now: float
     """Returns the step that the request made, if any. After `Refused`, nothing has changed."""
     if isinstance(request, requests.Act):
         if request.seat is None and (len(room.seating) or client.player != room.owner):
-            raise Refused("not_owner", "Only the owner of a game with no seats can do that.")
+            raise Refused(
+                ErrorCode.NOT_OWNER, "Only the owner of a game with no seats can do that."
+            )
         step = _play(room).act(client, request, now)
         room.settle(now)
         return step
@@ -31,7 +33,7 @@ def handle(room: Room, client: Client, request: requests.RoomRequest, now: float
         return step
     if isinstance(request, requests.Commit | requests.Reveal):
         if room.draw is None:
-            raise Refused("stale", "No draw is under way.")
+            raise Refused(ErrorCode.STALE, "No draw is under way.")
         room.draw.hear(client, request)
         room.start_if_ready(now)
         return None
@@ -68,15 +70,15 @@ def _check_right(room: Room, client: Client, request: requests.RoomRequest) -> N
         case requests.Fill() if seated and room.bots_offered:
             return
         case requests.OwnerRequest() if client.player != room.owner:
-            raise Refused("not_owner", "Only the room's owner can do that.")
+            raise Refused(ErrorCode.NOT_OWNER, "Only the room's owner can do that.")
         case requests.Kick(player=player) if contested and player in room.seating.players():
-            raise Refused("in_progress", "A player cannot be removed from a rated match.")
+            raise Refused(ErrorCode.IN_PROGRESS, "A player cannot be removed from a rated match.")
         case requests.OwnerRequest() | requests.Sit() | requests.Stand() if (
             room.quick and room.phase == "waiting"
         ):
             if seated or isinstance(request, requests.OwnerRequest):
                 raise Refused(
-                    "quick_play",
+                    ErrorCode.QUICK_PLAY,
                     "Quick play sets the seats and the options. It offers bots after "
                     f"{BOTS_OFFERED_SECONDS:.0f} s.",
                 )
@@ -97,7 +99,7 @@ def _rearrange(room: Room, client: Client, request: requests.RoomRequest, now: f
         case requests.Assign():
             _between_matches(room)
             if (taken := room.seating[request.seat]).connection not in (None, client):
-                raise Refused("seat_taken", f"{taken.name} is sitting there.")
+                raise Refused(ErrorCode.SEAT_TAKEN, f"{taken.name} is sitting there.")
             assign(room, client, request.seat, request.to)
         case requests.Fill():
             level = _level(room, request.level)
@@ -124,19 +126,19 @@ def _sit(room: Room, client: Client, request: requests.Sit) -> None:
     _between_matches(room)
     seat = room.free_seat() if request.seat is None else request.seat
     if not room.seating[seat].is_open and room.seating[seat].connection is not client:
-        raise Refused("seat_taken", "That seat is taken.")
+        raise Refused(ErrorCode.SEAT_TAKEN, "That seat is taken.")
     room.seating.seat_person(seat, client, request.name)
 
 
 def _kick(room: Room, owner: Client, player: str, now: float) -> None:
     if player == owner.player:
-        raise Refused("illegal", "You cannot remove yourself. Leave the room instead.")
+        raise Refused(ErrorCode.ILLEGAL, "You cannot remove yourself. Leave the room instead.")
     clients = [client for client in room.members if client.player == player]
     if not clients and player not in room.seating.players():
-        raise Refused("no_player", "That player is not in the room.")
+        raise Refused(ErrorCode.NO_PLAYER, "That player is not in the room.")
     room.door.shut_out(player)
     for client in clients:
-        visitors.leave(room, client, now, "removed", "The owner removed you from the room.")
+        visitors.leave(room, client, now, ErrorCode.REMOVED, "The owner removed you from the room.")
     room.stop_waiting_for(player)
 
 
@@ -190,21 +192,21 @@ def _level(room: Room, level: str) -> str:
         return level
     levels = bot_registry.levels(room.game)
     if level.lower() not in levels:
-        raise Invalid("bad_seats", unknown("kind of seat", level, ["me", "open", *levels]))
+        raise Invalid(ErrorCode.BAD_SEATS, unknown("kind of seat", level, ["me", "open", *levels]))
     return level.lower()
 
 
 def _play(room: Room) -> MatchRunner:
     if room.play is None:
-        raise Refused("no_match", "No match is being played yet.")
+        raise Refused(ErrorCode.NO_MATCH, "No match is being played yet.")
     return room.play
 
 
 def _between_matches(room: Room) -> None:
     if room.phase == "playing":
-        raise Refused("in_progress", "Seats can only change between matches.")
+        raise Refused(ErrorCode.IN_PROGRESS, "Seats can only change between matches.")
 
 
 def _nothing_at_stake(room: Room) -> None:
     if room.at_stake:
-        raise Refused("in_progress", "That must wait until this match is over.")
+        raise Refused(ErrorCode.IN_PROGRESS, "That must wait until this match is over.")

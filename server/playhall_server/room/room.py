@@ -7,7 +7,7 @@ import math
 import secrets
 
 from playhall.dice import KEY_BYTES, Dice, key_from_seed
-from playhall.errors import Refused
+from playhall.errors import ErrorCode, Refused
 from playhall.game import AnyGame, Data, Occasion, Options
 from playhall.protocol.messages import Left, Phase, Speed
 from playhall_server.effects.outbox import Client
@@ -91,7 +91,9 @@ class Room:
         self.find_owner()
 
     def close(self, why: str) -> None:
-        self.server.outbox.broadcast(self.members, Left(room=self.code, code="closed", message=why))
+        self.server.outbox.broadcast(
+            self.members, Left(room=self.code, code=ErrorCode.CLOSED, message=why)
+        )
         for client in self.members:
             client.rooms.discard(self.code)
         self.members.clear()
@@ -108,9 +110,9 @@ class Room:
 
     def free_seat(self) -> int:
         if self.phase == "playing":
-            raise Refused("in_progress", "A match is under way there. You can watch it.")
+            raise Refused(ErrorCode.IN_PROGRESS, "A match is under way there. You can watch it.")
         if not (free := self.seating.open_seats()):
-            raise Refused("room_full", "That room has no open seat. You can watch.")
+            raise Refused(ErrorCode.ROOM_FULL, "That room has no open seat. You can watch.")
         return free[0]
 
     def note_presence(self, player: str, now: float) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from playhall.dice import KEY_BYTES
-from playhall.errors import Refused
+from playhall.errors import ErrorCode, Refused
 from playhall.fairness import Commitment, Share, commit
 from playhall.protocol import messages, requests
 from playhall_server.effects.outbox import Client, Outbox
@@ -51,7 +51,7 @@ class SeedExchange:
 
     def hear(self, client: Client, request: requests.Commit | requests.Reveal) -> None:
         if client not in self._awaited or self._revealing != isinstance(request, requests.Reveal):
-            raise Refused("stale", "The draw is not waiting for that.")
+            raise Refused(ErrorCode.STALE, "The draw is not waiting for that.")
         if isinstance(request, requests.Commit):
             self._shares[client] = Share(player=client.player, commitment=request.commitment)
         elif (
@@ -60,7 +60,9 @@ class SeedExchange:
         ):
             self._shares[client] = replace(self._shares[client], value=request.value)
         else:
-            raise Refused("bad_share", f"A share is the {KEY_BYTES} bytes that were committed to.")
+            raise Refused(
+                ErrorCode.BAD_SHARE, f"A share is the {KEY_BYTES} bytes that were committed to."
+            )
         self._awaited.remove(client)
 
     def advance(self, now: float) -> bool:

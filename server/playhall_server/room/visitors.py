@@ -1,5 +1,6 @@
 """People coming into a room, and going."""
 
+from playhall.errors import ErrorCode
 from playhall.protocol.messages import Left
 from playhall_server.effects.outbox import Client
 from playhall_server.room.describe import CROWD, describe
@@ -30,7 +31,7 @@ def enter(room: Room, client: Client, now: float, *, seat: bool, open_seat: bool
 
 
 def leave(
-    room: Room, client: Client, now: float, code: str = "left", why: str = "You left."
+    room: Room, client: Client, now: float, code: ErrorCode = ErrorCode.LEFT, why: str = "You left."
 ) -> None:
     """Someone goes, by choice or not. Nobody waits for them."""
     room.server.outbox.send(client, Left(room=room.code, code=code, message=why))
@@ -75,7 +76,7 @@ def _give_back_seats(room: Room, client: Client, now: float) -> None:
             older,
             Left(
                 room=room.code,
-                code="displaced",
+                code=ErrorCode.DISPLACED,
                 message="You joined this room from another window, which now has your seat. "
                 "To play as someone else there, use another name.",
             ),

@@ -9,7 +9,7 @@ from functools import partial
 
 import trio
 
-from playhall.errors import Refused, ungrouped
+from playhall.errors import ErrorCode, Refused, ungrouped
 from playhall.protocol.framing import encode
 from playhall.protocol.limits import FRAME_SECONDS
 from playhall.protocol.messages import Error
@@ -32,7 +32,7 @@ TURNED_AWAY_AT_ONCE = 64
 TURNING_AWAY_SECONDS = 2.0
 WAKING_SECONDS = 0.002
 """However many rooms are due, the sockets get a turn after this long."""
-_GOODBYE = Error(code="shutdown", message="The server is shutting down.")
+_GOODBYE = Error(code=ErrorCode.SHUTDOWN, message="The server is shutting down.")
 
 ClusterFactory = Callable[[Hall, StoreWriter, Callable[[], None]], NoCluster]
 """Makes a server's neighbours, given its `flush`."""
@@ -153,7 +153,7 @@ class Server:
     async def _turn_away(self, connection: Connection) -> Error:
         most = self.hall.settings.max_per_address
         refusal = Refused(
-            "too_many_connections",
+            ErrorCode.TOO_MANY_CONNECTIONS,
             f"This server takes at most {most} connections from one address. Close one, or ask "
             "its host to raise max_per_address.",
         )

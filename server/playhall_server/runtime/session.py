@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 
 import trio
 
-from playhall.errors import Refused
+from playhall.errors import ErrorCode, Refused
 from playhall.protocol import requests
 from playhall.protocol.address import room_code
 from playhall.protocol.framing import Decoder
@@ -87,7 +87,7 @@ class Session:
                     self._floor.flush()
                 return None
             seconds = SILENCE_SECONDS if self._peer else HANDSHAKE_SECONDS
-            silence = Refused("silent", f"Nothing came from you for {seconds:.0f} s.")
+            silence = Refused(ErrorCode.SILENT, f"Nothing came from you for {seconds:.0f} s.")
             return self._hall.refusal(None, silence)
         except Refused as refusal:
             return self._hall.refusal(self._asked, refusal)
@@ -132,7 +132,10 @@ class Session:
             return parse_request(value)
         except Refused as refusal:
             # A newer client may try what this server lacks, and carry on without it.
-            if self._peer is None or refusal.code not in ("unknown_type", "rate_limited"):
+            if self._peer is None or refusal.code not in (
+                ErrorCode.UNKNOWN_TYPE,
+                ErrorCode.RATE_LIMITED,
+            ):
                 raise
             self._hall.outbox.send(self._peer, self._hall.refusal(self._asked, refusal))
             return None
@@ -142,7 +145,7 @@ class Session:
         if allowance.left(now) < 1:
             self._suspect_until = now + SUSPECT_SECONDS
             raise Refused(
-                "rate_limited",
+                ErrorCode.RATE_LIMITED,
                 f"The rate is limited to {allowance.per_second:g} messages a second, in bursts "
                 f"of {allowance.burst:g}. Send that again in a moment.",
             )
@@ -153,7 +156,7 @@ class Session:
         hall, client, neighbours = self._hall, self._peer, self._floor.neighbours
         if client is None:
             if not isinstance(request, requests.Hello):
-                raise Refused("malformed", "The first message must be a hello.")
+                raise Refused(ErrorCode.MALFORMED, "The first message must be a hello.")
             await neighbours.catch_up()  # For the names that are taken, and the bans.
             async with self._turn_in(lane):
                 self._peer = hall.greet(self._connection, request, trio.current_time())

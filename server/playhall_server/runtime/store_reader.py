@@ -7,7 +7,7 @@ from dataclasses import replace
 import trio
 from pydantic import TypeAdapter
 
-from playhall.errors import PlayhallError, Redirect, Refused
+from playhall.errors import ErrorCode, PlayhallError, Redirect, Refused
 from playhall.protocol import requests
 from playhall.protocol.messages import (
     Answer,
@@ -88,7 +88,9 @@ class StoreReader:
             except StoreError as error:
                 log.error("Room %s cannot be read: %s", code, error)
                 await self._neighbours.catch_up()  # It says so if the database is away.
-                raise Refused("storage", "The server cannot read that room for now.") from None
+                raise Refused(
+                    ErrorCode.STORAGE, "The server cannot read that room for now."
+                ) from None
             except Refused as why:  # It needs a game, or a version of one, that is not installed.
                 await self._neighbours.catch_up()  # That lets go of the room.
                 ours = self._hall.games.get(game)
@@ -99,7 +101,8 @@ class StoreReader:
                 self._hall.registry.wake_from_rest(code, None, None, trio.current_time())
                 await self._set_aside(code)
                 raise Refused(
-                    "damaged", f"Room {code} is damaged, and has been set aside for the host."
+                    ErrorCode.DAMAGED,
+                    f"Room {code} is damaged, and has been set aside for the host.",
                 ) from None
 
     async def answer(self, client: Client, request: requests.StoreQuery) -> Answer:
@@ -116,7 +119,7 @@ class StoreReader:
             log.error("%s", error)
         except Exception:
             self._hall.caught(f"answering {request.type} from the store")
-        raise Refused("storage", "The server cannot read that from its store.")
+        raise Refused(ErrorCode.STORAGE, "The server cannot read that from its store.")
 
     async def _look_up(self, client: Client, request: requests.StoreQuery) -> Answer:
         call, store = self._store_writer.call, self._store
@@ -125,12 +128,12 @@ class StoreReader:
         if isinstance(request, requests.GetLeaderboard):
             game = self._hall.describe(request.game)
             if not game.rated:
-                raise Refused("not_rated", f"{game.title} is not rated here.")
+                raise Refused(ErrorCode.NOT_RATED, f"{game.title} is not rated here.")
             rungs = await call(leaderboard, store, game.key, game.bots, client.player)
             return Leaderboard(id=request.id, rungs=rungs)
         found = await call(store.match, request.match, 0)
         if not found or not self._may_see(client, request.match, found.match):
-            raise Refused("no_match", "There is no such match here, or it is private.")
+            raise Refused(ErrorCode.NO_MATCH, "There is no such match here, or it is private.")
         if isinstance(request, requests.Download):
             return await self._chunk(request)
         changes = await call(store.rating_changes, request.match)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
-from playhall.errors import PlayhallError
+from playhall.errors import ErrorCode, PlayhallError
 from playhall_server.ratings import RatedResult, Rating
 
 
@@ -20,7 +20,7 @@ class StoreError(PlayhallError):
 
 def too_new(store: object, found: int, known: int) -> StoreError:
     return StoreError(
-        "too_new",
+        ErrorCode.TOO_NEW,
         f"{store} is in store format {found}, and this Playhall reads up to {known}. It has not "
         "been touched. Update Playhall to open it.",
     )

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import msgpack
 
-from playhall.errors import Invalid
+from playhall.errors import ErrorCode, Invalid
 
 PREFIX_BYTES = 4
 
@@ -60,7 +60,9 @@ class Decoder:
             return False
         if (length := int.from_bytes(self._buffer[:PREFIX_BYTES])) > self._max_bytes:
             limit = self._max_bytes // 1024
-            raise Invalid("too_large", f"A message has at most {limit} KiB, not {length} bytes.")
+            raise Invalid(
+                ErrorCode.TOO_LARGE, f"A message has at most {limit} KiB, not {length} bytes."
+            )
         return len(self._buffer) >= PREFIX_BYTES + length
 
     def take(self) -> object:
@@ -79,4 +81,6 @@ def _unpack(body: bytearray) -> object:
         return msgpack.unpackb(body)
     except (ValueError, TypeError, msgpack.UnpackException) as error:
         reason = "text that is not UTF-8" if isinstance(error, UnicodeError) else "invalid msgpack"
-        raise Invalid("malformed", f"The message is malformed: it holds {reason}.") from None
+        raise Invalid(
+            ErrorCode.MALFORMED, f"The message is malformed: it holds {reason}."
+        ) from None

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from pydantic import TypeAdapter, ValidationError
 
-from playhall.errors import Invalid, explain
+from playhall.errors import ErrorCode, Invalid, explain
 from playhall.fairness import Commitment, Share
 from playhall.game import Data, Event
 from playhall.protocol.limits import MESSAGES_PER_SECOND
@@ -337,7 +337,9 @@ def parse_message(value: object) -> Message | None:
         kind = _KINDS.get(str(value.get("type"))) if isinstance(value, dict) else None
         return _adapter(kind).validate_python(value) if kind else None
     except ValidationError as error:
-        raise Invalid("malformed", f"The server sent a bad message: {explain(error)}") from None
+        raise Invalid(
+            ErrorCode.MALFORMED, f"The server sent a bad message: {explain(error)}"
+        ) from None
 
 
 @cache

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from playhall.errors import Invalid, explain
+from playhall.errors import ErrorCode, Invalid, explain
 from playhall.protocol.limits import MAX_PASSWORD, MAX_REQUEST_DEPTH, PROTOCOL
 from playhall.protocol.messages import Speed
 
@@ -257,8 +257,10 @@ def parse_request(value: object) -> AnyRequest:
     except ValidationError as error:
         reason = explain(error, skip=1)
         if error.errors()[0]["type"] == "union_tag_invalid":
-            raise Invalid("unknown_type", f"This server lacks that request. {reason}") from None
-        raise Invalid("malformed", f"The message is malformed: {reason}") from None
+            raise Invalid(
+                ErrorCode.UNKNOWN_TYPE, f"This server lacks that request. {reason}"
+            ) from None
+        raise Invalid(ErrorCode.MALFORMED, f"The message is malformed: {reason}") from None
 
 
 def request_id(value: object) -> int | str | None:
@@ -272,21 +274,24 @@ def _check_protocol(theirs: object) -> None:
     if isinstance(theirs, int) and theirs != PROTOCOL:
         who = "The host must update the server" if theirs > PROTOCOL else "Update your client"
         raise Invalid(
-            "version", f"The server speaks protocol {PROTOCOL}, and your client {theirs}. {who}."
+            ErrorCode.VERSION,
+            f"The server speaks protocol {PROTOCOL}, and your client {theirs}. {who}.",
         )
 
 
 def _check_plain(value: object, levels: int = MAX_REQUEST_DEPTH) -> None:
     """msgpack lets through extension types, and nesting that would overflow the stack later."""
     if not levels:
-        raise Invalid("too_deep", f"A message is at most {MAX_REQUEST_DEPTH} levels deep.")
+        raise Invalid(ErrorCode.TOO_DEEP, f"A message is at most {MAX_REQUEST_DEPTH} levels deep.")
     items: Iterable[object]
     if type(value) is dict:
         items = value.values()
     elif type(value) is list:
         items = value
     else:
-        raise Invalid("malformed", "The message is malformed: it must be a map of plain values.")
+        raise Invalid(
+            ErrorCode.MALFORMED, "The message is malformed: it must be a map of plain values."
+        )
     for item in items:
         # An empty one needs no look unless it is too deep, and a message can hold thousands.
         if type(item) not in _PLAIN_SCALARS and (item or levels == 1 or type(item) not in _HOLDERS):

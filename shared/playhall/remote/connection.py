@@ -5,7 +5,7 @@ from typing import Self
 
 import trio
 
-from playhall.errors import Invalid, Redirect, Refused, Unreachable
+from playhall.errors import ErrorCode, Invalid, Redirect, Refused, Unreachable
 from playhall.protocol.framing import Decoder, encode
 from playhall.protocol.limits import HANDSHAKE_SECONDS, MAX_MESSAGE_BYTES, QUIET_PING_SECONDS
 from playhall.protocol.messages import Answer, Done, Error, Message, Welcome, parse_message
@@ -18,12 +18,12 @@ SLOW_PING = 4, 8
 FAST_PING = 2, 3
 """The same, where another node could take over."""
 RETRYABLE = (
-    "silent",
-    "shutdown",
-    "elsewhere",
-    "storage",
-    "too_many_connections",
-    "too_many_guesses",
+    ErrorCode.SILENT,
+    ErrorCode.SHUTDOWN,
+    ErrorCode.ELSEWHERE,
+    ErrorCode.STORAGE,
+    ErrorCode.TOO_MANY_CONNECTIONS,
+    ErrorCode.TOO_MANY_GUESSES,
 )
 """The reasons for being hung up on that redialling mends."""
 _PING = Ping(id="ping")
@@ -32,11 +32,11 @@ _STREAM_ERRORS = (trio.BrokenResourceError, trio.ClosedResourceError)
 
 def too_fast(answer: Answer | Error) -> bool:
     """Whether the request was not looked at, and should be sent again."""
-    return isinstance(answer, Error) and answer.code == "rate_limited"
+    return isinstance(answer, Error) and answer.code == ErrorCode.RATE_LIMITED
 
 
 def refusal(error: Error) -> Refused:
-    if error.code == "elsewhere":
+    if error.code == ErrorCode.ELSEWHERE:
         return Redirect(error.node, error.message)
     return Refused(error.code, error.message)
 

@@ -11,7 +11,7 @@ from functools import partial
 
 import trio
 
-from playhall.errors import PlayhallError, Redirect, Refused, Unreachable
+from playhall.errors import ErrorCode, PlayhallError, Redirect, Refused, Unreachable
 from playhall.protocol.messages import Answer, Left, Message, Nodes, RoomInfo
 from playhall.protocol.requests import Request
 from playhall.remote.connection import Connection, refusal
@@ -119,7 +119,7 @@ class ConnectionPool:
     async def _take_up(self, link: Connection) -> Connection:
         if self._ended:  # While someone was being redirected.
             await link.aclose()
-            raise Unreachable("closed", "The connection to the hall has been closed.")
+            raise Unreachable(ErrorCode.CLOSED, "The connection to the hall has been closed.")
         self._links.append(link)
         self._nursery.start_soon(self._carry, link)
         if len(self._links) == 1:
@@ -190,7 +190,7 @@ class ConnectionPool:
             except PlayhallError as error:
                 if not is_retryable(error):
                     raise
-                if error.code == "storage":  # The hall is there, and says to wait.
+                if error.code == ErrorCode.STORAGE:  # The hall is there, and says to wait.
                     give_up_at = trio.current_time() + self._patience
                 elif trio.current_time() >= give_up_at:
                     raise Unreachable("link_lost", f"The link was lost. {error}") from None
@@ -202,7 +202,7 @@ class ConnectionPool:
             try:
                 await self.enter(self._way_back(code), max(self._patience, ENTERING_SECONDS))
             except Refused as why:
-                if why.code == "storage":
+                if why.code == ErrorCode.STORAGE:
                     self._report(why)
                     await trio.sleep(2 * ASK_AGAIN_SECONDS)
                     continue
@@ -217,10 +217,10 @@ class ConnectionPool:
         code, status = why and why.code, self.status
         if self._links and not self._regaining:
             status = Status(online=True)
-        elif why and code == "storage":
+        elif why and code == ErrorCode.STORAGE:
             status = Status(online=False, reason=why.message)
         elif status.online:
-            status = Status(online=False, stopped=code == "shutdown")
+            status = Status(online=False, stopped=code == ErrorCode.SHUTDOWN)
         if status != self.status:
             self.status = status
             self._deliver(status, 0)

@@ -6,7 +6,7 @@ from typing import Any
 
 import trio
 
-from playhall.errors import PlayhallError, Refused, Unreachable, quote, ungrouped
+from playhall.errors import ErrorCode, PlayhallError, Refused, Unreachable, quote, ungrouped
 from playhall.protocol import requests
 from playhall.protocol.address import Address, Node
 from playhall.protocol.limits import PROTOCOL
@@ -111,7 +111,7 @@ class Hall:
     def room(self, code: str) -> Room:
         """A room that you are in."""
         if code not in self._rooms:
-            raise Refused("not_in_room", f"You are not in room {quote(code)}.")
+            raise Refused(ErrorCode.NOT_IN_ROOM, f"You are not in room {quote(code)}.")
         return self._rooms[code]
 
     async def rooms(self) -> list[Listing]:
@@ -193,7 +193,7 @@ class Hall:
         done = await self._routes.enter(request)
         assert isinstance(done, Done)
         if done.room not in self._rooms:
-            raise Refused("no_room", "The room closed as you entered it.")
+            raise Refused(ErrorCode.NO_ROOM, "The room closed as you entered it.")
         self._passwords[done.room] = getattr(request, "password", None)
         room = self._rooms[done.room]
         await room._drawn()
@@ -285,4 +285,4 @@ async def connect(
                 yield hall
                 nursery.cancel_scope.cancel()
     finally:
-        hall._close(Unreachable("closed", "The connection to the hall has been closed."))
+        hall._close(Unreachable(ErrorCode.CLOSED, "The connection to the hall has been closed."))

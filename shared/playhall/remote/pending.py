@@ -6,7 +6,7 @@ from typing import Any
 
 import trio
 
-from playhall.errors import Invalid, PlayhallError, Unreachable
+from playhall.errors import ErrorCode, Invalid, PlayhallError, Unreachable
 from playhall.protocol import requests
 from playhall.protocol.framing import PREFIX_BYTES, encode
 from playhall.protocol.limits import MAX_REQUEST_BYTES
@@ -98,7 +98,9 @@ class PendingRequests:
             if not isinstance(reply.request, requests.SAFE_TO_RESEND):
                 del self._waiting[reply.request.id]
                 reply.settle(
-                    Unreachable("link_dropped", "The link dropped before the server answered.")
+                    Unreachable(
+                        ErrorCode.LINK_DROPPED, "The link dropped before the server answered."
+                    )
                 )
 
     def resend(self) -> None:
@@ -138,5 +140,7 @@ def _frame(request: requests.Request) -> bytes:
             "not_plain", "Only text, 64-bit numbers, booleans, lists and dicts can be sent."
         ) from None
     if len(data) - PREFIX_BYTES > MAX_REQUEST_BYTES:
-        raise Invalid("too_large", f"A message has at most {MAX_REQUEST_BYTES // 1024} KiB.")
+        raise Invalid(
+            ErrorCode.TOO_LARGE, f"A message has at most {MAX_REQUEST_BYTES // 1024} KiB."
+        )
     return data

@@ -7,7 +7,7 @@ from typing import Any, Self, TypeVar
 import msgpack
 import trio
 
-from playhall.errors import PlayhallError, Refused
+from playhall.errors import ErrorCode, PlayhallError, Refused
 from playhall.game import Data
 from playhall.protocol import requests
 from playhall.protocol.framing import PREFIX_BYTES
@@ -309,7 +309,7 @@ class Room:
     @property
     def _interruption(self) -> PlayhallError | None:
         """What a loop over this room raises. Leaving by your own choice just ends it."""
-        return None if self._gone is None or self._gone.code == "left" else self._gone
+        return None if self._gone is None or self._gone.code == ErrorCode.LEFT else self._gone
 
     def _end_match(self, error: PlayhallError | None = None) -> None:
         self._updates.end(error)
@@ -331,7 +331,7 @@ class Room:
         if self._gone:
             raise self._gone
         if self.update is None:
-            raise Refused("no_match", "No match is being played yet.")
+            raise Refused(ErrorCode.NO_MATCH, "No match is being played yet.")
         return self.update
 
     def _seat(self, asked: int | None) -> int:
@@ -340,7 +340,7 @@ class Room:
             return self.to_move if self.to_move is not None and self.to_move in mine else mine[0]
         if asked is None or asked not in mine:
             raise Refused(
-                "not_your_seat", "That is not your seat." if mine else "You have no seat."
+                ErrorCode.NOT_YOUR_SEAT, "That is not your seat." if mine else "You have no seat."
             )
         return asked
 

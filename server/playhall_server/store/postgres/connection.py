@@ -14,6 +14,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
 
+from playhall.errors import ErrorCode
 from playhall_server.config.database_url import DatabaseUrl
 from playhall_server.store.base import StoreError, too_new
 from playhall_server.store.postgres.migrations import FENCED, MIGRATIONS
@@ -165,7 +166,9 @@ class Connection:
     def _migrate(self, create: bool) -> None:
         ((encoding,),) = self.rows("SHOW server_encoding")
         if encoding not in ("UTF8", "SQL_ASCII"):
-            raise StoreError("storage", f"{self.url} is in {encoding}. Names need it to be UTF8.")
+            raise StoreError(
+                ErrorCode.STORAGE, f"{self.url} is in {encoding}. Names need it to be UTF8."
+            )
         with self.exclusive_transaction():
             query = "SELECT FROM pg_tables WHERE schemaname = 'playhall' AND tablename = 'format'"
             set_up = self.rows(f"SELECT EXISTS ({query})")[0][0]
@@ -190,7 +193,7 @@ class Connection:
                 error.sqlstate is None or error.sqlstate.startswith(("08", "57"))
             )
             raise StoreError(
-                "storage",
+                ErrorCode.STORAGE,
                 f"Cannot use {self.url}: {reason}.",
                 cause="its database is away" if away else "its database refuses",
             ) from None

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from playhall.errors import ErrorCode
 from playhall_server.store.base import Batch, StoreError, too_new
 from playhall_server.store.sql import MATCH, SET_NOTE, UNNAMED, SqlStore
 from playhall_server.store.sqlite.migrations import MIGRATIONS
@@ -96,7 +97,7 @@ class SqliteStore(SqlStore):
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                 raise
             raise StoreError(
-                "store_in_use",
+                ErrorCode.STORE_IN_USE,
                 f"Another server is using {folder}. Stop it, or choose another folder with --data.",
             ) from None
 
@@ -132,7 +133,9 @@ class SqliteStore(SqlStore):
             yield
         except (sqlite3.Error, OSError) as error:
             reason = str(getattr(error, "strerror", None) or error)
-            raise StoreError("storage", f"Cannot use {self._name}: {reason}.", reason) from error
+            raise StoreError(
+                ErrorCode.STORAGE, f"Cannot use {self._name}: {reason}.", reason
+            ) from error
 
 
 def in_use(folder: Path) -> bool:
@@ -162,4 +165,4 @@ def copy_store(folder: Path, target: Path) -> None:
         ):
             source.backup(copy)
     except sqlite3.Error as error:
-        raise StoreError("storage", f"Cannot copy {path}: {error}.") from None
+        raise StoreError(ErrorCode.STORAGE, f"Cannot copy {path}: {error}.") from None
