@@ -1,4 +1,4 @@
-"""The process of `playhall serve`: a hosted hall, its admin's port and its metrics."""
+"""The process of `playhall serve`: a hall on the network, its admin port and its metrics."""
 
 import logging
 import os
@@ -30,12 +30,12 @@ STOP_SECONDS = 4.5
 
 
 def run(settings: Settings) -> None:
-    """Until a signal, or `playhall admin stop`."""
+    """Serve until a signal arrives, or `playhall admin stop` is run."""
     start_logging(settings)
     for sentence in stray_variables():
         log.warning("%s", sentence)
     prepare_process()
-    # These import on first use, which would fail if descriptors had run out by then.
+    # These two import modules on first use, which would fail once file descriptors have run out.
     clean_name("Ada")
     parse_request({"type": "ping"})
     trio.run(_serve, settings)
@@ -49,27 +49,28 @@ async def _serve(settings: Settings) -> None:
         ExitStack() as ports,
     ):
         async with host(hall := Hall(settings)) as hosted, trio.open_nursery() as nursery:
-            desk = AdminCommands(hosted, stop.set)
+            admin = AdminCommands(hosted, stop.set)
             lines = [f"listening on {hosted.bound}", *_invites(hosted)]
             if settings.metrics_port is not None:
-                from playhall_server.runtime.metrics import Metrics  # Late: it is seldom asked for.
+                # This is imported late, to save memory on servers without metrics.
+                from playhall_server.runtime.metrics import Metrics
 
                 port = ports.enter_context(listen(settings.metrics_host, settings.metrics_port))
-                nursery.start_soon(serve_requests, port, hall, Metrics(hosted.server).talk)
+                nursery.start_soon(serve_requests, port, hall, Metrics(hosted.server).serve)
                 lines.append(f"metrics: http://{bound_node(port)}/metrics")
 
-            async def hear_signal() -> None:
+            async def wait_for_signal() -> None:
                 await anext(signals)
                 stop.set()
 
             with ExitStack() as while_serving:
                 if isinstance(settings.data, Path):
-                    admin = ports.enter_context(listen("127.0.0.1", 0))
-                    notice = published(settings.data, bound_node(admin), desk.secret)
-                    while_serving.enter_context(notice)
-                    nursery.start_soon(serve_requests, admin, hall, desk.talk)
-                hosted.server.neighbours.obey = desk.obey
-                nursery.start_soon(hear_signal)
+                    admin_port = ports.enter_context(listen("127.0.0.1", 0))
+                    admin_file = published(settings.data, bound_node(admin_port), admin.secret)
+                    while_serving.enter_context(admin_file)
+                    nursery.start_soon(serve_requests, admin_port, hall, admin.serve_stream)
+                nursery.start_soon(admin.serve_cluster)
+                nursery.start_soon(wait_for_signal)
                 nursery.start_soon(run_gc, hosted.server)
                 print(*lines, sep="\n", flush=True)
                 _describe(hosted)
@@ -90,7 +91,7 @@ def _invites(hosted: RunningServer) -> list[str]:
 def _describe(hosted: RunningServer) -> None:
     settings, first = hosted.server.hall.settings, hosted.invites[0].nodes[0]
     log.info("Playhall %s is serving, with its data in %s", __version__, settings.data)
-    if node := hosted.server.hall.cluster_state.node:
+    if node := hosted.server.hall.cluster.node:
         log.info("It is node %d of the hall, at %s", node, first)
     if first.private and not first.loopback:
         log.info("For friends on the internet, give this machine's public address: --advertise")
@@ -99,7 +100,7 @@ def _describe(hosted: RunningServer) -> None:
 
 
 def _exit_in_any_case() -> None:
-    """A disk that hangs must not hold up a stop. Nobody has heard of what it has not stored."""
+    """Exit soon even if the disk hangs. No client has been told anything that is not stored."""
 
     def give_up() -> None:
         log.error("Could not stop cleanly within %s s", STOP_SECONDS)

@@ -23,54 +23,55 @@ from playhall_server.store import SqliteStore, Store
 class RunningServer:
     server: Server
     bound: Node
-    identity: ServerCertificate | None
+    certificate: ServerCertificate | None
 
     @property
     def invites(self) -> list[Address]:
-        """The most widely usable first. Each has the fingerprint, but not the hall's password. Only
-        where nobody else can connect at all is it to this machine's loopback address."""
-        hall, where = self.server.hall, self.server.hall.addresses
-        pin = self.identity.fingerprint if self.identity else None
-        if every := hall.cluster_state.addresses:
-            return [Address(tuple(map(parse_node, every)), bool(self.identity), fingerprint=pin)]
+        """The invites to this hall, with the most widely usable first.
+
+        Each has the fingerprint, but not the hall's password. An invite names a loopback address
+        only if no other machine can connect at all.
+        """
+        hall, where = self.server.hall, self.server.addresses
+        pin = self.certificate.fingerprint if self.certificate else None
+        if every := hall.cluster.addresses:
+            return [Address(tuple(map(parse_node, every)), bool(self.certificate), fingerprint=pin)]
         nodes = dict.fromkeys(node for node in (where.public, where.local) if node) or [
-            _alone(self.bound)
+            _own_machine(self.bound)
         ]
-        return [Address((node,), bool(self.identity), fingerprint=pin) for node in nodes]
+        return [Address((node,), bool(self.certificate), fingerprint=pin) for node in nodes]
 
 
-def _alone(bound: Node) -> Node:
+def _own_machine(bound: Node) -> Node:
     return Node("localhost", bound.port) if bound.unspecified else bound
 
 
 @asynccontextmanager
 async def host(hall: Hall) -> AsyncIterator[RunningServer]:
-    """Raises `PlayhallError` if the port, the data folder or the certificate cannot be used."""
+    """Serve a hall. Raises `PlayhallError` if its port, store or certificate cannot be used."""
     settings = hall.settings
     if settings.certificate and not settings.tls:
         raise Invalid("bad_setting", "A certificate is of no use with --no-tls. Leave one out.")
     with ungrouped():
         async with AsyncExitStack() as stack:
             listener = stack.enter_context(listen(settings.host, settings.port))
-            hall.addresses = where = PublicAddresses.of(listener, settings.advertise)
+            where = PublicAddresses.of(listener, settings.advertise)
             if isinstance(settings.data, Path):
                 store: Store = stack.enter_context(closing(SqliteStore(settings.data)))
-                identify, meet = partial(ServerCertificate, settings, settings.data), None
+                load_certificate = partial(ServerCertificate, settings, settings.data)
+                make_cluster = None
             else:
-                from playhall_server.cluster import (
-                    join,  # Late: it needs an extra.
-                    node,  # Late: it needs an extra.
-                )
+                from playhall_server.cluster import join, node  # These need the `postgres` extra.
 
-                address = str(where.public or where.local or _alone(bound_node(listener)))
-                shared = join.join(settings.data, join.offer(hall, address))
+                address = str(where.public or where.local or _own_machine(bound_node(listener)))
+                shared = join.join(settings.data, join.node_info(hall, address))
                 store = stack.enter_context(closing(shared))
-                identify = partial(join.identify, settings, shared)
-                meet = partial(node.ClusterNode, shared)
-            identity = await trio.to_thread.run_sync(identify) if settings.tls else None
-            server = await stack.enter_async_context(open_server(hall, store, meet))
-            server.accept_from(listener, identity)
+                load_certificate = partial(join.load_certificate, settings, shared)
+                make_cluster = partial(node.ClusterNode, shared)
+            certificate = await trio.to_thread.run_sync(load_certificate) if settings.tls else None
+            server = await stack.enter_async_context(open_server(hall, store, make_cluster, where))
+            server.accept_from(listener, certificate)
             if settings.announce:
-                pin = identity.fingerprint if identity else None
+                pin = certificate.fingerprint if certificate else None
                 await stack.enter_async_context(announced(settings, where.local, pin))
-            yield RunningServer(server, bound_node(listener), identity)
+            yield RunningServer(server, bound_node(listener), certificate)

@@ -243,7 +243,7 @@ def test_a_rematch_that_lacks_an_opponent_says_so(window):
 
 @graphics
 def test_the_menu_invites_seats_and_in_quick_play_offers_the_computer(window, monkeypatch):
-    monkeypatch.setattr("playhall_server.room.quick_wait.BOTS_OFFERED_SECONDS", 0)
+    monkeypatch.setattr("playhall_server.room.room.BOTS_OFFERED_SECONDS", 0)
     driver = window((420, 800))
     driver.app.go(HostedServer(0), Create("kale", start=False))
     driver.sees("Oda kodu")

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.graphics
 
 @pytest.mark.parametrize("size", [(1280, 720), (420, 800)])
 def test_one_click_leads_to_a_rated_match_and_a_place_on_the_leaderboard(window, monkeypatch, size):
-    monkeypatch.setattr("playhall_server.room.quick_wait.BOTS_OFFERED_SECONDS", 0)
+    monkeypatch.setattr("playhall_server.room.room.BOTS_OFFERED_SECONDS", 0)
     driver = window(size)
 
     def look(words):

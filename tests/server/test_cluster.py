@@ -36,8 +36,10 @@ class Nodes:
     async def start(self, games=None, **settings):
         hall = Hall(Settings(data=self.url, **self._settings | settings), games)
         hosted = await self._stack.enter_async_context(host(hall))
-        hosted.server.neighbours.obey = AdminCommands(hosted, lambda: None).obey
-        self.hosted[hall.cluster_state.node] = hosted
+        nursery = await self._stack.enter_async_context(trio.open_nursery())
+        self._stack.callback(nursery.cancel_scope.cancel)
+        nursery.start_soon(AdminCommands(hosted, lambda: None).serve_cluster)
+        self.hosted[hall.cluster.node] = hosted
 
     async def person(self, name, node, **more):
         """One who knows of only this node."""
@@ -165,7 +167,7 @@ async def test_a_room_that_rests_wakes_on_whichever_node_is_asked(database):
         async with connect(replace(invite, nodes=invite.nodes[:1]), name="Ada") as ada:
             room = await ada.create("atwar", ["me", "me"])
             await room.act(END_TURN)
-        await until(lambda: room.code in nodes.hall(2).resting)
+        await until(lambda: room.code in nodes.hall(2).unloaded_rooms)
         again = await (await nodes.person("Ada", 2, token=ada.token)).join(room.code)
         assert (again.view, list(nodes.hall(2).rooms)) == (room.view, [room.code])
 
@@ -176,7 +178,7 @@ async def test_a_node_that_lacks_a_rooms_game_sends_its_players_to_one_that_has_
         invite = nodes.hosted[1].invites[0]
         async with connect(replace(invite, nodes=invite.nodes[:1]), name="Ada") as ada:
             room = await ada.create("atwar", ["me", "me"])
-        await until(lambda: room.code in nodes.hall(3).resting)
+        await until(lambda: room.code in nodes.hall(3).unloaded_rooms)
         again = await (await nodes.person("Ada", 3, token=ada.token)).join(room.code)
         assert (again.view, nodes.hall(3).rooms) == (room.view, {})
 

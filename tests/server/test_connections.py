@@ -118,7 +118,7 @@ async def test_a_dropped_player_gets_their_seat_back_and_a_waiting_action_is_pla
 async def test_an_action_whose_answer_was_lost_is_not_played_again(autojump_clock):
     async with open_hall() as place:
         room = await (await place.person("Ada")).create("atwar", ["me", "me"])
-        match = place.hall.rooms[room.code].play.match
+        match = place.hall.rooms[room.code].runner.match
         (peer,) = place.hall.rooms[room.code].members
         peer.transport.write = lambda data: None
         reply = room.submit({"type": "next_phase"})
@@ -220,5 +220,7 @@ async def test_abandoned_rooms_leave_nothing_behind(autojump_clock):
         gc.collect()
         assert not any(ghost() for ghost in ghosts)
         assert not (
-            place.hall.resting or place.hall.clients or place.server.store_writer.store.summaries()
+            place.hall.unloaded_rooms
+            or place.hall.clients
+            or place.server.store_writer.store.summaries()
         )

@@ -7,7 +7,7 @@ import trio
 
 from playhall.protocol.messages import Frame
 from playhall_client.scenes.interpolation import Playback
-from playhall_server.match.broadcast import BUNCH
+from playhall_server.match.broadcast import FRAMES_PER_WRITE
 from tests.support.halls import open_hall
 from tests.support.toys import Drift
 
@@ -65,7 +65,7 @@ async def test_a_player_is_never_in_the_crowd(autojump_clock):
         await cy.watch(room.code)
         played, watched = arrivals(bo), arrivals(cy)
         await trio.sleep(3)
-    assert (max(bunches(played)), max(bunches(watched))) == (1, BUNCH)
+    assert (max(bunches(played)), max(bunches(watched))) == (1, FRAMES_PER_WRITE)
 
 
 async def test_a_pause_shows_everyone_the_same_frame(autojump_clock):
@@ -85,7 +85,11 @@ async def test_when_the_crowd_has_gone_those_left_lose_nothing(autojump_clock):
             await room.leave()
         await trio.sleep(1)
     for frames in list(crowd.values())[2:]:
-        assert unbroken(frames) and BUNCH in bunches(frames) and bunches(frames)[-10:] == [1] * 10
+        assert (
+            unbroken(frames)
+            and FRAMES_PER_WRITE in bunches(frames)
+            and bunches(frames)[-10:] == [1] * 10
+        )
 
 
 async def test_a_spectator_is_answered_within_a_frame_and_at_once_after_a_pause(autojump_clock):
@@ -103,8 +107,8 @@ async def test_a_spectator_is_answered_within_a_frame_and_at_once_after_a_pause(
 def test_the_picture_is_even_when_frames_come_in_bunches():
     playback, shown = Playback(), []
     for picture in range(1200):
-        if picture % (3 * BUNCH) == 0:
-            for number in range(picture // 3, picture // 3 + BUNCH):
+        if picture % (3 * FRAMES_PER_WRITE) == 0:
+            for number in range(picture // 3, picture // 3 + FRAMES_PER_WRITE):
                 playback.add(Frame("ROOM", 1, number, number, 0, b""))
         if moment := playback.advance(PICTURE):
             shown.append(moment.earlier.number + moment.share)

@@ -47,7 +47,7 @@ async def test_all_commit_before_any_reveals_and_the_secret_comes_out_only_at_th
         key = hashlib.blake2b(
             secret + b"".join(s.value for s in seal.shares), digest_size=32
         ).digest()
-        assert place.hall.rooms[room.code].play.match.dice.key == key
+        assert place.hall.rooms[room.code].runner.match.dice.key == key
         verdict = await room.verify()
         assert (verdict.status, (await theirs.verify()).status) == ("verified", "verified")
         assert [luck.name for luck in verdict.luck] == [
@@ -104,7 +104,7 @@ async def test_a_host_that_loads_one_roll_is_caught_at_that_step(autojump_clock)
     async with open_hall() as place:
         room = await (await place.person("Ada")).create("kale", ["me", "me"])
         await room.act({"type": "pass"})
-        state = place.hall.rooms[room.code].play.match.state
+        state = place.hall.rooms[room.code].runner.match.state
         state.die = state.die % 6 + 1
         await room.act({"type": "move", "dx": 12 * state.die, "dy": 0})
         await room.resign()
@@ -125,14 +125,14 @@ async def test_a_host_that_plays_another_action_than_was_sent_is_caught(
 
 
 async def test_a_host_that_leaves_your_share_out_gets_no_verified(autojump_clock, monkeypatch):
-    hear = SeedExchange.hear
+    receive = SeedExchange.receive
 
     def deaf(draw, peer, request):
-        hear(draw, peer, request)
+        receive(draw, peer, request)
         if peer.name == "Ada":
             draw._shares[peer] = replace(draw._shares[peer], value=None)
 
-    monkeypatch.setattr(SeedExchange, "hear", deaf)
+    monkeypatch.setattr(SeedExchange, "receive", deaf)
     async with open_hall() as place:
         room, theirs, _ = await duel(place)
         await room.resign()
@@ -166,7 +166,7 @@ async def test_a_host_that_draws_again_until_it_likes_the_key_gets_no_verified(a
         def fussy(draw, now):
             if (complete := advance(draw, now)) and not drawn:
                 drawn.append(draw)
-                place.hall.rooms[room.code].draw = None
+                place.hall.rooms[room.code].state.start.exchange = None
                 return place.hall.rooms[room.code].start_if_ready(now)
             return complete
 

@@ -91,7 +91,7 @@ async def watching(delay):
                 for _ in range(round(seconds / FRAME)):
                     await trio.sleep(FRAME)
                     cast.advance(FRAME)
-                    truth = place.hall.rooms[room.code].play.match.ticks
+                    truth = place.hall.rooms[room.code].runner.match.ticks
                     shown.append((cast.ticks, cast.cut, cast.picture, truth))
                 return [each for each in shown if each[2]]
 

@@ -153,7 +153,7 @@ async def test_a_full_hall_closes_an_abandoned_room_and_else_refuses(autojump_cl
         await place.cut_off("Ada")
         await trio.sleep(6)
         await cy.create("kale")
-        assert abandoned.code not in place.hall.resting
+        assert abandoned.code not in place.hall.unloaded_rooms
 
 
 async def test_making_rooms_can_be_kept_to_some_players(autojump_clock):
@@ -182,7 +182,7 @@ async def test_an_address_that_fills_the_hall_with_matches_loses_only_its_own(au
             await raw.stream.aclose()
             await trio.sleep(6)
         await (await place.person("Ada")).create("kale")
-        assert [code for code in codes if code not in place.hall.resting] == [codes[1]]
+        assert [code for code in codes if code not in place.hall.unloaded_rooms] == [codes[1]]
 
 
 async def test_an_address_keeps_only_so_many_games_running_by_themselves(autojump_clock):

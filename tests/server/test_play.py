@@ -23,7 +23,7 @@ async def raw_player(place):
         usual = {"room": room, "match": 1, "turn": 1, "seat": 0, "action": {"type": "next_phase"}}
         return await raw.ask(type="act", **usual | fields)
 
-    return act, place.hall.rooms[room].play.match
+    return act, place.hall.rooms[room].runner.match
 
 
 @pytest.mark.parametrize(
@@ -121,7 +121,7 @@ async def test_in_a_game_that_hides_things_each_sees_only_their_own(autojump_clo
         await settle()
         await first.act({"type": "play"})
         await settle()
-        cards = place.hall.rooms[first.code].play.match.state.cards
+        cards = place.hall.rooms[first.code].runner.match.state.cards
         assert [room.view["card"] for room in rooms] == [*cards, None]
 
 

@@ -13,15 +13,16 @@ from playhall_server.bots.registry import BotRegistry
 from playhall_server.config.settings import Settings
 from playhall_server.hall.hall import Hall
 from playhall_server.room.storage import Summary
+from playhall_server.runtime.handlers import HANDLERS
 from playhall_server.store import SqliteStore
 
-GAMES, ROSTER = {"domination": Domination()}, BotRegistry()
+GAMES, BOTS = {"domination": Domination()}, BotRegistry()
 SETTINGS = Settings(exhibitions=False, stand_in_after=30, bot_delay=1)
 CONNECTIONS = st.sampled_from(["ada", "ada again", "bo", "cy"])
 
 
-class Outlet:
-    congested, origin = False, None
+class Transport:
+    congested, ip = False, None
 
     def __init__(self):
         self.seats, self.step, self.connection = [], (0, 0), None
@@ -52,8 +53,8 @@ class RoomMachine(RuleBasedStateMachine):
         draws=st.booleans(),
     )
     def create(self, seats, clock, draws):
-        self.store, self.now, self.peers, self.told = SqliteStore(None), 0.0, {}, (0, 0)
-        self.hall, self.draws = Hall(SETTINGS, GAMES, ROSTER), draws
+        self.store, self.now, self.clients, self.told = SqliteStore(None), 0.0, {}, (0, 0)
+        self.hall, self.draws = Hall(SETTINGS, GAMES, BOTS), draws
         self.send(
             "ada",
             type="create",
@@ -74,7 +75,7 @@ class RoomMachine(RuleBasedStateMachine):
         return self.hall.rooms.get(self.code)
 
     def send(self, who, **request):
-        if who not in self.peers:
+        if who not in self.clients:
             name = who.split()[0]
             hello = {
                 "type": "hello",
@@ -83,18 +84,17 @@ class RoomMachine(RuleBasedStateMachine):
                 "token": name.ljust(43, "-"),
                 "draws": self.draws,
             }
-            self.peers[who] = self.hall.greet(Outlet(), parse_request(hello), self.now)
-        self.hall.handle(self.peers[who], parse_request(request), self.now)
-        self.hall.outbox.deliver()
+            self.clients[who] = self.hall.connect(Transport(), parse_request(hello), self.now)
+        request = parse_request(request)
+        self.hall.handle(HANDLERS[type(request)].command, self.clients[who], request, self.now)
 
     @rule()
     def commit(self):
         batch = self.hall.writes.take()
         self.store.write(batch)
-        self.hall.registry.stored(batch, self.now)
-        self.hall.outbox.deliver()
-        self.told = max([self.told, *(peer.transport.step for peer in self.peers.values())])
-        held = [seat for peer in self.peers.values() for seat in peer.transport.seats]
+        self.hall.batch_stored(batch, self.now)
+        self.told = max([self.told, *(client.transport.step for client in self.clients.values())])
+        held = [seat for client in self.clients.values() for seat in client.transport.seats]
         assert len(held) == len(set(held)), "two connections believe that they hold one seat"
 
     @rule(
@@ -104,9 +104,9 @@ class RoomMachine(RuleBasedStateMachine):
         ),
     )
     def enter(self, who, how):
-        if self.code in self.hall.resting:
+        if self.code in self.hall.unloaded_rooms:
             row = self.store.room(self.code)
-            self.hall.registry.wake_from_rest(
+            self.hall.lifecycle.load(
                 self.code, row, row.match and self.store.match(row.match, 9), self.now
             )
         self.send(who, room=self.code, **how)
@@ -118,10 +118,10 @@ class RoomMachine(RuleBasedStateMachine):
     @rule(resign=st.booleans())
     def play(self, resign):
         if self.room and self.room.phase == "playing":
-            play = self.room.play
+            play = self.room.runner
             seat = play.match.to_move
-            for who, peer in self.peers.items():
-                if self.room.seating[seat].connection is peer:
+            for who, client in self.clients.items():
+                if self.room.seating[seat].connection is client:
                     where = {"room": self.code, "match": play.info.number, "seat": seat}
                     action = {"turn": play.match.turn, "action": {"type": "end_turn"}}
                     return self.send(who, type="resign" if resign else "act", **where, **action)
@@ -129,8 +129,8 @@ class RoomMachine(RuleBasedStateMachine):
 
     @rule(who=CONNECTIONS)
     def drop(self, who):
-        if peer := self.peers.pop(who, None):
-            self.hall.part(peer, self.now)
+        if client := self.clients.pop(who, None):
+            self.hall.disconnect(client, self.now)
 
     @rule(seconds=st.sampled_from([1, 6, 31]))
     def wait(self, seconds):
@@ -143,29 +143,29 @@ class RoomMachine(RuleBasedStateMachine):
 
     @rule()
     def crash(self):
-        self.hall, self.peers = Hall(SETTINGS, GAMES, ROSTER), {}
+        self.hall, self.clients = Hall(SETTINGS, GAMES, BOTS), {}
         for code, summary in self.store.summaries().items():
-            self.hall.registry.let_rest(code, Summary.read(summary), self.now)
+            self.hall.lifecycle.add_unloaded(code, Summary.read(summary), self.now)
 
     @invariant()
     def nothing_that_was_told_is_lost(self):
         assert self.hall.counters.errors == 0
-        if self.room and self.room.play:
-            assert (self.room.play.info.number, self.room.play.match.step) >= self.told
+        if self.room and self.room.runner:
+            assert (self.room.runner.info.number, self.room.runner.match.step) >= self.told
 
     @invariant()
     def no_room_is_stuck(self):
         """Either something is due, or someone who is here can move it on."""
         room = self.room
         if not room:
-            assert self.code not in self.hall.resting or self.hall.due < math.inf
+            assert self.code not in self.hall.unloaded_rooms or self.hall.due < math.inf
             return
         assert self.hall.due <= room.due
         assert all(seat.connection in (None, *room.members) for seat in room.seating)
         if room.due == math.inf and room.phase == "playing":
-            assert room.seating[room.play.match.to_move].connection
+            assert room.seating[room.runner.match.to_move].connection
         elif room.due == math.inf:
-            assert any(peer.player == room.owner for peer in room.members)
+            assert any(client.player == room.owner for client in room.members)
             assert not (room.starting and not room.seating.open_seats())
             assert all(seat.connection or not seat.player for seat in room.seating)
 

@@ -208,9 +208,12 @@ async def test_a_room_that_everyone_dropped_out_of_rests_and_expires_in_the_end(
         await (await place.person("Ada")).create("atwar", ["me", "normal"])
         await place.cut_off("Ada")
         await trio.sleep(59)
-        assert (place.hall.rooms, len(list(place.hall.resting))) == ({}, 1)
+        assert (place.hall.rooms, len(list(place.hall.unloaded_rooms))) == ({}, 1)
         await trio.sleep(7)
-        assert (list(place.hall.resting), place.server.store_writer.store.summaries()) == ([], {})
+        assert (list(place.hall.unloaded_rooms), place.server.store_writer.store.summaries()) == (
+            [],
+            {},
+        )
 
 
 async def test_an_exhibition_idles_until_someone_watches_and_then_goes_on_for_ever(autojump_clock):

@@ -112,7 +112,7 @@ async def test_an_action_resent_after_a_restart_gets_its_first_answer(autojump_c
         done = await raw.ask(
             type="act", room=room.code, match=1, turn=1, seat=0, serial=1, action=action
         )
-        assert (done["step"], place.hall.rooms[room.code].play.match.step) == (1, 1)
+        assert (done["step"], place.hall.rooms[room.code].runner.match.step) == (1, 1)
 
 
 async def test_with_the_disk_full_actions_are_refused_and_play_resumes_when_there_is_room(
@@ -132,9 +132,9 @@ async def test_with_the_disk_full_actions_are_refused_and_play_resumes_when_ther
         for attempt in (room.act(END_TURN), room.chat("Hello?"), ada.create("kale")):
             with refused("storage", "cannot save"):
                 await attempt
-        ticks = place.hall.rooms[football.code].play.match.ticks
+        ticks = place.hall.rooms[football.code].runner.match.ticks
         await trio.sleep(5)
-        assert (room.step, place.hall.rooms[football.code].play.match.ticks) == (
+        assert (room.step, place.hall.rooms[football.code].runner.match.ticks) == (
             acknowledged,
             ticks,
         )

@@ -1,1 +1,1 @@
-"""`playhall admin`: the command, the channel to a running server, and what answers there."""
+"""`playhall admin`: its commands, how they reach a running server, and how it answers them."""

@@ -3,7 +3,7 @@
 import json
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,16 +12,15 @@ import typer
 
 from playhall.errors import Invalid, PlayhallError
 from playhall.files import expand
-from playhall.game import Data as Row
 from playhall.text import printable
-from playhall_server.admin import local_client
+from playhall_server.admin import local_client, messages
 from playhall_server.admin.backup import back_up
 from playhall_server.cli_options import Config, Data
 from playhall_server.config.database_url import DatabaseUrl, meant_as_url
 from playhall_server.config.sources import load_settings
 from playhall_server.store.sqlite.store import in_use
 
-STOP_PATIENCE_SECONDS = 10.0
+STOP_TIMEOUT_SECONDS = 10.0
 _NODE_COLUMNS = ("node", "address", "version", "connections", "rooms_in_memory", "drained")
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -51,7 +50,7 @@ def rooms(
     data: Data = None, config: Config = None, node: Node = None, as_json: Json = False
 ) -> None:
     """Every room, private ones too."""
-    found = _ask(data, config, node, "rooms")
+    found: list[messages.RoomStatus] = _ask(data, config, node, "rooms")
     _report(found, as_json, *_table(found) or ["There are no rooms."])
 
 
@@ -60,7 +59,7 @@ def players(
     data: Data = None, config: Config = None, node: Node = None, as_json: Json = False
 ) -> None:
     """Who is connected."""
-    found = _ask(data, config, node, "players")
+    found: list[messages.PlayerStatus] = _ask(data, config, node, "players")
     _report(found, as_json, *_table(found) or ["Nobody is connected."])
 
 
@@ -73,7 +72,7 @@ def say(
     as_json: Json = False,
 ) -> None:
     """Tell every room and the lobby."""
-    done = _ask(data, config, node, "say", text=" ".join(words))
+    done: messages.Announced = _ask(data, config, node, "say", text=" ".join(words))
     _report(done, as_json, f"Said: {done['said']}")
 
 
@@ -87,7 +86,7 @@ def kick(
     as_json: Json = False,
 ) -> None:
     """Disconnect someone. They can come back."""
-    done = _ask(data, config, node, "kick", who=who, reason=reason)
+    done: messages.Kicked = _ask(data, config, node, "kick", who=who, reason=reason)
     _report(done, as_json, f"Disconnected {_cell(done['kicked'])}.")
 
 
@@ -103,7 +102,9 @@ def ban(
     as_json: Json = False,
 ) -> None:
     """Disconnect someone, and keep them out."""
-    done = _ask(data, config, node, "ban", who=who, reason=reason, hours=hours, address=address)
+    done: messages.Banned = _ask(
+        data, config, node, "ban", who=who, reason=reason, hours=hours, address=address
+    )
     kicked = f" Disconnected {_cell(done['kicked'])}." if done["kicked"] else ""
     _report(done, as_json, f"Banned {_cell(done['banned'])}.{kicked}")
 
@@ -113,7 +114,7 @@ def unban(
     who: Who, data: Data = None, config: Config = None, node: Node = None, as_json: Json = False
 ) -> None:
     """Lift a ban."""
-    done = _ask(data, config, node, "unban", who=who)
+    done: messages.Unbanned = _ask(data, config, node, "unban", who=who)
     _report(done, as_json, f"Unbanned {_cell(done['unbanned'])}.")
 
 
@@ -122,8 +123,8 @@ def bans(
     data: Data = None, config: Config = None, node: Node = None, as_json: Json = False
 ) -> None:
     """Who is banned."""
-    found = _ask(data, config, node, "bans")
-    shown = [ban | {"until": ban["until"] and time.ctime(ban["until"])} for ban in found]
+    found: list[messages.BanStatus] = _ask(data, config, node, "bans")
+    shown = [{**ban, "until": ban["until"] and time.ctime(ban["until"])} for ban in found]
     _report(found, as_json, *_table(shown) or ["Nobody is banned."])
 
 
@@ -137,7 +138,7 @@ def close(
     as_json: Json = False,
 ) -> None:
     """Close a room, and end its match."""
-    done = _ask(data, config, node, "close", room=room, reason=reason)
+    done: messages.RoomClosed = _ask(data, config, node, "close", room=room, reason=reason)
     _report(done, as_json, f"Closed room {done['closed']}.")
 
 
@@ -166,7 +167,8 @@ def migrate(
     if not (isinstance(folder, Path) and isinstance(url, DatabaseUrl)):
         raise Invalid("usage", "It takes a URL, and the hall's folder: migrate URL --data DIR")
 
-    from rich.console import Console  # Late: a server should not hold these in memory.
+    # These are imported late, so that a server does not hold them in memory.
+    from rich.console import Console
     from rich.progress import Progress
 
     from playhall_server.admin.migrate import copy_in
@@ -183,7 +185,7 @@ def drain(
     data: Data = None, config: Config = None, node: Node = None, as_json: Json = False
 ) -> None:
     """Hand a node's rooms and players to the others. It then takes no more."""
-    done = _ask(data, config, node, "drain")
+    done: messages.Drained = _ask(data, config, node, "drain")
     _report(done, as_json, f"Node {done['drained']} is drained. Rooms moved: {done['rooms']}.")
 
 
@@ -193,7 +195,7 @@ def stop(
 ) -> None:
     """Tell the players, store everything, and exit. Returns once it has."""
     folder, done = _hall(data, config), _ask(data, config, node, "stop")
-    give_up_at = time.perf_counter() + STOP_PATIENCE_SECONDS
+    give_up_at = time.perf_counter() + STOP_TIMEOUT_SECONDS
     while isinstance(folder, Path) and in_use(folder):
         if time.perf_counter() > give_up_at:
             raise PlayhallError("running", f"It was told to stop, but {folder} is still in use.")
@@ -209,7 +211,7 @@ def _ask(
     data: str | None, config: Path | None, node: str | None, command: str, /, **arguments: object
 ) -> Any:
     if isinstance(hall := _hall(data, config), DatabaseUrl):
-        from playhall_server.admin import cluster_client  # Late: it needs an extra.
+        from playhall_server.admin import cluster_client  # This needs the `postgres` extra.
 
         return cluster_client.ask(hall, node, command, **arguments)
     if node:
@@ -221,8 +223,8 @@ def _report(result: object, as_json: bool, *lines: str) -> None:
     print(json.dumps(result) if as_json else "\n".join(map(printable, lines)))
 
 
-def _table(rows: Sequence[Row]) -> list[str]:
-    """No cell is ever cut short or wrapped, so that an id can be copied from it."""
+def _table(rows: Sequence[Mapping[str, object]]) -> list[str]:
+    """Lay rows out in columns. No cell is cut short or wrapped, so that ids can be copied."""
     from rich.cells import cell_len, set_cell_size
 
     grid = [[key.upper() for key in row] for row in rows[:1]]

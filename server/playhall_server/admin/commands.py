@@ -1,4 +1,4 @@
-"""The server's side of `playhall admin`. Each command returns plain data."""
+"""The server's side of `playhall admin`. Each command is a method of `AdminCommands`."""
 
 import logging
 import re
@@ -6,33 +6,30 @@ import secrets
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import trio
-from pydantic import BaseModel, ValidationError, validate_call
+from pydantic import ValidationError, validate_call
 
 from playhall.errors import ErrorCode, Invalid, PlayhallError, Refused, explain, quote, unknown
-from playhall.game import Data
 from playhall.protocol.address import room_code
-from playhall.protocol.framing import Decoder, encode
+from playhall.protocol.framing import Decoder, encode, pack
 from playhall.protocol.limits import MAX_REQUEST_BYTES
 from playhall.text import clean_chat, fold
 from playhall.version import __version__
 from playhall_server import passwords
+from playhall_server.admin import messages
 from playhall_server.effects.outbox import Client
+from playhall_server.effects.write_buffer import unpack
 from playhall_server.hall.addresses import client_ip_of
 from playhall_server.hall.hall import Hall
 from playhall_server.hosting import RunningServer
-from playhall_server.runtime.cluster_link import Reply
+from playhall_server.runtime.cluster_link import AdminOrder
 from playhall_server.store import Ban
 
 log = logging.getLogger(__name__)
 
-
-class _Request(BaseModel):
-    secret: str = ""
-    command: str
-    arguments: dict[str, Any] = {}
+_Reply = Callable[[messages.AdminAnswer], Awaitable[None]]
 
 
 class AdminCommands:
@@ -47,10 +44,10 @@ class AdminCommands:
         ]  # fmt: skip
         self._commands = {command.__name__: command for command in commands}
 
-    async def talk(self, stream: trio.SocketStream) -> None:
-        """On the admin's port, where a command must come with the secret."""
+    async def serve_stream(self, stream: trio.SocketStream) -> None:
+        """Answer one request on the admin port, where it must come with the secret."""
 
-        async def reply(answer: Data) -> None:
+        async def reply(answer: messages.AdminAnswer) -> None:
             await stream.send_all(encode(answer))
 
         decoder = Decoder(MAX_REQUEST_BYTES)
@@ -61,25 +58,37 @@ class AdminCommands:
                 decoder.add(data)
             request = decoder.take()
         except PlayhallError as error:
-            await reply({"code": error.code, "message": error.message})
+            await reply(messages.failure(error))
         else:
-            await self.obey(request, reply, self.secret)
+            await self._execute(request, reply, self.secret)
 
-    async def obey(self, request: object, reply: Reply, secret: str | None = None) -> None:
+    async def serve_cluster(self) -> None:
+        """Answer the requests that are left in the cluster's database, until cancelled."""
+
+        async def serve(order: AdminOrder) -> None:
+            try:
+                await self._execute(unpack(order.request), lambda each: order.reply(pack(each)))
+            except Exception:
+                self._hall.log_error("carrying out an admin's command")
+
+        async with trio.open_nursery() as nursery:
+            while True:
+                nursery.start_soon(serve, await self._server.cluster.next_admin_order())
+
+    async def _execute(self, request: object, reply: _Reply, secret: str | None = None) -> None:
         try:
-            answer: Data = {"result": await self._carry_out(request, secret)}
+            answer: messages.AdminAnswer = {"result": await self._dispatch(request, secret)}
         except PlayhallError as error:
-            answer = {"code": error.code, "message": error.message}
-        self._server.flush()
+            answer = messages.failure(error)
         try:
             await reply(answer)
         finally:
-            if self._stopping:
+            if self._stopping:  # The answer to `stop` must be sent first.
                 self._stop()
 
-    async def _carry_out(self, value: object, secret: str | None) -> object:
+    async def _dispatch(self, value: object, secret: str | None) -> object:
         try:
-            request = _Request.model_validate(value)
+            request = messages.AdminRequest.model_validate(value)
             if secret and not passwords.same(request.secret, secret):
                 log.warning("Refused an admin command with the wrong secret")
                 raise Refused("not_admin", "That is not this server's secret.")
@@ -91,16 +100,16 @@ class AdminCommands:
                 ErrorCode.MALFORMED, f"The request is malformed: {explain(error)}"
             ) from None
 
-    def _on(self, node: int | None) -> Data:
-        """A column that only a hall of several nodes has."""
-        return {"node": node} if self._hall.cluster_state.node else {}
+    def _on(self, node: int | None) -> messages.OnNode:
+        return {"node": node} if self._hall.cluster.node else {}
 
-    async def status(self) -> Data:
-        hall = self._hall
-        node = {"address": hall.cluster_state.address, "drained": hall.cluster_state.draining}
+    async def status(self) -> messages.Status:
+        hall, cluster = self._hall, self._hall.cluster
+        node = messages.NodeStatus(
+            node=cluster.node, address=cluster.address, drained=cluster.draining
+        )
         return {
-            **self._on(hall.cluster_state.node),
-            **(node if hall.cluster_state.node else {}),
+            **(node if cluster.node else messages.NodeStatus()),
             "version": __version__,
             "listening": str(self._hosted.bound),
             "invites": [address.invite for address in self._hosted.invites],
@@ -115,7 +124,7 @@ class AdminCommands:
             "store": hall.writes.failure or "working",
         }
 
-    async def rooms(self) -> list[Data]:
+    async def rooms(self) -> list[messages.RoomStatus]:
         return [
             {
                 "code": listing.code,
@@ -128,32 +137,36 @@ class AdminCommands:
                 "resting": node is None,
                 **self._on(node),
             }
-            for node, listing, _, _ in self._hall.registry.survey()
+            for node, listing, _, _ in self._hall.registry.overviews()
         ]
 
-    async def players(self) -> list[Data]:
+    async def players(self) -> list[messages.PlayerStatus]:
         return [
             {
                 "name": client.name,
                 "id": client.player,
-                "address": client.origin,
+                "address": client.ip,
                 "rooms": sorted(client.rooms),
                 "bot": client.person.bot,
-                **self._on(self._hall.cluster_state.node),
+                **self._on(self._hall.cluster.node),
             }
             for client in self._hall.clients
         ]
 
-    async def bans(self) -> list[Data]:
-        return [ban._asdict() for ban in self._hall.access.bans.values() if ban.holds(time.time())]
+    async def bans(self) -> list[messages.BanStatus]:
+        return [
+            {"subject": ban.subject, "name": ban.name, "reason": ban.reason, "until": ban.until}
+            for ban in self._hall.access.bans.values()
+            if ban.holds(time.time())
+        ]
 
-    async def say(self, text: str, lobby: bool = True) -> Data:
+    async def say(self, text: str, lobby: bool = True) -> messages.Announced:
         line = clean_chat(text)
         self._hall.announce(f"The host says: {line}", trio.current_time(), lobby=lobby)
-        await self._server.neighbours.catch_up()
+        await self._server.cluster.sync()
         return {"said": line}
 
-    async def kick(self, who: str, reason: str = "") -> Data:
+    async def kick(self, who: str, reason: str = "") -> messages.Kicked:
         clients = find_players(self._hall, who).clients
         if not clients:
             raise Refused(ErrorCode.NO_PLAYER, f"{quote(who)} is not connected.")
@@ -162,54 +175,53 @@ class AdminCommands:
         )
         for client in clients:
             log.info("The admin removed %s (%s)", client.name, client.player)
-            self._hall.dismiss(client, why, trio.current_time())
+            self._hall.kick(client, why, trio.current_time())
         return {"kicked": [client.name for client in clients]}
 
     async def ban(
         self, who: str, reason: str = "", hours: float | None = None, address: bool = False
-    ) -> Data:
+    ) -> messages.Banned:
         found = find_players(self._hall, who)
-        origins = [client.origin for client in found.clients if client.origin] if address else []
-        if address and not origins:
+        ips = [client.ip for client in found.clients if client.ip] if address else []
+        if address and not ips:
             raise Refused(ErrorCode.NO_PLAYER, f"{quote(who)} is not connected, so has no address.")
         until = None if hours is None else time.time() + 3600 * hours
-        bans = {s: Ban(s, found.name, _line(reason), until) for s in (found.subject, *origins)}
+        bans = {s: Ban(s, found.name, _line(reason), until) for s in (found.subject, *ips)}
         kicked = await self._change_bans(list(bans.values()), [])
         log.info("The admin banned %s", ", ".join(bans))
         return {"banned": list(bans), "kicked": [client.name for client in kicked]}
 
-    async def unban(self, who: str) -> Data:
+    async def unban(self, who: str) -> messages.Unbanned:
         lifted = find_bans(self._hall.access.bans, who)
         await self._change_bans([], lifted)
         log.info("The admin unbanned %s", ", ".join(lifted))
         return {"unbanned": lifted}
 
-    async def close(self, room: str, reason: str = "") -> Data:
+    async def close(self, room: str, reason: str = "") -> messages.RoomClosed:
         hall, code = self._hall, room_code(room)
         hall.writes.require_working()
-        if sighted := hall.cluster_state.rooms.get(code):
-            raise hall.cluster_state.redirect(sighted)
-        if code not in hall.resting:
+        if remote := hall.registry.remote.get(code):
+            raise hall.cluster.redirect(remote)
+        if code not in hall.unloaded_rooms:
             hall.registry.find(code)
         why = f"The host closed the room. {_line(reason)}".strip()
-        hall.registry.close(code, why, trio.current_time(), void=True)
-        hall.registry.seal()
+        hall.lifecycle.close(code, why, trio.current_time(), void=True)
         log.info("The admin closed room %s", code)
         await self._server.store_writer.write()
         return {"closed": code}
 
-    async def drain(self) -> Data:
+    async def drain(self) -> messages.Drained:
         return {
-            "drained": self._hall.cluster_state.node,
-            "rooms": await self._server.neighbours.drain(),
+            "drained": self._hall.cluster.node,
+            "rooms": await self._server.cluster.drain(),
         }
 
-    async def stop(self) -> Data:
+    async def stop(self) -> messages.Stopped:
         self._stopping = True
         return {"stopped": True}
 
     async def _change_bans(self, add: list[Ban], remove: list[str]) -> list[Client]:
-        """Returns who was sent away."""
+        """Change the stored bans, and return the clients that were kicked because of them."""
         bans, store_writer = self._hall.access.bans, self._server.store_writer
         remove = [*remove, *(ban.subject for ban in bans.values() if not ban.holds(time.time()))]
         await store_writer.call(store_writer.store.change_bans, add, remove)
@@ -224,26 +236,27 @@ def _line(reason: str) -> str:
 
 class FoundPlayers(NamedTuple):
     subject: str
-    """The id or the address."""
+    """The player's id, or the address."""
     name: str
     clients: list[Client]
 
 
 def find_players(hall: Hall, who: str) -> FoundPlayers:
-    """An id or an address comes before a name, since anyone can take a name that looks like one."""
-    named = (each.player for each in hall.people if fold(each.name) == fold(who.strip()))
+    """Look up an id, an address or else a name. Anyone can take a name that looks like an id."""
+    named = (each.player for each in hall.players if fold(each.name) == fold(who.strip()))
     if not (subject := _as_subject(who) or next(named, None)):
-        missing = unknown("player called", who, [each.name for each in hall.people])
+        missing = unknown("player called", who, [each.name for each in hall.players])
         raise Refused(
             ErrorCode.NO_PLAYER, f"{missing} For one who has left, give the id from the log."
         )
-    clients = [client for client in hall.clients if subject in (client.player, client.origin)]
+    clients = [client for client in hall.clients if subject in (client.player, client.ip)]
     return FoundPlayers(
-        subject, next((p.name for p in hall.people if p.player == subject), ""), clients
+        subject, next((p.name for p in hall.players if p.player == subject), ""), clients
     )
 
 
 def find_bans(bans: Mapping[str, Ban], who: str) -> list[str]:
+    """Return the subjects of the bans on an id, an address or a name."""
     subject = _as_subject(who)
     found = [
         ban.subject

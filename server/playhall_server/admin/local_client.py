@@ -1,12 +1,11 @@
-"""How `playhall admin` finds a server, and shows that it may command it.
+"""How `playhall admin` reaches a server on this machine, and proves that it may command it.
 
 A running server keeps `admin.json` in its data folder, readable by its owner alone:
 
     {"address": "127.0.0.1:PORT", "secret": "..."}
 
-Both are new at each start. A connection to that address carries one request,
-`{"secret", "command", "arguments"}`, and one answer, `{"result"}` or `{"code", "message"}`, framed
-as on the wire.
+Both are new at each start. A connection to that address carries one request and one answer. They
+are defined in `messages.py`, and framed as the players' messages are.
 """
 
 import json
@@ -20,14 +19,16 @@ from playhall.errors import Invalid, PlayhallError, Refused, Unreachable
 from playhall.files import write_private
 from playhall.protocol.address import Node, parse_node
 from playhall.protocol.framing import Decoder, encode
+from playhall_server.admin.messages import AdminRequest, result_of
 
 FILE_NAME = "admin.json"
-PATIENCE_SECONDS = 15.0
+TIMEOUT_SECONDS = 15.0
 LONGEST_ANSWER = 64 * 1024 * 1024
 
 
 @contextmanager
 def published(data: Path, address: Node, secret: str) -> Iterator[None]:
+    """Keep `admin.json` in the data folder for the length of the block."""
     path = data / FILE_NAME
     try:
         write_private(path, json.dumps({"address": str(address), "secret": secret}).encode())
@@ -39,38 +40,23 @@ def published(data: Path, address: Node, secret: str) -> Iterator[None]:
         path.unlink(missing_ok=True)
 
 
-def order(command: str, arguments: dict[str, object]) -> dict[str, object]:
-    """Raises `Invalid`."""
-    try:
-        encode(arguments)
-    except UnicodeError:
-        raise Invalid("usage", "That is not text in this terminal's encoding.") from None
-    return {"command": command, "arguments": arguments}
-
-
 def ask(data: Path, command: str, **arguments: object) -> Any:
-    """Raises `Unreachable`, or `Refused`."""
+    """Run a command on the server and return its result, or raise `Unreachable` or `Refused`."""
     address, secret = _find(data)
-    request = encode({"secret": secret, **order(command, arguments)})
+    request = encode(AdminRequest.of(command, arguments, secret))
     decoder = Decoder(LONGEST_ANSWER)
     try:
-        with socket.create_connection(address, PATIENCE_SECONDS) as sock:
+        with socket.create_connection(address, TIMEOUT_SECONDS) as sock:
             sock.sendall(request)
             while not decoder.ready and (received := sock.recv(1 << 16)):
                 decoder.add(received)
-        answer = decoder.take()
+        return result_of(decoder.take())
     except TimeoutError:
         raise Unreachable(
-            "unreachable", f"The server of {data} gave no answer in {PATIENCE_SECONDS:.0f} s."
+            "unreachable", f"The server of {data} gave no answer in {TIMEOUT_SECONDS:.0f} s."
         ) from None
     except (OSError, Invalid):
         raise _not_running(data) from None
-    match answer:
-        case {"result": result}:
-            return result
-        case {"code": str(code), "message": str(message)}:
-            raise Refused(code, message)
-    raise _not_running(data)
 
 
 def _find(data: Path) -> tuple[Node, str]:

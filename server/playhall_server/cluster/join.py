@@ -10,30 +10,40 @@ from playhall_server.store.postgres.connection import Connection
 from playhall_server.store.postgres.lease import Lease, NodeInfo
 from playhall_server.store.postgres.store import PostgresStore
 
-SHARED = ("tls", "creators", "exhibitions", "ratings", "abandon_after", "rest_for", "keep_for")
-"""With the password, the settings by which one node could open up or delete what is everyone's."""
-_LIKE = PasswordHash(b"a hall's password", COST, b"")
+SHARED_SETTINGS = (
+    "tls",
+    "creators",
+    "exhibitions",
+    "ratings",
+    "abandon_after",
+    "rest_for",
+    "keep_for",
+)
+"""All nodes must agree on these and on the password. Otherwise one node could expose or
+delete what belongs to all."""
+_FIXED_SALT = PasswordHash(b"a hall's password", COST, b"")
 
 
-def offer(hall: Hall, address: str) -> NodeInfo:
-    terms = {name: _plainly(getattr(hall.settings, name)) for name in SHARED}
+def node_info(hall: Hall, address: str) -> NodeInfo:
+    """Return what this node tells the others about itself."""
+    terms = {name: _as_text(getattr(hall.settings, name)) for name in SHARED_SETTINGS}
     password = hall.settings.password
     terms["password"] = (
-        PasswordHash.of(password.get_secret_value(), _LIKE).digest.hex() if password else ""
+        PasswordHash.of(password.get_secret_value(), _FIXED_SALT).digest.hex() if password else ""
     )
     return NodeInfo(address, terms, {key: game.version for key, game in hall.games.items()})
 
 
-def _plainly(setting: list[str] | float | None) -> str:
+def _as_text(setting: list[str] | float | None) -> str:
     if isinstance(setting, list):
         return ",".join(sorted(set(setting)))
     return str(setting if setting is None else float(setting))
 
 
-def join(url: DatabaseUrl, offer: NodeInfo) -> PostgresStore:
-    """It blocks, and raises `StoreError`."""
+def join(url: DatabaseUrl, info: NodeInfo) -> PostgresStore:
+    """Connect and take a lease. It blocks, and raises `StoreError`."""
     database = Connection(url)
-    lease = Lease(database, offer)
+    lease = Lease(database, info)
     try:
         lease.take()
     except StoreError:
@@ -42,7 +52,7 @@ def join(url: DatabaseUrl, offer: NodeInfo) -> PostgresStore:
     return PostgresStore(database, lease)
 
 
-def identify(settings: Settings, store: PostgresStore) -> ServerCertificate:
-    """The first node makes the hall's certificate."""
+def load_certificate(settings: Settings, store: PostgresStore) -> ServerCertificate:
+    """Return the hall's certificate, which the first node to ask creates."""
     pem = store.note(FILE_NAME) or store.keep_note(FILE_NAME, generate())
     return ServerCertificate.of(settings, pem)

@@ -1,22 +1,21 @@
-"""A server's life as one node of a hall: it keeps its lease, and trades news with the others."""
+"""Makes a server one node of a cluster: it keeps its lease, and syncs with the other nodes."""
 
 import logging
-from collections.abc import AsyncIterator, Callable
+import math
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from weakref import WeakValueDictionary
 
 import trio
 
 from playhall.errors import ErrorCode, Refused
-from playhall.game import Data
-from playhall.protocol.framing import pack
 from playhall_server.cluster.sync_queries import SyncQueries
 from playhall_server.cluster.sync_state import StateSync
-from playhall_server.effects.write_buffer import unpack
 from playhall_server.hall.hall import Hall
 from playhall_server.net.timer import Timer
-from playhall_server.runtime.cluster_link import NoCluster
+from playhall_server.runtime.cluster_link import AdminOrder
 from playhall_server.runtime.store_writer import StoreWriter
 from playhall_server.store import StoreError
 from playhall_server.store.postgres.connection import FROZEN_SECONDS, LeaseLost
@@ -24,152 +23,146 @@ from playhall_server.store.postgres.store import PostgresStore
 
 log = logging.getLogger(__name__)
 
-ROUND_SECONDS = 0.2
-"""News that nobody is waiting for is at most this old."""
-REST_SECONDS = 0.005
-"""Between two rounds, however many are waiting."""
+SYNC_SECONDS = 0.2
+"""How often a node syncs while nobody is waiting for it."""
+PAUSE_SECONDS = 0.005
+"""The least time between two syncs, however many callers are waiting."""
 STUCK_SECONDS = FROZEN_SECONDS + 1
-"""A statement that takes so long has lost its database. It is not just behind a frozen node."""
-TURN_SECONDS = 2.0
-"""A node that cannot get its turn in this time goes ahead without."""
-_TRY_AGAIN_SECONDS = 0.01
+"""A statement that takes this long has lost its database, and is not just behind a frozen node."""
+LOCK_SECONDS = 2.0
+"""A node that cannot get a lock in this time goes ahead without it."""
+_LOCK_RETRY_SECONDS = 0.01
 
 
 @dataclass
-class _Round:
+class _Sync:
     awaited: bool = False
     succeeded: bool = False
-    over: trio.Event = field(default_factory=trio.Event)
+    done: trio.Event = field(default_factory=trio.Event)
 
 
-class ClusterNode(NoCluster):
-    def __init__(
-        self, store: PostgresStore, hall: Hall, store_writer: StoreWriter, flush: Callable[[], None]
-    ) -> None:
-        """The store's lease has been taken."""
-        super().__init__()
-        self._hall, self._store_writer, self._flush = hall, store_writer, flush
+class ClusterNode:
+    """The `Cluster` of a server on PostgreSQL, whose store has taken its lease already."""
+
+    def __init__(self, store: PostgresStore, hall: Hall, store_writer: StoreWriter) -> None:
+        self._hall, self._store_writer = hall, store_writer
         self._database, self._lease = store.database, store.lease
-        self._board, self._liaison = SyncQueries(store), StateSync(hall)
-        self._next, self._hurried, self._timer = _Round(), False, Timer()
-        self._turns = WeakValueDictionary[str, trio.Lock]()
-        self._lost, self._in_touch_at = False, trio.current_time()
-        hall.cluster_state.node, hall.cluster_state.address = self._lease.node, self._lease.address
+        self._queries, self._state_sync = SyncQueries(store), StateSync(hall)
+        self._next_sync, self._sync_wanted, self._timer = _Sync(), False, Timer()
+        self._locks = WeakValueDictionary[str, trio.Lock]()
+        self._lease_lost, self._synced_at = False, trio.current_time()
+        self._new_orders, self._orders = trio.open_memory_channel[AdminOrder](math.inf)
+        hall.cluster.node, hall.cluster.address = self._lease.node, self._lease.address
 
     def start(self, nursery: trio.Nursery) -> None:
-        self._nursery = nursery
-        nursery.start_soon(self._keep_in_touch)
-        nursery.start_soon(self._cut_stuck_calls)
+        nursery.start_soon(self._keep_syncing)
+        nursery.start_soon(self._interrupt_stuck_calls)
 
-    async def catch_up(self) -> None:
+    async def sync(self) -> None:
         self._hall.writes.require_working()
-        ours = self._next
-        ours.awaited = True
-        self.hurry()
-        await ours.over.wait()
-        if not ours.succeeded:
+        sync = self._next_sync
+        sync.awaited = True
+        self.sync_soon()
+        await sync.done.wait()
+        if not sync.succeeded:
             raise Refused(
                 ErrorCode.STORAGE, self._hall.writes.failure or "The database did not answer."
             )
 
-    def hurry(self) -> None:
-        self._hurried = True
-        self._timer.ring()
+    def sync_soon(self) -> None:
+        self._sync_wanted = True
+        self._timer.wake()
 
     @asynccontextmanager
-    async def taking_turns(self, matter: str) -> AsyncIterator[None]:
-        call, board, taken = self._store_writer.call, self._board, False
-        give_up_at = trio.current_time() + TURN_SECONDS
-        async with self._turns.setdefault(matter, trio.Lock()):
+    async def lock(self, name: str) -> AsyncIterator[None]:
+        call, queries, locked = self._store_writer.call, self._queries, False
+        give_up_at = trio.current_time() + LOCK_SECONDS
+        async with self._locks.setdefault(name, trio.Lock()):
             try:
-                with suppress(StoreError):  # To catch up will then fail too, and say so.
-                    while not (taken := await call(board.take_turn, matter)):
+                with suppress(StoreError):  # The sync then fails too, and says why.
+                    while not (locked := await call(queries.try_lock, name)):
                         if trio.current_time() >= give_up_at:
                             break
-                        await trio.sleep(_TRY_AGAIN_SECONDS)
-                await self.catch_up()
+                        await trio.sleep(_LOCK_RETRY_SECONDS)
+                await self.sync()
                 yield
             finally:
                 with trio.CancelScope(shield=True), suppress(StoreError):
                     if self._hall.writes.open.rooms:
                         await self._store_writer.write()
-                    if taken:
-                        await call(board.end_turn, matter)
+                    if locked:
+                        await call(queries.unlock, name)
 
     async def drain(self) -> int:
-        hall, cluster_state = self._hall, self._hall.cluster_state
-        await self.catch_up()
+        hall, cluster = self._hall, self._hall.cluster
+        await self.sync()
         with trio.CancelScope(shield=True):
-            any_ready = any(map(cluster_state.ready, cluster_state.peers))
+            any_ready = any(map(cluster.ready, cluster.peers))
             if not (any_ready and await self._store_writer.call(self._lease.drain)):
                 raise Refused("alone", "No other node is ready to take its rooms. Start one first.")
-            cluster_state.draining = True
-            await self._store_writer.write()  # So that few answers are still being held.
+            cluster.draining = True
+            await self._store_writer.write()  # This sends most of the answers that are being held.
             rooms = len(hall.rooms)
-            hall.checkpoint()
-            hall.vacate(cluster_state.redirect_anywhere(), trio.current_time())
+            hall.checkpoint(trio.current_time())
+            hall.release_all(cluster.redirect_anywhere(), trio.current_time())
             await self._store_writer.write()
-        await self.catch_up()
+        await self.sync()
         log.info("Handed %d rooms over, and takes no more guests", rooms)
         return rooms
 
-    async def _keep_in_touch(self) -> None:
+    async def next_admin_order(self) -> AdminOrder:
+        return await self._orders.receive()
+
+    async def _keep_syncing(self) -> None:
         while True:
-            async with self._store_writer.turn:
-                this, self._next, self._hurried = self._next, _Round(), False
+            async with self._store_writer.lock:
+                sync, self._next_sync, self._sync_wanted = self._next_sync, _Sync(), False
                 try:
-                    await self._trade(prompt=this.awaited)
-                    this.succeeded = True
+                    await self._sync(prompt=sync.awaited)
+                    sync.succeeded = True
                 except StoreError as error:
-                    self._suffer(error)
+                    self._on_store_error(error)
                 except Exception:
-                    self._hall.caught("trading news with the other nodes")
-            self._flush()
-            this.over.set()
-            await trio.sleep(REST_SECONDS if this.succeeded else ROUND_SECONDS)
-            if not self._hurried:
-                await self._timer.sleep_until(trio.current_time() + ROUND_SECONDS)
+                    self._hall.log_error("syncing with the other nodes")
+            sync.done.set()
+            await trio.sleep(PAUSE_SECONDS if sync.succeeded else SYNC_SECONDS)
+            if not self._sync_wanted:
+                await self._timer.sleep_until(trio.current_time() + SYNC_SECONDS)
 
-    async def _trade(self, *, prompt: bool) -> None:
-        hall, board = self._hall, self._board
-        if self._lost:
+    async def _sync(self, *, prompt: bool) -> None:
+        hall, queries = self._hall, self._queries
+        if self._lease_lost:
             await self._store_writer.run(self._lease.take)
-            self._lost, hall.cluster_state.node = False, self._lease.node
+            self._lease_lost, hall.cluster.node = False, self._lease.node
             log.info("Joined the hall again, as node %d", self._lease.node)
-        whole = board.out_of_touch or not self._database.connected
-        posting = self._liaison.posting(whole=whole, prompt=prompt)
-        news = await self._store_writer.run(board.exchange, posting)
-        self._in_touch_at = now = trio.current_time()
-        self._liaison.hear(news, now, whole=whole)
-        # What was heard of a room that is about to be deleted counts if that does not happen.
-        board.postponed |= news.rooms.keys() & hall.writes.open.rooms.keys()
-        for order, request in news.orders:
-            self._nursery.start_soon(self._obey, order, request)
+        full = queries.needs_full_sync or not self._database.connected
+        local = self._state_sync.collect(full=full, prompt=prompt)
+        remote = await self._store_writer.run(queries.exchange, local)
+        self._synced_at = now = trio.current_time()
+        self._state_sync.apply(remote, now, full=full)
+        # A change to a room that this node is about to delete still counts if the deletion fails.
+        queries.postponed |= remote.rooms.keys() & hall.writes.open.rooms.keys()
+        for order, request in remote.orders:
+            self._new_orders.send_nowait(AdminOrder(request, partial(self._reply, order)))
 
-    def _suffer(self, error: StoreError) -> None:
-        """Once its lease may have run out, its players must look for their rooms elsewhere."""
+    def _on_store_error(self, error: StoreError) -> None:
+        """Hold play. Once the lease may have run out, send the players to other nodes."""
         hall, now = self._hall, trio.current_time()
-        self._board.out_of_touch = True
+        self._queries.needs_full_sync = True
         self._store_writer.fail(error)
         if isinstance(error, LeaseLost):
-            self._lost = True
+            self._lease_lost = True
             hall.writes.discard()
-            hall.vacate(hall.cluster_state.redirect_anywhere(), now)
-        elif hall.clients and now > self._in_touch_at + self._lease.seconds:
-            hall.vacate(Refused(ErrorCode.STORAGE, hall.writes.failure or error.message), now)
+            hall.release_all(hall.cluster.redirect_anywhere(), now)
+        elif hall.clients and now > self._synced_at + self._lease.seconds:
+            hall.release_all(Refused(ErrorCode.STORAGE, hall.writes.failure or error.message), now)
 
-    async def _obey(self, order: int, request: bytes) -> None:
-        async def reply(answer: Data) -> None:
-            with suppress(StoreError):  # The admin is then told that no answer came.
-                await self._store_writer.call(self._board.answer, order, pack(answer))
+    async def _reply(self, order: int, answer: bytes) -> None:
+        with suppress(StoreError):  # The admin is then told that no answer came.
+            await self._store_writer.call(self._queries.answer, order, answer)
 
-        try:
-            await self.obey(unpack(request), reply)
-        except Exception:
-            self._hall.caught("carrying out an admin's command")
-
-    async def _cut_stuck_calls(self) -> None:
-        """Time is counted in waits, so that a node that was frozen does not blame the database."""
+    async def _interrupt_stuck_calls(self) -> None:
+        """Count sleeps and not time, so that a node that was frozen does not blame the database."""
         call, waited = None, 0
         while True:
             await trio.sleep(1)

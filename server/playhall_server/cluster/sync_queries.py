@@ -1,4 +1,4 @@
-"""The noticeboard: what a node posts in the database for the others, and reads there of them."""
+"""The SQL by which a node publishes its changes in the database, and reads the other nodes'."""
 
 import time
 import zlib
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from playhall.protocol.framing import pack
 from playhall.protocol.messages import Person, Said
 from playhall_server.effects.cluster_state import PeerNode
-from playhall_server.hall.hall import LOBBY
+from playhall_server.hall.lobby import CHAT_KEY
 from playhall_server.room.chat import LINES_KEPT, read_lines
 from playhall_server.store import Ban
 from playhall_server.store.postgres.lease import AS_ME
@@ -16,31 +16,32 @@ from playhall_server.store.postgres.store import PostgresStore
 from playhall_server.store.sql import SET_NOTE
 
 RENEWALS = 8
-"""In the time of one lease."""
+"""How many times a lease is renewed within its own length."""
 _MISSED = 3
+"""A node that has missed this many renewals is overdue."""
 _CHANNELS = ("rooms", "people", "nodes", "bans", "notes", "orders")
 _PERSON = ("player", "name", "bot")
-_TURNS = 7466
-"""The class of the advisory locks by which nodes take turns."""
+_LOCK_CLASS = 7466
+"""The first key of the advisory locks behind `Cluster.lock`."""
 
 
 @dataclass
 class LocalChanges:
-    running: set[str]
-    """The rooms that are in memory."""
+    loaded: set[str]
+    """The rooms that this node has in memory."""
     unwritten: set[str]
-    """Those that are in the next batch, and so must be held too."""
+    """The rooms that are in the next batch, which this node must not release either."""
     attendance: dict[str, bytes]
     people: dict[str, Person | None]
-    """By folded name, with `None` for one who has left."""
+    """The players who came or went, by folded name, with `None` for one who has left."""
     said: list[Said]
-    whole: bool
-    """Whether `people` is all of them, and everything is to be read afresh."""
+    full: bool
+    """Whether this is a full sync: `people` is complete, and everything is read again."""
     prompt: bool
-    """Whether someone is waiting for news that is current."""
+    """Whether someone waits for this sync, so that it must see every earlier commit."""
 
 
-class Entry(NamedTuple):
+class RoomEntry(NamedTuple):
     summary: bytes
     node: int | None
     attendance: bytes | None
@@ -48,9 +49,9 @@ class Entry(NamedTuple):
 
 @dataclass
 class RemoteChanges:
-    """What is `None` has not changed. In `rooms` and `people`, it has gone."""
+    """A field that is `None` has not changed. A room or a person that is `None` has gone."""
 
-    rooms: dict[str, Entry | None] = field(default_factory=dict)
+    rooms: dict[str, RoomEntry | None] = field(default_factory=dict)
     people: dict[str, Person | None] = field(default_factory=dict)
     peers: dict[int, PeerNode] | None = None
     bans: list[Ban] | None = None
@@ -59,67 +60,67 @@ class RemoteChanges:
 
 
 class SyncQueries:
-    """Its methods block, take their turn with the store's, and raise `StoreError`."""
+    """Its methods block, need the store's lock, and raise `StoreError`."""
 
     def __init__(self, store: PostgresStore) -> None:
-        self.out_of_touch = True
-        """Whether notices may have been missed, so that the next posting must be `whole`."""
+        self.needs_full_sync = True
+        """Whether notifications may have been missed."""
         self.postponed: set[str] = set()
-        """Rooms to read again."""
+        """The rooms that the next sync must read again."""
         self._store, self._db, self._lease = store, store.database, store.lease
         self._renew_at = 0.0
         self._db.on_reconnect = self._reconnected
 
-    def exchange(self, posting: LocalChanges) -> RemoteChanges:
-        if posting.whole:
+    def exchange(self, local: LocalChanges) -> RemoteChanges:
+        if local.full:
             self._db.rows("; ".join(f"LISTEN {channel}" for channel in _CHANNELS))
-            self.out_of_touch = False
-        if renewing := posting.whole or time.perf_counter() >= self._renew_at:
+            self.needs_full_sync = False
+        if renewing := local.full or time.perf_counter() >= self._renew_at:
             self._renew_at = time.perf_counter() + self._lease.seconds / RENEWALS
             self._lease.renew()
-        self._outbox(posting)
-        if posting.prompt:
-            self._db.rows("SELECT")  # Whatever was notified before comes ahead of the answer.
+        self._publish(local)
+        if local.prompt:
+            self._db.rows("SELECT")  # Earlier notifications arrive ahead of this answer.
         notices = self._db.notices()
-        changed = set(_CHANNELS if posting.whole else notices)
-        codes, self.postponed = (notices["rooms"] - posting.running) | self.postponed, set()
+        changed = set(_CHANNELS if local.full else notices)
+        codes, self.postponed = (notices["rooms"] - local.loaded) | self.postponed, set()
         return RemoteChanges(
-            self._rooms(None if posting.whole else codes),
-            self._people(None if posting.whole else notices["people"]),
-            self._siblings() if renewing or "nodes" in changed else None,
+            self._rooms(None if local.full else codes),
+            self._people(None if local.full else notices["people"]),
+            self._peers() if renewing or "nodes" in changed else None,
             self._store.bans() if "bans" in changed else None,
-            self._store.note(LOBBY) if "notes" in changed else None,
+            self._store.note(CHAT_KEY) if "notes" in changed else None,
             self._orders() if "orders" in changed else [],
         )
 
     def answer(self, order: int, answer: bytes) -> None:
         self._db.rows("UPDATE orders SET answer = ? WHERE id = ?", answer, order)
 
-    def take_turn(self, matter: str) -> bool:
+    def try_lock(self, name: str) -> bool:
         query = "SELECT pg_try_advisory_lock(?::int4, ?::int4)"
-        return bool(self._db.rows(query, _TURNS, _key(matter))[0][0])
+        return bool(self._db.rows(query, _LOCK_CLASS, _key(name))[0][0])
 
-    def end_turn(self, matter: str) -> None:
-        self._db.rows("SELECT pg_advisory_unlock(?::int4, ?::int4)", _TURNS, _key(matter))
+    def unlock(self, name: str) -> None:
+        self._db.rows("SELECT pg_advisory_unlock(?::int4, ?::int4)", _LOCK_CLASS, _key(name))
 
     def _reconnected(self) -> None:
-        self.out_of_touch = True
+        self.needs_full_sync = True
         self._lease.resume()
 
-    def _outbox(self, posting: LocalChanges) -> None:
-        if resting := self._lease.rooms - posting.running - posting.unwritten:
-            self._lease.release(resting)
-        if attendance := posting.attendance:
+    def _publish(self, local: LocalChanges) -> None:
+        if unloaded := self._lease.rooms - local.loaded - local.unwritten:
+            self._lease.release(unloaded)
+        if attendance := local.attendance:
             query = f"""{AS_ME} UPDATE rooms SET attendance = new.attendance
                 FROM lease, unnest(?::text[], ?::bytea[]) AS new (code, attendance)
                 WHERE rooms.code = new.code AND node = me"""
             self._db.rows(query, list(attendance), list(attendance.values()))
-        if posting.people or posting.whole:
-            self._post_people(posting.people, whole=posting.whole)
-        if posting.said:
-            self._post_chat(posting.said)
+        if local.people or local.full:
+            self._publish_people(local.people, full=local.full)
+        if local.said:
+            self._publish_chat(local.said)
 
-    def _post_people(self, people: dict[str, Person | None], *, whole: bool) -> None:
+    def _publish_people(self, people: dict[str, Person | None], *, full: bool) -> None:
         here = {folded: person for folded, person in people.items() if person}
         columns = ([getattr(each, key) for each in here.values()] for key in _PERSON)
         self._db.rows(
@@ -130,24 +131,24 @@ class SyncQueries:
             FROM lease, unnest(?::text[], ?::text[], ?::text[], ?::boolean[]) AS new
             ON CONFLICT (folded, node) DO UPDATE
             SET player = excluded.player, name = excluded.name, bot = excluded.bot""",
-            whole, list(people), list(here), list(here), *columns,
+            full, list(people), list(here), list(here), *columns,
         )  # fmt: skip
 
-    def _post_chat(self, said: list[Said]) -> None:
+    def _publish_chat(self, said: list[Said]) -> None:
         with self._db.exclusive_transaction():
-            lines = read_lines(self._store.note(LOBBY))
+            lines = read_lines(self._store.note(CHAT_KEY))
             for line in said:
                 lines.append(replace(line, number=lines[-1].number + 1 if lines else 1))
-            self._db.rows(SET_NOTE, LOBBY, pack(lines[-LINES_KEPT:]))
+            self._db.rows(SET_NOTE, CHAT_KEY, pack(lines[-LINES_KEPT:]))
 
-    def _rooms(self, codes: set[str] | None) -> dict[str, Entry | None]:
+    def _rooms(self, codes: set[str] | None) -> dict[str, RoomEntry | None]:
         query = "SELECT code, summary, node, attendance FROM rooms"
         if codes is None:
             found = self._db.rows(f"{query} ORDER BY rowid")
         else:
             query += " WHERE code = ANY (?::text[])"
             found = self._db.rows(query, list(codes)) if codes else []
-        return dict.fromkeys(codes or ()) | {code: Entry(*rest) for code, *rest in found}
+        return dict.fromkeys(codes or ()) | {code: RoomEntry(*rest) for code, *rest in found}
 
     def _people(self, names: set[str] | None) -> dict[str, Person | None]:
         query = "SELECT folded, player, name, bot FROM people WHERE node <> ?"
@@ -160,7 +161,7 @@ class SyncQueries:
             folded: Person(player=player, name=name, bot=bot) for folded, player, name, bot in found
         }
 
-    def _siblings(self) -> dict[int, PeerNode]:
+    def _peers(self) -> dict[int, PeerNode]:
         found = self._db.rows(
             """SELECT id, address, draining,
                 expires < clock_timestamp() + make_interval(secs => ?), games
@@ -174,5 +175,5 @@ class SyncQueries:
         return sorted(self._db.rows(query, self._lease.run))
 
 
-def _key(matter: str) -> int:
-    return zlib.crc32(matter.encode()) >> 1
+def _key(name: str) -> int:
+    return zlib.crc32(name.encode()) >> 1

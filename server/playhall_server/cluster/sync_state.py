@@ -1,12 +1,12 @@
-"""Between a hall and the noticeboard: what to post of the one, and what the other's news means."""
+"""Collects a hall's changes for the other nodes, and applies their changes to the hall."""
 
 from dataclasses import replace
 from typing import NamedTuple
 
 from playhall.protocol.framing import pack
 from playhall.protocol.messages import Nodes
-from playhall_server.cluster.sync_queries import Entry, LocalChanges, RemoteChanges
-from playhall_server.effects.cluster_state import RemoteRoom
+from playhall_server.cluster.sync_queries import LocalChanges, RemoteChanges, RoomEntry
+from playhall_server.effects.cluster_state import RoomOverview
 from playhall_server.effects.write_buffer import unpack
 from playhall_server.hall.hall import Hall
 from playhall_server.room import describe
@@ -14,7 +14,7 @@ from playhall_server.room.storage import Summary
 
 
 class Attendance(NamedTuple):
-    """What a room's stored summary does not say. The defaults stand until something is posted."""
+    """Who is in a loaded room, which its summary does not say. The defaults need no publishing."""
 
     occupied: bool = True
     spectators: int = 0
@@ -22,73 +22,86 @@ class Attendance(NamedTuple):
 
 
 class StateSync:
-    """Call its methods only while no write is under way."""
+    """Its methods may only be called while no write is under way."""
 
     def __init__(self, hall: Hall) -> None:
-        self._hall, self._cluster_state = hall, hall.cluster_state
-        self._posted: set[str] = set()
+        self._hall, self._cluster = hall, hall.cluster
+        self._published: set[str] = set()
+        """The rooms whose attendance has been published."""
 
-    def posting(self, *, whole: bool, prompt: bool) -> LocalChanges:
-        hall, cluster_state, unwritten = self._hall, self._cluster_state, self._hall.writes.open
-        names = list(hall.people.here if whole else cluster_state.changed_names)
-        said, cluster_state.unsaid, cluster_state.changed_names = cluster_state.unsaid, [], set()
+    def collect(self, *, full: bool, prompt: bool) -> LocalChanges:
+        hall, cluster, unwritten = self._hall, self._cluster, self._hall.writes.open
+        names = list(hall.players.here if full else cluster.changed_names)
+        said, cluster.unsent_chat, cluster.changed_names = cluster.unsent_chat, [], set()
         return LocalChanges(
-            running=set(hall.rooms),
+            loaded=set(hall.rooms),
             unwritten={*unwritten.rooms, *(row.room for row in unwritten.matches.values())},
-            attendance=self._attendance(whole),
-            people={name: hall.people.here.get(name) for name in names},
+            attendance=self._attendance(full),
+            people={name: hall.players.here.get(name) for name in names},
             said=said,
-            whole=whole,
+            full=full,
             prompt=prompt,
         )
 
-    def hear(self, news: RemoteChanges, now: float, *, whole: bool) -> None:
-        hall, cluster_state = self._hall, self._cluster_state
-        if whole:
-            known = [*cluster_state.rooms, *(summary.listing.code for summary in hall.resting)]
-            news.rooms = dict.fromkeys(known) | news.rooms
-            cluster_state.people.clear()
-        for code, entry in news.rooms.items():
-            hall.registry.hear_of(code, entry and self._read(entry), now)
-        for name, person in news.people.items():
-            cluster_state.people.pop(name, None)
-            cluster_state.people.update({name: person} if person else {})
-            hall.registry.on_change(now)
-        if news.peers is not None:
-            before, cluster_state.peers = cluster_state.addresses, news.peers
-            if cluster_state.addresses != before:
-                hall.outbox.broadcast(hall.clients, Nodes(nodes=cluster_state.addresses))
-        if news.bans is not None:
-            hall.set_bans(news.bans, now)
-        if news.lobby:
-            hall.hear_lobby(news.lobby)
+    def apply(self, remote: RemoteChanges, now: float, *, full: bool) -> None:
+        hall, cluster = self._hall, self._cluster
+        if full:
+            known = [*cluster.rooms, *(summary.listing.code for summary in hall.unloaded_rooms)]
+            remote.rooms = dict.fromkeys(known) | remote.rooms
+            cluster.players.clear()
+        with hall.transaction():
+            for code, entry in remote.rooms.items():
+                self._apply_room(code, entry and self._read(entry), now)
+            for name, person in remote.people.items():
+                cluster.players.pop(name, None)
+                cluster.players.update({name: person} if person else {})
+                hall.lobby.changed(now)
+            if remote.peers is not None:
+                before, cluster.peers = cluster.addresses, remote.peers
+                if cluster.addresses != before:
+                    hall.outbox.broadcast(hall.clients, Nodes(nodes=cluster.addresses))
+        if remote.bans is not None:
+            hall.set_bans(remote.bans, now)
+        if remote.lobby:
+            hall.lobby.chat.merge_stored(remote.lobby)
 
-    def _attendance(self, whole: bool) -> dict[str, bytes]:
-        hall, cluster_state, changes = self._hall, self._cluster_state, {}
-        codes = cluster_state.changed_rooms | (hall.rooms.keys() if whole else set())
-        cluster_state.changed_rooms = (
-            codes & hall.writes.open.rooms.keys()
-        )  # It may have no row yet.
-        for code in codes - cluster_state.changed_rooms:
+    def _apply_room(self, code: str, room: Summary | RoomOverview | None, now: float) -> None:
+        """Note that the store has a room as unloaded, as loaded on another node, or not at all."""
+        hall = self._hall
+        if code in hall.rooms or code in hall.writes.open.rooms:
+            return  # This node knows better.
+        hall.registry.remove(code)
+        if isinstance(room, Summary):
+            hall.lifecycle.add_unloaded(code, room, now)
+        elif room:
+            hall.registry.add_remote(code, room)
+        hall.lobby.changed(now)
+
+    def _attendance(self, full: bool) -> dict[str, bytes]:
+        hall, cluster, changes = self._hall, self._cluster, {}
+        codes = cluster.changed_rooms | (hall.rooms.keys() if full else set())
+        # A room in the open batch may have no row yet, so it is left for the next sync.
+        cluster.changed_rooms = codes & hall.writes.open.rooms.keys()
+        for code in codes - cluster.changed_rooms:
             if room := hall.rooms.get(code):
                 listing = describe.listing(room)
-                now = Attendance(bool(room.members), listing.spectators, tuple(listing.away))
-                if whole or code in self._posted or now != Attendance():
-                    self._posted.add(code)
-                    changes[code] = pack(now)
+                current = Attendance(bool(room.members), listing.spectators, tuple(listing.away))
+                if full or code in self._published or current != Attendance():
+                    self._published.add(code)
+                    changes[code] = pack(current)
             else:
-                self._posted.discard(code)
+                self._published.discard(code)
         return changes
 
-    def _read(self, entry: Entry) -> Summary | RemoteRoom | None:
+    def _read(self, entry: RoomEntry) -> Summary | RoomOverview | None:
         try:
             summary = Summary.read(entry.summary)
-        except (ValueError, TypeError):  # The next node to start sets it aside.
+        except (ValueError, TypeError):  # It is damaged. The next node to start quarantines it.
             return None
         for player in summary.listing.players:
-            self._hall.access.recognise(player)
-        if entry.node is None or entry.node == self._cluster_state.node:
+            self._hall.access.remember(player)
+        if entry.node is None or entry.node == self._cluster.node:
             return summary
         found = Attendance(*unpack(entry.attendance)[:3]) if entry.attendance else Attendance()
         listing = replace(summary.listing, spectators=found.spectators, away=list(found.away))
-        return RemoteRoom(entry.node, listing, summary.owner, found.occupied)
+        return RoomOverview(entry.node, listing, summary.owner, found.occupied)

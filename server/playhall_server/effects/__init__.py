@@ -1,1 +1,1 @@
-"""What the synchronous core produces for the runtime to carry out: messages and writes."""
+"""What the synchronous hall produces for the runtime to carry out: messages and writes."""

@@ -1,4 +1,8 @@
-"""What a hall knows of its other nodes, and has yet to tell them. A lone server's stays empty."""
+"""What the synchronous hall knows about the other nodes of a cluster.
+
+The hall reads this state and reports its own changes to it. `cluster/` keeps it up to date. On a
+lone server it stays empty, and its methods do nothing.
+"""
 
 import random
 from dataclasses import dataclass, field
@@ -14,68 +18,87 @@ class PeerNode(NamedTuple):
     overdue: bool
     """Whether it has missed several renewals of its lease, and may be dead."""
     games: dict[str, int]
-    """The version of each one's rules."""
+    """The version of each game's rules on that node."""
 
 
-class RemoteRoom(NamedTuple):
-    """A room, as it looks from outside."""
+class RoomOverview(NamedTuple):
+    """What can be known about a room without loading it, on whichever node it is."""
 
     node: int | None
-    """Where it is awake, unless it is resting."""
+    """The node that has the room loaded, or `None` if it is unloaded."""
     listing: Listing
     owner: str | None
     occupied: bool
+
+    @property
+    def listed(self) -> bool:
+        """Whether the lobby shows the room to everyone."""
+        return not self.listing.private and (self.occupied or self.listing.exhibition)
 
 
 @dataclass
 class ClusterState:
     node: int = 0
-    """This one's number, from 1; or 0 for a lone server."""
+    """This node's number, from 1. It is 0 on a lone server."""
     address: str = ""
     draining: bool = False
     peers: dict[int, PeerNode] = field(default_factory=dict)
-    rooms: dict[str, RemoteRoom] = field(default_factory=dict)
-    people: dict[str, Person] = field(default_factory=dict)
-    """By folded name."""
+    rooms: dict[str, RoomOverview] = field(default_factory=dict)
+    """The rooms that other nodes have loaded."""
+    players: dict[str, Person] = field(default_factory=dict)
+    """The players who are connected to other nodes, by folded name."""
 
     changed_rooms: set[str] = field(default_factory=set)
     changed_names: set[str] = field(default_factory=set)
-    unsaid: list[Said] = field(default_factory=list)
-    """Lines for the lobby, which the database will number."""
+    unsent_chat: list[Said] = field(default_factory=list)
+
+    # What the hall reports.
+
+    def room_changed(self, code: str) -> None:
+        if self.node:
+            self.changed_rooms.add(code)
+
+    def name_changed(self, folded: str) -> None:
+        if self.node:
+            self.changed_names.add(folded)
+
+    def relay_chat(self, line: Said) -> bool:
+        """Queue a line of the lobby's chat for the database, which numbers it and passes it to
+        every node. Return `False` on a lone server, which must keep the line itself."""
+        if self.node:
+            self.unsent_chat.append(line)
+        return bool(self.node)
+
+    # What the hall asks.
 
     @property
     def addresses(self) -> list[str]:
-        """Of the nodes that take guests, this one first."""
+        """The addresses of the nodes that accept connections, with this node first."""
         others = sorted(each.address for each in self.peers.values() if not each.draining)
         return [self.address, *others] if self.node else []
 
     def ready(self, node: int | None) -> bool:
+        """Return whether clients can be sent to this other node."""
         peer = self.peers.get(node or 0)
         return bool(peer and not (peer.draining or peer.overdue))
 
-    def note_room(self, code: str) -> None:
-        if self.node:
-            self.changed_rooms.add(code)
+    def newer_node(self, game: str, version: int) -> str | None:
+        """Return the address of a node that has a later version of a game's rules."""
+        for node, peer in self.peers.items():
+            if self.ready(node) and peer.games.get(game, 0) > version:
+                return peer.address
+        return None
 
-    def note_name(self, folded: str) -> None:
-        if self.node:
-            self.changed_names.add(folded)
-
-    def redirect(self, room: RemoteRoom) -> Redirect:
+    def redirect(self, room: RoomOverview) -> Redirect:
+        """Return the refusal that sends a client to the node that has this room."""
         code = room.listing.code
         if not self.ready(room.node):
             return Redirect(None, f"Room {code} is changing servers. Ask again in a moment.")
         address = self.peers[room.node or 0].address
         return Redirect(address, f"Room {code} is on the server at {address}. Ask there.")
 
-    def newer_node(self, game: str, version: int) -> str | None:
-        """The address of a node that has later rules of a game."""
-        for node, peer in self.peers.items():
-            if self.ready(node) and peer.games.get(game, 0) > version:
-                return peer.address
-        return None
-
     def redirect_anywhere(self) -> Redirect:
+        """Return the refusal that sends a client to any other node that is ready."""
         ready = [self.peers[node].address for node in self.peers if self.ready(node)]
         return Redirect(
             random.choice(ready) if ready else None,

@@ -1,4 +1,4 @@
-"""What the server counts about itself. Plain numbers, so that counting costs next to nothing."""
+"""What the server counts about itself. These are plain numbers, so that counting is cheap."""
 
 import math
 from bisect import bisect_left
@@ -6,13 +6,15 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 BOUNDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, math.inf)
-"""In seconds."""
+"""The upper bound of each bucket of a histogram, in seconds."""
 
 
 @dataclass
 class Timings:
+    """A histogram of durations."""
+
     counts: list[int] = field(default_factory=lambda: [0] * len(BOUNDS))
-    """How many were above the bound before, and at most this one."""
+    """For each bucket, how many durations were above the last bound and at most its own."""
     total: float = 0.0
 
     def add(self, seconds: float) -> None:
@@ -26,7 +28,7 @@ class Counters:
     ended: int = 0
     """How many rooms, matches and connections have left memory."""
     errors: int = 0
-    """How many bugs the boundaries have caught."""
+    """How many unexpected exceptions have been caught and logged."""
     bot_faults: int = 0
     refusals: Counter[str] = field(default_factory=Counter)
     tick_lateness: Timings = field(default_factory=Timings)

@@ -1,5 +1,4 @@
-"""Addressed messages: the only thing that comes out of the hall. Those that tell of something not
-yet stored wait here until it is."""
+"""The queue of messages to clients. One that reports a change waits here until that is stored."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -8,13 +7,16 @@ from typing import Protocol
 from typing_extensions import Buffer
 
 from playhall.errors import ErrorCode
-from playhall.game import Data
 from playhall.protocol.framing import encode
 from playhall.protocol.messages import Error, Message, Person, RequestId
 
 
+class OutsideTransaction(RuntimeError):
+    """A bug: a room was changed, or a message queued, while no transaction was open."""
+
+
 class Poses(bytes):
-    """Frames, and nothing else. The next ones replace them anyway."""
+    """Encoded frames and nothing else. A slow client can skip them, as later ones replace them."""
 
     __slots__ = ()
 
@@ -24,16 +26,17 @@ class Poses(bytes):
 
 
 class Transport(Protocol):
-    """Where one connection's bytes go."""
+    """The sending side of one connection."""
 
-    origin: str | None
-    """The address that it comes from, or `None` from within this process."""
+    ip: str | None
+    """The client's address, or `None` for a connection from within this process."""
 
     def write(self, data: bytes) -> None:
-        """Never blocks and never raises: a connection in trouble closes by itself. One that is not
-        keeping up may skip `Poses`."""
+        """Send the data without blocking or raising. A connection that fails closes by itself,
+        and one that is falling behind may skip `Poses`."""
 
-    def close(self, final_message: bytes) -> None: ...
+    def close(self, final_message: bytes) -> None:
+        """Send one last message, and close the connection."""
 
 
 @dataclass(eq=False, slots=True)
@@ -44,7 +47,7 @@ class Client:
     person: Person
     transport: Transport
     draws: bool = False
-    """Whether it adds randomness of its own to the dice."""
+    """Whether it takes part in the seed exchange, which adds its own randomness to the dice."""
     rooms: set[str] = field(default_factory=set)
 
     @property
@@ -56,71 +59,90 @@ class Client:
         return self.person.name
 
     @property
-    def origin(self) -> str | None:
-        return self.transport.origin
+    def ip(self) -> str | None:
+        return self.transport.ip
 
     @property
-    def labels(self) -> dict[str, str | None]:
-        """For a line of the log that is about it."""
-        return {"player": self.player, "address": self.origin}
+    def log_fields(self) -> dict[str, str | None]:
+        """The fields that identify this client in a line of the log."""
+        return {"player": self.player, "address": self.ip}
 
 
-Pending = dict[Client, bytes]
+Outgoing = dict[Client, bytes]
+"""Encoded messages, joined in order, by the client that they are for."""
 
 
 class Outbox:
-    """Encodes each message once, and gives each connection its share in one write, in order."""
+    """Encodes each message once, and gives each client its messages in order, in one write."""
 
     def __init__(self) -> None:
-        self._mail: Pending = {}
-        self._ready: Pending = {}
-        self._held: dict[int, Pending] = {}
-        """By the batch that it waits for."""
-        self._asked: list[tuple[int, Client, RequestId]] = []
-        """The requests whose answers are being held, each with its batch."""
+        self.in_transaction = False
+        self._queued: Outgoing = {}
+        """The messages of the open transaction."""
+        self._ready: Outgoing = {}
+        self._held: dict[int, Outgoing] = {}
+        """The messages that wait for the store, by the number of their batch."""
+        self._answering: tuple[Client, RequestId] | None = None
+        self._held_answers: list[tuple[int, Client, RequestId]] = []
+        """The requests whose answers are being held, each with the number of its batch."""
 
-    def send(self, client: Client, message: Message | Data) -> None:
-        self._mail[client] = self._mail.get(client, b"") + encode(message)
+    def send(self, client: Client, message: Message) -> None:
+        self.send_encoded({client: encode(message)})
 
     def broadcast(self, clients: Iterable[Client], message: Message) -> None:
         if clients := list(clients):
-            self._mail = _joined(self._mail, dict.fromkeys(clients, encode(message)))
+            self.send_encoded(dict.fromkeys(clients, encode(message)))
 
     def stream(self, clients: Iterable[Client], frames: bytes) -> None:
-        self._mail = _joined(self._mail, dict.fromkeys(clients, Poses(frames)))
+        self.send_encoded(dict.fromkeys(clients, Poses(frames)))
 
-    def seal(self, batch: int = 0, asker: Client | None = None, request: RequestId = None) -> None:
-        """What has been posted since the last call waits for this batch; with 0, for nothing."""
-        mail, held = self._mail, self._held
-        if not mail:
+    def send_encoded(self, messages: Outgoing) -> None:
+        """Queue messages that are encoded already. The outbox takes the dictionary over."""
+        if not self.in_transaction:
+            raise OutsideTransaction("A message may only be sent inside a transaction.")
+        self._queued = _joined(self._queued, messages)
+
+    def refuse_if_lost(self, client: Client, request: RequestId) -> None:
+        """Have `retract` refuse this request by its id, should the queued answer be dropped."""
+        self._answering = client, request
+
+    def hold_until(self, batch: int) -> None:
+        """Hold the queued messages until this batch is stored. With 0, they need not wait."""
+        queued, held, answering = self._queued, self._held, self._answering
+        self._answering = None
+        if not queued:
             return
-        self._mail = {}
+        self._queued = {}
         for later in sorted(held, reverse=True) if held else ():
-            if later > batch:
-                for client in mail.keys() & held[later].keys():  # Nothing may overtake their mail.
-                    held[later][client] += mail.pop(client)
+            if later > batch:  # A message must not overtake one that is held for the same client.
+                for client in queued.keys() & held[later].keys():
+                    held[later][client] += queued.pop(client)
         if not batch:
-            self._ready = _joined(self._ready, mail)
+            self._ready = _joined(self._ready, queued)
             return
-        held[batch] = _joined(held.get(batch, {}), mail)
-        if asker:
-            self._asked.append((batch, asker, request))
+        held[batch] = _joined(held.get(batch, {}), queued)
+        if answering:
+            self._held_answers.append((batch, *answering))
 
     def release(self, stored: int) -> None:
+        """Stop holding the messages of this batch and of all earlier ones."""
         for batch in sorted(self._held):
             if batch <= stored:
                 self._ready = _joined(self._ready, self._held.pop(batch))
-        self._asked = [each for each in self._asked if each[0] > stored]
+        self._held_answers = [each for each in self._held_answers if each[0] > stored]
 
     def retract(self, reason: str, others: Iterable[Client]) -> None:
-        """What is being held will never be stored. Its askers are told so, and everyone concerned
-        is disconnected: a client then recovers as it does from a crash."""
+        """Drop the held messages, because what they report will never be stored.
+
+        Their recipients and the `others` are told why and disconnected, so that each client
+        recovers as it does after a crash of the server.
+        """
         self.deliver()
-        concerned = set(others).union(*self._held.values())
-        refused: dict[Client, list[RequestId]] = {client: [] for client in concerned}
-        for _, asker, request in self._asked:
-            refused[asker].append(request)
-        self._held, self._asked = {}, []
+        affected = set(others).union(*self._held.values())
+        refused: dict[Client, list[RequestId]] = {client: [] for client in affected}
+        for _, client, request in self._held_answers:
+            refused[client].append(request)
+        self._held, self._held_answers = {}, []
         for client, requests in refused.items():
             errors = (
                 Error(id=id_, code=ErrorCode.STORAGE, message=reason)
@@ -129,16 +151,18 @@ class Outbox:
             client.transport.close(b"".join(map(encode, errors)))
 
     def deliver(self) -> None:
-        if self._mail:
-            self.seal()
+        """Write every message that is no longer held to its connection."""
         if self._ready:
             ready, self._ready = self._ready, {}
             for client, data in ready.items():
                 client.transport.write(data)
 
 
-def _joined(earlier: Pending, later: Pending) -> Pending:
-    """It may change and return either. Only for those who are in both does Python do any work."""
+def _joined(earlier: Outgoing, later: Outgoing) -> Outgoing:
+    """Merge two sets of messages, reusing either dictionary.
+
+    The loop covers only the clients that are in both, so a broadcast to a crowd stays cheap.
+    """
     if not earlier:
         return later
     if not earlier.keys().isdisjoint(later.keys()):

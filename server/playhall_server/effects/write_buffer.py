@@ -1,4 +1,4 @@
-"""What is waiting to be stored. The hall writes in it at once; the scribe takes it to the store."""
+"""The writes that wait to be stored. The hall adds to them, and the store writer takes them."""
 
 from typing import Any
 
@@ -9,44 +9,49 @@ from playhall_server.store import Batch
 
 PROBE = "probe"
 PROBE_BYTES = 256 * 1024
-"""After a failure, play goes on only once there is room for this much."""
+"""After a failed write, play goes on only once the store has accepted this much data."""
 
 
 class WriteBuffer:
+    """The batch that is being filled, and the batch that each room's messages must wait for."""
+
     def __init__(self) -> None:
         self.open = Batch(1)
         self.failure: str | None = None
-        """Why the last write failed, for as long as none has succeeded since."""
-        self._last_held = 0
+        """Why the last write failed. It is `None` again once a write has succeeded."""
         self.last_stored = 0
         """The number of the latest batch that is on disk."""
+        self._last_held = 0
         self._awaited: dict[str, int] = {}
 
-    def hold(self, subject: str) -> None:
-        """Nothing more may be told of this room until what has been written so far is stored."""
-        self._awaited[subject] = self._last_held = self.open.number
+    def hold(self, room: str) -> None:
+        """Make this room's messages wait until the open batch is stored."""
+        self._awaited[room] = self._last_held = self.open.number
 
-    def awaited(self, subject: str) -> int:
-        """The number of the batch that it waits for, or 0."""
-        return self._awaited.get(subject, 0)
+    def awaited(self, room: str) -> int:
+        """Return the number of the batch that this room waits for, or 0."""
+        return self._awaited.get(room, 0)
 
     @property
     def urgent(self) -> bool:
-        """Whether the open batch is more than checkpoints, which nobody is waiting for."""
+        """Whether the open batch holds more than checkpoints, for which nobody waits."""
         batch = self.open
         return bool(batch.rooms or batch.notes) or self._last_held == batch.number
 
     def require_working(self) -> None:
+        """Raise `Refused` while the store cannot be written to."""
         if self.failure:
             raise Refused(ErrorCode.STORAGE, self.failure)
 
     def take(self) -> Batch:
+        """Return the open batch for writing, and open the next."""
         batch, self.open = self.open, Batch(self.open.number + 1)
         if self.failure:
             batch.notes[PROBE] = bytes(PROBE_BYTES)
         return batch
 
     def stored(self, batch: Batch) -> None:
+        """Record that a batch is on disk."""
         self.last_stored = batch.number
         self._awaited = {
             key: number for key, number in self._awaited.items() if number > batch.number
@@ -55,8 +60,11 @@ class WriteBuffer:
             self.failure, self.open.notes[PROBE] = None, None
 
     def failed(self, batch: Batch, reason: str) -> set[str]:
-        """Returns the rooms that are now ahead of the store. All that they wrote is dropped."""
-        if self.failure:  # No step has been played since, so it can simply be tried again.
+        """Record that a batch could not be stored.
+
+        Return the rooms that are now ahead of the store. Their unstored writes are dropped.
+        """
+        if self.failure:  # No step has been played since the first failure, so a retry is safe.
             self.open.rooms = batch.rooms | self.open.rooms
             self.open.notes = batch.notes | self.open.notes
             self.open.decisions[:0] = batch.decisions
@@ -68,6 +76,7 @@ class WriteBuffer:
         return ahead
 
     def discard(self) -> None:
+        """Drop the open batch."""
         self.open, self._awaited = Batch(self.open.number + 1), {}
 
 

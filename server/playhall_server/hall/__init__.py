@@ -1,4 +1,4 @@
-"""The hall: who is online, which rooms exist, and which handler each request goes to.
+"""The hall: who is online, which rooms exist, and who may come in.
 
-It is synchronous. A request goes in with the time, and effects come out.
+It is synchronous. A request goes in with the time, and messages and writes come out.
 """

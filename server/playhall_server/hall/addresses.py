@@ -1,4 +1,4 @@
-"""The addresses at which others can reach a server."""
+"""The addresses at which others can reach this server, and the address that a client counts as."""
 
 import ipaddress
 import socket
@@ -13,9 +13,9 @@ _DOCUMENTATION_ADDRESSES = {socket.AF_INET: "198.51.100.1", socket.AF_INET6: "20
 @dataclass(frozen=True)
 class PublicAddresses:
     public: Node | None = None
-    """What its host says that it is."""
+    """The address that the host has advertised."""
     local: Node | None = None
-    """This machine's own, on its network. Never loopback."""
+    """This machine's address on its network. It is never a loopback address."""
 
     @classmethod
     def of(cls, listener: socket.socket, advertise: str | None) -> Self:
@@ -24,14 +24,14 @@ class PublicAddresses:
         local = Node(host, bound.port) if host and not bound.loopback else None
         return cls(parse_node(advertise, bound.port) if advertise else None, local)
 
-    def told_to(self, origin: str | None) -> list[str]:
-        """An address on a private network is of no use, and no business, of anyone outside it."""
-        local = self.local if self.local and (is_near(origin) or not self.local.private) else None
+    def told_to(self, ip: str | None) -> list[str]:
+        """Return the addresses to tell a client. Only nearby clients learn a private one."""
+        local = self.local if self.local and (is_near(ip) or not self.local.private) else None
         return list(dict.fromkeys(str(node) for node in (self.public, local) if node))
 
 
 def _own_address(listening: socket.AddressFamily) -> str | None:
-    """The one that the default route leaves from; on a network with no router, any but loopback."""
+    """Return the source address of the default route, or with no route any but loopback."""
     for family in dict.fromkeys((socket.AF_INET, listening)):
         try:
             with socket.socket(family, socket.SOCK_DGRAM) as probe:
@@ -40,7 +40,7 @@ def _own_address(listening: socket.AddressFamily) -> str | None:
                 return str(probe.getsockname()[0])
         except OSError:
             continue
-    import ifaddr  # Late: most machines have a route.
+    import ifaddr  # This is imported late, because most machines have a route.
 
     found = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
     usable = [ipaddress.ip_address(ip) for ip in found if isinstance(ip, str)]
@@ -49,14 +49,16 @@ def _own_address(listening: socket.AddressFamily) -> str | None:
 
 
 def client_ip_of(host: str) -> str:
-    """An IPv4 address, or the /64 network of an IPv6 one: a home is given a whole such network,
-    and may use any address in it. Raises `ValueError` for anything else."""
+    """Return an IPv4 address as it is, and an IPv6 address as its /64 network.
+
+    A home is given a whole /64, and may use any address in it. Other text raises `ValueError`.
+    """
     address = ipaddress.ip_address(host.strip("[]").removesuffix("/64").partition("%")[0])
     if isinstance(address, ipaddress.IPv6Address) and not address.is_loopback:
         return str(address.ipv4_mapped or ipaddress.IPv6Network((address, 64), strict=False))
     return str(address)
 
 
-def is_near(origin: str | None) -> bool:
-    """Whether it is this process, this machine, or a private network."""
-    return origin is None or not ipaddress.ip_network(origin).is_global
+def is_near(ip: str | None) -> bool:
+    """Return whether a client is in this process, on this machine or on a private network."""
+    return ip is None or not ipaddress.ip_network(ip).is_global

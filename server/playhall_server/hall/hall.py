@@ -1,42 +1,43 @@
-"""The whole server but for its sockets and its clock: it routes requests, and wakes rooms."""
+"""The whole server except for its sockets, its store and its clock."""
 
 import itertools
 import logging
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
+from typing import TypeVar
 
 from playhall import catalog
 from playhall.errors import ErrorCode, Redirect, Refused
 from playhall.game import AnyGame
 from playhall.protocol import requests
-from playhall.protocol.framing import encode, pack
+from playhall.protocol.framing import encode
 from playhall.protocol.limits import PROTOCOL
-from playhall.protocol.messages import Done, Error, GameInfo, Message, RequestId, Welcome
+from playhall.protocol.messages import Error, GameInfo, Message, RequestId, Welcome
 from playhall.version import __version__
 from playhall_server.bots.protocol import MoveRequest
 from playhall_server.bots.registry import BotRegistry
 from playhall_server.config.settings import Settings
-from playhall_server.effects.outbox import Client, Outbox, Transport
-from playhall_server.effects.write_buffer import WriteBuffer
+from playhall_server.effects.outbox import Client, Transport
 from playhall_server.hall.access import AccessControl
-from playhall_server.hall.addresses import PublicAddresses
 from playhall_server.hall.admission import Admission
 from playhall_server.hall.lobby import Lobby
 from playhall_server.hall.players import OnlinePlayers, new_token, player_id
+from playhall_server.hall.rate_limits import RateLimits
+from playhall_server.hall.room_lifecycle import RoomLifecycle
 from playhall_server.hall.room_registry import RoomRegistry
 from playhall_server.match.context import ServerContext
-from playhall_server.passwords import PasswordHash
-from playhall_server.room import commands, visitors
-from playhall_server.room.chat import ChatLog, read_lines
-from playhall_server.store import Ban
+from playhall_server.room.room import Room
+from playhall_server.store import Ban, Batch
 
 log = logging.getLogger(__name__)
 
-LOBBY = "lobby"
+R = TypeVar("R", bound=requests.Request)
+Command = Callable[["Hall", Client, R, float], Message]
 
 
 class Hall:
-    """Every method takes the time and returns at once. Call `post.deliver()` after any of them."""
+    """Its methods return at once. Those that change anything open their own transactions."""
 
     def __init__(
         self,
@@ -45,59 +46,56 @@ class Hall:
         bot_registry: BotRegistry | None = None,
     ) -> None:
         self.settings = settings
-        self.outbox = Outbox()
-        self.writes = WriteBuffer()
-        self.access = AccessControl(settings)
+        self.games = catalog.games() if games is None else games
+        self._server = server = ServerContext(settings, self.games, bot_registry or BotRegistry())
+        self.outbox, self.writes, self.cluster = server.outbox, server.writes, server.cluster
+        self.counters, self.move_requests = server.counters, server.move_requests
         self.clients: dict[Client, None] = {}
         """Every connection that has said hello, the oldest first."""
-        self.addresses = PublicAddresses()
-        self.games = games = catalog.games() if games is None else games
-        self._server = ServerContext(
-            settings, games, bot_registry or BotRegistry(), self.outbox, self.writes
-        )
-        self.counters, self.move_requests = self._server.counters, self._server.move_requests
-        self.registry = RoomRegistry(self._server)
-        self.rooms, self.resting = self.registry.rooms, self.registry.resting
-        self.admission = Admission(self._server, self.registry, self.access)
-        self.cluster_state = self._server.cluster_state
-        self.people = OnlinePlayers(self.cluster_state)
-        self._lobby = Lobby(self.registry, self.people, self._server)
-        self.registry.on_change = self._lobby.changed
+        self.players = OnlinePlayers(server.cluster)
+        self.limits = RateLimits(settings)
+        self.access = AccessControl(settings, self.limits)
+        self.registry = RoomRegistry(server)
+        self.rooms, self.unloaded_rooms = self.registry.loaded, self.registry.unloaded
+        self.lobby = Lobby(server, self.registry, self.players)
+        self.lifecycle = RoomLifecycle(server, self.registry, self.lobby)
+        self.admission = Admission(server, self.registry, self.lifecycle, self.access, self.limits)
         self._connection_numbers = itertools.count(secrets.randbelow(1 << 31))
 
-    @property
-    def due(self) -> float:
-        """When `wake` must next be called."""
-        return min(self.registry.due, self._lobby.due)
+    def transaction(
+        self, room: Room | None = None, now: float = 0.0
+    ) -> AbstractContextManager[None]:
+        """Return the context in which messages may be sent and this room, if any, may change.
 
-    def open_exhibitions(self, now: float) -> None:
-        """One endless room for each game that can play by itself, and has none yet."""
-        if not self.settings.exhibitions or self.cluster_state.draining:
-            return
-        stored = {room.listing.game for room in self.registry.survey() if room.listing.exhibition}
-        for key in self.games:
-            try:
-                if key not in stored:
-                    self.admission.exhibit(key, now)
-            except Exception:
-                self.caught(f"opening the exhibition of {key}")
-        self.registry.seal()
+        When it ends, the room is stored, and the messages go out as soon as that is on disk.
+        """
+        return self.lifecycle.transaction(room, now) if room else self._server.transaction
 
-    def greet(self, transport: Transport, hello: requests.Hello, now: float) -> Client:
-        """Let a connection in, or raise `Refused`."""
-        if self.cluster_state.draining:
-            raise self.cluster_state.redirect_anywhere()
+    def subscribe(self, listener: Callable[[], None]) -> None:
+        """Call the listener after each transaction, which may have left work for the runtime."""
+        self._server.transaction.subscribe(listener)
+
+    def log_error(self, doing: str) -> None:
+        """Log and count the unexpected exception that is being handled."""
+        self.counters.errors += 1
+        log.exception("Caught an error while %s", doing)
+
+    # Connections.
+
+    def connect(
+        self, transport: Transport, hello: requests.Hello, now: float, addresses: Iterable[str] = ()
+    ) -> Client:
+        """Let a connection in, or raise `Refused`. It is told that the server has `addresses`."""
+        if self.cluster.draining:
+            raise self.cluster.redirect_anywhere()
         token = hello.token or new_token()
-        self.access.admit(player_id(token), transport.origin, hello.password, now)
-        person = self.people.arrive(player_id(token), hello.name, hello.bot)
+        self.access.admit(player_id(token), transport.ip, hello.password, now)
+        person = self.players.add(player_id(token), hello.name, hello.bot)
         client = Client(next(self._connection_numbers), person, transport, hello.draws)
         self.clients[client] = None
+        source = client.ip or "this process"
         log.info(
-            "%s (%s) came from %s",
-            client.name,
-            client.player,
-            client.origin or "this process",
-            extra=client.labels,
+            "%s (%s) came from %s", client.name, client.player, source, extra=client.log_fields
         )
         welcome = Welcome(
             id=hello.id,
@@ -107,17 +105,98 @@ class Hall:
             connection=client.number,
             name=person.name,
             token=token,
-            games=[self.describe(key) for key in self.games],
+            games=[self.describe_game(key) for key in self.games],
             messages_per_second=self.settings.messages_per_second,
-            addresses=self.addresses.told_to(client.origin),
-            nodes=self.cluster_state.addresses,
+            addresses=list(addresses),
+            nodes=self.cluster.addresses,
         )
-        self.outbox.send(client, welcome)
-        self.registry.seal()
-        self._lobby.changed(now)
+        with self.transaction():
+            self.outbox.send(client, welcome)
+            self.lobby.changed(now)
         return client
 
-    def describe(self, key: str) -> GameInfo:
+    def disconnect(self, client: Client, now: float) -> None:
+        """Forget a connection that has closed. Its rooms keep its player's place for a while."""
+        del self.clients[client]
+        self.counters.ended += 1
+        if client.rooms:
+            self.access.remember(client.player, client.rooms)
+        log.info("%s (%s) left", client.name, client.player, extra=client.log_fields)
+        with self.transaction():
+            self.lobby.unfollow(client)
+            self.players.remove(client.person)
+            self.lobby.changed(now)
+        for room in [self.rooms[code] for code in client.rooms]:
+            self._run(room, now, Room.disconnect, client, now)
+
+    def kick(self, client: Client, why: Refused, now: float) -> None:
+        """Close a client's connection. No room keeps its place."""
+        client.transport.close(encode(self.refusal(None, why)))
+        for room in [self.rooms[code] for code in client.rooms]:
+            self._run(room, now, Room.leave, client, now)
+
+    def set_bans(self, bans: Iterable[Ban], now: float) -> list[Client]:
+        """Replace all bans, and return the clients that were kicked because of them."""
+        self.access.set_bans(bans)
+        kicked = []
+        for client in list(self.clients):
+            try:
+                self.access.check_bans(client.player, client.ip)
+            except Refused as why:
+                self.kick(client, why, now)
+                kicked.append(client)
+        return kicked
+
+    def only_watches(self, client: Client) -> bool:
+        """Return whether a client is in some room, and has no seat in any nor owns any."""
+        rooms = (self.rooms[code] for code in client.rooms)
+        return bool(client.rooms) and not any(room.members.can_act(client) for room in rooms)
+
+    # Requests.
+
+    def handle(self, command: Command[R], client: Client, request: R, now: float) -> None:
+        """Run a request's command in a transaction, and send its answer or its error."""
+        with self._server.transaction:
+            try:
+                self.outbox.send(client, command(self, client, request, now))
+            except Refused as refusal:
+                self.refuse(client, request, refusal)
+            except Exception:
+                self.log_error(f"handling {type(request).__name__}")
+                text = "The server hit a bug, which it has logged. The request was not carried out."
+                self.outbox.send(
+                    client, Error(id=request.id, code=ErrorCode.INTERNAL, message=text)
+                )
+            # If the write fails, a request that is safe to resend is not refused, so that the
+            # client sends it again. Nor is any in a cluster, where the write may have succeeded.
+            if not (isinstance(request, requests.SAFE_TO_RESEND) or self.cluster.node):
+                self.outbox.refuse_if_lost(client, request.id)
+
+    def send(self, client: Client, message: Message) -> None:
+        """Send a message that reports no change."""
+        with self._server.transaction:
+            self.outbox.send(client, message)
+
+    def refuse(self, client: Client, request: requests.Request, why: Refused) -> None:
+        """Refuse a request. One that can wait for the store to recover gets no answer, and its
+        connection is closed instead, so that the client reconnects and sends it again."""
+        if why.code == ErrorCode.STORAGE and self._can_wait(request):
+            client.transport.close(encode(self.refusal(None, why)))
+        else:
+            self.send(client, self.refusal(request.id, why))
+
+    def _can_wait(self, request: requests.Request) -> bool:
+        if self.cluster.node and self.writes.failure:  # Another node may be able to serve it.
+            return isinstance(request, requests.SAFE_TO_RESEND)
+        return isinstance(request, requests.Join) and request.resume
+
+    def refusal(self, request: RequestId, refused: Refused) -> Error:
+        """Count a refusal, and return it as a message."""
+        self.counters.refusals[refused.code] += 1
+        node = refused.node if isinstance(refused, Redirect) else None
+        return Error(id=request, code=refused.code, message=refused.message, node=node)
+
+    def describe_game(self, key: str) -> GameInfo:
         game = catalog.find_game(key, self.games)
         return GameInfo(
             key=game.key,
@@ -128,188 +207,91 @@ class Hall:
             rated=game.rated and self.settings.ratings,
         )
 
-    def handle(
-        self,
-        client: Client,
-        request: requests.AnyRequest,
-        now: float,
-        password: PasswordHash | None = None,
-    ) -> None:
-        """Carry out a request and answer it. No exception escapes.
+    # Rooms.
 
-        `password` is the request's, which the caller has hashed off the loop.
-        """
-        try:
-            self.outbox.send(client, self._carry_out(client, request, now, password))
-        except Refused as refusal:
-            self.refuse(client, request, refusal)
-        except Exception:
-            self.caught(f"handling {request.type}")
-            message = "The server hit a bug, which it has logged. The request was not carried out."
-            self.outbox.send(client, Error(id=request.id, code=ErrorCode.INTERNAL, message=message))
-        # If the write fails, these are sent again after the redial, and learn their fate then. Of
-        # a commit that a database did not answer, nobody can be told that it came to nothing.
-        unanswered = isinstance(request, requests.SAFE_TO_RESEND) or self.cluster_state.node
-        self.registry.seal(None if unanswered else client, request.id)
-
-    def refuse(self, client: Client, request: requests.Request, why: Refused) -> None:
-        """What can wait for the store gets no answer, so the client redials and sends it again."""
-        if why.code == ErrorCode.STORAGE and self._can_wait(request):
-            client.transport.close(encode(self.refusal(None, why)))
-        else:
-            self.outbox.send(client, self.refusal(request.id, why))
-
-    def _can_wait(self, request: requests.Request) -> bool:
-        if self.cluster_state.node and self.writes.failure:  # Another node may do better.
-            return isinstance(request, requests.SAFE_TO_RESEND)
-        return isinstance(request, requests.Join) and request.resume
-
-    def refusal(self, request: RequestId, refused: Refused) -> Error:
-        """Count a refusal, and put it into a message."""
-        self.counters.refusals[refused.code] += 1
-        node = refused.node if isinstance(refused, Redirect) else None
-        return Error(id=request, code=refused.code, message=refused.message, node=node)
-
-    def only_watches(self, client: Client | None) -> bool:
-        """Whether it is in some room, and has nothing to do in any."""
-        if client is None or not client.rooms:
-            return False
-        return not any(self.rooms[code].acts(client) for code in client.rooms)
-
-    def answered(self, question: MoveRequest, now: float) -> None:
-        if room := self.rooms.get(question.room):
-            self.registry.review(room, now)
-            self.registry.seal()
-
-    def checkpoint(self) -> None:
-        """Write down all that is not yet, before a stop."""
-        for room in self.rooms.values():
-            if room.play:
-                room.play.checkpoint()
-
-    def announce(self, text: str, now: float, *, lobby: bool = True) -> None:
-        """A notice from the host, in every room that has people and in the lobby."""
-        self.writes.require_working()
-        for room in [room for room in self.rooms.values() if room.members]:
-            room.chat.notice(text)
-            self.registry.review(room, now)
-        if lobby:
-            self._lobby.chat.notice(text)
-            self._store_lobby()
-        self.registry.seal()
-
-    def say_in_lobby(self, client: Client, text: str, now: float) -> None:
-        """Raises `Refused`."""
-        self._chat(self._lobby.chat, client, text, now)
-        self._store_lobby()
-
-    def set_bans(self, bans: Iterable[Ban], now: float) -> list[Client]:
-        """Replace them all. Returns who was sent away."""
-        self.access.bans, sent_away = {ban.subject: ban for ban in bans}, []
-        for client in list(self.clients):
-            try:
-                self.access.check_bans(client.player, client.origin)
-            except Refused as why:
-                self.dismiss(client, why, now)
-                sent_away.append(client)
-        return sent_away
-
-    def dismiss(self, client: Client, why: Refused, now: float) -> None:
-        """Hang up on someone. No room waits for them."""
-        client.transport.close(encode(self.refusal(None, why)))
-        for room in [self.rooms[code] for code in client.rooms]:
-            visitors.leave(room, client, now)
-            self.registry.review(room, now)
-            self.registry.seal()
-
-    def part(self, client: Client, now: float) -> None:
-        """A connection has closed."""
-        del self.clients[client]
-        self.counters.ended += 1
-        if client.rooms:
-            self.access.recognise(client.player, client.rooms)
-        log.info("%s (%s) left", client.name, client.player, extra=client.labels)
-        self._lobby.forget(client)
-        self.people.depart(client.person)
-        self._lobby.changed(now)
-        for code in list(client.rooms):
-            room = self.rooms[code]
-            visitors.drop(room, client, now)
-            self.registry.review(room, now)
-            self.registry.seal()
+    @property
+    def due(self) -> float:
+        """When `wake` must next be called."""
+        return min(self.lifecycle.due, self.lobby.due)
 
     def wake(self, now: float) -> None:
-        for room in self.registry.take_due(now):
+        """Do some of the work that is due."""
+        for room in self.lifecycle.take_due(now):
+            self._run(room, now, Room.wake, now)
+        self.lobby.wake(now)
+
+    def bot_answered(self, request: MoveRequest, now: float) -> None:
+        """Have the request's room woken when its bot's move is due."""
+        if room := self.rooms.get(request.room):
+            self.lifecycle.review(room, now)
+
+    def open_exhibitions(self, now: float) -> None:
+        """Create an endless room for each game that can play by itself and has none yet."""
+        if not self.settings.exhibitions or self.cluster.draining:
+            return
+        listings = (room.listing for room in self.registry.overviews())
+        shown = {listing.game for listing in listings if listing.exhibition}
+        for key, game in self.games.items():
             try:
-                room.wake(now)
+                if key not in shown:
+                    self.admission.create_exhibition(game, now)
             except Exception:
-                self.caught(f"running room {room.code}")
-                room.halt(now)
-            self.registry.review(room, now)
-            self.registry.seal()
-        self._lobby.wake(now)
+                self.log_error(f"opening the exhibition of {key}")
 
-    def hear_lobby(self, chat: bytes | None) -> None:
-        """As the store has it."""
-        for line in read_lines(chat):
-            self._lobby.chat.hear(line)
+    def announce(self, text: str, now: float, *, lobby: bool = True) -> None:
+        """Add the host's notice to the chat of every room that has people, and of the lobby."""
+        self.writes.require_working()
+        for room in [room for room in self.rooms.values() if room.members]:
+            with self.transaction(room, now):
+                room.chat.notice(text)
+        if lobby:
+            with self.transaction():
+                self.lobby.chat.notice(text)
 
-    def vacate(self, why: Refused, now: float) -> None:
-        """Forget every room, for other nodes to take from the store, and hang up on everyone."""
-        self.registry.put_back(list(self.rooms.values()), now)
+    def checkpoint(self, now: float) -> None:
+        """Record the latest ticks of every match, before the server stops or is drained."""
+        for room in list(self.rooms.values()):
+            self._run(room, now, Room.checkpoint)
+
+    def release_all(self, why: Refused, now: float) -> None:
+        """Unload every room, for other nodes to take from the store, and disconnect everyone."""
+        with self.transaction():
+            self.lifecycle.discard(self.rooms.values(), now)
         for client in self.clients:
             client.transport.close(encode(self.refusal(None, why)))
 
-    def caught(self, doing: str) -> None:
-        """Log and count the exception that is being handled."""
-        self.counters.errors += 1
-        log.exception("Caught an error while %s", doing)
-
-    def _carry_out(
-        self,
-        client: Client,
-        request: requests.AnyRequest,
-        now: float,
-        password: PasswordHash | None,
-    ) -> Message:
-        step = None
-        match request:
-            case requests.Ping():
-                return Done(id=request.id)
-            case requests.RoomRequest():
-                room = self.registry.room_of(client, request.room)
-                if isinstance(request, requests.Configure) and request.game:
-                    game = catalog.find_game(request.game, self.games)
-                    self.admission.check_load(room.origin, game)
+    def _run(self, room: Room, now: float, method: Callable[..., None], *arguments: object) -> None:
+        """Call a method of a room in a transaction. A bug in it stops that room, and no other."""
+        try:
+            with self.lifecycle.transaction(room, now):
                 try:
-                    step = commands.handle(room, client, request, now)
-                finally:
-                    self.registry.review(room, now)
-            case requests.GetLobby():
-                return self._lobby.look(client, request)
-            case requests.Chat(room=None):
-                self.say_in_lobby(client, request.text, now)
-                return Done(id=request.id)
-            case requests.Chat(room=str(code)):
-                room = self.registry.room_of(client, code)
-                self._chat(room.chat, client, request.text, now)
-                self.registry.review(room, now)
-            case requests.Create():
-                room = self.admission.create(client, request, now, password)
-            case requests.QuickPlay():
-                room = self.admission.quick_play(client, request, now)
-            case requests.Join() | requests.Watch():
-                room = self.admission.enter(client, request, now, password)
-            case _:
-                raise Refused(ErrorCode.MALFORMED, "You have already said hello.")
-        return Done(id=request.id, room=room.code, step=step)
+                    method(room, *arguments)
+                except Exception:
+                    self.log_error(f"running room {room.code}")
+                    room.halt(now)
+        except Exception:
+            self.log_error(f"committing room {room.code}")
 
-    def _chat(self, chat: ChatLog, client: Client, text: str, now: float) -> None:
-        self.writes.require_working()
-        self.access.check_chat(client, now)
-        chat.say(client, text)
-        self.access.count_chat(client, now)
+    # What the store writer reports.
 
-    def _store_lobby(self) -> None:
-        if not self.cluster_state.node:
-            self.registry.write_note(LOBBY, pack(list(self._lobby.chat.lines)))
+    def batch_stored(self, batch: Batch, now: float) -> None:
+        """Send the messages that waited for this batch. After an outage, let play go on."""
+        after_outage = self.writes.failure is not None
+        with self.transaction():
+            self.writes.stored(batch)
+            self.outbox.release(batch.number)
+        self.lifecycle.stored(batch, now)
+        for room in list(self.rooms.values()) if after_outage else ():
+            self._run(room, now, Room.resume_after_outage, now)
+
+    def batch_failed(self, batch: Batch, cause: str, now: float) -> None:
+        """Hold play, and unload the rooms that are ahead of the store, to be read from it again."""
+        first = self.writes.failure is None
+        reason = f"The server cannot save ({cause}), so play is held until it can."
+        ahead = [self.rooms[c] for c in self.writes.failed(batch, reason) if c in self.rooms]
+        if first:
+            with self.transaction():
+                self.outbox.retract(reason, (client for room in ahead for client in room.members))
+                self.lifecycle.discard(ahead, now)
+                for room in self.rooms.values():
+                    self.outbox.broadcast(room.members, room.chat.transient_notice(reason))

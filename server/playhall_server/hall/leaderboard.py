@@ -10,7 +10,7 @@ LENGTH = 50
 
 
 def leaderboard(store: Store, game: str, levels: Sequence[str], asker: str) -> list[Rung]:
-    """The best, and wherever they stand, the bots and the asker."""
+    """Return the best players, plus the bots and the asker wherever they rank."""
     ratings = store.ratings(game, LENGTH, [*levels, asker])
     found = {rating.player for rating in ratings}
     unplayed = [Rating.first(Participant.bot(level)) for level in levels if level not in found]

@@ -1,80 +1,98 @@
-"""The live list of rooms and people, and the chat of those who are looking at it."""
+"""The lobby: the live list of rooms and players, and the chat of those who follow it."""
 
 import math
 from collections.abc import Collection
 from itertools import islice
 
 from playhall.protocol import messages, requests
+from playhall.protocol.framing import pack
 from playhall.protocol.messages import Listing, RequestId, Said
 from playhall_server.effects.outbox import Client
+from playhall_server.effects.transaction import RoomChanges
 from playhall_server.hall.players import OnlinePlayers
 from playhall_server.hall.room_registry import RoomRegistry
 from playhall_server.match.context import ServerContext
-from playhall_server.room.chat import ChatLog
+from playhall_server.room.chat import ChatLog, read_lines
 
 REFRESH_SECONDS = 0.25
 """Changes within this time of each other go out as one list."""
-PEOPLE_LISTED = 200
+PLAYERS_LISTED = 200
+CHAT_KEY = "lobby"
+"""The key under which the lobby's chat is stored."""
 
 
-class _Chat(ChatLog):
-    """In a hall of several nodes a line goes to the database first, and is heard from there."""
+class LobbyChat(ChatLog):
+    """The lobby's chat. In a cluster a line goes to the database first, and comes back from it."""
 
     def __init__(self, listeners: Collection[Client], server: ServerContext) -> None:
-        super().__init__(None, listeners, server.outbox)
-        self._cluster_state = server.cluster_state
+        super().__init__(None, listeners, server.outbox, RoomChanges())
+        self._server = server
+
+    def merge_stored(self, stored: bytes | None) -> None:
+        """Add and send the stored lines that are new here."""
+        with self._server.transaction:
+            for line in read_lines(stored):
+                self.append(line)
 
     def _write(self, line: Said) -> None:
-        (self._cluster_state.unsaid.append if self._cluster_state.node else self.hear)(line)
+        if not self._server.cluster.relay_chat(line):
+            self.append(line)
+            batch = self._server.writes.open
+            batch.notes[CHAT_KEY] = pack(list(self.lines))
+            self._server.transaction.wait_for(batch.number)
 
 
 class Lobby:
     def __init__(
-        self, registry: RoomRegistry, people: OnlinePlayers, server: ServerContext
+        self, server: ServerContext, registry: RoomRegistry, players: OnlinePlayers
     ) -> None:
-        self._registry, self._people, self._outbox = registry, people, server.outbox
+        self._server, self._registry, self._players = server, registry, players
         self._followers: dict[Client, None] = {}
-        self.chat = _Chat(self._followers, server)
+        self.chat = LobbyChat(self._followers, server)
         self.due = math.inf
 
-    def look(self, client: Client, request: requests.GetLobby) -> messages.Lobby:
+    def answer(self, client: Client, request: requests.GetLobby) -> messages.Lobby:
+        """Return the list as this client sees it, and start or stop sending it the changes."""
         if request.follow:
             self._followers[client] = None
-            self.chat.repeat_to(client)
+            self.chat.send_history(client)
         elif request.follow is not None:
-            self.forget(client)
+            self.unfollow(client)
         public, unlisted = self._listings()
         return self._describe(public + unlisted.get(client.player, []), request.id)
 
-    def forget(self, client: Client) -> None:
+    def unfollow(self, client: Client) -> None:
         self._followers.pop(client, None)
 
     def changed(self, now: float) -> None:
+        """Send the followers a new list soon."""
         if self._followers:
             self.due = min(self.due, now + REFRESH_SECONDS)
 
     def wake(self, now: float) -> None:
-        if now >= self.due:
-            self.due = math.inf
-            public, unlisted = self._listings()
-            crowd = (client for client in self._followers if client.player not in unlisted)
-            self._outbox.broadcast(crowd, self._describe(public))
+        if now < self.due:
+            return
+        self.due, outbox = math.inf, self._server.outbox
+        public, unlisted = self._listings()
+        with self._server.transaction:
+            others = (client for client in self._followers if client.player not in unlisted)
+            outbox.broadcast(others, self._describe(public))
             for client in self._followers:
                 if client.player in unlisted:
-                    self._outbox.send(client, self._describe(public + unlisted[client.player]))
+                    outbox.send(client, self._describe(public + unlisted[client.player]))
 
     def _listings(self) -> tuple[list[Listing], dict[str, list[Listing]]]:
-        """The rooms that anyone sees, and by player, the others that are theirs or seat them."""
+        """Return the rooms that anyone sees, and by player the others that they own or sit in."""
         public: list[Listing] = []
         unlisted: dict[str, list[Listing]] = {}
-        for _, listing, owner, occupied in self._registry.survey():
-            if not listing.private and (occupied or listing.exhibition):
-                public.append(listing)
+        for room in self._registry.overviews():
+            if room.listed:
+                public.append(room.listing)
             else:
-                for player in filter(None, {*listing.players, owner}):
-                    unlisted.setdefault(player, []).append(listing)
+                for player in filter(None, {*room.listing.players, room.owner}):
+                    unlisted.setdefault(player, []).append(room.listing)
         return public, unlisted
 
     def _describe(self, rooms: list[Listing], answering: RequestId = None) -> messages.Lobby:
-        people = list(islice(self._people, PEOPLE_LISTED))
-        return messages.Lobby(id=answering, rooms=rooms, people=people, online=len(self._people))
+        people = list(islice(self._players, PLAYERS_LISTED))
+        return messages.Lobby(id=answering, rooms=rooms, people=people, online=len(self._players))

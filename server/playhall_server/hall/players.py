@@ -1,4 +1,4 @@
-"""Who is online, and under what name. There are no accounts: a token is a player."""
+"""Who is online, and under what name. There are no accounts: a token identifies a player."""
 
 import hashlib
 import itertools
@@ -21,7 +21,7 @@ def new_token() -> str:
 
 
 def player_id(token: str) -> str:
-    """The public id is a hash of the token, so the server need not keep the token at all."""
+    """Return a player's public id. It is a hash of the token, which the server never keeps."""
     if not _TOKEN.fullmatch(token):
         raise Invalid(
             ErrorCode.BAD_TOKEN, "That token is not one that a server gave. Connect without it."
@@ -30,41 +30,39 @@ def player_id(token: str) -> str:
 
 
 class OnlinePlayers:
-    """Those on this node, and on the others."""
+    """The players who are connected to this node or to any other."""
 
-    def __init__(self, cluster_state: ClusterState) -> None:
+    def __init__(self, cluster: ClusterState) -> None:
         self.here: dict[str, Person] = {}
-        """By folded name."""
+        """The players on this node, by folded name."""
         self._connections = Counter[str]()
-        self._cluster_state = cluster_state
+        self._cluster = cluster
 
     def __len__(self) -> int:
-        return len(self.here) + len(self._cluster_state.people.keys() - self.here.keys())
+        return len(self.here) + len(self._cluster.players.keys() - self.here.keys())
 
     def __iter__(self) -> Iterator[Person]:
         yield from self.here.values()
-        yield from (
-            each for name, each in self._cluster_state.people.items() if name not in self.here
-        )
+        yield from (each for name, each in self._cluster.players.items() if name not in self.here)
 
-    def arrive(self, player: str, name: str, bot: bool) -> Person:
-        """A name that looks like someone else's gets a number, so that nobody can pose as them."""
+    def add(self, player: str, name: str, bot: bool) -> Person:
+        """Add a connection. A name like another player's gets a number, so nobody can pose."""
         for candidate in _variants(clean_name(name)):
             key = fold(candidate)
-            connection = self.here.get(key) or self._cluster_state.people.get(key)
-            if connection is None or connection.player == player:
+            holder = self.here.get(key) or self._cluster.players.get(key)
+            if holder is None or holder.player == player:
                 self.here[key] = Person(player=player, name=candidate, bot=bot)
                 self._connections[key] += 1
-                self._cluster_state.note_name(key)
+                self._cluster.name_changed(key)
                 return self.here[key]
         raise AssertionError("there is no end of variants")
 
-    def depart(self, person: Person) -> None:
+    def remove(self, person: Person) -> None:
         key = fold(person.name)
         self._connections[key] -= 1
         if not self._connections[key]:
             del self.here[key], self._connections[key]
-            self._cluster_state.note_name(key)
+            self._cluster.name_changed(key)
 
 
 def _variants(name: str) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Room codes."""
+"""Makes the short codes by which people find rooms."""
 
 import itertools
 import secrets
@@ -7,14 +7,14 @@ from collections.abc import Callable
 from playhall.protocol.limits import MAX_NODES
 
 LETTERS = "BCDFGHJKMNPQRSTVWXZ"
-"""No vowels, so no words; and none that looks like another letter or a digit."""
+"""There are no vowels, so that no code is a word, and no letters that are easily misread."""
 LENGTH = 5
 _TRIES = 64
-"""After so many that were taken, it is time for another letter."""
+"""After this many codes that were taken, the code gets one letter longer."""
 
 
 def new_code(node: int, taken: Callable[[str], bool]) -> str:
-    """Each node of a hall draws from codes of its own, so two never make the same one at once."""
+    """Return an unused code. Each node has its own share of the codes, so none can collide."""
     shares, base = MAX_NODES if node else 1, len(LETTERS)
     for tried in itertools.count():
         length = LENGTH + tried // _TRIES

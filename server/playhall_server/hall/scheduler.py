@@ -1,4 +1,4 @@
-"""One list of what is due when, for every room."""
+"""A priority queue of the times at which rooms are due."""
 
 import heapq
 import itertools
@@ -10,7 +10,7 @@ T = TypeVar("T", bound=Hashable)
 
 
 class Scheduler(Generic[T]):
-    """Each item has at most one appointment. An item may be woken early, but never late."""
+    """Each item has at most one due time. An item may be woken early, but never late."""
 
     def __init__(self) -> None:
         self._heap: list[tuple[float, int, T]] = []
@@ -22,7 +22,7 @@ class Scheduler(Generic[T]):
         return self._heap[0][0] if self._heap else math.inf
 
     def schedule(self, item: T, due: float) -> None:
-        """Wake the item by this time. An earlier appointment stands."""
+        """Make the item due by this time. If it is due earlier already, nothing changes."""
         if due < self._due.get(item, math.inf):
             outdates = item in self._due
             self._due[item] = due

@@ -1,14 +1,39 @@
-"""The rooms that nobody is in. Each is in the store, and only its summary is in memory."""
+"""What becomes of rooms that nobody is in: they are soon unloaded, and in the end they expire."""
 
 import math
 from collections.abc import Iterator
 
 from playhall_server.config.settings import Settings
 from playhall_server.hall.scheduler import Scheduler
+from playhall_server.room.room import Room
 from playhall_server.room.storage import Summary
+
+MOST_IDLE_ROOMS = 32
+
+
+class IdleRooms:
+    """The empty rooms that are still loaded, in case someone comes straight back."""
+
+    def __init__(self) -> None:
+        self._codes: set[str] = set()
+
+    def keep_loaded(self, room: Room, now: float) -> bool:
+        """Return whether a room stays in memory. An empty one does for a moment, if few are."""
+        self._codes.discard(room.code)
+        if room.members.clients:
+            return True
+        if now >= room.due or len(self._codes) >= MOST_IDLE_ROOMS:
+            return False
+        self._codes.add(room.code)
+        return True
+
+    def discard(self, code: str) -> None:
+        self._codes.discard(code)
 
 
 class UnloadedRooms:
+    """The summaries of the rooms that are only in the store, and when each one expires."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._rooms: dict[str, Summary] = {}
@@ -31,15 +56,15 @@ class UnloadedRooms:
         return self._expiry.next_due
 
     def add(self, code: str, summary: Summary, now: float) -> None:
-        """Its time starts now, so that an outage of the server counts against no room."""
+        """Add a room. Its time runs from now, so that an outage counts against no room."""
         settings = self._settings
-        patience = settings.rest_for if summary.at_stake else settings.abandon_after
+        kept_for = settings.rest_for if summary.at_stake else settings.abandon_after
         self._rooms[code] = summary
-        self._expiry.schedule(code, math.inf if summary.listing.exhibition else now + patience)
+        self._expiry.schedule(code, math.inf if summary.listing.exhibition else now + kept_for)
 
-    def remove(self, code: str) -> Summary:
-        self._expiry.cancel(code)
-        return self._rooms.pop(code)
+    def discard(self, code: str) -> None:
+        if self._rooms.pop(code, None):
+            self._expiry.cancel(code)
 
     def expired(self, now: float) -> list[str]:
         return self._expiry.take_due(now)

@@ -1,87 +1,106 @@
-"""Sends a room's poses. A crowd gets several in each write, since a write is most of the cost."""
+"""Encodes a match's updates for each client, and streams its poses."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from playhall.match import Match
-from playhall.protocol.framing import encode
+from playhall.protocol.framing import encode, pack
 from playhall.protocol.messages import Frame, Update
-from playhall_server.effects.outbox import Client, Outbox
+from playhall_server.effects.outbox import Client, Outgoing
+from playhall_server.effects.write_buffer import unpack
 from playhall_server.match.context import MatchContext
 from playhall_server.match.seats import Seating
 
-BUNCH = 4
-"""Frames in a write. The oldest is then 150 ms late."""
+FRAMES_PER_WRITE = 4
+"""How many frames a spectator in a crowd gets at once. The oldest is then 150 ms late."""
 
 
 class FrameBatcher:
-    """Spectators, in `BUNCH` shifts, of which one is written to at each frame."""
+    """Streams frames, and batches them for a crowd, since a write is most of the cost.
 
-    def __init__(self, table: MatchContext) -> None:
-        self._table, self._outbox = table, table.server.outbox
-        self._shifts: list[set[Client]] = [set() for _ in range(BUNCH)]
-        self._owed = [b""] * BUNCH
-        """For each shift, the frames that it has not had."""
+    The spectators of a crowd are split into `FRAMES_PER_WRITE` groups, and each frame is the turn
+    of one group to be written to. Players and newcomers get every frame at once.
+    """
+
+    def __init__(self, context: MatchContext) -> None:
+        self._audience, self._outbox = context.audience, context.server.outbox
+        self._crowd_size = context.server.settings.crowd_size
+        self._groups: list[set[Client]] = [set() for _ in range(FRAMES_PER_WRITE)]
+        self._pending = [b""] * FRAMES_PER_WRITE
+        """For each group, the frames that it has not been sent yet."""
 
     def stream(self, frame: Frame) -> None:
-        audience, data = self._table.audience, encode(frame)
-        if len(audience) <= self._table.server.settings.crowd_size:
-            self.disperse()
-            self._outbox.stream(audience, data)
+        clients, data = self._audience.clients, encode(frame)
+        if len(clients) <= self._crowd_size:
+            self.ungroup()
+            self._outbox.stream(clients, data)
             return
-        due = frame.number % BUNCH
-        others = set(audience).difference(*self._shifts)
-        self._outbox.stream(others, data)
-        self._owed = [owed + data for owed in self._owed]
-        self._pay(due)
-        spectators = (p for p in others if p.number % BUNCH == due and not self._table.acts(p))
-        self._shifts[due].update(spectators)
+        due = frame.number % FRAMES_PER_WRITE
+        ungrouped = set(clients).difference(*self._groups)
+        self._outbox.stream(ungrouped, data)
+        self._pending = [pending + data for pending in self._pending]
+        self._flush_group(due)
+        self._groups[due].update(
+            client
+            for client in ungrouped
+            if client.number % FRAMES_PER_WRITE == due and not self._audience.can_act(client)
+        )
 
-    def catch_up(self) -> None:
-        """Send all that is owed, ahead of a step or a pause."""
-        if any(self._shifts):
-            for shift in range(BUNCH):
-                self._pay(shift)
+    def flush(self) -> None:
+        """Send all pending frames, so that they arrive before a step or a pause."""
+        if any(self._groups):
+            for group in range(FRAMES_PER_WRITE):
+                self._flush_group(group)
 
-    def disperse(self) -> None:
-        if any(self._shifts):
-            self.catch_up()
-            self._shifts = [set() for _ in range(BUNCH)]
+    def ungroup(self) -> None:
+        """Send all pending frames, and stop batching."""
+        if any(self._groups):
+            self.flush()
+            self._groups = [set() for _ in range(FRAMES_PER_WRITE)]
 
-    def show(self, clients: Collection[Client], frame: Frame) -> None:
-        """They are being brought up to date, and must not be sent what is older afterwards."""
-        self._dismiss(clients)
+    def send_latest(self, clients: Collection[Client], frame: Frame) -> None:
+        """Send a frame at once. The clients leave their groups, whose frames are older."""
+        for client in clients:
+            self._groups[client.number % FRAMES_PER_WRITE].discard(client)
         self._outbox.stream(clients, encode(frame))
 
-    def _dismiss(self, clients: Iterable[Client]) -> None:
-        for client in clients:
-            self._shifts[client.number % BUNCH].discard(client)
-
-    def _pay(self, shift: int) -> None:
-        table, members = self._table, self._shifts[shift]
-        members.intersection_update(table.audience)
-        if owed := self._owed[shift]:
-            self._outbox.stream(members, owed)
-        self._owed[shift] = b""
+    def _flush_group(self, group: int) -> None:
+        members = self._groups[group]
+        members.intersection_update(self._audience.clients)
+        if pending := self._pending[group]:
+            self._outbox.stream(members, pending)
+        self._pending[group] = b""
 
 
-def send_update(
-    outbox: Outbox, clients: Collection[Client], update: Update, match: Match, seating: Seating
-) -> None:
-    """`update` is a spectator's."""
-    own = _own_views(match, seating, update.to_move)
-    outbox.broadcast(
-        [client for client in clients if client not in own] if own else clients, update
-    )
-    for client, seat in own.items():
+def encode_updates(
+    update: Update, clients: Collection[Client], match: Match, seating: Seating
+) -> Outgoing:
+    """Encode a spectator's update for these clients, with its own view and moves for each player.
+
+    It raises if the game fails, or if it returns data that a client could not decode.
+    """
+    game = match.game
+    views = [match.view(seat) for seat in range(len(seating))] if game.hidden else []
+    # msgpack packs some data that it refuses to unpack, such as a map whose keys are numbers.
+    unpack(pack(update.events if game.shows_its_state else [update.events, update.view, views]))
+    encoded: Outgoing = {}
+    for client, seat in _seats_with_own_update(seating, game.hidden, update.to_move).items():
         if client in clients:
-            view = match.view(seat) if match.game.hidden else update.view
+            view = views[seat] if views else update.view
             legal = match.legal() if seat == update.to_move else []
-            outbox.send(client, vars(update) | {"view": view, "legal": legal})
+            encoded[client] = encode(vars(update) | {"view": view, "legal": legal})
+    if len(encoded) < len(clients):
+        return dict.fromkeys(clients, encode(update)) | encoded
+    return encoded
 
 
-def _own_views(match: Match, seating: Seating, to_move: int | None) -> dict[Client, int]:
-    """Whose update differs from a spectator's, and by which of their seats."""
-    seats = list(reversed(range(len(seating)))) if match.game.hidden else []
+def _seats_with_own_update(
+    seating: Seating, hidden: bool, to_move: int | None
+) -> dict[Client, int]:
+    """Return the clients whose update differs from a spectator's, each with the seat to show.
+
+    A client with several seats is shown the one that is to move, or else its first.
+    """
+    seats = list(reversed(range(len(seating)))) if hidden else []
     if to_move is not None:
         seats.append(to_move)
     return {connection: seat for seat in seats if (connection := seating[seat].connection)}

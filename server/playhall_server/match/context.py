@@ -1,8 +1,9 @@
-"""What is lent downward: by the hall to its rooms, and by a room to its match."""
+"""The parts of the hall that a room may use, and the parts of a room that its match may use."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from playhall.game import AnyGame
 from playhall_server.bots.protocol import MoveRequest
@@ -11,35 +12,52 @@ from playhall_server.config.settings import Settings
 from playhall_server.effects.cluster_state import ClusterState
 from playhall_server.effects.counters import Counters
 from playhall_server.effects.outbox import Client, Outbox
+from playhall_server.effects.transaction import RoomChanges, Transaction
 from playhall_server.effects.write_buffer import WriteBuffer
 from playhall_server.match.seats import Seating
 
 
-@dataclass(frozen=True)
+@dataclass
 class ServerContext:
-    """What the hall lends to every room."""
+    """What all rooms of a hall share."""
 
     settings: Settings
     games: Mapping[str, AnyGame]
     bot_registry: BotRegistry
-    outbox: Outbox
-    writes: WriteBuffer
-    cluster_state: ClusterState = field(default_factory=ClusterState)
+    outbox: Outbox = field(default_factory=Outbox)
+    writes: WriteBuffer = field(default_factory=WriteBuffer)
+    cluster: ClusterState = field(default_factory=ClusterState)
     counters: Counters = field(default_factory=Counters)
     move_requests: deque[MoveRequest] = field(default_factory=deque)
-    """For bots that think in another process, the oldest first."""
+    """The queue of positions for bots that think in another process."""
+    transaction: Transaction = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.transaction = Transaction(self.outbox)
+
+
+class Audience(Protocol):
+    """The people in a room, as its match sees them. The match only reads this."""
+
+    @property
+    def clients(self) -> Collection[Client]:
+        """Everyone who is in the room now."""
+
+    def can_act(self, client: Client) -> bool:
+        """Return whether the client has a seat or owns the room."""
+
+    def allowed_players(self) -> str | None:
+        """Return who may see the match later, separated by spaces, or `None` for anyone."""
 
 
 @dataclass(frozen=True)
 class MatchContext:
-    """What a room lends to its match. `seating` and `audience` change under it."""
+    """What a match uses of its room. The seating and the audience change while it runs."""
 
     room: str
     seating: Seating
-    audience: Collection[Client]
+    audience: Audience
+    changes: RoomChanges
     server: ServerContext
-    clock: float
-    admitted: Callable[[], str | None]
-    notice: Callable[[str], None]
-    announce: Callable[[], None]
-    acts: Callable[[Client], bool]
+    turn_seconds: float
+    """The time that a person has for a turn, or 0 for no limit."""

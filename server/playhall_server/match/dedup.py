@@ -1,14 +1,14 @@
-"""Makes an action safe to send twice."""
+"""Makes an action safe to send twice, by remembering the answer to each serial number."""
 
 from playhall.errors import ErrorCode, Refused
 from playhall.game import Data
 
 ANSWERS_KEPT = 256
-"""For each seat. It is more than one burst of requests, so more than can be unanswered."""
+"""How many answers are kept for a seat. A client cannot have this many requests unanswered."""
 
 
 class ActionDeduplicator:
-    """The answers that one seat's latest actions got: a step's number, or a refusal."""
+    """The answers to one seat's latest actions. Each is a step's number or a refusal."""
 
     def __init__(self) -> None:
         self.last = 0
@@ -18,7 +18,7 @@ class ActionDeduplicator:
         return serial in self._answers and self._answers[serial or 0][0] == _digest(action)
 
     def repeat(self, serial: int, action: Data) -> int | None:
-        """The first answer again, returned or raised. `None` if the serial is new."""
+        """Return or raise the answer that this action got before, or return `None` if it is new."""
         if serial > self.last:
             return None
         digest, answer = self._answers.get(serial, (None, 0))
@@ -28,7 +28,10 @@ class ActionDeduplicator:
             raise Refused(*answer)
         return answer
 
-    def record(self, serial: int, action: Data, answer: int | Refused) -> None:
+    def record(self, serial: int | None, action: Data, answer: int | Refused) -> None:
+        """Remember an answer. An action without a serial number cannot be recognised later."""
+        if serial is None:
+            return
         self.last = serial
         kept = (answer.code, answer.message) if isinstance(answer, Refused) else answer
         self._answers[serial] = (_digest(action), kept)
@@ -37,5 +40,5 @@ class ActionDeduplicator:
 
 
 def _digest(action: Data) -> int:
-    """Tells a resend from another connection's different action, without keeping either."""
+    """Return a hash that tells a resent action from another one with the same serial number."""
     return hash(repr(action))

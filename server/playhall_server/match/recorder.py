@@ -1,65 +1,113 @@
-"""Writes one match into the journal: its steps, its poses and its latest state."""
+"""Records a match for the store: its steps, its poses and its latest state."""
 
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Self
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
-from playhall.game import Data
+from pydantic import TypeAdapter
+
+from playhall.game import Pose
+from playhall.match import SavedMatch
 from playhall.protocol.framing import pack
 from playhall.replay import Header, PoseRecord, StepRecord
-from playhall_server.effects.write_buffer import WriteBuffer
+from playhall_server.effects.write_buffer import unpack
+from playhall_server.match.context import MatchContext
 from playhall_server.store import MatchRow
 
+_HEADERS = TypeAdapter(Header)
 
-class Recorder:
-    def __init__(
-        self, writes: WriteBuffer, room: str, header: Header, audience: Callable[[], str | None]
-    ) -> None:
-        self.header = header
-        self.stills: list[PoseRecord] = []
-        """The poses that have not been written yet."""
-        self._writes, self._room, self._audience = writes, room, audience
-        self._packed_header = pack(header)
-        self._last_batch = 0
 
-    def step(self, number: int, entry: StepRecord, state: Data) -> None:
-        """Nobody hears of it until it is stored."""
-        self._writes.open.steps.append((self.header.id, number, pack(entry)))
-        self._writes.hold(self._room)
-        self.checkpoint(state, entry.result)
+@dataclass(frozen=True)
+class Participation:
+    """What each seat has done in a match, as far as ratings depend on it."""
 
-    def checkpoint(self, state: Data, result: Data | None = None) -> None:
-        """After a crash, the ticks since the last stored one are played again. So that those are
-        never more than two checkpoints' worth, the poses wait for a store that is behind."""
-        batch = self._writes.open
-        if self._last_batch > self._writes.last_stored:
-            self._writes.hold(self._room)
-        self._last_batch = batch.number
-        batch.matches[self.header.id] = MatchRow(
-            room=self._room,
-            header=self._packed_header,
-            state=pack(state),
-            result=pack(result) if result else None,
-            ended=time.time() if result else None,
-            audience=self._audience(),
-            unattended=all(self.header.levels),
-        )
-        if self.stills:
-            batch.poses.append((self.header.id, self.stills[-1].tick, pack(self.stills)))
-            self.stills = []
+    moved: list[int]
+    """The seats whose own player has made a move."""
+    out: list[int]
+    """The seats that resigned, or were beaten while others played on."""
+
+    def adding(self, moved: Iterable[int], out: Iterable[int]) -> "Participation":
+        return Participation(sorted({*self.moved, *moved}), sorted({*self.out, *out}))
 
 
 @dataclass
-class Participation:
-    moved: set[int] = field(default_factory=set)
-    """The seats whose own player has made a move."""
-    out: set[int] = field(default_factory=set)
-    """Those that resigned, or were beaten while others played on."""
+class StoredState:
+    """All that is needed to go on with a match. The names of its fields are the stored format."""
 
-    def record(self) -> Data:
-        return {"moved": sorted(self.moved), "out": sorted(self.out)}
+    match: SavedMatch
+    secret: bytes
+    serials: list[int]
+    """The serial number of each seat's latest action."""
+    frames: int
+    conduct: Participation
 
     @classmethod
-    def from_record(cls, record: Data) -> Self:
-        return cls(set(record["moved"]), set(record["out"]))
+    def read(cls, row: MatchRow) -> Self:
+        fields = unpack(row.state)
+        return cls(**fields | {"conduct": Participation(**fields["conduct"])})
+
+
+class PackedWrite(NamedTuple):
+    """A step or a checkpoint that is ready to be added to a batch."""
+
+    row: MatchRow
+    step: tuple[str, int, bytes] | None
+    poses: tuple[str, int, bytes] | None
+
+
+class Recorder:
+    """Packs what must be stored, which can fail, apart from writing it, which cannot."""
+
+    def __init__(self, context: MatchContext, header: Header) -> None:
+        self._context, self._writes = context, context.server.writes
+        self._id, self._header = header.id, pack(header)
+        self._unattended = all(header.levels)
+        self._poses: list[PoseRecord] = []
+        """The poses since the last write."""
+        self._last_batch = 0
+
+    def add_pose(self, tick: int, pose: Pose) -> None:
+        self._poses.append(PoseRecord(tick, *pose))
+
+    def discard_poses(self) -> None:
+        self._poses.clear()
+
+    def pack(self, state: StoredState, step: StepRecord | None = None) -> PackedWrite:
+        """Pack the state with the step that led to it, or with none for a checkpoint."""
+        result, poses = step.result if step else None, self._poses
+        row = MatchRow(
+            room=self._context.room,
+            header=self._header,
+            state=pack(state),
+            result=pack(result) if result else None,
+            ended=time.time() if result else None,
+            audience=self._context.audience.allowed_players(),
+            unattended=self._unattended,
+        )
+        return PackedWrite(
+            row,
+            (self._id, state.match["step"], pack(step)) if step else None,
+            (self._id, poses[-1].tick, pack(poses)) if poses else None,
+        )
+
+    def write(self, packed: PackedWrite) -> None:
+        """Add a write to the open batch.
+
+        The room's messages wait for a step to be stored. They wait for a checkpoint only if the
+        one before is not stored yet, so that a crash takes back at most two checkpoints of ticks.
+        """
+        batch = self._writes.open
+        if packed.step or self._last_batch > self._writes.last_stored:
+            self._writes.hold(self._context.room)
+        self._last_batch = batch.number
+        batch.matches[self._id] = packed.row
+        if packed.step:
+            batch.steps.append(packed.step)
+        if packed.poses:
+            batch.poses.append(packed.poses)
+            self._poses.clear()
+
+
+def read_header(row: MatchRow) -> Header:
+    return _HEADERS.validate_python(unpack(row.header))

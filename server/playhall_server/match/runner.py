@@ -1,4 +1,4 @@
-"""A match in a room: it takes actions, moves the bots, runs the ticks and tells everyone."""
+"""Runs one match: it plays actions, moves the bots, runs the ticks and commits each step."""
 
 import math
 import secrets
@@ -7,62 +7,74 @@ from collections import deque
 from collections.abc import Callable, Collection
 from typing import Any, Self, TypeVar
 
-from pydantic import TypeAdapter
-
 from playhall.errors import ErrorCode, Refused
 from playhall.fairness import Commitment
 from playhall.game import AnyGame, Data, Event, Options, Pose
-from playhall.match import Match, Step
+from playhall.match import RESIGN, Match, SavedMatch, Step
 from playhall.protocol import requests
 from playhall.protocol.limits import FRAME_SECONDS
 from playhall.protocol.messages import Frame, MatchInfo, Snapshot, Update
-from playhall.replay import Header, PoseRecord, StepRecord
-from playhall_server.bots.registry import DEFAULT_LEVEL, decide, random_bot
-from playhall_server.effects.outbox import Client
+from playhall.replay import Header, StepRecord
+from playhall_server.bots.registry import decide, random_bot
+from playhall_server.effects.outbox import Client, Outgoing
 from playhall_server.effects.write_buffer import unpack
 from playhall_server.match.bot_driver import BotDriver
-from playhall_server.match.broadcast import FrameBatcher, send_update
+from playhall_server.match.broadcast import FrameBatcher, encode_updates
 from playhall_server.match.context import MatchContext
 from playhall_server.match.dedup import ActionDeduplicator
-from playhall_server.match.recorder import Participation, Recorder
+from playhall_server.match.events import (
+    MatchEnded,
+    MatchEvent,
+    SeatTakenBack,
+    SeatTimedOut,
+    StepPlayed,
+)
+from playhall_server.match.recorder import Participation, Recorder, StoredState, read_header
 from playhall_server.match.turn_clock import TurnClock
 from playhall_server.store import StoredMatch
 
 T = TypeVar("T")
 
 EVENTS_KEPT = 40
-"""A newcomer is told this many of the latest events."""
-OPENING_BEATS = 2.0
+"""Someone who joins is sent this many of the game's latest events."""
+OPENING_BOT_DELAYS = 2.0
+"""After a start or a pause, bots wait this many times the usual delay before they move."""
 CHECKPOINT_SECONDS = 1.0
-"""Of a game's own time. A crash takes back no more of it than this, and never a step."""
+"""How often the state is stored between steps, in the game's own time."""
 MOST_LATE_SECONDS = 0.25
-"""Ticks that are later than this are put off, not caught up on: there is no fast-forward."""
-_HAIR = 1e-4
-"""Of a frame. It keeps a time that is on the grid from being rounded down to the slot before."""
+"""Ticks that are later than this are postponed, so that a match never runs fast to catch up."""
+_ROUNDING_MARGIN = 1e-4
+"""A fraction of a frame. It keeps a time on the grid from being rounded down to the last slot."""
 
 
 class MatchRunner:
-    """Made by `begin` or `recover`."""
+    """A match in a room, made by `begin` or `recover`. Its room reads `take_events` after a call.
+
+    Whatever goes wrong in a game's code, the match is back at its last committed step.
+    """
 
     def __init__(
-        self, table: MatchContext, number: int, header: Header, match: Match, secret: bytes
+        self, context: MatchContext, number: int, header: Header, match: Match, secret: bytes
     ) -> None:
         self.info = MatchInfo(
             number=number, names=header.names, id=header.id, seal=header.seal, rated=header.rated
         )
         self.match = match
-        self.conduct = Participation()
+        self.participation = Participation([], [])
         self.paused = False
         self.speed = 1
-        self._table, self._room, self._server = table, table.room, table.server
-        self._seating, self._audience = table.seating, table.audience
+        self._context, self._server, self._seating = context, context.server, context.seating
+        self._clients = context.audience.clients
         self._secret = secret
-        self._recorder = Recorder(table.server.writes, table.room, header, table.admitted)
-        self._clock = TurnClock(table.clock)
-        self._bots, self._crowd = BotDriver(table), FrameBatcher(table)
-        self._serials = [ActionDeduplicator() for _ in header.levels or ["the owner"]]
-        self._recent: deque[Event] = deque(maxlen=EVENTS_KEPT)
+        self._recorder = Recorder(context, header)
+        self._clock = TurnClock.of(context.turn_seconds)
+        self._bots, self._frame_batcher = BotDriver(context), FrameBatcher(context)
+        # In a game with no seats, the owner's actions count as those of seat 0.
+        self._dedup = [ActionDeduplicator() for _ in range(len(header.levels) or 1)]
+        self._events: list[MatchEvent] = []
+        self._recent_game_events: deque[Event] = deque(maxlen=EVENTS_KEPT)
         self._saved = match.save()
+        """The match as it was last committed, which is what a rollback returns to."""
         self._turn = match.turn
         self._bot_due = 0.0
         self._tick_due = math.inf
@@ -71,7 +83,7 @@ class MatchRunner:
     @classmethod
     def begin(
         cls,
-        table: MatchContext,
+        context: MatchContext,
         number: int,
         game: AnyGame,
         options: Options,
@@ -81,75 +93,134 @@ class MatchRunner:
         *,
         rated: bool,
     ) -> Self:
+        """Set up a new match, and record the setup as its step 0."""
         header = Header(
             id=secrets.token_hex(8),
             game=game.key,
             version=game.version,
             options=options.model_dump(mode="json"),
-            names=[seat.name for seat in table.seating] or game.sides(options),
-            levels=[None if seat.player else seat.level for seat in table.seating],
+            names=[seat.name for seat in context.seating] or game.sides(options),
+            levels=[None if seat.player else seat.level for seat in context.seating],
             started=time.time(),
             seal=seal,
             rated=rated,
         )
-        play = cls(
-            table,
-            number,
-            header,
-            Match.start(game, options, len(table.seating), seal.key(secret)),
-            secret,
-        )
-        play._keep_pose()
-        play._recorder.step(0, StepRecord.of(play.match), play._state())
-        play.resume(now)
-        return play
+        match = Match.start(game, options, len(context.seating), seal.key(secret))
+        runner = cls(context, number, header, match, secret)
+        runner._record_pose()
+        setup = StepRecord.of(match)
+        packed = runner._recorder.pack(runner._stored_state(runner._saved), setup)
+        # A match that cannot be shown must not be stored.
+        runner._encode(Update, setup, runner._clients, None)
+        runner._recorder.write(packed)
+        runner.resume(now)
+        if match.result:
+            runner._events.append(MatchEnded(match.result))
+        return runner
 
     @classmethod
     def recover(
-        cls, table: MatchContext, game: AnyGame, number: int, stored: StoredMatch, now: float
+        cls, context: MatchContext, game: AnyGame, number: int, stored: StoredMatch, now: float
     ) -> Self:
-        """From the stored state, and the latest steps. No rule is run again."""
-        header, state = (
-            TypeAdapter(Header).validate_python(unpack(stored.match.header)),
-            unpack(stored.match.state),
-        )
-        match = Match.load(game, state["match"], header.seal.key(state["secret"]))
-        play = cls(table, number, header, match, state["secret"])
+        """Go on from a match's stored state and its latest steps. No rule is run again."""
+        header, state = read_header(stored.match), StoredState.read(stored.match)
+        match = Match.load(game, state.match, header.seal.key(state.secret))
+        runner = cls(context, number, header, match, state.secret)
         for step, blob in enumerate(stored.steps, match.step + 1 - len(stored.steps)):
-            entry = StepRecord(*unpack(blob))
-            play._recent.extend(entry.events)
-            if entry.serial is not None and entry.action:
-                play._serials[entry.seat or 0].record(entry.serial, entry.action, step)
-        for serials, last in zip(play._serials, state["serials"], strict=True):
-            serials.last = last
-        play._frames, play.conduct = state["frames"], Participation.from_record(state["conduct"])
-        play.resume(now)
-        return play
+            record = StepRecord(*unpack(blob))
+            runner._recent_game_events.extend(record.events)
+            if record.serial is not None and record.action:
+                runner._dedup[record.seat or 0].record(record.serial, record.action, step)
+        for dedup, last in zip(runner._dedup, state.serials, strict=True):
+            dedup.last = last
+        runner._frames, runner.participation = state.frames, state.conduct
+        runner.resume(now)
+        return runner
 
-    def resume(self, now: float) -> None:
-        """Go on from now, after a rest or an outage, with a whole turn on the clock. People get a
-        moment before a bot moves."""
-        self._go_on(now)
-        self._wind_clock(now)
+    def take_events(self) -> list[MatchEvent]:
+        """Return what has happened since the last call, also in a call that went on to raise."""
+        events, self._events = self._events, []
+        return events
+
+    # What people ask for.
+
+    def act(self, client: Client, request: requests.Act, now: float) -> int:
+        """Play an action at most once, and return the number of its step."""
+        self._require_match(request.match)
+        seat, serial, action = request.seat, request.serial, request.action
+        if seat is not None:
+            self._seating[seat]  # This refuses a seat that does not exist.
+        dedup = self._dedup[seat or 0]
+        # Someone who has lost their seat since must still learn that their last action was played.
+        if seat is not None and not dedup.knows(serial, action):
+            self._seating.require_held(client, seat)
+        if serial is not None and (step := dedup.repeat(serial, action)) is not None:
+            return step
+        self._server.writes.require_working()
+        if seat is not None:
+            self.take_back(seat, now)
+        try:
+            self._require_current(request)
+            step = self._guarded(lambda: self._commit(self.match.act(seat, action), now, request))
+        except Refused as refusal:
+            dedup.record(serial, action, refusal)
+            raise
+        dedup.record(serial, action, step)
+        return step
+
+    def resign(self, client: Client, request: requests.Resign, now: float) -> int:
+        self._require_match(request.match)
+        self._seating.require_held(client, request.seat)
+        return self._guarded(lambda: self._commit(self.match.resign(request.seat), now, request))
+
+    def take_back(self, seat: int, now: float) -> None:
+        """Give a seat back to its player, if a bot has been standing in."""
+        if self._seating[seat].level:
+            self._seating.dismiss_stand_in(seat)
+            self.restart_clock([seat], now)
+            self._events.append(SeatTakenBack(seat))
+
+    def restart_clock(self, seats: Collection[int], now: float) -> None:
+        """Give a whole turn's time to the seat that is to move, if it is one of these."""
+        if self.match.to_move in seats:
+            self._clock = self._restarted_clock(now)
 
     def pause(self, paused: bool, now: float) -> None:
+        self._context.changes.mark()
         if paused and not self.paused:
-            self._clock.stop(now)
-            self._crowd.catch_up()
+            self._clock = self._clock.stopped(now)
+            self._frame_batcher.flush()
         elif self.paused and not paused:
-            self._go_on(now)
-            self._clock.go_on(now)
+            self._schedule_from(now)
+            self._clock = self._clock.resumed(now)
         self.paused = paused
 
-    def _go_on(self, now: float) -> None:
-        self._bot_due = now + OPENING_BEATS * self._server.settings.bot_delay / self.speed
-        if tick_seconds := self.match.game.tick_seconds:
-            self._book_tick(now, tick_seconds / self.speed / FRAME_SECONDS)
+    def send_snapshot(self, clients: Collection[Client], now: float) -> None:
+        """Bring these clients up to date, whether they have joined, reconnected or just started."""
+        record = StepRecord.of(self.match)._replace(events=list(self._recent_game_events))
+        serials = [dedup.last for dedup in self._dedup]
+        snapshots = self._encode(Snapshot, record, clients, self._clock.left(now), serials=serials)
+        self._server.outbox.send_encoded(snapshots)
+        if pose := self.match.game.pose(self.match.state):
+            self._frame_batcher.send_latest(clients, self._frame(pose))
+
+    def _require_match(self, number: int) -> None:
+        if number != self.info.number:
+            raise Refused(ErrorCode.STALE, "That was meant for another match.")
+
+    def _require_current(self, request: requests.Act) -> None:
+        if not self.match.result and request.seat is not None:
+            if self.paused:
+                raise Refused(ErrorCode.PAUSED, "The match is paused.")
+            if request.turn != self.match.turn and request.seat == self.match.to_move:
+                raise Refused(ErrorCode.STALE, "That action was meant for another turn.")
+
+    # What time brings: ticks, the turn clock and the bots' moves.
 
     @property
     def due(self) -> float:
-        """When `wake` next has something to do. With nobody present, a match rests."""
-        if self.paused or self.match.result or not self._audience:
+        """When `wake` next has something to do. A match stands still while nobody is there."""
+        if self.paused or self.match.result or not self._clients:
             return math.inf
         if (seat := self.match.to_move) is None:
             return self._tick_due
@@ -161,207 +232,164 @@ class MatchRunner:
         if self.paused or self.match.result:
             return
         if now >= self._tick_due:
-            self._tick(now)
-        if (to_move := self.match.to_move) is None:
+            self._guarded(self._run_frame, now)
+        if (seat := self.match.to_move) is None:
             return
-        seat = self._seating[to_move]
-        if seat.level is None and now >= self._clock.due:
-            seat.level = DEFAULT_LEVEL
-            self._table.announce()
-            self._table.notice(f"{seat.name} ran out of time. A bot stands in.")
-        if seat.level and now >= self._bot_due:
-            self._bots.prompt(self.match)
+        if self._seating[seat].level is None and now >= self._clock.due:
+            self._seating.add_stand_in(seat)
+            self._events.append(SeatTimedOut(seat))
+        if self._seating[seat].level and now >= self._bot_due:
+            self._bots.submit(self._bots.next_request(self.match, position_changed=False))
             if not self._bots.thinking:
-                self._move_bot(now)
+                self._move_bot(seat, now)
+
+    def resume(self, now: float) -> None:
+        """Go on after the room was empty or the store was down, with a whole turn on the clock."""
+        self._schedule_from(now)
+        self._clock = self._restarted_clock(now)
 
     def checkpoint(self) -> None:
-        """Write down the ticks that have run since the state was last written."""
+        """Record the ticks that have run since the state was last recorded."""
         if self.match.ticks != self._saved["ticks"]:
-            self._saved = self.match.save()
-            self._recorder.checkpoint(self._state())
+            self._guarded(self._commit_checkpoint)
 
-    def act(self, client: Client, request: requests.Act, now: float) -> int:
-        """Play an action at most once, and return its step."""
-        self._require_match(request.match)
-        if request.seat is not None:
-            self._seating[request.seat]  # Refuses a seat that is not there.
-        serials = self._serials[request.seat or 0]
-        # Someone whose seat has gone since must still learn that their last action was played.
-        if request.seat is not None and not serials.knows(request.serial, request.action):
-            self._seating.require_held(client, request.seat)
-        if (
-            request.serial is not None
-            and (step := serials.repeat(request.serial, request.action)) is not None
-        ):
-            return step
-        self._server.writes.require_working()
-        if request.seat is not None:
-            self.take_back(request.seat, now)
-        try:
-            played = self._act(request)
-        except Refused as refusal:
-            if request.serial is not None:
-                serials.record(request.serial, request.action, refusal)
-            raise
-        if request.serial is not None:
-            serials.record(request.serial, request.action, played.number)
-        self.conduct.moved.add(request.seat or 0)
-        return self._publish(played, now, request.serial)
+    def _schedule_from(self, now: float) -> None:
+        self._bot_due = now + OPENING_BOT_DELAYS * self._server.settings.bot_delay / self.speed
+        if tick_seconds := self.match.game.tick_seconds:
+            self._schedule_tick(now, tick_seconds / self.speed / FRAME_SECONDS)
 
-    def resign(self, client: Client, request: requests.Resign, now: float) -> int:
-        self._require_match(request.match)
-        self._seating.require_held(client, request.seat)
-        step = self._guarded(self.match.resign, request.seat)
-        self.conduct.moved.add(request.seat)
-        self.conduct.out.add(request.seat)
-        return self._publish(step, now)
+    def _schedule_tick(self, after: float, frames: float) -> None:
+        """Put the next tick on the grid of frames that all rooms share, to need fewer wake-ups."""
+        slot = math.floor(after / FRAME_SECONDS + _ROUNDING_MARGIN)
+        self._tick_due = (slot + (round(frames) or 1)) * FRAME_SECONDS
 
-    def take_back(self, index: int, now: float) -> None:
-        """Someone who ran out of time is playing again."""
-        if (seat := self._seating[index]).level:
-            seat.level = None
-            self.restart_clock([index], now)
-            self._table.announce()
-            self._table.notice(f"{seat.name} is back.")
+    def _restarted_clock(self, now: float, grace: float = 0.0) -> TurnClock:
+        clock = self._clock.restarted(now, grace)
+        return clock.stopped(now) if self.paused else clock
 
-    def restart_clock(self, seats: Collection[int], now: float) -> None:
-        """These have just been taken back from a stand-in."""
-        if self.match.to_move in seats:
-            self._wind_clock(now)
+    def _move_bot(self, seat: int, now: float) -> None:
+        def play(action: Data) -> None:
+            self._guarded(lambda: self._commit(self.match.act(seat, action), now))
 
-    def _wind_clock(self, now: float, grace: float = 0.0) -> None:
-        self._clock.start(now, grace)
-        if self.paused:
-            self._clock.stop(now)
+        if failure := self._bots.move(self.match, play):
+            if event := self._bots.report(seat, failure):
+                self._events.append(event)
+            play(decide(random_bot, self.match))
 
-    def show(self, clients: Collection[Client], now: float) -> None:
-        """Bring these up to date at once: joining, reconnecting and starting are one case."""
-        serials = [each.last for each in self._serials]
-        entry = StepRecord.of(self.match)._replace(events=list(self._recent))
-        self._tell(clients, Snapshot, entry, now, serials=serials)
-        if pose := self.match.game.pose(self.match.state):
-            self._crowd.show(clients, self._frame(pose))
-
-    def _act(self, request: requests.Act) -> Step:
-        if not self.match.result and request.seat is not None:
-            if self.paused:
-                raise Refused(ErrorCode.PAUSED, "The match is paused.")
-            if request.turn != self.match.turn and request.seat == self.match.to_move:
-                raise Refused(ErrorCode.STALE, "That action was meant for another turn.")
-        return self._guarded(self.match.act, request.seat, request.action)
-
-    def _require_match(self, number: int) -> None:
-        if number != self.info.number:
-            raise Refused(ErrorCode.STALE, "That was meant for another match.")
-
-    def _move_bot(self, now: float) -> None:
-        def act(seat: int | None, action: Data) -> Step:
-            return self._guarded(self.match.act, seat, action)
-
-        step = self._bots.move(self.match, act)
-        self._publish(step or act(self.match.to_move, decide(random_bot, self.match)), now)
-
-    def _tick(self, now: float) -> None:
-        """Speed changes how many ticks a frame holds, or how many frames a tick, never a tick."""
+    def _run_frame(self, now: float) -> None:
+        """Run one frame's ticks. Speed changes how many there are, and never what a tick does."""
         match, late, pose = self.match, now - self._tick_due, None
         tick_seconds = match.game.tick_seconds
         assert tick_seconds is not None
         self._server.counters.tick_lateness.add(late)
-        frames_a_tick = tick_seconds / self.speed / FRAME_SECONDS
-        for _ in range(round(1 / frames_a_tick) or 1):
-            step = self._guarded(match.tick)
-            pose = self._keep_pose()
+        frames_per_tick = tick_seconds / self.speed / FRAME_SECONDS
+        for _ in range(round(1 / frames_per_tick) or 1):
+            step = match.tick()
+            pose = self._record_pose()
             if step:
-                self._publish(step, now)
+                self._commit(step, now)
                 if match.result:
                     break
             elif (match.ticks - self._saved["ticks"]) * tick_seconds >= CHECKPOINT_SECONDS:
-                self.checkpoint()
+                self._commit_checkpoint()
         self._frames += 1
         if pose:
-            self._crowd.stream(self._frame(pose))
+            self._frame_batcher.stream(self._frame(pose))
         if match.result:
-            self._crowd.disperse()
-        self._book_tick(now if late > MOST_LATE_SECONDS else self._tick_due, frames_a_tick)
+            self._frame_batcher.ungroup()
+        self._schedule_tick(now if late > MOST_LATE_SECONDS else self._tick_due, frames_per_tick)
 
-    def _book_tick(self, after: float, frames: float) -> None:
-        """All rooms share the one grid of frames, so that a single wake-up serves them all."""
-        slot = math.floor(after / FRAME_SECONDS + _HAIR)
-        self._tick_due = (slot + (round(frames) or 1)) * FRAME_SECONDS
-
-    def _guarded(self, rule: Callable[..., T], *arguments: Any) -> T:
-        """Run the rules. If they crash halfway, the match is back at its last step."""
-        try:
-            return rule(*arguments)
-        except Refused:
-            raise
-        except Exception:
-            self.match = Match.load(self.match.game, self._saved, self.match.dice.key)
-            self._recorder.stills.clear()
-            raise
-
-    def _publish(self, step: Step, now: float, serial: int | None = None) -> int:
-        self._saved = self.match.save()
-        view = self._saved["state"] if self.match.game.shows_its_state else None
-        entry = StepRecord.of(self.match, step, serial, view)
-        self.conduct.out.update(entry.out)
-        self._recorder.step(step.number, entry, self._state())
-        self._recent.extend(step.events)
-        watching = self._server.settings.bot_delay / self.speed * self.match.game.beats(step.events)
-        self._bot_due = now + watching
-        if step.action or entry.turn != self._turn:
-            self._bots.forget()
-        if entry.turn != self._turn:
-            self._turn = entry.turn
-            self._wind_clock(now, grace=watching)
-        self._crowd.catch_up()
-        self._tell(self._audience, Update, entry, now)
-        self._server.counters.steps += 1
-        self._bots.prompt(self.match)  # It thinks while people watch this step.
-        return step.number
-
-    def _state(self) -> Data:
-        serials = [each.last for each in self._serials]
-        return {
-            "match": self._saved,
-            "secret": self._secret,
-            "serials": serials,
-            "frames": self._frames,
-            "conduct": self.conduct.record(),
-        }
-
-    def _keep_pose(self) -> Pose | None:
+    def _record_pose(self) -> Pose | None:
         if pose := self.match.game.pose(self.match.state):
-            self._recorder.stills.append(PoseRecord(self.match.ticks, *pose))
+            self._recorder.add_pose(self.match.ticks, pose)
         return pose
 
-    def _tell(
+    def _frame(self, pose: Pose) -> Frame:
+        return Frame(self._context.room, self.info.number, self._frames, self.match.ticks, *pose)
+
+    # Committing.
+
+    def _guarded(self, change: Callable[..., T], *arguments: Any) -> T:
+        """Make a change to the match. If it raises, go back to what was last committed."""
+        self._context.changes.require_transaction()
+        try:
+            return change(*arguments)
+        except Exception as error:
+            # The rules refuse an action before they change anything.
+            if not isinstance(error, Refused) or self.match.step != self._saved["step"]:
+                self.match = Match.load(self.match.game, self._saved, self.match.dice.key)
+                self._recorder.discard_poses()
+            raise
+
+    def _commit(
+        self, step: Step, now: float, request: requests.Act | requests.Resign | None = None
+    ) -> int:
+        """Store and send the step that was just played. `request` is given for a person's move."""
+        # First build and pack everything. Any of this may raise, so none of it changes anything.
+        match, saved = self.match, self.match.save()
+        serial = request.serial if isinstance(request, requests.Act) else None
+        view = saved["state"] if match.game.shows_its_state else None
+        record = StepRecord.of(match, step, serial, view)
+        state = self._stored_state(saved)
+        if serial is not None:
+            state.serials[step.seat or 0] = serial
+        if request or record.out:
+            moved = [step.seat or 0] if request else []
+            resigned = moved if step.action is RESIGN else []
+            state.conduct = state.conduct.adding(moved, [*resigned, *record.out])
+        packed = self._recorder.pack(state, record)
+        delay = self._server.settings.bot_delay / self.speed * match.game.beats(step.events)
+        new_turn = record.turn != self._turn
+        clock = self._restarted_clock(now, grace=delay) if new_turn else self._clock
+        updates = self._encode(Update, record, self._clients, clock.left(now))
+        bot_request = self._bots.next_request(match, position_changed=bool(step.action) or new_turn)
+
+        # Then commit. Nothing from here on runs a game's code or packs its data.
+        self._saved, self.participation = saved, state.conduct
+        self._turn, self._clock, self._bot_due = record.turn, clock, now + delay
+        self._recent_game_events.extend(step.events)
+        self._recorder.write(packed)
+        self._frame_batcher.flush()
+        self._server.outbox.send_encoded(updates)
+        self._bots.submit(bot_request)  # The next bot thinks while people watch this step.
+        self._events.append(StepPlayed(step.number, record))
+        if match.result:
+            self._events.append(MatchEnded(match.result))
+        return step.number
+
+    def _commit_checkpoint(self) -> None:
+        saved = self.match.save()
+        self._recorder.write(self._recorder.pack(self._stored_state(saved)))
+        self._saved = saved
+
+    def _stored_state(self, saved: SavedMatch) -> StoredState:
+        serials = [dedup.last for dedup in self._dedup]
+        return StoredState(saved, self._secret, serials, self._frames, self.participation)
+
+    def _encode(
         self,
-        clients: Collection[Client],
         kind: type[Update],
-        entry: StepRecord,
-        now: float,
+        record: StepRecord,
+        clients: Collection[Client],
+        seconds_left: float | None,
         **extra: Any,
-    ) -> None:
-        on_the_clock = entry.to_move is not None and self._seating[entry.to_move].level is None
+    ) -> Outgoing:
+        person_to_move = record.to_move is not None and self._seating[record.to_move].level is None
         update = kind(
-            room=self._room,
+            room=self._context.room,
             match=self.info.number,
             step=self.match.step,
-            tick=entry.tick,
-            turn=entry.turn,
-            seat=entry.seat,
-            events=entry.events,
-            view=entry.view,
-            to_move=entry.to_move,
+            tick=record.tick,
+            turn=record.turn,
+            seat=record.seat,
+            events=record.events,
+            view=record.view,
+            to_move=record.to_move,
             legal=[],
-            out=entry.out,
-            clock=self._clock.left(now) if on_the_clock else None,
-            result=entry.result,
-            secret=self._secret if entry.result else None,
+            out=record.out,
+            clock=seconds_left if person_to_move else None,
+            result=record.result,
+            secret=self._secret if record.result else None,
             **extra,
         )
-        send_update(self._server.outbox, clients, update, self.match, self._seating)
-
-    def _frame(self, pose: Pose) -> Frame:
-        return Frame(self._room, self.info.number, self._frames, self.match.ticks, *pose)
+        return encode_updates(update, clients, self.match, self._seating)

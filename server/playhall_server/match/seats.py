@@ -12,21 +12,23 @@ from playhall.protocol.messages import SeatInfo
 from playhall.text import clean_name, fold
 from playhall_server.bots.registry import DEFAULT_LEVEL
 from playhall_server.effects.outbox import Client
+from playhall_server.effects.transaction import RoomChanges
 
 GREEK = ("Alpha", "Beta", "Gamma", "Delta", "Epsilon", "Zeta", "Eta", "Theta")
 
 
 @dataclass
 class Seat:
-    """Open, a bot's (`level`), a person's (`player`), or a person's with a stand-in (both)."""
+    """A bot's seat has a `level`, and a person's has a `player`. One with both is a person's for
+    whom a bot stands in, and one with neither is open."""
 
     name: str = ""
     level: str | None = None
     player: str | None = None
     connection: Client | None = None
-    """The one connection that may act for it."""
+    """The one connection that may act for the seat."""
     program: bool = False
-    """Whether its player is someone's own bot."""
+    """Whether the player is a program that connected as a bot."""
 
     @property
     def is_open(self) -> bool:
@@ -34,16 +36,22 @@ class Seat:
 
 
 class SeatingRecord(TypedDict):
+    """The seating as it is stored."""
+
     seats: list[tuple[str, str | None, str | None, bool]]
-    """The name, level, player and `program` of each."""
+    """The `name`, `level`, `player` and `program` of each seat."""
     wins: list[tuple[str | None, str, int]]
+    """A player, a name that they sat under, and how many matches they won here under it."""
 
 
 class Seating:
-    def __init__(self, count: int) -> None:
+    """The seats of a room, and the tally of wins. A change to them marks the room as changed."""
+
+    def __init__(self, count: int, changes: RoomChanges) -> None:
+        self.changes = changes
         self._seats = [Seat() for _ in range(count)]
         self._unseated: list[Seat] = []
-        """People whom a smaller game left without a seat. They get the next that are added."""
+        """The people who lost their seat to a smaller game. They get the next seats added."""
         self._wins: Counter[tuple[str | None, str]] = Counter()
 
     def __len__(self) -> int:
@@ -77,7 +85,7 @@ class Seating:
         return self[index]
 
     def seat_person(self, index: int, client: Client, name: str | None = None) -> None:
-        """A connection's first seat takes its name; its others, for hot-seat, are numbered."""
+        """Seat a client. By default its first seat has its name, and further ones are numbered."""
         others = [seat for i, seat in enumerate(self) if i != index and not seat.is_open]
         taken = [fold(seat.name) for seat in others]
         if name is None:
@@ -87,7 +95,9 @@ class Seating:
             name = next(each for each in names if fold(each) not in taken)
         elif fold(name := clean_name(name)) in taken:
             raise Refused(ErrorCode.NAME_TAKEN, f"Another seat is already called {name}.")
-        if (renamed := self[index]).connection is client:
+        renamed = self[index]
+        self.changes.mark()
+        if renamed.connection is client:
             self._wins[client.player, name] = self._wins.pop((client.player, renamed.name), 0)
         self._seats[index] = Seat(
             name, player=client.player, connection=client, program=client.person.bot
@@ -97,13 +107,16 @@ class Seating:
     def seat_bot(self, index: int, level: str) -> None:
         taken = [fold(seat.name) for i, seat in enumerate(self) if i != index]
         names = (f"AI {word}" for word in (*GREEK, *range(len(GREEK) + 1, len(self) + 2)))
+        self.changes.mark()
         self._seats[index] = Seat(next(n for n in names if fold(n) not in taken), level)
 
     def clear(self, index: int) -> None:
+        self.changes.mark()
         self._seats[index] = Seat()
 
     def claim(self, client: Client) -> list[Client]:
-        """Hand a player's seats to their newest connection. Returns those that lost them."""
+        """Give a player's seats to this connection. Return the connections that lost them."""
+        self.changes.mark()
         displaced: list[Client] = []
         for seat in (*self._seats, *self._unseated):
             if seat.player == client.player:
@@ -112,47 +125,60 @@ class Seating:
                 seat.connection, seat.level = client, None
         return displaced
 
-    def let_go(self, client: Client) -> None:
-        """A connection is gone. Its seats stay its player's."""
+    def disconnect(self, client: Client) -> None:
+        """Detach a connection from its seats, which still belong to its player."""
         self._unseated = [seat for seat in self._unseated if seat.connection is not client]
         for seat in self:
             if seat.connection is client:
+                self.changes.mark()
                 seat.connection = None
 
-    def unheld(self, player: str) -> list[Seat]:
-        """The player's seats that nobody is playing."""
-        return [s for s in self if s.player == player and s.connection is None and s.level is None]
+    def unattended(self, player: str) -> list[int]:
+        """Return the player's seats that have neither a connection nor a stand-in."""
+        return [
+            index
+            for index, seat in enumerate(self)
+            if seat.player == player and seat.connection is None and seat.level is None
+        ]
 
-    def stand_in(self, player: str) -> None:
-        for seat in self.unheld(player):
-            seat.level = DEFAULT_LEVEL
+    def add_stand_in(self, index: int) -> None:
+        """Let a bot play a person's seat."""
+        self.changes.mark()
+        self[index].level = DEFAULT_LEVEL
+
+    def dismiss_stand_in(self, index: int) -> None:
+        self.changes.mark()
+        self[index].level = None
 
     def release(self, player: str) -> None:
-        """Open the seats that a player has walked away from."""
+        """Open those of a player's seats that have no connection."""
         for index, seat in enumerate(self):
             if seat.player == player and seat.connection is None:
                 self.clear(index)
 
     def release_stand_ins(self) -> None:
-        for seat in list(self):
+        """Dismiss every stand-in, and open the seats of those players who are not connected."""
+        for index, seat in enumerate(self):
             if seat.player and seat.level:
-                seat.level = None
+                self.dismiss_stand_in(index)
                 self.release(seat.player)
 
     def resize(self, count: int) -> None:
-        """Open seats go first, then bots, then the last people."""
+        """Add or remove seats. Open seats are removed first, then bots, then the last people."""
+        self.changes.mark()
         while len(self) > count:
-            spare = max(range(len(self)), key=lambda i: (self[i].is_open, not self[i].player, i))
-            if (seat := self._seats.pop(spare)).connection:
+            index = max(range(len(self)), key=lambda i: (self[i].is_open, not self[i].player, i))
+            if (seat := self._seats.pop(index)).connection:
                 self._unseated.insert(0, seat)
         while len(self) < count:
             self._seats.append(self._unseated.pop(0) if self._unseated else Seat())
 
     def count_people(self) -> int:
-        """Those who are seated, and those who would be."""
+        """Count the people who are seated, or who lost their seat to a smaller game."""
         return sum(seat.player is not None for seat in self) + len(self._unseated)
 
     def credit_win(self, index: int) -> None:
+        self.changes.mark()
         self._wins[self[index].player, self[index].name] += 1
 
     def record(self) -> SeatingRecord:
@@ -160,8 +186,8 @@ class Seating:
         return {"seats": seats, "wins": [(*who, count) for who, count in self._wins.items()]}
 
     @classmethod
-    def from_record(cls, record: SeatingRecord) -> Self:
-        seating = cls(0)
+    def from_record(cls, record: SeatingRecord, changes: RoomChanges) -> Self:
+        seating = cls(0, changes)
         seating._seats = [
             Seat(name, level, player, None, program)
             for name, level, player, program in record["seats"]

@@ -1,27 +1,34 @@
 """The time that a person has for one turn."""
 
 import math
+from typing import NamedTuple
 
 
-class TurnClock:
-    def __init__(self, seconds: float) -> None:
-        """With 0 seconds it is off."""
-        self._seconds = seconds or math.inf
-        self._left = self._seconds
-        self.due = math.inf
-        """When the time runs out. It is infinite while the clock is stopped."""
+class TurnClock(NamedTuple):
+    """An immutable clock, so that a step can work out the next one before it is committed."""
 
-    def start(self, now: float, grace: float = 0.0) -> None:
-        """A whole turn's time, after the moment that the last step takes to watch."""
-        self.due = now + grace + self._seconds
+    seconds: float
+    """The length of a whole turn. It is infinite where there is no limit."""
+    due: float
+    """When the time runs out. It is infinite while the clock is stopped."""
+    left_when_stopped: float
 
-    def stop(self, now: float) -> None:
-        if self.due != math.inf:
-            self._left, self.due = self.due - now, math.inf
+    @classmethod
+    def of(cls, seconds: float) -> "TurnClock":
+        """Return a stopped clock. With 0 seconds, it never runs out."""
+        return cls(seconds or math.inf, math.inf, seconds or math.inf)
 
-    def go_on(self, now: float) -> None:
-        self.due = now + self._left
+    def restarted(self, now: float, grace: float = 0.0) -> "TurnClock":
+        """Return a clock with a whole turn on it, plus `grace` for watching the last step."""
+        return TurnClock(self.seconds, now + grace + self.seconds, self.left_when_stopped)
+
+    def stopped(self, now: float) -> "TurnClock":
+        return self if self.due == math.inf else TurnClock(self.seconds, math.inf, self.due - now)
+
+    def resumed(self, now: float) -> "TurnClock":
+        return self._replace(due=now + self.left_when_stopped)
 
     def left(self, now: float) -> float | None:
-        left = self._left if self.due == math.inf else max(self.due - now, 0.0)
+        """Return the seconds that are left, or `None` if there is no limit."""
+        left = self.left_when_stopped if self.due == math.inf else max(self.due - now, 0.0)
         return None if left == math.inf else round(left, 2)

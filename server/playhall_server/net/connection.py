@@ -18,23 +18,23 @@ from playhall_server.net.poller import Poller
 from playhall_server.net.throttle import Throttle
 
 READ_BYTES = 16 * 1024
-"""Small enough that one busy client cannot keep the others waiting."""
+"""A read is this small so that one busy client cannot keep the others waiting."""
 KERNEL_BUFFER_BYTES = 128 * 1024
 """Left to itself, the system would hold megabytes for a client that has stopped reading."""
 PIECE_BYTES = 4096
-"""Small messages wait in pieces of this size. One each, or one for all, takes far more memory."""
+"""Queued messages are joined up to this size. Other ways of queueing take far more memory."""
 LINGER_SECONDS = 1.0
 LINGER_READS = 8
 _TLS_HANDSHAKE = b"\x16"
 
 
 class Connection:
-    """Whoever makes it runs its work inside `scope`, and calls `aclose` at the end."""
+    """Whoever makes a connection serves it inside `scope`, and calls `aclose` at the end."""
 
     def __init__(
         self,
         sock: socket.socket,
-        origin: str | None,
+        ip: str | None,
         tls: ssl.SSLContext | None,
         nursery: trio.Nursery,
         handshakes: Throttle,
@@ -43,7 +43,7 @@ class Connection:
         over_network: bool,
     ) -> None:
         sock.setblocking(False)
-        self.origin = origin
+        self.ip = ip
         self.over_network = over_network
         if sock.family in (socket.AF_INET, socket.AF_INET6):  # On Windows, a socket pair too.
             with contextlib.suppress(OSError):  # The client may be gone already.
@@ -51,23 +51,23 @@ class Connection:
                 sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_BUFFER_BYTES)
         self.closed = trio.Event()
         self.scope = trio.CancelScope()
-        """Cancelled when the connection fails, or its reader falls too far behind."""
+        """This is cancelled when the connection fails, or the client falls too far behind."""
         self.congested = False
-        """It stays so once the connection has failed, and nothing more is sent."""
-        self.patient = False
-        """Whether what it sends can wait for a frame's time."""
+        """Whether writes are being queued. It stays true once the connection has failed."""
+        self.low_priority = False
+        """Whether reading from this client can wait until the next frame."""
         self._socket = sock
         self._nursery, self._poller = nursery, poller
         self._backlog: deque[bytes] = deque()
-        """The first is the one being sent."""
+        """The data that waits to be sent. The first piece may be partly sent already."""
         self._backlog_bytes = 0
-        self._broken = self._parted = False
+        self._broken = self._said_goodbye = False
         self._context, self._handshakes = tls, handshakes
         self._tls: ssl.SSLObject | None = None
         self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
 
     def write(self, data: bytes) -> None:
-        """This runs for every message to everyone, so it calls nothing that it need not."""
+        """Send or queue the data. This is the hottest code of the server, so it avoids calls."""
         if self.congested and type(data) is Poses:
             return
         if self._tls:
@@ -89,16 +89,16 @@ class Connection:
 
     def close(self, final_message: bytes) -> None:
         self.write(final_message)
-        self._parted |= not self.congested
+        self._said_goodbye |= not self.congested
         self._break()
 
-    async def shake_hands(self) -> None:
-        """Wait until `write` can be understood. What the client says meanwhile is dropped."""
+    async def handshake(self) -> None:
+        """Finish the TLS handshake, if any. What the client sends with it is dropped."""
         if self._context:
             await self.read()
 
     async def read(self) -> bytes:
-        """Some plain bytes, or none at the end of the stream."""
+        """Return some decrypted bytes, or no bytes at the end of the stream."""
         while data := await self._receive():
             if self._context is None:
                 return data
@@ -115,10 +115,12 @@ class Connection:
         return b""
 
     async def aclose(self) -> None:
-        """After `close`, give the client a moment to read our last words. To close at once, with
-        its data still arriving, would reset the connection and discard them."""
+        """Close the socket, after giving the client a moment to read the final message.
+
+        Closing at once, with data still arriving, would reset the connection and discard it.
+        """
         try:
-            if self._parted:
+            if self._said_goodbye:
                 with trio.move_on_after(LINGER_SECONDS), contextlib.suppress(OSError):
                     self._socket.shutdown(socket.SHUT_WR)
                     for _ in range(LINGER_READS):
@@ -139,7 +141,7 @@ class Connection:
 
     async def _receive(self) -> bytes:
         while True:
-            await self._poller.wait_readable(self._socket, patient=self.patient)
+            await self._poller.wait_readable(self._socket, low_priority=self.low_priority)
             try:
                 return self._socket.recv(READ_BYTES)
             except BlockingIOError:
@@ -148,7 +150,7 @@ class Connection:
                 return b""
 
     def _decrypt(self, tls: ssl.SSLObject, data: bytes) -> tuple[bytes, bool]:
-        """The plain bytes so far, and whether the session has ended. Reading shakes hands too."""
+        """Return the decrypted bytes, and whether TLS has ended. This also does the handshake."""
         self._incoming.write(data)
         plain, ended = b"", False
         try:

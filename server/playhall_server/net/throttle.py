@@ -5,25 +5,25 @@ from types import TracebackType
 import trio
 
 SLACK_SECONDS = 0.002
-"""A lane works at least this long between rests, since a shorter sleep costs more than it gives."""
+"""A throttle never sleeps for less than this, since such a sleep costs more than it saves."""
 
 
 class Throttle:
-    """`async with lane:` runs one block at a time, in the order of arrival, and rests between
-    them so that together they take only `share` of the time."""
+    """`async with throttle:` runs one block at a time, in the order of arrival. It sleeps between
+    blocks, so that together they take only `share` of the time."""
 
     def __init__(self, share: float) -> None:
         self._share = share
-        self._turn = trio.Lock()
-        self._started = self._rested_at = 0.0
+        self._lock = trio.Lock()
+        self._started = self._next_start = 0.0
 
     async def __aenter__(self) -> None:
-        await self._turn.acquire()
+        await self._lock.acquire()
         try:
-            if self._rested_at > trio.current_time() + SLACK_SECONDS:
-                await trio.sleep_until(self._rested_at)
+            if self._next_start > trio.current_time() + SLACK_SECONDS:
+                await trio.sleep_until(self._next_start)
         except BaseException:
-            self._turn.release()
+            self._lock.release()
             raise
         self._started = trio.current_time()
 
@@ -34,5 +34,5 @@ class Throttle:
         trace: TracebackType | None,
     ) -> None:
         if worked := trio.current_time() - self._started:
-            self._rested_at = max(self._rested_at, self._started) + worked / self._share
-        self._turn.release()
+            self._next_start = max(self._next_start, self._started) + worked / self._share
+        self._lock.release()

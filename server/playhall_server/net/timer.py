@@ -25,11 +25,11 @@ class Timer:
         if due < self._due and self._sleeper and self._scope:
             self._due = self._scope.deadline = due
 
-    def ring(self) -> None:
+    def wake(self) -> None:
         if sleeper := self._sleeper:
             self._sleeper = None
             trio.lowlevel.reschedule(sleeper)
 
     def _abort(self, _: object) -> Abort:
-        self.ring()
+        self.wake()
         return Abort.FAILED

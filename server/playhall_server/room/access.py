@@ -1,4 +1,4 @@
-"""Who may come into a room."""
+"""Who may enter a room: its password, and the players whom its owner has removed."""
 
 from typing import Self
 
@@ -9,13 +9,15 @@ from playhall_server.passwords import PasswordHash
 
 
 class AccessRecord(TypedDict):
+    """A `RoomAccess` as it is stored."""
+
     password: PasswordHash | None
     admitted: list[str]
     removed: list[str]
 
 
 class RoomAccess:
-    """A password lets a player in once and for all, until they are removed."""
+    """A player who has given the password once is not asked for it again."""
 
     def __init__(self, password: PasswordHash | None) -> None:
         self.password = password
@@ -26,8 +28,7 @@ class RoomAccess:
     def private(self) -> bool:
         return self.password is not None
 
-    def asks(self, player: str) -> bool:
-        """Whether this player needs the password."""
+    def needs_password(self, player: str) -> bool:
         return self.private and player not in self._admitted
 
     def admit(self, player: str, tried: PasswordHash | None) -> None:
@@ -44,8 +45,12 @@ class RoomAccess:
             raise Refused(ErrorCode.WRONG_PASSWORD, "That is not the room's password.")
         self._admitted.add(player)
 
-    def audience(self) -> str | None:
-        """Who may see its matches later, with spaces between; `None` for anyone."""
+    def remove(self, player: str) -> None:
+        """Keep a player out from now on."""
+        self._removed.add(player)
+
+    def allowed_players(self) -> str | None:
+        """Return who may see the room's matches, separated by spaces, or `None` for anyone."""
         return " ".join(sorted(self._admitted - self._removed)) if self.private else None
 
     def record(self) -> AccessRecord:
@@ -54,9 +59,6 @@ class RoomAccess:
 
     @classmethod
     def from_record(cls, record: AccessRecord) -> Self:
-        door = cls(record["password"])
-        door._admitted, door._removed = set(record["admitted"]), set(record["removed"])
-        return door
-
-    def shut_out(self, player: str) -> None:
-        self._removed.add(player)
+        access = cls(record["password"])
+        access._admitted, access._removed = set(record["admitted"]), set(record["removed"])
+        return access

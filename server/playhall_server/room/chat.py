@@ -8,23 +8,27 @@ from itertools import islice
 from playhall.protocol.messages import Said
 from playhall.text import clean_chat
 from playhall_server.effects.outbox import Client, Outbox
+from playhall_server.effects.transaction import RoomChanges
 from playhall_server.effects.write_buffer import unpack
 
 log = logging.getLogger(__name__)
 
 LINES_KEPT = 50
-LINES_IN_SIGHT = 8
+LINES_VISIBLE = 8
+"""About as many lines as a window shows without scrolling."""
 
 
 class ChatLog:
-    """`listeners` is a live collection that its owner keeps up to date."""
+    """The latest lines of a chat. Each new line is sent to whoever is in `listeners` then."""
 
-    def __init__(self, room: str | None, listeners: Collection[Client], outbox: Outbox) -> None:
+    def __init__(
+        self, room: str | None, listeners: Collection[Client], outbox: Outbox, changes: RoomChanges
+    ) -> None:
         self._room = room
         self._listeners = listeners
         self._outbox = outbox
         self.lines: deque[Said] = deque(maxlen=LINES_KEPT)
-        self.changed = False
+        self._changes = changes
 
     def say(self, client: Client, text: str) -> None:
         self._add(client.player, client.name, clean_chat(text))
@@ -33,23 +37,24 @@ class ChatLog:
         self._add(None, "", text)
 
     def notice_once(self, text: str) -> None:
-        """A notice that anyone can cause at will, and so is not repeated while it is in sight."""
-        if all(line.text != text for line in islice(reversed(self.lines), LINES_IN_SIGHT)):
+        """Add a notice unless it is still visible, for notices that anyone can cause at will."""
+        if all(line.text != text for line in islice(reversed(self.lines), LINES_VISIBLE)):
             self.notice(text)
 
     def transient_notice(self, text: str) -> Said:
-        """A notice that is not kept, and so has no number."""
+        """Return a notice that is not kept, and so has no number."""
         return Said(room=self._room, number=0, player=None, name="", text=text)
 
-    def repeat_to(self, client: Client) -> None:
+    def send_history(self, client: Client) -> None:
         for line in self.lines:
             self._outbox.send(client, line)
 
-    def hear(self, line: Said) -> None:
-        """Add a line that has its number, unless that is not a new one."""
+    def append(self, line: Said) -> None:
+        """Keep and send a numbered line, unless the chat already has that number."""
         if line.number > self._last_number:
+            self._changes.require_transaction()
             self.lines.append(line)
-            self.changed = True
+            self._changes.record = True
             self._outbox.broadcast(self._listeners, line)
 
     @property
@@ -61,10 +66,11 @@ class ChatLog:
         self._write(Said(room=self._room, number=number, player=player, name=name, text=text))
 
     def _write(self, line: Said) -> None:
-        self.hear(line)
+        self.append(line)
 
 
 def read_lines(stored: bytes | None) -> list[Said]:
+    """Unpack the lobby's stored chat."""
     try:
         return [Said(**line) for line in (unpack(stored) if stored else ())]
     except (ValueError, TypeError):

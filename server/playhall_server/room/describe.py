@@ -1,57 +1,53 @@
-"""A room as others are shown it: whole to those inside, and in brief to the lobby."""
+"""Describes a room: in full to its members, and in brief to the lobby."""
 
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from playhall.protocol.messages import Listing, RoomInfo
-
-if TYPE_CHECKING:
-    from playhall_server.room.room import Room
-
-CROWD = 32
-"""So many spectators are named. In a room with more people, they come and go unannounced."""
+from playhall_server.room.members import CROWD
+from playhall_server.room.model import ReadOnlyRoom
 
 
-def describe(room: "Room") -> RoomInfo:
-    connections = room.seating.connections()
+def describe(room: ReadOnlyRoom) -> RoomInfo:
+    connections, runner, start = room.seating.connections(), room.runner, room.state.start
     spectators = (client.person for client in room.members if client not in connections)
     return RoomInfo(
         room=room.code,
         game=room.game.key,
-        options=room.options().model_dump(mode="json"),
+        options=room.match_options().model_dump(mode="json"),
         phase=room.phase,
-        match=room.play.info if room.play else None,
+        match=runner.info if runner else None,
         seats=room.seating.describe(),
         spectators=list(islice(spectators, CROWD)),
         watching=len(room.members) - len(connections),
         owner=room.owner,
-        private=room.door.private,
+        private=room.private,
         exhibition=room.exhibition,
         starting=room.starting,
-        repeat=room.repeat,
-        paused=bool(room.play and room.play.paused),
-        speed=room.speed,
-        clock=room.clock,
-        drawing=room.draw is not None,
-        rated=room.rated and room.game.rated,
-        quick=room.quick is not None,
+        repeat=room.settings.repeat,
+        paused=bool(runner and runner.paused),
+        speed=room.settings.speed,
+        clock=room.turn_seconds,
+        drawing=bool(start and start.exchange),
+        rated=room.settings.rated and room.game.rated,
+        quick=room.state.quick,
         bots_offered=room.bots_offered,
     )
 
 
-def listing(room: "Room") -> Listing:
+def listing(room: ReadOnlyRoom) -> Listing:
     connections = room.seating.connections()
+    connected = {client.player for client in connections}
     seated = [seat.name for seat in room.seating if not seat.is_open]
     return Listing(
         code=room.code,
         game=room.game.key,
         phase=room.phase,
-        names=seated or (room.play.info.names if room.play else []),
+        names=seated or (room.runner.info.names if room.runner else []),
         players=room.seating.players(),
-        away=[p for p in room.seating.players() if all(h.player != p for h in connections)],
+        away=[player for player in room.seating.players() if player not in connected],
         open_seats=len(room.seating.open_seats()),
         spectators=len(room.members) - len(connections),
-        private=room.door.private,
+        private=room.private,
         exhibition=room.exhibition,
-        quick=room.quick is not None,
+        quick=room.state.quick,
     )

@@ -1,344 +1,408 @@
-"""A room: people, seats and chat, around one match after another.
+"""A room: people come and go, and play one match after another.
 
-It is synchronous. A request or a wake-up goes in, with the time, and messages come out by post.
+A room is synchronous. Its methods take the time, and must be called in `Hall.transaction`.
 """
 
 import math
 import secrets
+from dataclasses import replace
+from typing import Any
 
 from playhall.dice import KEY_BYTES, Dice, key_from_seed
 from playhall.errors import ErrorCode, Refused
-from playhall.game import AnyGame, Data, Occasion, Options
-from playhall.protocol.messages import Left, Phase, Speed
+from playhall.game import Result
+from playhall.protocol import requests
+from playhall.protocol.limits import BOTS_OFFERED_SECONDS
+from playhall.protocol.messages import Left, Phase
 from playhall_server.effects.outbox import Client
+from playhall_server.match import events
 from playhall_server.match.context import MatchContext, ServerContext
 from playhall_server.match.runner import MatchRunner
 from playhall_server.match.seats import Seating
-from playhall_server.passwords import PasswordHash
 from playhall_server.room import rating
 from playhall_server.room.access import RoomAccess
 from playhall_server.room.chat import ChatLog
 from playhall_server.room.describe import describe
-from playhall_server.room.quick_wait import QuickWait
+from playhall_server.room.members import Members
+from playhall_server.room.model import (
+    Closed,
+    Finished,
+    PendingStart,
+    Playing,
+    ReadOnlyRoom,
+    RoomSettings,
+    RoomState,
+    Waiting,
+)
 from playhall_server.room.seed_exchange import SeedExchange
+from playhall_server.store import StoredMatch
 
 INTERMISSION_SECONDS = 10.0
-REST_AFTER_SECONDS = 5.0
-"""An empty room stays in memory this long, in case it was only a link that dropped."""
+UNLOAD_AFTER_SECONDS = 5.0
+"""An empty room stays in memory this long, in case a connection has only dropped."""
 CROWD_REFRESH_SECONDS = 2.0
+"""A crowd learns at most this late that its spectators have changed."""
 
 
-class Room:
+class Room(ReadOnlyRoom):
     def __init__(
         self,
         code: str,
-        game: AnyGame,
-        seats: int,
         server: ServerContext,
+        settings: RoomSettings,
+        seating: Seating,
         *,
-        owner: str | None = None,
-        password: PasswordHash | None = None,
-        seed: int | None = None,
-        repeat: bool = False,
+        owner: str | None,
+        access: RoomAccess,
+        state: Waiting,
+        matches: int = 0,
     ) -> None:
-        """A room made with no owner is one of the server's exhibitions."""
-        self.code = code
-        self.game = game
-        self.server = server
-        self.owner = owner
-        self.exhibition = owner is None
-        self.origin: str | None = None
-        """The address that it counts against: that of whoever made it, or last woke it."""
-        self.door = RoomAccess(password)
-        self.seating = Seating(seats)
-        self.chosen: Data = {}
-        """The options that were asked for. The others follow the occasion."""
-        self.members: dict[Client, None] = {}
-        """Everyone here, seated or not, in the order in which they came."""
-        self.chat = ChatLog(code, self.members, server.outbox)
-        self.play: MatchRunner | None = None
-        self.phase: Phase = "waiting"
-        self.starting = False
-        self.speed: Speed = 1
-        self.closed = False
-        self.listing_changed = self.unsaved = True
-        self.chosen_clock: float | None = None
-        self.draw: SeedExchange | None = None
-        self.recovering = False
-        """Whether its match could not be loaded, and the next is to take its place."""
-        self.seed = seed
-        self.repeat = repeat
-        self.rated = False
-        """Whether its matches are, where its game and its seats allow it."""
-        self.quick: QuickWait | None = None
-        self.matches = 0
-        self.absent_since: dict[str, float] = {}
-        """The players whose seats, or whose ownership, are being kept for them."""
-        self.empty_since = 0.0
-        self._next_match_at = math.inf
+        """A room with no owner is one of the server's exhibitions."""
+        self.code, self.server, self.settings, self.state = code, server, settings, state
+        self.seating, self.matches = seating, matches
+        self.changes = seating.changes
+        self.members = Members(code, owner, access, seating, server.outbox, self.changes)
+        self.chat = ChatLog(code, self.members.clients, server.outbox, self.changes)
         self._refresh_at = math.inf
+        self.changes.mark()
 
-    # Who is here, and who is awaited.
+    def configure(self, **settings: Any) -> None:
+        """Change some fields of the room's settings."""
+        self.changes.mark()
+        self.settings = replace(self.settings, **settings)
+        if self.runner:
+            self.runner.speed = self.settings.speed
+
+    def close(self, why: str, *, void: bool = False) -> None:
+        """Send everyone away. Unless it is `void`, an unfinished match is rated as abandoned."""
+        if not void:
+            self._retire_match()
+        self._set_state(Closed())
+        self.members.remove_all(why)
+
+    def send_info(self) -> None:
+        """Describe the room to its members, if it has changed since they were last told.
+
+        The end of a transaction calls this. So does code that is about to send a message which
+        clients can understand only once they know of the change.
+        """
+        if self.changes.info:
+            self.changes.info, self._refresh_at = False, math.inf
+            if self.members:
+                self.server.outbox.broadcast(self.members, describe(self))
+
+    def _set_state(self, state: RoomState) -> None:
+        self.changes.mark()
+        self.state = state
+
+    # People.
+
+    def enter(self, client: Client, now: float, *, seat: bool, open_seat: bool = False) -> None:
+        """Let a client in. With `seat` it takes its own seats, and with `open_seat` any if none."""
+        members, has_seat = self.members, client.player in self.seating.players()
+        if open_seat and not has_seat:
+            self.server.writes.require_working()
+            self.seating.seat_person(self.free_seat(), client)
+        elif seat and has_seat:
+            self._give_back_seats(client, now)
+        if not members:
+            self._resume(now)
+        newcomer = client not in members
+        members.add(client, now)
+        self._replace_missing_owner()
+        self._members_changed(now)
+        if not self.start_if_ready(now):
+            if not self.changes.info:
+                self.server.outbox.send(client, describe(self))
+            self.send_info()
+            if self.runner:
+                self.runner.send_snapshot([client], now)
+        self.chat.send_history(client)
+        if newcomer and not has_seat and len(members) > 1 and not members.crowded:
+            self.chat.notice_once(f"{client.name} {'joined' if open_seat else 'is watching'}.")
+
+    def leave(
+        self, client: Client, now: float, code: ErrorCode = ErrorCode.LEFT, why: str = "You left."
+    ) -> None:
+        """Take a client out for good, by its own choice or not. Nobody waits for it to return."""
+        seated = bool(self.seating.held_by(client))
+        self.members.remove(client, now)
+        self.server.outbox.send(client, Left(room=self.code, code=code, message=why))
+        if self.members:
+            if seated:
+                self.chat.notice_once(f"{client.name} left.")
+            self.stop_waiting_for(client.player)
+            self._members_changed(now)
+        else:
+            others_awaited = self.members.absent_since.keys() - {client.player}
+            if not (self.exhibition or others_awaited or self.worth_keeping):
+                self.close(why)
+
+    def disconnect(self, client: Client, now: float) -> None:
+        """Take out a client whose connection was lost. Its player's place is kept for a while."""
+        seated = bool(self.seating.held_by(client))
+        self.members.remove(client, now)
+        if seated:
+            self.chat.notice(f"{client.name} lost the connection.")
+        self._members_changed(now)
 
     def stop_waiting_for(self, player: str) -> None:
-        """Hand what a missing player held to a stand-in, or to whoever wants it."""
-        self.absent_since.pop(player, None)
+        """Give an absent player's seats to a bot, or open them between matches."""
+        self.members.forget_absence(player)
         if self.phase != "playing":
             self.seating.release(player)
-        elif seats := self.seating.unheld(player):
-            self.seating.stand_in(player)
-            self.chat.notice(f"A bot stands in for {', '.join(seat.name for seat in seats)}.")
-        self.find_owner()
+        elif seats := self.seating.unattended(player):
+            for seat in seats:
+                self.seating.add_stand_in(seat)
+            names = ", ".join(self.seating[seat].name for seat in seats)
+            self.chat.notice(f"A bot stands in for {names}.")
+        self._replace_missing_owner()
 
-    def close(self, why: str) -> None:
-        self.server.outbox.broadcast(
-            self.members, Left(room=self.code, code=ErrorCode.CLOSED, message=why)
-        )
-        for client in self.members:
-            client.rooms.discard(self.code)
-        self.members.clear()
-        self.closed = True
+    def _give_back_seats(self, client: Client, now: float) -> None:
+        own = {n: seat for n, seat in enumerate(self.seating) if seat.player == client.player}
+        was_away = any(seat.connection is None or seat.level for seat in own.values())
+        if self.runner:
+            self.runner.restart_clock([n for n, seat in own.items() if seat.level], now)
+        self.members.claim_seats(client)
+        if was_away:
+            self.chat.notice(f"{client.name} is back.")
 
-    def find_owner(self) -> None:
-        """Replace one who has gone. A spectator cannot take over a match that people are in."""
-        if self.owner is None or self.owner in self.absent_since or self._is_here(self.owner):
-            return
-        connections = [seat.connection for seat in self.seating if seat.connection]
-        if heir := next(iter(connections or (() if self.at_stake else self.members)), None):
-            self.owner = heir.player
-            self.chat.notice(f"{heir.name} now owns the room.")
+    def _replace_missing_owner(self) -> None:
+        # A spectator must not get power over a match that people are playing.
+        if owner := self.members.replace_missing_owner(spectators_too=not self.at_stake):
+            self.chat.notice(f"{owner.name} now owns the room.")
 
-    def free_seat(self) -> int:
-        if self.phase == "playing":
-            raise Refused(ErrorCode.IN_PROGRESS, "A match is under way there. You can watch it.")
-        if not (free := self.seating.open_seats()):
-            raise Refused(ErrorCode.ROOM_FULL, "That room has no open seat. You can watch.")
-        return free[0]
-
-    def note_presence(self, player: str, now: float) -> None:
-        if self.seating.unheld(player) or (player == self.owner and not self._is_here(player)):
-            self.absent_since.setdefault(player, now)
+    def _members_changed(self, now: float) -> None:
+        if self.members.crowded:
+            self._refresh_at = min(self._refresh_at, now + CROWD_REFRESH_SECONDS)
         else:
-            self.absent_since.pop(player, None)
+            self.changes.mark()
 
-    def _is_here(self, player: str) -> bool:
-        return any(client.player == player for client in self.members)
+    # Starting a match.
 
-    def wake_from_rest(self, now: float) -> None:
-        """Time in which nobody was here counts against no one."""
-        self.empty_since = math.inf
-        if self.quick:
-            self.quick.restart(now)
-        self.absent_since = dict.fromkeys(self.absent_since, now)
-        if self.play:
-            self.play.resume(now)
-        if self.repeat and self.phase == "finished":
-            self._next_match_at = now + INTERMISSION_SECONDS
+    def request_start(self) -> None:
+        """Ask for the next match. It begins in `start_if_ready`, once every seat is taken."""
+        self._set_state(replace(self.state, start=self.state.start or PendingStart()))
 
-    def recovered(self, now: float) -> None:
-        """It has been read from the store. Everyone who had a part in it is awaited afresh."""
-        self.empty_since = now
-        for player in filter(None, (*self.seating.players(), self.owner)):
-            self.note_presence(player, now)
-        if self.play:
-            self.play.speed = self.speed
+    def cancel_start(self) -> None:
+        self._set_state(replace(self.state, start=None))
 
-    def carry_on(self, now: float) -> None:
-        """The store works again."""
-        if self.members:
-            self.wake_from_rest(now)
-            self.chat.notice("The server can save again, and play goes on.")
-            if not self.start_if_ready(now) and self.play:
-                self.play.show(self.members, now)
-
-    # Matches.
-
-    @property
-    def clock(self) -> float:
-        if self.chosen_clock is not None:
-            return self.chosen_clock
-        return (
-            self.game.turn_seconds if self.server.settings.clocks and not self.door.private else 0
-        )
-
-    @property
-    def spare(self) -> bool:
-        """Whether it could be closed with nobody but its owner the poorer."""
-        if self.phase == "finished":
-            return all(client.player == self.owner for client in self.members)
-        return not (self.members or self.worth_keeping)
-
-    @property
-    def bots_offered(self) -> bool:
-        waiting = self.quick and self.quick.over and self.seating.open_seats()
-        return bool(waiting and self.server.bot_registry.levels(self.game))
-
-    def table(self) -> MatchContext:
-        return MatchContext(
-            self.code, self.seating, self.members, self.server, self.clock,
-            self.door.audience, self.chat.notice, self.announce, self.acts,
-        )  # fmt: skip
-
-    def acts(self, client: Client) -> bool:
-        """Whether it has a seat here, or the owner's controls."""
-        return client.player == self.owner or bool(self.seating.held_by(client))
-
-    @property
-    def at_stake(self) -> bool:
-        """Whether a person can still win a match here."""
-        if self.phase != "playing" or not self.play:
-            return False
-        out = self.play.match.out
-        return any(seat.player and n not in out for n, seat in enumerate(self.seating))
-
-    @property
-    def worth_keeping(self) -> bool:
-        return self.at_stake or (self.game.lasting and self.phase == "playing" and not self.repeat)
-
-    def options(self, chosen: Data | None = None) -> Options:
-        occasion: Occasion = "unattended"
-        if self.seating.players() or self.seating.open_seats():
-            occasion = "friendly"
-        if self.recovering:
-            occasion = "recovery"
-        options: Options = self.game.parse_options(
-            self.chosen if chosen is None else chosen, occasion
-        )
-        return options
-
-    def clear_table(self) -> None:
+    def reset(self) -> None:
         """Put the last match away, and wait for the next."""
-        self._put_away()
-        self.play, self.phase, self._next_match_at = None, "waiting", math.inf
+        if isinstance(self.state, Waiting):
+            self._set_state(replace(self.state, next_match_at=math.inf))
+        else:
+            self._retire_match()
+            self._set_state(Waiting(start=self.state.start))
 
     def start_if_ready(self, now: float, *, vary: bool = False) -> bool:
-        """Returns whether a match began, in which case everyone has been shown it."""
-        lacking = self.seating.open_seats() or (self.quick and self.absent_since)
-        if not self.starting or lacking or self.server.writes.failure:
-            if self.draw:
-                self.draw = None
-                self.announce()
+        """Go on with a requested start. Return whether a match began, and was sent to everyone.
+
+        With `vary`, the game picks other options, as it does between exhibitions.
+        """
+        if (start := self.state.start) is None:
             return False
-        if not (draw := self.draw):
-            secret, seeded = self._next_secret(), self.seed is not None
-            self.draw = draw = SeedExchange(
-                self.code,
-                secret,
-                self.seating.connections(),
-                self.server.outbox,
-                seeded=seeded,
-                vary=vary,
-            )
-            if draw.needs_answers:
-                self.announce()
-                draw.ask(now)
-        if not draw.advance(now):
+        someone_away = self.state.quick and self.members.absent_since
+        if self.seating.open_seats() or someone_away or self.server.writes.failure:
+            if start.exchange:
+                self._set_state(replace(self.state, start=PendingStart()))
             return False
-        self.draw = None
-        if draw.vary:
-            self.chosen = self.game.vary(self.chosen, Dice(draw.secret).stream("options"))
-        rated = rating.can_be_rated(self)
-        play = MatchRunner.begin(
-            self.table(), self.matches + 1, self.game, self.options(), draw.seal, draw.secret, now,
-            rated=rated,
-        )  # fmt: skip
-        self._put_away()
-        self.play = play
-        self.recovering = False
-        self.matches, self.play.speed = self.matches + 1, self.speed
-        self.phase, self.starting, self._next_match_at = "playing", False, math.inf
-        self.announce()
-        self.play.show(self.members, now)
+        exchange = start.exchange or self._begin_seed_exchange(now, vary=vary)
+        if not exchange.advance(now):
+            return False
+        self.cancel_start()
+        try:
+            self._begin_match(exchange, now)
+        except Exception:
+            self.chat.notice_once("The match could not be started, because of an error.")
+            raise
         return True
 
-    def settle(self, now: float) -> None:
-        """Call after anything that may have ended the match."""
-        if self.phase != "playing" or not self.play or not (result := self.play.match.result):
-            return
-        self._put_away()
-        self.phase = "finished"
+    def _begin_seed_exchange(self, now: float, *, vary: bool) -> SeedExchange:
+        seed = self.settings.seed
+        secret = (
+            secrets.token_bytes(KEY_BYTES) if seed is None else key_from_seed(seed + self.matches)
+        )
+        clients, outbox = self.seating.connections(), self.server.outbox
+        exchange = SeedExchange(
+            self.code, secret, clients, outbox, seeded=seed is not None, vary=vary
+        )
+        self._set_state(replace(self.state, start=PendingStart(exchange)))
+        if exchange.needs_answers:
+            self.send_info()
+            exchange.ask(now)
+        return exchange
+
+    def _begin_match(self, exchange: SeedExchange, now: float) -> None:
+        if exchange.vary:
+            draws = Dice(exchange.secret).stream("options")
+            self.configure(options=self.game.vary(self.settings.options, draws))
+        runner = MatchRunner.begin(
+            self._match_context(), self.matches + 1, self.game, self.match_options(),
+            exchange.commitment, exchange.secret, now, rated=rating.can_be_rated(self),
+        )  # fmt: skip
+        runner.speed = self.settings.speed
+        self._retire_match()
+        self._set_state(Playing(runner=runner, quick=self.state.quick and not self.runner))
+        self.matches += 1
+        self.send_info()
+        runner.send_snapshot(self.members.clients, now)
+        self._handle_events(runner, now)
+
+    def restore_match(self, stored: StoredMatch, phase: Phase, now: float, *, paused: bool) -> None:
+        """Go on with the stored match of a room that is being loaded."""
+        runner = MatchRunner.recover(self._match_context(), self.game, self.matches, stored, now)
+        runner.speed = self.settings.speed
+        runner.pause(paused, now)
+        kind = Playing if phase == "playing" else Finished
+        self._set_state(kind(runner=runner, start=self.state.start, quick=self.state.quick))
+
+    def replace_lost_match(self) -> None:
+        """Start a new match as soon as possible, because the stored one could not be loaded."""
+        self._set_state(Waiting(start=PendingStart(), quick=self.state.quick, recovering=True))
+
+    def _match_context(self) -> MatchContext:
+        return MatchContext(
+            self.code, self.seating, self.members, self.changes, self.server, self.turn_seconds
+        )
+
+    # Playing it.
+
+    def require_match(self) -> MatchRunner:
+        if (runner := self.state.runner) is None:
+            raise Refused(ErrorCode.NO_MATCH, "No match is being played yet.")
+        return runner
+
+    def play(self, client: Client, request: requests.Act | requests.Resign, now: float) -> int:
+        """Play a person's action or resignation, and return the number of its step."""
+        runner = self.require_match()
+        try:
+            if isinstance(request, requests.Act):
+                return runner.act(client, request, now)
+            return runner.resign(client, request, now)
+        finally:
+            self._handle_events(runner, now)
+
+    def take_back_seats(self, client: Client, now: float) -> None:
+        """Dismiss the bots that stand in for a client whose clock ran out."""
+        runner = self.require_match()
+        for seat in self.seating.held_by(client):
+            runner.take_back(seat, now)
+        self._handle_events(runner, now)
+        self.send_info()
+        runner.send_snapshot(self.members.clients, now)
+
+    def _handle_events(self, runner: MatchRunner, now: float) -> None:
+        for event in runner.take_events():
+            match event:
+                case events.StepPlayed():
+                    self.server.counters.steps += 1
+                case events.SeatTimedOut(seat):
+                    self.chat.notice(f"{self.seating[seat].name} ran out of time. A bot stands in.")
+                case events.SeatTakenBack(seat):
+                    self.chat.notice(f"{self.seating[seat].name} is back.")
+                case events.BotFailed(seat, reason, stalled):
+                    when = "from now on" if stalled else "when it does"
+                    text = f"{self.seating[seat].name} failed, and moves at random {when}. {reason}"
+                    self.chat.notice(text.strip())
+                case events.MatchEnded(result):
+                    self._finish_match(runner, result, now)
+
+    def _finish_match(self, runner: MatchRunner, result: Result, now: float) -> None:
+        self._retire_match()
+        next_at = now + INTERMISSION_SECONDS if self.settings.repeat else math.inf
+        self._set_state(Finished(runner=runner, start=self.state.start, next_match_at=next_at))
         if result.winner is not None and len(self.seating):
             self.seating.credit_win(result.winner)
         self.seating.release_stand_ins()
-        self.find_owner()
-        if self.repeat:
-            self._next_match_at = now + INTERMISSION_SECONDS
-        self.announce()
+        self._replace_missing_owner()
 
-    def _put_away(self) -> None:
-        """The match has ended, or is being given up."""
-        if decision := rating.decision(self):
-            self.server.writes.open.decisions.append(decision)
+    def _retire_match(self) -> None:
+        """Rate and count the running match, which has ended or is being given up."""
+        if result := rating.rated_result(self):
+            self.server.writes.open.decisions.append(result)
         if self.phase == "playing":
-            self.quick = None
             self.server.counters.ended += 1
 
     def halt(self, now: float) -> None:
-        """A bug struck during a wake-up. Keep the match, and do not run into it again at once."""
+        """Stop after a bug. The match is kept but paused, so that the bug is not hit again."""
         self.chat.notice("The match stopped on a server error, which has been logged.")
-        self._next_match_at, self.starting, self.draw = math.inf, False, None
         if self.exhibition:
-            self.clear_table()
-            self._next_match_at = now + INTERMISSION_SECONDS
-        elif self.play:
-            self.play.pause(True, now)
-        self.announce()
-
-    def _next_secret(self) -> bytes:
-        if self.seed is None:
-            return secrets.token_bytes(KEY_BYTES)
-        return key_from_seed(self.seed + self.matches)
+            self._retire_match()
+            self._set_state(Waiting(next_match_at=now + INTERMISSION_SECONDS))
+            return
+        self._set_state(replace(self.state, start=None, next_match_at=math.inf))
+        if self.runner:
+            self.runner.pause(True, now)
 
     # Time.
 
     @property
     def due(self) -> float:
-        """When `wake` next has something to do."""
-        if not self.members:
-            return self.empty_since + REST_AFTER_SECONDS
+        """When `wake` next has something to do, or when an empty room is to be unloaded."""
+        if not self.members.clients:
+            return self.members.empty_since + UNLOAD_AFTER_SECONDS
         if self.server.writes.failure:
             return math.inf
-        return min(self.play.due, self._chores_due) if self.play else self._chores_due
-
-    @property
-    def _chores_due(self) -> float:
-        due = min(self._next_match_at, self._refresh_at)
-        if self.absent_since:
-            first = min(self.absent_since.values())
-            due = min(due, first + self.server.settings.stand_in_after)
-        if self.draw:
-            due = min(due, self.draw.due)
-        return min(due, self.quick.due) if self.quick else due
+        runner = self.state.runner
+        return min(runner.due, self._timers_due) if runner else self._timers_due
 
     def wake(self, now: float) -> None:
-        if not self.members or self.server.writes.failure:
+        if not self.members.clients or self.server.writes.failure:
             return
-        if now >= self._chores_due:
-            self._do_chores(now)
-        if self.play:
-            self.play.wake(now)
-            self.settle(now)
+        if now >= self._timers_due:
+            self._run_timers(now)
+        if runner := self.state.runner:
+            try:
+                runner.wake(now)
+            finally:
+                self._handle_events(runner, now)
 
-    def _do_chores(self, now: float) -> None:
-        if self.draw:
+    def checkpoint(self) -> None:
+        if self.runner:
+            self.runner.checkpoint()
+
+    def resume_after_outage(self, now: float) -> None:
+        """Go on, now that the store works again."""
+        if self.members:
+            self._resume(now)
+            self.chat.notice("The server can save again, and play goes on.")
+            if not self.start_if_ready(now) and self.runner:
+                self.runner.send_snapshot(self.members.clients, now)
+
+    def _resume(self, now: float) -> None:
+        """Restart every timer, because time in which the room stood still does not count."""
+        self.members.restart_absences(now)
+        state = self.state
+        if state.runner:
+            state.runner.resume(now)
+        if isinstance(state, Waiting) and state.quick and not state.bots_offered:
+            self._set_state(replace(state, offer_bots_at=now + BOTS_OFFERED_SECONDS))
+        elif isinstance(state, Finished) and self.settings.repeat:
+            self._set_state(replace(state, next_match_at=now + INTERMISSION_SECONDS))
+
+    @property
+    def _timers_due(self) -> float:
+        state, absent_since = self.state, self.members.absent_since
+        due = min(state.next_match_at, self._refresh_at)
+        if absent_since:
+            due = min(due, min(absent_since.values()) + self.server.settings.stand_in_after)
+        if state.start and state.start.exchange:
+            due = min(due, state.start.exchange.due)
+        return min(due, state.offer_bots_at) if isinstance(state, Waiting) else due
+
+    def _run_timers(self, now: float) -> None:
+        if self.state.start and self.state.start.exchange:
             self.start_if_ready(now)
-        for player, since in list(self.absent_since.items()):
+        for player, since in list(self.members.absent_since.items()):
             if now >= since + self.server.settings.stand_in_after:
                 self.stop_waiting_for(player)
-                self.announce()
                 self.start_if_ready(now)
-        if now >= self._refresh_at or (self.quick and self.quick.wake(now)):
-            self.announce()
-        if now >= self._next_match_at:
-            self._next_match_at, self.starting = math.inf, True
+        if now >= self._refresh_at:
+            self.changes.mark()
+        if isinstance(self.state, Waiting) and now >= self.state.offer_bots_at:
+            self._set_state(replace(self.state, offer_bots_at=math.inf, bots_offered=True))
+        if now >= self.state.next_match_at:
+            self._set_state(replace(self.state, next_match_at=math.inf))
+            self.request_start()
             self.start_if_ready(now, vary=True)
-
-    # What others are told.
-
-    def announce(self) -> None:
-        self._refresh_at, self.listing_changed, self.unsaved = math.inf, True, True
-        if self.members:
-            self.server.outbox.broadcast(self.members, describe(self))
-
-    def refresh_soon(self, now: float) -> None:
-        self._refresh_at = min(self._refresh_at, now + CROWD_REFRESH_SECONDS)

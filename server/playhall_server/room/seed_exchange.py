@@ -1,4 +1,8 @@
-"""Gathers the players' own randomness before a match: first every commitment, then the values."""
+"""Gathers the players' own randomness for the dice of a match, by commit and reveal.
+
+Every client first sends the hash of its value, and only then does anyone send a value. So nobody,
+the server included, can choose theirs after seeing the others.
+"""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -9,8 +13,8 @@ from playhall.fairness import Commitment, Share, commit
 from playhall.protocol import messages, requests
 from playhall_server.effects.outbox import Client, Outbox
 
-PATIENCE_SECONDS = 4.0
-"""For each of the two rounds. The match then starts without whoever has not answered."""
+TIMEOUT_SECONDS = 4.0
+"""The time for each of the two rounds. The match then starts without those who are late."""
 
 
 class SeedExchange:
@@ -18,7 +22,7 @@ class SeedExchange:
         self,
         room: str,
         secret: bytes,
-        entrants: Iterable[Client],
+        clients: Iterable[Client],
         outbox: Outbox,
         *,
         seeded: bool,
@@ -27,7 +31,7 @@ class SeedExchange:
         self.secret, self.vary = secret, vary
         self.due = 0.0
         self._room, self._outbox, self._seeded = room, outbox, seeded
-        self._awaited = set() if seeded else {client for client in entrants if client.draws}
+        self._awaited = set() if seeded else {client for client in clients if client.draws}
         self._shares: dict[Client, Share] = {}
         self._revealing = False
 
@@ -36,20 +40,21 @@ class SeedExchange:
         return bool(self._awaited)
 
     @property
-    def seal(self) -> Commitment:
+    def commitment(self) -> Commitment:
         return Commitment(
             commitment=commit(self.secret), shares=list(self._shares.values()), seeded=self._seeded
         )
 
     def ask(self, now: float) -> None:
-        shares = self.seal.shares if self._revealing else None
+        """Ask the clients for their part in the current round."""
+        shares = self.commitment.shares if self._revealing else None
         self._outbox.broadcast(
             self._awaited,
             messages.Draw(room=self._room, commitment=commit(self.secret), shares=shares),
         )
-        self.due = now + PATIENCE_SECONDS
+        self.due = now + TIMEOUT_SECONDS
 
-    def hear(self, client: Client, request: requests.Commit | requests.Reveal) -> None:
+    def receive(self, client: Client, request: requests.Commit | requests.Reveal) -> None:
         if client not in self._awaited or self._revealing != isinstance(request, requests.Reveal):
             raise Refused(ErrorCode.STALE, "The draw is not waiting for that.")
         if isinstance(request, requests.Commit):
@@ -66,7 +71,7 @@ class SeedExchange:
         self._awaited.remove(client)
 
     def advance(self, now: float) -> bool:
-        """Returns whether it is complete."""
+        """Begin the second round if the first is over. Return whether the exchange is complete."""
         if self._awaited and now < self.due:
             return False
         if self._revealing or not self._shares:

@@ -1,4 +1,7 @@
-"""A room as it is stored. Each blob is a msgpack map of a model's fields."""
+"""Turns a room into what the store keeps, and back.
+
+Each blob is a msgpack map of a model's fields, so the names of the fields are the stored format.
+"""
 
 from dataclasses import replace
 from typing import Self
@@ -10,14 +13,14 @@ from playhall.errors import Refused
 from playhall.game import Data
 from playhall.protocol.framing import pack
 from playhall.protocol.messages import Listing, Phase, Said, Speed
+from playhall_server.effects.transaction import RoomChanges
 from playhall_server.effects.write_buffer import unpack
 from playhall_server.match.context import ServerContext
-from playhall_server.match.runner import MatchRunner
 from playhall_server.match.seats import Seating, SeatingRecord
 from playhall_server.ratings import RatedResult
 from playhall_server.room import describe, rating
 from playhall_server.room.access import AccessRecord, RoomAccess
-from playhall_server.room.quick_wait import QuickWait
+from playhall_server.room.model import PendingStart, ReadOnlyRoom, RoomSettings, Waiting
 from playhall_server.room.room import Room
 from playhall_server.store import RoomRow, StoredMatch
 
@@ -29,20 +32,26 @@ class _Blob(BaseModel):
 
 
 class Summary(_Blob):
+    """The part of a room that stays in memory while the room is unloaded."""
+
     listing: Listing
     owner: str | None
     at_stake: bool
     origin: str | None
+    """The address that the room counts against."""
     forfeit: RatedResult | None
-    """What to rate, should it expire."""
+    """The result that is rated if the room expires with its match unfinished."""
 
 
 class RoomRecord(_Blob):
+    """All of a room but its match."""
+
     game: str
     owner: str | None
     door: AccessRecord
     seating: SeatingRecord
     chosen: Data
+    """The options that were asked for."""
     phase: Phase
     starting: bool
     speed: Speed
@@ -56,63 +65,78 @@ class RoomRecord(_Blob):
     chat: list[Said]
 
 
-def summarise(room: Room) -> Summary:
+def summarise(room: ReadOnlyRoom) -> Summary:
+    """Return the room's summary as it will be once everyone has gone."""
     listing = replace(describe.listing(room), spectators=0, away=room.seating.players())
     return Summary.model_construct(
         listing=listing,
         owner=room.owner,
         at_stake=room.worth_keeping,
-        origin=room.origin,
-        forfeit=rating.decision(room),
+        origin=room.members.first_ip,
+        forfeit=rating.rated_result(room),
     )
 
 
-def dump_room(room: Room) -> RoomRow:
+def dump_room(room: ReadOnlyRoom) -> RoomRow:
+    settings, runner = room.settings, room.runner
     record = RoomRecord.model_construct(
         game=room.game.key,
         owner=room.owner,
-        door=room.door.record(),
+        door=room.members.access.record(),
         seating=room.seating.record(),
-        chosen=room.chosen,
+        chosen=settings.options,
         phase=room.phase,
         starting=room.starting,
-        speed=room.speed,
-        paused=bool(room.play and room.play.paused),
-        clock=room.chosen_clock,
-        seed=room.seed,
-        repeat=room.repeat,
-        rated=room.rated,
-        quick=room.quick is not None,
+        speed=settings.speed,
+        paused=bool(runner and runner.paused),
+        clock=settings.clock,
+        seed=settings.seed,
+        repeat=settings.repeat,
+        rated=settings.rated,
+        quick=room.state.quick,
         matches=room.matches,
         chat=list(room.chat.lines),
     )
-    return RoomRow(pack(summarise(room)), pack(record), room.play.info.id if room.play else None)
+    return RoomRow(pack(summarise(room)), pack(record), runner.info.id if runner else None)
 
 
 def load_room(
     code: str, row: RoomRow, match: StoredMatch | None, server: ServerContext, now: float
 ) -> Room:
-    """Raises `Refused` if it needs rules that are not installed, and anything if it is damaged."""
+    """Build a room from what is stored.
+
+    It raises `Refused` if the room needs rules that are not installed. Any other exception means
+    that the stored data is damaged.
+    """
     record = RoomRecord.read(row.record)
-    game = find_game(record.game, server.games)
-    room = Room(code, game, 0, server, owner=record.owner, seed=record.seed, repeat=record.repeat)
-    room.door, room.seating = (
-        RoomAccess.from_record(record.door),
-        Seating.from_record(record.seating),
+    settings = RoomSettings(
+        game=find_game(record.game, server.games),
+        options=record.chosen,
+        clock=record.clock,
+        seed=record.seed,
+        repeat=record.repeat,
+        rated=record.rated,
+        speed=record.speed,
     )
-    room.chosen, room.chosen_clock, room.speed = record.chosen, record.clock, record.speed
-    room.phase, room.starting, room.matches = record.phase, record.starting, record.matches
-    room.rated, room.quick = record.rated, QuickWait() if record.quick else None
+    room = Room(
+        code,
+        server,
+        settings,
+        Seating.from_record(record.seating, RoomChanges()),
+        owner=record.owner,
+        access=RoomAccess.from_record(record.door),
+        state=Waiting(start=PendingStart() if record.starting else None, quick=record.quick),
+        matches=record.matches,
+    )
     room.chat.lines.extend(record.chat)
     try:
         if row.match:
             if match is None:
                 raise LookupError(f"match {row.match} is missing")
-            room.play = MatchRunner.recover(room.table(), game, record.matches, match, now)
-            room.play.paused = record.paused
+            room.restore_match(match, record.phase, now, paused=record.paused)
     except Exception as error:
-        if isinstance(error, Refused) or not game.lasting:
+        if isinstance(error, Refused) or not room.game.lasting:
             raise
-        room.phase, room.starting, room.recovering = "waiting", True, True
-    room.recovered(now)
+        room.replace_lost_match()
+    room.members.await_everyone(now)
     return room

@@ -25,7 +25,7 @@ async def serve_requests(
         except (trio.BrokenResourceError, OSError):
             pass
         except Exception:
-            hall.caught("answering on a side port")
+            hall.log_error("answering on a side port")
         finally:
             places.release()
 

@@ -1,10 +1,10 @@
-"""Takes the hall's questions to worker processes, so that no bot can hold the server up."""
+"""Runs slow bots in worker processes, so that no bot can hold the server up."""
 
 import math
 import os
 import subprocess
 import sys
-from collections.abc import Callable
+import traceback
 
 import trio
 
@@ -16,19 +16,20 @@ from playhall_server.hall.hall import Hall
 
 MOST_WORKERS = 4
 GRACE_SECONDS = 20.0
-"""Beyond a bot's CPU time: for starting its process, and for a busy machine."""
+"""The time allowed on top of a bot's CPU limit, to start its process on a busy machine."""
 IDLE_SECONDS = 300.0
 """A worker with nothing to do for this long ends, and gives its memory back."""
 _COMMAND = (sys.executable, "-P", "-m", "playhall_server.bots.worker")
 
 
 class BotPool:
-    def __init__(self, hall: Hall, flush: Callable[[], None]) -> None:
-        self._hall, self._flush = hall, flush
+    def __init__(self, hall: Hall) -> None:
+        self._hall = hall
         self._idle: list[trio.Event] = []
-        """One for each worker that is waiting. The one that worked last is woken first."""
+        """An event for each idle worker. The one that worked last is woken first."""
 
-    def nudge(self) -> None:
+    def notify(self) -> None:
+        """Wake a worker, if the hall has a request for one."""
         if self._hall.move_requests and self._idle:
             self._idle.pop().set()
 
@@ -45,11 +46,13 @@ class BotPool:
                 if not hall.move_requests:
                     await self._wait(worker)
                     continue
-                question = hall.move_requests.popleft()
-                self.nudge()
-                question.answer = await worker.ask(question.position)
-                hall.answered(question, trio.current_time())
-                self._flush()
+                request = hall.move_requests.popleft()
+                self.notify()
+                try:
+                    request.answer = await worker.ask(request.position)
+                    hall.bot_answered(request, trio.current_time())
+                except Exception:
+                    hall.log_error(f"moving a bot in room {request.room}")
         finally:
             await worker.stop()
 
@@ -63,10 +66,10 @@ class BotPool:
 
 
 class _Worker:
-    """Its process starts when it is first asked, and again after it has ended."""
+    """One worker process. It is started when it is first needed, and again after it has ended."""
 
-    def __init__(self, patience: float) -> None:
-        self._patience = patience
+    def __init__(self, cpu_limit: float) -> None:
+        self._cpu_limit = cpu_limit
         self._process: trio.Process | None = None
 
     @property
@@ -74,17 +77,22 @@ class _Worker:
         return self._process is not None and self._process.poll() is None
 
     async def ask(self, position: Position) -> MoveResult:
+        """Return the bot's move, or else why there is none."""
         try:
-            with trio.move_on_after(GRACE_SECONDS + self._patience):
+            with trio.move_on_after(GRACE_SECONDS + self._cpu_limit):
                 if answer := await self._exchange(position):
                     return answer
         except OSError as error:
             return MoveResult(fault=f"Its process cannot be started: {error.strerror}.")
         except (trio.BrokenResourceError, Invalid):
             pass
+        except Exception:  # The position cannot be packed, or the answer makes no sense.
+            trace = traceback.format_exc()
+            await self.stop()
+            return MoveResult(trace=trace, stalled=True)
         await self.stop()
         return MoveResult(
-            fault=f"It crashed, or gave no move in {self._patience:g} s.", stalled=True
+            fault=f"It crashed, or gave no move in {self._cpu_limit:g} s.", stalled=True
         )
 
     async def stop(self) -> None:
@@ -99,7 +107,7 @@ class _Worker:
         if not self.running:
             await self.stop()
             self._process = await trio.lowlevel.open_process(
-                [*_COMMAND, str(self._patience)],
+                [*_COMMAND, str(self._cpu_limit)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
             )

@@ -1,6 +1,6 @@
-"""`/metrics` for Prometheus, and `/healthz`.
+"""Serves `/metrics` for Prometheus, and `/healthz`.
 
-Both are answered by the server's own loop, so that an answer shows it to be turning.
+Both are answered by the server's own loop, so an answer shows that the loop is running.
 """
 
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ class Metrics(Collector):
         yield GaugeMetricFamily("playhall_connections", "Open connections.", connections)
         rooms = GaugeMetricFamily("playhall_rooms", "Rooms, in memory or not.", labels=["state"])
         rooms.add_metric(["awake"], len(hall.rooms))
-        rooms.add_metric(["resting"], len(hall.resting))
+        rooms.add_metric(["resting"], len(hall.unloaded_rooms))
         yield rooms
         yield CounterMetricFamily("playhall_steps", "Steps played.", counters.steps)
         yield _histogram("playhall_tick_lateness", "How late ticks ran.", counters.tick_lateness)
@@ -52,7 +52,7 @@ class Metrics(Collector):
         working = hall.writes.failure is None
         yield GaugeMetricFamily("playhall_store_working", "1 unless writes fail.", working)
 
-    async def talk(self, stream: trio.SocketStream) -> None:
+    async def serve(self, stream: trio.SocketStream) -> None:
         head = b""
         while not head.replace(b"\r", b"").count(b"\n\n") and len(head) < LONGEST_REQUEST:
             if not (data := await stream.receive_some(LONGEST_REQUEST)):
@@ -75,7 +75,7 @@ class Metrics(Collector):
             return HTTPStatus.NOT_FOUND, b"There is /metrics, and /healthz.\n"
         if failure := self._hall.writes.failure:
             return HTTPStatus.SERVICE_UNAVAILABLE, f"{failure}\n".encode()
-        if self._hall.cluster_state.draining:
+        if self._hall.cluster.draining:
             return HTTPStatus.SERVICE_UNAVAILABLE, b"drained\n"
         return HTTPStatus.OK, b"ok\n"
 

@@ -1,10 +1,10 @@
-"""The thin shell of trio around the hall: it accepts, and keeps time."""
+"""Runs a hall on trio: it accepts connections, wakes the hall on time, and starts its tasks."""
 
 import socket
 import ssl
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
-from contextlib import ExitStack, asynccontextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager
 from functools import partial
 
 import trio
@@ -13,78 +13,101 @@ from playhall.errors import ErrorCode, Refused, ungrouped
 from playhall.protocol.framing import encode
 from playhall.protocol.limits import FRAME_SECONDS
 from playhall.protocol.messages import Error
-from playhall_server.hall.addresses import client_ip_of
+from playhall_server.hall.addresses import PublicAddresses, client_ip_of
 from playhall_server.hall.hall import Hall
 from playhall_server.net.connection import LINGER_SECONDS, Connection
 from playhall_server.net.listener import accept
 from playhall_server.net.poller import Poller
+from playhall_server.net.throttle import Throttle
 from playhall_server.net.timer import Timer
 from playhall_server.net.tls import ServerCertificate
 from playhall_server.runtime.bot_pool import BotPool
-from playhall_server.runtime.cluster_link import NoCluster
+from playhall_server.runtime.cluster_link import Cluster, NoCluster
+from playhall_server.runtime.handlers import Services
+from playhall_server.runtime.password_hasher import PasswordHasher
+from playhall_server.runtime.room_loader import RoomLoader
 from playhall_server.runtime.session import Session, SessionContext
 from playhall_server.runtime.store_reader import StoreReader
 from playhall_server.runtime.store_writer import StoreWriter
 from playhall_server.store import Store
 
-TURNED_AWAY_AT_ONCE = 64
-"""From one address. To say why takes a handshake, so any more than this are simply closed."""
-TURNING_AWAY_SECONDS = 2.0
+NORMAL_SHARE, BULK_SHARE = 0.5, 0.15
+"""The share of the server's time that each of the two throttles may take."""
+REFUSED_AT_ONCE = 64
+"""How many surplus connections of one address are told why they are refused. That takes a TLS
+handshake, so any more are simply closed."""
+REFUSAL_SECONDS = 2.0
 WAKING_SECONDS = 0.002
-"""However many rooms are due, the sockets get a turn after this long."""
-_GOODBYE = Error(code=ErrorCode.SHUTDOWN, message="The server is shutting down.")
+"""However many rooms are due, the sockets are read again after this long."""
+_SHUTDOWN = Error(code=ErrorCode.SHUTDOWN, message="The server is shutting down.")
 
-ClusterFactory = Callable[[Hall, StoreWriter, Callable[[], None]], NoCluster]
-"""Makes a server's neighbours, given its `flush`."""
+ClusterFactory = Callable[[Hall, StoreWriter], Cluster]
 
 
 class Server:
-    """Made by `open_server`."""
+    """A running hall, made by `open_server`."""
 
     def __init__(
-        self, hall: Hall, store: Store, nursery: trio.Nursery, meet: ClusterFactory | None
+        self,
+        hall: Hall,
+        store: Store,
+        nursery: trio.Nursery,
+        make_cluster: ClusterFactory | None,
+        addresses: PublicAddresses,
     ) -> None:
-        self.hall = hall
-        self.store_writer = StoreWriter(hall, store, self.flush)
-        self.neighbours = meet(hall, self.store_writer, self.flush) if meet else NoCluster()
-        self.store_writer.on_recovered = partial(nursery.start_soon, self._open_exhibitions)
-        self.store_reader = StoreReader(hall, self.store_writer, self.neighbours)
+        self.hall, self.addresses = hall, addresses
+        self.store_writer = writer = StoreWriter(hall, store)
+        self.cluster: Cluster = make_cluster(hall, writer) if make_cluster else NoCluster()
         self.connections: set[Connection] = set()
-        self._bot_pool = BotPool(hall, self.flush)
-        self._floor = SessionContext(
-            hall, self.store_reader, self.neighbours, self.flush, threads=not store.instant
+        self._room_loader = RoomLoader(hall, writer, self.cluster)
+        self._bot_pool = BotPool(hall)
+        reader = StoreReader(hall, writer, self.cluster)
+        hasher = PasswordHasher(in_thread=not store.instant)
+        services = Services(hall, self.cluster, self._room_loader, reader, hasher)
+        self._sessions = SessionContext(
+            services, addresses, Throttle(NORMAL_SHARE), Throttle(BULK_SHARE)
         )
-        self._poller = Poller(lambda: self.store_writer.next_commit)
+        self._poller = Poller(lambda: writer.next_commit)
         self._nursery = nursery
-        self._admitted, self._turned_away = Counter[str | None](), Counter[str | None]()
+        self._admitted, self._refused = Counter[str | None](), Counter[str | None]()
         self._timer = Timer()
-        self._stopping = False
+        self._waking = self._stopping = False
+        hall.subscribe(self._notify_tasks)
 
-    def accept_from(self, listener: socket.socket, identity: ServerCertificate | None) -> None:
+    def accept_from(self, listener: socket.socket, certificate: ServerCertificate | None) -> None:
         """Serve whoever connects. The caller closes the listener, once the server has stopped."""
-        self._nursery.start_soon(self._accept, listener, identity)
-        if identity:
-            self._nursery.start_soon(identity.follow_renewals)
+        self._nursery.start_soon(self._accept, listener, certificate)
+        if certificate:
+            self._nursery.start_soon(certificate.follow_renewals)
 
-    async def dial(self, origin: str | None = None) -> trio.abc.Stream:
-        """A stream to this server from within the process, with no port."""
+    async def dial(self, ip: str | None = None) -> trio.abc.Stream:
+        """Return a stream to this server from within the process, which needs no port."""
         ours, theirs = socket.socketpair()
-        self._nursery.start_soon(partial(self._serve, ours, origin, None, over_network=False))
+        self._nursery.start_soon(partial(self._serve, ours, ip, None, over_network=False))
         await trio.lowlevel.checkpoint_if_cancelled()
         return trio.SocketStream(trio.socket.from_stdlib_socket(theirs))
 
-    def flush(self) -> None:
-        """Call after touching the hall: sends its mail, and wakes it earlier if need be."""
-        self.hall.outbox.deliver()
-        self.store_writer.nudge()
-        self._bot_pool.nudge()
-        self._timer.bring_forward(self.hall.due)
+    def _notify_tasks(self) -> None:
+        """Wake the tasks that a transaction has left work for."""
+        if not self._waking:
+            self.store_writer.notify()
+            self._bot_pool.notify()
+            self._timer.bring_forward(self.hall.due)
 
     async def _open_exhibitions(self) -> None:
-        with suppress(Refused):  # It is done again when the store next mends.
-            async with self.neighbours.taking_turns("exhibitions"):
+        try:
+            async with self.cluster.lock("exhibitions"):
                 self.hall.open_exhibitions(trio.current_time())
-        self.flush()
+        except Refused:
+            pass  # The store is down, and this is tried again when it recovers.
+        except Exception:
+            self.hall.log_error("opening the exhibitions")
+
+    async def _reopen_exhibitions(self) -> None:
+        """Replace the exhibitions that an outage kept from being stored."""
+        while True:
+            await self.store_writer.wait_until_recovered()
+            await self._open_exhibitions()
 
     async def _keep_time(self) -> None:
         due = self.hall.due
@@ -92,86 +115,101 @@ class Server:
             await self._timer.sleep_until(due)
             if self._stopping:
                 return
-            self._wake_rooms()
-            self.flush()
+            self._wake_hall()
             due = self.hall.due
             self._poller.poll(again_soon=due - trio.current_time() < 1.1 * FRAME_SECONDS)
 
-    def _wake_rooms(self) -> None:
+    def _wake_hall(self) -> None:
         hall, started = self.hall, trio.current_time()
+        self._waking = True  # The other tasks are notified once, and not after every room.
         try:
             hall.wake(started)
             while hall.due < started < (now := trio.current_time()) < started + WAKING_SECONDS:
-                hall.outbox.deliver()
                 hall.wake(now)
         except Exception:
-            hall.caught("waking the hall")
+            hall.log_error("waking the hall")
+        self._waking = False
+        self._notify_tasks()
 
-    async def _accept(self, listener: socket.socket, identity: ServerCertificate | None) -> None:
+    async def _accept(self, listener: socket.socket, certificate: ServerCertificate | None) -> None:
         while True:
             sock, host = await accept(listener)
-            tls = identity.context if identity else None
+            tls = certificate.context if certificate else None
             self._nursery.start_soon(self._serve, sock, client_ip_of(host), tls)
-            async with self._floor.chores:  # No faster than handshakes are being done.
+            async with self._sessions.normal:  # Accept no faster than handshakes are being done.
                 pass
 
     async def _serve(
         self,
         sock: socket.socket,
-        origin: str | None,
+        ip: str | None,
         tls: ssl.SSLContext | None,
         *,
         over_network: bool = True,
     ) -> None:
-        crowded = origin and self._admitted[origin] >= self.hall.settings.max_per_address
-        tally = self._turned_away if crowded else self._admitted
-        if self._stopping or (crowded and tally[origin] >= TURNED_AWAY_AT_ONCE):
+        surplus = ip and self._admitted[ip] >= self.hall.settings.max_per_address
+        counts = self._refused if surplus else self._admitted
+        if self._stopping or (surplus and counts[ip] >= REFUSED_AT_ONCE):
             sock.close()
             return
         connection = Connection(
-            sock, origin, tls, self._nursery, self._floor.chores, self._poller,
+            sock, ip, tls, self._nursery, self._sessions.normal, self._poller,
             over_network=over_network,
         )  # fmt: skip
         self.connections.add(connection)
-        tally[origin] += 1
+        counts[ip] += 1
         try:
             with connection.scope:
-                talk = Session(self._floor, connection)
-                if parting := await (self._turn_away(connection) if crowded else talk.run()):
-                    connection.close(encode(parting))
+                session = Session(self._sessions, connection)
+                if error := await (self._refuse(connection) if surplus else session.run()):
+                    connection.close(encode(error))
         except Exception:
-            self.hall.caught("serving a connection")
+            self.hall.log_error("serving a connection")
         finally:
             try:
                 await connection.aclose()
             finally:
                 self.connections.discard(connection)
-                tally[origin] -= 1
-                if not tally[origin]:
-                    del tally[origin]
+                counts[ip] -= 1
+                if not counts[ip]:
+                    del counts[ip]
 
-    async def _turn_away(self, connection: Connection) -> Error:
+    async def _refuse(self, connection: Connection) -> Error:
         most = self.hall.settings.max_per_address
         refusal = Refused(
             ErrorCode.TOO_MANY_CONNECTIONS,
             f"This server takes at most {most} connections from one address. Close one, or ask "
             "its host to raise max_per_address.",
         )
-        with trio.move_on_after(TURNING_AWAY_SECONDS):
+        with trio.move_on_after(REFUSAL_SECONDS):
             try:
-                await connection.shake_hands()
+                await connection.handshake()
             except Refused as other:
                 refusal = other
         return self.hall.refusal(None, refusal)
 
+    async def _start(self) -> None:
+        await self._room_loader.recover()
+        self.cluster.start(self._nursery)
+        await self._open_exhibitions()
+        for task in (
+            self._keep_time,
+            self._reopen_exhibitions,
+            self._poller.run,
+            self._bot_pool.run,
+            self.store_writer.keep_writing,
+            self.store_writer.keep_pruning,
+        ):
+            self._nursery.start_soon(task)
+
     async def _stop(self) -> None:
         self._stopping = True
         self._poller.poll(again_soon=False)
-        self.hall.checkpoint()
+        self.hall.checkpoint(trio.current_time())
         await self.store_writer.write()
-        goodbye = encode(_GOODBYE)
+        shutdown = encode(_SHUTDOWN)
         for connection in self.connections:
-            connection.close(goodbye)
+            connection.close(shutdown)
         with trio.move_on_after(LINGER_SECONDS):
             for connection in [each for each in self.connections if each.over_network]:
                 await connection.closed.wait()
@@ -179,25 +217,20 @@ class Server:
 
 @asynccontextmanager
 async def open_server(
-    hall: Hall, store: Store, meet: ClusterFactory | None = None
+    hall: Hall,
+    store: Store,
+    make_cluster: ClusterFactory | None = None,
+    addresses: PublicAddresses | None = None,
 ) -> AsyncIterator[Server]:
-    """Run a hall for the length of the block. At the end, what is waiting is stored, and every
-    connection is told and closed. The caller closes the store."""
+    """Run a hall for the length of the block. The caller closes the store.
+
+    At the end, all pending writes are stored, and every connection is told and closed.
+    """
     with ungrouped(), ExitStack() as afterwards:
         async with trio.open_nursery() as nursery:
-            server = Server(hall, store, nursery, meet)
+            server = Server(hall, store, nursery, make_cluster, addresses or PublicAddresses())
             afterwards.callback(server._poller.close)
-            await server.store_reader.recover()
-            server.neighbours.start(nursery)
-            await server._open_exhibitions()
-            for task in (
-                server._keep_time,
-                server._poller.run,
-                server._bot_pool.run,
-                server.store_writer.keep_writing,
-                server.store_writer.keep_pruning,
-            ):
-                nursery.start_soon(task)
+            await server._start()
             try:
                 yield server
             finally:

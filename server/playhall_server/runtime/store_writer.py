@@ -1,4 +1,4 @@
-"""Carries the journal to the store in groups, and reads from it, off the loop."""
+"""Writes the hall's batches to the store, in a thread, and gives other callers their turn at it."""
 
 import logging
 import math
@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import trio
 
+from playhall.errors import ErrorCode
 from playhall_server.hall.hall import Hall
 from playhall_server.net.timer import Timer
 from playhall_server.store import Batch, Store, StoreError
@@ -17,88 +18,101 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1.0
-CHECKPOINTS_WAIT_SECONDS = 0.5
-"""For others to share their commit."""
+CHECKPOINT_DELAY_SECONDS = 0.5
+"""Checkpoints are delayed by up to this long, so that several share one commit."""
 BUSY_MATCHES = 4
-"""After a commit for so many, the next waits twice as long. One costs as much as five steps."""
+"""After a commit with steps of this many matches, the next one waits twice as long as usual.
+A commit costs as much as five steps."""
 PRUNE_SECONDS = 600.0
-_AFTER_THE_ROUND = 0.001
-"""The switchboard reads at `next_commit`, and what it finds should not miss the commit."""
+_READ_MARGIN_SECONDS = 0.001
+"""The poller reads at `next_commit`, and the actions that it finds should be in that commit."""
 
 
 class StoreWriter:
-    def __init__(self, hall: Hall, store: Store, flush: Callable[[], None]) -> None:
-        """`flush` is called after the hall has been told how a write went."""
+    """No exception from the store ends its tasks. A failed write holds play until one succeeds."""
+
+    def __init__(self, hall: Hall, store: Store) -> None:
         self.store = store
-        self._hall, self._flush = hall, flush
         self.next_commit = -math.inf
-        """None is made before this time."""
-        self.turn = trio.Lock()
-        """Whoever holds it has the store, and may call `run`."""
-        self.on_recovered: Callable[[], None] = lambda: None
-        self._timer = Timer()
+        """No commit is made before this time."""
+        self.lock = trio.Lock()
+        """The store takes one call at a time. Whoever holds this lock may use `run`."""
+        self._hall, self._timer = hall, Timer()
+        self._recovered = trio.Event()
 
     async def call(self, method: Callable[..., T], *arguments: object) -> T:
-        """Run a method of the store, when its turn comes."""
-        async with self.turn:
+        """Wait for the lock, and run a function that uses the store."""
+        async with self.lock:
             return await self.run(method, *arguments)
 
+    async def run(self, method: Callable[..., T], *arguments: object) -> T:
+        """Run a function that uses the store, off the loop. The caller holds the lock."""
+        if self.store.instant:
+            return method(*arguments)
+        return await trio.to_thread.run_sync(method, *arguments)
+
+    def notify(self) -> None:
+        """Schedule a commit, if the hall has anything to write."""
+        writes = self._hall.writes
+        if writes.urgent:
+            self._timer.wake()
+        elif writes.open:
+            self._timer.bring_forward(trio.current_time() + CHECKPOINT_DELAY_SECONDS)
+
     def fail(self, error: StoreError, batch: Batch | None = None) -> None:
-        """Hold play until a write succeeds. Call it with the turn."""
+        """Hold play until a write succeeds. The caller holds the lock."""
         hall = self._hall
         if not hall.writes.failure:
             log.error("Play is held until this mends: %s", error)
         batch = hall.writes.take() if batch is None else batch
-        hall.registry.store_failed(batch, error.cause, trio.current_time())
-        self._timer.ring()
+        hall.batch_failed(batch, error.cause, trio.current_time())
+        self._timer.wake()
 
-    def nudge(self) -> None:
-        writes = self._hall.writes
-        if writes.urgent:
-            self._timer.ring()
-        elif writes.open:
-            self._timer.bring_forward(trio.current_time() + CHECKPOINTS_WAIT_SECONDS)
+    async def wait_until_recovered(self) -> None:
+        """Wait for the end of an outage, unless one has ended since the last call."""
+        await self._recovered.wait()
+        self._recovered = trio.Event()
 
     async def keep_writing(self) -> None:
         writes = self._hall.writes
         while True:
             if not (writes.failure or writes.urgent):
-                patience = CHECKPOINTS_WAIT_SECONDS if writes.open else math.inf
-                await self._timer.sleep_until(trio.current_time() + patience)
+                delay = CHECKPOINT_DELAY_SECONDS if writes.open else math.inf
+                await self._timer.sleep_until(trio.current_time() + delay)
             if self.next_commit > trio.current_time():
-                await trio.sleep_until(self.next_commit + _AFTER_THE_ROUND)
-            await self.write()
+                await trio.sleep_until(self.next_commit + _READ_MARGIN_SECONDS)
+            try:
+                await self.write()
+            except Exception:
+                self._hall.log_error("finishing a commit")
             if writes.failure:
                 await trio.sleep(RETRY_SECONDS)
             await trio.lowlevel.checkpoint_if_cancelled()
 
     async def write(self) -> None:
+        """Commit the open batch now, and tell the hall how that went."""
         with trio.CancelScope(shield=True):  # A batch that has been taken must not be lost.
-            async with self.turn:
-                batch, rest = self._hall.writes.take(), self._hall.settings.commit_every
+            async with self.lock:
+                batch, pause = self._hall.writes.take(), self._hall.settings.commit_every
                 busy = len(batch.matches) >= BUSY_MATCHES and len(batch.steps) >= BUSY_MATCHES
-                self.next_commit = trio.current_time() + (2 * rest if busy else rest)
+                self.next_commit = trio.current_time() + (2 * pause if busy else pause)
                 await self._write(batch)
 
-    async def run(self, method: Callable[..., T], *arguments: object) -> T:
-        if self.store.instant:
-            return method(*arguments)
-        return await trio.to_thread.run_sync(method, *arguments)
-
     async def _write(self, batch: Batch) -> None:
-        started = trio.current_time()
+        hall, started = self._hall, trio.current_time()
         try:
             await self.run(self.store.write, batch)
         except StoreError as error:
             self.fail(error, batch)
+        except Exception:
+            hall.log_error("writing to the store")
+            self.fail(StoreError(ErrorCode.STORAGE, "a bug, which has been logged"), batch)
         else:
-            self._hall.counters.commits.add(trio.current_time() - started)
-            mended = self._hall.writes.failure is not None
-            self._hall.registry.stored(batch, trio.current_time())
-            if mended:
+            hall.counters.commits.add(trio.current_time() - started)
+            if hall.writes.failure:
                 log.info("The store works again")
-                self.on_recovered()
-        self._flush()
+                self._recovered.set()
+            hall.batch_stored(batch, trio.current_time())
 
     async def keep_pruning(self) -> None:
         while True:
@@ -107,4 +121,6 @@ class StoreWriter:
                     log.debug("Deleted some old matches")
             except StoreError as error:
                 log.warning("Old matches cannot be deleted for now: %s", error)
+            except Exception:
+                self._hall.log_error("deleting old matches")
             await trio.sleep(PRUNE_SECONDS)

@@ -1,0 +1,161 @@
+"""Takes a room through its life: added, changed in transactions, unloaded, loaded and deleted."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from playhall_server.hall.lobby import Lobby
+from playhall_server.hall.room_limits import room_to_evict
+from playhall_server.hall.room_registry import RoomRegistry
+from playhall_server.hall.room_saver import RoomSaver
+from playhall_server.hall.scheduler import Scheduler
+from playhall_server.hall.unloaded_rooms import IdleRooms
+from playhall_server.match.context import ServerContext
+from playhall_server.room.model import Closed
+from playhall_server.room.room import Room
+from playhall_server.room.storage import Summary, load_room, summarise
+from playhall_server.store import Batch, RoomRow, StoredMatch
+
+WOKEN_AT_ONCE = 16
+"""However many rooms are due, the server can read its sockets after waking this many."""
+
+
+class RoomLifecycle:
+    def __init__(self, server: ServerContext, registry: RoomRegistry, lobby: Lobby) -> None:
+        self._server, self._writes = server, server.writes
+        self._registry, self._lobby = registry, lobby
+        self._saver, self._scheduler = RoomSaver(server.writes), Scheduler[str]()
+        self._idle = IdleRooms()
+        self._unloading: set[str] = set()
+        """The empty rooms that will be unloaded as soon as their last changes are stored."""
+
+    @contextmanager
+    def transaction(self, room: Room, now: float) -> Iterator[None]:
+        """Allow changes to a room, and commit them when the block ends, even by an exception.
+
+        To commit is to describe the room to its members, write it to the store, and schedule its
+        next wake-up. The block's messages go out once all that the room has written is stored.
+        """
+        with self._server.transaction:
+            room.changes.allowed = True
+            try:
+                yield
+            finally:
+                room.changes.allowed = False
+                try:
+                    self._commit(room, now)
+                finally:
+                    # During an outage people only come and go, which must not wait for its end.
+                    if not self._writes.failure:
+                        self._server.transaction.wait_for(self._writes.awaited(room.code))
+
+    def review(self, room: Room, now: float) -> None:
+        """Commit a room as it is. This schedules it again, or unloads it if it is due to be."""
+        with self.transaction(room, now):
+            pass
+
+    def _commit(self, room: Room, now: float) -> None:
+        code, changes = room.code, room.changes
+        if isinstance(room.state, Closed):
+            self._delete(code, now)
+            return
+        if changes.record:
+            changes.record = False
+            self._saver.save(room)
+        if changes.listing:
+            changes.listing = False
+            self._registry.set_owner(code, room.owner, disposable=room.disposable)
+            self._server.cluster.room_changed(code)
+            self._lobby.changed(now)
+        if changes.info:
+            room.send_info()
+        if self._idle.keep_loaded(room, now):
+            self._scheduler.schedule(code, room.due)
+        elif self._writes.awaited(code):
+            self._unloading.add(code)
+        else:
+            self._unload(room, summarise(room), now)
+
+    def add(self, room: Room, now: float) -> None:
+        """Register a new room, or raise `Refused` if its owner or the hall has too many."""
+        settings = self._server.settings
+        if room.owner and (evicted := room_to_evict(self._registry, settings, room.owner)):
+            self.close(evicted, "The room was closed to make way for your new one.", now)
+        self._register(room)
+
+    def close(self, code: str, why: str, now: float, *, void: bool = False) -> None:
+        """Delete a room, loaded or not. A match that is `void` costs its players no rating."""
+        if room := self._registry.loaded.get(code):
+            with self.transaction(room, now):
+                room.close(why, void=void)
+            return
+        with self._server.transaction:
+            if (forfeit := self._registry.unloaded[code].forfeit) and not void:
+                self._writes.open.decisions.append(forfeit)
+            self._delete(code, now)
+
+    # Waking.
+
+    @property
+    def due(self) -> float:
+        return min(self._scheduler.next_due, self._registry.unloaded.due)
+
+    def take_due(self, now: float) -> list[Room]:
+        """Return some of the rooms that are due to be woken, and delete those that have expired."""
+        for code in self._registry.unloaded.expired(now):
+            self.close(code, "The room has expired.", now)
+        return [self._registry.loaded[c] for c in self._scheduler.take_due(now, WOKEN_AT_ONCE)]
+
+    # Loading and unloading.
+
+    def add_unloaded(self, code: str, summary: Summary, now: float) -> None:
+        """Register a room that is in the store. A hall without exhibitions deletes stored ones."""
+        with self._server.transaction:
+            if summary.listing.exhibition and not self._server.settings.exhibitions:
+                self._writes.open.rooms[code] = None
+            else:
+                self._registry.add_unloaded(code, summary, now)
+
+    def load(self, code: str, row: RoomRow, match: StoredMatch | None, now: float) -> None:
+        """Load an unloaded room. It raises as `load_room` does, and then changes nothing."""
+        with self._server.transaction:
+            room = load_room(code, row, match, self._server, now)
+            self._register(room)
+            self._saver.loaded(code, row)
+            self._scheduler.schedule(code, room.due)
+
+    def stored(self, batch: Batch, now: float) -> None:
+        """Note that a batch is on disk, and unload the empty rooms that were waiting for it."""
+        self._saver.stored(batch)
+        unloading, self._unloading = self._unloading, set()
+        for code in unloading & self._registry.loaded.keys():
+            self.review(self._registry.loaded[code], now)
+
+    def discard(self, rooms: Iterable[Room], now: float) -> None:
+        """Unload these rooms. Changes that are not yet stored are discarded."""
+        for room in list(rooms):
+            self._unload(room, self._saver.stored_summary(room.code), now)
+
+    def _register(self, room: Room) -> None:
+        room.changes.allowed = False
+        self._registry.add_loaded(room)
+
+    def _unload(self, room: Room, summary: Summary | None, now: float) -> None:
+        """Drop a room from memory. One with no summary was never stored, and is gone."""
+        for client in room.members:
+            client.rooms.discard(room.code)
+        self._forget(room.code)
+        if summary:
+            self.add_unloaded(room.code, summary, now)
+
+    def _delete(self, code: str, now: float) -> None:
+        self._forget(code)
+        self._saver.delete(code)
+        self._lobby.changed(now)
+
+    def _forget(self, code: str) -> None:
+        self._server.counters.ended += 1
+        self._server.cluster.room_changed(code)
+        self._registry.remove(code)
+        self._scheduler.cancel(code)
+        self._idle.discard(code)
+        self._saver.forget(code)

@@ -1,0 +1,68 @@
+"""How many rooms a player, an address and the whole hall may have."""
+
+from collections import Counter
+from itertools import chain
+
+from playhall.errors import ErrorCode, Refused
+from playhall.game import AnyGame
+from playhall_server.config.settings import Settings
+from playhall_server.hall.room_registry import RoomRegistry
+
+FAIR_SHARE = 16
+"""In a full hall, an address keeps this many rooms with matches, or a tenth of the hall if more."""
+
+
+def room_to_evict(registry: RoomRegistry, settings: Settings, player: str) -> str | None:
+    """Return the room that must close before this player can have another, if any must.
+
+    It raises `Refused` if the player or the hall is at the limit and no room may be closed.
+    """
+    return _own_room_to_evict(registry, settings, player) or _any_room_to_evict(registry, settings)
+
+
+def _own_room_to_evict(registry: RoomRegistry, settings: Settings, player: str) -> str | None:
+    """Choose the player's oldest disposable room."""
+    rooms, most = registry.owned_by(player), settings.rooms_per_player
+    if len(rooms) < most:
+        return None
+    for code, disposable in rooms.items():
+        if disposable:
+            return code
+    raise Refused(
+        ErrorCode.TOO_MANY_ROOMS,
+        f"A player owns at most {most} rooms. Leave one, resigning first if you are "
+        f"playing there: {', '.join(rooms)}.",
+    )
+
+
+def _any_room_to_evict(registry: RoomRegistry, settings: Settings) -> str | None:
+    """Choose the room that has been empty for longest, among those with nothing at stake or,
+    failing that, among those of an address that has more than its share."""
+    if len(registry) < (most := settings.max_rooms):
+        return None
+    owned = [summary for summary in registry.unloaded if summary.owner]
+    per_address, share = Counter(summary.origin for summary in owned), max(most // 10, FAIR_SHARE)
+    surplus = (summary for summary in owned if per_address[summary.origin] > share)
+    for summary in chain((each for each in owned if not each.at_stake), surplus):
+        return summary.listing.code
+    raise Refused(
+        ErrorCode.TOO_MANY_ROOMS,
+        f"This hall holds at most {most} rooms. Join one, or try again later.",
+    )
+
+
+def check_running_games(
+    registry: RoomRegistry, settings: Settings, ip: str | None, game: AnyGame
+) -> None:
+    """Raise `Refused` if this address may not run one more game that ticks.
+
+    Such a game costs the server time without any message, so no rate limit covers it.
+    """
+    if not (game.tick_seconds and ip):
+        return
+    ticking = (room for room in registry.loaded.values() if room.game.tick_seconds and room.members)
+    if sum(room.members.first_ip == ip for room in ticking) >= (most := settings.max_per_address):
+        raise Refused(
+            ErrorCode.TOO_MANY_ROOMS,
+            f"One address runs at most {most} games that play by themselves. Leave one.",
+        )

@@ -1,0 +1,44 @@
+"""What a match runner reports to its room. The room decides what follows from each event."""
+
+from dataclasses import dataclass
+
+from playhall.game import Result
+from playhall.replay import StepRecord
+
+
+@dataclass(slots=True)
+class StepPlayed:
+    number: int
+    record: StepRecord
+
+
+@dataclass(slots=True)
+class SeatTimedOut:
+    """A person's turn clock ran out, and a bot now plays their seat."""
+
+    seat: int
+
+
+@dataclass(slots=True)
+class SeatTakenBack:
+    """A person whose clock had run out is playing again."""
+
+    seat: int
+
+
+@dataclass(slots=True)
+class BotFailed:
+    """A bot failed for the first time in this match, and a random move was played instead."""
+
+    seat: int
+    reason: str
+    stalled: bool
+    """Whether the bot had to be stopped, in which case it is not asked again."""
+
+
+@dataclass(slots=True)
+class MatchEnded:
+    result: Result
+
+
+MatchEvent = StepPlayed | SeatTimedOut | SeatTakenBack | BotFailed | MatchEnded

@@ -1,0 +1,150 @@
+"""The table that says, for each type of request, what carries it out and what it waits for first.
+
+To add a request, write its command in `hall/commands.py` or `room/commands.py`, or its query in
+`store_reader.py`, and add a row to `HANDLERS`.
+"""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
+
+import trio
+
+from playhall.errors import Refused
+from playhall.protocol import requests
+from playhall.protocol.address import room_code
+from playhall_server.effects.outbox import Client
+from playhall_server.hall import commands as hall_commands
+from playhall_server.hall.commands import in_room
+from playhall_server.hall.hall import Command, Hall
+from playhall_server.net.throttle import Throttle
+from playhall_server.room import commands as room_commands
+from playhall_server.runtime.cluster_link import Cluster
+from playhall_server.runtime.password_hasher import PasswordHasher
+from playhall_server.runtime.room_loader import RoomLoader
+from playhall_server.runtime.store_reader import StoreQuery, StoreReader
+
+
+class Services(NamedTuple):
+    """The parts of the server that a request may need."""
+
+    hall: Hall
+    cluster: Cluster
+    room_loader: RoomLoader
+    store_reader: StoreReader
+    hasher: PasswordHasher
+
+
+class Call(NamedTuple):
+    """A request that is being served. Only its own connection waits while it does."""
+
+    services: Services
+    client: Client
+    request: Any
+    throttle: Throttle
+
+    def run(self, command: Command[Any]) -> None:
+        self.services.hall.handle(command, self.client, self.request, trio.current_time())
+
+
+async def _throttled(call: Call, command: Command[Any]) -> None:
+    async with call.throttle:
+        call.run(command)
+
+
+class HallRequest(NamedTuple):
+    """A request that the synchronous hall carries out."""
+
+    command: Callable[..., Any]
+    serve: Callable[[Call, Any], Awaitable[None]] = _throttled
+    """A function that waits for whatever the command needs, and then runs it."""
+    urgent: bool = False
+    """Whether it belongs to play, and so skips the throttle unless its sender is flooding."""
+
+    async def __call__(self, call: Call) -> None:
+        await self.serve(call, self.command)
+
+
+class StoreRequest(NamedTuple):
+    """A request that is answered from the store."""
+
+    query: StoreQuery[Any]
+
+    async def __call__(self, call: Call) -> None:
+        answer = await call.services.store_reader.answer(self.query, call.client, call.request)
+        call.services.hall.send(call.client, answer)
+
+
+async def _after_sync(call: Call, command: Command[Any]) -> None:
+    with suppress(Refused):  # An old answer is better than none.
+        await call.services.cluster.sync()
+    await _throttled(call, command)
+
+
+async def _with_chat_relayed(call: Call, command: Command[Any]) -> None:
+    """In a cluster, answer a line for the lobby only once the database has it."""
+    hall = call.services.hall
+    if call.request.room is not None or not hall.cluster.node:
+        await _throttled(call, command)
+        return
+    answer = command(hall, call.client, call.request, trio.current_time())
+    await call.services.cluster.sync()
+    hall.send(call.client, answer)
+
+
+async def _with_game_locked(call: Call, command: Command[Any]) -> None:
+    """Keep two nodes from each making a room for players who could have met."""
+    async with call.services.cluster.lock(f"quick {call.request.game}"):
+        await _throttled(call, command)
+
+
+async def _with_password_hashed(call: Call, command: Callable[..., Any]) -> None:
+    password = None
+    if call.request.password:
+        call.services.hall.admission.check_create(call.client, call.request)  # Hashing is slow.
+        password = await call.services.hasher.hash(call.client, call.request.password)
+    await _throttled(call, partial(command, password=password))
+
+
+async def _with_room_loaded(call: Call, command: Callable[..., Any]) -> None:
+    services, client, request, throttle = call
+    hall, code, tried = services.hall, room_code(request.room), None
+    while True:  # The room may be unloaded again during any of these waits.
+        await services.room_loader.fetch(code)
+        right = hall.admission.password_to_try(client, code, trio.current_time())
+        if right and request.password and not tried:
+            tried = await services.hasher.hash(client, request.password, right)
+        async with throttle:
+            if code not in hall.unloaded_rooms:
+                return call.run(partial(command, password=tried))
+
+
+HANDLERS: dict[type[requests.Request], HallRequest | StoreRequest] = {
+    requests.Hello: HallRequest(hall_commands.hello_again),
+    requests.Ping: HallRequest(hall_commands.ping, urgent=True),
+    requests.GetLobby: HallRequest(hall_commands.get_lobby, _after_sync),
+    requests.Chat: HallRequest(hall_commands.chat, _with_chat_relayed),
+    requests.Create: HallRequest(hall_commands.create, _with_password_hashed),
+    requests.QuickPlay: HallRequest(hall_commands.quick_play, _with_game_locked),
+    requests.Join: HallRequest(hall_commands.enter, _with_room_loaded),
+    requests.Watch: HallRequest(hall_commands.enter, _with_room_loaded),
+    requests.Configure: HallRequest(hall_commands.configure),
+    requests.Act: HallRequest(in_room(room_commands.act), urgent=True),
+    requests.Resign: HallRequest(in_room(room_commands.resign), urgent=True),
+    requests.Commit: HallRequest(in_room(room_commands.share_seed), urgent=True),
+    requests.Reveal: HallRequest(in_room(room_commands.share_seed), urgent=True),
+    requests.Leave: HallRequest(in_room(room_commands.leave)),
+    requests.Sit: HallRequest(in_room(room_commands.sit)),
+    requests.Stand: HallRequest(in_room(room_commands.stand)),
+    requests.Assign: HallRequest(in_room(room_commands.assign)),
+    requests.Fill: HallRequest(in_room(room_commands.fill)),
+    requests.Kick: HallRequest(in_room(room_commands.kick)),
+    requests.Start: HallRequest(in_room(room_commands.start)),
+    requests.CancelStart: HallRequest(in_room(room_commands.cancel_start)),
+    requests.Pace: HallRequest(in_room(room_commands.pace)),
+    requests.GetHistory: StoreRequest(StoreReader.history),
+    requests.GetLeaderboard: StoreRequest(StoreReader.leaderboard),
+    requests.GetRatingChanges: StoreRequest(StoreReader.rating_changes),
+    requests.Download: StoreRequest(StoreReader.download),
+}
