@@ -7,11 +7,12 @@ from collections.abc import Container, Mapping
 from typing import Literal, NamedTuple
 
 POINTS = 40
-"""To each unit of openskill's mean, so that a newcomer's 25 is shown as 1,000."""
+"""The points for each unit of openskill's mean, so that a newcomer's 25 is shown as 1,000."""
 NEWCOMER = 25.0, 25 / 3
+"""The mean and the sigma of a player who has not played yet."""
 BOT_RATINGS = {"easy": 19.0, "normal": 25.0, "hard": 34.0}
-"""Where the server's bots start: roughly as far apart as they play."""
-YARDSTICK_DOUBT = 2.0
+"""The means at which the server's bots start. They are roughly as far apart as their play."""
+BOT_SIGMA = 2.0
 
 Kind = Literal["person", "program", "bot"]
 """A `program` is someone's own bot, and a `bot` the server's."""
@@ -19,7 +20,7 @@ Kind = Literal["person", "program", "bot"]
 
 class Participant(NamedTuple):
     player: str
-    """For the server's bots, the level."""
+    """The player's id, or the level of one of the server's bots."""
     name: str
     kind: Kind
 
@@ -40,9 +41,7 @@ class Rating(NamedTuple):
     @classmethod
     def first(cls, entrant: Participant) -> "Rating":
         known = entrant.kind == "bot" and entrant.player in BOT_RATINGS
-        return cls(
-            *entrant, *((BOT_RATINGS[entrant.player], YARDSTICK_DOUBT) if known else NEWCOMER)
-        )
+        return cls(*entrant, *((BOT_RATINGS[entrant.player], BOT_SIGMA) if known else NEWCOMER))
 
     @property
     def points(self) -> int:
@@ -55,7 +54,7 @@ class RatedResult(NamedTuple):
     match: str
     game: str
     entrants: list[Participant]
-    """By seat. A bot may have several."""
+    """Who sat in each seat. One bot may have several."""
     ahead: list[int]
     """The seats that did not lose: the winner, or those who drew. There may be none."""
 
@@ -68,24 +67,29 @@ class RatedResult(NamedTuple):
         winner: int | None,
         lost: Container[int],
     ) -> "RatedResult":
-        """Those who left or went out have `lost`, whatever a stand-in went on to do."""
+        """Build a result. The seats in `lost` have lost, whatever a stand-in went on to do."""
         stayed = [seat for seat in range(len(entrants)) if seat not in lost]
         return cls(match, game, entrants, [winner] if winner in stayed else stayed)
 
 
 def rerate(decision: RatedResult, known: Mapping[str, Rating]) -> list[tuple[Rating, Rating]]:
-    """Each seat's rating before and after. `known` is by player, and may lack newcomers."""
-    from openskill.models import PlackettLuce  # Late: it is first needed when a match ends.
+    """Return each seat's rating before and after, or nothing if there was no opponent.
 
+    `known` has the present ratings by player, and lacks those of newcomers.
+    """
+    from openskill.models import PlackettLuce  # This is not needed until a match ends.
+
+    if len({each.player for each in decision.entrants}) < 2:
+        return []
     model, entrants = PlackettLuce(), decision.entrants
     before = {each.player: known.get(each.player) or Rating.first(each) for each in entrants}
     winners = [entrants[seat].player for seat in decision.ahead]
 
     def rated(entrant: Participant) -> Rating:
-        """Against the other side alone: to lose beside a stronger player is no draw with them."""
+        """Rate against the other side alone, so that two losers do not count as a draw."""
         player, old = entrant.player, before[entrant.player]
         others = [other for other in before if other != player]
-        ahead = winners or others  # Where nobody is, each has lost to the rest.
+        ahead = winners or others  # If nobody is ahead, each has lost to all the others.
         opposed = [other for other in others if (other in ahead) != (player in ahead)]
         field = [player, *(opposed or others)]
         teams = [[model.rating(before[each].mean, before[each].doubt)] for each in field]

@@ -1,4 +1,4 @@
-"""What a store must do. It keeps rooms and matches as blobs, which it does not look into."""
+"""The interface of a store. It keeps rooms and matches as blobs, and does not look into them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -10,12 +10,12 @@ from playhall_server.ratings import RatedResult, Rating
 
 
 class StoreError(PlayhallError):
-    """The store could not do it."""
+    """A store could not be opened, read or written."""
 
     def __init__(self, code: str, message: str, cause: str | None = None) -> None:
         super().__init__(code, message)
         self.cause = cause or message
-        """Fit for players to read: it names no file and no host."""
+        """The reason in words that players may see. It names no file and no host."""
 
 
 def too_new(store: object, found: int, known: int) -> StoreError:
@@ -28,7 +28,7 @@ def too_new(store: object, found: int, known: int) -> StoreError:
 
 class RoomRow(NamedTuple):
     summary: bytes
-    """All that is kept in memory while the room rests."""
+    """The part of the room that stays in memory while it is unloaded."""
     record: bytes
     match: str | None
 
@@ -37,13 +37,14 @@ class MatchRow(NamedTuple):
     room: str
     header: bytes
     state: bytes
-    """The latest, with the secret."""
+    """The latest state, including the secret of the dice."""
     result: bytes | None
     ended: float | None
-    """In seconds since 1970."""
+    """When the match ended, in seconds since 1970."""
     audience: str | None
-    """The players who may see it, with spaces between; `None` for anyone."""
+    """The players who may see the match, separated by spaces, or `None` for anyone."""
     unattended: bool
+    """Whether no person played in it."""
 
 
 class StoredMatch(NamedTuple):
@@ -54,12 +55,12 @@ class StoredMatch(NamedTuple):
 
 class Ban(NamedTuple):
     subject: str
-    """A player's id, or an address."""
+    """The banned player's id, or the banned address."""
     name: str
-    """Who it was aimed at."""
+    """The name that the player had when they were banned."""
     reason: str
     until: float | None
-    """In seconds since 1970; `None` is for ever."""
+    """When the ban ends, in seconds since 1970, or `None` for never."""
 
     def holds(self, now: float) -> bool:
         return self.until is None or now < self.until
@@ -71,14 +72,14 @@ class Batch:
 
     number: int
     rooms: dict[str, RoomRow | None] = field(default_factory=dict)
-    """`None` deletes a room. A match that is unfinished goes when its room no longer names it."""
+    """`None` deletes a room. An unfinished match is deleted once no room refers to it."""
     matches: dict[str, MatchRow] = field(default_factory=dict)
     steps: list[tuple[str, int, bytes]] = field(default_factory=list)
     poses: list[tuple[str, int, bytes]] = field(default_factory=list)
-    """Each is a match, the last tick in the blob, and the blob."""
+    """Each is a match's id, the last tick in the blob, and a blob of poses."""
     notes: dict[str, bytes | None] = field(default_factory=dict)
     decisions: list[RatedResult] = field(default_factory=list)
-    """Each is applied to the ratings, unless its match is not there or has been rated already."""
+    """Each is applied to the ratings, unless its match is missing or has been rated already."""
 
     def __bool__(self) -> bool:
         return bool(self.rooms or self.matches or self.notes)
@@ -93,37 +94,38 @@ class Store(ABC):
 
     @abstractmethod
     def write(self, batch: Batch) -> None:
-        """Returns once it would survive a power cut."""
+        """Write a batch, and return once it would survive a power cut."""
 
     @abstractmethod
     def summaries(self) -> dict[str, bytes]:
-        """Of every room, the latest to have changed first."""
+        """Return every room's summary by its code, the most recently changed first."""
 
     @abstractmethod
     def room(self, code: str) -> RoomRow | None:
-        """To wake it. `None` if it is not there, or another server of the hall has it."""
+        """Claim a room for loading. Return `None` if it is missing or another node has it."""
 
     @abstractmethod
     def match(self, match: str, last_steps: int | None = None) -> StoredMatch | None:
-        """With `last_steps`, only that many of the latest, and no poses."""
+        """Return a match. With `last_steps`, it has only that many steps, and no poses."""
 
     @abstractmethod
     def finished(self, player: str, most: int) -> list[MatchRow]:
-        """Those that the player may see, the latest first."""
+        """Return the finished matches that the player may see, the latest first."""
 
     @abstractmethod
     def ratings(self, game: str, best: int, players: Sequence[str]) -> list[Rating]:
-        """So many of the best, and those of these players, in no order."""
+        """Return the `best` highest ratings and those of these players, in no order."""
 
     @abstractmethod
     def ratings_above(self, game: str, mean: float) -> int: ...
 
     @abstractmethod
     def rating_changes(self, match: str) -> list[tuple[int, int]]:
-        """Each seat's points, before and after."""
+        """Return each seat's points before and after a match."""
 
     @abstractmethod
-    def note(self, name: str) -> bytes | None: ...
+    def note(self, name: str) -> bytes | None:
+        """Return the value that is stored under a key, such as the lobby's chat."""
 
     @abstractmethod
     def bans(self) -> list[Ban]: ...
@@ -133,12 +135,15 @@ class Store(ABC):
 
     @abstractmethod
     def set_aside(self, code: str) -> None:
-        """Keep a room that cannot be loaded, and its match, where nothing will touch them."""
+        """Move a room that cannot be loaded to a table where it and its match are kept."""
 
     @abstractmethod
     def prune(self, ended_before: float) -> int:
-        """Delete a few matches that are older than this, or that have no person in them and are
-        not among the latest `UNATTENDED_KEPT`. Returns how many."""
+        """Delete a few old matches, and return how many.
+
+        A match is old if it ended before this time, or if no person played in it and it is not
+        among the latest `UNATTENDED_KEPT` of its kind.
+        """
 
     @abstractmethod
     def close(self) -> None: ...

@@ -1,5 +1,6 @@
-"""The part of a store that SQLite and PostgreSQL say in the same words."""
+"""The part of a store that SQLite and PostgreSQL can do with the same SQL."""
 
+import logging
 from abc import abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
@@ -8,11 +9,13 @@ from typing import Any
 from playhall_server.ratings import RatedResult, Rating, rerate
 from playhall_server.store.base import Ban, MatchRow, RoomRow, Store, StoredMatch
 
+log = logging.getLogger(__name__)
+
 PRUNED_AT_ONCE = 10
 MATCH = "room, header, state, result, ended, audience, unattended"
 UNNAMED = """NOT EXISTS (SELECT 1 FROM rooms WHERE rooms.match = matches.id)
     AND NOT EXISTS (SELECT 1 FROM damaged WHERE damaged.match = matches.id)"""
-"""The condition that no room needs a match."""
+"""The SQL condition that no room, not even a damaged one, refers to a match."""
 SET_NOTE = "INSERT INTO notes VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value"
 
 _RATING = "player, name, kind, mean, doubt, played, won"
@@ -26,7 +29,7 @@ class SqlStore(Store):
 
     @abstractmethod
     def _transaction(self) -> AbstractContextManager[None]:
-        """No two of these run at once, in any process."""
+        """Open a transaction. No two of them run at once, even in different processes."""
 
     def summaries(self) -> dict[str, bytes]:
         return dict(self._rows("SELECT code, summary FROM rooms ORDER BY rowid DESC"))
@@ -36,7 +39,7 @@ class SqlStore(Store):
         return RoomRow(*rows[0]) if rows else None
 
     def match(self, match: str, last_steps: int | None = None) -> StoredMatch | None:
-        if "\0" in match:  # PostgreSQL cannot even be asked about that.
+        if "\0" in match:  # PostgreSQL rejects a query with this character.
             return None
         if not (rows := self._rows(f"SELECT {MATCH} FROM matches WHERE id = ?", match)):
             return None
@@ -101,14 +104,19 @@ class SqlStore(Store):
         return len(stale)
 
     def _rate(self, decision: RatedResult) -> None:
-        """Call inside `_transaction`."""
+        """Apply a result to the ratings, at most once. The caller has opened `_transaction`."""
         match, game, entrants, _ = decision
         if self.rating_changes(match) or not self._rows(
             "SELECT 1 FROM matches WHERE id = ?", match
         ):
             return
         known = self.ratings(game, 0, [entrant.player for entrant in entrants])
-        for seat, (old, new) in enumerate(rerate(decision, {each.player: each for each in known})):
+        try:
+            changes = rerate(decision, {each.player: each for each in known})
+        except Exception:  # The rest of the batch must be stored all the same.
+            log.exception("Match %s cannot be rated, and is left unrated", match)
+            return
+        for seat, (old, new) in enumerate(changes):
             self._rows("DELETE FROM ratings WHERE game = ? AND player = ?", game, new.player)
             self._rows("INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", game, *new)
             self._rows(
