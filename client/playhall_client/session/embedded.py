@@ -45,7 +45,7 @@ _folders_in_use = trio.Lock()
 class OfflineServer(ServerTarget):
     """It opens no port."""
 
-    title = "OfflineServer"
+    title = "Offline"
     offline = True
 
     def __init__(
