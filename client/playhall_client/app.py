@@ -109,7 +109,9 @@ class App:
     @property
     def _resting(self) -> bool:
         """Whether there is nothing new to draw, or nowhere to draw it."""
-        still = self._quiet_for > REST_AFTER_SECONDS and not (self.ui.restless or self._awaited())
+        still = self._quiet_for > REST_AFTER_SECONDS and not (
+            self.ui.restless or self._wait_message()
+        )
         return still or self._minimised
 
     def _listen(self, dt: float) -> None:
@@ -133,7 +135,7 @@ class App:
                 context.dialogs[-1].draw(ui)
         context.dialogs = [dialog for dialog in context.dialogs if not dialog.closed]
         with ui.overlay("toasts"):
-            context.toasts.draw(ui, self._awaited())
+            context.toasts.draw(ui, self._wait_message())
             self._debug_overlay.draw(ui, self.stage.quality, context.session)
         self.stage.present()
         ui.end()
@@ -185,10 +187,10 @@ class App:
         elif not self.ui.stop_tabbing():
             self.screen.back()
 
-    def _awaited(self) -> str | None:
+    def _wait_message(self) -> str | None:
         """What the player is being kept waiting for."""
         session = None if self._arriving() or self.context.replay_player else self.context.session
-        return (session and session.awaited) or self.screen.awaited
+        return (session and session.wait_message) or self.screen.wait_message
 
     def _arriving(self) -> bool:
         return any(isinstance(dialog, ConnectingDialog) for dialog in self.context.dialogs)

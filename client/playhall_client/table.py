@@ -40,7 +40,7 @@ class RoomTransport(Protocol):
 
     def say(self, room: str, text: str, refused: Callable[[], None]) -> None: ...
 
-    def complain(self, text: str) -> None: ...
+    def show_error(self, text: str) -> None: ...
 
 
 class Listener(Protocol):
@@ -181,7 +181,7 @@ class Table:
     def warn(self, text: str) -> None:
         """Tell this player why something did not happen."""
         self.log.add(Line(text, "warning"))
-        self._courier.complain(text)
+        self._courier.show_error(text)
 
     def follow(self, follower: Listener | None) -> None:
         self.follower = follower

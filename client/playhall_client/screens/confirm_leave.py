@@ -23,7 +23,7 @@ class GuestWarning(Notice):
 def warn_of_guests(context: AppContext, stop: Callable[[], None]) -> None:
     """Do something that ends a visit; but if that would drop anyone's guests, ask first."""
     session = context.session
-    if not (session and session.target.hosting and session.arrived and not session.failure):
+    if not (session and session.target.hosting and session.welcomed and not session.failure):
         stop()
         return
 

@@ -54,7 +54,7 @@ class ConnectingDialog(Dialog):
         ui.restless = True
         if failure := session.failure or self._refusal:
             self._fail(failure)
-        elif session.arrived and (session.table or not session.pending):
+        elif session.welcomed and (session.table or not session.pending):
             self._succeed()
         elif self._waited > _QUIET_SECONDS:
             super().draw(ui)
@@ -123,7 +123,7 @@ def _refused_at_door(
     if refusal.code in _ABOUT_A_PASSWORD:
         context.show(PasswordPrompt(str(refusal), try_again))
     else:
-        session.complain(str(refusal))
+        session.show_error(str(refusal))
 
 
 def _explain_seat(context: AppContext, session: Session, intent: Enter) -> None:

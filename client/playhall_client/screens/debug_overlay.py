@@ -61,7 +61,7 @@ class DebugOverlay:
         def take(seconds: float) -> None:
             self._round_trip = seconds
 
-        if not (session and session.arrived and session.link.online):
+        if not (session and session.welcomed and session.link.online):
             self._round_trip = None
         elif now >= self._ping_at:
             self._ping_at = now + _PING_SECONDS

@@ -11,7 +11,7 @@ from playhall_client.screens.connecting import ConnectingDialog
 from playhall_client.screens.context import AppContext
 from playhall_client.session.embedded import HostedServer
 from playhall_client.session.intents import Create, Enter
-from playhall_client.session.lan_search import Nearby, search
+from playhall_client.session.lan_search import LanServer, search
 from playhall_client.session.servers import RemoteServer
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
@@ -28,7 +28,7 @@ class JoinForm(Form):
         self._name = Field(context.name)
         self._address = Field(hint="Paste an invite, or type host:port", wants_focus=True)
         self._searching = False
-        self._nearby: list[Nearby] | None = None
+        self._nearby: list[LanServer] | None = None
 
     def fields(self, ui: Ui, column: Rect) -> None:
         self.field(ui, column, "address", "Invite or address", self._address)
@@ -71,7 +71,7 @@ class JoinForm(Form):
         elif self._nearby == []:
             ui.paint.text(row, "No server announces itself.", theme.SMALL, theme.MUTED)
 
-    def _found(self, nearby: list[Nearby]) -> None:
+    def _found(self, nearby: list[LanServer]) -> None:
         self._searching, self._nearby = False, nearby
 
     def _not_found(self, error: PlayhallError) -> None:

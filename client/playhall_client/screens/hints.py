@@ -16,7 +16,7 @@ def hints_allowed(table: Table) -> bool:
         return False
     others = [seat.kind for n, seat in enumerate(table.info.seats) if n not in table.mine]
     fair = table.offline or (not table.info.match.rated and set(others) == {"bot"})
-    return fair and bots.has_adviser(table.game)
+    return fair and bots.has_hint_bot(table.game)
 
 
 def ask_for_hint(context: AppContext, scene: Scene) -> None:

@@ -92,23 +92,23 @@ def hall_history(context: AppContext, session: Session) -> HistoryDialog:
     return dialog
 
 
-def offline_history(context: AppContext, shelf: embedded.SavedMatches) -> HistoryDialog:
+def offline_history(context: AppContext, saved: embedded.SavedMatches) -> HistoryDialog:
     dialog = HistoryDialog(context, "Your offline matches")
-    dialog.unfinished = unfinished(context, shelf)
+    dialog.unfinished = unfinished(context, saved)
     dialog.finished = [
         (past, partial(context.fetch, partial(embedded.read_replay, folder, past.match)))
-        for folder, past in shelf.finished
+        for folder, past in saved.finished
     ]
     return dialog
 
 
-def unfinished(context: AppContext, shelf: embedded.SavedMatches) -> list[Unfinished]:
+def unfinished(context: AppContext, saved: embedded.SavedMatches) -> list[Unfinished]:
     def go_on(target: embedded.OfflineServer, code: str) -> None:
         context.show(ConnectingDialog(context, target, Enter(code)))
 
     return [
         Unfinished(listing, partial(go_on, embedded.OfflineServer(folder=folder), listing.code))
-        for folder, listing in shelf.unfinished
+        for folder, listing in saved.unfinished
     ]
 
 

@@ -14,7 +14,7 @@ from playhall_client.screens.history import offline_history, unfinished
 from playhall_client.screens.notices import Choice, Help, Notice
 from playhall_client.screens.screen import Screen, page, poster
 from playhall_client.screens.settings import SettingsForm
-from playhall_client.session.embedded import OfflineServer, SavedMatches, read_shelf
+from playhall_client.session.embedded import OfflineServer, SavedMatches, read_saved_matches
 from playhall_client.session.intents import Create, OpenWorld, against_bots, all_bots
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
@@ -36,19 +36,19 @@ class HomeScreen(Screen):
     def __init__(self, context: AppContext) -> None:
         self._context = context
         self._game = find_game(next(iter(looks())))
-        self._shelf = SavedMatches([], [], [])
+        self._saved = SavedMatches([], [], [])
         self.refresh()
 
     def refresh(self) -> None:
         """Read again which offline matches there are."""
 
-        def take(shelf: SavedMatches) -> None:
-            self._shelf = shelf
-            for fault in shelf.faults:
+        def take(saved: SavedMatches) -> None:
+            self._saved = saved
+            for fault in saved.faults:
                 self._context.toasts.add(fault, bad=True)
 
-        self._shelf = SavedMatches([], [], [])
-        self._context.fetch(read_shelf, take)
+        self._saved = SavedMatches([], [], [])
+        self._context.fetch(read_saved_matches, take)
 
     def back(self) -> None:
         choices = [Choice("Stay"), Choice("Quit", self._context.quit, PRIMARY)]
@@ -66,9 +66,9 @@ class HomeScreen(Screen):
                 self._cards(ui, column, per_row=max(3, int(area.w // 150)))
         else:
             per_row = max(len(looks()), int(area.w // (_CARD_WIDTH + 30)))
-            shelf = area.cut_bottom(area.w / per_row * 0.58, 14)
+            cards = area.cut_bottom(area.w / per_row * 0.58, 14)
             self._wide_hero(ui, area)
-            self._cards(ui, shelf, per_row)
+            self._cards(ui, cards, per_row)
 
     def _header(self, ui: Ui, row: Rect) -> None:
         context, paint = self._context, ui.paint
@@ -82,7 +82,7 @@ class HomeScreen(Screen):
         join = row.cut_right(button_width(ui, joining, "log-in"), theme.GAP).centred(
             h=theme.CONTROL
         )
-        if self._shelf.unfinished or self._shelf.finished:
+        if self._saved.unfinished or self._saved.finished:
             cell = row.cut_right(button_width(ui, past, "history") if past else theme.CONTROL)
             if button(
                 ui,
@@ -92,7 +92,7 @@ class HomeScreen(Screen):
                 "history",
                 tip="Continue, or watch again",
             ):
-                context.show(offline_history(context, self._shelf))
+                context.show(offline_history(context, self._saved))
         paint.text(row, "Playhall", theme.TITLE)
         if button(ui, "join", join, joining, "log-in"):
             context.show(JoinForm(context))
@@ -134,7 +134,7 @@ class HomeScreen(Screen):
         context, game = self._context, self._game
         row = column.cut_top(_BUTTON, 10)
         latest = next(
-            (u for u in unfinished(context, self._shelf) if u.listing.game == game.key), None
+            (u for u in unfinished(context, self._saved) if u.listing.game == game.key), None
         )
         latest = None if game.lasting else latest
         if latest and button(

@@ -89,7 +89,7 @@ class ReplayScreen(Screen):
             )
 
         if tool("step_back", "skip-back", "A step back (,)", pygame.KSCAN_COMMA):
-            replay_player.nudge(-1)
+            replay_player.step_by(-1)
         over = replay_player.position >= replay_player.length
         icon = "rotate-ccw" if over else "play" if replay_player.paused else "pause"
         if tool("toggle", icon, "Play or pause (Space)", pygame.KSCAN_SPACE, pygame.KSCAN_P):
@@ -97,7 +97,7 @@ class ReplayScreen(Screen):
             if over:
                 replay_player.seek(0)
         if tool("step_on", "skip-forward", "A step on (.)", pygame.KSCAN_PERIOD):
-            replay_player.nudge(1)
+            replay_player.step_by(1)
         if tool("pace", "", "Speed", label=f"{replay_player.speed}x"):
             replay_player.speed = NEXT_SPEED[replay_player.speed]
         if way := ui.pressed(pygame.KSCAN_RIGHT) - ui.pressed(pygame.KSCAN_LEFT):

@@ -46,14 +46,14 @@ class RoomScreen(Screen):
         return f"{turn}{self.table.game.title} – Playhall"
 
     @property
-    def awaited(self) -> str | None:
+    def wait_message(self) -> str | None:
         return "Waiting for every player to shake the dice…" if self.table.info.drawing else None
 
     def tend(self) -> None:
         try:
             self._follow_table()
         except Refused as refusal:
-            self._session.complain(str(refusal))
+            self._session.show_error(str(refusal))
             self._leave()
 
     def _follow_table(self) -> None:

@@ -18,7 +18,7 @@ class Screen(ABC):
         return "Playhall"
 
     @property
-    def awaited(self) -> str | None:
+    def wait_message(self) -> str | None:
         """What is holding things up, if the screen would not otherwise show it."""
         return None
 

@@ -1,1 +1,1 @@
-"""The window's connection to a hall, which may be remote, hosted here or offline."""
+"""The client's connection to a hall, which may be remote, hosted here or offline."""

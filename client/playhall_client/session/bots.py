@@ -1,4 +1,4 @@
-"""The server's bots and its loader of bot files, used from within the client."""
+"""Bots that run inside the client: the one that gives hints, and those loaded from a file."""
 
 from copy import deepcopy
 from functools import cache
@@ -13,45 +13,49 @@ from playhall_server.bots.loader import BotFailure, load_bot
 from playhall_server.bots.protocol import Position
 from playhall_server.bots.registry import BotRegistry
 
-ADVISER = "hard"
+HINT_LEVEL = "hard"
 
-_roster = cache(BotRegistry)
+_registry = cache(BotRegistry)
 
 
-def has_adviser(game: AnyGame) -> bool:
-    return ADVISER in _roster().levels(game)
+def has_hint_bot(game: AnyGame) -> bool:
+    """Return whether the game has the bot level that gives hints."""
+    return HINT_LEVEL in _registry().levels(game)
 
 
 async def hint(game: AnyGame, view: Data, legal: list[Data]) -> Data:
-    """The move that `hard` would make."""
-    bot = _roster().find(game, ADVISER)
+    """Return the move that the `hard` bot would make. It is computed in a worker thread."""
+    bot = _registry().find(game, HINT_LEVEL)
     try:
         return await trio.to_thread.run_sync(
             bot, deepcopy(view), deepcopy(legal), Random(0), abandon_on_cancel=True
         )
-    except Exception as error:  # It may be a plug-in's.
+    except Exception as error:  # The bot may come from a plug-in, and raise anything.
         raise PlayhallError("bad_bot", f"There is no hint: the bot failed ({error!r}).") from error
 
 
 class FileBot:
-    """Someone's function, for one game. Its failures come with a command that repeats them."""
+    """A bot for one game, loaded from a user's file.
+
+    Each failure that it reports includes a command that reproduces the failure.
+    """
 
     def __init__(self, reference: str, game: str) -> None:
         self.game = game
         self._reference, self._choose = reference, load_bot(reference)
-        self._asked: Position | None = None
+        self._last_position: Position | None = None
 
     async def choose(self, view: Data, legal: list[Data], seed: int) -> Data:
-        """In a thread, so that the link stays up however long it thinks."""
-        self._asked = Position(self.game, self._reference, view, legal, str(seed))
+        """Return the bot's move. It runs in a thread, so a slow bot cannot stall the connection."""
+        self._last_position = Position(self.game, self._reference, view, legal, str(seed))
         try:
             return await trio.to_thread.run_sync(
                 self._choose, deepcopy(view), deepcopy(legal), Random(seed), abandon_on_cancel=True
             )
         except BotFailure as failure:
-            raise with_position(failure, self._asked) from None
+            raise with_position(failure, self._last_position) from None
 
     def refused(self, action: Data, refusal: PlayhallError) -> BotFailure:
-        """Its last choice was."""
-        assert self._asked
-        return with_position(illegal(action, refusal), self._asked)
+        """Return the failure to raise when the server has refused the bot's last move."""
+        assert self._last_position
+        return with_position(illegal(action, refusal), self._last_position)

@@ -1,6 +1,7 @@
-"""The real server, run inside this program: for offline play, and for Host a game.
+"""The real server, run inside the client for offline play and for "Host a game".
 
-Offline matches are stored in `offline/1`. A window that finds that in use takes `offline/2`.
+Offline matches are stored in the folder `offline/1`. If another window is using that folder, this
+one takes `offline/2`, and so on.
 """
 
 from collections.abc import AsyncIterator, Callable
@@ -33,17 +34,20 @@ T = TypeVar("T")
 
 OFFLINE_ROOMS = 100
 OFFLINE_RATE = 10_000
-MOST_FOLDERS = 16
+MAX_FOLDERS = 16
 _OFFLINE_TOKEN = "offline".ljust(43, "-")
-"""It need not be secret: there is no port to show it at."""
-_OWN_HALL = Address.parse("hosted.invalid")
-"""What the host's own token is remembered under."""
-_folders_in_use = trio.Lock()
-"""A visit that is still closing must not look like another window."""
+"""The offline player's token. It need not be secret, because the offline server opens no port."""
+_HOSTED_ADDRESS = Address.parse("hosted.invalid")
+"""The placeholder address under which the host's token for their own hall is stored."""
+_folder_lock = trio.Lock()
+"""Held while this process uses a data folder.
+
+Without it, a session that is still closing would look like another window that has the folder.
+"""
 
 
 class OfflineServer(ServerTarget):
-    """It opens no port."""
+    """An in-process server for offline play. It opens no port."""
 
     title = "Offline"
     offline = True
@@ -51,7 +55,10 @@ class OfflineServer(ServerTarget):
     def __init__(
         self, bot_delay: float | None = None, *, saved: bool = True, folder: Path | None = None
     ) -> None:
-        """If it is not `saved`, nothing is written to disk."""
+        """Choose where matches are stored: in `folder`, or else in the first free offline folder.
+
+        With `saved=False` and no folder, nothing is written to disk.
+        """
         self._bot_delay, self._saved, self._folder = bot_delay, saved, folder
 
     @asynccontextmanager
@@ -65,7 +72,7 @@ class OfflineServer(ServerTarget):
             messages_per_second=OFFLINE_RATE,
             bot_delay=self._bot_delay,
         )
-        async with _folders_in_use:
+        async with _folder_lock:
             with closing(await trio.to_thread.run_sync(self._open_store)) as store:
                 async with (
                     open_server(
@@ -78,21 +85,24 @@ class OfflineServer(ServerTarget):
     def _open_store(self) -> Store:
         if self._folder or not self._saved:
             return SqliteStore(self._folder)
-        for number in range(1, MOST_FOLDERS):
-            with suppress(StoreError):  # In use; or faulty, which the home screen reports.
+        for number in range(1, MAX_FOLDERS):
+            with suppress(StoreError):  # It is in use, or faulty (the home screen reports that).
                 return SqliteStore(home() / "offline" / str(number))
-        return SqliteStore(home() / "offline" / str(MOST_FOLDERS))
+        return SqliteStore(home() / "offline" / str(MAX_FOLDERS))
 
 
 class HostedServer(ServerTarget):
-    """Open to others for as long as the host stays in it. Its rooms are there again next time."""
+    """An in-process server that others can join for as long as the host stays connected.
+
+    Its rooms are stored, and are there again the next time that the player hosts.
+    """
 
     title = "Your hall"
     hosting = True
 
     def __init__(self, port: int, advertise: str | None = None, *, announce: bool = False) -> None:
         self.port = port
-        """Once it has been entered, never 0."""
+        """The port to listen on, or 0 for any. `enter` replaces it with the bound port."""
         self._advertise, self._announce = advertise, announce
 
     @asynccontextmanager
@@ -105,39 +115,42 @@ class HostedServer(ServerTarget):
             announce=self._announce,
             name=f"{name}’s hall",
         )
-        token = await trio.to_thread.run_sync(tokens.recall, _OWN_HALL, name)
+        token = await trio.to_thread.run_sync(tokens.recall, _HOSTED_ADDRESS, name)
         async with (
-            _folders_in_use,
-            host(Hall(settings)) as hosted,
-            remote.connect(hosted.server.dial, name=name, token=token) as hall,
+            _folder_lock,
+            host(Hall(settings)) as running,
+            remote.connect(running.server.dial, name=name, token=token) as hall,
         ):
-            await trio.to_thread.run_sync(tokens.remember, _OWN_HALL, name, hall.token)
-            self.invite, self.port = hosted.invites[0], hosted.bound.port
+            await trio.to_thread.run_sync(tokens.remember, _HOSTED_ADDRESS, name, hall.token)
+            self.invite, self.port = running.invites[0], running.bound.port
             yield hall
 
 
 class SavedMatches(NamedTuple):
-    """The offline matches of every folder that no other window is using, the latest first."""
+    """The offline matches in every folder that no other window is using.
+
+    `finished` is sorted with the latest first. `faults` has a message for each unreadable folder.
+    """
 
     unfinished: list[tuple[Path, Listing]]
     finished: list[tuple[Path, PastMatch]]
     faults: list[str]
 
 
-async def read_shelf() -> SavedMatches:
-    shelf = SavedMatches([], [], [])
+async def read_saved_matches() -> SavedMatches:
+    matches = SavedMatches([], [], [])
 
     def read(folder: Path, store: Store) -> None:
         for blob in store.summaries().values():
             try:
                 summary = Summary.read(blob)
-            except (ValueError, TypeError):  # The server sets it aside when it next starts.
+            except (ValueError, TypeError):  # The server quarantines it when it next starts.
                 continue
             if summary.at_stake or (
                 summary.listing.phase == "playing" and not summary.listing.players
             ):
-                shelf.unfinished.append((folder, summary.listing))
-        shelf.finished.extend(
+                matches.unfinished.append((folder, summary.listing))
+        matches.finished.extend(
             (folder, past) for past in past_matches(store, player_id(_OFFLINE_TOKEN))
         )
 
@@ -146,29 +159,34 @@ async def read_shelf() -> SavedMatches:
             await _with_store(folder, read)
         except StoreError as error:
             if error.code != ErrorCode.STORE_IN_USE:
-                shelf.faults.append(str(error))
-    shelf.finished.sort(key=lambda entry: -entry[1].ended)
-    return shelf
+                matches.faults.append(str(error))
+    matches.finished.sort(key=lambda entry: -entry[1].ended)
+    return matches
 
 
 async def read_replay(folder: Path, match: str) -> Replay:
     def read(_: Path, store: Store) -> Replay:
-        if recorded := store.match(match):
-            return to_replay(recorded)
+        if stored := store.match(match):
+            return to_replay(stored)
         raise Refused(ErrorCode.NO_MATCH, "That match is no longer kept.")
 
     return await _with_store(folder, read)
 
 
 async def _with_store(folder: Path, use: Callable[[Path, Store], T]) -> T:
+    """Open a folder's store in a worker thread, and return what `use` returns for it."""
+
     def run() -> T:
         with closing(SqliteStore(folder)) as store:
             return use(folder, store)
 
-    async with _folders_in_use:
+    async with _folder_lock:
         return await trio.to_thread.run_sync(run)
 
 
 def _settings(**fixed: Any) -> Settings:
-    """`PLAYHALL_` variables apply here too, except those that would shut the host out."""
+    """Return the settings for an embedded server.
+
+    `PLAYHALL_` environment variables apply here too, except those that would lock the host out.
+    """
     return load_settings(fixed).model_copy(update={"password": None, "creators": None})

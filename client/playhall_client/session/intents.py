@@ -1,4 +1,7 @@
-"""What someone came to a hall to do. The window and the terminal run the same errands."""
+"""Intents: what a player wants to do in a hall, such as create a room or enter one.
+
+An intent is an async callable that takes the hall. The window and the terminal run the same ones.
+"""
 
 import contextlib
 import itertools
@@ -19,6 +22,8 @@ BETWEEN_GAMES_SECONDS = 10.0
 
 @dataclass(frozen=True)
 class Create:
+    """An intent to create a room. Its fields are the arguments of `Hall.create`."""
+
     game: str
     seats: Sequence[str] = ()
     options: Data = field(default_factory=dict)
@@ -37,7 +42,7 @@ class Create:
 
 @dataclass(frozen=True)
 class Enter:
-    """Go into a room. Someone who wants a seat where none is free watches instead."""
+    """An intent to enter a room. A player who wants a seat but cannot have one watches instead."""
 
     code: str
     seat: bool = True
@@ -58,21 +63,21 @@ class Enter:
 
 @dataclass(frozen=True)
 class OpenWorld:
-    """Go back to the world of a lasting game, or begin one if there is none."""
+    """An intent to reopen the world of a lasting game, or to start one if there is none."""
 
     game: str
 
     async def __call__(self, hall: Hall) -> Room:
         for listing in await hall.rooms():
             if (listing.game, listing.phase) == (self.game, "playing"):
-                with contextlib.suppress(Refused):  # It is damaged, and has been set aside.
+                with contextlib.suppress(Refused):  # The room is damaged, and has been quarantined.
                     return await hall.watch(listing.code)
         return await hall.create(self.game)
 
 
 @dataclass(frozen=True)
 class Tour:
-    """A match of each game in turn, for ever."""
+    """An intent to watch bots play a match of each game in turn, without end."""
 
     games: Sequence[AnyGame]
     seed: int | None = None
@@ -85,9 +90,8 @@ class Tour:
                 rooms.append(await hall.create(game.key, all_bots(game), seed=seed, start=False))
                 await rooms[-1].start(vary=True)
             except Unreachable as error:
-                if (
-                    error.code != ErrorCode.LINK_DROPPED
-                ):  # As it has, when the computer wakes from sleep.
+                # A dropped link is no reason to stop: it happens when a computer wakes from sleep.
+                if error.code != ErrorCode.LINK_DROPPED:
                     raise
                 continue
             while len(rooms) > 1:
@@ -98,7 +102,7 @@ class Tour:
 
 
 async def return_to_seat(hall: Hall) -> None:
-    """Go back into a running match in which this player's seat is waiting, if there is one."""
+    """Rejoin a running match in which this player has a seat but is away, if there is one."""
     for listing in (await hall.lobby()).rooms:
         if listing.phase == "playing" and hall.player in listing.away:
             await hall.join(listing.code)

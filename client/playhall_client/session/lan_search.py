@@ -1,4 +1,7 @@
-"""Finds the servers that announce themselves on the local network. Nothing is sent until asked."""
+"""The search for servers that announce themselves on the local network (mDNS).
+
+Nothing is sent until `search` is called.
+"""
 
 import time
 from contextlib import closing
@@ -15,48 +18,55 @@ if TYPE_CHECKING:
     from zeroconf import ServiceInfo
 
 SEARCH_SECONDS = 2.0
-MOST_FOUND = 12
+MAX_RESULTS = 12
 
 
-class Nearby(NamedTuple):
+class LanServer(NamedTuple):
+    """A server that the search found. `locked` means that it has a password."""
+
     name: str
     address: Address
     locked: bool
 
 
-async def search() -> list[Nearby]:
+async def search() -> list[LanServer]:
     return await trio.to_thread.run_sync(_search)
 
 
-def _search() -> list[Nearby]:
-    import zeroconf  # Late: it is large, and most runs never search.
+def _search() -> list[LanServer]:
+    import zeroconf  # Imported here because it is large, and most runs never search.
 
     names: set[str] = set()
     try:
-        with closing(zeroconf.Zeroconf()) as trio_thread:
-            zeroconf.ServiceBrowser(
-                trio_thread, DISCOVERY_SERVICE, [lambda name, **_: names.add(name)]
-            )
+        with closing(zeroconf.Zeroconf()) as mdns:
+            zeroconf.ServiceBrowser(mdns, DISCOVERY_SERVICE, [lambda name, **_: names.add(name)])
             time.sleep(SEARCH_SECONDS)
             answers = [
-                trio_thread.get_service_info(DISCOVERY_SERVICE, name, timeout=300)
-                for name in sorted(names.copy())[:MOST_FOUND]
+                mdns.get_service_info(DISCOVERY_SERVICE, name, timeout=300)
+                for name in sorted(names.copy())[:MAX_RESULTS]
             ]
     except (OSError, RuntimeError, zeroconf.Error) as error:
         raise PlayhallError("cannot_search", f"Cannot search the network: {error}.") from None
     return sorted(filter(None, map(_read, filter(None, answers))), key=lambda found: found.name)
 
 
-def _read(info: "ServiceInfo") -> Nearby | None:
-    """Anyone on the network can announce anything, so it is read as a typed address is."""
-    said, hosts = info.decoded_properties, info.parsed_addresses()
+def _read(info: "ServiceInfo") -> LanServer | None:
+    """Return the server that an announcement describes, or None if the announcement is invalid.
+
+    Anyone on the network can announce anything, so the address is validated like a typed one.
+    """
+    properties, hosts = info.decoded_properties, info.parsed_addresses()
     if not (hosts and info.port):
         return None
     claimed = Address(
-        (Node(hosts[0], info.port),), said.get("tls") != "0", fingerprint=said.get("fingerprint")
+        (Node(hosts[0], info.port),),
+        properties.get("tls") != "0",
+        fingerprint=properties.get("fingerprint"),
     )
     try:
         address = Address.parse(claimed.invite)
     except Invalid:
         return None
-    return Nearby(printable(said.get("name") or "Playhall"), address, said.get("password") == "1")
+    return LanServer(
+        printable(properties.get("name") or "Playhall"), address, properties.get("password") == "1"
+    )

@@ -1,4 +1,4 @@
-"""Plays a replay into a table, as a server would, with pause, speed, step and seek."""
+"""Replay playback, with pause, speed, step and seek."""
 
 from bisect import bisect_right
 from collections.abc import Callable
@@ -26,10 +26,14 @@ from playhall_client.look import Cast, find_installed
 from playhall_client.table import Answered, RoomRequest, Table
 
 BEAT_SECONDS = 0.9
-EVENTS_RECALLED = 40
+"""How long one beat (the unit of `Game.beats`) lasts at normal speed."""
+RECENT_STEPS = 40
+"""How many earlier steps supply events to the snapshot that follows a seek."""
 
 
 class _NoServer:
+    """The `RoomTransport` of a replay, which ignores every request."""
+
     offline = True
     welcome = Welcome(
         protocol=PROTOCOL, version="", player="", connection=-1, name="", token="", games=[]
@@ -38,29 +42,33 @@ class _NoServer:
     def submit(
         self, room: str, action: Data, seat: int | None, turn: int, answered: Answered
     ) -> None:
-        """Nobody has a seat in a replay."""
+        """Do nothing, because nobody has a seat in a replay."""
 
     def ask_room(self, room: str, request: RoomRequest, answered: Answered | None = None) -> None:
-        """Nor does anyone own its room."""
+        """Do nothing, because nobody owns a replay's room."""
 
     def say(self, room: str, text: str, refused: Callable[[], None]) -> None:
-        """Nor is there anyone to hear a chat line."""
+        """Do nothing, because a replay has no chat."""
 
-    def complain(self, text: str) -> None:
-        """So nothing is ever refused."""
+    def show_error(self, text: str) -> None:
+        """Do nothing, because no request is ever refused."""
 
 
 class ReplayPlayer:
-    """After a seek, `table` is a new one."""
+    """A player that feeds a replay to a `Table`, in the messages that a server would send.
+
+    Each seek replaces `table` with a new one.
+    """
 
     table: Table
     position: float
-    """In seconds."""
+    """The playback position, in seconds."""
     step: int
-    _unsent: float
+    _unplayed: float
+    """The seconds that have passed but have not been played yet."""
 
     def __init__(self, replay: Replay) -> None:
-        """Raises `PlayhallError` if the replay cannot be shown."""
+        """Verify the replay and seek to its start. Raise `PlayhallError` if it cannot be shown."""
         self.replay = replay
         self.game, self.look = find_installed(replay.header.game)
         self.verdict = verify(replay)
@@ -71,9 +79,9 @@ class ReplayPlayer:
         self.paused = False
         self.speed: Speed = 1
         try:
-            self.times = self._timetable()
+            self.times = self._step_times()
             self.marks = self._landmarks()
-        except Exception as error:  # Only a match that could not be run again can get this far.
+        except Exception as error:  # Only a replay that `verify` could not re-run can fail here.
             raise unplayable(error) from error
         self.length = max(self.times[-1], len(replay.poses) * (self.game.tick_seconds or 0), 1e-3)
         self.seek(0)
@@ -82,9 +90,9 @@ class ReplayPlayer:
         self.table.info = replace(self.table.info, paused=self.paused, speed=self.speed)
         if self.paused:
             return
-        self._unsent += dt
-        while self._unsent >= FRAME_SECONDS and self.position < self.length:
-            self._unsent -= FRAME_SECONDS
+        self._unplayed += dt
+        while self._unplayed >= FRAME_SECONDS and self.position < self.length:
+            self._unplayed -= FRAME_SECONDS
             self.position = min(self.position + FRAME_SECONDS * self.speed, self.length)
             while (
                 self.step + 1 < len(self.times)
@@ -97,15 +105,18 @@ class ReplayPlayer:
     def seek(self, seconds: float, step: int | None = None) -> None:
         self.position = clamp(seconds, 0, self.length)
         self.step = bisect_right(self.times, self.position + 1e-6) - 1 if step is None else step
-        self._unsent, self._frames = 0.0, 0
+        self._unplayed, self._frames = 0.0, 0
         self.table = Table(self._info(), _NoServer())
-        steps = self.replay.steps[max(self.step - EVENTS_RECALLED, 0) : self.step + 1]
+        steps = self.replay.steps[max(self.step - RECENT_STEPS, 0) : self.step + 1]
         events = [event for entry in steps for event in entry.events]
         self.table.hear_update(replace(self._update(Snapshot, serials=[]), events=events))
         self._send_pose()
 
-    def nudge(self, steps: int) -> None:
-        """Pause, and go one step on or back. A step on in a game of turns is acted out."""
+    def step_by(self, steps: int) -> None:
+        """Pause, and move this many steps forward, or back if the number is negative.
+
+        One step forward in a replay without poses is animated. Any other move is a seek.
+        """
         self.paused, step = True, round(clamp(self.step + steps, 0, len(self.times) - 1))
         if step == self.step + 1 and not self.replay.poses:
             self.step, self.position = step, self.times[step]
@@ -113,20 +124,24 @@ class ReplayPlayer:
         else:
             self.seek(self.times[step], step)
 
-    def _timetable(self) -> list[float]:
+    def _step_times(self) -> list[float]:
+        """Return the time of each step, in seconds from the start."""
         steps = self.replay.steps
         if self.game.tick_seconds:
-            asides = accumulate(entry.seat is None and entry.action is not None for entry in steps)
-            pause = 0 if self.replay.poses else BEAT_SECONDS  # For each of an owner's actions.
+            owner_actions = accumulate(
+                entry.seat is None and entry.action is not None for entry in steps
+            )
+            # Without poses, each of the owner's actions adds a pause, so that it can be seen.
+            pause = 0 if self.replay.poses else BEAT_SECONDS
             return [
                 e.tick * self.game.tick_seconds + n * pause
-                for e, n in zip(steps, asides, strict=True)
+                for e, n in zip(steps, owner_actions, strict=True)
             ]
         waits = (BEAT_SECONDS * (self.game.beats(entry.events) or 1) for entry in steps[:-1])
         return list(accumulate(waits, initial=0.0))
 
     def _landmarks(self) -> list[tuple[float, int | None]]:
-        """The time of each goal or conquest, and whose it was."""
+        """Return the time and the seat of each notable event, such as a goal or a conquest."""
         cast = Cast(self.replay.header.names)
         return [
             (time, line.seat if line else None)
@@ -166,12 +181,13 @@ class ReplayPlayer:
     def _send_pose(self) -> None:
         if (poses := self.replay.poses) and self.game.tick_seconds:
             tick = round(self.position / self.game.tick_seconds)
-            still = poses[max(bisect_right(poses, tick, key=lambda pose: pose.tick) - 1, 0)]
+            record = poses[max(bisect_right(poses, tick, key=lambda pose: pose.tick) - 1, 0)]
             self._frames += 1
-            self.table.hear_frame(Frame("", 1, self._frames, *still))
+            self.table.hear_frame(Frame("", 1, self._frames, *record))
 
 
 def unplayable(error: Exception) -> PlayhallError:
+    """Return the error to show for a replay that the game's code failed on."""
     return PlayhallError(
         "bad_replay",
         "That replay has been altered, or is from a version of the game that this one cannot "

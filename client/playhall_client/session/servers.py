@@ -1,4 +1,7 @@
-"""Where a hall is, and the way into it. `local` has the two that run inside this program."""
+"""The servers that a session can connect to, and the choice of which token to send them.
+
+The two servers that run inside the client are in `embedded`.
+"""
 
 import math
 from abc import ABC, abstractmethod
@@ -17,18 +20,21 @@ from playhall_client.profile import tokens
 
 
 class ServerTarget(ABC):
+    """A server that the client can connect to."""
+
     title: str
     offline = False
     hosting = False
     invite: Address | None = None
-    """What brings someone else here. It is known once the venue has been entered."""
+    """The address that others can join by, if there is one. It is set by `enter`."""
 
     @abstractmethod
-    def enter(self, name: str) -> AbstractAsyncContextManager[Hall]: ...
+    def enter(self, name: str) -> AbstractAsyncContextManager[Hall]:
+        """Return a context manager that connects under this name and yields the hall."""
 
 
 class RemoteServer(ServerTarget):
-    """Someone's server. The player is the same one on each visit under the same name."""
+    """A server on the network. A stored token makes each name the same player every time."""
 
     def __init__(self, address: Address, *, bot: bool = False) -> None:
         self.address, self._bot = address, bot
@@ -36,7 +42,8 @@ class RemoteServer(ServerTarget):
 
     @asynccontextmanager
     async def enter(self, name: str) -> AsyncIterator[Hall]:
-        who = f"\0{name}" if self._bot else name  # A bot is never the person of the same name.
+        # The prefix keeps a bot's token apart from that of a person with the same name.
+        who = f"\0{name}" if self._bot else name
         find = _find_tls_token if self.address.tls else _find_tcp_token
         address, token = await find(self.address, who)
         async with connect(
@@ -47,29 +54,30 @@ class RemoteServer(ServerTarget):
             yield hall
 
 
-def _alone(address: Address, node: Node) -> Address:
+def _single_node(address: Address, node: Node) -> Address:
     return replace(address, nodes=(node,))
 
 
 def _tokens_by_node(address: Address, who: str) -> dict[Node, str]:
-    found = {node: tokens.recall(_alone(address, node), who) for node in address.nodes}
+    found = {node: tokens.recall(_single_node(address, node), who) for node in address.nodes}
     return {node: token for node, token in found.items() if token}
 
 
 async def _find_tcp_token(address: Address, who: str) -> tuple[Address, str | None]:
-    """Return the player's token, with the part of the address that it may be sent to.
+    """Return the part of the address that the player's token may be sent to, and the token.
 
-    Plain TCP proves nothing, so that part is the node that issued it and those that it told of.
+    Plain TCP does not authenticate the server, so the token may go only to the node that issued it
+    and to the nodes that the issuer listed.
     """
     for issuer, token in (await run_sync(_tokens_by_node, address, who)).items():
-        told = await run_sync(tokens.recall_nodes, _alone(address, issuer), who)
-        nodes = tuple(node for node in address.nodes if node == issuer or str(node) in told)
+        listed = await run_sync(tokens.recall_nodes, _single_node(address, issuer), who)
+        nodes = tuple(node for node in address.nodes if node == issuer or str(node) in listed)
         return replace(address, nodes=nodes), token
     return address, None
 
 
 async def _find_tls_token(address: Address, who: str) -> tuple[Address, str | None]:
-    """Return the address, and a token whose issuer every peer will have to prove that it is.
+    """Return the address, and a token that only its issuer can receive at that address.
 
     A peer must satisfy the trust record of each node of the address. A token is therefore safe to
     send if it is stored under a node that has a record, or under the key that the peer must show.
@@ -80,7 +88,7 @@ async def _find_tls_token(address: Address, who: str) -> tuple[Address, str | No
         if node in records or len(address.nodes) == 1:
             return address, token
     if await run_sync(tokens.any_by_key, who):
-        if not (address.fingerprint or records):  # To dial the hall is to record its key.
+        if not (address.fingerprint or records):  # Dialling the hall records its key.
             await trio.aclose_forcefully(await dial(address))
         key = address.fingerprint or await run_sync(trust.recall_hall, address)
         if key and (by_key := await run_sync(tokens.recall, key, who)):
@@ -88,16 +96,16 @@ async def _find_tls_token(address: Address, who: str) -> tuple[Address, str | No
     # The first release stored a token under the first node even if another had answered.
     for node, token in by_node.items():
         with suppress(Unreachable):
-            await trio.aclose_forcefully(await dial(_alone(address, node)))
+            await trio.aclose_forcefully(await dial(_single_node(address, node)))
             return address, token
     return address, None
 
 
 def _store_token(address: Address, who: str, hall: Hall) -> str | None:
-    """Store the player's token. Return the hall's fingerprint, unless it needs none."""
+    """Store the player's token. Return the fingerprint for invites, or None if they need none."""
     assert hall.entry_node
-    told = [] if address.tls else hall.welcome.nodes
-    tokens.remember(_alone(address, hall.entry_node), who, hall.token, told)
+    listed = [] if address.tls else hall.welcome.nodes
+    tokens.remember(_single_node(address, hall.entry_node), who, hall.token, listed)
     pin = trust.recall(hall.entry_node) if address.tls else None
     if pin is None or pin == trust.SYSTEM:
         return None

@@ -1,5 +1,8 @@
-"""A stay in one hall. The connection lives on trio's thread; the window keeps a copy of what it
-says, made of messages that never change."""
+"""The window's session with one hall.
+
+The connection runs on the trio thread. The window's thread keeps its own copy of the hall's state,
+built from immutable messages.
+"""
 
 import time
 from collections import deque
@@ -21,20 +24,26 @@ from playhall_client.session.trio_thread import TrioThread
 from playhall_client.table import Answered, RoomRequest, Table
 
 T = TypeVar("T")
-Heard = Message | Status | PlayhallError
+Incoming = Message | Status | PlayhallError
 
 SLOW_SECONDS = 0.7
+"""How long a request may go unanswered before the player is told that the server is slow."""
 
 
 class Notifier(Protocol):
+    """A place to show short messages to the player."""
+
     def add(self, text: str, *, bad: bool = False) -> None: ...
 
 
 class Session:
-    """Its attributes and public methods belong to the window's thread."""
+    """One connection to a hall, as the window sees it.
+
+    Its attributes and public methods may be used only on the window's thread.
+    """
 
     welcome: Welcome
-    """There once `arrived` is."""
+    """The server's greeting. It exists only once `welcomed` is true."""
 
     def __init__(
         self,
@@ -45,31 +54,34 @@ class Session:
         muted: set[str],
     ) -> None:
         self.target, self.offline, self.muted = target, target.offline, muted
-        self.arrived = False
+        self.welcomed = False
         self.link = Status(online=True)
         self.failure: PlayhallError | None = None
-        """Why the visit is over."""
+        """The error that ended the session, if one has."""
         self.lobby: Lobby | None = None
         self.lobby_log = Log(muted)
         self.pending = 0
-        """How many are still being run."""
+        """The number of intents that have not finished."""
         self._unanswered: list[float] = []
-        """When each request was made, the oldest first."""
+        """The time at which each unanswered request was made, the oldest first."""
         self._tables: dict[str, Table] = {}
-        self._abandoned: set[str] = set()
+        self._leaving: set[str] = set()
+        """The rooms that the player has left, until the server confirms it."""
         self._trio_thread = trio_thread
         self._notifier = notifier
-        self._desk = _Connection(trio_thread, self._hear)
-        trio_thread.to_trio(partial(trio_thread.nursery.start_soon, self._desk.run, target, name))
+        self._connection = _Connection(trio_thread, self._on_message)
+        trio_thread.to_trio(
+            partial(trio_thread.nursery.start_soon, self._connection.run, target, name)
+        )
 
     @property
     def table(self) -> Table | None:
-        """The room that was entered last."""
+        """The table of the room that was entered last, or None if the player is in no room."""
         return next(reversed(self._tables.values()), None)
 
     @property
-    def awaited(self) -> str | None:
-        """What keeps the server from answering, or that it has not."""
+    def wait_message(self) -> str | None:
+        """The message to show while the server is slow, unreachable or unable to save, or None."""
         if self.link.online:
             overdue = self._unanswered and time.perf_counter() > self._unanswered[0] + SLOW_SECONDS
             return "Waiting for the server…" if overdue and not self.offline else None
@@ -80,42 +92,51 @@ class Session:
         return "The link is down. Reconnecting…"
 
     def ask(self, intent: Intent, answered: Answered | None = None) -> None:
-        """Run an errand. A refusal is shown, unless `answered` is there to take it."""
+        """Run an intent on the trio thread.
+
+        `answered` is called on the window's thread with the error, or with None on success. Without
+        `answered`, an error is shown to the player.
+        """
 
         def finish(refusal: PlayhallError | None) -> None:
             self.pending -= 1
             if answered:
                 answered(refusal)
             elif refusal and not self.failure:
-                self.complain(str(refusal))
+                self.show_error(str(refusal))
 
         self.pending += 1
-        self._trio_thread.to_trio(partial(self._desk.ask, intent, self._counted(finish)))
+        self._trio_thread.to_trio(partial(self._connection.ask, intent, self._track(finish)))
 
     def fetch(
         self,
         intent: Callable[[Hall], Awaitable[T]],
-        take: Callable[[T], None],
-        otherwise: Callable[[PlayhallError], None] | None = None,
+        on_result: Callable[[T], None],
+        on_error: Callable[[PlayhallError], None] | None = None,
     ) -> None:
-        """Run an errand for its value, which is handed to `take` on the window's thread."""
+        """Run an intent, and pass its result to `on_result` on the window's thread.
+
+        An error goes to `on_error` if that is given, and is shown to the player if not.
+        """
 
         async def run(hall: Hall) -> None:
-            self._trio_thread.to_window(partial(take, await intent(hall)))
+            self._trio_thread.to_window(partial(on_result, await intent(hall)))
 
         def answered(error: PlayhallError | None) -> None:
-            if error and otherwise:
-                otherwise(error)
+            if error and on_error:
+                on_error(error)
 
-        self.ask(run, answered if otherwise else None)
+        self.ask(run, answered if on_error else None)
 
     def ask_room(self, room: str, request: RoomRequest, answered: Answered | None = None) -> None:
         self.ask(lambda hall: request(hall.room(room)), answered)
 
     def say(self, room: str | None, text: str, refused: Callable[[], None]) -> None:
+        """Send a chat line to a room, or to the lobby if `room` is None."""
+
         def answered(refusal: PlayhallError | None) -> None:
             if refusal:
-                self.complain(str(refusal))
+                self.show_error(str(refusal))
                 refused()
 
         self.ask(lambda hall: (hall.room(room) if room else hall).chat(text), answered)
@@ -123,54 +144,57 @@ class Session:
     def submit(
         self, room: str, action: Data, seat: int | None, turn: int, answered: Answered
     ) -> None:
-        answered = self._counted(answered)
-        self._trio_thread.to_trio(partial(self._desk.submit, room, action, seat, turn, answered))
+        answered = self._track(answered)
+        self._trio_thread.to_trio(
+            partial(self._connection.submit, room, action, seat, turn, answered)
+        )
 
-    def complain(self, text: str) -> None:
+    def show_error(self, text: str) -> None:
         self._notifier.add(text, bad=True)
 
     def leave_room(self, room: str) -> None:
-        """It is gone from the window at once, even while the link is down."""
+        """Leave a room. It disappears from the window at once, even while the link is down."""
         self._tables.pop(room, None)
-        self._abandoned.add(room)
-        self.ask(lambda hall: hall.room(room).leave(), lambda _: self._abandoned.discard(room))
+        self._leaving.add(room)
+        self.ask(lambda hall: hall.room(room).leave(), lambda _: self._leaving.discard(room))
 
     def close(self) -> None:
-        self._trio_thread.to_trio(self._desk.close)
+        self._trio_thread.to_trio(self._connection.close)
 
-    def _counted(self, answered: Answered) -> Answered:
+    def _track(self, answered: Answered) -> Answered:
+        """Record a request as unanswered until the returned callback is called."""
         self._unanswered.append(asked := time.perf_counter())
 
-        def count(refusal: PlayhallError | None) -> None:
+        def finish(refusal: PlayhallError | None) -> None:
             self._unanswered.remove(asked)
             answered(refusal)
 
-        return count
+        return finish
 
-    def _hear(self, message: Heard, connection: int) -> None:
+    def _on_message(self, message: Incoming, connection: int) -> None:
         match message:
             case Frame() if table := self._tables.get(message.room):
                 table.hear_frame(message)
             case Update() if table := self._tables.get(message.room):
                 table.hear_update(message)
-            case RoomInfo() if message.room not in self._abandoned:
-                self._hear_info(message, connection)
+            case RoomInfo() if message.room not in self._leaving:
+                self._on_room_info(message, connection)
             case Said(room=None):
                 self.lobby_log.hear(message)
             case Said(room=str(room)) if table := self._tables.get(room):
                 table.log.hear(message)
             case Left() if self._tables.pop(message.room, None) and message.code != ErrorCode.LEFT:
-                self.complain(message.message)
+                self.show_error(message.message)
             case Lobby():
                 self.lobby = message
             case Welcome():
-                self.welcome, self.arrived = message, True
+                self.welcome, self.welcomed = message, True
             case Status():
                 self.link = message
             case PlayhallError():
                 self.failure = message
 
-    def _hear_info(self, info: RoomInfo, connection: int) -> None:
+    def _on_room_info(self, info: RoomInfo, connection: int) -> None:
         try:
             if table := self._tables.get(info.room):
                 table.hear_info(info)
@@ -178,43 +202,45 @@ class Session:
                 table = self._tables[info.room] = Table(info, self, Log(self.muted))
             table.connection = connection
         except Refused as refusal:
-            self.complain(str(refusal))
+            self.show_error(str(refusal))
             self.leave_room(info.room)
 
 
 class _Connection:
-    """The half of a visit that belongs to trio's thread."""
+    """The half of a session that runs on the trio thread."""
 
-    def __init__(self, trio_thread: TrioThread, hear: Callable[[Heard, int], None]) -> None:
+    def __init__(
+        self, trio_thread: TrioThread, on_message: Callable[[Incoming, int], None]
+    ) -> None:
         self._trio_thread = trio_thread
-        self._hear = hear
+        self._on_message = on_message
         self._scope = trio.CancelScope()
         self._open: tuple[Hall, trio.Nursery] | None = None
-        self._waiting: deque[tuple[Intent, Answered]] = deque()
+        self._queue: deque[tuple[Intent, Answered]] = deque()
 
     async def run(self, target: ServerTarget, name: str) -> None:
         try:
             with self._scope, ungrouped():
                 async with target.enter(name) as hall, trio.open_nursery() as nursery:
-                    # A listener, not a loop, so that messages reach the window before the
-                    # answer that came with them.
-                    hall.listener, hall.draws = self._tell, VerifiedSeeds()
-                    self._tell(hall.welcome)
+                    # With a listener, unlike a receiving loop, messages reach the window before
+                    # the reply that arrived with them.
+                    hall.listener, hall.draws = self._forward, VerifiedSeeds()
+                    self._forward(hall.welcome)
                     self._open = hall, nursery
-                    for _ in self._waiting:
+                    for _ in self._queue:
                         nursery.start_soon(self._run_oldest, hall)
                     try:
                         await hall.wait_closed()
                     finally:
                         self._open = None
         except PlayhallError as error:
-            self._tell(error)
+            self._forward(error)
 
     def close(self) -> None:
         self._scope.cancel()
 
     def ask(self, intent: Intent, answered: Answered) -> None:
-        self._waiting.append((intent, answered))
+        self._queue.append((intent, answered))
         if self._open:
             hall, nursery = self._open
             nursery.start_soon(self._run_oldest, hall)
@@ -222,7 +248,7 @@ class _Connection:
     def submit(
         self, room: str, action: Data, seat: int | None, turn: int, answered: Answered
     ) -> None:
-        """Sends at once, without waiting for a task to start."""
+        """Send an action at once, without waiting for a task to start."""
         if self._open:
             hall, nursery = self._open
             try:
@@ -233,8 +259,11 @@ class _Connection:
                 nursery.start_soon(self._answer, lambda: reply, answered)
 
     async def _run_oldest(self, hall: Hall) -> None:
-        """trio starts tasks in any order, and errands must begin in theirs."""
-        intent, answered = self._waiting.popleft()
+        """Run the oldest queued intent.
+
+        trio starts tasks in any order, so the queue is what makes intents begin in the order asked.
+        """
+        intent, answered = self._queue.popleft()
         await self._answer(partial(intent, hall), answered)
 
     async def _answer(self, job: Callable[[], Awaitable[object]], answered: Answered) -> None:
@@ -245,7 +274,12 @@ class _Connection:
             refusal = error
         self._trio_thread.to_window(partial(answered, refusal))
 
-    def _tell(self, message: Heard) -> None:
-        """With a room's description goes the connection that it came by."""
+    def _forward(self, message: Incoming) -> None:
+        """Pass a message to the window's thread.
+
+        A `RoomInfo` goes with the number of the connection that it came by, and any other with 0.
+        """
         room = self._open and isinstance(message, RoomInfo) and self._open[0].room(message.room)
-        self._trio_thread.to_window(partial(self._hear, message, room.connection if room else 0))
+        self._trio_thread.to_window(
+            partial(self._on_message, message, room.connection if room else 0)
+        )

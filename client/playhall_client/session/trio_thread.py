@@ -1,4 +1,4 @@
-"""trio's own thread, beside the window's plain loop. Only calls pass between the two."""
+"""The thread that runs trio beside the window's synchronous loop."""
 
 import queue
 import threading
@@ -9,7 +9,10 @@ import trio
 
 
 class TrioThread:
-    """Call `pump` each frame, and `close` at the end."""
+    """A thread that runs trio. It and the window's thread exchange only queued calls.
+
+    The window must call `pump` on each frame, and `close` at the end.
+    """
 
     def __init__(self) -> None:
         self._inbox: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
@@ -19,15 +22,15 @@ class TrioThread:
         self._token, self.nursery = started.result()
 
     def to_trio(self, call: Callable[[], None]) -> None:
-        """From the window: run this on trio's thread. Calls keep their order."""
+        """Queue a call to run on the trio thread. Calls run in order."""
         self._token.run_sync_soon(call)
 
     def to_window(self, call: Callable[[], None]) -> None:
-        """From trio: run this at the window's next `pump`. Calls keep their order."""
+        """Queue a call to run on the window's thread at the next `pump`. Calls run in order."""
         self._inbox.put(call)
 
     def pump(self) -> bool:
-        """Returns whether anything had come."""
+        """Run the calls that are queued for the window, and return whether there were any."""
         waiting = self._inbox.qsize()
         for _ in range(waiting):
             self._inbox.get()()
@@ -46,7 +49,7 @@ class TrioThread:
 
         try:
             trio.run(serve)
-        except BaseException as error:  # A bug. The window must not go on as if all were well.
+        except BaseException as error:  # This is a bug, so raise it on the window's thread too.
             crash = error
 
             def fail() -> None:
