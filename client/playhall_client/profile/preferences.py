@@ -1,7 +1,7 @@
-"""What the client remembers between runs: `settings.json` in its own folder.
+"""The player's preferences, which are stored as `settings.json` in the client's home folder.
 
-The file is a JSON object with the fields below. A field that is missing or wrong takes its default,
-and one that this version does not know is kept.
+The file is a JSON object with the fields below. A field that is missing or invalid takes its
+default, and one that this version does not know is kept.
 """
 
 import contextlib
@@ -38,21 +38,24 @@ class Preferences(BaseModel):
     marks: bool = False
     """Whether each seat has a shape as well as a colour."""
     servers: list[str] = []
-    """The latest first."""
+    """The servers that were joined recently, the latest first."""
     seated_at: str | None = None
-    """The server on which a match is being played, for going back to it after a restart."""
+    """The server on which the player is in a match, so that a restarted client can rejoin it."""
     port: int = Field(default=DEFAULT_PORT, ge=0, lt=1 << 16)
     public_address: str = ""
     announce: bool = False
-    """Those three are for Host a game."""
+    """`port`, `public_address` and `announce` are the last values of the "Host a game" form."""
     muted: list[str] = []
     """The ids of the players whose chat is hidden."""
     games: dict[str, dict[str, Any]] = {}
-    """What each game's scene remembers, by its key."""
+    """The settings that each game's scene stores, by the game's key."""
 
     @classmethod
     def load(cls) -> tuple[Self, str | None]:
-        """The settings, and what was wrong with the file. A faulty one is copied aside first."""
+        """Return the preferences, and a message that says what was wrong with the file, or None.
+
+        A file with invalid content is first copied to `settings.faulty.json`.
+        """
         try:
             saved = json.loads(_path().read_bytes().strip() or b"{}")
         except FileNotFoundError:
@@ -60,15 +63,18 @@ class Preferences(BaseModel):
         except OSError as error:
             return cls(), f"Cannot read {_path()}: {error.strerror}. The defaults apply."
         except (ValueError, RecursionError) as error:
-            return cls(), _set_aside(f"it is not JSON ({error}).")
+            return cls(), _back_up_faulty_file(f"it is not JSON ({error}).")
         if not isinstance(saved, dict):
-            return cls(), _set_aside("it must hold a JSON object.")
+            return cls(), _back_up_faulty_file("it must hold a JSON object.")
         return cls._salvage(
             {k.lower() if k.lower() in cls.model_fields else k: v for k, v in saved.items()}
         )
 
     def change(self, **changes: Any) -> None:
-        """Set and save these fields, leaving what another window has saved of the others."""
+        """Set these fields and save them. Raise `PlayhallError` if the file cannot be written.
+
+        The other fields keep their values in the file, which another window may have changed.
+        """
         for field, value in changes.items():
             setattr(self, field, value)
         saved = self.load()[0].model_dump() | changes
@@ -80,23 +86,26 @@ class Preferences(BaseModel):
             ) from None
 
     def with_server(self, server: str) -> list[str]:
+        """Return the list of recent servers with this one first."""
         return list(dict.fromkeys([server, *self.servers]))[:RECENT_SERVERS]
 
     @classmethod
     def _salvage(cls, saved: dict[str, Any]) -> tuple[Self, str | None]:
+        """Validate the saved fields, and use the default for each one that is invalid."""
         try:
             return cls.model_validate(saved), None
         except ValidationError as error:
             wrong = {each["loc"][0] for each in error.errors()}
-            sound = {field: value for field, value in saved.items() if field not in wrong}
-            return cls.model_validate(sound), _set_aside(explain(error))
+            valid = {field: value for field, value in saved.items() if field not in wrong}
+            return cls.model_validate(valid), _back_up_faulty_file(explain(error))
 
 
 def _path() -> Path:
     return home() / "settings.json"
 
 
-def _set_aside(reason: str) -> str:
+def _back_up_faulty_file(reason: str) -> str:
+    """Keep a copy of the faulty file, and return the message for the player."""
     copy = _path().with_name("settings.faulty.json")
     with contextlib.suppress(OSError):
         shutil.copyfile(_path(), copy)

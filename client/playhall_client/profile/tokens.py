@@ -1,12 +1,12 @@
-"""Stores the secret tokens that make someone the same player on their next visit to a server.
+"""The secret tokens by which a server recognises a player who connects again.
 
-Each is a file `players/<server>/<name>.json`, so that two windows never write over each other:
+Each is a file `players/<server>/<name>.json`, so that two windows never overwrite each other:
 
     {"format": 1, "token": "...", "nodes": ["host:port"]}
 
 `<server>` is the node that issued the token. A hall of several nodes also has a copy under
-`key=<fingerprint>`, and over plain TCP it has `nodes`, which are the nodes that it told of. Keeping
-a file for each name lets people share a computer.
+`key=<fingerprint>`. Over plain TCP, `nodes` holds the nodes that the issuer listed. Keeping a file
+for each name lets people share a computer.
 """
 
 import contextlib
@@ -30,19 +30,20 @@ def recall(hall: Address | str, name: str) -> str | None:
 
 
 def recall_nodes(hall: Address, name: str) -> list[str]:
-    """Return the nodes that the hall told of when the player's token was last stored."""
+    """Return the nodes that the hall listed when the player's token was last stored."""
     nodes = _read(hall, name).get("nodes")
     return nodes if isinstance(nodes, list) else []
 
 
 def any_by_key(name: str) -> bool:
+    """Return whether this name has a token stored under any hall's fingerprint."""
     return any((home() / "players").glob(f"key=*/{_file(name)}"))
 
 
 def remember(hall: Address | str, name: str, token: str, nodes: Sequence[str] = ()) -> None:
-    """Store a token, but never in place of another.
+    """Store a token, unless a different one is already stored for this hall and name.
 
-    If nothing can be written, the next visit is a new player's.
+    A failure to write is ignored, and the player then connects as a new player next time.
     """
     record: dict[str, Any] = {"format": 1, "token": token}
     if nodes:
@@ -54,7 +55,7 @@ def remember(hall: Address | str, name: str, token: str, nodes: Sequence[str] = 
 
 
 def rename(old: str, new: str) -> None:
-    """Stay the same player everywhere, except where the new name is already someone's."""
+    """Move a player's tokens to a new name, except at servers where that name already has one."""
     for path in (home() / "players").glob(f"*/{_file(old)}"):
         if not (renamed := path.with_name(_file(new))).exists():
             with contextlib.suppress(OSError):
@@ -62,6 +63,7 @@ def rename(old: str, new: str) -> None:
 
 
 def forget(hall: Address | str) -> None:
+    """Delete the tokens of every name for this hall."""
     for folder in _folders(hall):
         shutil.rmtree(folder, ignore_errors=True)
 
@@ -83,5 +85,5 @@ def _folders(hall: Address | str) -> list[Path]:
 
 
 def _file(name: str) -> str:
-    """A digest, because a name may be anything that a file's name may not."""
+    """Return a player's file name. It is a digest, because a name may not be a valid file name."""
     return f"{hashlib.sha256(fold(name).encode()).hexdigest()[:16]}.json"

@@ -1,6 +1,7 @@
-"""The draws that this client has taken part in, so that a restart does not cost "Dice verified".
+"""A record on disk of the seed exchanges that this client took part in.
 
-Each is an empty file in `draws/`, named by a digest of the match and its seal.
+It lets a match still show "Dice verified" after the client restarts. Each exchange is an empty file
+in `draws/`, named by a digest of the match and its commitment.
 """
 
 import contextlib
@@ -8,17 +9,20 @@ from pathlib import Path
 
 from playhall.files import home
 
-KEPT = 500
+MAX_RECORDS = 500
 
 
 class VerifiedSeeds:
-    """Where nothing can be written, a match is only "consistent" after a restart."""
+    """A set of digests on disk, which keeps the newest `MAX_RECORDS`.
+
+    A failure to write is ignored, and the match then shows as only "consistent" after a restart.
+    """
 
     def add(self, digest: str) -> None:
         with contextlib.suppress(OSError):
             _folder().mkdir(parents=True, exist_ok=True)
             (_folder() / digest).touch()
-            if len(files := list(_folder().iterdir())) > KEPT:
+            if len(files := list(_folder().iterdir())) > MAX_RECORDS:
                 min(files, key=lambda file: file.stat().st_mtime).unlink()
 
     def __contains__(self, digest: object) -> bool:
