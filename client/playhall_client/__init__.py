@@ -1,1 +1,1 @@
-"""The desktop client. A game is described to it by `look`, and drawn with `kit`."""
+"""The desktop client. A game plugs into it through `look`, and draws its scene with `kit`."""

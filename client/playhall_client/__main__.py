@@ -1,10 +1,11 @@
-"""Starts the `playhall` command."""
+"""The entry point of the `playhall` command."""
 
 import gc
 
 
 def main() -> None:
-    # To collect among the imports, and over them again at the exit, takes a third of a start.
+    # Garbage collection during the imports, and over the same objects again at exit, would take a
+    # third of the start-up time.
     gc.disable()
     from playhall_client.cli import main as cli
 

@@ -1,4 +1,4 @@
-"""The window's main loop, and which screen it shows."""
+"""The window's main loop, and the choice of which screen it shows."""
 
 import contextlib
 import signal
@@ -30,31 +30,35 @@ from playhall_client.session.trio_thread import TrioThread
 from playhall_client.ui.context import Ui
 
 FRAME_SECONDS = 1 / 60
-RESTING_SECONDS, MINIMISED_SECONDS = 1 / 30, 1 / 5
-"""How often it looks for events while it draws nothing."""
-REST_AFTER_SECONDS = 6 * FRAME_SECONDS
-"""Some frames, in which a change settles into the layout."""
-LONGEST_STEP_SECONDS = 0.25
-"""After a longer stall, animations go on from where they were."""
+IDLE_POLL_SECONDS, MINIMISED_POLL_SECONDS = 1 / 30, 1 / 5
+"""How often the loop polls for events while it is idle, and while the window is minimised."""
+IDLE_AFTER_SECONDS = 6 * FRAME_SECONDS
+"""How long drawing continues after the last event, so that the layout has some frames to settle."""
+MAX_STEP_SECONDS = 0.25
+"""The most that animations advance in one frame, so that they do not jump after a stall."""
 DESIGN_SIZE = (1440, 810)
-"""In a larger window than this, the interface grows too."""
+"""The window size above which the interface is scaled up."""
 
 
 @dataclass(frozen=True)
 class Screenshot:
+    """A request to save one frame to `file` and exit, once `after` seconds have passed."""
+
     file: Path
     after: float
 
 
 class App:
-    """Call `close` at the end."""
+    """The client application, which runs in a window. The caller must `close` it at the end."""
 
     def __init__(
         self, window: Window, name: str | None = None, *, best_quality: bool = False
     ) -> None:
         self._window = window
         self.stage = Stage()
-        self._governor = AutoQuality("low" if self.stage.software and not best_quality else "high")
+        self._auto_quality = AutoQuality(
+            "low" if self.stage.software and not best_quality else "high"
+        )
         self._debug_overlay = DebugOverlay()
         self.ui = Ui(self.stage)
         self._trio_thread = TrioThread()
@@ -65,11 +69,11 @@ class App:
         self._quiet_for = 0.0
 
     def go(self, target: ServerTarget, intent: Intent | None) -> None:
-        """Start somewhere other than home. If that fails, `run` raises the reason."""
+        """Connect to a server at start-up. If that fails, `run` raises the error."""
         self.context.show(ConnectingDialog(self.context, target, intent, fatal=True))
 
     def go_back_to_seat(self) -> None:
-        """If the last run ended in the middle of a match on a server."""
+        """Rejoin the match, if the last run ended in the middle of one on a server."""
         if server := self.context.preferences.seated_at:
             self.context.remember(seated_at=None)
             with contextlib.suppress(Invalid):
@@ -79,47 +83,49 @@ class App:
                 )
 
     def run(self, screenshot: Screenshot | None = None) -> None:
-        # SDL would turn it into a request to close, which may be met with a question.
+        """Run the main loop until the player quits, or until the screenshot has been saved."""
+        # SDL would turn SIGTERM into a close event, which may open a confirmation dialog.
         signal.signal(signal.SIGTERM, lambda *_: self.context.quit())
         started = last = time.perf_counter()
         while self.context.running:
             self._wait(last)
             now = time.perf_counter()
             dt, last, was_moving = now - last, now, self.ui.restless
-            self._listen(dt)
-            if self._resting and not screenshot:
+            self._update(dt)
+            if self._idle and not screenshot:
                 self.ui.rest(dt)
                 continue
             self._draw(dt)
-            if screenshot and now - started >= screenshot.after and not self._arriving():
-                self.step(LONGEST_STEP_SECONDS)  # Lets whatever has just appeared finish doing so.
+            if screenshot and now - started >= screenshot.after and not self._connecting():
+                self.step(MAX_STEP_SECONDS)  # This lets opening animations finish.
                 capture.save(capture.capture(self._window.pixels), screenshot.file)
                 return
             self._window.flip()
-            self._debug_overlay.time(dt, time.perf_counter() - now)
+            self._debug_overlay.record_frame(dt, time.perf_counter() - now)
             if was_moving and self.context.preferences.quality == "auto" and not screenshot:
-                self._governor.time(dt)
+                self._auto_quality.time(dt)
 
     def step(self, dt: float) -> None:
-        """One turn of the loop, for a caller that keeps the time and feeds the events itself."""
-        self._listen(dt)
+        """Run one iteration of the loop, for a caller that supplies the time and the events."""
+        self._update(dt)
         if not self._minimised:
             self._draw(dt)
 
     @property
-    def _resting(self) -> bool:
+    def _idle(self) -> bool:
         """Whether there is nothing new to draw, or nowhere to draw it."""
-        still = self._quiet_for > REST_AFTER_SECONDS and not (
+        still = self._quiet_for > IDLE_AFTER_SECONDS and not (
             self.ui.restless or self._wait_message()
         )
         return still or self._minimised
 
-    def _listen(self, dt: float) -> None:
+    def _update(self, dt: float) -> None:
+        """Process what has arrived from the trio thread, and update the screen to match."""
         self._quiet_for = (
             0 if self._trio_thread.pump() else self._quiet_for + min(dt, FRAME_SECONDS)
         )
-        self._follow_visit()
-        self.screen.tend()
+        self._choose_screen()
+        self.screen.update()
         self._window.set_title(self.screen.title)
 
     def _draw(self, dt: float) -> None:
@@ -127,7 +133,7 @@ class App:
         scale = self._scale(self._window.size)
         ui.input.units_a_point, ui.paint.marks = 1 / scale, context.preferences.marks
         self.stage.begin(pixels, self._quality())
-        ui.begin(pixels, scale * pixels[0] / self._window.size[0], min(dt, LONGEST_STEP_SECONDS))
+        ui.begin(pixels, scale * pixels[0] / self._window.size[0], min(dt, MAX_STEP_SECONDS))
         with ui.layer("screen", live=not context.dialogs):
             self.screen.draw(ui, self.stage)
         if context.dialogs:
@@ -141,6 +147,7 @@ class App:
         ui.end()
 
     def feed(self, event: pygame.Event) -> None:
+        """Handle a window event or a global key, and pass any other event to the interface."""
         self._quiet_for = 0
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self._ask_to_quit()
@@ -153,7 +160,7 @@ class App:
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_F3:
             self._debug_overlay.shown = not self._debug_overlay.shown
         elif event.type == pygame.WINDOWSIZECHANGED:
-            self._governor.start_again()
+            self._auto_quality.start_again()
         else:
             self.ui.input.feed(event)
 
@@ -162,21 +169,22 @@ class App:
         self.ui.close()
 
     def _wait(self, last_frame: float) -> None:
-        """Sleep until the next frame is due, and take the events."""
-        period = RESTING_SECONDS if self._resting else FRAME_SECONDS
-        due = last_frame + (MINIMISED_SECONDS if self._minimised else period)
+        """Sleep until the next frame is due, and then handle the window's events."""
+        period = IDLE_POLL_SECONDS if self._idle else FRAME_SECONDS
+        due = last_frame + (MINIMISED_POLL_SECONDS if self._minimised else period)
         time.sleep(max(0, due - time.perf_counter()))
         for event in self._window.events():
             self.feed(event)
 
     def _ask_to_quit(self) -> None:
-        """Closing the window a second time answers the question."""
+        """Quit, after a warning if that would disconnect guests. A second close confirms it."""
         if any(isinstance(dialog, GuestWarning) for dialog in self.context.dialogs):
             self.context.quit()
         else:
             warn_of_guests(self.context, self.context.quit)
 
     def _go_back(self) -> None:
+        """Handle Escape, by leaving the innermost popup, dialog, keyboard focus or screen."""
         context = self.context
         if self.ui.popup:
             self.ui.popup = None
@@ -188,17 +196,20 @@ class App:
             self.screen.back()
 
     def _wait_message(self) -> str | None:
-        """What the player is being kept waiting for."""
-        session = None if self._arriving() or self.context.replay_player else self.context.session
+        """Return a message that says what the player is waiting for, or None."""
+        session = None if self._connecting() or self.context.replay_player else self.context.session
         return (session and session.wait_message) or self.screen.wait_message
 
-    def _arriving(self) -> bool:
+    def _connecting(self) -> bool:
         return any(isinstance(dialog, ConnectingDialog) for dialog in self.context.dialogs)
 
-    def _follow_visit(self) -> None:
-        """The screen is whichever fits the visit: a room if there is one, else the lobby."""
+    def _choose_screen(self) -> None:
+        """End a session that is over, and switch to the screen that fits.
+
+        In order of priority, that is the replay, the room, the lobby or the home screen.
+        """
         context, session = self.context, self.context.session
-        if session and not self._arriving():
+        if session and not self._connecting():
             if session.failure:
                 context.leave()
                 context.dialogs = [Notice("Disconnected", str(session.failure))]
@@ -214,7 +225,7 @@ class App:
         elif session and session.table:
             if not (isinstance(self.screen, RoomScreen) and self.screen.table is session.table):
                 self._switch(RoomScreen(context, session, session.table))
-        elif session and not self._arriving():
+        elif session and not self._connecting():
             if not isinstance(self.screen, LobbyScreen):
                 self._switch(LobbyScreen(context, session))
         elif self.screen is not self._home:
@@ -224,14 +235,14 @@ class App:
     def _switch(self, screen: Screen) -> None:
         self.screen.leave()
         self.screen, self._quiet_for = screen, 0
-        self._governor.start_again()
+        self._auto_quality.start_again()
 
     def _scale(self, size: Size) -> float:
-        """As the settings ask, but never so large that a layout runs out of room."""
+        """Return the interface scale from the settings, limited so that every layout still fits."""
         fit = max(1.0, min(size[0] / DESIGN_SIZE[0], size[1] / DESIGN_SIZE[1]))
         largest = min(size[0] / SMALLEST_SIZE[0], size[1] / SMALLEST_SIZE[1])
         return min(round(fit * 4) / 4 * self.context.preferences.scale, largest)
 
     def _quality(self) -> Quality:
         chosen = self.context.preferences.quality
-        return self._governor.quality if chosen == "auto" else QUALITIES[chosen]
+        return self._auto_quality.quality if chosen == "auto" else QUALITIES[chosen]

@@ -1,4 +1,4 @@
-"""A room as the window knows it. Scenes read it and act through it, and never see the network."""
+"""The client's model of a room. Scenes read it and act through it, and never use the network."""
 
 import time
 from collections.abc import Awaitable, Callable
@@ -18,11 +18,12 @@ from playhall_client.look import Cast, find_installed
 P = ParamSpec("P")
 
 Answered = Callable[[PlayhallError | None], None]
+"""A callback for the outcome of a request. It is given the error, or None on success."""
 RoomRequest = Callable[[Room], Awaitable[object]]
 
 
 class RoomTransport(Protocol):
-    """Carries a table's requests. Nothing here waits."""
+    """The route by which a table's requests reach the server. None of its methods blocks."""
 
     @property
     def welcome(self) -> Welcome: ...
@@ -44,38 +45,42 @@ class RoomTransport(Protocol):
 
 
 class Listener(Protocol):
+    """A receiver of a table's steps (`hear`) and poses (`see`), which is usually a scene."""
+
     def hear(self, update: Update) -> None: ...
 
     def see(self, frame: Frame) -> None: ...
 
 
 class Table:
-    def __init__(self, info: RoomInfo, courier: RoomTransport, log: Log | None = None) -> None:
-        """Raises `Refused` if the room's game is not installed, as `hear_info` does."""
+    """The client's model of one room: its seats, its options, its match and its log."""
+
+    def __init__(self, info: RoomInfo, transport: RoomTransport, log: Log | None = None) -> None:
+        """Raise `Refused` if the room's game is not installed."""
         self.info = info
-        self.connection = courier.welcome.connection
-        """The one that reaches this room."""
+        self.connection = transport.welcome.connection
+        """The number of the connection by which this window reaches the room."""
         self.game, self.look = find_installed(info.game)
         self.update: Update | None = None
-        """The match as it stands."""
+        """The latest step of the match, or None if there is no match."""
         self.frame: Frame | None = None
         self.buffered: float | None = None
-        """The seconds of poses that are waiting to be shown, if the scene has said."""
+        """How many seconds of poses are waiting to be shown, if the scene reports that."""
         self.hint: Data | None = None
         """The action that was suggested for this step, for a scene to point out."""
         self.log = log or Log()
         self.follower: Listener | None = None
-        """Gets each step and pose as it comes."""
+        """The listener that is given each step and pose as it arrives."""
         self.cast = Cast([])
-        self._courier = courier
-        self._choices: list[Data] = []
-        """Of options: those that the server has not answered, the oldest first."""
+        self._transport = transport
+        self._pending_options: list[Data] = []
+        """The changes of options that the server has not answered yet, the oldest first."""
         self._clock: tuple[float, float] | None = None
-        """The seconds that were left of the turn, and when that was."""
+        """The seconds that were left in the turn, and the time at which that was so."""
 
     @property
     def player(self) -> str:
-        return self._courier.welcome.player
+        return self._transport.welcome.player
 
     @property
     def replaying(self) -> bool:
@@ -83,17 +88,17 @@ class Table:
 
     @property
     def offline(self) -> bool:
-        return self._courier.offline
+        return self._transport.offline
 
     @property
     def view(self) -> Data:
-        """The match as it stands; empty before one has begun."""
+        """The current view of the match. It is empty before a match has begun."""
         return self.update.view if self.update else {}
 
     @property
     def options(self) -> Data:
-        """The room's, as they will be once this window's choices have been answered."""
-        return reduce(or_, self._choices, self.info.options)
+        """The room's options, including this window's changes that are not yet confirmed."""
+        return reduce(or_, self._pending_options, self.info.options)
 
     @property
     def mine(self) -> list[int]:
@@ -102,11 +107,12 @@ class Table:
 
     @property
     def owned(self) -> bool:
+        """Whether this player owns the room."""
         return self.info.owner == self.player
 
     @property
     def owner_name(self) -> str:
-        """Fit to begin a sentence."""
+        """The owner's name, or "The owner" if it is not known. Either can begin a sentence."""
         info = self.info
         names = [seat.name for seat in info.seats if seat.player == info.owner]
         names += [person.name for person in info.spectators if person.player == info.owner]
@@ -121,7 +127,10 @@ class Table:
 
     @property
     def ratings_kept(self) -> bool:
-        return any(game.rated for game in self._courier.welcome.games if game.key == self.game.key)
+        """Whether the server keeps ratings for this game."""
+        return any(
+            game.rated for game in self._transport.welcome.games if game.key == self.game.key
+        )
 
     @property
     def my_move(self) -> bool:
@@ -129,12 +138,12 @@ class Table:
 
     @property
     def bots(self) -> list[str]:
-        """The levels that the server has for this game."""
-        return next((g.bots for g in self._courier.welcome.games if g.key == self.game.key), [])
+        """The bot levels that the server has for this game."""
+        return next((g.bots for g in self._transport.welcome.games if g.key == self.game.key), [])
 
     @property
     def seconds_left(self) -> float | None:
-        """Of this turn, if a person's clock is on it."""
+        """The time left in this turn, or None if there is no clock or a bot is to move."""
         if not (self._clock and self.update and self.update.to_move is not None):
             return None
         if self.info.seats[self.update.to_move].level:
@@ -147,11 +156,15 @@ class Table:
         return colours[seat % len(colours)]
 
     def act(self, action: Data, answered: Answered | None = None) -> None:
-        """Act for the seat to move, or the owner. A refusal is shown, or given to `answered`."""
+        """Submit an action for the seat to move, or as the owner in a game without seats.
+
+        `answered` is called with the refusal, or with None on success. Without `answered`, a
+        refusal is shown to the player.
+        """
         update = self.update
         if update and (update.to_move is not None or not self.info.seats):
             answered = answered or self._warn_if_refused
-            self._courier.submit(self.info.room, action, update.to_move, update.turn, answered)
+            self._transport.submit(self.info.room, action, update.to_move, update.turn, answered)
 
     def ask(
         self,
@@ -160,40 +173,43 @@ class Table:
         **kwargs: P.kwargs,
     ) -> None:
         """Call a method of `playhall.Room`, as in `table.ask(Room.pace, speed=2)`."""
-        self._courier.ask_room(self.info.room, lambda room: request(room, *args, **kwargs))
+        self._transport.ask_room(self.info.room, lambda room: request(room, *args, **kwargs))
 
     def choose(self, options: Data) -> None:
-        """Change some options. `options` has them at once, and loses them if they are refused."""
-        choices = self._choices
+        """Change some options. They show in `self.options` at once, and are undone if refused."""
+        pending = self._pending_options
 
         def answered(refusal: PlayhallError | None) -> None:
-            choices.remove(options)
+            pending.remove(options)
             self._warn_if_refused(refusal)
 
-        choices.append(options)
-        self._courier.ask_room(
+        pending.append(options)
+        self._transport.ask_room(
             self.info.room, lambda room: room.configure(options=options), answered
         )
 
     def say(self, text: str, refused: Callable[[], None]) -> None:
-        self._courier.say(self.info.room, text, refused)
+        """Send a chat line to the room, and call `refused` if it is not accepted."""
+        self._transport.say(self.info.room, text, refused)
 
     def warn(self, text: str) -> None:
         """Tell this player why something did not happen."""
         self.log.add(Line(text, "warning"))
-        self._courier.show_error(text)
+        self._transport.show_error(text)
 
     def follow(self, follower: Listener | None) -> None:
+        """Set the listener, and give it the latest pose if there is one."""
         self.follower = follower
         if follower and self.frame:
             follower.see(self.frame)
 
     def hear_info(self, info: RoomInfo) -> None:
+        """Apply a new description of the room. Raise `Refused` if its game is not installed."""
         self.game, self.look = find_installed(info.game)
         if info.paused != self.info.paused and (left := self.seconds_left) is not None:
             self._clock = (left, time.perf_counter())
         if info.game != self.info.game:
-            self._choices = []
+            self._pending_options = []
         self.info = info
         if self.update and (info.match is None or info.match.number != self.update.match):
             self.update = self.frame = self.follower = self.buffered = None

@@ -68,10 +68,10 @@ def test_f3_shows_the_frame_time_the_round_trip_and_the_buffer(window, monkeypat
 @graphics
 def test_a_menu_that_is_left_alone_is_not_drawn_until_something_happens(window):
     driver = window((420, 800))
-    driver.until(lambda: driver.app._resting)
+    driver.until(lambda: driver.app._idle)
     driver.point("play")
-    assert not driver.app._resting
-    driver.until(lambda: driver.app._resting)
+    assert not driver.app._idle
+    driver.until(lambda: driver.app._idle)
 
 
 @graphics

@@ -1,4 +1,4 @@
-"""The questions that stand between a player and losing something by going back."""
+"""The confirmation dialogs that are shown when leaving would cost the player something."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,6 +14,8 @@ _STAY = Choice("Stay")
 
 
 class GuestWarning(Notice):
+    """A dialog that asks the host to confirm that the guests will be disconnected."""
+
     def __init__(self, guests: int, stop: Callable[[], None]) -> None:
         who = "1 guest" if guests == 1 else f"{guests} guests"
         text = f"{who} would be disconnected. Their matches are kept for when you host again."
@@ -21,26 +23,26 @@ class GuestWarning(Notice):
 
 
 def warn_of_guests(context: AppContext, stop: Callable[[], None]) -> None:
-    """Do something that ends a visit; but if that would drop anyone's guests, ask first."""
+    """Call `stop`, which ends the session, but ask first if that would disconnect guests."""
     session = context.session
     if not (session and session.target.hosting and session.welcomed and not session.failure):
         stop()
         return
 
-    def counted(lobby: Lobby) -> None:
+    def on_lobby(lobby: Lobby) -> None:
         if lobby.online > 1:
             context.show(GuestWarning(lobby.online - 1, stop))
         else:
             stop()
 
-    session.fetch(Hall.lobby, counted, lambda _: stop())
+    session.fetch(Hall.lobby, on_lobby, lambda _: stop())
 
 
-def leaving_match(table: Table, leave: Callable[[], None]) -> Notice | None:
-    """`None` where there is nothing to ask."""
+def confirm_leave_match(table: Table, leave: Callable[[], None]) -> Notice | None:
+    """Return the dialog that confirms leaving a match, or None if there is nothing to confirm."""
     update = table.update
     if not (update and table.mine):
-        return leaving_room(table, leave) if not table.offline else None
+        return confirm_leave_room(table, leave) if not table.offline else None
     playing = [seat for seat in table.mine if seat not in update.out]
     if not playing:
         people = [n for n, seat in enumerate(table.info.seats) if seat.player]
@@ -65,7 +67,8 @@ def leaving_match(table: Table, leave: Callable[[], None]) -> Notice | None:
     )
 
 
-def leaving_room(table: Table, leave: Callable[[], None]) -> Notice | None:
+def confirm_leave_room(table: Table, leave: Callable[[], None]) -> Notice | None:
+    """Return the dialog that confirms closing a room, or None if there is nothing to confirm."""
     info = table.info
     others = {seat.player for seat in info.seats} | {person.player for person in info.spectators}
     alone = not others - {None, table.player}

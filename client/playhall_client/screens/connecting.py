@@ -1,4 +1,4 @@
-"""The way into a hall or a room: the wait, the passwords, and what can go wrong."""
+"""Connecting to a hall and entering a room, with the progress dialog, passwords and errors."""
 
 from dataclasses import replace
 from typing import cast
@@ -16,15 +16,16 @@ from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import button, spinner
 from playhall_client.ui.dialog import Dialog
 
-_ABOUT_A_PASSWORD = ("password_needed", "wrong_password")
-_QUIET_SECONDS = 0.3
-"""A quicker arrival than this shows no dialog at all."""
+_PASSWORD_ERRORS = ("password_needed", "wrong_password")
+_SHOW_AFTER_SECONDS = 0.3
+"""A connection that takes less time than this shows no dialog at all."""
 
 
 class ConnectingDialog(Dialog):
-    """Stays until the hall has been entered and the errand has led to a room.
+    """A dialog that opens a session, and stays until the intent has reached a room or finished.
 
-    With `fatal`, a failure is raised, for the terminal that asked for this place.
+    With `fatal`, a failure is raised instead of shown, so that the command line reports it. With
+    `only_to_a_room`, the session is closed again if the intent did not lead to a room.
     """
 
     def __init__(
@@ -56,7 +57,7 @@ class ConnectingDialog(Dialog):
             self._fail(failure)
         elif session.welcomed and (session.table or not session.pending):
             self._succeed()
-        elif self._waited > _QUIET_SECONDS:
+        elif self._waited > _SHOW_AFTER_SECONDS:
             super().draw(ui)
 
     def content(self, ui: Ui, column: Rect) -> None:
@@ -71,27 +72,26 @@ class ConnectingDialog(Dialog):
 
     def _succeed(self) -> None:
         context, session = self._context, self._session
-        for dialog in context.dialogs:  # The form that led here has done its work too.
+        for dialog in context.dialogs:  # This also closes the form that opened this dialog.
             dialog.closed = True
         if self._only_to_a_room and not session.table:
             context.leave()
         elif isinstance(self._target, RemoteServer):
             context.remember(servers=context.preferences.with_server(self._target.address.server))
-        elif isinstance(self._target, HostedServer):  # So that its invites still work next time.
+        elif isinstance(self._target, HostedServer):  # The same port keeps old invites valid.
             context.remember(port=self._target.port)
         if isinstance(self._intent, Enter):
             _explain_seat(context, session, self._intent)
 
     def _fail(self, error: PlayhallError) -> None:
         context, session = self._context, self._session
-        can_ask = error.code in _ABOUT_A_PASSWORD and context.window.visible
+        can_ask = error.code in _PASSWORD_ERRORS and context.window.visible
         if self._fatal and not can_ask:
             raise error
-        if not (session.failure or session.offline) and isinstance(
-            self._intent, Enter
-        ):  # The hall was right: stay.
+        if not (session.failure or session.offline) and isinstance(self._intent, Enter):
+            # Only entering the room failed, so stay in the hall's lobby.
             self._succeed()
-            _refused_at_door(context, session, self._intent, error)
+            _on_entry_refused(context, session, self._intent, error)
             return
         self.close()
         if can_ask:
@@ -105,22 +105,24 @@ class ConnectingDialog(Dialog):
 
 
 def enter_room(context: AppContext, session: Session, intent: Enter) -> None:
+    """Enter a room in an open session, and ask for its password if it needs one."""
+
     def answered(refusal: PlayhallError | None) -> None:
         if refusal:
-            _refused_at_door(context, session, intent, refusal)
+            _on_entry_refused(context, session, intent, refusal)
         else:
             _explain_seat(context, session, intent)
 
     session.ask(intent, answered)
 
 
-def _refused_at_door(
+def _on_entry_refused(
     context: AppContext, session: Session, intent: Enter, refusal: PlayhallError
 ) -> None:
     def try_again(password: str) -> None:
         enter_room(context, session, replace(intent, password=password))
 
-    if refusal.code in _ABOUT_A_PASSWORD:
+    if refusal.code in _PASSWORD_ERRORS:
         context.show(PasswordPrompt(str(refusal), try_again))
     else:
         session.show_error(str(refusal))

@@ -1,4 +1,4 @@
-"""What every screen can reach: the settings, the hall that is being visited, dialogs and toasts."""
+"""The state that every screen shares: the preferences, the session, the dialogs and the toasts."""
 
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -21,14 +21,16 @@ T = TypeVar("T")
 
 
 class AppContext:
+    """The application's shared state, which is passed to every screen and dialog."""
+
     def __init__(self, window: Window, trio_thread: TrioThread, name: str | None = None) -> None:
-        """A `name` is for this run alone."""
+        """Load the preferences. A `name` overrides the saved one for this run only."""
         self.window = window
         self.toasts = Toasts()
         self.dialogs: list[Dialog] = []
         self.session: Session | None = None
         self.replay_player: ReplayPlayer | None = None
-        """The replay that is being shown, over whatever else is going on."""
+        """The replay that is being shown. It takes priority over every other screen."""
         self.running = True
         self.preferences, fault = Preferences.load()
         self.name = name or self.preferences.name
@@ -42,31 +44,37 @@ class AppContext:
         self.dialogs.append(dialog)
 
     def remember(self, **changes: Any) -> None:
+        """Save changes to the preferences. A failure to save is shown as a toast."""
         try:
             self.preferences.change(**changes)
         except PlayhallError as error:
-            self._complain(error)
+            self._show_error(error)
 
     def recall(self, game: str) -> Data:
+        """Return the settings that a game's scene has saved."""
         return self.preferences.games.get(game, {})
 
     def memorise(self, game: str, **changes: object) -> None:
+        """Save changes to the settings of a game's scene."""
         self.remember(games=self.preferences.games | {game: self.recall(game) | changes})
 
     def fetch(
         self,
         job: Callable[[], Awaitable[T]],
-        take: Callable[[T], None],
-        otherwise: Callable[[PlayhallError], None] | None = None,
+        on_result: Callable[[T], None],
+        on_error: Callable[[PlayhallError], None] | None = None,
     ) -> None:
-        """Run something slow on trio's thread, and hand its value to `take` on this one."""
+        """Run a job on the trio thread, and pass its result to `on_result` on the window's.
+
+        An error goes to `on_error` if that is given, and is shown as a toast if not.
+        """
         trio_thread = self._trio_thread
 
         async def run() -> None:
             try:
-                trio_thread.to_window(partial(take, await job()))
+                trio_thread.to_window(partial(on_result, await job()))
             except PlayhallError as error:
-                trio_thread.to_window(partial(otherwise or self._complain, error))
+                trio_thread.to_window(partial(on_error or self._show_error, error))
 
         trio_thread.to_trio(partial(trio_thread.nursery.start_soon, run))
 
@@ -74,9 +82,10 @@ class AppContext:
         try:
             self.replay_player, self.dialogs = ReplayPlayer(replay), []
         except PlayhallError as error:
-            self._complain(error)
+            self._show_error(error)
 
     def enter(self, target: ServerTarget) -> Session:
+        """Close the current session, if there is one, and open one with this server."""
         self.leave()
         self.session = Session(self._trio_thread, target, self.name, self.toasts, self.muted)
         return self.session
@@ -89,5 +98,5 @@ class AppContext:
     def quit(self) -> None:
         self.running = False
 
-    def _complain(self, error: PlayhallError) -> None:
+    def _show_error(self, error: PlayhallError) -> None:
         self.toasts.add(str(error), bad=True)

@@ -1,4 +1,4 @@
-"""What F3 shows: the time that a frame takes, the round trip, and the poses in hand."""
+"""The overlay that F3 shows: the frame time, the round-trip time and the pose buffer."""
 
 from collections import deque
 from statistics import fmean
@@ -24,8 +24,8 @@ class DebugOverlay:
         self._round_trip: float | None = None
         self._ping_at = 0.0
 
-    def time(self, period: float, work: float) -> None:
-        """The seconds since the frame before, and those that making this one took."""
+    def record_frame(self, period: float, work: float) -> None:
+        """Record a frame: the seconds since the previous one, and the seconds spent making it."""
         self._periods.append(period)
         self._work.append(work)
 
@@ -58,14 +58,14 @@ class DebugOverlay:
         ui.paint.line(line, theme.GOLD if period > SLOWEST_FRAME_SECONDS else theme.ACCENT, 1.5)
 
     def _measure_round_trip(self, now: float, session: Session | None) -> None:
-        def take(seconds: float) -> None:
+        def on_ping(seconds: float) -> None:
             self._round_trip = seconds
 
         if not (session and session.welcomed and session.link.online):
             self._round_trip = None
         elif now >= self._ping_at:
             self._ping_at = now + _PING_SECONDS
-            session.fetch(Hall.ping, take, lambda _: None)
+            session.fetch(Hall.ping, on_ping, lambda _: None)
 
 
 def _ms(seconds: float | None) -> str:

@@ -1,4 +1,4 @@
-"""The dialogs that lead somewhere: Join a server, Host a game and New room."""
+"""The forms "Join a server", "Host a game" and "New room"."""
 
 from playhall.catalog import find_game
 from playhall.errors import Invalid, PlayhallError, quote
@@ -47,7 +47,7 @@ class JoinForm(Form):
 
     def submit(self) -> None:
         address = Address.parse(self._address.text)
-        _take_name(self._context, self._name)
+        _save_name(self._context, self._name)
         intent = Enter(address.code) if address.code else None
         self._context.show(ConnectingDialog(self._context, RemoteServer(address), intent))
 
@@ -110,7 +110,7 @@ class HostForm(Form):
             raise Invalid("bad_port", f"A port is a number up to 65535, not {quote(port)}.")
         intent = Create(self._game, password=_password(self._password), start=False)
         public = _public_address(self._public)
-        _take_name(self._context, self._name)
+        _save_name(self._context, self._name)
         self._context.remember(port=int(port), public_address=public, announce=self._announce)
         target = HostedServer(int(port), public or None, announce=self._announce)
         self._context.show(ConnectingDialog(self._context, target, intent))
@@ -137,11 +137,11 @@ class NewRoomForm(Form):
 
 
 def shared_games(session: Session) -> dict[str, str]:
-    """The titles, by key, of the games that both the server and this client have."""
+    """Return the titles, by key, of the games that both the server and this client have."""
     return {game.key: game.title for game in session.welcome.games if game.key in looks()}
 
 
-def _take_name(context: AppContext, field: Field) -> None:
+def _save_name(context: AppContext, field: Field) -> None:
     if (name := clean_name(field.text)) != context.name:
         context.name = name
         context.remember(name=name)

@@ -1,4 +1,4 @@
-"""The Hint button: the move that `hard` would make. It is worked out here, not by the server."""
+"""Hints, which suggest the `hard` bot's move. The client computes them, not the server."""
 
 from dataclasses import replace
 from functools import partial
@@ -11,7 +11,7 @@ from playhall_client.table import Table
 
 
 def hints_allowed(table: Table) -> bool:
-    """Offline; or where nothing is at stake, and only bots would be at a disadvantage."""
+    """Return whether the player may have hints: offline, or in an unrated match against bots."""
     if not (table.mine and table.info.match and table.info.phase == "playing"):
         return False
     others = [seat.kind for n, seat in enumerate(table.info.seats) if n not in table.mine]
@@ -20,6 +20,7 @@ def hints_allowed(table: Table) -> bool:
 
 
 def ask_for_hint(context: AppContext, scene: Scene) -> None:
+    """Compute a hint in the background, and show it unless the match has moved on by then."""
     table = scene.table
     if not (table.my_move and (update := table.update)):
         return

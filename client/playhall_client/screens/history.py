@@ -1,4 +1,4 @@
-"""A list of matches: those to go on with, and those to watch again or save."""
+"""The dialog that lists unfinished matches to continue, and finished ones to replay or save."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -24,13 +24,15 @@ from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import PRIMARY, button, caption, spinner
 from playhall_client.ui.dialog import Dialog
 
-Fetch = Callable[[Callable[[Replay], None]], None]
-"""Gets a replay, and later hands it to the given function."""
+FetchReplay = Callable[[Callable[[Replay], None]], None]
+"""A function that starts loading a replay, and later passes it to the given callback."""
 
 
 class Unfinished(NamedTuple):
+    """An unfinished offline match, with the function that resumes it."""
+
     listing: Listing
-    go_on: Callable[[], None]
+    resume: Callable[[], None]
 
 
 class HistoryDialog(Dialog):
@@ -41,7 +43,7 @@ class HistoryDialog(Dialog):
         self._context = context
         self.fault = ""
         self.unfinished: Sequence[Unfinished] = ()
-        self.finished: Sequence[tuple[PastMatch, Fetch]] | None = None
+        self.finished: Sequence[tuple[PastMatch, FetchReplay]] | None = None
 
     def content(self, ui: Ui, column: Rect) -> None:
         if self.fault:
@@ -52,11 +54,11 @@ class HistoryDialog(Dialog):
             return
         if self.unfinished:
             caption(ui, column, "Unfinished")
-        for number, (listing, go_on) in enumerate(self.unfinished):
+        for number, (listing, resume) in enumerate(self.unfinished):
             row = _row(ui, column)
             place = row.cut_right(96, 6).centred(h=32)
             if button(ui, f"continue:{number}", place, "Continue", finish=PRIMARY):
-                go_on()
+                resume()
             _describe(ui, row, listing.game, "", ", ".join(listing.names))
         if not self.finished:
             ui.paint.paragraph(column, "No match has been finished yet.", colour=theme.MUTED)
@@ -103,11 +105,11 @@ def offline_history(context: AppContext, saved: embedded.SavedMatches) -> Histor
 
 
 def unfinished(context: AppContext, saved: embedded.SavedMatches) -> list[Unfinished]:
-    def go_on(target: embedded.OfflineServer, code: str) -> None:
+    def resume(target: embedded.OfflineServer, code: str) -> None:
         context.show(ConnectingDialog(context, target, Enter(code)))
 
     return [
-        Unfinished(listing, partial(go_on, embedded.OfflineServer(folder=folder), listing.code))
+        Unfinished(listing, partial(resume, embedded.OfflineServer(folder=folder), listing.code))
         for folder, listing in saved.unfinished
     ]
 

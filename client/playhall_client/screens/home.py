@@ -1,4 +1,4 @@
-"""The first screen: choose a game, and a way to play it."""
+"""The home screen, where the player chooses a game and a way to play it."""
 
 from playhall.catalog import find_game
 from playhall.game import AnyGame
@@ -40,15 +40,15 @@ class HomeScreen(Screen):
         self.refresh()
 
     def refresh(self) -> None:
-        """Read again which offline matches there are."""
+        """Reload the list of saved offline matches, in the background."""
 
-        def take(saved: SavedMatches) -> None:
+        def on_loaded(saved: SavedMatches) -> None:
             self._saved = saved
             for fault in saved.faults:
                 self._context.toasts.add(fault, bad=True)
 
         self._saved = SavedMatches([], [], [])
-        self._context.fetch(read_saved_matches, take)
+        self._context.fetch(read_saved_matches, on_loaded)
 
     def back(self) -> None:
         choices = [Choice("Stay"), Choice("Quit", self._context.quit, PRIMARY)]
@@ -122,7 +122,13 @@ class HomeScreen(Screen):
         game, look = self._game, looks()[self._game.key]
         tags = column.cut_top(28, 8)
         rules = tags.cut_right(button_width(ui, "How to play", "?", theme.SMALL_STRONG) - 12)
-        pill(ui, tags, _company(game), theme.ACCENT, "users" if game.default_seats else "tv")
+        pill(
+            ui,
+            tags,
+            _player_count_label(game),
+            theme.ACCENT,
+            "users" if game.default_seats else "tv",
+        )
         if button(ui, "help", rules, "How to play", "circle-help", QUIET):
             self._context.show(Help(game.title, look))
         while ui.paint.width(game.title, style) > column.w and style.size > theme.HEADING.size:
@@ -140,7 +146,7 @@ class HomeScreen(Screen):
         if latest and button(
             ui, "continue", row.cut_left((row.w - 10) / 2, 10), "Continue", "step-forward", PRIMARY
         ):
-            latest.go_on()
+            latest.resume()
         if button(ui, "play", row, "Play offline", "play", PLAIN if latest else PRIMARY):
             intent = Create(game.key, against_bots(game), start=False)
             context.show(
@@ -182,7 +188,7 @@ class HomeScreen(Screen):
                     self._game = find_game(key)
 
 
-def _company(game: AnyGame) -> str:
+def _player_count_label(game: AnyGame) -> str:
     low, high = game.seat_counts[0], game.seat_counts[-1]
     if not high:
         return "Plays by itself"

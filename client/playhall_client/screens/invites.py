@@ -1,4 +1,4 @@
-"""Copy invite. What it copies holds an address that others can reach."""
+"""The "Copy invite" action, which looks for an address that other players can reach."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -16,36 +16,40 @@ from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import PLAIN, PRIMARY, button
 from playhall_client.ui.dialog import Dialog
 
-_ALONE = "No other computer can reach this hall: it is on no network, or listens only here."
+_UNREACHABLE = "No other computer can reach this hall: it is on no network, or listens only here."
 _NO_PUBLIC_ADDRESS = "For friends elsewhere, give a public address when you next host."
 
 
-def usable(came_by: Address, told: Sequence[str]) -> list[Address]:
-    """Of the address that led here and those that the server gives, the ones worth passing on."""
-    first = came_by.nodes[0]
-    among_them = str(first) in ",".join(told).split(",")
-    if not first.private and ("." in first.host or ":" in first.host) and not among_them:
-        return [came_by]
+def usable(own: Address, advertised: Sequence[str]) -> list[Address]:
+    """Return the addresses that are worth putting in an invite.
+
+    The candidates are `own`, by which this client connected, and those that the server advertises.
+    """
+    first = own.nodes[0]
+    is_advertised = str(first) in ",".join(advertised).split(",")
+    if not first.private and ("." in first.host or ":" in first.host) and not is_advertised:
+        return [own]
     found = []
-    for text in told:
+    for text in advertised:
         with suppress(Invalid):
-            found.append(replace(came_by, nodes=tuple(map(parse_node, text.split(",")))))
+            found.append(replace(own, nodes=tuple(map(parse_node, text.split(",")))))
     return [
         address
-        for address in dict.fromkeys(found if among_them else [*found, came_by])
+        for address in dict.fromkeys(found if is_advertised else [*found, own])
         if not any(node.loopback or node.unspecified for node in address.nodes)
     ]
 
 
 def copy_invite(context: AppContext, session: Session, code: str | None = None) -> None:
+    """Copy an invite to the hall, or to the room `code`. Ask first unless just one address fits."""
     if session.target.invite:
-        came_by = replace(session.target.invite, code=code)
+        own = replace(session.target.invite, code=code)
         nodes = session.welcome.nodes
-        invites = usable(came_by, [",".join(nodes)] if nodes else session.welcome.addresses)
+        invites = usable(own, [",".join(nodes)] if nodes else session.welcome.addresses)
         if len(invites) == 1:
             _copy(context, invites[0], hosting=session.target.hosting)
         else:
-            context.show(_Choice(context, invites, came_by))
+            context.show(_AddressDialog(context, invites, own))
 
 
 def _copy(context: AppContext, address: Address, *, hosting: bool = False) -> None:
@@ -58,15 +62,17 @@ def _copy(context: AppContext, address: Address, *, hosting: bool = False) -> No
     )
 
 
-class _Choice(Dialog):
-    def __init__(self, context: AppContext, invites: list[Address], came_by: Address) -> None:
+class _AddressDialog(Dialog):
+    """A dialog in which the player chooses the address for an invite."""
+
+    def __init__(self, context: AppContext, invites: list[Address], own: Address) -> None:
         super().__init__("Who is the invite for?" if invites else "No invite for others")
-        self._context, self._invites, self._came_by = context, invites, came_by
+        self._context, self._invites, self._own = context, invites, own
 
     def content(self, ui: Ui, column: Rect) -> None:
         if not self._invites:
-            ui.paint.paragraph(column, _ALONE, colour=theme.MUTED, gap=16)
-        for number, address in enumerate(self._invites or [self._came_by]):
+            ui.paint.paragraph(column, _UNREACHABLE, colour=theme.MUTED, gap=16)
+        for number, address in enumerate(self._invites or [self._own]):
             node, row = address.nodes[0], column.cut_top(64, theme.GAP)
             icon, label = (
                 ("monitor", "Another window on this computer")

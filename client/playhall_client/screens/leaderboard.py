@@ -1,4 +1,4 @@
-"""Ratings: a hall's leaderboard, and what a match did to them."""
+"""The views of ratings: a hall's leaderboard, and the player's rating change after a match."""
 
 from playhall.errors import PlayhallError
 from playhall.protocol.messages import RatingChange, Rung
@@ -15,7 +15,7 @@ from playhall_client.ui.painter import CENTRE, RIGHT
 ICONS = {"person": "user", "program": "code", "bot": "bot"}
 _ROW = 38
 _ROWS_SHOWN = 8
-"""The list is always this tall, so that the choice of game stays under the pointer."""
+"""The list's height in rows. It is fixed, so that the game selector stays under the pointer."""
 
 
 def rated_games(session: Session) -> dict[str, str]:
@@ -29,7 +29,7 @@ class Leaderboard(Dialog):
         super().__init__("Leaderboard")
         self._session, self._games = session, rated_games(session)
         self._select = Select[str]()
-        self._rungs: dict[str, list[Rung]] = {}
+        self._entries: dict[str, list[Rung]] = {}
         self._show(next(iter(self._games)))
 
     def content(self, ui: Ui, column: Rect) -> None:
@@ -41,16 +41,16 @@ class Leaderboard(Dialog):
         for label, width in (("RATING", 58), ("WON", 46), ("PLAYED", 54)):
             ui.paint.text(head.cut_right(width), label, theme.CAPTION, theme.FAINT, RIGHT)
         area = column.cut_top(_ROWS_SHOWN * (_ROW + 4))
-        if (rungs := self._rungs.get(self._game)) is None:
+        if (entries := self._entries.get(self._game)) is None:
             if self._fault:
                 ui.paint.paragraph(area, self._fault, colour=theme.RED)
             else:
                 spinner(ui, area.centre)
             return
         with ui.scroll("rungs", area) as rows:
-            for rung in rungs:
-                self._draw_rung(ui, rows.cut_top(_ROW, 4), rung)
-            if all(rung.player != self._session.welcome.player for rung in rungs):
+            for entry in entries:
+                self._draw_entry(ui, rows.cut_top(_ROW, 4), entry)
+            if all(entry.player != self._session.welcome.player for entry in entries):
                 note = "Finish a rated match to get your place."
                 ui.paint.text(rows.cut_top(_ROW), note, theme.SMALL, theme.MUTED, CENTRE)
 
@@ -58,37 +58,40 @@ class Leaderboard(Dialog):
         self._game, self._fault = game, ""
         self._session.fetch(
             lambda hall: hall.leaderboard(game),
-            lambda rungs: self._rungs.update({game: rungs}),
+            lambda entries: self._entries.update({game: entries}),
             self._fail,
         )
 
     def _fail(self, error: PlayhallError) -> None:
         self._fault = str(error)
 
-    def _draw_rung(self, ui: Ui, rect: Rect, rung: Rung) -> None:
-        paint, you = ui.paint, rung.player == self._session.welcome.player
+    def _draw_entry(self, ui: Ui, rect: Rect, entry: Rung) -> None:
+        paint, you = ui.paint, entry.player == self._session.welcome.player
         paint.fill(rect, theme.ACCENT.faded(0.14) if you else theme.WASH, theme.RADIUS)
-        row, ink = rect.inset(10, 0), theme.LAVENDER if rung.kind == "bot" else theme.INK
-        medal = theme.GOLD if rung.rank == 1 else theme.MUTED
-        paint.text(row.cut_left(30), str(rung.rank), theme.STRONG, medal)
-        paint.icon(row.cut_left(18, 8).centre, ICONS[rung.kind], 16, ink.faded(0.75))
-        paint.text(row.cut_right(58), str(rung.rating), theme.STRONG, align=RIGHT)
-        paint.text(row.cut_right(46), str(rung.won), colour=theme.MUTED, align=RIGHT)
-        paint.text(row.cut_right(44, 4), str(rung.played), colour=theme.MUTED, align=RIGHT)
-        row.cut_left(paint.text(row, rung.name, theme.STRONG if you else theme.BODY, ink), 8)
-        if rung.kind == "program" and row.w > 50:
+        row, ink = rect.inset(10, 0), theme.LAVENDER if entry.kind == "bot" else theme.INK
+        medal = theme.GOLD if entry.rank == 1 else theme.MUTED
+        paint.text(row.cut_left(30), str(entry.rank), theme.STRONG, medal)
+        paint.icon(row.cut_left(18, 8).centre, ICONS[entry.kind], 16, ink.faded(0.75))
+        paint.text(row.cut_right(58), str(entry.rating), theme.STRONG, align=RIGHT)
+        paint.text(row.cut_right(46), str(entry.won), colour=theme.MUTED, align=RIGHT)
+        paint.text(row.cut_right(44, 4), str(entry.played), colour=theme.MUTED, align=RIGHT)
+        row.cut_left(paint.text(row, entry.name, theme.STRONG if you else theme.BODY, ink), 8)
+        if entry.kind == "program" and row.w > 50:
             pill(ui, row, "Bot")
 
 
 class RatingLine:
-    """This player's new rating, on a result panel. It is as tall before the answer as after."""
+    """The line of a result panel that shows this player's new rating.
+
+    Its height does not change when the server's answer arrives.
+    """
 
     def __init__(self, session: Session, table: Table) -> None:
         self._seat, room = table.mine[0], table.info.room
         self._changes: list[RatingChange] | None = None
-        session.fetch(lambda hall: hall.room(room).rating_changes(), self._take)
+        session.fetch(lambda hall: hall.room(room).rating_changes(), self._on_changes)
 
-    def _take(self, changes: list[RatingChange]) -> None:
+    def _on_changes(self, changes: list[RatingChange]) -> None:
         self._changes = changes
 
     def draw(self, ui: Ui, column: Rect) -> None:

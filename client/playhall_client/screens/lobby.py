@@ -1,4 +1,4 @@
-"""A hall's rooms, its people and its chat."""
+"""The lobby screen, which shows a hall's rooms, the players who are online, and the chat."""
 
 from functools import partial
 
@@ -118,7 +118,7 @@ class LobbyScreen(Screen):
             ui.paint.text(inside, text, colour=theme.MUTED, align=CENTRE)
         else:
             with ui.scroll("rooms", inside) as column:
-                for listing in sorted(lobby.rooms, key=self._rank):
+                for listing in sorted(lobby.rooms, key=self._sort_key):
                     if ui.visible((row := column.cut_top(_ROW, theme.GAP)).inset(0, -_ROW)):
                         self._room(ui, row, listing)
 
@@ -133,8 +133,8 @@ class LobbyScreen(Screen):
         if button(ui, "new", new, "New room", "plus", PRIMARY):
             self._context.show(NewRoomForm(self._session))
 
-    def _rank(self, listing: Listing) -> tuple[bool, bool, bool]:
-        """Your own rooms, then those with a seat to take, and exhibitions last."""
+    def _sort_key(self, listing: Listing) -> tuple[bool, bool, bool]:
+        """Return a sort key: the player's rooms first, then open seats, and exhibitions last."""
         yours = self._session.welcome.player in listing.players
         return not yours, not listing.open_seats, listing.exhibition
 
@@ -145,7 +145,7 @@ class LobbyScreen(Screen):
         if not ui.narrow:
             poster(ui, row.cut_left(128, 8), looks().get(listing.game), 8)
         row.cut_left(6)
-        self._doors(ui, row, listing)
+        self._entry_buttons(ui, row, listing)
         titles = {game.key: game.title for game in self._session.welcome.games}
         title = row.cut_top(22)
         title.cut_left(paint.text(title, titles.get(listing.game, listing.game), theme.STRONG), 8)
@@ -166,15 +166,15 @@ class LobbyScreen(Screen):
         elif listing.spectators:
             pill(ui, row, str(listing.spectators), icon="eye")
 
-    def _doors(self, ui: Ui, row: Rect, listing: Listing) -> None:
-        """The buttons, cut off the right of the row. In a narrow window they are stacked."""
-        doors = [("Watch", False)]
+    def _entry_buttons(self, ui: Ui, row: Rect, listing: Listing) -> None:
+        """Draw a room's buttons, cut off the right of the row. A narrow window stacks them."""
+        buttons = [("Watch", False)]
         if self._session.welcome.player in listing.players:
-            doors = [("Return", True)]
+            buttons = [("Return", True)]
         elif listing.open_seats:
-            doors.append(("Join", True))
-        stack = row.cut_right(84, theme.GAP).centred(h=38 * len(doors) - 6) if ui.narrow else None
-        for label, seat in reversed(doors):
+            buttons.append(("Join", True))
+        stack = row.cut_right(84, theme.GAP).centred(h=38 * len(buttons) - 6) if ui.narrow else None
+        for label, seat in reversed(buttons):
             rect = stack.cut_top(32, 6) if stack else row.cut_right(96, theme.GAP).centred(h=40)
             name = f"{label.lower()}:{listing.code}"
             if button(ui, name, rect, label, finish=PRIMARY if seat else PLAIN):

@@ -1,4 +1,4 @@
-"""What follows every match: the new rating, the check of its dice, the luck, and its replay."""
+"""The footer of a match's result: the new rating, the dice check, the luck table and the replay."""
 
 from collections.abc import Awaitable, Sequence
 from functools import partial
@@ -26,8 +26,8 @@ VERDICTS = {
     "failed": ("Dice check failed", "shield-alert", theme.RED),
 }
 _LUCK_ROWS = 4
-"""A result panel has room for so many. The report always has the table."""
-PROVES = (
+"""The most rows of luck that fit on a result panel. `FairnessReport` always has the table."""
+FAIRNESS_EXPLANATION = (
     "Before a match, the server and each player commit to a secret, and the dice come from all of "
     "them together. A host cannot change your rolls, but can see them coming, steer the bots, or "
     "abandon the match."
@@ -35,14 +35,14 @@ PROVES = (
 
 
 def draw_verdict(ui: Ui, rect: Rect, verdict: Verdict) -> bool:
-    """Returns whether more was asked for."""
+    """Draw the button that shows the result of the dice check. Return whether it was pressed."""
     label, icon, colour = VERDICTS[verdict.status]
     finish = Finish(colour.faded(0.13), colour.faded(0.13), colour.faded(0.3), colour)
     return button(ui, "verdict", rect.centred(h=theme.SMALL_CONTROL), label, icon, finish)
 
 
 def draw_luck(ui: Ui, column: Rect, unit: str, lucks: Sequence[Luck | str]) -> None:
-    """A bare name stands for figures that are not known."""
+    """Draw the luck table. An entry that is only a name gets dashes for its unknown figures."""
     paint = ui.paint
     rows = [
         (luck, "–", "–")
@@ -61,19 +61,23 @@ def draw_luck(ui: Ui, column: Rect, unit: str, lucks: Sequence[Luck | str]) -> N
 
 
 class FairnessReport(Dialog):
+    """A dialog that explains the result of the dice check."""
+
     def __init__(self, verdict: Verdict) -> None:
         super().__init__(VERDICTS[verdict.status][0])
         self._verdict = verdict
 
     def content(self, ui: Ui, column: Rect) -> None:
         ui.paint.paragraph(column, self._verdict.message, gap=10)
-        ui.paint.paragraph(column, PROVES, theme.SMALL, theme.MUTED, gap=12)
+        ui.paint.paragraph(column, FAIRNESS_EXPLANATION, theme.SMALL, theme.MUTED, gap=12)
         draw_luck(ui, column, self._verdict.luck_unit, self._verdict.luck)
 
 
 class ResultFooter:
-    """The foot of a result panel. It starts checking the dice at once, and is as tall before the
-    answer as after it, so that no button moves from under the pointer."""
+    """The footer of a result panel. It starts the dice check as soon as it is created.
+
+    Its height does not change when the check ends, so that no button moves from under the pointer.
+    """
 
     def __init__(self, context: AppContext, session: Session, table: Table) -> None:
         room = table.info.room

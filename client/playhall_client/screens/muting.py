@@ -7,7 +7,7 @@ from playhall_client.ui.controls import DANGER, QUIET, button
 
 
 def mute_button(ui: Ui, context: AppContext, row: Rect, player: str, name: str) -> None:
-    """Cut off the right of the row. There is none for the player themselves."""
+    """Draw the button, cut off the right of the row. The player's own name gets none."""
     if not context.session or player == context.session.welcome.player:
         return
     muted = player in context.muted

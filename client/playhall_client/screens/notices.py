@@ -1,4 +1,4 @@
-"""Dialogs that tell or ask one thing."""
+"""Simple dialogs: a notice with choices, a password prompt, and a game's help."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from playhall_client.ui.controls import PLAIN, PRIMARY, Finish, button
 from playhall_client.ui.dialog import Dialog
 from playhall_client.ui.fields import Field
 
-EVERYWHERE = (
+GENERAL_HELP = (
     "Anywhere",
     "Esc leads back. F11 fills the screen. T starts a chat line. Tab and the arrow keys move "
     "between controls, and Enter presses one.",
@@ -20,12 +20,16 @@ EVERYWHERE = (
 
 
 class Choice(NamedTuple):
+    """A button of a `Notice`. Pressing it closes the notice and calls `do`."""
+
     label: str
     do: Callable[[], object] = lambda: None
     finish: Finish = PLAIN
 
 
 class Notice(Dialog):
+    """A dialog with a message and a row of buttons. Enter presses the primary button."""
+
     def __init__(self, title: str, text: str, choices: Sequence[Choice] = ()) -> None:
         super().__init__(title)
         self._text = text
@@ -42,10 +46,10 @@ class Notice(Dialog):
 
 
 class PasswordPrompt(Dialog):
-    def __init__(self, reason: str, given: Callable[[str], object]) -> None:
+    def __init__(self, reason: str, on_submit: Callable[[str], object]) -> None:
         super().__init__("Password")
         self._reason = reason
-        self._given = given
+        self._on_submit = on_submit
         self._field = Field(hint="Password", secret=True, wants_focus=True)
 
     def content(self, ui: Ui, column: Rect) -> None:
@@ -55,7 +59,7 @@ class PasswordPrompt(Dialog):
         row = column.cut_top(theme.CONTROL)
         if (button(ui, "enter", row, "Enter", finish=PRIMARY, enabled=ready) or entered) and ready:
             self.close()
-            self._given(self._field.text)
+            self._on_submit(self._field.text)
 
 
 class Help(Dialog):
@@ -63,7 +67,7 @@ class Help(Dialog):
 
     def __init__(self, title: str, look: Look) -> None:
         super().__init__(title)
-        self._topics = [*look.help, EVERYWHERE]
+        self._topics = [*look.help, GENERAL_HELP]
 
     def content(self, ui: Ui, column: Rect) -> None:
         for topic, text in self._topics:

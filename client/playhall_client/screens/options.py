@@ -16,8 +16,11 @@ CLOCKS = (0.0, 30.0, 45.0, 60.0, 120.0, 300.0)
 
 
 class OptionsEditor:
-    """A boolean gets a switch, a bounded integer a stepper, and a field with `enum` or `choices`
-    in its schema a list. Other options are for `--set` and the API."""
+    """The controls for a room's options.
+
+    A boolean gets a switch, a bounded integer gets a stepper, and a field with `enum` or `choices`
+    in its schema gets a list. Other options can be set only with `--set` or through the API.
+    """
 
     def __init__(self, table: Table) -> None:
         self._table = table

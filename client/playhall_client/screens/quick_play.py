@@ -1,4 +1,4 @@
-"""Quick play: the lobby's buttons, and the wait for others."""
+"""The views of quick play: the lobby's cards, and the wait for other players."""
 
 from playhall.protocol.limits import BOTS_OFFERED_SECONDS
 from playhall.remote import Room
@@ -21,7 +21,7 @@ def quick_games(session: Session) -> dict[str, str]:
 
 
 def draw_quick_play(ui: Ui, column: Rect, session: Session) -> None:
-    """A card for each game, cut off the top of the column."""
+    """Draw a card for each quick-play game, cut off the top of the column."""
     if games := list(quick_games(session).items()):
         caption(ui, column, "Quick play")
     for first in range(0, len(games), _PER_ROW):
@@ -52,7 +52,7 @@ def _draw_card(ui: Ui, rect: Rect, session: Session, key: str, title: str) -> No
 
 
 def draw_wait(ui: Ui, inside: Rect, table: Table) -> None:
-    """The foot of a quick room's seats, cut off the bottom of their panel."""
+    """Draw the waiting message or the offer of bots, cut off the bottom of the seats panel."""
     row, free = inside.cut_bottom(48, 8), sum(seat.kind == "open" for seat in table.info.seats)
     if table.info.bots_offered and table.mine and free:
         for level, cell in zip(table.bots, row.columns(len(table.bots), theme.GAP), strict=True):

@@ -1,4 +1,4 @@
-"""A replay, in the game's own scene, over a bar to steer it with."""
+"""The replay screen, which shows the game's own scene above the playback controls."""
 
 import pygame
 
@@ -17,7 +17,7 @@ from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import QUIET, button, meter
 from playhall_client.ui.painter import RIGHT
 
-_TRANSPORT = 50
+_CONTROLS_HEIGHT = 50
 _BUTTON = 36
 _JUMP_SECONDS = 10
 
@@ -40,15 +40,15 @@ class ReplayScreen(Screen):
 
     def draw(self, ui: Ui, stage: Stage) -> None:
         area = ui.window
-        head, foot = area.cut_top(TopBar.HEIGHT), area.cut_bottom(_TRANSPORT)
+        head, foot = area.cut_top(TopBar.HEIGHT), area.cut_bottom(_CONTROLS_HEIGHT)
         try:
             self._play(ui, stage, area)
         except (LookupError, ValueError, TypeError, AttributeError) as error:
             if self.replay_player.verdict.sound:
                 raise
             raise unplayable(error) from error
-        self._head(ui, head)
-        self._transport(ui, foot)
+        self._header(ui, head)
+        self._controls(ui, foot)
         ui.restless = ui.arrows_play = True
 
     def _play(self, ui: Ui, stage: Stage, area: Rect) -> None:
@@ -64,7 +64,7 @@ class ReplayScreen(Screen):
         if self.scene:
             self.scene.draw(ui, stage, area)
 
-    def _head(self, ui: Ui, rect: Rect) -> None:
+    def _header(self, ui: Ui, rect: Rect) -> None:
         ui.paint.glass(rect.inset(-2, 0).moved(0, -1), 0)
         ui.block(rect)
         row, verdict = rect.inset(6), self.replay_player.verdict
@@ -76,7 +76,7 @@ class ReplayScreen(Screen):
             self._context.show(FairnessReport(verdict))
         ui.paint.text(row, f"Replay: {self.replay_player.game.title}", theme.STRONG)
 
-    def _transport(self, ui: Ui, rect: Rect) -> None:
+    def _controls(self, ui: Ui, rect: Rect) -> None:
         replay_player = self.replay_player
         ui.paint.glass(rect.inset(-2, 0).moved(0, 1), 0)
         ui.block(rect)

@@ -1,4 +1,4 @@
-"""The end of a match: who won, the scores, the room's tally, and what next."""
+"""The panel at the end of a match: the winner, the scores, the room's wins and what to do next."""
 
 from collections.abc import Callable
 
@@ -12,12 +12,12 @@ from playhall_client.ui.controls import PRIMARY, button
 from playhall_client.ui.dialog import Dialog
 from playhall_client.ui.painter import CENTRE, RIGHT
 
-_ROOMY, _A_SEAT = 540, 59
-"""The height that the panel takes at its full size, and what each seat adds."""
+_FULL_HEIGHT, _SEAT_HEIGHT = 540, 59
+"""The window height that the full-size panel needs, and the extra height for each seat."""
 
 
 class ResultPanel(Dialog):
-    """Closing it shows the final position."""
+    """The default result dialog. Closing it reveals the final position."""
 
     def __init__(
         self, table: Table, to_room: Callable[[], None], leave: Callable[[], None]
@@ -32,7 +32,7 @@ class ResultPanel(Dialog):
         result = Result(ended["winner"], ended["score"], ended["length"], ended["capped"])
         winner = result.winner
         colour = theme.MUTED if winner is None else table.colour(winner)
-        roomy = ui.window.h >= _ROOMY + _A_SEAT * len(result.score)
+        roomy = ui.window.h >= _FULL_HEIGHT + _SEAT_HEIGHT * len(result.score)
         if roomy:
             medal = column.cut_top(72, 10).centre
             paint.disc(medal, 34, colour.faded(0.16))

@@ -1,4 +1,4 @@
-"""Being in a room: its seats between matches, and the game's own scene during one."""
+"""The room screen, which shows the seats between matches and the game's own scene during one."""
 
 from playhall.errors import Refused
 from playhall_client.gl.renderer import Stage
@@ -6,7 +6,7 @@ from playhall_client.look import Look, load_part
 from playhall_client.scenes.backdrop import draw_backdrop
 from playhall_client.scenes.base import Props, Scene, Setup
 from playhall_client.scenes.sound import TURN_CHIME
-from playhall_client.screens.confirm_leave import leaving_match, leaving_room
+from playhall_client.screens.confirm_leave import confirm_leave_match, confirm_leave_room
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.match_footer import ResultFooter
 from playhall_client.screens.result import ResultPanel
@@ -29,16 +29,16 @@ class RoomScreen(Screen):
         self._props = Props(
             table, ChatBox(table.say), context.speaker, context, context.show, context.toasts.add
         )
-        self._room = RoomPanels(context, session, self._props, self.back)
+        self._panels = RoomPanels(context, session, self._props, self.back)
         self._bar = TopBar(context, session, self._props, self.back, self._show_room)
         self._setup: Setup | None = None
         self._look: Look | None = None
         self._result: Dialog | None = None
         self._seated = False
-        self._in_room = False
-        """Whether the seats are on show, though there is a scene or a setup to see."""
+        self._panels_shown = False
+        """Whether the room's panels are shown in place of the scene or the game's setup."""
         self._announced: tuple[int, int] | None = None
-        """The match and turn that this player was last called to."""
+        """The player's latest match and turn, so that each turn flashes the window at most once."""
 
     @property
     def title(self) -> str:
@@ -49,17 +49,18 @@ class RoomScreen(Screen):
     def wait_message(self) -> str | None:
         return "Waiting for every player to shake the dice…" if self.table.info.drawing else None
 
-    def tend(self) -> None:
+    def update(self) -> None:
         try:
-            self._follow_table()
+            self._sync_with_table()
         except Refused as refusal:
             self._session.show_error(str(refusal))
             self._leave()
 
-    def _follow_table(self) -> None:
+    def _sync_with_table(self) -> None:
+        """Create or drop the scene and the setup to match the table, and announce a new turn."""
         table, look = self.table, self.table.look
         if look is not self._look:
-            self._look, self._in_room = look, False
+            self._look, self._panels_shown = look, False
             self._setup = load_part(look.setup)(self._props) if look.setup else None
         if table.update is None:
             self.scene = None
@@ -67,8 +68,8 @@ class RoomScreen(Screen):
             self.scene = load_part(look.scene)(self._props, table.update)
             table.follow(self.scene)
             self._result = None
-            self._in_room = table.info.phase == "finished" and bool(table.mine)
-        self._note_seat(bool(table.mine) and table.info.phase == "playing")
+            self._panels_shown = table.info.phase == "finished" and bool(table.mine)
+        self._save_seat(bool(table.mine) and table.info.phase == "playing")
         if table.update and table.my_move:
             turn, window = (table.update.match, table.update.turn), self._context.window
             if turn != self._announced and window.visible and not window.focused:
@@ -80,8 +81,8 @@ class RoomScreen(Screen):
         shown = self._shown
         if shown is None:
             draw_backdrop(ui, stage)
-            if not self.table.info.drawing:  # That is over in a moment, and the match begins.
-                self._room.draw(ui)
+            if not self.table.info.drawing:  # The seed exchange is brief, and the match follows.
+                self._panels.draw(ui)
             return
         area, scene = ui.window, self.scene
         bar = area.cut_top(TopBar.HEIGHT)
@@ -107,8 +108,8 @@ class RoomScreen(Screen):
 
     def back(self) -> None:
         phase, scene = self.table.info.phase, self.scene
-        if self._in_room and (phase == "playing" or (phase == "waiting" and self._setup)):
-            self._in_room = False
+        if self._panels_shown and (phase == "playing" or (phase == "waiting" and self._setup)):
+            self._panels_shown = False
         elif self._shown is None:
             self._ask_to_leave()
         elif scene and self._result and not self._result.closed:
@@ -121,9 +122,10 @@ class RoomScreen(Screen):
 
     @property
     def _shown(self) -> Scene | Setup | None:
-        return None if self._in_room else self.scene or self._setup
+        return None if self._panels_shown else self.scene or self._setup
 
-    def _note_seat(self, seated: bool) -> None:
+    def _save_seat(self, seated: bool) -> None:
+        """Save or clear the server at which the player is seated, for rejoining after a restart."""
         target, context = self._session.target, self._context
         if (
             seated != self._seated
@@ -134,10 +136,10 @@ class RoomScreen(Screen):
         self._seated = seated
 
     def _show_room(self) -> None:
-        self._in_room, self._room.tab = True, "seats"
+        self._panels_shown, self._panels.tab = True, "seats"
 
     def _leave(self) -> None:
-        self._note_seat(False)
+        self._save_seat(False)
         self._session.leave_room(self.table.info.room)
 
     def _ask_to_leave(self) -> None:
@@ -145,7 +147,7 @@ class RoomScreen(Screen):
         if in_match and table.info.phase == "finished" and table.mine:
             self._show_room()
             return
-        ask = leaving_match if in_match else leaving_room
+        ask = confirm_leave_match if in_match else confirm_leave_room
         if question := ask(table, self._leave):
             self._context.show(question)
         else:

@@ -1,4 +1,4 @@
-"""A room between matches: the game and its options, the seats, and the chat."""
+"""The panels of a room between matches: the game and its options, the seats, and the chat."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""What the main loop asks of a screen, and what the screens have in common."""
+"""The base class of screens, and the drawing functions that several screens share."""
 
 from abc import ABC, abstractmethod
 
@@ -9,17 +9,19 @@ from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import QUIET, button
 
-WIDEST = 1240
+MAX_PAGE_WIDTH = 1240
 
 
 class Screen(ABC):
+    """A view that fills the window. The main loop shows one at a time."""
+
     @property
     def title(self) -> str:
         return "Playhall"
 
     @property
     def wait_message(self) -> str | None:
-        """What is holding things up, if the screen would not otherwise show it."""
+        """A message that says what the player is waiting for, if the screen does not show it."""
         return None
 
     @abstractmethod
@@ -27,23 +29,23 @@ class Screen(ABC):
 
     @abstractmethod
     def back(self) -> None:
-        """Escape was pressed."""
+        """Go back one level. The main loop calls this when Escape is pressed."""
 
-    def tend(self) -> None:  # noqa: B027
-        """Called before each frame, and also while the window is minimised."""
+    def update(self) -> None:  # noqa: B027
+        """Update the screen's state. This runs before each frame, even when nothing is drawn."""
 
     def leave(self) -> None:  # noqa: B027
-        """Another screen is taking over."""
+        """Clean up, because another screen is replacing this one."""
 
 
 def page(ui: Ui) -> Rect:
-    """The part of the window that a menu uses."""
+    """Return the part of the window that a menu uses."""
     margin = theme.MARGIN if ui.narrow else 20
-    return ui.window.inset(margin).centred(WIDEST, 900)
+    return ui.window.inset(margin).centred(MAX_PAGE_WIDTH, 900)
 
 
 def heading(ui: Ui, row: Rect, title: str, subtitle: str) -> bool:
-    """A back button and two lines of text. Returns whether the button was pressed."""
+    """Draw a back button, a title and a subtitle. Return whether the button was pressed."""
     back = row.cut_left(theme.CONTROL, theme.GAP).centred(h=theme.CONTROL)
     lines = row.centred(h=44)
     ui.paint.text(lines.cut_top(26), title, theme.TITLE._replace(size=24))
@@ -52,6 +54,7 @@ def heading(ui: Ui, row: Rect, title: str, subtitle: str) -> bool:
 
 
 def poster(ui: Ui, rect: Rect, look: Look | None, radius: float = theme.RADIUS) -> None:
+    """Draw a game's poster, or a placeholder if it has none."""
     if look and look.poster:
         ui.paint.picture(rect, look.poster, radius)
     else:

@@ -1,4 +1,4 @@
-"""Who sits where, who is watching, and what can be done about either."""
+"""The list of a room's seats and spectators, with the controls for each."""
 
 from functools import partial
 
@@ -135,7 +135,10 @@ class SeatList:
 
 
 async def _move(room: Room, old: int, new: int) -> None:
-    """Standing up comes first: with both seats taken, a room that starts when full would."""
+    """Move the player from one seat to another.
+
+    The player stands up first, because holding both seats could fill the room and start the match.
+    """
     name = room.seats[old].name
     await room.stand(old)
     await room.sit(new, name)

@@ -1,4 +1,4 @@
-"""The settings dialog. All but the name take effect as they are changed."""
+"""The settings dialog. Every setting except the name takes effect as soon as it is changed."""
 
 import contextlib
 

@@ -1,4 +1,4 @@
-"""The strip over every match: the way out, the room, the owner's pace, chat, help and settings."""
+"""The bar above every match, with its status and the buttons for leaving, pace, chat and help."""
 
 import math
 from collections.abc import Callable
@@ -43,11 +43,12 @@ class TopBar:
         self._chats_read = 0
 
     def close_drawer(self) -> bool:
+        """Close the chat drawer, and return whether it was open."""
         was_open, self._drawer_open = self._drawer_open, False
         return was_open
 
     def draw(self, ui: Ui, rect: Rect, scene: Scene | None, *, offer_result: bool) -> bool:
-        """Returns whether the match's result was asked for."""
+        """Draw the bar, and return whether its Result button was pressed."""
         context, table = self._context, self._table
         ui.paint.glass(rect.inset(-2, 0).moved(0, -1), 0)
         ui.block(rect)
@@ -122,7 +123,7 @@ class TopBar:
                 ask_for_hint(self._context, scene)
 
     def _clock(self, ui: Ui, row: Rect) -> None:
-        """The time that the mover has left; or, once yours has run out, the way back."""
+        """Draw the time left in the turn, or "Take over" if a bot has this player's seat."""
         table, left = self._table, self._table.seconds_left
         if any(table.info.seats[seat].level for seat in table.mine):
             label = "Take over" if ui.narrow else "A bot has your seat. Take over"
@@ -145,13 +146,13 @@ class TopBar:
             )
 
     def _describe(self, ui: Ui, row: Rect) -> None:
-        """Where there is not room for all, what holds the match up comes first."""
-        info, hold_up = self._table.info, _hold_up(self._table)
-        spare = row.w - (pill_width(ui, hold_up) + 12 if hold_up else 0)
+        """Draw the title and the status pills. If space is short, the delay's reason is kept."""
+        info, delay = self._table.info, _delay_reason(self._table)
+        spare = row.w - (pill_width(ui, delay) + 12 if delay else 0)
         if ui.paint.width(title := self._table.game.title, theme.STRONG) <= spare:
             row.cut_left(ui.paint.text(row, title, theme.STRONG), 12)
-        if hold_up:
-            pill(ui, row, hold_up, theme.GOLD)
+        if delay:
+            pill(ui, row, delay, theme.GOLD)
         tags = []
         if not self._session.target.offline:
             tags.append((info.room, theme.MUTED, "lock" if info.private else ""))
@@ -164,7 +165,8 @@ class TopBar:
                 pill(ui, row, label, colour, icon)
 
 
-def _hold_up(table: Table) -> str | None:
+def _delay_reason(table: Table) -> str | None:
+    """Return why the match is not moving, or None if nothing is delaying it."""
     if table.info.paused:
         return "Paused"
     if table.update and table.update.to_move is not None:
