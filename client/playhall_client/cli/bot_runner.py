@@ -1,4 +1,4 @@
-"""`playhall bot`: takes someone's function into matches on a server."""
+"""The `playhall bot` command, which plays matches on a server with a user's bot."""
 
 import itertools
 import secrets
@@ -13,24 +13,27 @@ from playhall.text import printable
 from playhall_client.session.bots import FileBot
 from playhall_client.session.servers import RemoteServer
 
-NOT_ITS_FAULT = ("stale", "paused", "not_your_turn", "not_your_seat", "match_over", "storage")
-"""The match moved on, or stood still, while it was thinking."""
+RETRYABLE_REFUSALS = ("stale", "paused", "not_your_turn", "not_your_seat", "match_over", "storage")
+"""The refusals that are not the bot's fault: the match moved on or was held while it thought."""
 RETRY_SECONDS = 1.0
 LONGEST_PAUSE_SECONDS = 60.0
 
 
 @dataclass(frozen=True)
 class BotRunner:
+    """A runner that enters a bot into matches, through quick play or in one given room."""
+
     bot: FileBot
     against: str
-    """The level of the server's bots that it accepts, when nobody else comes."""
+    """The level of the server's bots to play against when no other player comes."""
     room_password: str | None = None
 
     async def run(self, target: RemoteServer, name: str, count: int | None) -> None:
+        """Play `count` matches, or play without end if it is None."""
         with ungrouped():
             async with target.enter(name) as hall:
                 _say(f"{hall.name} is at {target.title}.")
-                self._check_offer(hall)
+                self._check_server(hall)
                 code, room = target.address.code, None
                 for _ in range(count) if count else itertools.count():
                     room = await (
@@ -44,7 +47,8 @@ class BotRunner:
                 if room:
                     await room.leave()
 
-    def _check_offer(self, hall: Hall) -> None:
+    def _check_server(self, hall: Hall) -> None:
+        """Raise `Invalid` if the server lacks the game, or the bot level to play against."""
         games = {game.key: game for game in hall.games}
         if self.bot.game not in games:
             raise Invalid(ErrorCode.UNKNOWN_GAME, f"That server lacks {self.bot.game}.")
@@ -66,13 +70,15 @@ class BotRunner:
             raise Refused("wrong_game", f"Room {room.code} plays {room.game}, not {self.bot.game}.")
 
     async def _queue(self, hall: Hall, last: Room | None) -> Room:
+        """Leave the last room, and return the next: an unfinished match, or else quick play."""
         if last:
             await last.leave()
         room = await self._unfinished(hall) or await hall.quick_play(self.bot.game)
         if room.update is None:
             _say(f"Waiting for a match in room {room.code}.")
         while await room.bots_offered():
-            with suppress(Refused, Unreachable):  # Someone came, or the link dropped, just then.
+            # Another player may have just joined, or the link may have just dropped.
+            with suppress(Refused, Unreachable):
                 await room.fill(self.against)
             if room.info.bots_offered:
                 await trio.sleep(RETRY_SECONDS)
@@ -94,13 +100,16 @@ class BotRunner:
             try:
                 await room.submit(action, turn=turn)
             except Refused as refusal:
-                if refusal.code not in NOT_ITS_FAULT:
+                if refusal.code not in RETRYABLE_REFUSALS:
                     raise self.bot.refused(action, refusal) from None
                 await trio.sleep(RETRY_SECONDS)
 
 
 async def _end_long_pauses(room: Room) -> None:
-    """Where it may. Otherwise whoever paused could keep it there until it gave up, and lost."""
+    """Resume the match after a long pause, if the server lets this player do so.
+
+    Otherwise an opponent could pause until the bot's owner gave up, and the bot would lose.
+    """
     while True:
         was_paused = room.info.paused
         await trio.sleep(LONGEST_PAUSE_SECONDS)

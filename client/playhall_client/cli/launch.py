@@ -1,4 +1,4 @@
-"""Opens the window for a command. Graphics are imported here and no sooner."""
+"""The opening of the window for a command. Graphics libraries are not imported before this."""
 
 import gc
 import importlib.util
@@ -37,8 +37,9 @@ def launch(
     name: str | None = None,
     replay_player: ReplayPlayer | None = None,
 ) -> None:
-    """Returns when the window has been closed."""
-    gc.disable()  # Until the window is up: collecting among the imports takes a tenth of the time.
+    """Open the window, and run the client until the window is closed."""
+    # Garbage collection during the imports would take a tenth of the time to open the window.
+    gc.disable()
     from playhall_client.gl.window import Window, no_opengl
 
     if not importlib.util.find_spec("imgui_bundle"):
@@ -50,12 +51,12 @@ def launch(
     try:
         try:
             importlib.import_module("playhall_client.gl.renderer")
-        except (ImportError, AttributeError, OSError) as error:  # Its libraries are missing.
+        except (ImportError, AttributeError, OSError) as error:  # OpenGL's libraries are missing.
             raise no_opengl(error) from None
         from playhall_client.app import App, Screenshot
 
         app = App(window, name, best_quality=bool(file))
-        gc.freeze()  # Nor need later collections look at them, and drop a frame.
+        gc.freeze()  # Later collections skip these objects; scanning them would drop a frame.
         gc.enable()
         try:
             if target:

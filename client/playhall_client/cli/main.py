@@ -23,7 +23,7 @@ from playhall.text import clean_name, printable
 from playhall.version import __version__
 from playhall_client.cli.bot_runner import BotRunner
 from playhall_client.cli.launch import Display, has_display, launch
-from playhall_client.cli.text_viewer import commentate
+from playhall_client.cli.text_viewer import watch_as_text
 from playhall_client.look import find_installed, looks
 from playhall_client.profile import tokens
 from playhall_client.profile.preferences import Preferences
@@ -46,8 +46,9 @@ from playhall_server.cli_options import (
 )
 from playhall_server.config import database_url
 
-BRISK_BOT_DELAY = 0.02
+DEMO_BOT_DELAY = 0.02
 SIDES = range(200, 8193)
+"""The widths and heights that `--size` accepts."""
 NEXT_STEPS = """
 To host a hall:      playhall serve
 To join one:         playhall join ADDRESS      (on a machine with a display)
@@ -91,8 +92,8 @@ def hall(
         game = find_game(next(iter(looks())))
         intent = intents.Create(game.key, intents.all_bots(game))
         trio.run(
-            lambda: commentate(
-                OfflineServer(BRISK_BOT_DELAY, saved=False), "Watcher", intent, once=True
+            lambda: watch_as_text(
+                OfflineServer(DEMO_BOT_DELAY, saved=False), "Watcher", intent, once=True
             )
         )
         print(NEXT_STEPS)
@@ -113,7 +114,7 @@ def play(
     rules = find_game(game)
     chosen, options = read_seats(seats, intents.against_bots(rules)), read_options(sets)
     _check_offline(rules, chosen, options, people=("me", "open"))
-    # With no seat to play and nothing chosen, choosing is what there is to do.
+    # With no seats and no options given, show the game's setup screen instead of starting.
     choosing = not chosen and not options and bool(looks()[rules.key].setup)
     intent: intents.Intent = intents.Create(
         rules.key, chosen, options, seed=seed, start=not choosing
@@ -139,10 +140,10 @@ def watch(
 ) -> None:
     """Watch bots play offline, one match after another, or watch a room on a server."""
     display = _display(size, fullscreen, screenshot, after)
-    target, intent = _spectacle(what, seats, read_options(sets), seed, password)
+    target, intent = _parse_watch(what, seats, read_options(sets), seed, password)
     name = None if name is None else clean_name(name)
     if text:
-        trio.run(commentate, target, name or Preferences.load()[0].name, intent)
+        trio.run(watch_as_text, target, name or Preferences.load()[0].name, intent)
     else:
         launch(display, target, intent, name)
 
@@ -181,9 +182,9 @@ def bot(
     ] = "normal",
 ) -> None:
     """Take your bot into quick play on a server, or into one of its rooms."""
-    contender = BotRunner(FileBot(function, find_game(game).key), against.lower(), password)
+    runner = BotRunner(FileBot(function, find_game(game).key), against.lower(), password)
     name = clean_name(name or Path(function.rpartition(":")[0]).stem[:MAX_NAME])
-    trio.run(contender.run, RemoteServer(_address(address, password), bot=True), name, count)
+    trio.run(runner.run, RemoteServer(_address(address, password), bot=True), name, count)
 
 
 @commands.command()
@@ -204,7 +205,7 @@ def replay(
 def forget(address: Annotated[str, typer.Argument(metavar="ADDRESS")]) -> None:
     """Forget a server's certificate, and who you are there. The next visit is a first one."""
     where = Address.parse(address)
-    with suppress(Untrusted):  # A record that cannot be read is one reason to forget it.
+    with suppress(Untrusted):  # An unreadable trust record must still be deleted.
         tokens.forget(trust.recall_hall(where) or where)
     known = [trust.forget(node) for node in where.nodes]
     tokens.forget(where)
@@ -219,7 +220,7 @@ commands.add_typer(server_commands)
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # A name may be in a script the terminal lacks.
+            stream.reconfigure(errors="replace")  # The terminal may be unable to encode a name.
     try:
         if database_url.misplaced(sys.argv[1:]):
             raise Invalid("usage", "A database's URL goes after --data, or in PLAYHALL_DATA.")
@@ -228,13 +229,14 @@ def main() -> None:
         details = error.details.splitlines() if isinstance(error, BotFailure) else []
         print(*map(printable, [str(error), *details]), sep="\n", file=sys.stderr)
         sys.exit(2 if isinstance(error, Invalid) else 1)
-    except BrokenPipeError:  # Whatever was reading, such as `head`, has had enough.
+    except BrokenPipeError:  # The reader, such as `head`, has closed the pipe.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _spectacle(
+def _parse_watch(
     what: str, seats: str | None, options: Data, seed: int | None, password: str | None
 ) -> tuple[ServerTarget, intents.Intent]:
+    """Return the server and the intent for the arguments of `playhall watch`."""
     everything = what.strip().lower() == "all"
     if not everything and not re.search(r"[/:.]", what):
         game = find_game(what)
@@ -259,14 +261,14 @@ def _address(text: str, password: str | None) -> Address:
 
 
 def _check_offline(game: AnyGame, seats: list[str], options: Data, people: tuple[str, ...]) -> None:
-    """Find a mistake before a window has opened for it."""
+    """Validate an offline match, so that a mistake is reported before a window opens."""
     find_installed(game.key)
     game.check_seat_count(len(seats))
     game.parse_options(options)
-    roster = BotRegistry(files=True)
+    registry = BotRegistry(files=True)
     for seat in seats:
         if seat not in people:
-            roster.find(game, seat)
+            registry.find(game, seat)
 
 
 def _display(size: str | None, fullscreen: bool, screenshot: Path | None, after: float) -> Display:
