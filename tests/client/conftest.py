@@ -13,7 +13,10 @@ def guests():
 
 @pytest.fixture
 def window(monkeypatch):
-    """Opens the client in this process. Opening it again closes the last one, as a restart does."""
+    """Yield a function that opens the client in this process.
+
+    Each call closes the previous window first, as a restart would.
+    """
     from tests.support.driver import Driver
 
     monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")

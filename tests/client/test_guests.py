@@ -1,4 +1,4 @@
-"""Hosting for others, muting them, and what their words can and cannot do to the window."""
+"""Tests of hosting for guests, of muting them, and of showing their chat lines safely."""
 
 import threading
 from contextlib import contextmanager
@@ -20,7 +20,7 @@ graphics = pytest.mark.graphics
 
 @contextmanager
 def guest(address, name, *lines, code=None):
-    """Someone who comes in, talks, and stays for the length of the block."""
+    """Connect a guest who sends these chat lines, and stays until the block ends."""
     arrived, done = threading.Event(), threading.Event()
 
     async def stay():
@@ -42,7 +42,7 @@ def guest(address, name, *lines, code=None):
 
 
 @pytest.mark.parametrize(
-    ("came_by", "told", "hosts"),
+    ("own", "advertised", "hosts"),
     [
         ("localhost", ["192.168.1.5:7465"], ["192.168.1.5"]),
         ("127.0.0.1", ["a.example:1", "192.168.1.5:7465"], ["a.example", "192.168.1.5"]),
@@ -51,8 +51,8 @@ def guest(address, name, *lines, code=None):
         ("[::1]", ["0.0.0.0:1", "no such"], []),
     ],
 )
-def test_an_invite_never_holds_an_address_that_others_cannot_use(came_by, told, hosts):
-    assert [address.nodes[0].host for address in usable(Address.parse(came_by), told)] == hosts
+def test_an_invite_never_holds_an_address_that_others_cannot_use(own, advertised, hosts):
+    assert [address.nodes[0].host for address in usable(Address.parse(own), advertised)] == hosts
 
 
 def test_a_visitor_from_the_internet_is_not_told_the_private_address():

@@ -1,3 +1,5 @@
+"""Tests of intents: the endless tour of the games, and the order in which intents run."""
+
 from functools import partial
 
 import pytest

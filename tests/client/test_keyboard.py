@@ -1,4 +1,4 @@
-"""The menus, with no pointer."""
+"""Tests of using the menus with only the keyboard."""
 
 import pygame
 import pytest

@@ -1,4 +1,4 @@
-"""Quick play, ratings and hints, in the window."""
+"""Tests of quick play, ratings and hints, in the window."""
 
 import math
 

@@ -1,3 +1,5 @@
+"""Tests of the files in the client's home folder: the preferences and the tokens."""
+
 import json
 import shutil
 import stat

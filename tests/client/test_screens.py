@@ -1,4 +1,4 @@
-"""The menus, worked as a player would work them."""
+"""Tests of the menus, which are operated as a player would operate them."""
 
 import json
 import socket
@@ -28,7 +28,7 @@ def join(driver, address, name=None):
 
 
 def leave_a_room(address, **arguments):
-    """Its owner drops out at once, and has 30 seconds to come back."""
+    """Create a room and return its code. Its owner disconnects, and has 30 seconds to return."""
 
     async def create():
         async with connect(address, name="Bo") as hall:

@@ -1,4 +1,4 @@
-"""A token goes only to a peer that has proved to be the hall that issued it."""
+"""Tests that a token goes only to a peer that has proved to be the hall that issued it."""
 
 import ssl
 
@@ -16,7 +16,7 @@ from tests.support.authority import Authority
 
 @pytest.fixture
 def hall(serve, tmp_path):
-    """Starts a server with a data folder of its own, and so with a key of its own."""
+    """Return a function that starts a server with its own data folder, and so its own key."""
     return lambda name, *flags: serve("--data", tmp_path / name, *flags, PLAYHALL_EXHIBITIONS=0)
 
 

@@ -1,4 +1,4 @@
-"""What holds on every screen."""
+"""Tests of what must be true on every screen: a clean layout, and access by keyboard."""
 
 from itertools import chain
 
@@ -11,7 +11,7 @@ pytestmark = pytest.mark.graphics
 
 
 def screens(driver, served, guests):
-    return chain(tour.menus(driver), tour.evening(driver, served, guests))
+    return chain(tour.menus(driver), tour.online(driver, served, guests))
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (420, 800), (900, 600)])

@@ -1,4 +1,4 @@
-"""A real window on an X server of its own, worked by real clicks and keys."""
+"""The client in a real window on its own X server, operated by real clicks and key presses."""
 
 import itertools
 import json
@@ -67,7 +67,7 @@ class Desktop:
         assert (self.process.returncode, self._log.read_text()) == (status, "")
 
     def until(self, condition):
-        """Waits until `condition(widgets, texts)` holds for a new frame, and returns its value."""
+        """Wait until `condition(widgets, texts)` holds for a new frame, and return its value."""
         give_up_at, seen, texts = time.monotonic() + PATIENCE_SECONDS / 3, None, []
         while time.monotonic() < give_up_at and self.process.poll() is None:
             if self._page.exists():
@@ -82,7 +82,7 @@ class Desktop:
         self.until(lambda _, texts: any(words in text for text in texts))
 
     def frames(self, count):
-        """Waits for this many more to be drawn."""
+        """Wait until this many more frames have been drawn."""
         seen = itertools.count()
         self.until(lambda *_: next(seen) > count)
 

@@ -15,19 +15,24 @@ from tests.support.screen import Reader
 
 PATIENCE_SECONDS = 40
 FRAME_SECONDS = 0.1
-"""What the client is told has passed. Animations are over in a few frames."""
+"""The simulated length of a frame. It is long, so that animations end within a few frames."""
 
 
 def fill_no_pixels():
-    """With a software renderer, they are nine tenths of a frame's time."""
+    """Turn rasterisation off. With a software renderer, it takes nine tenths of a frame's time."""
     GL.glEnable(GL.GL_RASTERIZER_DISCARD)
-    GL.glEnable(GL.GL_SCISSOR_TEST)  # For the copies from one framebuffer to another.
+    GL.glEnable(GL.GL_SCISSOR_TEST)  # This also limits the copies between framebuffers.
     GL.glScissor(0, 0, 1, 1)
 
 
 class Driver:
+    """A client window that a test steps, reads and operates."""
+
     def __init__(self, size=(1280, 720), *, painted=False, **options):
-        """It must be `painted` for a `picture`. Else every call is made, and no pixel filled."""
+        """Open the window. Pass `painted=True` to be able to call `picture`.
+
+        Without it, every OpenGL call is still made, but no pixel is filled.
+        """
         self.window, self._painted = Window(size, fullscreen=False, needs_display=False), painted
         if not painted:
             fill_no_pixels()
@@ -72,7 +77,7 @@ class Driver:
 
     @contextmanager
     def unanswered(self):
-        """Nothing that the server says reaches the window until this ends."""
+        """Hold back everything that the server sends until the block ends."""
         self.app._trio_thread.pump = lambda: False
         try:
             yield
@@ -83,7 +88,7 @@ class Driver:
         return self.until(lambda: self.page.says(words))
 
     def find(self, name):
-        """The middle of a widget, once it is there and has stopped moving."""
+        """Return the centre of a widget, once it is there and has stopped moving."""
         places = [None]
 
         def still():
@@ -127,7 +132,7 @@ class Driver:
         self.step()
 
     def tab_round(self):
-        """Yields each control that Tab comes to, until it has come to one three times."""
+        """Press Tab and yield each focused control, until one has had the focus three times."""
         seen = []
         while not seen or seen.count(seen[-1]) < 3:
             self.key("TAB", down=True)
@@ -136,13 +141,13 @@ class Driver:
             yield seen[-1]
 
     def by_keys(self, name):
-        """Works a control with Tab and Enter."""
+        """Activate a control with Tab and Enter."""
         self.find(name)
         assert name in self.tab_round(), name
         self.press("RETURN")
 
     def in_one_frame(self, *inputs):
-        """Clicks and letters, all between two frames, as on a slow machine."""
+        """Send clicks and letters all between two frames, as happens on a slow machine."""
         for name in inputs:
             if name == "click":
                 for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
@@ -176,7 +181,7 @@ class Driver:
 
 
 def offline(window, game, seats=(), size=(1280, 720), *, painted=False, **more):
-    """A window that is in a match, as after `playhall play`."""
+    """Return a driver whose window is in an offline match, as after `playhall play`."""
     driver = window(size, painted=painted)
     driver.app.go(OfflineServer(), Create(game, seats, **more))
     driver.until(lambda: driver.table and driver.scene and not driver.app.context.dialogs)

@@ -1,4 +1,4 @@
-"""Other players, on a thread of their own, for a test that is busy stepping a window."""
+"""Other players, who run on their own thread while a test is busy stepping a window."""
 
 from concurrent.futures import Future
 from functools import partial
@@ -17,7 +17,7 @@ class Guests:
         self._trio_thread.close()
 
     def run(self, function, *arguments, **options):
-        """Awaits it on their thread, and returns its value."""
+        """Await an async function on the guests' thread, and return its result."""
         outcome = Future()
 
         async def job():
@@ -30,7 +30,7 @@ class Guests:
         return outcome.result(60)
 
     def arrive(self, address, name):
-        """Returns their hall. `hall.drop()` cuts their link."""
+        """Connect a guest, and return their hall. Its added `drop()` method cuts the connection."""
 
         async def stay(task_status):
             with trio.CancelScope() as link:

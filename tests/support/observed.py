@@ -1,4 +1,7 @@
-"""`playhall`, writing down what its window shows: python -m tests.support.observed FILE ARGS..."""
+"""The `playhall` command, patched to write what its window shows to a JSON file.
+
+Usage: python -m tests.support.observed FILE ARGS...
+"""
 
 import itertools
 import json

@@ -1,4 +1,4 @@
-"""Reads a running window as a person would: what it says, and where its controls are."""
+"""Tools that read a running window as a person would: its text, and where its controls are."""
 
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -10,14 +10,14 @@ from playhall_client.base.rect import Rect
 
 @dataclass
 class Page:
-    """One frame."""
+    """The text and the controls of one frame."""
 
     widgets: dict = field(default_factory=dict)
     texts: list = field(default_factory=list)
-    """Each is the words, their rectangle, and the name of the layer that they are on."""
+    """Each entry is a text, its rectangle, and the name of the layer that it is on."""
 
     focus: str | None = None
-    """The control that the keyboard is on."""
+    """The control that has the keyboard focus."""
 
     def says(self, words):
         return any(words in text for text, _, _ in self.texts)
@@ -33,7 +33,7 @@ class _Widgets(dict):
 
 
 class Reader:
-    """Notes all the text that a `Ui` writes. `page` is the last whole frame."""
+    """A recorder of all the text that a `Ui` draws. `page` is the last complete frame."""
 
     def __init__(self, ui):
         self.page = Page()
@@ -46,7 +46,7 @@ class Reader:
             write(corner, text, style, colour, wrap)
 
         def noting_glass(rect, *arguments, **options):
-            """Text that lies wholly under a pane cannot be read."""
+            """Drop the text that the new pane covers completely, because it cannot be read."""
             layer = imgui.internal.get_current_window().name
             texts[:] = [
                 t for t in texts if t[2] != layer or not all(map(rect.contains, t[1].corners))
@@ -67,7 +67,7 @@ class Reader:
 
 
 def layout_faults(page, window):
-    """Text that runs off the window or into other text, and controls that do either."""
+    """List the text that is cut off or overlaps other text, and the controls that are cut off."""
     room, faults = window.inset(-1), []
 
     def outside(rect):

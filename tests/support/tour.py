@@ -22,7 +22,7 @@ CHAT = "مرحبا بالجميع، هل أنتم مستعدون للعب هذه
 
 
 def menus(driver):
-    """Yields the name of each screen while the window shows it."""
+    """Walk through the offline menus, and yield each screen's name while the window shows it."""
     driver.app.context.remember(marks=True)
     yield _at(driver, "home", "Play offline")
     for button, words in (("settings", "VOLUME"), ("host", "PORT"), ("help", "The aim")):
@@ -38,8 +38,8 @@ def menus(driver):
     driver.sees("Play offline")
 
 
-def evening(driver, served, guests):
-    """From joining a server to the replay of a match there."""
+def online(driver, served, guests):
+    """Walk from joining a server to the replay of a match there, and yield each screen's name."""
     halls = [guests.arrive(served.invite, name) for name in OTHERS]
     guests.run(halls[0].create, "kale")
     guests.run(halls[1].chat, CHAT)
@@ -107,7 +107,7 @@ def save_pictures(folder, size):
         seen = tuple(side // int(density or 1) for side in pixels)
         try:
             with patch.object(type(driver.window), "size", seen):
-                for walk in (menus(driver), evening(driver, served, guests)):
+                for walk in (menus(driver), online(driver, served, guests)):
                     for name in walk:
                         pygame.image.save(driver.picture(), folder / f"{size}-{name}.png")
         finally:

@@ -1,4 +1,4 @@
-"""What keeps the window smooth and cheap: its quality, its rest, and its recordings."""
+"""Tests of what keeps frames fast and cheap: automatic quality, idling and the draw cache."""
 
 import random
 
@@ -15,29 +15,29 @@ from tests.support.driver import offline
 graphics = pytest.mark.graphics
 
 
-def settle(governor, fps, seconds=60):
-    """The qualities that it goes through, on a machine that manages so many frames at each."""
-    names, time = [governor.quality.name], 0
+def settle(auto, fps, seconds=60):
+    """Return the qualities that are chosen in turn, on a machine with these frame rates."""
+    names, time = [auto.quality.name], 0
     while time < seconds:
-        governor.time(frame := 1 / fps[governor.quality.name])
+        auto.time(frame := 1 / fps[auto.quality.name])
         time += frame
-        if governor.quality.name != names[-1]:
-            names.append(governor.quality.name)
+        if auto.quality.name != names[-1]:
+            names.append(auto.quality.name)
     return names
 
 
 def test_quality_falls_until_frames_are_quick_enough():
     fps = {"high": 12, "medium": 20, "low": 34}
-    governor = AutoQuality("high")
-    assert settle(governor, fps) == ["high", "medium", "low"]
-    governor.start_again()
-    assert governor.quality.name == "high"
+    auto = AutoQuality("high")
+    assert settle(auto, fps) == ["high", "medium", "low"]
+    auto.start_again()
+    assert auto.quality.name == "high"
 
 
 def test_quality_comes_back_after_a_slow_moment():
-    governor = AutoQuality("high")
-    settle(governor, {"high": 20, "medium": 60}, seconds=2)
-    assert settle(governor, {"high": 60, "medium": 60}) == ["medium", "high"]
+    auto = AutoQuality("high")
+    settle(auto, {"high": 20, "medium": 60}, seconds=2)
+    assert settle(auto, {"high": 60, "medium": 60}) == ["medium", "high"]
 
 
 def test_quality_does_not_flicker_for_ever():
@@ -84,7 +84,8 @@ def test_a_recorded_picture_is_the_one_that_would_be_drawn_afresh(window, game):
         driver.table.act(choose(driver.view, driver.table.update.legal, rng))
         driver.until(lambda n=n: driver.table.update.step > n and not session._unanswered)
         driver.point((200 + 60 * n, 400))
-        for _ in range(3):  # A list learns its length, and scrolls to its end, a frame late each.
+        # A list takes one frame to measure its length, and another to scroll to its end.
+        for _ in range(3):
             driver.app._draw(0)
         recorded = pygame.surfarray.array3d(driver.picture())
         driver.app.ui.paint._tapes.clear()

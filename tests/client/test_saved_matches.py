@@ -1,4 +1,4 @@
-"""Continue, replays, the dice check and the clock, in the window."""
+"""Tests of continuing a saved match, replays, the dice check and the turn clock, in the window."""
 
 import threading
 from contextlib import closing

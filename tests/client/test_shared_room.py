@@ -1,4 +1,4 @@
-"""A window in a room with other people: changing seats, and waiting for them or the server."""
+"""Tests of a window in a room with other people: changing seats, and waiting messages."""
 
 import signal
 
@@ -14,8 +14,8 @@ pytestmark = pytest.mark.graphics
 
 
 @pytest.fixture
-def evening(window, serve, guests):
-    """Bo owns a room of three seats, and this window has the second."""
+def shared_room(window, serve, guests):
+    """Return a room of three seats that Bo owns, in which this window has the second seat."""
     served, driver = serve(), window((420, 800))
     bo = guests.arrive(served.invite, "Bo")
     room = guests.run(bo.create, "atwar", ["me", "open", "open"], start=False)
@@ -24,16 +24,16 @@ def evening(window, serve, guests):
     return served, driver, bo, room
 
 
-def test_one_click_moves_to_another_seat(evening, guests):
-    _, driver, _, room = evening
+def test_one_click_moves_to_another_seat(shared_room, guests):
+    _, driver, _, room = shared_room
     driver.click("move:2")
     driver.until(lambda: driver.table.mine == [2])
     guests.run(room.fill)
     driver.sees("Bo will start the match")
 
 
-def test_it_says_whose_link_the_match_is_waiting_for(evening, guests):
-    _, driver, bo, room = evening
+def test_it_says_whose_link_the_match_is_waiting_for(shared_room, guests):
+    _, driver, bo, room = shared_room
     guests.run(room.fill)
     guests.run(room.start)
     driver.sees("Bo’s turn")
@@ -41,8 +41,8 @@ def test_it_says_whose_link_the_match_is_waiting_for(evening, guests):
     driver.sees("Bo is away")
 
 
-def test_it_says_when_a_server_does_not_answer(evening):
-    served, driver, _, _ = evening
+def test_it_says_when_a_server_does_not_answer(shared_room):
+    served, driver, _, _ = shared_room
     served.process.send_signal(signal.SIGSTOP)
     try:
         driver.click("move:2")
@@ -53,12 +53,12 @@ def test_it_says_when_a_server_does_not_answer(evening):
 
 
 @pytest.mark.parametrize("request_", ["history", "leaderboard"])
-def test_a_list_that_cannot_be_had_says_why_instead_of_spinning(evening, monkeypatch, request_):
+def test_a_list_that_cannot_be_had_says_why_instead_of_spinning(shared_room, monkeypatch, request_):
     async def refuse(*_):
         raise Refused("storage", "The disk is away.")
 
     monkeypatch.setattr(Hall, request_, refuse)
-    driver = evening[1]
+    driver = shared_room[1]
     driver.press("ESCAPE")
     driver.click(request_)
     driver.sees("The disk is away.")
