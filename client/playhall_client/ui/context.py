@@ -16,8 +16,8 @@ from playhall_client.ui.imgui_style import configure
 from playhall_client.ui.input import Input
 from playhall_client.ui.painter import Painter
 from playhall_client.ui.pointer import Gesture, Pointer
-from playhall_client.ui.scrolling import scrolling
-from playhall_client.ui.tooltip import draw_tip
+from playhall_client.ui.scrolling import ScrollArea
+from playhall_client.ui.tooltip import draw_tooltip
 
 _Flags = imgui.WindowFlags_
 BARE = (
@@ -121,8 +121,7 @@ class Ui:
             self.popup = None
         self._popup_drawn = False
         if self._tip:
-            with self.overlay("tip"):
-                draw_tip(self, *self._tip)
+            self._show_tooltip(*self._tip)
         self.restless |= self.input.busy
         imgui.render()
         imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
@@ -167,13 +166,23 @@ class Ui:
         """A layer that is only looked at."""
         return self.layer(name, live=False)
 
+    @contextmanager
     def scroll(
         self, name: str, rect: Rect, *, follow: bool = False, keys: bool = False, bar: bool = True
-    ) -> AbstractContextManager[Rect]:
+    ) -> Iterator[Rect]:
         """Gives an endless column to cut rows from. With `follow`, it keeps to its end, unless
         the reader has scrolled back. With `keys`, the arrows scroll it if it has no control to
         move to. Its `bar` hangs just outside `rect`, in a panel's padding."""
-        return scrolling(self, name, rect, follow=follow, keys=keys, bar=bar)
+        area, widgets_before = ScrollArea(name, rect, live=self._live, bar=bar), len(self.widgets)
+        try:
+            yield area.column
+        finally:
+            has_controls = len(self.widgets) != widgets_before
+            area.end(
+                draggable=self._live and not self.typing,
+                half_pages=self._scroll_direction() if keys and not has_controls else 0,
+                follow=follow,
+            )
 
     def keep_popup(self) -> None:
         """Call each frame from the open list. One whose screen has gone is then forgotten."""
@@ -291,6 +300,17 @@ class Ui:
     @property
     def _keys_free(self) -> bool:
         return self._live and not (self.typing or self.popup or self._tabbing)
+
+    def _scroll_direction(self) -> int:
+        """Return 1 if a key that scrolls down was pressed, -1 for one that scrolls up, else 0."""
+        down = self.pressed(pygame.KSCAN_DOWN, pygame.KSCAN_PAGEDOWN)
+        return down - self.pressed(pygame.KSCAN_UP, pygame.KSCAN_PAGEUP)
+
+    def _show_tooltip(self, control: Rect, text: str) -> None:
+        # The opacity starts below zero, which delays the fade-in.
+        opacity = max(0.0, self.ease(f"tip:{text}", 1, 7, start=-6))
+        with self.overlay("tip"), self.paint.faded(opacity):
+            draw_tooltip(self.paint, control, text)
 
     def _drop_stale_focus(self) -> None:
         """Once the control in focus has gone, Tab would look for the one after it for ever. It is
