@@ -1,4 +1,4 @@
-"""Tests of what keeps frames fast and cheap: automatic quality, idling and the draw cache."""
+"""Automatic quality, idle frames and draw caches, which keep the window smooth and cheap."""
 
 import random
 
@@ -15,29 +15,29 @@ from tests.support.driver import offline
 graphics = pytest.mark.graphics
 
 
-def settle(auto, fps, seconds=60):
-    """Return the qualities that are chosen in turn, on a machine with these frame rates."""
-    names, time = [auto.quality.name], 0
+def settle(auto_quality, fps, seconds=60):
+    """Return the qualities that are chosen in turn, given the frame rate at each quality."""
+    names, time = [auto_quality.quality.name], 0
     while time < seconds:
-        auto.time(frame := 1 / fps[auto.quality.name])
+        auto_quality.time(frame := 1 / fps[auto_quality.quality.name])
         time += frame
-        if auto.quality.name != names[-1]:
-            names.append(auto.quality.name)
+        if auto_quality.quality.name != names[-1]:
+            names.append(auto_quality.quality.name)
     return names
 
 
 def test_quality_falls_until_frames_are_quick_enough():
     fps = {"high": 12, "medium": 20, "low": 34}
-    auto = AutoQuality("high")
-    assert settle(auto, fps) == ["high", "medium", "low"]
-    auto.start_again()
-    assert auto.quality.name == "high"
+    auto_quality = AutoQuality("high")
+    assert settle(auto_quality, fps) == ["high", "medium", "low"]
+    auto_quality.start_again()
+    assert auto_quality.quality.name == "high"
 
 
 def test_quality_comes_back_after_a_slow_moment():
-    auto = AutoQuality("high")
-    settle(auto, {"high": 20, "medium": 60}, seconds=2)
-    assert settle(auto, {"high": 60, "medium": 60}) == ["medium", "high"]
+    auto_quality = AutoQuality("high")
+    settle(auto_quality, {"high": 20, "medium": 60}, seconds=2)
+    assert settle(auto_quality, {"high": 60, "medium": 60}) == ["medium", "high"]
 
 
 def test_quality_does_not_flicker_for_ever():
@@ -84,11 +84,10 @@ def test_a_recorded_picture_is_the_one_that_would_be_drawn_afresh(window, game):
         driver.table.act(choose(driver.view, driver.table.update.legal, rng))
         driver.until(lambda n=n: driver.table.update.step > n and not session._unanswered)
         driver.point((200 + 60 * n, 400))
-        # A list takes one frame to measure its length, and another to scroll to its end.
-        for _ in range(3):
+        for _ in range(3):  # A list takes a frame to measure itself, and another to scroll.
             driver.app._draw(0)
         recorded = pygame.surfarray.array3d(driver.picture())
-        driver.app.ui.paint._tapes.clear()
+        driver.app.ui.paint._caches.clear()
         driver.app._draw(0)
         differing = np.argwhere(recorded != pygame.surfarray.array3d(driver.picture()))
         assert not len(differing), (differing.min(0), differing.max(0))

@@ -1,5 +1,5 @@
-"""Glass panels and widgets, in immediate mode: a screen draws itself afresh each frame.
+"""Immediate-mode panels and widgets: a screen draws itself again on every frame.
 
-Dear ImGui supplies text editing, keyboard navigation, scrolling and draw lists. Everything that is
-seen is painted here, and only this package imports it.
+Dear ImGui supplies text editing, keyboard navigation, scrolling and draw lists. This package paints
+everything that is visible, and is the only one that imports ImGui.
 """

@@ -1,4 +1,4 @@
-"""Announces whose turn has begun, so that people who share a screen know when to take over."""
+"""A banner that announces each turn, so that people who share a screen know when to take over."""
 
 from playhall_client.base.colour import Colour
 from playhall_client.base.easing import ease_out, presence
@@ -15,7 +15,7 @@ class TurnBanner:
         self._age = 0.0
 
     def draw(self, ui: Ui, centre: Point, turn: int, text: str, colour: Colour, seat: int) -> None:
-        """Call each frame. It shows for a moment whenever `turn` changes."""
+        """Show the banner for `SECONDS` after `turn` changes. Call this on every frame."""
         self._age = self._age + ui.dt if turn == self._turn else 0.0
         self._turn = turn
         if self._age >= SECONDS:

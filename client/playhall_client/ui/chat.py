@@ -1,4 +1,4 @@
-"""A log of what happened and what was said, and the box to say more in."""
+"""Widgets that show the log of events and chat, and the box for typing a chat message."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -34,7 +34,10 @@ def log_view(
     inks: Mapping[Tone, Colour] = INKS,
     seat_colour: Callable[[int], Colour] | None = None,
 ) -> None:
-    """With `seat_colour`, a line about a seat starts with that seat's mark."""
+    """Draw the lines as a scrolling list that follows the newest one.
+
+    With `seat_colour`, a line about a seat starts with that seat's mark.
+    """
     paint, indent, shown = ui.paint, 14 if seat_colour else 0, list(lines)
 
     def draw(column: Rect) -> float:
@@ -55,10 +58,10 @@ def log_view(
 
 
 class ChatBox:
-    """A field and a Send button. T puts the caret in the field."""
+    """A text field and a Send button. The T key gives the field the focus."""
 
     def __init__(self, say: Callable[[str, Callable[[], None]], None]) -> None:
-        """`say` takes the text, and what to call if it is refused."""
+        """Take `say`, which sends the text and calls its second argument if that is refused."""
         self._say = say
         self._field = Field(hint="Chat")
 
@@ -71,12 +74,12 @@ class ChatBox:
         sendable = bool(field.text.strip()) and excess <= 0
         label = f"−{excess}" if excess > 0 else "Send"
         if (button(ui, "send", send, label, enabled=sendable) or entered) and sendable:
-            self._say(field.text, partial(self._give_back, field.text))
+            self._say(field.text, partial(self._restore_text, field.text))
             field.text = ""
         elif entered and not field.text:
             ui.stop_typing()
 
-    def _give_back(self, text: str) -> None:
+    def _restore_text(self, text: str) -> None:
         self._field.text = f"{text} {self._field.text}".rstrip()
 
 
@@ -99,7 +102,10 @@ def talk_panel(
     unshown_step: float,
     inks: Mapping[Tone, Colour] = INKS,
 ) -> None:
-    """A match's log and its chat, in one list."""
+    """Draw a match's log and chat as one list, with the chat box below it.
+
+    Lines from `unshown_step` onward are hidden, because the scene has not shown those steps yet.
+    """
     inside = ui.panel(rect, 10).inset(2, 0)
     entry = inside.cut_bottom(BOX_HEIGHT, 6)
     log_view(

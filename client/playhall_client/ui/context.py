@@ -1,4 +1,4 @@
-"""One frame of the interface: its layers, and what the pointer and the keys are doing to it."""
+"""The `Ui` object, which holds a frame's layers, widgets and input state."""
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -15,7 +15,7 @@ from playhall_client.ui import theme
 from playhall_client.ui.imgui_style import configure
 from playhall_client.ui.input import Input
 from playhall_client.ui.painter import Painter
-from playhall_client.ui.pointer import Gesture, Pointer
+from playhall_client.ui.pointer import Pointer, PointerTracker
 from playhall_client.ui.scrolling import ScrollArea
 from playhall_client.ui.tooltip import draw_tooltip
 
@@ -27,19 +27,23 @@ BARE = (
 
 
 class Touch(NamedTuple):
-    """What is happening to one widget."""
+    """The state of one widget in this frame: whether it is clicked, hovered, held or focused."""
 
     clicked: bool = False
     hovered: bool = False
     held: bool = False
     focused: bool = False
-    """By the keyboard."""
+    """Whether it has the keyboard focus, and that focus is visible."""
     glow: float = 0.0
-    """Rises to 1 while it is hovered or focused."""
+    """The strength of its highlight, which eases from 0 to 1 while it is hovered or focused."""
 
 
 class Ui:
-    """Each frame: `begin`, a `layer` for the screen and one for each dialog, then `end`."""
+    """The immediate-mode context through which screens draw and read input.
+
+    On each frame, call `begin`, open a `layer` for the screen and one for each dialog, then call
+    `end`.
+    """
 
     def __init__(self, stage: Stage) -> None:
         self._context = imgui.create_context()
@@ -49,25 +53,26 @@ class Ui:
         self.input = Input()
         self.time = self.dt = 0.0
         self.widgets: dict[str, Rect] = {}
-        """Where each widget that can be used now is, by name."""
+        """The rectangle of each widget that takes input in this frame, by name."""
         self.restless = False
-        """Whether something is moving, so that the next frame should come soon."""
+        """Whether something is animating, so that the next frame should be drawn soon."""
         self.popup: str | None = None
-        """The name of the list that is open. Set it to `None` to close that."""
+        """The name of the drop-down list that is open. Set it to `None` to close the list."""
         self.arrows_play = False
-        """Set each frame by a scene that wants the arrows, Space and Enter for itself."""
+        """Whether the arrow keys, Space and Enter go to the scene instead of to the controls. A
+        scene that wants them sets this on every frame."""
         self._tabbing = False
-        """Whether Tab has taken those keys from such a scene, for the controls."""
+        """Whether the user has pressed Tab to give those keys to the controls instead."""
         self._eased: dict[str, float] = {}
         self._eased_before: dict[str, float] = {}
-        self._solids: list[Rect] = []
-        self._solids_before: list[Rect] = []
+        self._blocked: list[Rect] = []
+        self._blocked_before: list[Rect] = []
         self._live = True
-        self._front = self._focused = ""
+        self._top_layer = self._focused_layer = ""
         self._typing = self._typing_before = False
         self._popup_drawn = self._focus_stale = False
-        self._gesture = Gesture()
-        self._tip: tuple[Rect, str] | None = None
+        self._pointer_tracker = PointerTracker()
+        self._tooltip: tuple[Rect, str] | None = None
 
     def close(self) -> None:
         imgui.backends.opengl3_shutdown()
@@ -83,10 +88,11 @@ class Ui:
 
     @property
     def typing(self) -> bool:
-        """Whether a text field has the keys, or is about to."""
+        """Whether a text field has the keyboard focus, or is about to get it."""
         return self._typing or self._typing_before
 
     def claim_keys(self, claimed: bool) -> None:
+        """Reserve the keyboard for a text field, if `claimed` and the current layer is live."""
         self._typing |= claimed and self._live
 
     def begin(self, pixels: tuple[int, int], density: float, dt: float) -> None:
@@ -98,44 +104,50 @@ class Ui:
         io.display_framebuffer_scale = imgui.ImVec2(density, density)
         io.delta_time = max(dt, 1e-4)
         self._eased_before, self._eased = self._eased, {}
-        self._solids_before, self._solids = self._solids, []
+        self._blocked_before, self._blocked = self._blocked, []
         self._typing_before, self._typing = self._typing, False
         self.input.begin_frame(typing=self.typing)
         tabbed = self._tabbing or pygame.KSCAN_TAB in self.input.pressed
         self._tabbing = self.arrows_play and tabbed and not io.mouse_down[0]
         playing = self.arrows_play and not self._tabbing
         io.config_flags = 0 if playing else imgui.ConfigFlags_.nav_enable_keyboard
-        self.widgets, self._tip, self.restless, self.arrows_play = {}, None, False, False
+        self.widgets, self._tooltip, self.restless, self.arrows_play = {}, None, False, False
         imgui.backends.opengl3_new_frame()
         imgui.new_frame()
         if density_changed:
-            self.paint.fonts.follow_density()
+            self.paint.fonts.refresh_density()
 
     def end(self) -> None:
-        if self._front != self._focused:
-            imgui.set_window_focus(self._front)
-            self._focused = self._front
+        if self._top_layer != self._focused_layer:
+            imgui.set_window_focus(self._top_layer)
+            self._focused_layer = self._top_layer
         else:
             self._drop_stale_focus()
         if not self._popup_drawn:
             self.popup = None
         self._popup_drawn = False
-        if self._tip:
-            self._show_tooltip(*self._tip)
+        if self._tooltip:
+            self._show_tooltip(*self._tooltip)
         self.restless |= self.input.busy
         imgui.render()
         imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
 
     def rest(self, dt: float) -> None:
-        """In place of a frame. Without it, clicks that are minutes apart would be a double one."""
+        """Advance ImGui's clock when a frame is skipped.
+
+        Otherwise two clicks that are minutes apart would count as a double click.
+        """
         imgui.get_current_context().time += dt
 
     # Layers.
 
     @contextmanager
     def layer(self, name: str, *, live: bool = True, within: Rect | None = None) -> Iterator[None]:
-        """A sheet over the ones before. A live one takes all input from them, or only that which
-        falls `within` a rectangle."""
+        """Open a layer on top of the earlier ones.
+
+        A `live` layer takes all input away from them, or only the input that falls `within` a
+        rectangle if one is given.
+        """
         rect, modal = within or self.window, within is None
         imgui.set_next_window_pos((rect.x, rect.y))
         imgui.set_next_window_size((rect.w, rect.h))
@@ -143,7 +155,7 @@ class Ui:
             name, None, BARE if live else BARE | _Flags.no_inputs | _Flags.no_focus_on_appearing
         )
         if live and modal:
-            self._front = name
+            self._top_layer = name
         imgui.internal.bring_window_to_display_front(imgui.internal.get_current_window())
         was_live, self._live = self._live, live
         try:
@@ -154,7 +166,7 @@ class Ui:
 
     @contextmanager
     def inert(self, inert: bool = True) -> Iterator[None]:
-        """What is drawn within this block looks as usual, but takes no input."""
+        """Disable input for the widgets drawn in this block, without changing how they look."""
         was_live = self._live
         self._live = was_live and not inert
         try:
@@ -163,16 +175,19 @@ class Ui:
             self._live = was_live
 
     def overlay(self, name: str) -> AbstractContextManager[None]:
-        """A layer that is only looked at."""
+        """Open a layer that takes no input."""
         return self.layer(name, live=False)
 
     @contextmanager
     def scroll(
         self, name: str, rect: Rect, *, follow: bool = False, keys: bool = False, bar: bool = True
     ) -> Iterator[Rect]:
-        """Gives an endless column to cut rows from. With `follow`, it keeps to its end, unless
-        the reader has scrolled back. With `keys`, the arrows scroll it if it has no control to
-        move to. Its `bar` hangs just outside `rect`, in a panel's padding."""
+        """Open a scrolling area, and yield a column of unlimited height to cut rows from.
+
+        With `follow`, the area stays at its end unless the user has scrolled back. With `keys`, the
+        arrow and page keys scroll it if it contains no control. The scroll `bar` is drawn just
+        outside `rect`, in a panel's padding.
+        """
         area, widgets_before = ScrollArea(name, rect, live=self._live, bar=bar), len(self.widgets)
         try:
             yield area.column
@@ -185,23 +200,26 @@ class Ui:
             )
 
     def keep_popup(self) -> None:
-        """Call each frame from the open list. One whose screen has gone is then forgotten."""
+        """Keep the open drop-down list open and in front.
+
+        The list calls this on every frame, so `popup` is cleared when the list's screen has gone.
+        """
         self._popup_drawn = True
         imgui.internal.bring_window_to_display_front(imgui.internal.get_current_window())
 
     def visible(self, rect: Rect) -> bool:
-        """Whether any of it shows. A long list need not draw the rest."""
+        """Return whether any of the rectangle is visible, so that a long list can skip rows."""
         return imgui.is_rect_visible(*rect.corners)
 
     def panel(self, rect: Rect, padding: float = theme.PADDING, tint: Colour = theme.GLASS) -> Rect:
-        """Draw glass that keeps the pointer from the scene, and return the room inside it."""
+        """Draw a glass panel that blocks the pointer, and return the area inside its padding."""
         self.paint.glass(rect, min(theme.PANEL_RADIUS, rect.h / 2), tint)
         self.block(rect)
         return rect.inset(padding)
 
     def block(self, rect: Rect) -> None:
-        """Keep the pointer from the scene here."""
-        self._solids.append(rect.copy())
+        """Stop pointer input in this rectangle from reaching the scene."""
+        self._blocked.append(rect.copy())
 
     # Input.
 
@@ -215,10 +233,11 @@ class Ui:
         tip: str = "",
         eager: bool = False,
     ) -> Touch:
-        """Make a rectangle a widget. If it is not `solid`, the scene gets the pointer too.
+        """Make a rectangle a widget, and return its state.
 
-        Unless it is `eager`, the second half of a double click does not count: by then something
-        else may be under the pointer, or it may be another player's turn.
+        If it is not `solid`, the scene receives the pointer too. `tip` is its tooltip. Unless it is
+        `eager`, the second click of a double click is ignored: by then something else may be under
+        the pointer, or it may be another player's turn.
         """
         if solid:
             self.block(rect)
@@ -234,19 +253,19 @@ class Ui:
         focused = imgui.is_item_focused() and imgui.get_io().nav_visible
         clicked &= eager or focused or int(imgui.get_io().mouse_clicked_last_count[0]) < 2
         if tip and (hovered or focused):
-            self._tip = (rect.copy(), tip)
+            self._tooltip = (rect.copy(), tip)
         return Touch(clicked, hovered, held, focused, self.ease(name, hovered or focused, start=0))
 
     def surface(self, rect: Rect) -> Pointer:
-        """The pointer, as far as it concerns a scene in this rectangle."""
+        """Return the pointer input for a scene in this rectangle, except where it is blocked."""
         at = self.mouse
         over = (
             self._live
             and imgui.is_window_hovered(imgui.HoveredFlags_.allow_when_blocked_by_active_item)
             and rect.contains(at)
-            and not any(solid.contains(at) for solid in self._solids_before)
+            and not any(area.contains(at) for area in self._blocked_before)
         )
-        return self._gesture.read(at if over else None)
+        return self._pointer_tracker.read(at if over else None)
 
     @property
     def mouse(self) -> Point:
@@ -255,16 +274,16 @@ class Ui:
 
     @property
     def live(self) -> bool:
-        """Whether the open layer takes input."""
+        """Whether the current layer takes input."""
         return self._live
 
     @property
     def navigating(self) -> bool:
-        """Whether the keyboard's focus is on show, so that Enter and Space belong to a widget."""
+        """Whether the keyboard focus is visible, so that Enter and Space go to a widget."""
         return imgui.get_io().nav_visible
 
     def pressed(self, *keys: int) -> bool:
-        """Whether one of these keys went down, and was not meant for a text field or a dialog."""
+        """Return whether one of these keys went down, and is not meant for a field or a dialog."""
         pressed = self.input.pressed
         return bool(pressed) and self._keys_free and any(key in pressed for key in keys)
 
@@ -273,11 +292,11 @@ class Ui:
 
     @property
     def confirmed(self) -> bool:
-        """Whether Enter was pressed with no control in focus, and so means the obvious one."""
+        """Whether Enter was pressed with no control in focus, which means the default action."""
         return self.pressed(pygame.KSCAN_RETURN, pygame.KSCAN_KP_ENTER) and not self.navigating
 
     def stop_tabbing(self) -> bool:
-        """Give the keys back to the scene. Returns whether Tab had taken them."""
+        """Give the keys back to the scene, and return whether Tab had taken them."""
         had, self._tabbing = self._tabbing, False
         if had:
             imgui.set_nav_cursor_visible(False)
@@ -288,10 +307,14 @@ class Ui:
         self._typing = self._typing_before = False
         imgui.internal.clear_active_id()
 
-    # Motion.
+    # Animation.
 
     def ease(self, name: str, goal: float, rate: float = 16, start: float | None = None) -> float:
-        """A value that glides toward its goal. It is forgotten after a frame without this call."""
+        """Move the named value toward `goal`, and return it.
+
+        A new value begins at `start`, or else at the goal. It is discarded after a frame without
+        this call.
+        """
         before = self._eased_before.get(name, goal if start is None else start)
         self._eased[name] = value = approach(before, goal, rate, self.dt)
         self.restless |= value != goal
@@ -313,8 +336,11 @@ class Ui:
             draw_tooltip(self.paint, control, text)
 
     def _drop_stale_focus(self) -> None:
-        """Once the control in focus has gone, Tab would look for the one after it for ever. It is
-        given a frame, since a list that closes hands the focus back late."""
+        """Clear the keyboard focus if the focused control is no longer drawn.
+
+        Otherwise Tab would search for the next control for ever. The check waits one frame, because
+        a drop-down list that closes returns the focus a frame late.
+        """
         context, was_stale = imgui.get_current_context(), self._focus_stale
         self._focus_stale = not (
             context.nav_id_is_alive or context.nav_init_request or context.nav_move_submitted

@@ -26,7 +26,7 @@ DISABLED_OPACITY = 0.38
 
 
 class Finish(NamedTuple):
-    """How a button looks: its face from top to bottom, its edge, and what is written on it."""
+    """A button's colours: the top and bottom of its face, its border, and its label."""
 
     top: Colour
     bottom: Colour
@@ -54,20 +54,22 @@ def button(
     repeats: bool = False,
     eager: bool = False,
 ) -> bool:
-    """Returns whether it was pressed; or if it `repeats`, whether it is being held. Where there is
-    no room for both, the icon is left out."""
+    """Draw a button, and return whether it was clicked or, with `repeats`, whether it is held.
+
+    The icon is left out if there is no room for both it and the label.
+    """
     touch, paint = ui.touch(name, rect, enabled=enabled, tip=tip, eager=eager), ui.paint
     face = rect.inset(1) if touch.held else rect
     with paint.faded(1 if enabled else DISABLED_OPACITY):
         if finish.top != finish.bottom:
             paint.gradient(face, finish.top, finish.bottom, theme.RADIUS)
-        draw = partial(_face, ui, rect, face, label, icon, finish, touch.glow)
+        draw = partial(_draw_face, ui, rect, face, label, icon, finish, touch.glow)
         paint.keep(("button", name), (face.copy(), label, icon, finish, touch.glow), draw)
     focus_ring(ui, rect, touch)
     return touch.held if repeats else touch.clicked
 
 
-def _face(
+def _draw_face(
     ui: Ui, rect: Rect, face: Rect, label: str, icon: str, finish: Finish, glow: float
 ) -> None:
     paint = ui.paint
@@ -79,15 +81,15 @@ def _face(
         paint.outline(face, finish.edge, theme.RADIUS)
     style = theme.STRONG if rect.h > theme.SMALL_CONTROL else theme.SMALL_STRONG
     ink = finish.ink.mixed(theme.INK, glow) if finish is QUIET else finish.ink
-    labelled(ui, rect.inset(6, 0), label, icon, style, ink)
+    _draw_label(ui, rect.inset(6, 0), label, icon, style, ink)
 
 
 def button_width(ui: Ui, label: str, icon: str = "", style: Style = theme.STRONG) -> float:
     return ui.paint.width(label, style) + (style.size + 7 if icon else 0) + 32
 
 
-def labelled(ui: Ui, rect: Rect, label: str, icon: str, style: Style, ink: Colour) -> None:
-    """An icon and a label side by side, in the middle of the rectangle."""
+def _draw_label(ui: Ui, rect: Rect, label: str, icon: str, style: Style, ink: Colour) -> None:
+    """Draw an icon and a label side by side, in the middle of the rectangle."""
     paint = ui.paint
     width = paint.width(label, style) + style.size + 7
     if not label:
@@ -108,7 +110,7 @@ def focus_ring(ui: Ui, rect: Rect, touch: Touch, radius: float = theme.RADIUS) -
 def toggle(
     ui: Ui, name: str, rect: Rect, label: str, on: bool, note: str = "", *, enabled: bool = True
 ) -> bool:
-    """A labelled switch. Returns its new state."""
+    """Draw a labelled switch, and return its new state."""
     touch, paint, row = ui.touch(name, rect, enabled=enabled), ui.paint, rect.copy()
     track = row.cut_right(42, theme.GAP).centred(h=24)
     if note:
@@ -128,7 +130,7 @@ def toggle(
 def segments(
     ui: Ui, name: str, rect: Rect, choices: Mapping[T, str], chosen: T, *, enabled: bool = True
 ) -> T:
-    """A few choices side by side. Returns the one that is now chosen."""
+    """Draw a few choices side by side, and return the one that is chosen after this frame."""
     paint, picked = ui.paint, chosen
     paint.fill(rect, theme.WELL, theme.RADIUS)
     cells = rect.inset(3).columns(len(choices))
@@ -151,7 +153,7 @@ def segments(
 def stepper(
     ui: Ui, name: str, rect: Rect, value: int, allowed: range, *, enabled: bool = True
 ) -> int:
-    """A number between a minus and a plus. Returns the new number."""
+    """Draw a number between a minus and a plus button, and return the new number."""
     row = rect.copy()
     less, more = row.cut_left(rect.h), row.cut_right(rect.h)
     ui.paint.text(row, str(value), theme.STRONG, align=CENTRE)
@@ -163,7 +165,7 @@ def stepper(
 
 
 def slider(ui: Ui, name: str, rect: Rect, value: float, step: float = 0.05) -> float:
-    """From 0 to 1. Returns the new value."""
+    """Draw a slider that runs from 0 to 1, and return its new value."""
     touch, paint = ui.touch(name, rect), ui.paint
     track = rect.inset(9, 0).centred(h=5)
     if touch.held and not touch.focused:
@@ -178,17 +180,18 @@ def slider(ui: Ui, name: str, rect: Rect, value: float, step: float = 0.05) -> f
 
 
 def meter(ui: Ui, rect: Rect, share: float, colour: Colour = theme.ACCENT) -> None:
+    """Draw a progress bar that is filled to `share`, from 0 to 1."""
     ui.paint.fill(rect, WHITE.faded(0.14), rect.h / 2)
     if share > 0:
         ui.paint.fill(rect.copy().cut_left(max(rect.w * clamp(share), rect.h)), colour, rect.h / 2)
 
 
 def pill(ui: Ui, row: Rect, label: str, colour: Colour = theme.MUTED, icon: str = "") -> None:
-    """A small tag, cut off the left of the row."""
+    """Draw a small tag, and cut its space off the left of the row."""
     width = min(pill_width(ui, label, icon), row.w)
     rect = row.cut_left(width, 6).centred(h=24)
     ui.paint.fill(rect, colour.faded(0.15), 12)
-    labelled(ui, rect.inset(6, 0), label, icon, theme.CAPTION, colour)
+    _draw_label(ui, rect.inset(6, 0), label, icon, theme.CAPTION, colour)
 
 
 def pill_width(ui: Ui, label: str, icon: str = "") -> float:
@@ -196,7 +199,7 @@ def pill_width(ui: Ui, label: str, icon: str = "") -> float:
 
 
 def caption(ui: Ui, column: Rect, label: str) -> None:
-    """The small heading over a group, cut off the top of the column."""
+    """Draw a small heading for a group, and cut its space off the top of the column."""
     ui.paint.text(column.cut_top(16, 6), label.upper(), theme.CAPTION, theme.FAINT)
 
 

@@ -1,4 +1,4 @@
-"""Keeps floating labels apart, and near what they name."""
+"""A layout that keeps floating labels apart, and near the things that they name."""
 
 from collections.abc import Mapping
 from itertools import combinations
@@ -8,13 +8,16 @@ from playhall_client.base.rect import Rect
 
 T = TypeVar("T")
 
-_MOST_ROUNDS = 60
+_MAX_ROUNDS = 60
 
 
 def spread(wanted: Mapping[T, Rect], bounds: Rect, gap: float = 3) -> dict[T, Rect]:
-    """Push overlapping rectangles apart by the shortest way, until none overlaps."""
+    """Push overlapping rectangles apart by the shortest distance, within `bounds`.
+
+    This repeats until none overlaps, or for at most `_MAX_ROUNDS` rounds.
+    """
     placed = {key: rect.kept_in(bounds) for key, rect in wanted.items()}
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(_MAX_ROUNDS):
         if not sum(_separate(a, b, gap) for a, b in combinations(placed.values(), 2)):
             break
         placed = {key: rect.kept_in(bounds) for key, rect in placed.items()}
@@ -22,7 +25,7 @@ def spread(wanted: Mapping[T, Rect], bounds: Rect, gap: float = 3) -> dict[T, Re
 
 
 def _separate(a: Rect, b: Rect, gap: float) -> bool:
-    """Returns whether they had to move."""
+    """Move two rectangles until there is a gap between them, and return whether they moved."""
     across = min(a.right - b.x, b.right - a.x) + gap
     if across < 1:
         return False

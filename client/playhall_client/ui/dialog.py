@@ -1,4 +1,4 @@
-"""A panel in the middle of the window, over a dimmed screen."""
+"""The base class of modal dialogs: a panel in the middle of the window, over a dimmed screen."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -9,12 +9,12 @@ from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import QUIET, button
 
 _PADDING = 22
-_HEAD = 32
+_HEADER_HEIGHT = 32
 _TINT = theme.NAVY.faded(0.93)
 
 
 class Dialog(ABC):
-    """As tall as its content, which scrolls if the window is too small for it."""
+    """A modal dialog that is as tall as its content, and scrolls if the window is too small."""
 
     width = 440.0
 
@@ -22,7 +22,7 @@ class Dialog(ABC):
         self.title = title
         self.closed = False
         self.footer: Callable[[Ui, Rect], None] | None = None
-        """Draws more under the content, in the same way."""
+        """An optional function that draws below the content, and is called like `content`."""
         self._content_height = 0.0
 
     @abstractmethod
@@ -30,25 +30,27 @@ class Dialog(ABC):
         """Draw the body, cutting each row off the top of the column."""
 
     def close(self) -> None:
-        """Also what Escape and the cross do."""
+        """Close the dialog. Escape and the close button also call this."""
         self.closed = True
 
     def draw(self, ui: Ui) -> None:
         # The first frame only measures the content.
         shown = ui.ease(f"dialog:{id(self)}", 1, 22, start=0) if self._content_height else 0
-        height = self._content_height + _HEAD + 14 + 2 * _PADDING
+        height = self._content_height + _HEADER_HEIGHT + 14 + 2 * _PADDING
         rect = ui.window.inset(theme.MARGIN).centred(self.width, height).moved(0, 14 * (1 - shown))
         ui.restless |= shown < 1
         with ui.paint.faded(shown):
             ui.paint.fill(ui.window, theme.SCRIM)
             inside = ui.panel(rect, _PADDING, _TINT)
-            head = inside.cut_top(_HEAD, 14)
+            header = inside.cut_top(_HEADER_HEIGHT, 14)
             with ui.scroll("content", inside, keys=True, bar=rect.h < height) as column:
                 top = column.y
                 self.content(ui, column)
                 if self.footer:
                     self.footer(ui, column)
                 self._content_height = column.y - top + 1
-            if button(ui, "close", head.cut_right(_HEAD, theme.GAP), icon="x", finish=QUIET):
+            if button(
+                ui, "close", header.cut_right(_HEADER_HEIGHT, theme.GAP), icon="x", finish=QUIET
+            ):
                 self.close()
-            ui.paint.text(head, self.title, theme.HEADING._replace(size=23))
+            ui.paint.text(header, self.title, theme.HEADING._replace(size=23))

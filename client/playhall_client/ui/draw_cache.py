@@ -1,4 +1,4 @@
-"""A recording of what was painted. To repeat it costs a quarter as much as to lay it out again."""
+"""A cache of draw calls. Replaying them costs a quarter as much as laying them out again."""
 
 from collections.abc import Callable
 from typing import Any, cast
@@ -7,36 +7,38 @@ from imgui_bundle import imgui
 
 
 class DrawCache:
+    """The draw calls that one function made, with its inputs and its return value."""
+
     def __init__(self, inputs: object) -> None:
         self.inputs = inputs
         self.value: object = None
-        self._strokes: list[tuple[Callable[..., None] | None, tuple[Any, ...]]] = []
-        """Each is a method of a draw list, or `None` for text, and its arguments."""
+        self._calls: list[tuple[Callable[..., None] | None, tuple[Any, ...]]] = []
+        """Each call is a draw list method, or `None` for text, and its arguments."""
 
-    def listening_to(self, layer: imgui.ImDrawList) -> imgui.ImDrawList:
-        """Stands in for the layer, and notes what passes through."""
-        return cast(imgui.ImDrawList, _Tap(layer, self._strokes.append))
+    def recording_proxy(self, draw_list: imgui.ImDrawList) -> imgui.ImDrawList:
+        """Return a proxy for the draw list, which records each call and then forwards it."""
+        return cast(imgui.ImDrawList, _RecordingProxy(draw_list, self._calls.append))
 
-    def note_text(self, *arguments: object) -> None:
-        self._strokes.append((None, arguments))
+    def record_text(self, *arguments: object) -> None:
+        self._calls.append((None, arguments))
 
-    def play(self, layer: imgui.ImDrawList, write: Callable[..., None]) -> None:
-        for method, arguments in self._strokes:
+    def replay(self, draw_list: imgui.ImDrawList, write: Callable[..., None]) -> None:
+        for method, arguments in self._calls:
             if method:
-                method(layer, *arguments)
+                method(draw_list, *arguments)
             else:
                 write(*arguments)
 
 
-class _Tap:
-    def __init__(self, layer: imgui.ImDrawList, note: Callable[[Any], None]) -> None:
-        self._layer, self._note = layer, note
+class _RecordingProxy:
+    def __init__(self, draw_list: imgui.ImDrawList, record: Callable[[Any], None]) -> None:
+        self._draw_list, self._record = draw_list, record
 
     def __getattr__(self, name: str) -> Callable[..., None]:
         method = getattr(imgui.ImDrawList, name)
 
         def call(*arguments: object) -> None:
-            self._note((method, arguments))
-            method(self._layer, *arguments)
+            self._record((method, arguments))
+            method(self._draw_list, *arguments)
 
         return call

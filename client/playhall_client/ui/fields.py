@@ -1,4 +1,4 @@
-"""Text fields, and lists to choose from."""
+"""Text fields and drop-down lists."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from playhall_client.base.rect import Rect
 from playhall_client.ui import theme
 from playhall_client.ui.context import BARE, Ui
 from playhall_client.ui.controls import focus_ring
-from playhall_client.ui.shaping import runs_leftward
+from playhall_client.ui.shaping import has_right_to_left
 
 T = TypeVar("T")
 
@@ -23,17 +23,17 @@ _ROWS_SHOWN = 8
 
 @dataclass
 class Field:
-    """A line of text that is being edited. Its screen keeps it from frame to frame."""
+    """A single-line text field. Its screen keeps it from frame to frame."""
 
     text: str = ""
     hint: str = ""
     secret: bool = False
     wants_focus: bool = False
-    """Set it to put the caret here."""
+    """Set this to give the field the keyboard focus."""
     _shown: str = ""
 
     def draw(self, ui: Ui, name: str, rect: Rect) -> bool:
-        """Returns whether Enter was pressed in it."""
+        """Draw the field, and return whether Enter was pressed in it."""
         paint = ui.paint
         style = theme.BODY if rect.h >= theme.CONTROL else theme.SMALL
         paint.fill(rect, theme.WELL, theme.RADIUS)
@@ -48,9 +48,9 @@ class Field:
         if self.text != self._shown and (
             editor := imgui.internal.get_input_text_state(imgui.get_id(f"##{name}"))
         ):
-            editor.reload_user_buf_and_move_to_end()  # The program has changed it.
-        # The editor would set such text backward, so it is painted over the editor instead.
-        overlaid = runs_leftward(self.text) and not self.secret
+            editor.reload_user_buf_and_move_to_end()  # Code, not the user, changed the text.
+        # ImGui draws right-to-left text backward, so its text is hidden and ours is drawn on top.
+        overlaid = has_right_to_left(self.text) and not self.secret
         imgui.push_style_color(imgui.Col_.text, theme.INK.faded(not overlaid))
         entered, self.text = imgui.input_text_with_hint(f"##{name}", self.hint, self.text, flags)
         self._shown = self.text
@@ -59,7 +59,7 @@ class Field:
             paint.text(rect.inset(12, 0), self.text, style)
         imgui.pop_style_var()
         imgui.pop_font()
-        # A layer takes a frame to get the focus, so this asks until it has worked.
+        # A layer takes a frame to get the focus, so the request repeats until it succeeds.
         self.wants_focus &= not imgui.is_item_active()
         if self.wants_focus and ui.live:
             imgui.set_keyboard_focus_here(-1)
@@ -70,10 +70,10 @@ class Field:
 
 
 class Select(Generic[T]):
-    """A button that opens a list. A long list can be searched."""
+    """A button that opens a drop-down list. A long list has a search field."""
 
     def __init__(self, search: Callable[[str], list[T]] | None = None) -> None:
-        """`search` gives the choices that match some text, the best first."""
+        """Take an optional `search`, which returns the choices that match a query, best first."""
         self._search = search
         self._query = Field(hint="Search")
         self._opening = False
@@ -88,7 +88,7 @@ class Select(Generic[T]):
         *,
         enabled: bool = True,
     ) -> T:
-        """Returns what is now chosen."""
+        """Draw the button and any open list, and return the choice after this frame."""
         touch, paint = ui.touch(name, rect, enabled=enabled), ui.paint
         paint.fill(rect, WHITE.faded(0.09 + 0.07 * touch.glow if enabled else 0.04), theme.RADIUS)
         row = rect.inset(12, 0)

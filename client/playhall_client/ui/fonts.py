@@ -1,4 +1,4 @@
-"""The typefaces, and how much room text takes in them."""
+"""Font loading and text measurement."""
 
 import json
 from functools import lru_cache
@@ -8,14 +8,17 @@ from imgui_bundle import imgui
 
 from playhall_client.assets import FONTS
 from playhall_client.base.rect import Point
-from playhall_client.ui.shaping import as_written, runs_leftward
+from playhall_client.ui.shaping import has_right_to_left, shape_line
 from playhall_client.ui.theme import Style, Weight
 
-_MEASUREMENTS_KEPT = 4096
+_CACHE_SIZE = 4096
 
 
 class Fonts:
-    """Glyphs are drawn when first needed, at each size and at the display's own density."""
+    """The loaded fonts, with caches of text measurements.
+
+    Glyphs are rasterised when first needed, at each size and at the display's pixel density.
+    """
 
     def __init__(self) -> None:
         load = imgui.get_io().fonts.add_font_from_file_ttf
@@ -27,13 +30,16 @@ class Fonts:
             load(str(FONTS / "Fallback.ttf"), 0, merged)
         self.icons = load(str(FONTS / "lucide.ttf"), 0)
         self.icon_codes: dict[str, int] = json.loads((FONTS / "lucide.json").read_bytes())
-        self.measure = lru_cache(_MEASUREMENTS_KEPT)(self._measure)
-        self.fit = lru_cache(_MEASUREMENTS_KEPT)(self._fit)
-        self.arrange = lru_cache(_MEASUREMENTS_KEPT)(self._arrange)
+        self.measure = lru_cache(_CACHE_SIZE)(self._measure)
+        self.fit = lru_cache(_CACHE_SIZE)(self._fit)
+        self.arrange = lru_cache(_CACHE_SIZE)(self._arrange)
 
-    def follow_density(self) -> None:
-        """Call within a frame, when the density has changed. Glyphs are then rounded to other
-        widths; and a face takes up the new density only by being made the current one."""
+    def refresh_density(self) -> None:
+        """Update the fonts after the pixel density has changed. Call this within a frame.
+
+        ImGui applies the new density to a face only when that face is made current. Glyph widths
+        are then rounded differently, so the caches are cleared.
+        """
         for face in (*self.faces.values(), self.icons):
             imgui.push_font(face, 0)
             imgui.pop_font()
@@ -42,18 +48,20 @@ class Fonts:
         self.arrange.cache_clear()
 
     def _arrange(self, text: str, style: Style, wrap: float) -> str:
-        """The glyphs in the order in which to set them. Lines that run leftward are broken before
-        they are turned round, or the last would come first."""
-        lines = text.split("\n")
-        if wrap > 0 and runs_leftward(text):
-            lines = [part for line in lines for part in self._broken(line, style, wrap)]
-        return "\n".join(map(as_written, lines))
+        """Return the text with its characters in drawing order.
 
-    def _broken(self, line: str, style: Style, width: float) -> list[str]:
+        Right-to-left text is wrapped before it is reversed, or its last line would come first.
+        """
+        lines = text.split("\n")
+        if wrap > 0 and has_right_to_left(text):
+            lines = [part for line in lines for part in self._wrap_line(line, style, wrap)]
+        return "\n".join(map(shape_line, lines))
+
+    def _wrap_line(self, line: str, style: Style, width: float) -> list[str]:
         first, *words = line.split(" ")
         lines = [first]
         for word in words:
-            if self._size(as_written(longer := f"{lines[-1]} {word}"), style, -1)[0] <= width:
+            if self._size(shape_line(longer := f"{lines[-1]} {word}"), style, -1)[0] <= width:
                 lines[-1] = longer
             else:
                 lines.append(word)
@@ -73,7 +81,7 @@ class Fonts:
         return text, self.measure(text, style)[0]
 
     def shorten(self, text: str, style: Style, width: float) -> str:
-        """The text, or as much of it as fits before an ellipsis."""
+        """Return the text if it fits, or else as much of it as fits before an ellipsis."""
         if self.measure(text, style)[0] <= width + 1:
             return text
         fits, too_long = 0, len(text)

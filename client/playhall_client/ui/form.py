@@ -1,4 +1,4 @@
-"""A dialog of fields with one button. What was typed stays when it is refused."""
+"""A dialog with text fields and a submit button. The text is kept if it is rejected."""
 
 from abc import abstractmethod
 
@@ -22,7 +22,7 @@ class Form(Dialog):
 
     @abstractmethod
     def submit(self) -> None:
-        """Act on the fields, or raise `Invalid`, which is shown under them."""
+        """Act on the fields, or raise `Invalid`, whose message is shown below them."""
 
     def content(self, ui: Ui, column: Rect) -> None:
         self.fields(ui, column)
@@ -33,7 +33,7 @@ class Form(Dialog):
             self.try_to_submit()
 
     def field(self, ui: Ui, column: Rect, name: str, label: str, field: Field) -> None:
-        """A labelled field, in which Enter submits the form."""
+        """Draw a labelled field, in which Enter submits the form."""
         caption(ui, column, label)
         if field.draw(ui, name, column.cut_top(theme.CONTROL, 14)):
             self.try_to_submit()

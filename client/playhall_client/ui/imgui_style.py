@@ -1,4 +1,4 @@
-"""Strips Dear ImGui of its own look, and gives the little that it still draws ours."""
+"""Dear ImGui's settings, which hide its decorations and apply our theme to what it still draws."""
 
 from imgui_bundle import imgui
 
@@ -8,7 +8,8 @@ from playhall_client.ui import theme
 
 def configure() -> None:
     imgui.get_io().set_ini_filename("")
-    imgui.get_io().config_input_text_cursor_blink = False  # A still screen is not drawn again.
+    # The cursor cannot blink, because an idle screen is not redrawn.
+    imgui.get_io().config_input_text_cursor_blink = False
     imgui.get_io().config_input_text_enter_keep_active = True
     style = imgui.get_style()
     style.window_padding = style.item_spacing = imgui.ImVec2(0, 0)

@@ -1,4 +1,4 @@
-"""Passes the window's events on to the widgets, and keeps the keyboard's state for games."""
+"""Input handling, which forwards window events to ImGui and tracks the keyboard for games."""
 
 import string
 from collections import deque
@@ -27,10 +27,10 @@ _EDITING_KEYS = {
     pygame.K_KP_ENTER: _Key.keypad_enter,
     **{ord(letter): getattr(_Key, letter) for letter in string.ascii_lowercase},
 }
-_LETTER_PLACES = {
+_LETTERS_BY_SCANCODE = {
     pygame.KSCAN_A + n: _EDITING_KEYS[ord(c)] for n, c in enumerate(string.ascii_lowercase)
 }
-"""On a layout with no Latin letters, Ctrl+V is where it is on an English one."""
+"""Letters by scancode, so that Ctrl+V works on a layout that has no Latin letters."""
 _MODIFIERS = {
     _Key.mod_ctrl: pygame.KMOD_CTRL,
     _Key.mod_shift: pygame.KMOD_SHIFT,
@@ -40,58 +40,62 @@ _MODIFIERS = {
 _SHORTCUT = pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_GUI
 _SPARE_KEY = _Key.f24
 _BUTTONS = {pygame.BUTTON_LEFT: 0, pygame.BUTTON_RIGHT: 1}
-_NOWHERE = (-imgui.FLT_MAX, -imgui.FLT_MAX)
-_NOTCHES_A_PINCH = 24.0
+_NO_POSITION = (-imgui.FLT_MAX, -imgui.FLT_MAX)
+_NOTCHES_PER_PINCH = 24.0
 
 
 class Input:
-    """Keys are scancodes (`pygame.KSCAN_W`): places on the keyboard, whatever its layout."""
+    """The keyboard's state, and the entry point for window events.
+
+    Keys are scancodes (`pygame.KSCAN_W`), which name physical positions whatever the layout.
+    """
 
     def __init__(self) -> None:
         self.held: set[int] = set()
         self.pressed: list[int] = []
-        """Those that count as going down in this frame."""
-        self._waiting: deque[tuple[int, int]] = deque()
-        """Keys that went down, each with its place among ImGui's events."""
+        """The keys that count as pressed in this frame."""
+        self._pending_keys: deque[tuple[int, int]] = deque()
+        """Key presses not yet delivered, each with its position in ImGui's event sequence."""
         self._modifiers = 0
         self.units_a_point = 1.0
-        """Layout units to each of the units in which the window reports the pointer."""
+        """Layout units per window point, which is the unit of the pointer's position."""
         platform = imgui.get_platform_io()
         platform.platform_get_clipboard_text_fn = lambda _: pygame.scrap.get_text().strip()
         platform.platform_set_clipboard_text_fn = lambda _, text: pygame.scrap.put_text(text)
 
     @property
     def busy(self) -> bool:
-        """Whether more frames are needed to work through what has come, or for what is held."""
-        queued = self._waiting or imgui.get_current_context().input_events_queue.size()
+        """Whether more frames are needed, because events are queued or a key or button is held."""
+        queued = self._pending_keys or imgui.get_current_context().input_events_queue.size()
         return bool(queued or self.held or imgui.is_any_mouse_down())
 
     def feed(self, event: pygame.Event) -> None:
-        """ImGui queues these, and lets each click have a frame to itself, however slow that is."""
+        """Queue an event with ImGui, which gives each click its own frame at any frame rate."""
         io = imgui.get_io()
         match event.type:
             case pygame.MOUSEMOTION:
-                io.add_mouse_pos_event(*self._place(event.pos))
+                io.add_mouse_pos_event(*self._to_layout_units(event.pos))
             case pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP if event.button in _BUTTONS:
-                io.add_mouse_pos_event(*self._place(event.pos))
+                io.add_mouse_pos_event(*self._to_layout_units(event.pos))
                 io.add_mouse_button_event(
                     _BUTTONS[event.button], event.type == pygame.MOUSEBUTTONDOWN
                 )
             case pygame.MOUSEWHEEL:
                 io.add_mouse_wheel_event(-event.precise_x, event.precise_y)
             case pygame.MULTIGESTURE:
-                io.add_mouse_wheel_event(0, event.pinched * _NOTCHES_A_PINCH)
+                io.add_mouse_wheel_event(0, event.pinched * _NOTCHES_PER_PINCH)
             case pygame.WINDOWLEAVE if not io.mouse_down[0]:
-                io.add_mouse_pos_event(*_NOWHERE)
+                io.add_mouse_pos_event(*_NO_POSITION)
             case pygame.TEXTINPUT:
                 io.add_input_characters_utf8(event.text)
             case pygame.KEYDOWN | pygame.KEYUP:
-                self._key(event, down=event.type == pygame.KEYDOWN)
+                self._feed_key(event, down=event.type == pygame.KEYDOWN)
 
     def begin_frame(self, *, typing: bool) -> None:
-        """A key waits for the click or the shortcut before it, which may give the keys to a field.
+        """Move this frame's key presses from the queue to `pressed`.
 
-        Call this before ImGui takes the frame's events from its queue.
+        A key waits until any earlier click or shortcut has been handled, because that may give the
+        focus to a text field. Call this before ImGui takes the frame's events from its queue.
         """
         clicks = [
             event.event_id
@@ -99,27 +103,30 @@ class Input:
             if event.type == imgui.internal.InputEventType.mouse_button.value
         ]
         self.pressed = []
-        while self._waiting and (typing or not self.pressed):
-            key, place = self._waiting[0]
-            if clicks and clicks[0] < place:
+        while self._pending_keys and (typing or not self.pressed):
+            key, event_id = self._pending_keys[0]
+            if clicks and clicks[0] < event_id:
                 break
             self.pressed.append(key)
-            self._waiting.popleft()
+            self._pending_keys.popleft()
 
-    def _key(self, event: pygame.Event, *, down: bool) -> None:
+    def _feed_key(self, event: pygame.Event, *, down: bool) -> None:
         io = imgui.get_io()
-        self._modify(event.mod)
-        if key := _EDITING_KEYS.get(event.key) or _LETTER_PLACES.get(event.scancode):
+        self._feed_modifiers(event.mod)
+        if key := _EDITING_KEYS.get(event.key) or _LETTERS_BY_SCANCODE.get(event.scancode):
             io.add_key_event(key, down)
         if not down:
             self.held.discard(event.scancode)
         elif not event.mod & _SHORTCUT:
             self.held.add(event.scancode)
-            place = imgui.get_current_context().input_events_next_event_id
-            self._waiting.append((event.scancode, place))
+            event_id = imgui.get_current_context().input_events_next_event_id
+            self._pending_keys.append((event.scancode, event_id))
 
-    def _modify(self, modifiers: int) -> None:
-        """ImGui reads a frame's keys with its last modifiers, so a change starts a new frame."""
+    def _feed_modifiers(self, modifiers: int) -> None:
+        """Send the modifier keys to ImGui, and make a change in them start a new frame.
+
+        ImGui would otherwise apply the last modifiers of a frame to all of that frame's keys.
+        """
         io = imgui.get_io()
         if modifiers != self._modifiers and imgui.get_current_context().input_events_queue.size():
             # ImGui ends a frame's events at the second change of one key.
@@ -129,5 +136,5 @@ class Input:
         for modifier, mask in _MODIFIERS.items():
             io.add_key_event(modifier, bool(modifiers & mask))
 
-    def _place(self, position: Point) -> Point:
+    def _to_layout_units(self, position: Point) -> Point:
         return position[0] * self.units_a_point, position[1] * self.units_a_point

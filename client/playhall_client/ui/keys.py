@@ -1,4 +1,4 @@
-"""The keys with which a board is played."""
+"""The keys for playing on a board."""
 
 import pygame
 
@@ -8,7 +8,7 @@ STEERING = {
     (0, -1): (pygame.KSCAN_UP, pygame.KSCAN_W),
     (0, 1): (pygame.KSCAN_DOWN, pygame.KSCAN_S),
 }
-"""By the way that they point: across, and down."""
+"""The keys for each direction, as (x, y) with y pointing down."""
 CHOOSE = (pygame.KSCAN_SPACE, pygame.KSCAN_RETURN, pygame.KSCAN_KP_ENTER)
 DOUBLE_CLICK_SECONDS = 0.35
-"""The second half of a double click must not let go of what its first half chose."""
+"""A second click within this time must not deselect what the first click selected."""

@@ -1,4 +1,4 @@
-"""Shapes, text and pictures, drawn onto whichever layer is open."""
+"""The painter, which draws shapes, text and pictures on the current layer."""
 
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -30,52 +30,55 @@ _MARKS = (
     (3, 0.5, 1.2),
     (5, 0.0, 1.15),
 )
-"""Each seat's shape: its corners (none for a circle), its turn, and its size beside the circle."""
+"""Each seat's shape: its corner count (0 for a circle), rotation in turns, and relative size."""
 _UNBLURRED_OPACITY = 0.92
-"""What shows through sharply must be faint, or text on the pane is hard to read."""
+"""The least opacity of glass without blur. A sharp background makes text hard to read."""
 
 
 class Painter:
+    """The 2D drawing API. Positions and sizes are in layout units."""
+
     def __init__(self, stage: Stage) -> None:
         self.fonts = Fonts()
         self.window = Rect(0, 0, 1, 1)
         self.density = 1.0
-        """Pixels to a layout unit."""
+        """Pixels per layout unit."""
         self.marks = False
         """Whether each seat has a shape as well as a colour."""
         self._stage = stage
         self._opacity = 1.0
-        self._layer: Callable[[], imgui.ImDrawList] = imgui.get_window_draw_list
-        self._tapes: dict[Hashable, DrawCache] = {}
-        self._tapes_before: dict[Hashable, DrawCache] = {}
+        self._draw_list: Callable[[], imgui.ImDrawList] = imgui.get_window_draw_list
+        self._caches: dict[Hashable, DrawCache] = {}
+        self._caches_before: dict[Hashable, DrawCache] = {}
         self._recording: DrawCache | None = None
 
     def begin(self, window: Rect, density: float) -> None:
-        """Call before each frame. A recording that the last one did not use is forgotten."""
+        """Start a frame, and drop the draw caches that the previous frame did not use."""
         self.window, self.density = window, density
-        self._tapes_before, self._tapes = self._tapes, {}
+        self._caches_before, self._caches = self._caches, {}
 
     def keep(self, name: Hashable, inputs: object, draw: Callable[[], T]) -> T:
-        """Call `draw`; or if `inputs` are what they last were under this name, only repeat the
-        shapes and text that it made, and its value. It may not draw glass, a gradient or a widget,
-        and nothing in `inputs` may be changed afterwards."""
-        inputs, tape = (
-            (inputs, self._opacity, self.density, self.marks),
-            self._tapes_before.get(name),
-        )
-        if tape and tape.inputs == inputs:
-            self._tapes[name] = tape
-            opacity, self._opacity = self._opacity, 1.0  # What is on the tape is faded already.
-            tape.play(self._layer(), self.write)
+        """Call `draw` and cache its drawing, or replay the cache if `inputs` have not changed.
+
+        The cache is stored under `name`, and includes the return value. `draw` must not draw glass,
+        a gradient or a widget, and nothing in `inputs` may be mutated afterwards.
+        """
+        inputs = (inputs, self._opacity, self.density, self.marks)
+        cache = self._caches_before.get(name)
+        if cache and cache.inputs == inputs:
+            self._caches[name] = cache
+            opacity, self._opacity = self._opacity, 1.0  # Cached colours are already faded.
+            cache.replay(self._draw_list(), self.write)
             self._opacity = opacity
-            return cast(T, tape.value)
-        self._recording = self._tapes[name] = tape = DrawCache(inputs)
-        layer, self._layer = self._layer, partial(tape.listening_to, self._layer())
+            return cast(T, cache.value)
+        self._recording = self._caches[name] = cache = DrawCache(inputs)
+        draw_list = self._draw_list
+        self._draw_list = partial(cache.recording_proxy, draw_list())
         try:
-            tape.value = value = draw()
+            cache.value = value = draw()
             return value
         finally:
-            self._layer, self._recording = layer, None
+            self._draw_list, self._recording = draw_list, None
 
     @contextmanager
     def faded(self, opacity: float) -> Iterator[None]:
@@ -97,54 +100,59 @@ class Painter:
     # Shapes.
 
     def fill(self, rect: Rect, colour: Colour, radius: float = 0) -> None:
-        self._layer().add_rect_filled(*self._snapped(rect), _packed(colour, self._opacity), radius)
+        self._draw_list().add_rect_filled(
+            *self._snapped(rect), _packed(colour, self._opacity), radius
+        )
 
     def outline(self, rect: Rect, colour: Colour, radius: float = 0, thickness: float = 1) -> None:
-        self._layer().add_rect(
+        self._draw_list().add_rect(
             *self._snapped(rect), _packed(colour, self._opacity), radius, thickness
         )
 
     def gradient(
         self, rect: Rect, start: Colour, end: Colour, radius: float = 0, *, across: bool = False
     ) -> None:
-        """From top to bottom, or left to right. Rounded, it has the opacity of `start` all over."""
-        layer, (low, high) = self._layer(), self._snapped(rect)
+        """Fill with a gradient from top to bottom, or with `across` from left to right.
+
+        With a `radius`, the whole rectangle has the opacity of `start`.
+        """
+        draw_list, (low, high) = self._draw_list(), self._snapped(rect)
         a, b = _packed(start, self._opacity), _packed(end, self._opacity)
         if not radius:
-            layer.add_rect_filled_multi_color(
+            draw_list.add_rect_filled_multi_color(
                 low, high, *((a, b, b, a) if across else (a, a, b, b))
             )
             return
-        first = layer.vtx_buffer.size()
-        layer.add_rect_filled(low, high, a, radius)
+        first = draw_list.vtx_buffer.size()
+        draw_list.add_rect_filled(low, high, a, radius)
         far = rect.at(1, 0) if across else rect.at(0, 1)
         imgui.internal.shade_verts_linear_color_gradient_keep_alpha(
-            layer, first, layer.vtx_buffer.size(), low, far, a, b
+            draw_list, first, draw_list.vtx_buffer.size(), low, far, a, b
         )
 
     def disc(self, centre: Point, radius: float, colour: Colour) -> None:
-        self._layer().add_circle_filled(centre, radius, _packed(colour, self._opacity))
+        self._draw_list().add_circle_filled(centre, radius, _packed(colour, self._opacity))
 
     def circle(self, centre: Point, radius: float, colour: Colour, thickness: float = 1) -> None:
-        self._layer().add_circle(centre, radius, _packed(colour, self._opacity), 0, thickness)
+        self._draw_list().add_circle(centre, radius, _packed(colour, self._opacity), 0, thickness)
 
     def line(self, points: Sequence[Point], colour: Colour, thickness: float = 1) -> None:
-        self._layer().add_polyline(list(points), _packed(colour, self._opacity), thickness, 0)
+        self._draw_list().add_polyline(list(points), _packed(colour, self._opacity), thickness, 0)
 
     def dotted(self, points: Sequence[Point], colour: Colour, radius: float = 1) -> None:
-        layer, ink = self._layer(), _packed(colour, self._opacity)
+        draw_list, ink = self._draw_list(), _packed(colour, self._opacity)
         for (x, y), (to_x, to_y) in pairwise(points):
             dots = max(1, round(math.hypot(to_x - x, to_y - y) / 5))
             for n in range(dots):
                 centre = (x + (to_x - x) * n / dots, y + (to_y - y) * n / dots)
-                layer.add_circle_filled(centre, radius, ink, 6)
+                draw_list.add_circle_filled(centre, radius, ink, 6)
 
     def polygon(self, points: Sequence[Point], colour: Colour) -> None:
-        """Convex, and clockwise."""
-        self._layer().add_convex_poly_filled(list(points), _packed(colour, self._opacity))
+        """Fill a convex polygon, whose points must be in clockwise order."""
+        self._draw_list().add_convex_poly_filled(list(points), _packed(colour, self._opacity))
 
     def mark(self, centre: Point, radius: float, colour: Colour, seat: int) -> None:
-        """A seat's dot: with colour-blind marks on, a shape of its own."""
+        """Draw a seat's marker: a dot, or the seat's own shape if colour-blind marks are on."""
         corners, turn, size = _MARKS[seat % len(_MARKS) if self.marks else 0]
         if not corners:
             self.disc(centre, radius, colour)
@@ -156,29 +164,29 @@ class Painter:
     def glass(
         self, rect: Rect, radius: float = theme.PANEL_RADIUS, tint: Colour = theme.GLASS
     ) -> None:
-        """A pane that shows the scene behind it, blurred."""
-        layer, place = self._layer(), (rect.x, rect.y, rect.w, rect.h)
+        """Draw a translucent panel, which blurs the scene behind it if the quality allows."""
+        draw_list, place = self._draw_list(), (rect.x, rect.y, rect.w, rect.h)
         for corners, shade, rounding in _shadow(*place, radius, self._opacity):
-            layer.add_rect(*corners, shade, rounding, 3)
+            draw_list.add_rect(*corners, shade, rounding, 3)
         (left, top), (right, bottom) = corners = self._snapped(rect)
         if self._stage.quality.blur:
             w, h = self.window.w, self.window.h
             behind = ((left / w, 1 - top / h), (right / w, 1 - bottom / h))
             blurred = imgui.ImTextureRef(self._stage.blurred)
-            layer.add_image_rounded(
+            draw_list.add_image_rounded(
                 blurred, *corners, *behind, _packed(WHITE, self._opacity), radius
             )
         else:
             tint = tint._replace(a=max(tint.a, _UNBLURRED_OPACITY))
-        layer.add_rect_filled(*corners, _packed(tint, self._opacity), radius)
-        layer.add_rect(*corners, _packed(theme.EDGE, self._opacity), radius, 1)
+        draw_list.add_rect_filled(*corners, _packed(tint, self._opacity), radius)
+        draw_list.add_rect(*corners, _packed(theme.EDGE, self._opacity), radius, 1)
 
     def picture(self, rect: Rect, path: Path, radius: float = 0, tint: Colour = WHITE) -> None:
-        """Cropped to fill the rectangle."""
+        """Draw an image, scaled and cropped to fill the rectangle."""
         handle, (w, h) = self._stage.texture(path)
         scale = max(rect.w / w, rect.h / h, 1e-6)
         shown = Rect.around((0.5, 0.5), rect.w / scale / w, rect.h / scale / h)
-        self._layer().add_image_rounded(
+        self._draw_list().add_image_rounded(
             imgui.ImTextureRef(handle),
             *self._snapped(rect),
             *shown.corners,
@@ -192,7 +200,7 @@ class Painter:
         return self.fonts.measure(text, style)[0]
 
     def height(self, text: str, width: float, style: Style = theme.BODY) -> float:
-        """How tall the text is when it is wrapped."""
+        """Return the height of the text when it is wrapped to `width`."""
         return self.fonts.measure(text, style, max(width, 1))[1]
 
     def text(
@@ -203,14 +211,14 @@ class Painter:
         colour: Colour = theme.INK,
         align: float = LEFT,
     ) -> float:
-        """One line, midway up the rectangle, and shortened to fit. Returns its width."""
+        """Draw one line, centred vertically and shortened to fit, and return its width."""
         text, width = self.fonts.fit(text, style, (rect.w + 0.5) // 1)
         corner = (rect.x + (rect.w - width) * align, rect.y + (rect.h - style.size) / 2)
         self.write(corner, text, style, colour)
         return width
 
     def digits(self, centre: Point, text: str, style: Style, colour: Colour = theme.INK) -> None:
-        """A running figure, in which every digit is as wide as a 0, so that it does not wobble."""
+        """Draw a changing number with every digit as wide as a 0, so that it does not jitter."""
         widths = [self.width("0" if c.isdigit() else c, style) for c in text]
         row = Rect.around(centre, sum(widths), style.size)
         for character, width in zip(text, widths, strict=True):
@@ -224,7 +232,7 @@ class Painter:
         colour: Colour = theme.INK,
         gap: float = 0,
     ) -> None:
-        """Wrapped text. The room that it takes, and the gap, are cut off the top of the column."""
+        """Draw wrapped text, and cut its height and `gap` off the top of the column."""
         rect = column.cut_top(self.height(text, column.w, style), gap)
         self.write((rect.x, rect.y), text, style, colour, wrap=max(rect.w, 1))
 
@@ -232,7 +240,7 @@ class Painter:
         self, corner: Point, text: str, style: Style, colour: Colour, wrap: float = 0
     ) -> None:
         if self._recording:
-            self._recording.note_text(corner, text, style, colour.faded(self._opacity), wrap)
+            self._recording.record_text(corner, text, style, colour.faded(self._opacity), wrap)
         face = self.fonts.faces[style.weight]
         if not text.isascii():
             text = self.fonts.arrange(text, style, wrap)
@@ -241,15 +249,15 @@ class Painter:
         )
 
     def icon(self, centre: Point, name: str, size: float = 18, colour: Colour = theme.INK) -> None:
-        """Any icon of the Lucide set, by its name there."""
+        """Draw an icon of the Lucide set, given its Lucide name."""
         corner = (round(centre[0] - size / 2), round(centre[1] - size / 2))
         glyph = chr(self.fonts.icon_codes[name])
-        self._layer().add_text(
+        self._draw_list().add_text(
             self.fonts.icons, size, corner, _packed(colour, self._opacity), glyph
         )
 
     def _snapped(self, rect: Rect) -> tuple[Point, Point]:
-        """On whole pixels, so that edges are sharp."""
+        """Return the rectangle's corners rounded to whole pixels, so that its edges are sharp."""
         d = self.density
         x, y = rect.x * d + 0.5, rect.y * d + 0.5
         return (x // 1 / d, y // 1 / d), ((x + rect.w * d) // 1 / d, (y + rect.h * d) // 1 / d)
@@ -264,7 +272,7 @@ def _packed(colour: Colour, opacity: float) -> int:
 def _shadow(
     x: float, y: float, w: float, h: float, radius: float, opacity: float
 ) -> list[tuple[tuple[Point, Point], int, float]]:
-    """Three ever fainter outlines: the corners, the ink and the rounding of each."""
+    """Return a shadow as three fading outlines, each with its corners, colour and radius."""
     pane = Rect(round(x), round(y) + 2, round(w), round(h))
     return [
         (

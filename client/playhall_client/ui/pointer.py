@@ -1,4 +1,4 @@
-"""Tells a click on a scene from a drag."""
+"""Pointer input for a scene, with clicks told apart from drags."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ DRAG_THRESHOLD = 6.0
 
 @dataclass(frozen=True)
 class Pointer:
-    """What the mouse or a finger is doing to a scene, where no panel is in the way."""
+    """The mouse or touch input that reaches a scene in one frame, where no panel blocks it."""
 
     at: Point | None = None
     clicked: bool = False
@@ -21,17 +21,23 @@ class Pointer:
     wheel: float = 0.0
     shift: bool = False
     pull: Point | None = None
-    """From where a drag began to where it is now."""
+    """The offset from the start of the current drag to the pointer."""
     let_go: bool = False
     """Whether that drag has just ended."""
 
 
-class Gesture:
+class PointerTracker:
+    """A tracker of whether the current press began on the scene."""
+
     def __init__(self) -> None:
         self._began_on_scene = False
 
     def read(self, at: Point | None) -> Pointer:
-        """`at` is `None` where the pointer is not over the scene. A drag goes on all the same."""
+        """Return this frame's input.
+
+        `at` is `None` if the pointer is not over the scene. A drag that began on the scene
+        continues even then.
+        """
         io = imgui.get_io()
         if imgui.is_mouse_clicked(0):
             self._began_on_scene = at is not None

@@ -1,32 +1,34 @@
-"""ImGui sets one glyph after another from the left. These functions prepare the scripts that are
-not written that way."""
+"""Text shaping for Arabic, Hebrew and Devanagari.
+
+ImGui draws glyphs one after another from the left, so these scripts must be reordered first.
+"""
 
 import re
 import unicodedata
 
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
-_NOT_ORDERED = ("", "B", "LRI", "RLI", "FSI", "PDI")
-"""The classes of character that python-bidi raises on. None has a glyph."""
+_UNSUPPORTED_CLASSES = ("", "B", "LRI", "RLI", "FSI", "PDI")
+"""The bidirectional classes for which python-bidi raises an error. None of them has a glyph."""
 _CONSONANT = "[\u0915-\u0939\u0958-\u095f]\u093c?"
 _DEVANAGARI_I = re.compile(f"((?:{_CONSONANT}\u094d)*{_CONSONANT})(\u093f)")
-"""This vowel is spoken and stored after its consonants, and written before them."""
+"""The vowel sign I, which is stored after its consonants but drawn before them."""
 
 
-def runs_leftward(text: str) -> bool:
+def has_right_to_left(text: str) -> bool:
     return not text.isascii() and bool(_RIGHT_TO_LEFT.search(text))
 
 
-def as_written(line: str) -> str:
-    """A line's letters from left to right, with Arabic ones in their joined forms."""
+def shape_line(line: str) -> str:
+    """Return the line in left-to-right drawing order, with Arabic letters in their joined forms."""
     if line.isascii():
         return line
-    if runs_leftward(line):
-        # Late: most runs never meet such a line.
+    if has_right_to_left(line):
+        # These are imported lazily, because most runs never need them.
         from arabic_reshaper import reshape
         from bidi.algorithm import get_display  # `bidi.get_display` does not mirror brackets.
 
-        known = "".join(c for c in line if unicodedata.bidirectional(c) not in _NOT_ORDERED)
-        # A line with Latin letters in it is one of ours, around someone's name.
+        known = "".join(c for c in line if unicodedata.bidirectional(c) not in _UNSUPPORTED_CLASSES)
+        # A line with left-to-right letters is taken to be interface text around a player's name.
         base = "L" if "L" in map(unicodedata.bidirectional, known) else "R"
         line = str(get_display(reshape(known), base_dir=base))
     return _DEVANAGARI_I.sub(r"\2\1", line)

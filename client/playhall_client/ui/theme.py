@@ -1,4 +1,4 @@
-"""The colours, type and sizes that make every screen one product."""
+"""The colours, text styles and sizes that all screens share."""
 
 from typing import Literal, NamedTuple
 
@@ -29,7 +29,7 @@ RED = Colour.hex("#ff8585")
 LAVENDER = Colour.hex("#dcd4ff")
 
 MARGIN = 12
-"""Between a panel and its neighbour or the window's edge."""
+"""The space between a panel and its neighbour or the window's edge."""
 PADDING = 16
 GAP = 8
 CONTROL = 40
@@ -38,7 +38,7 @@ SMALL_CONTROL = 32
 PANEL_RADIUS = 16
 RADIUS = 10
 NARROW = 820
-"""A window that is less wide than this has one column."""
+"""A window that is narrower than this is laid out in one column."""
 
 Weight = Literal["Regular", "SemiBold", "Bold"]
 

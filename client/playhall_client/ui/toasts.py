@@ -1,4 +1,4 @@
-"""Short messages over any screen: those that go by themselves, and what is being waited for."""
+"""Short messages over any screen: timed notices, and a spinner while something is awaited."""
 
 from dataclasses import dataclass
 
@@ -9,12 +9,12 @@ from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import spinner
 
-PATIENCE_SECONDS = 0.8
-"""A shorter wait than this is not worth a word."""
-_MOST_SHOWN = 3
-_WIDEST = 480
-_ROOMY = 1100
-"""In a window this wide, the middle of the top row is empty, so the first covers nothing."""
+WAIT_NOTICE_DELAY_SECONDS = 0.8
+"""A wait that is shorter than this shows no message."""
+_MAX_SHOWN = 3
+_MAX_TEXT_WIDTH = 480
+_WIDE_WINDOW = 1100
+"""From this window width, the middle of the top row is empty, so the first toast goes there."""
 
 
 @dataclass
@@ -25,7 +25,7 @@ class _Toast:
 
     @property
     def lifetime(self) -> float:
-        """Long enough to read it."""
+        """The seconds for which it is shown, which is long enough to read it."""
         return 2.0 + len(self.text) / 16
 
 
@@ -36,15 +36,15 @@ class Toasts:
 
     def add(self, text: str, *, bad: bool = False) -> None:
         others = [toast for toast in self._toasts if toast.text != text]
-        self._toasts = [*others, _Toast(text, bad)][-_MOST_SHOWN:]
+        self._toasts = [*others, _Toast(text, bad)][-_MAX_SHOWN:]
 
     def draw(self, ui: Ui, awaited: str | None) -> None:
         column = ui.window
-        column.cut_top(3 if column.w >= _ROOMY else 54)
+        column.cut_top(3 if column.w >= _WIDE_WINDOW else 54)
         self._waited = self._waited + ui.dt if awaited else 0.0
-        if awaited and (shown := clamp((self._waited - PATIENCE_SECONDS) * 5)):
+        if awaited and (shown := clamp((self._waited - WAIT_NOTICE_DELAY_SECONDS) * 5)):
             with ui.paint.faded(shown):
-                spinner(ui, _strip(ui, column, awaited, theme.GOLD, shown), 8, theme.GOLD)
+                spinner(ui, _draw_toast(ui, column, awaited, theme.GOLD, shown), 8, theme.GOLD)
         self._toasts = [toast for toast in self._toasts if toast.age < toast.lifetime]
         for toast in self._toasts:
             toast.age += ui.dt
@@ -52,13 +52,17 @@ class Toasts:
             colour = theme.RED if toast.bad else theme.ACCENT
             icon = "circle-alert" if toast.bad else "circle-check"
             with ui.paint.faded(shown := presence(toast.age, toast.lifetime)):
-                ui.paint.icon(_strip(ui, column, toast.text, colour, shown), icon, 18, colour)
+                ui.paint.icon(_draw_toast(ui, column, toast.text, colour, shown), icon, 18, colour)
 
 
-def _strip(ui: Ui, column: Rect, text: str, colour: Colour, shown: float) -> Point:
-    """Cut off the top of the column, as far as it is `shown`. Returns the place for its icon."""
+def _draw_toast(ui: Ui, column: Rect, text: str, colour: Colour, shown: float) -> Point:
+    """Draw one toast, and return the centre of its icon.
+
+    Its height is cut off the top of the column in proportion to `shown`, so that later toasts
+    slide.
+    """
     paint = ui.paint
-    width = min(paint.width(text) + 2, _WIDEST, column.w - 90)
+    width = min(paint.width(text) + 2, _MAX_TEXT_WIDTH, column.w - 90)
     height = paint.height(text, width) + 22
     rect = column.copy().cut_top(height).centred(width + 58)
     column.cut_top((height + theme.GAP) * shown)
