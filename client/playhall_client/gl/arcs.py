@@ -1,4 +1,4 @@
-"""Curved arrows of light from one piece of a board to another, and what travels along them."""
+"""Glowing curved arrows between the pieces of a board, with sparks and ripples."""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -13,7 +13,7 @@ from playhall_client.gl.program import SHADERS
 
 _BEAM = Material(lit=False)
 _WAVE = replace(GLOW, surface=SHADERS / "wave.glsl")
-_PIECES = 14
+_SEGMENTS = 14
 
 
 class Arcs:
@@ -27,10 +27,10 @@ class Arcs:
     ) -> None:
         if thickness > 0:
             points = [
-                along(start, end, 0.12 + 0.76 * reach * n / _PIECES) for n in range(_PIECES + 1)
+                along(start, end, 0.12 + 0.76 * reach * n / _SEGMENTS) for n in range(_SEGMENTS + 1)
             ]
             for n, (a, b) in enumerate(pairwise(points), 1):
-                self._beams.add_between(a, b, thickness * (0.5 + n / _PIECES), colour)
+                self._beams.add_between(a, b, thickness * (0.5 + n / _SEGMENTS), colour)
             self._balls.add(points[-1], 3 * thickness, colour)
 
     def spark(self, start: glm.vec3, end: glm.vec3, colour: Colour, progress: float) -> None:
@@ -48,5 +48,6 @@ class Arcs:
 
 
 def along(start: glm.vec3, end: glm.vec3, progress: float) -> glm.vec3:
+    """Return the point on the arc from `start` to `end` at `progress`, from 0 to 1."""
     rise = clamp(0.28 * glm.distance(start, end), 1.0, 2.2) * hump(progress)
     return start + (end - start) * progress + glm.vec3(0, 0.1 + rise, 0)

@@ -1,4 +1,4 @@
-"""What a scene hands to the stage: copies of a mesh, and the light and air around them."""
+"""What a scene passes to the renderer: batches of mesh instances, materials, lighting and fog."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -12,18 +12,18 @@ from playhall_client.gl.mesh import Mesh, Triple
 
 Vector = Triple | glm.vec3
 
-FLOATS_AN_INSTANCE = 20
+FLOATS_PER_INSTANCE = 20
 
 
 @dataclass(frozen=True, kw_only=True)
 class Material:
     blend: Literal["solid", "glass", "glow"] = "solid"
-    """Glass is see-through, and glow adds light. Both come after solids, in the given order."""
+    """Glass is translucent and glow is additive. Both are drawn after solids, in batch order."""
     lit: bool = True
     casts_shadow: bool = False
     gloss: float = 0.0
     billboard: bool = False
-    """The mesh's x and z become the screen's right and down."""
+    """Whether the mesh faces the camera, with its x and z along the screen's right and down."""
     picture: Path | None = None
     surface: Path | None = None
     """A .glsl file that defines `vec4 surface(vec4 colour)`; see shaders/mesh.frag."""
@@ -35,21 +35,24 @@ GLOW = Material(blend="glow", lit=False)
 HALO = Material(
     blend="glow", lit=False, billboard=True, surface=Path(__file__).parent / "shaders/spot.glsl"
 )
-"""On a `plane`: a soft ball of light."""
+"""A material that draws a `plane` as a soft ball of light."""
 SPOT = replace(HALO, blend="glass", billboard=False)
-"""On a `plane`: a soft patch on the ground, such as a shadow."""
+"""A material that draws a `plane` as a soft patch on the ground, such as a shadow."""
 
 
 @dataclass(eq=False)
 class Batch:
-    """Drawn in one call. It holds no OpenGL object, so a scene has nothing to free."""
+    """Instances of one mesh that are drawn in one call.
+
+    A batch holds no OpenGL object, so a scene has nothing to free.
+    """
 
     mesh: Mesh
     material: Material = SOLID
     uniforms: dict[str, float | tuple[float, ...]] = field(default_factory=dict)
-    """For the material's `surface`."""
+    """Values for the uniforms of the material's `surface` shader."""
     instances: list[tuple[float, ...]] = field(default_factory=list)
-    """Each is three rows of a transform, a colour, its glow, and three numbers for `surface`."""
+    """Each holds three rows of a transform, a colour, a glow, and three numbers for `surface`."""
 
     def clear(self) -> None:
         self.instances = []
@@ -87,8 +90,8 @@ class Batch:
         a, b = glm.vec3(start), glm.vec3(end)
         if length := glm.distance(a, b):
             along = b - a
-            askew = glm.vec3(1, 0, 0) if abs(along.x) < 0.9 * length else glm.vec3(0, 0, 1)
-            side = glm.normalize(glm.cross(along, askew)) * thickness
+            not_parallel = glm.vec3(1, 0, 0) if abs(along.x) < 0.9 * length else glm.vec3(0, 0, 1)
+            side = glm.normalize(glm.cross(along, not_parallel)) * thickness
             axes = (side, along, glm.cross(side, along) / length, (a + b) / 2)
             rows = (axis[n] for n in range(3) for axis in axes)
             self.instances.append((*rows, *colour, glow, 0, 0, 0))
@@ -96,18 +99,20 @@ class Batch:
 
 @dataclass(frozen=True, kw_only=True)
 class Atmosphere:
+    """The lighting and fog of a scene."""
+
     fog: Colour
-    """Also the background at the foot of the window."""
+    """The colour of the fog, and of the background at the bottom of the window."""
     zenith: Colour
-    """The background at its head."""
+    """The colour of the background at the top of the window."""
     fog_start: float = 0.0
     fog_density: float = 0.0
     vignette: float = 0.4
     sun: Colour = WHITE
     sun_direction: Triple = (-0.4, 1.0, 0.5)
-    """Toward the sun."""
+    """The direction toward the sun."""
     sky: Colour = Colour(0.55, 0.6, 0.7)  # noqa: RUF009
-    """With `ground`, the soft light from above and from below."""
+    """The ambient light from above. `ground` is the ambient light from below."""
     ground: Colour = Colour(0.25, 0.27, 0.33)  # noqa: RUF009
     rim: Colour = BLACK
     shadow_radius: float = 30.0

@@ -1,22 +1,22 @@
-"""A batch's copy in the graphics card's memory."""
+"""The GPU buffers that hold a batch."""
 
 import ctypes
 import struct
 from itertools import starmap
 
 from OpenGL import GL
-from OpenGL.raw.GL.VERSION.GL_1_5 import glBufferData  # The wrapped one is slow.
+from OpenGL.raw.GL.VERSION.GL_1_5 import glBufferData  # PyOpenGL's wrapper is slow.
 
-from playhall_client.gl.batch import FLOATS_AN_INSTANCE, Batch
+from playhall_client.gl.batch import FLOATS_PER_INSTANCE, Batch
 
 _VERTEX_LAYOUT = (3, 3, 2)
-_INSTANCE_LAYOUT = (4,) * (FLOATS_AN_INSTANCE // 4)
+_INSTANCE_LAYOUT = (4,) * (FLOATS_PER_INSTANCE // 4)
 _FLOAT_BYTES = 4
-_INSTANCE = struct.Struct(f"{FLOATS_AN_INSTANCE}f")
+_INSTANCE = struct.Struct(f"{FLOATS_PER_INSTANCE}f")
 
 
 class Buffers:
-    """Call `free` when the batch is no longer drawn."""
+    """The vertex and instance buffers of one batch. Call `free` when it is no longer drawn."""
 
     def __init__(self, batch: Batch) -> None:
         self._array = int(GL.glGenVertexArrays(1))
@@ -24,12 +24,12 @@ class Buffers:
         self._vertex_count = len(batch.mesh.vertices)
         self._uploaded: list[tuple[float, ...]] = []
         GL.glBindVertexArray(self._array)
-        _describe(self._vertices, _VERTEX_LAYOUT, first=0, divisor=0)
+        _set_attributes(self._vertices, _VERTEX_LAYOUT, first=0, divisor=0)
         GL.glBufferData(GL.GL_ARRAY_BUFFER, batch.mesh.vertices, GL.GL_STATIC_DRAW)
-        _describe(self._instances, _INSTANCE_LAYOUT, first=len(_VERTEX_LAYOUT), divisor=1)
+        _set_attributes(self._instances, _INSTANCE_LAYOUT, first=len(_VERTEX_LAYOUT), divisor=1)
 
     def update(self, batch: Batch) -> bool:
-        """Upload the instances if they have changed, and say whether they had."""
+        """Upload the instances if they have changed, and return whether they had."""
         if batch.instances == self._uploaded:
             return False
         self._uploaded = list(batch.instances)
@@ -47,7 +47,7 @@ class Buffers:
         GL.glDeleteBuffers(2, [self._vertices, self._instances])
 
 
-def _describe(buffer: int, layout: tuple[int, ...], *, first: int, divisor: int) -> None:
+def _set_attributes(buffer: int, layout: tuple[int, ...], *, first: int, divisor: int) -> None:
     GL.glBindBuffer(GL.GL_ARRAY_BUFFER, buffer)
     stride, offset = sum(layout) * _FLOAT_BYTES, 0
     for location, floats in enumerate(layout, first):

@@ -1,4 +1,4 @@
-"""Where the scene is seen from, and the way between the screen and the world."""
+"""Cameras, and conversion between screen and world coordinates."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -16,17 +16,20 @@ from playhall_client.gl.mesh import Triple
 T = TypeVar("T")
 
 _UP = glm.vec3(0, 1, 0)
-_RADIANS_A_UNIT = 0.005
-_ZOOM_A_NOTCH = 0.9
+_RADIANS_PER_UNIT = 0.005
+_ZOOM_PER_NOTCH = 0.9
 _DAMPING = 11.0
 
 
 class Lens:
-    """One frame's view. The scene fills the `window`, and is centred and sized for `focus`, the
-    part of it that panels leave free."""
+    """The camera for one frame: its view and projection.
+
+    The scene fills the `window`, but is centred and sized for `focus`, which is the part of the
+    window that panels leave free.
+    """
 
     def __init__(self, eye: Vector, target: Vector, fov: float, focus: Rect, window: Rect) -> None:
-        """`fov` is in degrees, from the top of `focus` to its bottom."""
+        """Look from `eye` at `target`. `fov` is the vertical angle of `focus`, in degrees."""
         self.eye = glm.vec3(eye)
         self.window = window
         self.view = glm.lookAt(self.eye, glm.vec3(target), _UP)
@@ -41,7 +44,7 @@ class Lens:
 
     @classmethod
     def overhead(cls, size: Point, focus: Rect, window: Rect) -> Self:
-        """Straight down, with no perspective, on a table of this size that just fits `focus`."""
+        """Return a top-down orthographic camera in which a board of this size just fits `focus`."""
         scale, height = min(focus.w / size[0], focus.h / size[1]), max(size)
         lens = cls((0, height, 1), (0, 0, 0), 90, focus, window)
         x, y = focus.centre
@@ -51,28 +54,29 @@ class Lens:
         return lens
 
     def project(self, point: Vector) -> Point:
-        """Where a point of the world is on the screen."""
-        # Not `to_tuple`: in PyGLM 2.8 that of a vector never frees its numbers.
+        """Return the screen position of a point in the world."""
+        # This avoids `to_tuple`, which leaks a vector's floats in PyGLM 2.8.
         x, y, _, w = (self.matrix * glm.vec4(glm.vec3(point), 1)).to_list()
-        w, window = w if w > 1e-6 else 1e-6, self.window  # From behind, it goes far off the screen.
+        # A point behind the camera is placed far off the screen.
+        w, window = w if w > 1e-6 else 1e-6, self.window
         return window.x + window.w * (1 + x / w) / 2, window.y + window.h * (1 - y / w) / 2
 
     def ray(self, point: Point) -> glm.vec3:
-        """The direction from the eye through a point of the screen."""
+        """Return the direction from the eye through a point on the screen."""
         x, y = 2 * point[0] / self.window.w - 1, 1 - 2 * point[1] / self.window.h
         far = glm.vec4(glm.inverse(self.matrix) * glm.vec4(x, y, 0.5, 1))
         return glm.normalize(glm.vec3(far) / far.w - self.eye)
 
     def pick(self, point: Point, boxes: Mapping[T, tuple[Vector, Vector]]) -> T | None:
-        """The nearest of these boxes, each a centre and a size, under a point of the screen."""
+        """Return the key of the nearest box under a screen point. A box is a centre and a size."""
         direction = self.ray(point)
-        hits = {key: self._entry(direction, *box) for key, box in boxes.items()}
+        hits = {key: self._hit_distance(direction, *box) for key, box in boxes.items()}
         return min(
             (key for key in hits if hits[key] < math.inf), key=hits.__getitem__, default=None
         )
 
-    def _entry(self, direction: glm.vec3, centre: Vector, size: Vector) -> float:
-        """How far along the ray it enters the box."""
+    def _hit_distance(self, direction: glm.vec3, centre: Vector, size: Vector) -> float:
+        """Return the distance at which the ray enters the box, or infinity if it misses."""
         enter, leave = 0.0, math.inf
         for axis in range(3):
             offset, step = centre[axis] - self.eye[axis], direction[axis] or 1e-12
@@ -93,33 +97,36 @@ class Orbit:
 
     def __post_init__(self) -> None:
         self._home = (0.0, math.radians(self.pitch), 1.0)
-        self._now = self._goal = self._home
+        self._current = self._goal = self._home
 
     @property
     def at_home(self) -> bool:
         return self._goal == self._home
 
     def go_home(self) -> None:
-        yaw, pitch, zoom = self._now
-        self._now, self._goal = (math.remainder(yaw, math.tau), pitch, zoom), self._home
+        yaw, pitch, zoom = self._current
+        self._current, self._goal = (math.remainder(yaw, math.tau), pitch, zoom), self._home
 
     def steer(self, drag: Point, wheel: float, dt: float) -> None:
-        """Call once a frame."""
+        """Apply this frame's drag and wheel input, and ease toward it. Call this once a frame."""
         yaw, pitch, zoom = self._goal
         self._goal = (
-            yaw - drag[0] * _RADIANS_A_UNIT,
-            clamp(pitch + drag[1] * _RADIANS_A_UNIT, *map(math.radians, self.pitch_limits)),
-            clamp(zoom * _ZOOM_A_NOTCH**wheel, *self.zoom_limits),
+            yaw - drag[0] * _RADIANS_PER_UNIT,
+            clamp(pitch + drag[1] * _RADIANS_PER_UNIT, *map(math.radians, self.pitch_limits)),
+            clamp(zoom * _ZOOM_PER_NOTCH**wheel, *self.zoom_limits),
         )
         yaw, pitch, zoom = (
-            approach(now, goal, _DAMPING, dt)
-            for now, goal in zip(self._now, self._goal, strict=True)
+            approach(current, goal, _DAMPING, dt)
+            for current, goal in zip(self._current, self._goal, strict=True)
         )
-        self._now = (yaw, pitch, zoom)
+        self._current = (yaw, pitch, zoom)
 
     def lens(self, framing: Iterable[Triple], focus: Rect, window: Rect) -> Lens:
-        """At home, the camera is just far enough away for all of `framing` to be in `focus`."""
-        yaw, pitch, zoom = self._now
+        """Return the camera for this frame.
+
+        In the home position, it is just far enough away for all of `framing` to be inside `focus`.
+        """
+        yaw, pitch, zoom = self._current
         aspect, target = focus.w / max(focus.h, 1), tuple(self.target)
         distance = _distance_to_fit(tuple(framing), target, self.fov, self.pitch, aspect) * zoom
         eye = glm.vec3(self.target) + _direction(yaw, pitch) * distance

@@ -10,7 +10,7 @@ from playhall_client.gl.targets import Size
 
 
 def capture(size: Size) -> pygame.Surface:
-    """What has been drawn in the window since the last flip."""
+    """Return what has been drawn in the window since the last buffer swap."""
     GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, 0)
     GL.glPixelStorei(GL.GL_PACK_ALIGNMENT, 1)
     pixels = GL.glReadPixels(0, 0, *size, GL.GL_RGB, GL.GL_UNSIGNED_BYTE)

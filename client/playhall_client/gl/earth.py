@@ -9,7 +9,7 @@ from playhall_client.gl.program import SHADERS
 
 EAST = 0.1
 NORTH = 0.155
-"""World units to a degree. Latitude is stretched to make up for being seen at a slant."""
+"""World units per degree. Latitude is stretched, because the map is seen at an angle."""
 
 _MATERIAL = Material(picture=EARTH, surface=SHADERS / "earth.glsl")
 
@@ -25,7 +25,7 @@ def earth() -> Batch:
 
 
 def night_air(eye_distance: float) -> Atmosphere:
-    """Navy, with a fog that starts at the middle of the map from wherever it is seen."""
+    """Return navy lighting, with fog that starts at the middle of the map, `eye_distance` away."""
     return Atmosphere(
         fog=Colour.hex("#071027"),
         zenith=Colour.hex("#0b1735"),

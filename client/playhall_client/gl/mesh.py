@@ -17,11 +17,15 @@ Triple = tuple[float, float, float]
 @dataclass(frozen=True, eq=False)
 class Mesh:
     vertices: NDArray[np.float32]
-    """Three rows for each triangle, anticlockwise from outside: position, normal and (u, v)."""
+    """One row per vertex: position, normal and (u, v). Each three rows are a triangle, which is
+    anticlockwise when seen from outside."""
 
 
 def faceted(polygons: Sequence[Sequence[Triple]]) -> Mesh:
-    """Flat convex faces. (u, v) is a point's x and z, shifted so that a unit shape spans 0 to 1."""
+    """Return a mesh of flat convex faces.
+
+    (u, v) is a point's x and z, shifted so that a unit shape spans 0 to 1.
+    """
     rows = []
     for polygon in polygons:
         points = np.array(polygon, dtype=float)
@@ -35,7 +39,7 @@ def faceted(polygons: Sequence[Sequence[Triple]]) -> Mesh:
 def parametric(
     point: Callable[[float, float], ArrayLike], columns: int, rows: int, step: float = 1e-4
 ) -> Mesh:
-    """A smooth surface over u and v from 0 to 1. It faces the way of d/du × d/dv."""
+    """Return a smooth surface over u and v from 0 to 1. Its normal is d/du × d/dv."""
 
     def vertex(u: float, v: float) -> list[float]:
         inside = min(max(v, 10 * step), 1 - 10 * step)  # A pole has no tangent of its own.
@@ -57,7 +61,7 @@ def joined(*meshes: Mesh) -> Mesh:
 
 @cache
 def plane() -> Mesh:
-    """A unit square that lies on the ground. As a billboard, it stands and faces the camera."""
+    """Return a unit square on the ground. As a billboard, it stands and faces the camera."""
     return faceted([_rectangle(1, 1, 0)])
 
 
@@ -68,7 +72,7 @@ def box() -> Mesh:
 
 @cache
 def slab(width: float, height: float, depth: float, bevel: float) -> Mesh:
-    """A block with its top edges cut off at 45°."""
+    """Return a block whose top edges are bevelled at 45°."""
     top = height / 2
     return _prism(
         [
@@ -81,7 +85,7 @@ def slab(width: float, height: float, depth: float, bevel: float) -> Mesh:
 
 @cache
 def sphere(segments: int = 16) -> Mesh:
-    """One unit across."""
+    """Return a sphere that is one unit across."""
 
     def point(u: float, v: float) -> Triple:
         return _around(u, 0.5 * math.sin(math.pi * v), -0.5 * math.cos(math.pi * v))
@@ -91,7 +95,7 @@ def sphere(segments: int = 16) -> Mesh:
 
 @cache
 def capsule(length: float, segments: int = 10) -> Mesh:
-    """Upright and one unit across, with this much cylinder between its round ends."""
+    """Return an upright capsule, one unit across, with `length` between its round ends."""
 
     def point(u: float, v: float) -> Triple:
         stretch = length * max(-0.5, min(0.5, (v - 0.5) * 7))
@@ -102,7 +106,7 @@ def capsule(length: float, segments: int = 10) -> Mesh:
 
 @cache
 def cylinder(segments: int = 12) -> Mesh:
-    """Upright, one unit tall and one across."""
+    """Return an upright cylinder that is one unit tall and one unit across."""
     top = [_around(n / segments, 0.5, 0.5) for n in range(segments)]
     ends = faceted([top, [(x, -y, z) for x, y, z in reversed(top)]])
     return joined(parametric(lambda u, v: _around(u, 0.5, v - 0.5), segments, 1), ends)
@@ -110,13 +114,16 @@ def cylinder(segments: int = 12) -> Mesh:
 
 @cache
 def ring(hole: float, segments: int = 40) -> Mesh:
-    """Flat and one unit across, with a hole that is this share of it."""
+    """Return a flat ring that is one unit across, with a hole of diameter `hole`."""
     return parametric(lambda u, v: _around(u, 0.5 * (1 - v * (1 - hole)), 0), segments, 1)
 
 
 @cache
 def tube(curve: Callable[[float], glm.vec3], radius: float, segments: int) -> Mesh:
-    """Round a closed curve from 0 to 1, which must never head straight away from the origin."""
+    """Return a tube around a closed curve, whose parameter runs from 0 to 1.
+
+    The curve must never head straight toward or away from the origin.
+    """
 
     def point(u: float, v: float) -> Triple:
         centre = curve(u)

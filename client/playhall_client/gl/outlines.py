@@ -1,4 +1,4 @@
-"""Rectangles drawn as lines, lying flat: edges, borders and highlights."""
+"""Outlines of rectangles that lie flat, for edges, borders and highlights."""
 
 from playhall_client.base.colour import Colour
 from playhall_client.gl import mesh
@@ -6,7 +6,7 @@ from playhall_client.gl.batch import Batch, Material, Vector
 from playhall_client.gl.program import SHADERS
 
 _MATERIAL = Material(blend="glass", lit=False, surface=SHADERS / "outline.glsl")
-_MARGIN = 0.3  # As in the shader.
+_MARGIN = 0.3  # This must equal MARGIN in shaders/outline.glsl.
 
 
 class Outlines(Batch):

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from OpenGL import GL
-from OpenGL.raw.GL.VERSION.GL_2_0 import glUniformMatrix4fv  # The wrapped one is slow.
+from OpenGL.raw.GL.VERSION.GL_2_0 import glUniformMatrix4fv  # PyOpenGL's wrapper is slow.
 from pyglm import glm
 
 from playhall.errors import PlayhallError
@@ -18,7 +18,10 @@ _VECTOR_SETTERS: dict[int, Any] = {2: GL.glUniform2f, 3: GL.glUniform3f, 4: GL.g
 
 
 class Program:
-    """Each stage's source is its files end to end, under the version and the `defines`."""
+    """A compiled and linked shader program.
+
+    Each shader's source is the version line, then the `defines`, then its files in order.
+    """
 
     def __init__(
         self, vertex: list[Path], fragment: list[Path], defines: Mapping[str, int] | None = None
@@ -33,16 +36,19 @@ class Program:
             GL.glShaderSource(shader, "\n".join([*head, *(f.read_text("utf-8") for f in files)]))
             GL.glCompileShader(shader)
             if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
-                raise _rejected(files, GL.glGetShaderInfoLog(shader))
+                raise _shader_error(files, GL.glGetShaderInfoLog(shader))
             GL.glAttachShader(self._handle, shader)
             GL.glDeleteShader(shader)
         GL.glLinkProgram(self._handle)
         if not GL.glGetProgramiv(self._handle, GL.GL_LINK_STATUS):
-            raise _rejected(fragment, GL.glGetProgramInfoLog(self._handle))
+            raise _shader_error(fragment, GL.glGetProgramInfoLog(self._handle))
 
     def use(self, shared: Mapping[str, Uniform], own: Mapping[str, Uniform] | None = None) -> None:
-        """An `int` sets a sampler. A uniform that the shader does not use is ignored. `shared` is
-        not looked at if it is the same object as last time."""
+        """Make this the current program, and set its uniforms.
+
+        An `int` sets a sampler. A uniform that the shader does not use is ignored. `shared` is
+        skipped if it is the same object as in the previous call.
+        """
         GL.glUseProgram(self._handle)
         if shared is not self._shared:
             self._shared = shared
@@ -71,6 +77,6 @@ class Program:
             glUniformMatrix4fv(location, 1, False, value.to_bytes())
 
 
-def _rejected(files: list[Path], log: Any) -> PlayhallError:
+def _shader_error(files: list[Path], log: Any) -> PlayhallError:
     reason = " ".join(bytes(log).decode(errors="replace").split())
     return PlayhallError("bad_shader", f"The graphics driver rejected {files[-1].name}: {reason}")

@@ -1,4 +1,4 @@
-"""Draws a scene: shadows, lit meshes in fog, the background, and a blurred copy for glass."""
+"""The renderer, which draws shadows, lit meshes in fog, the background, and a blur for glass."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,14 +14,17 @@ from playhall_client.gl.quality import Quality
 from playhall_client.gl.targets import Size, Target, Texture, load_texture
 
 _BLUR_HEIGHT = 110
-"""The blurred copy has this many rows at any size of window, so that glass always looks alike."""
+"""The blurred copy has this many rows at any window size, so that glass always looks the same."""
 _SOFTWARE_RENDERERS = (b"llvmpipe", b"softpipe", b"swiftshader", b"basic render")
 _PICTURE_UNIT, _SHADOW_UNIT = 0, 1
 
 
 class Stage:
-    """Each frame: `begin`, `draw` once, then `present`. A scene in which nothing has changed is
-    not drawn again."""
+    """The 3D renderer.
+
+    On each frame, call `begin`, then `draw` once, then `present`. A scene in which nothing has
+    changed is not drawn again.
+    """
 
     def __init__(self) -> None:
         self.software = any(
@@ -32,9 +35,9 @@ class Stage:
         self._buffers: dict[Batch, Buffers] = {}
         self._textures: dict[Path, Texture] = {}
         self._programs: dict[tuple[Material, bool], Program] = {}
-        self._drawn: object = None
-        self._shadowed: object = None
-        self._no_vertices = GL.glGenVertexArrays(1)
+        self._last_scene: object = None
+        self._last_shadows: object = None
+        self._empty_vertex_array = GL.glGenVertexArrays(1)
         screen, air = [SHADERS / "screen.vert"], SHADERS / "air.glsl"
         self._background = Program(screen, [air, SHADERS / "background.frag"])
         self._blur = Program(screen, [SHADERS / "blur.frag"])
@@ -42,7 +45,7 @@ class Stage:
 
     @property
     def blurred(self) -> int:
-        """The texture that glass shows. Its v runs upward."""
+        """The texture with the blurred scene, which glass panels show. Its v runs upward."""
         return self._blurred.texture
 
     def texture(self, picture: Path) -> Texture:
@@ -55,7 +58,7 @@ class Stage:
             return
         self._format, self.quality, self._window = (size, quality), quality, size
         size = (round(size[0] * quality.resolution), round(size[1] * quality.resolution))
-        self._drawn = self._shadowed = None
+        self._last_scene = self._last_shadows = None
         for target in self._targets:
             target.free()
         small = (_BLUR_HEIGHT * size[0] // max(1, size[1]), _BLUR_HEIGHT)
@@ -71,16 +74,16 @@ class Stage:
         changed = self._upload(batches)
         batches = [batch for batch in batches if batch.instances]
         drawn = (lens.matrix, air, [(batch, dict(batch.uniforms)) for batch in batches])
-        if drawn == self._drawn and not changed:
+        if drawn == self._last_scene and not changed:
             return
-        self._drawn = drawn
+        self._last_scene = drawn
         GL.glEnable(GL.GL_DEPTH_TEST)
         GL.glDepthFunc(GL.GL_LEQUAL)
         GL.glDisable(GL.GL_BLEND)
         light = _sun_matrix(air)
         casters = [batch for batch in batches if batch.material.casts_shadow]
-        if (light, casters) != self._shadowed or any(batch in changed for batch in casters):
-            self._shadowed = (light, casters)
+        if (light, casters) != self._last_shadows or any(batch in changed for batch in casters):
+            self._last_shadows = (light, casters)
             self._cast_shadows(light, casters)
         self._draw_meshes(self._uniforms(lens, air, light), batches)
         if self._canvas is not self._picture:
@@ -89,12 +92,12 @@ class Stage:
             self._make_blurred_copy()
 
     def present(self) -> None:
-        """Put the scene in the window, ready for the panels to be drawn over it."""
+        """Copy the scene to the window, ready for the panels to be drawn over it."""
         self._picture.copy_to(0, self._window)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
 
     def _upload(self, batches: Sequence[Batch]) -> set[Batch]:
-        """Returns those that have changed. Batches that are no longer drawn are freed."""
+        """Upload the batches that have changed and return them. Free those no longer drawn."""
         for batch in self._buffers.keys() - set(batches):
             self._buffers.pop(batch).free()
         for batch in batches:
@@ -107,7 +110,7 @@ class Stage:
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
         GL.glEnable(GL.GL_CULL_FACE)
         GL.glEnable(GL.GL_POLYGON_OFFSET_FILL)
-        GL.glPolygonOffset(3, 8)  # Keeps a lit face from shading itself in stripes.
+        GL.glPolygonOffset(3, 8)  # This stops a lit face from shadowing itself in stripes.
         self._depth.use({"camera": light})
         for batch in casters:
             self._buffers[batch].draw()
@@ -123,7 +126,8 @@ class Stage:
                 self._draw_batch(batch, uniforms)
         GL.glDisable(GL.GL_CULL_FACE)
         GL.glDepthMask(False)
-        self._cover(self._background, uniforms)  # After the solids, so only where it shows.
+        # The background comes after the solids, so that only its visible pixels are shaded.
+        self._draw_fullscreen(self._background, uniforms)
         GL.glEnable(GL.GL_BLEND)
         for batch in batches:
             if batch.material.blend != "solid":
@@ -188,11 +192,11 @@ class Stage:
         for source, target, stride in passes:
             target.bind()
             _bind(_PICTURE_UNIT, source.texture)
-            self._cover(self._blur, {"picture": _PICTURE_UNIT, "stride": stride})
+            self._draw_fullscreen(self._blur, {"picture": _PICTURE_UNIT, "stride": stride})
 
-    def _cover(self, program: Program, uniforms: dict[str, Uniform]) -> None:
+    def _draw_fullscreen(self, program: Program, uniforms: dict[str, Uniform]) -> None:
         program.use(uniforms)
-        GL.glBindVertexArray(self._no_vertices)
+        GL.glBindVertexArray(self._empty_vertex_array)
         GL.glDrawArrays(GL.GL_TRIANGLES, 0, 3)
 
 

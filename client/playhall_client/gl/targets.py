@@ -1,4 +1,4 @@
-"""Pictures in the graphics card's memory: those that are drawn into, and those that are loaded."""
+"""Framebuffers to render into, and textures loaded from files."""
 
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ class Texture(NamedTuple):
 
 
 class Target:
-    """A framebuffer. Call `free` when it is no longer wanted."""
+    """A framebuffer. Call `free` when it is no longer needed."""
 
     def __init__(self, size: Size) -> None:
         self.size = (max(1, size[0]), max(1, size[1]))
@@ -29,7 +29,7 @@ class Target:
         return self
 
     def with_depth(self, samples: int = 0) -> "Target":
-        """With `samples`, it gets a multisampled colour buffer too."""
+        """Attach a depth buffer and, with `samples`, a multisampled colour buffer."""
         self._attach_buffer(GL.GL_DEPTH_ATTACHMENT, GL.GL_DEPTH_COMPONENT24, samples)
         if samples:
             self._attach_buffer(GL.GL_COLOR_ATTACHMENT0, GL.GL_RGBA8, samples)
@@ -49,7 +49,10 @@ class Target:
         GL.glViewport(0, 0, *self.size)
 
     def copy_to(self, framebuffer: int, size: Size | None = None) -> None:
-        """Samples are resolved on the way. One without them may be stretched to another `size`."""
+        """Copy the colour buffer to another framebuffer, resolving any multisampling.
+
+        Only a target without multisampling may be stretched to another `size`.
+        """
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.handle)
         GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, framebuffer)
         size = size or self.size
@@ -62,19 +65,21 @@ class Target:
         for buffer in self._renderbuffers:
             GL.glDeleteRenderbuffers(1, [buffer])
 
-    def _attach_texture(self, attachment: Any, stored: Any, layout: Any) -> None:
-        self.texture = _new_texture(self.size, stored, layout, None)
+    def _attach_texture(self, attachment: Any, internal_format: Any, pixel_format: Any) -> None:
+        self.texture = _new_texture(self.size, internal_format, pixel_format, None)
         GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, attachment, GL.GL_TEXTURE_2D, self.texture, 0)
 
-    def _attach_buffer(self, attachment: Any, stored: Any, samples: int) -> None:
+    def _attach_buffer(self, attachment: Any, internal_format: Any, samples: int) -> None:
         self._renderbuffers.append(buffer := int(GL.glGenRenderbuffers(1)))
         GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, buffer)
-        GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, samples, stored, *self.size)
+        GL.glRenderbufferStorageMultisample(
+            GL.GL_RENDERBUFFER, samples, internal_format, *self.size
+        )
         GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, attachment, GL.GL_RENDERBUFFER, buffer)
 
 
 def load_texture(path: Path) -> Texture:
-    """v runs from 0 at the picture's top to 1 at its bottom."""
+    """Load an image as a texture, in which v runs from 0 at the top to 1 at the bottom."""
     picture = pygame.image.load(path)
     pixels = pygame.image.tobytes(picture, "RGBA")
     handle = _new_texture(picture.size, GL.GL_RGBA8, GL.GL_RGBA, pixels)
@@ -83,10 +88,12 @@ def load_texture(path: Path) -> Texture:
     return Texture(handle, picture.size)
 
 
-def _new_texture(size: Size, stored: Any, layout: Any, pixels: bytes | None) -> int:
+def _new_texture(size: Size, internal_format: Any, pixel_format: Any, pixels: bytes | None) -> int:
     handle = int(GL.glGenTextures(1))
     GL.glBindTexture(GL.GL_TEXTURE_2D, handle)
-    GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, stored, *size, 0, layout, GL.GL_UNSIGNED_BYTE, pixels)
+    GL.glTexImage2D(
+        GL.GL_TEXTURE_2D, 0, internal_format, *size, 0, pixel_format, GL.GL_UNSIGNED_BYTE, pixels
+    )
     for name in (GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER):
         GL.glTexParameteri(GL.GL_TEXTURE_2D, name, GL.GL_LINEAR)
     for name in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):

@@ -20,20 +20,24 @@ _GL_ATTRIBUTES = {
     pygame.GL_CONTEXT_MAJOR_VERSION: 3,
     pygame.GL_CONTEXT_MINOR_VERSION: 3,
     pygame.GL_CONTEXT_PROFILE_MASK: pygame.GL_CONTEXT_PROFILE_CORE,
-    pygame.GL_CONTEXT_FLAGS: pygame.GL_CONTEXT_FORWARD_COMPATIBLE_FLAG,  # Else macOS gives 2.1.
+    # Without this flag, macOS gives an OpenGL 2.1 context.
+    pygame.GL_CONTEXT_FLAGS: pygame.GL_CONTEXT_FORWARD_COMPATIBLE_FLAG,
     pygame.GL_DEPTH_SIZE: 0,
 }
 _HINTS = {
     "SDL_WINDOWS_DPI_SCALING": "1",
-    "SDL_IME_SHOW_UI": "1",  # Else Windows hides an input method's candidates.
+    "SDL_IME_SHOW_UI": "1",  # Otherwise Windows hides an input method's candidates.
     "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",
-    "SDL_QUIT_ON_LAST_WINDOW_CLOSE": "0",  # Else one click on the cross makes two events.
+    "SDL_QUIT_ON_LAST_WINDOW_CLOSE": "0",  # Otherwise the close button sends two events.
     "SDL_VIDEO_ALLOW_SCREENSAVER": "1",
 }
 
 
 def has_display() -> bool:
-    """SDL falls back to an invisible window without a word, so this has to ask what it chose."""
+    """Initialise SDL's video, and return whether it can open a visible window.
+
+    SDL silently falls back to an invisible driver, so this checks which driver it chose.
+    """
     for hint, value in _HINTS.items():
         os.environ.setdefault(hint, value)
     if sys.platform == "linux" and not (os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY")):
@@ -46,7 +50,10 @@ def has_display() -> bool:
 
 
 class Window:
-    """Call `close` at the end. Raises `PlayhallError` if it cannot be opened."""
+    """A window with an OpenGL 3.3 context. Call `close` when it is no longer needed.
+
+    The constructor raises `PlayhallError` if the window cannot be opened.
+    """
 
     def __init__(self, size: Size | None, *, fullscreen: bool, needs_display: bool) -> None:
         self.visible = has_display()
@@ -58,7 +65,8 @@ class Window:
                     "`playhall watch GAME --text`, or --screenshot.",
                 )
             pygame.display.quit()
-            os.environ["SDL_VIDEODRIVER"] = "offscreen"  # Of the invisible ones, it alone has GL.
+            # This is the only invisible driver that supports OpenGL.
+            os.environ["SDL_VIDEODRIVER"] = "offscreen"
         self._window = _open(size or DEFAULT_SIZE)
         self._window.minimum_size = SMALLEST_SIZE
         self.fullscreen = False
@@ -68,12 +76,12 @@ class Window:
 
     @property
     def size(self) -> Size:
-        """In the units that the pointer is reported in."""
+        """The size in points, which are the units of the pointer's position."""
         return self._window.size
 
     @property
     def pixels(self) -> Size:
-        """Twice `size` on a 2x display."""
+        """The size in pixels, which is twice `size` on a 2x display."""
         w, h = ctypes.c_int(), ctypes.c_int()
         sdl = _sdl()
         window = ctypes.c_void_p(sdl.SDL_GL_GetCurrentWindow())
@@ -98,11 +106,11 @@ class Window:
     def flash(self) -> None:
         try:
             self._window.flash(pygame.FLASH_UNTIL_FOCUSED)
-        except pygame.error:  # Not every desktop can.
+        except pygame.error:  # Some desktops cannot flash a window.
             return
 
     def events(self) -> list[pygame.Event]:
-        """All that have come. It does not wait: pygame would do so by polling every millisecond."""
+        """Return the pending events without waiting, since pygame waits by polling every 1 ms."""
         if sys.platform != "win32":
             return pygame.event.get()
         # `get` holds the GIL while Windows drags the window, which would freeze the network.
@@ -137,7 +145,7 @@ def no_opengl(cause: Exception) -> PlayhallError:
 
 @cache
 def _sdl() -> ctypes.CDLL:
-    """pygame's own copy of SDL, for the three calls that it does not wrap."""
+    """Return pygame's own copy of SDL, for the three functions that pygame does not wrap."""
     folder = Path(pygame.__file__).parent
     library = folder / "SDL2.dll" if sys.platform == "win32" else Path(pygame.base.__file__)
     sdl = ctypes.CDLL(str(library))

@@ -1,2 +1,2 @@
-// The shadow map needs depth alone.
+// The shadow map needs only depth.
 void main() {}

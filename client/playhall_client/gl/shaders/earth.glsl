@@ -1,4 +1,4 @@
-// The map, with a line every 15 degrees. Its edges melt into the background.
+// The map, with a line every 15 degrees. Its edges fade into the background.
 const vec3 GRID = vec3(0.35, 0.62, 1.0);
 
 vec4 surface(vec4 colour) {

@@ -16,8 +16,8 @@ out vec4 pixel;
 
 vec4 surface(vec4 colour);
 
-// How much of this pixel a line covers, given the distance from its middle. It stays smooth, and
-// fades instead of flickering when it is thinner than a pixel.
+// Return how much of this pixel a line covers, given the distance from its middle. The line is
+// antialiased, and fades instead of flickering when it is thinner than a pixel.
 float covered(float away, float width, float pixel_size) {
     float drawn = max(width, pixel_size);
     return clamp((drawn / 2.0 - abs(away)) / max(pixel_size, 1e-6) + 0.5, 0.0, 1.0) * width / drawn;
@@ -27,7 +27,7 @@ float line(float away, float width) {
     return covered(away, width, fwidth(away));
 }
 
-// The same, for a line at every whole value of `along`.
+// Return the same coverage for a line at every whole value of `along`.
 float lines(float along, float width) {
     return covered(fract(along + 0.5) - 0.5, width, fwidth(along));
 }
@@ -44,7 +44,7 @@ float sunshine() {
 #endif
 }
 
-// Light adds up in linear terms. Squaring is near enough to the sRGB curve, and cheap.
+// Light is summed in linear space. Squaring is a cheap approximation of the sRGB curve.
 vec3 lit(vec3 colour) {
     vec3 n = normalize(normal), toward_eye = normalize(eye - position);
     vec3 direct = sun * sun * sunshine() * max(dot(n, sun_direction), 0.0);
@@ -66,7 +66,7 @@ void main() {
     float depth = max(distance(eye, position) - haze.x, 0.0) * haze.y;
     float clarity = exp(-depth * depth);
 #if SOLID
-    // A solid's opacity lets it melt into the background, as the edge of a map does.
+    // A solid's opacity lets it fade into the background, as the edge of a map does.
     pixel = vec4(mix(distance_colour(), colour.rgb, clarity * colour.a) * vignette(), 1.0);
 #else
     pixel = vec4(colour.rgb * vignette(), colour.a * clarity);

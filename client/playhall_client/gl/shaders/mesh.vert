@@ -15,7 +15,7 @@ flat out vec3 extra;
 
 void main() {
     position = vec4(vertex, 1.0) * rows;
-    // The cofactors keep a normal square to its face when the mesh is stretched.
+    // The cofactors keep a normal perpendicular to its face when the mesh is stretched.
     vec3 x = rows[0].xyz, y = rows[1].xyz, z = rows[2].xyz;
     normal = vertex_normal * mat3(cross(y, z), cross(z, x), cross(x, y));
 #if BILLBOARD

@@ -1,6 +1,6 @@
-// On a `plane`: a rectangle's outline with a soft glow, smooth at any quality.
+// This draws a `plane` as a rectangle's outline with a soft glow, antialiased at any quality.
 // `extra` is the plane's width and depth, and the width of the line.
-const float MARGIN = 0.3;  // Between the line and the plane's edge, for the glow.
+const float MARGIN = 0.3;  // The space for the glow, between the line and the plane's edge.
 
 vec4 surface(vec4 colour) {
     vec2 beyond = abs(uv - 0.5) * extra.xy - (extra.xy / 2.0 - MARGIN);

@@ -1,4 +1,4 @@
-// One triangle that covers the target, as far away as can be. It needs no vertex data.
+// One triangle that covers the target, on the far plane. It needs no vertex data.
 out vec2 uv;
 
 void main() {
