@@ -1,4 +1,4 @@
-"""The client's side of a game: its words, its picture and its scene. Nothing here loads graphics.
+"""A game's client plug-in: its text, its picture and its scene. Nothing here loads graphics.
 
 A game's `playhall.scenes` entry point names a `Look`.
 """
@@ -23,18 +23,18 @@ SEAT_COLOURS = tuple(
     map(Colour.hex, ("#35d07f", "#ff9838", "#4a9dff", "#b583ff", "#ff6b9a", "#f2dc4e"))
 )
 BEGAN: Event = {"type": "began"}
-"""Given to `narrate` at the start of a match, which no step announces."""
+"""The event that `narrate` receives at the start of a match, since no step announces it."""
 
 
 @dataclass(frozen=True)
 class Cast:
-    """Who is playing, as this client speaks of them."""
+    """The players' names, with helpers for referring to them in sentences."""
 
     names: Sequence[str]
     you: int | None = None
-    """The one seat that is held here. In hot-seat, everyone goes by name."""
+    """The seat that is called "You". It is `None` for a spectator and in hot-seat play."""
     remembered: Data = field(default_factory=dict)
-    """The game's own settings, such as its language."""
+    """The game's own saved settings, such as its language."""
 
     def name(self, seat: int) -> str:
         return "You" if seat == self.you else self.names[seat]
@@ -43,7 +43,7 @@ class Cast:
         return "Your" if seat == self.you else f"{self.names[seat]}’s"
 
     def does(self, seat: int, verb: str, you_verb: str | None = None) -> str:
-        """`does(1, "wins")` is "Ada wins" or "You win"."""
+        """Return a subject and its verb: `does(1, "wins")` is "Ada wins" or "You win"."""
         if seat == self.you:
             return f"You {you_verb or verb.removesuffix('s')}"
         return f"{self.names[seat]} {verb}"
@@ -51,39 +51,41 @@ class Cast:
 
 @dataclass(frozen=True, kw_only=True)
 class Look:
+    """A game's client plug-in, which describes how the game is presented."""
+
     blurb: str
     """A sentence or two for the home screen."""
     scene: str
-    """`module:Class` of its `Scene`. It is imported when a window first shows the game."""
+    """The game's `Scene`, as `module:Class`. It is imported when a window first shows the game."""
     setup: str | None = None
-    """Likewise its `Setup`, if it has a screen of its own for starting a match."""
+    """The game's `Setup`, as `module:Class`, if it has its own screen for starting a match."""
     narrate: Callable[[Event, Data, Cast], Line | None]
-    """The words for an event, given the view after it."""
-    advise: Callable[[Data, Data, Cast], str] = lambda action, view, cast: _plainly(action)
-    """The words for an action that the Hint button suggests, given the view."""
+    """A function that returns the log line for an event, given the view after that event."""
+    advise: Callable[[Data, Data, Cast], str] = lambda action, view, cast: _default_hint(action)
+    """A function that describes the action that the Hint button suggests, given the view."""
     help: Sequence[tuple[str, str]] = ()
     """Headings and paragraphs for the help panel."""
     poster: Path | None = None
-    """A picture of 16:9."""
+    """A picture of the game, with an aspect ratio of 16:9."""
     score_unit: str = ""
     landmark: Callable[[Event], bool] = lambda event: event["type"] == "goal"
-    """Whether an event gets a mark on a replay's seek bar."""
+    """A function that returns whether an event gets a mark on a replay's seek bar."""
     colours: Callable[[Data], Sequence[Colour]] = lambda options: SEAT_COLOURS
-    """The colour of each seat or side, given a match's options."""
+    """A function that returns the colour of each seat or side, given a match's options."""
 
     def lines(self, update: Update, cast: Cast) -> list[Line]:
         events = [BEGAN] if isinstance(update, Snapshot) and not update.step else update.events
         return [line for event in events if (line := self.narrate(event, update.view, cast))]
 
 
-def _plainly(action: Data) -> str:
+def _default_hint(action: Data) -> str:
     details = ", ".join(f"{key} {value}" for key, value in action.items() if key != "type")
     return f"Hint: {action['type'].replace('_', ' ')} {details}".strip()
 
 
 @cache
 def looks() -> Mapping[str, Look]:
-    """By key, every game that is installed whole: rules and look."""
+    """Return the look of each game that has both its rules and its look installed, by key."""
     found = catalog.discover("playhall.scenes", _check)
     return {key: found[key] for key in catalog.games() if key in found}
 
@@ -99,7 +101,7 @@ def find_installed(key: str) -> tuple[AnyGame, Look]:
 
 
 def load_part(name: str) -> Any:
-    """The class that a look's `scene` or `setup` names."""
+    """Import and return the class that a look's `scene` or `setup` names."""
     try:
         return pkgutil.resolve_name(name)
     except Exception as error:

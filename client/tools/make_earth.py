@@ -1,4 +1,4 @@
-"""Paints assets/earth.jpg, an equirectangular night-blue Earth, from Natural Earth's coastlines.
+"""Paint assets/earth.jpg, an equirectangular night-blue Earth, from Natural Earth's coastlines.
 
 Run it from the project's folder: python client/tools/make_earth.py
 """
@@ -50,7 +50,8 @@ def land_mask() -> Field:
 
 
 def rings() -> Iterator[tuple[Field, bool]]:
-    """Each outline in the TopoJSON file as (longitude, latitude), and whether it is a hole."""
+    """Yield each outline in the TopoJSON file as (longitude, latitude), and whether it is a
+    hole."""
     topology = json.loads((HERE / "land-50m.json").read_text(encoding="utf-8"))
     scale, shift = topology["transform"]["scale"], topology["transform"]["translate"]
     arcs = [np.cumsum(arc, axis=0) * scale + shift for arc in topology["arcs"]]
@@ -65,7 +66,7 @@ def rings() -> Iterator[tuple[Field, bool]]:
 
 
 def noise(seed: int, coarsest: int) -> Field:
-    """Octaves of smooth noise, roughly from -0.5 to 0.5."""
+    """Return several octaves of smooth noise, roughly from -0.5 to 0.5."""
     rng = np.random.default_rng(seed)
     total: Field = np.zeros((WIDTH, HEIGHT))
     for octave in range(6):

@@ -1,4 +1,4 @@
-"""Makes assets/fonts/Fallback.ttf: the letters that Inter lacks, cut from the Noto fonts.
+"""Build assets/fonts/Fallback.ttf: a subset of the Noto fonts with characters that Inter lacks.
 
 It needs fonttools, and a folder that holds the regular weight of each family in `SOURCES`, as the
 npm packages `@expo-google-fonts/noto-*` have it: python client/tools/make_fallback_font.py FOLDER
@@ -17,11 +17,11 @@ EM = 1000
 NAME = "Playhall Fallback"
 _EVERYTHING = range(sys.maxunicode)
 _NAME_RECORDS = (1, 3, 4, 6)
-_LINE = {"hhea": ("ascent", "descent"), "OS/2": ("sTypoAscender", "sTypoDescender")}
+_LINE_METRICS = {"hhea": ("ascent", "descent"), "OS/2": ("sTypoAscender", "sTypoDescender")}
 
 
 def encoded(codec: str, first: int, last: int) -> set[int]:
-    """The characters in a stretch of a national two-byte encoding."""
+    """Return the code points in a range of a national two-byte encoding."""
     texts = (code.to_bytes(2).decode(codec, "ignore") for code in range(first, last + 1))
     return {ord(text) for text in texts if len(text) == 1}
 
@@ -33,7 +33,7 @@ SOURCES: dict[str, Container[int]] = {
     "NotoSansGeorgian": _EVERYTHING,
     "NotoSansHebrew": _EVERYTHING,
     "NotoSansThai": _EVERYTHING,
-    # Each standard's characters in common use. All of them would take ten times the room.
+    # Only each standard's common characters are kept. All of them would take ten times the space.
     "NotoSansSC": encoded("gb2312", 0xA1A1, 0xF7FE),
     "NotoSansJP": encoded("euc_jp", 0xA1A1, 0xCFD3),
     "NotoSansTC": encoded("big5", 0xA440, 0xC67E),
@@ -50,11 +50,11 @@ def main(folder: Path) -> None:
         for part, (family, wanted) in zip(parts, SOURCES.items(), strict=True):
             font = ttLib.TTFont(next(folder.rglob(f"{family}_400Regular.ttf")))
             codes = {code for code in font.getBestCmap() if code in wanted} - have
-            cut(font, codes).save(part)
+            subset_font(font, codes).save(part)
             have |= codes
         whole = merge.Merger().merge(parts)
-    # ImGui sizes a face by its line, so this gives both the same em and the same baseline.
-    for table, measures in _LINE.items():
+    # ImGui scales a font by its line height, so Inter's metrics give both the same em and baseline.
+    for table, measures in _LINE_METRICS.items():
         for measure in measures:
             share = getattr(inter[table], measure) / inter["head"].unitsPerEm
             setattr(whole[table], measure, round(share * EM))
@@ -64,12 +64,12 @@ def main(folder: Path) -> None:
     whole.save(FONTS / "Fallback.ttf")
 
 
-def cut(font: ttLib.TTFont, codes: set[int]) -> ttLib.TTFont:
-    """Only the outlines of these characters. ImGui reads nothing else."""
+def subset_font(font: ttLib.TTFont, codes: set[int]) -> ttLib.TTFont:
+    """Reduce the font to the outlines of these characters. ImGui reads nothing else."""
     unread = ["GSUB", "GPOS", "GDEF", "BASE", "STAT", "vhea", "vmtx", "gasp"]
-    cutter = subset.Subsetter(subset.Options(hinting=False, drop_tables=unread))
-    cutter.populate(unicodes=codes)
-    cutter.subset(font)
+    subsetter = subset.Subsetter(subset.Options(hinting=False, drop_tables=unread))
+    subsetter.populate(unicodes=codes)
+    subsetter.subset(font)
     scale_upem(font, EM)
     return font
 

@@ -1,4 +1,4 @@
-"""Photographs each game's scene, with no panels, for its picture on the home screen.
+"""Take a screenshot of a game's scene, with no panels, for its poster on the home screen.
 
 Run it from the project's folder: python client/tools/make_posters.py GAME SECONDS
 """
@@ -30,7 +30,7 @@ VIEWPOINTS = {
     "multiverse": ((5.0, 10.0, 21.0), (0.0, 2.6, -1.0), 38.0),
     "kale": ((0.0, 720.0, 520.0), (0.0, 0.0, 25.0), 38.0),
 }
-"""The eye, what it looks at, and the field of view."""
+"""Each game's camera position, target, and field of view in degrees."""
 OPENINGS = {"multiverse": ["add_character"] * 3 + ["transform"] * 2 + ["world_event"] * 5}
 
 
@@ -43,12 +43,12 @@ def main(key: str, seconds: float) -> None:
     ) -> None:
         draw(stage, Lens(*VIEWPOINTS[key], app.ui.window, app.ui.window), air, batches)
 
-    async def set_the_scene(hall: Hall) -> None:
+    async def start_match(hall: Hall) -> None:
         room = await Create(key, all_bots(find_game(key)), seed=SEED)(hall)
         for action in OPENINGS.get(key, ()):
             await room.act({"type": action})
 
-    app.go(OfflineServer(saved=False), set_the_scene)
+    app.go(OfflineServer(saved=False), start_match)
     clock = pygame.Clock()
     with patch.object(Stage, "draw", draw_from_viewpoint):
         while app.ui.time < seconds:

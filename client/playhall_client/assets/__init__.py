@@ -5,4 +5,4 @@ from pathlib import Path
 FOLDER = Path(__file__).parent
 FONTS = FOLDER / "fonts"
 EARTH = FOLDER / "earth.jpg"
-"""Equirectangular, from 180° west and 90° north."""
+"""An equirectangular map of the world, with its top left corner at 180° west and 90° north."""

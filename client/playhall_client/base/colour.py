@@ -3,11 +3,11 @@
 from typing import NamedTuple, Self
 
 _new = tuple.__new__
-"""Twice as fast as a named tuple's own, which counts at some hundreds of colours a frame."""
+"""This is twice as fast as a named tuple's constructor, and a frame makes hundreds of colours."""
 
 
 class Colour(NamedTuple):
-    """sRGB and opacity, each from 0 to 1."""
+    """An sRGB colour and its opacity, with each component from 0 to 1."""
 
     r: float
     g: float

@@ -1,4 +1,4 @@
-"""Easing: how things get from here to there."""
+"""Easing functions for animation."""
 
 import math
 
@@ -8,7 +8,10 @@ def clamp(value: float, low: float = 0.0, high: float = 1.0) -> float:
 
 
 def approach(value: float, goal: float, rate: float, dt: float) -> float:
-    """Close the same share of the gap each second at any frame rate, and arrive in the end."""
+    """Move `value` exponentially toward `goal`, at a speed that is the same at any frame rate.
+
+    The result snaps to the goal once it is very close, so that the animation ends.
+    """
     value += (goal - value) * (1 - math.exp(-rate * dt))
     return goal if abs(goal - value) < 1e-3 else value
 
@@ -23,10 +26,10 @@ def ease_both(progress: float) -> float:
 
 
 def hump(progress: float) -> float:
-    """From 0 up to 1 and back."""
+    """Return a value that rises from 0 to 1 and falls back as `progress` goes from 0 to 1."""
     return math.sin(math.pi * progress) if 0 < progress < 1 else 0.0
 
 
 def presence(age: float, lifetime: float, fade: float = 0.2) -> float:
-    """The opacity of something that fades in, stays, and fades out."""
+    """Return the opacity of something that fades in, stays, and fades out."""
     return clamp(min(age, lifetime - age) / fade)

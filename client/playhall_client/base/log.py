@@ -1,4 +1,4 @@
-"""What has happened and what has been said, in words."""
+"""A room's log, which holds match events, notices and chat as lines of text."""
 
 from collections import deque
 from collections.abc import Container, Iterator
@@ -10,19 +10,21 @@ from playhall.text import printable
 
 Tone = Literal["event", "highlight", "warning", "chat", "notice"]
 
-LINES_KEPT = 200
-_TALK = ("chat", "notice")
+MAX_LINES = 200
+_CHAT_TONES = ("chat", "notice")
 
 
 @dataclass(frozen=True)
 class Line:
+    """One line of the log."""
+
     text: str
     tone: Tone = "event"
     seat: int | None = None
     """The seat or side that it is about."""
     times: int = 1
     step: int = field(default=0, compare=False)
-    """The step of the match that it tells of."""
+    """The step of the match that it describes."""
     speaker: str | None = None
     """The id of the player who said it."""
 
@@ -30,7 +32,7 @@ class Line:
         return self.text if self.times == 1 else f"{self.text} ×{self.times}"
 
     def merged(self, later: "Line") -> "Line | None":
-        """One line for both, if the later one only repeats this."""
+        """Return one line with a higher count if `later` repeats this one. Chat is never merged."""
         if self.tone != "chat" and replace(self, times=1) == later:
             return replace(self, times=self.times + 1)
         return None
@@ -43,20 +45,22 @@ def line_of(said: Said) -> Line:
 
 
 class Log:
+    """The latest `MAX_LINES` lines of a room's log."""
+
     def __init__(self, muted: Container[str | None] = ()) -> None:
-        """What is said by those who are `muted` is hidden for as long as they are."""
+        """Take the ids of `muted` players, whose lines are hidden for as long as they are muted."""
         self._muted = muted
-        self._lines: deque[Line] = deque(maxlen=LINES_KEPT)
-        self._last_heard = 0
+        self._lines: deque[Line] = deque(maxlen=MAX_LINES)
+        self._last_chat_number = 0
         self.chats = 0
-        """How many lines people have said, for counting the unread ones."""
+        """The number of chat lines received from unmuted players, for counting unread ones."""
 
     def __iter__(self) -> Iterator[Line]:
         return (line for line in self._lines if line.speaker not in self._muted)
 
     def talk(self) -> list[Line]:
-        """The lines that are not about the match."""
-        return [line for line in self if line.tone in _TALK]
+        """Return the chat lines and notices, without the match's events."""
+        return [line for line in self if line.tone in _CHAT_TONES]
 
     def add(self, line: Line) -> None:
         if self._lines and (both := self._lines[-1].merged(line)):
@@ -65,11 +69,11 @@ class Log:
             self._lines.append(line)
 
     def hear(self, said: Said) -> None:
-        """The server repeats recent lines to someone who comes back. Each is kept once."""
-        if not said.number or said.number > self._last_heard:
-            self._last_heard = said.number or self._last_heard
+        """Add a chat line unless it is a duplicate. The server resends recent lines on a rejoin."""
+        if not said.number or said.number > self._last_chat_number:
+            self._last_chat_number = said.number or self._last_chat_number
             self.chats += said.player is not None and said.player not in self._muted
             self.add(line_of(said))
 
     def forget_match(self) -> None:
-        self._lines = deque((line for line in self._lines if line.tone in _TALK), LINES_KEPT)
+        self._lines = deque((line for line in self._lines if line.tone in _CHAT_TONES), MAX_LINES)

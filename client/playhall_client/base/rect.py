@@ -1,4 +1,4 @@
-"""Rectangles on the screen, in layout units: pixels, at an interface scale of 1 on a 1x display."""
+"""Screen rectangles in layout units. A unit is a pixel at interface scale 1 on a 1x display."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -8,7 +8,7 @@ Point = tuple[float, float]
 
 @dataclass(slots=True)
 class Rect:
-    """A layout is made by cutting pieces off one of these. Only the `cut_` methods change it."""
+    """A rectangle, from which a layout cuts pieces. Only the `cut_` methods mutate it."""
 
     x: float
     y: float
@@ -33,11 +33,11 @@ class Rect:
 
     @property
     def corners(self) -> tuple[Point, Point]:
-        """Top left and bottom right."""
+        """The top left and bottom right corners."""
         return (self.x, self.y), (self.x + self.w, self.y + self.h)
 
     def at(self, across: float, down: float) -> Point:
-        """The point at these fractions of the width and the height."""
+        """Return the point at these fractions of the width and the height."""
         return self.x + self.w * across, self.y + self.h * down
 
     def contains(self, point: Point) -> bool:
@@ -58,7 +58,7 @@ class Rect:
         return Rect(self.x + across, self.y + down, self.w, self.h)
 
     def centred(self, w: float | None = None, h: float | None = None) -> "Rect":
-        """A piece from the middle, no larger than this one."""
+        """Return a rectangle of this size with the same centre, but no larger than this one."""
         return Rect.around(self.centre, min(w or self.w, self.w), min(h or self.h, self.h))
 
     def kept_in(self, bounds: "Rect") -> "Rect":
