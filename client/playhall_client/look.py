@@ -17,7 +17,7 @@ from playhall.protocol.messages import Snapshot, Update
 from playhall_client.base.colour import Colour
 from playhall_client.base.log import Line
 
-__all__ = ["Cast", "Colour", "Line", "Look"]
+__all__ = ["BEGAN", "Cast", "Colour", "Line", "Look"]
 
 SEAT_COLOURS = tuple(
     map(Colour.hex, ("#35d07f", "#ff9838", "#4a9dff", "#b583ff", "#ff6b9a", "#f2dc4e"))

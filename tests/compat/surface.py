@@ -40,6 +40,7 @@ RETURNED = {
     "Replay.poses[]": "playhall.replay.PoseRecord",
     "Director.latest": "playhall_client.scenes.step_animator.BuildUp",
     "Director.moments[]": "playhall_client.scenes.step_animator.RecentEvent",
+    "Painter.fonts": "playhall_client.ui.fonts.Fonts",
     "Playback.advance()": "playhall_client.scenes.interpolation.FramePair",
     "Props.chat": "playhall_client.ui.chat.ChatBox",
     "Props.memory": "playhall_client.scenes.base.Memory",
@@ -49,12 +50,13 @@ RETURNED = {
     "Ui.surface()": "playhall_client.ui.pointer.Pointer",
     "Ui.touch()": "playhall_client.ui.context.Touch",
 }
-"""Types that programs are handed but do not import. Their members are pinned, under the way that
-leads to them, and the classes themselves may be renamed or moved."""
+"""Types that the API returns, by the expression that gives one. Their members are pinned under that
+expression. A class may be renamed or moved, unless one of `MODULES` exports it too."""
 PLATFORMS_OWN = re.compile(
     r"(Hall|Room|Painter|Stage|Table|Ui)\.(__init__|begin|end|close|rest|present|hear_.*)"
     r"|Ui\.(claim_keys|keep_popup|stop_.*)"
     r"|input\.(feed|begin_frame)"
+    r"|fonts\.(?!shorten$).*"
 )
 """By these the platform makes and drives the objects that it hands out."""
 

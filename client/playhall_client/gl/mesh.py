@@ -9,7 +9,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pyglm import glm
 
-__all__ = ["Mesh", "box", "capsule", "cylinder", "joined", "plane", "ring", "sphere"]
+__all__ = [
+    "Mesh",
+    "box",
+    "capsule",
+    "cylinder",
+    "joined",
+    "plane",
+    "ring",
+    "slab",
+    "sphere",
+    "tube",
+]
 
 Triple = tuple[float, float, float]
 

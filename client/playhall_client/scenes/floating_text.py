@@ -11,7 +11,7 @@ from playhall_client.ui.painter import CENTRE
 _STYLE = theme.Style(15, "Bold")
 
 
-def draw_tally(ui: Ui, start: Point, text: str, colour: Colour, age: float) -> None:
+def draw_floating_text(ui: Ui, start: Point, text: str, colour: Colour, age: float) -> None:
     rect = Rect.around(start, ui.paint.width(text, _STYLE) + 14, 20)
     rect = rect.moved(0, -22 * ease_out(age / MOMENT_SECONDS))
     with ui.paint.faded(presence(age + 0.3, MOMENT_SECONDS + 0.1, 0.35)):

@@ -16,8 +16,8 @@ from playhall_client.ui.painter import CENTRE
 from playhall_client.ui.theme import Style
 
 __all__ = [
-    "DANGER", "PLAIN", "PRIMARY", "QUIET", "button", "meter", "segments", "slider", "stepper",
-    "toggle",
+    "DANGER", "PLAIN", "PRIMARY", "QUIET", "Finish", "button", "caption", "meter", "pill",
+    "pill_width", "segments", "slider", "spinner", "stepper", "toggle",
 ]  # fmt: skip
 
 T = TypeVar("T")

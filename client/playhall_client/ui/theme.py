@@ -5,9 +5,10 @@ from typing import Literal, NamedTuple
 from playhall_client.base.colour import WHITE, Colour
 
 __all__ = [
-    "ACCENT", "BODY", "CONTROL", "DISPLAY", "EDGE", "FAINT", "GAP", "GLASS", "GOLD", "HEADING",
-    "INK", "MARGIN", "MUTED", "NAVY", "NIGHT", "PADDING", "PANEL_RADIUS", "RADIUS", "RED", "SMALL",
-    "STRONG", "TITLE", "WASH", "WELL", "Style",
+    "ACCENT", "BODY", "CAPTION", "CONTROL", "DISPLAY", "EDGE", "FAINT", "GAP", "GLASS", "GOLD",
+    "HEADING", "INK", "LAVENDER", "MARGIN", "MUTED", "NAVY", "NIGHT", "PADDING", "PANEL_RADIUS",
+    "RADIUS", "RED", "SMALL", "SMALL_CONTROL", "SMALL_STRONG", "STRONG", "TINY", "TITLE", "WASH",
+    "WELL", "Style",
 ]  # fmt: skip
 
 NIGHT = Colour.hex("#070c1a")

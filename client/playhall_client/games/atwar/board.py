@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,21 +10,30 @@ from pyglm import glm
 
 from playhall.games.atwar.model import AtWarEvent, State
 from playhall.games.atwar.world import BORDERS, TERRITORIES
-from playhall_client.base.colour import WHITE, Colour
-from playhall_client.base.easing import approach, ease_both, hump, presence
-from playhall_client.base.rect import Point
 from playhall_client.games.atwar.timing import DICE_SECONDS, AtWarDirector, Throw, throw_on_show
-from playhall_client.gl import mesh
-from playhall_client.gl.arcs import Arcs, along
-from playhall_client.gl.batch import FLAT, Batch
-from playhall_client.gl.camera import Lens
-from playhall_client.gl.earth import EAST, NORTH, earth, place
-from playhall_client.gl.mesh import Triple
-from playhall_client.gl.outlines import Outlines
-from playhall_client.scenes.step_animator import RecentEvent
-from playhall_client.ui import theme
+from playhall_client.kit import (
+    WHITE,
+    Arcs,
+    Batch,
+    Colour,
+    Lens,
+    Material,
+    Outlines,
+    Point,
+    RecentEvent,
+    along,
+    approach,
+    earth,
+    ease_both,
+    hump,
+    mesh,
+    place,
+    presence,
+    theme,
+)
 
-WIDTH, HEIGHT, DEPTH = 23 * EAST, 0.62, 11.5 * NORTH
+WIDTH, HEIGHT, DEPTH = place(latitude=-11.5, longitude=23, height=0.62)
+"""The size of a tile, which covers 23° of longitude and 11.5° of latitude."""
 BEVEL = 0.16
 SELECTED_LIFT = 0.3
 MARCH_SECONDS = 0.55
@@ -34,7 +43,9 @@ BOUNDARY = Colour.hex("#020613", 0.62)
 ATTACK = Colour.hex("#ff5d5d")
 MOVE = Colour.hex("#8ff3ff")
 
-_LINE = replace(FLAT, surface=Path(__file__).parent / "connector.glsl")
+_Vector = tuple[float, float, float]
+
+_LINE = Material(blend="glass", lit=False, surface=Path(__file__).parent / "connector.glsl")
 _SITES = {code: place(t.latitude, t.longitude) for code, t in TERRITORIES.items()}
 
 RESTING = {code: glm.vec3(x, HEIGHT, z) for code, (x, _, z) in _SITES.items()}
@@ -77,7 +88,7 @@ class Board:
         """Where each tile is on the screen."""
         return {code: lens.project(top) for code, top in self._tops.items()}
 
-    def boxes(self) -> dict[str, tuple[Triple, Triple]]:
+    def boxes(self) -> dict[str, tuple[_Vector, _Vector]]:
         return {
             code: ((top.x, top.y / 2, top.z), (WIDTH, top.y, DEPTH))
             for code, top in self._tops.items()

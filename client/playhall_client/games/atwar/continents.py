@@ -4,11 +4,7 @@ from functools import partial
 
 from playhall.games.atwar.model import State
 from playhall.games.atwar.world import CONTINENTS
-from playhall_client.base.rect import Rect
-from playhall_client.table import Table
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.painter import CENTRE, Painter
+from playhall_client.kit import CENTRE, Painter, Rect, Table, Ui, theme
 
 _PIP = 12
 

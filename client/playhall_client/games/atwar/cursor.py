@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping
 
-from playhall_client.base.rect import Point
-from playhall_client.ui.context import Ui
-from playhall_client.ui.keys import CHOOSE, STEERING
+from playhall_client.kit import CHOOSE, STEERING, Point, Ui
 
 _ASIDE_COST = 2
 

@@ -8,16 +8,20 @@ from pyglm import glm
 
 from playhall.games.atwar.model import State
 from playhall.games.atwar.world import TERRITORIES
-from playhall_client.base.colour import BLACK, WHITE
-from playhall_client.base.easing import clamp
-from playhall_client.base.rect import Point, Rect
 from playhall_client.games.atwar.board import ATTACK, DEPTH, MOVE, RESTING, WIDTH, Board, Highlights
-from playhall_client.gl.camera import Lens
-from playhall_client.table import Table
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.declutter import spread
-from playhall_client.ui.painter import CENTRE
+from playhall_client.kit import (
+    BLACK,
+    CENTRE,
+    WHITE,
+    Lens,
+    Point,
+    Rect,
+    Table,
+    Ui,
+    clamp,
+    spread,
+    theme,
+)
 
 FLOATING_NEEDS = (860, 420)
 """The least width and height in which labels can float over their tiles."""

@@ -13,8 +13,7 @@ from playhall.games.atwar.model import (
     State,
 )
 from playhall.games.atwar.world import NEIGHBOURS
-from playhall_client.table import Table
-from playhall_client.ui.keys import DOUBLE_CLICK_SECONDS
+from playhall_client.kit import DOUBLE_CLICK_SECONDS, Table
 
 HANDOVER_SECONDS = 0.5
 """In hot-seat, the second half of a double click must not end the next player's turn too."""

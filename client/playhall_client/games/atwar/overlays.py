@@ -5,19 +5,27 @@ from functools import lru_cache, partial
 
 from playhall.games.atwar import combat
 from playhall.games.atwar.model import AtWarEvent, State
-from playhall_client.base.colour import WHITE, Colour
-from playhall_client.base.easing import clamp, presence
-from playhall_client.base.rect import Point, Rect
 from playhall_client.games.atwar.board import ATTACK, WIDTH, Board
 from playhall_client.games.atwar.timing import DICE_SECONDS, Throw
-from playhall_client.gl.camera import Lens
-from playhall_client.scenes.floating_text import draw_tally
-from playhall_client.scenes.step_animator import RecentEvent
-from playhall_client.table import Table
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.die import draw_die
-from playhall_client.ui.painter import CENTRE, LEFT, RIGHT, Painter
+from playhall_client.kit import (
+    CENTRE,
+    LEFT,
+    RIGHT,
+    WHITE,
+    Colour,
+    Lens,
+    Painter,
+    Point,
+    RecentEvent,
+    Rect,
+    Table,
+    Ui,
+    clamp,
+    draw_die,
+    draw_floating_text,
+    presence,
+    theme,
+)
 
 HELP_SIZE = (352, 106)
 PLAYERS_HEIGHT = 50
@@ -144,7 +152,7 @@ def draw_changes(ui: Ui, lens: Lens, board: Board, moments: list[RecentEvent[AtW
     for moment in moments:
         for code, text, colour in _changes(moment):
             x, y = lens.project(board.top(code) + lens.right * 0.4 * WIDTH)
-            draw_tally(ui, (x, y - 6), text, colour, moment.age)
+            draw_floating_text(ui, (x, y - 6), text, colour, moment.age)
 
 
 def _changes(moment: RecentEvent[AtWarEvent]) -> list[tuple[str, str, Colour]]:

@@ -6,7 +6,6 @@ from typing import NamedTuple, cast
 from playhall.games.atwar import AtWar
 from playhall.games.atwar.model import AtWarEvent, State
 from playhall.protocol.messages import Snapshot, Update
-from playhall_client.base.rect import Point, Rect
 from playhall_client.games.atwar import overlays
 from playhall_client.games.atwar.board import ATTACK, CORNERS, MIDDLE, MOVE, Board, Highlights
 from playhall_client.games.atwar.continents import draw_continents
@@ -15,15 +14,20 @@ from playhall_client.games.atwar.labels import FLOATING_NEEDS, Labels
 from playhall_client.games.atwar.orders import Orders, choices, targets
 from playhall_client.games.atwar.sidebar import Sidebar
 from playhall_client.games.atwar.timing import AtWarDirector, suspense, throw_on_show
-from playhall_client.gl.camera import Lens, Orbit
-from playhall_client.gl.earth import night_air
-from playhall_client.gl.renderer import Stage
-from playhall_client.scenes.base import Props
-from playhall_client.scenes.map import MapScene
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import button
-from playhall_client.ui.pointer import Pointer
+from playhall_client.kit import (
+    Lens,
+    MapScene,
+    Orbit,
+    Point,
+    Pointer,
+    Props,
+    Rect,
+    Stage,
+    Ui,
+    controls,
+    night_air,
+    theme,
+)
 
 SIDEBAR_SHARE = 0.2
 NARROWEST_SIDEBAR = 256
@@ -141,7 +145,7 @@ class AtWarScene(MapScene):
         if not self.camera.at_home:
             corner = layout.board.copy().cut_right(36).centred(h=36)
             ui.paint.glass(corner, theme.RADIUS)
-            if button(ui, "recentre", corner, icon="locate-fixed", tip="Reset the view"):
+            if controls.button(ui, "recentre", corner, icon="locate-fixed", tip="Reset the view"):
                 self.camera.go_home()
         if layout.roomy and (shown := ui.ease("continents", not throw, 20)):
             with ui.paint.faded(shown):

@@ -6,18 +6,21 @@ import pygame
 
 from playhall.games.atwar.model import Phase, State
 from playhall.games.atwar.world import TERRITORIES, continent_bonus
-from playhall_client.base.colour import Colour
-from playhall_client.base.log import Tone
-from playhall_client.base.rect import Rect
 from playhall_client.games.atwar.orders import Orders
 from playhall_client.games.atwar.timing import AtWarDirector
 from playhall_client.games.atwar.tips import tip
-from playhall_client.scenes.base import Props
-from playhall_client.ui import theme
-from playhall_client.ui.chat import talk_panel
-from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PLAIN, PRIMARY, button, segments
-from playhall_client.ui.painter import CENTRE, RIGHT
+from playhall_client.kit import (
+    CENTRE,
+    RIGHT,
+    Colour,
+    Props,
+    Rect,
+    Tone,
+    Ui,
+    controls,
+    talk_panel,
+    theme,
+)
 
 PHASES: tuple[Phase, ...] = ("reinforce", "attack", "move")
 INKS: Mapping[Tone, Colour] = {
@@ -124,7 +127,9 @@ class Sidebar:
         """A finger has no Shift key."""
         if state.phase == "move" and self._table.my_move:
             rect = row.cut_right(76, 6).centred(h=32)
-            self._orders.big_moves = segments(ui, "size", rect, _MOVE_SIZES, self._orders.big_moves)
+            self._orders.big_moves = controls.segments(
+                ui, "size", rect, _MOVE_SIZES, self._orders.big_moves
+            )
 
     def _source(self) -> str:
         return TERRITORIES[self._orders.source].name if self._orders.source else "None"
@@ -144,8 +149,8 @@ class Sidebar:
             row.columns(2, theme.GAP), actions, strict=True
         ):
             ui.paint.glass(cell, theme.RADIUS)
-            finish = PRIMARY if likely and orders.open else PLAIN
-            pressed = button(
+            finish = controls.PRIMARY if likely and orders.open else controls.PLAIN
+            pressed = controls.button(
                 ui,
                 name,
                 cell,

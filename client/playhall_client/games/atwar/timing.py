@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from playhall.games.atwar.model import AtWarEvent, Rolled, State
-from playhall_client.scenes.step_animator import Director
+from playhall_client.kit import Director
 
 TUMBLE_SECONDS = 0.4
 DICE_SECONDS = 2.6

@@ -2,7 +2,7 @@
 
 from playhall.games.atwar.model import State
 from playhall_client.games.atwar.orders import choices
-from playhall_client.table import Table
+from playhall_client.kit import Table
 
 _STUCK = {
     "reinforce": "No troops are left to place. Press Next Phase.",

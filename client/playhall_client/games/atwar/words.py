@@ -5,8 +5,7 @@ from typing import cast as as_type
 from playhall.game import Data, Event
 from playhall.games.atwar.model import ROUND_LIMIT, AtWarEvent, Rolled
 from playhall.games.atwar.world import CONTINENTS, TERRITORIES
-from playhall_client.base.log import Line
-from playhall_client.look import BEGAN, Cast
+from playhall_client.look import BEGAN, Cast, Line
 
 HELP = (
     ("The aim", "Own all 17 territories. A turn has three phases, and you can end it in any."),

@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from playhall_client.base.colour import Colour
 from playhall_client.games.domination.words import HELP, advise, narrate
-from playhall_client.look import Look
+from playhall_client.look import Colour, Look
 
 COLOURS = (Colour.hex("#ffb81f"), Colour.hex("#a98bff"))
 

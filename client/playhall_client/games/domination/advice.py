@@ -2,7 +2,7 @@
 
 from playhall.games.domination.model import State, square_name
 from playhall_client.games.domination.board import Highlights
-from playhall_client.table import Table
+from playhall_client.kit import Table
 
 
 def advice(table: Table, state: State, lit: Highlights) -> tuple[str, str]:

@@ -2,23 +2,30 @@
 
 import math
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from pyglm import glm
 
 from playhall.games.domination.model import DominationEvent, State
-from playhall_client.base.colour import WHITE, Colour
-from playhall_client.base.easing import approach, ease_both, hump
 from playhall_client.games.domination.timing import DominationDirector
-from playhall_client.gl import mesh
-from playhall_client.gl.arcs import Arcs
-from playhall_client.gl.batch import FLAT, Batch
-from playhall_client.gl.earth import earth, place
-from playhall_client.gl.mesh import Triple
-from playhall_client.gl.outlines import Outlines
-from playhall_client.scenes.step_animator import BuildUp, RecentEvent
-from playhall_client.ui import theme
+from playhall_client.kit import (
+    WHITE,
+    Arcs,
+    Batch,
+    BuildUp,
+    Colour,
+    Material,
+    Outlines,
+    RecentEvent,
+    approach,
+    earth,
+    ease_both,
+    hump,
+    mesh,
+    place,
+    theme,
+)
 
 WEST, _, NORTH = place(74, -135)
 EAST, _, SOUTH = place(-52, 158)
@@ -30,7 +37,7 @@ FRIENDLY = Colour.hex("#8ff3ff")
 EMPTY = Colour.hex("#9fd4ff", 0.04)
 
 BLOCKS_SHOWN = 36
-_GLASS = replace(FLAT, surface=Path(__file__).parent / "pane.glsl")
+_GLASS = Material(blend="glass", lit=False, surface=Path(__file__).parent / "pane.glsl")
 _LAYER = ((0, 0), (1, 0), (0, 1), (1, 1), (-1, 0), (-1, 1))
 """The places of one layer of a pile, in the order in which they fill."""
 
@@ -65,7 +72,7 @@ class Board:
             WEST + (column + across) * self.cell[0], 0.03, NORTH + (row + down) * self.cell[1]
         )
 
-    def boxes(self) -> dict[int, tuple[glm.vec3, Triple]]:
+    def boxes(self) -> dict[int, tuple[glm.vec3, tuple[float, float, float]]]:
         return {
             n: (self.at(n), (self.cell[0], 0.05, self.cell[1])) for n in range(len(self._tints))
         }

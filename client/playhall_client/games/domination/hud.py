@@ -1,19 +1,23 @@
 """The panels round the board: the two players, the actions left, the odds, the log and the chat."""
 
 from playhall.games.domination.model import ACTIONS, State
-from playhall_client.base.colour import WHITE
-from playhall_client.base.rect import Rect
 from playhall_client.games.domination.advice import advice
 from playhall_client.games.domination.board import Highlights
 from playhall_client.games.domination.odds import draw_odds
 from playhall_client.games.domination.orders import Orders
 from playhall_client.games.domination.timing import DominationDirector
-from playhall_client.scenes.base import Props
-from playhall_client.ui import theme
-from playhall_client.ui.chat import talk_panel
-from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PLAIN, PRIMARY, button
-from playhall_client.ui.painter import CENTRE, LEFT, RIGHT
+from playhall_client.kit import (
+    CENTRE,
+    LEFT,
+    RIGHT,
+    WHITE,
+    Props,
+    Rect,
+    Ui,
+    controls,
+    talk_panel,
+    theme,
+)
 
 OUTCOME_SECONDS = 2.8
 """How long a battle's outcome stays on show, unless another is aimed."""
@@ -48,8 +52,10 @@ class Hud:
         talk_panel(ui, log, self._table, self._chat, self._director.unshown_step)
         ui.paint.glass(end_turn, theme.RADIUS)
         able, tip = self._orders.open, "End Turn (E)"
-        finish = PRIMARY if able else PLAIN
-        if button(ui, "end_turn", end_turn, "End Turn", finish=finish, enabled=able, tip=tip):
+        finish = controls.PRIMARY if able else controls.PLAIN
+        if controls.button(
+            ui, "end_turn", end_turn, "End Turn", finish=finish, enabled=able, tip=tip
+        ):
             self._orders.end_turn()
         return area, area.cut_bottom(_ADVICE, 4).centred(640)
 

@@ -4,13 +4,8 @@ import math
 
 from playhall.games.domination import battle
 from playhall.games.domination.battle import Outcome
-from playhall_client.base.colour import WHITE, Colour
-from playhall_client.base.easing import ease_out
-from playhall_client.base.rect import Rect
 from playhall_client.games.domination.words import OUTCOMES
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.painter import CENTRE
+from playhall_client.kit import CENTRE, WHITE, Colour, Rect, Ui, ease_out, theme
 
 COLOURS: dict[Outcome, Colour] = {
     "total_win": theme.ACCENT,

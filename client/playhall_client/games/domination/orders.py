@@ -6,9 +6,7 @@ from playhall.errors import Refused
 from playhall.games.domination.model import EndTurn, Send, State
 from playhall.games.domination.rules import able, check
 from playhall_client.games.domination.timing import DominationDirector
-from playhall_client.table import Table
-from playhall_client.ui.context import Ui
-from playhall_client.ui.keys import CHOOSE, DOUBLE_CLICK_SECONDS, STEERING
+from playhall_client.kit import CHOOSE, DOUBLE_CLICK_SECONDS, STEERING, Table, Ui
 
 
 class Orders:

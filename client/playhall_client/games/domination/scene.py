@@ -9,22 +9,27 @@ from playhall.games.domination.battle import chance_of_taking
 from playhall.games.domination.model import DominationEvent, square_name
 from playhall.games.domination.rules import able
 from playhall.protocol.messages import Snapshot, Update
-from playhall_client.base.colour import BLACK, WHITE
-from playhall_client.base.easing import clamp
-from playhall_client.base.rect import Point, Rect
 from playhall_client.games.domination.board import CORNERS, HOSTILE, MIDDLE, Board, Highlights
 from playhall_client.games.domination.hud import Hud
 from playhall_client.games.domination.orders import Orders
 from playhall_client.games.domination.timing import DominationDirector, stages, suspense
-from playhall_client.gl.camera import Lens, Orbit
-from playhall_client.gl.earth import night_air
-from playhall_client.gl.renderer import Stage
-from playhall_client.scenes.base import Props
-from playhall_client.scenes.floating_text import draw_tally
-from playhall_client.scenes.map import MapScene
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.painter import CENTRE
+from playhall_client.kit import (
+    BLACK,
+    CENTRE,
+    WHITE,
+    Lens,
+    MapScene,
+    Orbit,
+    Point,
+    Props,
+    Rect,
+    Stage,
+    Ui,
+    clamp,
+    draw_floating_text,
+    night_air,
+    theme,
+)
 
 _RULES = Domination()
 _ROOM_FOR_BOTH = 26
@@ -148,6 +153,6 @@ class DominationScene(MapScene):
                 )
                 notes = {c["square"]: (f"−{-c['gained']}", HOSTILE.lighter(0.15)) for c in lost}
             for square, (text, colour) in notes.items():
-                draw_tally(
+                draw_floating_text(
                     ui, lens.project(self._board.at(square, 0.75, 0.2)), text, colour, moment.age
                 )

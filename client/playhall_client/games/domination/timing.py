@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from playhall.games.domination.battle import chances
 from playhall.games.domination.model import DominationEvent, Square, State
-from playhall_client.scenes.step_animator import Director
+from playhall_client.kit import Director
 
 SUSPENSE = {"expanded": 0.3, "merged": 0.3, "battle": 1.1, "stole": 0.7, "recruited": 0.6}
 

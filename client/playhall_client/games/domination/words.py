@@ -5,8 +5,7 @@ from typing import cast as as_type
 from playhall.game import Data, Event
 from playhall.games.domination.battle import Outcome
 from playhall.games.domination.model import ROUND_LIMIT, DominationEvent, square_name
-from playhall_client.base.log import Line
-from playhall_client.look import BEGAN, Cast
+from playhall_client.look import BEGAN, Cast, Line
 
 OUTCOMES: dict[Outcome, str] = {
     "total_win": "Total win",

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from playhall_client.base.colour import Colour
+from playhall_client.look import Colour
 
 
 class Kit(NamedTuple):

@@ -11,9 +11,7 @@ from playhall.games.kale.model import Pass, Shoot, State
 from playhall.games.kale.pitch import Point, distance, stepped, unit
 from playhall.games.kale.rules import can_move, in_reach
 from playhall_client.games.kale.walker import Walker
-from playhall_client.table import Table
-from playhall_client.ui.context import Ui
-from playhall_client.ui.pointer import Pointer
+from playhall_client.kit import Pointer, Table, Ui
 
 FIRST_REPEAT_SECONDS = 0.2
 WALKING_SPEED = 480

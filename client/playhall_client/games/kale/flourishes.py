@@ -6,18 +6,22 @@ from collections.abc import Mapping, Sequence
 
 from playhall.games.kale.model import KaleEvent, State
 from playhall.games.kale.pitch import BALL, PLAYER, Point, goal_of
-from playhall_client.base.colour import WHITE
-from playhall_client.base.easing import ease_out, presence
-from playhall_client.base.rect import Rect
 from playhall_client.games.kale.clubs import GLASS, GOLD, KITS
 from playhall_client.games.kale.hud import club_dot
 from playhall_client.games.kale.table_top import TableTop
 from playhall_client.games.kale.timing import impacts
-from playhall_client.scenes.floating_text import draw_tally
-from playhall_client.scenes.step_animator import BuildUp, RecentEvent
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.painter import CENTRE
+from playhall_client.kit import (
+    CENTRE,
+    WHITE,
+    BuildUp,
+    RecentEvent,
+    Rect,
+    Ui,
+    draw_floating_text,
+    ease_out,
+    presence,
+    theme,
+)
 
 RIPPLE_SECONDS = 0.4
 
@@ -45,7 +49,7 @@ def draw_passes(
     for moment in moments:
         if moment.event["type"] == "passed":
             x, y = top.on_screen(pieces[moment.event["seat"]])
-            draw_tally(ui, (x, y - PLAYER * top.scale - 8), say["pass"], GOLD, moment.age)
+            draw_floating_text(ui, (x, y - PLAYER * top.scale - 8), say["pass"], GOLD, moment.age)
 
 
 def draw_goal(

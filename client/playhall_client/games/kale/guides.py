@@ -6,10 +6,9 @@ from playhall.games.kale.model import State
 from playhall.games.kale.pitch import BALL, HALF_GOAL, PLAYER, REACH, Point, goal_of
 from playhall.games.kale.rules import in_reach
 from playhall.games.kale.shot import RUN, WOBBLE, trace
-from playhall_client.base.colour import WHITE
 from playhall_client.games.kale.clubs import GOLD
 from playhall_client.games.kale.table_top import TableTop
-from playhall_client.ui.context import Ui
+from playhall_client.kit import WHITE, Ui
 
 
 def draw_guides(

@@ -6,28 +6,34 @@ import pygame
 
 from playhall.games.kale.model import State
 from playhall.games.kale.pitch import WINNING_GOALS
-from playhall_client.base.colour import WHITE
-from playhall_client.base.easing import ease_out, hump
-from playhall_client.base.rect import Point, Rect
 from playhall_client.games.kale.clubs import GLASS, GOLD, KITS
 from playhall_client.games.kale.controls import Buttons
 from playhall_client.games.kale.layout import Places
 from playhall_client.games.kale.pad import draw_pad
 from playhall_client.games.kale.prompts import Prompt, prompt
 from playhall_client.games.kale.words import LANGUAGES, phrases
-from playhall_client.scenes.base import Props
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import segments
-from playhall_client.ui.die import draw_die
-from playhall_client.ui.painter import CENTRE, LEFT, RIGHT
+from playhall_client.kit import (
+    CENTRE,
+    LEFT,
+    RIGHT,
+    WHITE,
+    Point,
+    Props,
+    Rect,
+    Ui,
+    controls,
+    draw_die,
+    ease_out,
+    hump,
+    theme,
+)
 
 ROLL_SECONDS = 0.4
 
 
 def language_switch(ui: Ui, rect: Rect, props: Props) -> None:
     now = props.memory.recall("kale").get("language", "tr")
-    chosen = segments(ui, "language", rect, LANGUAGES, now)
+    chosen = controls.segments(ui, "language", rect, LANGUAGES, now)
     if ui.pressed(pygame.KSCAN_L):
         chosen = next(language for language in LANGUAGES if language != now)
     if chosen != now:

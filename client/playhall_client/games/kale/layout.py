@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from playhall.games.kale.pitch import HEIGHT, WIDTH
-from playhall_client.base.rect import Rect
-from playhall_client.ui import theme
+from playhall_client.kit import Rect, theme
 
 _WIDEST_SCORE = 460
 

@@ -1,18 +1,12 @@
 """The overlay after a match."""
 
 from playhall.remote import Room
-from playhall_client.base.rect import Rect
 from playhall_client.games.kale.clubs import GOLD
 from playhall_client.games.kale.hud import club_dot
 from playhall_client.games.kale.pad import GOLDEN
 from playhall_client.games.kale.waiting import draw_wait
 from playhall_client.games.kale.words import phrases, verdict
-from playhall_client.scenes.base import Props
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import button
-from playhall_client.ui.dialog import Dialog
-from playhall_client.ui.painter import CENTRE
+from playhall_client.kit import CENTRE, Dialog, Props, Rect, Ui, controls, theme
 
 
 class MatchOver(Dialog):
@@ -42,9 +36,9 @@ class MatchOver(Dialog):
             self._side(ui, cell, seat, say["won"], won=seat == result["winner"])
         if not draw_wait(ui, column, table, say):
             again, new = column.cut_top(46).columns(2, theme.GAP)
-            if button(ui, "rematch", again, say["again"], "rotate-ccw"):
+            if controls.button(ui, "rematch", again, say["again"], "rotate-ccw"):
                 table.ask(Room.start)
-            if button(ui, "new", new, say["new"], "play", GOLDEN):
+            if controls.button(ui, "new", new, say["new"], "play", GOLDEN):
                 table.ask(Room.configure)
 
     def _side(self, ui: Ui, cell: Rect, seat: int, tally: str, *, won: bool) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from playhall.games.kale.model import CLUBS
 from playhall.games.kale.pitch import CENTRE, STARTS
 from playhall.remote import Room
-from playhall_client.base.rect import Rect
 from playhall_client.games.kale.clubs import GLASS, GOLD, PAGE, TURFS
 from playhall_client.games.kale.hud import club_dot, language_switch
 from playhall_client.games.kale.layout import lay_out
@@ -13,12 +12,7 @@ from playhall_client.games.kale.pad import GOLDEN
 from playhall_client.games.kale.table_top import TableTop
 from playhall_client.games.kale.waiting import draw_wait
 from playhall_client.games.kale.words import phrases
-from playhall_client.gl.renderer import Stage
-from playhall_client.scenes.base import Props, Setup
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import button
-from playhall_client.ui.fields import Select
+from playhall_client.kit import Props, Rect, Select, Setup, Stage, Ui, controls, theme
 
 _WIDTH = 580
 _CLUBS: Mapping[str, str] = {club: club for club in CLUBS}
@@ -111,5 +105,8 @@ class KaleMenu(Setup):
     def _start(self, ui: Ui, column: Rect, say: Mapping[str, str]) -> None:
         if draw_wait(ui, column, self.table, say):
             return
-        if button(ui, "start", column.cut_top(50), say["start"], "play", GOLDEN) or ui.confirmed:
+        if (
+            controls.button(ui, "start", column.cut_top(50), say["start"], "play", GOLDEN)
+            or ui.confirmed
+        ):
             self.table.ask(Room.start)

@@ -2,18 +2,15 @@
 
 from collections.abc import Mapping
 
-from playhall_client.base.colour import WHITE, Colour
-from playhall_client.base.rect import Point, Rect
 from playhall_client.games.kale.clubs import GOLD
 from playhall_client.games.kale.controls import Buttons
 from playhall_client.games.kale.layout import Pad
-from playhall_client.ui import theme
-from playhall_client.ui.context import Touch, Ui
-from playhall_client.ui.controls import Finish
-from playhall_client.ui.painter import CENTRE
+from playhall_client.kit import CENTRE, WHITE, Colour, Point, Rect, Touch, Ui, controls, theme
 
-GOLDEN = Finish(GOLD.lighter(0.25), Colour.hex("#e9a21b"), WHITE.faded(0), Colour.hex("#2e1e02"))
-RESTING = Finish(GOLD.faded(0.07), GOLD.faded(0.07), GOLD.faded(0.25), GOLD.faded(0.45))
+GOLDEN = controls.Finish(
+    GOLD.lighter(0.25), Colour.hex("#e9a21b"), WHITE.faded(0), Colour.hex("#2e1e02")
+)
+RESTING = controls.Finish(GOLD.faded(0.07), GOLD.faded(0.07), GOLD.faded(0.25), GOLD.faded(0.45))
 """While it cannot be used. Dimmed, `GOLDEN` would be mud."""
 
 _ARROWS: dict[str, Point] = {"left": (-1, 0), "up": (0, -1), "down": (0, 1), "right": (1, 0)}

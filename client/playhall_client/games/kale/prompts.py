@@ -6,7 +6,7 @@ from typing import NamedTuple
 from playhall.games.kale.model import State
 from playhall.games.kale.pitch import WINNING_GOALS
 from playhall.games.kale.rules import can_move, in_reach
-from playhall_client.table import Table
+from playhall_client.kit import Table
 
 _KEY_NAMES = (
     {"walk": "WASD", "turn": "Q, E", "shoot": "{space}", "give_way": "X"},

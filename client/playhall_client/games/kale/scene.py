@@ -9,8 +9,6 @@ from playhall.games.kale import Kale
 from playhall.games.kale.model import KaleEvent, State
 from playhall.games.kale.pitch import Point
 from playhall.protocol.messages import Snapshot, Update
-from playhall_client.base.easing import approach
-from playhall_client.base.rect import Rect
 from playhall_client.games.kale.controls import Controls
 from playhall_client.games.kale.flourishes import draw_bounces, draw_goal, draw_passes
 from playhall_client.games.kale.guides import draw_guides
@@ -20,12 +18,7 @@ from playhall_client.games.kale.match_over import MatchOver
 from playhall_client.games.kale.table_top import TableTop
 from playhall_client.games.kale.timing import KaleDirector, ball_at, suspense, trail_at
 from playhall_client.games.kale.walker import Walker
-from playhall_client.gl.renderer import Stage
-from playhall_client.scenes.base import Props, Scene
-from playhall_client.scenes.step_animator import BuildUp
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.dialog import Dialog
+from playhall_client.kit import BuildUp, Dialog, Props, Rect, Scene, Stage, Ui, approach, theme
 
 GOAL_TUNE = (523.3, 659.3, 784.0, 1046.5)
 GLIDE = 24.0

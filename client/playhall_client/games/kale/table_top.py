@@ -4,13 +4,20 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from playhall.games.kale.pitch import BALL, CENTRE, HEIGHT, KEEPERS, PLAYER, WIDTH, Point
-from playhall_client.base.colour import BLACK, WHITE, Colour
-from playhall_client.base.rect import Rect
 from playhall_client.games.kale.clubs import KITS, PAGE, TURFS, Kit
-from playhall_client.gl import mesh
-from playhall_client.gl.batch import SPOT, Atmosphere, Batch, Material
-from playhall_client.gl.camera import Lens
-from playhall_client.gl.renderer import Stage
+from playhall_client.kit import (
+    BLACK,
+    SPOT,
+    WHITE,
+    Atmosphere,
+    Batch,
+    Colour,
+    Lens,
+    Material,
+    Rect,
+    Stage,
+    mesh,
+)
 
 _HERE = Path(__file__).parent
 _AIR = Atmosphere(fog=PAGE, zenith=Colour.hex("#0a1c2c"), vignette=0.22)

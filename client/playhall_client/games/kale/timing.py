@@ -10,7 +10,7 @@ from itertools import accumulate, pairwise
 
 from playhall.games.kale.model import KaleEvent, State
 from playhall.games.kale.pitch import Point
-from playhall_client.scenes.step_animator import Director
+from playhall_client.kit import Director
 
 DECAY = 2.0
 AT_REST = 2.5

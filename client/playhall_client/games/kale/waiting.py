@@ -3,13 +3,9 @@
 from collections.abc import Mapping
 
 from playhall.remote import Room
-from playhall_client.base.rect import Rect
 from playhall_client.games.kale.clubs import GOLD
 from playhall_client.games.kale.pad import GOLDEN
-from playhall_client.table import Table
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PLAIN, button, spinner
+from playhall_client.kit import Rect, Table, Ui, controls, theme
 
 
 def draw_wait(ui: Ui, column: Rect, table: Table, say: Mapping[str, str]) -> bool:
@@ -25,11 +21,11 @@ def draw_wait(ui: Ui, column: Rect, table: Table, say: Mapping[str, str]) -> boo
         if not info.starting:
             return False
         row = column.cut_top(46)
-        if button(ui, "hold", row.cut_right(96, theme.GAP), say["cancel"]):
+        if controls.button(ui, "hold", row.cut_right(96, theme.GAP), say["cancel"]):
             table.ask(Room.hold)
         _waiting(ui, row, say["await_opponent"])
     elif free and not table.mine:
-        if button(ui, "sit", column.cut_top(46), say["sit"], "log-in", GOLDEN):
+        if controls.button(ui, "sit", column.cut_top(46), say["sit"], "log-in", GOLDEN):
             table.ask(Room.sit)
     else:
         awaited = "opponent" if free else "next" if info.repeat or info.starting else "owner"
@@ -46,12 +42,12 @@ def _quick(ui: Ui, column: Rect, table: Table, say: Mapping[str, str], *, free: 
     _waiting(ui, column.cut_top(24, theme.GAP), say["or_computer"])
     cells = column.cut_top(46).columns(len(table.bots), theme.GAP)
     for level, cell in zip(table.bots, cells, strict=True):
-        finish = GOLDEN if level == "normal" else PLAIN
-        if button(ui, f"fill:{level}", cell, say.get(level, level).title(), "bot", finish):
+        finish = GOLDEN if level == "normal" else controls.PLAIN
+        if controls.button(ui, f"fill:{level}", cell, say.get(level, level).title(), "bot", finish):
             table.ask(Room.fill, level)
 
 
 def _waiting(ui: Ui, row: Rect, text: str) -> None:
     line = row.centred(ui.paint.width(text) + 30)
-    spinner(ui, line.cut_left(18, 10).centre, 8, GOLD)
+    controls.spinner(ui, line.cut_left(18, 10).centre, 8, GOLD)
     ui.paint.text(line, text, colour=theme.MUTED)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from playhall.errors import PlayhallError
 from playhall.games.kale.model import Move, Pass, Shoot, State
 from playhall.games.kale.pitch import Point, stepped, unit
-from playhall_client.table import Table
+from playhall_client.kit import Table
 
 
 class Walker:

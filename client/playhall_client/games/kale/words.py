@@ -5,8 +5,7 @@ from typing import cast as as_type
 
 from playhall.game import Data, Event
 from playhall.games.kale.model import KaleEvent
-from playhall_client.base.log import Line
-from playhall_client.look import Cast
+from playhall_client.look import Cast, Line
 
 LANGUAGES = {"tr": "TR", "en": "EN"}
 

@@ -11,13 +11,24 @@ from pyglm import glm
 
 from playhall.game import Event
 from playhall.games.multiverse.model import Character, World
-from playhall_client.base.colour import WHITE, Colour
-from playhall_client.base.easing import approach, clamp, ease_both, ease_out, hump
 from playhall_client.games.multiverse.words import COLOURS
-from playhall_client.gl import mesh
-from playhall_client.gl.arcs import Arcs
-from playhall_client.gl.batch import HALO, SPOT, Atmosphere, Batch, Material
-from playhall_client.scenes.step_animator import RecentEvent
+from playhall_client.kit import (
+    HALO,
+    SPOT,
+    WHITE,
+    Arcs,
+    Atmosphere,
+    Batch,
+    Colour,
+    Material,
+    RecentEvent,
+    approach,
+    clamp,
+    ease_both,
+    ease_out,
+    hump,
+    mesh,
+)
 
 SPACE = Colour.hex("#050816")
 AIR = Atmosphere(

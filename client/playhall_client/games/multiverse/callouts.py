@@ -6,17 +6,19 @@ from pyglm import glm
 
 from playhall.game import Event
 from playhall.games.multiverse.model import World
-from playhall_client.base.colour import Colour
-from playhall_client.base.rect import Rect
 from playhall_client.games.multiverse.arena import SPACE
 from playhall_client.games.multiverse.words import COLOURS
-from playhall_client.gl.camera import Lens
-from playhall_client.scenes.floating_text import draw_tally
-from playhall_client.scenes.step_animator import RecentEvent
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.declutter import spread
-from playhall_client.ui.painter import CENTRE
+from playhall_client.kit import (
+    CENTRE,
+    Colour,
+    Lens,
+    RecentEvent,
+    Rect,
+    Ui,
+    draw_floating_text,
+    spread,
+    theme,
+)
 
 _ABOVE, _BELOW = glm.vec3(0, 1.2, 0), glm.vec3(0, -1.0, 0)
 _RISE = 30
@@ -60,10 +62,12 @@ def draw_news(
 ) -> None:
     for moment in moments:
         if moment.event["type"] == "event":
-            draw_tally(ui, focus.at(0.5, 0.9), moment.event["text"], theme.LAVENDER, moment.age)
+            draw_floating_text(
+                ui, focus.at(0.5, 0.9), moment.event["text"], theme.LAVENDER, moment.age
+            )
         for name, (text, colour) in _news(moment.event, world).items():
             if name in orbs and focus.contains(spot := lens.project(orbs[name] + _BELOW)):
-                draw_tally(ui, (spot[0], spot[1] + _RISE), text, colour, moment.age)
+                draw_floating_text(ui, (spot[0], spot[1] + _RISE), text, colour, moment.age)
 
 
 def _news(event: Event, world: World) -> dict[str, tuple[str, Colour]]:

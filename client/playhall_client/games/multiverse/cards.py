@@ -2,13 +2,8 @@
 
 from playhall.games.multiverse.cast import roles
 from playhall.games.multiverse.model import Character, Kind, World
-from playhall_client.base.colour import WHITE, Colour
-from playhall_client.base.rect import Rect
 from playhall_client.games.multiverse.words import COLOURS, spoken
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import pill, pill_width
-from playhall_client.ui.painter import RIGHT
+from playhall_client.kit import RIGHT, WHITE, Colour, Rect, Ui, controls, theme
 
 CYAN, VIOLET = Colour.hex("#3fe0ff"), Colour.hex("#a45bff")
 KINDS: dict[Kind, Colour] = {
@@ -52,11 +47,11 @@ def history(ui: Ui, rect: Rect, world: World) -> None:
     """The newest first, as many as fit."""
     row = rect.cut_top(26, 2)
     for text in (text.removesuffix(".") for text in reversed(world.history)):
-        if pill_width(ui, text) > row.w:
+        if controls.pill_width(ui, text) > row.w:
             if rect.h < 26:
                 return
             row = rect.cut_top(26, 2)
-        pill(ui, row, text, KINDS["event"])
+        controls.pill(ui, row, text, KINDS["event"])
     if not world.history:
         ui.paint.text(row, "No cosmic event yet.", theme.SMALL, theme.FAINT)
 
@@ -75,7 +70,9 @@ def _card(ui: Ui, rect: Rect, seat: int, name: str, character: Character, share:
     head = inside.cut_top(24, 2)
     badge = (character.form or "Base Form") if character.alive else "Defeated"
     colour = theme.RED if not character.alive else theme.GOLD if character.form else theme.MUTED
-    pill(ui, head.cut_right(min(pill_width(ui, badge), head.w - 90)), badge, colour)
+    controls.pill(
+        ui, head.cut_right(min(controls.pill_width(ui, badge), head.w - 90)), badge, colour
+    )
     paint.mark(head.cut_left(12, 7).centre, 6, COLOURS[name], seat)
     paint.text(head, name, theme.STRONG)
     paint.text(inside.cut_top(16), f"Goal: {character.goal}", theme.TINY, theme.MUTED)

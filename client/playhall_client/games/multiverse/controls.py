@@ -1,21 +1,15 @@
 """The owner's buttons and their keys, and the pills beside them."""
 
 import math
-from functools import partial
 from typing import NamedTuple
 
 import pygame
 
 from playhall.games.multiverse.model import World
 from playhall.remote import Room
-from playhall_client.base.rect import Rect
 from playhall_client.games.multiverse.cards import CYAN
 from playhall_client.games.multiverse.transfer import ImportForm, export
-from playhall_client.scenes.base import Props
-from playhall_client.screens.notices import Choice, Notice
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import DANGER, PLAIN, PRIMARY, button, pill
+from playhall_client.kit import Dialog, Props, Rect, Table, Ui, controls, theme
 
 
 class Control(NamedTuple):
@@ -41,6 +35,22 @@ _GAP = 5
 _ROW = theme.SMALL_CONTROL + _GAP
 
 
+class ConfirmReset(Dialog):
+    def __init__(self, table: Table) -> None:
+        super().__init__("Reset the world?")
+        self._table = table
+
+    def content(self, ui: Ui, column: Rect) -> None:
+        text = "All that has happened in it will be gone. Export keeps a copy."
+        ui.paint.paragraph(column, text, colour=theme.MUTED, gap=20)
+        keep, rebuild = column.cut_top(theme.CONTROL).columns(2, theme.GAP)
+        if controls.button(ui, "keep", keep, "Keep"):
+            self.close()
+        if controls.button(ui, "rebuild", rebuild, "Rebuild", finish=controls.DANGER):
+            self.close()
+            self._table.act({"type": "reset"})
+
+
 def controls_height(width: float) -> float:
     return _ROW * (math.ceil(len(CONTROLS) / _per_row(width)) + 1)
 
@@ -54,21 +64,24 @@ def draw_controls(ui: Ui, rect: Rect, props: Props, world: World) -> None:
     for cell, (name, (label, tip, key)) in zip(_cells(ui, rect), CONTROLS.items(), strict=False):
         enabled, first = exceptions.get(name, able), name == "pause"
         label = "Pause" if first and not paused else label
-        finish, eager = PRIMARY if first and able else PLAIN, name not in ("pause", "reset")
-        pressed = button(ui, name, cell, label, "", finish, enabled=enabled, eager=eager)
+        finish, eager = (
+            controls.PRIMARY if first and able else controls.PLAIN,
+            name not in ("pause", "reset"),
+        )
+        pressed = controls.button(ui, name, cell, label, "", finish, enabled=enabled, eager=eager)
         if enabled and cell.contains(ui.mouse):  # A tip under the button would hide the pills.
             notes = (tip, *notes)
         if pressed or (enabled and key and ui.pressed(key)):
             _obey(props, name, world)
-    if table.owned and button(
+    if table.owned and controls.button(
         ui, "import", row.cut_right(70, _GAP).centred(h=28), "Import", enabled=able
     ):
         props.show(ImportForm(table))
-    if button(ui, "export", row.cut_right(70, _GAP).centred(h=28), "Export"):
+    if controls.button(ui, "export", row.cut_right(70, _GAP).centred(h=28), "Export"):
         export(props, world)
     state = "Ended" if over else "Paused" if paused else "Running"
-    pill(ui, row, state, theme.ACCENT if state == "Running" else theme.GOLD)
-    pill(ui, row, f"{len(world.living())} active", CYAN)
+    controls.pill(ui, row, state, theme.ACCENT if state == "Running" else theme.GOLD)
+    controls.pill(ui, row, f"{len(world.living())} active", CYAN)
     fitting = (n for n in notes if ui.paint.width(n, theme.TINY) <= row.w)
     ui.paint.text(row, next(fitting, ""), theme.TINY, theme.MUTED)
 
@@ -80,9 +93,7 @@ def _obey(props: Props, name: str, world: World) -> None:
     elif world.over():
         table.ask(Room.start)
     elif name == "reset":
-        text = "All that has happened in it will be gone. Export keeps a copy."
-        rebuild = Choice("Rebuild", partial(table.act, {"type": name}), DANGER)
-        props.show(Notice("Reset the world?", text, [Choice("Keep"), rebuild]))
+        props.show(ConfirmReset(table))
     else:
         table.act({"type": name})
 

@@ -1,13 +1,9 @@
 """The glass over the arena: three metrics, the controls, and where each list goes."""
 
 from playhall.games.multiverse.model import MESSAGE_LIMIT, World
-from playhall_client.base.rect import Rect
 from playhall_client.games.multiverse import cards
 from playhall_client.games.multiverse.controls import controls_height, draw_controls
-from playhall_client.scenes.base import Props
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import caption
+from playhall_client.kit import Props, Rect, Ui, controls, theme
 
 THREE_COLUMNS = 1040
 _BESIDE = 390
@@ -31,7 +27,7 @@ class Dashboard:
             ("Characters", area.cut_right(310, theme.GAP), cards.characters),
         ):
             inside = ui.panel(rect, 13)
-            caption(ui, inside, title)
+            controls.caption(ui, inside, title)
             with ui.scroll(title, inside) as column:
                 draw(ui, column, world)
         inside = ui.panel(area.cut_bottom(controls_height(area.w - 22) + 46), 11)
@@ -49,13 +45,13 @@ class Dashboard:
             stability, count = column.cut_top(110, 12).columns(2, 6)
             self._stability(ui, stability, world)
             self._count(ui, count, world)
-            caption(ui, column, "World history")
+            controls.caption(ui, column, "World history")
             cards.history(ui, column.cut_top(56, 10), world)
-            caption(ui, column, "Simulation Feed")
+            controls.caption(ui, column, "Simulation Feed")
             with ui.scroll("feed", column.cut_top(220, 14)) as entries:
                 entries.cut_right(12)
                 cards.feed(ui, entries, world)
-            caption(ui, column, "Characters")
+            controls.caption(ui, column, "Characters")
             cards.characters(ui, column, world)
         return arena
 
@@ -77,7 +73,7 @@ class Dashboard:
 
     def _stability(self, ui: Ui, rect: Rect, world: World) -> None:
         inside = ui.panel(rect, 12)
-        caption(ui, inside, "Timeline stability")
+        controls.caption(ui, inside, "Timeline stability")
         row = inside.cut_top(28, 3)
         ui.paint.text(
             row.cut_left(72),
@@ -95,7 +91,7 @@ class Dashboard:
 
     def _count(self, ui: Ui, rect: Rect, world: World) -> None:
         inside = ui.panel(rect, 12)
-        caption(ui, inside, "Message count")
+        controls.caption(ui, inside, "Message count")
         ui.paint.text(inside.cut_top(28, 3), str(world.messages), theme.TITLE)
         ui.paint.paragraph(
             inside, "Lines of autonomous dialogue spoken so far.", theme.TINY, theme.MUTED

@@ -5,21 +5,25 @@ from playhall.games.multiverse import Multiverse
 from playhall.games.multiverse.model import World
 from playhall.protocol.messages import Snapshot, Update
 from playhall.remote import Room
-from playhall_client.base.rect import Rect
 from playhall_client.games.multiverse.arena import AIR, FRAMING, Arena
 from playhall_client.games.multiverse.callouts import draw_names, draw_news
 from playhall_client.games.multiverse.dashboard import Dashboard
 from playhall_client.games.multiverse.words import COLOURS, spoken
-from playhall_client.gl.camera import Orbit
-from playhall_client.gl.renderer import Stage
-from playhall_client.scenes.base import Props, Scene
-from playhall_client.scenes.step_animator import Director
-from playhall_client.table import Table
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PRIMARY, button
-from playhall_client.ui.dialog import Dialog
-from playhall_client.ui.painter import CENTRE, RIGHT
+from playhall_client.kit import (
+    CENTRE,
+    RIGHT,
+    Dialog,
+    Director,
+    Orbit,
+    Props,
+    Rect,
+    Scene,
+    Stage,
+    Table,
+    Ui,
+    controls,
+    theme,
+)
 
 _RULES = Multiverse()
 
@@ -90,5 +94,7 @@ class Summary(Dialog):
         if not table.owned:
             wait = "The room’s owner can begin a new world."
             paint.text(column.cut_top(20), wait, theme.SMALL, theme.MUTED, CENTRE)
-        elif button(ui, "new_world", column.cut_top(44), "New world", "sparkles", PRIMARY):
+        elif controls.button(
+            ui, "new_world", column.cut_top(44), "New world", "sparkles", controls.PRIMARY
+        ):
             table.ask(Room.start)

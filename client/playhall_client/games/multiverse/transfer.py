@@ -7,13 +7,7 @@ from playhall.errors import Invalid, PlayhallError
 from playhall.files import expand, home, write_private
 from playhall.games.multiverse.model import World
 from playhall.protocol.limits import MAX_REQUEST_BYTES
-from playhall_client.base.rect import Rect
-from playhall_client.scenes.base import Props
-from playhall_client.table import Table
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.fields import Field
-from playhall_client.ui.form import Form
+from playhall_client.kit import Dialog, Field, Props, Rect, Table, Ui, controls, theme
 
 _LARGEST_FILE = 16 * MAX_REQUEST_BYTES
 
@@ -44,22 +38,37 @@ def read_world(path: Path) -> dict[str, object]:
     return world
 
 
-class ImportForm(Form):
+class ImportForm(Dialog):
     def __init__(self, table: Table) -> None:
-        super().__init__("Import a world", "Import")
+        super().__init__("Import a world")
         self._table = table
+        self._error = ""
         latest = max(
             (home() / "worlds").glob("*.json"), key=lambda p: p.stat().st_mtime, default=""
         )
         self._path = Field(str(latest), hint="The path of a .json file", wants_focus=True)
 
-    def fields(self, ui: Ui, column: Rect) -> None:
+    def content(self, ui: Ui, column: Rect) -> None:
         ui.paint.paragraph(column, "It takes the place of this world.", colour=theme.MUTED, gap=12)
-        self.field(ui, column, "path", "File", self._path)
+        controls.caption(ui, column, "File")
+        if self._path.draw(ui, "path", column.cut_top(theme.CONTROL, 14)):
+            self._submit()
+        if self._error:
+            ui.paint.paragraph(column, self._error, theme.SMALL, theme.RED, gap=10)
+        column.cut_top(4)
+        if (
+            controls.button(ui, "submit", column.cut_top(44), "Import", finish=controls.PRIMARY)
+            or ui.confirmed
+        ):
+            self._submit()
 
-    def submit(self) -> None:
+    def _submit(self) -> None:
         def answered(refusal: PlayhallError | None) -> None:
-            self.fault, self.closed = str(refusal or ""), refusal is None
+            self._error, self.closed = str(refusal or ""), refusal is None
 
-        world = read_world(expand(self._path.text.strip(" \"'")))
-        self._table.act({"type": "patch", "state": world, "whole": True}, answered)
+        self._error = ""
+        try:
+            world = read_world(expand(self._path.text.strip(" \"'")))
+            self._table.act({"type": "patch", "state": world, "whole": True}, answered)
+        except Invalid as error:
+            self._error = str(error)

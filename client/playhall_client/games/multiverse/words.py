@@ -3,9 +3,7 @@
 from typing import NamedTuple
 
 from playhall.game import Data, Event
-from playhall_client.base.colour import Colour
-from playhall_client.base.log import Line
-from playhall_client.look import BEGAN, Cast
+from playhall_client.look import BEGAN, Cast, Colour, Line
 
 COLOURS = {
     "Goku": Colour.hex("#ffb020"),

@@ -2,12 +2,8 @@
 
 from functools import lru_cache
 
-from playhall_client.base.colour import WHITE, Colour
-from playhall_client.base.rect import Point, Rect
 from playhall_client.games.nations.kits import Kit
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.painter import CENTRE, LEFT, RIGHT
+from playhall_client.kit import CENTRE, LEFT, RIGHT, WHITE, Colour, Point, Rect, Ui, theme
 
 _EDGE = WHITE.faded(0.75)
 

@@ -8,7 +8,7 @@ from playhall.games.nations.model import NOBODY
 from playhall.games.nations.pitch import SIDE
 from playhall.games.nations.pose import Picture, unpack
 from playhall.protocol.messages import Frame, Snapshot, Update
-from playhall_client.scenes.interpolation import Playback
+from playhall_client.kit import Playback
 
 _MOST_WAITING = 64
 

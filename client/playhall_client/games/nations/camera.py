@@ -5,9 +5,7 @@ import math
 from pyglm import glm
 
 from playhall.games.nations.pitch import HALF_LENGTH
-from playhall_client.base.easing import approach, clamp, ease_both
-from playhall_client.base.rect import Rect
-from playhall_client.gl.camera import Lens
+from playhall_client.kit import Lens, Rect, approach, clamp, ease_both
 
 HOME = glm.vec3(0, 28, 18)
 LOOKS_AT = glm.vec3(0, 0, -0.3)

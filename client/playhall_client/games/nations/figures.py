@@ -10,12 +10,20 @@ from pyglm import glm
 
 from playhall.games.nations.pitch import FORWARD, HALF_LENGTH, KEEPER, SIDE, TICK
 from playhall.games.nations.pose import Picture
-from playhall_client.base.colour import BLACK, WHITE, Colour
-from playhall_client.base.easing import approach, clamp
 from playhall_client.games.nations.kits import Kit
 from playhall_client.games.nations.stadium import HERE
-from playhall_client.gl import mesh
-from playhall_client.gl.batch import FLAT, HALO, SPOT, Batch, Material
+from playhall_client.kit import (
+    BLACK,
+    HALO,
+    SPOT,
+    WHITE,
+    Batch,
+    Colour,
+    Material,
+    approach,
+    clamp,
+    mesh,
+)
 
 SKINS = tuple(map(Colour.hex, ("#f2c9a5", "#d9a273", "#a86f45", "#70462c", "#e6b68c")))
 HAIR = Colour.hex("#2a1e18")
@@ -72,7 +80,9 @@ class Figures:
         self._limbs = Batch(mesh.cylinder(7))
         self._football = Batch(mesh.sphere(14), Material(gloss=0.3, surface=HERE / "ball.glsl"))
         self._shadows, self._streak = Batch(mesh.plane(), SPOT), Batch(mesh.plane(), HALO)
-        self._rings = Batch(mesh.plane(), replace(FLAT, surface=HERE / "ring.glsl"))
+        self._rings = Batch(
+            mesh.plane(), Material(blend="glass", lit=False, surface=HERE / "ring.glsl")
+        )
         self._glow = Batch(mesh.plane(), replace(HALO, billboard=False))
         self._batches = [
             self._torsos, self._heads, self._limbs, self._football,

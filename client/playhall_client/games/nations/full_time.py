@@ -5,17 +5,23 @@ from collections.abc import Callable, Sequence
 from playhall.game import Data
 from playhall.games.nations.pitch import HALF_GOAL, HALF_LENGTH, HALF_WIDTH, MATCH_TICKS
 from playhall.remote import Room
-from playhall_client.base.colour import WHITE, Colour
-from playhall_client.base.rect import Point, Rect
 from playhall_client.games.nations import words
 from playhall_client.games.nations.badges import nameplate
 from playhall_client.games.nations.kits import Kit
-from playhall_client.table import Table
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PRIMARY, button, caption
-from playhall_client.ui.dialog import Dialog
-from playhall_client.ui.painter import CENTRE, LEFT, RIGHT
+from playhall_client.kit import (
+    CENTRE,
+    LEFT,
+    RIGHT,
+    WHITE,
+    Colour,
+    Dialog,
+    Point,
+    Rect,
+    Table,
+    Ui,
+    controls,
+    theme,
+)
 
 ON_TARGET = ("goal", "saved")
 TURF = Colour.hex("#123a2b")
@@ -93,7 +99,7 @@ class FullTime(Dialog):
 
     def _shot_map(self, ui: Ui, rect: Rect) -> None:
         paint = ui.paint
-        caption(ui, rect, "Shot map")
+        controls.caption(ui, rect, "Shot map")
         self._legend(ui, rect.cut_bottom(16, 4))
         scale = min(rect.w / (2 * HALF_LENGTH + 2), rect.h / (2 * HALF_WIDTH + 2))
         paint.fill(rect, TURF, theme.RADIUS)
@@ -122,7 +128,7 @@ class FullTime(Dialog):
     def _momentum(self, ui: Ui, rect: Rect) -> None:
         """The home side's spells rise from the middle line, and the away side's hang from it."""
         paint, bars = ui.paint, self._view["momentum"]
-        caption(ui, rect, "Momentum")
+        controls.caption(ui, rect, "Momentum")
         axis = rect.cut_bottom(16, 4)
         for share in (LEFT, CENTRE, RIGHT):
             paint.text(axis, words.clock(share * MATCH_TICKS), theme.TINY, theme.FAINT, share)
@@ -144,12 +150,12 @@ class FullTime(Dialog):
             ui.paint.text(row, wait, theme.SMALL, theme.MUTED, CENTRE)
             return
         setup, rematch, next_fixture = row.columns(3, 6)
-        if button(ui, "setup", setup, "Match Setup"):
+        if controls.button(ui, "setup", setup, "Match Setup"):
             self.close()
             self._open_setup()
-        if button(ui, "rematch", rematch, "Rematch"):
+        if controls.button(ui, "rematch", rematch, "Rematch"):
             table.ask(Room.start)
-        if button(ui, "next", next_fixture, "Next Fixture", finish=PRIMARY):
+        if controls.button(ui, "next", next_fixture, "Next Fixture", finish=controls.PRIMARY):
             table.ask(Room.start, vary=True)
 
 

@@ -2,19 +2,24 @@
 
 from collections.abc import Callable, Sequence
 
-from playhall_client.base.colour import WHITE
-from playhall_client.base.easing import ease_out, hump, presence
-from playhall_client.base.rect import Point, Rect
 from playhall_client.games.nations import words
 from playhall_client.games.nations.badges import ink_on, nameplate, swatch
 from playhall_client.games.nations.broadcast import Broadcast
 from playhall_client.games.nations.kits import Kit
 from playhall_client.games.nations.panel import Panel
-from playhall_client.table import Table
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import caption
-from playhall_client.ui.painter import CENTRE
+from playhall_client.kit import (
+    CENTRE,
+    WHITE,
+    Point,
+    Rect,
+    Table,
+    Ui,
+    controls,
+    ease_out,
+    hump,
+    presence,
+    theme,
+)
 
 GOAL_SECONDS = 2.6
 
@@ -122,7 +127,7 @@ class Hud:
         inside = ui.panel(
             column.cut_bottom(_FEED_FRAME + _FEED_LINE * max(len(entries), 1)), 10
         ).inset(4, 0)
-        caption(ui, inside, "Match feed")
+        controls.caption(ui, inside, "Match feed")
         if not entries:
             paint.text(inside, "The teams are out.", theme.SMALL, theme.FAINT)
         # A nation is called the same on every line.

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from playhall.games.nations import pool
-from playhall_client.base.colour import Colour
+from playhall_client.look import Colour
 
 WHITE, BLACK, NAVY = "#f5f7fa", "#1c1d24", "#182a66"
 RED, CRIMSON, ORANGE, YELLOW = "#e0222f", "#9c1432", "#ff7a14", "#ffd91f"

@@ -6,13 +6,9 @@ import pygame
 
 from playhall.protocol.messages import Speed
 from playhall.remote import Room
-from playhall_client.base.rect import Rect
 from playhall_client.games.nations import words
 from playhall_client.games.nations.broadcast import Broadcast
-from playhall_client.table import Table
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import button, caption, pill, segments
+from playhall_client.kit import Rect, Table, Ui, controls, theme
 
 SPEEDS: dict[Speed, str] = {1: "1x", 2: "2x", 4: "4x"}
 SPEED_KEYS = {1: pygame.KSCAN_1, 2: pygame.KSCAN_2, 4: pygame.KSCAN_4}
@@ -34,7 +30,7 @@ class Panel:
             ui.paint.glass(setup, theme.RADIUS)
             self._setup_button(ui, setup)
         inside = ui.panel(column.cut_top(120 + live * 3 * _BUTTON_ROW), 12)
-        caption(ui, inside, self._run_by or "Simulation")
+        controls.caption(ui, inside, self._run_by or "Simulation")
         if live:
             self._pause(ui, inside.cut_top(_BUTTON, 6))
             cells = inside.cut_top(_BUTTON, 6)
@@ -42,7 +38,7 @@ class Panel:
             self._speed(ui, inside.cut_top(_BUTTON, theme.GAP))
         self._status(ui, inside.cut_top(18, 3))
         for text in self._figures():
-            pill(ui, inside.cut_top(24, 3), text, theme.INK)
+            controls.pill(ui, inside.cut_top(24, 3), text, theme.INK)
 
     def draw_across(self, ui: Ui, area: Rect) -> None:
         """It is cut off the bottom of the area."""
@@ -55,7 +51,7 @@ class Panel:
         self._status(ui, head)
         row = inside.cut_top(26, theme.GAP)
         for text in self._figures():
-            pill(ui, row, text, theme.INK)
+            controls.pill(ui, row, text, theme.INK)
         if live:
             pause, speed = inside.cut_top(_BUTTON, 6).columns(2, 6)
             self._pause(ui, pause)
@@ -73,7 +69,7 @@ class Panel:
         return "Run by the server" if table.info.exhibition else "The owner’s controls"
 
     def _setup_button(self, ui: Ui, rect: Rect) -> None:
-        if button(
+        if controls.button(
             ui, "setup", rect, "Match Setup", "sliders-horizontal", enabled=self._table.owned
         ):
             self._open_setup()
@@ -82,22 +78,22 @@ class Panel:
         table, paused = self._table, self._table.info.paused
         label, icon = ("Resume", "play") if paused else ("Pause", "pause")
         able = table.owned and table.info.phase == "playing"
-        if button(ui, "pause", rect, label, icon, enabled=able) or (
+        if controls.button(ui, "pause", rect, label, icon, enabled=able) or (
             able and ui.pressed(pygame.KSCAN_P)
         ):
             table.ask(Room.pace, paused=not paused)
 
     def _restarts(self, ui: Ui, next_fixture: Rect, rematch: Rect) -> None:
         table = self._table
-        if button(ui, "next", next_fixture, "Next Fixture", enabled=table.owned):
+        if controls.button(ui, "next", next_fixture, "Next Fixture", enabled=table.owned):
             table.ask(Room.start, vary=True)
-        if button(ui, "rematch", rematch, "Rematch", enabled=table.owned):
+        if controls.button(ui, "rematch", rematch, "Rematch", enabled=table.owned):
             table.ask(Room.start)
 
     def _speed(self, ui: Ui, rect: Rect) -> None:
         table = self._table
         now = table.info.speed
-        chosen = segments(ui, "speed", rect, SPEEDS, now, enabled=table.owned)
+        chosen = controls.segments(ui, "speed", rect, SPEEDS, now, enabled=table.owned)
         chosen = next((speed for speed in SPEEDS if ui.pressed(SPEED_KEYS[speed])), chosen)
         if chosen != now and table.owned:
             table.ask(Room.pace, speed=chosen)

@@ -3,8 +3,6 @@
 from playhall.games.nations.model import NOBODY
 from playhall.games.nations.pitch import SIDE, SQUAD
 from playhall.protocol.messages import Frame, Update
-from playhall_client.base.easing import clamp
-from playhall_client.base.rect import Rect
 from playhall_client.games.nations.badges import number_tag
 from playhall_client.games.nations.broadcast import Broadcast
 from playhall_client.games.nations.camera import FollowingCamera
@@ -14,12 +12,7 @@ from playhall_client.games.nations.hud import Hud
 from playhall_client.games.nations.kits import kits_for
 from playhall_client.games.nations.setup import DUSK, NationsSetup
 from playhall_client.games.nations.stadium import DAYLIGHT, stadium
-from playhall_client.gl.camera import Lens
-from playhall_client.gl.renderer import Stage
-from playhall_client.scenes.base import Props, Scene
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.dialog import Dialog
+from playhall_client.kit import Dialog, Lens, Props, Rect, Scene, Stage, Ui, clamp, theme
 
 CUT_SECONDS = 0.3
 """A jump in the picture is hidden by a dip toward dark that lasts this long."""

@@ -7,18 +7,11 @@ from dataclasses import replace
 from playhall.games.nations import pool
 from playhall.games.nations.teams import rating
 from playhall.remote import Room
-from playhall_client.base.rect import Rect
 from playhall_client.games.nations.badges import swatch
 from playhall_client.games.nations.camera import wide_lens
 from playhall_client.games.nations.kits import kits_for
 from playhall_client.games.nations.stadium import DAYLIGHT, stadium
-from playhall_client.gl.renderer import Stage
-from playhall_client.scenes.base import Props, Setup
-from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PLAIN, PRIMARY, QUIET, Finish, button, caption
-from playhall_client.ui.fields import Select
-from playhall_client.ui.painter import CENTRE
+from playhall_client.kit import CENTRE, Props, Rect, Select, Setup, Stage, Ui, controls, theme
 
 INTRODUCTION = (
     "This is a soccer simulation to watch, not an arcade game. Choose any two real national sides "
@@ -28,7 +21,7 @@ DUSK = replace(DAYLIGHT, vignette=0.95)
 """The scene darkens toward its corners, under the overlay's even shade."""
 
 _WIDTH = 680
-_CHOSEN = Finish(
+_CHOSEN = controls.Finish(
     theme.ACCENT.faded(0.16), theme.ACCENT.faded(0.16), theme.ACCENT.faded(0.55), theme.ACCENT
 )
 
@@ -58,8 +51,8 @@ class NationsSetup(Setup):
             top = column.y
             style = theme.DISPLAY._replace(size=40) if wide else theme.TITLE
             head = column.cut_top(style.size, 6)
-            if close and button(
-                ui, "close", head.cut_right(32).centred(h=32), icon="x", finish=QUIET
+            if close and controls.button(
+                ui, "close", head.cut_right(32).centred(h=32), icon="x", finish=controls.QUIET
             ):
                 close()
             ui.paint.text(head, "World Nations Sim", style)
@@ -95,13 +88,13 @@ class NationsSetup(Setup):
         self._choose(*chosen)
 
     def _featured(self, ui: Ui, column: Rect, per_row: int) -> None:
-        caption(ui, column, "Featured fixtures")
+        controls.caption(ui, column, "Featured fixtures")
         for first in range(0, len(pool.FEATURED), per_row):
             cells = column.cut_top(theme.SMALL_CONTROL, 6).columns(per_row, 6)
             for number, cell in enumerate(cells, first):
                 fixture = pool.FEATURED[number]
-                finish = _CHOSEN if fixture == self.fixture else PLAIN
-                if button(
+                finish = _CHOSEN if fixture == self.fixture else controls.PLAIN
+                if controls.button(
                     ui,
                     f"fixture:{number}",
                     cell,
@@ -124,13 +117,16 @@ class NationsSetup(Setup):
                 column.cut_top(theme.CONTROL, 8).columns(2, 6),
                 column.cut_top(46),
             )
-        if button(ui, "random", by_chance, "Random fixture", "shuffle"):
+        if controls.button(ui, "random", by_chance, "Random fixture", "shuffle"):
             self._choose(*random.sample(list(self._names), 2))
-        if button(ui, "dream", dream, "Dream final", "trophy"):
+        if controls.button(ui, "dream", dream, "Dream final", "trophy"):
             self._choose(
                 *random.choice([other for other in pool.FEATURED if other != self.fixture])
             )
-        if button(ui, "watch", watch, "Watch match", "play", PRIMARY) or ui.confirmed:
+        if (
+            controls.button(ui, "watch", watch, "Watch match", "play", controls.PRIMARY)
+            or ui.confirmed
+        ):
             table.ask(Room.start, self._options())
 
     def _choose(self, home: str, away: str) -> None:

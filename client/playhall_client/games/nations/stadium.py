@@ -9,10 +9,8 @@ from pathlib import Path
 from pyglm import glm
 
 from playhall.games.nations.pitch import CROSSBAR, HALF_GOAL, HALF_LENGTH, HALF_WIDTH, NET_DEPTH
-from playhall_client.base.colour import WHITE, Colour
 from playhall_client.games.nations.kits import Kit
-from playhall_client.gl import mesh
-from playhall_client.gl.batch import Atmosphere, Batch, Material
+from playhall_client.kit import WHITE, Atmosphere, Batch, Colour, Material, mesh
 
 HERE = Path(__file__).parent
 

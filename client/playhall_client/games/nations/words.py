@@ -6,8 +6,7 @@ from typing import Literal
 from playhall.game import Data, Event
 from playhall.games.nations.model import NOBODY
 from playhall.games.nations.pitch import MATCH_SECONDS, MATCH_TICKS, SIDE, SQUAD
-from playhall_client.base.log import Line
-from playhall_client.look import Cast
+from playhall_client.look import Cast, Line
 
 Naming = Literal["name", "code"]
 NAMINGS: tuple[Naming, ...] = ("name", "code")
