@@ -1,1 +1,1 @@
-"""What the games' scenes have in common. A game imports it through `kit`."""
+"""The base classes and helpers that the games' scenes share. A game imports them from `kit`."""

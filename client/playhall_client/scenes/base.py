@@ -1,4 +1,4 @@
-"""The contract between a game's presentation and the window."""
+"""The base classes of a game's screens, `Scene` and `Setup`, and the context that they get."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -18,18 +18,20 @@ from playhall_client.ui.dialog import Dialog
 
 @dataclass(frozen=True)
 class Props:
-    """What the window lends to a scene."""
+    """A scene's context: the room model and the window's services."""
 
     table: Table
     chat: ChatBox
     speaker: Speaker
     memory: "Memory"
     show: Callable[[Dialog], None]
+    """Opens a dialog."""
     toast: Callable[[str], None]
+    """Shows a short message that goes away by itself."""
 
 
 class Memory(Protocol):
-    """A game's own settings, which are kept from one run to the next."""
+    """A store for each game's own settings, which are kept from one run to the next."""
 
     def recall(self, game: str) -> Data: ...
 
@@ -37,7 +39,7 @@ class Memory(Protocol):
 
 
 class Setup(ABC):
-    """What a room shows while it waits for a match, in place of the plain seats and options."""
+    """A game's own screen before a match, shown in place of the default seats and options."""
 
     def __init__(self, props: Props) -> None:
         self.props = props
@@ -45,43 +47,49 @@ class Setup(ABC):
 
     @abstractmethod
     def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
-        """As `Scene.draw`."""
+        """Handle input and draw one frame, as `Scene.draw` does."""
 
 
 class Scene(ABC):
-    """One match on the screen. It may be made at any step, and must then show that step."""
+    """The display of one match. It may be created at any step, and must then show that step."""
 
     has_chat: ClassVar[bool] = False
-    """Whether it draws `props.chat` and the log itself. If not, the top bar offers a drawer."""
+    """Whether the scene draws `props.chat` and the log. If not, the top bar offers a drawer."""
     has_pace: ClassVar[bool] = False
-    """Whether it draws the owner's pause and speed itself."""
+    """Whether the scene draws the owner's pause and speed controls. If not, the top bar does."""
 
     def __init__(self, props: Props, update: Update) -> None:
         self.props = props
         self.table = props.table
 
     def hear(self, update: Update) -> None:  # noqa: B027
-        """The next step; or after a gap, a `Snapshot`. Many may come between two frames."""
+        """Receive the next step, or a `Snapshot` if steps were missed.
+
+        This may be called many times between two drawn frames.
+        """
 
     def see(self, frame: Frame) -> None:  # noqa: B027
-        """The next pose, in a game that streams them. `Playback` smooths them."""
+        """Receive the next pose, in a game that streams them. `Playback` interpolates poses."""
 
     @abstractmethod
     def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
-        """Take input, and draw a frame: `stage.draw` once, and panels within `area`."""
+        """Handle input and draw one frame. Call `stage.draw` once, and keep panels in `area`."""
 
     @property
     def settled(self) -> bool:
-        """Whether it has shown all that it has heard. The result waits for this."""
+        """Whether every step received has been shown. The result panel waits for this."""
         return True
 
     def result_panel(self) -> Dialog | None:
-        """What the end of the match shows, if not the usual panel."""
+        """Return the dialog for the end of the match, or `None` for the default one."""
         return None
 
     def suggest(self, action: Data) -> None:  # noqa: B027
-        """A hint has been given, and is `table.hint` until the next step. Make it easy to take."""
+        """Make a hinted action easy to play, for example by selecting its piece.
+
+        The action is also in `table.hint` until the next step.
+        """
 
     def cancel(self) -> bool:
-        """Escape was pressed. Returns whether that undid something, such as a selection."""
+        """Handle the Escape key. Return whether that undid something, such as a selection."""
         return False

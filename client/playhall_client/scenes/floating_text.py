@@ -1,9 +1,9 @@
-"""A gain or a loss that rises from where it happened, and fades."""
+"""A short label, such as "+1", that rises from a point and fades out."""
 
 from playhall_client.base.colour import Colour
 from playhall_client.base.easing import ease_out, presence
 from playhall_client.base.rect import Point, Rect
-from playhall_client.scenes.step_animator import MOMENT_SECONDS
+from playhall_client.scenes.step_animator import RECENT_SECONDS
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.painter import CENTRE
@@ -12,8 +12,9 @@ _STYLE = theme.Style(15, "Bold")
 
 
 def draw_floating_text(ui: Ui, start: Point, text: str, colour: Colour, age: float) -> None:
+    """Draw the label as it looks after `age` seconds. Pass the age of a `RecentEvent`."""
     rect = Rect.around(start, ui.paint.width(text, _STYLE) + 14, 20)
-    rect = rect.moved(0, -22 * ease_out(age / MOMENT_SECONDS))
-    with ui.paint.faded(presence(age + 0.3, MOMENT_SECONDS + 0.1, 0.35)):
+    rect = rect.moved(0, -22 * ease_out(age / RECENT_SECONDS))
+    with ui.paint.faded(presence(age + 0.3, RECENT_SECONDS + 0.1, 0.35)):
         ui.paint.fill(rect, colour, 10)
         ui.paint.text(rect, text, _STYLE, theme.NIGHT, CENTRE)

@@ -1,8 +1,8 @@
-"""Turns poses that arrive unevenly into motion that is even.
+"""A jitter buffer that turns poses which arrive unevenly into smooth motion.
 
-The picture runs on the window's own clock, about two frames behind the newest pose, or further if
-they come in bunches, and is drawn between two of them. It never runs backward, and never much
-faster than life.
+Playback runs on the window's own clock, about two frames behind the newest pose, or further if
+poses arrive in batches, and interpolates between two of them. It never runs backward, and never
+much faster than real time.
 """
 
 from collections import deque
@@ -13,97 +13,108 @@ from playhall.protocol.limits import FRAME_SECONDS
 from playhall.protocol.messages import Frame
 from playhall_client.base.easing import clamp
 
-BEHIND = 2.2
-"""In frames, at the moment that one arrives: 110 ms. One is needed to have something to move
-toward, and the rest absorbs jitter."""
-MOST_BEHIND = 10
-"""Further behind than this and a bunch, after a stall, the picture cuts to the present."""
-MOST_DRIFT = 0.05
-"""How much faster or slower than life it may run, to get back to where it should be."""
+TARGET_LAG = 2.2
+"""The target lag in frames, measured when a frame arrives: 110 ms. One frame is needed to
+interpolate toward, and the rest absorbs jitter."""
+MAX_LAG = 10
+"""If a stall leaves playback more than this many frames, plus one batch, behind, it skips ahead."""
+MAX_DRIFT = 0.05
+"""The fraction by which playback may run fast or slow to return to the target lag."""
 _SMOOTHING = 0.08
-_BUNCHES_KEPT = 5
-_LARGEST_BUNCH = 8
+_BATCHES_KEPT = 5
+_MAX_BATCH = 8
 
 
 class FramePair(NamedTuple):
+    """The two frames between which to interpolate."""
+
     earlier: Frame
     later: Frame
     share: float
-    """Of the way from the earlier to the later."""
+    """The fraction of the way from the earlier frame to the later one."""
     cut: bool
-    """Whether this does not follow on from the last moment."""
+    """Whether the motion jumps here, and so does not continue from the previous pair."""
 
 
 class Playback:
+    """An interpolator for streamed poses. `add` each as it arrives, and `advance` to draw."""
+
     def __init__(self) -> None:
-        self._frames: deque[Frame] = deque(maxlen=4 * MOST_BEHIND)
+        self._frames: deque[Frame] = deque(maxlen=4 * MAX_LAG)
         self._cursor = 0.0
-        """The frame number that is on show."""
-        self._lag = BEHIND
-        self._waiting = True
-        """Whether it has run dry, and is letting frames gather."""
+        """The frame number that is being shown, with a fraction."""
+        self._lag = TARGET_LAG
+        self._refilling = True
+        """Whether the buffer has run empty, and playback is paused while it refills."""
         self._waited = 0.0
-        self._take: int | None = None
-        self._fresh = 0
-        """How many have come since the last picture."""
-        self._bunches = deque([1] * _BUNCHES_KEPT, _BUNCHES_KEPT)
+        self._segment: int | None = None
+        self._arrived = 0
+        """The number of frames that have arrived since the last `advance`."""
+        self._batch_sizes = deque([1] * _BATCHES_KEPT, _BATCHES_KEPT)
         self._extra = 0
-        """How many more frames to keep in hand, because they come several at a time."""
+        """The number of extra frames to buffer because they arrive several at a time."""
 
     @property
     def buffered(self) -> float:
-        """The seconds of motion that are in hand."""
+        """The seconds of motion that are buffered and not yet shown."""
         return (self._frames[-1].number - self._cursor) * FRAME_SECONDS if self._frames else 0.0
 
     def add(self, frame: Frame) -> None:
         if self._frames and frame.number <= self._frames[-1].number:
             if frame.number == self._frames[-1].number:
                 return
-            self._frames.clear()  # The server has gone back, as after a restart.
+            self._frames.clear()  # The server has rewound, as it does after a restart.
         if not self._frames:
             self._cut_to(frame.number)
         self._frames.append(frame)
-        self._fresh += 1
+        self._arrived += 1
 
     def advance(self, dt: float) -> FramePair | None:
-        """Call once for each frame that is drawn. `None` until the first pose has come."""
+        """Move on by `dt` seconds and return what to draw, or `None` before the first pose.
+
+        Call it once for each frame that is drawn.
+        """
         frames = self._frames
         if not frames:
             return None
-        if self._fresh:
+        if self._arrived:
             self._note_arrival()
-        newest, behind = frames[-1].number, BEHIND + self._extra
-        if newest - self._cursor > MOST_BEHIND + self._extra:
-            self._cut_to(max(frames[0].number, newest - behind))
-        if self._waiting and newest > self._cursor:
+        newest, target_lag = frames[-1].number, TARGET_LAG + self._extra
+        if newest - self._cursor > MAX_LAG + self._extra:
+            self._cut_to(max(frames[0].number, newest - target_lag))
+        if self._refilling and newest > self._cursor:
             self._waited += dt / FRAME_SECONDS
-            self._waiting = self._waited < BEHIND - 1 and newest - self._cursor < behind
-        elif not self._waiting:
-            rate = 1 + clamp(0.05 * (self._lag - BEHIND), -MOST_DRIFT, MOST_DRIFT)
+            self._refilling = self._waited < TARGET_LAG - 1 and newest - self._cursor < target_lag
+        elif not self._refilling:
+            rate = 1 + clamp(0.05 * (self._lag - TARGET_LAG), -MAX_DRIFT, MAX_DRIFT)
             self._cursor += rate * dt / FRAME_SECONDS
             if self._cursor >= newest:
-                self._cursor, self._waiting, self._waited = newest, True, 0.0
+                self._cursor, self._refilling, self._waited = newest, True, 0.0
         while len(frames) > 1 and frames[1].number <= self._cursor:
             frames.popleft()
-        return self._moment()
+        return self._current_pair()
 
     def _note_arrival(self) -> None:
-        """A server sends a crowd its frames in bunches. The median tells that from one stall."""
-        self._bunches.append(min(self._fresh, _LARGEST_BUNCH))
-        self._extra = median_low(self._bunches) - 1
-        if not self._waiting:
+        """Update the estimates of the batch size and the lag.
+
+        A server sends frames in batches to a large audience. Taking the median tells regular
+        batches from a single stall.
+        """
+        self._batch_sizes.append(min(self._arrived, _MAX_BATCH))
+        self._extra = median_low(self._batch_sizes) - 1
+        if not self._refilling:
             lag = self._frames[-1].number - self._cursor - self._extra
-            self._lag += (lag - self._lag) * _SMOOTHING * self._bunches[-1]
-        self._fresh = 0
+            self._lag += (lag - self._lag) * _SMOOTHING * self._batch_sizes[-1]
+        self._arrived = 0
 
     def _cut_to(self, cursor: float) -> None:
-        self._cursor, self._lag, self._take = cursor, BEHIND, None
-        self._waiting, self._waited = True, 0.0
+        self._cursor, self._lag, self._segment = cursor, TARGET_LAG, None
+        self._refilling, self._waited = True, 0.0
 
-    def _moment(self) -> FramePair:
+    def _current_pair(self) -> FramePair:
         earlier = self._frames[0]
         later = self._frames[1] if len(self._frames) > 1 else earlier
-        cut, self._take = earlier.take != self._take, earlier.take
+        cut, self._segment = earlier.take != self._segment, earlier.take
         if later is earlier or later.take != earlier.take:
             return FramePair(earlier, earlier, 0.0, cut)
         return FramePair(

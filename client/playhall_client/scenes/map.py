@@ -1,4 +1,4 @@
-"""What the games on a map share: an order is given by choosing its source, then its target."""
+"""The base scene for games in which an order is given by choosing a source, then a target."""
 
 from typing import Any, Protocol
 
@@ -12,11 +12,18 @@ from playhall_client.ui.context import Ui
 
 
 class Orders(Protocol):
+    """The part of a game's input handler that `MapScene` needs."""
+
     source: Any
-    """What has been chosen so far, or `None`."""
+    """The selected source, or `None`."""
 
 
 class MapScene(Scene):
+    """A scene in which a hint selects the order's source, and Escape clears the selection.
+
+    A subclass sets `director` and `orders`, and draws the chat itself.
+    """
+
     has_chat = True
     director: Director[Any, Any]
     orders: Orders
@@ -37,5 +44,6 @@ class MapScene(Scene):
         return selected is not None
 
     def announce_turn(self, ui: Ui, centre: Point, turn: int, seat: int) -> None:
+        """Show whose turn it is, briefly, whenever `turn` changes. Call it in every frame."""
         text = f"{self.table.cast.whose(seat)} turn"
         self._banner.draw(ui, centre, turn, text, self.table.colour(seat), seat)

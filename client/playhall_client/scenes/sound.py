@@ -1,4 +1,4 @@
-"""Short tunes, synthesised. Having no audio device is no error."""
+"""Synthesises and plays short tunes. Without an audio device, it stays silent."""
 
 import os
 import sys
@@ -20,31 +20,31 @@ _RING_SECONDS = 0.45
 class Speaker:
     def __init__(self, preferences: Preferences) -> None:
         self._preferences = preferences
-        self._missing = False
+        self._no_device = False
 
     def play(self, notes: Sequence[float], spacing: float = 0.11) -> None:
-        """Bell-like notes, in hertz, this many seconds apart."""
-        if self._missing or not self._preferences.volume:
+        """Play bell-like notes, given in hertz, `spacing` seconds apart."""
+        if self._no_device or not self._preferences.volume:
             return
         try:
-            with _hushed():
+            with _stderr_discarded():
                 pygame.mixer.init(_RATE, size=-16, channels=1, allowedchanges=0)
         except pygame.error:
-            self._missing = True
+            self._no_device = True
             return
-        loudness = self._preferences.volume**2  # Nearer to how a slider sounds than a line is.
+        loudness = self._preferences.volume**2  # A square law sounds more even than a linear one.
         pygame.mixer.Sound(buffer=synthesise(notes, spacing, loudness)).play()
 
 
 @contextmanager
-def _hushed() -> Iterator[None]:
-    """With no sound card, ALSA writes a page of complaints straight to standard error."""
+def _stderr_discarded() -> Iterator[None]:
+    """Discard standard error, where ALSA writes a page of errors if there is no sound card."""
     if sys.platform != "linux" or pygame.mixer.get_init():
         yield
         return
     saved = os.dup(2)
-    with Path(os.devnull).open("wb") as nowhere:
-        os.dup2(nowhere.fileno(), 2)
+    with Path(os.devnull).open("wb") as null:
+        os.dup2(null.fileno(), 2)
     try:
         yield
     finally:
@@ -53,7 +53,7 @@ def _hushed() -> Iterator[None]:
 
 
 def synthesise(notes: Sequence[float], spacing: float, loudness: float) -> bytes:
-    """Signed 16-bit mono samples."""
+    """Return the tune as signed 16-bit mono samples."""
     time = np.arange(int(_RATE * _RING_SECONDS)) / _RATE
     envelope = np.minimum(time / 0.005, 1) * (1 - time / _RING_SECONDS) ** 3
     step = int(_RATE * spacing)
