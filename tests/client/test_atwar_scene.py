@@ -6,7 +6,7 @@ import pytest
 from playhall.games.atwar import AtWar
 from playhall.games.atwar.world import TERRITORIES
 from playhall_client.games.atwar.cursor import STEERING, stepped
-from playhall_client.games.atwar.timing import suspense, throw_on_show
+from playhall_client.games.atwar.timing import build_up_seconds, visible_throw
 from playhall_client.look import Cast
 from playhall_client.scenes.step_animator import Director
 from tests.e2e.test_atwar_windows import name, promising_deal
@@ -32,7 +32,7 @@ def labels(driver):
 
 
 def on_tile(driver, code):
-    """A point of the tile itself: where its number is."""
+    """Return a point on the tile itself, where its number of armies is drawn."""
     label = driver.page.widgets[f"tile:{code}"]
     return label.centre[0], label.bottom + 16
 
@@ -132,11 +132,11 @@ def test_in_hot_seat_a_double_click_ends_one_turn(window):
 
 def test_the_board_changes_only_once_the_dice_have_landed():
     match = position("NAW:0x4", [6, 6, 6, 1], phase="attack")
-    director = Director(AtWar().load(match.view()), suspense)
+    director = Director(AtWar().load(match.view()), build_up_seconds)
     director.add(attack(match), match.state)
     director.advance(0.0)
     director.advance(0.3)
-    assert throw_on_show(director) and director.shown.tiles["NAE"].owner == 1
+    assert visible_throw(director) and director.shown.tiles["NAE"].owner == 1
     director.advance(0.2)
     assert (director.shown.tiles["NAE"].owner, director.settled) == (0, False)
     director.advance(2)
@@ -145,7 +145,7 @@ def test_the_board_changes_only_once_the_dice_have_landed():
 
 def test_a_window_that_was_away_skips_to_the_present():
     match = position("NAW:0x400 NAE:1x400", [1] * 1000, phase="attack")
-    director = Director(match.state, suspense, most_behind=24)
+    director = Director(match.state, build_up_seconds, most_behind=24)
     for _ in range(25):
         director.add(attack(match), AtWar().load(match.view()))
     assert director.settled and director.shown == match.state

@@ -1,8 +1,8 @@
-"""AtWar Mini in the window."""
+"""The client plug-in for AtWar Mini."""
 
 from pathlib import Path
 
-from playhall_client.games.atwar.words import HELP, advise, narrate
+from playhall_client.games.atwar.strings import HELP, advise, narrate
 from playhall_client.look import Look
 
 LOOK = Look(

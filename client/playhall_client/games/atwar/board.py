@@ -1,4 +1,4 @@
-"""The board in 3D: the map, its tiles, their highlights, and what flies between them."""
+"""The 3D board: the map, the territories' tiles, their highlights and the effects between them."""
 
 import math
 from collections.abc import Callable, Collection
@@ -10,7 +10,7 @@ from pyglm import glm
 
 from playhall.games.atwar.model import AtWarEvent, State
 from playhall.games.atwar.world import BORDERS, TERRITORIES
-from playhall_client.games.atwar.timing import DICE_SECONDS, AtWarDirector, Throw, throw_on_show
+from playhall_client.games.atwar.timing import DICE_SECONDS, AtWarDirector, Throw, visible_throw
 from playhall_client.kit import (
     WHITE,
     Arcs,
@@ -48,116 +48,136 @@ _Vector = tuple[float, float, float]
 _LINE = Material(blend="glass", lit=False, surface=Path(__file__).parent / "connector.glsl")
 _SITES = {code: place(t.latitude, t.longitude) for code, t in TERRITORIES.items()}
 
-RESTING = {code: glm.vec3(x, HEIGHT, z) for code, (x, _, z) in _SITES.items()}
-"""The middle of each tile's upper face, while nothing lifts it."""
+TILE_TOPS = {code: glm.vec3(x, HEIGHT, z) for code, (x, _, z) in _SITES.items()}
+"""The centre of each tile's top face when the tile is not raised."""
 CORNERS = [
     (x + across * (WIDTH / 2 + 0.35), HEIGHT, z + along * DEPTH / 2)
     for x, _, z in _SITES.values()
     for across, along in ((-1, -1), (1, -1), (-1, 1), (1, 1))
 ]
+"""The points that the camera keeps in view."""
 MIDDLE = (place(0, 15)[0], HEIGHT, place(15, 0)[2])
 
 
 @dataclass(frozen=True)
 class Highlights:
+    """The territories to highlight in one frame."""
+
     hovered: str | None = None
     source: str | None = None
     targets: Collection[str] = ()
     choices: Collection[str] = ()
+    """The territories that can be clicked while none is selected."""
 
 
 class Board:
     def __init__(self, colour: Callable[[int], Colour], state: State) -> None:
         self._colours = [colour(seat) for seat in range(state.seats)]
-        self._paint = {code: colour(tile.owner) for code, tile in state.tiles.items()}
+        self._tile_colours = {code: colour(tile.owner) for code, tile in state.tiles.items()}
         self._lift = dict.fromkeys(TERRITORIES, 0.0)
-        self._tops = dict(RESTING)
+        self._tops = dict(TILE_TOPS)
         self._ground = [earth(), _boundaries()]
         self._connectors = Batch(mesh.plane(), _LINE)
         self._tiles = Batch(mesh.slab(WIDTH, HEIGHT, DEPTH, BEVEL))
         self._outlines, self._arcs = Outlines(), Arcs()
-        self._moving = [self._tiles, self._outlines, *self._arcs.batches]
-        self._singled_out: str | None = None
-        self._connect(None)
+        self._animated = [self._tiles, self._outlines, *self._arcs.batches]
+        self._emphasised: str | None = None
+        self._build_connectors(None)
 
     def top(self, code: str) -> glm.vec3:
-        """The middle of a tile's upper face."""
+        """Return the centre of a tile's top face."""
         return self._tops[code]
 
-    def spots(self, lens: Lens) -> dict[str, Point]:
-        """Where each tile is on the screen."""
+    def positions(self, lens: Lens) -> dict[str, Point]:
+        """Return each tile's position on the screen."""
         return {code: lens.project(top) for code, top in self._tops.items()}
 
     def boxes(self) -> dict[str, tuple[_Vector, _Vector]]:
+        """Return each tile's centre and size, for `Lens.pick`."""
         return {
             code: ((top.x, top.y / 2, top.z), (WIDTH, top.y, DEPTH))
             for code, top in self._tops.items()
         }
 
     def build(
-        self, director: AtWarDirector, lit: Highlights, time: float, dt: float
+        self, director: AtWarDirector, highlights: Highlights, time: float, dt: float
     ) -> list[Batch]:
-        for batch in self._moving:
+        """Advance the animations by `dt` seconds, and return the batches to draw."""
+        for batch in self._animated:
             batch.clear()
         state = director.shown
         accent = ATTACK if state.phase == "attack" else MOVE
         pulse = 0.5 + 0.5 * math.sin(5 * time)
         for code, tile in state.tiles.items():
-            jolt = sum([_jolt(moment, code) for moment in director.moments])
-            self._tile(code, tile.owner, lit, jolt, dt)
-            self._edge(code, lit, accent, pulse)
-        if self._singled_out != (lit.source or lit.hovered):
-            self._connect(lit.source or lit.hovered)
-        if throw := throw_on_show(director):
-            self._assault(throw)
-        for moment in director.moments:
-            self._trace(moment)
-        return [*self._ground, self._connectors, *self._moving]
+            bounce = sum([_bounce(recent, code) for recent in director.moments])
+            self._add_tile(code, tile.owner, highlights, bounce, dt)
+            self._add_outlines(code, highlights, accent, pulse)
+        if self._emphasised != (highlights.source or highlights.hovered):
+            self._build_connectors(highlights.source or highlights.hovered)
+        if throw := visible_throw(director):
+            self._add_attack_arrow(throw)
+        for recent in director.moments:
+            self._add_event_effect(recent)
+        return [*self._ground, self._connectors, *self._animated]
 
-    def _tile(self, code: str, owner: int, lit: Highlights, jolt: float, dt: float) -> None:
-        lift = SELECTED_LIFT if code == lit.source else 0.1 if code == lit.hovered else 0.0
+    def _add_tile(
+        self, code: str, owner: int, highlights: Highlights, bounce: float, dt: float
+    ) -> None:
+        lift = (
+            SELECTED_LIFT
+            if code == highlights.source
+            else 0.1
+            if code == highlights.hovered
+            else 0.0
+        )
         self._lift[code] = approach(self._lift[code], lift, 14, dt)
-        if self._paint[code] != (colour := self._colours[owner]):
-            blend = zip(self._paint[code], colour, strict=True)
-            self._paint[code] = Colour(*(approach(now, goal, 7, dt) for now, goal in blend))
+        if self._tile_colours[code] != (colour := self._colours[owner]):
+            blend = zip(self._tile_colours[code], colour, strict=True)
+            self._tile_colours[code] = Colour(*(approach(now, goal, 7, dt) for now, goal in blend))
         x, _, z = _SITES[code]
-        height = HEIGHT + self._lift[code] + jolt
+        height = HEIGHT + self._lift[code] + bounce
         self._tops[code] = glm.vec3(x, height, z)
-        glow = 1.6 * self._lift[code] + 1.5 * abs(jolt) + 0.15 * (code in lit.targets)
+        glow = 1.6 * self._lift[code] + 1.5 * abs(bounce) + 0.15 * (code in highlights.targets)
         self._tiles.add(
-            (x, height / 2, z), (1, height / HEIGHT, 1), _shades(self._paint[code])[0], glow=glow
+            (x, height / 2, z),
+            (1, height / HEIGHT, 1),
+            _shades(self._tile_colours[code])[0],
+            glow=glow,
         )
 
-    def _edge(self, code: str, lit: Highlights, accent: Colour, pulse: float) -> None:
+    def _add_outlines(
+        self, code: str, highlights: Highlights, accent: Colour, pulse: float
+    ) -> None:
         top = self._tops[code] + glm.vec3(0, 0.02, 0)
-        _, pale = _shades(self._paint[code])
+        _, pale = _shades(self._tile_colours[code])
         self._outlines.trace(top, (WIDTH - 2 * BEVEL, DEPTH - 2 * BEVEL), 0.04, pale)
         around = (WIDTH + 0.1, DEPTH + 0.1)
-        if code == lit.source:
+        if code == highlights.source:
             self._outlines.trace(top, around, 0.11, theme.GOLD.lighter(0.3), glow=0.8)
-        elif code in lit.targets:
-            colour = accent.lighter(0.5 if code == lit.hovered else 0.15)
+        elif code in highlights.targets:
+            colour = accent.lighter(0.5 if code == highlights.hovered else 0.15)
             self._outlines.trace(top, around, 0.1, colour, glow=0.5 + 0.5 * pulse)
-        elif code == lit.hovered:
+        elif code == highlights.hovered:
             self._outlines.trace(top, around, 0.08, WHITE, glow=0.5)
-        elif code in lit.choices:
+        elif code in highlights.choices:
             self._outlines.trace(top, around, 0.07, WHITE.faded(0.9), glow=0.5)
 
-    def _connect(self, singled_out: str | None) -> None:
-        self._singled_out = singled_out
+    def _build_connectors(self, emphasised: str | None) -> None:
+        """Rebuild the lines between neighbours, with those of one territory emphasised."""
+        self._emphasised = emphasised
         self._connectors.clear()
         for border in BORDERS:
             (x, _, z), (to_x, _, to_z) = (_SITES[code] for code in border)
             middle = ((x + to_x) / 2, 0.04, (z + to_z) / 2)
             width, colour = (
                 (0.16, CONNECTOR.lighter(0.6).faded(1.6))
-                if singled_out in border
+                if emphasised in border
                 else (0.085, CONNECTOR)
             )
             size = (3 * width, 1, math.hypot(to_x - x, to_z - z))
             self._connectors.add(middle, size, colour, yaw=math.atan2(to_x - x, to_z - z))
 
-    def _assault(self, throw: Throw) -> None:
+    def _add_attack_arrow(self, throw: Throw) -> None:
         roll = throw.roll
         colour = self._colours[roll["seat"]].lighter(0.45)
         reach = ease_both(throw.age / 0.36)
@@ -167,8 +187,8 @@ class Board:
         if not throw.landed:
             self._arcs.halos.add(along(source, target, reach), 2.6, colour)
 
-    def _trace(self, moment: RecentEvent[AtWarEvent]) -> None:
-        event, age, arcs, tops = moment.event, moment.age, self._arcs, self._tops
+    def _add_event_effect(self, recent: RecentEvent[AtWarEvent]) -> None:
+        event, age, arcs, tops = recent.event, recent.age, self._arcs, self._tops
         if event["type"] == "reinforced":
             arcs.wave(tops[event["territory"]], WHITE.faded(0.7), age / 0.5, 2.6)
         elif event["type"] == "rolled":
@@ -191,25 +211,25 @@ class Board:
 
 
 @lru_cache(64)
-def _shades(paint: Colour) -> tuple[Colour, Colour]:
-    """Of a tile's body, and of its edge."""
-    return paint.darker(0.1), paint.lighter(0.75).faded(0.8)
+def _shades(colour: Colour) -> tuple[Colour, Colour]:
+    """Return the colours of a tile's body and of its edge."""
+    return colour.darker(0.1), colour.lighter(0.75).faded(0.8)
 
 
-def _jolt(moment: RecentEvent[AtWarEvent], code: str) -> float:
-    """How far this event has raised or sunk the tile."""
-    event = moment.event
+def _bounce(recent: RecentEvent[AtWarEvent], code: str) -> float:
+    """Return how far this event raises or lowers the tile at present."""
+    event = recent.event
     if event["type"] == "reinforced" and event["territory"] == code:
-        return 0.14 * hump(moment.age / 0.25)
+        return 0.14 * hump(recent.age / 0.25)
     if event["type"] == "conquered" and event["target"] == code:
-        return 0.45 * hump(moment.age / 0.6)
+        return 0.45 * hump(recent.age / 0.6)
     if event["type"] == "rolled" and event["target"] == code and event["defender_lost"]:
-        return -0.15 * hump(moment.age / 0.22)
+        return -0.15 * hump(recent.age / 0.22)
     return 0.0
 
 
 def _boundaries() -> Batch:
-    """A dark rectangle under each territory."""
+    """Return a dark rectangle under each territory."""
     lines = Outlines()
     for x, _, z in _SITES.values():
         lines.trace((x, 0.02, z), (WIDTH + 0.5, DEPTH + 0.5), 0.07, BOUNDARY)

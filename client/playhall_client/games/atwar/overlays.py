@@ -1,4 +1,4 @@
-"""What floats over the board: help, the players, the dice, the odds and the armies won and lost."""
+"""The 2D overlays on the board: help, the players, the dice, the odds, and armies won and lost."""
 
 import math
 from functools import lru_cache, partial
@@ -30,7 +30,7 @@ from playhall_client.kit import (
 HELP_SIZE = (352, 106)
 PLAYERS_HEIGHT = 50
 STRIP_SIZE = (420, 50)
-"""Of the dice, and of the odds."""
+"""The size of the strip that shows the dice, and of the one that shows the odds."""
 
 _HELP = (
     ("Reinforce", "click your territories to add armies"),
@@ -44,10 +44,10 @@ _conquest_chance = lru_cache(64)(combat.conquest_chance)
 
 def draw_help(ui: Ui, rect: Rect) -> None:
     inside = ui.panel(rect, 12, theme.GLASS.faded(0.75)).inset(2, 0)
-    ui.paint.keep("help", inside.copy(), partial(_help, ui.paint, inside))
+    ui.paint.keep("help", inside.copy(), partial(_draw_help_text, ui.paint, inside))
 
 
-def _help(paint: Painter, inside: Rect) -> None:
+def _draw_help_text(paint: Painter, inside: Rect) -> None:
     for phase, text in _HELP:
         row = inside.cut_top(20)
         paint.text(row.cut_left(72), phase, theme.SMALL_STRONG)
@@ -64,11 +64,11 @@ def draw_players(ui: Ui, row: Rect, table: Table, state: State) -> None:
         ui.panel(cell)
         if moving := ui.ease(f"mover:{seat}", seat == state.seat):
             paint.outline(cell, table.colour(seat).faded(moving), 16, 2)
-        draw = partial(_player, paint, cell, table, state, seat)
+        draw = partial(_draw_player, paint, cell, table, state, seat)
         paint.keep(("player", seat), (cell, state, table.info, table.cast), draw)
 
 
-def _player(paint: Painter, cell: Rect, table: Table, state: State, seat: int) -> None:
+def _draw_player(paint: Painter, cell: Rect, table: Table, state: State, seat: int) -> None:
     inside, playing = cell.inset(13, 7), seat in state.contenders()
     holding = f"{len(state.owned(seat))} owned · {state.armies(seat)} armies"
     if paint.width(holding, theme.TINY) > inside.w - 20:
@@ -86,7 +86,7 @@ def _player(paint: Painter, cell: Rect, table: Table, state: State, seat: int) -
 
 
 def draw_dice(ui: Ui, rect: Rect, table: Table, throw: Throw) -> None:
-    """Both sides' dice, the highest in the middle. Those that win their pairing stay bright."""
+    """Draw both sides' dice, the highest nearest the middle. Dice that did not win are dimmed."""
     paint, roll, shown_before = ui.paint, throw.roll, not throw.first
     pairs = list(zip(roll["attack"], roll["defence"], strict=False))
     size = min(rect.h - 14, 34)
@@ -113,50 +113,50 @@ def draw_dice(ui: Ui, rect: Rect, table: Table, throw: Throw) -> None:
 
 
 def draw_odds(ui: Ui, rect: Rect, attackers: int, defenders: int) -> None:
-    """The chance of each outcome of the next roll, and of taking the target in the end."""
-    paint, figures = ui.paint, []
+    """Draw the chance of each outcome of the next roll, and of conquering the target in the end."""
+    paint, outcomes = ui.paint, []
     for lost, chance in combat.roll_odds(*combat.dice_counts(attackers, defenders)).items():
         outcome, colour = "Each loses 1", theme.GOLD
         if not lost.attacker:
             outcome, colour = f"They lose {lost.defender}", theme.ACCENT
         elif not lost.defender:
             outcome, colour = f"You lose {lost.attacker}", theme.RED
-        figures.append((outcome, float(chance), colour))
-    figures.append(("Conquest, rolling on", _conquest_chance(attackers, defenders), theme.INK))
+        outcomes.append((outcome, float(chance), colour))
+    outcomes.append(("Conquest, rolling on", _conquest_chance(attackers, defenders), theme.INK))
     paint.glass(rect, 12, _SOLID)
     row = rect.inset(8, 0).centred(h=36)
     last = row.cut_right(126)
     paint.line([last.at(0, 0.1), last.at(0, 0.9)], theme.EDGE)
-    cells = [*row.columns(len(figures) - 1), last]
-    for cell, (outcome, share, colour) in zip(cells, figures, strict=True):
+    cells = [*row.columns(len(outcomes) - 1), last]
+    for cell, (outcome, share, colour) in zip(cells, outcomes, strict=True):
         paint.text(cell.cut_top(21), f"{share:.1%}", theme.HEADING, colour, CENTRE)
         paint.text(cell, outcome, theme.TINY, theme.MUTED, CENTRE)
 
 
-def draw_heading(ui: Ui, source: Point, target: Point, colour: Colour) -> None:
-    """An arrowhead between two tiles. It goes over the labels, which would hide one in 3D."""
+def draw_arrowhead(ui: Ui, source: Point, target: Point, colour: Colour) -> None:
+    """Draw an arrowhead between two tiles. It is in 2D, because the labels would hide a 3D one."""
     start, end = complex(*source), complex(*target)
     if start == end:
         return
-    way = (end - start) / abs(end - start)
-    middle = (start + end) / 2 + 2 * way * math.sin(7 * ui.time)
+    direction = (end - start) / abs(end - start)
+    middle = (start + end) / 2 + 2 * direction * math.sin(7 * ui.time)
     radius = clamp(abs(end - start) / 6, 7, 12)
-    corners = (middle + way * radius * corner for corner in _ARROWHEAD)
+    corners = (middle + direction * radius * corner for corner in _ARROWHEAD)
     ui.paint.disc((middle.real, middle.imag), radius + 1.5, theme.NIGHT.faded(0.8))
     ui.paint.disc((middle.real, middle.imag), radius, colour)
     ui.paint.line([(corner.real, corner.imag) for corner in corners], theme.NIGHT, radius / 4.5)
 
 
 def draw_changes(ui: Ui, lens: Lens, board: Board, moments: list[RecentEvent[AtWarEvent]]) -> None:
-    """Each gain and loss of armies rises from its tile."""
-    for moment in moments:
-        for code, text, colour in _changes(moment):
+    """Draw each recent gain or loss of armies as a number that rises from its tile."""
+    for recent in moments:
+        for code, text, colour in _changes(recent):
             x, y = lens.project(board.top(code) + lens.right * 0.4 * WIDTH)
-            draw_floating_text(ui, (x, y - 6), text, colour, moment.age)
+            draw_floating_text(ui, (x, y - 6), text, colour, recent.age)
 
 
-def _changes(moment: RecentEvent[AtWarEvent]) -> list[tuple[str, str, Colour]]:
-    event = moment.event
+def _changes(recent: RecentEvent[AtWarEvent]) -> list[tuple[str, str, Colour]]:
+    event = recent.event
     if event["type"] == "reinforced":
         return [(event["territory"], "+1", WHITE)]
     if event["type"] == "moved":

@@ -1,4 +1,4 @@
-"""The panels beside the board, or in a tall window above and below it."""
+"""The status panel, log and buttons: beside the board, or in a tall window above and below it."""
 
 from collections.abc import Mapping
 
@@ -23,7 +23,7 @@ from playhall_client.kit import (
 )
 
 PHASES: tuple[Phase, ...] = ("reinforce", "attack", "move")
-INKS: Mapping[Tone, Colour] = {
+LOG_COLOURS: Mapping[Tone, Colour] = {
     "chat": theme.LAVENDER,
     "notice": theme.RED.faded(0.85),
     "event": theme.RED.faded(0.85),
@@ -31,8 +31,8 @@ INKS: Mapping[Tone, Colour] = {
     "warning": theme.RED.lighter(0.15),
 }
 
-_BUTTONS = 48
-_STANDING = 32
+_BUTTON_HEIGHT = 48
+_STANDING_WIDTH = 32
 _MOVE_SIZES = {False: "×1", True: "×3"}
 
 
@@ -42,48 +42,51 @@ class Sidebar:
         self._chat, self._table, self._orders = props.chat, props.table, orders
 
     def draw_beside(self, ui: Ui, rect: Rect, state: State) -> None:
-        self._buttons(ui, rect.cut_bottom(_BUTTONS, theme.GAP), state)
+        self._draw_buttons(ui, rect.cut_bottom(_BUTTON_HEIGHT, theme.GAP), state)
         inside = ui.panel(rect.cut_top(222, theme.GAP), 14, self._tint(state))
-        self._turn(ui, inside.cut_top(26, 10), state)
-        self._phases(ui, inside.cut_top(26, 12), state)
+        self._draw_turn(ui, inside.cut_top(26, 10), state)
+        self._draw_phases(ui, inside.cut_top(26, 12), state)
         for cell, (label, value) in zip(
-            inside.cut_top(44, 8).columns(3), _figures(state).items(), strict=True
+            inside.cut_top(44, 8).columns(3), _statistics(state).items(), strict=True
         ):
             ui.paint.text(cell.cut_top(28), value, theme.TITLE, align=CENTRE)
             ui.paint.text(cell.inset(-8, 0), label, theme.Style(12), theme.MUTED, CENTRE)
-        self._selection(ui, inside.cut_top(28, 6), state)
-        self._move_size(ui, inside, state)
+        self._draw_selection(ui, inside.cut_top(28, 6), state)
+        self._draw_move_size(ui, inside, state)
         ui.paint.paragraph(
             inside, tip(self._table, state, self._orders.source), theme.SMALL, theme.MUTED
         )
-        self._log(ui, rect)
+        self._draw_log(ui, rect)
 
     def draw_around(self, ui: Ui, area: Rect, state: State) -> Rect:
-        """Cuts its panels off the area's top and bottom. Returns the part that dice may cover."""
-        self._buttons(ui, area.cut_bottom(_BUTTONS, 6), state)
-        self._log(ui, area.cut_bottom(max(104, min(area.h - 554, 220)), 6))
+        """Draw the panels, cutting them off the top and bottom of `area`.
+
+        Return the part of the status panel that the dice may cover.
+        """
+        self._draw_buttons(ui, area.cut_bottom(_BUTTON_HEIGHT, 6), state)
+        self._draw_log(ui, area.cut_bottom(max(104, min(area.h - 554, 220)), 6))
         status = area.cut_top(110, 6)
         inside = ui.panel(status, 10, self._tint(state))
         head = inside.cut_top(24, 4)
-        self._phases(ui, head.cut_right(192, 6), state)
-        self._turn(ui, head, state, with_round=False)
+        self._draw_phases(ui, head.cut_right(192, 6), state)
+        self._draw_turn(ui, head, state, with_round=False)
         row = inside.cut_top(20, 5)
-        for label, value in _figures(state).items():
+        for label, value in _statistics(state).items():
             row.cut_left(ui.paint.text(row, label, theme.TINY, theme.MUTED), 4)
             row.cut_left(ui.paint.text(row, value, theme.SMALL_STRONG), 12)
         ui.paint.text(row, f"Round {state.round}", theme.TINY, theme.MUTED, RIGHT)
-        self._move_size(ui, inside, state)
+        self._draw_move_size(ui, inside, state)
         row = inside.cut_top(18)
-        row.cut_left(ui.paint.text(row, f"Selected: {self._source()}", theme.TINY), 6)
-        self._standings(ui, row, state)
+        row.cut_left(ui.paint.text(row, f"Selected: {self._source_name()}", theme.TINY), 6)
+        self._draw_standings(ui, row, state)
         ui.paint.text(inside, tip(self._table, state, self._orders.source), theme.TINY, theme.MUTED)
         return status.inset(4).cut_bottom(46)
 
-    def _standings(self, ui: Ui, row: Rect, state: State) -> None:
-        """Each seat's territories, if there is room."""
-        if row.w >= _STANDING * state.seats:
+    def _draw_standings(self, ui: Ui, row: Rect, state: State) -> None:
+        """Draw each seat's number of territories, if there is room."""
+        if row.w >= _STANDING_WIDTH * state.seats:
             for seat, cell in enumerate(
-                row.cut_right(_STANDING * state.seats).columns(state.seats)
+                row.cut_right(_STANDING_WIDTH * state.seats).columns(state.seats)
             ):
                 ui.paint.mark(cell.cut_left(17).at(0.6, 0.5), 3.8, self._table.colour(seat), seat)
                 ui.paint.text(cell, str(len(state.owned(seat))), theme.CAPTION)
@@ -91,7 +94,7 @@ class Sidebar:
     def _tint(self, state: State) -> Colour:
         return theme.GLASS.mixed(self._table.colour(state.seat), 0.13 * self._table.my_move)
 
-    def _turn(self, ui: Ui, row: Rect, state: State, *, with_round: bool = True) -> None:
+    def _draw_turn(self, ui: Ui, row: Rect, state: State, *, with_round: bool = True) -> None:
         table, paint = self._table, ui.paint
         colour = table.colour(state.seat)
         paint.mark(row.cut_left(14, 8).centre, 7, colour, state.seat)
@@ -106,7 +109,7 @@ class Sidebar:
             row, whose if fits else table.cast.name(state.seat), theme.HEADING, colour.lighter(0.35)
         )
 
-    def _phases(self, ui: Ui, rect: Rect, state: State) -> None:
+    def _draw_phases(self, ui: Ui, rect: Rect, state: State) -> None:
         paint, colour = ui.paint, self._table.colour(state.seat)
         paint.fill(rect, theme.WELL, 8)
         cells = rect.columns(len(PHASES))
@@ -116,55 +119,55 @@ class Sidebar:
             ink = theme.NIGHT if phase == state.phase else theme.MUTED
             paint.text(cell, phase.title(), theme.CAPTION, ink, CENTRE)
 
-    def _selection(self, ui: Ui, row: Rect, state: State) -> None:
+    def _draw_selection(self, ui: Ui, row: Rect, state: State) -> None:
         ui.paint.line([row.at(0, 0), row.at(1, 0)], theme.EDGE)
         row.cut_top(4)
         row.cut_left(ui.paint.text(row, "Selected", theme.SMALL, theme.MUTED), 8)
         ink = theme.GOLD if self._orders.source else theme.FAINT
-        ui.paint.text(row, self._source(), theme.SMALL_STRONG, ink, RIGHT)
+        ui.paint.text(row, self._source_name(), theme.SMALL_STRONG, ink, RIGHT)
 
-    def _move_size(self, ui: Ui, row: Rect, state: State) -> None:
-        """A finger has no Shift key."""
+    def _draw_move_size(self, ui: Ui, row: Rect, state: State) -> None:
+        """Draw the ×1 / ×3 switch, which replaces the Shift key on a touch screen."""
         if state.phase == "move" and self._table.my_move:
             rect = row.cut_right(76, 6).centred(h=32)
             self._orders.big_moves = controls.segments(
                 ui, "size", rect, _MOVE_SIZES, self._orders.big_moves
             )
 
-    def _source(self) -> str:
+    def _source_name(self) -> str:
         return TERRITORIES[self._orders.source].name if self._orders.source else "None"
 
-    def _log(self, ui: Ui, rect: Rect) -> None:
-        talk_panel(ui, rect, self._table, self._chat, self._director.unshown_step, INKS)
+    def _draw_log(self, ui: Ui, rect: Rect) -> None:
+        talk_panel(ui, rect, self._table, self._chat, self._director.unshown_step, LOG_COLOURS)
 
-    def _buttons(self, ui: Ui, row: Rect, state: State) -> None:
+    def _draw_buttons(self, ui: Ui, row: Rect, state: State) -> None:
         orders = self._orders
         ending = state.phase == "move"
-        going_on = not ending and not state.troops  # It must not invite a forfeit.
+        advancing = not ending and not state.troops  # Unplaced troops would be forfeited.
         actions = (
-            ("next_phase", "Next Phase", pygame.KSCAN_N, orders.next_phase, going_on),
+            ("next_phase", "Next Phase", pygame.KSCAN_N, orders.next_phase, advancing),
             ("end_turn", "End Turn", pygame.KSCAN_E, orders.end_turn, ending),
         )
-        for cell, (name, label, key, do, likely) in zip(
+        for cell, (name, label, key, on_press, likely) in zip(
             row.columns(2, theme.GAP), actions, strict=True
         ):
             ui.paint.glass(cell, theme.RADIUS)
-            finish = controls.PRIMARY if likely and orders.open else controls.PLAIN
+            finish = controls.PRIMARY if likely and orders.can_order else controls.PLAIN
             pressed = controls.button(
                 ui,
                 name,
                 cell,
                 label,
                 finish=finish,
-                enabled=orders.open,
+                enabled=orders.can_order,
                 tip=f"{label} ({label[0]})",
                 eager=name == "next_phase",
             )
-            if pressed or (orders.open and ui.pressed(key)):
-                do()
+            if pressed or (orders.can_order and ui.pressed(key)):
+                on_press()
 
 
-def _figures(state: State) -> dict[str, str]:
+def _statistics(state: State) -> dict[str, str]:
     owned = state.owned(state.seat)
     return {
         "Owned": str(len(owned)),

@@ -1,4 +1,4 @@
-"""How long a roll takes to watch. The board changes only once the dice have landed."""
+"""The timing of the dice animation. The board changes only once the dice have landed."""
 
 from typing import NamedTuple
 
@@ -12,18 +12,20 @@ AtWarDirector = Director[State, AtWarEvent]
 
 
 class Throw(NamedTuple):
+    """A roll of the dice that is on the screen."""
+
     roll: Rolled
     age: float
     landed: bool
     first: bool
-    """Whether the dice were not on show already."""
+    """Whether the dice were hidden before this roll, and so must fade in."""
 
 
-def suspense(event: AtWarEvent) -> float:
+def build_up_seconds(event: AtWarEvent) -> float:
     return TUMBLE_SECONDS if event["type"] == "rolled" else 0.0
 
 
-def throw_on_show(director: AtWarDirector) -> Throw | None:
+def visible_throw(director: AtWarDirector) -> Throw | None:
     latest = director.latest
     if not latest or latest.event["type"] != "rolled" or latest.age > DICE_SECONDS:
         return None

@@ -1,4 +1,4 @@
-"""What to do next, or what the match is waiting for."""
+"""The sidebar's tip, which says what to do next or what the match is waiting for."""
 
 from playhall.games.atwar.model import State
 from playhall_client.games.atwar.orders import choices

@@ -1,8 +1,8 @@
-"""World DOM-ination in the window."""
+"""The client plug-in for World DOM-ination."""
 
 from pathlib import Path
 
-from playhall_client.games.domination.words import HELP, advise, narrate
+from playhall_client.games.domination.strings import HELP, advise, narrate
 from playhall_client.look import Colour, Look
 
 COLOURS = (Colour.hex("#ffb81f"), Colour.hex("#a98bff"))

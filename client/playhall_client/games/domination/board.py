@@ -1,4 +1,4 @@
-"""The board in 3D: panes of coloured glass over the map, with a pile of blocks on each."""
+"""The 3D board: translucent squares over the map, each with a pile of blocks for its armies."""
 
 import math
 from collections.abc import Callable, Collection
@@ -31,6 +31,7 @@ WEST, _, NORTH = place(74, -135)
 EAST, _, SOUTH = place(-52, 158)
 MIDDLE = ((WEST + EAST) / 2, 0, (NORTH + SOUTH) / 2)
 CORNERS = [(x, y, z) for x in (WEST - 0.2, EAST + 0.2) for y, z in ((1.2, NORTH), (0, SOUTH + 0.2))]
+"""The points that the camera keeps in view."""
 
 HOSTILE = Colour.hex("#ff5d5d")
 FRIENDLY = Colour.hex("#8ff3ff")
@@ -39,15 +40,17 @@ EMPTY = Colour.hex("#9fd4ff", 0.04)
 BLOCKS_SHOWN = 36
 _GLASS = Material(blend="glass", lit=False, surface=Path(__file__).parent / "pane.glsl")
 _LAYER = ((0, 0), (1, 0), (0, 1), (1, 1), (-1, 0), (-1, 1))
-"""The places of one layer of a pile, in the order in which they fill."""
+"""The positions in one layer of a pile, in the order in which they are filled."""
 
 
 @dataclass(frozen=True)
 class Highlights:
-    pointed: int | None = None
+    """The squares to highlight in one frame."""
+
+    hovered: int | None = None
     source: int | None = None
     choices: Collection[int] = ()
-    """The squares that can act, or with a source, those that it can go to."""
+    """The squares that can act or, once `source` is selected, the squares that it can reach."""
 
 
 class Board:
@@ -63,67 +66,78 @@ class Board:
         self._earth = earth()
         self._panes, self._blocks = Batch(mesh.plane(), _GLASS), Batch(mesh.slab(1, 0.8, 1, 0.12))
         self._outlines, self._arcs = Outlines(), Arcs()
-        self._moving = [self._blocks, self._panes, self._outlines, *self._arcs.batches]
+        self._animated = [self._blocks, self._panes, self._outlines, *self._arcs.batches]
 
     def at(self, square: int, across: float = 0.5, down: float = 0.5) -> glm.vec3:
-        """A point of a square, by fractions of its width and depth."""
+        """Return a point in a square, given as fractions of the square's width and depth."""
         row, column = divmod(square, self._width)
         return glm.vec3(
             WEST + (column + across) * self.cell[0], 0.03, NORTH + (row + down) * self.cell[1]
         )
 
     def boxes(self) -> dict[int, tuple[glm.vec3, tuple[float, float, float]]]:
+        """Return each square's centre and size, for `Lens.pick`."""
         return {
             n: (self.at(n), (self.cell[0], 0.05, self.cell[1])) for n in range(len(self._tints))
         }
 
     def build(
-        self, director: DominationDirector, lit: Highlights, time: float, dt: float
+        self, director: DominationDirector, highlights: Highlights, time: float, dt: float
     ) -> list[Batch]:
-        for batch in self._moving:
+        """Advance the animations by `dt` seconds, and return the batches to draw."""
+        for batch in self._animated:
             batch.clear()
         state, pulse = director.shown, 0.5 + 0.5 * math.sin(4.5 * time)
         for number, square in enumerate(state.squares):
             if self._tints[number] != (tint := self._owners_tints[square.owner]):
                 blend = zip(self._tints[number], tint, strict=True)
                 self._tints[number] = Colour(*(approach(now, goal, 8, dt) for now, goal in blend))
-            self._square(state, number, lit, pulse)
+            self._add_square(state, number, highlights, pulse)
             if square.owner is not None:
-                hop = sum(_hop(moment, number) for moment in director.moments)
-                lift = hop + 0.3 * (number == lit.source)
-                self._pile(number, square.armies, self._colour(square.owner), lift)
-        if lit.source is None:  # Else its red would pass for a target's.
-            self._front_line(state, pulse)
-        if lit.source is not None and lit.pointed is not None and lit.pointed in lit.choices:
+                hop = sum(_hop(recent, number) for recent in director.moments)
+                lift = hop + 0.3 * (number == highlights.source)
+                self._add_pile(number, square.armies, self._colour(square.owner), lift)
+        if highlights.source is None:  # Its red could be mistaken for a target's outline.
+            self._add_front_line(state, pulse)
+        if (
+            highlights.source is not None
+            and highlights.hovered is not None
+            and highlights.hovered in highlights.choices
+        ):
             self._arcs.arrow(
-                self.at(lit.source), self.at(lit.pointed), _purpose(state, lit.pointed), 0.11
+                self.at(highlights.source),
+                self.at(highlights.hovered),
+                _target_colour(state, highlights.hovered),
+                0.11,
             )
         if director.latest and not director.latest.over:
-            self._build_up(director.latest)
-        for moment in director.moments:
-            self._aftermath(moment)
-        return [self._earth, *self._moving]
+            self._add_build_up(director.latest)
+        for recent in director.moments:
+            self._add_event_effect(recent)
+        return [self._earth, *self._animated]
 
     def _tint(self, owner: int | None) -> Colour:
         return EMPTY if owner is None else self._colour(owner).lighter(0.04).faded(0.52)
 
-    def _square(self, state: State, number: int, lit: Highlights, pulse: float) -> None:
+    def _add_square(self, state: State, number: int, highlights: Highlights, pulse: float) -> None:
         centre, size = self.at(number), (self.cell[0] - 0.36, self.cell[1] - 0.36)
         tint = self._tints[number]
-        shade = tint._replace(a=tint.a + 0.14 * (number == lit.pointed))
+        shade = tint._replace(a=tint.a + 0.14 * (number == highlights.hovered))
         self._panes.add(centre, (size[0], 1, size[1]), shade, extra=(*size, 0))
         line, colour, glow = 0.045, tint.lighter(0.3)._replace(a=0.3 + tint.a), 0.0
-        if number == lit.source:
+        if number == highlights.source:
             line, colour, glow = 0.16, WHITE, 0.9
-        elif number in lit.choices:
-            aiming = lit.source is not None
-            line, colour = (0.14, _purpose(state, number)) if aiming else (0.07, WHITE.faded(0.85))
+        elif number in highlights.choices:
+            aiming = highlights.source is not None
+            line, colour = (
+                (0.14, _target_colour(state, number)) if aiming else (0.07, WHITE.faded(0.85))
+            )
             glow = 0.35 + 0.5 * pulse * aiming
         self._outlines.trace(centre, size, line, colour, glow)
-        if number == lit.pointed:
+        if number == highlights.hovered:
             self._outlines.trace(centre, (size[0] - 0.5, size[1] - 0.5), 0.07, WHITE, 0.3)
 
-    def _pile(self, number: int, armies: int, colour: Colour, lift: float) -> None:
+    def _add_pile(self, number: int, armies: int, colour: Colour, lift: float) -> None:
         base, side = self.at(number, 0.34, 0.5), self._block
         for n in range(min(armies, BLOCKS_SHOWN)):
             layer, (across, down) = n // len(_LAYER), _LAYER[n % len(_LAYER)]
@@ -131,8 +145,8 @@ class Board:
             at = base + glm.vec3(across * side * 1.06, height, down * side * 1.06)
             self._blocks.add(at, side, colour.lighter(0.2 + 0.05 * layer), glow=0.1 + lift)
 
-    def _front_line(self, state: State, pulse: float) -> None:
-        """It glows wherever the two sides touch."""
+    def _add_front_line(self, state: State, pulse: float) -> None:
+        """Add a glowing line wherever the two sides' squares touch."""
         for number in state.owned(0):
             for other in state.neighbours(number):
                 if state.squares[other].owner == 1:
@@ -142,7 +156,7 @@ class Board:
                     )
                     self._outlines.trace(middle, size, 0.16, HOSTILE.lighter(0.15 * pulse), 1.0)
 
-    def _build_up(self, build_up: BuildUp[DominationEvent]) -> None:
+    def _add_build_up(self, build_up: BuildUp[DominationEvent]) -> None:
         event, progress = build_up.event, build_up.progress
         if event["type"] == "recruited":
             colour = self._colour(event["seat"])
@@ -169,21 +183,22 @@ class Board:
                 flicker = 0.55 + 0.3 * math.sin(34 * build_up.age)
                 self._arcs.halos.add(target + glm.vec3(0, 2, 1.4), 7, HOSTILE.faded(flicker))
 
-    def _aftermath(self, moment: RecentEvent[DominationEvent]) -> None:
-        event = moment.event
+    def _add_event_effect(self, recent: RecentEvent[DominationEvent]) -> None:
+        event = recent.event
         if event["type"] == "battle" or event["type"] == "stole" or event["type"] == "expanded":
             owner = event["changes"][-1]["owner"]
             colour = self._colour(event["seat"] if owner is None else owner).lighter(0.4)
             reach = 5 if event["type"] == "expanded" else 11
-            self._arcs.wave(self.at(event["target"]), colour, moment.age / 0.8, reach)
+            self._arcs.wave(self.at(event["target"]), colour, recent.age / 0.8, reach)
 
 
-def _purpose(state: State, target: int) -> Colour:
+def _target_colour(state: State, target: int) -> Colour:
     return HOSTILE if state.squares[target].owner == 1 - state.seat else FRIENDLY
 
 
-def _hop(moment: RecentEvent[DominationEvent], number: int) -> float:
-    event = moment.event
+def _hop(recent: RecentEvent[DominationEvent], number: int) -> float:
+    """Return how far this event lifts the pile on a square at present."""
+    event = recent.event
     if event["type"] == "turn" or event["type"] == "resigned" or event["type"] == "ended":
         return 0.0
-    return 0.45 * hump(moment.age / 0.3) * (event["changes"][-1]["square"] == number)
+    return 0.45 * hump(recent.age / 0.3) * (event["changes"][-1]["square"] == number)

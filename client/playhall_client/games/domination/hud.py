@@ -1,11 +1,12 @@
-"""The panels round the board: the two players, the actions left, the odds, the log and the chat."""
+"""The panels around the board: the two players, the actions left, the odds, the log and the
+chat."""
 
 from playhall.games.domination.model import ACTIONS, State
-from playhall_client.games.domination.advice import advice
 from playhall_client.games.domination.board import Highlights
 from playhall_client.games.domination.odds import draw_odds
 from playhall_client.games.domination.orders import Orders
 from playhall_client.games.domination.timing import DominationDirector
+from playhall_client.games.domination.tips import tip_for
 from playhall_client.kit import (
     CENTRE,
     LEFT,
@@ -20,12 +21,12 @@ from playhall_client.kit import (
 )
 
 OUTCOME_SECONDS = 2.8
-"""How long a battle's outcome stays on show, unless another is aimed."""
+"""How long a battle's outcome is shown, unless the player aims at another target."""
 
 SLOW_ANSWER_SECONDS = 0.4
-"""A quicker answer is not worth a change of words."""
+"""The tip says that an order is on its way only once the server has taken this long to answer."""
 
-_STANDINGS, _ADVICE, _BUTTON = 72, 76, 48
+_STANDINGS, _TIP, _BUTTON = 72, 76, 48
 
 
 class Hud:
@@ -39,7 +40,7 @@ class Hud:
         self._sent_for = 0.0
 
     def draw(self, ui: Ui, area: Rect) -> tuple[Rect, Rect]:
-        """Returns the room that is left for the board, and the place for `advise`."""
+        """Draw the panels. Return the area left for the board, and the area for `draw_tip`."""
         if area.w < max(area.h, 700):
             area = side = area.inset(theme.GAP)
             end_turn = side.cut_bottom(_BUTTON, 6)
@@ -48,31 +49,34 @@ class Hud:
             area = area.inset(theme.MARGIN)
             log = area.cut_right(max(256, ui.window.w / 5), theme.MARGIN)
             end_turn = log.cut_bottom(_BUTTON, theme.GAP)
-        self._standings(ui, area.cut_top(_STANDINGS, 4).centred(640), self._director.shown)
+        self._draw_standings(ui, area.cut_top(_STANDINGS, 4).centred(640), self._director.shown)
         talk_panel(ui, log, self._table, self._chat, self._director.unshown_step)
         ui.paint.glass(end_turn, theme.RADIUS)
-        able, tip = self._orders.open, "End Turn (E)"
-        finish = controls.PRIMARY if able else controls.PLAIN
+        enabled, tip = self._orders.can_order, "End Turn (E)"
+        finish = controls.PRIMARY if enabled else controls.PLAIN
         if controls.button(
-            ui, "end_turn", end_turn, "End Turn", finish=finish, enabled=able, tip=tip
+            ui, "end_turn", end_turn, "End Turn", finish=finish, enabled=enabled, tip=tip
         ):
             self._orders.end_turn()
-        return area, area.cut_bottom(_ADVICE, 4).centred(640)
+        return area, area.cut_bottom(_TIP, 4).centred(640)
 
-    def advise(self, ui: Ui, rect: Rect, lit: Highlights) -> None:
-        """The battle that is being aimed, else the one just fought, else what to do."""
+    def draw_tip(self, ui: Ui, rect: Rect, highlights: Highlights) -> None:
+        """Draw the odds of the battle being aimed, or else the last battle, or else a tip."""
         state, latest = self._director.shown, self._director.latest
         inside = ui.panel(rect, 12)
         self._sent_for = self._sent_for + ui.dt if self._orders.unanswered else 0.0
-        aimed = lit.source is not None and lit.pointed in lit.choices
+        aimed = highlights.source is not None and highlights.hovered in highlights.choices
         if (
             aimed
-            and lit.source is not None
-            and lit.pointed is not None
-            and state.squares[lit.pointed].owner == 1 - state.seat
+            and highlights.source is not None
+            and highlights.hovered is not None
+            and state.squares[highlights.hovered].owner == 1 - state.seat
         ):
             draw_odds(
-                ui, inside, state.squares[lit.source].armies, state.squares[lit.pointed].armies
+                ui,
+                inside,
+                state.squares[highlights.source].armies,
+                state.squares[highlights.hovered].armies,
             )
         elif latest and latest.event["type"] == "battle" and latest.age < OUTCOME_SECONDS:
             fight = latest.event
@@ -85,26 +89,26 @@ class Hud:
                 latest.progress,
             )
         else:
-            headline, detail = self._advice(state, lit)
+            headline, detail = self._tip(state, highlights)
             lines = inside.centred(h=42)
             ui.paint.text(lines.cut_top(23), headline, theme.STRONG, align=CENTRE)
             ui.paint.text(lines, detail, theme.SMALL, theme.MUTED, CENTRE)
 
-    def _advice(self, state: State, lit: Highlights) -> tuple[str, str]:
+    def _tip(self, state: State, highlights: Highlights) -> tuple[str, str]:
         latest = self._director.latest
-        if latest and latest.age < OUTCOME_SECONDS and not self._orders.open:
+        if latest and latest.age < OUTCOME_SECONDS and not self._orders.can_order:
             if latest.event["type"] == "stole":
                 return "A steal!", "The total win takes the weakest square beside it too."
             if latest.event["type"] == "recruited":
                 return "New armies", "One for each square, sent to the front line."
         if self._sent_for > SLOW_ANSWER_SECONDS:
             return "Your order is on its way", "The next must wait for its outcome."
-        return advice(self._table, state, lit)
+        return tip_for(self._table, state, highlights)
 
-    def _standings(self, ui: Ui, rect: Rect, state: State) -> None:
+    def _draw_standings(self, ui: Ui, rect: Rect, state: State) -> None:
         paint, table = ui.paint, self._table
         inside = ui.panel(rect, 10).inset(4, 0)
-        self._shares(ui, inside.cut_bottom(5, 6), state)
+        self._draw_shares(ui, inside.cut_bottom(5, 6), state)
         middle = inside.centred(104)
         for seat, cell in enumerate((inside.cut_left((inside.w - middle.w) / 2, middle.w), inside)):
             colour, align, moving = table.colour(seat), RIGHT if seat else LEFT, seat == state.seat
@@ -127,8 +131,8 @@ class Hud:
         actions = "1 action" if state.actions_left == 1 else f"{state.actions_left} actions"
         paint.text(middle, f"{actions} left", theme.TINY, align=CENTRE)
 
-    def _shares(self, ui: Ui, bar: Rect, state: State) -> None:
-        """How much of the world each holds, from either end."""
+    def _draw_shares(self, ui: Ui, bar: Rect, state: State) -> None:
+        """Draw each side's share of the squares, from opposite ends of one bar."""
         ui.paint.fill(bar, WHITE.faded(0.12), 2.5)
         for seat in (0, 1):
             width = bar.w * ui.ease(f"share:{seat}", len(state.owned(seat)) / len(state.squares), 8)
@@ -137,6 +141,6 @@ class Hud:
 
 
 def _whose_turn(ui: Ui, whose: str, width: float) -> str:
-    """A long name gives way to the word after it."""
+    """Return "Ada's turn", with the name shortened so that the word "turn" always fits."""
     room = round(width - ui.paint.width(" turn", theme.STRONG)) - 2
     return f"{ui.paint.fonts.shorten(whose, theme.STRONG, room)} turn"

@@ -1,10 +1,10 @@
-"""A battle's chances as a bar. When it is fought, a needle runs along the bar and stops."""
+"""The bar that shows a battle's odds. In a battle, a needle sweeps it and stops on the outcome."""
 
 import math
 
 from playhall.games.domination import battle
 from playhall.games.domination.battle import Outcome
-from playhall_client.games.domination.words import OUTCOMES
+from playhall_client.games.domination.strings import OUTCOMES
 from playhall_client.kit import CENTRE, WHITE, Colour, Rect, Ui, ease_out, theme
 
 COLOURS: dict[Outcome, Colour] = {
@@ -22,13 +22,13 @@ def draw_odds(
     rect: Rect,
     attackers: int,
     defenders: int,
-    came: Outcome | None = None,
+    result: Outcome | None = None,
     progress: float = 1,
 ) -> None:
-    """With `came`, the needle is this far through its run."""
+    """Draw the odds. If there is a `result`, draw the needle too, `progress` through its sweep."""
     paint, chances = ui.paint, battle.chances(attackers, defenders)
     bar = rect.cut_bottom(10, 6)
-    needle, under = needle_at(chances, came, progress) if came else (None, None)
+    needle, under = needle_at(chances, result, progress) if result else (None, None)
     room, start = bar.copy(), 0.0
     for cell, (outcome, chance) in zip(rect.columns(len(chances)), chances.items(), strict=True):
         colour = COLOURS[outcome]
@@ -44,11 +44,14 @@ def draw_odds(
 
 
 def needle_at(
-    chances: dict[Outcome, float], came: Outcome, progress: float
+    chances: dict[Outcome, float], result: Outcome, progress: float
 ) -> tuple[float, Outcome]:
-    """Where it is, and over which outcome. It goes to and fro, and slows into the one that came."""
+    """Return the needle's position, from 0 to 1, and the outcome under it.
+
+    The needle sweeps back and forth, and slows to a stop in the middle of `result`.
+    """
     order = list(chances)
-    rest = sum(chances[outcome] for outcome in order[: order.index(came)]) + chances[came] / 2
+    rest = sum(chances[outcome] for outcome in order[: order.index(result)]) + chances[result] / 2
     travelled = (SWEEPS + rest) * ease_out(progress)
     at = abs(math.remainder(travelled, 2))
     before = 0.0

@@ -1,4 +1,4 @@
-"""What a click or a key means."""
+"""Turns clicks and key presses into actions."""
 
 import pygame
 
@@ -10,53 +10,58 @@ from playhall_client.kit import CHOOSE, DOUBLE_CLICK_SECONDS, STEERING, Table, U
 
 
 class Orders:
+    """The selected square, the keyboard cursor, and the actions that they send."""
+
     def __init__(self, table: Table, director: DominationDirector) -> None:
         self.source: int | None = None
         self.cursor: int | None = None
-        """Where the keyboard points, once it has been used."""
+        """The square under the keyboard cursor, or `None` while that is hidden."""
         self._table, self._director = table, director
         self.unanswered = False
-        self._grip = 0.0
-        self._early: tuple[int, int] | None = None
-        """The turn and square of a click that came while the last order was still being shown."""
+        self._double_click_left = 0.0
+        self._early_click: tuple[int, int] | None = None
+        """The turn and square of a click that came before an order could be given."""
 
     @property
-    def open(self) -> bool:
-        """Each order depends on how the last one went, so the next waits until that is shown."""
+    def can_order(self) -> bool:
+        """Whether an order can be given now.
+
+        Each order depends on the outcome of the last, so it waits until that has been shown.
+        """
         return self._table.my_move and self._director.caught_up and not self.unanswered
 
     def read_keys(self, ui: Ui) -> None:
         state = self._director.shown
-        self._grip -= ui.dt
-        if self._early and self.open:
-            (turn, square), self._early = self._early, None
+        self._double_click_left -= ui.dt
+        if self._early_click and self.can_order:
+            (turn, square), self._early_click = self._early_click, None
             if turn == state.turn and square in able(state):
                 self.source = square
         for (across, down), keys in STEERING.items():
             if ui.pressed(*keys):
-                self.cursor = self._stepped(state, across, down)
+                self.cursor = self._next_cursor(state, across, down)
         if ui.pressed(*CHOOSE):
             if self.cursor is None:
-                self.cursor = self._stepped(state, 0, 0)
+                self.cursor = self._next_cursor(state, 0, 0)
             else:
                 self.choose(self.cursor)
         if ui.pressed(pygame.KSCAN_E):
             self.end_turn()
 
     def choose(self, square: int | None) -> None:
-        """`None` is a click off the board."""
+        """Handle a click on a square, or off the board if `square` is `None`."""
         state = self._director.shown
         if square is None or square == self.source:
-            if square is None or self._grip <= 0:
+            if square is None or self._double_click_left <= 0:
                 self.source = None
-        elif not self.open:
-            self._early = (state.turn, square)
+        elif not self.can_order:
+            self._early_click = (state.turn, square)
         else:
             try:
                 own = state.squares[square].owner == state.seat
                 if self.source is None or (own and square not in state.neighbours(self.source)):
                     check(state, square)
-                    self.source, self._grip = square, DOUBLE_CLICK_SECONDS
+                    self.source, self._double_click_left = square, DOUBLE_CLICK_SECONDS
                 else:
                     check(state, self.source, square)
                     self._send(Send(source=self.source, target=square))
@@ -64,7 +69,7 @@ class Orders:
                 self._table.warn(str(refusal))
 
     def end_turn(self) -> None:
-        if self.open:
+        if self.can_order:
             self._send(EndTurn())
 
     def _send(self, action: Send | EndTurn) -> None:
@@ -76,8 +81,9 @@ class Orders:
         self.source, self.unanswered = None, True
         self._table.act(action.model_dump(), answered)
 
-    def _stepped(self, state: State, across: int, down: int) -> int:
-        """The first press only shows the cursor, on a square that can act."""
+    def _next_cursor(self, state: State, across: int, down: int) -> int:
+        """Return the cursor's next square. The first key press only makes the cursor appear, on the
+        selected square or else on one that can act."""
         if self.cursor is None:
             return next(iter(able(state)), 0) if self.source is None else self.source
         square = self.cursor + across + down * state.width

@@ -1,4 +1,4 @@
-"""Puts the board, its numbers and the panels together."""
+"""The World DOM-ination scene, which combines the board, its labels and the panels."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -12,7 +12,11 @@ from playhall.protocol.messages import Snapshot, Update
 from playhall_client.games.domination.board import CORNERS, HOSTILE, MIDDLE, Board, Highlights
 from playhall_client.games.domination.hud import Hud
 from playhall_client.games.domination.orders import Orders
-from playhall_client.games.domination.timing import DominationDirector, stages, suspense
+from playhall_client.games.domination.timing import (
+    DominationDirector,
+    build_up_seconds,
+    states_after_events,
+)
 from playhall_client.kit import (
     BLACK,
     CENTRE,
@@ -33,7 +37,7 @@ from playhall_client.kit import (
 
 _RULES = Domination()
 _ROOM_FOR_BOTH = 26
-"""A shallower square than this shows its armies or its name."""
+"""An owned square shows its name as well as its armies only if it is taller than this on screen."""
 
 
 class DominationScene(MapScene):
@@ -42,21 +46,23 @@ class DominationScene(MapScene):
 
     def __init__(self, props: Props, update: Update) -> None:
         super().__init__(props, update)
-        self._heard = state = _RULES.load(update.view)
-        self.director = DominationDirector(state, suspense)
+        self._latest = state = _RULES.load(update.view)
+        self.director = DominationDirector(state, build_up_seconds)
         self.orders = Orders(self.table, self.director)
         self._board = Board(self.table.colour, state)
         self._hud = Hud(props, self.orders, self.director)
         self._mouse: Point | None = None
 
     def hear(self, update: Update) -> None:
-        before, self._heard = self._heard, _RULES.load(update.view)
+        before, self._latest = self._latest, _RULES.load(update.view)
         self.orders.source = None
         if isinstance(update, Snapshot):
-            self.director.jump(self._heard)
+            self.director.jump(self._latest)
             return
         events = cast(Sequence[DominationEvent], update.events)
-        for event, state in zip(events, stages(before, events, self._heard), strict=True):
+        for event, state in zip(
+            events, states_after_events(before, events, self._latest), strict=True
+        ):
             self.director.add([event], state, update.step)
 
     def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
@@ -64,44 +70,47 @@ class DominationScene(MapScene):
         director.advance(ui.dt, hurry=max(table.info.speed, director.behind - 2))
         ui.arrows_play = ui.live
         self.orders.read_keys(ui)
-        focus, advice = self._hud.draw(ui, area)
-        # From higher up, a tall window has room for deeper squares.
+        focus, tip_area = self._hud.draw(ui, area)
+        # In a tall window, a steeper camera makes the squares taller on the screen.
         camera = Orbit(target=MIDDLE, fov=22, pitch=72 if focus.w < 1.4 * focus.h else 52)
         lens = camera.lens(CORNERS, focus, ui.window)
-        lit = self._point(ui, area, lens)
-        stage.draw(lens, night_air(lens.reach), self._board.build(director, lit, ui.time, ui.dt))
-        self._numbers(ui, lens)
-        self._chances(ui, lens, lit)
-        self._tallies(ui, lens)
-        self._hud.advise(ui, advice, lit)
+        highlights = self._read_pointer(ui, area, lens)
+        stage.draw(
+            lens, night_air(lens.reach), self._board.build(director, highlights, ui.time, ui.dt)
+        )
+        self._draw_labels(ui, lens)
+        self._draw_win_chances(ui, lens, highlights)
+        self._draw_changes(ui, lens)
+        self._hud.draw_tip(ui, tip_area, highlights)
         state = director.shown
-        if self.orders.open and self.orders.source is None and not state.ends:
+        if self.orders.can_order and self.orders.source is None and not state.ends:
             self.announce_turn(ui, (focus.centre[0], focus.y + 32), state.turn, state.seat)
 
-    def _point(self, ui: Ui, area: Rect, lens: Lens) -> Highlights:
+    def _read_pointer(self, ui: Ui, area: Rect, lens: Lens) -> Highlights:
+        """Handle a click on the board, and return what to highlight."""
         orders, state, pointer = self.orders, self.director.shown, ui.surface(area)
         under = lens.pick(pointer.at, self._board.boxes()) if pointer.at else None
-        if pointer.at and pointer.at != self._mouse:  # Whichever was used last does the pointing.
+        if pointer.at and pointer.at != self._mouse:  # Moving the mouse hides the cursor.
             orders.cursor, self._mouse = None, pointer.at
         if pointer.clicked:
             orders.choose(under)
-        pointed = under if orders.cursor is None else orders.cursor
+        hovered = under if orders.cursor is None else orders.cursor
         if (hint := self.table.hint) and "source" in hint and orders.source == hint["source"]:
-            return Highlights(pointed, orders.source, [hint["target"]])
+            return Highlights(hovered, orders.source, [hint["target"]])
         if orders.source is not None:
-            return Highlights(pointed, orders.source, state.neighbours(orders.source))
-        return Highlights(pointed, None, able(state) if orders.open else ())
+            return Highlights(hovered, orders.source, state.neighbours(orders.source))
+        return Highlights(hovered, None, able(state) if orders.can_order else ())
 
-    def _numbers(self, ui: Ui, lens: Lens) -> None:
+    def _draw_labels(self, ui: Ui, lens: Lens) -> None:
         state = self.director.shown
         for number, square in enumerate(state.squares):
             name = square_name(number, state.width)
-            shows = (self._board.at(number), lens.matrix, ui.paint.window, square, name)
-            draw = partial(self._number, ui, lens, number, name)
-            ui.touch(f"square:{name}", ui.paint.keep(("square", number), shows, draw), solid=False)
+            inputs = (self._board.at(number), lens.matrix, ui.paint.window, square, name)
+            draw = partial(self._draw_label, ui, lens, number, name)
+            ui.touch(f"square:{name}", ui.paint.keep(("square", number), inputs, draw), solid=False)
 
-    def _number(self, ui: Ui, lens: Lens, number: int, name: str) -> Rect:
-        """Returns the middle of the square."""
+    def _draw_label(self, ui: Ui, lens: Lens, number: int, name: str) -> Rect:
+        """Draw a square's name and armies, and return a rectangle around its centre."""
         paint, board, square = ui.paint, self._board, self.director.shown.squares[number]
         (left, top), (right, bottom) = (lens.project(board.at(number, n, n)) for n in (0.05, 0.95))
         depth = bottom - top
@@ -124,13 +133,16 @@ class DominationScene(MapScene):
                 paint.mark(corner, radius, self.table.colour(square.owner), square.owner)
         return Rect.around(lens.project(board.at(number)), abs(right - left) / 2, depth / 2)
 
-    def _chances(self, ui: Ui, lens: Lens, lit: Highlights) -> None:
-        """On each enemy within reach, since a finger cannot hover for the full odds."""
+    def _draw_win_chances(self, ui: Ui, lens: Lens, highlights: Highlights) -> None:
+        """Draw the chance of winning on each enemy square in reach.
+
+        The full odds need a hover, which a touch screen does not have.
+        """
         state = self.director.shown
-        for target in lit.choices if lit.source is not None else ():
-            if lit.source is not None and state.squares[target].owner == 1 - state.seat:
+        for target in highlights.choices if highlights.source is not None else ():
+            if highlights.source is not None and state.squares[target].owner == 1 - state.seat:
                 chance = chance_of_taking(
-                    state.squares[lit.source].armies, state.squares[target].armies
+                    state.squares[highlights.source].armies, state.squares[target].armies
                 )
                 tag = Rect.around(lens.project(self._board.at(target, 0.5, 0.9)), 60, 17)
                 ui.paint.fill(tag, HOSTILE.lighter(0.15), 8)
@@ -138,9 +150,9 @@ class DominationScene(MapScene):
                     tag, f"{chance:.0%} win", theme.Style(12, "Bold"), theme.NIGHT, CENTRE
                 )
 
-    def _tallies(self, ui: Ui, lens: Lens) -> None:
-        for moment in self.director.moments:
-            event, notes = moment.event, {}
+    def _draw_changes(self, ui: Ui, lens: Lens) -> None:
+        for recent in self.director.moments:
+            event, notes = recent.event, {}
             if event["type"] == "recruited":
                 notes = {c["square"]: (f"+{c['gained']}", WHITE) for c in event["changes"]}
             elif event["type"] == "stole":
@@ -154,5 +166,5 @@ class DominationScene(MapScene):
                 notes = {c["square"]: (f"−{-c['gained']}", HOSTILE.lighter(0.15)) for c in lost}
             for square, (text, colour) in notes.items():
                 draw_floating_text(
-                    ui, lens.project(self._board.at(square, 0.75, 0.2)), text, colour, moment.age
+                    ui, lens.project(self._board.at(square, 0.75, 0.2)), text, colour, recent.age
                 )

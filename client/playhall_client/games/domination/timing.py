@@ -1,4 +1,4 @@
-"""Shows a step one event at a time: the battle, then any steal, then the new armies."""
+"""Splits a step so that it is shown one event at a time: battle, steal, then new armies."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,19 +7,21 @@ from playhall.games.domination.battle import chances
 from playhall.games.domination.model import DominationEvent, Square, State
 from playhall_client.kit import Director
 
-SUSPENSE = {"expanded": 0.3, "merged": 0.3, "battle": 1.1, "stole": 0.7, "recruited": 0.6}
+BUILD_UP_SECONDS = {"expanded": 0.3, "merged": 0.3, "battle": 1.1, "stole": 0.7, "recruited": 0.6}
 
 DominationDirector = Director[State, DominationEvent]
 
 
-def suspense(event: DominationEvent) -> float:
+def build_up_seconds(event: DominationEvent) -> float:
     if event["type"] == "battle" and len(chances(event["attackers"], event["defenders"])) == 1:
-        return SUSPENSE["expanded"]
-    return SUSPENSE.get(event["type"], 0.0)
+        return BUILD_UP_SECONDS["expanded"]
+    return BUILD_UP_SECONDS.get(event["type"], 0.0)
 
 
-def stages(before: State, events: Sequence[DominationEvent], after: State) -> list[State]:
-    """The board after each of a step's events."""
+def states_after_events(
+    before: State, events: Sequence[DominationEvent], after: State
+) -> list[State]:
+    """Return the state of the board after each of a step's events."""
     states, squares = [], list(before.squares)
     actions_left = before.actions_left - (events[0]["type"] in ("expanded", "merged", "battle"))
     for event in events[:-1]:

@@ -1,11 +1,12 @@
-"""What to do next, or what the match is waiting for: a headline and a line under it."""
+"""The tip under the board, which says what to do next or what the match is waiting for."""
 
 from playhall.games.domination.model import State, square_name
 from playhall_client.games.domination.board import Highlights
 from playhall_client.kit import Table
 
 
-def advice(table: Table, state: State, lit: Highlights) -> tuple[str, str]:
+def tip_for(table: Table, state: State, highlights: Highlights) -> tuple[str, str]:
+    """Return a headline, and a line to go under it."""
     if state.over:
         return "The match is over", "This is how it ended."
     if table.info.paused:
@@ -15,19 +16,22 @@ def advice(table: Table, state: State, lit: Highlights) -> tuple[str, str]:
         return _waiting(table, state.seat)
     if not state.actions_left:
         return "That was the last action", "New armies are on their way."
-    if lit.source is None:
+    if highlights.source is None:
         return "Choose a square with 2 armies or more", "Click it, or use the arrow keys and Space."
-    marching, source = state.squares[lit.source].armies - 1, square_name(lit.source, state.width)
-    if lit.pointed is not None and lit.pointed in lit.choices:
+    marching, source = (
+        state.squares[highlights.source].armies - 1,
+        square_name(highlights.source, state.width),
+    )
+    if highlights.hovered is not None and highlights.hovered in highlights.choices:
         target, empty = (
-            square_name(lit.pointed, state.width),
-            state.squares[lit.pointed].owner is None,
+            square_name(highlights.hovered, state.width),
+            state.squares[highlights.hovered].owner is None,
         )
         return (
             f"Send {marching} from {source} to {target}",
             "It is empty, so there is no battle." if empty else "They join your armies there.",
         )
-    in_reach = any(state.squares[n].owner == 1 - state.seat for n in lit.choices)
+    in_reach = any(state.squares[n].owner == 1 - state.seat for n in highlights.choices)
     return (
         f"Send {marching} from {source} to a lit square",
         "Point at an enemy to see the odds."

@@ -1,4 +1,4 @@
-"""What the log and the help panel say."""
+"""The text of the log, the hints and the help panel."""
 
 from typing import cast as as_type
 
@@ -50,9 +50,9 @@ def advise(action: Data, view: Data, cast: Cast) -> str:
     return f"Hint: {verb} {target} from {source}."
 
 
-def narrate(happened: Event, view: Data, cast: Cast) -> Line | None:
-    event = as_type(DominationEvent, happened)
-    if happened is BEGAN:
+def narrate(raw_event: Event, view: Data, cast: Cast) -> Line | None:
+    event = as_type(DominationEvent, raw_event)
+    if raw_event is BEGAN:
         event = {"type": "turn", "seat": view["seat"], "round": 1}
     if event["type"] == "ended":
         limit, winner = f"{ROUND_LIMIT} rounds are up. " if event["capped"] else "", event["winner"]

@@ -1,4 +1,4 @@
-"""What the log and the help panel say."""
+"""The text of the log, the hints and the help panel."""
 
 from typing import cast as as_type
 
@@ -48,10 +48,10 @@ def advise(action: Data, view: Data, cast: Cast) -> str:
     return "Hint: press Next Phase." if action["type"] == "next_phase" else "Hint: end your turn."
 
 
-def narrate(happened: Event, view: Data, cast: Cast) -> Line | None:
-    if happened is BEGAN:
+def narrate(raw_event: Event, view: Data, cast: Cast) -> Line | None:
+    if raw_event is BEGAN:
         return _turn(view["seat"], view["round"], view["troops"], 0, cast)
-    event = as_type(AtWarEvent, happened)
+    event = as_type(AtWarEvent, raw_event)
     if event["type"] == "ended":
         limit = f"{ROUND_LIMIT} rounds are up. " if event["capped"] else ""
         winner = event["winner"]
