@@ -14,7 +14,7 @@ from playhall.protocol.messages import SeatInfo
 from playhall.remote import Room
 from playhall_client.games.kale import timing
 from playhall_client.games.kale.scene import GOAL_TUNE
-from playhall_client.games.kale.words import PHRASES
+from playhall_client.games.kale.strings import PHRASES
 from playhall_client.profile.preferences import Preferences
 from playhall_client.scenes.sound import Speaker, synthesise
 from playhall_client.session.embedded import HostedServer, OfflineServer
@@ -38,12 +38,12 @@ def hot_seat(window, size=(1280, 720), **more):
 
 def settled(driver):
     driver.step(3)
-    driver.until(lambda: driver.scene.walker.expected.moves == driver.view["moves"])
+    driver.until(lambda: driver.scene.predictor.expected.moves == driver.view["moves"])
     return driver.view["players"][driver.view["seat"]]
 
 
 def walk_into_the_ring(driver):
-    driver.click(driver.scene.top.on_screen((430, 300)))
+    driver.click(driver.scene.pitch_view.on_screen((430, 300)))
     driver.until(lambda: not driver.scene.controls.destination)
     assert settled(driver) == pytest.approx([430, 300], abs=1)
 
@@ -178,14 +178,14 @@ def test_your_own_move_is_drawn_before_the_server_has_heard_of_it(window, serve)
             driver.step(2)
             assert driver.scene.pieces[0][0] == pytest.approx(286, abs=1)
             assert driver.table.update.step == 0
-        assert settled(driver) == [286, 300] and driver.scene.walker.expected.players[0] == (
+        assert settled(driver) == [286, 300] and driver.scene.predictor.expected.players[0] == (
             286,
             300,
         )
 
 
 def pretend(driver, **changes):
-    """As if the server had said so of the room."""
+    """Change the room's info as if the server had sent the change."""
     driver.table.hear_info(replace(driver.table.info, **changes))
     driver.step(2)
 

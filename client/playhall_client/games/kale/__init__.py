@@ -1,9 +1,9 @@
-"""Mini Kale in the window."""
+"""The client plug-in for Mini Kale."""
 
 from pathlib import Path
 
-from playhall_client.games.kale.clubs import KITS
-from playhall_client.games.kale.words import HELP, advise, narrate
+from playhall_client.games.kale.colours import KITS
+from playhall_client.games.kale.strings import HELP, advise, narrate
 from playhall_client.look import Look
 
 LOOK = Look(

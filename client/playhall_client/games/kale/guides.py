@@ -1,4 +1,4 @@
-"""What is drawn on the pitch to help the mover: the range, the goal, the aim and the way ahead."""
+"""The guides on the pitch: the shooting range, the target goal, the aim and the walking route."""
 
 import math
 
@@ -6,51 +6,68 @@ from playhall.games.kale.model import State
 from playhall.games.kale.pitch import BALL, HALF_GOAL, PLAYER, REACH, Point, goal_of
 from playhall.games.kale.rules import in_reach
 from playhall.games.kale.shot import RUN, WOBBLE, trace
-from playhall_client.games.kale.clubs import GOLD
-from playhall_client.games.kale.table_top import TableTop
+from playhall_client.games.kale.colours import GOLD
+from playhall_client.games.kale.pitch_view import PitchView
 from playhall_client.kit import WHITE, Ui
 
 
 def draw_guides(
-    ui: Ui, top: TableTop, state: State, mover: Point, aim: Point | None, destination: Point | None
+    ui: Ui,
+    pitch_view: PitchView,
+    state: State,
+    mover: Point,
+    aim: Point | None,
+    destination: Point | None,
 ) -> None:
-    """`aim` is known only in the mover's own window."""
-    paint, ball, near = ui.paint, top.on_screen(state.ball), in_reach(state)
-    with paint.clipped(top.canvas):
+    """Draw the guides. `aim` is `None` except in the window of the player to move."""
+    paint, ball, near = ui.paint, pitch_view.on_screen(state.ball), in_reach(state)
+    with paint.clipped(pitch_view.canvas):
         glow = ui.ease("in reach", near)
-        paint.disc(ball, REACH * top.scale, WHITE.mixed(GOLD, glow).faded(0.06))
-        paint.circle(ball, REACH * top.scale, WHITE.faded(0.4).mixed(GOLD, glow), 1.5)
-        halo = (PLAYER + 6 + 1.5 * math.sin(5 * ui.time)) * top.scale
-        paint.circle(top.on_screen(mover), halo, WHITE.faded(0.9), 2)
+        paint.disc(ball, REACH * pitch_view.scale, WHITE.mixed(GOLD, glow).faded(0.06))
+        paint.circle(ball, REACH * pitch_view.scale, WHITE.faded(0.4).mixed(GOLD, glow), 1.5)
+        halo = (PLAYER + 6 + 1.5 * math.sin(5 * ui.time)) * pitch_view.scale
+        paint.circle(pitch_view.on_screen(mover), halo, WHITE.faded(0.9), 2)
         if aim:
-            _draw_target(ui, top, state.seat)
+            _draw_target(ui, pitch_view, state.seat)
         if destination:
-            paint.dotted([top.on_screen(mover), top.on_screen(destination)], WHITE.faded(0.6), 1.2)
-            paint.circle(top.on_screen(destination), 6, WHITE, 1.5)
+            paint.dotted(
+                [pitch_view.on_screen(mover), pitch_view.on_screen(destination)],
+                WHITE.faded(0.6),
+                1.2,
+            )
+            paint.circle(pitch_view.on_screen(destination), 6, WHITE, 1.5)
         if aim and near:
-            _draw_aim(ui, top, state, aim)
+            _draw_aim(ui, pitch_view, state, aim)
 
 
-def _draw_target(ui: Ui, top: TableTop, seat: int) -> None:
-    """The goal to shoot at is lit, and chevrons run into it."""
-    (x, y), way = goal_of(seat), -1 if seat else 1
-    posts = [top.on_screen((x, y + side * HALF_GOAL)) for side in (-1, 1)]
-    ui.paint.line(posts, GOLD, 5 * top.scale)
+def _draw_target(ui: Ui, pitch_view: PitchView, seat: int) -> None:
+    """Highlight the goal to shoot at, with chevrons that point into it."""
+    (x, y), direction = goal_of(seat), -1 if seat else 1
+    posts = [pitch_view.on_screen((x, y + side * HALF_GOAL)) for side in (-1, 1)]
+    ui.paint.line(posts, GOLD, 5 * pitch_view.scale)
     for row in (-48, 0, 48):
-        tip = x + way * (21 + 2.5 * math.sin(4 * ui.time))
-        chevron = [(tip - way * 9, y + row - 10), (tip, y + row), (tip - way * 9, y + row + 10)]
-        ui.paint.line([top.on_screen(point) for point in chevron], GOLD, max(3.5 * top.scale, 2))
+        tip = x + direction * (21 + 2.5 * math.sin(4 * ui.time))
+        chevron = [
+            (tip - direction * 9, y + row - 10),
+            (tip, y + row),
+            (tip - direction * 9, y + row + 10),
+        ]
+        ui.paint.line(
+            [pitch_view.on_screen(point) for point in chevron], GOLD, max(3.5 * pitch_view.scale, 2)
+        )
 
 
-def _draw_aim(ui: Ui, top: TableTop, state: State, aim: Point) -> None:
-    """The cone reaches as far as the first bounce. Dots show the rest of a shot that goes true."""
+def _draw_aim(ui: Ui, pitch_view: PitchView, state: State, aim: Point) -> None:
+    """Draw a cone up to the first bounce, and dots for the rest of a shot that does not stray."""
     paint, (ux, uy) = ui.paint, aim
-    points = [top.on_screen(point) for point in trace(state.ball, aim, RUN * state.power).points]
+    points = [
+        pitch_view.on_screen(point) for point in trace(state.ball, aim, RUN * state.power).points
+    ]
     start, end = points[:2]
     spread = WOBBLE * math.dist(start, end)
     corners = [(end[0] + side * spread * uy, end[1] - side * spread * ux) for side in (1, -1)]
     paint.polygon([start, *corners], GOLD.faded(0.26))
-    edge = (BALL + 2) * top.scale
+    edge = (BALL + 2) * pitch_view.scale
     paint.line([(start[0] + ux * edge, start[1] + uy * edge), end], GOLD, 2)
     paint.dotted(points[1:], GOLD.faded(0.8), 1.2)
-    paint.circle(points[-1], BALL * top.scale, GOLD, 1.5)
+    paint.circle(points[-1], BALL * pitch_view.scale, GOLD, 1.5)

@@ -1,4 +1,4 @@
-"""The score, the turn, the die and the help box."""
+"""The panels around the pitch: the score, the turn, the status, the die and the help box."""
 
 from collections.abc import Mapping
 
@@ -6,12 +6,12 @@ import pygame
 
 from playhall.games.kale.model import State
 from playhall.games.kale.pitch import WINNING_GOALS
-from playhall_client.games.kale.clubs import GLASS, GOLD, KITS
+from playhall_client.games.kale.colours import GLASS, GOLD, KITS
 from playhall_client.games.kale.controls import Buttons
-from playhall_client.games.kale.layout import Places
-from playhall_client.games.kale.pad import draw_pad
+from playhall_client.games.kale.layout import Layout
 from playhall_client.games.kale.prompts import Prompt, prompt
-from playhall_client.games.kale.words import LANGUAGES, phrases
+from playhall_client.games.kale.strings import LANGUAGES, phrases_for
+from playhall_client.games.kale.touch_pad import draw_pad
 from playhall_client.kit import (
     CENTRE,
     LEFT,
@@ -51,25 +51,28 @@ class Hud:
         self._turn, self._rolled_for = 0, 0.0
 
     @property
-    def say(self) -> Mapping[str, str]:
-        return phrases(self._props.memory.recall("kale"))
+    def phrases(self) -> Mapping[str, str]:
+        return phrases_for(self._props.memory.recall("kale"))
 
     def draw(
-        self, ui: Ui, places: Places, state: State, showing: str | None, *, may_play: bool
+        self, ui: Ui, layout: Layout, state: State, showing: str | None, *, may_play: bool
     ) -> Buttons:
-        """`showing` is the type of the event that is being played out, if one is."""
+        """Draw the panels, and return the input from the on-screen buttons.
+
+        `showing` is the type of the event that is being animated, if there is one.
+        """
         self._rolled_for = self._rolled_for + ui.dt if state.turn == self._turn else 0.0
         self._turn = state.turn
-        self._score(ui, places.score, state)
+        self._draw_score(ui, layout.score, state)
         if not state.over:
-            self._turn_pill(ui, places.turn, state)
-        self._status(ui, places.status, state, showing)
-        language_switch(ui, places.language, self._props)
-        self._die(ui, places.die, state)
-        self._help(ui, places.help, prompt(self._table, state, showing, self.say))
-        return draw_pad(ui, places.pad, self.say, enabled=may_play) if places.pad else Buttons()
+            self._draw_turn(ui, layout.turn, state)
+        self._draw_status(ui, layout.status, state, showing)
+        language_switch(ui, layout.language, self._props)
+        self._draw_die(ui, layout.die, state)
+        self._draw_help(ui, layout.help, prompt(self._table, state, showing, self.phrases))
+        return draw_pad(ui, layout.pad, self.phrases, enabled=may_play) if layout.pad else Buttons()
 
-    def _score(self, ui: Ui, rect: Rect, state: State) -> None:
+    def _draw_score(self, ui: Ui, rect: Rect, state: State) -> None:
         row = ui.panel(rect, 0, GLASS).inset(14, 0)
         middle = row.centred(104)
         ui.paint.text(middle, "{} — {}".format(*state.score), theme.Style(32, "Bold"), align=CENTRE)
@@ -86,29 +89,35 @@ class Hud:
                 ink = GOLD if goal < state.score[seat] else WHITE.faded(0.2)
                 ui.paint.disc((x + 10 * (goal if seat else -goal), y), 3, ink)
 
-    def _turn_pill(self, ui: Ui, rect: Rect, state: State) -> None:
+    def _draw_turn(self, ui: Ui, rect: Rect, state: State) -> None:
         club = state.clubs[state.seat]
-        text = self.say["turn"].format(club=club, die=state.die, step=state.step, power=state.power)
+        text = self.phrases["turn"].format(
+            club=club, die=state.die, step=state.step, power=state.power
+        )
         pill = rect.centred(ui.paint.width(text, theme.SMALL_STRONG) + 30)
         ui.panel(pill, 0, GLASS.mixed(KITS[club].shirt, 0.2))
         ui.paint.text(pill.inset(6, 0), text, theme.SMALL_STRONG, align=CENTRE)
 
-    def _status(self, ui: Ui, room: Rect, state: State, showing: str | None) -> None:
-        say, cast, rolling = self.say, self._table.cast, showing == "shot"
+    def _draw_status(self, ui: Ui, room: Rect, state: State, showing: str | None) -> None:
+        phrases, cast, rolling = self.phrases, self._table.cast, showing == "shot"
         if showing or state.over or self._table.info.paused:
-            text = say["rolling" if rolling else showing or ("over" if state.over else "paused")]
+            text = phrases[
+                "rolling" if rolling else showing or ("over" if state.over else "paused")
+            ]
         else:
             moves = ""
             if state.most_moves is not None:
-                moves = " · " + say["moves"].format(count=state.most_moves - state.moves)
-            text = say["yours"] + moves
+                moves = " · " + phrases["moves"].format(count=state.most_moves - state.moves)
+            text = phrases["yours"] + moves
             if state.seat != cast.you:
-                # Only the name gives way, so that the rest of the sentence is always there.
-                rest = ui.paint.width(say["playing"].format(name="") + moves, theme.SMALL_STRONG)
+                # Only the name is shortened, so that the rest of the sentence always fits.
+                rest = ui.paint.width(
+                    phrases["playing"].format(name="") + moves, theme.SMALL_STRONG
+                )
                 name = ui.paint.fonts.shorten(
                     cast.names[state.seat], theme.SMALL_STRONG, round(room.w - 50 - rest)
                 )
-                text = say["playing"].format(name=name) + moves
+                text = phrases["playing"].format(name=name) + moves
         pill = room.copy().cut_left(min(ui.paint.width(text, theme.SMALL_STRONG) + 48, room.w))
         row = ui.panel(pill, 0, GLASS).inset(12, 0)
         dot = row.cut_left(14, 8).centre
@@ -118,12 +127,12 @@ class Hud:
             club_dot(ui, dot, state.clubs[state.seat], state.seat, 7)
         ui.paint.text(row, text, theme.SMALL_STRONG)
 
-    def _die(self, ui: Ui, rect: Rect, state: State) -> None:
+    def _draw_die(self, ui: Ui, rect: Rect, state: State) -> None:
         progress = self._rolled_for / ROLL_SECONDS
         face = state.die if progress >= 1 else 1 + (state.die + 5 * int(8 * ease_out(progress))) % 6
         draw_die(ui.paint, rect.inset(3).moved(0, -2 - 12 * hump(progress)), face)
 
-    def _help(self, ui: Ui, rect: Rect, next_step: Prompt) -> None:
+    def _draw_help(self, ui: Ui, rect: Rect, next_step: Prompt) -> None:
         paint, inside = ui.paint, ui.panel(rect, 4, GLASS).inset(10, 0)
         head, style = (
             (theme.STRONG, theme.SMALL)

@@ -1,11 +1,11 @@
-"""The overlay after a match."""
+"""The result dialog."""
 
 from playhall.remote import Room
-from playhall_client.games.kale.clubs import GOLD
+from playhall_client.games.kale.colours import GOLD
 from playhall_client.games.kale.hud import club_dot
-from playhall_client.games.kale.pad import GOLDEN
+from playhall_client.games.kale.strings import phrases_for, verdict
+from playhall_client.games.kale.touch_pad import GOLDEN
 from playhall_client.games.kale.waiting import draw_wait
-from playhall_client.games.kale.words import phrases, verdict
 from playhall_client.kit import CENTRE, Dialog, Props, Rect, Ui, controls, theme
 
 
@@ -17,14 +17,16 @@ class MatchOver(Dialog):
         super().__init__("")
 
     def content(self, ui: Ui, column: Rect) -> None:
-        paint, table, say = ui.paint, self._table, phrases(self._memory.recall("kale"))
+        paint, table, phrases = ui.paint, self._table, phrases_for(self._memory.recall("kale"))
         assert table.update and table.update.result
-        clubs, result, self.title = table.view["clubs"], table.update.result, say["over"]
-        title = verdict(say, clubs, result["winner"])
+        clubs, result, self.title = table.view["clubs"], table.update.result, phrases["over"]
+        title = verdict(phrases, clubs, result["winner"])
         paint.text(column.cut_top(40, 2), title, theme.Style(34, "Bold"), GOLD, CENTRE)
         if (resigned := table.view["resigned"]) is not None or result["capped"]:
             why = (
-                say["capped"] if resigned is None else say["resigned"].format(club=clubs[resigned])
+                phrases["capped"]
+                if resigned is None
+                else phrases["resigned"].format(club=clubs[resigned])
             )
             paint.text(column.cut_top(22), why, colour=theme.MUTED, align=CENTRE)
         column.cut_top(theme.MARGIN)
@@ -33,15 +35,15 @@ class MatchOver(Dialog):
         score = "{} — {}".format(*result["score"])
         paint.text(card.inset(0, 14).cut_top(56), score, theme.Style(40, "Bold"), align=CENTRE)
         for seat, cell in enumerate(card.inset(4, 14).columns(2, theme.GAP)):
-            self._side(ui, cell, seat, say["won"], won=seat == result["winner"])
-        if not draw_wait(ui, column, table, say):
+            self._draw_side(ui, cell, seat, phrases["won"], won=seat == result["winner"])
+        if not draw_wait(ui, column, table, phrases):
             again, new = column.cut_top(46).columns(2, theme.GAP)
-            if controls.button(ui, "rematch", again, say["again"], "rotate-ccw"):
+            if controls.button(ui, "rematch", again, phrases["again"], "rotate-ccw"):
                 table.ask(Room.start)
-            if controls.button(ui, "new", new, say["new"], "play", GOLDEN):
+            if controls.button(ui, "new", new, phrases["new"], "play", GOLDEN):
                 table.ask(Room.configure)
 
-    def _side(self, ui: Ui, cell: Rect, seat: int, tally: str, *, won: bool) -> None:
+    def _draw_side(self, ui: Ui, cell: Rect, seat: int, wins_format: str, *, won: bool) -> None:
         paint, table = ui.paint, self._table
         club, name = table.view["clubs"][seat], table.cast.names[seat]
         badge = cell.cut_top(56, 6).centre
@@ -50,5 +52,7 @@ class MatchOver(Dialog):
         club_dot(ui, badge, club, seat, 21)
         paint.text(cell.cut_top(22), club, theme.HEADING, GOLD if won else theme.INK, CENTRE)
         paint.text(cell.cut_top(19), name, theme.SMALL, theme.MUTED, CENTRE)
-        if (sitter := table.info.seats[seat]).name == name:
-            paint.text(cell, tally.format(count=sitter.wins), theme.TINY, theme.FAINT, CENTRE)
+        if (occupant := table.info.seats[seat]).name == name:
+            paint.text(
+                cell, wins_format.format(count=occupant.wins), theme.TINY, theme.FAINT, CENTRE
+            )

@@ -1,4 +1,4 @@
-"""Puts the table top, the controls and the glass together."""
+"""The Mini Kale scene, which combines the pitch, the controls and the panels."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,19 +10,19 @@ from playhall.games.kale.model import KaleEvent, State
 from playhall.games.kale.pitch import Point
 from playhall.protocol.messages import Snapshot, Update
 from playhall_client.games.kale.controls import Controls
-from playhall_client.games.kale.flourishes import draw_bounces, draw_goal, draw_passes
+from playhall_client.games.kale.effects import draw_bounces, draw_goal, draw_passes
 from playhall_client.games.kale.guides import draw_guides
 from playhall_client.games.kale.hud import Hud
 from playhall_client.games.kale.layout import lay_out
 from playhall_client.games.kale.match_over import MatchOver
-from playhall_client.games.kale.table_top import TableTop
-from playhall_client.games.kale.timing import KaleDirector, ball_at, suspense, trail_at
-from playhall_client.games.kale.walker import Walker
+from playhall_client.games.kale.pitch_view import PitchView
+from playhall_client.games.kale.prediction import MovePredictor
+from playhall_client.games.kale.timing import KaleDirector, ball_at, build_up_seconds, trail_at
 from playhall_client.kit import BuildUp, Dialog, Props, Rect, Scene, Stage, Ui, approach, theme
 
 GOAL_TUNE = (523.3, 659.3, 784.0, 1046.5)
-GLIDE = 24.0
-"""How quickly a piece follows its moves."""
+GLIDE_RATE = 24.0
+"""The rate, per second, at which a drawn piece closes the gap to its true position."""
 
 _RULES = Kale()
 
@@ -30,32 +30,34 @@ _RULES = Kale()
 class KaleScene(Scene):
     def __init__(self, props: Props, update: Update) -> None:
         super().__init__(props, update)
-        self._heard = state = _RULES.load(update.view)
-        self.director = KaleDirector(state, suspense, most_behind=200)  # A walk is many steps.
-        self.walker = Walker(self.table, state)
-        self.top, self._hud = TableTop(), Hud(props)
-        self.controls = Controls(self.table, self.walker, lambda: self._hud.say)
+        self._latest = state = _RULES.load(update.view)
+        self.director = KaleDirector(
+            state, build_up_seconds, most_behind=200
+        )  # A walk is many steps.
+        self.predictor = MovePredictor(self.table, state)
+        self.pitch_view, self._hud = PitchView(), Hud(props)
+        self.controls = Controls(self.table, self.predictor, lambda: self._hud.phrases)
         self.pieces, self.ball = list(state.players), state.ball
         self._trail: list[Point] = []
-        self._cheered: BuildUp[KaleEvent] | None = None
+        self._goal_sounded: BuildUp[KaleEvent] | None = None
 
     def hear(self, update: Update) -> None:
-        before, self._heard = self._heard, _RULES.load(update.view)
-        self.walker.hear(self._heard)
+        before, self._latest = self._latest, _RULES.load(update.view)
+        self.predictor.on_state(self._latest)
         events = cast(Sequence[KaleEvent], update.events)
         if isinstance(update, Snapshot):
-            self.director.jump(self._heard)
+            self.director.jump(self._latest)
         elif (shot := events[0])["type"] == "shot" and shot["scorer"] is not None:
-            # The ball lies in the net, under the new score, before all go back to their places.
+            # Show the ball in the net, with the new score, before the pieces are reset.
             players = list(before.players)
             players[shot["seat"]] = (shot["stands"][0], shot["stands"][1])
             ball = (shot["path"][-1][0], shot["path"][-1][1])
             self.director.add(
-                [shot], replace(before, players=players, ball=ball, score=self._heard.score)
+                [shot], replace(before, players=players, ball=ball, score=self._latest.score)
             )
-            self.director.add(events[1:], self._heard)
+            self.director.add(events[1:], self._latest)
         else:
-            self.director.add(events, self._heard)
+            self.director.add(events, self._latest)
 
     @property
     def settled(self) -> bool:
@@ -69,18 +71,18 @@ class KaleScene(Scene):
         return MatchOver(self.props)
 
     def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
-        director, places = self.director, lay_out(area, with_pad=bool(self.table.mine))
+        director, layout = self.director, lay_out(area, with_pad=bool(self.table.mine))
         director.advance(ui.dt, hurry=max(self.table.info.speed, director.behind - 1))
-        may_play = self.table.my_move and director.caught_up and not self.walker.finished
-        state = self.walker.expected if director.caught_up else director.shown
+        may_play = self.table.my_move and director.caught_up and not self.predictor.finished
+        state = self.predictor.expected if director.caught_up else director.shown
         showing = director.latest if director.latest and not director.latest.over else None
-        # With no player to steer, the keys are free to move between the buttons.
+        # With no piece to steer, the arrow keys move the focus between buttons instead.
         ui.arrows_play = ui.live and bool(self.table.mine) and not state.over
 
         self._place_pieces(state, showing, ui.dt)
-        self.top.draw(
+        self.pitch_view.draw(
             stage,
-            places.pitch,
+            layout.pitch,
             ui.window,
             state.pitch,
             state.clubs,
@@ -93,38 +95,38 @@ class KaleScene(Scene):
             aim, destination = (
                 (self.controls.aim, self.controls.destination) if may_play else (None, None)
             )
-            draw_guides(ui, self.top, state, self.pieces[state.seat], aim, destination)
-        happening = showing.event["type"] if showing else None
-        if showing and happening == "goal":
-            self._cheer(showing)
-            draw_goal(ui, self.top, showing, state, self._hud.say)
+            draw_guides(ui, self.pitch_view, state, self.pieces[state.seat], aim, destination)
+        event_type = showing.event["type"] if showing else None
+        if showing and event_type == "goal":
+            self._play_goal_tune(showing)
+            draw_goal(ui, self.pitch_view, showing, state, self._hud.phrases)
         elif showing:
-            draw_bounces(ui, self.top, showing)
-        draw_passes(ui, self.top, director.moments, self.pieces, self._hud.say)
-        buttons = self._hud.draw(ui, places, state, happening, may_play=may_play)
+            draw_bounces(ui, self.pitch_view, showing)
+        draw_passes(ui, self.pitch_view, director.moments, self.pieces, self._hud.phrases)
+        buttons = self._hud.draw(ui, layout, state, event_type, may_play=may_play)
         pointer = ui.surface(area)
         if may_play:
-            self.controls.read(ui, pointer, self.top.on_canvas(pointer.at), buttons)
+            self.controls.read(ui, pointer, self.pitch_view.on_pitch(pointer.at), buttons)
 
     def _place_pieces(self, state: State, showing: BuildUp[KaleEvent] | None, dt: float) -> None:
-        goals: list[Point] = list(state.players)
+        targets: list[Point] = list(state.players)
         self.ball, self._trail = state.ball, []
         if showing and (shot := showing.event)["type"] == "shot":
-            goals[shot["seat"]] = (shot["stands"][0], shot["stands"][1])
+            targets[shot["seat"]] = (shot["stands"][0], shot["stands"][1])
             scored = shot["scorer"] is not None
             self.ball = ball_at(shot["path"], showing.age, scored=scored)
             self._trail = trail_at(shot["path"], showing.age, scored=scored)
         self.pieces = [
-            (approach(x, to_x, GLIDE, dt), approach(y, to_y, GLIDE, dt))
-            for (x, y), (to_x, to_y) in zip(self.pieces, goals, strict=True)
+            (approach(x, to_x, GLIDE_RATE, dt), approach(y, to_y, GLIDE_RATE, dt))
+            for (x, y), (to_x, to_y) in zip(self.pieces, targets, strict=True)
         ]
 
     def _mark_pieces(self, ui: Ui) -> None:
         for seat, piece in enumerate(self.pieces if ui.paint.marks else ()):
             ink = theme.NIGHT if self.table.colour(seat).brightness > 0.8 else theme.INK
-            ui.paint.mark(self.top.on_screen(piece), 7 * self.top.scale, ink, seat)
+            ui.paint.mark(self.pitch_view.on_screen(piece), 7 * self.pitch_view.scale, ink, seat)
 
-    def _cheer(self, goal: BuildUp[KaleEvent]) -> None:
-        if goal is not self._cheered:
-            self._cheered = goal
+    def _play_goal_tune(self, goal: BuildUp[KaleEvent]) -> None:
+        if goal is not self._goal_sounded:
+            self._goal_sounded = goal
             self.props.speaker.play(GOAL_TUNE)

@@ -6,6 +6,8 @@ from playhall_client.look import Colour
 
 
 class Kit(NamedTuple):
+    """A club's football kit: its two colours."""
+
     shirt: Colour
     trim: Colour
 

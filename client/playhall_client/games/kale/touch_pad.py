@@ -1,8 +1,8 @@
-"""The gold buttons. They are for thumbs, so what is on them grows with them."""
+"""The gold on-screen buttons. They are made for touch, so their labels grow with them."""
 
 from collections.abc import Mapping
 
-from playhall_client.games.kale.clubs import GOLD
+from playhall_client.games.kale.colours import GOLD
 from playhall_client.games.kale.controls import Buttons
 from playhall_client.games.kale.layout import Pad
 from playhall_client.kit import CENTRE, WHITE, Colour, Point, Rect, Touch, Ui, controls, theme
@@ -10,14 +10,14 @@ from playhall_client.kit import CENTRE, WHITE, Colour, Point, Rect, Touch, Ui, c
 GOLDEN = controls.Finish(
     GOLD.lighter(0.25), Colour.hex("#e9a21b"), WHITE.faded(0), Colour.hex("#2e1e02")
 )
-RESTING = controls.Finish(GOLD.faded(0.07), GOLD.faded(0.07), GOLD.faded(0.25), GOLD.faded(0.45))
-"""While it cannot be used. Dimmed, `GOLDEN` would be mud."""
+DISABLED = controls.Finish(GOLD.faded(0.07), GOLD.faded(0.07), GOLD.faded(0.25), GOLD.faded(0.45))
+"""The style of a disabled button. A dimmed `GOLDEN` would look brown."""
 
 _ARROWS: dict[str, Point] = {"left": (-1, 0), "up": (0, -1), "down": (0, 1), "right": (1, 0)}
 
 
-def draw_pad(ui: Ui, pad: Pad, say: Mapping[str, str], *, enabled: bool) -> Buttons:
-    paint, asked, finish = ui.paint, Buttons(), GOLDEN if enabled else RESTING
+def draw_pad(ui: Ui, pad: Pad, phrases: Mapping[str, str], *, enabled: bool) -> Buttons:
+    paint, pressed, finish = ui.paint, Buttons(), GOLDEN if enabled else DISABLED
 
     def key(name: str, rect: Rect) -> Touch:
         touch = ui.touch(name, rect, enabled=enabled)
@@ -28,11 +28,11 @@ def draw_pad(ui: Ui, pad: Pad, say: Mapping[str, str], *, enabled: bool) -> Butt
 
     for name, rect in pad.arrows.items():
         if key(name, rect).held:
-            asked.direction = _ARROWS[name]
+            pressed.direction = _ARROWS[name]
         paint.icon(rect.centre, f"arrow-{name}", round(0.44 * min(rect.w, rect.h)), finish.ink)
-    asked.give_way = key("pass", pad.give_way).clicked
-    paint.text(pad.give_way, say["pass"], theme.STRONG, finish.ink, CENTRE)
-    asked.shoot = key("shoot", pad.shoot).clicked
+    pressed.pass_turn = key("pass", pad.pass_turn).clicked
+    paint.text(pad.pass_turn, phrases["pass"], theme.STRONG, finish.ink, CENTRE)
+    pressed.shoot = key("shoot", pad.shoot).clicked
     style = theme.TITLE if pad.shoot.w > 96 else theme.HEADING
-    paint.text(pad.shoot, say["shoot"], style, finish.ink, CENTRE)
-    return asked
+    paint.text(pad.shoot, phrases["shoot"], style, finish.ink, CENTRE)
+    return pressed

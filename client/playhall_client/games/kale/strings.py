@@ -1,4 +1,4 @@
-"""All that the game says, in Turkish and in English."""
+"""All of the game's text, in Turkish and in English."""
 
 from collections.abc import Mapping
 from typing import cast as as_type
@@ -64,8 +64,8 @@ PHRASES = {
     "comma_stop": ("Virgül, nokta", "Comma, full stop"),
     "walk": ("Topa yürü: halkanın içine gir", "Walk into the ring round the ball"),
     "walk_how": (
-        "{walk}: yürü · {give_way}: pas · Ya da gideceğin yere tıkla",
-        "{walk}: walk · {give_way}: pass · Or click where to go",
+        "{walk}: yürü · {pass_turn}: pas · Ya da gideceğin yere tıkla",
+        "{walk}: walk · {pass_turn}: pass · Or click where to go",
     ),
     "aim_0": ("Sağdaki kaleye nişan al ve vur!", "Aim at the right goal and shoot!"),
     "aim_1": ("Soldaki kaleye nişan al ve vur!", "Aim at the left goal and shoot!"),
@@ -74,7 +74,7 @@ PHRASES = {
         "{turn} or a click: aim · {shoot}: shoot · Or drag and let go",
     ),
     "stuck": ("Hamlen kalmadı: pas geç", "No moves are left: pass"),
-    "stuck_how": ("{give_way} ya da PAS düğmesi", "{give_way}, or the PASS button"),
+    "stuck_how": ("{pass_turn} ya da PAS düğmesi", "{pass_turn}, or the PASS button"),
     "shot_away": ("Şut çekildi!", "The shot is away!"),
     "shot_away_how": ("Top durunca sıra geçer.", "The turn passes when the ball stops."),
     "scored_how": ("Golü yiyen takım başlar.", "The side that conceded kicks off."),
@@ -138,28 +138,34 @@ HELP = (
 )
 
 
-def phrases(remembered: Data) -> Mapping[str, str]:
+def phrases_for(remembered: Data) -> Mapping[str, str]:
+    """Return the phrases in the language of the game's saved settings. Turkish is the default."""
     return _IN_ENGLISH if remembered.get("language") == "en" else _IN_TURKISH
 
 
 def advise(action: Data, view: Data, cast: Cast) -> str:
-    return phrases(cast.remembered)[f"hint_{action['type']}"]
+    return phrases_for(cast.remembered)[f"hint_{action['type']}"]
 
 
-def narrate(happened: Event, view: Data, cast: Cast) -> Line | None:
-    event, say, clubs = as_type(KaleEvent, happened), phrases(cast.remembered), view["clubs"]
+def narrate(raw_event: Event, view: Data, cast: Cast) -> Line | None:
+    event, phrases, clubs = (
+        as_type(KaleEvent, raw_event),
+        phrases_for(cast.remembered),
+        view["clubs"],
+    )
     if event["type"] == "shot":
         return Line(
-            say["shot"].format(club=clubs[event["seat"]], power=event["power"]), seat=event["seat"]
+            phrases["shot"].format(club=clubs[event["seat"]], power=event["power"]),
+            seat=event["seat"],
         )
     if event["type"] == "passed" or event["type"] == "resigned":
-        return Line(say[event["type"]].format(club=clubs[event["seat"]]), seat=event["seat"])
+        return Line(phrases[event["type"]].format(club=clubs[event["seat"]]), seat=event["seat"])
     if event["type"] == "goal":
         return Line(
-            f"{say['goal']} {score_line(clubs, event['score'])}", "highlight", event["seat"]
+            f"{phrases['goal']} {score_line(clubs, event['score'])}", "highlight", event["seat"]
         )
     if event["type"] == "ended":
-        return Line(f"{say['over']}: {verdict(say, clubs, event['winner'])}", "highlight")
+        return Line(f"{phrases['over']}: {verdict(phrases, clubs, event['winner'])}", "highlight")
     return None
 
 
@@ -167,8 +173,8 @@ def score_line(clubs: list[str], score: list[int]) -> str:
     return f"{clubs[0]} {score[0]} — {score[1]} {clubs[1]}"
 
 
-def verdict(say: Mapping[str, str], clubs: list[str], winner: int | None) -> str:
-    return say["draw"] if winner is None else say["wins"].format(club=clubs[winner])
+def verdict(phrases: Mapping[str, str], clubs: list[str], winner: int | None) -> str:
+    return phrases["draw"] if winner is None else phrases["wins"].format(club=clubs[winner])
 
 
 _IN_TURKISH, _IN_ENGLISH = ({key: both[n] for key, both in PHRASES.items()} for n in (0, 1))

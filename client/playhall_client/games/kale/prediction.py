@@ -1,4 +1,4 @@
-"""This window's own moves, shown before the server has answered. The server still decides."""
+"""Client-side prediction of this window's own moves. The server still decides each one."""
 
 from collections import deque
 from dataclasses import replace
@@ -9,34 +9,37 @@ from playhall.games.kale.pitch import Point, stepped, unit
 from playhall_client.kit import Table
 
 
-class Walker:
+class MovePredictor:
+    """Sends moves, and predicts the state until the server has answered them."""
+
     def __init__(self, table: Table, state: State) -> None:
         self._table = table
-        self._heard = state
+        self._latest = state
         self._unanswered: deque[Move] = deque()
         self.finished = False
-        """Whether the shot or pass that ends the turn is on its way."""
+        """Whether the shot or pass that ends the turn has been sent."""
 
     @property
     def expected(self) -> State:
-        """The latest state, with the moves that are still on their way made."""
-        state = self._heard
+        """The server's latest state, with the unanswered moves applied to it."""
+        state = self._latest
         players = list(state.players)
         for move in self._unanswered:
             players[state.seat] = stepped(players[state.seat], move.dx, move.dy)
         return replace(state, players=players, moves=state.moves + len(self._unanswered))
 
-    def hear(self, state: State) -> None:
-        if state.turn != self._heard.turn:
+    def on_state(self, state: State) -> None:
+        """Take the server's latest state, and drop the predicted moves that it includes."""
+        if state.turn != self._latest.turn:
             self._unanswered, self.finished = deque(), False
-        for _ in range(min(state.moves - self._heard.moves, len(self._unanswered))):
+        for _ in range(min(state.moves - self._latest.moves, len(self._unanswered))):
             self._unanswered.popleft()
-        self._heard = state
+        self._latest = state
 
     def move(self, direction: Point) -> None:
         ux, uy = unit(*direction)
         move, turn_moves = (
-            Move(dx=ux * self._heard.step, dy=uy * self._heard.step),
+            Move(dx=ux * self._latest.step, dy=uy * self._latest.step),
             self._unanswered,
         )
 
