@@ -1,8 +1,8 @@
-"""Multiverse Sim in the window."""
+"""The client plug-in for Multiverse Sim."""
 
 from pathlib import Path
 
-from playhall_client.games.multiverse.words import COLOURS, HELP, narrate
+from playhall_client.games.multiverse.strings import COLOURS, HELP, narrate
 from playhall_client.look import Look
 
 LOOK = Look(

@@ -1,4 +1,5 @@
-"""The arena in 3D: stars, platform, ring, portal, the orbs, and the moment that each event gets."""
+"""The 3D arena: the stars, platform, ring and portal, the fighters' orbs, and the events'
+effects."""
 
 import math
 import random
@@ -11,7 +12,7 @@ from pyglm import glm
 
 from playhall.game import Event
 from playhall.games.multiverse.model import Character, World
-from playhall_client.games.multiverse.words import COLOURS
+from playhall_client.games.multiverse.strings import COLOURS
 from playhall_client.kit import (
     HALO,
     SPOT,
@@ -31,7 +32,7 @@ from playhall_client.kit import (
 )
 
 SPACE = Colour.hex("#050816")
-AIR = Atmosphere(
+ATMOSPHERE = Atmosphere(
     fog=SPACE,
     zenith=SPACE,
     fog_start=18,
@@ -46,6 +47,7 @@ AIR = Atmosphere(
 RADIUS, RING, ORBIT = 8.6, 7.0, 5.4
 PORTAL = glm.vec3(0, 4.3, -10)
 FRAMING = [(-RADIUS, 0, 0), (RADIUS, 0, 0), (0, -0.6, RADIUS), (0, 7.2, -10)]
+"""The points that the camera keeps in view."""
 STARS = 220
 LARGEST_AURA = 2.0
 
@@ -61,8 +63,9 @@ _KNOT = Material(gloss=0.8, surface=_SHADERS / "tube.glsl")
 class Arena:
     def __init__(self, world: World) -> None:
         self.orbs: dict[str, glm.vec3] = {}
+        """The position of each fighter's orb, by name."""
         self._places: dict[str, glm.vec3] = {}
-        """Where each orb would be, but for a lunge."""
+        """The position that each orb would have if it were not lunging in a battle."""
         self._ruin, self._known = 1 - world.stability / 100, set(world.characters)
         surface = _SHADERS / "platform.glsl"
         self._platform = Batch(mesh.cylinder(96), Material(gloss=0.35, surface=surface))
@@ -71,11 +74,11 @@ class Arena:
         self._ring = Batch(mesh.tube(_circle, 0.13, 96), _RING)
         self._ring.add((0, 0.25, 0), colour=_BLUE.lighter(0.5))
         self._portal, self._shards = Batch(mesh.tube(_knot, 0.27, 140), _KNOT), Batch(mesh.box())
-        self._pools = Batch(mesh.plane(), replace(SPOT, blend="glow"))
+        self._floor_glows = Batch(mesh.plane(), replace(SPOT, blend="glow"))
         self._glows, self._balls = Batch(mesh.plane(), _HALO), Batch(mesh.plane(), _ORB)
         self._arcs = Arcs()
-        lights = [self._pools, self._glows, self._balls, *self._arcs.batches]
-        self._moving = [self._portal, self._shards, *lights]
+        lights = [self._floor_glows, self._glows, self._balls, *self._arcs.batches]
+        self._animated = [self._portal, self._shards, *lights]
 
     def build(
         self,
@@ -85,7 +88,8 @@ class Arena:
         time: float,
         dt: float,
     ) -> list[Batch]:
-        for batch in self._moving:
+        """Advance the animations by `dt` seconds, and return the batches to draw."""
+        for batch in self._animated:
             batch.clear()
         self._ruin = approach(self._ruin, 1 - world.stability / 100, 2, dt)
         self._platform.uniforms["ruin"] = float(self._ruin)
@@ -94,18 +98,18 @@ class Arena:
         pulse = glm.scale(glm.vec3(1 + 0.06 * math.sin(1.7 * time) + 0.3 * surge))
         self._portal.add_transformed(glm.translate(PORTAL) * spin * pulse, _PURPLE, 0.5 + surge)
         self._glows.add(PORTAL, 15 + 22 * surge, _PURPLE.faded(0.3 + 0.3 * surge))
-        self._break_up(time)
+        self._add_debris(time)
         self._place_orbs(world, moments, time, dt)
         strongest = max((fighter.power for fighter in world.characters.values()), default=0) or 1
-        # Orbs are see-through, so the farthest goes first.
+        # Orbs are translucent, so the farthest is drawn first.
         for name in sorted(self.orbs, key=lambda name: -glm.distance(self.orbs[name], eye)):
-            self._orb(name, world.characters[name], strongest, moments)
-        for moment in moments:
-            self._show(moment.event, moment.age)
-        return [_stars(), self._platform, self._ring, *self._moving]
+            self._add_orb(name, world.characters[name], strongest, moments)
+        for recent in moments:
+            self._add_event_effect(recent.event, recent.age)
+        return [_stars(), self._platform, self._ring, *self._animated]
 
-    def _break_up(self, time: float) -> None:
-        """Pieces of the rim drift away as the timeline fails."""
+    def _add_debris(self, time: float) -> None:
+        """Add the pieces of the rim that drift away as the timeline's stability falls."""
         for n in range(round(34 * self._ruin)):
             angle, out = 2.4 * n + 0.02 * time, RADIUS + 0.5 + self._ruin * (n * 7 % 5) * 0.45
             at = (
@@ -133,7 +137,7 @@ class Arena:
             self.orbs[name] = at + (glm.vec3(0, 2.2, 0) - at) * 0.84 * lunge
         self._known = set(names)
 
-    def _orb(
+    def _add_orb(
         self, name: str, character: Character, strongest: int, moments: Sequence[RecentEvent[Event]]
     ) -> None:
         at, colour, changed = self.orbs[name], COLOURS[name], bool(character.form)
@@ -146,9 +150,9 @@ class Arena:
         extra = ((1.55 + 0.25 * changed) / width, 0.42 if changed else 0.24, 0)
         self._balls.add(at, width, colour, glow=0.7 + 0.3 * changed + flare, extra=extra)
         self._glows.add(at, 4.2 * aura, colour.faded(0.85 if changed else 0.5))
-        self._pools.add((at.x, 0.03, at.z), 3.4 * aura, colour.faded(0.5))
+        self._floor_glows.add((at.x, 0.03, at.z), 3.4 * aura, colour.faded(0.5))
 
-    def _show(self, event: Event, age: float) -> None:
+    def _add_event_effect(self, event: Event, age: float) -> None:
         arcs, centre = self._arcs, glm.vec3(0, 0.1, 0)
         who, other = self.orbs.get(event.get("who", "")), self.orbs.get(event.get("other", ""))
         if event["type"] == "event":
@@ -178,7 +182,7 @@ class Arena:
 
 
 def _ages(moments: Sequence[RecentEvent[Event]], kind: str, name: str) -> list[float]:
-    """Of the events of this kind in which a fighter has a part."""
+    """Return the ages of the recent events of this kind that involve this fighter."""
     return [
         m.age
         for m in moments
@@ -203,7 +207,7 @@ def _circle(turn: float) -> glm.vec3:
 
 
 def _knot(turn: float) -> glm.vec3:
-    """A (2, 3) torus knot, facing the camera."""
+    """Return a point on a (2, 3) torus knot that faces the camera."""
     angle = math.tau * turn
     reach = 1.9 + 0.8 * math.cos(3 * angle)
     return glm.vec3(

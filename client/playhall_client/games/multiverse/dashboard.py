@@ -1,12 +1,13 @@
-"""The glass over the arena: three metrics, the controls, and where each list goes."""
+"""The panels around the arena: three metrics, the control bar, and the layout of the lists."""
 
 from playhall.games.multiverse.model import MESSAGE_LIMIT, World
-from playhall_client.games.multiverse import cards
-from playhall_client.games.multiverse.controls import controls_height, draw_controls
+from playhall_client.games.multiverse import lists
+from playhall_client.games.multiverse.control_bar import controls_height, draw_controls
 from playhall_client.kit import Props, Rect, Ui, controls, theme
 
-THREE_COLUMNS = 1040
-_BESIDE = 390
+THREE_COLUMNS_WIDTH = 1040
+"""The smallest width at which the dashboard has three columns."""
+_SIDE_COLUMN_WIDTH = 390
 
 
 class Dashboard:
@@ -14,52 +15,59 @@ class Dashboard:
         self._props = props
 
     def draw(self, ui: Ui, area: Rect, world: World) -> Rect:
-        """Returns the room that is left for the arena."""
-        if area.w < THREE_COLUMNS:
-            return self._one_column(ui, area.inset(theme.GAP), world)
+        """Draw the panels, and return the area that is left for the arena."""
+        if area.w < THREE_COLUMNS_WIDTH:
+            return self._draw_one_column(ui, area.inset(theme.GAP), world)
         area = area.inset(theme.MARGIN)
         head = area.cut_top(106, theme.GAP)
-        self._count(ui, head.cut_right(210, theme.GAP), world)
-        self._stability(ui, head.cut_right(290, theme.GAP), world)
-        self._headline(ui, head, world)
+        self._draw_message_count(ui, head.cut_right(210, theme.GAP), world)
+        self._draw_stability(ui, head.cut_right(290, theme.GAP), world)
+        self._draw_headline(ui, head, world)
         for title, rect, draw in (
-            ("Simulation Feed", area.cut_left(280, theme.GAP), cards.feed),
-            ("Characters", area.cut_right(310, theme.GAP), cards.characters),
+            ("Simulation Feed", area.cut_left(280, theme.GAP), lists.draw_feed),
+            ("Characters", area.cut_right(310, theme.GAP), lists.draw_characters),
         ):
             inside = ui.panel(rect, 13)
             controls.caption(ui, inside, title)
             with ui.scroll(title, inside) as column:
                 draw(ui, column, world)
         inside = ui.panel(area.cut_bottom(controls_height(area.w - 22) + 46), 11)
-        cards.history(ui, inside.cut_bottom(26, -2), world)
+        lists.draw_history(ui, inside.cut_bottom(26, -2), world)
         draw_controls(ui, inside, self._props, world)
         return area
 
-    def _one_column(self, ui: Ui, area: Rect, world: World) -> Rect:
-        """Under the arena; or in a low window, which would leave that a sliver, beside it."""
-        beside = area.w > max(_BESIDE + 380, 1.25 * area.h)
-        arena = area.cut_left(area.w - _BESIDE, 6) if beside else area.cut_top(area.h * 0.4 + 70, 6)
-        self._headline(ui, arena.cut_top(112, 6), world)
+    def _draw_one_column(self, ui: Ui, area: Rect, world: World) -> Rect:
+        """Draw the panels in one scrolling column, and return the area left for the arena.
+
+        The column is under the arena, or beside it in a window too low for that.
+        """
+        beside = area.w > max(_SIDE_COLUMN_WIDTH + 380, 1.25 * area.h)
+        arena = (
+            area.cut_left(area.w - _SIDE_COLUMN_WIDTH, 6)
+            if beside
+            else area.cut_top(area.h * 0.4 + 70, 6)
+        )
+        self._draw_headline(ui, arena.cut_top(112, 6), world)
         with ui.scroll("dashboard", ui.panel(area, 12)) as column:
             draw_controls(ui, column.cut_top(controls_height(column.w), 3), self._props, world)
             stability, count = column.cut_top(110, 12).columns(2, 6)
-            self._stability(ui, stability, world)
-            self._count(ui, count, world)
+            self._draw_stability(ui, stability, world)
+            self._draw_message_count(ui, count, world)
             controls.caption(ui, column, "World history")
-            cards.history(ui, column.cut_top(56, 10), world)
+            lists.draw_history(ui, column.cut_top(56, 10), world)
             controls.caption(ui, column, "Simulation Feed")
             with ui.scroll("feed", column.cut_top(220, 14)) as entries:
                 entries.cut_right(12)
-                cards.feed(ui, entries, world)
+                lists.draw_feed(ui, entries, world)
             controls.caption(ui, column, "Characters")
-            cards.characters(ui, column, world)
+            lists.draw_characters(ui, column, world)
         return arena
 
-    def _headline(self, ui: Ui, rect: Rect, world: World) -> None:
+    def _draw_headline(self, ui: Ui, rect: Rect, world: World) -> None:
         inside = ui.panel(rect, 12)
         head = inside.cut_top(16, 4)
         head.cut_left(ui.paint.text(head, "MULTIVERSE SIM", theme.CAPTION, theme.FAINT), 10)
-        ui.paint.text(head, world.event or "", theme.CAPTION, cards.KINDS["event"])
+        ui.paint.text(head, world.event or "", theme.CAPTION, lists.KINDS["event"])
         counts = f"Messages {world.messages}/{MESSAGE_LIMIT} · History {len(world.history)}"
         meta = f"{counts} · Last line updates every step"
         ui.paint.text(inside.cut_bottom(15, 2), meta, theme.TINY, theme.MUTED)
@@ -71,7 +79,7 @@ class Dashboard:
         with ui.paint.clipped(inside):
             ui.paint.paragraph(inside, world.line, next(fitting, theme.TINY))
 
-    def _stability(self, ui: Ui, rect: Rect, world: World) -> None:
+    def _draw_stability(self, ui: Ui, rect: Rect, world: World) -> None:
         inside = ui.panel(rect, 12)
         controls.caption(ui, inside, "Timeline stability")
         row = inside.cut_top(28, 3)
@@ -81,7 +89,7 @@ class Dashboard:
             theme.TITLE,
             theme.RED if world.stability < 35 else theme.INK,
         )
-        cards.gradient_meter(ui, row.centred(h=6), ui.ease("stability", world.stability / 100, 5))
+        lists.gradient_meter(ui, row.centred(h=6), ui.ease("stability", world.stability / 100, 5))
         ui.paint.paragraph(
             inside,
             "World drift reacts to battles, rivalries and cosmic events.",
@@ -89,7 +97,7 @@ class Dashboard:
             theme.MUTED,
         )
 
-    def _count(self, ui: Ui, rect: Rect, world: World) -> None:
+    def _draw_message_count(self, ui: Ui, rect: Rect, world: World) -> None:
         inside = ui.panel(rect, 12)
         controls.caption(ui, inside, "Message count")
         ui.paint.text(inside.cut_top(28, 3), str(world.messages), theme.TITLE)

@@ -6,7 +6,8 @@ vec2 seed(vec2 cell) {
     return fract(sin(vec2(dot(cell, vec2(127.1, 311.7)), dot(cell, vec2(269.5, 183.3)))) * 4375.85);
 }
 
-// How much nearer the nearest of some scattered points is than the next: 0 along a crack.
+// The distance to the second nearest of some scattered points, less that to the nearest.
+// It is 0 along a crack.
 float to_crack(vec2 p) {
     float nearest = 9.0, next = 9.0;
     for (int n = 0; n < 9; n++) {
@@ -30,7 +31,7 @@ vec4 surface(vec4 colour) {
     metal += vec3(0.2, 0.5, 1.3) * exp(-2.2 * abs(radius - ring));
     metal += vec3(0.3, 0.08, 0.45) * reached * exp(-7.0 * gap);
     metal += vec3(0.22, 0.22, 0.4) * top * smoothstep(size - 0.4, size - 0.1, radius);
-    // The outline melts into the dark, which smooths it at any quality.
+    // The outline fades out, which smooths it at any quality.
     float within = top > 0.0 ? clamp((size - radius) / max(pixel_size, 1e-5), 0.0, 1.0)
                              : smoothstep(-1.0, -0.3, position.y);
     return vec4(mix(metal, vec3(1.7, 0.7, 2.1), crack), within);

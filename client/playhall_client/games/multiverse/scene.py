@@ -1,14 +1,14 @@
-"""Puts the arena, its labels and the dashboard together."""
+"""The Multiverse Sim scene, which combines the arena, its labels and the dashboard."""
 
 from playhall.game import Event
 from playhall.games.multiverse import Multiverse
 from playhall.games.multiverse.model import World
 from playhall.protocol.messages import Snapshot, Update
 from playhall.remote import Room
-from playhall_client.games.multiverse.arena import AIR, FRAMING, Arena
-from playhall_client.games.multiverse.callouts import draw_names, draw_news
+from playhall_client.games.multiverse.arena import ATMOSPHERE, FRAMING, Arena
 from playhall_client.games.multiverse.dashboard import Dashboard
-from playhall_client.games.multiverse.words import COLOURS, spoken
+from playhall_client.games.multiverse.labels import draw_event_labels, draw_names
+from playhall_client.games.multiverse.strings import COLOURS, parse_dialogue
 from playhall_client.kit import (
     CENTRE,
     RIGHT,
@@ -58,13 +58,15 @@ class MultiverseScene(Scene):
         self._camera.steer(pointer.drag, pointer.wheel, ui.dt)
         lens = self._camera.lens(FRAMING, focus, ui.window)
         moments, arena = self.director.moments, self.arena
-        stage.draw(lens, AIR, arena.build(world, moments, lens.eye, ui.time, ui.dt))
-        said = spoken(world.line)
+        stage.draw(lens, ATMOSPHERE, arena.build(world, moments, lens.eye, ui.time, ui.dt))
+        said = parse_dialogue(world.line)
         draw_names(ui, lens, focus, arena.orbs, world, said.speaker if said else None)
-        draw_news(ui, lens, focus, arena.orbs, world, moments)
+        draw_event_labels(ui, lens, focus, arena.orbs, world, moments)
 
 
 class Summary(Dialog):
+    """The result dialog."""
+
     def __init__(self, table: Table, world: World) -> None:
         super().__init__("The world has ended")
         self._table, self._world = table, world
@@ -73,8 +75,8 @@ class Summary(Dialog):
         paint, world, table = ui.paint, self._world, self._table
         paint.paragraph(column, world.feed[0].text, theme.HEADING, gap=6)
         battles = sum(character.wins for character in world.characters.values())
-        figures = f"{world.messages} messages · {battles} battles · stability {world.stability}%"
-        paint.paragraph(column, figures, theme.SMALL, theme.MUTED, gap=12)
+        totals = f"{world.messages} messages · {battles} battles · stability {world.stability}%"
+        paint.paragraph(column, totals, theme.SMALL, theme.MUTED, gap=12)
         for name, character in sorted(
             world.characters.items(), key=lambda p: (not p[1].alive, -p[1].power)
         ):

@@ -1,4 +1,4 @@
-"""A world as a JSON file."""
+"""Exports a world to a JSON file, and imports one."""
 
 import json
 from pathlib import Path
@@ -13,7 +13,7 @@ _LARGEST_FILE = 16 * MAX_REQUEST_BYTES
 
 
 def export(props: Props, world: World) -> None:
-    """Under a new name each time, so that no earlier export is lost."""
+    """Write the world to a file with a new name, so that no earlier export is overwritten."""
     folder = home() / "worlds"
     names = (folder / f"multiverse-{n}.json" for n in range(1, 10**6))
     path = next(name for name in names if not name.exists())
@@ -39,6 +39,8 @@ def read_world(path: Path) -> dict[str, object]:
 
 
 class ImportForm(Dialog):
+    """A dialog that asks for a file. It stays open, with the error, if the file is refused."""
+
     def __init__(self, table: Table) -> None:
         super().__init__("Import a world")
         self._table = table

@@ -1,4 +1,4 @@
-"""The owner's buttons and their keys, and the pills beside them."""
+"""The control bar: the owner's buttons and their keys, and the status beside them."""
 
 import math
 from typing import NamedTuple
@@ -7,8 +7,8 @@ import pygame
 
 from playhall.games.multiverse.model import World
 from playhall.remote import Room
-from playhall_client.games.multiverse.cards import CYAN
-from playhall_client.games.multiverse.transfer import ImportForm, export
+from playhall_client.games.multiverse.import_export import ImportForm, export
+from playhall_client.games.multiverse.lists import CYAN
 from playhall_client.kit import Dialog, Props, Rect, Table, Ui, controls, theme
 
 
@@ -28,14 +28,16 @@ CONTROLS = {
     "save": Control("Save", "The world also saves itself at every step"),
     "reset": Control("Reset", "Begin again with Goku and Vegeta"),
 }
-ONE_ROW = 590
-"""The least width in which the buttons stand side by side."""
+ONE_ROW_WIDTH = 590
+"""The smallest width at which all the buttons fit in one row."""
 
 _GAP = 5
 _ROW = theme.SMALL_CONTROL + _GAP
 
 
 class ConfirmReset(Dialog):
+    """A dialog that asks before the world is reset."""
+
     def __init__(self, table: Table) -> None:
         super().__init__("Reset the world?")
         self._table = table
@@ -57,24 +59,24 @@ def controls_height(width: float) -> float:
 
 def draw_controls(ui: Ui, rect: Rect, props: Props, world: World) -> None:
     table, over = props.table, world.over()
-    paused, able = table.info.paused, table.owned and not over
+    paused, can_control = table.info.paused, table.owned and not over
     row = rect.cut_bottom(_ROW).cut_top(theme.SMALL_CONTROL)
-    exceptions = {"reset": table.owned, "add_character": able and bool(world.absent())}
+    exceptions = {"reset": table.owned, "add_character": can_control and bool(world.absent())}
     notes = _notes(props, world)
     for cell, (name, (label, tip, key)) in zip(_cells(ui, rect), CONTROLS.items(), strict=False):
-        enabled, first = exceptions.get(name, able), name == "pause"
+        enabled, first = exceptions.get(name, can_control), name == "pause"
         label = "Pause" if first and not paused else label
         finish, eager = (
-            controls.PRIMARY if first and able else controls.PLAIN,
+            controls.PRIMARY if first and can_control else controls.PLAIN,
             name not in ("pause", "reset"),
         )
         pressed = controls.button(ui, name, cell, label, "", finish, enabled=enabled, eager=eager)
-        if enabled and cell.contains(ui.mouse):  # A tip under the button would hide the pills.
+        if enabled and cell.contains(ui.mouse):  # A tooltip would hide the status row.
             notes = (tip, *notes)
         if pressed or (enabled and key and ui.pressed(key)):
-            _obey(props, name, world)
+            _run_control(props, name, world)
     if table.owned and controls.button(
-        ui, "import", row.cut_right(70, _GAP).centred(h=28), "Import", enabled=able
+        ui, "import", row.cut_right(70, _GAP).centred(h=28), "Import", enabled=can_control
     ):
         props.show(ImportForm(table))
     if controls.button(ui, "export", row.cut_right(70, _GAP).centred(h=28), "Export"):
@@ -86,7 +88,7 @@ def draw_controls(ui: Ui, rect: Rect, props: Props, world: World) -> None:
     ui.paint.text(row, next(fitting, ""), theme.TINY, theme.MUTED)
 
 
-def _obey(props: Props, name: str, world: World) -> None:
+def _run_control(props: Props, name: str, world: World) -> None:
     table = props.table
     if name == "pause":
         table.ask(Room.pace, paused=not table.info.paused)
@@ -99,7 +101,7 @@ def _obey(props: Props, name: str, world: World) -> None:
 
 
 def _notes(props: Props, world: World) -> tuple[str, ...]:
-    """What to do, or why nothing can be done: at length, then in short."""
+    """Return what to do next, or why nothing can be done, in a long and then a short wording."""
     table = props.table
     if table.replaying:
         return ("This is a replay.",)
@@ -113,11 +115,11 @@ def _notes(props: Props, world: World) -> tuple[str, ...]:
 
 
 def _per_row(width: float) -> int:
-    return len(CONTROLS) if width >= ONE_ROW else 4 if width >= 440 else 3
+    return len(CONTROLS) if width >= ONE_ROW_WIDTH else 4 if width >= 440 else 3
 
 
 def _cells(ui: Ui, rect: Rect) -> list[Rect]:
-    if rect.w < ONE_ROW:
+    if rect.w < ONE_ROW_WIDTH:
         rows = [rect.cut_top(theme.SMALL_CONTROL, _GAP) for _ in range(round(rect.h / _ROW))]
         return [cell for row in rows for cell in row.columns(_per_row(rect.w), _GAP)]
     row = rect.cut_top(theme.SMALL_CONTROL)

@@ -1,8 +1,8 @@
-"""The lists of the dashboard: the feed, the characters and the world's history."""
+"""Draws the dashboard's lists: the feed, the characters and the world's history."""
 
 from playhall.games.multiverse.cast import roles
 from playhall.games.multiverse.model import Character, Kind, World
-from playhall_client.games.multiverse.words import COLOURS, spoken
+from playhall_client.games.multiverse.strings import COLOURS, parse_dialogue
 from playhall_client.kit import RIGHT, WHITE, Colour, Rect, Ui, controls, theme
 
 CYAN, VIOLET = Colour.hex("#3fe0ff"), Colour.hex("#a45bff")
@@ -19,9 +19,9 @@ KINDS: dict[Kind, Colour] = {
 CARD_HEIGHT = 142
 
 
-def feed(ui: Ui, column: Rect, world: World) -> None:
+def draw_feed(ui: Ui, column: Rect, world: World) -> None:
     for entry in world.feed:
-        said = spoken(entry.text) if entry.type == "dialogue" else None
+        said = parse_dialogue(entry.text) if entry.type == "dialogue" else None
         text = said.line if said else entry.text
         row = column.cut_top(17 + ui.paint.height(text, column.w, theme.SMALL), 10)
         if ui.visible(row):
@@ -33,18 +33,18 @@ def feed(ui: Ui, column: Rect, world: World) -> None:
             ui.paint.paragraph(row, text, theme.SMALL)
 
 
-def characters(ui: Ui, column: Rect, world: World) -> None:
+def draw_characters(ui: Ui, column: Rect, world: World) -> None:
     strongest = max((character.power for character in world.characters.values()), default=0) or 1
     for seat, name in enumerate(roles()):
         if (character := world.characters.get(name)) and ui.visible(
             rect := column.cut_top(CARD_HEIGHT, 6)
         ):
             with ui.paint.faded(1 if character.alive else 0.55):
-                _card(ui, rect, seat, name, character, character.power / strongest)
+                _draw_card(ui, rect, seat, name, character, character.power / strongest)
 
 
-def history(ui: Ui, rect: Rect, world: World) -> None:
-    """The newest first, as many as fit."""
+def draw_history(ui: Ui, rect: Rect, world: World) -> None:
+    """Draw as many cosmic events as fit, the newest first."""
     row = rect.cut_top(26, 2)
     for text in (text.removesuffix(".") for text in reversed(world.history)):
         if controls.pill_width(ui, text) > row.w:
@@ -63,7 +63,9 @@ def gradient_meter(ui: Ui, rect: Rect, share: float) -> None:
         ui.paint.gradient(filled, CYAN, CYAN.mixed(VIOLET, share), rect.h / 2, across=True)
 
 
-def _card(ui: Ui, rect: Rect, seat: int, name: str, character: Character, share: float) -> None:
+def _draw_card(
+    ui: Ui, rect: Rect, seat: int, name: str, character: Character, share: float
+) -> None:
     paint = ui.paint
     paint.fill(rect, theme.WASH, 12)
     inside = rect.inset(10, 8)

@@ -1,4 +1,4 @@
-"""The fighters' colours, the commentary and the help panel."""
+"""The text of the log and the help panel, and the fighters' colours."""
 
 from typing import NamedTuple
 
@@ -30,17 +30,17 @@ HELP = (
 )
 
 
-class Spoken(NamedTuple):
+class Dialogue(NamedTuple):
     speaker: str
     listener: str
     line: str
 
 
-def spoken(text: str) -> Spoken | None:
-    """The parts of "Goku to Vegeta: Hello", which is all that a world keeps of a remark."""
+def parse_dialogue(text: str) -> Dialogue | None:
+    """Parse a line such as "Goku to Vegeta: Hello". A world stores dialogue only in this form."""
     names, _, line = text.partition(": ")
     speaker, _, listener = names.partition(" to ")
-    return Spoken(speaker, listener, line) if speaker in COLOURS and listener in COLOURS else None
+    return Dialogue(speaker, listener, line) if speaker in COLOURS and listener in COLOURS else None
 
 
 def narrate(event: Event, view: Data, cast: Cast) -> Line | None:
