@@ -6,8 +6,8 @@ from playhall.games.nations import pool
 from playhall.games.nations.model import NOBODY
 from playhall.games.nations.pitch import HALF_WIDTH, SIDE, SQUAD
 from playhall.protocol.address import Address
-from playhall_client.games.nations import words
-from playhall_client.games.nations.kits import LEAST_CONTRAST, contrast, kits_for
+from playhall_client.games.nations import strings
+from playhall_client.games.nations.colours import LEAST_CONTRAST, contrast, kits_for
 from playhall_client.gl.renderer import Stage
 from playhall_client.session.embedded import OfflineServer
 from playhall_client.session.intents import Create, Enter
@@ -38,7 +38,7 @@ def test_any_two_nations_can_be_told_apart():
 
 
 def test_the_clock_counts_down():
-    assert [words.clock(ticks) for ticks in (0, 40, 1800, 3600)] == [
+    assert [strings.clock(ticks) for ticks in (0, 40, 1800, 3600)] == [
         "90:00",
         "89:00",
         "45:00",
@@ -153,11 +153,11 @@ def test_in_a_tall_window_the_feed_hides_no_play_and_the_carrier_has_a_number(wi
 
     monkeypatch.setattr(Stage, "draw", noting_draw)
     driver = offline(window, "nations", size=(420, 800))
-    cast = driver.scene.broadcast
-    driver.until(lambda: cast.ticks > 30 and cast.picture.carrier != NOBODY)
+    broadcast = driver.scene.broadcast
+    driver.until(lambda: broadcast.ticks > 30 and broadcast.picture.carrier != NOBODY)
     texts = {text: rect for text, rect, _ in driver.page.texts}
-    assert str(SQUAD[cast.picture.carrier % SIDE].number) in texts
-    lines_to_come = 19 * (6 - max(len(cast.view["feed"]), 1))
+    assert str(SQUAD[broadcast.picture.carrier % SIDE].number) in texts
+    lines_to_come = 19 * (6 - max(len(broadcast.view["feed"]), 1))
     assert lenses[-1].project((0, 0, HALF_WIDTH))[1] < texts["MATCH FEED"].y - lines_to_come
 
 

@@ -1,9 +1,9 @@
-"""World Nations Sim in the window."""
+"""The client plug-in for World Nations Sim."""
 
 from pathlib import Path
 
-from playhall_client.games.nations.kits import kits_for
-from playhall_client.games.nations.words import HELP, narrate
+from playhall_client.games.nations.colours import kits_for
+from playhall_client.games.nations.strings import HELP, narrate
 from playhall_client.look import Look
 
 LOOK = Look(

@@ -8,7 +8,7 @@ vec3 corner(float n) {
 vec4 surface(vec4 colour) {
     float rim = sin(uv.y * TAU / 2.0);
     vec3 p = vec3(rim * sin(uv.x * TAU), cos(uv.y * TAU / 2.0), rim * cos(uv.x * TAU));
-    // A point's lead for its nearest corner over the next is constant along a pentagon.
+    // Along a pentagon's edge, the nearest corner is nearer than the next by a constant amount.
     float nearest = abs(p.y), next = 0.0;
     for (float n = 0.0; n < 5.0; n++) {
         float near = abs(dot(p, corner(n)));

@@ -1,4 +1,4 @@
-"""The broadcast's camera: high over the near stand, leaning after the ball."""
+"""The match camera, which is high over the near stand and follows the ball."""
 
 import math
 
@@ -11,8 +11,8 @@ HOME = glm.vec3(0, 28, 18)
 LOOKS_AT = glm.vec3(0, 0, -0.3)
 FOV = 57.0
 WIDE_EYE, WIDE_TARGET = glm.vec3(24, 22, 42), glm.vec3(0, 1, -2)
-"""The view of the whole stadium, from which the camera comes in before the kick-off."""
-SWOOP_TICKS = 28
+"""The view of the whole stadium, from which the camera moves in before the kick-off."""
+FLY_IN_TICKS = 28
 
 
 class FollowingCamera:
@@ -22,7 +22,10 @@ class FollowingCamera:
     def lens(
         self, ball: tuple[float, float], ticks: float, focus: Rect, window: Rect, dt: float
     ) -> Lens:
-        """The narrower the window, the further it must travel to keep both goals within reach."""
+        """Move toward the ball, and return the camera for this frame.
+
+        In a narrower window the camera travels further, so that it can still show both goals.
+        """
         seen = glm.length(HOME) * math.tan(math.radians(FOV / 2)) * focus.w / focus.h
         travel = max(HALF_LENGTH + 7 - seen, 7.5)
         goal = glm.vec3(travel * clamp(ball[0] / 19, -1, 1), 0, 0.12 * ball[1])
@@ -31,7 +34,7 @@ class FollowingCamera:
         self._offset = glm.vec3(
             approach(now.x, goal.x, rate, dt), 0, approach(now.z, goal.z, rate, dt)
         )
-        arrived = ease_both(ticks / SWOOP_TICKS)
+        arrived = ease_both(ticks / FLY_IN_TICKS)
         eye = WIDE_EYE + (HOME + self._offset - WIDE_EYE) * arrived
         target = WIDE_TARGET + (LOOKS_AT + self._offset - WIDE_TARGET) * arrived
         return Lens(eye, target, FOV, focus, window)

@@ -1,13 +1,13 @@
-"""The panel after the whistle: the result, where the shots came from, and who was on top when."""
+"""The result dialog: the score, the statistics, a map of the shots and a momentum chart."""
 
 from collections.abc import Callable, Sequence
 
 from playhall.game import Data
 from playhall.games.nations.pitch import HALF_GOAL, HALF_LENGTH, HALF_WIDTH, MATCH_TICKS
 from playhall.remote import Room
-from playhall_client.games.nations import words
-from playhall_client.games.nations.badges import nameplate
-from playhall_client.games.nations.kits import Kit
+from playhall_client.games.nations import strings
+from playhall_client.games.nations.colours import Kit
+from playhall_client.games.nations.team_labels import nameplate
 from playhall_client.kit import (
     CENTRE,
     LEFT,
@@ -40,12 +40,12 @@ class FullTime(Dialog):
 
     def content(self, ui: Ui, column: Rect) -> None:
         wide = column.w > 520
-        self._result(ui, column, wide=wide)
+        self._draw_result(ui, column, wide=wide)
         # Where the charts must scroll, the buttons come before them.
         short = ui.window.h < (680 if wide else 790)
         if short:
-            self._what_next(ui, column.cut_top(theme.CONTROL, theme.MARGIN))
-        self._figures(ui, column)
+            self._draw_buttons(ui, column.cut_top(theme.CONTROL, theme.MARGIN))
+        self._draw_statistics(ui, column)
         if wide:
             shots, momentum = column.cut_top(232, 12).columns(2, 20)
         else:
@@ -53,12 +53,12 @@ class FullTime(Dialog):
                 column.cut_top(min(column.w * 0.58, 200) + 42, 6),
                 column.cut_top(116, 10),
             )
-        self._shot_map(ui, shots)
-        self._momentum(ui, momentum)
+        self._draw_shot_map(ui, shots)
+        self._draw_momentum(ui, momentum)
         if not short:
-            self._what_next(ui, column.cut_top(theme.CONTROL))
+            self._draw_buttons(ui, column.cut_top(theme.CONTROL))
 
-    def _result(self, ui: Ui, column: Rect, *, wide: bool) -> None:
+    def _draw_result(self, ui: Ui, column: Rect, *, wide: bool) -> None:
         paint, view, row = ui.paint, self._view, column.cut_top(52, 2)
         middle = row.centred(130 if wide else 96)
         paint.text(
@@ -70,7 +70,7 @@ class FullTime(Dialog):
         for side, cell in enumerate((row.cut_left((row.w - middle.w) / 2, middle.w), row)):
             team = view["teams"][side]
             nameplate(ui, cell, self._kits[side], side, team["name"], f"Rating {team['rating']}")
-        verdict = words.verdict(view)
+        verdict = strings.verdict(view)
         paint.text(
             column.cut_top(20, 10),
             verdict[0].upper() + verdict[1:],
@@ -79,15 +79,15 @@ class FullTime(Dialog):
             CENTRE,
         )
 
-    def _figures(self, ui: Ui, column: Rect) -> None:
+    def _draw_statistics(self, ui: Ui, column: Rect) -> None:
         paint, view = ui.paint, self._view
         outcomes = [[shot[4] for shot in view["shots"] if shot[0] == side] for side in (0, 1)]
-        figures = {
+        statistics = {
             "Possession, %": view["possession"],
             "Shots": [len(each) for each in outcomes],
             "On target": [sum(outcome in ON_TARGET for outcome in each) for each in outcomes],
         }
-        for label, (home, away) in figures.items():
+        for label, (home, away) in statistics.items():
             row, bar = column.cut_top(18, 2), column.cut_top(4, 7)
             paint.text(row, str(home), theme.SMALL_STRONG)
             paint.text(row, label, theme.TINY, theme.MUTED, CENTRE)
@@ -97,10 +97,10 @@ class FullTime(Dialog):
             paint.fill(bar, self._inks[1], 2)
         column.cut_top(6)
 
-    def _shot_map(self, ui: Ui, rect: Rect) -> None:
+    def _draw_shot_map(self, ui: Ui, rect: Rect) -> None:
         paint = ui.paint
         controls.caption(ui, rect, "Shot map")
-        self._legend(ui, rect.cut_bottom(16, 4))
+        self._draw_legend(ui, rect.cut_bottom(16, 4))
         scale = min(rect.w / (2 * HALF_LENGTH + 2), rect.h / (2 * HALF_WIDTH + 2))
         paint.fill(rect, TURF, theme.RADIUS)
 
@@ -118,20 +118,20 @@ class FullTime(Dialog):
         for side, _, x, y, outcome in sorted(
             self._view["shots"], key=lambda shot: shot[4] == "goal"
         ):
-            _shot(ui, at(x / 10, y / 10), outcome, self._inks[side])
+            _draw_shot(ui, at(x / 10, y / 10), outcome, self._inks[side])
 
-    def _legend(self, ui: Ui, row: Rect) -> None:
+    def _draw_legend(self, ui: Ui, row: Rect) -> None:
         for outcome, label in (("goal", "Goal"), ("saved", "Saved"), ("wide", "Missed or blocked")):
-            _shot(ui, row.cut_left(14, 4).centre, outcome, theme.MUTED)
+            _draw_shot(ui, row.cut_left(14, 4).centre, outcome, theme.MUTED)
             row.cut_left(ui.paint.text(row, label, theme.TINY, theme.MUTED), 14)
 
-    def _momentum(self, ui: Ui, rect: Rect) -> None:
-        """The home side's spells rise from the middle line, and the away side's hang from it."""
+    def _draw_momentum(self, ui: Ui, rect: Rect) -> None:
+        """Draw the momentum chart, with the home side above the axis and the away side below."""
         paint, bars = ui.paint, self._view["momentum"]
         controls.caption(ui, rect, "Momentum")
         axis = rect.cut_bottom(16, 4)
         for share in (LEFT, CENTRE, RIGHT):
-            paint.text(axis, words.clock(share * MATCH_TICKS), theme.TINY, theme.FAINT, share)
+            paint.text(axis, strings.clock(share * MATCH_TICKS), theme.TINY, theme.FAINT, share)
         paint.fill(rect, theme.WELL, theme.RADIUS)
         chart, tallest = rect.inset(8, 16), max(30, *map(abs, bars))
         for cell, value in zip(chart.columns(len(bars), 2), bars, strict=True):
@@ -141,12 +141,12 @@ class FullTime(Dialog):
         paint.line([chart.at(0, 0.5), chart.at(1, 0.5)], CHALK)
         for side, clock in self._view["goals"]:
             spot = (chart.at(clock / MATCH_TICKS, 0)[0], rect.inset(9).at(0, side)[1])
-            _shot(ui, spot, "goal", self._inks[side])
+            _draw_shot(ui, spot, "goal", self._inks[side])
 
-    def _what_next(self, ui: Ui, row: Rect) -> None:
+    def _draw_buttons(self, ui: Ui, row: Rect) -> None:
         table = self._table
         if not table.owned:
-            wait = words.waiting(over=True, owner=False, repeat=table.info.repeat)
+            wait = strings.waiting(over=True, owner=False, repeat=table.info.repeat)
             ui.paint.text(row, wait, theme.SMALL, theme.MUTED, CENTRE)
             return
         setup, rematch, next_fixture = row.columns(3, 6)
@@ -159,7 +159,7 @@ class FullTime(Dialog):
             table.ask(Room.start, vary=True)
 
 
-def _shot(ui: Ui, centre: Point, outcome: str, colour: Colour) -> None:
+def _draw_shot(ui: Ui, centre: Point, outcome: str, colour: Colour) -> None:
     if outcome == "goal":
         ui.paint.disc(centre, 6.5, WHITE)
         ui.paint.disc(centre, 5.3, colour)

@@ -1,12 +1,12 @@
-"""The glass over the broadcast: the scoreboard, the feed, and the banners of a goal or a wait."""
+"""The panels over the match: the scoreboard, the feed, and the banners for a goal or a pause."""
 
 from collections.abc import Callable, Sequence
 
-from playhall_client.games.nations import words
-from playhall_client.games.nations.badges import ink_on, nameplate, swatch
+from playhall_client.games.nations import strings
 from playhall_client.games.nations.broadcast import Broadcast
-from playhall_client.games.nations.kits import Kit
-from playhall_client.games.nations.panel import Panel
+from playhall_client.games.nations.colours import Kit
+from playhall_client.games.nations.control_panel import ControlPanel
+from playhall_client.games.nations.team_labels import nameplate, swatch, text_colour_on
 from playhall_client.kit import (
     CENTRE,
     WHITE,
@@ -29,9 +29,9 @@ _FEED_WIDTH = 350
 _FEED_LINE = 19
 _FEED_FRAME = 42
 _BANNER_BESIDE_FEED = 1220
-"""In a window that is less wide, the goal banner goes above the feed."""
+"""In a window narrower than this, the goal banner goes above the feed."""
 _STACKED_PANEL = 162
-"""With the gaps round it."""
+"""The height of the control panel in the stacked layout, with the gaps around it."""
 
 
 class Hud:
@@ -43,10 +43,10 @@ class Hud:
         open_setup: Callable[[], None],
     ) -> None:
         self._table, self._broadcast, self._kits = table, broadcast, kits
-        self._panel = Panel(table, broadcast, open_setup)
+        self._panel = ControlPanel(table, broadcast, open_setup)
 
     def focus(self, area: Rect) -> Rect:
-        """The part of the area that the pitch is framed in."""
+        """Return the part of `area` in which the camera frames the pitch."""
         if not _stacked(area):
             return area
         top, foot = _SCOREBOARD[1], _STACKED_PANEL + _FEED_FRAME + _FEED_LINE * _stacked_lines(area)
@@ -57,30 +57,30 @@ class Hud:
         if _stacked(area):
             lines, area = _stacked_lines(area), area.inset(theme.GAP)
             board = area.cut_top(_SCOREBOARD[1]).centred(_SCOREBOARD[0])
-            self._panel.draw_across(ui, area)
-            self._feed(ui, area, lines)
+            self._panel.draw_horizontal(ui, area)
+            self._draw_feed(ui, area, lines)
         else:
             area = area.inset(theme.MARGIN)
             head, clear = area.copy().cut_top(_SCOREBOARD[1]), _CONTROLS_WIDTH + theme.MARGIN
             if head.w < _SCOREBOARD[0] + 2 * clear:
                 head.cut_right(clear)
             board = head.centred(_SCOREBOARD[0])
-            self._panel.draw_down(ui, area.cut_right(_CONTROLS_WIDTH))
-            self._feed(ui, area.cut_left(_FEED_WIDTH), lines=6)
+            self._panel.draw_vertical(ui, area.cut_right(_CONTROLS_WIDTH))
+            self._draw_feed(ui, area.cut_left(_FEED_WIDTH), lines=6)
             if ui.window.w < _BANNER_BESIDE_FEED:
                 banner = (banner[0], area.bottom - _FEED_FRAME - 6 * _FEED_LINE - 48)
-        self._scoreboard(ui, board)
-        self._wait(ui, (board.centre[0], board.bottom + 26))
-        self._goal_banner(ui, banner)
+        self._draw_scoreboard(ui, board)
+        self._draw_waiting_banner(ui, (board.centre[0], board.bottom + 26))
+        self._draw_goal_banner(ui, banner)
 
-    def _scoreboard(self, ui: Ui, rect: Rect) -> None:
-        paint, cast = ui.paint, self._broadcast
-        view, row = cast.view, ui.panel(rect, 10).inset(0 if ui.narrow else 8, 0)
+    def _draw_scoreboard(self, ui: Ui, rect: Rect) -> None:
+        paint, broadcast = ui.paint, self._broadcast
+        view, row = broadcast.view, ui.panel(rect, 10).inset(0 if ui.narrow else 8, 0)
         middle = row.centred(104)
         sides = (row.cut_left((row.w - middle.w) / 2, middle.w), row)
         for side, (cell, team) in enumerate(zip(sides, view["teams"], strict=True)):
             nameplate(ui, cell, self._kits[side], side, team["name"], f"Rating {team['rating']}")
-        pop = hump(cast.since_goal / 0.6)
+        pop = hump(broadcast.since_goal / 0.6)
         score = "{} - {}".format(*view["score"])
         paint.text(
             middle.cut_top(38),
@@ -89,7 +89,7 @@ class Hud:
             WHITE.mixed(theme.ACCENT, pop),
             CENTRE,
         )
-        timer = words.clock(cast.picture.clock if cast.picture else view["clock"])
+        timer = strings.clock(broadcast.picture.clock if broadcast.picture else view["clock"])
         label = (
             "FULL TIME"
             if view["phase"] == "over"
@@ -108,12 +108,12 @@ class Hud:
         )
         paint.text(line, label, theme.CAPTION, theme.ACCENT if label == "LIVE" else theme.GOLD)
 
-    def _wait(self, ui: Ui, centre: Point) -> None:
-        """Says why the picture stands still."""
+    def _draw_waiting_banner(self, ui: Ui, centre: Point) -> None:
+        """Draw a banner that says what a paused or finished match is waiting for."""
         table, over = self._table, self._broadcast.view["phase"] == "over"
         if table.replaying or not (over or table.info.paused):
             return
-        text = words.waiting(over=over, owner=table.owned, repeat=table.info.repeat)
+        text = strings.waiting(over=over, owner=table.owned, repeat=table.info.repeat)
         rect = Rect.around(centre, ui.paint.width(text, theme.SMALL_STRONG) + 54, 34)
         ui.paint.glass(rect, 17, theme.NAVY.mixed(theme.GOLD, 0.12).faded(0.9))
         row = rect.inset(14, 0)
@@ -121,7 +121,7 @@ class Hud:
         ui.paint.icon(row.cut_left(16, theme.GAP).centre, icon, 15, theme.GOLD)
         ui.paint.text(row, text, theme.SMALL_STRONG)
 
-    def _feed(self, ui: Ui, column: Rect, lines: int) -> None:
+    def _draw_feed(self, ui: Ui, column: Rect, lines: int) -> None:
         paint, view = ui.paint, self._broadcast.view
         entries = view["feed"][::-1][:lines]
         inside = ui.panel(
@@ -130,24 +130,24 @@ class Hud:
         controls.caption(ui, inside, "Match feed")
         if not entries:
             paint.text(inside, "The teams are out.", theme.SMALL, theme.FAINT)
-        # A nation is called the same on every line.
-        room = inside.w - 54 - paint.width(words.LONGEST_DEED, theme.SMALL)
+        # Choose between a nation's name and its code once, so that all the lines agree.
+        room = inside.w - 54 - paint.width(strings.LONGEST_PHRASE, theme.SMALL)
         named = [paint.width(team["name"], theme.SMALL) <= room for team in view["teams"]]
         for entry in entries:
             row, big = inside.cut_top(_FEED_LINE), entry["type"] in ("goal", "full_time")
             if entry is entries[0]:
-                news = ui.ease(f"feed:{entry['clock']}:{entry['type']}", 0, 1.6, start=1)
-                paint.fill(row.inset(-6, 0), WHITE.faded(0.2 * news), 6)
-            paint.text(row.cut_left(34, 6), words.clock(entry["clock"]), theme.TINY, theme.MUTED)
+                flash = ui.ease(f"feed:{entry['clock']}:{entry['type']}", 0, 1.6, start=1)
+                paint.fill(row.inset(-6, 0), WHITE.faded(0.2 * flash), 6)
+            paint.text(row.cut_left(34, 6), strings.clock(entry["clock"]), theme.TINY, theme.MUTED)
             dot = row.cut_left(8, 6).centre
             if entry["type"] != "full_time":
                 swatch(ui, dot, self._kits[entry["side"]], entry["side"], 4)
             style, ink = (theme.SMALL_STRONG, theme.INK) if big else (theme.SMALL, theme.MUTED)
             full = all(named) if entry["type"] == "full_time" else named[entry["side"]]
-            text = words.describe(entry, view, "name" if full else "code") or ""
+            text = strings.describe(entry, view, "name" if full else "code") or ""
             paint.text(row, text, style, ink)
 
-    def _goal_banner(self, ui: Ui, centre: Point) -> None:
+    def _draw_goal_banner(self, ui: Ui, centre: Point) -> None:
         paint, goal, age = ui.paint, self._broadcast.goal, self._broadcast.since_goal
         if not goal or age >= GOAL_SECONDS:
             return
@@ -164,13 +164,13 @@ class Hud:
                 plate,
                 "GOAL!",
                 theme.Style(40 if ui.narrow else 48, "Bold"),
-                ink_on(self._kits[side]),
+                text_colour_on(self._kits[side]),
                 CENTRE,
             )
             lines = row.centred(h=44)
             fits = paint.width(name, theme.HEADING) <= lines.w
             paint.text(lines.cut_top(24), name, theme.HEADING if fits else theme.SMALL_STRONG)
-            paint.text(lines, words.scorer(goal), theme.SMALL, theme.MUTED)
+            paint.text(lines, strings.scorer(goal), theme.SMALL, theme.MUTED)
 
 
 def _stacked_lines(area: Rect) -> int:

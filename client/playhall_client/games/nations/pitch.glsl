@@ -8,7 +8,7 @@ float box_outline(vec2 p, vec2 half_size) {
 }
 
 vec4 surface(vec4 colour) {
-    vec2 p = abs(position.xz);  // The four quarters are alike.
+    vec2 p = abs(position.xz);  // The pitch is symmetric about both axes.
     float inside = step(p.x, HALF.x) * step(p.y, HALF.y);
     float to_spot = distance(p, vec2(HALF.x - 5.2, 0.0));
     float chalk = max(box_outline(p, HALF), step(p.y, HALF.y) * line(position.x, CHALK));

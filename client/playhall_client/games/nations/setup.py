@@ -1,4 +1,4 @@
-"""The overlay in which a fixture is chosen."""
+"""The setup screen, in which a fixture is chosen. It can also be opened over a match."""
 
 import random
 from collections.abc import Callable
@@ -7,10 +7,10 @@ from dataclasses import replace
 from playhall.games.nations import pool
 from playhall.games.nations.teams import rating
 from playhall.remote import Room
-from playhall_client.games.nations.badges import swatch
 from playhall_client.games.nations.camera import wide_lens
-from playhall_client.games.nations.kits import kits_for
+from playhall_client.games.nations.colours import kits_for
 from playhall_client.games.nations.stadium import DAYLIGHT, stadium
+from playhall_client.games.nations.team_labels import swatch
 from playhall_client.kit import CENTRE, Props, Rect, Select, Setup, Stage, Ui, controls, theme
 
 INTRODUCTION = (
@@ -18,7 +18,7 @@ INTRODUCTION = (
     "from the full pool of FIFA member associations, and let the AI play."
 )
 DUSK = replace(DAYLIGHT, vignette=0.95)
-"""The scene darkens toward its corners, under the overlay's even shade."""
+"""The atmosphere behind the setup screen, which darkens the stadium toward the window's corners."""
 
 _WIDTH = 680
 _CHOSEN = controls.Finish(
@@ -29,7 +29,7 @@ _CHOSEN = controls.Finish(
 class NationsSetup(Setup):
     def __init__(self, props: Props) -> None:
         super().__init__(props)
-        self.fixture = self._announced = self._rooms_fixture()
+        self.fixture = self._last_room_fixture = self._room_fixture()
         self._names = {nation.name: nation.name for nation in pool.nations()}
         self._select = Select[str](lambda text: [nation.name for nation in pool.search(text)])
         self._height = 460.0
@@ -39,13 +39,13 @@ class NationsSetup(Setup):
         self.draw_overlay(ui, area)
 
     def draw_overlay(self, ui: Ui, area: Rect, close: Callable[[], object] | None = None) -> None:
-        if self._announced != self._rooms_fixture():
-            self.fixture = self._announced = self._rooms_fixture()
+        if self._last_room_fixture != self._room_fixture():
+            self.fixture = self._last_room_fixture = self._room_fixture()
         ui.paint.fill(area, theme.NIGHT.faded(0.42))
         padding = 16 if area.w < _WIDTH else 26
         rect = area.inset(theme.MARGIN).centred(_WIDTH, self._height + 2 * padding)
         inside, wide = ui.panel(rect, padding, theme.GLASS.faded(1.08)), area.w >= _WIDTH
-        # The way on stays in sight, however little of the rest there is room for.
+        # The buttons are outside the scrolling area, so that they are always visible.
         foot = inside.cut_bottom(46 if wide or not self.table.owned else 94, 14)
         with ui.scroll("setup", inside) as column:
             top = column.y
@@ -59,25 +59,28 @@ class NationsSetup(Setup):
             ui.paint.paragraph(
                 column, INTRODUCTION, theme.BODY if wide else theme.SMALL, theme.MUTED, 18
             )
-            self._sides(
+            self._draw_sides(
                 ui,
                 column.cut_top(62, 16).columns(2, 28)
                 if wide
                 else [column.cut_top(62, 12) for _ in range(2)],
             )
-            self._featured(ui, column, 3 if wide else 2)
+            self._draw_featured(ui, column, 3 if wide else 2)
             self._height = column.y - top + 1 + 14 + foot.h
-        self._actions(ui, foot, wide=wide)
+        self._draw_buttons(ui, foot, wide=wide)
 
-    def _sides(self, ui: Ui, cells: list[Rect]) -> None:
+    def _draw_sides(self, ui: Ui, cells: list[Rect]) -> None:
         chosen, kits = list(self.fixture), kits_for(*self.fixture)
         for side, (cell, label) in enumerate(
             zip(cells, ("Home nation", "Away nation"), strict=True)
         ):
             head = cell.cut_top(16, 6)
-            figure = f"Rating {rating(pool.find(chosen[side]).elo)}"
+            rating_text = f"Rating {rating(pool.find(chosen[side]).elo)}"
             ui.paint.text(
-                head.cut_right(ui.paint.width(figure, theme.TINY)), figure, theme.TINY, theme.MUTED
+                head.cut_right(ui.paint.width(rating_text, theme.TINY)),
+                rating_text,
+                theme.TINY,
+                theme.MUTED,
             )
             ui.paint.text(head, label, theme.SMALL_STRONG, theme.MUTED)
             swatch(ui, cell.cut_left(26, theme.GAP).centre, kits[side], side)
@@ -87,7 +90,7 @@ class NationsSetup(Setup):
             )
         self._choose(*chosen)
 
-    def _featured(self, ui: Ui, column: Rect, per_row: int) -> None:
+    def _draw_featured(self, ui: Ui, column: Rect, per_row: int) -> None:
         controls.caption(ui, column, "Featured fixtures")
         for first in range(0, len(pool.FEATURED), per_row):
             cells = column.cut_top(theme.SMALL_CONTROL, 6).columns(per_row, 6)
@@ -104,20 +107,20 @@ class NationsSetup(Setup):
                 ):
                     self._choose(*fixture)
 
-    def _actions(self, ui: Ui, column: Rect, *, wide: bool) -> None:
+    def _draw_buttons(self, ui: Ui, column: Rect, *, wide: bool) -> None:
         table = self.table
         if not table.owned:
             text = "The room’s owner is choosing the match."
             ui.paint.text(column.cut_top(44), text, colour=theme.MUTED, align=CENTRE)
             return
         if wide:
-            by_chance, dream, watch = column.cut_top(46).columns(3, 6)
+            random_fixture, dream, watch = column.cut_top(46).columns(3, 6)
         else:
-            (by_chance, dream), watch = (
+            (random_fixture, dream), watch = (
                 column.cut_top(theme.CONTROL, 8).columns(2, 6),
                 column.cut_top(46),
             )
-        if controls.button(ui, "random", by_chance, "Random fixture", "shuffle"):
+        if controls.button(ui, "random", random_fixture, "Random fixture", "shuffle"):
             self._choose(*random.sample(list(self._names), 2))
         if controls.button(ui, "dream", dream, "Dream final", "trophy"):
             self._choose(
@@ -133,7 +136,7 @@ class NationsSetup(Setup):
         fixture = (home, pool.after(pool.find(away)).name if home == away else away)
         if fixture != self.fixture:
             self.fixture = fixture
-            # The others see it too. A running match is left be.
+            # Show the choice to the rest of the room, but only before a match.
             if self.table.info.phase == "waiting":
                 self.table.choose(self._options())
 
@@ -141,5 +144,5 @@ class NationsSetup(Setup):
         home, away = self.fixture
         return {"home": home, "away": away, "home_elo": None, "away_elo": None}
 
-    def _rooms_fixture(self) -> tuple[str, str]:
+    def _room_fixture(self) -> tuple[str, str]:
         return self.table.options["home"], self.table.options["away"]

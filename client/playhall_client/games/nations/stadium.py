@@ -1,4 +1,4 @@
-"""All that stands still: the pitch, the goals, the stands, the crowd and the arch."""
+"""The static 3D models: the pitch, the goals, the stands, the crowd and the arch."""
 
 import math
 import random
@@ -9,7 +9,7 @@ from pathlib import Path
 from pyglm import glm
 
 from playhall.games.nations.pitch import CROSSBAR, HALF_GOAL, HALF_LENGTH, HALF_WIDTH, NET_DEPTH
-from playhall_client.games.nations.kits import Kit
+from playhall_client.games.nations.colours import Kit
 from playhall_client.kit import WHITE, Atmosphere, Batch, Colour, Material, mesh
 
 HERE = Path(__file__).parent
@@ -36,7 +36,7 @@ CROWD = tuple(
 )
 
 APRON = (HALF_LENGTH + 3.4, HALF_WIDTH + 2.2)
-"""How far the ground reaches before the stands begin."""
+"""The distance from the centre spot to the stands, along the pitch and across it."""
 TIERS, TREAD, RISER = 6, 1.35, 0.62
 SEAT = 0.95
 OCCUPANCY = 0.6
@@ -53,15 +53,17 @@ def stadium(home: Kit, away: Kit) -> list[Batch]:
     nets = Batch(mesh.plane(), Material(blend="glass", lit=False, surface=HERE / "net.glsl"))
     rng = random.Random(0)
     for quarter, fans in enumerate((None, away, None, home)):
-        _stand(blocks, crowd, quarter, fans, rng)
+        _add_stand(blocks, crowd, quarter, fans, rng)
     for end in (-1, 1):
-        _goal(tubes, nets, end)
-    _arch(tubes)
+        _add_goal(tubes, nets, end)
+    _add_arch(tubes)
     return [tubes, crowd, blocks, grass, forecourt, nets]
 
 
-def _stand(blocks: Batch, crowd: Batch, quarter: int, fans: Kit | None, rng: random.Random) -> None:
-    """Built as the near one, then turned. Each end's supporters mostly wear their colours."""
+def _add_stand(
+    blocks: Batch, crowd: Batch, quarter: int, fans: Kit | None, rng: random.Random
+) -> None:
+    """Add a stand: the near one, rotated by `quarter` right angles. Most `fans` wear that kit."""
     half, start = reversed(APRON) if quarter % 2 else APRON
     yaw = quarter * math.pi / 2
 
@@ -86,7 +88,7 @@ def _stand(blocks: Batch, crowd: Batch, quarter: int, fans: Kit | None, rng: ran
                 crowd.add(at(seat * SEAT, top + tall / 2, out), (0.5, tall, 0.42), colour, yaw=yaw)
 
 
-def _goal(tubes: Batch, nets: Batch, end: int) -> None:
+def _add_goal(tubes: Batch, nets: Batch, end: int) -> None:
     front, back = end * HALF_LENGTH, end * (HALF_LENGTH + NET_DEPTH)
     for x, thickness in ((front, 0.24), (back, 0.12)):
         tubes.add_between(
@@ -108,8 +110,8 @@ def _goal(tubes: Batch, nets: Batch, end: int) -> None:
         nets.add_transformed(side * glm.scale(glm.vec3(NET_DEPTH, 1, CROSSBAR)))
 
 
-def _arch(tubes: Batch) -> None:
-    """A truss over the far stand, where the broadcast sees it and it hides no play."""
+def _add_arch(tubes: Batch) -> None:
+    """Add a truss over the far stand, where the camera sees it and it hides no play."""
     spans = [n / 14 - 1 for n in range(29)]
     upper = [glm.vec3(37 * s, 7.0 * (1 - s * s) + 1.2, -17.2 - 3.2 * s * s) for s in spans]
     lower = [point + glm.vec3(0, -1.2, 0.7) for point in upper]

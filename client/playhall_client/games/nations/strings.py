@@ -1,4 +1,4 @@
-"""What the feed, the status line and the help panel say."""
+"""The text of the feed, the status line and the help panel."""
 
 import math
 from typing import Literal
@@ -10,7 +10,7 @@ from playhall_client.look import Cast, Line
 
 Naming = Literal["name", "code"]
 NAMINGS: tuple[Naming, ...] = ("name", "code")
-"""Where a sentence has no room for a nation's name, its code stands in."""
+"""The ways to refer to a nation, best first. Its code is used where its name does not fit."""
 
 HELP = (
     (
@@ -35,7 +35,7 @@ _CHANCES = {
     "woodwork": ("hits the woodwork", "rattles the frame"),
     "close": ("shoots just wide", "goes close"),
 }
-LONGEST_DEED = " No. 10 hits the woodwork"
+LONGEST_PHRASE = " No. 10 hits the woodwork"
 
 
 def clock(ticks: float) -> str:
@@ -62,8 +62,8 @@ def describe(event: Event, view: Data, naming: Naming = "name") -> str | None:
         return f"Goal for {team}! {score}"
     if kind == "full_time":
         return f"Full time: {verdict(view, naming)}"
-    deed = _CHANCES[kind][event["clock"] % len(_CHANCES[kind])]
-    return f"{team} No. {SQUAD[event['player'] % SIDE].number} {deed}"
+    phrase = _CHANCES[kind][event["clock"] % len(_CHANCES[kind])]
+    return f"{team} No. {SQUAD[event['player'] % SIDE].number} {phrase}"
 
 
 def verdict(view: Data, naming: Naming = "name") -> str:
@@ -94,7 +94,7 @@ def status(view: Data, carrier_side: int | None, naming: Naming, *, paused: bool
 
 
 def waiting(*, over: bool, owner: bool, repeat: bool) -> str:
-    """What a match that is paused or over is waiting for."""
+    """Return a sentence that says what a paused or finished match is waiting for."""
     if not over:
         return "Paused. Press P or Resume to go on." if owner else "Paused until the owner resumes."
     if repeat:

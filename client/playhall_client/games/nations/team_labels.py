@@ -1,26 +1,26 @@
-"""How a side is shown on glass: its colour, its name, and the number of a player."""
+"""The 2D labels of a team: its colour swatch, its name, and a player's number."""
 
 from functools import lru_cache
 
-from playhall_client.games.nations.kits import Kit
+from playhall_client.games.nations.colours import Kit
 from playhall_client.kit import CENTRE, LEFT, RIGHT, WHITE, Colour, Point, Rect, Ui, theme
 
 _EDGE = WHITE.faded(0.75)
 
 
 def swatch(ui: Ui, centre: Point, kit: Kit, side: int, radius: float = 11) -> None:
-    """With a pale edge, so that a dark shirt shows on dark glass."""
+    """Draw the shirt's colour, with a pale edge so that a dark shirt shows on a dark panel."""
     ui.paint.mark(centre, radius + (1.5 if radius > 6 else 0.9), _EDGE, side)
     ui.paint.mark(centre, radius, kit.shirt, side)
 
 
 def nameplate(ui: Ui, cell: Rect, kit: Kit, side: int, name: str, note: str) -> None:
-    """The whole name is always there: a long one is smaller, and the longest take two lines."""
+    """Draw a team's whole name. A long name is drawn smaller, and the longest take two lines."""
     paint, align = ui.paint, RIGHT if side else LEFT
     swatch(ui, (cell.cut_right if side else cell.cut_left)(24, 10).centre, kit, side)
     layouts = [
         *(((name,), style) for style in (theme.HEADING, theme.STRONG, theme.SMALL_STRONG)),
-        *((_halves(name), style) for style in (theme.SMALL_STRONG, theme.CAPTION)),
+        *((_split_in_two(name), style) for style in (theme.SMALL_STRONG, theme.CAPTION)),
     ]
     lines, style = next(
         (each for each in layouts if all(paint.width(t, each[1]) <= cell.w for t in each[0])),
@@ -33,22 +33,23 @@ def nameplate(ui: Ui, cell: Rect, kit: Kit, side: int, name: str, note: str) -> 
 
 
 def number_tag(ui: Ui, tip: Point, kit: Kit, number: int) -> None:
-    """It points down at a player, so that the feed's "No. 9" is somebody."""
+    """Draw a shirt number that points down at a player, to show who the feed's "No. 9" is."""
     paint, (x, y) = ui.paint, tip
     rect = Rect.around((x, y - 13), 24, 18)
     paint.polygon([(x - 4, y - 5), (x + 4, y - 5), tip], WHITE)
     paint.fill(rect, WHITE, 7)
     paint.fill(rect.inset(1), kit.shirt, 6)
-    paint.text(rect, str(number), theme.CAPTION, ink_on(kit), CENTRE)
+    paint.text(rect, str(number), theme.CAPTION, text_colour_on(kit), CENTRE)
 
 
-def ink_on(kit: Kit) -> Colour:
+def text_colour_on(kit: Kit) -> Colour:
+    """Return a text colour that can be read on the shirt's colour."""
     return theme.NIGHT if kit.shirt.brightness > 0.55 else WHITE
 
 
 @lru_cache(8)
-def _halves(name: str) -> tuple[str, ...]:
-    """Broken at the space that is nearest to its middle."""
+def _split_in_two(name: str) -> tuple[str, ...]:
+    """Split a name into two lines, at the space that is nearest to its middle."""
     spaces = [n for n, letter in enumerate(name) if letter == " "]
     if not spaces:
         return (name,)

@@ -1,4 +1,4 @@
-"""The simulation panel: the owner's controls, the status line and the running figures."""
+"""The control panel: the owner's controls, the status line and the running statistics."""
 
 from collections.abc import Callable
 
@@ -6,7 +6,7 @@ import pygame
 
 from playhall.protocol.messages import Speed
 from playhall.remote import Room
-from playhall_client.games.nations import words
+from playhall_client.games.nations import strings
 from playhall_client.games.nations.broadcast import Broadcast
 from playhall_client.kit import Rect, Table, Ui, controls, theme
 
@@ -17,80 +17,81 @@ _BUTTON = theme.SMALL_CONTROL
 _BUTTON_ROW = _BUTTON + 6
 
 
-class Panel:
-    """A replay has no owner and a transport of its own, so there it has only the figures."""
+class ControlPanel:
+    """The control panel. A replay has controls of its own, so there this draws no buttons."""
 
     def __init__(self, table: Table, broadcast: Broadcast, open_setup: Callable[[], None]) -> None:
         self._table, self._broadcast, self._open_setup = table, broadcast, open_setup
 
-    def draw_down(self, ui: Ui, column: Rect) -> None:
+    def draw_vertical(self, ui: Ui, column: Rect) -> None:
+        """Draw the panel as a column, for a wide window."""
         live = not self._table.replaying
         if live:
             setup = column.cut_top(theme.CONTROL, theme.GAP)
             ui.paint.glass(setup, theme.RADIUS)
-            self._setup_button(ui, setup)
+            self._draw_setup_button(ui, setup)
         inside = ui.panel(column.cut_top(120 + live * 3 * _BUTTON_ROW), 12)
-        controls.caption(ui, inside, self._run_by or "Simulation")
+        controls.caption(ui, inside, self._disabled_reason or "Simulation")
         if live:
-            self._pause(ui, inside.cut_top(_BUTTON, 6))
+            self._draw_pause(ui, inside.cut_top(_BUTTON, 6))
             cells = inside.cut_top(_BUTTON, 6)
-            self._restarts(ui, cells.cut_left(106, 6), cells)
-            self._speed(ui, inside.cut_top(_BUTTON, theme.GAP))
-        self._status(ui, inside.cut_top(18, 3))
-        for text in self._figures():
+            self._draw_restarts(ui, cells.cut_left(106, 6), cells)
+            self._draw_speed(ui, inside.cut_top(_BUTTON, theme.GAP))
+        self._draw_status(ui, inside.cut_top(18, 3))
+        for text in self._statistics():
             controls.pill(ui, inside.cut_top(24, 3), text, theme.INK)
 
-    def draw_across(self, ui: Ui, area: Rect) -> None:
-        """It is cut off the bottom of the area."""
+    def draw_horizontal(self, ui: Ui, area: Rect) -> None:
+        """Draw the panel for a tall window, cutting it off the bottom of `area`."""
         live = not self._table.replaying
         inside = ui.panel(area.cut_bottom(72 + live * 2 * _BUTTON_ROW, 6), 10)
         head = inside.cut_top(20, 4)
-        if note := self._run_by:
+        if note := self._disabled_reason:
             cell = head.cut_right(ui.paint.width(note, theme.TINY) + 4, theme.GAP)
             ui.paint.text(cell, note, theme.TINY, theme.FAINT)
-        self._status(ui, head)
+        self._draw_status(ui, head)
         row = inside.cut_top(26, theme.GAP)
-        for text in self._figures():
+        for text in self._statistics():
             controls.pill(ui, row, text, theme.INK)
         if live:
             pause, speed = inside.cut_top(_BUTTON, 6).columns(2, 6)
-            self._pause(ui, pause)
-            self._speed(ui, speed)
+            self._draw_pause(ui, pause)
+            self._draw_speed(ui, speed)
             next_fixture, rematch, setup = inside.cut_top(_BUTTON).columns(3, 6)
-            self._restarts(ui, next_fixture, rematch)
-            self._setup_button(ui, setup)
+            self._draw_restarts(ui, next_fixture, rematch)
+            self._draw_setup_button(ui, setup)
 
     @property
-    def _run_by(self) -> str:
-        """Why the controls are dimmed, if they are."""
+    def _disabled_reason(self) -> str:
+        """The reason that the controls are disabled, or an empty string."""
         table = self._table
         if table.owned or table.replaying:
             return ""
         return "Run by the server" if table.info.exhibition else "The owner’s controls"
 
-    def _setup_button(self, ui: Ui, rect: Rect) -> None:
+    def _draw_setup_button(self, ui: Ui, rect: Rect) -> None:
         if controls.button(
             ui, "setup", rect, "Match Setup", "sliders-horizontal", enabled=self._table.owned
         ):
             self._open_setup()
 
-    def _pause(self, ui: Ui, rect: Rect) -> None:
+    def _draw_pause(self, ui: Ui, rect: Rect) -> None:
         table, paused = self._table, self._table.info.paused
         label, icon = ("Resume", "play") if paused else ("Pause", "pause")
-        able = table.owned and table.info.phase == "playing"
-        if controls.button(ui, "pause", rect, label, icon, enabled=able) or (
-            able and ui.pressed(pygame.KSCAN_P)
+        enabled = table.owned and table.info.phase == "playing"
+        if controls.button(ui, "pause", rect, label, icon, enabled=enabled) or (
+            enabled and ui.pressed(pygame.KSCAN_P)
         ):
             table.ask(Room.pace, paused=not paused)
 
-    def _restarts(self, ui: Ui, next_fixture: Rect, rematch: Rect) -> None:
+    def _draw_restarts(self, ui: Ui, next_fixture: Rect, rematch: Rect) -> None:
         table = self._table
         if controls.button(ui, "next", next_fixture, "Next Fixture", enabled=table.owned):
             table.ask(Room.start, vary=True)
         if controls.button(ui, "rematch", rematch, "Rematch", enabled=table.owned):
             table.ask(Room.start)
 
-    def _speed(self, ui: Ui, rect: Rect) -> None:
+    def _draw_speed(self, ui: Ui, rect: Rect) -> None:
         table = self._table
         now = table.info.speed
         chosen = controls.segments(ui, "speed", rect, SPEEDS, now, enabled=table.owned)
@@ -98,19 +99,21 @@ class Panel:
         if chosen != now and table.owned:
             table.ask(Room.pace, speed=chosen)
 
-    def _status(self, ui: Ui, row: Rect) -> None:
-        cast = self._broadcast
-        for naming in words.NAMINGS:
-            text = words.status(
-                cast.view, cast.side_on_ball, naming, paused=self._table.info.paused
+    def _draw_status(self, ui: Ui, row: Rect) -> None:
+        broadcast = self._broadcast
+        for naming in strings.NAMINGS:
+            text = strings.status(
+                broadcast.view, broadcast.side_on_ball, naming, paused=self._table.info.paused
             )
             if ui.paint.width(text, theme.SMALL) <= row.w - 4:
                 break
         ui.paint.text(row.inset(2, 0), text, theme.SMALL, theme.MUTED)
 
-    def _figures(self) -> tuple[str, str]:
-        cast = self._broadcast
-        away_shots = sum(shot[0] for shot in cast.view["shots"])
-        held = cast.picture.possession if cast.picture else cast.view["possession"][0]
-        shots = f"Shots {len(cast.view['shots']) - away_shots} - {away_shots}"
-        return shots, f"Possession {held}% - {100 - held}%"
+    def _statistics(self) -> tuple[str, str]:
+        broadcast = self._broadcast
+        away_shots = sum(shot[0] for shot in broadcast.view["shots"])
+        possession = (
+            broadcast.picture.possession if broadcast.picture else broadcast.view["possession"][0]
+        )
+        shots = f"Shots {len(broadcast.view['shots']) - away_shots} - {away_shots}"
+        return shots, f"Possession {possession}% - {100 - possession}%"

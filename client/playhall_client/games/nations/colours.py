@@ -1,4 +1,4 @@
-"""Each nation's two colours. They are no official kit, and two sides never look alike."""
+"""Each nation's two colours. They are not the official kits, and two opponents never look alike."""
 
 import colorsys
 import math
@@ -35,6 +35,8 @@ LEAST_CONTRAST = 0.62
 
 
 class Kit(NamedTuple):
+    """A nation's football kit: its two colours."""
+
     shirt: Colour
     trim: Colour
 
@@ -43,7 +45,7 @@ def own_kit(code: str) -> Kit:
     if code in FAMILIAR:
         return Kit(*map(Colour.hex, FAMILIAR[code]))
     number = zlib.crc32(code.encode())
-    hue = (0.5 + 0.67 * (number % 360) / 360) % 1  # Any but the green of the grass.
+    hue = (0.5 + 0.67 * (number % 360) / 360) % 1  # Any hue but the grass's green.
     lightness = (0.36, 0.5, 0.64)[number // 360 % 3]
     shirt = Colour(*colorsys.hls_to_rgb(hue, lightness, 0.85))
     return Kit(shirt, Colour.hex(NAVY if shirt.brightness > 0.62 else WHITE))
@@ -51,7 +53,7 @@ def own_kit(code: str) -> Kit:
 
 @lru_cache(16)
 def kits_for(home: str, away: str) -> tuple[Kit, Kit]:
-    """Where the shirts clash, the away side changes."""
+    """Return both sides' kits. If the shirts clash, the away side changes its own."""
     hosts, guests = (own_kit(pool.find(name).code) for name in (home, away))
     spare = (guests.trim, Colour.hex(WHITE), Colour.hex(BLACK))
     choices = (guests, *(Kit(shirt, guests.shirt) for shirt in spare))
@@ -59,6 +61,6 @@ def kits_for(home: str, away: str) -> tuple[Kit, Kit]:
 
 
 def contrast(one: Colour, other: Colour) -> float:
-    """Counts only what colour-blind eyes see too: lightness, and blue against yellow."""
+    """Return the contrast that colour-blind people see too: in lightness, and blue to yellow."""
     light = one.brightness - other.brightness
     return math.hypot(1.5 * light, 0.9 * (one.b - other.b - light))

@@ -1,4 +1,4 @@
-"""All that moves: the players, the ball and the confetti. The rules' y is the world's z."""
+"""The animated 3D models: the players, the ball and the confetti. The rules' y is z here."""
 
 import math
 import random
@@ -10,7 +10,7 @@ from pyglm import glm
 
 from playhall.games.nations.pitch import FORWARD, HALF_LENGTH, KEEPER, SIDE, TICK
 from playhall.games.nations.pose import Picture
-from playhall_client.games.nations.kits import Kit
+from playhall_client.games.nations.colours import Kit
 from playhall_client.games.nations.stadium import HERE
 from playhall_client.kit import (
     BLACK,
@@ -30,16 +30,17 @@ HAIR = Colour.hex("#2a1e18")
 SHORTS = Colour.hex("#161b2b")
 GLOVES = Colour.hex("#d6ff4a")
 BALL_GLOW = Colour.hex("#fff3b0", 0.55)
-"""Among white shirts and white lines, the eye loses a plain ball."""
+"""The ball glows, because a plain one is hard to see among white shirts and white lines."""
 
-STATURE = 1.22
+PLAYER_SCALE = 1.22
 BALL_SIZE = 0.72
-"""Both are a little larger than in the rules, to be seen from the broadcast's height."""
+"""The players and the ball are a little larger than in the rules, to be seen from the camera."""
 STRIDE = 2.6
-"""The ground that two steps cover."""
-WALKING = 1.0
-"""Slower than this, a player watches the ball."""
-DIVING = 4.9
+"""The distance that two steps cover."""
+WALKING_SPEED = 1.0
+"""A player who moves more slowly than this faces the ball."""
+DIVING_SPEED = 4.9
+"""A keeper who moves sideways faster than this dives."""
 
 _X, _Y, _Z = glm.vec3(1, 0, 0), glm.vec3(0, 1, 0), glm.vec3(0, 0, 1)
 
@@ -58,7 +59,7 @@ _ARM = _part((0, -0.28, 0), (0.16, 0.58, 0.16))
 
 @dataclass
 class Gait:
-    """What a pose does not say of a player, worked out from how they have been moving."""
+    """A player's animation state, which a pose does not hold. It is derived from their movement."""
 
     x: float
     z: float
@@ -69,7 +70,9 @@ class Gait:
     dive: float = 0.0
 
 
-class Figures:
+class Actors:
+    """The animated models of the players and the ball."""
+
     def __init__(self, kits: Sequence[Kit]) -> None:
         self.gaits: list[Gait] = []
         self._kits = kits
@@ -90,7 +93,11 @@ class Figures:
         ]  # fmt: skip
 
     def build(self, picture: Picture, ticks: float, *, cut: bool, marks: bool) -> list[Batch]:
-        """`ticks` is the match's own time, so that a run looks the same at any speed."""
+        """Return the batches to draw.
+
+        The animation follows `ticks`, the match's own time, so that a run looks the same at any
+        speed.
+        """
         for batch in self._batches:
             batch.clear()
         ball = glm.vec3(picture.ball[0], picture.ball[2] + BALL_SIZE / 2, picture.ball[1])
@@ -104,12 +111,12 @@ class Figures:
             self._trail.clear()
         for number, (gait, (x, z)) in enumerate(zip(self.gaits, picture.players, strict=True)):
             if dt > 0:
-                _follow(gait, x, z, ball, dt, keeper=number % SIDE == KEEPER)
-            self._player(number, gait, marks=marks, on_ball=number == picture.carrier)
-        self._roll(ball, dt)
+                _update_gait(gait, x, z, ball, dt, keeper=number % SIDE == KEEPER)
+            self._add_player(number, gait, marks=marks, on_ball=number == picture.carrier)
+        self._add_ball(ball, dt)
         return self._batches
 
-    def _player(self, number: int, gait: Gait, *, marks: bool, on_ball: bool) -> None:
+    def _add_player(self, number: int, gait: Gait, *, marks: bool, on_ball: bool) -> None:
         kit, skin = self._kits[number // SIDE], SKINS[number * 7 % len(SKINS)]
         effort = clamp(math.hypot(gait.vx, gait.vz) / 5.5)
         swing = 0.95 * effort * math.sin(gait.stride)
@@ -118,7 +125,8 @@ class Figures:
             gait.dive, _X
         )
         body = glm.scale(
-            glm.rotate(glm.rotate(body, gait.heading, _Y), 0.22 * effort, _X), glm.vec3(STATURE)
+            glm.rotate(glm.rotate(body, gait.heading, _Y), 0.22 * effort, _X),
+            glm.vec3(PLAYER_SCALE),
         )
         self._torsos.add_transformed(body * _TORSO, kit.shirt, 0.15)
         self._limbs.add_transformed(body * _SHORTS, SHORTS)
@@ -138,7 +146,7 @@ class Figures:
         size = (2.3 if triangle else 1.6) * (1.2 if on_ball else 1)
         self._rings.add((gait.x, 0.05, gait.z), size, kit.trim.faded(0.9), extra=(triangle, 0, 0))
 
-    def _roll(self, ball: glm.vec3, dt: float) -> None:
+    def _add_ball(self, ball: glm.vec3, dt: float) -> None:
         moved, self._ball = ball - self._ball, ball
         if (distance := math.hypot(moved.x, moved.z)) > 1e-5:
             axis = glm.vec3(moved.z, 0, -moved.x) / distance
@@ -147,7 +155,7 @@ class Figures:
             )
         if dt > 0:
             self._trail.append(ball)
-            if distance / dt < 18:  # Only a hard ball leaves a streak.
+            if distance / dt < 18:  # Only a fast ball leaves a streak.
                 self._trail.clear()
         for age, point in enumerate(reversed(self._trail)):
             self._streak.add(point, 1.3, WHITE.faded(0.4 * (1 - age / 7)))
@@ -159,32 +167,34 @@ class Figures:
         )
 
 
-def _follow(gait: Gait, x: float, z: float, ball: glm.vec3, dt: float, *, keeper: bool) -> None:
+def _update_gait(
+    gait: Gait, x: float, z: float, ball: glm.vec3, dt: float, *, keeper: bool
+) -> None:
     gait.vx, gait.vz = (
         approach(gait.vx, (x - gait.x) / dt, 16, dt),
         approach(gait.vz, (z - gait.z) / dt, 16, dt),
     )
     gait.stride += math.tau * math.hypot(x - gait.x, z - gait.z) / STRIDE
     gait.x, gait.z = x, z
-    running = math.hypot(gait.vx, gait.vz) > WALKING and not keeper
+    running = math.hypot(gait.vx, gait.vz) > WALKING_SPEED and not keeper
     wanted = math.atan2(gait.vx, gait.vz) if running else math.atan2(ball.x - x, ball.z - z)
     turn = math.remainder(wanted - gait.heading, math.tau)
     gait.heading += approach(0, turn, 14 if running else 6, dt)
-    diving = keeper and abs(gait.vz) > DIVING
+    diving = keeper and abs(gait.vz) > DIVING_SPEED
     gait.dive = approach(
         gait.dive, math.copysign(1.15, gait.vz) if diving else 0, 16 if diving else 4, dt
     )
 
 
 class Confetti:
-    """It bursts from behind the goal that was scored in."""
+    """The confetti that bursts from behind the goal that was scored in."""
 
     SECONDS = 3.0
 
     def __init__(self) -> None:
         self._batch = Batch(mesh.plane(), Material(blend="glass", lit=False, billboard=True))
         rng = random.Random(0)
-        self._throws = [
+        self._pieces = [
             (rng.uniform(-9, 9), rng.uniform(2, 16), rng.uniform(5, 15), rng.uniform(-6, 6))
             for _ in range(140)
         ]
@@ -192,7 +202,7 @@ class Confetti:
     def build(self, side: int, kit: Kit, age: float) -> Batch:
         self._batch.clear()
         flown, forward = 0.6 * (1 - math.exp(-2.4 * age)), FORWARD[side]
-        for n, (z, inward, up, across) in enumerate(self._throws if age < self.SECONDS else ()):
+        for n, (z, inward, up, across) in enumerate(self._pieces if age < self.SECONDS else ()):
             at = (
                 forward * (HALF_LENGTH + 3 - inward * flown),
                 max(1 + up * flown - 0.9 * age * age, 0.1),
