@@ -1,6 +1,6 @@
-"""Lists all that programs may rely on: python -m tests.compat.surface > tests/fixtures/surface.txt
+"""Lists the public API: python -m tests.compat.surface > tests/fixtures/surface.txt
 
-A line may be added to that file, or gain an optional parameter. To take one away breaks a promise.
+A line may be added to that file, or gain an optional parameter. Removing one breaks compatibility.
 """
 
 import ast
@@ -52,21 +52,21 @@ RETURNED = {
 }
 """Types that the API returns, by the expression that gives one. Their members are pinned under that
 expression. A class may be renamed or moved, unless one of `MODULES` exports it too."""
-PLATFORMS_OWN = re.compile(
+INTERNAL_MEMBERS = re.compile(
     r"(Hall|Room|Painter|Stage|Table|Ui)\.(__init__|begin|end|close|rest|present|hear_.*)"
     r"|Ui\.(claim_keys|keep_popup|stop_.*)"
     r"|input\.(feed|begin_frame)"
     r"|fonts\.(?!shorten$).*"
 )
-"""By these the platform makes and drives the objects that it hands out."""
+"""Members that are not public: only the platform uses them, to create and drive these objects."""
 
 
 def surface():
     for module in map(importlib.import_module, MODULES):
         for name in module.__all__:
             yield from _describe(f"{module.__name__}.{name}", getattr(module, name))
-    for way, path in RETURNED.items():
-        lines = _describe(f"-> {way}", pkgutil.resolve_name(path))
+    for expression, path in RETURNED.items():
+        lines = _describe(f"-> {expression}", pkgutil.resolve_name(path))
         yield from (line for line in lines if ".__init__(" not in line)
     yield from _commands("playhall", typer.main.get_command(commands))
     yield from (f"setting {name}" for name in Settings.model_fields)
@@ -84,7 +84,7 @@ def _describe(name, thing):
     yield name
     for member, value in sorted(_members(thing).items()):
         hidden = member != "__init__" and member.startswith(("_", "model_"))
-        if not (hidden or PLATFORMS_OWN.fullmatch(f"{name.rpartition('.')[2]}.{member}")):
+        if not (hidden or INTERNAL_MEMBERS.fullmatch(f"{name.rpartition('.')[2]}.{member}")):
             yield from _describe(f"{name}.{member}", value)
 
 
@@ -103,7 +103,7 @@ def _members(thing):
 
 
 def _instance_attributes(cls):
-    """The names that the methods of a class assign on `self`."""
+    """Yield the names that the methods of a class assign on `self`."""
     for node in ast.walk(ast.parse(textwrap.dedent(inspect.getsource(cls)))):
         match node:
             case ast.Attribute(value=ast.Name(id="self"), ctx=ast.Store()):

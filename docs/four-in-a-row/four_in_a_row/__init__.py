@@ -1,4 +1,4 @@
-"""Four in a row: its rules, its bot and its words. A server loads this, so it has no graphics."""
+"""Four in a row: its rules, bot and log lines. A server loads this, so it imports no graphics."""
 
 from dataclasses import dataclass
 from random import Random
@@ -13,7 +13,7 @@ COLUMNS, ROWS = 7, 6
 @dataclass
 class Board:
     columns: list[list[int]]
-    """Each holds the seats of its discs, from the bottom."""
+    """For each column, the seat that owns each of its discs, from the bottom up."""
     seat: int
     discs: int = 0
     winner: int | None = None
@@ -61,7 +61,7 @@ class FourInARow(Game[Options, Board, Drop]):
 
 
 def makes_four(columns: list[list[int]], column: int, seat: int) -> bool:
-    """Whether a disc of this seat, dropped here, would."""
+    """Return whether dropping this seat's disc into this column would make four in a row."""
 
     def run(across: int, up: int) -> int:
         x, y, length = column + across, len(columns[column]) + up, 0
@@ -73,7 +73,7 @@ def makes_four(columns: list[list[int]], column: int, seat: int) -> bool:
 
 
 def normal(view: Data, legal: list[Data], rng: Random) -> Data:
-    """Wins if it can, blocks if it must, and otherwise plays anywhere."""
+    """Choose a winning move, or else a blocking move, or else a random one."""
     for seat in (view["seat"], 1 - view["seat"]):
         for action in legal:
             if makes_four(view["columns"], action["column"], seat):

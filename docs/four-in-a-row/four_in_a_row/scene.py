@@ -1,4 +1,4 @@
-"""The board in the window. Only a client that shows the game imports this."""
+"""The scene that draws the board. Only a client that shows the game imports this."""
 
 from four_in_a_row import COLUMNS, ROWS
 from playhall_client.kit import CENTRE, Rect, Scene, Stage, Ui, draw_backdrop, theme
