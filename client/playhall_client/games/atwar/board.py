@@ -123,13 +123,8 @@ class Board:
     def _add_tile(
         self, code: str, owner: int, highlights: Highlights, bounce: float, dt: float
     ) -> None:
-        lift = (
-            SELECTED_LIFT
-            if code == highlights.source
-            else 0.1
-            if code == highlights.hovered
-            else 0.0
-        )
+        selected, hovered = code == highlights.source, code == highlights.hovered
+        lift = SELECTED_LIFT if selected else 0.1 if hovered else 0.0
         self._lift[code] = approach(self._lift[code], lift, 14, dt)
         if self._tile_colours[code] != (colour := self._colours[owner]):
             blend = zip(self._tile_colours[code], colour, strict=True)

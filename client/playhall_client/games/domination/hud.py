@@ -31,12 +31,10 @@ _STANDINGS, _TIP, _BUTTON = 72, 76, 48
 
 class Hud:
     def __init__(self, props: Props, orders: Orders, director: DominationDirector) -> None:
-        self._chat, self._table, self._orders, self._director = (
-            props.chat,
-            props.table,
-            orders,
-            director,
-        )
+        self._chat = props.chat
+        self._table = props.table
+        self._orders = orders
+        self._director = director
         self._sent_for = 0.0
 
     def draw(self, ui: Ui, area: Rect) -> tuple[Rect, Rect]:

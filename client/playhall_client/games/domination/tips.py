@@ -18,15 +18,11 @@ def tip_for(table: Table, state: State, highlights: Highlights) -> tuple[str, st
         return "That was the last action", "New armies are on their way."
     if highlights.source is None:
         return "Choose a square with 2 armies or more", "Click it, or use the arrow keys and Space."
-    marching, source = (
-        state.squares[highlights.source].armies - 1,
-        square_name(highlights.source, state.width),
-    )
+    marching = state.squares[highlights.source].armies - 1
+    source = square_name(highlights.source, state.width)
     if highlights.hovered is not None and highlights.hovered in highlights.choices:
-        target, empty = (
-            square_name(highlights.hovered, state.width),
-            state.squares[highlights.hovered].owner is None,
-        )
+        target = square_name(highlights.hovered, state.width)
+        empty = state.squares[highlights.hovered].owner is None
         return (
             f"Send {marching} from {source} to {target}",
             "It is empty, so there is no battle." if empty else "They join your armies there.",

@@ -81,11 +81,9 @@ def draw_goal(
 
 def _draw_confetti(ui: Ui, pitch_view: PitchView, seat: int, club: str, age: float) -> None:
     (x, y), direction = goal_of(seat), 1 if seat else -1
-    flown, size, colours = (
-        1 - math.exp(-3.2 * age),
-        max(5 * pitch_view.scale, 2.5),
-        (*KITS[club], WHITE),
-    )
+    flown = 1 - math.exp(-3.2 * age)
+    size = max(5 * pitch_view.scale, 2.5)
+    colours = (*KITS[club], WHITE)
     for n, (angle, reach) in enumerate(_CONFETTI):
         out = reach * flown
         at_x, at_y = pitch_view.on_screen(

@@ -26,10 +26,8 @@ class KaleMenu(Setup):
 
     def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
         options, paint = self.table.options, ui.paint
-        phrases, clubs = (
-            phrases_for(self.props.memory.recall("kale")),
-            (options["home"], options["away"]),
-        )
+        phrases = phrases_for(self.props.memory.recall("kale"))
+        clubs = (options["home"], options["away"])
         self._pitch_view.draw(
             stage, lay_out(area).pitch, ui.window, options["pitch"], clubs, STARTS, CENTRE
         )

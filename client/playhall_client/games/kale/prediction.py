@@ -38,10 +38,8 @@ class MovePredictor:
 
     def move(self, direction: Point) -> None:
         ux, uy = unit(*direction)
-        move, turn_moves = (
-            Move(dx=ux * self._latest.step, dy=uy * self._latest.step),
-            self._unanswered,
-        )
+        move = Move(dx=ux * self._latest.step, dy=uy * self._latest.step)
+        turn_moves = self._unanswered
 
         def answered(refusal: PlayhallError | None) -> None:
             if refusal and move in turn_moves:

@@ -31,9 +31,8 @@ class KaleScene(Scene):
     def __init__(self, props: Props, update: Update) -> None:
         super().__init__(props, update)
         self._latest = state = _RULES.load(update.view)
-        self.director = KaleDirector(
-            state, build_up_seconds, most_behind=200
-        )  # A walk is many steps.
+        # A walk is many steps, so the queue must be long.
+        self.director = KaleDirector(state, build_up_seconds, most_behind=200)
         self.predictor = MovePredictor(self.table, state)
         self.pitch_view, self._hud = PitchView(), Hud(props)
         self.controls = Controls(self.table, self.predictor, lambda: self._hud.phrases)

@@ -148,11 +148,9 @@ def advise(action: Data, view: Data, cast: Cast) -> str:
 
 
 def narrate(raw_event: Event, view: Data, cast: Cast) -> Line | None:
-    event, phrases, clubs = (
-        as_type(KaleEvent, raw_event),
-        phrases_for(cast.remembered),
-        view["clubs"],
-    )
+    event = as_type(KaleEvent, raw_event)
+    phrases = phrases_for(cast.remembered)
+    clubs = view["clubs"]
     if event["type"] == "shot":
         return Line(
             phrases["shot"].format(club=clubs[event["seat"]], power=event["power"]),

@@ -66,10 +66,8 @@ def draw_controls(ui: Ui, rect: Rect, props: Props, world: World) -> None:
     for cell, (name, (label, tip, key)) in zip(_cells(ui, rect), CONTROLS.items(), strict=False):
         enabled, first = exceptions.get(name, can_control), name == "pause"
         label = "Pause" if first and not paused else label
-        finish, eager = (
-            controls.PRIMARY if first and can_control else controls.PLAIN,
-            name not in ("pause", "reset"),
-        )
+        finish = controls.PRIMARY if first and can_control else controls.PLAIN
+        eager = name not in ("pause", "reset")
         pressed = controls.button(ui, name, cell, label, "", finish, enabled=enabled, eager=eager)
         if enabled and cell.contains(ui.mouse):  # A tooltip would hide the status row.
             notes = (tip, *notes)

@@ -49,10 +49,8 @@ class FullTime(Dialog):
         if wide:
             shots, momentum = column.cut_top(232, 12).columns(2, 20)
         else:
-            shots, momentum = (
-                column.cut_top(min(column.w * 0.58, 200) + 42, 6),
-                column.cut_top(116, 10),
-            )
+            shots = column.cut_top(min(column.w * 0.58, 200) + 42, 6)
+            momentum = column.cut_top(116, 10)
         self._draw_shot_map(ui, shots)
         self._draw_momentum(ui, momentum)
         if not short:
