@@ -9,12 +9,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, TypeVar, cast, get_args
+from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from playhall.dice import Dice, Stream
 from playhall.errors import ErrorCode, Invalid, Refused, explain, unknown
+from playhall.generics import type_arguments
 
 Data = dict[str, Any]
 """A map of plain values, as it travels over the wire and rests in a store."""
@@ -96,6 +97,18 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     """What `luck` counts."""
     presets: ClassVar[Mapping[Occasion, Data]] = {}
     """Options whose default depends on the occasion."""
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        # The check waits for an instance, because a base class may leave type arguments open.
+        game = super().__new__(cls)
+        given = zip(("options", "state", "actions"), game._type_arguments, strict=True)
+        if missing := [name for name, argument in given if isinstance(argument, TypeVar)]:
+            raise TypeError(
+                f"{cls.__name__} gives Game no type argument for its {' or '.join(missing)}. "
+                "Subclass Game[YourOptions, YourState, YourAction], with None as the action of a "
+                "game that has none. A generic base class needs its type arguments too."
+            )
+        return game
 
     @abstractmethod
     def setup(self, options: OptionsT, seats: int, dice: Dice) -> StateT:
@@ -222,7 +235,7 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
 
     @cached_property
     def _type_arguments(self) -> tuple[Any, ...]:
-        return get_args(type(self).__orig_bases__[0])  # type: ignore[attr-defined]
+        return type_arguments(type(self), Game)
 
     @cached_property
     def _action_type(self) -> Any:
