@@ -1,4 +1,4 @@
-"""Playhall's public API: the network client, and the contract that a game fulfils."""
+"""Playhall's public API: the network client, and the classes that a game is built from."""
 
 from playhall.bot import quick
 from playhall.dice import Dice

@@ -1,4 +1,4 @@
-"""What a bot is."""
+"""The type of a bot, and the marker for bots that are too fast to need a worker process."""
 
 import random
 from collections.abc import Callable
@@ -6,13 +6,16 @@ from collections.abc import Callable
 from playhall.game import Data
 
 Bot = Callable[[Data, list[Data], random.Random], Data]
-"""`choose(view, legal, rng)` returns an action. It keeps nothing between calls."""
+"""A function `choose(view, legal, rng)` that returns an action. It keeps no state between calls."""
 
 _QUICK: set[Bot] = set()
 
 
 def quick(bot: Bot) -> Bot:
-    """Marks a bot that always answers within a millisecond or so. Any other gets a process."""
+    """Mark a bot that always answers within about a millisecond, so that it is called directly.
+
+    Any other bot runs in a worker process.
+    """
     _QUICK.add(bot)
     return bot
 

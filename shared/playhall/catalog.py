@@ -1,4 +1,4 @@
-"""Finds what is installed, through entry points. Playhall's own games use the same door."""
+"""Finds installed plug-ins through entry points. The built-in games are found in the same way."""
 
 import logging
 from collections.abc import Callable, Mapping
@@ -15,9 +15,10 @@ log = logging.getLogger(__name__)
 
 
 def discover(group: str, accept: Callable[[str, Any], T]) -> dict[str, T]:
-    """Load a group's plug-ins by name. `accept` checks one, and returns what to keep of it.
+    """Load the plug-ins of an entry point group, and return them by name.
 
-    One that fails is reported and left out, so that it cannot take the others with it.
+    `accept` checks one plug-in and returns the value to keep. A plug-in that fails is logged and
+    left out, so that the others still load.
     """
     found = {}
     for entry in entry_points(group=group):
@@ -30,11 +31,12 @@ def discover(group: str, accept: Callable[[str, Any], T]) -> dict[str, T]:
 
 @cache
 def games() -> Mapping[str, AnyGame]:
-    """Every installed game, by key."""
+    """Return every installed game, by key."""
     return discover("playhall.games", _instantiate)
 
 
 def find_game(key: str, among: Mapping[str, AnyGame] | None = None) -> AnyGame:
+    """Return the game with this key, or raise `Invalid`. By default, search the installed games."""
     among = games() if among is None else among
     try:
         return among[key.strip().lower()]

@@ -1,4 +1,4 @@
-"""Seeded randomness that anyone who holds the key can repeat.
+"""Seeded random numbers, which anyone who has the key can reproduce.
 
 Draw number `n` (from 0) of the stream `name` is the 8-byte BLAKE2b digest of `"{name}:{n}"`, keyed
 with the match's 32-byte key and read as a big-endian integer. Only a draw advances a stream, and
@@ -17,12 +17,12 @@ _FLOAT_BITS = 53
 
 
 def key_from_seed(seed: int) -> bytes:
-    """The key of a match that was asked for by number."""
+    """Return the key of a match that was created with a seed."""
     return blake2b(f"seed:{seed}".encode(), digest_size=KEY_BYTES).digest()
 
 
 class Stream:
-    """One sequence of draws. Every method makes one draw, except `shuffled`."""
+    """A sequence of random draws. Each method makes one draw; `shuffled` makes one per item."""
 
     def __init__(self, key: bytes, name: str, drawn: int = 0) -> None:
         self._prefix = blake2b(f"{name}:".encode(), key=key, digest_size=_DRAW_BYTES)
@@ -35,19 +35,19 @@ class Stream:
         return int.from_bytes(digest.digest())
 
     def below(self, bound: int) -> int:
-        """An integer from 0 to `bound - 1`. The remainder's bias is under `bound / 2**64`."""
+        """Return an integer from 0 to `bound - 1`. The modulo bias is under `bound / 2**64`."""
         return self._draw() % bound
 
     def between(self, low: int, high: int) -> int:
-        """An integer from `low` to `high`, both included."""
+        """Return an integer from `low` to `high`, both included."""
         return low + self.below(high - low + 1)
 
     def roll(self) -> int:
-        """A six-sided die."""
+        """Roll a six-sided die."""
         return self.between(1, 6)
 
     def fraction(self) -> float:
-        """A float from 0 up to, but not including, 1."""
+        """Return a float from 0 up to, but not including, 1."""
         return (self._draw() >> (8 * _DRAW_BYTES - _FLOAT_BITS)) / (1 << _FLOAT_BITS)
 
     def uniform(self, low: float, high: float) -> float:
@@ -65,7 +65,7 @@ class Stream:
 
 
 class Dice:
-    """All the streams of one match. The rules draw from it; bots and clients never see it."""
+    """All the random streams of one match. The rules draw from them; bots and clients cannot."""
 
     def __init__(self, key: bytes, drawn: Mapping[str, int] | None = None) -> None:
         self.key = key
@@ -77,19 +77,19 @@ class Dice:
         return self._streams[name]
 
     def seat(self, seat: int) -> Stream:
-        """The dice that this seat rolls."""
+        """Return the stream that this seat rolls."""
         return self.stream(f"seat{seat}")
 
     @property
     def table(self) -> Stream:
-        """Draws that belong to nobody: the deal, lots, a simulation's chances."""
+        """The stream for draws that belong to no seat, such as the deal or who starts."""
         return self.stream("table")
 
     def drawn(self) -> dict[str, int]:
-        """How far each stream has come. With the key, this is the dice's whole state."""
+        """Return the number of draws made from each stream. With the key, it is the whole state."""
         return {name: stream.drawn for name, stream in self._streams.items() if stream.drawn}
 
     def derive(self, purpose: str) -> int:
-        """A number for seeding something else. It tells nothing about any stream."""
+        """Return a seed for some other generator. It reveals nothing about any stream."""
         digest = blake2b(purpose.encode(), key=self.key, digest_size=16, person=b"derive")
         return int.from_bytes(digest.digest())

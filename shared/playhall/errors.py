@@ -1,4 +1,4 @@
-"""The errors that a person can cause or mend. Anything else that is raised is a bug."""
+"""The errors that a user can cause or fix. Any other exception is a bug."""
 
 import difflib
 from collections.abc import Iterable, Iterator
@@ -12,12 +12,12 @@ _SECRETS = {"password", "token", "secret"}
 
 
 class ErrorCode(StrEnum):
-    """The codes that travel on the wire or that steer a retry. Each is its name in lower case.
+    """A code that is sent on the wire or that decides a retry. Its value is its lower-case name.
 
     An error's `code` is a plain string, because a game or a newer server may use others.
     """
 
-    # These end the connection, and connecting again can mend them.
+    # These end the connection, but reconnecting may succeed.
     SILENT = auto()
     SHUTDOWN = auto()
     ELSEWHERE = auto()
@@ -25,7 +25,7 @@ class ErrorCode(StrEnum):
     TOO_MANY_CONNECTIONS = auto()
     TOO_MANY_GUESSES = auto()
 
-    # These end the connection for good.
+    # These end the connection, and the client does not reconnect.
     MALFORMED = auto()
     TOO_LARGE = auto()
     TOO_DEEP = auto()
@@ -84,13 +84,13 @@ class ErrorCode(StrEnum):
     CLOSED = auto()
     DISPLACED = auto()
 
-    # These are never sent, but the client decides by them whether to try again.
+    # These are never sent. The client uses them to decide whether to retry.
     LINK_DROPPED = auto()
     STORE_IN_USE = auto()
 
 
 class PlayhallError(Exception):
-    """`code` is for programs. `str()` is for people: it names the cause and what to do."""
+    """An expected error. `code` is for programs, and `str()` gives the cause and the fix."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(str(code), message)
@@ -102,15 +102,15 @@ class PlayhallError(Exception):
 
 
 class Refused(PlayhallError):
-    """The server or the rules said no, and nothing changed."""
+    """The server or the rules rejected a request, and nothing changed."""
 
 
 class Invalid(Refused):
-    """A name or a value is wrong in itself: an unknown game, a bad option, a garbled address."""
+    """A name or a value is invalid, such as an unknown game, a bad option or a bad address."""
 
 
 class Redirect(Refused):
-    """Another node of the hall must be asked. With no `node`, none can answer just yet."""
+    """The request must go to another node of the hall. If `node` is `None`, retry it shortly."""
 
     def __init__(self, node: str | None, message: str) -> None:
         super().__init__(ErrorCode.ELSEWHERE, message)
@@ -118,7 +118,7 @@ class Redirect(Refused):
 
 
 class Unreachable(PlayhallError):
-    """There is no working link to the server."""
+    """There is no working connection to the server."""
 
 
 class Untrusted(PlayhallError):
@@ -126,13 +126,13 @@ class Untrusted(PlayhallError):
 
 
 def quote(value: object) -> str:
-    """Someone's input, made short and free of control characters, for use in a message."""
+    """Return user input in a form that is safe in a message: short, with no control characters."""
     text = repr(value)
     return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
 
 
 def unknown(kind: str, given: object, known: Iterable[str]) -> str:
-    """A sentence that says there is no such thing, and points to the nearest that exists."""
+    """Return a sentence that says there is no such `kind`, and suggests the nearest known name."""
     names = list(known)
     if not names:
         return f"There is no {kind} {quote(given)}, nor any other."
@@ -142,7 +142,7 @@ def unknown(kind: str, given: object, known: Iterable[str]) -> str:
 
 
 def explain(error: ValidationError, *, skip: int = 0) -> str:
-    """The first thing that pydantic found wrong, as `field: reason`.
+    """Describe the first error that pydantic found, as `field: reason`.
 
     `skip` drops leading parts of the field's path, such as the tag of a union.
     """
@@ -170,9 +170,9 @@ def explain(error: ValidationError, *, skip: int = 0) -> str:
 
 @contextmanager
 def ungrouped() -> Iterator[None]:
-    """Let a lone exception out of a nursery as itself, so that a plain `except` catches it.
+    """Unwrap an exception group that holds one exception, so that a plain `except` catches it.
 
-    Of several `PlayhallError`s at once, which mostly share a cause, the first gets out.
+    If a group holds only `PlayhallError`s, the first is raised, since they usually share a cause.
     """
     try:
         yield

@@ -1,4 +1,6 @@
-"""How a match's key is made, so that nobody can choose it. docs/fair-dice.md says what this proves.
+"""The commit-reveal scheme that makes a match's key, so that nobody can choose that key.
+
+docs/fair-dice.md says what the scheme proves.
 
 commitment    the SHA-256 of a secret or a share, in hexadecimal
 key           the 32-byte BLAKE2b of the secret and then each share, in the order listed;
@@ -13,22 +15,22 @@ from playhall.dice import KEY_BYTES
 
 @dataclass(frozen=True, kw_only=True)
 class Share:
-    """One player's own randomness."""
+    """The random bytes that one player contributes to the key."""
 
     player: str
     commitment: str
     value: bytes | None = None
-    """`None` until it is revealed. One that never is, is left out of the key."""
+    """This is `None` until the share is revealed. An unrevealed share is left out of the key."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Commitment:
-    """What everyone knows of the key before the match. The secret comes out at its end."""
+    """What is public about the key during a match. The server's secret is revealed at the end."""
 
     commitment: str
     shares: list[Share]
     seeded: bool = False
-    """Whether the room's maker chose the secret, by giving a seed."""
+    """Whether the room's creator chose the secret, by giving a seed."""
 
     def key(self, secret: bytes) -> bytes:
         values = [share.value for share in self.shares if share.value is not None]
@@ -37,7 +39,7 @@ class Commitment:
         return hashlib.blake2b(b"".join([secret, *values]), digest_size=KEY_BYTES).digest()
 
     def opened_by(self, secret: bytes) -> bool:
-        """Whether the secret and every share are the ones that were committed to."""
+        """Return whether the secret and every revealed share match their commitments."""
         pairs = [(secret, self.commitment), *((s.value, s.commitment) for s in self.shares)]
         return all(
             value is None or (len(value) == KEY_BYTES and commit(value) == commitment)
@@ -50,4 +52,4 @@ def commit(value: bytes) -> str:
 
 
 Seal = Commitment
-"""The first release's name for it."""
+"""An alias of `Commitment`, kept for programs that were written for release 1.0."""

@@ -1,4 +1,4 @@
-"""Where the client keeps its files, and how any of Playhall's small files is written."""
+"""The location of the client's files, and an atomic write for small private files."""
 
 import os
 import tempfile
@@ -8,26 +8,26 @@ import platformdirs
 
 
 def expand(path: str | Path) -> Path:
-    """With `~` as a home folder. Unlike `Path.expanduser`, an unknown user is no crash."""
+    """Expand `~` to a home folder. Unlike `Path.expanduser`, do not raise for an unknown user."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def home() -> Path:
-    """The client's own folder. `PLAYHALL_HOME` moves it."""
+    """Return the folder for the client's files. `PLAYHALL_HOME` overrides the default."""
     moved = os.environ.get("PLAYHALL_HOME")
     return expand(moved) if moved else platformdirs.user_data_path("playhall", False)
 
 
 def write_private(path: Path, data: bytes) -> None:
-    """Replace a file whole or not at all, readable by its owner alone."""
+    """Replace a file atomically, with one that only its owner can read."""
     path.parent.mkdir(parents=True, exist_ok=True)
     descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    draft = Path(name)
+    temporary = Path(name)
     try:
         with os.fdopen(descriptor, "wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        temporary.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)

@@ -1,8 +1,8 @@
 """The contract between a game and the platform.
 
-Rules are plain synchronous code over one mutable state. They take chance only from the `Dice` that
-they are handed, use only `+ - * /`, `sqrt` and integers, and never iterate over a set, so that a
-match repeats exactly on any machine.
+Rules are plain synchronous code over one mutable state. They take randomness only from the `Dice`
+that they are given, use only `+ - * /`, `sqrt` and integers, and never iterate over a set, so that
+a match repeats exactly on any machine.
 """
 
 from abc import ABC, abstractmethod
@@ -18,17 +18,20 @@ from playhall.errors import ErrorCode, Invalid, Refused, explain, unknown
 from playhall.generics import type_arguments
 
 Data = dict[str, Any]
-"""A map of plain values, as it travels over the wire and rests in a store."""
+"""A map of plain values, in the form that is sent over the wire and saved in a store."""
 
 Event = Mapping[str, Any]
-"""Something that happened, as plain data with a `type`. The client finds the words for it."""
+"""Something that happened, as plain data with a `type`. The client turns it into text."""
 
 Occasion = Literal["friendly", "unattended", "quick", "recovery"]
-"""Why a match is played. `unattended` has no person in any seat, and `quick` is between strangers.
-`recovery` takes the place of a `lasting` game's match that could not be loaded."""
+"""The reason that a match is played, which selects one of `Game.presets`.
+
+`unattended` has no person in any seat, and `quick` is between strangers. `recovery` replaces a
+`lasting` game's match that could not be loaded.
+"""
 
 MAX_ACTIONS_PER_TURN = 500
-"""A game whose turns have no natural end must end them here."""
+"""A game whose turns have no natural end must end a turn after this many actions."""
 
 
 class Options(BaseModel):
@@ -45,20 +48,24 @@ class Action(BaseModel):
 
 @dataclass(frozen=True)
 class Result:
+    """The outcome of a finished match."""
+
     winner: int | None
-    """An index into the seats, or into `Game.sides` where there are none. `None` is a draw."""
+    """The winning seat, or in a game with no seats an index into `Game.sides`. `None` is a draw."""
     score: list[int]
     length: int
-    """In the game's own `length_unit`."""
+    """The length of the match, in the game's `length_unit`."""
     capped: bool = False
     """Whether a length limit ended the match, rather than play."""
 
 
 class Pose(NamedTuple):
-    """Where everything stands after a tick, packed small, for clients to interpolate."""
+    """The positions of everything after a tick, packed compactly for clients to interpolate."""
 
     take: int
-    """Changes at a jump, such as a kick-off: poses of different takes must not be blended."""
+    """The segment number. It changes at a jump, such as a kick-off, and clients must not
+    interpolate between poses of different segments.
+    """
     data: bytes
 
 
@@ -71,14 +78,14 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     """A game's rules. Subclass `Game[YourOptions, YourState, OneAction | Another]`.
 
     The state is a dataclass of anything that pydantic can turn into JSON. One instance serves
-    every match, so it holds nothing of its own.
+    every match, so it must hold no state of its own.
     """
 
     key: ClassVar[str]
-    """Its name in commands and on the wire, and the name of its entry points."""
+    """The game's name in commands and on the wire, and the name of its entry points."""
     title: ClassVar[str]
     version: ClassVar[int] = 1
-    """Raise it when the state's shape or the outcome of any step changes; see `upgrade`."""
+    """Increase this when the state's shape or the outcome of any step changes. See `upgrade`."""
     seat_counts: ClassVar[range] = range(2, 3)
     default_seats: ClassVar[int] = 2
     hidden: ClassVar[bool] = False
@@ -87,14 +94,15 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     """The fixed time step of a game that runs by itself."""
     length_unit: ClassVar[str] = "turns"
     lasting: ClassVar[bool] = False
-    """Whether a match with no seats is someone's own world: it is kept when they leave, and offline
-    it is what opens next time."""
+    """Whether a match with no seats is its owner's persistent world. Such a match is kept when the
+    owner leaves, and offline play reopens it.
+    """
     rated: ClassVar[bool] = False
     """Whether a server keeps ratings and a leaderboard for it."""
     turn_seconds: ClassVar[float] = 60.0
-    """What a room's clock gives a person for a turn, unless its owner says otherwise."""
+    """The time that a person has for a turn, unless the room's owner sets another limit."""
     luck_unit: ClassVar[str] = ""
-    """What `luck` counts."""
+    """The name of what `luck` counts, such as "pips rolled"."""
     presets: ClassVar[Mapping[Occasion, Data]] = {}
     """Options whose default depends on the occasion."""
 
@@ -112,23 +120,27 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
 
     @abstractmethod
     def setup(self, options: OptionsT, seats: int, dice: Dice) -> StateT:
-        """The state at the start of a match."""
+        """Return the state at the start of a match."""
 
     @abstractmethod
     def result(self, state: StateT) -> Result | None:
-        """`None` until the match is over. No other rule is called after that, but for `view`."""
+        """Return the result, or `None` until the match is over.
+
+        Once there is a result, nothing more is played, and nobody is asked to move.
+        """
 
     # Games with seats.
 
     def to_move(self, state: StateT) -> int | None:
+        """Return the seat that acts next, or `None` if no seat does."""
         return None
 
     def turn(self, state: StateT) -> int:
-        """A number that rises whenever play passes on. An action for another turn is refused."""
+        """Return a number that rises with each new turn. An action for another turn is refused."""
         return 0
 
     def legal(self, state: StateT) -> Sequence[ActionT]:
-        """What the seat to move can do; for a free choice such as an aim, a fair sample."""
+        """Return the actions of the seat to move. For a free choice, such as an aim, sample it."""
         return ()
 
     def apply(self, state: StateT, action: ActionT, dice: Dice) -> Sequence[Event]:
@@ -139,19 +151,22 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
         raise Refused(ErrorCode.ILLEGAL, f"{self.title} plays by itself.")
 
     def resign(self, state: StateT, seat: int, dice: Dice) -> Sequence[Event]:
-        """Take any seat out of the match, on its turn or not."""
+        """Take a seat out of the match, whether or not it is that seat's turn."""
         raise Refused(ErrorCode.ILLEGAL, f"{self.title} cannot be resigned.")
 
     def out(self, state: StateT) -> list[int]:
-        """The seats that have resigned or been beaten, while the others play on."""
+        """Return the seats that have resigned or been beaten, while the others play on."""
         return []
 
     def beats(self, events: Sequence[Event]) -> float:
-        """How long people need to follow these events, in multiples of the server's bot delay."""
+        """Return the pacing: how long people need to follow these events.
+
+        The unit is the server's bot delay.
+        """
         return 1.0
 
     def luck(self, event: Event) -> Sequence[tuple[int, float, float]]:
-        """For each seat that chance touched here: what it could expect, and what it got."""
+        """Return `(seat, expected, got)` for each seat that chance affected in this event."""
         return ()
 
     # Games that run by themselves.
@@ -161,43 +176,48 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
         return ()
 
     def pose(self, state: StateT) -> Pose | None:
+        """Return the positions to stream to clients, or `None` if the game streams none."""
         return None
 
     def sides(self, options: OptionsT) -> list[str]:
-        """Who plays, in a game with no seats."""
+        """Return the names of the competitors, in a game with no seats."""
         return []
 
     def vary(self, chosen: Data, draws: Stream) -> Data:
-        """The options for the next match of an endless series, given those of the last."""
+        """Return the options for the next match of an endless series, given those of the last."""
         return chosen
 
-    # What others see, and what is kept.
+    # Views and saved states.
 
     def view(self, state: StateT, seat: int | None) -> Data:
-        """What a seat sees, or with `None` a spectator. If they differ, set `hidden`."""
+        """Return what a seat sees, or a spectator if `seat` is `None`. If these differ, set
+        `hidden`.
+        """
         return self.dump(state)
 
     def upgrade(self, saved: Data, version: int) -> Data:
-        """Turn a state that `version` dumped into one for `version + 1`."""
+        """Convert a state that was dumped by `version` into one for `version + 1`."""
         return saved
 
-    # The platform's side. A game does not override these.
+    # The platform calls these. A game does not override them.
 
     def dump(self, state: StateT) -> Data:
-        dumped: Data = self._states.serializer.to_python(state, mode="json")
+        dumped: Data = self._state_adapter.serializer.to_python(state, mode="json")
         return dumped
 
     def load(self, saved: Data) -> StateT:
-        """The state that was dumped. Unless `view` is overridden, a view loads too."""
-        return self._states.validate_python(saved)
+        """Rebuild a state from `dump`. A view can be loaded too, unless `view` is overridden."""
+        return self._state_adapter.validate_python(saved)
 
     def dump_actions(self, actions: Sequence[ActionT]) -> list[Data]:
-        dumped: list[Data] = self._action_lists.serializer.to_python(list(actions), mode="json")
+        dumped: list[Data] = self._action_list_adapter.serializer.to_python(
+            list(actions), mode="json"
+        )
         return dumped
 
     def parse_action(self, action: object) -> ActionT:
         try:
-            return cast(ActionT, self._actions.validator.validate_python(action))
+            return cast(ActionT, self._action_adapter.validator.validate_python(action))
         except ValidationError as error:
             reason = explain(error, skip=1)
             raise Invalid(
@@ -205,7 +225,7 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
             ) from None
 
     def parse_options(self, chosen: Mapping[str, Any], occasion: Occasion = "friendly") -> OptionsT:
-        """The options that were chosen, with defaults for the rest. Values may be text."""
+        """Validate the chosen options, and fill in the defaults. Values may be given as text."""
         fields = self.options_type.model_fields
         for name in chosen:
             if name not in fields:
@@ -243,15 +263,15 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
         return None if actions is type(None) else Annotated[actions, Field(discriminator="type")]
 
     @cached_property
-    def _states(self) -> TypeAdapter[StateT]:
+    def _state_adapter(self) -> TypeAdapter[StateT]:
         return TypeAdapter(self._type_arguments[1])
 
     @cached_property
-    def _actions(self) -> TypeAdapter[ActionT]:
+    def _action_adapter(self) -> TypeAdapter[ActionT]:
         return TypeAdapter(self._action_type)
 
     @cached_property
-    def _action_lists(self) -> TypeAdapter[list[ActionT]]:
+    def _action_list_adapter(self) -> TypeAdapter[list[ActionT]]:
         return TypeAdapter(list[self._action_type])  # type: ignore[name-defined]
 
 

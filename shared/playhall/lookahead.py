@@ -1,4 +1,4 @@
-"""For bots that try moves out before choosing one."""
+"""Simulation, for bots that try moves out before choosing one."""
 
 from random import Random
 
@@ -9,9 +9,9 @@ from playhall.match import Match
 
 
 def imagine(game: str, view: Data, rng: Random) -> Match:
-    """A match that goes on from this view by the real rules, but with dice made up from `rng`.
+    """Simulate a match from this view: return one with the real rules, but dice seeded by `rng`.
 
-    Playing it changes nothing else. It is for games that hide nothing, as all the built-in ones.
+    Playing it does not affect the real match. The game's view must be its whole state.
     """
     rules = find_game(game)
     return Match(rules, rules.load(view), Dice(rng.randbytes(KEY_BYTES)))

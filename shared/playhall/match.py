@@ -1,4 +1,4 @@
-"""A match: one game's state and dice, moved on by numbered steps."""
+"""A match: one game's state and dice, advanced in numbered steps."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,38 +9,38 @@ from playhall.errors import ErrorCode, Refused
 from playhall.game import AnyGame, Data, Event, Options, Result
 
 RESIGN: Final[Data] = {"type": "resign"}
-"""The input of a step in which a seat resigned. No game may use this type for an action."""
+"""The action that is recorded when a seat resigns. No game may use this type for an action."""
 
 
 @dataclass(frozen=True)
 class Step:
-    """One change to a match. Its input, with the dice, is enough to play it again."""
+    """One change to a match. Its seat and action, with the dice, are enough to play it again."""
 
     number: int
-    """From 1. The state after setup is step 0."""
+    """Steps count from 1. The state after setup is step 0."""
     tick: int
     """How many ticks had run when the step was complete."""
     seat: int | None
     action: Data | None
-    """With `seat`, the input. Both are `None` for a tick, and the seat for an owner's action."""
+    """This and `seat` are both `None` for a tick. For an owner's action, only `seat` is `None`."""
     events: Sequence[Event]
 
 
 class SavedMatch(TypedDict):
-    """What `Match.save` returns. It is plain data, and it lacks the key of the dice."""
+    """The plain data that `Match.save` returns. It does not include the key of the dice."""
 
     version: int
     """The version of the rules that dumped `state`."""
     step: int
     ticks: int
     drawn: dict[str, int]
-    """How far each stream of the dice has been drawn."""
+    """The number of draws made from each stream of the dice."""
     state: Data
 
 
 @dataclass
 class Match:
-    """Checks whose move it is and counts the steps, so that no game has to."""
+    """A match in play. It checks whose move it is and counts the steps, so that no game has to."""
 
     game: AnyGame
     state: Any
@@ -73,7 +73,7 @@ class Match:
         return self.game.view(self.state, seat)
 
     def legal(self) -> list[Data]:
-        """What the seat to move can do."""
+        """Return the actions that the seat to move can play."""
         return [] if self.to_move is None else self.game.dump_actions(self.game.legal(self.state))
 
     def act(self, seat: int | None, action: Data) -> Step:
@@ -89,14 +89,14 @@ class Match:
         return self._step(seat, RESIGN, self.game.resign(self.state, seat, self.dice))
 
     def tick(self) -> Step | None:
-        """Let one time step pass. It is a step only if something happened in it."""
+        """Advance by one time step. Return a `Step` only if the tick had events."""
         self._require_running()
         events = self.game.tick(self.state, self.dice)
         self.ticks += 1
         return self._step(None, None, events) if events else None
 
     def save(self) -> SavedMatch:
-        """Everything but the key, as plain data."""
+        """Return everything but the key, as plain data."""
         return {
             "version": self.game.version,
             "step": self.step,
@@ -107,7 +107,7 @@ class Match:
 
     @classmethod
     def load(cls, game: AnyGame, saved: SavedMatch, key: bytes) -> Self:
-        """Go on from `save()`, upgrading the state if older rules wrote it."""
+        """Resume a match from `save()`, upgrading the state if older rules wrote it."""
         if saved["version"] > game.version:
             raise Refused(
                 ErrorCode.TOO_NEW,

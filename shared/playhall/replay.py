@@ -1,10 +1,11 @@
-"""A match as a `.playhall` file. docs/formats.md describes it for other languages.
+"""The `.playhall` replay file format. docs/formats.md describes it for other languages.
 
     magic      8 bytes: PLAYHALL
     format     2 bytes, big-endian
     body       zlib, of one msgpack map: the fields of `Replay`
 
-It holds each step's view, so it plays whatever becomes of the rules. Only `verify` runs them.
+A replay holds each step's view, so it can be watched even after the rules change. Only `verify`
+runs the rules.
 """
 
 import itertools
@@ -27,31 +28,34 @@ MAGIC = b"PLAYHALL"
 FORMAT = 1
 SUFFIX = ".playhall"
 MAX_BYTES = 64 * 1024 * 1024
-"""Unpacked."""
+"""The largest size of a replay after decompression."""
 MAX_COLLECTIONS = MAX_BYTES // 12
-"""An empty one is a byte in the file and 60 in memory, so a small file could fill that."""
+"""The most lists and maps in a replay. An empty one takes one byte in the file but 60 in memory, so
+without this limit a small file could exhaust the memory.
+"""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Header:
-    """What is known of a match when it starts."""
+    """The facts about a match that are known when it starts."""
 
     id: str
     game: str
     version: int
-    """Of the game's rules."""
+    """The version of the game's rules."""
     options: Data
     names: list[str]
     levels: list[str | None]
-    """For each seat, its bot, or `None` for a person."""
+    """The level of each seat's bot, or `None` for a person."""
     started: float
-    """In seconds since 1970."""
+    """The start time, in seconds since 1970."""
     seal: Commitment
+    """The commitment to the key of the dice."""
     rated: bool = False
 
 
 class StepRecord(NamedTuple):
-    """A step, and the match after it as a spectator sees it. The first is the setup."""
+    """A step, and the match after it as a spectator sees it. The first record is the setup."""
 
     tick: int
     turn: int
@@ -72,7 +76,7 @@ class StepRecord(NamedTuple):
         serial: int | None = None,
         view: Data | None = None,
     ) -> Self:
-        """Of the step that has just been played. Give its `view` if that is at hand."""
+        """Record the step that was just played. Pass `view` if it is already computed."""
         seat, action, events = (step.seat, step.action, step.events) if step else (None, None, [])
         result = vars(match.result) if match.result else None
         return cls(
@@ -90,16 +94,18 @@ class PoseRecord(NamedTuple):
 
 
 Entry, Still = StepRecord, PoseRecord
-"""The first release's names for them."""
+"""Aliases that are kept for programs that were written for release 1.0."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Replay:
+    """A recording of a match, finished or not."""
+
     header: Header
     steps: list[StepRecord]
     poses: list[PoseRecord]
     secret: bytes | None
-    """Only once the match is over."""
+    """The server's secret for the dice. It is `None` until the match is over."""
 
     @property
     def result(self) -> Data | None:
@@ -117,9 +123,9 @@ class Replay:
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "The replay") -> "Replay":
-        """Raises `PlayhallError`, which says what is wrong with it."""
+        """Parse a replay, or raise a `PlayhallError` that says what is wrong with it."""
         if len(data) < len(MAGIC) + 2 or not data.startswith(MAGIC):
-            raise _bad(f"{name} is not a Playhall replay.")
+            raise _bad_replay(f"{name} is not a Playhall replay.")
         if (found := int.from_bytes(data[len(MAGIC) :][:2])) > FORMAT:
             raise PlayhallError(
                 ErrorCode.TOO_NEW,
@@ -127,15 +133,15 @@ class Replay:
                 "Update Playhall to open it.",
             )
         try:
-            replay = _replays().validate_python(
+            replay = _replay_adapter().validate_python(
                 _unpack(_inflate(data[len(MAGIC) + 2 :], name), name)
             )
         except ValidationError as error:
-            raise _bad(f"{name} has been altered: {explain(error)}") from None
+            raise _bad_replay(f"{name} has been altered: {explain(error)}") from None
         except (ValueError, TypeError, RecursionError, msgpack.UnpackException):
-            raise _bad(f"{name} has been altered: it does not hold msgpack.") from None
+            raise _bad_replay(f"{name} has been altered: it does not hold msgpack.") from None
         if not replay.steps:
-            raise _bad(f"{name} has been altered: it has no steps.")
+            raise _bad_replay(f"{name} has been altered: it has no steps.")
         return replay
 
     @classmethod
@@ -161,13 +167,17 @@ def _inflate(body: bytes, name: str) -> bytes:
     try:
         plain = inflater.decompress(body, MAX_BYTES + 1)
     except zlib.error:
-        raise _bad(f"{name} is damaged or has been altered: its checksum is wrong.") from None
+        raise _bad_replay(
+            f"{name} is damaged or has been altered: its checksum is wrong."
+        ) from None
     if max(len(plain), len(body) + len(MAGIC)) > MAX_BYTES - 2:
-        raise _bad(f"{name} is too large: a replay unpacks to at most {MAX_BYTES >> 20} MiB.")
+        raise _bad_replay(
+            f"{name} is too large: a replay unpacks to at most {MAX_BYTES >> 20} MiB."
+        )
     if not inflater.eof:
-        raise _bad(f"{name} is cut short. Copy or save it again.")
+        raise _bad_replay(f"{name} is cut short. Copy or save it again.")
     if inflater.unused_data:
-        raise _bad(f"{name} has been altered: something follows its end.")
+        raise _bad_replay(f"{name} has been altered: something follows its end.")
     return plain
 
 
@@ -176,16 +186,18 @@ def _unpack(plain: bytes, name: str) -> object:
 
     def counted(collection: object) -> object:
         if next(made) > MAX_COLLECTIONS:
-            raise _bad(f"{name} is too large: it holds more lists and maps than any match does.")
+            raise _bad_replay(
+                f"{name} is too large: it holds more lists and maps than any match does."
+            )
         return collection
 
     return msgpack.unpackb(plain, list_hook=counted, object_hook=counted)
 
 
-def _bad(message: str) -> PlayhallError:
+def _bad_replay(message: str) -> PlayhallError:
     return PlayhallError("bad_replay", message)
 
 
 @cache
-def _replays() -> TypeAdapter[Replay]:
+def _replay_adapter() -> TypeAdapter[Replay]:
     return TypeAdapter(Replay)

@@ -1,4 +1,4 @@
-"""What every game must do, whoever wrote it. In your own tests, call `check_game(YourGame())`."""
+"""The checks that every game must pass. In your own tests, call `check_game(YourGame())`."""
 
 import random
 from collections.abc import Callable
@@ -14,8 +14,8 @@ from playhall.match import Match, Step
 
 __all__ = ["check_game"]
 
-MOST_STEPS = 200_000
-NONSENSE: list[Data] = [
+MAX_STEPS = 200_000
+INVALID_ACTIONS: list[Data] = [
     {},
     {"type": "no such action"},
     {"type": "resign"},
@@ -30,14 +30,14 @@ def start(game: AnyGame, seed: int, seats: int | None = None) -> Match:
 
 
 def _advance(match: Match, rng: random.Random) -> Step:
-    """One step of random legal play."""
+    """Play one step, with a random legal action if a seat is to move."""
     while match.to_move is None:
         if step := match.tick():
             return step
     return match.act(match.to_move, rng.choice(match.legal()))
 
 
-def _play(match: Match, seed: int, most: int = MOST_STEPS) -> list[Step]:
+def _play(match: Match, seed: int, most: int = MAX_STEPS) -> list[Step]:
     rng = random.Random(seed)
     steps: list[Step] = []
     while not match.result and len(steps) < most:
@@ -53,7 +53,7 @@ def random_legal_play_ends_with_any_number_of_seats(game: AnyGame) -> None:
     for seats in game.seat_counts:
         match = start(game, seats, seats)
         steps = _play(match, seats)
-        assert match.result, f"a match of {seats} seats had not ended after {MOST_STEPS} steps"
+        assert match.result, f"a match of {seats} seats had not ended after {MAX_STEPS} steps"
         sides = seats or len(match.result.score)
         assert match.result.winner in (None, *range(sides))
         assert [step.number for step in steps] == list(range(1, len(steps) + 1))
@@ -66,13 +66,13 @@ def an_illegal_action_changes_nothing(game: AnyGame) -> None:
     while not match.result and match.step < 150:
         seat, before = match.to_move or 0, match.save()
         seen += rng.sample(match.legal(), min(2, len(match.legal())))
-        attempts = [(seat, action) for action in NONSENSE]
+        attempts = [(seat, action) for action in INVALID_ACTIONS]
         attempts += [(seat + 1, action) for action in match.legal()[:3]]
         attempts += [(seat, {**action, "stray": 1}) for action in match.legal()[:3]]
         for who, action in attempts:
             assert _refusal(partial(match.act, who, action)), f"seat {who} was let play {action}"
         assert match.save() == before
-        for action in rng.sample(seen, min(4, len(seen))):  # Legal once; perhaps not now.
+        for action in rng.sample(seen, min(4, len(seen))):  # These may no longer be legal.
             copy = Match.load(game, before, match.dice.key)
             if _refusal(partial(copy.act, seat, action)):
                 assert copy.save() == before, f"{action} was refused, but changed the match"
@@ -84,9 +84,9 @@ def a_match_that_went_through_msgpack_goes_on_the_same(game: AnyGame) -> None:
     while not match.result and match.step < 300:
         copy = Match.load(game, _over_the_wire(match.save()), match.dice.key)
         assert _over_the_wire(match.view()) == copy.view()
-        luck = rng.random()
-        step = _advance(match, random.Random(luck))
-        assert step == _advance(copy, random.Random(luck))
+        seed = rng.random()
+        step = _advance(match, random.Random(seed))
+        assert step == _advance(copy, random.Random(seed))
         assert _over_the_wire(list(step.events)) == list(step.events)
         assert copy.save() == match.save()
 
@@ -104,7 +104,7 @@ def nothing_is_played_after_the_end(game: AnyGame) -> None:
 
 
 def _refusal(attempt: Callable[[], object]) -> str:
-    """Why it was refused; empty if it was not."""
+    """Call `attempt`, and return why it was refused, or an empty string if it was not."""
     try:
         attempt()
     except Refused as refusal:
@@ -122,6 +122,6 @@ CHECKS = (
 
 
 def check_game(game: AnyGame) -> None:
-    """Raises `AssertionError` at the first promise that the game breaks."""
+    """Run every check on the game, and raise `AssertionError` at the first that fails."""
     for check in CHECKS:
         check(game)

@@ -1,4 +1,4 @@
-"""Names and chat: what is accepted, and when two names count as the same."""
+"""Validation of names and chat, and the comparison of names that look alike."""
 
 import unicodedata
 from functools import cache
@@ -13,7 +13,10 @@ _DIRECTION_OVERRIDES = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
 
 def clean_name(name: str) -> str:
-    """A name in any script, by the PRECIS nickname rules: trimmed, with nothing invisible."""
+    """Return the name as the PRECIS nickname rules normalise it, or raise `Invalid`.
+
+    Any script is allowed. Spaces are trimmed, and invisible characters are refused.
+    """
     if not name.strip():
         raise Invalid(ErrorCode.BAD_NAME, "A name cannot be empty.")
     try:
@@ -28,7 +31,7 @@ def clean_name(name: str) -> str:
 
 
 def clean_chat(text: str) -> str:
-    """One line of chat, trimmed."""
+    """Return the text as one trimmed, printable line. Raise `Invalid` if empty or too long."""
     if len(text) > MAX_CHAT:
         raise Invalid(ErrorCode.BAD_CHAT, f"A chat line has at most {MAX_CHAT} characters.")
     if line := printable(text).strip():
@@ -37,24 +40,30 @@ def clean_chat(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """The text on one line, with a space for anything that could steer a terminal or a log."""
-    return "".join(" " if _steers(character) else character for character in text)
+    """Return the text as one line that is safe for a terminal or a log.
+
+    Control characters, line breaks and direction overrides become spaces.
+    """
+    return "".join(" " if _is_control(character) else character for character in text)
 
 
 def fold(name: str) -> str:
-    """The form in which names are compared: no case, accents or letters of another alphabet
-    that look like Latin ones. All four of the Turkish I, ı, İ and i come out as i."""
+    """Return the form in which names are compared.
+
+    Case and accents are dropped, and letters of other alphabets that look like Latin ones are
+    replaced by those. The Turkish I, ı, İ and i all become i.
+    """
     letters = unicodedata.normalize("NFKD", name).translate(_CAPITAL_LOOK_ALIKES).casefold()
     return "".join(c for c in letters if not unicodedata.combining(c)).translate(_LOOK_ALIKES)
 
 
-def _steers(character: str) -> bool:
+def _is_control(character: str) -> bool:
     category = unicodedata.category(character)
     return category in ("Cc", "Cs", "Zl", "Zp") or character in _DIRECTION_OVERRIDES
 
 
 @cache
 def _nickname_profile() -> Any:
-    import precis_i18n  # Late: its tables are large, and most commands never see a name.
+    import precis_i18n  # Imported late: its tables are large, and most commands never need them.
 
     return precis_i18n.get_profile("NicknameCasePreserved")

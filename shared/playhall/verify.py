@@ -1,4 +1,4 @@
-"""Plays a replay's inputs through the rules again, and says how each player's luck ran."""
+"""Checks a replay by running its actions through the rules, and reports each player's luck."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -12,6 +12,8 @@ from playhall.replay import PoseRecord, Replay, StepRecord
 
 @dataclass(frozen=True)
 class Luck:
+    """What one player could expect from the dice, and what they got, in the game's `luck_unit`."""
+
     name: str
     expected: float
     got: float
@@ -19,19 +21,24 @@ class Luck:
 
 @dataclass(frozen=True)
 class Verdict:
+    """The outcome of checking a replay."""
+
     status: Literal["verified", "consistent", "unchecked", "failed"]
-    """`consistent` follows from its key, but no player's randomness went into that. `unchecked`
-    could not be run, which says nothing against it."""
+    """`consistent` means that the match follows from its key, but the host may have influenced that
+    key. `unchecked` means that the check could not be run, not that anything is wrong.
+    """
     message: str
     luck: list[Luck] = field(default_factory=list)
     luck_unit: str = ""
 
     @property
     def sound(self) -> bool:
+        """Whether the check was run and found nothing wrong."""
         return self.status in ("verified", "consistent")
 
 
 def verify(replay: Replay, game: AnyGame | None = None) -> Verdict:
+    """Run a replay again, and compare every step. By default, use the installed game."""
     header = replay.header
     if not (game := game or games().get(header.game)):
         return Verdict(
@@ -55,15 +62,13 @@ def verify(replay: Replay, game: AnyGame | None = None) -> Verdict:
         luck = _luck(replay, game)
     except Exception as error:  # A file can hold anything, and the rules trust what they are given.
         return Verdict("failed", f"It holds something that the rules cannot take: {quote(error)}.")
-    steps, opened = (
-        f"All {len(replay.steps) - 1} steps follow from",
-        [s.value for s in header.seal.shares],
-    )
-    if opened and all(opened):
+    steps = f"All {len(replay.steps) - 1} steps follow from"
+    shares = [share.value for share in header.seal.shares]
+    if shares and all(shares):
         return Verdict(
             "verified", f"{steps} the secret and the players' own randomness.", luck, game.luck_unit
         )
-    if opened:  # Whoever decides which commitments count can choose among keys.
+    if shares:  # By leaving a share out, the host could have chosen between several keys.
         return Verdict(
             "consistent",
             f"{steps} the key, but a player's share was never revealed.",
@@ -79,17 +84,18 @@ def verify(replay: Replay, game: AnyGame | None = None) -> Verdict:
 
 
 def _first_difference(replay: Replay, game: AnyGame, key: bytes) -> str | None:
+    """Describe the first way in which the replay differs from the rules, or return `None`."""
     number, header = 0, replay.header
-    poses = {still.tick: still for still in replay.poses}
+    poses = {recorded.tick: recorded for recorded in replay.poses}
     try:
         options = game.parse_options(header.options)
         if len(header.names) != len(header.levels or game.sides(options)):
             return "Its names do not match its seats."
         match = Match.start(game, options, len(header.levels), key)
-        for number, entry in enumerate(replay.steps):
-            step = _play(match, entry, poses, len(header.levels)) if number else None
-            ours = StepRecord.of(match, step, entry.serial)
-            for name, mine, theirs in zip(StepRecord._fields, ours, entry, strict=True):
+        for number, record in enumerate(replay.steps):
+            step = _play(match, record, poses, len(header.levels)) if number else None
+            ours = StepRecord.of(match, step, record.serial)
+            for name, mine, theirs in zip(StepRecord._fields, ours, record, strict=True):
                 if (list(mine) if name == "events" else mine) != theirs:  # type: ignore[arg-type]
                     return f"Step {number} differs from what the rules give, in its {name}."
     except Refused as refusal:
@@ -97,26 +103,30 @@ def _first_difference(replay: Replay, game: AnyGame, key: bytes) -> str | None:
     return None if match.result else f"The steps after {number} are missing."
 
 
-def _play(match: Match, entry: StepRecord, poses: dict[int, PoseRecord], seats: int) -> Step:
-    """Ticks run until the entry's time. Only the last may make a step, and only if no seat did."""
+def _play(match: Match, record: StepRecord, poses: dict[int, PoseRecord], seats: int) -> Step:
+    """Play the step that the record describes, or raise `Refused` if that is impossible.
+
+    Ticks run up to the record's tick. If one of them makes a step, that step is returned. Otherwise
+    the record's action is played.
+    """
     if match.result:
         raise Refused("differs", "the match was already over.")
-    while match.game.tick_seconds and match.ticks < entry.tick:
+    while match.game.tick_seconds and match.ticks < record.tick:
         step, pose = match.tick(), match.game.pose(match.state)
-        if pose and (still := poses.get(match.ticks)) and still[1:] != pose:
+        if pose and (recorded := poses.get(match.ticks)) and recorded[1:] != pose:
             raise Refused("differs", f"the pose at tick {match.ticks} is not the rules' one.")
         if step:
             return step
-    if entry.action is None:
+    if record.action is None:
         raise Refused("differs", "nothing happens there.")
-    if entry.action == RESIGN and entry.seat in range(seats):
-        return match.resign(entry.seat or 0)
-    return match.act(entry.seat, entry.action)
+    if record.action == RESIGN and record.seat in range(seats):
+        return match.resign(record.seat or 0)
+    return match.act(record.seat, record.action)
 
 
 def _luck(replay: Replay, game: AnyGame) -> list[Luck]:
     totals = [[0.0, 0.0] for _ in replay.header.names]
-    for event in (event for entry in replay.steps for event in entry.events):
+    for event in (event for record in replay.steps for event in record.events):
         for seat, expected, got in game.luck(event):
             totals[seat][0] += expected
             totals[seat][1] += got
