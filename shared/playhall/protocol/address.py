@@ -1,4 +1,4 @@
-"""Addresses and invites, as people type and paste them.
+"""Parses and formats the addresses and invites that people type and paste.
 
 [playhall://|tcp://] host[:port] [,host[:port]]... [/CODE] [?password=...] [#FINGERPRINT]
 """
@@ -16,10 +16,12 @@ _HOST_NAME = re.compile(r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?")
 _IPV6 = re.compile(r"[0-9A-Fa-f:.]+(%[\w.-]+)?", re.ASCII)
 _FINGERPRINT = re.compile(r"[0-9a-f]{64}")
 _ROOM_CODE = re.compile(r"[A-Z0-9]{1,16}")
-_WRAPPING = " \t\r\n\u00a0\u200b\ufeff<>\"'"
+_SURROUNDING_CHARACTERS = " \t\r\n\u00a0\u200b\ufeff<>\"'"
 
 
 class Node(NamedTuple):
+    """The host and port of one server."""
+
     host: str
     port: int
 
@@ -28,7 +30,7 @@ class Node(NamedTuple):
 
     @property
     def unspecified(self) -> bool:
-        """Whether it is "every address", which can be listened on but not connected to."""
+        """Whether it is a wildcard such as 0.0.0.0, which is only for listening on."""
         return bool(self._ip and self._ip.is_unspecified)
 
     @property
@@ -38,7 +40,7 @@ class Node(NamedTuple):
 
     @property
     def private(self) -> bool:
-        """Whether it is known to be out of the internet's reach."""
+        """Whether it is known to be unreachable from the internet."""
         return not self._ip.is_global if self._ip else self.loopback or self.host.endswith(".local")
 
     @property
@@ -52,35 +54,37 @@ class Node(NamedTuple):
 
 @dataclass(frozen=True)
 class Address:
+    """The nodes of a hall, and optionally a room code, a fingerprint and a password."""
+
     nodes: tuple[Node, ...]
     tls: bool = True
     code: str | None = None
     fingerprint: str | None = None
     """The SHA-256 of the server's public key, in hexadecimal."""
     password: str | None = field(default=None, repr=False)
-    """The hall's, not a room's."""
+    """The password of the hall, not of a room."""
 
     @classmethod
     def parse(cls, text: str) -> Self:
         """Read an address or an invite, or raise `Invalid`."""
-        rest, _, fingerprint = text.strip(_WRAPPING).partition("#")
+        rest, _, fingerprint = text.strip(_SURROUNDING_CHARACTERS).partition("#")
         rest, _, query = rest.partition("?")
         scheme, _, rest = rest.rpartition("://")
         hosts, _, code = rest.partition("/")
         scheme, fingerprint = scheme.lower(), fingerprint.strip().lower()
         code = room_code(code.rstrip("/ "))
         if scheme not in ("", "playhall", "tcp"):
-            raise _bad(
+            raise _bad_address(
                 f"it starts with {quote(scheme + '://')}, where playhall:// or tcp:// belongs"
             )
         if code and not _ROOM_CODE.fullmatch(code):
-            raise _bad(f"{quote(code)} is not a room code")
+            raise _bad_address(f"{quote(code)} is not a room code")
         if fingerprint and not _FINGERPRINT.fullmatch(fingerprint):
-            raise _bad("the fingerprint after the # is cut short or garbled")
+            raise _bad_address("the fingerprint after the # is cut short or garbled")
         if query != query.encode(errors="replace").decode():
-            raise _bad("the password after the ? is garbled")
+            raise _bad_address("the password after the ? is garbled")
         if fingerprint and scheme == "tcp":
-            raise _bad("plain TCP has no certificate to check the fingerprint against")
+            raise _bad_address("plain TCP has no certificate to check the fingerprint against")
         return cls(
             nodes=tuple(parse_node(host) for host in hosts.split(",")),
             tls=scheme != "tcp",
@@ -91,7 +95,7 @@ class Address:
 
     @property
     def server(self) -> str:
-        """The hall alone, with no room or secret: what to show, and to remember it by."""
+        """The address without its code, password or fingerprint, to show or use as a key."""
         return ("" if self.tls else "tcp://") + ",".join(map(str, self.nodes))
 
     @property
@@ -107,7 +111,7 @@ class Address:
 
 
 def room_code(text: str) -> str:
-    """A code as the server writes it: spaces around it and its case do not matter."""
+    """Normalise a room code to the server's form: trimmed and in upper case."""
     return text.strip().upper()
 
 
@@ -121,13 +125,13 @@ def parse_node(text: str, default_port: int = DEFAULT_PORT) -> Node:
     else:
         host, port = text, None
     if port is not None and not (re.fullmatch(r"[0-9]{1,5}", port) and 0 < int(port) < 1 << 16):
-        raise _bad(f"the port must be a number from 1 to 65535, not {quote(port)}")
+        raise _bad_address(f"the port must be a number from 1 to 65535, not {quote(port)}")
     return Node(_host(host), int(port or default_port))
 
 
 def _host(text: str) -> str:
     if not text:
-        raise _bad("it names no host")
+        raise _bad_address("it names no host")
     try:
         if ":" in text and _IPV6.fullmatch(text):
             return str(ipaddress.IPv6Address(text))
@@ -135,10 +139,10 @@ def _host(text: str) -> str:
             return text.lower().encode("idna").decode()
     except ValueError:
         pass
-    raise _bad(f"{quote(text)} is not a host name or an IP address")
+    raise _bad_address(f"{quote(text)} is not a host name or an IP address")
 
 
-def _bad(reason: str) -> Invalid:
+def _bad_address(reason: str) -> Invalid:
     return Invalid(
         "bad_address", f"That is not an address: {reason}. Give host, host:port or a whole invite."
     )

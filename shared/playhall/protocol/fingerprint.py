@@ -7,7 +7,7 @@ import hashlib
 
 
 def fingerprint(certificate_der: bytes) -> str:
-    """Return the SHA-256 of the public key, which outlasts a renewal with the same key."""
+    """Return the SHA-256 of the public key, which survives a renewal that keeps the key."""
     from cryptography import x509
     from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 

@@ -15,7 +15,7 @@ PREFIX_BYTES = 4
 
 
 class _Packers(threading.local):
-    """To make a packer costs more than most messages do, so each thread keeps one."""
+    """One msgpack packer for each thread. Creating one costs more than packing most messages."""
 
     def __init__(self) -> None:
         self.packer = msgpack.Packer(default=vars)
@@ -25,24 +25,25 @@ _packers = _Packers()
 
 
 def pack(value: object) -> bytes:
-    """Plain data as msgpack. A dataclass or a model in it becomes a map of its fields."""
+    """Encode a value as msgpack. A dataclass or a model in it becomes a map of its fields."""
     return _packers.packer.pack(value)
 
 
 def encode(message: object) -> bytes:
+    """Return the message as msgpack, after its length prefix."""
     body = pack(message)
     return len(body).to_bytes(PREFIX_BYTES) + body
 
 
 class Decoder:
-    """Collects bytes as they come, and gives out whole values."""
+    """A buffer that collects received bytes and returns complete values."""
 
     def __init__(self, max_bytes: int) -> None:
         self._max_bytes = max_bytes
         self._buffer = bytearray()
 
     def feed(self, data: bytes | bytearray) -> Iterator[object]:
-        """Every value that is now complete. After `Invalid` the stream is beyond repair."""
+        """Add data, and iterate over the complete values. After `Invalid`, close the stream."""
         self.add(data)
         return self._values()
 
@@ -55,7 +56,7 @@ class Decoder:
 
     @property
     def ready(self) -> bool:
-        """Whether `take` has a value. A message that is too long is refused on its prefix."""
+        """Whether `take` has a value. Raises `Invalid` as soon as a prefix exceeds the limit."""
         if len(self._buffer) < PREFIX_BYTES:
             return False
         if (length := int.from_bytes(self._buffer[:PREFIX_BYTES])) > self._max_bytes:
@@ -66,6 +67,7 @@ class Decoder:
         return len(self._buffer) >= PREFIX_BYTES + length
 
     def take(self) -> object:
+        """Remove and decode the next value. Call this only when `ready` is true."""
         end = PREFIX_BYTES + int.from_bytes(self._buffer[:PREFIX_BYTES])
         body = self._buffer[PREFIX_BYTES:end]
         del self._buffer[:end]

@@ -1,4 +1,4 @@
-"""The numbers that both ends agree on."""
+"""The limits, timeouts and other constants that the client and the server share."""
 
 PROTOCOL = 1
 DEFAULT_PORT = 7465
@@ -8,10 +8,11 @@ MAX_REQUEST_BYTES = 64 * 1024
 MAX_REQUEST_DEPTH = 16
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024
 MAX_BACKLOG_BYTES = 256 * 1024
-"""Unsent data for one connection, beyond the message being sent."""
+"""The most data that may be queued for one connection, not counting the message being sent."""
 
 MESSAGES_PER_SECOND = 50
 BURST_SECONDS = 4.0
+"""A connection may send this many seconds' worth of messages at once."""
 CHAT_LINES, CHAT_SECONDS = 5, 10.0
 GUESSES_PER_PLAYER, GUESSES_PER_ADDRESS, GUESS_SECONDS = 5, 30, 60.0
 
@@ -22,7 +23,10 @@ MAX_PASSWORD = 128
 
 HANDSHAKE_SECONDS = 10.0
 SILENCE_SECONDS = 30.0
+"""The server closes a connection that has sent nothing for this long."""
 QUIET_PING_SECONDS = 20.0
-"""How often a client pings a server that it is hearing from anyway."""
+"""A client pings at least this often, even while it is receiving messages from the server."""
 FRAME_SECONDS = 0.05
+"""The interval between pose frames."""
 BOTS_OFFERED_SECONDS = 15.0
+"""In quick play, bots are offered after players have waited this long."""

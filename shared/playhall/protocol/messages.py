@@ -1,4 +1,4 @@
-"""What a server sends. Each describes its subject whole, so a client never has to patch."""
+"""The messages that a server sends. Each holds the whole state of its subject, never a diff."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,6 +24,8 @@ RequestId = int | str | None
 
 @dataclass(frozen=True, kw_only=True)
 class GameInfo:
+    """A game that the server offers."""
+
     key: str
     title: str
     version: int
@@ -35,11 +37,13 @@ class GameInfo:
 
 @dataclass(frozen=True, kw_only=True)
 class Person:
+    """Someone who is online."""
+
     player: str
-    """A public id, the same on every connection that shows the same token."""
+    """A public id, which is the same on every connection that presents the same token."""
     name: str
     bot: bool
-    """Whether it said that it is a program."""
+    """Whether the client declared itself to be a program."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,34 +51,35 @@ class SeatInfo:
     kind: Literal["open", "person", "bot"]
     name: str
     level: str | None = None
-    """The server's bot that plays it. On a person's seat, a stand-in."""
+    """The level of the server's bot that plays the seat. On a person's seat, it is a stand-in."""
     player: str | None = None
     connection: int | None = None
-    """The connection that holds it. `None` while its player is away."""
+    """The connection that holds the seat, or `None` while its player is away."""
     wins: int = 0
     program: bool = False
-    """Whether its player said that it is a bot."""
+    """Whether the seat's player declared itself to be a program."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class MatchInfo:
     number: int
-    """Counts the room's matches from 1."""
+    """The match's number within its room, counted from 1."""
     names: list[str]
-    """Who began it, by seat or side. They stay while people come and go."""
+    """The names at the start of the match, by seat or side. They do not change if people leave."""
     id: str
-    """Names it among all of the server's matches."""
+    """An id that is unique among all of the server's matches."""
     seal: Commitment
+    """The commitment to the key of the dice."""
     rated: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rung:
-    """A place on a leaderboard."""
+    """A row of a leaderboard."""
 
     rank: int
     player: str
-    """For one of the server's bots, its level."""
+    """The player's public id, or the level if this is one of the server's bots."""
     name: str
     kind: Literal["person", "program", "bot"]
     rating: int
@@ -94,12 +99,14 @@ class RatingChange:
 
 @dataclass(frozen=True, kw_only=True)
 class PastMatch:
+    """A finished match, as the history lists it."""
+
     match: str
     game: str
     names: list[str]
     result: Data
     ended: float
-    """In seconds since 1970."""
+    """The end time, in seconds since 1970."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,7 +119,7 @@ class Listing:
     names: list[str]
     players: list[str]
     away: list[str]
-    """Those of the players whose seat no connection holds."""
+    """The players whose seats no connection holds."""
     open_seats: int
     spectators: int
     private: bool
@@ -122,6 +129,8 @@ class Listing:
 
 @dataclass(frozen=True, kw_only=True)
 class Welcome:
+    """The answer to `hello`."""
+
     type: Literal["welcome"] = "welcome"
     id: RequestId = None
     protocol: int
@@ -140,7 +149,7 @@ class Welcome:
 
 @dataclass(frozen=True, kw_only=True)
 class Nodes:
-    """A server has joined the hall, or left it."""
+    """The hall's current nodes. It is sent when a server joins the hall or leaves it."""
 
     type: Literal["nodes"] = "nodes"
     nodes: Sequence[str]
@@ -148,6 +157,8 @@ class Nodes:
 
 @dataclass(frozen=True, kw_only=True)
 class Done:
+    """The answer to a request that succeeded and has no specific answer."""
+
     type: Literal["done"] = "done"
     id: RequestId = None
     room: str | None = None
@@ -156,12 +167,14 @@ class Done:
 
 @dataclass(frozen=True, kw_only=True)
 class Error:
+    """The answer to a refused request. With no `id`, it says why the connection is closing."""
+
     type: Literal["error"] = "error"
     id: RequestId = None
     code: str
     message: str
     node: str | None = None
-    """With the code `elsewhere`: the `host:port` to ask instead."""
+    """The `host:port` to ask instead, if the code is `elsewhere`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -170,18 +183,18 @@ class Lobby:
     id: RequestId = None
     rooms: list[Listing]
     people: list[Person]
-    """The first few hundred of those online."""
+    """The first few hundred of the people who are online."""
     online: int
 
 
 @dataclass(frozen=True, kw_only=True)
 class Said:
-    """A line of chat, or with no `player` a notice from the server."""
+    """A chat line. If `player` is `None`, it is a notice from the server."""
 
     type: Literal["said"] = "said"
     room: str | None
     number: int
-    """Rises with each line of this room or lobby, so that none is shown twice."""
+    """A number that rises with each line of this room or lobby, so that none is shown twice."""
     player: str | None
     name: str
     text: str
@@ -189,6 +202,8 @@ class Said:
 
 @dataclass(frozen=True, kw_only=True)
 class RoomInfo:
+    """A room's settings, seats and members. It is sent whenever they change."""
+
     type: Literal["room"] = "room"
     room: str
     game: str
@@ -197,7 +212,7 @@ class RoomInfo:
     match: MatchInfo | None
     seats: list[SeatInfo]
     spectators: list[Person]
-    """The first few of those who watch."""
+    """The first few spectators. `watching` counts all of them."""
     watching: int
     owner: str | None
     private: bool
@@ -208,15 +223,15 @@ class RoomInfo:
     paused: bool
     speed: Speed
     clock: float
-    """The seconds that a person has for a turn; 0 for no limit."""
+    """The seconds that a person has for a turn, or 0 for no limit."""
     drawing: bool
-    """Whether the next match is about to start, once its players have answered the `Draw`."""
+    """Whether the seed exchange is running. The match starts once its players answer the `Draw`."""
     rated: bool = False
-    """Whether its matches are, where the seats allow it."""
+    """Whether the room's matches are rated, where the seats allow it."""
     quick: bool = False
-    """Whether quick play made it. It is an ordinary room once its first match is over."""
+    """Whether quick play created the room. It becomes an ordinary room after its first match."""
     bots_offered: bool = False
-    """In quick play: whether anyone seated may now `Fill` it."""
+    """Whether, in quick play, any seated player may `Fill` the open seats with bots."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -235,19 +250,20 @@ class Update:
     view: Data
     to_move: int | None
     legal: list[Data]
-    """Empty for all but the connection that holds the seat to move."""
+    """The legal actions. The list is empty except for the connection that holds the seat to move.
+    """
     out: list[int]
     """The seats that can no longer win, while the others play on."""
     clock: float | None
-    """The seconds that are left of this turn, if a person's clock is on it."""
+    """The seconds that are left of this turn, or `None` if no turn clock is running."""
     result: Data | None
     secret: bytes | None
-    """With the result: what the match's seal committed to."""
+    """The secret that `MatchInfo.seal` committed to. It is sent only with the result."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Snapshot(Update):
-    """A match as it stands, for someone who has not followed it. `events` are the latest few."""
+    """A match's current state, for a client that missed steps. `events` holds the latest few."""
 
     type: Literal["snapshot"] = "snapshot"  # type: ignore[assignment]
     serials: list[int]
@@ -256,7 +272,7 @@ class Snapshot(Update):
 
 @dataclass(frozen=True, kw_only=True)
 class Left:
-    """You are no longer in the room."""
+    """A notice that you are no longer in the room, with the reason."""
 
     type: Literal["left"] = "left"
     room: str
@@ -266,7 +282,10 @@ class Left:
 
 @dataclass(frozen=True, kw_only=True)
 class Draw:
-    """Asks for your randomness: first to commit to it, and then, with `shares`, to reveal it."""
+    """A step of the seed exchange, which asks the client for its share of the randomness.
+
+    With no `shares`, the client answers with `Commit`. With them, it answers with `Reveal`.
+    """
 
     type: Literal["draw"] = "draw"
     room: str
@@ -283,10 +302,12 @@ class History:
 
 @dataclass(frozen=True, kw_only=True)
 class Chunk:
+    """A part of a replay file."""
+
     type: Literal["chunk"] = "chunk"
     id: RequestId = None
     size: int
-    """Of the whole file."""
+    """The size of the whole file, in bytes."""
     data: bytes
 
 
@@ -302,7 +323,7 @@ class RatingChanges:
     type: Literal["rerated"] = "rerated"
     id: RequestId = None
     changes: list[RatingChange]
-    """By seat; none for a match that is unrated, or not over."""
+    """One change for each seat. The list is empty if the match is unrated or not over."""
 
 
 class Frame(NamedTuple):
@@ -311,7 +332,7 @@ class Frame(NamedTuple):
     room: str
     match: int
     number: int
-    """Rises by one with each frame. A slow reader may miss some."""
+    """A number that rises by one with each frame. A slow client may miss some frames."""
     tick: int
     take: int
     data: bytes
@@ -323,13 +344,13 @@ Message = (
 )  # fmt: skip
 
 Answer = Done | Lobby | History | Chunk | Leaderboard | RatingChanges
-"""What a request gets, unless it gets an `Error`."""
+"""The messages that answer a successful request."""
 
 _KINDS = {kind.type: kind for kind in get_args(Message) if kind is not Frame}
 
 
 def parse_message(value: object) -> Message | None:
-    """Check a decoded value. `None` is a kind of message that this client has not heard of."""
+    """Return the message that a decoded value holds, or `None` if its type is unknown."""
     try:
         if isinstance(value, list):
             frame: Frame = _adapter(Frame).validate_python(value[: len(Frame._fields)])

@@ -1,4 +1,4 @@
-"""What a client sends. Each request is answered by `done`, a message of its own, or `error`."""
+"""The requests that a client sends. Each is answered by `done`, a specific message, or `error`."""
 
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self
@@ -18,11 +18,11 @@ class Request(BaseModel):
     model_config = ConfigDict(frozen=True, strict=True, defer_build=True)
 
     id: Count | str | None = None
-    """Repeated in the answer."""
+    """The server repeats this in its answer."""
 
     @classmethod
     def checked(cls, **fields: Any) -> Self:
-        """A request made from a caller's arguments. A wrong one raises `Invalid`."""
+        """Build a request from a caller's arguments, or raise `Invalid` if one is wrong."""
         try:
             return cls(**fields)
         except ValidationError as error:
@@ -30,6 +30,8 @@ class Request(BaseModel):
 
 
 class Hello(Request):
+    """The first request on a connection. The server answers it with `welcome`."""
+
     type: Literal["hello"] = "hello"
     protocol: int
     name: str
@@ -37,7 +39,7 @@ class Hello(Request):
     password: Password | None = None
     bot: bool = False
     draws: bool = False
-    """Whether this client answers a `draw`."""
+    """Whether this client takes part in the seed exchange, by answering `draw` messages."""
 
 
 class Ping(Request):
@@ -45,17 +47,17 @@ class Ping(Request):
 
 
 class GetLobby(Request):
-    """Ask for the lobby; with `follow`, also for each change to it and for its chat."""
+    """Ask for the lobby. With `follow`, also subscribe to its changes and its chat."""
 
     type: Literal["look"] = "look"
     follow: bool | None = None
-    """`None` leaves it as it was."""
+    """`None` leaves the subscription as it is."""
 
 
 class Chat(Request):
     type: Literal["chat"] = "chat"
     room: str | None = None
-    """`None` is the lobby."""
+    """`None` means the lobby."""
     text: str
 
 
@@ -63,7 +65,7 @@ class Create(Request):
     type: Literal["create"] = "create"
     game: str
     seats: list[str] = []
-    """Each is `me`, `open` or a bot's level. None at all means `me`, with the rest open."""
+    """Each is `me`, `open` or a bot's level. An empty list means `me`, with the rest open."""
     options: dict[str, Any] = {}
     password: Password | None = None
     seed: int | None = None
@@ -72,12 +74,14 @@ class Create(Request):
     repeat: bool = False
     """Whether each match is followed by another."""
     clock: Seconds | None = None
-    """For a turn; 0 for no limit. By default a public room has the game's, a private one none."""
+    """The time limit for a turn, or 0 for none. By default a public room has the game's limit, and
+    a private room has none.
+    """
     rated: bool = True
 
 
 class QuickPlay(Request):
-    """Sit down with others who are waiting for this game, or be the first."""
+    """Join others who are waiting for this game, or open a room and wait for them."""
 
     type: Literal["quick"] = "quick"
     game: str
@@ -88,7 +92,7 @@ class Join(Request):
     room: str
     password: Password | None = None
     resume: bool = False
-    """Take only the seats that are already yours; with none, watch."""
+    """Whether to take only seats that are already yours. If you have none, you watch."""
 
 
 class Watch(Request):
@@ -138,9 +142,11 @@ class Act(RoomRequest):
     match: Count
     turn: Count
     seat: Count | None
-    """`None` is the owner, in a game with no seats."""
+    """`None` means the room's owner, in a game with no seats."""
     serial: Count | None = None
-    """Rises with each action of this seat. A resend gets the first answer again."""
+    """A number that rises with each action of this seat. If an action is resent with the same
+    serial, the server repeats its first answer.
+    """
     action: dict[str, Any]
 
 
@@ -151,11 +157,15 @@ class Resign(RoomRequest):
 
 
 class Commit(RoomRequest):
+    """Send the hash of your share of the seed, in answer to the first `draw`."""
+
     type: Literal["commit"] = "commit"
     commitment: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
 
 class Reveal(RoomRequest):
+    """Send your share of the seed, in answer to the second `draw`."""
+
     type: Literal["reveal"] = "reveal"
     value: bytes
 
@@ -169,6 +179,8 @@ class Sit(RoomRequest):
 
 
 class Stand(RoomRequest):
+    """Give up a seat, and stay in the room."""
+
     type: Literal["stand"] = "stand"
     seat: Count
 
@@ -181,10 +193,12 @@ class Assign(OwnerRequest):
     type: Literal["assign"] = "assign"
     seat: Count
     to: str
-    """`me`, `open` or a bot's level."""
+    """This is `me`, `open` or a bot's level."""
 
 
 class Fill(OwnerRequest):
+    """Put bots in the open seats."""
+
     type: Literal["fill"] = "fill"
     level: str = "normal"
 
@@ -195,7 +209,7 @@ class Kick(OwnerRequest):
 
 
 class Configure(OwnerRequest):
-    """Change the game, the number of seats or some options. What is left out stays."""
+    """Change the room's settings. A setting that is left out keeps its value."""
 
     type: Literal["configure"] = "configure"
     game: str | None = None
@@ -210,18 +224,20 @@ class Start(OwnerRequest):
 
     type: Literal["start"] = "start"
     vary: bool = False
-    """Let the game pick other options, as it does between exhibitions."""
+    """Whether the game picks new options, as it does between exhibition matches."""
     options: dict[str, Any] = {}
-    """Options to change first."""
+    """The options to change before the match starts."""
 
 
 class CancelStart(OwnerRequest):
-    """Do not start by itself when the seats are full, after all."""
+    """Cancel a pending start, so that the match does not begin when the seats fill up."""
 
     type: Literal["hold"] = "hold"
 
 
 class Pace(OwnerRequest):
+    """Pause or resume the match, or change its speed."""
+
     type: Literal["pace"] = "pace"
     paused: bool | None = None
     speed: Speed | None = None
@@ -235,25 +251,25 @@ AnyRequest = (
 )  # fmt: skip
 
 StoreQuery = GetHistory | Download | GetLeaderboard | GetRatingChanges
-"""What is answered from the store."""
+"""The requests that are answered from the store."""
 
 SAFE_TO_RESEND = Act | Join | Watch | GetLobby | Leave | StoreQuery
-"""Carrying one of these out twice comes to the same as once."""
+"""The idempotent requests: handling one twice has the same effect as handling it once."""
 
-_REQUESTS: TypeAdapter[AnyRequest] = TypeAdapter(
+_REQUEST_ADAPTER: TypeAdapter[AnyRequest] = TypeAdapter(
     Annotated[AnyRequest, Field(discriminator="type")], config=ConfigDict(defer_build=True)
 )
-_HOLDERS = (dict, list)
+_CONTAINERS = (dict, list)
 _PLAIN_SCALARS = frozenset((str, int, bool, float, bytes, type(None)))
 
 
 def parse_request(value: object) -> AnyRequest:
-    """Check a decoded value, or raise `Invalid`."""
+    """Return the request that a decoded value holds, or raise `Invalid`."""
     _check_plain(value)
     if isinstance(value, dict) and value.get("type") == "hello":
         _check_protocol(value.get("protocol"))
     try:
-        return _REQUESTS.validate_python(value)
+        return _REQUEST_ADAPTER.validate_python(value)
     except ValidationError as error:
         reason = explain(error, skip=1)
         if error.errors()[0]["type"] == "union_tag_invalid":
@@ -264,13 +280,13 @@ def parse_request(value: object) -> AnyRequest:
 
 
 def request_id(value: object) -> int | str | None:
-    """The `id` of a request that may be wrong in other ways, so that its error can repeat it."""
+    """Return the `id` of a request that may be invalid, so that the error can repeat it."""
     found = value.get("id") if isinstance(value, dict) else None
     return found if isinstance(found, int | str) and not isinstance(found, bool) else None
 
 
 def _check_protocol(theirs: object) -> None:
-    """Comes before all other checks: another version's hello may differ in any other field."""
+    """Refuse another protocol version. Do this first, since its hello may have other fields."""
     if isinstance(theirs, int) and theirs != PROTOCOL:
         who = "The host must update the server" if theirs > PROTOCOL else "Update your client"
         raise Invalid(
@@ -280,7 +296,7 @@ def _check_protocol(theirs: object) -> None:
 
 
 def _check_plain(value: object, levels: int = MAX_REQUEST_DEPTH) -> None:
-    """msgpack lets through extension types, and nesting that would overflow the stack later."""
+    """Refuse what msgpack allows but we do not: extension types, and stack-overflowing depth."""
     if not levels:
         raise Invalid(ErrorCode.TOO_DEEP, f"A message is at most {MAX_REQUEST_DEPTH} levels deep.")
     items: Iterable[object]
@@ -293,6 +309,8 @@ def _check_plain(value: object, levels: int = MAX_REQUEST_DEPTH) -> None:
             ErrorCode.MALFORMED, "The message is malformed: it must be a map of plain values."
         )
     for item in items:
-        # An empty one needs no look unless it is too deep, and a message can hold thousands.
-        if type(item) not in _PLAIN_SCALARS and (item or levels == 1 or type(item) not in _HOLDERS):
+        # A message can hold thousands of empty containers, so skip those that are not too deep.
+        if type(item) not in _PLAIN_SCALARS and (
+            item or levels == 1 or type(item) not in _CONTAINERS
+        ):
             _check_plain(item, levels - 1)
