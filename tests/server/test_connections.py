@@ -171,7 +171,7 @@ async def test_neither_end_of_a_connection_uses_nagle(tmp_path):
     settings = Settings(host="127.0.0.1", port=0, data=tmp_path)
     async with host(Hall(settings)) as hosted, connect(hosted.invites[0], name="Ada") as hall:
         (theirs,) = hosted.server.connections
-        ends = theirs._socket, hall._routes._links[0]._stream.transport_stream
+        ends = theirs._socket, hall._pool._connections[0]._stream.transport_stream
         assert all(end.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY) for end in ends)
 
 

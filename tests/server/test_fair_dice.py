@@ -196,9 +196,9 @@ async def test_a_host_that_shows_another_result_or_withholds_the_end_is_caught(a
     async with open_hall() as place:
         room = await (await place.person("Ada")).create("kale", ["me", "me"])
         await room.resign()
-        replay, witness = await room.replay(), room._witness
+        replay, audit = await room.replay(), room._audit
         cut_short = replace(replay, steps=replay.steps[:-1], secret=None)
-        assert "withholds" in witness.weigh(cut_short, verify(cut_short)).message
+        assert "withholds" in audit.check(cut_short, verify(cut_short)).message
         for lie in ({"result": {**room.result, "winner": None}}, {"view": {}}):
-            witness.saw(room.info.match, replace(room.update, **lie), found_running=False)
+            audit.saw(room.info.match, replace(room.update, **lie), found_running=False)
             assert "not what you were shown" in (await room.verify()).message

@@ -41,9 +41,9 @@ async def test_the_api_keeps_to_the_rate_by_itself_and_in_order(autojump_clock):
 async def test_the_api_waits_and_retries_where_a_server_is_stricter_than_it_said(autojump_clock):
     async with open_hall(messages_per_second=50) as place:
         ada = await place.person("Ada")
-        allowance = ada._routes._links[0]._outbox._allowance
-        allowance.spend(trio.current_time(), -1000)
-        allowance.burst = 1000
+        bucket = ada._pool._connections[0]._send_queue._bucket
+        bucket.spend(trio.current_time(), -1000)
+        bucket.burst = 1000
         async with trio.open_nursery() as nursery:
             for _ in range(260):
                 nursery.start_soon(ada.rooms)

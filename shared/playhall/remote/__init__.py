@@ -1,4 +1,4 @@
-"""The one network client: the window, scripts and tests all play through it."""
+"""The network client. The window, scripts and tests all play through it."""
 
 from playhall.remote.connection_pool import Status
 from playhall.remote.hall import Hall, connect

@@ -1,4 +1,4 @@
-"""Hands what arrives to any number of `async for` loops, each at its own pace."""
+"""Broadcasts items to any number of `async for` loops, each of which reads at its own pace."""
 
 from collections import deque
 from typing import Generic, Self, TypeVar
@@ -11,11 +11,11 @@ from playhall.errors import PlayhallError
 T = TypeVar("T")
 
 
-class Feed(Generic[T]):
-    """Everything published since this feed was made, in order."""
+class Subscription(Generic[T]):
+    """A queue of everything that has been published since it was created, in order."""
 
-    def __init__(self, keep: int | None) -> None:
-        self._items: deque[T] = deque(maxlen=keep)
+    def __init__(self, max_items: int | None) -> None:
+        self._items: deque[T] = deque(maxlen=max_items)
         self._arrived = trio.lowlevel.ParkingLot()
         self._ended = False
         self._error: PlayhallError | None = None
@@ -41,23 +41,27 @@ class Feed(Generic[T]):
 
 
 class Publisher(Generic[T]):
-    """Holds its feeds weakly: one that its loop has abandoned stops filling up."""
+    """A source of items for any number of subscriptions.
 
-    def __init__(self, keep: int | None = None) -> None:
-        self._keep = keep
-        self._feeds: WeakSet[Feed[T]] = WeakSet()
+    It refers to them weakly, so one that its loop has abandoned stops filling up. With `max_items`,
+    a subscription that is full drops its oldest item.
+    """
 
-    def subscribe(self) -> Feed[T]:
-        feed = Feed[T](self._keep)
-        self._feeds.add(feed)
-        return feed
+    def __init__(self, max_items: int | None = None) -> None:
+        self._max_items = max_items
+        self._subscriptions: WeakSet[Subscription[T]] = WeakSet()
+
+    def subscribe(self) -> Subscription[T]:
+        subscription = Subscription[T](self._max_items)
+        self._subscriptions.add(subscription)
+        return subscription
 
     def publish(self, item: T) -> None:
-        for feed in self._feeds:
-            feed.put(item)
+        for subscription in self._subscriptions:
+            subscription.put(item)
 
     def end(self, error: PlayhallError | None = None) -> None:
-        """End the present feeds, once each has given out what it holds."""
-        for feed in self._feeds:
-            feed.end(error)
-        self._feeds.clear()
+        """End the current subscriptions. Each yields its queued items, then stops or raises."""
+        for subscription in self._subscriptions:
+            subscription.end(error)
+        self._subscriptions.clear()

@@ -1,7 +1,8 @@
-"""Keeps a link to the hall, and to each node that has one of this client's rooms.
+"""Keeps a connection to the hall, and one to each node that hosts a room of this client's.
 
-With one server there is only the main link. With several, a room's node becomes the main one
-unless the client has business on the old, so that most clients keep a single connection.
+With one server there is only the main connection. With several, the connection to a room's node
+becomes the main one, unless the client still has a room or a pending request on the old one. Most
+clients therefore keep a single connection.
 """
 
 import random
@@ -20,76 +21,86 @@ from playhall.remote.pending import PendingRequests
 
 FIRST_RETRY_SECONDS = 0.25
 LONGEST_RETRY_SECONDS = 5.0
-ASK_AGAIN_SECONDS = 0.5
+REDIRECT_RETRY_SECONDS = 0.5
 REDIRECT_SECONDS = 5.0
-"""For the node that a client is sent to. If it has frozen, another will soon have its rooms."""
-ENTERING_SECONDS = 20.0
-"""Long enough for a room to be taken over."""
+"""The timeout for connecting to the node that a redirect names.
+
+If that node has frozen, another will soon take over its rooms.
+"""
+ENTER_SECONDS = 20.0
+"""How long to follow redirects to a room. It is enough for another node to take the room over."""
 
 
 @dataclass(frozen=True)
 class Status:
-    """The link went down, or came back."""
+    """A change in whether the client is connected to the hall."""
 
     online: bool
     stopped: bool = False
     """Whether the server said that it was shutting down."""
     reason: str | None = None
-    """Why play is held, if the server said that it cannot save."""
+    """Why play is suspended, if the server said that it cannot save."""
 
 
 class ConnectionPool:
-    """Call `open`, and then `run` for as long as the hall is wanted."""
+    """A client's connections to a hall. Call `open`, and then `run` until the client is done."""
 
     _nursery: trio.Nursery
 
     def __init__(
         self,
-        operator: Connector,
+        connector: Connector,
         patience: float,
         deliver: Callable[[Message | Status, int], None],
-        way_back: Callable[[str], Request],
+        rejoin_request: Callable[[str], Request],
     ) -> None:
-        """`deliver` also gets the number of the connection that a message came by. `way_back`
-        gives the request that returns to a room."""
-        self.replies = PendingRequests(self._route)
+        """Create a pool that gives up after `patience` seconds without a connection.
+
+        `deliver` is called with each message and the number of the connection that it came on.
+        `rejoin_request` returns the request that re-enters a room.
+        """
+        self.pending = PendingRequests(self._route)
         self.status = Status(online=True)
-        self._operator, self._patience = operator, patience
-        self._deliver, self._way_back = deliver, way_back
-        self._links: list[Connection] = []
-        """The main one first."""
-        self._homes: dict[str, Connection | None] = {}
-        """For each room. With `None` it is being found again, and its requests wait."""
-        self._regaining: set[str] = set()
-        self._calling = trio.Lock()
+        self._connector, self._patience = connector, patience
+        self._deliver, self._rejoin_request = deliver, rejoin_request
+        self._connections: list[Connection] = []
+        """The open connections, with the main one first."""
+        self._room_links: dict[str, Connection | None] = {}
+        """Each room's connection. It is `None` during a rejoin, and the room's requests wait."""
+        self._rejoining: set[str] = set()
+        self._connect_lock = trio.Lock()
         self._ended = False
 
     async def open(self) -> None:
-        self._links.append(await self._operator.call_any())
+        self._connections.append(await self._connector.connect_any())
 
     async def run(self, started: Callable[[], None]) -> None:
-        """Raises once something has been out of reach for too long, or the hall turns it away."""
+        """Run the connections, and replace those that drop.
+
+        Raises if the hall or a room stays unreachable for too long, or if the hall refuses the
+        client.
+        """
         async with trio.open_nursery() as self._nursery:
-            self._nursery.start_soon(self._carry, self._links[0])
-            self._follow_main()
+            self._nursery.start_soon(self._run_connection, self._connections[0])
+            self._on_new_main()
             started()
             try:
                 await trio.sleep_forever()
             finally:
                 self._ended = True
 
-    async def enter(self, request: Request, patience: float = ENTERING_SECONDS) -> Answer:
-        """Ask for a way into a room, of one node after another as they direct."""
+    async def enter(self, request: Request, patience: float = ENTER_SECONDS) -> Answer:
+        """Send a request that enters a room, and follow redirects for up to `patience` seconds."""
         via, give_up_at = None, None
         while True:
             try:
-                return await self.replies.ask(request, partial(self._route_by, via))
+                return await self.pending.ask(request, partial(self._route_via, via))
             except Redirect as redirect:
                 if give_up_at or not redirect.node:
-                    await trio.sleep(ASK_AGAIN_SECONDS * random.uniform(0.5, 1.0))
+                    await trio.sleep(REDIRECT_RETRY_SECONDS * random.uniform(0.5, 1.0))
                 give_up_at = give_up_at or trio.current_time() + patience
                 try:
-                    via = await self._link_to(redirect)
+                    via = await self._connection_for(redirect)
                     cause: PlayhallError = redirect
                 except PlayhallError as error:
                     if not is_retryable(error):
@@ -99,123 +110,138 @@ class ConnectionPool:
                     raise Unreachable("unreachable", f"The room is out of reach. {cause}") from None
 
     def _route(self, request: Request) -> Connection | None:
+        """Return the connection of the request's room, or otherwise the main connection."""
         room = getattr(request, "room", None)
-        return self._homes[room] if room in self._homes else self._route_by(None, request)
+        return (
+            self._room_links[room] if room in self._room_links else self._route_via(None, request)
+        )
 
-    def _route_by(self, link: Connection | None, _: Request) -> Connection | None:
-        return link if link in self._links else next(iter(self._links), None)
+    def _route_via(self, connection: Connection | None, _: Request) -> Connection | None:
+        """Return this connection if it is still open, or otherwise the main connection."""
+        if connection in self._connections:
+            return connection
+        return next(iter(self._connections), None)
 
-    async def _link_to(self, redirect: Redirect) -> Connection | None:
+    async def _connection_for(self, redirect: Redirect) -> Connection | None:
+        """Return a connection to the node that a redirect names, opening one if necessary."""
         if not (node := redirect.node):
             return None
         with trio.move_on_after(REDIRECT_SECONDS):
-            async with self._calling:
-                for link in self._links:
-                    if node in (link.node, *link.welcome.nodes[:1]):
-                        return link
-                return await self._take_up(await self._operator.call(node))
+            async with self._connect_lock:
+                for connection in self._connections:
+                    if node in (connection.node, *connection.welcome.nodes[:1]):
+                        return connection
+                return await self._add(await self._connector.connect(node))
         raise Unreachable("unreachable", f"Its node, {node}, does not answer.")
 
-    async def _take_up(self, link: Connection) -> Connection:
-        if self._ended:  # While someone was being redirected.
-            await link.aclose()
+    async def _add(self, connection: Connection) -> Connection:
+        if self._ended:  # The pool stopped while a redirect was being followed.
+            await connection.aclose()
             raise Unreachable(ErrorCode.CLOSED, "The connection to the hall has been closed.")
-        self._links.append(link)
-        self._nursery.start_soon(self._carry, link)
-        if len(self._links) == 1:
-            self._follow_main()
-        return link
+        self._connections.append(connection)
+        self._nursery.start_soon(self._run_connection, connection)
+        if len(self._connections) == 1:
+            self._on_new_main()
+        return connection
 
-    def _follow_main(self) -> None:
-        welcome = self._links[0].welcome
-        self.replies.resend()
+    def _on_new_main(self) -> None:
+        """Send the waiting requests and deliver the welcome of a new main connection."""
+        welcome = self._connections[0].welcome
+        self.pending.resend()
         self._deliver(welcome, welcome.connection)
-        self._report()
+        self._update_status()
 
-    async def _carry(self, link: Connection) -> None:
-        def brisk() -> bool:
-            return len(self._operator.told) > 1 and link in self._homes.values()
+    async def _run_connection(self, connection: Connection) -> None:
+        """Run a connection until it drops, and then rejoin its rooms and reconnect as needed."""
 
-        await link.run(partial(self._hear, link), brisk)
-        if link not in self._links:  # It was let go.
+        def can_fail_over() -> bool:
+            return len(self._connector.advertised) > 1 and connection in self._room_links.values()
+
+        await connection.run(partial(self._on_message, connection), can_fail_over)
+        if connection not in self._connections:  # It was closed for being idle.
             return
-        was_main = link is self._links[0]
-        self._links.remove(link)
-        for code in [code for code, home in self._homes.items() if home is link]:
-            self._homes[code] = None
-            if code not in self._regaining:
-                self._regaining.add(code)
-                self._nursery.start_soon(self._regain, code)
-        self.replies.link_dropped(link)
-        self._report(refusal(link.parting) if link.parting else None)
-        if not self._links:
-            await self._redial(link)
+        was_main = connection is self._connections[0]
+        self._connections.remove(connection)
+        for code in [code for code, each in self._room_links.items() if each is connection]:
+            self._room_links[code] = None
+            if code not in self._rejoining:
+                self._rejoining.add(code)
+                self._nursery.start_soon(self._rejoin, code)
+        self.pending.connection_dropped(connection)
+        self._update_status(refusal(connection.close_reason) if connection.close_reason else None)
+        if not self._connections:
+            await self._reconnect(connection)
         elif was_main:
-            self._follow_main()
+            self._on_new_main()
         else:
-            self.replies.resend()
+            self.pending.resend()
 
-    def _hear(self, link: Connection, message: Message) -> None:
+    def _on_message(self, connection: Connection, message: Message) -> None:
         if isinstance(message, Nodes):
-            self._operator.learn(message.nodes)
+            self._connector.set_advertised(message.nodes)
         elif isinstance(message, Left):
-            self._homes.pop(message.room, None)
-        self._deliver(message, link.welcome.connection)
-        if isinstance(message, RoomInfo) and self._homes.get(message.room) is not link:
-            self._homes[message.room] = link
-            self.replies.resend()
-        if len(self._links) > 1 and isinstance(message, Answer | Left):
-            self._let_go_of_idle()
+            self._room_links.pop(message.room, None)
+        self._deliver(message, connection.welcome.connection)
+        if isinstance(message, RoomInfo) and self._room_links.get(message.room) is not connection:
+            self._room_links[message.room] = connection
+            self.pending.resend()
+        if len(self._connections) > 1 and isinstance(message, Answer | Left):
+            self._close_idle()
 
-    def _let_go_of_idle(self) -> None:
-        main, homes = self._links[0], set(self._homes.values())
+    def _close_idle(self) -> None:
+        """Close the connections with no room and no pending request, but always keep one."""
+        main, with_rooms = self._connections[0], set(self._room_links.values())
         idle = [
-            each for each in self._links if not (each in homes or self.replies.awaited_on(each))
+            each
+            for each in self._connections
+            if not (each in with_rooms or self.pending.any_sent_on(each))
         ]
-        if main in idle and homes.isdisjoint(self._links):
+        if main in idle and with_rooms.isdisjoint(self._connections):
             idle.remove(main)
-        for link in idle:
-            self._links.remove(link)
-            link.drop()
+        for connection in idle:
+            self._connections.remove(connection)
+            connection.drop()
         if main in idle:
-            self._follow_main()
+            self._on_new_main()
 
-    async def _redial(self, last: Connection) -> None:
+    async def _reconnect(self, last: Connection) -> None:
+        """Reconnect with exponential backoff, or raise once the patience has run out."""
         give_up_at, wait = trio.current_time() + self._patience, FIRST_RETRY_SECONDS
-        while not self._links:
-            # Jitter keeps a restarted server from meeting all its clients at once.
+        while not self._connections:
+            # Jitter stops all of a restarted server's clients from reconnecting at once.
             await trio.sleep(wait * random.uniform(0.5, 1.0))
             try:
-                await self._take_up(await self._operator.call_any(last))
+                await self._add(await self._connector.connect_any(last))
             except PlayhallError as error:
                 if not is_retryable(error):
                     raise
-                if error.code == ErrorCode.STORAGE:  # The hall is there, and says to wait.
+                if error.code == ErrorCode.STORAGE:  # The hall is up, and asks us to wait.
                     give_up_at = trio.current_time() + self._patience
                 elif trio.current_time() >= give_up_at:
                     raise Unreachable("link_lost", f"The link was lost. {error}") from None
-                self._report(error)
+                self._update_status(error)
             wait = min(2 * wait, LONGEST_RETRY_SECONDS)
 
-    async def _regain(self, code: str) -> None:
-        while code in self._homes and not self._homes[code]:
+    async def _rejoin(self, code: str) -> None:
+        """Re-enter a room whose connection dropped. If that is refused, deliver a `Left`."""
+        while code in self._room_links and not self._room_links[code]:
             try:
-                await self.enter(self._way_back(code), max(self._patience, ENTERING_SECONDS))
+                await self.enter(self._rejoin_request(code), max(self._patience, ENTER_SECONDS))
             except Refused as why:
                 if why.code == ErrorCode.STORAGE:
-                    self._report(why)
-                    await trio.sleep(2 * ASK_AGAIN_SECONDS)
+                    self._update_status(why)
+                    await trio.sleep(2 * REDIRECT_RETRY_SECONDS)
                     continue
-                self._homes.pop(code, None)
+                self._room_links.pop(code, None)
                 self._deliver(Left(room=code, code=why.code, message=why.message), 0)
-                self.replies.resend()
-        self._regaining.remove(code)
-        self._report()
+                self.pending.resend()
+        self._rejoining.remove(code)
+        self._update_status()
 
-    def _report(self, why: PlayhallError | None = None) -> None:
-        """Say so if the status has changed. An outage's cause stands until there is another."""
+    def _update_status(self, why: PlayhallError | None = None) -> None:
+        """Deliver the status if it has changed. An outage keeps its cause until it has another."""
         code, status = why and why.code, self.status
-        if self._links and not self._regaining:
+        if self._connections and not self._rejoining:
             status = Status(online=True)
         elif why and code == ErrorCode.STORAGE:
             status = Status(online=False, reason=why.message)

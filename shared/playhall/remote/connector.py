@@ -1,4 +1,4 @@
-"""Opens links to a hall: to whichever of its nodes answers, or to a given one."""
+"""Opens connections to a hall: to a given node, or to whichever node answers first."""
 
 import random
 from collections.abc import Iterable
@@ -19,64 +19,75 @@ HEAD_START_SECONDS = 1.0
 
 
 def is_retryable(error: PlayhallError) -> bool:
-    """Whether it may go better at another time, or with another node."""
+    """Return whether a later attempt, or one at another node, may succeed."""
     return isinstance(error, Unreachable) or (
         isinstance(error, Refused) and error.code in RETRYABLE
     )
 
 
 class Connector:
-    """Its coroutines raise `Unreachable`, `Untrusted` or `Refused`."""
+    """The known nodes of a hall, and the hello to send them.
+
+    Its coroutines raise `Unreachable`, `Untrusted` or `Refused`.
+    """
 
     def __init__(self, hall: Address | Dial, hello: Hello) -> None:
         self._hall, self._hello = hall, hello
-        self._named = list(map(str, hall.nodes)) if isinstance(hall, Address) else []
-        self.told: list[str] = []
-        """The nodes that the hall last said that it has."""
+        self._address_nodes = list(map(str, hall.nodes)) if isinstance(hall, Address) else []
+        self.advertised: list[str] = []
+        """The nodes that the hall last said it has."""
         self.entry: Node | None = None
-        """The node of the address that first let the client in, or sent it on to one that did."""
+        """The node of the address that first accepted the client, directly or by a redirect."""
 
-    def learn(self, nodes: Iterable[str]) -> None:
-        self.told = []
+    def set_advertised(self, nodes: Iterable[str]) -> None:
+        """Replace the list of advertised nodes, skipping any address that is invalid."""
+        self.advertised = []
         for node in list(nodes)[:MAX_NODES]:
             with suppress(Invalid):
-                self.told.append(str(parse_node(node)))
+                self.advertised.append(str(parse_node(node)))
 
-    async def call(self, node: str | None) -> Connection:
-        return self._accept(await self._greet(node))
+    async def connect(self, node: str | None) -> Connection:
+        """Connect to this node. `None` stands for the only node of a custom `Dial`."""
+        return self._accept(await self._open(node))
 
-    async def _greet(self, node: str | None) -> Connection:
+    async def _open(self, node: str | None) -> Connection:
         hall = self._hall
         dial = (
             partial(dial_node, hall, parse_node(node or "")) if isinstance(hall, Address) else hall
         )
         return await Connection.open(dial, self._hello, node)
 
-    def _enter_by(self, node: str) -> None:
+    def _set_entry(self, node: str) -> None:
         self.entry = parse_node(node)
         if isinstance(self._hall, Address) and not self._hall.tls and not self._hello.token:
             # Over plain TCP nothing shows that the other nodes of the address are this hall. The
-            # token that it has just issued goes only to this node and to those that it tells of.
-            self._named = [node]
+            # token that it has just issued goes only to this node and those that it advertises.
+            self._address_nodes = [node]
 
-    def _accept(self, link: Connection) -> Connection:
-        self._hello = self._hello.model_copy(update={"token": link.welcome.token})
-        self.learn(link.welcome.nodes)
-        return link
+    def _accept(self, connection: Connection) -> Connection:
+        """Keep the token and the node list from the connection's welcome."""
+        self._hello = self._hello.model_copy(update={"token": connection.welcome.token})
+        self.set_advertised(connection.welcome.nodes)
+        return connection
 
-    async def call_any(self, last: Connection | None = None) -> Connection:
-        """In a random order, which spreads people over the nodes, but with that of `last` last."""
-        known: list[str | None] = [*dict.fromkeys([*self._named, *self.told])] or [None]
+    async def connect_any(self, last: Connection | None = None) -> Connection:
+        """Connect to whichever known node answers first.
+
+        Nodes are tried in a random order, which spreads clients over them. The node of `last`, the
+        connection that has just dropped, is tried last.
+        """
+        unique = dict.fromkeys([*self._address_nodes, *self.advertised])
+        known: list[str | None] = [*unique] or [None]
         order = random.sample(known, len(known))
         if last:
             order.sort(key=lambda node: node in (last.node, *last.welcome.nodes[:1]))
-        links: list[Connection] = []
+        opened: list[Connection] = []
         entries: list[str | None] = []
         failures: dict[str | None, PlayhallError] = {}
 
         async def attempt(node: str | None, entry: str | None, failed: trio.Event) -> None:
             try:
-                links.append(await self._greet(node))
+                opened.append(await self._open(node))
                 entries.append(entry)
                 nursery.cancel_scope.cancel()
             except PlayhallError as error:
@@ -96,13 +107,13 @@ class Connector:
                         nursery.start_soon(attempt, node, node, failed := trio.Event())
                         with trio.move_on_after(HEAD_START_SECONDS):
                             await failed.wait()
-            if links:
+            if opened:
                 if self.entry is None and entries[0]:
-                    self._enter_by(entries[0])
-                return self._accept(links.pop(0))
+                    self._set_entry(entries[0])
+                return self._accept(opened.pop(0))
         finally:
-            for spare in links:
+            for unused in opened:
                 with trio.CancelScope(shield=True):
-                    await spare.aclose()
-        # A node that said why not knows more than one that could not be reached.
+                    await unused.aclose()
+        # Prefer a refusal, which says more than a failure to connect.
         raise min((failures[node] for node in known), key=lambda each: type(each) is not Refused)

@@ -20,11 +20,11 @@ from playhall.protocol.limits import HANDSHAKE_SECONDS
 from playhall.remote import trust
 
 Dial = Callable[[], Awaitable[trio.abc.Stream]]
-"""Opens a new stream to the same hall each time that it is called."""
+"""A function that opens a new stream to the same hall each time that it is called."""
 TlsStream = trio.SSLStream[trio.SocketStream]
 
 
-class _NotVouchedFor(Exception):
+class _NotSignedByAuthority(Exception):
     """No authority that the system trusts signed the certificate for this host."""
 
 
@@ -40,7 +40,7 @@ async def dial(address: Address) -> trio.abc.Stream:
 
 
 async def dial_node(address: Address, node: Node) -> trio.abc.Stream:
-    """Open a stream to a node that the address names, or that the hall has told of.
+    """Open a stream to a node that the address names, or that the hall has advertised.
 
     Raises `Unreachable` or `Untrusted`.
     """
@@ -48,42 +48,45 @@ async def dial_node(address: Address, node: Node) -> trio.abc.Stream:
         if not address.tls:
             return await _tcp(node)
         records = await trio.to_thread.run_sync(trust.recall_all, address)
-        secure = _secure_named if node in address.nodes else _secure_told
+        secure = _secure_named if node in address.nodes else _secure_advertised
         return await secure(node, address.fingerprint, records)
     raise _unreachable(node, f"no answer came in {HANDSHAKE_SECONDS:.0f} s")
 
 
-async def _secure_told(node: Node, invited: str | None, records: dict[Node, str]) -> TlsStream:
-    """Connect to a node that only a server has named. Nothing is recorded about it."""
-    with suppress(_NotVouchedFor):
+async def _secure_advertised(
+    node: Node, invite_pin: str | None, records: dict[Node, str]
+) -> TlsStream:
+    """Connect to an advertised node that the address does not name. Record nothing about it."""
+    with suppress(_NotSignedByAuthority):
         stream = await _tls(node, verify=trust.SYSTEM in records.values())
-        if (invited or records) and not _mismatch(node, _shown(stream), invited, records):
+        hall_is_known = invite_pin or records
+        if hall_is_known and not _mismatch(node, _peer_certificate(stream), invite_pin, records):
             return stream
         await trio.aclose_forcefully(stream)
     raise _unreachable(node, "its certificate is not the hall's")
 
 
-async def _secure_named(node: Node, invited: str | None, records: dict[Node, str]) -> TlsStream:
+async def _secure_named(node: Node, invite_pin: str | None, records: dict[Node, str]) -> TlsStream:
     """Connect to a node that the address names, and record its certificate on a first visit."""
     needs_authority = trust.SYSTEM in records.values()
-    vouched_for = needs_authority or not (invited or records)
+    authority_signed = needs_authority or not (invite_pin or records)
     try:
-        stream = await _tls(node, verify=vouched_for)
-    except _NotVouchedFor:
-        stream, vouched_for = await _tls(node, verify=False), False
+        stream = await _tls(node, verify=authority_signed)
+    except _NotSignedByAuthority:
+        stream, authority_signed = await _tls(node, verify=False), False
     try:
-        shown = _shown(stream)
-        if needs_authority and not vouched_for:
-            known = node if records.get(node) == trust.SYSTEM else _first_vouched_for(records)
+        certificate = _peer_certificate(stream)
+        if needs_authority and not authority_signed:
+            known = node if records.get(node) == trust.SYSTEM else _first_authority_signed(records)
             raise trust.mismatch(node, known)
-        if error := _mismatch(node, shown, invited, records):
+        if error := _mismatch(node, certificate, invite_pin, records):
             raise error
         if node not in records:
-            # An invite must not pin a key that an authority vouches for, since the next renewal
-            # of that certificate would then lock the player out.
-            if not vouched_for and (invited or records):
-                vouched_for = await _authority_vouches(node, shown)
-            record = trust.SYSTEM if vouched_for else fingerprint(shown)
+            # An invite must not pin the key of a certificate that an authority signed, since its
+            # next renewal would then lock the player out.
+            if not authority_signed and (invite_pin or records):
+                authority_signed = await _is_authority_signed(node, certificate)
+            record = trust.SYSTEM if authority_signed else fingerprint(certificate)
             await trio.to_thread.run_sync(trust.remember, node, record)
     except BaseException:
         await trio.aclose_forcefully(stream)
@@ -91,12 +94,12 @@ async def _secure_named(node: Node, invited: str | None, records: dict[Node, str
     return stream
 
 
-def _first_vouched_for(records: dict[Node, str]) -> Node:
+def _first_authority_signed(records: dict[Node, str]) -> Node:
     return next(node for node, record in records.items() if record == trust.SYSTEM)
 
 
 def _mismatch(
-    node: Node, certificate: bytes, invited: str | None, records: dict[Node, str]
+    node: Node, certificate: bytes, invite_pin: str | None, records: dict[Node, str]
 ) -> Untrusted | None:
     """Return the error for the first thing known of the hall that the certificate contradicts.
 
@@ -110,7 +113,7 @@ def _mismatch(
             matches = records[known] == key
         if not matches:
             return trust.mismatch(node, known)
-    if invited not in (None, key):
+    if invite_pin not in (None, key):
         return Untrusted(
             "wrong_fingerprint",
             f"The server at {node} is not the one that the invite names: its certificate "
@@ -119,17 +122,17 @@ def _mismatch(
     return None
 
 
-async def _authority_vouches(node: Node, certificate: bytes) -> bool:
+async def _is_authority_signed(node: Node, certificate: bytes) -> bool:
     if not is_self_signed(certificate):
-        with suppress(_NotVouchedFor):
+        with suppress(_NotSignedByAuthority):
             stream = await _tls(node, verify=True)
-            verified = _shown(stream)
+            verified = _peer_certificate(stream)
             await trio.aclose_forcefully(stream)
             return verified == certificate
     return False
 
 
-def _shown(stream: TlsStream) -> bytes:
+def _peer_certificate(stream: TlsStream) -> bytes:
     return stream.getpeercert(binary_form=True) or b""
 
 
@@ -142,7 +145,7 @@ async def _tls(node: Node, *, verify: bool) -> TlsStream:
     except BaseException as error:
         await trio.aclose_forcefully(stream)
         if isinstance(error.__cause__, ssl.SSLCertVerificationError):
-            raise _NotVouchedFor from None
+            raise _NotSignedByAuthority from None
         if isinstance(error, trio.BrokenResourceError):
             raise Unreachable(
                 "no_tls",

@@ -1,4 +1,4 @@
-"""A client's part in fair dice: it adds randomness of its own, and remembers what it was shown."""
+"""The client's side of fair dice: it adds its own randomness, and audits the finished match."""
 
 import hashlib
 import secrets
@@ -18,7 +18,7 @@ from playhall.verify import Verdict
 
 
 class Draws(Protocol):
-    """Digests of the sound draws that a client took part in. A `set` will do."""
+    """The digests of the valid seed exchanges that a client took part in. A `set` will do."""
 
     def add(self, digest: str, /) -> None: ...
 
@@ -26,84 +26,100 @@ class Draws(Protocol):
 
 
 class DiceAudit:
-    """Of one match, from the first draw for it."""
+    """A record of what a client saw and sent in one match, from its first seed exchange on."""
 
     def __init__(self, player: str, draws: Draws) -> None:
         self._player, self._draws = player, draws
-        self._value: bytes | None = None
+        self._share: bytes | None = None
+        """Our share of the seed."""
         self._commitment: str | None = None
-        self._promised: list[Share] | None = None
-        """Everyone's commitments, as they stood when ours was revealed."""
-        self._redrawn = False
-        """Whether a draw was dropped after we had revealed, when the host could see its key."""
-        self._remembered = False
-        """Whether it was an earlier run of this client that took part in the draw."""
+        self._share_commitments: list[Share] | None = None
+        """Everyone's commitments, as they stood when our share was revealed."""
+        self._restarted = False
+        """Whether an exchange was restarted after we revealed, when the host could see its key."""
+        self._took_part_earlier = False
+        """Whether an earlier run of this client took part in the exchange."""
         self._seal: Commitment | None = None
         self._ended = False
         self._steps: dict[int, bytes] = {}
         self._views: dict[tuple[int, int], bytes] = {}
-        """By step and tick."""
+        """The digest of each view that was received, by step and tick."""
         self._sent: dict[int, tuple[int | None, Data]] = {}
 
     def answer(self, draw: Draw) -> requests.Request | None:
-        """Our share is revealed only to the draw that it was made for, and only once."""
+        """Return the request that answers a `Draw`, or `None` if it must not be answered.
+
+        Our share is revealed only once, and only to the exchange that it was made for.
+        """
         if draw.shares is None:
-            self._redrawn |= self._promised is not None
-            self._value = secrets.token_bytes(KEY_BYTES)
-            self._commitment, self._promised = draw.commitment, None
-            return requests.Commit(room=draw.room, commitment=commit(self._value))
-        if self._value is None or draw.commitment != self._commitment or self._promised is not None:
+            self._restarted |= self._share_commitments is not None
+            self._share = secrets.token_bytes(KEY_BYTES)
+            self._commitment, self._share_commitments = draw.commitment, None
+            return requests.Commit(room=draw.room, commitment=commit(self._share))
+        if (
+            self._share is None
+            or draw.commitment != self._commitment
+            or self._share_commitments is not None
+        ):
             return None
-        self._promised = draw.shares
-        return requests.Reveal(room=draw.room, value=self._value)
+        self._share_commitments = draw.shares
+        return requests.Reveal(room=draw.room, value=self._share)
 
     def saw(self, match: MatchInfo, update: Update, *, found_running: bool) -> None:
+        """Record an update. `found_running` says that the match began before the client entered."""
         if self._seal is None:
             self._seal, digest = match.seal, _digest(match).hex()
-            if not self._broken_promise(match.seal) and not self._doubt(match.seal):
+            if not self._commitment_mismatch(match.seal) and not self._caveat(match.seal):
                 self._draws.add(digest)
-            self._remembered = found_running and digest in self._draws
+            self._took_part_earlier = found_running and digest in self._draws
         self._ended |= update.result is not None
         self._views[update.step, update.tick] = _digest(update.view)
         if not isinstance(update, Snapshot):
             self._steps[update.step] = _step_digest(update)
 
     def sent(self, step: int, seat: int | None, action: Data) -> None:
+        """Record that an action of ours was played as this step."""
         self._sent[step] = (seat, action)
 
-    def weigh(self, replay: Replay, verdict: Verdict) -> Verdict:
-        """A replay can be sound in itself, and still not be the match that was played."""
+    def check(self, replay: Replay, verdict: Verdict) -> Verdict:
+        """Compare a replay with what this client saw and sent, and return the revised verdict.
+
+        A replay can be consistent in itself, and still not be the match that was played.
+        """
         if self._ended and replay.result is None:
             return Verdict("failed", "The match is over, but the server withholds its end.")
         if not verdict.sound:
             return verdict
-        if fault := self._broken_promise(replay.header.seal) or self._contradiction(replay):
+        if fault := self._commitment_mismatch(replay.header.seal) or self._step_mismatch(replay):
             return Verdict("failed", fault)
-        doubt = None if self._remembered else self._doubt(replay.header.seal)
-        if doubt and (verdict.status == "verified" or self._value):
-            return replace(verdict, status="consistent", message=f"{verdict.message} {doubt}")
+        caveat = None if self._took_part_earlier else self._caveat(replay.header.seal)
+        if caveat and (verdict.status == "verified" or self._share):
+            return replace(verdict, status="consistent", message=f"{verdict.message} {caveat}")
         return verdict
 
-    def _doubt(self, seal: Commitment) -> str | None:
-        """Why the host may have had a say in the key. Each has an innocent cause too."""
-        if self._value is None:
+    def _caveat(self, seal: Commitment) -> str | None:
+        """Return why the host may have influenced the key, if so. Each cause can be innocent."""
+        if self._share is None:
             return "None of that randomness was this client's."
-        if not any((s.player, s.value) == (self._player, self._value) for s in seal.shares):
+        if not any((s.player, s.value) == (self._player, self._share) for s in seal.shares):
             return "But your own randomness was left out, as happens on a very slow link."
-        return "But the draw was made more than once." if self._redrawn else None
+        return "But the draw was made more than once." if self._restarted else None
 
-    def _broken_promise(self, seal: Commitment) -> str | None:
+    def _commitment_mismatch(self, seal: Commitment) -> str | None:
+        """Describe how the commitments differ from those that we were shown, if they do."""
         if seal != self._seal:
             return "The server's commitment is not the one that it showed at the start."
-        if self._value is None or all(s.commitment != commit(self._value) for s in seal.shares):
-            return None  # It was drawn again, without us.
+        if self._share is None or all(s.commitment != commit(self._share) for s in seal.shares):
+            return None  # The exchange was made without us.
         if seal.commitment != self._commitment:
             return "The server's commitment is not the one that it showed before the match."
-        if self._promised not in (None, [replace(share, value=None) for share in seal.shares]):
+        unrevealed = [replace(share, value=None) for share in seal.shares]
+        if self._share_commitments not in (None, unrevealed):
             return "The players' commitments changed after yours was revealed."
         return None
 
-    def _contradiction(self, replay: Replay) -> str | None:
+    def _step_mismatch(self, replay: Replay) -> str | None:
+        """Describe the first step that differs from what we saw or sent, if any does."""
         steps, public = replay.steps, not games()[replay.header.game].hidden
         for (number, tick), view in self._views.items():
             if number >= len(steps):

@@ -1,4 +1,4 @@
-"""A connection to a hall, and the way into its rooms."""
+"""The client's session with a hall: `connect`, the lobby, and entering rooms."""
 
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager
@@ -34,32 +34,38 @@ from playhall.remote.connection_pool import ConnectionPool, Status
 from playhall.remote.connector import Connector
 from playhall.remote.dial import Dial
 from playhall.remote.dice_audit import Draws
-from playhall.remote.pending import plain
+from playhall.remote.pending import to_plain
 from playhall.remote.room import Room
 from playhall.replay import Replay
 
 
 class Hall:
-    """Made by `connect`. Its coroutines raise `Refused` when the server says no."""
+    """A session with a hall, made by `connect`.
+
+    Its coroutines raise `Refused` if the server rejects the request.
+    """
 
     _welcome: Welcome
 
-    def __init__(self, operator: Connector, patience: float) -> None:
-        self._operator = operator
-        self._routes = ConnectionPool(operator, patience, self._receive, self._way_back)
-        self._replies = self._routes.replies
+    def __init__(self, connector: Connector, patience: float) -> None:
+        self._connector = connector
+        self._pool = ConnectionPool(connector, patience, self._receive, self._rejoin_request)
+        self._pending = self._pool.pending
         self._rooms: dict[str, Room] = {}
         self._passwords: dict[str, str | None] = {}
         self._following = False
         self._messages = Publisher[Message | Status]()
         self.draws: Draws = set[str]()
-        """Replace it with something that lasts, for "verified" to outlast this connection."""
+        """The seed exchanges that this client took part in. Replace it with persistent storage, so
+        that a match can still be "verified" in a later session.
+        """
         self.listener: Callable[[Message | Status], None] | None = None
-        """Gets what `messages` gives, the moment that it comes. It must not block or raise."""
+        """A callback that gets each item of `messages` as it arrives. It must not block or raise.
+        """
 
     @property
     def token(self) -> str:
-        """A secret. A later `connect` that shows it is the same player."""
+        """Your secret token. Pass it to a later `connect` to be the same player."""
         return self._welcome.token
 
     @property
@@ -69,7 +75,7 @@ class Hall:
 
     @property
     def name(self) -> str:
-        """Your name here. It has a number added if someone else was using it."""
+        """Your name in this hall. It has a number added if someone else was using it."""
         return self._welcome.name
 
     @property
@@ -82,69 +88,69 @@ class Hall:
 
     @property
     def entry_node(self) -> Node | None:
-        """The node of the address that let you in. It is the one that issued `token`."""
-        return self._operator.entry
+        """The node of the address that accepted you. It is the one that issued `token`."""
+        return self._connector.entry
 
     @property
     def online(self) -> bool:
-        """False while the link is down and being redialled, or a room is being found again."""
-        return self._routes.status.online and not self._replies.failure
+        """Whether the client is connected. It is false while reconnecting or rejoining a room."""
+        return self._pool.status.online and not self._pending.failure
 
     async def ping(self) -> float:
-        """Measure the time to the server and back, in seconds."""
+        """Return the round-trip time to the server, in seconds."""
         sent = trio.current_time()
-        await self._replies.ask(requests.Ping())
+        await self._pending.ask(requests.Ping())
         return trio.current_time() - sent
 
     def messages(self) -> AsyncIterator[Message | Status]:
-        """Everything that the server sends from now on, and each time the link drops or returns."""
-        feed = self._messages.subscribe()
-        if self._replies.failure:
-            feed.end(self._replies.failure)
-        return feed
+        """Iterate over every later message from the server, and every change of `Status`."""
+        subscription = self._messages.subscribe()
+        if self._pending.failure:
+            subscription.end(self._pending.failure)
+        return subscription
 
     async def wait_closed(self) -> None:
-        """Raises the reason, once the link has been given up or the server has turned you out."""
+        """Wait until reconnecting fails or the server ends the session, and raise the reason."""
         async for _ in self.messages():
             pass
 
     def room(self, code: str) -> Room:
-        """A room that you are in."""
+        """Return a room that you are in, or raise `Refused`."""
         if code not in self._rooms:
             raise Refused(ErrorCode.NOT_IN_ROOM, f"You are not in room {quote(code)}.")
         return self._rooms[code]
 
     async def rooms(self) -> list[Listing]:
-        """The public rooms."""
+        """Return the public rooms."""
         return [room for room in (await self.lobby()).rooms if not room.private]
 
     async def lobby(self, *, follow: bool | None = None) -> Lobby:
-        """Rooms and people. With `follow`, each change and chat line also comes to `messages`."""
+        """Return the rooms and people. With `follow`, changes and chat also come to `messages`."""
         if follow is not None:
             self._following = follow
-        lobby = await self._replies.ask(requests.GetLobby.checked(follow=follow))
+        lobby = await self._pending.ask(requests.GetLobby.checked(follow=follow))
         assert isinstance(lobby, Lobby)
         return lobby
 
     async def history(self) -> list[PastMatch]:
-        """The latest finished matches that you may see."""
-        history = await self._replies.ask(requests.GetHistory())
+        """Return the latest finished matches that you may see."""
+        history = await self._pending.ask(requests.GetHistory())
         assert isinstance(history, History)
         return history.matches
 
     async def leaderboard(self, game: str) -> list[Rung]:
-        """The best players of a game; and wherever they stand, you and the server's bots."""
-        ladder = await self._replies.ask(requests.GetLeaderboard.checked(game=game))
-        assert isinstance(ladder, Leaderboard)
-        return ladder.rungs
+        """Return a game's best players, and also you and the server's bots, whatever the rank."""
+        leaderboard = await self._pending.ask(requests.GetLeaderboard.checked(game=game))
+        assert isinstance(leaderboard, Leaderboard)
+        return leaderboard.rungs
 
     async def replay(self, match: str) -> Replay:
-        """Of a `PastMatch.match`."""
-        return await self._replies.download(match)
+        """Download the replay of a match, given its `PastMatch.match`."""
+        return await self._pending.download(match)
 
     async def chat(self, text: str) -> None:
         """Say something in the lobby."""
-        await self._replies.ask(requests.Chat.checked(text=text))
+        await self._pending.ask(requests.Chat.checked(text=text))
 
     async def create(
         self,
@@ -159,16 +165,16 @@ class Hall:
         clock: float | None = None,
         rated: bool = True,
     ) -> Room:
-        """Make a room, and own it. Play starts once no seat is `open`.
+        """Create a room that you own. Play starts once no seat is `open`.
 
-        With `start=False` it waits for `room.start()`. With `repeat`, match follows match.
-        `clock` is the seconds for a turn, or 0 for no limit.
+        With `start=False` it waits for `room.start()`. With `repeat`, each match is followed by
+        another. `clock` is the seconds for a turn, or 0 for no limit.
         """
         return await self._enter(
             requests.Create.checked(
                 game=game,
-                seats=plain(seats),
-                options=plain(options or {}),
+                seats=to_plain(seats),
+                options=to_plain(options or {}),
                 password=password,
                 seed=seed,
                 start=start,
@@ -183,20 +189,21 @@ class Hall:
         return await self._enter(requests.QuickPlay.checked(game=game))
 
     async def join(self, code: str, password: str | None = None) -> Room:
-        """Take your own seats again, or else an open one."""
-        return await self._enter(requests.Join.checked(room=_code(code), password=password))
+        """Enter a room, and take back your own seats, or else take an open one."""
+        return await self._enter(requests.Join.checked(room=_room_code(code), password=password))
 
     async def watch(self, code: str, password: str | None = None) -> Room:
-        return await self._enter(requests.Watch.checked(room=_code(code), password=password))
+        """Enter a room as a spectator."""
+        return await self._enter(requests.Watch.checked(room=_room_code(code), password=password))
 
     async def _enter(self, request: requests.Request) -> Room:
-        done = await self._routes.enter(request)
+        done = await self._pool.enter(request)
         assert isinstance(done, Done)
         if done.room not in self._rooms:
             raise Refused(ErrorCode.NO_ROOM, "The room closed as you entered it.")
         self._passwords[done.room] = getattr(request, "password", None)
         room = self._rooms[done.room]
-        await room._drawn()
+        await room._wait_for_start()
         return room
 
     def _receive(self, message: Message | Status, connection: int = 0) -> None:
@@ -208,12 +215,12 @@ class Hall:
             case Draw() if room := self._rooms.get(message.room):
                 room._receive_draw(message)
             case _ if isinstance(message, Answer | Error):
-                self._replies.answer(message)
+                self._pending.answer(message)
             case RoomInfo() if room := self._rooms.get(message.room):
                 room._receive_info(message, connection)
             case RoomInfo():
                 self._rooms[message.room] = Room(
-                    message, self.player, connection, self._replies, self.draws
+                    message, self.player, connection, self._pending, self.draws
                 )
             case Left() if room := self._rooms.pop(message.room, None):
                 self._passwords.pop(message.room, None)
@@ -221,36 +228,40 @@ class Hall:
             case Welcome():
                 self._welcome = message
                 if self._following:
-                    self._replies.ask(requests.GetLobby.checked(follow=True))
+                    self._pending.ask(requests.GetLobby.checked(follow=True))
         self._messages.publish(message)
         if self.listener:
             self.listener(message)
 
-    def _way_back(self, code: str) -> requests.Request:
-        """A connection that lost its seats to a newer one must not claim them back."""
+    def _rejoin_request(self, code: str) -> requests.Request:
+        """Return the request that re-enters a room after its connection dropped.
+
+        A client that lost its seats to a newer connection only watches, so it cannot take them
+        back.
+        """
         password = self._passwords.get(code)
         if self._rooms[code].mine:
             return requests.Join.checked(room=code, password=password, resume=True)
         return requests.Watch.checked(room=code, password=password)
 
     async def _run(self, task_status: trio.TaskStatus[None]) -> None:
-        await self._routes.open()
+        await self._pool.open()
         try:
             with ungrouped():
-                await self._routes.run(task_status.started)
+                await self._pool.run(task_status.started)
         except PlayhallError as error:
             self._close(error)
 
     def _close(self, reason: PlayhallError) -> None:
-        if self._replies.failure is None:
-            self._replies.fail(reason)
+        if self._pending.failure is None:
+            self._pending.fail(reason)
             for room in self._rooms.values():
                 room._close(reason)
             self._messages.end(reason)
 
 
-def _code(text: str) -> str:
-    """People paste a whole invite where its code is asked for."""
+def _room_code(text: str) -> str:
+    """Return the room code, even if someone pasted a whole invite in its place."""
     return (Address.parse(text).code or text) if isinstance(text, str) and "/" in text else text
 
 
@@ -264,10 +275,10 @@ async def connect(
     bot: bool = False,
     patience: float = 120.0,
 ) -> AsyncIterator[Hall]:
-    """Enter a hall, for the length of an `async with` block.
+    """Connect to a hall for the duration of an `async with` block.
 
-    Raises `Unreachable`, `Untrusted` or `Refused` if that fails. A link that drops later is
-    redialled, and your rooms and seats regained; after `patience` seconds without success,
+    Raises `Unreachable`, `Untrusted` or `Refused` if that fails. If the connection drops later, the
+    client reconnects and takes back your rooms and seats. After `patience` seconds without success,
     whatever is waiting on the hall raises `Unreachable`.
     """
     if isinstance(address, str):

@@ -1,4 +1,4 @@
-"""Pairs requests with their answers, across a dropped link."""
+"""Matches requests with their answers, and resends them after a connection drops."""
 
 import itertools
 from collections.abc import Callable, Generator, Iterable, Mapping
@@ -11,36 +11,36 @@ from playhall.protocol import requests
 from playhall.protocol.framing import PREFIX_BYTES, encode
 from playhall.protocol.limits import MAX_REQUEST_BYTES
 from playhall.protocol.messages import Answer, Chunk, Done, Error
-from playhall.remote.connection import Connection, refusal, too_fast
+from playhall.remote.connection import Connection, is_rate_limited, refusal
 from playhall.replay import MAX_BYTES, Replay
 
 Route = Callable[[requests.Request], Connection | None]
-"""Gives the link that a request must take, or `None` while that is down."""
+"""A function that returns the connection for a request, or `None` while that is down."""
 
 
 class Reply:
-    """An answer on its way. Awaiting it gives the answer, or raises `Refused`."""
+    """A pending answer. Awaiting it returns the answer, or raises a `PlayhallError`."""
 
     def __init__(self, request: requests.Request, data: bytes, route: Route) -> None:
         self.request = request
         self.data = data
         self.route = route
-        self.sent_by: Connection | None = None
+        self.sent_on: Connection | None = None
         self._outcome: Answer | PlayhallError | None = None
-        self._settled = trio.Event()
+        self._resolved = trio.Event()
         self.on_refusal: Callable[[PlayhallError], None] | None = None
         self.on_done: Callable[[Done], None] | None = None
 
-    def settle(self, outcome: Answer | PlayhallError) -> None:
+    def resolve(self, outcome: Answer | PlayhallError) -> None:
         self._outcome = outcome
-        self._settled.set()
+        self._resolved.set()
         if self.on_refusal and isinstance(outcome, PlayhallError):
             self.on_refusal(outcome)
         elif self.on_done and isinstance(outcome, Done):
             self.on_done(outcome)
 
     async def _wait(self) -> Answer:
-        await self._settled.wait()
+        await self._resolved.wait()
         if isinstance(self._outcome, PlayhallError):
             raise self._outcome
         assert self._outcome is not None
@@ -58,19 +58,21 @@ class PendingRequests:
         self._ids = itertools.count(1)
         self._waiting: dict[int | str | None, Reply] = {}
         self.failure: PlayhallError | None = None
-        """Why nothing more can be asked."""
+        """The error that ended the session, after which no request can be sent."""
 
     def ask(self, request: requests.Request, route: Route | None = None) -> Reply:
-        """Send now, or as soon as the link is back."""
+        """Send a request now, or as soon as its connection is back."""
         if self.failure:
             raise self.failure
         request = request.model_copy(update={"id": next(self._ids)})
-        self._waiting[request.id] = reply = Reply(request, _frame(request), route or self._route)
+        self._waiting[request.id] = reply = Reply(
+            request, _encode_checked(request), route or self._route
+        )
         self._send(reply)
         return reply
 
     async def download(self, match: str) -> Replay:
-        """A running match may grow between two chunks, and is then asked for again."""
+        """Download a replay in chunks. If a running match grows meanwhile, start again."""
         data, size = b"", None
         while size is None or len(data) < size:
             chunk = await self.ask(requests.Download.checked(match=match, offset=len(data)))
@@ -83,45 +85,52 @@ class PendingRequests:
         return Replay.from_bytes(data)
 
     def answer(self, message: Answer | Error) -> None:
-        if too_fast(message) and message.id in self._waiting:
+        if is_rate_limited(message) and message.id in self._waiting:
             self._send(self._waiting[message.id])
         elif reply := self._waiting.pop(message.id, None):
-            reply.settle(refusal(message) if isinstance(message, Error) else message)
+            reply.resolve(refusal(message) if isinstance(message, Error) else message)
 
-    def awaited_on(self, link: Connection) -> bool:
-        return any(reply.sent_by is link for reply in self._waiting.values())
+    def any_sent_on(self, connection: Connection) -> bool:
+        return any(reply.sent_on is connection for reply in self._waiting.values())
 
-    def link_dropped(self, link: Connection) -> None:
-        """Give up on requests that may or may not have been carried out, and cannot be repeated."""
-        for reply in [reply for reply in self._waiting.values() if reply.sent_by is link]:
-            reply.sent_by = None
+    def connection_dropped(self, connection: Connection) -> None:
+        """Fail the requests that were sent on this connection and are not safe to resend.
+
+        The server may or may not have handled them. The others wait for `resend`.
+        """
+        for reply in [reply for reply in self._waiting.values() if reply.sent_on is connection]:
+            reply.sent_on = None
             if not isinstance(reply.request, requests.SAFE_TO_RESEND):
                 del self._waiting[reply.request.id]
-                reply.settle(
+                reply.resolve(
                     Unreachable(
                         ErrorCode.LINK_DROPPED, "The link dropped before the server answered."
                     )
                 )
 
     def resend(self) -> None:
+        """Send the requests that are waiting for a connection."""
         for reply in self._waiting.values():
-            if not reply.sent_by:
+            if not reply.sent_on:
                 self._send(reply)
 
     def fail(self, error: PlayhallError) -> None:
+        """Fail every pending request, and every later one, with this error."""
         self.failure = error
         while self._waiting:
-            self._waiting.popitem()[1].settle(error)
+            self._waiting.popitem()[1].resolve(error)
 
     def _send(self, reply: Reply) -> None:
-        reply.sent_by = reply.route(reply.request)
-        if reply.sent_by:
-            reply.sent_by.send(reply.data)
+        reply.sent_on = reply.route(reply.request)
+        if reply.sent_on:
+            reply.sent_on.send(reply.data)
 
 
-def plain(argument: object) -> object:
-    """A mapping as a dict, and a collection as a list. The request says what is wrong with any
-    other argument."""
+def to_plain(argument: object) -> object:
+    """Convert a mapping to a dict, and any other collection to a list.
+
+    Anything else is returned unchanged, for the request's validation to report.
+    """
     if isinstance(argument, Mapping):
         return dict(argument)
     return (
@@ -131,8 +140,8 @@ def plain(argument: object) -> object:
     )
 
 
-def _frame(request: requests.Request) -> bytes:
-    """Refuse here what would cost the connection if the server saw it."""
+def _encode_checked(request: requests.Request) -> bytes:
+    """Encode a request. Raise `Invalid` for one that would make the server disconnect us."""
     try:
         data = encode(request)
     except (TypeError, ValueError, OverflowError):

@@ -1,4 +1,4 @@
-"""A room, as one connection sees it."""
+"""The client's model of a room: its state, and the requests that its members can make."""
 
 from collections.abc import AsyncIterator, Mapping
 from functools import partial
@@ -22,41 +22,44 @@ from playhall.protocol.messages import (
     Speed,
     Update,
 )
-from playhall.remote.broadcast import Feed, Publisher
+from playhall.remote.broadcast import Publisher, Subscription
 from playhall.remote.dice_audit import DiceAudit, Draws
-from playhall.remote.pending import PendingRequests, Reply, plain
+from playhall.remote.pending import PendingRequests, Reply, to_plain
 from playhall.replay import Replay
 from playhall.verify import Verdict, verify
 
 T = TypeVar("T")
 
-_FRAMES_KEPT = 200
+_MAX_QUEUED_FRAMES = 200
 """A loop that falls further behind than this many frames misses the oldest."""
 
 
 class Room:
-    """Its attributes follow the server. Its coroutines raise `Refused` when the server says no."""
+    """A room that you are in. Its attributes are kept up to date with the server.
+
+    Its coroutines raise `Refused` if the server rejects the request.
+    """
 
     def __init__(
-        self, info: RoomInfo, player: str, connection: int, replies: PendingRequests, draws: Draws
+        self, info: RoomInfo, player: str, connection: int, pending: PendingRequests, draws: Draws
     ) -> None:
         self.info = info
         """Everything that the server says about the room itself."""
         self.update: Update | None = None
-        """The match as it stands; `None` while the room is waiting for one."""
+        """The current state of the match, or `None` while the room is waiting for one."""
         self.connection = connection
-        """What `SeatInfo.connection` is for the seats that are played from here."""
-        self._new_witness = partial(DiceAudit, player, draws)
-        self._witness, self._next_witness = self._new_witness(), self._new_witness()
-        self._found = info.match
-        """The match that was under way when this connection came in."""
-        self._replies = replies
+        """The value of `SeatInfo.connection` on the seats that this client holds."""
+        self._new_audit = partial(DiceAudit, player, draws)
+        self._audit, self._next_audit = self._new_audit(), self._new_audit()
+        self._match_at_entry = info.match
+        """The match that was under way when this client entered the room."""
+        self._pending = pending
         self._serials: list[int] = []
         self._refusals = 0
-        self._gone: PlayhallError | None = None
+        self._close_reason: PlayhallError | None = None
         self._changed = trio.lowlevel.ParkingLot()
         self._updates = Publisher[Update]()
-        self._frames = Publisher[Frame](_FRAMES_KEPT)
+        self._frames = Publisher[Frame](_MAX_QUEUED_FRAMES)
 
     @property
     def code(self) -> str:
@@ -81,7 +84,7 @@ class Room:
 
     @property
     def view(self) -> Data:
-        """What you can see of the match; empty before it starts."""
+        """What you can see of the match. It is empty before the match starts."""
         return self.update.view if self.update else {}
 
     @property
@@ -90,7 +93,7 @@ class Room:
 
     @property
     def legal(self) -> list[Data]:
-        """The actions open to you now; empty when it is not your move."""
+        """The actions that you can play now. The list is empty when it is not your move."""
         return self.update.legal if self.update and self.to_move in self.mine else []
 
     @property
@@ -98,35 +101,37 @@ class Room:
         return self.update.result if self.update else None
 
     def turns(self) -> AsyncIterator[Data]:
-        """The view, each time that you are to move, until the match ends.
+        """Yield the view each time that you are to move, until the match ends.
 
-        It comes once for each step, and again after an action of yours is refused.
+        It is yielded once for each step, and again after an action of yours is refused.
         """
         return _Turns(self)
 
     def updates(self) -> AsyncIterator[Update]:
-        """Each step from now until the match ends. After a gap, one `Snapshot` stands for it."""
-        return self._follow(self._updates)
+        """Yield each step until the match ends. One `Snapshot` replaces any missed steps."""
+        return self._subscribe(self._updates)
 
     def frames(self) -> AsyncIterator[Frame]:
-        """Each pose frame from now until the match ends."""
-        return self._follow(self._frames)
+        """Yield each pose frame until the match ends."""
+        return self._subscribe(self._frames)
 
     async def next_match(self) -> None:
         """Wait until a match is under way: this one, or if it is over, the next."""
         await trio.lowlevel.checkpoint()
         while self.update is None or self.result is not None:
-            if self._gone:
-                raise self._gone
+            if self._close_reason:
+                raise self._close_reason
             await self._changed.park()
 
     async def bots_offered(self) -> bool:
-        """In quick play, wait until bots are on offer, which `fill` accepts. False if the match
-        starts first, or this is any other room."""
+        """In quick play, wait until bots are offered, and return `True`. Accept them with `fill`.
+
+        Return `False` if the match starts first, or if this is not a quick play room.
+        """
         await trio.lowlevel.checkpoint()
         while self.info.quick and self.info.phase == "waiting" and not self.info.bots_offered:
-            if self._gone:
-                raise self._gone
+            if self._close_reason:
+                raise self._close_reason
             await self._changed.park()
         return self.info.bots_offered
 
@@ -139,82 +144,86 @@ class Room:
     ) -> Reply:
         """Send an action without waiting. Actions are played in the order of these calls.
 
-        `turn` is the turn that the action was chosen for, if that may not be the present one.
+        `turn` is the turn that the action was chosen for, if that may not be the current one.
         """
-        update = self._running()
+        update = self._require_match()
         seat = self._seat(seat) if self.seats else None
-        reply = self._replies.ask(
+        reply = self._pending.ask(
             requests.Act.checked(
                 room=self.code,
                 match=update.match,
                 turn=update.turn if turn is None else turn,
                 seat=seat,
                 serial=self._serials[seat or 0] + 1,
-                action=plain(action),
+                action=to_plain(action),
             )
         )
         self._serials[seat or 0] += 1
         reply.on_refusal = self._count_refusal
-        witness, sent = self._witness, msgpack.unpackb(reply.data[PREFIX_BYTES:])["action"]
-        reply.on_done = lambda done: witness.sent(done.step or 0, seat, sent)
+        audit, sent = self._audit, msgpack.unpackb(reply.data[PREFIX_BYTES:])["action"]
+        reply.on_done = lambda done: audit.sent(done.step or 0, seat, sent)
         return reply
 
     async def resign(self, seat: int | None = None) -> None:
-        match = self._running().match
-        await self._replies.ask(
+        match = self._require_match().match
+        await self._pending.ask(
             requests.Resign.checked(room=self.code, match=match, seat=self._seat(seat))
         )
 
     async def replay(self) -> Replay:
-        """This match so far. It holds the dice's secret only once the match is over."""
-        self._running()
+        """Download this match so far. The replay holds the secret only once the match is over."""
+        self._require_match()
         assert self.info.match is not None
-        return await self._replies.download(self.info.match.id)
+        return await self._pending.download(self.info.match.id)
 
     async def verify(self) -> Verdict:
-        """Run a finished match again, and hold it against what this connection saw and sent."""
-        witness, replay = self._witness, await self.replay()
-        return witness.weigh(replay, await trio.to_thread.run_sync(verify, replay))
+        """Run a finished match again, and compare it with what this client saw and sent."""
+        audit, replay = self._audit, await self.replay()
+        return audit.check(replay, await trio.to_thread.run_sync(verify, replay))
 
     async def rating_changes(self) -> list[RatingChange]:
-        """By seat, once a rated match is over. Otherwise there are none."""
-        self._running()
+        """Return each seat's rating change, or an empty list unless a rated match is over."""
+        self._require_match()
         assert self.info.match is not None
-        answer = await self._replies.ask(
+        answer = await self._pending.ask(
             requests.GetRatingChanges.checked(match=self.info.match.id)
         )
         assert isinstance(answer, RatingChanges)
         return answer.changes
 
     async def chat(self, text: str) -> None:
-        await self._replies.ask(requests.Chat.checked(room=self.code, text=text))
+        await self._pending.ask(requests.Chat.checked(room=self.code, text=text))
 
     async def leave(self) -> None:
         """Leave the room. In a match, a bot stands in until you join it again."""
-        if not self._gone:
-            await self._replies.ask(requests.Leave.checked(room=self.code))
+        if not self._close_reason:
+            await self._pending.ask(requests.Leave.checked(room=self.code))
 
     async def sit(self, seat: int | None = None, name: str | None = None) -> None:
         """Take an open seat between matches, or give a name to one that you hold."""
-        await self._arrange(requests.Sit.checked(room=self.code, seat=seat, name=name))
+        await self._ask_and_wait_for_start(
+            requests.Sit.checked(room=self.code, seat=seat, name=name)
+        )
 
     async def stand(self, seat: int) -> None:
         """Give up a seat between matches, and stay to watch."""
-        await self._replies.ask(requests.Stand.checked(room=self.code, seat=seat))
+        await self._pending.ask(requests.Stand.checked(room=self.code, seat=seat))
 
     # The owner's controls.
 
     async def assign(self, seat: int, to: str) -> None:
         """Make a seat `me`, `open` or a bot's."""
-        await self._arrange(requests.Assign.checked(room=self.code, seat=seat, to=to))
+        await self._ask_and_wait_for_start(
+            requests.Assign.checked(room=self.code, seat=seat, to=to)
+        )
 
     async def fill(self, level: str = "normal") -> None:
         """Put bots in the open seats."""
-        await self._arrange(requests.Fill.checked(room=self.code, level=level))
+        await self._ask_and_wait_for_start(requests.Fill.checked(room=self.code, level=level))
 
     async def kick(self, player: str) -> None:
-        """Remove someone from the room, for as long as it lasts."""
-        await self._replies.ask(requests.Kick.checked(room=self.code, player=player))
+        """Remove someone from the room, and keep them out for as long as the room exists."""
+        await self._pending.ask(requests.Kick.checked(room=self.code, player=player))
 
     async def configure(
         self,
@@ -224,52 +233,53 @@ class Room:
         clock: float | None = None,
         rated: bool | None = None,
     ) -> None:
-        """Change the game, the number of seats, some options, the clock or the rating."""
-        await self._arrange(
+        """Change the game, the number of seats, some options, the clock or whether it is rated."""
+        await self._ask_and_wait_for_start(
             requests.Configure.checked(
                 room=self.code,
                 game=game,
                 seats=seats,
                 clock=clock,
-                options=plain(options or {}),
+                options=to_plain(options or {}),
                 rated=rated,
             )
         )
 
     async def start(self, options: Mapping[str, Any] | None = None, *, vary: bool = False) -> None:
         """Begin a match or a rematch, as soon as no seat is open."""
-        await self._arrange(
-            requests.Start.checked(room=self.code, options=plain(options or {}), vary=vary)
+        await self._ask_and_wait_for_start(
+            requests.Start.checked(room=self.code, options=to_plain(options or {}), vary=vary)
         )
 
     async def hold(self) -> None:
-        """Take back a `start` that is still waiting for players."""
-        await self._replies.ask(requests.CancelStart.checked(room=self.code))
+        """Cancel a `start` that is still waiting for players."""
+        await self._pending.ask(requests.CancelStart.checked(room=self.code))
 
     async def pace(self, *, paused: bool | None = None, speed: Speed | None = None) -> None:
         """Pause or resume, or change the speed of bots and of a game that runs by itself."""
-        await self._replies.ask(requests.Pace.checked(room=self.code, paused=paused, speed=speed))
+        await self._pending.ask(requests.Pace.checked(room=self.code, paused=paused, speed=speed))
 
-    async def _arrange(self, request: requests.Request) -> None:
-        await self._replies.ask(request)
-        await self._drawn()
+    async def _ask_and_wait_for_start(self, request: requests.Request) -> None:
+        """Send a request that may start a match, and if it does, wait for the match to begin."""
+        await self._pending.ask(request)
+        await self._wait_for_start()
 
-    async def _drawn(self) -> None:
-        """A call that starts a match returns with that match under way."""
-        while self.info.drawing and not self._gone:
+    async def _wait_for_start(self) -> None:
+        """If a match is starting, wait for its seed exchange and its first update."""
+        while self.info.drawing and not self._close_reason:
             await self._changed.park()
-        while self.info.phase == "playing" and self.update is None and not self._gone:
+        while self.info.phase == "playing" and self.update is None and not self._close_reason:
             await self._changed.park()
 
-    # What the hall tells it.
+    # `Hall` calls these as messages arrive.
 
     def _receive_draw(self, draw: Draw) -> None:
-        if answer := self._next_witness.answer(draw):
-            self._replies.ask(answer)
+        if answer := self._next_audit.answer(draw):
+            self._pending.ask(answer)
 
     def _receive_info(self, info: RoomInfo, connection: int) -> None:
         if info.match and (self.info.match is None or info.match.id != self.info.match.id):
-            self._witness, self._next_witness = self._next_witness, self._new_witness()
+            self._audit, self._next_audit = self._next_audit, self._new_audit()
         self.info, self.connection = info, connection
         if self.update and (info.match is None or info.match.number != self.update.match):
             self.update = None
@@ -281,10 +291,10 @@ class Room:
             return
         last, self.update = self.update, update
         if self.info.match:
-            found_running = self.info.match == self._found
-            self._witness.saw(self.info.match, update, found_running=found_running)
+            found_running = self.info.match == self._match_at_entry
+            self._audit.saw(self.info.match, update, found_running=found_running)
         if isinstance(update, Snapshot):
-            # Actions that are still on their way have used serials that the server has not seen.
+            # Actions that are still in flight have used serials that the server has not seen.
             used = self._serials if last else update.serials
             self._serials = [max(pair) for pair in zip(used, update.serials, strict=True)]
         if last is None or last.step != update.step:
@@ -294,7 +304,7 @@ class Room:
         self._changed.unpark_all()
 
     def _seated_since_the_match(self) -> bool:
-        """Someone who sits down between matches is waiting for the next, not done with the last."""
+        """Return whether we sat down after the last match, so that its result is not ours."""
         played = self.info.match.names if self.info.match else []
         return any(self.seats[seat].name not in played for seat in self.mine)
 
@@ -302,34 +312,38 @@ class Room:
         self._frames.publish(frame)
 
     def _close(self, reason: PlayhallError) -> None:
-        self._gone = reason
+        self._close_reason = reason
         self._end_match(self._interruption)
         self._changed.unpark_all()
 
     @property
     def _interruption(self) -> PlayhallError | None:
-        """What a loop over this room raises. Leaving by your own choice just ends it."""
-        return None if self._gone is None or self._gone.code == ErrorCode.LEFT else self._gone
+        """The error that a loop over this room raises. It is `None` if you left by choice."""
+        return (
+            None
+            if self._close_reason is None or self._close_reason.code == ErrorCode.LEFT
+            else self._close_reason
+        )
 
     def _end_match(self, error: PlayhallError | None = None) -> None:
         self._updates.end(error)
         self._frames.end(error)
 
-    def _follow(self, publisher: Publisher[T]) -> Feed[T]:
-        feed = publisher.subscribe()
+    def _subscribe(self, publisher: Publisher[T]) -> Subscription[T]:
+        subscription = publisher.subscribe()
         if self.result is not None:
-            feed.end()
-        elif self._gone:
-            feed.end(self._interruption)
-        return feed
+            subscription.end()
+        elif self._close_reason:
+            subscription.end(self._interruption)
+        return subscription
 
     def _count_refusal(self, _: PlayhallError) -> None:
         self._refusals += 1
         self._changed.unpark_all()
 
-    def _running(self) -> Update:
-        if self._gone:
-            raise self._gone
+    def _require_match(self) -> Update:
+        if self._close_reason:
+            raise self._close_reason
         if self.update is None:
             raise Refused(ErrorCode.NO_MATCH, "No match is being played yet.")
         return self.update
@@ -346,12 +360,12 @@ class Room:
 
 
 class _Turns:
-    """A class, not a generator, so that a `break` leaves nothing to be closed."""
+    """The iterator of `Room.turns`. Unlike a generator, it needs no closing after a `break`."""
 
     def __init__(self, room: Room) -> None:
         self._room = room
         self._match = room.update.match if room.update else None
-        self._offered: tuple[int, int] | None = None
+        self._last_yielded: tuple[int, int] | None = None
 
     def __aiter__(self) -> Self:
         return self
@@ -364,10 +378,10 @@ class _Turns:
             self._match = self._match or match
             if room.result is not None or match != self._match:
                 raise StopAsyncIteration
-            if room._gone:
+            if room._close_reason:
                 raise room._interruption or StopAsyncIteration
-            moment = (room.step, room._refusals)
-            if room.legal and not room.info.paused and moment != self._offered:
-                self._offered = moment
+            position = (room.step, room._refusals)
+            if room.legal and not room.info.paused and position != self._last_yielded:
+                self._last_yielded = position
                 return room.view
             await room._changed.park()

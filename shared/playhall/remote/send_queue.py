@@ -1,8 +1,8 @@
-"""The requests of one connection that have not been sent yet, let out at the server's pace.
+"""Queues a connection's requests, and releases them no faster than the server's rate limit.
 
-A request counts against the allowance from when it is sent, and starts to be forgiven only once
-it is answered. However the network bunches requests up, the server's own count is then never
-higher than this one, so none is refused, and none overtakes another.
+A request uses a token from the moment that it is sent, but that token starts to refill only when
+the answer arrives. So however the network bunches requests up, the server never counts more than
+this queue does. No request is then rejected and resent, which would change their order.
 """
 
 import math
@@ -12,12 +12,15 @@ import trio
 
 from playhall.protocol.rate_limit import TokenBucket
 
-_CLOCK_DRIFT = 0.99
+_RATE_MARGIN = 0.99
+"""The share of the server's rate that is used, in case its clock runs slower than ours."""
 
 
 class SendQueue:
+    """A rate-limited queue of encoded requests."""
+
     def __init__(self, per_second: float) -> None:
-        self._allowance = TokenBucket(per_second * _CLOCK_DRIFT, trio.current_time())
+        self._bucket = TokenBucket(per_second * _RATE_MARGIN, trio.current_time())
         self._waiting: deque[bytes] = deque()
         self._unanswered = 0
         self._changed = trio.lowlevel.ParkingLot()
@@ -26,20 +29,21 @@ class SendQueue:
         self._waiting.append(request)
         self._changed.unpark()
 
-    def answered(self, *, too_fast: bool = False) -> None:
+    def answered(self, *, rate_limited: bool = False) -> None:
+        """Record an answer. If the server's rate limit rejected the request, empty the bucket."""
         now = trio.current_time()
         self._unanswered = max(self._unanswered - 1, 0)
-        self._allowance.spend(now, self._allowance.left(now) + 1 if too_fast else 1)
+        self._bucket.spend(now, self._bucket.left(now) + 1 if rate_limited else 1)
         if self._waiting:
             self._changed.unpark()
 
     async def take(self) -> bytes:
-        """As many as may go now, and at least one."""
+        """Wait until a request may be sent, and return as many as may be, joined together."""
         while True:
-            room = self._allowance.left(trio.current_time()) - self._unanswered
-            if count := min(len(self._waiting), max(math.floor(room), 0)):
+            available = self._bucket.left(trio.current_time()) - self._unanswered
+            if count := min(len(self._waiting), max(math.floor(available), 0)):
                 self._unanswered += count
                 return b"".join(self._waiting.popleft() for _ in range(count))
-            wait = (1 - room) / self._allowance.per_second if self._waiting else math.inf
+            wait = (1 - available) / self._bucket.per_second if self._waiting else math.inf
             with trio.move_on_after(max(wait, 0.001)):
                 await self._changed.park()

@@ -1,8 +1,9 @@
-"""What the client remembers of each server's certificate. Trust never falls.
+"""The client's record of each server's certificate, made on first use.
 
+A record is never replaced or weakened by a connection. Only `forget` removes it.
 Each `host:port` has one file in `trust/`, so that two programs never write over each other:
 
-    {"format": 1, "trust": "system"}        an authority that the system trusts vouched for it
+    {"format": 1, "trust": "system"}        an authority that the system trusts signed it
     {"format": 1, "trust": "<64 hex>"}      the SHA-256 of its public key
 """
 
@@ -18,7 +19,7 @@ SYSTEM = "system"
 
 
 def recall(node: Node) -> str | None:
-    """`SYSTEM`, a fingerprint, or `None` for a server not met before."""
+    """Return the node's record: `SYSTEM`, a fingerprint, or `None` if it has no record."""
     path = _path(node)
     try:
         return str(json.loads(path.read_bytes())["trust"])
@@ -33,12 +34,12 @@ def recall(node: Node) -> str | None:
 
 
 def recall_all(address: Address) -> dict[Node, str]:
-    """Return the record of each node of the address that has been met before."""
+    """Return the record of each node of the address that has one."""
     return {node: record for node in address.nodes if (record := recall(node))}
 
 
 def recall_hall(address: Address) -> str | None:
-    """Return the record of the first node of the address that has been met before."""
+    """Return the record of the first node of the address that has one."""
     return next(iter(recall_all(address).values()), None)
 
 
@@ -54,7 +55,7 @@ def remember(node: Node, trust: str) -> None:
 
 
 def forget(node: Node) -> bool:
-    """Whether there was anything to forget."""
+    """Delete the node's record, and return whether there was one."""
     known = _path(node).exists()
     _path(node).unlink(missing_ok=True)
     return known
