@@ -17,7 +17,7 @@ EURO_ASIA = ["WEU", "NEU", "EEU", "RUS", "IND", "CHN", "SEA"]
 
 
 class Loaded(Dice):
-    """Rolls the given faces: the attacker's, then the defender's."""
+    """Fake dice that roll the given faces: the attacker's, then the defender's."""
 
     def __init__(self, faces):
         super().__init__(bytes(32))
@@ -28,7 +28,7 @@ class Loaded(Dice):
 
 
 def position(text, faces=(), seats=3, limit=False, **fields):
-    """`NAW:0x5` is five armies of seat 0. Unnamed tiles are seat 1's, with one army each."""
+    """Build a position. `NAW:0x5` is five armies of seat 0. Other tiles have one of seat 1."""
     tiles = {code: Tile(1, 1) for code in TERRITORIES}
     for word in text.split():
         tiles[word[:3]] = Tile(*map(int, word[4:].split("x")))

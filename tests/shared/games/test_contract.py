@@ -1,4 +1,4 @@
-"""What every installed game must do, whoever wrote it."""
+"""The checks that every installed game must pass, including games from other packages."""
 
 import os
 from pathlib import Path
@@ -22,7 +22,7 @@ def test_the_contract(game, check):
 
 @every_game
 def test_another_seed_gives_another_match(game):
-    """The contract does not ask this, since a game need have no chance. Playhall's all do."""
+    """The contract allows a game with no randomness, but all the built-in games have some."""
     first, other = (_play(start(game, seed), 0, most=400) for seed in (3, 4))
     assert first != other
 
@@ -44,25 +44,27 @@ def test_the_contract_catches_a_game_that_changes_before_it_refuses():
 
 @every_game
 def test_every_bot_plays_legally_to_the_end(game):
-    roster = BotRegistry()
-    assert "normal" in roster.levels(game) or not game.default_seats
-    for level in roster.levels(game):
+    registry = BotRegistry()
+    assert "normal" in registry.levels(game) or not game.default_seats
+    for level in registry.levels(game):
         match = start(game, 6)
         while not match.result:
-            match.act(match.to_move, decide(roster.find(game, level), match))
+            match.act(match.to_move, decide(registry.find(game, level), match))
         assert match.result.length > 0
 
 
 @every_game
 def test_the_transcript_is_unchanged(game):
     """A change to the rules shows here as a diff. To accept it, set UPDATE_TRANSCRIPTS=1."""
-    match, roster = start(game, 7), BotRegistry()
+    match, registry = start(game, 7), BotRegistry()
     names = game.sides(game.parse_options({})) or [f"Seat {n}" for n in range(game.default_seats)]
     lines = [f"{game.title}, version {game.version}"]
     while not match.result:
         seat = match.to_move
         step = (
-            match.tick() if seat is None else match.act(seat, decide(roster.fallback(game), match))
+            match.tick()
+            if seat is None
+            else match.act(seat, decide(registry.fallback(game), match))
         )
         for event in step.events if step else ():
             if line := looks()[game.key].narrate(event, match.view(), Cast(names)):

@@ -15,24 +15,24 @@ NO_STEAL, STEAL = False, True
 
 
 class Fixed(Dice):
-    """Gives a chosen luck in battle, and a chosen answer to whether a square is stolen."""
+    """Fake dice with a fixed roll for a battle, and a fixed answer to whether to steal."""
 
-    def __init__(self, luck, steal):
+    def __init__(self, roll, steal):
         super().__init__(bytes(32))
-        self.fraction, self.chance, self.choice = lambda: luck, lambda _: steal, min
+        self.fraction, self.chance, self.choice = lambda: roll, lambda _: steal, min
 
     def seat(self, seat):
         return self
 
 
-def board(text, luck=0.0, steal=NO_STEAL, actions=3, **fields):
-    """`a3` is three armies of seat 0, `b3` of seat 1, and `.` an empty square."""
+def board(text, roll=0.0, steal=NO_STEAL, actions=3, **fields):
+    """Build a position. `a3` is three armies of seat 0, `b3` of seat 1, and `.` is empty."""
     rows = [row.split() for row in text.strip().split("/")]
     squares = [
         Square() if c == "." else Square("ab".index(c[0]), int(c[1:])) for r in rows for c in r
     ]
     fields = {"limit": False, "opener": 0, "seat": 0, "actions_left": actions} | fields
-    return Match(GAME, State(len(rows[0]), squares, **fields), Fixed(luck, steal))
+    return Match(GAME, State(len(rows[0]), squares, **fields), Fixed(roll, steal))
 
 
 def drawn(match):
@@ -46,8 +46,8 @@ def send(match, source=0, target=1):
 
 
 def luck_of(outcome, attackers, defenders):
-    luck = (n / 100 for n in range(100))
-    return next(n for n in luck if battle.decide(attackers, defenders, n) == outcome)
+    rolls = (n / 100 for n in range(100))
+    return next(n for n in rolls if battle.decide(attackers, defenders, n) == outcome)
 
 
 def test_one_army_cannot_attack():

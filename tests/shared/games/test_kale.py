@@ -145,7 +145,7 @@ def distance_to_leg(point, start, end):
 )
 def test_the_ball_never_leaves_the_pitch_or_passes_through_a_keeper(x, y, angles):
     if min(math.dist((x, y), keeper) for keeper in KEEPERS) < 29:
-        x, y = 139.0, 300.0  # Resting against one.
+        x, y = 139.0, 300.0  # The ball rests against a keeper.
     for angle in angles:
         points, scorer = trace((x, y), (math.cos(angle), math.sin(angle)), 696)
         in_play = points if scorer is None else points[:-1]

@@ -21,7 +21,7 @@ def start(seed=0, **options):
 
 @cache
 def film(seed):
-    """Each tick of open play in a whole match, as a spectator is sent it."""
+    """Play a whole match. Return it, and the poses of its open play, grouped by kick-off."""
     match, takes = start(seed), {}
     while not match.result:
         match.tick()
@@ -35,7 +35,7 @@ def pictures(seed):
 
 
 def loose(ball, **players):
-    """Open play with the ball on its own, and the players out of the way but for those named."""
+    """Set up open play with a loose ball. Players who are not named are moved out of the way."""
     match = start()
     state = match.state
     state.phase, state.carry, state.ball = "play", None, ball
@@ -56,7 +56,7 @@ def test_the_pool_is_the_211_members():
     assert len({nation.code for nation in pool.nations()}) == 211
     assert all(pool.find(n.name) == pool.find(n.code.lower()) == n for n in pool.nations())
     assert all(
-        pool.find(name).code == code for code, names in pool.OTHER_NAMES.items() for name in names
+        pool.find(name).code == code for code, names in pool.ALIASES.items() for name in names
     )
 
 

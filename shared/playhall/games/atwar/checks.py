@@ -1,4 +1,4 @@
-"""Why an action cannot be played. The client asks too, to explain a click without a round trip."""
+"""The checks that an action is legal. The client runs them too, to explain a refusal at once."""
 
 from playhall.errors import Refused, unknown
 from playhall.games.atwar.model import Attack, AtWarAction, Move, Phase, Reinforce, State
@@ -6,45 +6,45 @@ from playhall.games.atwar.world import NEIGHBOURS, TERRITORIES
 
 
 def check(state: State, action: AtWarAction) -> None:
-    """Raise `Refused` unless the seat to move can play this."""
+    """Raise `Refused` unless the seat to move can play this action."""
     match action:
         case Reinforce(territory=territory):
-            _in_phase(state, "reinforce")
-            _owned(state, territory, "You can only reinforce your own territories")
+            _require_phase(state, "reinforce")
+            _require_owned(state, territory, "You can only reinforce your own territories")
             if state.troops == 0:
                 raise _illegal("You have no troops left to place.")
         case Attack(source=source, target=target):
-            _in_phase(state, "attack")
+            _require_phase(state, "attack")
             check_source(state, source)
-            _adjacent(source, target)
+            _require_adjacent(source, target)
             if state.tiles[target].owner == state.seat:
                 raise _illegal(f"You cannot attack {_name(target)}: it is your own.")
         case Move(source=source, target=target):
-            _in_phase(state, "move")
+            _require_phase(state, "move")
             check_source(state, source)
-            _adjacent(source, target)
-            _owned(state, target, "You can only move to your own territories")
+            _require_adjacent(source, target)
+            _require_owned(state, target, "You can only move to your own territories")
 
 
 def check_source(state: State, source: str) -> None:
-    """Raise `Refused` unless armies can set out from here."""
-    _owned(state, source, "Armies must set out from a territory of your own")
+    """Raise `Refused` unless the seat to move can attack or move from this territory."""
+    _require_owned(state, source, "Armies must set out from a territory of your own")
     if state.tiles[source].armies < 2:
         raise _illegal(f"{_name(source)} needs at least 2 armies: one always stays behind.")
 
 
-def _in_phase(state: State, phase: Phase) -> None:
+def _require_phase(state: State, phase: Phase) -> None:
     if state.phase != phase:
         raise _illegal(f"You cannot {phase} in the {state.phase.title()} phase.")
 
 
-def _owned(state: State, code: str, rule: str) -> None:
+def _require_owned(state: State, code: str, rule: str) -> None:
     name = _name(code)
     if state.tiles[code].owner != state.seat:
         raise _illegal(f"{rule}, and {name} is an enemy's.")
 
 
-def _adjacent(source: str, target: str) -> None:
+def _require_adjacent(source: str, target: str) -> None:
     if target not in NEIGHBOURS[source]:
         raise _illegal(f"{_name(target)} does not border {_name(source)}.")
 

@@ -1,4 +1,4 @@
-"""The game's nouns: its options, state, actions and events."""
+"""The options, state, actions and events of AtWar Mini."""
 
 from dataclasses import dataclass, field
 from typing import Literal, TypedDict
@@ -11,6 +11,7 @@ Phase = Literal["reinforce", "attack", "move"]
 
 ROUND_LIMIT = 100
 BIG_MOVE = 3
+"""The most armies that one move can take."""
 
 
 class AtWarOptions(Options):
@@ -23,29 +24,32 @@ class AtWarOptions(Options):
 
 @dataclass
 class Tile:
+    """The owner of a territory, and the armies on it."""
+
     owner: int
     armies: int
 
 
 @dataclass
 class State:
-    """Also the view: nothing is hidden."""
+    """The state of a match. It is also the view, since nothing is hidden."""
 
     tiles: dict[str, Tile]
     seats: int
     limit: bool
     seat: int = 0
-    """Whose turn it is."""
+    """The seat whose turn it is."""
     phase: Phase = "reinforce"
     troops: int = 0
-    """Reinforcements not placed yet."""
+    """The reinforcements that have not been placed yet."""
     turn: int = 1
     round: int = 1
     actions: int = 0
-    """This turn's actions so far; `fights` and `moves` are this turn's too."""
+    """The number of actions in this turn so far."""
     fights: list[tuple[str, str]] = field(default_factory=list)
-    """The source and target of each run of rolls."""
+    """The source and target of each of this turn's attacks. Repeated rolls count as one."""
     moves: int = 0
+    """The number of moves in this turn so far."""
     resigned: list[int] = field(default_factory=list)
     over: bool = False
 
@@ -56,7 +60,7 @@ class State:
         return sum(tile.armies for tile in self.tiles.values() if tile.owner == seat)
 
     def contenders(self) -> list[int]:
-        """The seats that can still win."""
+        """Return the seats that can still win."""
         owners = [tile.owner for tile in self.tiles.values()]
         return [seat for seat in range(self.seats) if seat in owners and seat not in self.resigned]
 
@@ -77,7 +81,7 @@ class Move(Action):
     source: str
     target: str
     armies: int = Field(default=1, ge=1, le=BIG_MOVE)
-    """Fewer go if that many would leave the source empty."""
+    """Fewer armies move if this many would leave the source empty."""
 
 
 class NextPhase(Action):

@@ -1,4 +1,4 @@
-"""The turn: reinforce, attack, move."""
+"""The rules of AtWar Mini. A turn has three phases: reinforce, attack and move."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -28,8 +28,9 @@ from playhall.games.atwar.world import NEIGHBOURS, continent_bonus, income
 
 NEXT_PHASE: dict[Phase, Phase] = {"reinforce": "attack", "attack": "move", "move": "reinforce"}
 BEATS = {"reinforced": 0.3, "phase": 0.3, "moved": 0.6, "rolled": 1.1, "conquered": 0.6}
+"""How long people need to follow each type of event, in multiples of the bot delay."""
 
-# Actions are immutable and few, so listing the legal ones need not build them again.
+# Actions are immutable and few, so they are cached to make listing the legal ones fast.
 _reinforcement, _attack_on, _move_to = cache(Reinforce), cache(Attack), cache(Move)
 _ALWAYS_LEGAL = (NextPhase(), EndTurn())
 
@@ -93,14 +94,14 @@ class AtWar(Game[AtWarOptions, State, AtWarAction]):
         return events
 
     def resign(self, state: State, seat: int, dice: Dice) -> list[AtWarEvent]:
-        """The seat's armies stay where they are, and defend, but take no more turns."""
+        """Take the seat out of the match. Its armies stay where they are, and still defend."""
         if seat not in state.contenders():
             raise Refused("illegal", "You are already out of this match.")
         state.resigned.append(seat)
         events: list[AtWarEvent] = [{"type": "resigned", "seat": seat}]
         if len(state.contenders()) == 1:
-            return [*events, _finish(state)]
-        return events + _pass_on(state) if seat == state.seat else events
+            return [*events, _end_match(state)]
+        return events + _start_next_turn(state) if seat == state.seat else events
 
     def out(self, state: State) -> list[int]:
         contenders = state.contenders()
@@ -113,17 +114,11 @@ class AtWar(Game[AtWarOptions, State, AtWarAction]):
         if event["type"] != "rolled":
             return []
         odds = combat.roll_odds(len(event["attack"]), len(event["defence"])).items()
+        expected_defender_loss = float(sum(lost.defender * chance for lost, chance in odds))
+        expected_attacker_loss = float(sum(lost.attacker * chance for lost, chance in odds))
         return [
-            (
-                event["seat"],
-                float(sum(lost.defender * p for lost, p in odds)),
-                event["defender_lost"],
-            ),
-            (
-                event["defender"],
-                float(sum(lost.attacker * p for lost, p in odds)),
-                event["attacker_lost"],
-            ),
+            (event["seat"], expected_defender_loss, event["defender_lost"]),
+            (event["defender"], expected_attacker_loss, event["attacker_lost"]),
         ]
 
     def beats(self, events: Sequence[Event]) -> float:
@@ -162,6 +157,7 @@ def _attack(state: State, action: Attack, dice: Dice) -> list[AtWarEvent]:
 
 
 def _conquer(state: State, action: Attack, attack_dice: int) -> list[AtWarEvent]:
+    """Take the emptied territory, and move in one army for each attack die."""
     target = state.tiles[action.target]
     loser, target.owner = target.owner, state.seat
     armies = _march(state, action, attack_dice)
@@ -177,7 +173,7 @@ def _conquer(state: State, action: Attack, attack_dice: int) -> list[AtWarEvent]
     if not state.owned(loser) and loser not in state.resigned:
         events.append({"type": "eliminated", "seat": loser})
     if len(state.contenders()) == 1:
-        events.append(_finish(state))
+        events.append(_end_match(state))
     return events
 
 
@@ -195,7 +191,7 @@ def _move(state: State, action: Move) -> list[AtWarEvent]:
 
 
 def _march(state: State, route: Attack | Move, wanted: int) -> int:
-    """Move as many of the wanted armies as leave one behind, and say how many that was."""
+    """Move up to `wanted` armies, always leaving one behind. Return how many moved."""
     armies = min(wanted, state.tiles[route.source].armies - 1)
     state.tiles[route.source].armies -= armies
     state.tiles[route.target].armies += armies
@@ -209,20 +205,22 @@ def _next_phase(state: State) -> list[AtWarEvent]:
 
 
 def _end_turn(state: State) -> list[AtWarEvent]:
-    return _forfeit_troops(state) + _pass_on(state)
+    return _forfeit_troops(state) + _start_next_turn(state)
 
 
 def _forfeit_troops(state: State) -> list[AtWarEvent]:
+    """Discard the reinforcements that were not placed."""
     troops, state.troops = state.troops, 0
     return [{"type": "forfeited", "seat": state.seat, "troops": troops}] if troops else []
 
 
-def _pass_on(state: State) -> list[AtWarEvent]:
+def _start_next_turn(state: State) -> list[AtWarEvent]:
+    """Start the next contender's turn, or end the match at the round limit."""
     contenders = state.contenders()
     later = [seat for seat in contenders if seat > state.seat]
     if not later:
         if state.limit and state.round == ROUND_LIMIT:
-            return [_finish(state)]
+            return [_end_match(state)]
         state.round += 1
     state.seat = (later or contenders)[0]
     owned = state.owned(state.seat)
@@ -240,14 +238,17 @@ def _pass_on(state: State) -> list[AtWarEvent]:
     ]
 
 
-def _finish(state: State) -> AtWarEvent:
+def _end_match(state: State) -> AtWarEvent:
     state.over = True
     result = _result(state)
     return {"type": "ended", "winner": result.winner, "capped": result.capped}
 
 
 def _result(state: State) -> Result:
-    """The last contender wins. At the limit, most territories does, and then most armies."""
+    """Decide the match. The last contender wins.
+
+    At the round limit, the seat with the most territories wins, and the most armies break a tie.
+    """
     strength = {seat: (len(state.owned(seat)), state.armies(seat)) for seat in state.contenders()}
     leaders = [seat for seat in strength if strength[seat] == max(strength.values())]
     return Result(

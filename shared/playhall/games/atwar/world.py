@@ -66,4 +66,5 @@ def continent_bonus(owned: Collection[str]) -> int:
 
 
 def income(owned: Collection[str]) -> int:
+    """Return the reinforcements that a seat with these territories gets each turn."""
     return max(3, len(owned) // 3) + continent_bonus(owned)

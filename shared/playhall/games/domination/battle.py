@@ -1,4 +1,4 @@
-"""What can come of a battle, and how likely each outcome is."""
+"""The outcomes of a battle, and the chance of each."""
 
 from typing import Literal, NamedTuple
 
@@ -7,18 +7,24 @@ __all__ = ["chance_of_taking", "chances"]
 Outcome = Literal["total_win", "partial_win", "draw", "partial_loss", "total_loss"]
 
 DRAW = 0.1
+"""The chance of a draw, against two or more defenders."""
 STEAL = 0.5
 """The share of total wins that also take a second square."""
 
 
 class After(NamedTuple):
+    """The armies on the two squares after an action, and whether the target was taken."""
+
     source: int
     target: int
     taken: bool
 
 
 def chances(attackers: int, defenders: int) -> dict[Outcome, float]:
-    """Given the armies on the two squares. Only what can happen is listed, the best first."""
+    """Return the chance of each possible outcome, with the attacker's best first.
+
+    `attackers` and `defenders` are all the armies on the two squares.
+    """
     if defenders == 1:
         return (
             {"total_win": 1.0}
@@ -27,7 +33,7 @@ def chances(attackers: int, defenders: int) -> dict[Outcome, float]:
         )
     odds = (attackers - 1) / (attackers - 1 + defenders)
     win, loss = (1 - DRAW) * odds, (1 - DRAW) * (1 - odds)
-    if attackers == 2:  # One army cannot be halved.
+    if attackers == 2:  # A single attacking army cannot be halved, so nothing is partial.
         return {"total_win": win, "draw": DRAW, "total_loss": loss}
     return {
         "total_win": win / 2,
@@ -44,6 +50,7 @@ def chance_of_taking(attackers: int, defenders: int) -> float:
 
 
 def after(outcome: Outcome, attackers: int, defenders: int) -> After:
+    """Return what an outcome leaves on the two squares."""
     match outcome:
         case "total_win":
             return After(1, attackers - 1, taken=True)
@@ -57,11 +64,11 @@ def after(outcome: Outcome, attackers: int, defenders: int) -> After:
             return After(1, defenders, taken=False)
 
 
-def decide(attackers: int, defenders: int, luck: float) -> Outcome:
-    """`luck` is from 0 up to 1, and the outcomes lie along it in order."""
+def decide(attackers: int, defenders: int, roll: float) -> Outcome:
+    """Return the outcome for a roll from 0 up to 1. A lower roll is better for the attacker."""
     *others, (last, _) = chances(attackers, defenders).items()
     for outcome, chance in others:
-        if (luck := luck - chance) < 0:
+        if (roll := roll - chance) < 0:
             return outcome
     return last
 

@@ -1,4 +1,7 @@
-"""The game's nouns. Squares are numbered row by row, from 0 at the top left."""
+"""The options, state, actions and events of World DOM-ination.
+
+Squares are numbered row by row, from 0 at the top left.
+"""
 
 from dataclasses import dataclass, field
 from typing import Annotated, Literal, NotRequired, TypedDict
@@ -9,6 +12,7 @@ from playhall.game import Action, Options
 from playhall.games.domination.battle import Outcome
 
 ACTIONS = 3
+"""The number of actions in a turn."""
 ROUND_LIMIT = 40
 
 Size = Annotated[
@@ -37,18 +41,19 @@ class Square:
 
 @dataclass
 class State:
-    """Also the view: nothing is hidden."""
+    """The state of a match. It is also the view, since nothing is hidden."""
 
     width: int
     squares: list[Square]
     limit: bool
     opener: int
+    """The seat that moved first."""
     seat: int
     actions_left: int
     turn: int = 1
     round: int = 1
     ends: list[int] = field(default_factory=list)
-    """Where each of this turn's actions ended."""
+    """The square on which each of this turn's actions ended."""
     over: bool = False
     resigned: int | None = None
 
@@ -65,7 +70,7 @@ class State:
         return [other for other in around if 0 <= other < len(self.squares)]
 
     def on_front(self, number: int) -> bool:
-        """Whether it touches a square that its owner does not hold."""
+        """Return whether the square is beside one that its owner does not hold."""
         owner = self.squares[number].owner
         return any(self.squares[other].owner != owner for other in self.neighbours(number))
 
@@ -75,7 +80,7 @@ def square_name(number: int, width: int) -> str:
 
 
 class Send(Action):
-    """All but one army go to a neighbouring square."""
+    """Send all but one army from a square to a neighbouring square."""
 
     type: Literal["send"] = "send"
     source: int
@@ -90,11 +95,13 @@ DominationAction = Send | EndTurn
 
 
 class Change(TypedDict):
+    """The new contents of a square."""
+
     square: int
     owner: int | None
     armies: int
     gained: int
-    """Its armies less those that it had, whoever's they were."""
+    """The change in the number of armies on the square, whoever owned them."""
 
 
 class Marched(TypedDict):
@@ -104,7 +111,7 @@ class Marched(TypedDict):
     target: int
     changes: list[Change]
     outcome: NotRequired[Outcome]
-    """With `attackers` and `defenders`, the armies beforehand, only in a battle."""
+    """Only a battle has this, and `attackers` and `defenders`, which are the armies before it."""
     attackers: NotRequired[int]
     defenders: NotRequired[int]
 

@@ -1,4 +1,4 @@
-"""A turn: up to three actions, and then new armies at the front."""
+"""The rules of World DOM-ination. A turn is up to three actions, and then recruitment."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -25,8 +25,10 @@ from playhall.games.domination.model import (
 )
 
 STARTING_ARMIES = 3
-LEAST_STEPS_APART = 3
+MIN_START_DISTANCE = 3
+"""The least number of steps between the two seats' starting squares."""
 BEATS = {"battle": 2.2, "stole": 0.9, "recruited": 0.9, "turn": 0.3}
+"""How long people need to follow each type of event, in multiples of the bot delay."""
 
 
 class Domination(Game[DominationOptions, State, DominationAction]):
@@ -69,12 +71,12 @@ class Domination(Game[DominationOptions, State, DominationAction]):
         state.actions_left -= 1
         if not state.owned(1 - state.seat):
             state.squares = [Square(state.seat, square.armies or 1) for square in state.squares]
-            return [*events, _finish(state)]
+            return [*events, _end_match(state)]
         return events if state.actions_left and able(state) else events + _end_turn(state)
 
     def resign(self, state: State, seat: int, dice: Dice) -> list[DominationEvent]:
         state.resigned = seat
-        return [{"type": "resigned", "seat": seat}, _finish(state)]
+        return [{"type": "resigned", "seat": seat}, _end_match(state)]
 
     def result(self, state: State) -> Result | None:
         return _result(state) if state.over else None
@@ -90,12 +92,15 @@ class Domination(Game[DominationOptions, State, DominationAction]):
 
 
 def able(state: State) -> list[int]:
-    """The mover's squares that can act."""
+    """Return the squares from which the seat to move can send armies."""
     return [n for n in state.owned(state.seat) if state.squares[n].armies > 1]
 
 
 def check(state: State, source: int, target: int | None = None) -> None:
-    """Raise `Refused` unless the mover can send armies from here, and to there."""
+    """Raise `Refused` unless the seat to move can send armies from `source` to `target`.
+
+    With no `target`, check only the source.
+    """
     for number in (source, target):
         if number is not None and not 0 <= number < len(state.squares):
             raise Refused("illegal", f"There is no square {number} on this board.")
@@ -109,18 +114,19 @@ def check(state: State, source: int, target: int | None = None) -> None:
 
 
 def _starting_squares(width: int, height: int, draws: Stream) -> list[int]:
-    """Two for each seat."""
+    """Return four random squares: two for seat 0, and then two for seat 1."""
     while True:
         numbers = [draws.below(width * height) for _ in range(4)]
         steps = (
             abs(a % width - b % width) + abs(a // width - b // width)
             for a, b in product(numbers[:2], numbers[2:])
         )
-        if len(set(numbers)) == len(numbers) and min(steps) >= LEAST_STEPS_APART:
+        if len(set(numbers)) == len(numbers) and min(steps) >= MIN_START_DISTANCE:
             return numbers
 
 
 def _send(state: State, order: Send, draws: Stream) -> list[DominationEvent]:
+    """Take an empty square, merge with a friendly one, or fight for an enemy's."""
     seat, source, target = state.seat, state.squares[order.source], state.squares[order.target]
     event: Marched = {
         "type": "merged" if target.owner == seat else "expanded",
@@ -129,7 +135,7 @@ def _send(state: State, order: Send, draws: Stream) -> list[DominationEvent]:
         "target": order.target,
         "changes": [],
     }
-    left = battle.After(1, target.armies + source.armies - 1, taken=True)
+    after = battle.After(1, target.armies + source.armies - 1, taken=True)
     if target.owner == 1 - seat:
         outcome = battle.decide(source.armies, target.armies, draws.fraction())
         event |= {
@@ -138,22 +144,23 @@ def _send(state: State, order: Send, draws: Stream) -> list[DominationEvent]:
             "attackers": source.armies,
             "defenders": target.armies,
         }
-        left = battle.after(outcome, source.armies, target.armies)
+        after = battle.after(outcome, source.armies, target.armies)
     event["changes"] = [
-        _put(state, order.source, seat, left.source),
-        _put(state, order.target, seat if left.taken else target.owner, left.target),
+        _set_square(state, order.source, seat, after.source),
+        _set_square(state, order.target, seat if after.taken else target.owner, after.target),
     ]
     stealing = event.get("outcome") == "total_win" and draws.chance(battle.STEAL)
     return [event, *_steal(state, order.target, draws)] if stealing else [event]
 
 
 def _steal(state: State, captured: int, draws: Stream) -> list[DominationEvent]:
+    """Take the weakest enemy square beside the captured one, and leave one army on it."""
     enemies = [n for n in state.neighbours(captured) if state.squares[n].owner == 1 - state.seat]
     if not enemies:
         return []
     fewest = min(state.squares[n].armies for n in enemies)
     stolen = draws.choice([n for n in enemies if state.squares[n].armies == fewest])
-    changes = [_put(state, stolen, state.seat, 1)]
+    changes = [_set_square(state, stolen, state.seat, 1)]
     return [
         {
             "type": "stole",
@@ -166,35 +173,44 @@ def _steal(state: State, captured: int, draws: Stream) -> list[DominationEvent]:
 
 
 def _end_turn(state: State) -> list[DominationEvent]:
+    """Recruit one army for each square held, and start the other seat's turn.
+
+    The recruits are dealt, newest first, to the front-line squares where this turn's actions ended.
+    If there are none, they are dealt to the whole front line.
+    """
     seat, owned = state.seat, state.owned(state.seat)
     latest = [n for n in dict.fromkeys(reversed(state.ends)) if state.on_front(n)]
     front = latest or [n for n in owned if state.on_front(n)]
     dealt = Counter(islice(cycle(front), len(owned)))
-    changes = [_put(state, n, seat, state.squares[n].armies + count) for n, count in dealt.items()]
+    changes = [
+        _set_square(state, n, seat, state.squares[n].armies + count) for n, count in dealt.items()
+    ]
     recruited: DominationEvent = {"type": "recruited", "seat": seat, "changes": changes}
     if seat != state.opener:
         if state.limit and state.round == ROUND_LIMIT:
-            return [recruited, _finish(state)]
+            return [recruited, _end_match(state)]
         state.round += 1
     state.seat, state.turn, state.actions_left, state.ends = 1 - seat, state.turn + 1, ACTIONS, []
     return [recruited, {"type": "turn", "seat": state.seat, "round": state.round}]
 
 
-def _put(state: State, number: int, owner: int | None, armies: int) -> Change:
+def _set_square(state: State, number: int, owner: int | None, armies: int) -> Change:
     gained = armies - state.squares[number].armies
     state.squares[number] = Square(owner, armies)
     return {"square": number, "owner": owner, "armies": armies, "gained": gained}
 
 
-def _finish(state: State) -> DominationEvent:
+def _end_match(state: State) -> DominationEvent:
     state.over = True
     result = _result(state)
     return {"type": "ended", "winner": result.winner, "capped": result.capped}
 
 
 def _result(state: State) -> Result:
+    """Decide the match: by resignation, or else by the most squares and then the most armies."""
     score = [len(state.owned(seat)) for seat in (0, 1)]
     if state.resigned is not None:
         return Result(1 - state.resigned, score, state.round)
     first, second = ((score[seat], state.armies(seat)) for seat in (0, 1))
-    return Result(None if first == second else int(second > first), score, state.round, all(score))
+    winner = None if first == second else int(second > first)
+    return Result(winner, score, state.round, capped=all(score))

@@ -1,4 +1,4 @@
-"""The game's nouns: its options, state, actions and events."""
+"""The options, state, actions and events of Mini Kale."""
 
 from dataclasses import dataclass, field
 from typing import Annotated, Literal, Self, TypedDict, get_args
@@ -12,23 +12,31 @@ from playhall.text import fold
 ClubName = Literal["Galatasaray", "Fenerbahçe", "Beşiktaş"]
 CLUBS: tuple[ClubName, ...] = get_args(ClubName)
 
-FEW_MOVES = 3
-TURN_LIMIT, LAST_TURN = 200, 300
+MOVE_LIMIT = 3
+"""The number of moves in a turn, when the `moves` option limits them."""
+TURN_LIMIT = 200
+"""With the `limit` option, whoever leads after this many turns wins."""
+LAST_TURN = 300
+"""With the `limit` option, a match that is still level after this many turns is a draw."""
 
 
-def _club(text: object) -> object:
+def _canonical_club(text: object) -> object:
     return next((club for club in CLUBS if fold(club) == fold(str(text).strip())), text)
 
 
-Club = Annotated[ClubName, BeforeValidator(_club)]
+Club = Annotated[ClubName, BeforeValidator(_canonical_club)]
+MovesLimited = Annotated[
+    bool, BeforeValidator(lambda given: str(given) == str(MOVE_LIMIT) or given)
+]
+"""A boolean that also accepts the number of moves as true."""
 
 
 class KaleOptions(Options):
     home: Club = Field(default="Galatasaray", title="Left club")
     away: Club = Field(default="Fenerbahçe", title="Right club")
     pitch: Literal["classic", "night"] = Field(default="classic", title="Pitch")
-    moves: Annotated[bool, BeforeValidator(lambda given: str(given) == str(FEW_MOVES) or given)] = (
-        Field(default=False, title="Three moves", description="Otherwise a turn has any number")
+    moves: MovesLimited = Field(
+        default=False, title="Three moves", description="Otherwise a turn has any number"
     )
     limit: bool = Field(
         default=False,
@@ -38,7 +46,8 @@ class KaleOptions(Options):
 
     @model_validator(mode="after")
     def _two_different_clubs(self) -> Self:
-        if self.home == self.away:  # The model is frozen, and this is still its construction.
+        if self.home == self.away:
+            # The model is frozen, but it is still being constructed.
             object.__setattr__(self, "away", other_club(self.home))
         return self
 
@@ -49,7 +58,7 @@ def other_club(club: ClubName) -> ClubName:
 
 @dataclass
 class State:
-    """Also the view: nothing is hidden."""
+    """The state of a match. It is also the view, since nothing is hidden."""
 
     clubs: list[str]
     pitch: str
@@ -58,18 +67,19 @@ class State:
     seat: int
     die: int
     aim: Point
-    """The direction of the mover's last move, or before any, toward the goal."""
+    """The direction of this turn's last move. Before the first move, it points at the goal."""
     ball: Point = CENTRE
     players: list[Point] = field(default_factory=lambda: list(STARTS))
     score: list[int] = field(default_factory=lambda: [0, 0])
     moves: int = 0
-    """In this turn."""
+    """The number of moves in this turn so far."""
     turn: int = 1
     over: bool = False
     resigned: int | None = None
 
     @property
     def step(self) -> int:
+        """The length of a move in this turn."""
         return self.die * STEP
 
     @property
@@ -78,7 +88,7 @@ class State:
 
 
 class Move(Action):
-    """(dx, dy) must be exactly one step long."""
+    """Walk by (dx, dy), which must be exactly one step long."""
 
     type: Literal["move"] = "move"
     dx: float
@@ -86,7 +96,7 @@ class Move(Action):
 
 
 class Shoot(Action):
-    """(dx, dy) is a direction, of any length."""
+    """Shoot in the direction (dx, dy), which may have any length but zero."""
 
     type: Literal["shoot"] = "shoot"
     dx: float
@@ -111,7 +121,7 @@ class Shot(TypedDict):
     seat: int
     power: int
     stands: list[float]
-    """Where the shooter has stepped up to."""
+    """The position at which the shooter stands after stepping up to the ball."""
     path: list[list[float]]
     scorer: int | None
 
@@ -129,7 +139,7 @@ class TurnBegan(TypedDict):
     die: int
 
 
-class GaveWay(TypedDict):
+class PassedOrResigned(TypedDict):
     type: Literal["passed", "resigned"]
     seat: int
 
@@ -139,4 +149,4 @@ class Ended(TypedDict):
     winner: int | None
 
 
-KaleEvent = Moved | Shot | Goal | TurnBegan | GaveWay | Ended
+KaleEvent = Moved | Shot | Goal | TurnBegan | PassedOrResigned | Ended

@@ -1,4 +1,4 @@
-"""A turn: roll the die, walk, and shoot or pass."""
+"""The rules of Mini Kale. In a turn, a player rolls the die, walks, and then shoots or passes."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -9,8 +9,8 @@ from playhall.errors import Refused
 from playhall.game import MAX_ACTIONS_PER_TURN, Data, Event, Game, Occasion, Result
 from playhall.games.kale import pitch
 from playhall.games.kale.model import (
-    FEW_MOVES,
     LAST_TURN,
+    MOVE_LIMIT,
     TURN_LIMIT,
     KaleAction,
     KaleEvent,
@@ -25,11 +25,17 @@ from playhall.games.kale.shot import RUN, WOBBLE, trace
 
 STEP_TOLERANCE = 0.01
 COMPASS = [unit(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
-_FAN = [Shoot(dx=x, dy=y) for x in range(-2, 3) for y in range(-2, 3) if 2 in (abs(x), abs(y))]
+_SAMPLE_SHOTS = [
+    Shoot(dx=x, dy=y) for x in range(-2, 3) for y in range(-2, 3) if 2 in (abs(x), abs(y))
+]
 
-WALK_A_BEAT = 650
-"""Pixels. A bot crosses the pitch in little more than a second, whatever its die."""
+PIXELS_PER_BEAT = 650
+"""The pixels that a bot walks in one bot delay.
+
+It then crosses the pitch in little more than a second, whatever its die.
+"""
 BEATS = {"shot": 3.0, "goal": 1.4, "turn": 0.6, "passed": 0.5}
+"""How long people need to follow each type of event, in multiples of the bot delay."""
 
 
 class Kale(Game[KaleOptions, State, KaleAction]):
@@ -48,7 +54,7 @@ class Kale(Game[KaleOptions, State, KaleAction]):
         return State(
             clubs=[options.home, options.away],
             pitch=options.pitch,
-            most_moves=FEW_MOVES if options.moves else None,
+            most_moves=MOVE_LIMIT if options.moves else None,
             limit=options.limit,
             seat=seat,
             die=dice.seat(seat).roll(),
@@ -62,19 +68,25 @@ class Kale(Game[KaleOptions, State, KaleAction]):
         return state.turn
 
     def legal(self, state: State) -> list[KaleAction]:
-        """Eight ways to walk and one at the ball; sixteen ways to shoot and one at the goal."""
+        """Return a sample of the actions, since any direction is allowed.
+
+        It has a move toward the ball and 8 others, a shot at the goal and 16 others, and a pass.
+        """
         actions: list[KaleAction] = []
         if can_move(state):
             ux, uy = _toward(state.players[state.seat], state.ball)
-            actions += (Move(dx=ux * state.step, dy=uy * state.step), *_compass(state.step))
+            actions += (Move(dx=ux * state.step, dy=uy * state.step), *_sample_moves(state.step))
         if in_reach(state):
             ux, uy = _toward(state.ball, pitch.goal_of(state.seat))
-            actions += (Shoot(dx=ux, dy=uy), *_FAN)
+            actions += (Shoot(dx=ux, dy=uy), *_SAMPLE_SHOTS)
         return [*actions, Pass()]
 
     def apply(self, state: State, action: KaleAction, dice: Dice) -> list[KaleEvent]:
         if isinstance(action, Pass):
-            return [{"type": "passed", "seat": state.seat}, _pass_on(state, 1 - state.seat, dice)]
+            return [
+                {"type": "passed", "seat": state.seat},
+                _start_next_turn(state, 1 - state.seat, dice),
+            ]
         if not (action.dx or action.dy):
             raise Refused("illegal", "A direction cannot be zero.")
         return (
@@ -83,7 +95,7 @@ class Kale(Game[KaleOptions, State, KaleAction]):
 
     def resign(self, state: State, seat: int, dice: Dice) -> list[KaleEvent]:
         state.resigned = seat
-        return [{"type": "resigned", "seat": seat}, _finish(state)]
+        return [{"type": "resigned", "seat": seat}, _end_match(state)]
 
     def result(self, state: State) -> Result | None:
         return _result(state) if state.over else None
@@ -92,10 +104,11 @@ class Kale(Game[KaleOptions, State, KaleAction]):
         return [(event["seat"], 3.5, event["die"])] if event["type"] == "turn" else []
 
     def beats(self, events: Sequence[Event]) -> float:
-        return sum(BEATS.get(e["type"], e.get("length", 0) / WALK_A_BEAT) for e in events)
+        return sum(BEATS.get(e["type"], e.get("length", 0) / PIXELS_PER_BEAT) for e in events)
 
 
 def in_reach(state: State) -> bool:
+    """Return whether the player to move is near enough to the ball to shoot."""
     return distance(state.players[state.seat], state.ball) <= REACH
 
 
@@ -104,7 +117,7 @@ def can_move(state: State) -> bool:
 
 
 @cache
-def _compass(step: int) -> list[Move]:
+def _sample_moves(step: int) -> list[Move]:
     return [Move(dx=x * step, dy=y * step) for x, y in COMPASS]
 
 
@@ -128,10 +141,11 @@ def _move(state: State, move: Move, dice: Dice) -> list[KaleEvent]:
     moved: KaleEvent = {"type": "moved", "seat": state.seat, "length": state.step}
     if state.moves < MAX_ACTIONS_PER_TURN:
         return [moved]
-    return [moved, _pass_on(state, 1 - state.seat, dice)]
+    return [moved, _start_next_turn(state, 1 - state.seat, dice)]
 
 
 def _shoot(state: State, shoot: Shoot, dice: Dice) -> list[KaleEvent]:
+    """Step up to the ball and shoot. After a goal, the side that conceded kicks off."""
     seat = state.seat
     if not in_reach(state):
         away = distance(state.players[seat], state.ball)
@@ -152,7 +166,7 @@ def _shoot(state: State, shoot: Shoot, dice: Dice) -> list[KaleEvent]:
     }
     if scorer is None:
         state.ball = (path[-1][0], path[-1][1])
-        return [shot, _pass_on(state, 1 - seat, dice)]
+        return [shot, _start_next_turn(state, 1 - seat, dice)]
     state.score[scorer] += 1
     state.ball, state.players = pitch.CENTRE, list(pitch.STARTS)
     goal: KaleEvent = {
@@ -161,20 +175,21 @@ def _shoot(state: State, shoot: Shoot, dice: Dice) -> list[KaleEvent]:
         "own": scorer != seat,
         "score": list(state.score),
     }
-    return [shot, goal, _pass_on(state, 1 - scorer, dice)]
+    return [shot, goal, _start_next_turn(state, 1 - scorer, dice)]
 
 
-def _pass_on(state: State, seat: int, dice: Dice) -> KaleEvent:
+def _start_next_turn(state: State, seat: int, dice: Dice) -> KaleEvent:
+    """Roll the die for this seat's turn, or end the match if it is won or out of turns."""
     level = state.score[0] == state.score[1]
     out_of_time = state.limit and state.turn >= (LAST_TURN if level else TURN_LIMIT)
     if WINNING_GOALS in state.score or out_of_time:
-        return _finish(state)
+        return _end_match(state)
     state.seat, state.turn, state.moves = seat, state.turn + 1, 0
     state.die, state.aim = dice.seat(seat).roll(), _toward(state.ball, pitch.goal_of(seat))
     return {"type": "turn", "seat": seat, "die": state.die}
 
 
-def _finish(state: State) -> KaleEvent:
+def _end_match(state: State) -> KaleEvent:
     state.over = True
     return {"type": "ended", "winner": _result(state).winner}
 
@@ -183,6 +198,5 @@ def _result(state: State) -> Result:
     home, away = score = list(state.score)
     if state.resigned is not None:
         return Result(1 - state.resigned, score, state.turn)
-    return Result(
-        None if home == away else int(away > home), score, state.turn, WINNING_GOALS not in score
-    )
+    winner = None if home == away else int(away > home)
+    return Result(winner, score, state.turn, capped=WINNING_GOALS not in score)

@@ -1,4 +1,4 @@
-"""The path of a shot. Each leg is swept whole, so the ball cannot skip a wall or a keeper."""
+"""The path of a shot. Collisions are solved exactly, so the ball cannot skip a wall or a keeper."""
 
 from math import inf, sqrt
 from typing import NamedTuple
@@ -19,10 +19,11 @@ from playhall.games.kale.pitch import (
 __all__ = ["trace"]
 
 RESTITUTION = 0.75
+"""The share of its remaining run that the ball keeps after a bounce."""
 RUN = 2
-"""The ball runs this many times its power, less what bounces take."""
+"""The ball runs this many times the shot's power, less what it loses in bounces."""
 WOBBLE = 0.08748866352592401
-"""The tangent of 5°: the most that a shot strays from its aim."""
+"""The most that a shot strays from its aim, as the tangent of 5°."""
 NET_DEPTH = 28
 
 _CONTACT = BALL + PLAYER
@@ -30,11 +31,12 @@ _CONTACT = BALL + PLAYER
 
 class Path(NamedTuple):
     points: list[list[float]]
-    """Each is x, y and the run that is left on leaving it. The last is where the ball stops."""
+    """Each point is x, y and the run that remains after it. The last is where the ball stops."""
     scorer: int | None
 
 
 def trace(start: Point, direction: Point, run: float) -> Path:
+    """Follow a shot until it stops or scores. `direction` must be a unit vector."""
     (x, y), (ux, uy) = start, direction
     points = [[x, y, run]]
     while True:
@@ -58,12 +60,14 @@ def trace(start: Point, direction: Point, run: float) -> Path:
 
 
 def _to_wall(at: float, toward: float, low: float, high: float) -> float:
+    """Return how far the ball runs before it reaches a wall on one axis."""
     if not toward:
         return inf
     return max(((high - BALL if toward > 0 else low + BALL) - at) / toward, 0.0)
 
 
 def _to_keeper(x: float, y: float, ux: float, uy: float, keeper: Point) -> float:
+    """Return how far the ball runs before it hits this keeper, or infinity if it misses."""
     dx, dy = keeper[0] - x, keeper[1] - y
     along, aside = dx * ux + dy * uy, dx * uy - dy * ux
     if along <= 0 or abs(aside) >= _CONTACT:
@@ -72,6 +76,7 @@ def _to_keeper(x: float, y: float, ux: float, uy: float, keeper: Point) -> float
 
 
 def _in_net(x: float, y: float, ux: float, uy: float) -> list[float]:
+    """Return the point in the net at which a goal comes to rest."""
     inside = HALF_GOAL - BALL
     y = min(max(y + uy * NET_DEPTH, CENTRE[1] - inside), CENTRE[1] + inside)
     return [x + (NET_DEPTH if ux > 0 else -NET_DEPTH), y, 0.0]

@@ -1,4 +1,4 @@
-"""The characters, as cast.toml describes them."""
+"""Loads the characters from cast.toml."""
 
 import tomllib
 from functools import cache
@@ -8,6 +8,8 @@ from pydantic import BaseModel
 
 
 class Role(BaseModel):
+    """The fixed description of a character: starting values, forms and lines of dialogue."""
+
     personality: str
     goal: str
     power: int
@@ -20,6 +22,6 @@ class Role(BaseModel):
 
 @cache
 def roles() -> dict[str, Role]:
-    """In the order in which Add Character brings them in."""
+    """Return the roles by name, in the order in which Add Character brings them in."""
     table = tomllib.loads(files(__package__).joinpath("cast.toml").read_text("utf-8"))
     return {name: Role(**role) for name, role in table.items()}

@@ -1,19 +1,21 @@
-"""One character speaks to another, and both are changed by it."""
+"""Dialogue: one character speaks to another, which changes their emotions and relationship."""
 
 from typing import NamedTuple
 
 from playhall.dice import Stream
 from playhall.game import Event
 from playhall.games.multiverse.cast import roles
-from playhall.games.multiverse.happenings import pair, report, shift
-from playhall.games.multiverse.model import MEMORY, SUMMARISED, Character, Relationship, World
+from playhall.games.multiverse.happenings import adjust, pick_pair, report
+from playhall.games.multiverse.model import MEMORY, SUMMARY_LINES, Character, Relationship, World
 
 
 class Tone(NamedTuple):
+    """The effects of speaking in one tone."""
+
     emotions: dict[str, int]
-    """The speaker's."""
+    """The changes to the speaker's emotions."""
     relationship: dict[str, int]
-    """Of each to the other."""
+    """The changes to the relationship of each character with the other."""
 
 
 TONES = {
@@ -29,20 +31,22 @@ TONES = {
     ),
     "train": Tone({"pride": 3, "joy": -1, "fear": -2}, {"trust": 1, "friendship": 1, "rivalry": 3}),
 }
-HIGH = 70
-FAILING = 35
-"""Below this much stability, the characters begin to speak of it."""
+STRONG_FEELING = 70
+"""Fear, rivalry or trust at this level or above makes a character add an aside."""
+LOW_STABILITY = 35
+"""Below this stability, the characters begin to speak about the timeline."""
 ATTEMPTS = 6
-"""At finding a line that the speaker does not remember having just said."""
+"""The number of tries at finding an opening line that is not in the speaker's memory."""
 FALLBACK = "I need a moment to think, {other}."
-_GIST = 60
+_SUMMARY_CHARS = 60
+"""The number of characters of each line that a summary keeps."""
 
 
 def speak(world: World, draws: Stream) -> list[Event]:
-    name, other = pair(world, draws)
+    name, other = pick_pair(world, draws)
     speaker, listener = world.characters[name], world.characters[other]
     tone, events = draws.choice(list(TONES)), []
-    bond = speaker.relationships.setdefault(other, Relationship())
+    relationship = speaker.relationships.setdefault(other, Relationship())
     line = _compose(world, name, other, tone, draws)
     if line is None:
         events.append(
@@ -51,9 +55,9 @@ def speak(world: World, draws: Stream) -> list[Event]:
             )
         )
         line = FALLBACK.format(other=other)
-    shift(speaker.emotions, **TONES[tone].emotions)
-    for side in (bond, listener.relationships.setdefault(name, Relationship())):
-        shift(side, **TONES[tone].relationship)
+    adjust(speaker.emotions, **TONES[tone].emotions)
+    for side in (relationship, listener.relationships.setdefault(name, Relationship())):
+        adjust(side, **TONES[tone].relationship)
     _remember(speaker, f"To {other}: {line}")
     _remember(listener, f"{name}: {line}")
     world.line, world.messages = f"{name} to {other}: {line}", world.messages + 1
@@ -64,17 +68,18 @@ def speak(world: World, draws: Stream) -> list[Event]:
 
 
 def _compose(world: World, name: str, other: str, tone: str, draws: Stream) -> str | None:
+    """Return a line made of an opening, a tone and perhaps an aside, or `None` if none is new."""
     role, speaker = roles()[name], world.characters[name]
     openings = (draws.choice(role.lines).format(other=other) for _ in range(ATTEMPTS))
     opening = next((o for o in openings if not _remembers(speaker, o)), None)
     if opening is None:
         return None
-    bond = speaker.relationships[other]
+    relationship = speaker.relationships[other]
     pressing = {
-        "fear": speaker.emotions.fear >= HIGH,
-        "rivalry": bond.rivalry >= HIGH,
-        "trust": bond.trust >= HIGH,
-        "unstable": world.stability < FAILING and draws.chance(0.35),
+        "fear": speaker.emotions.fear >= STRONG_FEELING,
+        "rivalry": relationship.rivalry >= STRONG_FEELING,
+        "trust": relationship.trust >= STRONG_FEELING,
+        "unstable": world.stability < LOW_STABILITY and draws.chance(0.35),
     }
     parts = [opening, draws.choice(role.tones[tone])]
     if moods := [mood for mood, felt in pressing.items() if felt]:
@@ -89,4 +94,6 @@ def _remembers(character: Character, words: str) -> bool:
 def _remember(character: Character, line: str) -> None:
     character.memory = [*character.memory, line][-MEMORY:]
     if len(character.memory) == MEMORY:
-        character.summary = " | ".join(said[:_GIST] for said in character.memory[-SUMMARISED:])
+        character.summary = " | ".join(
+            said[:_SUMMARY_CHARS] for said in character.memory[-SUMMARY_LINES:]
+        )

@@ -1,12 +1,12 @@
-"""All that can happen in a world but talk. Each changes it, writes in its feed, and says so."""
+"""Everything that happens in a world except dialogue. Each changes the world and reports it."""
 
 from playhall.dice import Stream
 from playhall.game import Event
 from playhall.games.multiverse.cast import roles
 from playhall.games.multiverse.model import (
-    FEED,
-    HISTORY,
-    MOST_POWER,
+    FEED_LINES,
+    HISTORY_EVENTS,
+    MAX_POWER,
     Character,
     Emotions,
     Entry,
@@ -22,25 +22,30 @@ COSMIC_EVENTS = (
     "An ancient artifact awakens.",
     "The dead begin returning.",
 )
-DEFEAT = 0.15
-SWING = 500
+DEFEAT_CHANCE = 0.15
+"""The chance that the loser of a battle is defeated, and so no longer alive."""
+POWER_SWING = 500
+"""In a battle, each fighter's power varies at random by up to this much."""
 
 
 def report(world: World, kind: Kind, text: str, **details: object) -> Event:
-    world.feed = [Entry(type=kind, text=text), *world.feed[: FEED - 1]]
+    """Add a line to the world's feed, and return it as an event."""
+    world.feed = [Entry(type=kind, text=text), *world.feed[: FEED_LINES - 1]]
     return {"type": kind, "text": text, **details}
 
 
-def shift(part: Emotions | Relationship, **changes: int) -> None:
+def adjust(part: Emotions | Relationship, **changes: int) -> None:
+    """Add the changes to the named levels, keeping each from 0 to 100."""
     for name, change in changes.items():
-        setattr(part, name, _level(getattr(part, name) + change))
+        setattr(part, name, _clamp_level(getattr(part, name) + change))
 
 
-def steady(world: World, change: int) -> None:
-    world.stability = _level(world.stability + change)
+def adjust_stability(world: World, change: int) -> None:
+    world.stability = _clamp_level(world.stability + change)
 
 
-def pair(world: World, draws: Stream) -> tuple[str, str]:
+def pick_pair(world: World, draws: Stream) -> tuple[str, str]:
+    """Return the names of two different living characters, chosen at random."""
     living = world.living()
     return living.pop(draws.below(len(living))), draws.choice(living)
 
@@ -56,16 +61,19 @@ def join(world: World, name: str, draws: Stream) -> Event:
 
 
 def battle(world: World, draws: Stream) -> Event:
-    names = pair(world, draws)
-    first, second = (world.characters[name].power + draws.between(-SWING, SWING) for name in names)
+    """Let two characters fight. The winner gains power, and the world loses stability."""
+    names = pick_pair(world, draws)
+    first, second = (
+        world.characters[name].power + draws.between(-POWER_SWING, POWER_SWING) for name in names
+    )
     winner, loser = names if first >= second else names[::-1]
     gain = draws.between(100, 700)
-    _empower(world.characters[winner], gain)
+    _add_power(world.characters[winner], gain)
     world.characters[winner].wins += 1
-    shift(world.characters[loser].emotions, anger=6, fear=8)
-    steady(world, -draws.between(4, 10))
+    adjust(world.characters[loser].emotions, anger=6, fear=8)
+    adjust_stability(world, -draws.between(4, 10))
     spared = world.mercy and len(world.living()) == 2 and bool(world.absent())
-    defeated = draws.chance(DEFEAT) and not spared
+    defeated = draws.chance(DEFEAT_CHANCE) and not spared
     world.characters[loser].alive = not defeated
     text = f"{names[0]} vs {names[1]}: {winner} wins, and gains {gain} power."
     text += f" {loser} is defeated." if defeated else ""
@@ -76,8 +84,8 @@ def transform(world: World, draws: Stream) -> Event:
     name = draws.choice(world.living())
     character, gain = world.characters[name], draws.between(2000, 5000)
     character.form = draws.choice(roles()[name].forms)
-    _empower(character, gain)
-    steady(world, -draws.between(2, 5))
+    _add_power(character, gain)
+    adjust_stability(world, -draws.between(2, 5))
     return report(
         world, "transform", f"{name} transforms: {character.form}, +{gain} power.", who=name
     )
@@ -85,10 +93,10 @@ def transform(world: World, draws: Stream) -> Event:
 
 def cosmic_event(world: World, draws: Stream) -> Event:
     world.event = text = draws.choice(COSMIC_EVENTS)
-    world.history = [*world.history, text][-HISTORY:]
-    steady(world, -draws.between(3, 8))
+    world.history = [*world.history, text][-HISTORY_EVENTS:]
+    adjust_stability(world, -draws.between(3, 8))
     for name in world.living():
-        shift(world.characters[name].emotions, fear=7)
+        adjust(world.characters[name].emotions, fear=7)
     return report(world, "event", text)
 
 
@@ -97,9 +105,9 @@ def _first_impression(draws: Stream) -> Relationship:
     return Relationship(trust=trust, friendship=friendship, rivalry=rivalry)
 
 
-def _empower(character: Character, gain: int) -> None:
-    character.power = min(character.power + gain, MOST_POWER)
+def _add_power(character: Character, gain: int) -> None:
+    character.power = min(character.power + gain, MAX_POWER)
 
 
-def _level(value: int) -> int:
+def _clamp_level(value: int) -> int:
     return max(0, min(100, value))

@@ -1,4 +1,7 @@
-"""A world. It is the view too, and these bounds are what a patch is held to."""
+"""The options, state and actions of Multiverse Sim.
+
+The state is a `World`, which is also the view. A patch must keep within the bounds set here.
+"""
 
 from typing import Annotated, Any, Literal
 
@@ -9,8 +12,12 @@ from playhall.game import Action, Options
 from playhall.games.multiverse.cast import roles
 
 MESSAGE_LIMIT = 500
-MEMORY, SUMMARISED, HISTORY, FEED = 12, 6, 30, 32
-MOST_POWER = 10**9
+MEMORY = 12
+"""The number of lines that a character remembers."""
+SUMMARY_LINES = 6
+HISTORY_EVENTS = 30
+FEED_LINES = 32
+MAX_POWER = 10**9
 
 
 def _in_the_cast(name: str) -> str:
@@ -34,29 +41,29 @@ class MultiverseOptions(Options):
         description="Nobody falls while only two are alive and someone has yet to join",
     )
     rebuilt: bool = Field(default=False, json_schema_extra={"hidden": True})
-    """Set by the server when this world takes the place of one that could not be loaded."""
+    """The server sets this when the world replaces one that could not be loaded."""
 
 
-class _Part(BaseModel):
+class _StrictModel(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
 
-class Emotions(_Part):
+class Emotions(_StrictModel):
     anger: Level
     joy: Level
     pride: Level
     fear: Level
 
 
-class Relationship(_Part):
+class Relationship(_StrictModel):
     trust: Level = 50
     friendship: Level = 50
     rivalry: Level = 50
 
 
-class Character(_Part):
+class Character(_StrictModel):
     goal: Label
-    power: Annotated[int, Field(ge=0, le=MOST_POWER)]
+    power: Annotated[int, Field(ge=0, le=MAX_POWER)]
     emotions: Emotions
     form: Label | None = None
     alive: bool = True
@@ -66,12 +73,12 @@ class Character(_Part):
     summary: Text = ""
 
 
-class Entry(_Part):
+class Entry(_StrictModel):
     type: Kind
     text: Text
 
 
-class World(_Part):
+class World(_StrictModel):
     characters: dict[Name, Character]
     mercy: bool
     stability: Level = 100
@@ -81,15 +88,16 @@ class World(_Part):
     """The latest thing that was said."""
     event: Text | None = None
     """The cosmic event that is active."""
-    history: Annotated[list[Text], Field(max_length=HISTORY)] = []
-    feed: Annotated[list[Entry], Field(max_length=FEED)] = []
-    """The newest first."""
+    history: Annotated[list[Text], Field(max_length=HISTORY_EVENTS)] = []
+    feed: Annotated[list[Entry], Field(max_length=FEED_LINES)] = []
+    """The latest reports, with the newest first."""
 
     def living(self) -> list[str]:
-        """In the cast's order, however a patch may have ordered them."""
+        """Return the living characters in the cast's order, even if a patch has reordered them."""
         return [n for n in roles() if n in self.characters and self.characters[n].alive]
 
     def absent(self) -> list[str]:
+        """Return the characters who have not joined yet."""
         return [name for name in roles() if name not in self.characters]
 
     def over(self) -> bool:
@@ -101,7 +109,7 @@ class Button(Action):
 
 
 class Patch(Action):
-    """Maps are merged into the world's, and anything else replaces what is there."""
+    """An edit of the world. Maps are merged into the world's, and other values replace theirs."""
 
     type: Literal["patch"] = "patch"
     state: dict[str, Any]

@@ -1,4 +1,4 @@
-"""A tick of the world, and the owner's hand in it."""
+"""The rules of Multiverse Sim: what happens in a tick, and what the world's owner can do."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -20,10 +20,13 @@ from playhall.games.multiverse.model import (
     World,
 )
 
-FOUNDERS = ("Goku", "Vegeta")
+STARTING_CHARACTERS = ("Goku", "Vegeta")
 CHANCES = ((happenings.battle, 0.2), (happenings.transform, 0.12), (happenings.cosmic_event, 0.08))
+"""What may follow the dialogue in a tick, and the chance of each."""
 NEWCOMER_TICKS = 10
-MENDING = 0.06
+"""A new character joins once in this many ticks."""
+RECOVERY_CHANCE = 0.06
+"""The chance in each tick that the world regains one point of stability."""
 
 
 class Multiverse(Game[MultiverseOptions, World, MultiverseAction]):
@@ -47,13 +50,13 @@ class Multiverse(Game[MultiverseOptions, World, MultiverseAction]):
         return world
 
     def tick(self, state: World, dice: Dice) -> list[Event]:
-        return _stop_check(state, _tick(state, dice.table))
+        return _with_ending(state, _tick(state, dice.table))
 
     def apply(self, state: World, action: MultiverseAction, dice: Dice) -> list[Event]:
         draws = dice.table
         if isinstance(action, Patch):
-            _become(state, _patched(state, action))
-            return _stop_check(state, [report(state, "system", "The world was patched.")])
+            _replace_contents(state, _patched(state, action))
+            return _with_ending(state, [report(state, "system", "The world was patched.")])
         match action.type:
             case "step":
                 events = _tick(state, draws)
@@ -67,15 +70,15 @@ class Multiverse(Game[MultiverseOptions, World, MultiverseAction]):
                 events = [happenings.battle(state, draws)]
             case "transform":
                 events = [happenings.transform(state, draws)]
-            case "save":  # Every step is stored before it is told, so this one is the proof.
+            case "save":  # Every step is stored before it is sent, so there is no more to do.
                 events = [report(state, "save", f"The world is saved, at tick {state.ticks}.")]
             case "reset":
-                _become(state, _new_world(state.mercy, draws))
+                _replace_contents(state, _new_world(state.mercy, draws))
                 events = [report(state, "system", "The world was rebuilt.")]
-        return _stop_check(state, events)
+        return _with_ending(state, events)
 
     def result(self, state: World) -> Result | None:
-        """The last one standing wins. The score is each fighter's battles won."""
+        """Return the result. The last one standing wins, and each fighter scores battles won."""
         if not state.over():
             return None
         living, names = state.living(), list(roles())
@@ -90,7 +93,7 @@ class Multiverse(Game[MultiverseOptions, World, MultiverseAction]):
 
 def _new_world(mercy: bool, draws: Stream) -> World:
     world = World(characters={}, mercy=mercy)
-    for name in FOUNDERS:
+    for name in STARTING_CHARACTERS:
         happenings.join(world, name, draws)
     return world
 
@@ -101,11 +104,12 @@ def _tick(world: World, draws: Stream) -> list[Event]:
     events += [happen(world, draws) for happen, chance in CHANCES if draws.chance(chance)]
     if world.ticks % NEWCOMER_TICKS == 0 and (absent := world.absent()):
         events.append(happenings.join(world, draws.choice(absent), draws))
-    happenings.steady(world, draws.chance(MENDING))
+    happenings.adjust_stability(world, draws.chance(RECOVERY_CHANCE))
     return events
 
 
-def _stop_check(world: World, events: list[Event]) -> list[Event]:
+def _with_ending(world: World, events: list[Event]) -> list[Event]:
+    """Return the events, followed by a closing report if the world has ended."""
     if not world.over():
         return events
     living = world.living()
@@ -139,5 +143,6 @@ def _merged(old: Any, new: Any) -> Any:
     return old | {key: _merged(old.get(key), value) for key, value in new.items()}
 
 
-def _become(world: World, other: World) -> None:
+def _replace_contents(world: World, other: World) -> None:
+    """Replace the contents of `world` in place, since the match holds a reference to it."""
     vars(world).update(vars(other))

@@ -1,4 +1,4 @@
-"""What the player on the ball decides to do: shoot, pass or run with it."""
+"""The decision of the player on the ball: to shoot, pass or dribble."""
 
 from math import sqrt
 from typing import Final
@@ -11,18 +11,18 @@ from playhall.games.nations.pitch import (
     HALF_GOAL,
     HALF_LENGTH,
     KEEPER,
-    MOST_X,
-    MOST_Y,
+    MAX_X,
+    MAX_Y,
     SIDE,
     SQUAD,
 )
-from playhall.games.nations.running import send
+from playhall.games.nations.running import set_destination
 
 DECISION_TICKS: Final = 5
 SHOOTING_RANGE: Final = 19.0
-DRIBBLE: Final = 0.86
-"""A share of the side's pace."""
-PRESSED: Final = 3.0
+DRIBBLE_PACE: Final = 0.86
+"""The speed of a dribble, as a share of the side's pace."""
+PRESSING_DISTANCE: Final = 3.0
 """An opponent nearer than this is pressing."""
 SHORTEST_PASS: Final = 4.0
 LONGEST_PASS: Final = 23.0
@@ -30,6 +30,7 @@ SHORTEST_CHIP: Final = 11.0
 
 
 def decide(state: State, carry: Carry, draws: Stream) -> None:
+    """Choose what the carrier does next. A keeper, or a player kicking off, prefers any pass."""
     player = state.players[carry.player]
     rivals = state.players[SIDE:] if player.side == 0 else state.players[:SIDE]
     carry.decide_at = state.clock + DECISION_TICKS
@@ -49,7 +50,10 @@ def decide(state: State, carry: Carry, draws: Stream) -> None:
 
 
 def _aim_at_goal(state: State, carry: Carry, keeper: Player, draws: Stream) -> bool:
-    """The urge to shoot grows toward the goal, and shrinks with a body in the way."""
+    """Decide whether to shoot, and if so, set the aim and return `True`.
+
+    A shot is more likely near the goal, and less likely with a player in the way.
+    """
     player = state.players[carry.player]
     goal_x = HALF_LENGTH * FORWARD[player.side]
     depth = abs(goal_x - player.x)
@@ -70,22 +74,25 @@ def _aim_at_goal(state: State, carry: Carry, keeper: Player, draws: Stream) -> b
 def _aim_at_teammate(
     state: State, carry: Carry, rivals: list[Player], to_beat: float, draws: Stream
 ) -> bool:
-    """The best pass weighs ground gained, the receiver's space, and a clear way to them."""
+    """Aim the best pass that is worth more than `to_beat`, and return whether there is one.
+
+    A pass is worth more for the ground that it gains, the receiver's space, and a clear lane.
+    """
     player = state.players[carry.player]
     forward, first = FORWARD[player.side], player.side * SIDE
     spots = [(rival.x - player.x, rival.y - player.y) for rival in rivals]
-    hurry = 0.3 - 0.045 * edge(state, player.side)  # The weaker side is keener to get rid of it.
+    directness = 0.3 - 0.045 * edge(state, player.side)  # The weaker side plays more directly.
     found = False
     for mate in state.players[first + 1 : first + SIDE]:
-        x = clamp(mate.x + 0.45 * mate.vx + 0.8 * forward, 2 - MOST_X, MOST_X - 2)
-        y = clamp(mate.y + 0.45 * mate.vy, 1 - MOST_Y, MOST_Y - 1)
+        x = clamp(mate.x + 0.45 * mate.vx + 0.8 * forward, 2 - MAX_X, MAX_X - 2)
+        y = clamp(mate.y + 0.45 * mate.vy, 1 - MAX_Y, MAX_Y - 1)
         ux, uy, distance = direction(player, x, y)
         if mate is player or not SHORTEST_PASS < distance < LONGEST_PASS:
             continue
-        worth = hurry * distance * ux * forward - 0.14 * distance + draws.uniform(-1.2, 1.2)
+        worth = directness * distance * ux * forward - 0.14 * distance + draws.uniform(-1.2, 1.2)
         if x * forward > 10:
-            worth += 1.6 - 0.2 * abs(y)  # In front of goal.
-        if worth + 7.0 < to_beat:  # Even with all the room in the world.
+            worth += 1.6 - 0.2 * abs(y)  # The receiver is in front of goal.
+        if worth + 7.0 < to_beat:  # Even a clear lane and open space would not be enough.
             continue
         lane, space = _room_for_pass(spots, ux, uy, distance)
         chip = lane < 1.0 and distance > SHORTEST_CHIP
@@ -100,14 +107,13 @@ def _aim_at_teammate(
 def _room_for_pass(
     rivals: list[tuple[float, float]], ux: float, uy: float, distance: float
 ) -> tuple[float, float]:
-    """How wide the lane is, up to 2, and how much space there is at its end, up to 5."""
+    """Return the width of the passing lane, up to 2, and the space at its end, up to 5."""
     lane, space = 2.0, 25.0
     for x, y in rivals:
         along, aside = x * ux + y * uy, x * uy - y * ux
         if 0 < along < distance:
-            lane = min(
-                lane, abs(aside) / (1 + 0.04 * along)
-            )  # Further on, there is time to step in.
+            # An opponent who is further along the lane has more time to step into it.
+            lane = min(lane, abs(aside) / (1 + 0.04 * along))
         squared = (distance - along) * (distance - along) + aside * aside
         if squared < space:
             space = squared
@@ -115,13 +121,19 @@ def _room_for_pass(
 
 
 def _dribble(state: State, carry: Carry, rival_ux: float, rival_uy: float, room: float) -> None:
-    """Toward goal, and round the nearest opponent."""
+    """Run toward the goal, swerving round the nearest opponent."""
     player = state.players[carry.player]
     forward = FORWARD[player.side]
     inward = 0.0 if player.x * forward > 6 else 0.7 * player.y
     ux, uy, _ = direction(player, (HALF_LENGTH - 4) * forward, inward)
-    if room < PRESSED + 1 and ux * rival_ux + uy * rival_uy > 0:
+    if room < PRESSING_DISTANCE + 1 and ux * rival_ux + uy * rival_uy > 0:
         swerve = 1.1 if ux * rival_uy - uy * rival_ux < 0 else -1.1
         ux, uy = ux - swerve * uy, uy + swerve * ux
-    send(player, player.x + 5 * ux, player.y + 5 * uy, state.teams[player.side].pace * DRIBBLE, 3.0)
+    set_destination(
+        player,
+        player.x + 5 * ux,
+        player.y + 5 * uy,
+        state.teams[player.side].pace * DRIBBLE_PACE,
+        3.0,
+    )
     carry.intent, carry.aim_x, carry.aim_y = "dribble", player.to_x, player.to_y

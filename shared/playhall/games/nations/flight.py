@@ -1,4 +1,4 @@
-"""The ball on its own: rolling, bouncing, and coming back off the lines and the woodwork."""
+"""The motion of a loose ball: rolling, bouncing, and rebounding off the lines and the woodwork."""
 
 from typing import Final, Literal
 
@@ -15,11 +15,13 @@ from playhall.games.nations.pitch import (
 
 GRAVITY: Final = 18.0
 DRAG: Final = 0.8
-"""On the ground, the speed that is lost for each unit rolled."""
+"""The speed that a rolling ball loses for each unit of distance."""
 REBOUND: Final = 0.55
+"""The share of its speed that the ball keeps when it rebounds off a line."""
 BOUNCE: Final = 0.42
+"""The share of its vertical speed that the ball keeps when it bounces."""
 POST: Final = 0.2
-"""How near to the post or the bar counts as hitting it."""
+"""A ball that passes this near to the post or the bar hits it."""
 NEAR_MISS: Final = 1.5
 
 _END: Final = HALF_LENGTH - BALL
@@ -28,14 +30,15 @@ _TOUCHLINE: Final = HALF_WIDTH - BALL
 Crossing = Literal["goal", "woodwork", "close", "wide"]
 
 
-def ahead(ball: Ball, seconds: float) -> tuple[float, float]:
-    """Roughly where it will be."""
+def predict_position(ball: Ball, seconds: float) -> tuple[float, float]:
+    """Estimate where the ball will be after this many seconds."""
     travel = seconds if ball.height > 0.3 else seconds / (1 + 0.5 * DRAG * seconds)
     x, y = ball.x + ball.vx * travel, ball.y + ball.vy * travel
     return clamp(x, -_END, _END), clamp(y, -_TOUCHLINE, _TOUCHLINE)
 
 
 def fly(ball: Ball) -> None:
+    """Move the ball by one tick."""
     ball.x += ball.vx * TICK
     ball.y += ball.vy * TICK
     kept = 1 - DRAG * TICK
@@ -51,7 +54,7 @@ def fly(ball: Ball) -> None:
 
 
 def keep_in(ball: Ball, from_x: float, from_y: float) -> Crossing | None:
-    """Rebound off the lines, and say what happened if the ball reached an end of the pitch."""
+    """Rebound the ball off the lines. If it reached an end of the pitch, return the outcome."""
     if abs(ball.y) > _TOUCHLINE:
         ball.y, ball.vy = clamp(ball.y, -_TOUCHLINE, _TOUCHLINE), -ball.vy * REBOUND
     if abs(ball.x) <= _END:

@@ -1,12 +1,14 @@
-"""The state of a match. Distances are in the pitch's units, and speeds in units a second."""
+"""The state of a match. Distances are in the pitch's units, and speeds in units per second."""
 
 from dataclasses import dataclass, field
 from typing import Final, Literal
 
 NOBODY: Final = -1
 URGENCY: Final = 0.3
-"""A side that is one goal behind tries harder, and the other eases off. Without this, fewer matches
-are drawn than in life."""
+"""The edge that a side gains when it is one goal behind, and loses when it is one ahead.
+
+Without it, fewer matches are drawn than in real football.
+"""
 
 Phase = Literal["kickoff", "play", "goal", "over"]
 Outcome = Literal["flying", "goal", "saved", "blocked", "woodwork", "close", "wide"]
@@ -18,15 +20,16 @@ class Team:
     name: str
     code: str
     rating: int
-    """For show."""
+    """The rating that spectators are shown. It does not affect play."""
     attack: float
     defence: float
-    """A contest turns on one side's attack less the other's defence. 1 is 400 points of Elo."""
+    """A contest depends on one side's attack minus the other's defence. 1 is 400 Elo points."""
     pace: float
     goals: int = 0
     nearest: int = 0
-    """How many samples found one of its players closest to the ball."""
+    """The number of samples in which one of its players was nearest to the ball."""
     chaser: int = NOBODY
+    """The player who is going for the ball."""
 
 
 @dataclass(slots=True)
@@ -42,12 +45,12 @@ class Player:
     to_y: float = 0.0
     pace: float = 0.0
     haste: float = 2.0
-    """Speed for each unit still to go. The higher it is, the later the player slows down."""
+    """The speed for each unit of distance to go. A higher value makes the player brake later."""
     roam_x: float = 0.0
     roam_y: float = 0.0
-    """A run of the player's own, away from the anchor."""
+    """With `roam_x`, the offset of the player's own run from their place in the formation."""
     busy_until: int = 0
-    """The tick before which the player cannot play the ball, after a kick or a lost duel."""
+    """The player cannot play the ball before this tick, after a kick or a lost tackle."""
 
 
 @dataclass(slots=True)
@@ -58,21 +61,23 @@ class Ball:
     vx: float = 0.0
     vy: float = 0.0
     rise: float = 0.0
+    """The vertical speed."""
     side: int = 0
-    """Who touched it last."""
+    """The side that last had possession."""
     receiver: int = NOBODY
-    """Whom a pass is meant for."""
+    """The player that a pass is meant for."""
 
 
 @dataclass(slots=True)
 class Carry:
-    """The ball at someone's feet. It moves round them, and so never through them."""
+    """A player's possession of the ball. The ball moves round the player, never through them."""
 
     player: int
     ux: float
     uy: float
-    """The direction from the player to the ball."""
+    """With `ux`, the unit vector from the player to the ball."""
     lead: float
+    """The distance from the player to the ball."""
     decide_at: int
     intent: Intent = "dribble"
     aim_x: float = 0.0
@@ -108,28 +113,28 @@ class State:
     carry: Carry | None = None
     phase: Phase = "kickoff"
     wait: int = 0
-    """Ticks until a kick-off or a celebration is over."""
+    """The ticks that are left of a kick-off or a celebration."""
     clock: int = 0
-    """Ticks of play."""
+    """The ticks of open play so far."""
     take: int = 0
-    """Counts the kick-offs."""
+    """The number of kick-offs so far, which is the `take` of each pose."""
     restarts: int = 0
     """The side that kicks off."""
     rethink: bool = True
-    """Whether the ball has changed course, so that everyone reacts at once."""
+    """Whether the ball has changed course, so that all players must choose new positions."""
     dive_at: int = 0
-    """When the keeper reacts to the shot in flight."""
+    """The tick at which the keeper reacts to the shot in flight."""
     close: list[tuple[int, int]] = field(default_factory=list)
-    """The pairs of players who may bump before the next think."""
+    """The pairs of players who are near enough to collide before this list is next rebuilt."""
     shots: list[Shot] = field(default_factory=list)
     goals: list[list[int]] = field(default_factory=list)
-    """The side and the clock of each."""
+    """The side and the clock of each goal."""
     momentum: list[float] = field(default_factory=list)
     feed: list[Entry] = field(default_factory=list)
 
 
 def edge(state: State, attackers: int) -> float:
-    """How much better this side attacks than the other defends, as the score stands."""
+    """Return how much better this side attacks than the other defends, given the score."""
     us, them = state.teams[attackers], state.teams[1 - attackers]
     lead = us.goals - them.goals
     return us.attack - them.defence + (-lead * URGENCY if abs(lead) == 1 else 0.0)

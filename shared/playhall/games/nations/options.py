@@ -1,4 +1,4 @@
-"""Who plays whom."""
+"""The options of a match: which nations play, and optionally their Elo ratings."""
 
 from typing import Annotated, Any, Self
 
@@ -29,6 +29,6 @@ class NationsOptions(Options):
     @model_validator(mode="after")
     def _two_different_nations(self) -> Self:
         if self.home == self.away:
-            # The model is frozen, and this is still its construction.
+            # The model is frozen, but it is still being constructed.
             object.__setattr__(self, "away", pool.after(pool.find(self.home)).name)
         return self

@@ -9,33 +9,38 @@ CROSSBAR: Final = 2.5
 NET_DEPTH: Final = 2.0
 
 BALL: Final = 0.22
+"""The radius of the ball."""
 BODY: Final = 0.4
+"""The radius of a player."""
 TOUCH: Final = BALL + BODY
 """The least distance between the centres of the ball and of a player."""
 HEAD: Final = 2.0
 """A ball that is higher than this passes over an outfield player."""
-MOST_X: Final = HALF_LENGTH - TOUCH - BALL - 0.05
-MOST_Y: Final = HALF_WIDTH - TOUCH - BALL - 0.05
-"""Players stay within these, so that the ball can never be trapped behind one."""
+MAX_X: Final = HALF_LENGTH - TOUCH - BALL - 0.05
+MAX_Y: Final = HALF_WIDTH - TOUCH - BALL - 0.05
+"""Players stay within these limits, so that the ball can never be trapped behind one."""
 
 TICK: Final = 0.05
+"""The length of a tick, in seconds."""
 MATCH_TICKS: Final = 3600
 MATCH_SECONDS: Final = 90 * 60
-"""What the clock shows for that many ticks."""
+"""The time that the match clock shows after `MATCH_TICKS`."""
 
 
 class Role(NamedTuple):
+    """A position in the formation."""
+
     name: str
     number: int
     x: float
     y: float
-    """The anchor, for a side that attacks +x."""
+    """With `x`, the role's base position, for a side that attacks +x."""
     follows: float
-    """How far the player moves up and down the pitch with the ball."""
+    """The share of the ball's movement along the pitch that the player follows."""
     joins: float
-    """How much further forward they stand when their side has it."""
+    """How much further forward the player stands when their side has the ball."""
     shooting: float
-    """Both how keen and how good they are."""
+    """How willing the player is to shoot, and also how good they are at it."""
 
 
 SQUAD: Final = (
@@ -50,8 +55,11 @@ SQUAD: Final = (
     Role("striker", 9, 4.5, 0.0, 0.44, 6.0, 1.0),
 )
 SIDE: Final = len(SQUAD)
-"""Players 0 to 8 are the home side's, and 9 to 17 the away side's, each in the squad's order."""
+"""The number of players on a side.
+
+Players 0 to 8 are the home side's, and 9 to 17 the away side's, each in the order of `SQUAD`.
+"""
 KEEPER: Final = 0
 STRIKER: Final = SIDE - 1
 FORWARD: Final = (1.0, -1.0)
-"""The way along x in which each side attacks."""
+"""The direction along x in which each side attacks."""

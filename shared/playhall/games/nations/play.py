@@ -1,10 +1,10 @@
-"""One tick of a match: the kick-off, open play, a goal, and the whistle."""
+"""One tick of a match: the kick-off, open play, a goal, or the final whistle."""
 
 from typing import Final
 
 from playhall.dice import Stream
 from playhall.games.nations import flight
-from playhall.games.nations.contact import dive, make_room, meet_players
+from playhall.games.nations.contact import dive, meet_players, separate_from_ball
 from playhall.games.nations.model import NOBODY, Ball, Carry, Entry, Shot, State, shot_in_flight
 from playhall.games.nations.pitch import (
     FORWARD,
@@ -15,17 +15,18 @@ from playhall.games.nations.pitch import (
     SQUAD,
     STRIKER,
 )
-from playhall.games.nations.possession import LEAD, keep_ball
-from playhall.games.nations.running import close_pairs, run, send
+from playhall.games.nations.possession import LEAD, carry_ball
+from playhall.games.nations.running import close_pairs, run, set_destination
 from playhall.games.nations.shape import take_up_positions
 
 THINK_TICKS: Final = 4
-FREEZE_TICKS: Final = 30
+"""Players choose new positions at least once in this many ticks."""
+KICKOFF_TICKS: Final = 30
 CELEBRATION_TICKS: Final = 28
 MOMENTUM_TICKS: Final = 120
-"""Three minutes on the clock: one bar of the chart."""
+"""The ticks in one bar of the momentum chart, which is three minutes on the match clock."""
 SPENT_SPEED: Final = 6.0
-"""A shot that has slowed to this is just a loose ball."""
+"""A shot or a pass that has slowed to this speed becomes a loose ball."""
 
 
 def tick(state: State, draws: Stream) -> list[Entry]:
@@ -49,7 +50,7 @@ def tick(state: State, draws: Stream) -> list[Entry]:
 
 
 def line_up(state: State, side: int) -> None:
-    """Everyone in their own half, and this side's striker on the ball."""
+    """Line up for a kick-off: everyone in their own half, and this side's striker on the ball."""
     for player in state.players:
         role, forward = SQUAD[player.number % SIDE], FORWARD[player.side]
         x = role.x if role.x < -10 else 0.62 * role.x - 3.2
@@ -57,12 +58,12 @@ def line_up(state: State, side: int) -> None:
             x = -LEAD if player.side == side else -4.6
         player.x, player.y, player.vx, player.vy = x * forward, role.y * forward, 0.0, 0.0
         player.roam_x, player.roam_y, player.busy_until = 0.0, 0.0, 0
-        send(player, player.x, player.y, 0.0, 2.0)
+        set_destination(player, player.x, player.y, 0.0, 2.0)
     state.ball = Ball(side=side)
     state.carry = Carry(side * SIDE + STRIKER, FORWARD[side], 0.0, LEAD, state.clock)
     state.carry.intent, state.carry.receiver = "pass", side * SIDE + 4
     state.carry.aim_x = state.players[state.carry.receiver].x
-    state.phase, state.wait, state.restarts = "kickoff", FREEZE_TICKS, side
+    state.phase, state.wait, state.restarts = "kickoff", KICKOFF_TICKS, side
     state.take, state.rethink, state.close = state.take + 1, True, []
 
 
@@ -70,7 +71,7 @@ def _open_play(state: State, draws: Stream) -> list[Entry]:
     shot, shots = shot_in_flight(state), len(state.shots)
     if state.clock % THINK_TICKS == 0:
         state.close = close_pairs(state.players)
-        _keep_statistics(state)
+        _update_statistics(state)
         state.rethink = True
     if state.rethink:
         state.rethink = False
@@ -80,10 +81,10 @@ def _open_play(state: State, draws: Stream) -> list[Entry]:
     run(state)
     scored = False
     if state.carry:
-        keep_ball(state, state.carry, draws)
+        carry_ball(state, state.carry, draws)
     else:
         scored = _loose_ball(state, shot, draws)
-    make_room(state)
+    separate_from_ball(state)
     state.clock += 1
 
     events = []
@@ -99,7 +100,7 @@ def _open_play(state: State, draws: Stream) -> list[Entry]:
 
 
 def _loose_ball(state: State, shot: Shot | None, draws: Stream) -> bool:
-    """Returns whether it went in."""
+    """Move a ball that nobody has, and return whether it went into a goal."""
     ball = state.ball
     from_x, from_y = ball.x, ball.y
     flight.fly(ball)
@@ -119,13 +120,16 @@ def _goal(state: State) -> Entry:
     state.phase, state.wait, state.restarts = "goal", CELEBRATION_TICKS, 1 - side
     scorer, last = NOBODY, state.shots[-1] if state.shots else None
     if last and last.player // SIDE == side and state.clock - last.clock < 40:
-        scorer, last.outcome = last.player, "goal"  # Even if it went in off somebody.
+        scorer, last.outcome = (
+            last.player,
+            "goal",
+        )  # The shooter is credited even after a deflection.
     corner = 12.0 if state.ball.y > 0 else -12.0
     for player in state.players:
         if player.side == side and player.number % SIDE > 2:
-            send(player, 19 * FORWARD[side], corner, state.teams[side].pace, 1.2)
+            set_destination(player, 19 * FORWARD[side], corner, state.teams[side].pace, 1.2)
         else:
-            send(player, player.x, player.y, 1.5, 1.0)
+            set_destination(player, player.x, player.y, 1.5, 1.0)
     return _entry(state, "goal", side, scorer)
 
 
@@ -139,7 +143,7 @@ def _whistle(state: State) -> Entry:
     )
 
 
-def _keep_statistics(state: State) -> None:
+def _update_statistics(state: State) -> None:
     x, y = state.ball.x, state.ball.y
     _, side = min([((p.x - x) * (p.x - x) + (p.y - y) * (p.y - y), p.side) for p in state.players])
     state.teams[side].nearest += 1

@@ -1,4 +1,4 @@
-"""The 211 nations, and how one is found from what somebody typed."""
+"""The 211 nations, and the lookup of one by what somebody typed."""
 
 import csv
 import difflib
@@ -19,7 +19,7 @@ FEATURED = (
     ("Germany", "Italy"),
 )
 
-OTHER_NAMES = {
+ALIASES = {
     "BIH": ["Bosnia", "Bosnia-Herzegovina"],
     "BRA": ["Brasil"],
     "BRU": ["Brunei"],
@@ -58,26 +58,28 @@ class Nation(NamedTuple):
 
 @cache
 def nations() -> list[Nation]:
-    """In alphabetical order."""
+    """Return every nation, in alphabetical order."""
     text = files(__package__).joinpath("nations.csv").read_text("utf-8")
     return [Nation(r["name"], r["code"], int(r["elo"])) for r in csv.DictReader(text.splitlines())]
 
 
 def find(text: str) -> Nation:
-    """By name, code or other name. Raises `ValueError`, which offers the nearest."""
-    if nation := _spellings().get(_plain(text)):
+    """Return the nation with this name, code or alias, or raise `ValueError` with suggestions."""
+    if nation := _spellings().get(_normalise(text)):
         return nation
-    tries = (difflib.get_close_matches(_plain(text[:60]), _spellings(), 8, c) for c in (0.7, 0.4))
+    tries = (
+        difflib.get_close_matches(_normalise(text[:60]), _spellings(), 8, c) for c in (0.7, 0.4)
+    )
     alike = next(filter(None, tries), [])
-    ranked = [*(search(text) if _plain(text) else ()), *(_spellings()[word] for word in alike)]
+    ranked = [*(search(text) if _normalise(text) else ()), *(_spellings()[word] for word in alike)]
     nearest = list(dict.fromkeys(nation.name for nation in ranked))[:3]
     hint = f"The nearest are: {'; '.join(nearest)}." if nearest else "Give a name or a FIFA code."
     raise ValueError(f"there is no nation {quote(text)}. {hint}")
 
 
 def search(text: str) -> list[Nation]:
-    """Those with a spelling that holds the text: whole matches first, then beginnings."""
-    query = _plain(text)
+    """Return the nations whose spellings contain the text: exact matches first, then prefixes."""
+    query = _normalise(text)
     hits = [
         ((spelling != query, not spelling.startswith(query)), nation)
         for spelling, nation in _spellings().items()
@@ -87,21 +89,21 @@ def search(text: str) -> list[Nation]:
 
 
 def after(nation: Nation) -> Nation:
-    """The next in the list, which takes the place of a nation that was chosen twice."""
+    """Return the next nation in the list, to replace one that was chosen for both sides."""
     return nations()[(nations().index(nation) + 1) % len(nations())]
 
 
 @cache
 def _spellings() -> dict[str, Nation]:
     return {
-        _plain(spelling): nation
+        _normalise(spelling): nation
         for nation in nations()
-        for spelling in (nation.name, nation.code, *OTHER_NAMES.get(nation.code, ()))
+        for spelling in (nation.name, nation.code, *ALIASES.get(nation.code, ()))
     }
 
 
-def _plain(text: str) -> str:
-    """Without case, accents, spaces or punctuation."""
+def _normalise(text: str) -> str:
+    """Return the text without case, accents, spaces or punctuation."""
     return "".join(
         re.findall(r"[^\W_]+", re.sub(r"\bsaint\b", "st", fold(text)).replace("&", "and"))
     )

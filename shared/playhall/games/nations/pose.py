@@ -1,4 +1,4 @@
-"""What is streamed twenty times a second, in 82 bytes, big-endian.
+"""The format of a pose, which is streamed twenty times a second: 82 bytes, big-endian.
 
 clock         uint16    ticks of play, of 3600
 possession    uint8     the home side's, in percent
@@ -22,6 +22,8 @@ _SCALE = 512
 
 
 class Picture(NamedTuple):
+    """An unpacked pose: the clock, the possession, and the positions of the ball and players."""
+
     clock: float
     possession: int
     carrier: int
@@ -30,6 +32,7 @@ class Picture(NamedTuple):
 
 
 def possession(state: State) -> int:
+    """Return the home side's share of possession, in percent."""
     home, away = (team.nearest for team in state.teams)
     return round(100 * home / (home + away)) if home + away else 50
 
@@ -44,7 +47,7 @@ def pack(state: State) -> bytes:
 
 
 def unpack(earlier: bytes, later: bytes | None = None, share: float = 0.0) -> Picture:
-    """A pose, or the moment that is this share of the way to the next."""
+    """Unpack a pose. With `later`, interpolate `share` of the way from `earlier` to it."""
     clock, held, carrier, *start = _LAYOUT.unpack_from(earlier)
     later_clock, _, _, *end = _LAYOUT.unpack_from(later or earlier)
     x, y, height, *places = (

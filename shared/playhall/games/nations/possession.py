@@ -1,11 +1,11 @@
-"""The ball at a player's feet: turning with it, being tackled, and kicking it."""
+"""What happens while a player has the ball: turning with it, being tackled, and kicking it."""
 
 from math import sqrt
 from typing import Final
 
 from playhall.dice import Stream
 from playhall.games.nations.choices import decide
-from playhall.games.nations.contact import FOOT, direction, take
+from playhall.games.nations.contact import FOOT_REACH, direction, take_possession
 from playhall.games.nations.flight import DRAG, GRAVITY
 from playhall.games.nations.model import NOBODY, Carry, Player, Shot, State, clamp, edge
 from playhall.games.nations.pitch import (
@@ -22,16 +22,18 @@ from playhall.games.nations.shape import start_new_runs
 
 TURN_COS: Final = 0.8775825618903728
 TURN_SIN: Final = 0.479425538604203
-"""Half a radian: how far round the player the ball can be moved in a tick."""
+"""The cosine and sine of half a radian, which is the most that the ball turns in a tick."""
 LEAD: Final = TOUCH + 0.05
+"""The distance from a dribbler to the ball."""
 FACING: Final = 0.6
-"""A kick waits until the ball lies this nearly toward its aim, as a cosine."""
+"""A kick waits until the cosine between the ball's direction and the aim exceeds this."""
 ARRIVAL_SPEED: Final = 9.5
 SHOT_SPEED: Final = 25.0
 STUMBLE_TICKS: Final = 14
 
 
-def keep_ball(state: State, carry: Carry, draws: Stream) -> None:
+def carry_ball(state: State, carry: Carry, draws: Stream) -> None:
+    """Play one tick for the carrier: decide, turn with the ball, face tackles, and kick."""
     player, ball = state.players[carry.player], state.ball
     if carry.intent == "dribble" and state.clock >= carry.decide_at:
         decide(state, carry, draws)
@@ -62,16 +64,21 @@ def _turn(carry: Carry, ux: float, uy: float) -> None:
 
 
 def _face_tackles(state: State, carrier: Player, draws: Stream) -> None:
-    """An opponent who can reach the ball tackles, unless a keeper has it."""
+    """Let each opponent who can reach the ball try a tackle, unless a keeper has it."""
     x, y = state.ball.x, state.ball.y
     for player in state.players:
-        if not (-FOOT < player.x - x < FOOT and -FOOT < player.y - y < FOOT) or player is carrier:
+        if (
+            not (
+                -FOOT_REACH < player.x - x < FOOT_REACH and -FOOT_REACH < player.y - y < FOOT_REACH
+            )
+            or player is carrier
+        ):
             continue
         distance = direction(player, x, y)[2]
         able = player.side != carrier.side and player.busy_until <= state.clock
         if (
             able
-            and distance < FOOT
+            and distance < FOOT_REACH
             and carrier.number % SIDE != KEEPER
             and state.ball.side == carrier.side
         ):
@@ -83,7 +90,7 @@ def _tackle(state: State, carrier: Player, tackler: Player, draws: Stream) -> No
         tackler.busy_until, state.rethink = state.clock + STUMBLE_TICKS, True
         return
     carrier.busy_until = state.clock + STUMBLE_TICKS
-    take(state, tackler)
+    take_possession(state, tackler)
 
 
 def _kick(state: State, carry: Carry, player: Player, draws: Stream) -> None:

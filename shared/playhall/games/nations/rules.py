@@ -1,4 +1,4 @@
-"""The match as the platform sees it."""
+"""The `Game` class of World Nations Sim, which connects the simulation to the platform."""
 
 from dataclasses import asdict
 
@@ -8,10 +8,10 @@ from playhall.games.nations import play, pool, pose
 from playhall.games.nations.model import Player, State
 from playhall.games.nations.options import NationsOptions
 from playhall.games.nations.pitch import SIDE, TICK
-from playhall.games.nations.teams import line_up
+from playhall.games.nations.teams import make_teams
 
 FEED_LINES = 6
-IN_THE_FEED = ("kickoff", "saved", "woodwork", "close", "goal", "full_time")
+FEED_EVENT_TYPES = ("kickoff", "saved", "woodwork", "close", "goal", "full_time")
 
 
 class Nations(Game[NationsOptions, State, None]):
@@ -24,7 +24,7 @@ class Nations(Game[NationsOptions, State, None]):
 
     def setup(self, options: NationsOptions, seats: int, dice: Dice) -> State:
         home, away = pool.find(options.home), pool.find(options.away)
-        teams = line_up(
+        teams = make_teams(
             home._replace(elo=options.home_elo or home.elo),
             away._replace(elo=options.away_elo or away.elo),
             dice.table,
@@ -37,7 +37,7 @@ class Nations(Game[NationsOptions, State, None]):
         entries = play.tick(state, dice.table)
         if not entries:
             return []
-        news = [entry for entry in entries if entry.type in IN_THE_FEED]
+        news = [entry for entry in entries if entry.type in FEED_EVENT_TYPES]
         state.feed = [*state.feed, *news][-FEED_LINES:]
         return [asdict(entry) for entry in entries]
 
@@ -59,7 +59,7 @@ class Nations(Game[NationsOptions, State, None]):
         return {"home": home.name, "away": draws.choice(others).name}
 
     def view(self, state: State, seat: int | None) -> Data:
-        """The broadcast's figures. Where everyone stands is in the poses."""
+        """Return the score and the statistics. The positions are sent in poses instead."""
         held = pose.possession(state)
         return {
             "teams": [{"name": t.name, "code": t.code, "rating": t.rating} for t in state.teams],

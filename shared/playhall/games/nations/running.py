@@ -1,24 +1,26 @@
-"""Moves the players toward where they want to be, and keeps them out of each other."""
+"""Moves the players toward their destinations, and keeps them from overlapping."""
 
 from math import sqrt
 from typing import Final
 
 from playhall.games.nations.model import Player, State, clamp
-from playhall.games.nations.pitch import BODY, MOST_X, MOST_Y, TICK
+from playhall.games.nations.pitch import BODY, MAX_X, MAX_Y, TICK
 
 AGILITY: Final = 0.2
-"""The share of the way to the wanted velocity that one tick covers. It is what rounds a turn."""
-ELBOW_ROOM: Final = 2 * BODY + 0.4
+"""The share of the gap to the wanted velocity that closes in one tick. It smooths turns."""
+MIN_SPACING: Final = 2 * BODY + 0.4
+"""Players who are nearer to each other than this are pushed apart."""
 NEAR: Final = 3.0
-"""Two who are further apart than this cannot meet before the next think."""
+"""Players who are further apart than this cannot meet before `State.close` is next rebuilt."""
 
 
-def send(player: Player, x: float, y: float, pace: float, haste: float) -> None:
-    player.to_x, player.to_y = clamp(x, -MOST_X, MOST_X), clamp(y, -MOST_Y, MOST_Y)
+def set_destination(player: Player, x: float, y: float, pace: float, haste: float) -> None:
+    player.to_x, player.to_y = clamp(x, -MAX_X, MAX_X), clamp(y, -MAX_Y, MAX_Y)
     player.pace, player.haste = pace, haste
 
 
 def run(state: State) -> None:
+    """Move every player by one tick."""
     players = state.players
     for first, second in state.close:
         _jostle(players[first], players[second])
@@ -32,12 +34,12 @@ def run(state: State) -> None:
         player.vy = vy = vy + (dy * gain - vy) * AGILITY
         player.x = x = x + vx * TICK
         player.y = y = y + vy * TICK
-        if x * x > MOST_X * MOST_X or y * y > MOST_Y * MOST_Y:
-            player.x, player.y = clamp(x, -MOST_X, MOST_X), clamp(y, -MOST_Y, MOST_Y)
+        if x * x > MAX_X * MAX_X or y * y > MAX_Y * MAX_Y:
+            player.x, player.y = clamp(x, -MAX_X, MAX_X), clamp(y, -MAX_Y, MAX_Y)
 
 
 def close_pairs(players: list[Player]) -> list[tuple[int, int]]:
-    """A sweep along the pitch, which looks at far fewer than all 153 pairs."""
+    """Return the pairs who may collide. A sweep along x checks far fewer than all 153 pairs."""
     ordered = sorted([(player.x, player.y, player.number) for player in players])
     pairs = []
     for index, (x, y, number) in enumerate(ordered, 1):
@@ -52,11 +54,11 @@ def close_pairs(players: list[Player]) -> list[tuple[int, int]]:
 def _jostle(one: Player, other: Player) -> None:
     dx, dy = other.x - one.x, other.y - one.y
     squared = dx * dx + dy * dy
-    if 0 < squared < ELBOW_ROOM * ELBOW_ROOM:
+    if 0 < squared < MIN_SPACING * MIN_SPACING:
         apart = sqrt(squared)
         ux, uy = dx / apart, dy / apart
-        # They stop closing on each other, and ease apart: an outright shove would look like jitter.
+        # Change their velocities, not their positions, since a direct shove would look like jitter.
         closing = max((one.vx - other.vx) * ux + (one.vy - other.vy) * uy, 0.0)
-        push = 0.4 * closing + 3.5 * (ELBOW_ROOM - apart)
+        push = 0.4 * closing + 3.5 * (MIN_SPACING - apart)
         one.vx, one.vy = one.vx - push * ux, one.vy - push * uy
         other.vx, other.vy = other.vx + push * ux, other.vy + push * uy

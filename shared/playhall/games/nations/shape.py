@@ -1,10 +1,10 @@
-"""Where the players without the ball go. One of each side chases it, and the rest keep shape."""
+"""Positioning off the ball. One player of each side chases it, and the rest keep the formation."""
 
 from math import sqrt
 from typing import Final
 
 from playhall.dice import Stream
-from playhall.games.nations.flight import ahead
+from playhall.games.nations.flight import predict_position
 from playhall.games.nations.model import NOBODY, Player, State, clamp, shot_in_flight
 from playhall.games.nations.pitch import (
     FORWARD,
@@ -14,17 +14,19 @@ from playhall.games.nations.pitch import (
     SIDE,
     SQUAD,
 )
-from playhall.games.nations.running import send
+from playhall.games.nations.running import set_destination
 
-JOG: Final = 0.85
-STUMBLE: Final = 0.45
-"""Shares of a side's pace."""
-LOYALTY: Final = 0.7
-"""The chaser's squared distance counts this much, so that two do not keep swapping the job."""
+JOG_PACE: Final = 0.85
+"""The speed of a player who is keeping position, as a share of the side's pace."""
+STUMBLE_PACE: Final = 0.45
+"""The speed of a chaser who cannot play the ball yet, as a share of the side's pace."""
+CHASER_BIAS: Final = 0.7
+"""The current chaser's squared distance is scaled by this, so that the job does not flip often."""
 DEEPEST: Final = -19.5
 HIGHEST: Final = 19.0
 KEEPERS_AREA: Final = 6.0
-LOOKS_AHEAD: Final = (0.1, 0.25, 0.45, 0.7, 1.0, 1.4)
+LOOKAHEAD_SECONDS: Final = (0.1, 0.25, 0.45, 0.7, 1.0, 1.4)
+"""The times, in seconds from now, at which a chaser considers meeting the ball."""
 
 
 def take_up_positions(state: State) -> None:
@@ -38,7 +40,7 @@ def take_up_positions(state: State) -> None:
 
 
 def start_new_runs(state: State, side: int, draws: Stream) -> None:
-    """With each pass, two of the side look for other space."""
+    """Send two random attacking players on new runs. This happens at every kick."""
     for _ in range(2):
         player = state.players[side * SIDE + draws.between(3, SIDE - 1)]
         player.roam_x, player.roam_y = draws.uniform(-2.0, 3.0), draws.uniform(-3.0, 3.0)
@@ -50,12 +52,12 @@ def _choose_chaser(state: State, side: int, squad: list[Player]) -> int:
         return NOBODY
     if ball.side == side and ball.receiver != NOBODY:
         return ball.receiver
-    x, y = ahead(ball, 0.35)
+    x, y = predict_position(ball, 0.35)
     keeper_may = not carry and not shot_in_flight(state) and _near_goal(side, x, y)
     best, least, chasing = NOBODY, 1e9, state.teams[side].chaser
     for player in squad if keeper_may else squad[1:]:
         dx, dy = player.x - x, player.y - y
-        squared = (dx * dx + dy * dy) * (LOYALTY if player.number == chasing else 1.0)
+        squared = (dx * dx + dy * dy) * (CHASER_BIAS if player.number == chasing else 1.0)
         if player.busy_until > state.clock:
             squared += 9.0
         if squared < least:
@@ -68,8 +70,8 @@ def _near_goal(side: int, x: float, y: float) -> bool:
 
 
 def _keep_shape(state: State, side: int, squad: list[Player]) -> None:
-    """The formation follows the ball: wide and high with it, narrow and deep without."""
-    ball, forward, pace = state.ball, FORWARD[side], state.teams[side].pace * JOG
+    """Shift the formation with the ball: wide and high in attack, narrow and deep in defence."""
+    ball, forward, pace = state.ball, FORWARD[side], state.teams[side].pace * JOG_PACE
     up, across = (ball.x + 0.3 * ball.vx) * forward, ball.y + 0.3 * ball.vy
     attacking = ball.side == side
     carrier = state.carry.player if state.carry else NOBODY
@@ -89,7 +91,7 @@ def _keep_shape(state: State, side: int, squad: list[Player]) -> None:
 
 
 def _keep_goal(state: State, keeper: Player) -> None:
-    """On the line from the middle of the goal to the ball, unless a shot calls for a dive."""
+    """Put the keeper between the goal and the ball, unless facing a shot or holding it."""
     shot = shot_in_flight(state)
     if (shot and shot.player // SIDE != keeper.side) or (
         state.carry and state.carry.player == keeper.number
@@ -100,19 +102,19 @@ def _keep_goal(state: State, keeper: Player) -> None:
     distance = sqrt(dx * dx + dy * dy) + 0.01
     out = clamp(0.9 + 0.06 * distance, 1.5, 3.2) / distance
     y = clamp(dy * out * 1.15, 0.8 - HALF_GOAL, HALF_GOAL - 0.8)
-    send(keeper, goal_x + dx * out, y, state.teams[keeper.side].pace * JOG, 3.5)
+    set_destination(keeper, goal_x + dx * out, y, state.teams[keeper.side].pace * JOG_PACE, 3.5)
 
 
 def _chase(state: State, player: Player) -> None:
     ball, pace = state.ball, state.teams[player.side].pace
     if player.busy_until > state.clock:
-        pace *= STUMBLE
+        pace *= STUMBLE_PACE
     x = y = 0.0
-    for seconds in LOOKS_AHEAD:  # The first point of its path that can be reached in time.
-        x, y = ahead(ball, seconds)
+    for seconds in LOOKAHEAD_SECONDS:  # Find the first point that can be reached in time.
+        x, y = predict_position(ball, seconds)
         dx, dy, reach = x - player.x, y - player.y, pace * seconds + 0.6
         if dx * dx + dy * dy < reach * reach:
             break
-    if state.carry:  # Come at a dribbler from the goal's side.
+    if state.carry:  # Approach a dribbler from the goal side.
         x -= 0.6 * FORWARD[player.side]
-    send(player, x, y, pace, 5.0)
+    set_destination(player, x, y, pace, 5.0)
