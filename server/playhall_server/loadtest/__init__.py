@@ -1,1 +1,1 @@
-"""`playhall load`: simulated players and spectators, for a host to try their own server with."""
+"""`playhall load`: tests the host's own server with simulated players and spectators."""

@@ -1,7 +1,7 @@
-"""One connection of the load, on a plain selector.
+"""A minimal client connection for load tests, on a plain selector.
 
-`playhall.remote` spends more on a message than the server does, so with it a few thousand
-connections would measure the load's own delays.
+`playhall.remote` spends more CPU on a message than the server does. With a few thousand
+connections, a test that used it would measure its own delays.
 """
 
 import selectors
@@ -23,51 +23,62 @@ _READ_BYTES = 1 << 16
 
 @dataclass(frozen=True)
 class Destination:
+    """A node's resolved socket address, and the certificate that it must present."""
+
     family: socket.AddressFamily
-    place: Any
+    socket_address: Any
     tls: ssl.SSLContext | None
     certificate: bytes | None
 
     @classmethod
     async def of(cls, address: Address) -> Self:
-        """Dials once as any client does, so that the usual trust applies, and notes what answered.
-        Raises `Unreachable` or `Untrusted`."""
+        """Connect once as a normal client, and record the peer's address and certificate.
+
+        The usual trust checks apply. Raises `Unreachable` or `Untrusted`.
+        """
         stream: Any = await dial(address)
         try:
             if not address.tls:
                 return cls(stream.socket.family, stream.socket.getpeername(), None, None)
             tls, sock = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT), stream.transport_stream.socket
-            tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE  # `Line` compares instead.
+            # `Connection` compares the certificate with the one that is recorded here.
+            tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
             return cls(sock.family, sock.getpeername(), tls, stream.getpeercert(binary_form=True))
         finally:
             await trio.aclose_forcefully(stream)
 
 
-class Line:
-    """Each key of the selector has as its data the function to call when it is ready."""
+class Connection:
+    """A non-blocking connection that reports to its owner through callbacks.
+
+    The data of each selector key is the function to call when the socket is ready.
+    """
 
     def __init__(
         self,
-        to: Destination,
+        destination: Destination,
         selector: selectors.BaseSelector,
-        opened: Callable[[], None],
-        heard: Callable[[Iterable[Any]], None],
-        lost: Callable[[str], None],
+        on_open: Callable[[], None],
+        on_messages: Callable[[Iterable[Any]], None],
+        on_lost: Callable[[str], None],
     ) -> None:
         self.received = 0
-        """Bytes, inside TLS."""
+        """The number of bytes received, not counting TLS overhead."""
         self.open = False
-        self._to, self._selector = to, selector
-        self._opened, self._heard, self._lost = opened, heard, lost
+        self._destination, self._selector = destination, selector
+        self._on_open, self._on_messages, self._on_lost = on_open, on_messages, on_lost
         self._decoder = Decoder(MAX_MESSAGE_BYTES)
-        self._socket = socket.socket(to.family)
+        self._socket = socket.socket(destination.family)
         self._socket.setblocking(False)
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-        self._socket.connect_ex(to.place)
+        self._socket.connect_ex(destination.socket_address)
         selector.register(self._socket, selectors.EVENT_WRITE, self._connected)
 
     def send(self, **request: object) -> None:
-        """Requests are few and small, so a socket with no room for one counts as lost."""
+        """Send a request, if the connection is open.
+
+        Requests are few and small, so a full socket buffer is treated as a lost connection.
+        """
         try:
             if self.open:
                 self._socket.sendall(encode(request))
@@ -83,20 +94,22 @@ class Line:
     def _connected(self) -> None:
         self._selector.unregister(self._socket)
         try:
-            if self._to.tls:
-                self._socket = self._to.tls.wrap_socket(self._socket, do_handshake_on_connect=False)
+            if self._destination.tls:
+                self._socket = self._destination.tls.wrap_socket(
+                    self._socket, do_handshake_on_connect=False
+                )
         except OSError as error:
             self._socket.close()
             self._fail(error)
             return
-        self._selector.register(self._socket, selectors.EVENT_READ, self._shake_hands)
-        self._shake_hands()
+        self._selector.register(self._socket, selectors.EVENT_READ, self._handshake)
+        self._handshake()
 
-    def _shake_hands(self) -> None:
+    def _handshake(self) -> None:
         try:
             if isinstance(self._socket, ssl.SSLSocket):
                 self._socket.do_handshake()
-                if self._socket.getpeercert(binary_form=True) != self._to.certificate:
+                if self._socket.getpeercert(binary_form=True) != self._destination.certificate:
                     raise ConnectionError("it showed another certificate")
         except ssl.SSLWantReadError:
             return
@@ -105,7 +118,7 @@ class Line:
             return
         self._selector.modify(self._socket, selectors.EVENT_READ, self._read)
         self.open = True
-        self._opened()
+        self._on_open()
 
     def _read(self) -> None:
         try:
@@ -117,8 +130,8 @@ class Line:
             self._fail(error)
             return
         self.received += len(data)
-        self._heard(self._decoder.feed(data))
+        self._on_messages(self._decoder.feed(data))
 
     def _fail(self, error: OSError) -> None:
         self.close()
-        self._lost(error.strerror or str(error))
+        self._on_lost(error.strerror or str(error))

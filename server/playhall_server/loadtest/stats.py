@@ -1,4 +1,4 @@
-"""What a load has counted, and its report."""
+"""The counters of a load test, and its report."""
 
 import math
 from collections import Counter
@@ -7,12 +7,12 @@ from itertools import accumulate
 from playhall.game import Data
 from playhall.text import printable
 
-_STEPS_A_SECOND = 10_000
-_SHARES = {"p50": 0.5, "p95": 0.95, "p99": 0.99, "max": 1.0}
+_BUCKETS_PER_SECOND = 10_000
+_QUANTILES = {"p50": 0.5, "p95": 0.95, "p99": 0.99, "max": 1.0}
 
 
 class Delays:
-    """To a tenth of a millisecond, so that its size does not grow with the run."""
+    """A histogram of delays in buckets of 0.1 ms, so that it does not grow with every sample."""
 
     def __init__(self) -> None:
         self._counts = Counter[int]()
@@ -21,32 +21,37 @@ class Delays:
         return self._counts.total()
 
     def add(self, seconds: float) -> None:
-        self._counts[int(seconds * _STEPS_A_SECOND)] += 1
+        self._counts[int(seconds * _BUCKETS_PER_SECOND)] += 1
 
     def percentiles(self) -> dict[str, float]:
-        """In milliseconds. Empty if nothing was timed."""
-        steps, total = sorted(self._counts), len(self)
-        ranks = list(zip(accumulate(self._counts[step] for step in steps), steps, strict=True))
+        """Return the percentiles in milliseconds, or an empty dict if there are no samples."""
+        buckets, total = sorted(self._counts), len(self)
+        ranks = list(
+            zip(accumulate(self._counts[bucket] for bucket in buckets), buckets, strict=True)
+        )
         return {
-            name: next(step for rank, step in ranks if rank >= math.ceil(share * total))
+            name: next(bucket for rank, bucket in ranks if rank >= math.ceil(quantile * total))
             * 1000
-            / _STEPS_A_SECOND
-            for name, share in _SHARES.items()
+            / _BUCKETS_PER_SECOND
+            for name, quantile in _QUANTILES.items()
             if ranks
         }
 
 
 class Tally:
+    """The counters that all the clients of a load test share."""
+
     def __init__(self) -> None:
         self.errors = Counter[str]()
-        """These are kept through a `restart`."""
-        self.restart()
+        """How often each error message occurred. `reset` does not clear it."""
+        self.reset()
 
-    def restart(self) -> None:
+    def reset(self) -> None:
         self.actions = self.updates = self.skipped = self.missed = 0
-        self.answers, self.lateness = Delays(), Delays()
+        self.reply_delays, self.lateness = Delays(), Delays()
 
     def report(self, connections: int, seconds: float, received: int, busy: float) -> Data:
+        """Return the report. `received` is in bytes, and `busy` is our share of one core."""
         return {
             "connections": connections,
             "seconds": round(seconds, 3),
@@ -56,14 +61,15 @@ class Tally:
             "frames": len(self.lateness),
             "frames_missed": self.missed,
             "bytes": received,
-            "answer_ms": self.answers.percentiles(),
+            "answer_ms": self.reply_delays.percentiles(),
             "frame_late_ms": self.lateness.percentiles(),
             "errors": dict(self.errors),
             "own_cpu": round(busy, 2),
         }
 
 
-def in_words(report: Data) -> list[str]:
+def format_report(report: Data) -> list[str]:
+    """Return the report as lines of text for a person to read."""
     seconds = report["seconds"]
 
     def rate(key: str) -> str:

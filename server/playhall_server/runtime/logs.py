@@ -1,4 +1,4 @@
-"""The server's log, on standard error. Nothing that a player typed can start a line of it."""
+"""The server's log, on standard error. Text from a player can never start a new log line."""
 
 import json
 import logging
@@ -10,14 +10,14 @@ from playhall_server.config.settings import Settings
 
 def start_logging(settings: Settings) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(_Json() if settings.log_format == "json" else _Text())
+    handler.setFormatter(_JsonFormatter() if settings.log_format == "json" else _TextFormatter())
     logging.basicConfig(level="WARNING", handlers=[handler], force=True)
     logging.captureWarnings(True)
     for ours in ("playhall", "playhall_server"):
         logging.getLogger(ours).setLevel(settings.log_level.upper())
 
 
-class _Text(logging.Formatter):
+class _TextFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         when = self.formatTime(record, "%Y-%m-%d %H:%M:%S")
         lines = [f"{when} {record.levelname} {record.getMessage()}"]
@@ -25,13 +25,13 @@ class _Text(logging.Formatter):
         return "\n".join(map(printable, lines))
 
     def trace(self, record: logging.LogRecord) -> str:
-        """Of an exception here, or of one in another process."""
+        """Return the record's traceback, which may come from this process or from a worker."""
         if record.exc_info:
             return self.formatException(record.exc_info)
         return getattr(record, "trace", "")
 
 
-class _Json(_Text):
+class _JsonFormatter(_TextFormatter):
     def format(self, record: logging.LogRecord) -> str:
         entry = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),

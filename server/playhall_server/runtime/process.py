@@ -1,4 +1,4 @@
-"""What a dedicated server asks of its process: files, the collector, and giving memory back."""
+"""Tunes a dedicated server's process: its file limit, garbage collection and memory use."""
 
 import ctypes
 import gc
@@ -10,52 +10,54 @@ import trio
 from playhall_server.runtime.server import Server
 
 SWITCH_SECONDS = 0.001
-"""How long a thread that is building a replay may keep the GIL from the loop."""
-TIDY_SECONDS = 5.0
-LONGEST_UNTIDY_SECONDS = 600.0
+"""How long a thread that is building a replay may hold the GIL while the event loop waits."""
+GC_CHECK_SECONDS = 5.0
+MAX_GC_INTERVAL_SECONDS = 600.0
 _YOUNG_OBJECTS, _NEVER = 2000, (1 << 31) - 1
-RUSH = 50
-"""Rooms, matches and connections. Fewer leave too little behind to be worth a collection."""
+MIN_ENDED_FOR_GC = 50
+"""How many rooms, matches and connections must end before an early collection is worth it."""
 
 
 def prepare_process() -> None:
-    gc.unfreeze()  # The imports left a megabyte of garbage.
+    gc.unfreeze()  # The imports leave about a megabyte of garbage.
     gc.collect()
     sys.setswitchinterval(SWITCH_SECONDS)
-    allow_many_files()
+    raise_file_limit()
 
 
-def allow_many_files() -> None:
+def raise_file_limit() -> None:
     if sys.platform != "win32":  # Each connection is a file, and the usual soft limit is 1,024.
         import resource
 
-        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        for wanted in (most, 10_240):  # macOS refuses its own hard limit, "unlimited".
+        _, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
+        for wanted in (hard_limit, 10_240):  # macOS refuses its own hard limit, "unlimited".
             with suppress(ValueError, OSError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard_limit))
                 return
 
 
 async def run_gc(server: Server) -> None:
-    """Collect, and hand memory back to the system, once as much has ended as is still going on.
+    """Run full garbage collections at chosen times, and return freed memory to the system.
 
-    Left to itself, Python would run a full collection whenever the server had grown by a quarter.
-    With 3,000 players, each stalls them all for 130 ms.
+    A collection runs once as many rooms, matches and connections have ended as there are live rooms
+    and connections, and at least every `MAX_GC_INTERVAL_SECONDS`. By default, Python would run one
+    whenever the heap had grown by a quarter. With 3,000 players, each one stalls the server for 130
+    ms.
     """
-    gc.freeze()  # What is here at the start stays.
+    gc.freeze()  # Objects that exist at start-up are permanent, so do not scan them.
     gc.set_threshold(_YOUNG_OBJECTS, 10, _NEVER)
     counters, ended, collected_at = server.hall.counters, 0, trio.current_time()
     while True:
-        await trio.sleep(TIDY_SECONDS)
+        await trio.sleep(GC_CHECK_SECONDS)
         load = len(server.hall.rooms) + len(server.connections)
-        overdue = trio.current_time() > collected_at + LONGEST_UNTIDY_SECONDS
-        if overdue or counters.ended - ended >= max(load, RUSH):
+        overdue = trio.current_time() > collected_at + MAX_GC_INTERVAL_SECONDS
+        if overdue or counters.ended - ended >= max(load, MIN_ENDED_FOR_GC):
             ended, collected_at = counters.ended, trio.current_time()
             gc.collect()
-            _trim()
+            _release_memory()
 
 
-def _trim() -> None:
+def _release_memory() -> None:
     if sys.platform == "linux":
         with suppress(AttributeError):  # Only glibc has it, and only glibc needs it.
             ctypes.CDLL(None).malloc_trim(0)
