@@ -1,4 +1,4 @@
-"""The commands that need no graphics."""
+"""The `playhall` commands that need no graphics."""
 
 import json
 import os
@@ -16,7 +16,7 @@ from playhall.text import printable
 from playhall.verify import verify as verify_replay
 from playhall_server import daemon
 from playhall_server.admin.cli import commands as admin_commands
-from playhall_server.bots.failures import ask_again
+from playhall_server.bots.failures import move_in_saved_position
 from playhall_server.bots.registry import DEFAULT_LEVEL
 from playhall_server.cli_options import (
     BotFile,
@@ -91,29 +91,31 @@ def match(
     ] = None,
 ) -> None:
     """Play bots against each other at full speed, rotating the seats."""
-    from rich.console import Console  # Late: a server should not hold these in memory.
+    # Imported late, so that a server does not hold these in memory.
+    from rich.console import Console
     from rich.progress import track
 
     from playhall_server.arena import runner
-    from playhall_server.arena.report import standings
+    from playhall_server.arena.report import build_report
 
     rules = find_game(game)
     bots = read_seats(seats, [DEFAULT_LEVEL] * rules.default_seats)
     first_seed = secrets.randbelow(10**9) if seed is None else seed
-    fixtures = runner.plan(rules.key, read_options(sets), bots, first_seed, count, save)
+    specs = runner.plan(rules.key, read_options(sets), bots, first_seed, count, save)
     outcomes = track(
-        runner.play_all(fixtures, jobs or os.cpu_count() or 1),
+        runner.play_all(specs, jobs or os.cpu_count() or 1),
         "Playing",
         total=count,
         console=Console(stderr=True),
         transient=True,
-        disable=not sys.stderr.isatty() or as_json or jobs == 1,  # It would draw over a debugger.
+        # The progress bar would draw over a debugger.
+        disable=not sys.stderr.isatty() or as_json or jobs == 1,
     )
     if as_json:
         for outcome in outcomes:
             print(json.dumps(outcome.as_json()))
     else:
-        Console().print(standings(rules, list(outcomes)))
+        Console().print(build_report(rules, list(outcomes)))
 
 
 @commands.command()
@@ -122,7 +124,7 @@ def ask(
     position: Annotated[Path, typer.Argument(metavar="POSITION.json", help="Saved at a failure.")],
 ) -> None:
     """Ask your bot for its move in a position where it once failed."""
-    print(json.dumps(ask_again(bot, position)))
+    print(json.dumps(move_in_saved_position(bot, position)))
 
 
 @commands.command()

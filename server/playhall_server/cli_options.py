@@ -1,4 +1,4 @@
-"""The arguments that several commands share, and how their text is read."""
+"""The arguments that several commands share, and the functions that parse them."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -16,24 +16,27 @@ from playhall_server.arena.runner import Outcome
 Z = NormalDist().inv_cdf(0.975)
 
 
-def standings(game: AnyGame, outcomes: Sequence[Outcome]) -> Group:
+def build_report(game: AnyGame, outcomes: Sequence[Outcome]) -> Group:
+    """Return the wins by bot and by seat, with a summary of scores and match lengths."""
     played = Counter(side for outcome in outcomes for side in outcome.sides)
     winners = [(o.result.winner, o.sides) for o in outcomes if o.result.winner is not None]
     by_side = Counter(sides[winner] for winner, sides in winners)
     tables = []
     if len(played) > 1:
         rows = [(side, by_side[side], count) for side, count in played.items()]
-        tables.append(_wins("Player", rows))
-    if seats := len(outcomes[0].fixture.seats):
+        tables.append(_wins_table("Player", rows))
+    if seats := len(outcomes[0].spec.seats):
         by_seat = Counter(winner for winner, _ in winners)
-        tables.append(_wins("Seat", [(str(n), by_seat[n], len(outcomes)) for n in range(seats)]))
+        tables.append(
+            _wins_table("Seat", [(str(n), by_seat[n], len(outcomes)) for n in range(seats)])
+        )
     lengths = sorted(outcome.result.length for outcome in outcomes)
     low, median, high = (lengths[len(lengths) * tenths // 10] for tenths in (1, 5, 9))
     capped = sum(outcome.result.capped for outcome in outcomes)
     by_place = zip(*(outcome.result.score for outcome in outcomes), strict=True)
     matches = "1 match" if len(outcomes) == 1 else f"{len(outcomes):,} matches"
     return Group(
-        Text(f"{game.title}: {matches} from seed {outcomes[0].fixture.seed}", style="bold"),
+        Text(f"{game.title}: {matches} from seed {outcomes[0].spec.seed}", style="bold"),
         *tables,
         Text(f"Drawn: {len(outcomes) - len(winners)}. Ended by the limit: {capped}."),
         Text(f"Mean score: {', '.join(f'{fmean(scores):.2f}' for scores in by_place)}."),
@@ -43,7 +46,7 @@ def standings(game: AnyGame, outcomes: Sequence[Outcome]) -> Group:
     )
 
 
-def _wins(heading: str, rows: Sequence[tuple[str, int, int]]) -> Table:
+def _wins_table(heading: str, rows: Sequence[tuple[str, int, int]]) -> Table:
     table = Table(heading, box=box.SIMPLE_HEAD)
     for column in ("Won", "Played", "Share", "95% interval"):
         table.add_column(column, justify="right")
@@ -54,7 +57,10 @@ def _wins(heading: str, rows: Sequence[tuple[str, int, int]]) -> Table:
 
 
 def interval(won: int, played: int) -> tuple[float, float]:
-    """Wilson's, which stays sound for few matches and for shares near 0 or 1."""
+    """Return the 95% Wilson score interval for a win rate.
+
+    It stays accurate for few matches, and for rates near 0 or 1.
+    """
     middle = won + Z * Z / 2
-    reach = Z * sqrt(won * (played - won) / played + Z * Z / 4)
-    return max(middle - reach, 0) / (played + Z * Z), (middle + reach) / (played + Z * Z)
+    margin = Z * sqrt(won * (played - won) / played + Z * Z / 4)
+    return max(middle - margin, 0) / (played + Z * Z), (middle + margin) / (played + Z * Z)

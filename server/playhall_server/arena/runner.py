@@ -1,4 +1,4 @@
-"""Bots against bots at full speed, with no server: the engine of `playhall match`."""
+"""Plays the matches of `playhall match`: bots against bots, at full speed, with no server."""
 
 import multiprocessing
 import signal
@@ -19,17 +19,19 @@ from playhall.fairness import Commitment, commit
 from playhall.game import Data, Options, Result
 from playhall.match import Match, Step
 from playhall.replay import Header, PoseRecord, Replay, StepRecord
-from playhall_server.bots.failures import illegal, repeatable
+from playhall_server.bots.failures import illegal, with_repeat_command
 from playhall_server.bots.loader import BotFailure
 from playhall_server.bots.registry import BotRegistry, decide
 
-MOST_JOBS = 61 if sys.platform == "win32" else 1024
-"""Windows can wait on no more processes."""
-MOST_MATCHES_A_CHUNK = 20
+MAX_JOBS = 61 if sys.platform == "win32" else 1024
+"""On Windows, `ProcessPoolExecutor` allows at most 61 workers."""
+MAX_MATCHES_PER_CHUNK = 20
 
 
 @dataclass(frozen=True)
 class MatchSpec:
+    """Everything that is needed to play one match, and to reproduce it."""
+
     game: str
     options: Data
     seats: tuple[str, ...]
@@ -38,7 +40,7 @@ class MatchSpec:
 
     @property
     def command(self) -> list[object]:
-        """The arguments that play it again, where a debugger can get at it."""
+        """The `playhall` arguments that repeat this match in one process, for a debugger."""
         sets = (part for key, value in self.options.items() for part in ("--set", f"{key}={value}"))
         seats = ",".join(self.seats)
         return ["match", self.game, "--seats", seats, *sets, "--seed", self.seed, "--jobs", 1]
@@ -46,16 +48,16 @@ class MatchSpec:
 
 @dataclass(frozen=True)
 class Outcome:
-    fixture: MatchSpec
+    spec: MatchSpec
     sides: list[str]
-    """The seats' bots, or in a game with no seats, who played."""
+    """The bot in each seat or, in a game with no seats, the names of the sides."""
     result: Result
 
     def as_json(self) -> Data:
-        fixture = self.fixture
+        spec = self.spec
         return {
-            "game": fixture.game,
-            "seed": fixture.seed,
+            "game": spec.game,
+            "seed": spec.seed,
             "seats": self.sides,
             **vars(self.result),
         }
@@ -69,7 +71,10 @@ def plan(
     count: int,
     save_in: Path | None = None,
 ) -> list[MatchSpec]:
-    """Match `n` has the seed `seed + n`, and the seats rotated by `n`. Raises `Invalid`."""
+    """Return the specs of `count` matches, or raise `Invalid`.
+
+    Match `n` has the seed `seed + n`, and its seats are rotated by `n`.
+    """
     rules = find_game(game)
     rules.check_seat_count(len(seats))
     rules.parse_options(options)
@@ -82,27 +87,28 @@ def plan(
     ]
 
 
-def play(fixture: MatchSpec) -> Outcome:
-    game = find_game(fixture.game)
-    options = game.parse_options(fixture.options, "unattended")
-    bots = [_bot_registry().find(game, level) for level in fixture.seats]
-    match = Match.start(game, options, len(bots), key_from_seed(fixture.seed))
-    film = _ReplayBuilder(match) if fixture.save_in else None
+def play(spec: MatchSpec) -> Outcome:
+    """Play one match, and save its replay if the spec asks for one. Raises `BotFailure`."""
+    game = find_game(spec.game)
+    options = game.parse_options(spec.options, "unattended")
+    bots = [_bot_registry().find(game, level) for level in spec.seats]
+    match = Match.start(game, options, len(bots), key_from_seed(spec.seed))
+    builder = _ReplayBuilder(match) if spec.save_in else None
     while not match.result:
         seat = match.to_move
         try:
             step = match.tick() if seat is None else _move(match, seat, bots[seat])
         except BotFailure as failure:
             where = (
-                f"The bot {fixture.seats[seat or 0]} failed at step {match.step} of the match with "
-                f"seed {fixture.seed}."
+                f"The bot {spec.seats[seat or 0]} failed at step {match.step} of the match with "
+                f"seed {spec.seed}."
             )
-            raise repeatable(failure, where, *fixture.command) from None
-        if film:
-            film.add(step)
-    outcome = Outcome(fixture, list(fixture.seats) or game.sides(options), match.result)
-    if film and fixture.save_in:
-        film.replay(outcome, options).save_in(fixture.save_in)
+            raise with_repeat_command(failure, where, *spec.command) from None
+        if builder:
+            builder.add(step)
+    outcome = Outcome(spec, list(spec.seats) or game.sides(options), match.result)
+    if builder and spec.save_in:
+        builder.replay(outcome, options).save_in(spec.save_in)
     return outcome
 
 
@@ -115,6 +121,8 @@ def _move(match: Match, seat: int, bot: Bot) -> Step:
 
 
 class _ReplayBuilder:
+    """A collector of a match's steps and poses, which turns them into a `Replay`."""
+
     def __init__(self, match: Match) -> None:
         self._match, self._steps = match, [StepRecord.of(match)]
         self._poses: list[PoseRecord] = []
@@ -128,37 +136,40 @@ class _ReplayBuilder:
             self._steps.append(StepRecord.of(match, step))
 
     def replay(self, outcome: Outcome, options: Options) -> Replay:
-        fixture, secret = outcome.fixture, self._match.dice.key
+        spec, secret = outcome.spec, self._match.dice.key
         header = Header(
-            id=f"seed{fixture.seed}",
-            game=fixture.game,
+            id=f"seed{spec.seed}",
+            game=spec.game,
             version=self._match.game.version,
             options=options.model_dump(mode="json"),
-            names=[f"{Path(level).name} {n + 1}" for n, level in enumerate(fixture.seats)]
+            names=[f"{Path(level).name} {n + 1}" for n, level in enumerate(spec.seats)]
             or outcome.sides,
-            levels=[Path(level).name for level in fixture.seats],
+            levels=[Path(level).name for level in spec.seats],
             started=time.time(),
             seal=Commitment(commitment=commit(secret), shares=[], seeded=True),
         )
         return Replay(header=header, steps=self._steps, poses=self._poses, secret=secret)
 
 
-def play_all(fixtures: Sequence[MatchSpec], jobs: int) -> Iterator[Outcome]:
-    """The outcomes in order. With one job, everything runs in this process."""
-    jobs = min(jobs, len(fixtures), MOST_JOBS)
+def play_all(specs: Sequence[MatchSpec], jobs: int) -> Iterator[Outcome]:
+    """Play the matches, and yield their outcomes in order. One job runs in this process."""
+    jobs = min(jobs, len(specs), MAX_JOBS)
     if jobs <= 1:
-        yield from map(play, fixtures)
+        yield from map(play, specs)
         return
-    chunk = max(1, min(MOST_MATCHES_A_CHUNK, len(fixtures) // (8 * jobs)))
+    chunk = max(1, min(MAX_MATCHES_PER_CHUNK, len(specs) // (8 * jobs)))
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _leave_ctrl_c_to_parent)
     try:
-        yield from pool.map(play, fixtures, chunksize=chunk)
+        yield from pool.map(play, specs, chunksize=chunk)
     except BrokenProcessPool:
         failure = BotFailure("It may have crashed, or run out of memory.")
-        again = (*fixtures[0].command, "--count", len(fixtures))
-        raise repeatable(failure, "A process that was playing has died.", *again) from None
+        command = (*specs[0].command, "--count", len(specs))
+        raise with_repeat_command(
+            failure, "A process that was playing has died.", *command
+        ) from None
     finally:
-        for worker in multiprocessing.active_children():  # One may be in a bot that loops.
+        # A worker may be stuck in a bot's endless loop.
+        for worker in multiprocessing.active_children():
             worker.kill()
         pool.shutdown(cancel_futures=True)
 

@@ -1,1 +1,1 @@
-"""Finds bots and runs them, in this process or in a worker. The games' own are in `games`."""
+"""Finds bots and runs them, in this process or in a worker. Built-in bots are in `games`."""

@@ -1,7 +1,7 @@
-"""When someone's bot fails: what went wrong, and a command that makes it happen again.
+"""Reports the failure of a user's bot, with a command that reproduces it.
 
-A match with secret dice cannot be played again. The position is saved instead,
-in the client's folder `positions/`, as a JSON object with `format` 1 and the fields of `Position`.
+A match with secret dice cannot be played again, so the position is saved instead. It goes in the
+client's folder `positions/`, as a JSON object with `format` 1 and the fields of `Position`.
 """
 
 import hashlib
@@ -23,23 +23,29 @@ from playhall.lookahead import imagine
 from playhall_server.bots.loader import BotFailure, load_bot
 from playhall_server.bots.protocol import Position
 
-_SHORT = reprlib.Repr()
-_SHORT.maxdict = _SHORT.maxlist = 8
-_SHORT.maxstring = _SHORT.maxother = 60
+_SHORT_REPR = reprlib.Repr()
+_SHORT_REPR.maxdict = _SHORT_REPR.maxlist = 8
+_SHORT_REPR.maxstring = _SHORT_REPR.maxother = 60
 
 
 def illegal(action: object, refusal: PlayhallError) -> BotFailure:
-    return BotFailure(f"It returned {_SHORT.repr(action)}. {refusal}")
+    """Return the failure of a bot whose action was refused."""
+    return BotFailure(f"It returned {_SHORT_REPR.repr(action)}. {refusal}")
 
 
-def repeatable(failure: BotFailure, where: str, *command: object) -> BotFailure:
-    """With who failed `where`, and the arguments of the `playhall` command that repeats it."""
+def with_repeat_command(failure: BotFailure, where: str, *command: object) -> BotFailure:
+    """Return the failure with a command that reproduces it added to its details.
+
+    `where` is a sentence that says which bot failed, and `command` holds the arguments of
+    `playhall`.
+    """
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    line = join(["playhall", *map(str, command)])
-    return BotFailure(f"{where} {failure}", f"{failure.details}To repeat it: {line}")
+    command_line = join(["playhall", *map(str, command)])
+    return BotFailure(f"{where} {failure}", f"{failure.details}To repeat it: {command_line}")
 
 
 def with_position(failure: BotFailure, position: Position) -> BotFailure:
+    """Save the position, and return the failure with the `playhall ask` command for it."""
     data = json.dumps({"format": 1, **position._asdict()}, indent=1).encode()
     path = home() / "positions" / f"{position.game}-{hashlib.sha256(data).hexdigest()[:8]}.json"
     where = f"The bot {position.level} failed."
@@ -48,14 +54,14 @@ def with_position(failure: BotFailure, position: Position) -> BotFailure:
     except OSError as error:
         note = f"The position cannot be saved in {path.parent}: {error.strerror}."
         return BotFailure(f"{where} {failure}", failure.details + note)
-    return repeatable(failure, where, "ask", position.level, path)
+    return with_repeat_command(failure, where, "ask", position.level, path)
 
 
-def ask_again(reference: str, path: Path) -> Data:
-    """The move that a bot makes in a saved position. Raises `BotFailure` as a match would."""
-    bot, position = load_bot(reference), _read(path)
+def move_in_saved_position(reference: str, path: Path) -> Data:
+    """Return a bot's move in a saved position. Raises `BotFailure` as a match would."""
+    bot, position = load_bot(reference), _read_position(path)
     game, rng = find_game(position.game), random.Random(position.seed_number)
-    # A view that hides things is not enough to run the rules on.
+    # The rules cannot be run on a view that has hidden information.
     match = None if game.hidden else imagine(game.key, position.view, random.Random(0))
     action = bot(position.view, position.legal, rng)
     try:
@@ -67,7 +73,7 @@ def ask_again(reference: str, path: Path) -> Data:
     return action
 
 
-def _read(path: Path) -> Position:
+def _read_position(path: Path) -> Position:
     try:
         saved = json.loads(path.read_bytes())
         position = TypeAdapter(Position).validate_python([saved[key] for key in Position._fields])

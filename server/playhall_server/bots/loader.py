@@ -1,4 +1,4 @@
-"""A bot that someone has written in a file. Its mistakes are theirs to see."""
+"""Loads a user's bot from a Python file, and reports its errors in terms of that file."""
 
 import contextlib
 import importlib.util
@@ -15,7 +15,10 @@ from playhall.game import Action, Data
 
 
 class BotFailure(PlayhallError):
-    """The message is one line. `details` has the bot's own traceback, and how to repeat it."""
+    """An error in a user's bot.
+
+    The message is one line. `details` holds the bot's own traceback, and how to reproduce it.
+    """
 
     def __init__(self, message: str, details: str = "") -> None:
         super().__init__("bad_bot", message)
@@ -28,7 +31,7 @@ def is_file_bot(level: str) -> bool:
 
 @cache
 def load_bot(reference: str) -> Callable[[Data, list[Data], random.Random], Data]:
-    """The function that `FILE.py:FUNCTION` names. What it prints goes to standard error."""
+    """Return the bot that `FILE.py:FUNCTION` names. What it prints goes to standard error."""
     if not is_file_bot(reference):
         file = reference if reference.endswith(".py") else "my_bot.py"
         raise Invalid(
@@ -40,13 +43,13 @@ def load_bot(reference: str) -> Callable[[Data, list[Data], random.Random], Data
     if spec is None or spec.loader is None or not path.is_file():
         raise Invalid(ErrorCode.BAD_SEATS, f"There is no bot file {path}.")
     sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
-    sys.path.append(str(path.resolve().parent))  # So that it can import the files beside it.
+    sys.path.append(str(path.resolve().parent))  # This lets it import the files beside it.
     try:
         with contextlib.redirect_stdout(sys.stderr):
             spec.loader.exec_module(module)
     except (Exception, SystemExit) as error:
         raise Invalid(
-            ErrorCode.BAD_SEATS, f"{path} failed to load: {_fault(error, path)}"
+            ErrorCode.BAD_SEATS, f"{path} failed to load: {_describe_error(error, path)}"
         ) from error
     functions = {key: value for key, value in vars(module).items() if callable(value)}
     if name not in functions:
@@ -57,15 +60,16 @@ def load_bot(reference: str) -> Callable[[Data, list[Data], random.Random], Data
             with contextlib.redirect_stdout(sys.stderr):
                 action: Data | Action = functions[name](view, legal, rng)
         except (Exception, SystemExit) as error:
-            its_own = error.__traceback__.tb_next if error.__traceback__ else None
-            trace = "".join(traceback.format_exception(type(error), error, its_own))
-            raise BotFailure(_fault(error, path), trace) from error
+            bot_frames = error.__traceback__.tb_next if error.__traceback__ else None
+            trace = "".join(traceback.format_exception(type(error), error, bot_frames))
+            raise BotFailure(_describe_error(error, path), trace) from error
         return action.model_dump(mode="json") if isinstance(action, Action) else action
 
     return choose
 
 
-def _fault(error: BaseException, path: Path) -> str:
+def _describe_error(error: BaseException, path: Path) -> str:
+    """Describe an error in one line, with the innermost line of the bot's file that led to it."""
     frames = traceback.extract_tb(error.__traceback__)
     lines = [frame.lineno for frame in frames if Path(frame.filename).name == path.name]
     where = f", at line {lines[-1]} of {path.name}" if lines else ""

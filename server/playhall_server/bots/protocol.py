@@ -1,4 +1,4 @@
-"""What the hall asks of bots that think in another process."""
+"""The requests and results that pass between the hall and its bot worker processes."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,14 +7,14 @@ from playhall.game import Data
 
 
 class Position(NamedTuple):
-    """All that a bot is told."""
+    """Everything that a bot is given to choose a move."""
 
     game: str
     level: str
     view: Data
     legal: list[Data]
     seed: str
-    """In decimal: it is too long a number for msgpack."""
+    """The seed of the bot's random generator, as decimal text: it is too large for msgpack."""
 
     @property
     def seed_number(self) -> int:
@@ -22,16 +22,20 @@ class Position(NamedTuple):
 
 
 class MoveResult(NamedTuple):
+    """A bot's action, or the reason why it gave none."""
+
     action: Data | None = None
     fault: str = ""
-    """Why there is no action, in one line."""
+    """The reason why there is no action, in one line."""
     trace: str = ""
     stalled: bool = False
-    """Whether the bot had to be stopped."""
+    """Whether the bot's process crashed, or was stopped for taking too long."""
 
 
 @dataclass(eq=False)
 class MoveRequest:
+    """A request for a bot's move. The bot pool stores the result in it."""
+
     room: str
     position: Position
     answer: MoveResult | None = None

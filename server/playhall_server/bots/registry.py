@@ -1,4 +1,4 @@
-"""The bots that can take a seat, and how one is asked for its move."""
+"""The registry of bots that can take a seat, and the function that asks one for its move."""
 
 import random
 from collections.abc import Mapping
@@ -15,20 +15,24 @@ DEFAULT_LEVEL = "normal"
 
 
 class BotRegistry:
-    """Bots by game and level. With `files`, a level can also be `FILE.py:FUNCTION`."""
+    """A registry of bots by game and level.
+
+    With `files`, a level can also be `FILE.py:FUNCTION`.
+    """
 
     def __init__(
         self, bots: Mapping[str, Mapping[str, Bot]] | None = None, *, files: bool = False
     ) -> None:
-        self._bots = discover("playhall.bots", _levels) if bots is None else bots
-        self._files, self._given = files, bots is not None
+        self._bots = discover("playhall.bots", _check_levels) if bots is None else bots
+        self._allow_files, self._injected = files, bots is not None
 
     def levels(self, game: AnyGame) -> list[str]:
         return list(self._bots.get(game.key, {}))
 
     def find(self, game: AnyGame, level: str) -> Bot:
+        """Return the bot of this level, or raise `Invalid`."""
         if is_file_bot(level) or level.endswith(".py"):
-            if self._files:
+            if self._allow_files:
                 return load_bot(level)
             raise Invalid(
                 ErrorCode.BAD_SEATS,
@@ -41,29 +45,38 @@ class BotRegistry:
         return self._bots[game.key][level]
 
     def player(self, game: AnyGame, level: str) -> Bot:
-        """As `find`, but a match that was stored with a bot that has since gone still goes on."""
+        """Return the bot of this level, or the fallback bot if there is none.
+
+        This lets a stored match continue after its bot has been removed.
+        """
         try:
             return self.find(game, level)
         except Invalid:
             return self.fallback(game)
 
     def is_quick(self, game: AnyGame, level: str) -> bool:
-        """Whether it runs on the server's own loop. Bots that were handed over as functions do:
-        another process could not find them."""
-        return self._given or is_quick(self.player(game, level))
+        """Return whether the bot runs on the server's event loop, and not in a worker.
+
+        Bots that were passed to the constructor always do, since a worker could not find them.
+        """
+        return self._injected or is_quick(self.player(game, level))
 
     def fallback(self, game: AnyGame) -> Bot:
-        """Who stands in for a person. A game that has no bots gets random legal moves."""
+        """Return the bot that stands in for a person: `normal`, or else a random bot."""
         return self._bots.get(game.key, {}).get(DEFAULT_LEVEL, random_bot)
 
 
 def decide(bot: Bot, match: Match) -> Data:
-    """The bot's move. It sees what its seat sees, and its randomness repeats with the match."""
+    """Return the bot's move.
+
+    The bot sees only its seat's view. Its random generator is seeded from the match, so the same
+    match gives the same moves.
+    """
     return bot(match.view(match.to_move), match.legal(), random.Random(seed_for(match)))
 
 
 def seed_for(match: Match) -> int:
-    """It tells nothing about the dice."""
+    """Return the bot's seed for this step. The seed reveals nothing about the dice."""
     return match.dice.derive(f"bot:{match.step}")
 
 
@@ -72,7 +85,7 @@ def random_bot(view: Data, legal: list[Data], rng: random.Random) -> Data:
     return rng.choice(legal)
 
 
-def _levels(game: str, bots: Any) -> Mapping[str, Bot]:
+def _check_levels(game: str, bots: Any) -> Mapping[str, Bot]:
     if not isinstance(bots, Mapping) or not all(map(callable, bots.values())):
         raise TypeError("expected a mapping from each level to a function")
     return bots

@@ -1,5 +1,9 @@
-"""The process that runs bots for a server. It reads positions, and writes answers, framed as on
-the wire. Its one argument is the seconds of CPU after which a bot that has not answered ends it."""
+"""The worker process that runs bots for a server.
+
+It reads each `Position` from standard input and writes a `MoveResult` to standard output, both
+framed as on the wire. Its one argument is the CPU time, in seconds, that a bot may use for a move
+before the process is ended.
+"""
 
 import os
 import random
@@ -18,31 +22,32 @@ from playhall_server.bots.protocol import MoveResult, Position
 from playhall_server.bots.registry import BotRegistry
 
 NICENESS = 10
-"""Where cores are short, a tick matters more than a bot's move."""
+"""Workers run at low priority: when CPU is short, a tick matters more than a bot's move."""
 
 
-def main(patience: float) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which ends this.
+def main(cpu_limit: float) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The server handles Ctrl+C, and ends its workers.
     if hasattr(os, "nice"):
         os.nice(NICENESS)
-    positions, answers = os.fdopen(os.dup(0), "rb", 0), os.fdopen(os.dup(1), "wb")
-    # A bot that reads or prints must not garble those.
+    positions, results = os.fdopen(os.dup(0), "rb", 0), os.fdopen(os.dup(1), "wb")
+    # Redirect standard input and output, so that a bot cannot corrupt those two streams.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     bot_registry, decoder = BotRegistry(files=True), Decoder(MAX_MESSAGE_BYTES)
     while data := positions.read(1 << 16):
         for fields in decoder.feed(data):
             assert isinstance(fields, list)
-            answers.write(_think(bot_registry, Position(*fields), patience))
-            answers.flush()
+            results.write(_run_bot(bot_registry, Position(*fields), cpu_limit))
+            results.flush()
 
 
-def _think(bot_registry: BotRegistry, position: Position, patience: float) -> bytes:
+def _run_bot(bot_registry: BotRegistry, position: Position, cpu_limit: float) -> bytes:
+    """Run the bot, and return its action or its failure as an encoded `MoveResult`."""
     try:
         bot = bot_registry.player(find_game(position.game), position.level)
-        _end_after(patience)
+        _set_cpu_timer(cpu_limit)
         rng = random.Random(position.seed_number)
-        return _framed(bot(position.view, position.legal, rng))
+        return _encode_action(bot(position.view, position.legal, rng))
     except BotFailure as error:
         return encode(MoveResult(fault=str(error), trace=error.details))
     except PlayhallError as error:
@@ -50,10 +55,10 @@ def _think(bot_registry: BotRegistry, position: Position, patience: float) -> by
     except (Exception, SystemExit):
         return encode(MoveResult(trace=traceback.format_exc()))
     finally:
-        _end_after(0)
+        _set_cpu_timer(0)
 
 
-def _framed(action: Data) -> bytes:
+def _encode_action(action: Data) -> bytes:
     try:
         return encode(MoveResult(action))
     except (TypeError, ValueError, OverflowError):
@@ -62,9 +67,12 @@ def _framed(action: Data) -> bytes:
         ) from None
 
 
-def _end_after(cpu_seconds: float) -> None:
-    """The system ends even a loop that holds the GIL, and does not count time in which the machine
-    was busy with something else. Where it cannot, the server's own, longer, time limit applies."""
+def _set_cpu_timer(cpu_seconds: float) -> None:
+    """Have the operating system end this process after that much more CPU time. 0 cancels.
+
+    This stops even a loop that holds the GIL, and does not count time that the machine spends on
+    other work. Windows has no such timer, so only the server's longer timeout applies there.
+    """
     if sys.platform != "win32":
         signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
 
