@@ -2,7 +2,7 @@
 
     python server/tools/fit_weights.py atwar|domination ROUNDS MATCHES
 
-Its seeds are from a million up. Measure a bot on others.
+It uses seeds from one million upward, so measure the bot's strength on other seeds.
 """
 
 import json
@@ -25,12 +25,12 @@ from playhall_server.games.domination.hard import Position
 from playhall_server.games.evaluation import FILE_NAME
 
 FIRST_SEED = 1_000_000
-SPARRING = 0.25
+SELF_PLAY_SHARE = 0.25
 """The share of opponents that are `hard` too. The rest are `normal`."""
-SLIP = 0.03
-"""How often `hard` is made to move as `normal` does, so that it sees what else there is."""
-LOOK_BACK = 0.7
-"""How much of a position's value comes from the outcome, and not from the next one's estimate."""
+EXPLORATION_RATE = 0.03
+"""How often `hard` is made to move as `normal` does, so that it explores other positions."""
+TD_LAMBDA = 0.7
+"""The λ of TD(λ): the share of a target that comes from later targets, not the next estimate."""
 RIDGE = 0.3
 
 Sample = tuple[int, Sequence[float]]
@@ -55,18 +55,21 @@ GAMES: dict[str, Any] = {
 }
 
 
-def play(key: str, seed: int, roster: BotRegistry) -> Iterator[tuple[list[Sample], bool, bool]]:
-    """For each seat of `hard`: its positions, whether it won, and whether it was the only one."""
+def play(key: str, seed: int, registry: BotRegistry) -> Iterator[tuple[list[Sample], bool, bool]]:
+    """Play one match, and yield a result for each seat that `hard` played.
+
+    A result holds the seat's samples, whether it won, and whether it was the only `hard` seat.
+    """
     game, rng, (_, samples, options) = find_game(key), random.Random(seed), GAMES[key]
     seats = range(game.default_seats)
     seen: dict[int, list[Sample]] = {
-        seat: [] for seat in seats if seat == seed % len(seats) or rng.random() < SPARRING
+        seat: [] for seat in seats if seat == seed % len(seats) or rng.random() < SELF_PLAY_SHARE
     }
     chosen = game.parse_options(options, "unattended")
     match = Match.start(game, chosen, len(seats), key_from_seed(seed))
     while (seat := match.to_move) is not None:
-        level = "hard" if seat in seen and rng.random() > SLIP else "normal"
-        match.act(seat, decide(roster.find(game, level), match))
+        level = "hard" if seat in seen and rng.random() > EXPLORATION_RATE else "normal"
+        match.act(seat, decide(registry.find(game, level), match))
         if seat in seen and not match.result:
             seen[seat] += samples(match, seat)
     assert match.result
@@ -75,30 +78,30 @@ def play(key: str, seed: int, roster: BotRegistry) -> Iterator[tuple[list[Sample
 
 
 def fit(games: list[tuple[list[Sample], bool]], weights: list[Any]) -> list[Any]:
-    """One step of Newton's method on the logistic loss, toward TD(λ) targets."""
+    """Take one step of Newton's method on the logistic loss, toward TD(λ) targets."""
     rows: list[list[Any]] = [[] for _ in weights]
     for positions, won in games:
         target = float(won)
         for stage, features in reversed(positions):
             estimate = 1 / (1 + np.exp(-np.clip(np.dot(weights[stage], features), -30, 30)))
             rows[stage].append((*features, estimate, target))
-            target = LOOK_BACK * target + (1 - LOOK_BACK) * estimate
+            target = TD_LAMBDA * target + (1 - TD_LAMBDA) * estimate
     fitted = []
     for old, table in zip(weights, map(np.array, rows), strict=True):
         x, estimates, targets = table[:, :-2], table[:, -2], table[:, -1]
-        slope = x.T @ (estimates - targets) + RIDGE * np.array(old)
-        curve = (x.T * (estimates * (1 - estimates) + 0.02)) @ x + RIDGE * np.eye(len(old))
-        fitted.append(old - np.linalg.solve(curve, slope))
+        gradient = x.T @ (estimates - targets) + RIDGE * np.array(old)
+        hessian = (x.T * (estimates * (1 - estimates) + 0.02)) @ x + RIDGE * np.eye(len(old))
+        fitted.append(old - np.linalg.solve(hessian, gradient))
     return fitted
 
 
 def main(key: str, rounds: int, matches: int) -> None:
-    module, roster = GAMES[key][0], BotRegistry()
+    module, registry = GAMES[key][0], BotRegistry()
     games: list[tuple[list[Sample], bool]] = []
     for number in range(rounds):
         first = FIRST_SEED + number * matches
         played = [
-            each for seed in range(first, first + matches) for each in play(key, seed, roster)
+            each for seed in range(first, first + matches) for each in play(key, seed, registry)
         ]
         print(f"Won {np.mean([won for _, won, alone in played if alone]):.1%} alone", flush=True)
         games = games[len(games) // 4 :] + [(positions, won) for positions, won, _ in played]

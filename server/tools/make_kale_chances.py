@@ -15,14 +15,14 @@ from playhall_server.games.kale.hard import AIMS, CHANCES, COLUMNS, FIELD, ROWS,
 from playhall_server.games.kale.simple import NORMAL_SPREAD
 
 SKILL = 0.25
-"""How often the other side is taken to find the best shot. Otherwise it aims as `normal` does."""
+"""How often the opponent is assumed to find the best shot. Otherwise it aims as `normal` does."""
 SWEEPS = 60
 
 Values = NDArray[np.float64]
 
 
 def grid() -> list[Point]:
-    """A point that a keeper stands on is moved out sideways."""
+    """Return the grid's points. A point under a keeper is moved sideways until it is clear."""
     points, clear = [], BALL + PLAYER + 0.1
     for y, x in product(np.linspace(*FIELD[1], ROWS), np.linspace(*FIELD[0], COLUMNS)):
         point = float(x), float(y)
@@ -33,9 +33,10 @@ def grid() -> list[Point]:
 
 
 def aims_at_goal(ball: Point) -> Values:
+    """Return the probability that `normal` picks each of `AIMS` from this point."""
     (goal_x, goal_y), shares = goal_of(0), np.zeros(len(AIMS))
-    for aside in np.linspace(-NORMAL_SPREAD, NORMAL_SPREAD, 57):
-        turn = atan2(goal_y + aside - ball[1], goal_x - ball[0]) / tau
+    for aim_offset in np.linspace(-NORMAL_SPREAD, NORMAL_SPREAD, 57):
+        turn = atan2(goal_y + aim_offset - ball[1], goal_x - ball[0]) / tau
         shares[round(turn * len(AIMS)) % len(AIMS)] += 1
     return shares / float(shares.sum())
 
@@ -57,7 +58,7 @@ def main() -> None:
         return np.asarray(np.mean([np.roll(exact, stray, -1) for stray in WOBBLE], axis=0))
 
     ours = theirs = np.full(len(points), 0.5)
-    for _ in range(SWEEPS):  # Half steps, since whole ones swing between the two sides.
+    for _ in range(SWEEPS):  # Take half steps, since full ones oscillate between the two sides.
         ours = (ours + shots(theirs).max(-1).mean(-1)) / 2
         replies = shots(ours)
         played = SKILL * replies.max(-1) + (1 - SKILL) * (replies * simple).sum(-1)

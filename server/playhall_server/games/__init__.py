@@ -1,1 +1,1 @@
-"""The bots of the games that come with Playhall. Each is found through its entry point."""
+"""The bots of the built-in games. Each game's bots are found through an entry point."""

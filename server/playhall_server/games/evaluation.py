@@ -10,10 +10,11 @@ from operator import mul
 from pathlib import Path
 
 FILE_NAME = "weights.json"
-"""Beside a game's `prospects` module: for each feature by name, its weight at each stage."""
+"""The file beside a game's `evaluation` module. It maps each feature to its weight per stage."""
 
 
 def read_weights(module_file: str) -> list[Sequence[float]]:
+    """Return the weights that are stored beside a module, as one sequence for each stage."""
     by_feature = json.loads(Path(module_file).with_name(FILE_NAME).read_bytes())
     return list(zip(*by_feature.values(), strict=True))
 

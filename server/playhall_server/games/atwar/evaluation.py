@@ -1,4 +1,4 @@
-"""How good a position is for a seat that ends its turn there."""
+"""Estimates the chance of winning for a seat that ends its turn in a given position."""
 
 from functools import lru_cache
 from math import log, prod, sqrt
@@ -9,9 +9,9 @@ from playhall_server.games.atwar.forces import Position, fight, regions
 from playhall_server.games.evaluation import chance, read_weights
 
 WEIGHTS = read_weights(__file__)
-"""Against one rival, and against more."""
+"""Two sets of weights: one for a single rival, and one for several."""
 TURNS_OF_INCOME = 2
-"""A seat's strength is its armies, and the income of so many turns."""
+"""A seat's strength is its armies plus this many turns of income."""
 
 FEATURES = (
     "constant", "strength", "rivals_strength", "leaders_strength", "next_strength",
@@ -22,22 +22,26 @@ FEATURES = (
 
 
 class Holding(NamedTuple):
-    """What follows from a set of territories alone."""
+    """The features that depend only on which territories a seat owns."""
 
     income: int
     progress: float
-    """Toward the bonuses that it lacks."""
+    """The sum of its partly held continents' bonuses, each halved per missing territory."""
     borders: tuple[str, ...]
 
 
-def prospects(position: Position) -> float:
+def win_chance(position: Position) -> float:
     if not (rivals := [seat for seat in position.rivals if seat in position.owners.values()]):
         return 1.0
     return chance(WEIGHTS[len(rivals) > 1], features(position))
 
 
 def features(position: Position) -> tuple[float, ...]:
-    """Counts are set against all the armies on the map, since those grow as a match goes on."""
+    """Return the values of `FEATURES`.
+
+    Counts are divided by the square root of all the armies on the map, since armies grow as a match
+    goes on.
+    """
     owned, scale = position.owned(position.seat), 1 / sqrt(sum(position.armies.values()))
     theirs = list(filter(None, map(position.owned, position.rivals)))
     ours, rivals = holding(owned), [holding(codes) for codes in theirs]
@@ -71,8 +75,10 @@ def holding(owned: tuple[str, ...]) -> Holding:
 
 
 def threat(position: Position, code: str) -> int:
-    """The armies that may come at one of the seat's territories: the largest stack beside it, and
-    a few new ones."""
+    """Estimate how many armies may attack one of the seat's territories.
+
+    The estimate is the largest hostile stack beside it, plus an allowance for reinforcements.
+    """
     hostile = (other for other in NEIGHBOURS[code] if position.owners[other] in position.rivals)
     return max((position.armies[other] + 1 for other in hostile), default=0)
 
@@ -82,7 +88,10 @@ def _strength(position: Position, owned: tuple[str, ...]) -> float:
 
 
 def _risks(position: Position, owned: tuple[str, ...]) -> tuple[dict[str, float], float]:
-    """The chance of losing each border, with its region's force shared out by threat."""
+    """Return the chance of losing each border territory, and the expected loss of armies.
+
+    Each region's force is assumed to be shared among its borders in proportion to their threats.
+    """
     risks, armies, borders = {}, 0.0, holding(owned).borders
     for region in regions(owned):
         threats = {code: threat(position, code) for code in region if code in borders}

@@ -1,7 +1,7 @@
-"""The board as `hard` thinks of it.
+"""The model of the board that `hard` plans with.
 
-Moves are unlimited and the phases go round, so all the spare armies of a connected region are one
-force, wherever in it they stand.
+A turn has unlimited moves and its phases repeat, so all the spare armies of a connected region
+count as one force, wherever in the region they stand.
 """
 
 from collections.abc import Collection, Iterable
@@ -13,13 +13,13 @@ from playhall.games.atwar.model import State
 from playhall.games.atwar.world import NEIGHBOURS
 
 LARGEST_FIGHT = 40
-"""Larger ones are judged as if scaled down to this."""
+"""A fight with more armies than this on one side is estimated by scaling it down."""
 
 
 class Position(NamedTuple):
     seat: int
     rivals: tuple[int, ...]
-    """In the order in which they will move."""
+    """The other seats that are still playing, in the order in which they will move."""
     owners: dict[str, int]
     armies: dict[str, int]
 
@@ -33,20 +33,24 @@ class Position(NamedTuple):
         return tuple(code for code, owner in self.owners.items() if owner == seat)
 
     def force(self, region: Collection[str]) -> int:
+        """Return a region's spare armies: all but one on each territory."""
         return sum(map(self.armies.__getitem__, region)) - len(region)
 
 
 class Fight(NamedTuple):
-    """What comes of rolling to the end."""
+    """The expected result of attacking until one side has no armies left."""
 
     chance: float
+    """The probability of a conquest."""
     survivors: float
-    """Of the force, after a conquest. This and `defenders` are each multiplied by its chance."""
+    """The attackers left after a conquest, multiplied by the chance of a conquest."""
     defenders: float
+    """The defenders left after a failed attack, multiplied by the chance of failure."""
 
 
 @lru_cache(1 << 12)
 def regions(owned: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """Split a set of territories into connected regions."""
     found: list[tuple[str, ...]] = []
     for code in owned:
         if not any(code in region for region in found):
@@ -55,7 +59,7 @@ def regions(owned: tuple[str, ...]) -> list[tuple[str, ...]]:
 
 
 def steps_from(starts: Iterable[str], within: Collection[str]) -> dict[str, int]:
-    """How far each territory that can be reached is, the nearest first."""
+    """Return the distance to each territory that can be reached, the nearest first."""
     steps = dict.fromkeys(starts, 0)
     for code in (queue := list(steps)):
         for other in NEIGHBOURS[code]:

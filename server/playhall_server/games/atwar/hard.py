@@ -1,8 +1,10 @@
-"""`hard` brings a region's whole force to whichever conquest, or pair of them, most improves its
-`prospects` on exact odds. When none does, it shares the force out along its borders.
+"""AtWar Mini's `hard` bot.
 
-A bot remembers nothing. But its plan depends only on each region's total, which marching does not
-change, so every call in the course of a plan arrives at the same one.
+It brings a region's whole force to the conquest, or pair of conquests, that most improves its
+`win_chance`, using exact odds. When no conquest does, it spreads the force along its borders.
+
+A bot keeps no state between calls. The plan depends only on each region's total armies, which
+moving does not change, so every call made while a plan is carried out finds the same plan.
 """
 
 from collections.abc import Iterator
@@ -23,19 +25,21 @@ from playhall.games.atwar.model import (
     State,
 )
 from playhall.games.atwar.world import NEIGHBOURS, TERRITORIES, continents_held
-from playhall_server.games.atwar.evaluation import prospects, threat
+from playhall_server.games.atwar.evaluation import threat, win_chance
 from playhall_server.games.atwar.forces import Position, fight, regions, steps_from
 
 FULL_STRENGTH = 4
-"""So many armies roll three dice."""
+"""The number of armies that a territory needs to attack with three dice."""
 FOLLOWED_UP = 3
-"""After how many of the best conquests it looks for a second."""
+"""How many of the best conquests are searched for a second conquest."""
 SAFE_ODDS, IMPATIENCE = 0.8, 0.002
-"""For each round played, it gives up so much of its prospects for a conquest at such odds. It
-would otherwise sit on a match that it has all but won."""
+"""An attack with at least `SAFE_ODDS` gains `IMPATIENCE` in value for each round played.
+
+Without this, the bot would stop attacking in a match that it has nearly won.
+"""
 BONUS_GUARD = 0.15
-"""How much more a border is guarded for each army of its continent's bonus."""
-MOST_ACTIONS = 250
+"""The extra share of defenders that a border gets for each army of its continent's bonus."""
+MAX_ACTIONS = 250
 
 _RULES = AtWar()
 
@@ -44,7 +48,7 @@ class Plan(NamedTuple):
     worth: float
     region: tuple[str, ...]
     target: str | None
-    """`None` is to stand fast."""
+    """The territory to attack, or `None` to hold the position."""
 
 
 def hard(view: Data, legal: list[Data], rng: Random) -> Data:
@@ -54,7 +58,7 @@ def hard(view: Data, legal: list[Data], rng: Random) -> Data:
 def _choose(state: State) -> AtWarAction:
     position = Position.of(state, state.seat)
     plan = _plan(_pooled(position), state.troops, state.round)
-    if state.actions >= MOST_ACTIONS:
+    if state.actions >= MAX_ACTIONS:
         return EndTurn()
     if plan.target:
         return _pursue(state, position, plan.region, plan.target)
@@ -67,13 +71,13 @@ def _choose(state: State) -> AtWarAction:
     return EndTurn()
 
 
-# What to do.
+# Choosing a plan.
 
 _Pooled = tuple[int, tuple[int, ...], tuple[int, ...], tuple[int, ...]]
 
 
 def _pooled(position: Position) -> _Pooled:
-    """All that a plan depends on, as a key."""
+    """Return a cache key for the plan, with each region's force pooled on one territory."""
     for region in regions(position.owned(position.seat)):
         position = _with_force(position, region, position.force(region))
     return (
@@ -91,7 +95,7 @@ def _plan(pooled: _Pooled, troops: int, round_: int) -> Plan:
     position, plans = Position(seat, rivals, owners, armies), []
     for region in regions(position.owned(seat)):
         ready = _with_force(position, region, position.force(region) + troops)
-        plans.append(Plan(prospects(ready), region, None))
+        plans.append(Plan(win_chance(ready), region, None))
         worth = {t: _attack(ready, region, t, again=False) for t in _targets(ready, region)}
         for target in sorted(worth, key=worth.__getitem__, reverse=True)[:FOLLOWED_UP]:
             safe = fight(ready.force(region), armies[target]).chance >= SAFE_ODDS
@@ -101,17 +105,21 @@ def _plan(pooled: _Pooled, troops: int, round_: int) -> Plan:
 
 
 def _attack(position: Position, region: tuple[str, ...], target: str, *, again: bool) -> float:
-    """The prospects after fighting to the end, with each side's survivors at their mean."""
+    """Return the chance of winning the match after attacking `target` to the end.
+
+    Each side's survivors are taken at their mean. With `again`, a conquest may be followed by the
+    best second one.
+    """
     chance, survivors, defenders = fight(position.force(region), position.armies[target])
     won = _with_force(position, region, max(round(survivors / max(chance, 1e-9)) - 1, 0))
     won = won._replace(owners=won.owners | {target: won.seat}, armies=won.armies | {target: 1})
     lost = _with_force(position, region, 0)
     lost.armies[target] = max(round(defenders / max(1 - chance, 1e-9)), 1)
-    best = prospects(won)
+    best = win_chance(won)
     if again:
         grown = next(each for each in regions(won.owned(won.seat)) if target in each)
         best = max([best, *(_attack(won, grown, t, again=False) for t in _targets(won, grown))])
-    return chance * best + (1 - chance) * prospects(lost)
+    return chance * best + (1 - chance) * win_chance(lost)
 
 
 def _targets(position: Position, region: tuple[str, ...]) -> Iterator[str]:
@@ -124,15 +132,16 @@ def _with_force(position: Position, region: tuple[str, ...], force: int) -> Posi
     return position._replace(armies=armies)
 
 
-# How to do it.
+# Carrying out a plan.
 
 
 def _pursue(state: State, position: Position, region: tuple[str, ...], target: str) -> AtWarAction:
+    """Return the next action toward attacking `target` with the region's force."""
     armies, most = position.armies, position.force(region) + 1
     source = max((c for c in NEIGHBOURS[target] if c in region), key=armies.__getitem__)
     if state.troops:
         return Reinforce(territory=source)
-    # Once it is marching, it brings enough for the whole fight.
+    # In the move phase, it gathers enough armies for the whole fight.
     enough = FULL_STRENGTH + (armies[target] if state.phase == "move" else 0)
     if armies[source] >= min(enough, most):
         return Attack(source=source, target=target) if state.phase == "attack" else NextPhase()
@@ -141,7 +150,10 @@ def _pursue(state: State, position: Position, region: tuple[str, ...], target: s
 
 
 def _garrisons(position: Position, region: tuple[str, ...], troops: int) -> dict[str, int]:
-    """Each spare army goes to the border that is weakest for the threat to it and for its worth."""
+    """Return how many armies each territory of a region should have.
+
+    Each spare army goes to the border that is weakest, relative to its threat and its bonus.
+    """
     held = continents_held(position.owned(position.seat))
     bonus = {code: continent.bonus for continent in held for code in continent.territories}
     need = {c: threat(position, c) * (1 + BONUS_GUARD * bonus.get(c, 0)) + 1e-6 for c in region}
@@ -152,7 +164,7 @@ def _garrisons(position: Position, region: tuple[str, ...], troops: int) -> dict
 
 
 def _march(position: Position, wanted: dict[str, int]) -> Move | None:
-    """One step toward having these armies on a region's territories."""
+    """Return one move toward the `wanted` armies on each territory, or `None` if they are there."""
     surplus = {code: position.armies[code] - count for code, count in wanted.items()}
     steps = steps_from((code for code in wanted if surplus[code] < 0), wanted)
     for source, distance in steps.items():

@@ -1,4 +1,4 @@
-"""`normal`, which is the yardstick and must not change, and `easy`."""
+"""AtWar Mini's `normal` and `easy` bots. `normal` is the baseline, and must not change."""
 
 from math import comb
 from random import Random
@@ -10,18 +10,18 @@ from playhall.games.atwar.model import Attack, EndTurn, Move, NextPhase, Reinfor
 from playhall.games.atwar.world import NEIGHBOURS
 
 TRIES = 5
-BOLDNESS = 0.75
-"""Each turn `normal` considers `TRIES` fights, and starts each with this chance."""
+FIGHT_CHANCE = 0.75
+"""In each turn, `normal` considers `TRIES` fights, and starts each with this chance."""
 MOVES = 3
-SLIP = 0.3
-"""How often `easy` does the wrong thing."""
+MISTAKE_RATE = 0.3
+"""The chance that `easy` makes a mistake on an action."""
 
 _RULES = AtWar()
 
 
 @quick
 def normal(view: Data, legal: list[Data], rng: Random) -> Data:
-    """Reinforces its borders, fights where it is strongest, then brings up armies from behind."""
+    """Reinforce the borders, attack where the margin is largest, then move armies to the front."""
     state = _RULES.load(view)
     if state.phase == "reinforce":
         action = Reinforce(territory=rng.choice(_border(state))) if state.troops else NextPhase()
@@ -33,12 +33,12 @@ def normal(view: Data, legal: list[Data], rng: Random) -> Data:
 
 @quick
 def easy(view: Data, legal: list[Data], rng: Random) -> Data:
-    """`normal`, but now and then it reinforces the interior, attacks blindly or forgets to move."""
-    if rng.random() < SLIP:
+    """Play as `normal` does, but sometimes reinforce or attack at random, or skip moving."""
+    if rng.random() < MISTAKE_RATE:
         if view["phase"] == "move":
             return EndTurn().model_dump()
-        if slips := [action for action in legal if action["type"] in ("reinforce", "attack")]:
-            return rng.choice(slips)
+        if mistakes := [action for action in legal if action["type"] in ("reinforce", "attack")]:
+            return rng.choice(mistakes)
     return normal(view, legal, rng)
 
 
@@ -68,14 +68,17 @@ def _attack(state: State, rng: Random) -> Attack | None:
 
 
 def _chance_of_another(fights: int) -> float:
-    """A bot remembers nothing, so it cannot count its tries. It goes on with the chance that the
-    tries would have given more fights than it has had, which comes to the same."""
+    """Return the chance of starting another fight, after `fights` of them in this turn.
+
+    A bot keeps no state, so it cannot count its tries. Instead it uses the conditional probability
+    that `TRIES` tries give more fights than it has had, which has the same distribution.
+    """
     return _chance_of_at_least(fights + 1) / _chance_of_at_least(fights) if fights < TRIES else 0
 
 
 def _chance_of_at_least(fights: int) -> float:
     return sum(
-        comb(TRIES, n) * BOLDNESS**n * (1 - BOLDNESS) ** (TRIES - n)
+        comb(TRIES, n) * FIGHT_CHANCE**n * (1 - FIGHT_CHANCE) ** (TRIES - n)
         for n in range(fights, TRIES + 1)
     )
 
@@ -96,7 +99,7 @@ def _move(state: State, rng: Random) -> Move | None:
 
 
 def _depths(state: State) -> dict[str, int]:
-    """How many steps each of the mover's territories lies behind the border."""
+    """Return how many steps each of the mover's territories lies behind the border."""
     depth = dict.fromkeys(_border(state), 0)
     queue = list(depth)
     for code in queue:

@@ -1,4 +1,4 @@
-"""How good a board is for the mover."""
+"""Estimates the mover's chance of winning from a board."""
 
 from functools import lru_cache
 from math import log
@@ -13,13 +13,16 @@ Grid = tuple[tuple[int, ...], ...]
 """Each square's neighbours."""
 
 WEIGHTS = read_weights(__file__)
-"""For 0, 1 and 2 actions left. With none, the new armies have been dealt."""
+"""The weights for 0, 1 and 2 actions left. With 0, the new armies are already on the board."""
 LONG_RUN = 5
-"""So many armies take a lone square with each action of a turn."""
+"""A stack of this size can take a weak square with every action of a turn."""
 
 
 class Side(NamedTuple):
-    """Counts are shares of the board, and armies of all the armies on it."""
+    """One side's features. The field names, with a prefix, are the keys in `weights.json`.
+
+    Counts of squares are shares of the board, and counts of armies are shares of all armies.
+    """
 
     squares: float
     log_squares: float
@@ -39,7 +42,7 @@ class Side(NamedTuple):
 FEATURES = ("constant", *(f"{who}_{name}" for who in ("our", "their") for name in Side._fields))
 
 
-def prospects(board: Board, grid: Grid, actions_left: int) -> float:
+def win_chance(board: Board, grid: Grid, actions_left: int) -> float:
     return chance(WEIGHTS[actions_left], features(board, grid))
 
 
@@ -89,7 +92,7 @@ def _side(board: Board, grid: Grid, total: int) -> Side:
 
 @lru_cache(1 << 14)
 def _attack(attackers: int, defenders: int) -> tuple[float, float]:
-    """The chance of taking the square, and how many more armies it kills than it costs."""
+    """Return the chance of taking the square, and the expected armies killed minus those lost."""
     gain = 0.0
     for outcome, odds in battle.chances(attackers, defenders).items():
         left = battle.after(outcome, attackers, defenders)

@@ -1,4 +1,4 @@
-"""`hard`: expectimax over this action and the next, with `prospects` where it stops looking."""
+"""World DOM-ination's `hard` bot: expectimax over two actions, with `win_chance` at the leaves."""
 
 from collections.abc import Iterator
 from itertools import cycle, islice
@@ -8,10 +8,10 @@ from typing import NamedTuple, Self
 from playhall.game import Data
 from playhall.games.domination import Domination, battle
 from playhall.games.domination.model import EndTurn, Send, State
-from playhall_server.games.domination.evaluation import Board, Grid, prospects
+from playhall_server.games.domination.evaluation import Board, Grid, win_chance
 
 FIRST_CHOICES, SECOND_CHOICES = 4, 8
-"""How many actions it follows up, and how many it tries after each outcome of those."""
+"""How many first actions are searched further, and how many second actions after each outcome."""
 
 _RULES = Domination()
 
@@ -34,40 +34,44 @@ class Position(NamedTuple):
 def hard(view: Data, legal: list[Data], rng: Random) -> Data:
     state = _RULES.load(view)
     position = Position.of(state, state.seat)
-    worth = {route: _glance(position, route) for route in _routes(position)}
+    values = {route: _value_one_ahead(position, route) for route in _routes(position)}
     if position.actions_left > 1:
-        best = sorted(worth, key=worth.__getitem__, reverse=True)[:FIRST_CHOICES]
-        worth = {route: _look_ahead(position, route) for route in best}
-    route = max(worth, key=worth.__getitem__, default=None)
-    if route is None or worth[route] < _at_the_end(position):
+        best = sorted(values, key=values.__getitem__, reverse=True)[:FIRST_CHOICES]
+        values = {route: _value_two_ahead(position, route) for route in best}
+    route = max(values, key=values.__getitem__, default=None)
+    if route is None or values[route] < _value_at_turn_end(position):
         return EndTurn().model_dump()
     return Send(source=route[0], target=route[1]).model_dump()
 
 
-def _glance(position: Position, route: Route) -> float:
-    return sum(chance * _worth(after) for chance, after in outcomes(position, route))
+def _value_one_ahead(position: Position, route: Route) -> float:
+    """Return the expected chance of winning after this action."""
+    return sum(chance * _value(after) for chance, after in outcomes(position, route))
 
 
-def _look_ahead(position: Position, route: Route) -> float:
+def _value_two_ahead(position: Position, route: Route) -> float:
+    """Return the expected chance of winning after this action and the best one to follow it."""
     total = 0.0
     for chance, after in outcomes(position, route):
         routes = sorted(_routes(after), key=lambda each: -after.board[each[0]])[:SECOND_CHOICES]
-        total += chance * max([_at_the_end(after), *(_glance(after, each) for each in routes)])
+        total += chance * max(
+            [_value_at_turn_end(after), *(_value_one_ahead(after, each) for each in routes)]
+        )
     return total
 
 
-def _worth(position: Position) -> float:
+def _value(position: Position) -> float:
     if position.actions_left and min(position.board) < 0:
-        return prospects(position.board, position.grid, position.actions_left)
-    return _at_the_end(position)
+        return win_chance(position.board, position.grid, position.actions_left)
+    return _value_at_turn_end(position)
 
 
-def _at_the_end(position: Position) -> float:
-    return prospects(recruited(position), position.grid, 0) if min(position.board) < 0 else 1.0
+def _value_at_turn_end(position: Position) -> float:
+    return win_chance(recruited(position), position.grid, 0) if min(position.board) < 0 else 1.0
 
 
 def _routes(position: Position) -> Iterator[Route]:
-    """Every action, but for handing a single army to a neighbour behind the front."""
+    """Yield every action, except those that send a single army to a square behind the front."""
     board, grid = position.board, position.grid
     for source, armies in enumerate(board):
         for target in grid[source] if armies > 1 else ():
@@ -76,7 +80,10 @@ def _routes(position: Position) -> Iterator[Route]:
 
 
 def outcomes(position: Position, route: Route) -> Iterator[tuple[float, Position]]:
-    """Of several squares that are equally likely to be stolen, it assumes the first."""
+    """Yield each outcome of an action, as its probability and the resulting position.
+
+    If several squares are equally likely to be stolen, the first is assumed.
+    """
     (source, target), (board, grid, actions_left, ends) = route, position
     attackers, defenders = board[source], -board[target]
 
@@ -100,7 +107,7 @@ def outcomes(position: Position, route: Route) -> Iterator[tuple[float, Position
 
 
 def recruited(position: Position) -> Board:
-    """The board once the turn has ended."""
+    """Return the board after the turn has ended and the new armies have been placed."""
     board = position.board.copy()
     owned = [number for number, armies in enumerate(board) if armies > 0]
     latest = [n for n in dict.fromkeys(reversed(position.ends)) if _on_front(position, n)]

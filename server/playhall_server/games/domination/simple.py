@@ -1,4 +1,4 @@
-"""`normal`, which is the yardstick and must never be weakened, and `easy`."""
+"""World DOM-ination's `normal` and `easy` bots. `normal` is the baseline: never weaken it."""
 
 from random import Random
 
@@ -7,18 +7,18 @@ from playhall.game import Data
 from playhall.games.domination import Domination, battle
 from playhall.games.domination.model import State
 
-SQUARE = 3.0
-"""What a square is worth, in armies."""
-TO_THE_FRONT = 0.05
-"""What it is worth to bring one army up from behind the front."""
-SLIP = 0.3
+SQUARE_VALUE = 3.0
+"""The value of a square, in armies."""
+ADVANCE_VALUE = 0.05
+"""The value of bringing one army up from behind the front."""
+MISTAKE_RATE = 0.3
 
 _RULES = Domination()
 
 
 @quick
 def normal(view: Data, legal: list[Data], rng: Random) -> Data:
-    """Takes the action with the best expected gain, looking one action ahead."""
+    """Take the action with the best expected gain, looking one action ahead."""
     state = _RULES.load(view)
     gains = [gain(state, a["source"], a["target"]) if a["type"] == "send" else 0.0 for a in legal]
     best = max(gains)
@@ -29,29 +29,29 @@ def normal(view: Data, legal: list[Data], rng: Random) -> Data:
 
 @quick
 def easy(view: Data, legal: list[Data], rng: Random) -> Data:
-    """`normal`, but now and then it acts at random."""
-    return rng.choice(legal) if rng.random() < SLIP else normal(view, legal, rng)
+    """Play as `normal` does, but sometimes act at random."""
+    return rng.choice(legal) if rng.random() < MISTAKE_RATE else normal(view, legal, rng)
 
 
 def gain(state: State, source: int, target: int) -> float:
-    """The expected change in the mover's lead, in squares and armies."""
+    """Return the expected change in the mover's lead, in squares and armies."""
     attackers, square = state.squares[source].armies, state.squares[target]
     if square.owner is None:
-        return SQUARE
+        return SQUARE_VALUE
     if square.owner == state.seat:
         useful = state.on_front(target) and not state.on_front(source)
-        return TO_THE_FRONT * (attackers - 1) if useful else 0.0
+        return ADVANCE_VALUE * (attackers - 1) if useful else 0.0
     beyond = [state.squares[n] for n in state.neighbours(target)]
     weakest = min((other.armies for other in beyond if other.owner == square.owner), default=0)
     is_the_last = not weakest and len(state.owned(square.owner)) == 1
     expected = 0.0
     for outcome, chance in battle.chances(attackers, square.armies).items():
         left = battle.after(outcome, attackers, square.armies)
-        theirs = -left.target - 2 * SQUARE if left.taken else left.target
+        theirs = -left.target - 2 * SQUARE_VALUE if left.taken else left.target
         worth = (left.source - attackers) + (square.armies - theirs)
-        if left.taken and is_the_last:  # Else a large army would never risk itself to win.
-            worth = square.armies + 2 * SQUARE
+        if left.taken and is_the_last:  # Otherwise a large army would never risk itself to win.
+            worth = square.armies + 2 * SQUARE_VALUE
         if outcome == "total_win" and weakest:
-            worth += battle.STEAL * (2 * SQUARE + weakest + 1)
+            worth += battle.STEAL * (2 * SQUARE_VALUE + weakest + 1)
         expected += chance * worth
     return expected

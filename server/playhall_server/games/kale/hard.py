@@ -1,5 +1,7 @@
-"""`hard` tries a shot in every direction, and takes the one that is best across its wobble: for the
-chance of a goal, and for where it leaves the ball if it misses.
+"""Mini Kale's `hard` bot.
+
+It simulates a shot in every direction, and takes the one that is best on average over the shot's
+wobble. A shot is valued by its chance of a goal, and by where it leaves the ball if it misses.
 
 `chances.csv` holds the chance, in thousandths, that the other side scores next if it is to move
 with the ball at each point of a grid, attacking to the right. It is written by
@@ -18,15 +20,15 @@ from playhall.games.kale.shot import RUN, trace
 CHANCES = Path(__file__).with_name("chances.csv")
 COLUMNS, ROWS = 46, 26
 FIELD = (LEFT + BALL, RIGHT - BALL), (TOP + BALL, BOTTOM - BALL)
-"""Where the middle of the ball can be."""
+"""The ranges of x and y in which the centre of the ball can be."""
 AIMS = [(cos(tau * n / 180), sin(tau * n / 180)) for n in range(180)]
 WOBBLE = range(-2, 3)
-"""The aims, counted from the chosen one, that a shot may stray to."""
+"""The offsets in `AIMS`, from the chosen aim, that a shot may stray to."""
 
 
 def hard(view: Data, legal: list[Data], rng: Random) -> Data:
     if not any(action["type"] == "shoot" for action in legal):
-        return legal[0]  # The move toward the ball, or with no move left, the pass.
+        return legal[0]  # This is the move toward the ball, or a pass if no move is left.
     (x, y), mirrored = view["ball"], view["seat"] == 1
     ball, run = (WIDTH - x if mirrored else x, y), RUN * POWER * view["die"]
     worth = [_worth(ball, aim, run) for aim in AIMS]
@@ -36,7 +38,7 @@ def hard(view: Data, legal: list[Data], rng: Random) -> Data:
 
 
 def _worth(ball: Point, aim: Point, run: float) -> float:
-    """The chance of scoring next, for a side that attacks to the right."""
+    """Return the chance of scoring next after this shot, for a side that attacks to the right."""
     path, scorer = trace(ball, aim, run)
     if scorer is not None:
         return 1 - scorer
@@ -45,7 +47,7 @@ def _worth(ball: Point, aim: Point, run: float) -> float:
 
 
 def around(ball: Point) -> list[tuple[int, float]]:
-    """The four points of the grid around the ball, counted row by row, and the share of each."""
+    """Return the four grid points around the ball, as row-major indexes with bilinear weights."""
     (column, right), (row, down) = (
         divmod(min(max((at - low) / (high - low), 0), 1 - 1e-9) * (count - 1), 1)
         for at, (low, high), count in zip(ball, FIELD, (COLUMNS, ROWS), strict=True)

@@ -1,4 +1,4 @@
-"""`normal`, which is the yardstick and must not change, and `easy`."""
+"""Mini Kale's `normal` and `easy` bots. `normal` is the baseline, and must not change."""
 
 from random import Random
 
@@ -7,23 +7,23 @@ from playhall.game import Data
 from playhall.games.kale.pitch import goal_of
 
 NORMAL_SPREAD, EASY_SPREAD = 70, 190
-"""How far above or below the middle of the goal each may aim."""
+"""How far above or below the middle of the goal each bot may aim."""
 
 
 @quick
 def normal(view: Data, legal: list[Data], rng: Random) -> Data:
-    """Walks to the ball, and shoots at the goal."""
+    """Walk to the ball, and shoot at the goal."""
     return _play(view, legal, rng.uniform(-NORMAL_SPREAD, NORMAL_SPREAD))
 
 
 @quick
 def easy(view: Data, legal: list[Data], rng: Random) -> Data:
-    """`normal`, with a beginner's aim."""
+    """Play as `normal` does, but aim less accurately."""
     return _play(view, legal, rng.uniform(-EASY_SPREAD, EASY_SPREAD))
 
 
-def _play(view: Data, legal: list[Data], aside: float) -> Data:
+def _play(view: Data, legal: list[Data], aim_offset: float) -> Data:
     if any(action["type"] == "shoot" for action in legal):
         (x, y), (goal_x, goal_y) = view["ball"], goal_of(view["seat"])
-        return {"type": "shoot", "dx": goal_x - x, "dy": goal_y + aside - y}
-    return legal[0]  # The move toward the ball, or with no move left, the pass.
+        return {"type": "shoot", "dx": goal_x - x, "dy": goal_y + aim_offset - y}
+    return legal[0]  # This is the move toward the ball, or a pass if no move is left.
