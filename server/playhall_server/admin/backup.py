@@ -1,5 +1,8 @@
-"""A backup is a data folder of its own. It is copied by the admin's process, not the server's,
-so it costs the matches nothing, and works whether or not the server is running."""
+"""Backs up a hall. A backup is a complete data folder.
+
+The admin command's own process makes the copy, so it does not slow the server's matches, and it
+works whether or not the server is running.
+"""
 
 import shutil
 import tempfile
@@ -13,30 +16,31 @@ from playhall_server.store.sqlite.store import LOCK_NAME, copy_store
 
 
 def back_up(data: Path | DatabaseUrl, target: Path) -> list[str]:
-    """The whole folder appears, or nothing does. Returns the names of its files."""
-    draft = None
+    """Create the backup folder atomically, and return the names of its files."""
+    staging = None
     try:
         if target.exists() and not (target.is_dir() and not any(target.iterdir())):
             raise PlayhallError("exists", f"{target} already exists. Name a new folder.")
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft = Path(tempfile.mkdtemp(dir=target.parent, prefix=f".{target.name}."))
-        _copy(data, draft)
+        staging = Path(tempfile.mkdtemp(dir=target.parent, prefix=f".{target.name}."))
+        _copy(data, staging)
         if target.exists():
             target.rmdir()
-        draft.rename(target)
+        staging.rename(target)
     except OSError as error:
         raise PlayhallError(
             "cannot_save", f"Cannot back {data} up to {target}: {error.strerror}."
         ) from None
     finally:
-        if draft:
-            shutil.rmtree(draft, ignore_errors=True)
+        if staging:
+            shutil.rmtree(staging, ignore_errors=True)
     return sorted(path.name for path in target.iterdir())
 
 
 def _copy(data: Path | DatabaseUrl, target: Path) -> None:
     if isinstance(data, DatabaseUrl):
-        from playhall_server.admin.migrate import copy_out  # Late: it needs an extra.
+        # Imported late: it needs the `postgres` extra.
+        from playhall_server.admin.migrate import copy_out
 
         copy_out(data, target)
         (target / LOCK_NAME).unlink()

@@ -27,39 +27,42 @@ TABLES = {
     "rating_changes": ("match, seat, before, after", "text int4 int4 int4"),
     "bans": ("subject, name, reason, until", "text text text float8"),
 }
-"""Each one's columns, and their types in PostgreSQL. A table comes after those that it names."""
-_UNHURRIED = "SET LOCAL idle_in_transaction_session_timeout = 0"
+"""Each table's columns, and their PostgreSQL types. A table follows those that it refers to."""
+_NO_IDLE_TIMEOUT = "SET LOCAL idle_in_transaction_session_timeout = 0"
 _REPORT_EVERY = 1000
 
 Progress = Callable[[int, int], None]
-"""Is told how many rows have been copied, and of how many."""
+"""A callback that receives the number of rows copied so far, and the total."""
 
 
 def copy_in(folder: Path, url: DatabaseUrl, progress: Progress) -> dict[str, int]:
-    """All of it or nothing. The folder is left as it was. Returns the rows of each table."""
+    """Copy a data folder into an empty database, and return each table's row count.
+
+    The copy is one transaction, and the folder is not changed.
+    """
     require_store(folder)
-    with closing(SqliteStore(folder)) as store, closing(Connection(url)) as database:
+    with closing(SqliteStore(folder)) as store, closing(Connection(url)) as connection:
         counts, done = {table: store.count(table) for table in TABLES}, 0
-        with database.exclusive_transaction():  # No node can join meanwhile.
-            database.rows(_UNHURRIED)
-            _require_empty(database)
+        with connection.exclusive_transaction():  # The lock keeps nodes from joining meanwhile.
+            connection.rows(_NO_IDLE_TIMEOUT)
+            _require_empty(connection)
             for table, (columns, types) in TABLES.items():
-                with database.copying(f"COPY {table} ({columns}) FROM STDIN BINARY") as copy:
+                with connection.copying(f"COPY {table} ({columns}) FROM STDIN BINARY") as copy:
                     copy.set_types(types.split())
                     for row in store.table(table, columns):
                         copy.write_row(row)
                         if not (done := done + 1) % _REPORT_EVERY:
                             progress(done, sum(counts.values()))
             if (key := folder / tls.FILE_NAME).exists():
-                database.rows(SET_NOTE, key.name, _read(key))
+                connection.rows(SET_NOTE, key.name, _read(key))
         progress(done, done)
     return counts
 
 
 def copy_out(url: DatabaseUrl, folder: Path) -> None:
-    """As it stands at one moment, into an empty folder. No node has to wait."""
-    with closing(Connection(url, create=False)) as database, database.transaction():
-        database.rows(f"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; {_UNHURRIED}")
+    """Copy a consistent snapshot of the database into an empty folder. No node is blocked."""
+    with closing(Connection(url, create=False)) as connection, connection.transaction():
+        connection.rows(f"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; {_NO_IDLE_TIMEOUT}")
         with closing(SqliteStore(folder)) as store:
             for table, (columns, types) in TABLES.items():
                 tail = {
@@ -67,20 +70,20 @@ def copy_out(url: DatabaseUrl, folder: Path) -> None:
                     "notes": f"WHERE name <> '{tls.FILE_NAME}'",
                 }
                 query = f"SELECT {columns} FROM {table} {tail.get(table, '')}"
-                with database.copying(f"COPY ({query}) TO STDOUT BINARY") as copy:
+                with connection.copying(f"COPY ({query}) TO STDOUT BINARY") as copy:
                     copy.set_types(types.split())
                     store.fill(table, columns, copy.rows())
         query = "SELECT value FROM notes WHERE name = ?"
-        for (pem,) in database.rows(query, tls.FILE_NAME):
+        for (pem,) in connection.rows(query, tls.FILE_NAME):
             write_private(folder / tls.FILE_NAME, pem)
 
 
-def _require_empty(database: Connection) -> None:
+def _require_empty(connection: Connection) -> None:
     for table in ("nodes", *TABLES):
-        if database.rows(f"SELECT FROM {table} LIMIT 1"):
+        if connection.rows(f"SELECT FROM {table} LIMIT 1"):
             raise StoreError(
                 "not_empty",
-                f"{database.url} already holds a hall, and nothing was copied. Give a new "
+                f"{connection.url} already holds a hall, and nothing was copied. Give a new "
                 "database, on which no server has been started.",
             )
 

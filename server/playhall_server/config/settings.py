@@ -1,4 +1,4 @@
-"""A server's settings. `config_sources` reads them."""
+"""The model of a server's settings. `config.sources` reads their values."""
 
 import re
 from pathlib import Path
@@ -46,7 +46,7 @@ def _choice(*choices: str) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-def _place(path: Path) -> Path:
+def _checked_path(path: Path) -> Path:
     if any(character < " " for character in str(path)):
         raise ValueError("holds a control character. Put a Windows path in single quotes.")
     return expand(path)
@@ -59,7 +59,7 @@ def _folder_or_url(value: object) -> Path | DatabaseUrl:
         raise ValueError("should be a folder or a URL: put it in quotes.")
     if isinstance(value, str) and meant_as_url(value):
         return DatabaseUrl(value)
-    return _place(Path(value))
+    return _checked_path(Path(value))
 
 
 def _player_id(text: str) -> str:
@@ -71,7 +71,7 @@ def _player_id(text: str) -> str:
 
 
 def _split(value: object) -> object:
-    """In a variable, a list has commas or spaces between its items."""
+    """Split a list from an environment variable, where commas or spaces separate the items."""
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
@@ -79,7 +79,7 @@ Seconds = Annotated[float, BeforeValidator(_not_a_boolean), Field(ge=0)]
 Count = Annotated[int, BeforeValidator(_not_a_boolean), Field(ge=1)]
 Port = Annotated[int, BeforeValidator(_not_a_boolean), Field(ge=0, lt=1 << 16)]
 Switch = Annotated[bool, BeforeValidator(_switch)]
-Place = Annotated[Path, AfterValidator(_place)]
+LocalPath = Annotated[Path, AfterValidator(_checked_path)]
 PlayerId = Annotated[str, AfterValidator(_player_id)]
 
 
@@ -88,7 +88,7 @@ def _default_data() -> Path:
 
 
 class Settings(BaseModel):
-    """docs/hosting.md says what each one means."""
+    """A server's settings. docs/hosting.md describes each one."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -102,8 +102,8 @@ class Settings(BaseModel):
     name: Annotated[str, Field(max_length=40)] | None = None
 
     tls: Switch = True
-    certificate: Place | None = None
-    key: Place | None = None
+    certificate: LocalPath | None = None
+    key: LocalPath | None = None
     password: SecretStr | None = None
 
     creators: Annotated[list[PlayerId] | None, BeforeValidator(_split)] = None
@@ -132,7 +132,7 @@ class Settings(BaseModel):
 
     @field_validator("password", mode="before")
     @classmethod
-    def _text(cls, value: object) -> object:
+    def _check_password(cls, value: object) -> object:
         if not isinstance(value, str | SecretStr | None):
             raise ValueError("should be text: put it in quotes.")
         if value and len(value) > MAX_PASSWORD:
@@ -141,7 +141,7 @@ class Settings(BaseModel):
 
     @field_validator("advertise")
     @classmethod
-    def _a_destination(cls, value: str | None) -> str | None:
+    def _check_advertise(cls, value: str | None) -> str | None:
         try:
             if value and parse_node(value).unspecified:
                 raise ValueError(f"nobody can connect to {value}. Give a public name or address.")

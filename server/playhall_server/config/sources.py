@@ -1,4 +1,4 @@
-"""Where settings come from: a flag, then `PLAYHALL_<KEY>`, then the TOML file, then the default."""
+"""Reads the settings. A flag overrides `PLAYHALL_<KEY>`, which overrides the TOML file."""
 
 import difflib
 import os
@@ -29,7 +29,7 @@ _TOML_HINTS = {
 def load_settings(flags: Mapping[str, Any], file: Path | None = None) -> Settings:
     """Merge the three sources. A flag that is `None` was not given."""
     written = _read(file) if file else {}
-    variables = _variables()
+    variables = _read_environment()
     given = {key: value for key, value in flags.items() if value is not None}
     try:
         return Settings.model_validate(written | variables | given)
@@ -39,8 +39,8 @@ def load_settings(flags: Mapping[str, Any], file: Path | None = None) -> Setting
         raise Invalid("bad_setting", f"Bad setting{source}: {explain(error)}") from None
 
 
-def _variables() -> dict[str, str]:
-    """In any case. An empty one is not set."""
+def _read_environment() -> dict[str, str]:
+    """Return the settings in the environment. Names ignore case, and an empty value is unset."""
     keys = {PREFIX + key.upper(): key for key in Settings.model_fields}
     return {
         keys[n.upper()]: value for n, value in os.environ.items() if value and n.upper() in keys
@@ -48,8 +48,10 @@ def _variables() -> dict[str, str]:
 
 
 def stray_variables() -> list[str]:
-    """A sentence for each variable that looks like a misspelt setting. It is no error: Docker and
-    Kubernetes make variables of their own from a service's name."""
+    """Return a warning for each environment variable that looks like a misspelt setting.
+
+    These are not errors, because Docker and Kubernetes create variables from a service's name.
+    """
     known = [PREFIX + key.upper() for key in (*Settings.model_fields, *_NOT_SETTINGS)]
     return [
         f"{name} is not a setting, and is ignored. "
@@ -62,21 +64,21 @@ def stray_variables() -> list[str]:
 def _read(file: Path) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     for written, value in _parse(file).items():
-        key = _plain_key(written)
+        key = _normalise_key(written)
         if isinstance(value, dict):
-            raise _bad(file, f"Settings go under no heading. Remove [{written}].")
+            raise _file_error(file, f"Settings go under no heading. Remove [{written}].")
         if key not in Settings.model_fields:
-            raise _bad(file, unknown("setting", written, Settings.model_fields))
+            raise _file_error(file, unknown("setting", written, Settings.model_fields))
         if key in settings:
-            raise _bad(file, f"{quote(key)} is set twice.")
+            raise _file_error(file, f"{quote(key)} is set twice.")
         if key in _PATHS and isinstance(value, str) and not meant_as_url(value):
             value = file.parent / expand(value)
         settings[key] = value
     return settings
 
 
-def _plain_key(written: str) -> str:
-    """`Bot-Delay`, `BOT_DELAY` and `botDelay` are all `bot_delay`."""
+def _normalise_key(written: str) -> str:
+    """Return the setting that a key means: `Bot-Delay` and `botDelay` are both `bot_delay`."""
     spelt = {key.replace("_", ""): key for key in Settings.model_fields}
     return spelt.get(re.sub(r"[-_ ]", "", written).lower(), written)
 
@@ -94,8 +96,8 @@ def _parse(file: Path) -> dict[str, Any]:
         raise Invalid("bad_config", f"Cannot read {file}: save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         hints = [hint for cause, hint in _TOML_HINTS.items() if re.match(cause, str(error))]
-        raise _bad(file, " ".join([f"It is not valid TOML: {error}.", *hints])) from None
+        raise _file_error(file, " ".join([f"It is not valid TOML: {error}.", *hints])) from None
 
 
-def _bad(file: Path, reason: str) -> Invalid:
+def _file_error(file: Path, reason: str) -> Invalid:
     return Invalid("bad_config", f"{file}: {reason}")

@@ -1,1 +1,1 @@
-"""The store of a cluster, in PostgreSQL. It needs the extra `postgres`, so import it late."""
+"""The store of a cluster, in PostgreSQL. It needs the `postgres` extra, so import it late."""

@@ -1,4 +1,4 @@
-"""One connection to PostgreSQL, made again whenever it has been lost.
+"""A connection to PostgreSQL that reconnects when it has been lost.
 
 Import this late: it raises `StoreError` if the `postgres` extra is not installed.
 """
@@ -17,7 +17,7 @@ from typing import Any
 from playhall.errors import ErrorCode
 from playhall_server.config.database_url import DatabaseUrl
 from playhall_server.store.base import StoreError, too_new
-from playhall_server.store.postgres.migrations import FENCED, MIGRATIONS
+from playhall_server.store.postgres.migrations import LEASE_LOST_SQLSTATE, MIGRATIONS
 
 try:
     import psycopg
@@ -30,14 +30,17 @@ except ImportError:
     ) from None
 
 RETRY_SECONDS = 0.5
-"""After a connection could not be made, calls fail at once for this long."""
+"""After a failed attempt to reconnect, calls fail immediately for this long."""
 FROZEN_SECONDS = 3
-"""A transaction that is left open for so long is ended by the database, with its locks. One that
-froze in mid-statement is not, so a wait for a lock is given up soon after, on a live connection."""
-_EXCLUSIVE = 7465
-"""An advisory lock."""
+"""How long a transaction may be idle before PostgreSQL ends it and releases its locks.
+
+That does not cover a client that froze in mid-statement. So a wait for a lock times out slightly
+later than this, which leaves the waiter's connection usable.
+"""
+_EXCLUSIVE_LOCK = 7465
+"""The key of the advisory lock that `exclusive_transaction` takes."""
 _DEFAULTS = {"connect_timeout": 2, "keepalives_idle": 10, "keepalives_interval": 2}
-_SESSION = f"""SET search_path = playhall;
+_SESSION_SETUP = f"""SET search_path = playhall;
     SET default_transaction_isolation = 'read committed';
     SET idle_in_transaction_session_timeout = '{FROZEN_SECONDS}s';
     SET lock_timeout = '{FROZEN_SECONDS + 0.5}s';
@@ -46,19 +49,22 @@ _SESSION = f"""SET search_path = playhall;
 
 
 class Connection:
-    """Its methods block, are called one at a time, and raise `StoreError`."""
+    """A connection to the hall's database.
+
+    Its methods block, must be called one at a time, and raise `StoreError`.
+    """
 
     def __init__(self, url: DatabaseUrl, *, create: bool = True) -> None:
-        """With `create`, it sets up an empty database, or brings an older one up to date."""
+        """Connect. With `create`, also set up an empty database or migrate an older one."""
         self.url = url
         self.on_reconnect: Callable[[], None] = lambda: None
-        """Called before anything else is said on a new connection."""
+        """A callback that runs after a reconnect, before the caller's statement is sent."""
         self.call: int | None = None
-        """A number for the statement that is being waited for, if any is."""
+        """The sequence number of the statement in progress, or `None` if there is none."""
         self._calls = itertools.count()
         self._notices: dict[str, set[str]] = defaultdict(set)
         self._depth, self._retry_at, self._failure = 0, 0.0, ""
-        with self._explained():
+        with self._translate_errors():
             self._connect()
         try:
             self._migrate(create)
@@ -71,20 +77,25 @@ class Connection:
         return not self._connection.closed
 
     def rows(self, query: str, *values: object) -> list[Any]:
-        """Run a statement, in which each `?` stands for a value; or several that need none."""
-        with self._explained():
+        """Run a statement, and return its rows. Each `?` stands for a value.
+
+        With no values, `query` may hold several statements.
+        """
+        with self._translate_errors():
             if self._connection.closed and not self._depth:
                 self._reconnect()
             self.call = next(self._calls)
             try:
-                cursor = self._cursor.execute(_numbered(query), values or None, binary=bool(values))
+                cursor = self._cursor.execute(
+                    _number_placeholders(query), values or None, binary=bool(values)
+                )
                 return [] if cursor.rownumber is None else cursor.fetchall()
             finally:
                 self.call = None
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """One inside another is simply part of it."""
+        """Run the block in a transaction. A nested one is part of the outer one."""
         if outermost := not self._depth:
             self.rows("BEGIN")
         self._depth += 1
@@ -102,19 +113,23 @@ class Connection:
 
     @contextmanager
     def exclusive_transaction(self) -> Iterator[None]:
+        """Run the block in a transaction that excludes every other exclusive one, on any node."""
         with self.transaction():
-            self.rows("SELECT pg_advisory_xact_lock(?)", _EXCLUSIVE)
+            self.rows("SELECT pg_advisory_xact_lock(?)", _EXCLUSIVE_LOCK)
             yield
 
     @contextmanager
     def copying(self, statement: str) -> Iterator[psycopg.Copy]:
-        with self._explained(), self._cursor.copy(statement) as copy:
+        with self._translate_errors(), self._cursor.copy(statement) as copy:
             yield copy
 
     def notices(self) -> dict[str, set[str]]:
-        """By channel, what has been notified since the last call. It waits for nothing. Whatever
-        was committed before the last statement began is in it."""
-        with self._explained():
+        """Return the payloads of the notifications since the last call, by channel.
+
+        This does not block. It includes everything that was committed before the last statement
+        began.
+        """
+        with self._translate_errors():
             pgconn = self._connection.pgconn
             pgconn.consume_input()
             while notice := pgconn.notifies():
@@ -123,7 +138,7 @@ class Connection:
         return notices
 
     def interrupt(self) -> None:
-        """From another thread: make the statement that is being waited for fail."""
+        """Make the statement in progress fail. Call this from another thread."""
         with suppress(psycopg.Error, OSError):
             borrowed = socket.socket(fileno=self._connection.fileno())
             try:
@@ -137,7 +152,7 @@ class Connection:
     def _connect(self) -> None:
         try:
             given = conninfo_to_dict(self.url.whole)
-        except (psycopg.Error, UnicodeError):  # What it says would quote the URL.
+        except (psycopg.Error, UnicodeError):  # The driver's message would quote the URL.
             raise StoreError(
                 "bad_setting",
                 f"Cannot read the URL of {self.url}. Check what follows its ?, and write a % in "
@@ -147,7 +162,7 @@ class Connection:
         self._connection = psycopg.connect(autocommit=True, **settings)
         self._connection.add_notify_handler(lambda n: self._notices[n.channel].add(n.payload))
         self._cursor = psycopg.RawCursor(self._connection)
-        self.rows(_SESSION)
+        self.rows(_SESSION_SETUP)
 
     def _reconnect(self) -> None:
         if time.perf_counter() < self._retry_at:
@@ -181,31 +196,35 @@ class Connection:
                 self.rows(f"{script}; UPDATE format SET number = {number}")
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _translate_errors(self) -> Iterator[None]:
+        """Turn the driver's errors into `LeaseLost`, or a `StoreError` without the password."""
         try:
             yield
         except psycopg.Error as error:
-            if error.sqlstate == FENCED:
+            if error.sqlstate == LEASE_LOST_SQLSTATE:
                 raise LeaseLost from None
             first = str(error).strip().partition("\n")[0].rpartition("failed: ")[2]
-            reason = self.url.scrubbed(re.sub(r"^FATAL: +", "", first).rstrip("."))
-            away = isinstance(error, psycopg.OperationalError) and (
+            reason = self.url.redact(re.sub(r"^FATAL: +", "", first).rstrip("."))
+            unreachable = isinstance(error, psycopg.OperationalError) and (
                 error.sqlstate is None or error.sqlstate.startswith(("08", "57"))
             )
             raise StoreError(
                 ErrorCode.STORAGE,
                 f"Cannot use {self.url}: {reason}.",
-                cause="its database is away" if away else "its database refuses",
+                cause="its database is away" if unreachable else "its database refuses",
             ) from None
 
 
 class LeaseLost(StoreError):
+    """The error raised when this node no longer holds its lease."""
+
     def __init__(self) -> None:
         message = "This node's lease has run out, and its rooms have gone to others."
         super().__init__("lease_lost", message, cause="another node has taken over")
 
 
 @cache
-def _numbered(query: str) -> str:
+def _number_placeholders(query: str) -> str:
+    """Replace each `?` with PostgreSQL's `$1`, `$2` and so on."""
     numbers = itertools.count(1)
     return re.sub(r"\?", lambda _: f"${next(numbers)}", query)

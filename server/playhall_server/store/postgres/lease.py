@@ -1,11 +1,12 @@
-"""A node's hold on its rooms: its row in `nodes`, which each of those rooms names.
+"""A node's lease on its rooms. The lease is a row in `nodes`, to which those rooms refer.
 
-The lease is lost when another node deletes that row, which it may do once the row has expired.
-That frees the rooms in the same transaction, and every write first locks the row. So a write
-either commits before the loss, and is seen by whoever takes the room, or never.
+The lease is lost when another node deletes the row, which it may do once the row has expired. The
+delete frees the rooms in the same transaction, and every write locks the row first. So a write
+either commits before the lease is lost, and is seen by the room's next owner, or never commits.
 
-`run` names the row for good, and is in the name of the node's database session. The row names that
-session in turn, so that a statement which is still on its way from an earlier one is refused too.
+`run` is a random id that identifies the row and is never reused. It is also part of the
+`application_name` of the node's database session. The row in turn records that session's process
+id, so a statement still in flight from an earlier session is refused too.
 """
 
 import json
@@ -20,7 +21,7 @@ from playhall_server.store.postgres.connection import Connection, LeaseLost
 
 LEASE_SECONDS = 8.0
 AS_ME = "WITH lease AS (SELECT require_lease() AS me)"
-"""Begins a statement that only a node with its lease may make."""
+"""The prefix of a statement that requires the lease. It selects this node's id as `me`."""
 _EXPIRY = "clock_timestamp() + make_interval(secs => ?)"
 _SESSIONS = (
     "pg_stat_activity WHERE usename = current_user AND application_name = 'playhall ' || run"
@@ -28,34 +29,40 @@ _SESSIONS = (
 
 
 class NodeInfo(NamedTuple):
-    """What a node says of itself."""
+    """The information that a node publishes about itself."""
 
     address: str
     terms: Mapping[str, str]
-    """The settings in which no two nodes may differ."""
+    """The settings that must be the same on every node."""
     games: Mapping[str, int]
-    """The version of each one's rules."""
+    """The version of each game's rules."""
 
 
 class Lease:
-    """Its methods block, and raise `StoreError`. After `LeaseLost`, call `take` again."""
+    """This node's lease.
 
-    def __init__(self, database: Connection, offer: NodeInfo) -> None:
-        self.address, self.seconds = offer.address, LEASE_SECONDS
+    Its methods block, and raise `StoreError`. After `LeaseLost`, call `take` again.
+    """
+
+    def __init__(self, connection: Connection, info: NodeInfo) -> None:
+        self.address, self.seconds = info.address, LEASE_SECONDS
         self.node, self.run = 0, ""
         self.rooms: set[str] = set()
-        """Every room that it may hold. One that was asked for counts, whatever came of it."""
+        """Every room that this node may hold. A room counts once claimed, even if that failed."""
         self.draining = False
-        self._db, self._offer = database, offer
-        self._patient_until = 0.0
+        self._db, self._info = connection, info
+        self._grace_until = 0.0
 
     def take(self) -> None:
-        """A node that was at this address, and whose process has ended, need not be waited for."""
+        """Acquire a new lease, with the lowest free node id and no rooms.
+
+        An earlier lease at this address is removed if it has expired, or if its session has ended.
+        """
         rows, run = self._db.rows, secrets.token_hex(8)
         with self._db.exclusive_transaction():
-            self._reap("run = ?", self.run)
-            self._reap(f"address = ? AND NOT EXISTS (SELECT FROM {_SESSIONS})", self.address)
-            self._reap("address = ? AND expires < clock_timestamp()", self.address)
+            self._end_leases("run = ?", self.run)
+            self._end_leases(f"address = ? AND NOT EXISTS (SELECT FROM {_SESSIONS})", self.address)
+            self._end_leases("address = ? AND expires < clock_timestamp()", self.address)
             others = dict(rows("SELECT id, address FROM nodes"))
             if self.address in others.values():
                 raise StoreError(
@@ -68,32 +75,43 @@ class Lease:
             rows(
                 f"INSERT INTO nodes VALUES (?, ?, pg_backend_pid(), ?, ?, {_EXPIRY}, ?, ?)",
                 min(free), run, self.address, self.draining, self.seconds,
-                json.dumps(self._offer.terms), json.dumps(self._offer.games),
+                json.dumps(self._info.terms), json.dumps(self._info.games),
             )  # fmt: skip
-            self._sign(run)
+            self._set_session_name(run)
         self.node, self.run, self.rooms = min(free), run, set()
 
     def resume(self) -> None:
-        """On a new connection. The others may have been cut off too, so they get a whole lease."""
-        self._patient_until = time.perf_counter() + self.seconds
-        self._sign(self.run)
+        """Move the lease to a new database session, after a reconnect.
+
+        Other nodes may have been cut off too, so this node ends none of their leases for one full
+        lease period.
+        """
+        self._grace_until = time.perf_counter() + self.seconds
+        self._set_session_name(self.run)
         query = f"UPDATE nodes SET session = pg_backend_pid(), expires = {_EXPIRY} WHERE run = ?"
         self._db.rows(query, self.seconds, self.run)
 
     def renew(self) -> None:
-        """It also ends the leases of others that have run out, unless the database is just back."""
+        """Extend the lease, and end other nodes' expired leases.
+
+        It ends none within one lease period of a reconnect or of a database restart.
+        """
         query = f"UPDATE nodes SET expires = {_EXPIRY} WHERE run = ? RETURNING id"
         if not self._db.rows(query, self.seconds, self.run):
             raise LeaseLost
-        if time.perf_counter() >= self._patient_until:
-            self._reap(
+        if time.perf_counter() >= self._grace_until:
+            self._end_leases(
                 """expires < clock_timestamp() AND session <> pg_backend_pid()
                 AND pg_postmaster_start_time() < clock_timestamp() - make_interval(secs => ?)""",
                 self.seconds,
             )
 
     def drain(self) -> bool:
-        """False if every other node is drained, however lately."""
+        """Mark this node as draining, unless every other node already is.
+
+        Return whether it was marked. The check holds the exclusive lock, so it sees even a node
+        that has only just begun to drain.
+        """
         query = """UPDATE nodes SET draining = true WHERE run = ? AND EXISTS (
             SELECT FROM nodes AS other WHERE other.id <> nodes.id AND NOT other.draining
         ) RETURNING id"""
@@ -103,10 +121,11 @@ class Lease:
         return done
 
     def give_up(self) -> None:
+        """Delete the lease, which frees this node's rooms at once."""
         self._db.rows("DELETE FROM nodes WHERE run = ?", self.run)
 
     def claim(self, code: str) -> RoomRow | None:
-        """`None` if there is no such room, or another node has it."""
+        """Take a room and return it, or `None` if it does not exist or another node holds it."""
         self.rooms.add(code)
         rows = self._db.rows(
             f"""{AS_ME} UPDATE rooms SET node = me, attendance = NULL FROM lease
@@ -126,7 +145,7 @@ class Lease:
     def _require_same_terms(self) -> None:
         query = f"SELECT address, terms FROM nodes WHERE EXISTS (SELECT FROM {_SESSIONS})"
         for address, theirs in self._db.rows(query):
-            ours = self._offer.terms
+            ours = self._info.terms
             if differing := [name for name in ours if theirs.get(name, ours[name]) != ours[name]]:
                 raise StoreError(
                     "other_settings",
@@ -134,11 +153,14 @@ class Lease:
                     "this one the same; or to change the hall's, stop every node first.",
                 )
 
-    def _sign(self, run: str) -> None:
+    def _set_session_name(self, run: str) -> None:
         self._db.rows("SELECT set_config('application_name', ?, false)", f"playhall {run}")
 
-    def _reap(self, condition: str, value: object) -> None:
-        """A frozen node's session is ended too: it may hold locks, and it reads no notices."""
+    def _end_leases(self, condition: str, value: object) -> None:
+        """Delete the leases that match `condition`, and terminate their database sessions.
+
+        A frozen node's session may hold locks, and it does not read its notifications.
+        """
         self._db.rows(
             f"""WITH lapsed AS (SELECT id, run FROM nodes WHERE {condition}),
             deleted AS (DELETE FROM nodes WHERE id IN (

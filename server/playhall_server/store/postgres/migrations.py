@@ -1,11 +1,11 @@
-"""The PostgreSQL schema. Migration n makes format n from n - 1. A released one never changes.
+"""The PostgreSQL schema. Migration n upgrades format n - 1 to n. Never change a released one.
 
-It has SQLite's tables, and three that only say what is going on now: `nodes`, `people` and
-`orders`. Each change to something that nodes keep a copy of is notified on its table's channel.
+It has the same tables as SQLite, plus three that hold only live state: `nodes`, `people` and
+`orders`. A change to anything that nodes cache sends a notification on its table's channel.
 """
 
-FENCED = "PH001"
-"""The SQLSTATE with which `require_lease` refuses."""
+LEASE_LOST_SQLSTATE = "PH001"
+"""The SQLSTATE that `require_lease` raises when the caller does not hold the lease."""
 
 MIGRATIONS = (
     f"""
@@ -73,7 +73,7 @@ MIGRATIONS = (
             AND 'playhall ' || run = current_setting('application_name') FOR SHARE;
         IF me IS NULL
             OR EXISTS (SELECT FROM rooms WHERE code = ANY (codes) AND node IS DISTINCT FROM me)
-        THEN RAISE 'the lease is lost' USING ERRCODE = '{FENCED}'; END IF;
+        THEN RAISE 'the lease is lost' USING ERRCODE = '{LEASE_LOST_SQLSTATE}'; END IF;
         RETURN me;
     END $$ LANGUAGE plpgsql;
 

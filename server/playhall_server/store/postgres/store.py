@@ -1,4 +1,4 @@
-"""The store of a hall that has several nodes. Each writes only the rooms that its lease holds."""
+"""The store of a hall with several nodes. A node writes only the rooms that its lease holds."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, suppress
@@ -9,7 +9,7 @@ from playhall_server.store.postgres.connection import Connection
 from playhall_server.store.postgres.lease import Lease
 from playhall_server.store.sql import SET_NOTE, UNNAMED, SqlStore
 
-_PLAY = """WITH lease AS (SELECT require_lease(?::text[])),
+_WRITE_MATCHES = """WITH lease AS (SELECT require_lease(?::text[])),
     new_matches AS (
         INSERT INTO matches SELECT new.* FROM lease, unnest(
             ?::text[], ?::text[], ?::bytea[], ?::bytea[], ?::bytea[], ?::float8[], ?::text[],
@@ -24,42 +24,46 @@ _PLAY = """WITH lease AS (SELECT require_lease(?::text[])),
         INSERT INTO poses SELECT new.* FROM lease, unnest(?::text[], ?::int8[], ?::bytea[]) AS new
         ON CONFLICT (match, tick) DO UPDATE SET stills = excluded.stills)
     SELECT * FROM lease"""
-"""Most batches are only this: one round trip, in which a node that freezes can hold no lock."""
-_ROOMS = """INSERT INTO rooms (node, code, summary, record, match)
+"""Most batches need only this. It is one round trip, so a frozen node cannot hold its locks."""
+_WRITE_ROOMS = """INSERT INTO rooms (node, code, summary, record, match)
     SELECT ?, * FROM unnest(?::text[], ?::bytea[], ?::bytea[], ?::text[])
     ON CONFLICT (code) DO UPDATE SET summary = excluded.summary, record = excluded.record,
         match = excluded.match, rowid = excluded.rowid"""
 
 
 class PostgresStore(SqlStore):
-    """A write that fails because the connection did may have been committed all the same. That is
-    no harm: its rooms are read from the store again, and what is resent gets its first answer."""
+    """One node's store in PostgreSQL.
+
+    A write that fails because the connection was lost may still have been committed. This is
+    harmless: its rooms are reloaded from the store, and an action that a client sends again gets
+    its original reply.
+    """
 
     def __init__(self, database: Connection, lease: Lease) -> None:
-        """It closes both."""
+        """Take ownership of the connection and the lease. `close` releases both."""
         self.database, self.lease = database, lease
 
     def write(self, batch: Batch) -> None:
         kept = {code: row for code, row in batch.rooms.items() if row}
         self.lease.rooms.update(kept)
         if not (batch.rooms or batch.notes or batch.decisions):
-            self._write_play(batch, kept)
+            self._write_matches(batch, kept)
             return
         with self._transaction() if batch.decisions else self.database.transaction():
-            self._write_play(batch, kept)
-            doomed, spared = self._sort_out(batch.rooms.keys() - kept.keys())
-            for decision in batch.decisions:
-                if decision.match not in spared:
-                    self._rate(decision)
+            self._write_matches(batch, kept)
+            deletable, protected_matches = self._check_deletions(batch.rooms.keys() - kept.keys())
+            for rated_result in batch.decisions:
+                if rated_result.match not in protected_matches:
+                    self._rate(rated_result)
             for name in sorted(batch.notes):
                 self._rows(SET_NOTE, name, batch.notes[name])
             if kept:
-                self._rows(_ROOMS, self.lease.node, list(kept), *_columns(kept.values(), 3))
-            if doomed:
-                self._rows("DELETE FROM rooms WHERE code = ANY (?::text[])", doomed)
+                self._rows(_WRITE_ROOMS, self.lease.node, list(kept), *_columns(kept.values(), 3))
+            if deletable:
+                self._rows("DELETE FROM rooms WHERE code = ANY (?::text[])", deletable)
             self._rows(
                 f"DELETE FROM matches WHERE room = ANY (?::text[]) AND ended IS NULL AND {UNNAMED}",
-                [*kept, *doomed],
+                [*kept, *deletable],
             )
 
     def room(self, code: str) -> RoomRow | None:
@@ -70,7 +74,7 @@ class PostgresStore(SqlStore):
             super().set_aside(code)
 
     def keep_note(self, name: str, value: bytes) -> bytes:
-        """Of all the nodes that offer a value, the first. Returns that one."""
+        """Store a value unless some node has already stored one, and return the stored value."""
         self._rows("INSERT INTO notes VALUES (?, ?) ON CONFLICT DO NOTHING", name, value)
         return self.note(name) or value
 
@@ -80,9 +84,9 @@ class PostgresStore(SqlStore):
                 self.lease.give_up()
         self.database.close()
 
-    def _write_play(self, batch: Batch, rooms: Iterable[str]) -> None:
+    def _write_matches(self, batch: Batch, rooms: Iterable[str]) -> None:
         self._rows(
-            _PLAY,
+            _WRITE_MATCHES,
             [*rooms, *(row.room for row in batch.matches.values())],
             list(batch.matches),
             *_columns(batch.matches.values(), 7),
@@ -90,16 +94,18 @@ class PostgresStore(SqlStore):
             *_columns(_last_of_each(batch.poses), 3),
         )
 
-    def _sort_out(self, deleted: set[str]) -> tuple[list[str], set[str]]:
-        """Any node may delete a resting room, unless another has woken it since. Returns the rooms
-        that can go, and the matches of those that cannot."""
+    def _check_deletions(self, deleted: set[str]) -> tuple[list[str], set[str]]:
+        """Return the rooms that can be deleted, and the matches of the rooms that cannot.
+
+        Any node may delete an unloaded room, unless another node has loaded it in the meantime.
+        """
         if not deleted:
             return [], set()
         among = "FROM rooms WHERE code = ANY (?::text[]) AND"
         values = list(deleted), self.lease.node
         self._rows(f"SELECT {among} (node IS NULL OR node = ?) ORDER BY code FOR UPDATE", *values)
-        spared = dict(self._rows(f"SELECT code, match {among} node <> ?", *values))
-        return list(deleted - spared.keys()), set(spared.values())
+        held_elsewhere = dict(self._rows(f"SELECT code, match {among} node <> ?", *values))
+        return list(deleted - held_elsewhere.keys()), set(held_elsewhere.values())
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         return self.database.rows(query, *values)
@@ -113,5 +119,8 @@ def _columns(rows: Iterable[Sequence[object]], width: int) -> list[list[object]]
 
 
 def _last_of_each(rows: list[tuple[str, int, bytes]]) -> Iterable[tuple[str, int, bytes]]:
-    """A match that crashed in its rules plays some ticks again. One statement sets a row once."""
+    """Keep only the last row for each key, since one statement cannot update a row twice.
+
+    Keys repeat when a match replays some ticks after a crash in its rules.
+    """
     return {row[:2]: row for row in rows}.values()

@@ -1,1 +1,1 @@
-"""The store of a lone server, in one SQLite file."""
+"""The store of a standalone server, in one SQLite file."""

@@ -1,4 +1,4 @@
-"""The SQLite schema. Migration n makes format n from format n - 1. A released one never changes."""
+"""The SQLite schema. Migration n upgrades format n - 1 to n. Never change a released one."""
 
 MIGRATIONS = (
     """

@@ -18,12 +18,15 @@ LOCK_NAME = "hall.lock"
 
 class SqliteStore(SqlStore):
     def __init__(self, folder: Path | None) -> None:
-        """With no folder it is in memory. Raises `StoreError`, and then has changed nothing."""
+        """Open the store, in memory if there is no folder.
+
+        Raises `StoreError`, in which case nothing has been changed.
+        """
         self.instant = folder is None
         self._name = folder / FILE_NAME if folder else ":memory:"
         self._connections: list[sqlite3.Connection] = []
         try:
-            with self._explained():
+            with self._translate_errors():
                 if folder:
                     self._lock(folder)
                 self._db = self._connect(self._name)
@@ -42,7 +45,7 @@ class SqliteStore(SqlStore):
                 [(match, *row) for match, row in batch.matches.items()],
             )
             for match, each in batch.matches.items():
-                if each.result:  # To set these at every step would rewrite their indexes.
+                if each.result:  # Setting these at every step would rewrite their indexes.
                     ending = "UPDATE matches SET result = ?, ended = ? WHERE id = ?"
                     db.execute(ending, [each.result, each.ended, match])
             for statement, rows in (
@@ -52,8 +55,8 @@ class SqliteStore(SqlStore):
             ):
                 if rows:
                     db.executemany(statement, rows)
-            for decision in batch.decisions:
-                self._rate(decision)
+            for rated_result in batch.decisions:
+                self._rate(rated_result)
             for code, row in batch.rooms.items():
                 db.execute("DELETE FROM rooms WHERE code = ?", [code])
                 if row:
@@ -63,24 +66,25 @@ class SqliteStore(SqlStore):
                 )
 
     def table(self, name: str, columns: str) -> Iterator[Any]:
-        """Every row, in the order in which they were written."""
-        with self._explained():
+        """Yield every row of a table, in the order in which the rows were written."""
+        with self._translate_errors():
             yield from self._db.execute(f"SELECT {columns} FROM {name} ORDER BY rowid")
 
     def count(self, table: str) -> int:
         return int(self._rows(f"SELECT count(*) FROM {table}")[0][0])
 
     def fill(self, table: str, columns: str, rows: Iterable[Sequence[object]]) -> None:
-        marks = ", ".join("?" for _ in columns.split(","))
+        placeholders = ", ".join("?" for _ in columns.split(","))
         with self._transaction():
-            self._db.executemany(f"INSERT INTO {table} ({columns}) VALUES ({marks})", rows)
+            self._db.executemany(f"INSERT INTO {table} ({columns}) VALUES ({placeholders})", rows)
 
     def close(self) -> None:
         while self._connections:
             self._connections.pop().close()
 
     def _connect(self, path: Path | str) -> sqlite3.Connection:
-        if isinstance(path, Path) and not path.exists():  # It holds the secrets of running matches.
+        # Create the file as private, because it holds the secrets of running matches.
+        if isinstance(path, Path) and not path.exists():
             os.close(os.open(path, os.O_CREAT, 0o600))
         self._connections.append(
             sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
@@ -88,7 +92,10 @@ class SqliteStore(SqlStore):
         return self._connections[-1]
 
     def _lock(self, folder: Path) -> None:
-        """SQLite's own lock works on every system, and ends with the process however that does."""
+        """Lock the folder against other servers.
+
+        SQLite's lock works on every platform, and is released however the process ends.
+        """
         folder.mkdir(0o700, parents=True, exist_ok=True)
         try:
             lock = self._connect(folder / LOCK_NAME)
@@ -113,12 +120,12 @@ class SqliteStore(SqlStore):
             self._db.executescript(f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT")
 
     def _rows(self, query: str, *values: object) -> list[Any]:
-        with self._explained():
+        with self._translate_errors():
             return self._db.execute(query, values).fetchall()
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
-        with self._explained():
+        with self._translate_errors():
             self._db.execute("BEGIN IMMEDIATE")
             try:
                 yield
@@ -128,7 +135,8 @@ class SqliteStore(SqlStore):
                     self._db.execute("ROLLBACK")
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _translate_errors(self) -> Iterator[None]:
+        """Turn SQLite and file errors into `StoreError`."""
         try:
             yield
         except (sqlite3.Error, OSError) as error:
@@ -139,7 +147,7 @@ class SqliteStore(SqlStore):
 
 
 def in_use(folder: Path) -> bool:
-    """Whether a server has the folder."""
+    """Return whether a server holds the folder's lock."""
     try:
         with closing(sqlite3.connect(folder / LOCK_NAME, timeout=0)) as lock:
             lock.execute("PRAGMA user_version")
@@ -155,7 +163,7 @@ def require_store(folder: Path) -> Path:
 
 
 def copy_store(folder: Path, target: Path) -> None:
-    """As it stands at one moment. A server that is using it does not have to wait."""
+    """Copy a consistent snapshot of the store, without blocking a server that is using it."""
     path = require_store(folder)
     (target / FILE_NAME).touch(0o600)
     try:
