@@ -1,4 +1,7 @@
-"""A room's password is kept as its scrypt hash, which takes 32 MB and a tenth of a second."""
+"""Hashes and compares passwords.
+
+A room's password is stored as its scrypt hash, which takes 32 MB and about 0.1 s to compute.
+"""
 
 import hashlib
 import hmac
@@ -8,7 +11,7 @@ from dataclasses import dataclass
 from typing import Self
 
 COST = 15
-"""The base-2 logarithm of scrypt's N. With any less, glibc would keep the memory afterwards."""
+"""The base-2 logarithm of scrypt's N. At a lower cost, glibc would not release the memory."""
 
 
 @dataclass(frozen=True)
@@ -19,10 +22,13 @@ class PasswordHash:
 
     @classmethod
     def of(cls, password: str, like: "PasswordHash | None" = None) -> Self:
-        """Slow: call it off the loop. To try a password, hash it `like` the right one."""
+        """Hash a password. This is slow, so do not call it on the event loop.
+
+        To check a password, pass the stored hash as `like`, which reuses its salt and cost.
+        """
         salt, cost = (like.salt, like.cost) if like else (secrets.token_bytes(16), COST)
         digest = hashlib.scrypt(
-            _as_typed_anywhere(password),
+            _normalise(password),
             salt=salt,
             n=1 << cost,
             r=8,
@@ -37,10 +43,13 @@ class PasswordHash:
 
 
 def same(given: str, wanted: str) -> bool:
-    """For a password that the server is handed as text, and never stores."""
-    return hmac.compare_digest(_as_typed_anywhere(given), _as_typed_anywhere(wanted))
+    """Compare two plain-text passwords in constant time. This is for those that are not stored."""
+    return hmac.compare_digest(_normalise(given), _normalise(wanted))
 
 
-def _as_typed_anywhere(password: str) -> bytes:
-    """An accented letter is one character on some systems, and two on others."""
+def _normalise(password: str) -> bytes:
+    """Encode a password in Unicode's NFC form.
+
+    An accented letter is typed as one character on some systems, and as two on others.
+    """
     return unicodedata.normalize("NFC", password).encode(errors="surrogateescape")

@@ -1,4 +1,4 @@
-"""Opens a listening socket, and takes connections from it."""
+"""Opens a listening socket, and accepts connections from it."""
 
 import errno
 import logging
@@ -16,16 +16,19 @@ _BACKLOG = 1024
 
 
 def listen(host: str | None, port: int) -> socket.socket:
-    """With no host, one socket takes both IPv6 and IPv4, or IPv4 alone where IPv6 is off."""
+    """Return a listening socket, or raise `PlayhallError`.
+
+    With no host, the socket accepts both IPv6 and IPv4, or only IPv4 where IPv6 is disabled.
+    """
     try:
         if host is None and socket.has_dualstack_ipv6():
             try:
-                return _server(("::", port), socket.AF_INET6, dualstack=True)
+                return _create_listener(("::", port), socket.AF_INET6, dualstack=True)
             except OSError as error:
                 if error.errno not in (errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT):
                     raise
         host = (host or "0.0.0.0").strip("[] ")
-        return _server((host, port), socket.AF_INET6 if ":" in host else socket.AF_INET)
+        return _create_listener((host, port), socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, UnicodeError) as error:
         raise PlayhallError("cannot_listen", _explain(error, host, port)) from None
 
@@ -35,7 +38,7 @@ def bound_node(listener: socket.socket) -> Node:
 
 
 async def accept(listener: socket.socket) -> tuple[socket.socket, str]:
-    """The next connection, and the host that it is from. It waits out a lack of descriptors."""
+    """Return the next connection and its peer's host. Retry if file descriptors have run out."""
     failing = False
     while True:
         await trio.lowlevel.wait_readable(listener)
@@ -52,7 +55,7 @@ async def accept(listener: socket.socket) -> tuple[socket.socket, str]:
             return sock, host
 
 
-def _server(
+def _create_listener(
     address: tuple[str, int], family: socket.AddressFamily, *, dualstack: bool = False
 ) -> socket.socket:
     listener = socket.create_server(

@@ -1,4 +1,4 @@
-"""Makes a server known on its local network, by multicast DNS, for as long as it runs."""
+"""Announces a running server on its local network, by multicast DNS."""
 
 import hashlib
 import socket
@@ -17,10 +17,10 @@ from playhall_server.config.settings import Settings
 async def announced(
     settings: Settings, local: Node | None, fingerprint: str | None
 ) -> AsyncIterator[None]:
-    """Raises `PlayhallError` if there is no network to do it on."""
+    """Announce the server inside this context. Raises `PlayhallError` if there is no network."""
     if local is None:
-        raise _cannot("this server can only be reached from its own machine")
-    import zeroconf  # Late: it is large, and few servers need it.
+        raise _announce_error("this server can only be reached from its own machine")
+    import zeroconf  # Imported late: it is large, and few servers need it.
 
     label = f"playhall-{hashlib.sha256(str(local).encode()).hexdigest()[:12]}"
     info = zeroconf.ServiceInfo(
@@ -38,16 +38,16 @@ async def announced(
         },
     )
 
-    def begin() -> zeroconf.Zeroconf:
-        # The name is made from the address, so there is no other to probe for.
+    def register() -> zeroconf.Zeroconf:
+        # The name is derived from the address, so there is no need to probe for a conflict.
         responder = zeroconf.Zeroconf(interfaces=[local.host])
         responder.register_service(info, cooperating_responders=True)
         return responder
 
     try:
-        responder = await trio.to_thread.run_sync(begin)
+        responder = await trio.to_thread.run_sync(register)
     except (OSError, RuntimeError, zeroconf.Error) as error:
-        raise _cannot(getattr(error, "strerror", None) or str(error)) from None
+        raise _announce_error(getattr(error, "strerror", None) or str(error)) from None
     try:
         yield
     finally:
@@ -55,5 +55,5 @@ async def announced(
             await trio.to_thread.run_sync(responder.close)
 
 
-def _cannot(reason: str) -> PlayhallError:
+def _announce_error(reason: str) -> PlayhallError:
     return PlayhallError("cannot_announce", f"Cannot announce it on the local network: {reason}.")

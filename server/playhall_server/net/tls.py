@@ -1,8 +1,8 @@
-"""The server's TLS identity: its host's own certificate, or `server.pem` in the data folder.
+"""The server's TLS certificate: one that the host supplies, or `server.pem` in the data folder.
 
-That file is made on first start, and holds a private key and a self-signed certificate. Clients pin
-the key, so to lose the file is to become a stranger to everyone who has visited. The nodes of a
-hall on PostgreSQL share one, as a note of that name.
+`server.pem` is created on first start, and holds a private key and a self-signed certificate.
+Clients pin the key, so if the file is lost, no client that has connected before will trust the
+server. The nodes of a hall on PostgreSQL share one, which is stored under that name in `notes`.
 """
 
 import logging
@@ -29,17 +29,21 @@ _LIFETIME = timedelta(days=100 * 365)
 
 
 class ServerCertificate:
-    """Making one reads files, and raises `PlayhallError` if they cannot be used."""
+    """A certificate and its key, loaded into a TLS context."""
 
     context: ssl.SSLContext
     fingerprint: str | None
-    """`None` if an authority signed the certificate: the next renewal may change its key."""
+    """The key's fingerprint, or `None` if a CA signed it, since a renewal may change that key."""
 
     def __init__(self, settings: Settings, folder: Path) -> None:
-        """The self-signed one is in `folder`, or is made there."""
+        """Load the files, or raise `PlayhallError` if they cannot be used.
+
+        If the settings name no certificate, the self-signed one in `folder` is used, and is created
+        if it is missing.
+        """
         if settings.key and not settings.certificate:
             raise Invalid("bad_setting", "A key needs its certificate: give --cert as well.")
-        self._own = settings.certificate is not None
+        self._host_supplied = settings.certificate is not None
         self._certificate = settings.certificate or _self_signed(folder)
         self._key = settings.key or self._certificate
         self._load()
@@ -48,19 +52,23 @@ class ServerCertificate:
 
     @classmethod
     def of(cls, settings: Settings, pem: bytes) -> Self:
-        """With that as the self-signed one. `ssl` reads only files, so it is briefly in one."""
+        """Load the certificate, with `pem` as the self-signed one.
+
+        `ssl` reads only from files, so `pem` is briefly written to a temporary one.
+        """
         with tempfile.TemporaryDirectory() as folder:
             write_private(Path(folder, FILE_NAME), pem)
             return cls(settings, Path(folder))
 
     async def follow_renewals(self) -> None:
-        while self._own:
+        """Reload a certificate that the host supplied whenever its files change."""
+        while self._host_supplied:
             await trio.sleep(RENEWAL_CHECK_SECONDS)
             await trio.to_thread.run_sync(self.renew)
 
     def renew(self) -> None:
-        """Take up files that have changed. If they are of no use, the last good ones stay."""
-        if self._stamp() != self._loaded:
+        """Reload the files if they have changed. If they are unusable, keep the old certificate."""
+        if self._mtimes() != self._loaded_mtimes:
             pinned = self.fingerprint
             try:
                 self._load()
@@ -71,21 +79,21 @@ class ServerCertificate:
                 if pinned not in (None, self.fingerprint):
                     log.warning("Its key is new, so old invites and past visitors will refuse it")
 
-    def _stamp(self) -> list[int | None]:
-        return [_modified(path) for path in (self._certificate, self._key)]
+    def _mtimes(self) -> list[int | None]:
+        return [_mtime(path) for path in (self._certificate, self._key)]
 
     def _load(self) -> None:
-        from cryptography import x509  # Late: a server without TLS never needs it.
+        from cryptography import x509  # Imported late: a server without TLS never needs it.
         from cryptography.hazmat.primitives.serialization import Encoding
 
-        self._loaded = self._stamp()
+        self._loaded_mtimes = self._mtimes()
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         context.minimum_version = ssl.TLSVersion.TLSv1_3
         context.num_tickets = 0  # No client resumes a session.
         try:
             self._key.read_bytes()  # OpenSSL does not say which file it could not open.
             leaf = x509.load_pem_x509_certificate(self._certificate.read_bytes())
-            context.load_cert_chain(self._certificate, self._key, password=self._no_passphrase)
+            context.load_cert_chain(self._certificate, self._key, password=self._refuse_passphrase)
         except (ssl.SSLError, ValueError) as error:
             raise PlayhallError("bad_certificate", self._explain(error)) from None
         except OSError as error:
@@ -97,7 +105,7 @@ class ServerCertificate:
         pin = fingerprint(leaf.public_bytes(Encoding.DER)) if leaf.issuer == leaf.subject else None
         self.context, self.fingerprint = context, pin
 
-    def _no_passphrase(self) -> str:
+    def _refuse_passphrase(self) -> str:
         raise PlayhallError(
             "bad_certificate",
             f"{self._key} has a passphrase, which a server cannot be asked for. Write it without "
@@ -105,7 +113,7 @@ class ServerCertificate:
         )
 
     def _explain(self, error: Exception) -> str:
-        if not self._own:
+        if not self._host_supplied:
             return (
                 f"{self._key} does not hold a key and a certificate. Restore it from a backup, or "
                 "remove it to make a new one, which every past visitor will be warned about."
@@ -115,7 +123,7 @@ class ServerCertificate:
         return f"{self._key} does not hold the key of {self._certificate}. Give that with --key."
 
 
-def _modified(path: Path) -> int | None:
+def _mtime(path: Path) -> int | None:
     try:
         return path.stat().st_mtime_ns
     except OSError:
@@ -127,7 +135,8 @@ def _self_signed(data: Path) -> Path:
     try:
         if not path.exists():
             write_private(path, generate())
-        elif os.name == "posix" and path.stat().st_mode & 0o077:  # As after a careless copy.
+        # A careless copy may have loosened its permissions.
+        elif os.name == "posix" and path.stat().st_mode & 0o077:
             path.chmod(0o600)
     except OSError as error:
         raise PlayhallError(
@@ -138,6 +147,7 @@ def _self_signed(data: Path) -> Path:
 
 
 def generate() -> bytes:
+    """Return a new private key and its self-signed certificate, as PEM."""
     from cryptography import x509
     from cryptography.hazmat.primitives import hashes, serialization
     from cryptography.hazmat.primitives.asymmetric import ec
