@@ -4,7 +4,7 @@ python run.py [ARGS]    make .venv if need be, install into it, and run `playhal
 python run.py test      the same, then lint, types and tests; further arguments go to pytest
 """
 
-# Any Python must be able to read this file, so that one that is too old can be told so.
+# This file must parse on any Python, so that it can report a version that is too old.
 import os.path
 import runpy
 import sys

@@ -1,4 +1,7 @@
-"""What `run.py` does once it knows that Python is new enough. Standard library only."""
+"""Installs Playhall into `.venv`, and runs it or its tests.
+
+`run.py` calls this after checking Python's version. It may use only the standard library.
+"""
 
 import hashlib
 import importlib.util
@@ -15,7 +18,7 @@ VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
 STAMP = VENV / "installed.txt"
-"""What the environment was last installed for: a digest, and whether with the test tools."""
+"""A record of the last install: a digest of the project, and whether it had the test tools."""
 
 SYSTEM_PACKAGES = (
     "libgl1", "libopengl0", "libegl1", "libegl-mesa0", "libglx-mesa0", "libgl1-mesa-dri",
@@ -27,7 +30,7 @@ CHECKS = (
     ("mypy",),
     ("lint-imports", "--no-logo"),
 )
-MOST_WORKERS = 12
+MAX_WORKERS = 12
 
 
 def main(arguments: list[str]) -> int:
@@ -37,8 +40,9 @@ def main(arguments: list[str]) -> int:
         return test(arguments[1:])
     command = [str(PYTHON), "-P", "-m", "playhall_client", *arguments]
     if os.name == "posix":
-        os.execv(PYTHON, command)  # So that a signal to this process reaches the server.
-    signal.signal(signal.SIGINT, lambda *_: None)  # Else Ctrl+C kills it before it has stopped.
+        os.execv(PYTHON, command)  # Replace this process, so that signals reach the server.
+    # Otherwise Ctrl+C would kill the child before it has stopped cleanly.
+    signal.signal(signal.SIGINT, lambda *_: None)
     return subprocess.call(command)
 
 
@@ -49,11 +53,13 @@ def install(*, testing: bool) -> None:
     installed = STAMP.read_text("ascii").split() if STAMP.exists() else []
     if digest in installed and ("test" in installed or not testing):
         return
-    _say("Installing Playhall into .venv. The first time takes a minute or two.")
+    _log("Installing Playhall into .venv. The first time takes a minute or two.")
     target = f"{ROOT}[test]" if testing else str(ROOT)
-    done = _captured(PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "-e", target)
+    done = _run_captured(
+        PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "-e", target
+    )
     if done.returncode:
-        _say("\n".join(done.stdout.decode(errors="replace").splitlines()[-15:]))
+        _log("\n".join(done.stdout.decode(errors="replace").splitlines()[-15:]))
         sys.exit("The install failed, for the reason above. Check the network, and try again.")
     STAMP.write_text(f"{digest} {'test' if testing else ''}", "ascii")
 
@@ -61,27 +67,27 @@ def install(*, testing: bool) -> None:
 def test(pytest_arguments: list[str]) -> int:
     missing = _install_system_packages()
     # Many tests wait on another process, so there are more workers than cores.
-    workers = min(2 * (os.cpu_count() or 1), MOST_WORKERS)
+    workers = min(2 * (os.cpu_count() or 1), MAX_WORKERS)
     pytest = [str(SCRIPTS / "pytest"), f"-n{workers}", "--dist=worksteal", *pytest_arguments]
-    with ThreadPoolExecutor(1) as meanwhile:
-        checks = meanwhile.map(_check, CHECKS)
+    with ThreadPoolExecutor(1) as pool:
+        checks = pool.map(_check, CHECKS)
         failed = ["pytest"] if subprocess.call(pytest, cwd=ROOT) else []
         for command, done in zip(CHECKS, checks, strict=True):
-            _say(f"\n== {' '.join(command)}\n{done.stdout.decode(errors='replace').rstrip()}")
+            _log(f"\n== {' '.join(command)}\n{done.stdout.decode(errors='replace').rstrip()}")
             failed += [command[0]] if done.returncode else []
     if missing:
-        _say("\nThe tests listed as SKIPPED need system packages. To install them, run:")
-        _say(f"    sudo apt-get update && sudo apt-get install {' '.join(missing)}")
-    _say(f"\nFailed: {', '.join(dict.fromkeys(failed))}." if failed else "\nAll checks passed.")
+        _log("\nThe tests listed as SKIPPED need system packages. To install them, run:")
+        _log(f"    sudo apt-get update && sudo apt-get install {' '.join(missing)}")
+    _log(f"\nFailed: {', '.join(dict.fromkeys(failed))}." if failed else "\nAll checks passed.")
     return 1 if failed else 0
 
 
 def _check(command: tuple[str, ...]) -> subprocess.CompletedProcess[bytes]:
     tool, *arguments = command
-    return _captured(SCRIPTS / tool, *arguments)
+    return _run_captured(SCRIPTS / tool, *arguments)
 
 
-def _captured(*command: str | Path) -> subprocess.CompletedProcess[bytes]:
+def _run_captured(*command: str | Path) -> subprocess.CompletedProcess[bytes]:
     return subprocess.run(
         command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False
     )
@@ -95,12 +101,16 @@ def _make_environment() -> None:
             f"sudo apt-get install python{version}-venv"
         )
     if subprocess.call([sys.executable, "-m", "venv", "--clear", VENV]):
-        shutil.rmtree(VENV, ignore_errors=True)  # Half of one would pass for a whole next time.
+        # A partial environment would be mistaken for a complete one next time.
+        shutil.rmtree(VENV, ignore_errors=True)
         sys.exit(f"Cannot make {VENV}, for the reason above.")
 
 
 def _install_system_packages() -> list[str]:
-    """Where apt is there and needs no password. Returns the packages that are still missing."""
+    """Install the tests' system packages, if apt is available and needs no password.
+
+    Return the packages that are still missing.
+    """
     if sys.platform == "win32":
         return []
     if not shutil.which("apt-get") or not (missing := _missing_packages()):
@@ -108,7 +118,7 @@ def _install_system_packages() -> list[str]:
     sudo = [] if os.geteuid() == 0 else ["sudo", "-n"]
     apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
     if _succeeds(*sudo, "true"):
-        _say(f"Installing system packages for the tests: {' '.join(missing)}")
+        _log(f"Installing system packages for the tests: {' '.join(missing)}")
         for step in (["update"], ["install", "-y", "--no-install-recommends", *missing]):
             subprocess.call([*apt, *step], stdout=subprocess.DEVNULL)
     return _missing_packages()
@@ -127,7 +137,7 @@ def _succeeds(*command: str | Path) -> bool:
         return False
 
 
-def _say(text: str) -> None:
+def _log(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 

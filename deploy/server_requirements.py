@@ -1,4 +1,4 @@
-"""Prints what a server needs installed: PostgreSQL's driver too, and nothing of the window's."""
+"""Prints a server's requirements, with the PostgreSQL driver and without the graphics packages."""
 
 import tomllib
 from pathlib import Path
