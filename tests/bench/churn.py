@@ -1,4 +1,4 @@
-"""What is left after 2,000 rooms were made and abandoned: python -m tests.bench.churn
+"""Measures what 2,000 abandoned rooms leave behind: python -m tests.bench.churn
 
 It starts its own server on loopback, whose empty rooms expire after a second.
 """
@@ -19,7 +19,11 @@ ROOMS, AT_ONCE, WARM_UP = 2000, 10, 20
 
 
 async def abandon(invite, number):
-    """Rooms of every game: waiting, under way and private; left, or dropped out of."""
+    """Create a room and abandon it.
+
+    `number` selects the game, whether the room waits for players, whether it has a password, and
+    whether the player leaves or just disconnects.
+    """
     game = list(games().values())[number % len(games())]
     seats = ["me", *["open" if number % 4 == 0 else "normal"] * 5][: game.default_seats]
     async with connect(invite, name=f"Player {number}") as hall:

@@ -1,7 +1,8 @@
-"""What the server costs, beside its peers: python -m tests.bench.cost [ROW...]
+"""Compares the server's cost with other frameworks: python -m tests.bench.cost [ROW...]
 
-Contenders run at the same time, on loopback, and each figure is the median of three runs. It needs
-Linux, node 20.11 or newer, npm and gcc, and takes a quarter of an hour. It exits 1 if any is short.
+The servers being compared run at the same time, on loopback, and each figure is the median of three
+runs. It needs Linux, node 20.11 or newer, npm and gcc, and takes a quarter of an hour. It exits 1
+if any figure misses its target.
 """
 
 import os
@@ -20,20 +21,20 @@ from tests.bench.rig import cluster, installed_peers, peer, playhall
 from tests.support.processes import Served
 
 RUNS = 3
-UNBUNCHED = partial(playhall, crowd_size=1_000_000)
+UNBATCHED = partial(playhall, crowd_size=1_000_000)
 TURNS = "--game turns --rooms 100 --rate 500"
 FOOTBALL = "--game nations --rooms 1 --spectators"
 
 
-def together(*contenders):
-    with ThreadPoolExecutor(len(contenders)) as pool:
-        return list(pool.map(lambda run: run(), contenders))
+def run_together(*runs):
+    with ThreadPoolExecutor(len(runs)) as pool:
+        return list(pool.map(lambda run: run(), runs))
 
 
-def against(ours, theirs, name, most_cpu):
-    """Each figure is its label, its value, and the most that it may be."""
+def compare(ours, theirs, name, max_cpu):
+    """Yield the figures that compare two costs, each as a label, a value and an upper limit."""
     assert abs(ours.per_second / theirs.per_second - 1) < 0.05, (ours, theirs)
-    yield f"CPU, x {name}", ours.cpu_us / theirs.cpu_us, most_cpu
+    yield f"CPU, x {name}", ours.cpu_us / theirs.cpu_us, max_cpu
     yield f"  {name}, µs", theirs.cpu_us, None
     yield "  Playhall, µs", ours.cpu_us, None
     yield f"Memory, x {name}", ours.mb / theirs.mb, 0.7
@@ -42,36 +43,36 @@ def against(ours, theirs, name, most_cpu):
 
 def spectating(rooms, spectators):
     workload = f"w1-{rooms}x{spectators}"
-    ours, colyseus, packed, floor = together(
-        partial(UNBUNCHED, f"--game spectate --rooms {rooms} --spectators {spectators}"),
+    ours, colyseus, packed, floor = run_together(
+        partial(UNBATCHED, f"--game spectate --rooms {rooms} --spectators {spectators}"),
         *(partial(peer, target, workload) for target in ("colyseus", "colyseus-int16", "floor")),
     )
-    yield from against(ours, colyseus, "Colyseus", 0.7)
+    yield from compare(ours, colyseus, "Colyseus", 0.7)
     yield "The send() floor, x Colyseus", floor.cpu_us / colyseus.cpu_us, None
     yield "Bytes, x Colyseus with int16", ours.bytes / packed.bytes, 0.65
 
 
 def football(*, tls):
-    ours, colyseus = together(
-        partial(UNBUNCHED, f"{FOOTBALL} 300", tls=tls), partial(peer, "colyseus", "w1-1x300")
+    ours, colyseus = run_together(
+        partial(UNBATCHED, f"{FOOTBALL} 300", tls=tls), partial(peer, "colyseus", "w1-1x300")
     )
-    yield from against(ours, colyseus, "Colyseus", 1.2 if tls else 0.75)
+    yield from compare(ours, colyseus, "Colyseus", 1.2 if tls else 0.75)
 
 
 def turns():
-    ours, colyseus, boardgame = together(
+    ours, colyseus, boardgame = run_together(
         partial(playhall, TURNS), partial(peer, "colyseus", "w2"), partial(peer, "boardgame", "w2")
     )
-    yield from against(ours, colyseus, "Colyseus", 2.2)
+    yield from compare(ours, colyseus, "Colyseus", 2.2)
     yield "CPU, x boardgame.io", ours.cpu_us / boardgame.cpu_us, 0.65
 
 
 def real_turns():
-    ours, colyseus = together(
+    ours, colyseus = run_together(
         partial(playhall, TURNS.replace("turns", "atwar"), tls=True),
         partial(peer, "colyseus", "w2"),
     )
-    yield from against(ours, colyseus, "Colyseus", None)
+    yield from compare(ours, colyseus, "Colyseus", None)
 
 
 def crowd(*, tls):
@@ -93,21 +94,21 @@ def thousand_rooms():
 
 
 def tenfold(few, many):
-    small, large = together(partial(UNBUNCHED, few), partial(UNBUNCHED, many))
+    small, large = run_together(partial(UNBATCHED, few), partial(UNBATCHED, many))
     yield "CPU, x a tenth as many", large.cpu_us / small.cpu_us, 1.2
 
 
 def nodes():
-    """Each node has the same load. One on SQLite runs beside them."""
+    """Compare one node, three nodes and a server on SQLite, with the same load on each server."""
     each = "--game turns --rooms {} --rate {}".format
-    lone, (one, its_database), (three, their_database) = together(
+    standalone, (one, its_database), (three, their_database) = run_together(
         partial(playhall, each(100, 250)),
         partial(cluster, 1, each(100, 250)),
         partial(cluster, 3, each(300, 750)),
     )
     assert abs(three.per_second / one.per_second / 3 - 1) < 0.05, (one, three)
     yield "CPU, x one node", three.cpu_us / one.cpu_us, 1.2
-    yield "  One node, x SQLite", one.cpu_us / lone.cpu_us, None
+    yield "  One node, x SQLite", one.cpu_us / standalone.cpu_us, None
     yield "  One node, µs", one.cpu_us, None
     yield "  Three nodes, µs", three.cpu_us, None
     yield "  PostgreSQL for one, µs", its_database.cpu_us, None
@@ -116,15 +117,15 @@ def nodes():
 
 def stored_matches():
     with tempfile.TemporaryDirectory() as scratch:
-        few, many = (archive(Path(scratch, str(count)), count) for count in (2_000, 20_000))
-        small, large = together(*(partial(playhall, TURNS, data=data) for data in (few, many)))
+        few, many = (fill_store(Path(scratch, str(count)), count) for count in (2_000, 20_000))
+        small, large = run_together(*(partial(playhall, TURNS, data=data) for data in (few, many)))
         yield "CPU, x a tenth as many", large.cpu_us / small.cpu_us, 1.2
         for data in (few, many):
             yield f"  Start with {data.name}, s", median(start_up(data) for _ in range(3)), None
 
 
-def archive(folder, matches):
-    """A store that holds so many finished matches, of 30 steps each."""
+def fill_store(folder, matches):
+    """Fill a store with this many finished matches of 30 steps each, and return its folder."""
     row = MatchRow("GONE", pack({}), bytes(600), pack({"winner": 0}), time.time(), None, False)
     with closing(SqliteStore(folder)) as store:
         for first in range(0, matches, 1000):
@@ -161,17 +162,17 @@ ROWS = {
 
 def main(*names):
     installed_peers()
-    short = False
+    missed = False
     for name in names or ROWS:
         print(name, flush=True)
         for figures in zip(*[list(ROWS[name]()) for _ in range(RUNS)], strict=True):
-            (label, _, most), values = figures[0], [value for _, value, _ in figures]
-            over = most is not None and median(values) > most
-            bar = "" if most is None else f"at most {most:g}{': SHORT' * over}"
+            (label, _, limit), values = figures[0], [value for _, value, _ in figures]
+            over = limit is not None and median(values) > limit
+            target_text = "" if limit is None else f"at most {limit:g}{': SHORT' * over}"
             runs = " ".join(f"{value:.3g}" for value in values)
-            print(f"  {label:32}{median(values):10.2f}  {f'({runs})':28}{bar}", flush=True)
-            short |= over
-    return short
+            print(f"  {label:32}{median(values):10.2f}  {f'({runs})':28}{target_text}", flush=True)
+            missed |= over
+    return missed
 
 
 if __name__ == "__main__":

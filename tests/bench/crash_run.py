@@ -1,7 +1,7 @@
-"""Kills a server again and again while rooms play: python -m tests.bench.crash_run [KILLS] [ROOMS]
+"""Kills a server repeatedly while rooms play: python -m tests.bench.crash_run [KILLS] [ROOMS]
 
-Each room's client holds every finished match against all that it was shown and all that it was
-told had been played. `tests/e2e/test_crashes.py` runs a short one.
+Each room's client checks every finished match against the updates that it received and the actions
+that the server acknowledged. `tests/e2e/test_crashes.py` runs a short version.
 """
 
 import contextlib
@@ -25,22 +25,22 @@ SETTINGS = {
     "PLAYHALL_STAND_IN_AFTER": 3600,
     "PLAYHALL_EXHIBITIONS": "false",
 }
-MOST_TICKS_TAKEN_BACK = 40
+MAX_TICKS_ROLLED_BACK = 40
 
 
-async def follow_frames(frames, tally):
+async def follow_frames(frames, counts):
     latest = 0
     async for frame in frames:
-        tally["ticks taken back, at most"] = max(
-            tally["ticks taken back, at most"], latest - frame.tick
+        counts["ticks taken back, at most"] = max(
+            counts["ticks taken back, at most"], latest - frame.tick
         )
         latest = frame.tick
 
 
-async def play_one(room, tally, rng, pause):
+async def play_one(room, counts, rng, pause):
     choose, played = BotRegistry().fallback(games()[room.game]), 0
     async with trio.open_nursery() as nursery:
-        nursery.start_soon(follow_frames, room.frames(), tally)
+        nursery.start_soon(follow_frames, room.frames(), counts)
         async for view in room.turns():
             await room.act(choose(view, room.legal, rng))
             played += 1
@@ -48,21 +48,21 @@ async def play_one(room, tally, rng, pause):
     verdict, replay = await room.verify(), await room.replay()
     assert verdict.sound, verdict
     assert played == sum(step.seat in room.mine for step in replay.steps), "an action was doubled"
-    tally.update({"matches": 1, "steps": len(replay.steps) - 1, "actions": played})
+    counts.update({"matches": 1, "steps": len(replay.steps) - 1, "actions": played})
 
 
-async def check_rating(hall, room, changes, tally):
-    """Each rated match has moved the rating on from where the last one left it, once."""
+async def check_rating(hall, room, changes, counts):
+    """Check that each rated match changed the rating exactly once, starting from the last one."""
     if room.info.match.rated:
         changes.append((await room.rating_changes())[0])
-        (own,) = (rung for rung in await hall.leaderboard(room.game) if rung.player == hall.player)
+        (own,) = (row for row in await hall.leaderboard(room.game) if row.player == hall.player)
         assert (own.played, own.rating) == (len(changes), changes[-1].after)
         assert changes[-1].before == (changes[-2].after if changes[1:] else 1000)
-        tally["rated"] += 1
+        counts["rated"] += 1
 
 
-async def stored(request):
-    """False if a fault came in its way."""
+async def succeeds(request):
+    """Await a request, and return false if it failed because of an injected fault."""
     try:
         await request
     except (Unreachable, Refused) as error:
@@ -71,8 +71,8 @@ async def stored(request):
     return True
 
 
-async def keep_a_room(invite, game, tally, done, pause=0.02, *, task_status):
-    """Until it is `done`, the player waits up to `pause` seconds after each move."""
+async def play_in_room(invite, game, counts, done, pause=0.02, *, task_status):
+    """Play matches in one room until `done` is set, with up to `pause` seconds after each move."""
     rng = random.Random(game.key)
     async with connect(invite, name="Player") as hall:
         seats = ["me", "normal", "normal"][: game.default_seats]
@@ -82,24 +82,24 @@ async def keep_a_room(invite, game, tally, done, pause=0.02, *, task_status):
         task_status.started(room)
         changes = []
         while True:
-            await play_one(room, tally, rng, lambda: 0 if done.is_set() else pause)
-            await check_rating(hall, room, changes, tally)
+            await play_one(room, counts, rng, lambda: 0 if done.is_set() else pause)
+            await check_rating(hall, room, changes, counts)
             if done.is_set():
                 return
-            while room.result:  # Unlike an action, a start is not sent again by itself.
-                if not await stored(room.start()):
+            while room.result:  # Unlike an action, a start is not resent automatically.
+                if not await succeeds(room.start()):
                     await trio.sleep(0.1)
                 with contextlib.suppress(Unreachable):
                     await hall.rooms()
 
 
 async def crash_run(folder, kills, rooms, keys, seed=0):
-    rng, tally, done = random.Random(seed), Counter(), trio.Event()
+    rng, counts, done = random.Random(seed), Counter(), trio.Event()
     served = Served(folder, [], SETTINGS)
     try:
         async with trio.open_nursery() as nursery:
             for key in itertools.islice(itertools.cycle(keys), rooms):
-                await nursery.start(keep_a_room, served.invite, games()[key], tally, done)
+                await nursery.start(play_in_room, served.invite, games()[key], counts, done)
             for _ in range(kills):
                 await trio.sleep(rng.uniform(0.4, 2.0))
                 served.process.kill()
@@ -107,13 +107,13 @@ async def crash_run(folder, kills, rooms, keys, seed=0):
                 served = await trio.to_thread.run_sync(
                     Served, folder, ["--port", str(served.port)], SETTINGS
                 )
-                tally["kills"] += 1
+                counts["kills"] += 1
             done.set()
     finally:
         log = served.stop()
     assert "Traceback" not in log, log
-    assert tally["ticks taken back, at most"] <= MOST_TICKS_TAKEN_BACK, tally
-    return tally
+    assert counts["ticks taken back, at most"] <= MAX_TICKS_ROLLED_BACK, counts
+    return counts
 
 
 if __name__ == "__main__":

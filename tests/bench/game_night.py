@@ -1,7 +1,7 @@
-"""Six real windows in one room, through three games: python -m tests.bench.game_night
+"""Plays three games in one room with six real windows: python -m tests.bench.game_night
 
-People come late, crash, come back, change seats and go home, by real clicks and keys under Xvfb.
-It ends with an error unless every window shows what it should, and none logs anything.
+Players join late, crash, reconnect, change seats and quit, by real clicks and keys under Xvfb. It
+fails if a window does not show what it should, or logs anything.
 """
 
 import tempfile
@@ -24,17 +24,17 @@ class Night:
     def __getitem__(self, name):
         return self._open[name]
 
-    def come(self, name, *arguments):
+    def open_window(self, name, *arguments):
         self._open[name] = Desktop(self._folder / name, *arguments, *SIZE, LP_NUM_THREADS=1)
         return self._open[name]
 
     def join(self, name, code):
-        return self.come(name, "join", self.served.invite_to(code), "--name", name)
+        return self.open_window(name, "join", self.served.invite_to(code), "--name", name)
 
     def crash(self, name):
         self._open.pop(name).kill()
 
-    def go_home(self, name):
+    def close_window(self, name):
         self._open.pop(name).close()
 
     def all_see(self, words):
@@ -61,7 +61,7 @@ def change_game(owner, key):
 
 
 def atwar(night):
-    ada = night.come(ADA, "join", night.served.invite, "--name", ADA)
+    ada = night.open_window(ADA, "join", night.served.invite, "--name", ADA)
     for control in ("new", "submit", "seats:more"):
         ada.click(control)
     code = ada.until(lambda _, texts: next((t[5:] for t in texts if t.startswith("Room ")), None))
@@ -92,7 +92,7 @@ def domination(night):
     night[FAY].sees(f"{ADA} will start the match")
     night[ADA].click("start")
     night.all_see("Round 1")
-    night.go_home(ED)
+    night.close_window(ED)
     night[ADA].sees(f"{ED} lost the connection")
     resign(night[ADA])
     night.all_see(f"{ED} wins")
@@ -104,7 +104,7 @@ def kale(night, code):
     night[ADA].find("start")
     night[ADA].click("back")
     night[ADA].find("new")
-    night.go_home(ADA)
+    night.close_window(ADA)
     night.join(ED, code).sees("Mini Kale")
     night[FAY].click("start")
     night.all_see("Zar:")

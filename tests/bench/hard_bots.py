@@ -1,7 +1,8 @@
-"""What `hard` costs: python -m tests.bench.hard_bots
+"""Measures the cost of the `hard` bots: python -m tests.bench.hard_bots
 
-First its CPU time for a decision. Then, on a server of its own on loopback, how late a football
-room's frames come while 20 rooms of `hard` bots play, at their usual pace and flat out.
+It first measures the CPU time of a decision. It then starts a server on loopback, and measures how
+late a football room's frames arrive while 20 rooms of `hard` bots play, at their usual pace and
+with no delay.
 """
 
 import os
@@ -26,20 +27,20 @@ MATCHES, ROOMS, SECONDS = 50, 20, 60
 
 
 def decision_times(key):
-    game, roster = find_game(key), BotRegistry()
+    game, registry = find_game(key), BotRegistry()
     for seed in range(MATCHES):
         options, seats = game.parse_options({}, "quick"), game.default_seats
         match = Match.start(game, options, seats, key_from_seed(seed))
         while (seat := match.to_move) is not None:
             level, started = "hard" if seat == seed % seats else "normal", time.process_time()
-            action = decide(roster.find(game, level), match)
+            action = decide(registry.find(game, level), match)
             if level == "hard":
                 yield time.process_time() - started
             match.act(seat, action)
 
 
 async def lateness(invite):
-    """Of each frame as it reaches a client, against the earliest that any did."""
+    """Return how late each frame reaches a client, relative to the least delayed frame."""
     offsets = []
     async with connect(invite, name="Bots") as owner, connect(invite, name="Fan") as fan:
         for number in range(ROOMS):
@@ -64,10 +65,10 @@ def main():
                 late, steps = trio.run(lateness, served.invite), ask(data, "status")["steps"]
             finally:
                 served.stop()
-        p50, p99, most = (1000 * percentile(late, share) for share in (0.5, 0.99, 1))
+        p50, p99, worst = (1000 * percentile(late, share) for share in (0.5, 0.99, 1))
         print(
             f"bot_delay {delay}: {steps / SECONDS:.0f} steps a second; frames late by "
-            f"{p50:.1f} ms at p50, {p99:.1f} at p99, {most:.1f} at most"
+            f"{p50:.1f} ms at p50, {p99:.1f} at p99, {worst:.1f} at most"
         )
 
 

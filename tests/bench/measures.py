@@ -1,4 +1,4 @@
-"""What the benchmarks read off a server's process, on Linux."""
+"""Functions that measure a server's process for the benchmarks, on Linux."""
 
 import os
 import re
@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 def megabytes(pid, field="VmRSS"):
-    """`VmHWM` is the most that it has ever held."""
+    """Return a process's resident memory in MB. Pass `VmHWM` for its peak."""
     return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
 
 
@@ -14,8 +14,8 @@ def descriptors(pid):
     return len(list(Path(f"/proc/{pid}/fd").iterdir()))
 
 
-def family(pid):
-    """It and its children."""
+def with_children(pid):
+    """Return the ids of a process and of its children."""
     return [pid, *map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())]
 
 
@@ -24,6 +24,6 @@ def percentile(values, share):
 
 
 def cpu_seconds(pid):
-    """User and system time, of all its threads."""
+    """Return the user and system CPU time of all of a process's threads."""
     fields = Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")

@@ -28,15 +28,15 @@ from tests.support.tour import CHAT, OTHERS
 SIZES = ((420, 800), (400, 540), (900, 560))
 KEYS = "TAB TAB RETURN SPACE UP DOWN LEFT RIGHT ESCAPE F1 F3 COMMA PERIOD a d e h n p q s t w"
 TEXTS = (*OTHERS, CHAT, "", "0", "%s ##x", "x" * 600)
-WAYS_OUT = ("quit", "fullscreen")
-INPUTS_A_VISIT = 150
+SKIPPED_CONTROLS = ("quit", "fullscreen")
+INPUTS_PER_SESSION = 150
 STUCK_FRAMES = 100
 
 
-def poke(driver, rng):
+def random_input(driver, rng):
     area = driver.app.ui.window
     anywhere = [area.at(rng.random(), rng.random()) for _ in range(2)]
-    controls = [r.centre for name, r in driver.page.widgets.items() if name not in WAYS_OUT]
+    controls = [r.centre for name, r in driver.page.widgets.items() if name not in SKIPPED_CONTROLS]
     match rng.choices(("control", "click", "twice", "key", "type", "drag"), (8, 2, 1, 6, 1, 1))[0]:
         case "control" if controls:
             driver.click(rng.choice(controls))
@@ -54,7 +54,7 @@ def poke(driver, rng):
             driver.wheel(rng.uniform(-9, 9))
 
 
-def begin_visit(driver, rng, served):
+def begin_session(driver, rng, served):
     game, _ = find_installed(rng.choice(list(looks())))
     seats = rng.choice((against_bots(game), ["me"] * game.default_seats))
     target = rng.choice((OfflineServer(), RemoteServer(Address.parse(served.invite))))
@@ -70,12 +70,12 @@ def main(inputs=3000, seed=1):
         os.chdir(home)
         try:
             for number in range(inputs):
-                if number % INPUTS_A_VISIT == 0:
-                    begin_visit(driver, rng, served)
+                if number % INPUTS_PER_SESSION == 0:
+                    begin_session(driver, rng, served)
                 if number % 40 == 0:
                     size = rng.choice(SIZES)
                 with patch.multiple(type(driver.window), size=size, pixels=size):
-                    poke(driver, rng)
+                    random_input(driver, rng)
                     controls = (driver.step() or driver.page.widgets for _ in range(STUCK_FRAMES))
                     assert any(controls), f"A dead end: {driver.page.texts}"
                 shown = driver.app.context.dialogs or [getattr(driver.app.screen, "scene", None)]

@@ -1,4 +1,4 @@
-"""What a football match costs the server and a spectator: python -m tests.bench.nations_cost"""
+"""Measures a football match's CPU time and bandwidth: python -m tests.bench.nations_cost"""
 
 import os
 import sys
@@ -15,11 +15,11 @@ from playhall.games.nations import Nations
 from tests.support.processes import Served
 from tests.support.slow_link import slow_link
 
-MOST_CPU_SECONDS, MOST_BYTES_A_SECOND = 0.4, 3200
+MAX_CPU_SECONDS, MAX_BYTES_PER_SECOND = 0.4, 3200
 
 
 def cpu_of_a_match(seed):
-    """With what the server does beside the rules: a pose a tick, and a view and a save a step."""
+    """Return a match's CPU seconds, with a pose for each tick and a view and a save per step."""
     game, started = Nations(), time.process_time()
     match = Match.start(game, game.parse_options({}), 0, key_from_seed(seed))
     while not match.result:
@@ -37,8 +37,11 @@ async def watch_a_match(port):
             pass
 
 
-def bytes_a_second():
-    """All that the server sends over TLS, from the handshake to full time, at 1x."""
+def bytes_per_second():
+    """Return the bytes per second sent to a spectator over TLS, for a whole match at 1x speed.
+
+    The TLS handshake is included.
+    """
     sizes = []
     with tempfile.TemporaryDirectory() as folder:
         os.environ["PLAYHALL_HOME"] = folder
@@ -55,5 +58,5 @@ def bytes_a_second():
 if __name__ == "__main__":
     cpu = [cpu_of_a_match(seed) for seed in range(21)]
     print(f"CPU for a match: median {median(cpu):.2f} s, at most {max(cpu):.2f} s", flush=True)
-    print(f"To a spectator, with TLS: {(rate := bytes_a_second()) / 1000:.2f} KB/s")
-    sys.exit(max(cpu) > MOST_CPU_SECONDS or rate > MOST_BYTES_A_SECOND)
+    print(f"To a spectator, with TLS: {(rate := bytes_per_second()) / 1000:.2f} KB/s")
+    sys.exit(max(cpu) > MAX_CPU_SECONDS or rate > MAX_BYTES_PER_SECOND)

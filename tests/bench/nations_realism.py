@@ -1,4 +1,4 @@
-"""Holds World Nations Sim against real results: python -m tests.bench.nations_realism
+"""Compares World Nations Sim with real results: python -m tests.bench.nations_realism
 
 The real figures are of matches on neutral ground since 2010; NOTICE.md credits the data.
 """
@@ -21,12 +21,12 @@ REAL = {  # Elo gap: the stronger side's wins, draws and losses in percent, and 
     (300, 400): (74, 18, 8, 3.00),
     (400, 600): (89, 8, 3, 3.54),
 }
-MOST_POINTS_OFF, MOST_GOALS_OFF, MOST_HOME_ADVANTAGE, SHOTS = 7, 0.45, 6, range(10, 36)
+MAX_POINTS_OFF, MAX_GOALS_OFF, MAX_HOME_ADVANTAGE, SHOTS = 7, 0.45, 6, range(10, 36)
 MIDDLE_ELO = 1650
 
 
 def scores(gap, count, seed):
-    """Of `playhall match`, with the home side the stronger by this gap."""
+    """Return the scores from `playhall match`, with the home side stronger by this Elo gap."""
     elos = (f"home_elo={MIDDLE_ELO + gap // 2}", f"away_elo={MIDDLE_ELO + gap // 2 - gap}")
     command = ["match", "nations", "--set", elos[0], "--set", elos[1], "--json"]
     printed = subprocess.check_output(
@@ -52,13 +52,13 @@ def equal_match(seed):
 
 
 def main():
-    holds = True
+    passed = True
     for (low, high), (*real, real_goals) in REAL.items():
         gaps = [low + (high - low) * sixths // 6 for sixths in (1, 3, 5)]
         results = [score for gap in gaps for score in scores(gap, 200, seed=1000 * gap)]
         ours, goals = shares(results), fmean(map(sum, results))
-        holds &= all(abs(a - b) <= MOST_POINTS_OFF for a, b in zip(ours, real, strict=True))
-        holds &= abs(goals - real_goals) <= MOST_GOALS_OFF
+        passed &= all(abs(a - b) <= MAX_POINTS_OFF for a, b in zip(ours, real, strict=True))
+        passed &= abs(goals - real_goals) <= MAX_GOALS_OFF
         split, real_split = ("/".join(f"{n:.0f}" for n in row) for row in (ours, real))
         print(
             f"| {low}-{high} | {split} | {real_split} | {goals:.2f} | {real_goals:.2f} |",
@@ -74,7 +74,7 @@ def main():
     )
     return (
         0
-        if holds and abs(home - away) <= MOST_HOME_ADVANTAGE and round(fmean(shots)) in SHOTS
+        if passed and abs(home - away) <= MAX_HOME_ADVANTAGE and round(fmean(shots)) in SHOTS
         else 1
     )
 

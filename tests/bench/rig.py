@@ -1,4 +1,4 @@
-"""Runs one contender under one load, on loopback, and reads what that costs its process."""
+"""Runs one server under one load, on loopback, and measures what its process uses."""
 
 import json
 import os
@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.bench.measures import cpu_seconds, family, megabytes
+from tests.bench.measures import cpu_seconds, megabytes, with_children
 from tests.support.postgres import Postgres
 from tests.support.processes import PLAYHALL, Served, environment
 
@@ -20,7 +20,10 @@ WARM_UP, SECONDS = 3, 10
 
 
 class Cost(NamedTuple):
-    """The unit is an action that every player saw; or with no players, a delivered frame."""
+    """A server's cost per unit of work.
+
+    The unit is an action that every player saw or, with no players, a delivered frame.
+    """
 
     per_second: float
     cpu_us: float
@@ -30,7 +33,7 @@ class Cost(NamedTuple):
 
 
 def playhall(load, *, tls=False, data=None, **settings):
-    """The real `playhall serve` under `playhall load LOAD`, with its store on disk."""
+    """Measure the real `playhall serve` under `playhall load LOAD`, with its store on disk."""
     with tempfile.TemporaryDirectory() as scratch:
         variables = _variables(scratch, settings)
         with _serving(data or Path(scratch, "data"), tls, variables) as served:
@@ -38,13 +41,15 @@ def playhall(load, *, tls=False, data=None, **settings):
 
 
 def cluster(nodes, load):
-    """The cost to so many nodes in all, and to a PostgreSQL of their own."""
+    """Return the total cost of this many nodes, and the cost of their own PostgreSQL server."""
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
         postgres, variables = stack.enter_context(closing(Postgres())), _variables(scratch, {})
         url = postgres.new_database()
-        every = [stack.enter_context(_serving(url, False, variables)) for _ in range(nodes)]
-        pids = [served.process.pid for served in every]
-        return _measure(every[-1].invite, load, variables, pids, family(postgres.process.pid))
+        servers = [stack.enter_context(_serving(url, False, variables)) for _ in range(nodes)]
+        pids = [served.process.pid for served in servers]
+        return _measure(
+            servers[-1].invite, load, variables, pids, with_children(postgres.process.pid)
+        )
 
 
 def _variables(scratch, settings):
@@ -62,18 +67,18 @@ def _serving(data, tls, variables):
 
 
 def _measure(invite, load, variables, *groups):
-    """A cost for each group of processes."""
+    """Run the load, and return a `Cost` for each group of processes."""
     command = [*PLAYHALL, "load", invite, *load.split(), "--json"]
     command += ["--warm-up", str(WARM_UP), "--seconds", str(SECONDS)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, **pipes, text=True, env=environment(variables)) as run:
-        said, samples = "", []
+        stderr, samples = "", []
         for line in run.stderr:
-            said += line
+            stderr += line
             if line.startswith(("Measuring", "Leaving")):
                 samples.append([_sample(pids) for pids in groups])
         printed = run.stdout.read()
-    assert run.returncode == 0, said + printed
+    assert run.returncode == 0, stderr + printed
     report, costs = json.loads(printed), []
     units = report["actions"] or report["frames"]
     per_second = units / report["seconds"]
@@ -88,7 +93,7 @@ def _sample(pids):
 
 
 def peer(target, workload):
-    """Through `peers/bench.mjs`, which drives each with its own client."""
+    """Measure another framework with `peers/bench.mjs`, which uses that framework's own client."""
     printed = subprocess.check_output(
         ["node", installed_peers() / "bench.mjs", target, workload],
         env=environment({"WARM": WARM_UP, "SECONDS_MEASURED": SECONDS}),

@@ -1,7 +1,7 @@
-"""An honest match while 200 connections misbehave: python -m tests.bench.siege [SECONDS [KIND...]]
+"""Times a match while 200 connections misbehave: python -m tests.bench.siege [SECONDS [KIND...]]
 
-It starts its own server on loopback, with TLS and the default limits but for `max_per_address`.
-Each kind of misbehaviour has a run to itself, and then all share one.
+It starts its own server on loopback, with TLS and the default limits except `max_per_address`. Each
+kind of misbehaviour is run alone, and then all are run together.
 """
 
 import itertools
@@ -23,8 +23,8 @@ from tests.bench.measures import megabytes, percentile
 from tests.support.processes import Served
 
 CONNECTIONS = 200
-MOST_REDIALS = 200
-"""For each of them."""
+MAX_RECONNECTS = 200
+"""How many times each misbehaving client may connect."""
 PING, LOOK = encode({"type": "ping"}), encode({"type": "look"})
 
 
@@ -45,7 +45,7 @@ async def deep(stream):
 
 
 async def wide(stream):
-    """Within every limit, and as costly to unpack as a message can be."""
+    """Send messages that are within every limit, but as costly to unpack as possible."""
     message = encode({"type": "ping", "more": [[]] * 65_000})
     while True:
         await stream.send_all(message)
@@ -61,7 +61,7 @@ async def flood(stream):
 
 
 async def deaf(stream):
-    """It follows the lobby and the football, asks for more within the rate, and reads nothing."""
+    """Follow the lobby and a football room, send requests within the rate limit, and never read."""
     await stream.send_all(encode({"type": "look", "follow": True}))
     await stream.send_all(encode({"type": "watch", "room": os.environ["FOOTBALL"]}))
     while True:
@@ -73,7 +73,7 @@ KINDS = {kind.__name__: kind for kind in (garbage, oversized, deep, wide, half, 
 
 
 async def misbehave(port, kind, context):
-    for number in range(MOST_REDIALS):
+    for number in range(MAX_RECONNECTS):
         with suppress(trio.BrokenResourceError, OSError):
             stream = trio.SSLStream(
                 await trio.open_tcp_stream("127.0.0.1", port), context, https_compatible=True
@@ -111,8 +111,8 @@ def besiege(port, names, seconds):
 
 
 async def honest_match(served, names, seconds):
-    """Two players, who make 20 moves a second between them. Returns each move's round trip."""
-    trips = []
+    """Play 20 moves a second between two players, and return each move's round-trip time."""
+    round_trips = []
     async with connect(served.invite, name="Ada") as ada, connect(served.invite, name="Bo") as bo:
         os.environ["FOOTBALL"] = (await ada.create("nations", repeat=True)).code
         first = await ada.create("atwar", ["me", "open"], clock=0)
@@ -125,9 +125,9 @@ async def honest_match(served, names, seconds):
             if room := next((room for room in (first, second) if room.legal), None):
                 started = trio.current_time()
                 await room.act({"type": "end_turn"})
-                trips.append(trio.current_time() - started)
+                round_trips.append(trio.current_time() - started)
         assert siege.exitcode == 0
-    return trips
+    return round_trips
 
 
 def main(seconds, chosen):
@@ -144,13 +144,13 @@ def main(seconds, chosen):
             limits = {"PLAYHALL_MESSAGES_PER_SECOND": "", "PLAYHALL_MAX_PER_ADDRESS": 1000}
             served = Served(data, [], limits)
             try:
-                trips = trio.run(honest_match, served, names, seconds)
+                round_trips = trio.run(honest_match, served, names, seconds)
                 peak, status = megabytes(served.process.pid, "VmHWM"), ask(data, "status")
             finally:
                 served.stop()
-        p50, p99, most = (1000 * percentile(trips, share) for share in (0.5, 0.99, 1))
+        p50, p99, worst = (1000 * percentile(round_trips, share) for share in (0.5, 0.99, 1))
         print(
-            f"{label:9}{len(trips):7}{p50:9.1f}{p99:9.1f}{most:10.1f}{peak:10.0f}"
+            f"{label:9}{len(round_trips):7}{p50:9.1f}{p99:9.1f}{worst:10.1f}{peak:10.0f}"
             f"{status['refusals']:11}{status['errors']:9}",
             flush=True,
         )

@@ -1,6 +1,7 @@
-"""`playhall watch all`, left alone in a real window: python -m tests.bench.soak [MINUTES [WxH]]
+"""Runs `playhall watch all` in a real window: python -m tests.bench.soak [MINUTES [WxH]]
 
-A line at each change of game gives what the process then holds. It needs a display, or `xvfb-run`.
+At each change of game, it prints the resources that the process holds. It needs a display, or
+`xvfb-run`.
 """
 
 import gc
@@ -29,7 +30,7 @@ def gl_objects():
     return sum(bool(exists(name)) for exists in kinds for name in range(1, HIGHEST_GL_NAME))
 
 
-def holdings():
+def resource_usage():
     gc.unfreeze()
     gc.collect()
     blocks = sys.getallocatedblocks()  # Unlike the collector, this counts numbers and strings too.
@@ -48,7 +49,7 @@ def main(minutes="30", size="1280x720"):
         minute = (time.monotonic() - started) / 60
         if getattr(app.screen, "scene", None) and counted[0] != app.screen.table.info.room:
             counted[0] = app.screen.table.info.room
-            row = (f"{minute:.1f}", app.screen.table.game.key, *holdings())
+            row = (f"{minute:.1f}", app.screen.table.game.key, *resource_usage())
             print(*(f"{cell:>11}" for cell in row), flush=True)
         if minute >= float(minutes):
             app.context.quit()

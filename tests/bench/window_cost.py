@@ -1,5 +1,6 @@
-"""What the window costs in each game: xvfb-run -s "-screen 0 1280x800x24" \\
-python -m tests.bench.window_cost [GAME...]
+"""Measures what the window costs in each game.
+
+    xvfb-run -s "-screen 0 1280x800x24" python -m tests.bench.window_cost [GAME...]
 
 Each figure comes from the real `playhall` command at 1280x720, with Mesa's software renderer.
 """
@@ -17,18 +18,18 @@ from tests.bench.measures import percentile
 
 SETTLE_SECONDS, SECONDS = 5, 10
 NO_RASTERISING = {"GALLIUM_NOOP": "1"}
-"""Mesa then takes every call, and draws nothing."""
+"""With these variables, Mesa accepts every call and draws nothing."""
 
 
 def probed(task, *arguments):
-    """In the window's own process: runs the command, and prints what `task` asks for."""
+    """Run the command in this process, and print the timings that `task` asks for."""
     from playhall_client.cli import main as cli
     from playhall_client.gl import window
 
     events, marks = window.Window.events, []
 
     def marked_events(self):
-        """It is called once in each turn of the loop."""
+        """Record the clocks. The app calls this once in each pass of its main loop."""
         app = sys._getframe(1).f_locals["self"]
         shown = getattr(app.screen, "scene", None) if arguments else app.ui.time
         if marks or shown:
@@ -86,7 +87,8 @@ def main(*keys):
 
 
 if __name__ == "__main__":
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # The cache must get warm.
+    # Let Python cache bytecode, as an installed copy does.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if task := os.getenv("PROBE"):
         probed(task, *sys.argv[1:])
     else:

@@ -21,12 +21,12 @@ with atheris.instrument_imports(include=["playhall", "ipaddress", "urllib", "enc
     games()
 
 
-def mutator(data, most, seed):
+def mutator(data, max_size, seed):
     rng = random.Random(seed)
     if rng.random() < 0.7:
         with suppress(ValueError, TypeError):
-            return mutate(data, rng)[:most]
-    return atheris.Mutate(data, most)
+            return mutate(data, rng)[:max_size]
+    return atheris.Mutate(data, max_size)
 
 
 name, seconds = sys.argv[1:]

@@ -1,4 +1,4 @@
-"""Sound inputs for each target, to be mutated."""
+"""Valid inputs for each fuzz target, from which mutations start."""
 
 from dataclasses import replace
 from functools import cache

@@ -1,4 +1,7 @@
-"""What reads bytes from strangers. Each takes any, and may end only in a clear refusal."""
+"""The fuzz targets: the code that parses untrusted bytes.
+
+Each must accept any input, and may fail only with a clear `PlayhallError`.
+"""
 
 import zlib
 from contextlib import suppress
@@ -15,7 +18,7 @@ from playhall.verify import verify
 
 
 def message(data):
-    """As a stream, and as the body of one message; by the server, and by a client."""
+    """Parse the data as a stream and as one message's body, both as server and as client."""
     for stream in (data, len(data).to_bytes(4) + data):
         with suppress(PlayhallError):
             for value in Decoder(MAX_REQUEST_BYTES).feed(stream):
@@ -31,7 +34,10 @@ def message(data):
 
 
 def replay(data):
-    """As a file, and as what a file unpacks to, since no mutation survives zlib's checksum."""
+    """Parse the data as a replay file, and as the decompressed body of one.
+
+    The second form is needed because no mutation survives zlib's checksum.
+    """
     for file in (data, MAGIC + FORMAT.to_bytes(2) + zlib.compress(data, 0)):
         try:
             read = Replay.from_bytes(file)
@@ -42,7 +48,7 @@ def replay(data):
 
 
 def address(data):
-    """What is accepted makes an invite that means the same."""
+    """Check that an accepted address gives an invite that parses to the same address."""
     try:
         parsed = Address.parse(data.decode(errors="surrogateescape"))
     except PlayhallError as error:

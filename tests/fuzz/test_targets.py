@@ -1,4 +1,4 @@
-"""The fuzzer's targets, on seeded mutations of sound input."""
+"""Runs the fuzz targets on seeded mutations of valid input."""
 
 import pytest
 from hypothesis import given
