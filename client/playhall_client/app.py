@@ -93,7 +93,7 @@ class App:
             dt, last, was_moving = now - last, now, self.ui.restless
             self._update(dt)
             if self._idle and not screenshot:
-                self.ui.rest(dt)
+                self.ui.skip_frame(dt)
                 continue
             self._draw(dt)
             if screenshot and now - started >= screenshot.after and not self._connecting():
@@ -103,7 +103,7 @@ class App:
             self._window.flip()
             self._debug_overlay.record_frame(dt, time.perf_counter() - now)
             if was_moving and self.context.preferences.quality == "auto" and not screenshot:
-                self._auto_quality.time(dt)
+                self._auto_quality.record_frame(dt)
 
     def step(self, dt: float) -> None:
         """Run one iteration of the loop, for a caller that supplies the time and the events."""
@@ -160,7 +160,7 @@ class App:
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_F3:
             self._debug_overlay.shown = not self._debug_overlay.shown
         elif event.type == pygame.WINDOWSIZECHANGED:
-            self._auto_quality.start_again()
+            self._auto_quality.reset()
         else:
             self.ui.input.feed(event)
 
@@ -235,7 +235,7 @@ class App:
     def _switch(self, screen: Screen) -> None:
         self.screen.leave()
         self.screen, self._quiet_for = screen, 0
-        self._auto_quality.start_again()
+        self._auto_quality.reset()
 
     def _scale(self, size: Size) -> float:
         """Return the interface scale from the settings, limited so that every layout still fits."""

@@ -5,14 +5,21 @@ Every name in `__all__` stays public for good, with its members: see tests/fixtu
 """
 
 from playhall_client.base.colour import BLACK, WHITE, Colour
-from playhall_client.base.easing import approach, clamp, ease_both, ease_out, hump, presence
+from playhall_client.base.easing import (
+    approach,
+    clamp,
+    ease_in_out,
+    ease_out,
+    ease_up_down,
+    fade_in_out,
+)
 from playhall_client.base.log import Tone
 from playhall_client.base.rect import Point, Rect
 from playhall_client.gl import mesh
-from playhall_client.gl.arcs import Arcs, along
-from playhall_client.gl.batch import HALO, SPOT, Atmosphere, Batch, Material
+from playhall_client.gl.arcs import Arcs, point_on_arc
+from playhall_client.gl.batch import GROUND_SPOT, HALO, Atmosphere, Batch, Material
 from playhall_client.gl.camera import Lens, Orbit
-from playhall_client.gl.earth import earth, night_air, place
+from playhall_client.gl.earth import map_atmosphere, map_position, world_map
 from playhall_client.gl.outlines import Outlines
 from playhall_client.gl.renderer import Stage
 from playhall_client.scenes.backdrop import draw_backdrop
@@ -23,22 +30,71 @@ from playhall_client.scenes.map import MapScene
 from playhall_client.scenes.step_animator import BuildUp, Director, RecentEvent
 from playhall_client.table import Table
 from playhall_client.ui import controls, theme
-from playhall_client.ui.chat import talk_panel
+from playhall_client.ui.chat import log_panel
 from playhall_client.ui.context import Touch, Ui
-from playhall_client.ui.declutter import spread
+from playhall_client.ui.declutter import separate_rects
 from playhall_client.ui.dialog import Dialog
 from playhall_client.ui.die import draw_die
-from playhall_client.ui.fields import Field, Select
-from playhall_client.ui.keys import CHOOSE, DOUBLE_CLICK_SECONDS, STEERING
+from playhall_client.ui.fields import Select, TextField
+from playhall_client.ui.keys import CONFIRM_KEYS, DIRECTION_KEYS, DOUBLE_CLICK_SECONDS
 from playhall_client.ui.painter import CENTRE, LEFT, RIGHT, Painter
 from playhall_client.ui.pointer import Pointer
 
 __all__ = [
-    "BLACK", "CENTRE", "CHOOSE", "DOUBLE_CLICK_SECONDS", "HALO", "LEFT", "RIGHT", "SPOT",
-    "STEERING", "WHITE", "Arcs", "Atmosphere", "Batch", "BuildUp", "Colour", "Dialog", "Director",
-    "Field", "Lens", "MapScene", "Material", "Orbit", "Outlines", "Painter", "Playback", "Point",
-    "Pointer", "Props", "RecentEvent", "Rect", "Scene", "Select", "Setup", "Stage", "Table", "Tone",
-    "Touch", "Ui", "along", "approach", "clamp", "controls", "draw_backdrop", "draw_die",
-    "draw_floating_text", "earth", "ease_both", "ease_out", "hump", "mesh", "night_air", "place",
-    "presence", "spread", "talk_panel", "theme",
+    "BLACK",
+    "CENTRE",
+    "CONFIRM_KEYS",
+    "DIRECTION_KEYS",
+    "DOUBLE_CLICK_SECONDS",
+    "GROUND_SPOT",
+    "HALO",
+    "LEFT",
+    "RIGHT",
+    "WHITE",
+    "Arcs",
+    "Atmosphere",
+    "Batch",
+    "BuildUp",
+    "Colour",
+    "Dialog",
+    "Director",
+    "Lens",
+    "MapScene",
+    "Material",
+    "Orbit",
+    "Outlines",
+    "Painter",
+    "Playback",
+    "Point",
+    "Pointer",
+    "Props",
+    "RecentEvent",
+    "Rect",
+    "Scene",
+    "Select",
+    "Setup",
+    "Stage",
+    "Table",
+    "TextField",
+    "Tone",
+    "Touch",
+    "Ui",
+    "approach",
+    "clamp",
+    "controls",
+    "draw_backdrop",
+    "draw_die",
+    "draw_floating_text",
+    "ease_in_out",
+    "ease_out",
+    "ease_up_down",
+    "fade_in_out",
+    "log_panel",
+    "map_atmosphere",
+    "map_position",
+    "mesh",
+    "point_on_arc",
+    "separate_rects",
+    "theme",
+    "world_map",
 ]  # fmt: skip

@@ -100,7 +100,7 @@ def find_installed(key: str) -> tuple[AnyGame, Look]:
     return catalog.games()[key], looks()[key]
 
 
-def load_part(name: str) -> Any:
+def load_class(name: str) -> Any:
     """Import and return the class that a look's `scene` or `setup` names."""
     try:
         return pkgutil.resolve_name(name)

@@ -203,7 +203,7 @@ class Table:
         if follower and self.frame:
             follower.see(self.frame)
 
-    def hear_info(self, info: RoomInfo) -> None:
+    def apply_info(self, info: RoomInfo) -> None:
         """Apply a new description of the room. Raise `Refused` if its game is not installed."""
         self.game, self.look = find_installed(info.game)
         if info.paused != self.info.paused and (left := self.seconds_left) is not None:
@@ -215,7 +215,7 @@ class Table:
             self.update = self.frame = self.follower = self.buffered = None
             self.log.forget_match()
 
-    def hear_update(self, update: Update) -> None:
+    def apply_update(self, update: Update) -> None:
         last, self.update, self.hint = self.update, update, None
         self._clock = None if update.clock is None else (update.clock, time.perf_counter())
         if last is None and self.info.match:
@@ -229,7 +229,7 @@ class Table:
         if self.follower:
             self.follower.hear(update)
 
-    def hear_frame(self, frame: Frame) -> None:
+    def apply_frame(self, frame: Frame) -> None:
         self.frame = frame
         if self.follower:
             self.follower.see(frame)

@@ -12,7 +12,7 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-Field = NDArray[np.floating[Any]]
+TextField = NDArray[np.floating[Any]]
 
 HERE = Path(__file__).parent
 WIDTH, HEIGHT = 3072, 1536
@@ -39,7 +39,7 @@ def main() -> None:
     pygame.image.save(picture, HERE.parent / "playhall_client" / "assets" / "earth.jpg")
 
 
-def land_mask() -> Field:
+def land_mask() -> TextField:
     size = np.array([WIDTH, HEIGHT]) * OVERSAMPLING
     canvas = pygame.Surface(size.tolist())
     for ring, is_lake in rings():
@@ -49,7 +49,7 @@ def land_mask() -> Field:
     return to_field(pygame.transform.smoothscale(canvas, (WIDTH, HEIGHT)))
 
 
-def rings() -> Iterator[tuple[Field, bool]]:
+def rings() -> Iterator[tuple[TextField, bool]]:
     """Yield each outline in the TopoJSON file as (longitude, latitude), and whether it is a
     hole."""
     topology = json.loads((HERE / "land-50m.json").read_text(encoding="utf-8"))
@@ -65,10 +65,10 @@ def rings() -> Iterator[tuple[Field, bool]]:
                 yield ring, place > 0
 
 
-def noise(seed: int, coarsest: int) -> Field:
+def noise(seed: int, coarsest: int) -> TextField:
     """Return several octaves of smooth noise, roughly from -0.5 to 0.5."""
     rng = np.random.default_rng(seed)
-    total: Field = np.zeros((WIDTH, HEIGHT))
+    total: TextField = np.zeros((WIDTH, HEIGHT))
     for octave in range(6):
         cells = coarsest << octave
         grid = to_surface(rng.random((cells, cells // 2)))
@@ -78,25 +78,25 @@ def noise(seed: int, coarsest: int) -> Field:
     return total / 2
 
 
-def blur(field: Field, radius: int) -> Field:
+def blur(field: TextField, radius: int) -> TextField:
     surface = to_surface(field)
     for _ in range(2):
         surface = pygame.transform.box_blur(surface, radius // 2)
     return to_field(surface)
 
 
-def mix(under: Any, over: Any, amount: Field) -> Field:
+def mix(under: Any, over: Any, amount: TextField) -> TextField:
     share = amount.clip(0, 1)[..., np.newaxis]
-    mixed: Field = under * (1 - share) + np.asarray(over) * share
+    mixed: TextField = under * (1 - share) + np.asarray(over) * share
     return mixed
 
 
-def to_surface(field: Field) -> pygame.Surface:
+def to_surface(field: TextField) -> pygame.Surface:
     return pygame.surfarray.make_surface(np.dstack([field * 255] * 3).astype(np.uint8))
 
 
-def to_field(surface: pygame.Surface) -> Field:
-    field: Field = pygame.surfarray.array_red(surface) / 255
+def to_field(surface: pygame.Surface) -> TextField:
+    field: TextField = pygame.surfarray.array_red(surface) / 255
     return field
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from playhall.games.atwar import AtWar
 from playhall.games.atwar.world import TERRITORIES
-from playhall_client.games.atwar.cursor import STEERING, stepped
+from playhall_client.games.atwar.cursor import DIRECTION_KEYS, stepped
 from playhall_client.games.atwar.timing import build_up_seconds, visible_throw
 from playhall_client.look import Cast
 from playhall_client.scenes.step_animator import Director
@@ -156,7 +156,7 @@ def test_the_keys_lead_from_any_territory_to_every_other():
     for start in spots:
         reached = {start}
         for _ in spots:
-            reached |= {stepped(spots, code, way) for code in reached for way in STEERING}
+            reached |= {stepped(spots, code, way) for code in reached for way in DIRECTION_KEYS}
         assert reached == set(spots)
 
 

@@ -19,7 +19,7 @@ def settle(auto_quality, fps, seconds=60):
     """Return the qualities that are chosen in turn, given the frame rate at each quality."""
     names, time = [auto_quality.quality.name], 0
     while time < seconds:
-        auto_quality.time(frame := 1 / fps[auto_quality.quality.name])
+        auto_quality.record_frame(frame := 1 / fps[auto_quality.quality.name])
         time += frame
         if auto_quality.quality.name != names[-1]:
             names.append(auto_quality.quality.name)
@@ -30,7 +30,7 @@ def test_quality_falls_until_frames_are_quick_enough():
     fps = {"high": 12, "medium": 20, "low": 34}
     auto_quality = AutoQuality("high")
     assert settle(auto_quality, fps) == ["high", "medium", "low"]
-    auto_quality.start_again()
+    auto_quality.reset()
     assert auto_quality.quality.name == "high"
 
 

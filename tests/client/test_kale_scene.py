@@ -186,7 +186,7 @@ def test_your_own_move_is_drawn_before_the_server_has_heard_of_it(window, serve)
 
 def pretend(driver, **changes):
     """Change the room's info as if the server had sent the change."""
-    driver.table.hear_info(replace(driver.table.info, **changes))
+    driver.table.apply_info(replace(driver.table.info, **changes))
     driver.step(2)
 
 

@@ -75,11 +75,11 @@ def test_each_of_the_owners_controls_works(window):
     driver.click("pause")
     driver.sees("Press P or Resume")
     driver.step(20)
-    ticks = driver.scene.broadcast.ticks
+    ticks = driver.scene.delayed.ticks
     driver.step(10)
-    assert (driver.scene.broadcast.ticks, driver.table.info.speed) == (ticks, 4)
+    assert (driver.scene.delayed.ticks, driver.table.info.speed) == (ticks, 4)
     driver.click("pause")
-    driver.until(lambda: driver.scene.broadcast.ticks > ticks)
+    driver.until(lambda: driver.scene.delayed.ticks > ticks)
     driver.click("rematch")
     assert (fixture(driver), driver.table.info.match.number) == (("Brazil", "Argentina"), 2)
     driver.click("setup")
@@ -153,11 +153,11 @@ def test_in_a_tall_window_the_feed_hides_no_play_and_the_carrier_has_a_number(wi
 
     monkeypatch.setattr(Stage, "draw", noting_draw)
     driver = offline(window, "nations", size=(420, 800))
-    broadcast = driver.scene.broadcast
-    driver.until(lambda: broadcast.ticks > 30 and broadcast.picture.carrier != NOBODY)
+    delayed = driver.scene.delayed
+    driver.until(lambda: delayed.ticks > 30 and delayed.picture.carrier != NOBODY)
     texts = {text: rect for text, rect, _ in driver.page.texts}
-    assert str(SQUAD[broadcast.picture.carrier % SIDE].number) in texts
-    lines_to_come = 19 * (6 - max(len(broadcast.view["feed"]), 1))
+    assert str(SQUAD[delayed.picture.carrier % SIDE].number) in texts
+    lines_to_come = 19 * (6 - max(len(delayed.view["feed"]), 1))
     assert lenses[-1].project((0, 0, HALF_WIDTH))[1] < texts["MATCH FEED"].y - lines_to_come
 
 
@@ -176,8 +176,8 @@ def test_in_the_smallest_window_the_way_on_needs_no_scrolling(window, monkeypatc
 @pytest.mark.graphics
 def test_the_goal_banner_keeps_clear_of_the_feed(window):
     driver = offline(window, "nations", size=(900, 600))
-    driver.scene.broadcast.goal = {"side": 0, "player": 8}
-    driver.scene.broadcast.since_goal = 1.0
+    driver.scene.delayed.goal = {"side": 0, "player": 8}
+    driver.scene.delayed.since_goal = 1.0
     driver.step()
     banner = next(rect for text, rect, _ in driver.page.texts if text == "GOAL!")
     top_of_a_full_feed = 600 - 12 - 42 - 6 * 19
@@ -192,7 +192,7 @@ def test_the_answer_to_an_earlier_choice_does_not_undo_a_later_one(window):
         driver.click("fixture:1")
         driver.click("fixture:2")
         earlier = dict(zip(("home", "away"), pool.FEATURED[1], strict=True))
-        driver.table.hear_info(replace(info, options=info.options | earlier))
+        driver.table.apply_info(replace(info, options=info.options | earlier))
         driver.click("watch")
     driver.sees("0 - 0")
     assert driver.table.info.match.names == ["Japan", "Korea Republic"]

@@ -53,7 +53,7 @@ RETURNED = {
 """Types that the API returns, by the expression that gives one. Their members are pinned under that
 expression. A class may be renamed or moved, unless one of `MODULES` exports it too."""
 INTERNAL_MEMBERS = re.compile(
-    r"(Hall|Room|Painter|Stage|Table|Ui)\.(__init__|begin|end|close|rest|present|hear_.*)"
+    r"(Hall|Room|Painter|Stage|Table|Ui)\.(__init__|begin|end|close|skip_frame|present|apply_.*)"
     r"|Ui\.(claim_keys|keep_popup|stop_.*)"
     r"|input\.(feed|begin_frame)"
     r"|fonts\.(?!shorten$).*"

@@ -10,7 +10,7 @@ import trio
 
 from playhall import connect
 from playhall.games.nations import Nations
-from playhall_client.games.nations.broadcast import Broadcast
+from playhall_client.games.nations.delayed_view import DelayedView
 from tests.support.halls import open_hall, refused, settle
 from tests.support.slow_link import relay
 
@@ -84,7 +84,7 @@ async def watching(delay):
 
         async with connect(dial, name="Ada") as hall:
             room = await hall.create("nations", seed=1)
-            cast, shown = Broadcast(room.update), []
+            cast, shown = DelayedView(room.update), []
             hall.listener = lambda m: cast.see(m) if isinstance(m, tuple) else None
 
             async def draw(seconds):

@@ -20,16 +20,16 @@ def ease_out(progress: float) -> float:
     return 1 - (1 - clamp(progress)) ** 3
 
 
-def ease_both(progress: float) -> float:
+def ease_in_out(progress: float) -> float:
     progress = clamp(progress)
     return progress * progress * (3 - 2 * progress)
 
 
-def hump(progress: float) -> float:
+def ease_up_down(progress: float) -> float:
     """Return a value that rises from 0 to 1 and falls back as `progress` goes from 0 to 1."""
     return math.sin(math.pi * progress) if 0 < progress < 1 else 0.0
 
 
-def presence(age: float, lifetime: float, fade: float = 0.2) -> float:
+def fade_in_out(age: float, lifetime: float, fade: float = 0.2) -> float:
     """Return the opacity of something that fades in, stays, and fades out."""
     return clamp(min(age, lifetime - age) / fade)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from pyglm import glm
 
 from playhall_client.base.colour import Colour
-from playhall_client.base.easing import clamp, ease_out, hump
+from playhall_client.base.easing import clamp, ease_out, ease_up_down
 from playhall_client.gl import mesh
 from playhall_client.gl.batch import GLOW, HALO, Batch, Material
 from playhall_client.gl.program import SHADERS
@@ -27,7 +27,8 @@ class Arcs:
     ) -> None:
         if thickness > 0:
             points = [
-                along(start, end, 0.12 + 0.76 * reach * n / _SEGMENTS) for n in range(_SEGMENTS + 1)
+                point_on_arc(start, end, 0.12 + 0.76 * reach * n / _SEGMENTS)
+                for n in range(_SEGMENTS + 1)
             ]
             for n, (a, b) in enumerate(pairwise(points), 1):
                 self._beams.add_between(a, b, thickness * (0.5 + n / _SEGMENTS), colour)
@@ -35,7 +36,7 @@ class Arcs:
 
     def spark(self, start: glm.vec3, end: glm.vec3, colour: Colour, progress: float) -> None:
         if 0 < progress < 1:
-            self._balls.add(at := along(start, end, progress), 0.46, colour)
+            self._balls.add(at := point_on_arc(start, end, progress), 0.46, colour)
             self.halos.add(at, 1.8, colour.faded(0.8))
 
     def wave(self, centre: glm.vec3, colour: Colour, progress: float, reach: float) -> None:
@@ -47,7 +48,7 @@ class Arcs:
             )
 
 
-def along(start: glm.vec3, end: glm.vec3, progress: float) -> glm.vec3:
+def point_on_arc(start: glm.vec3, end: glm.vec3, progress: float) -> glm.vec3:
     """Return the point on the arc from `start` to `end` at `progress`, from 0 to 1."""
-    rise = clamp(0.28 * glm.distance(start, end), 1.0, 2.2) * hump(progress)
+    rise = clamp(0.28 * glm.distance(start, end), 1.0, 2.2) * ease_up_down(progress)
     return start + (end - start) * progress + glm.vec3(0, 0.1 + rise, 0)

@@ -36,7 +36,7 @@ HALO = Material(
     blend="glow", lit=False, billboard=True, surface=Path(__file__).parent / "shaders/spot.glsl"
 )
 """A material that draws a `plane` as a soft ball of light."""
-SPOT = replace(HALO, blend="glass", billboard=False)
+GROUND_SPOT = replace(HALO, blend="glass", billboard=False)
 """A material that draws a `plane` as a soft patch on the ground, such as a shadow."""
 
 

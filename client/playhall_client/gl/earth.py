@@ -14,17 +14,17 @@ NORTH = 0.155
 _MATERIAL = Material(picture=EARTH, surface=SHADERS / "earth.glsl")
 
 
-def place(latitude: float, longitude: float, height: float = 0.0) -> Triple:
+def map_position(latitude: float, longitude: float, height: float = 0.0) -> Triple:
     return longitude * EAST, height, -latitude * NORTH
 
 
-def earth() -> Batch:
+def world_map() -> Batch:
     batch = Batch(mesh.plane(), _MATERIAL)
-    batch.add(place(0, 0), (360 * EAST, 1, 180 * NORTH))
+    batch.add(map_position(0, 0), (360 * EAST, 1, 180 * NORTH))
     return batch
 
 
-def night_air(eye_distance: float) -> Atmosphere:
+def map_atmosphere(eye_distance: float) -> Atmosphere:
     """Return navy lighting, with fog that starts at the middle of the map, `eye_distance` away."""
     return Atmosphere(
         fog=Colour.hex("#071027"),

@@ -13,7 +13,7 @@ class Outlines(Batch):
     def __init__(self) -> None:
         super().__init__(mesh.plane(), _MATERIAL)
 
-    def trace(
+    def add_outline(
         self,
         centre: Vector,
         size: tuple[float, float],

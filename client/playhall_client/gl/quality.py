@@ -46,20 +46,20 @@ class AutoQuality:
 
     def __init__(self, best: str) -> None:
         self._best = _LEVELS.index(QUALITIES[best])
-        self.start_again()
+        self.reset()
 
     @property
     def quality(self) -> Quality:
         return _LEVELS[self._level]
 
-    def start_again(self) -> None:
+    def reset(self) -> None:
         """Return to the best quality and clear the measurements, for a new scene or window size."""
         self._level, self._lowest = self._best, len(_LEVELS) - 1
         self._fast_trials, self._raises_left = 0, _MAX_RAISES
         self._frames: list[float] = []
         self._medians: dict[int, float] = {}
 
-    def time(self, seconds: float) -> None:
+    def record_frame(self, seconds: float) -> None:
         """Record the time between two frames. Call this only while something is animating."""
         frames = self._frames
         frames.append(seconds)

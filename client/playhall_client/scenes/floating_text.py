@@ -1,7 +1,7 @@
 """A short label, such as "+1", that rises from a point and fades out."""
 
 from playhall_client.base.colour import Colour
-from playhall_client.base.easing import ease_out, presence
+from playhall_client.base.easing import ease_out, fade_in_out
 from playhall_client.base.rect import Point, Rect
 from playhall_client.scenes.step_animator import RECENT_SECONDS
 from playhall_client.ui import theme
@@ -15,6 +15,6 @@ def draw_floating_text(ui: Ui, start: Point, text: str, colour: Colour, age: flo
     """Draw the label as it looks after `age` seconds. Pass the age of a `RecentEvent`."""
     rect = Rect.around(start, ui.paint.width(text, _STYLE) + 14, 20)
     rect = rect.moved(0, -22 * ease_out(age / RECENT_SECONDS))
-    with ui.paint.faded(presence(age + 0.3, RECENT_SECONDS + 0.1, 0.35)):
+    with ui.paint.faded(fade_in_out(age + 0.3, RECENT_SECONDS + 0.1, 0.35)):
         ui.paint.fill(rect, colour, 10)
         ui.paint.text(rect, text, _STYLE, theme.NIGHT, CENTRE)

@@ -17,7 +17,7 @@ from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import QUIET, button, caption, spinner, toggle
-from playhall_client.ui.fields import Field, Select
+from playhall_client.ui.fields import Select, TextField
 from playhall_client.ui.form import Form
 
 
@@ -25,8 +25,8 @@ class JoinForm(Form):
     def __init__(self, context: AppContext) -> None:
         super().__init__("Join a server", "Join")
         self._context = context
-        self._name = Field(context.name)
-        self._address = Field(hint="Paste an invite, or type host:port", wants_focus=True)
+        self._name = TextField(context.name)
+        self._address = TextField(hint="Paste an invite, or type host:port", wants_focus=True)
         self._searching = False
         self._nearby: list[LanServer] | None = None
 
@@ -86,10 +86,10 @@ class HostForm(Form):
     def __init__(self, context: AppContext, game: str) -> None:
         super().__init__(f"Host {find_game(game).title}", "Open the room")
         self._context, self._game = context, game
-        self._name = Field(context.name)
-        self._password = Field(hint="None: the room is listed", secret=True)
-        self._port = Field(str(context.preferences.port))
-        self._public = Field(context.preferences.public_address, hint="None: this network only")
+        self._name = TextField(context.name)
+        self._password = TextField(hint="None: the room is listed", secret=True)
+        self._port = TextField(str(context.preferences.port))
+        self._public = TextField(context.preferences.public_address, hint="None: this network only")
         self._announce = context.preferences.announce
 
     def fields(self, ui: Ui, column: Rect) -> None:
@@ -123,7 +123,7 @@ class NewRoomForm(Form):
         self._games = shared_games(session)
         self._game = next(iter(self._games), "")
         self._select = Select[str]()
-        self._password = Field(hint="None: the room is listed", secret=True)
+        self._password = TextField(hint="None: the room is listed", secret=True)
 
     def fields(self, ui: Ui, column: Rect) -> None:
         caption(ui, column, "Game")
@@ -141,13 +141,13 @@ def shared_games(session: Session) -> dict[str, str]:
     return {game.key: game.title for game in session.welcome.games if game.key in looks()}
 
 
-def _save_name(context: AppContext, field: Field) -> None:
+def _save_name(context: AppContext, field: TextField) -> None:
     if (name := clean_name(field.text)) != context.name:
         context.name = name
         context.remember(name=name)
 
 
-def _public_address(field: Field) -> str:
+def _public_address(field: TextField) -> str:
     if (text := field.text.strip()) and ((node := parse_node(text)).loopback or node.unspecified):
         raise Invalid(
             "bad_address",
@@ -157,7 +157,7 @@ def _public_address(field: Field) -> str:
     return text
 
 
-def _password(field: Field) -> str | None:
+def _password(field: TextField) -> str | None:
     if len(field.text) > MAX_PASSWORD:
         raise Invalid("bad_password", f"A password has at most {MAX_PASSWORD} characters.")
     return field.text or None

@@ -32,7 +32,7 @@ from playhall_client.ui.controls import (
     segments,
     spinner,
 )
-from playhall_client.ui.fields import Field
+from playhall_client.ui.fields import TextField
 from playhall_client.ui.painter import CENTRE
 
 _SIDE = 320
@@ -43,7 +43,7 @@ class LobbyScreen(Screen):
     def __init__(self, context: AppContext, session: Session) -> None:
         self._context, self._session = context, session
         self._chat = ChatBox(partial(session.say, None))
-        self._code = Field(hint="Room code")
+        self._code = TextField(hint="Room code")
         self._tab = "rooms"
         session.ask(lambda hall: hall.lobby(follow=True))
 

@@ -15,7 +15,7 @@ from playhall_client.session.session import Session
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import Finish, button, spinner
+from playhall_client.ui.controls import ButtonStyle, button, spinner
 from playhall_client.ui.dialog import Dialog
 from playhall_client.ui.painter import RIGHT
 
@@ -37,7 +37,7 @@ FAIRNESS_EXPLANATION = (
 def draw_verdict(ui: Ui, rect: Rect, verdict: Verdict) -> bool:
     """Draw the button that shows the result of the dice check. Return whether it was pressed."""
     label, icon, colour = VERDICTS[verdict.status]
-    finish = Finish(colour.faded(0.13), colour.faded(0.13), colour.faded(0.3), colour)
+    finish = ButtonStyle(colour.faded(0.13), colour.faded(0.13), colour.faded(0.3), colour)
     return button(ui, "verdict", rect.centred(h=theme.SMALL_CONTROL), label, icon, finish)
 
 

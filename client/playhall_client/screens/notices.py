@@ -8,9 +8,9 @@ from playhall_client.base.rect import Rect
 from playhall_client.look import Look
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PLAIN, PRIMARY, Finish, button
+from playhall_client.ui.controls import PLAIN, PRIMARY, ButtonStyle, button
 from playhall_client.ui.dialog import Dialog
-from playhall_client.ui.fields import Field
+from playhall_client.ui.fields import TextField
 
 GENERAL_HELP = (
     "Anywhere",
@@ -24,7 +24,7 @@ class Choice(NamedTuple):
 
     label: str
     do: Callable[[], object] = lambda: None
-    finish: Finish = PLAIN
+    finish: ButtonStyle = PLAIN
 
 
 class Notice(Dialog):
@@ -50,7 +50,7 @@ class PasswordPrompt(Dialog):
         super().__init__("Password")
         self._reason = reason
         self._on_submit = on_submit
-        self._field = Field(hint="Password", secret=True, wants_focus=True)
+        self._field = TextField(hint="Password", secret=True, wants_focus=True)
 
     def content(self, ui: Ui, column: Rect) -> None:
         ui.paint.paragraph(column, self._reason, colour=theme.MUTED, gap=14)

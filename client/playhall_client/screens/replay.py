@@ -4,7 +4,7 @@ import pygame
 
 from playhall_client.base.rect import Rect
 from playhall_client.gl.renderer import Stage
-from playhall_client.look import load_part
+from playhall_client.look import load_class
 from playhall_client.scenes.base import Props, Scene
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.match_footer import FairnessReport, draw_verdict
@@ -59,7 +59,7 @@ class ReplayScreen(Screen):
             props = Props(
                 table, self._chat, context.speaker, context, context.show, context.toasts.add
             )
-            self.scene = load_part(table.look.scene)(props, table.update)
+            self.scene = load_class(table.look.scene)(props, table.update)
             table.follow(self.scene)
         if self.scene:
             self.scene.draw(ui, stage, area)

@@ -2,7 +2,7 @@
 
 from playhall.errors import Refused
 from playhall_client.gl.renderer import Stage
-from playhall_client.look import Look, load_part
+from playhall_client.look import Look, load_class
 from playhall_client.scenes.backdrop import draw_backdrop
 from playhall_client.scenes.base import Props, Scene, Setup
 from playhall_client.scenes.sound import TURN_CHIME
@@ -61,11 +61,11 @@ class RoomScreen(Screen):
         table, look = self.table, self.table.look
         if look is not self._look:
             self._look, self._panels_shown = look, False
-            self._setup = load_part(look.setup)(self._props) if look.setup else None
+            self._setup = load_class(look.setup)(self._props) if look.setup else None
         if table.update is None:
             self.scene = None
         elif table.follower is None:
-            self.scene = load_part(look.scene)(self._props, table.update)
+            self.scene = load_class(look.scene)(self._props, table.update)
             table.follow(self.scene)
             self._result = None
             self._panels_shown = table.info.phase == "finished" and bool(table.mine)

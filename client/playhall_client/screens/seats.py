@@ -13,7 +13,7 @@ from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import DANGER, PLAIN, PRIMARY, QUIET, button, caption, stepper
-from playhall_client.ui.fields import Field, Select
+from playhall_client.ui.fields import Select, TextField
 from playhall_client.ui.form import Form
 
 _ROW = 60
@@ -148,7 +148,7 @@ class _RenameForm(Form):
     def __init__(self, table: Table, seat: int, name: str) -> None:
         super().__init__("Who plays this seat?", "Rename")
         self._table, self._seat = table, seat
-        self._name = Field(name, wants_focus=True)
+        self._name = TextField(name, wants_focus=True)
 
     def fields(self, ui: Ui, column: Rect) -> None:
         self.field(ui, column, "name", "Name", self._name)

@@ -10,7 +10,7 @@ from playhall_client.scenes.sound import TURN_CHIME
 from playhall_client.screens.context import AppContext
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import caption, segments, slider, toggle
-from playhall_client.ui.fields import Field
+from playhall_client.ui.fields import TextField
 from playhall_client.ui.form import Form
 
 SCALES = {scale: f"{scale:.0%}" for scale in (0.85, 1.0, 1.15, 1.3, 1.5)}
@@ -21,7 +21,7 @@ class SettingsForm(Form):
     def __init__(self, context: AppContext) -> None:
         super().__init__("Settings", "Done")
         self._context = context
-        self._name = Field(context.name)
+        self._name = TextField(context.name)
 
     def fields(self, ui: Ui, column: Rect) -> None:
         context, now = self._context, self._context.preferences

@@ -99,7 +99,7 @@ class ReplayPlayer:
                 and self.times[self.step + 1] <= self.position + 1e-6
             ):
                 self.step += 1
-                self.table.hear_update(self._update(Update))
+                self.table.apply_update(self._update(Update))
             self._send_pose()
 
     def seek(self, seconds: float, step: int | None = None) -> None:
@@ -109,7 +109,7 @@ class ReplayPlayer:
         self.table = Table(self._info(), _NoServer())
         steps = self.replay.steps[max(self.step - RECENT_STEPS, 0) : self.step + 1]
         events = [event for entry in steps for event in entry.events]
-        self.table.hear_update(replace(self._update(Snapshot, serials=[]), events=events))
+        self.table.apply_update(replace(self._update(Snapshot, serials=[]), events=events))
         self._send_pose()
 
     def step_by(self, steps: int) -> None:
@@ -120,7 +120,7 @@ class ReplayPlayer:
         self.paused, step = True, round(clamp(self.step + steps, 0, len(self.times) - 1))
         if step == self.step + 1 and not self.replay.poses:
             self.step, self.position = step, self.times[step]
-            self.table.hear_update(self._update(Update))
+            self.table.apply_update(self._update(Update))
         else:
             self.seek(self.times[step], step)
 
@@ -183,7 +183,7 @@ class ReplayPlayer:
             tick = round(self.position / self.game.tick_seconds)
             record = poses[max(bisect_right(poses, tick, key=lambda pose: pose.tick) - 1, 0)]
             self._frames += 1
-            self.table.hear_frame(Frame("", 1, self._frames, *record))
+            self.table.apply_frame(Frame("", 1, self._frames, *record))
 
 
 def unplayable(error: Exception) -> PlayhallError:

@@ -174,9 +174,9 @@ class Session:
     def _on_message(self, message: Incoming, connection: int) -> None:
         match message:
             case Frame() if table := self._tables.get(message.room):
-                table.hear_frame(message)
+                table.apply_frame(message)
             case Update() if table := self._tables.get(message.room):
-                table.hear_update(message)
+                table.apply_update(message)
             case RoomInfo() if message.room not in self._leaving:
                 self._on_room_info(message, connection)
             case Said(room=None):
@@ -197,7 +197,7 @@ class Session:
     def _on_room_info(self, info: RoomInfo, connection: int) -> None:
         try:
             if table := self._tables.get(info.room):
-                table.hear_info(info)
+                table.apply_info(info)
             else:
                 table = self._tables[info.room] = Table(info, self, Log(self.muted))
             table.connection = connection

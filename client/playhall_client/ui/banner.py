@@ -1,7 +1,7 @@
 """A banner that announces each turn, so that people who share a screen know when to take over."""
 
 from playhall_client.base.colour import Colour
-from playhall_client.base.easing import ease_out, presence
+from playhall_client.base.easing import ease_out, fade_in_out
 from playhall_client.base.rect import Point, Rect
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
@@ -25,7 +25,7 @@ class TurnBanner:
         style = theme.TITLE if paint.width(text, theme.TITLE) + 76 <= widest else theme.STRONG
         width = min(paint.width(text, style) + 76, widest)
         rect = Rect.around(centre, width, 54).moved(0, 14 * ease_out(self._age / 0.35) - 14)
-        with paint.faded(presence(self._age, SECONDS)):
+        with paint.faded(fade_in_out(self._age, SECONDS)):
             paint.glass(rect, 27, theme.NAVY.mixed(colour, 0.25).faded(0.92))
             paint.outline(rect, colour, 27, 2)
             row = rect.inset(22, 0)

@@ -13,10 +13,10 @@ from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import button, caption
-from playhall_client.ui.fields import Field
+from playhall_client.ui.fields import TextField
 from playhall_client.ui.painter import CENTRE
 
-INKS: Mapping[Tone, Colour] = {
+TONE_COLOURS: Mapping[Tone, Colour] = {
     "chat": theme.LAVENDER,
     "notice": theme.FAINT,
     "event": theme.MUTED,
@@ -31,7 +31,7 @@ def log_view(
     name: str,
     rect: Rect,
     lines: Iterable[Line],
-    inks: Mapping[Tone, Colour] = INKS,
+    colours: Mapping[Tone, Colour] = TONE_COLOURS,
     seat_colour: Callable[[int], Colour] | None = None,
 ) -> None:
     """Draw the lines as a scrolling list that follows the newest one.
@@ -49,11 +49,11 @@ def log_view(
                 gutter = row.cut_left(indent)
                 if seat_colour and line.seat is not None:
                     paint.mark((gutter.x + 4, gutter.y + 8), 3.5, seat_colour(line.seat), line.seat)
-                paint.paragraph(row, text, style, inks[line.tone])
+                paint.paragraph(row, text, style, colours[line.tone])
         return column.y
 
     with ui.scroll(name, rect, follow=True) as column:
-        inputs = (rect.copy(), column.y, shown, inks, seat_colour)
+        inputs = (rect.copy(), column.y, shown, colours, seat_colour)
         column.y = paint.keep(("log", name), inputs, partial(draw, column))
 
 
@@ -63,7 +63,7 @@ class ChatBox:
     def __init__(self, say: Callable[[str, Callable[[], None]], None]) -> None:
         """Take `say`, which sends the text and calls its second argument if that is refused."""
         self._say = say
-        self._field = Field(hint="Chat")
+        self._field = TextField(hint="Chat")
 
     def draw(self, ui: Ui, rect: Rect) -> None:
         row, field = rect.copy(), self._field
@@ -94,13 +94,13 @@ def chat_panel(ui: Ui, rect: Rect, lines: Sequence[Line], box: ChatBox) -> None:
     box.draw(ui, entry)
 
 
-def talk_panel(
+def log_panel(
     ui: Ui,
     rect: Rect,
     table: Table,
     box: ChatBox,
     unshown_step: float,
-    inks: Mapping[Tone, Colour] = INKS,
+    colours: Mapping[Tone, Colour] = TONE_COLOURS,
 ) -> None:
     """Draw a match's log and chat as one list, with the chat box below it.
 
@@ -113,7 +113,7 @@ def talk_panel(
         "log",
         inside,
         (line for line in table.log if line.step < unshown_step),
-        inks,
+        colours,
         table.colour,
     )
     box.draw(ui, entry)

@@ -132,7 +132,7 @@ class Ui:
         imgui.render()
         imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
 
-    def rest(self, dt: float) -> None:
+    def skip_frame(self, dt: float) -> None:
         """Advance ImGui's clock when a frame is skipped.
 
         Otherwise two clicks that are minutes apart would count as a double click.

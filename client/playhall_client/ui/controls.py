@@ -16,7 +16,7 @@ from playhall_client.ui.painter import CENTRE
 from playhall_client.ui.theme import Style
 
 __all__ = [
-    "DANGER", "PLAIN", "PRIMARY", "QUIET", "Finish", "button", "caption", "meter", "pill",
+    "DANGER", "PLAIN", "PRIMARY", "QUIET", "ButtonStyle", "button", "caption", "meter", "pill",
     "pill_width", "segments", "slider", "spinner", "stepper", "toggle",
 ]  # fmt: skip
 
@@ -25,7 +25,7 @@ T = TypeVar("T")
 DISABLED_OPACITY = 0.38
 
 
-class Finish(NamedTuple):
+class ButtonStyle(NamedTuple):
     """A button's colours: the top and bottom of its face, its border, and its label."""
 
     top: Colour
@@ -35,10 +35,10 @@ class Finish(NamedTuple):
 
 
 _CLEAR = WHITE.faded(0)
-PLAIN = Finish(WHITE.faded(0.09), WHITE.faded(0.09), WHITE.faded(0.09), theme.INK)
-PRIMARY = Finish(theme.ACCENT.lighter(0.12), theme.ACCENT_DEEP, _CLEAR, theme.ON_ACCENT)
-QUIET = Finish(_CLEAR, _CLEAR, _CLEAR, theme.MUTED)
-DANGER = Finish(theme.RED.faded(0.16), theme.RED.faded(0.16), theme.RED.faded(0.4), theme.RED)
+PLAIN = ButtonStyle(WHITE.faded(0.09), WHITE.faded(0.09), WHITE.faded(0.09), theme.INK)
+PRIMARY = ButtonStyle(theme.ACCENT.lighter(0.12), theme.ACCENT_DEEP, _CLEAR, theme.ON_ACCENT)
+QUIET = ButtonStyle(_CLEAR, _CLEAR, _CLEAR, theme.MUTED)
+DANGER = ButtonStyle(theme.RED.faded(0.16), theme.RED.faded(0.16), theme.RED.faded(0.4), theme.RED)
 
 
 def button(
@@ -47,7 +47,7 @@ def button(
     rect: Rect,
     label: str = "",
     icon: str = "",
-    finish: Finish = PLAIN,
+    finish: ButtonStyle = PLAIN,
     *,
     enabled: bool = True,
     tip: str = "",
@@ -70,7 +70,7 @@ def button(
 
 
 def _draw_face(
-    ui: Ui, rect: Rect, face: Rect, label: str, icon: str, finish: Finish, glow: float
+    ui: Ui, rect: Rect, face: Rect, label: str, icon: str, finish: ButtonStyle, glow: float
 ) -> None:
     paint = ui.paint
     if finish.top == finish.bottom and finish.top.a:

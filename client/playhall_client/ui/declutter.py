@@ -11,7 +11,7 @@ T = TypeVar("T")
 _MAX_ROUNDS = 60
 
 
-def spread(wanted: Mapping[T, Rect], bounds: Rect, gap: float = 3) -> dict[T, Rect]:
+def separate_rects(wanted: Mapping[T, Rect], bounds: Rect, gap: float = 3) -> dict[T, Rect]:
     """Push overlapping rectangles apart by the shortest distance, within `bounds`.
 
     This repeats until none overlaps, or for at most `_MAX_ROUNDS` rounds.

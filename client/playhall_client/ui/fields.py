@@ -22,7 +22,7 @@ _ROWS_SHOWN = 8
 
 
 @dataclass
-class Field:
+class TextField:
     """A single-line text field. Its screen keeps it from frame to frame."""
 
     text: str = ""
@@ -75,7 +75,7 @@ class Select(Generic[T]):
     def __init__(self, search: Callable[[str], list[T]] | None = None) -> None:
         """Take an optional `search`, which returns the choices that match a query, best first."""
         self._search = search
-        self._query = Field(hint="Search")
+        self._query = TextField(hint="Search")
         self._opening = False
 
     def draw(

@@ -8,7 +8,7 @@ from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import PRIMARY, button, caption
 from playhall_client.ui.dialog import Dialog
-from playhall_client.ui.fields import Field
+from playhall_client.ui.fields import TextField
 
 
 class Form(Dialog):
@@ -32,7 +32,7 @@ class Form(Dialog):
         if button(ui, "submit", column.cut_top(44), self._action, finish=PRIMARY) or ui.confirmed:
             self.try_to_submit()
 
-    def field(self, ui: Ui, column: Rect, name: str, label: str, field: Field) -> None:
+    def field(self, ui: Ui, column: Rect, name: str, label: str, field: TextField) -> None:
         """Draw a labelled field, in which Enter submits the form."""
         caption(ui, column, label)
         if field.draw(ui, name, column.cut_top(theme.CONTROL, 14)):

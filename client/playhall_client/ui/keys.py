@@ -2,13 +2,13 @@
 
 import pygame
 
-STEERING = {
+DIRECTION_KEYS = {
     (-1, 0): (pygame.KSCAN_LEFT, pygame.KSCAN_A),
     (1, 0): (pygame.KSCAN_RIGHT, pygame.KSCAN_D),
     (0, -1): (pygame.KSCAN_UP, pygame.KSCAN_W),
     (0, 1): (pygame.KSCAN_DOWN, pygame.KSCAN_S),
 }
 """The keys for each direction, as (x, y) with y pointing down."""
-CHOOSE = (pygame.KSCAN_SPACE, pygame.KSCAN_RETURN, pygame.KSCAN_KP_ENTER)
+CONFIRM_KEYS = (pygame.KSCAN_SPACE, pygame.KSCAN_RETURN, pygame.KSCAN_KP_ENTER)
 DOUBLE_CLICK_SECONDS = 0.35
 """A second click within this time must not deselect what the first click selected."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from playhall_client.base.colour import Colour
-from playhall_client.base.easing import clamp, presence
+from playhall_client.base.easing import clamp, fade_in_out
 from playhall_client.base.rect import Point, Rect
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
@@ -51,7 +51,7 @@ class Toasts:
             ui.restless = True
             colour = theme.RED if toast.bad else theme.ACCENT
             icon = "circle-alert" if toast.bad else "circle-check"
-            with ui.paint.faded(shown := presence(toast.age, toast.lifetime)):
+            with ui.paint.faded(shown := fade_in_out(toast.age, toast.lifetime)):
                 ui.paint.icon(_draw_toast(ui, column, toast.text, colour, shown), icon, 18, colour)
 
 

@@ -21,18 +21,18 @@ from playhall_client.kit import (
     Outlines,
     Point,
     RecentEvent,
-    along,
     approach,
-    earth,
-    ease_both,
-    hump,
+    ease_in_out,
+    ease_up_down,
+    fade_in_out,
+    map_position,
     mesh,
-    place,
-    presence,
+    point_on_arc,
     theme,
+    world_map,
 )
 
-WIDTH, HEIGHT, DEPTH = place(latitude=-11.5, longitude=23, height=0.62)
+WIDTH, HEIGHT, DEPTH = map_position(latitude=-11.5, longitude=23, height=0.62)
 """The size of a tile, which covers 23° of longitude and 11.5° of latitude."""
 BEVEL = 0.16
 SELECTED_LIFT = 0.3
@@ -46,7 +46,7 @@ MOVE = Colour.hex("#8ff3ff")
 _Vector = tuple[float, float, float]
 
 _LINE = Material(blend="glass", lit=False, surface=Path(__file__).parent / "connector.glsl")
-_SITES = {code: place(t.latitude, t.longitude) for code, t in TERRITORIES.items()}
+_SITES = {code: map_position(t.latitude, t.longitude) for code, t in TERRITORIES.items()}
 
 TILE_TOPS = {code: glm.vec3(x, HEIGHT, z) for code, (x, _, z) in _SITES.items()}
 """The centre of each tile's top face when the tile is not raised."""
@@ -56,7 +56,7 @@ CORNERS = [
     for across, along in ((-1, -1), (1, -1), (-1, 1), (1, 1))
 ]
 """The points that the camera keeps in view."""
-MIDDLE = (place(0, 15)[0], HEIGHT, place(15, 0)[2])
+MIDDLE = (map_position(0, 15)[0], HEIGHT, map_position(15, 0)[2])
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class Board:
         self._tile_colours = {code: colour(tile.owner) for code, tile in state.tiles.items()}
         self._lift = dict.fromkeys(TERRITORIES, 0.0)
         self._tops = dict(TILE_TOPS)
-        self._ground = [earth(), _boundaries()]
+        self._ground = [world_map(), _boundaries()]
         self._connectors = Batch(mesh.plane(), _LINE)
         self._tiles = Batch(mesh.slab(WIDTH, HEIGHT, DEPTH, BEVEL))
         self._outlines, self._arcs = Outlines(), Arcs()
@@ -145,17 +145,17 @@ class Board:
     ) -> None:
         top = self._tops[code] + glm.vec3(0, 0.02, 0)
         _, pale = _shades(self._tile_colours[code])
-        self._outlines.trace(top, (WIDTH - 2 * BEVEL, DEPTH - 2 * BEVEL), 0.04, pale)
+        self._outlines.add_outline(top, (WIDTH - 2 * BEVEL, DEPTH - 2 * BEVEL), 0.04, pale)
         around = (WIDTH + 0.1, DEPTH + 0.1)
         if code == highlights.source:
-            self._outlines.trace(top, around, 0.11, theme.GOLD.lighter(0.3), glow=0.8)
+            self._outlines.add_outline(top, around, 0.11, theme.GOLD.lighter(0.3), glow=0.8)
         elif code in highlights.targets:
             colour = accent.lighter(0.5 if code == highlights.hovered else 0.15)
-            self._outlines.trace(top, around, 0.1, colour, glow=0.5 + 0.5 * pulse)
+            self._outlines.add_outline(top, around, 0.1, colour, glow=0.5 + 0.5 * pulse)
         elif code == highlights.hovered:
-            self._outlines.trace(top, around, 0.08, WHITE, glow=0.5)
+            self._outlines.add_outline(top, around, 0.08, WHITE, glow=0.5)
         elif code in highlights.choices:
-            self._outlines.trace(top, around, 0.07, WHITE.faded(0.9), glow=0.5)
+            self._outlines.add_outline(top, around, 0.07, WHITE.faded(0.9), glow=0.5)
 
     def _build_connectors(self, emphasised: str | None) -> None:
         """Rebuild the lines between neighbours, with those of one territory emphasised."""
@@ -175,12 +175,12 @@ class Board:
     def _add_attack_arrow(self, throw: Throw) -> None:
         roll = throw.roll
         colour = self._colours[roll["seat"]].lighter(0.45)
-        reach = ease_both(throw.age / 0.36)
-        thickness = 0.13 * presence(throw.age + 1, DICE_SECONDS, 0.4)
+        reach = ease_in_out(throw.age / 0.36)
+        thickness = 0.13 * fade_in_out(throw.age + 1, DICE_SECONDS, 0.4)
         source, target = self._tops[roll["source"]], self._tops[roll["target"]]
         self._arcs.arrow(source, target, colour, thickness, reach)
         if not throw.landed:
-            self._arcs.halos.add(along(source, target, reach), 2.6, colour)
+            self._arcs.halos.add(point_on_arc(source, target, reach), 2.6, colour)
 
     def _add_event_effect(self, recent: RecentEvent[AtWarEvent]) -> None:
         event, age, arcs, tops = recent.event, recent.age, self._arcs, self._tops
@@ -201,7 +201,7 @@ class Board:
             if event["type"] == "conquered":
                 arcs.wave(tops[event["target"]], colour, age / 0.9, 7.5)
             for number in range(event["armies"]):
-                progress = ease_both((age - 0.09 * number) / MARCH_SECONDS)
+                progress = ease_in_out((age - 0.09 * number) / MARCH_SECONDS)
                 arcs.spark(tops[event["source"]], tops[event["target"]], colour, progress)
 
 
@@ -215,11 +215,11 @@ def _bounce(recent: RecentEvent[AtWarEvent], code: str) -> float:
     """Return how far this event raises or lowers the tile at present."""
     event = recent.event
     if event["type"] == "reinforced" and event["territory"] == code:
-        return 0.14 * hump(recent.age / 0.25)
+        return 0.14 * ease_up_down(recent.age / 0.25)
     if event["type"] == "conquered" and event["target"] == code:
-        return 0.45 * hump(recent.age / 0.6)
+        return 0.45 * ease_up_down(recent.age / 0.6)
     if event["type"] == "rolled" and event["target"] == code and event["defender_lost"]:
-        return -0.15 * hump(recent.age / 0.22)
+        return -0.15 * ease_up_down(recent.age / 0.22)
     return 0.0
 
 
@@ -227,5 +227,5 @@ def _boundaries() -> Batch:
     """Return a dark rectangle under each territory."""
     lines = Outlines()
     for x, _, z in _SITES.values():
-        lines.trace((x, 0.02, z), (WIDTH + 0.5, DEPTH + 0.5), 0.07, BOUNDARY)
+        lines.add_outline((x, 0.02, z), (WIDTH + 0.5, DEPTH + 0.5), 0.07, BOUNDARY)
     return lines

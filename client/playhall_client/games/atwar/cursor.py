@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from playhall_client.kit import CHOOSE, STEERING, Point, Ui
+from playhall_client.kit import CONFIRM_KEYS, DIRECTION_KEYS, Point, Ui
 
 _ASIDE_COST = 2
 """Distance to the side of a key's direction counts this many times as much as distance along it."""
@@ -21,10 +21,10 @@ class Cursor:
         ui.arrows_play = ui.live
         if ui.mouse != self._mouse:  # Moving the mouse hides the keyboard cursor.
             self.at, self._mouse = None, ui.mouse
-        for direction, keys in STEERING.items():
+        for direction, keys in DIRECTION_KEYS.items():
             if ui.pressed(*keys):
                 self.at = stepped(positions, self.at, direction) if self.at else start
-        if not ui.pressed(*CHOOSE):
+        if not ui.pressed(*CONFIRM_KEYS):
             return False
         shown, self.at = self.at is not None, self.at or start
         return shown

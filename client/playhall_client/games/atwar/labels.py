@@ -27,7 +27,7 @@ from playhall_client.kit import (
     Table,
     Ui,
     clamp,
-    spread,
+    separate_rects,
     theme,
 )
 
@@ -146,7 +146,7 @@ class Labels:
             if not self._in_rows or code in (highlights.source, highlights.hovered)
         ]
         wanted = {code: self._floating_rect(ui, lens, code, state) for code in codes}
-        self._rects = spread(_side_by_side(wanted), focus)
+        self._rects = separate_rects(_side_by_side(wanted), focus)
 
     def _floating_rect(self, ui: Ui, lens: Lens, code: str, state: State) -> Rect:
         paint, top = ui.paint, TILE_TOPS[code]  # Labels stay still while a tile bounces.

@@ -23,7 +23,7 @@ from playhall_client.kit import (
     clamp,
     draw_die,
     draw_floating_text,
-    presence,
+    fade_in_out,
     theme,
 )
 
@@ -90,7 +90,7 @@ def draw_dice(ui: Ui, rect: Rect, table: Table, throw: Throw) -> None:
     paint, roll, shown_before = ui.paint, throw.roll, not throw.first
     pairs = list(zip(roll["attack"], roll["defence"], strict=False))
     size = min(rect.h - 14, 34)
-    with paint.faded(presence(throw.age + shown_before, DICE_SECONDS + shown_before, 0.15)):
+    with paint.faded(fade_in_out(throw.age + shown_before, DICE_SECONDS + shown_before, 0.15)):
         paint.glass(rect, 12, _SOLID)
         right = rect.inset(12, 0).moved(0, -1)
         left = right.cut_left((right.w - 32 + size + 5) / 2)

@@ -25,7 +25,7 @@ from playhall_client.kit import (
     Stage,
     Ui,
     controls,
-    night_air,
+    map_atmosphere,
     theme,
 )
 
@@ -84,7 +84,9 @@ class AtWarScene(MapScene):
             self.orders.click(self.cursor.at, shift=pointer.shift)
         highlights = self._read_pointer(pointer, lens, state)
         stage.draw(
-            lens, night_air(lens.reach), self.board.build(self.director, highlights, ui.time, ui.dt)
+            lens,
+            map_atmosphere(lens.reach),
+            self.board.build(self.director, highlights, ui.time, ui.dt),
         )
 
         self._focused, pressed = self._labels.draw(

@@ -18,7 +18,7 @@ from playhall_client.kit import (
     Tone,
     Ui,
     controls,
-    talk_panel,
+    log_panel,
     theme,
 )
 
@@ -138,7 +138,7 @@ class Sidebar:
         return TERRITORIES[self._orders.source].name if self._orders.source else "None"
 
     def _draw_log(self, ui: Ui, rect: Rect) -> None:
-        talk_panel(ui, rect, self._table, self._chat, self._director.unshown_step, LOG_COLOURS)
+        log_panel(ui, rect, self._table, self._chat, self._director.unshown_step, LOG_COLOURS)
 
     def _draw_buttons(self, ui: Ui, row: Rect, state: State) -> None:
         orders = self._orders

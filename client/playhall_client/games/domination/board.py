@@ -19,16 +19,16 @@ from playhall_client.kit import (
     Outlines,
     RecentEvent,
     approach,
-    earth,
-    ease_both,
-    hump,
+    ease_in_out,
+    ease_up_down,
+    map_position,
     mesh,
-    place,
     theme,
+    world_map,
 )
 
-WEST, _, NORTH = place(74, -135)
-EAST, _, SOUTH = place(-52, 158)
+WEST, _, NORTH = map_position(74, -135)
+EAST, _, SOUTH = map_position(-52, 158)
 MIDDLE = ((WEST + EAST) / 2, 0, (NORTH + SOUTH) / 2)
 CORNERS = [(x, y, z) for x in (WEST - 0.2, EAST + 0.2) for y, z in ((1.2, NORTH), (0, SOUTH + 0.2))]
 """The points that the camera keeps in view."""
@@ -63,7 +63,7 @@ class Board:
         self._block = min(self.cell[0] / 7.4, self.cell[1] / 4.6)
         self._owners_tints = {owner: self._tint(owner) for owner in (None, 0, 1)}
         self._tints = [self._tint(square.owner) for square in state.squares]
-        self._earth = earth()
+        self._earth = world_map()
         self._panes, self._blocks = Batch(mesh.plane(), _GLASS), Batch(mesh.slab(1, 0.8, 1, 0.12))
         self._outlines, self._arcs = Outlines(), Arcs()
         self._animated = [self._blocks, self._panes, self._outlines, *self._arcs.batches]
@@ -133,9 +133,9 @@ class Board:
                 (0.14, _target_colour(state, number)) if aiming else (0.07, WHITE.faded(0.85))
             )
             glow = 0.35 + 0.5 * pulse * aiming
-        self._outlines.trace(centre, size, line, colour, glow)
+        self._outlines.add_outline(centre, size, line, colour, glow)
         if number == highlights.hovered:
-            self._outlines.trace(centre, (size[0] - 0.5, size[1] - 0.5), 0.07, WHITE, 0.3)
+            self._outlines.add_outline(centre, (size[0] - 0.5, size[1] - 0.5), 0.07, WHITE, 0.3)
 
     def _add_pile(self, number: int, armies: int, colour: Colour, lift: float) -> None:
         base, side = self.at(number, 0.34, 0.5), self._block
@@ -154,7 +154,9 @@ class Board:
                     size = (
                         (0.02, self.cell[1]) if abs(number - other) == 1 else (self.cell[0], 0.02)
                     )
-                    self._outlines.trace(middle, size, 0.16, HOSTILE.lighter(0.15 * pulse), 1.0)
+                    self._outlines.add_outline(
+                        middle, size, 0.16, HOSTILE.lighter(0.15 * pulse), 1.0
+                    )
 
     def _add_build_up(self, build_up: BuildUp[DominationEvent]) -> None:
         event, progress = build_up.event, build_up.progress
@@ -176,7 +178,7 @@ class Board:
                 if event["type"] == "stole"
                 else self._colour(event["seat"]).lighter(0.45)
             )
-            travel = ease_both(build_up.age / 0.3)
+            travel = ease_in_out(build_up.age / 0.3)
             self._arcs.arrow(source, target, colour, 0.16, travel)
             self._arcs.spark(source, target, colour, travel)
             if event["type"] == "battle" and travel == 1:
@@ -201,4 +203,4 @@ def _hop(recent: RecentEvent[DominationEvent], number: int) -> float:
     event = recent.event
     if event["type"] == "turn" or event["type"] == "resigned" or event["type"] == "ended":
         return 0.0
-    return 0.45 * hump(recent.age / 0.3) * (event["changes"][-1]["square"] == number)
+    return 0.45 * ease_up_down(recent.age / 0.3) * (event["changes"][-1]["square"] == number)

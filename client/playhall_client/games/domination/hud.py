@@ -16,7 +16,7 @@ from playhall_client.kit import (
     Rect,
     Ui,
     controls,
-    talk_panel,
+    log_panel,
     theme,
 )
 
@@ -48,7 +48,7 @@ class Hud:
             log = area.cut_right(max(256, ui.window.w / 5), theme.MARGIN)
             end_turn = log.cut_bottom(_BUTTON, theme.GAP)
         self._draw_standings(ui, area.cut_top(_STANDINGS, 4).centred(640), self._director.shown)
-        talk_panel(ui, log, self._table, self._chat, self._director.unshown_step)
+        log_panel(ui, log, self._table, self._chat, self._director.unshown_step)
         ui.paint.glass(end_turn, theme.RADIUS)
         enabled, tip = self._orders.can_order, "End Turn (E)"
         finish = controls.PRIMARY if enabled else controls.PLAIN

@@ -6,7 +6,7 @@ from playhall.errors import Refused
 from playhall.games.domination.model import EndTurn, Send, State
 from playhall.games.domination.rules import able, check
 from playhall_client.games.domination.timing import DominationDirector
-from playhall_client.kit import CHOOSE, DOUBLE_CLICK_SECONDS, STEERING, Table, Ui
+from playhall_client.kit import CONFIRM_KEYS, DIRECTION_KEYS, DOUBLE_CLICK_SECONDS, Table, Ui
 
 
 class Orders:
@@ -37,10 +37,10 @@ class Orders:
             (turn, square), self._early_click = self._early_click, None
             if turn == state.turn and square in able(state):
                 self.source = square
-        for (across, down), keys in STEERING.items():
+        for (across, down), keys in DIRECTION_KEYS.items():
             if ui.pressed(*keys):
                 self.cursor = self._next_cursor(state, across, down)
-        if ui.pressed(*CHOOSE):
+        if ui.pressed(*CONFIRM_KEYS):
             if self.cursor is None:
                 self.cursor = self._next_cursor(state, 0, 0)
             else:

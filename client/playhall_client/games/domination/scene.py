@@ -31,7 +31,7 @@ from playhall_client.kit import (
     Ui,
     clamp,
     draw_floating_text,
-    night_air,
+    map_atmosphere,
     theme,
 )
 
@@ -76,7 +76,9 @@ class DominationScene(MapScene):
         lens = camera.lens(CORNERS, focus, ui.window)
         highlights = self._read_pointer(ui, area, lens)
         stage.draw(
-            lens, night_air(lens.reach), self._board.build(director, highlights, ui.time, ui.dt)
+            lens,
+            map_atmosphere(lens.reach),
+            self._board.build(director, highlights, ui.time, ui.dt),
         )
         self._draw_labels(ui, lens)
         self._draw_win_chances(ui, lens, highlights)

@@ -19,7 +19,7 @@ from playhall_client.kit import (
     Ui,
     draw_floating_text,
     ease_out,
-    presence,
+    fade_in_out,
     theme,
 )
 
@@ -67,7 +67,7 @@ def draw_goal(
     assert goal["type"] == "goal"
     club = state.clubs[goal["seat"]]
     rect = Rect.around(pitch_view.canvas.centre, 270, 128).moved(0, 26 * (1 - ease_out(age / 0.35)))
-    with paint.faded(presence(age, showing.seconds, 0.15)):
+    with paint.faded(fade_in_out(age, showing.seconds, 0.15)):
         _draw_confetti(ui, pitch_view, goal["seat"], club, age)
         paint.glass(rect, 22, GLASS)
         paint.outline(rect, GOLD.faded(0.7), 22, 1.5)

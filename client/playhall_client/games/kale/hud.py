@@ -24,7 +24,7 @@ from playhall_client.kit import (
     controls,
     draw_die,
     ease_out,
-    hump,
+    ease_up_down,
     theme,
 )
 
@@ -130,7 +130,7 @@ class Hud:
     def _draw_die(self, ui: Ui, rect: Rect, state: State) -> None:
         progress = self._rolled_for / ROLL_SECONDS
         face = state.die if progress >= 1 else 1 + (state.die + 5 * int(8 * ease_out(progress))) % 6
-        draw_die(ui.paint, rect.inset(3).moved(0, -2 - 12 * hump(progress)), face)
+        draw_die(ui.paint, rect.inset(3).moved(0, -2 - 12 * ease_up_down(progress)), face)
 
     def _draw_help(self, ui: Ui, rect: Rect, next_step: Prompt) -> None:
         paint, inside = ui.paint, ui.panel(rect, 4, GLASS).inset(10, 0)

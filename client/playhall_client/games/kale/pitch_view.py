@@ -7,7 +7,7 @@ from playhall.games.kale.pitch import BALL, CENTRE, HEIGHT, KEEPERS, PLAYER, WID
 from playhall_client.games.kale.colours import KITS, PAGE, TURFS, Kit
 from playhall_client.kit import (
     BLACK,
-    SPOT,
+    GROUND_SPOT,
     WHITE,
     Atmosphere,
     Batch,
@@ -36,7 +36,7 @@ class PitchView:
         self._discs = Batch(
             mesh.plane(), Material(blend="glass", lit=False, surface=_HERE / "disc.glsl")
         )
-        self._shadows = Batch(mesh.plane(), SPOT)
+        self._shadows = Batch(mesh.plane(), GROUND_SPOT)
 
     @property
     def scale(self) -> float:

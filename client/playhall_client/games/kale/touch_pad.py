@@ -7,10 +7,12 @@ from playhall_client.games.kale.controls import Buttons
 from playhall_client.games.kale.layout import Pad
 from playhall_client.kit import CENTRE, WHITE, Colour, Point, Rect, Touch, Ui, controls, theme
 
-GOLDEN = controls.Finish(
+GOLDEN = controls.ButtonStyle(
     GOLD.lighter(0.25), Colour.hex("#e9a21b"), WHITE.faded(0), Colour.hex("#2e1e02")
 )
-DISABLED = controls.Finish(GOLD.faded(0.07), GOLD.faded(0.07), GOLD.faded(0.25), GOLD.faded(0.45))
+DISABLED = controls.ButtonStyle(
+    GOLD.faded(0.07), GOLD.faded(0.07), GOLD.faded(0.25), GOLD.faded(0.45)
+)
 """The style of a disabled button. A dimmed `GOLDEN` would look brown."""
 
 _ARROWS: dict[str, Point] = {"left": (-1, 0), "up": (0, -1), "down": (0, 1), "right": (1, 0)}

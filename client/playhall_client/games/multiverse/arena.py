@@ -14,8 +14,8 @@ from playhall.game import Event
 from playhall.games.multiverse.model import Character, World
 from playhall_client.games.multiverse.strings import COLOURS
 from playhall_client.kit import (
+    GROUND_SPOT,
     HALO,
-    SPOT,
     WHITE,
     Arcs,
     Atmosphere,
@@ -25,9 +25,9 @@ from playhall_client.kit import (
     RecentEvent,
     approach,
     clamp,
-    ease_both,
+    ease_in_out,
     ease_out,
-    hump,
+    ease_up_down,
     mesh,
 )
 
@@ -74,7 +74,7 @@ class Arena:
         self._ring = Batch(mesh.tube(_circle, 0.13, 96), _RING)
         self._ring.add((0, 0.25, 0), colour=_BLUE.lighter(0.5))
         self._portal, self._shards = Batch(mesh.tube(_knot, 0.27, 140), _KNOT), Batch(mesh.box())
-        self._floor_glows = Batch(mesh.plane(), replace(SPOT, blend="glow"))
+        self._floor_glows = Batch(mesh.plane(), replace(GROUND_SPOT, blend="glow"))
         self._glows, self._balls = Batch(mesh.plane(), _HALO), Batch(mesh.plane(), _ORB)
         self._arcs = Arcs()
         lights = [self._floor_glows, self._glows, self._balls, *self._arcs.batches]
@@ -93,7 +93,9 @@ class Arena:
             batch.clear()
         self._ruin = approach(self._ruin, 1 - world.stability / 100, 2, dt)
         self._platform.uniforms["ruin"] = float(self._ruin)
-        surge = sum(hump(m.age / 1.2) for m in moments if m.event["type"] in ("event", "join"))
+        surge = sum(
+            ease_up_down(m.age / 1.2) for m in moments if m.event["type"] in ("event", "join")
+        )
         spin = glm.rotate(0.25 * time, glm.vec3(0.2, 0.3, 1))
         pulse = glm.scale(glm.vec3(1 + 0.06 * math.sin(1.7 * time) + 0.3 * surge))
         self._portal.add_transformed(glm.translate(PORTAL) * spin * pulse, _PURPLE, 0.5 + surge)
@@ -133,7 +135,9 @@ class Arena:
             home = glm.vec3(ORBIT * math.sin(angle), height, ORBIT * math.cos(angle))
             was = places.get(name, home if name in self._known else PORTAL)
             self._places[name] = at = was + (home - was) * (1 - math.exp(-3.5 * dt))
-            lunge = max((hump(age / 0.7) for age in _ages(moments, "battle", name)), default=0.0)
+            lunge = max(
+                (ease_up_down(age / 0.7) for age in _ages(moments, "battle", name)), default=0.0
+            )
             self.orbs[name] = at + (glm.vec3(0, 2.2, 0) - at) * 0.84 * lunge
         self._known = set(names)
 
@@ -144,7 +148,7 @@ class Arena:
         if not character.alive:
             self._balls.add(at, 1.3, colour.mixed(_ASH, 0.8), extra=(0.9, 0, 0))
             return
-        flare = sum(hump(age / 1.1) for age in _ages(moments, "transform", name))
+        flare = sum(ease_up_down(age / 1.1) for age in _ages(moments, "transform", name))
         aura = min(1 + 0.35 * changed + 0.45 * character.power / strongest, LARGEST_AURA) + flare
         width = 1.75 * aura
         extra = ((1.55 + 0.25 * changed) / width, 0.42 if changed else 0.24, 0)
@@ -162,7 +166,7 @@ class Arena:
         colour = COLOURS[event["who"]].lighter(0.35)
         if event["type"] == "dialogue" and other is not None:
             for n in range(3):
-                arcs.spark(who, other, colour, ease_both((age - 0.12 * n) / 0.8))
+                arcs.spark(who, other, colour, ease_in_out((age - 0.12 * n) / 0.8))
         elif event["type"] == "battle" and age > 0.3:
             self._glows.add(
                 (0, 2.2, 0),

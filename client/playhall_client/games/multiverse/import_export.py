@@ -7,7 +7,7 @@ from playhall.errors import Invalid, PlayhallError
 from playhall.files import expand, home, write_private
 from playhall.games.multiverse.model import World
 from playhall.protocol.limits import MAX_REQUEST_BYTES
-from playhall_client.kit import Dialog, Field, Props, Rect, Table, Ui, controls, theme
+from playhall_client.kit import Dialog, Props, Rect, Table, TextField, Ui, controls, theme
 
 _LARGEST_FILE = 16 * MAX_REQUEST_BYTES
 
@@ -48,7 +48,7 @@ class ImportForm(Dialog):
         latest = max(
             (home() / "worlds").glob("*.json"), key=lambda p: p.stat().st_mtime, default=""
         )
-        self._path = Field(str(latest), hint="The path of a .json file", wants_focus=True)
+        self._path = TextField(str(latest), hint="The path of a .json file", wants_focus=True)
 
     def content(self, ui: Ui, column: Rect) -> None:
         ui.paint.paragraph(column, "It takes the place of this world.", colour=theme.MUTED, gap=12)

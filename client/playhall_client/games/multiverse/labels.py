@@ -16,7 +16,7 @@ from playhall_client.kit import (
     Rect,
     Ui,
     draw_floating_text,
-    spread,
+    separate_rects,
     theme,
 )
 
@@ -41,7 +41,7 @@ def draw_names(
         for name, position in positions.items()
         if focus.contains(position)
     }
-    for name, rect in spread(wanted, focus).items():
+    for name, rect in separate_rects(wanted, focus).items():
         colour, emphasis = COLOURS[name], ui.ease(f"speaker:{name}", name == speaker, 9)
         with paint.faded(1 if world.characters[name].alive else 0.45):
             paint.fill(rect, SPACE.faded(0.82).mixed(colour.darker(0.5), emphasis), 8)

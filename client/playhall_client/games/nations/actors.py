@@ -14,8 +14,8 @@ from playhall_client.games.nations.colours import Kit
 from playhall_client.games.nations.stadium import HERE
 from playhall_client.kit import (
     BLACK,
+    GROUND_SPOT,
     HALO,
-    SPOT,
     WHITE,
     Batch,
     Colour,
@@ -82,7 +82,7 @@ class Actors:
         self._torsos, self._heads = Batch(mesh.capsule(0.8)), Batch(mesh.sphere(8))
         self._limbs = Batch(mesh.cylinder(7))
         self._football = Batch(mesh.sphere(14), Material(gloss=0.3, surface=HERE / "ball.glsl"))
-        self._shadows, self._streak = Batch(mesh.plane(), SPOT), Batch(mesh.plane(), HALO)
+        self._shadows, self._streak = Batch(mesh.plane(), GROUND_SPOT), Batch(mesh.plane(), HALO)
         self._rings = Batch(
             mesh.plane(), Material(blend="glass", lit=False, surface=HERE / "ring.glsl")
         )

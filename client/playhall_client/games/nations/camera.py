@@ -5,7 +5,7 @@ import math
 from pyglm import glm
 
 from playhall.games.nations.pitch import HALF_LENGTH
-from playhall_client.kit import Lens, Rect, approach, clamp, ease_both
+from playhall_client.kit import Lens, Rect, approach, clamp, ease_in_out
 
 HOME = glm.vec3(0, 28, 18)
 LOOKS_AT = glm.vec3(0, 0, -0.3)
@@ -34,7 +34,7 @@ class FollowingCamera:
         self._offset = glm.vec3(
             approach(now.x, goal.x, rate, dt), 0, approach(now.z, goal.z, rate, dt)
         )
-        arrived = ease_both(ticks / FLY_IN_TICKS)
+        arrived = ease_in_out(ticks / FLY_IN_TICKS)
         eye = WIDE_EYE + (HOME + self._offset - WIDE_EYE) * arrived
         target = WIDE_TARGET + (LOOKS_AT + self._offset - WIDE_TARGET) * arrived
         return Lens(eye, target, FOV, focus, window)

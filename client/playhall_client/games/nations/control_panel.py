@@ -7,7 +7,7 @@ import pygame
 from playhall.protocol.messages import Speed
 from playhall.remote import Room
 from playhall_client.games.nations import strings
-from playhall_client.games.nations.broadcast import Broadcast
+from playhall_client.games.nations.delayed_view import DelayedView
 from playhall_client.kit import Rect, Table, Ui, controls, theme
 
 SPEEDS: dict[Speed, str] = {1: "1x", 2: "2x", 4: "4x"}
@@ -20,8 +20,8 @@ _BUTTON_ROW = _BUTTON + 6
 class ControlPanel:
     """The control panel. A replay has controls of its own, so there this draws no buttons."""
 
-    def __init__(self, table: Table, broadcast: Broadcast, open_setup: Callable[[], None]) -> None:
-        self._table, self._broadcast, self._open_setup = table, broadcast, open_setup
+    def __init__(self, table: Table, delayed: DelayedView, open_setup: Callable[[], None]) -> None:
+        self._table, self._delayed, self._open_setup = table, delayed, open_setup
 
     def draw_vertical(self, ui: Ui, column: Rect) -> None:
         """Draw the panel as a column, for a wide window."""
@@ -100,20 +100,20 @@ class ControlPanel:
             table.ask(Room.pace, speed=chosen)
 
     def _draw_status(self, ui: Ui, row: Rect) -> None:
-        broadcast = self._broadcast
+        delayed = self._delayed
         for naming in strings.NAMINGS:
             text = strings.status(
-                broadcast.view, broadcast.side_on_ball, naming, paused=self._table.info.paused
+                delayed.view, delayed.side_on_ball, naming, paused=self._table.info.paused
             )
             if ui.paint.width(text, theme.SMALL) <= row.w - 4:
                 break
         ui.paint.text(row.inset(2, 0), text, theme.SMALL, theme.MUTED)
 
     def _statistics(self) -> tuple[str, str]:
-        broadcast = self._broadcast
-        away_shots = sum(shot[0] for shot in broadcast.view["shots"])
+        delayed = self._delayed
+        away_shots = sum(shot[0] for shot in delayed.view["shots"])
         possession = (
-            broadcast.picture.possession if broadcast.picture else broadcast.view["possession"][0]
+            delayed.picture.possession if delayed.picture else delayed.view["possession"][0]
         )
-        shots = f"Shots {len(broadcast.view['shots']) - away_shots} - {away_shots}"
+        shots = f"Shots {len(delayed.view['shots']) - away_shots} - {away_shots}"
         return shots, f"Possession {possession}% - {100 - possession}%"

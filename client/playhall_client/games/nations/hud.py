@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from playhall_client.games.nations import strings
-from playhall_client.games.nations.broadcast import Broadcast
 from playhall_client.games.nations.colours import Kit
 from playhall_client.games.nations.control_panel import ControlPanel
+from playhall_client.games.nations.delayed_view import DelayedView
 from playhall_client.games.nations.team_labels import nameplate, swatch, text_colour_on
 from playhall_client.kit import (
     CENTRE,
@@ -16,8 +16,8 @@ from playhall_client.kit import (
     Ui,
     controls,
     ease_out,
-    hump,
-    presence,
+    ease_up_down,
+    fade_in_out,
     theme,
 )
 
@@ -38,12 +38,12 @@ class Hud:
     def __init__(
         self,
         table: Table,
-        broadcast: Broadcast,
+        delayed: DelayedView,
         kits: Sequence[Kit],
         open_setup: Callable[[], None],
     ) -> None:
-        self._table, self._broadcast, self._kits = table, broadcast, kits
-        self._panel = ControlPanel(table, broadcast, open_setup)
+        self._table, self._delayed, self._kits = table, delayed, kits
+        self._panel = ControlPanel(table, delayed, open_setup)
 
     def focus(self, area: Rect) -> Rect:
         """Return the part of `area` in which the camera frames the pitch."""
@@ -74,13 +74,13 @@ class Hud:
         self._draw_goal_banner(ui, banner)
 
     def _draw_scoreboard(self, ui: Ui, rect: Rect) -> None:
-        paint, broadcast = ui.paint, self._broadcast
-        view, row = broadcast.view, ui.panel(rect, 10).inset(0 if ui.narrow else 8, 0)
+        paint, delayed = ui.paint, self._delayed
+        view, row = delayed.view, ui.panel(rect, 10).inset(0 if ui.narrow else 8, 0)
         middle = row.centred(104)
         sides = (row.cut_left((row.w - middle.w) / 2, middle.w), row)
         for side, (cell, team) in enumerate(zip(sides, view["teams"], strict=True)):
             nameplate(ui, cell, self._kits[side], side, team["name"], f"Rating {team['rating']}")
-        pop = hump(broadcast.since_goal / 0.6)
+        pop = ease_up_down(delayed.since_goal / 0.6)
         score = "{} - {}".format(*view["score"])
         paint.text(
             middle.cut_top(38),
@@ -89,7 +89,7 @@ class Hud:
             WHITE.mixed(theme.ACCENT, pop),
             CENTRE,
         )
-        timer = strings.clock(broadcast.picture.clock if broadcast.picture else view["clock"])
+        timer = strings.clock(delayed.picture.clock if delayed.picture else view["clock"])
         label = (
             "FULL TIME"
             if view["phase"] == "over"
@@ -110,7 +110,7 @@ class Hud:
 
     def _draw_waiting_banner(self, ui: Ui, centre: Point) -> None:
         """Draw a banner that says what a paused or finished match is waiting for."""
-        table, over = self._table, self._broadcast.view["phase"] == "over"
+        table, over = self._table, self._delayed.view["phase"] == "over"
         if table.replaying or not (over or table.info.paused):
             return
         text = strings.waiting(over=over, owner=table.owned, repeat=table.info.repeat)
@@ -122,7 +122,7 @@ class Hud:
         ui.paint.text(row, text, theme.SMALL_STRONG)
 
     def _draw_feed(self, ui: Ui, column: Rect, lines: int) -> None:
-        paint, view = ui.paint, self._broadcast.view
+        paint, view = ui.paint, self._delayed.view
         entries = view["feed"][::-1][:lines]
         inside = ui.panel(
             column.cut_bottom(_FEED_FRAME + _FEED_LINE * max(len(entries), 1)), 10
@@ -148,14 +148,14 @@ class Hud:
             paint.text(row, text, style, ink)
 
     def _draw_goal_banner(self, ui: Ui, centre: Point) -> None:
-        paint, goal, age = ui.paint, self._broadcast.goal, self._broadcast.since_goal
+        paint, goal, age = ui.paint, self._delayed.goal, self._delayed.since_goal
         if not goal or age >= GOAL_SECONDS:
             return
-        side, name = goal["side"], self._broadcast.view["teams"][goal["side"]]["name"]
+        side, name = goal["side"], self._delayed.view["teams"][goal["side"]]["name"]
         width = min(max(paint.width(name, theme.HEADING), 150) + 230, ui.window.w - 24)
         rect = Rect.around(centre, width, 76).moved(0, 24 * (1 - ease_out(age / 0.4)))
         shirt = self._kits[side].shirt
-        with paint.faded(presence(age, GOAL_SECONDS)):
+        with paint.faded(fade_in_out(age, GOAL_SECONDS)):
             paint.glass(rect, tint=theme.NAVY.faded(0.88))
             row = rect.inset(6)
             plate = row.cut_left(140 if ui.narrow else 164, 14)

@@ -5,9 +5,9 @@ from playhall.games.nations.model import NOBODY
 from playhall.games.nations.pitch import SIDE, SQUAD
 from playhall.protocol.messages import Frame, Update
 from playhall_client.games.nations.actors import Actors, Confetti
-from playhall_client.games.nations.broadcast import Broadcast
 from playhall_client.games.nations.camera import FollowingCamera
 from playhall_client.games.nations.colours import kits_for
+from playhall_client.games.nations.delayed_view import DelayedView
 from playhall_client.games.nations.full_time import FullTime
 from playhall_client.games.nations.hud import Hud
 from playhall_client.games.nations.setup import DUSK, NationsSetup
@@ -27,51 +27,51 @@ class NationsScene(Scene):
     def __init__(self, props: Props, update: Update) -> None:
         super().__init__(props, update)
         self._kits = kits_for(*(team["name"] for team in update.view["teams"]))
-        self.broadcast = Broadcast(update)
+        self.delayed = DelayedView(update)
         self.actors = Actors(self._kits)
         self._confetti = Confetti()
         self._camera = FollowingCamera()
-        self._hud = Hud(self.table, self.broadcast, self._kits, self._open_setup)
+        self._hud = Hud(self.table, self.delayed, self._kits, self._open_setup)
         self._setup: NationsSetup | None = None
 
     def hear(self, update: Update) -> None:
-        self.broadcast.hear(update)
+        self.delayed.hear(update)
 
     def see(self, frame: Frame) -> None:
-        self.broadcast.see(frame)
+        self.delayed.see(frame)
 
     @property
     def settled(self) -> bool:
-        return self.broadcast.caught_up and not self._setup
+        return self.delayed.caught_up and not self._setup
 
     def result_panel(self) -> Dialog:
-        return FullTime(self.table, self.broadcast.view, self._kits, self._open_setup)
+        return FullTime(self.table, self.delayed.view, self._kits, self._open_setup)
 
     def cancel(self) -> bool:
         was_open, self._setup = self._setup, None
         return was_open is not None
 
     def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
-        broadcast = self.broadcast
-        broadcast.advance(ui.dt)
-        self.table.buffered = broadcast.buffered
+        delayed = self.delayed
+        delayed.advance(ui.dt)
+        self.table.buffered = delayed.buffered
         batches, ball = stadium(*self._kits), (0.0, 0.0)
-        if broadcast.picture:
-            ball = broadcast.picture.ball[:2]
+        if delayed.picture:
+            ball = delayed.picture.ball[:2]
             batches = [
                 *self.actors.build(
-                    broadcast.picture, broadcast.ticks, cut=broadcast.cut, marks=ui.paint.marks
+                    delayed.picture, delayed.ticks, cut=delayed.cut, marks=ui.paint.marks
                 ),
                 *batches,
             ]
-        if broadcast.goal:
-            side = broadcast.goal["side"]
-            batches = [*batches, self._confetti.build(side, self._kits[side], broadcast.since_goal)]
-        lens = self._camera.lens(ball, broadcast.ticks, self._hud.focus(area), ui.window, ui.dt)
+        if delayed.goal:
+            side = delayed.goal["side"]
+            batches = [*batches, self._confetti.build(side, self._kits[side], delayed.since_goal)]
+        lens = self._camera.lens(ball, delayed.ticks, self._hud.focus(area), ui.window, ui.dt)
         stage.draw(lens, DUSK if self._setup else DAYLIGHT, batches)
-        if broadcast.since_cut < CUT_SECONDS:
+        if delayed.since_cut < CUT_SECONDS:
             ui.paint.fill(
-                area, theme.NIGHT.faded(0.55 * clamp(1 - broadcast.since_cut / CUT_SECONDS))
+                area, theme.NIGHT.faded(0.55 * clamp(1 - delayed.since_cut / CUT_SECONDS))
             )
         if self._setup:
             self._setup.draw_overlay(ui, area, self.cancel)
@@ -80,7 +80,7 @@ class NationsScene(Scene):
             self._hud.draw(ui, area)
 
     def _tag_carrier(self, ui: Ui, lens: Lens) -> None:
-        picture = self.broadcast.picture
+        picture = self.delayed.picture
         if picture and (carrier := picture.carrier) != NOBODY:
             x, z = picture.players[carrier]
             tip, kit = lens.project((x, TAG_HEIGHT, z)), self._kits[carrier // SIDE]

@@ -21,7 +21,7 @@ DUSK = replace(DAYLIGHT, vignette=0.95)
 """The atmosphere behind the setup screen, which darkens the stadium toward the window's corners."""
 
 _WIDTH = 680
-_CHOSEN = controls.Finish(
+_CHOSEN = controls.ButtonStyle(
     theme.ACCENT.faded(0.16), theme.ACCENT.faded(0.16), theme.ACCENT.faded(0.55), theme.ACCENT
 )
 

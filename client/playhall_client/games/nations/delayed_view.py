@@ -13,7 +13,7 @@ from playhall_client.kit import Playback
 _MAX_QUEUED = 64
 
 
-class Broadcast:
+class DelayedView:
     """The match as the window shows it: an interpolated pose, and the view of the same tick."""
 
     def __init__(self, update: Update) -> None:
