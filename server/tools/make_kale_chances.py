@@ -9,7 +9,16 @@ from math import atan2, copysign, sqrt, tau
 import numpy as np
 from numpy.typing import NDArray
 
-from playhall.games.kale.pitch import BALL, KEEPERS, PLAYER, POWER, WIDTH, Point, distance, goal_of
+from playhall.games.kale.pitch import (
+    BALL,
+    KEEPERS,
+    PLAYER,
+    POWER,
+    WIDTH,
+    Point,
+    distance,
+    target_goal,
+)
 from playhall.games.kale.shot import RUN, trace
 from playhall_server.games.kale.hard import AIMS, CHANCES, COLUMNS, FIELD, ROWS, WOBBLE, around
 from playhall_server.games.kale.simple import NORMAL_SPREAD
@@ -34,7 +43,7 @@ def grid() -> list[Point]:
 
 def aims_at_goal(ball: Point) -> Values:
     """Return the probability that `normal` picks each of `AIMS` from this point."""
-    (goal_x, goal_y), shares = goal_of(0), np.zeros(len(AIMS))
+    (goal_x, goal_y), shares = target_goal(0), np.zeros(len(AIMS))
     for aim_offset in np.linspace(-NORMAL_SPREAD, NORMAL_SPREAD, 57):
         turn = atan2(goal_y + aim_offset - ball[1], goal_x - ball[0]) / tau
         shares[round(turn * len(AIMS)) % len(AIMS)] += 1

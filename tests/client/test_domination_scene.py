@@ -9,13 +9,13 @@ from playhall_client.games.domination.odds import needle_at
 from playhall_client.games.domination.timing import states_after_events
 from playhall_client.look import Cast
 from playhall_server.games.domination import normal
-from tests.shared.games.test_domination import STEAL, board, drawn, send
+from tests.shared.games.test_domination import STEAL_CHANCE, board, drawn, send
 from tests.support.driver import offline
 from tests.support.screen import layout_faults
 
 
 def test_a_step_is_shown_as_the_battle_then_the_steal_then_the_new_armies():
-    before, match = (board("a4 b1 b1 b9", steal=STEAL, actions=1) for _ in range(2))
+    before, match = (board("a4 b1 b1 b9", steal=STEAL_CHANCE, actions=1) for _ in range(2))
     states = states_after_events(before.state, send(match), match.state)
     boards = [drawn(SimpleNamespace(state=state)) for state in states]
     assert boards[:3] == ["a1 a3 b1 b9", "a1 a3 a1 b9", "a1 a3 a4 b9"]

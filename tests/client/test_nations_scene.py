@@ -4,7 +4,7 @@ import pytest
 
 from playhall.games.nations import pool
 from playhall.games.nations.model import NOBODY
-from playhall.games.nations.pitch import HALF_WIDTH, SIDE, SQUAD
+from playhall.games.nations.pitch import HALF_WIDTH, SQUAD, TEAM_SIZE
 from playhall.protocol.address import Address
 from playhall_client.games.nations import strings
 from playhall_client.games.nations.colours import LEAST_CONTRAST, contrast, kits_for
@@ -156,7 +156,7 @@ def test_in_a_tall_window_the_feed_hides_no_play_and_the_carrier_has_a_number(wi
     delayed = driver.scene.delayed
     driver.until(lambda: delayed.ticks > 30 and delayed.picture.carrier != NOBODY)
     texts = {text: rect for text, rect, _ in driver.page.texts}
-    assert str(SQUAD[delayed.picture.carrier % SIDE].number) in texts
+    assert str(SQUAD[delayed.picture.carrier % TEAM_SIZE].number) in texts
     lines_to_come = 19 * (6 - max(len(delayed.view["feed"]), 1))
     assert lenses[-1].project((0, 0, HALF_WIDTH))[1] < texts["MATCH FEED"].y - lines_to_come
 

@@ -11,7 +11,7 @@ from playhall.games.domination.model import Square, State
 from tests.support.halls import refused
 
 GAME = Domination()
-NO_STEAL, STEAL = False, True
+NO_STEAL, STEAL_CHANCE = False, True
 
 
 class Fixed(Dice):
@@ -98,13 +98,13 @@ def test_the_odds_that_are_shown_are_the_odds_that_are_played(attackers, defende
 
 
 def test_a_total_win_may_steal_the_weakest_square_beside_the_captured_one():
-    match = board("a4 b1 b5 / a2 b3 b1", steal=STEAL)
+    match = board("a4 b1 b5 / a2 b3 b1", steal=STEAL_CHANCE)
     assert [event["type"] for event in send(match)] == ["battle", "stole"]
     assert drawn(match) == "a1 a3 b5 / a2 a1 b1"
 
 
 def test_a_partial_win_steals_nothing():
-    match = board("a5 b2 b1", luck_of("partial_win", 5, 2), STEAL)
+    match = board("a5 b2 b1", luck_of("partial_win", 5, 2), STEAL_CHANCE)
     assert [event["type"] for event in send(match)] == ["battle"]
 
 

@@ -3,7 +3,7 @@
 from playhall.errors import Refused
 from playhall.games.atwar.checks import check, check_source
 from playhall.games.atwar.model import (
-    BIG_MOVE,
+    MAX_MOVE_ARMIES,
     Attack,
     AtWarAction,
     EndTurn,
@@ -59,7 +59,7 @@ class Orders:
                 self.source = None
         elif self.can_order:
             try:
-                self._select_or_act(code, BIG_MOVE if shift or self.big_moves else 1)
+                self._select_or_act(code, MAX_MOVE_ARMIES if shift or self.big_moves else 1)
             except Refused as refusal:
                 self._table.warn(str(refusal))
                 if self._state.phase == "move":  # The next click can then pick another source.

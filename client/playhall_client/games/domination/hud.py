@@ -1,7 +1,7 @@
 """The panels around the board: the two players, the actions left, the odds, the log and the
 chat."""
 
-from playhall.games.domination.model import ACTIONS, State
+from playhall.games.domination.model import ACTIONS_PER_TURN, State
 from playhall_client.games.domination.board import Highlights
 from playhall_client.games.domination.odds import draw_odds
 from playhall_client.games.domination.orders import Orders
@@ -120,7 +120,7 @@ class Hud:
             )
             holding = f"{len(state.owned(seat))} squares · {state.armies(seat)} armies"
             paint.text(cell, holding, theme.TINY, theme.MUTED, align)
-        pips = middle.cut_top(23).centred(60).columns(ACTIONS)
+        pips = middle.cut_top(23).centred(60).columns(ACTIONS_PER_TURN)
         for n, pip in enumerate(pips):
             left = ui.ease(f"action:{n}", n < state.actions_left, 10)
             paint.icon(

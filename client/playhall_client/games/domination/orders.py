@@ -4,7 +4,7 @@ import pygame
 
 from playhall.errors import Refused
 from playhall.games.domination.model import EndTurn, Send, State
-from playhall.games.domination.rules import able, check
+from playhall.games.domination.rules import check, movable_squares
 from playhall_client.games.domination.timing import DominationDirector
 from playhall_client.kit import CONFIRM_KEYS, DIRECTION_KEYS, DOUBLE_CLICK_SECONDS, Table, Ui
 
@@ -35,7 +35,7 @@ class Orders:
         self._double_click_left -= ui.dt
         if self._early_click and self.can_order:
             (turn, square), self._early_click = self._early_click, None
-            if turn == state.turn and square in able(state):
+            if turn == state.turn and square in movable_squares(state):
                 self.source = square
         for (across, down), keys in DIRECTION_KEYS.items():
             if ui.pressed(*keys):
@@ -85,6 +85,6 @@ class Orders:
         """Return the cursor's next square. The first key press only makes the cursor appear, on the
         selected square or else on one that can act."""
         if self.cursor is None:
-            return next(iter(able(state)), 0) if self.source is None else self.source
+            return next(iter(movable_squares(state)), 0) if self.source is None else self.source
         square = self.cursor + across + down * state.width
         return square if square in state.neighbours(self.cursor) else self.cursor

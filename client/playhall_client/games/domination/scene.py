@@ -7,7 +7,7 @@ from typing import cast
 from playhall.games.domination import Domination
 from playhall.games.domination.battle import chance_of_taking
 from playhall.games.domination.model import DominationEvent, square_name
-from playhall.games.domination.rules import able
+from playhall.games.domination.rules import movable_squares
 from playhall.protocol.messages import Snapshot, Update
 from playhall_client.games.domination.board import CORNERS, HOSTILE, MIDDLE, Board, Highlights
 from playhall_client.games.domination.hud import Hud
@@ -101,7 +101,7 @@ class DominationScene(MapScene):
             return Highlights(hovered, orders.source, [hint["target"]])
         if orders.source is not None:
             return Highlights(hovered, orders.source, state.neighbours(orders.source))
-        return Highlights(hovered, None, able(state) if orders.can_order else ())
+        return Highlights(hovered, None, movable_squares(state) if orders.can_order else ())
 
     def _draw_labels(self, ui: Ui, lens: Lens) -> None:
         state = self.director.shown

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pygame
 
 from playhall.games.kale.model import Pass, Shoot, State
-from playhall.games.kale.pitch import Point, distance, stepped, unit
+from playhall.games.kale.pitch import Point, distance, position_after_move, unit
 from playhall.games.kale.rules import can_move, in_reach
 from playhall_client.games.kale.prediction import MovePredictor
 from playhall_client.kit import Pointer, Table, Ui
@@ -154,7 +154,7 @@ class Controls:
         if there and there != here and can_move(state):
             ux, uy = unit(there[0] - here[0], there[1] - here[1])
             if (
-                distance(stepped(here, ux * state.step, uy * state.step), there)
+                distance(position_after_move(here, ux * state.step, uy * state.step), there)
                 < distance(here, there) - 1
             ):
                 return ux, uy
@@ -167,7 +167,7 @@ class Controls:
         if not can_move(state):
             if warn_if_stuck:
                 self._table.warn(self._get_phrases()["no_moves"])
-        elif stepped(here, *self._aim) != here and not self._predictor.finished:
+        elif position_after_move(here, *self._aim) != here and not self._predictor.finished:
             self._predictor.move(direction)
 
     def _shoot(self) -> None:

@@ -5,7 +5,7 @@ import random
 from collections.abc import Mapping, Sequence
 
 from playhall.games.kale.model import KaleEvent, State
-from playhall.games.kale.pitch import BALL, PLAYER, Point, goal_of
+from playhall.games.kale.pitch import BALL, PLAYER, Point, target_goal
 from playhall_client.games.kale.colours import GLASS, GOLD, KITS
 from playhall_client.games.kale.hud import club_dot
 from playhall_client.games.kale.pitch_view import PitchView
@@ -80,7 +80,7 @@ def draw_goal(
 
 
 def _draw_confetti(ui: Ui, pitch_view: PitchView, seat: int, club: str, age: float) -> None:
-    (x, y), direction = goal_of(seat), 1 if seat else -1
+    (x, y), direction = target_goal(seat), 1 if seat else -1
     flown = 1 - math.exp(-3.2 * age)
     size = max(5 * pitch_view.scale, 2.5)
     colours = (*KITS[club], WHITE)

@@ -3,7 +3,7 @@
 import math
 
 from playhall.games.kale.model import State
-from playhall.games.kale.pitch import BALL, HALF_GOAL, PLAYER, REACH, Point, goal_of
+from playhall.games.kale.pitch import BALL, HALF_GOAL, PLAYER, REACH, Point, target_goal
 from playhall.games.kale.rules import in_reach
 from playhall.games.kale.shot import RUN, WOBBLE, trace
 from playhall_client.games.kale.colours import GOLD
@@ -42,7 +42,7 @@ def draw_guides(
 
 def _draw_target(ui: Ui, pitch_view: PitchView, seat: int) -> None:
     """Highlight the goal to shoot at, with chevrons that point into it."""
-    (x, y), direction = goal_of(seat), -1 if seat else 1
+    (x, y), direction = target_goal(seat), -1 if seat else 1
     posts = [pitch_view.on_screen((x, y + side * HALF_GOAL)) for side in (-1, 1)]
     ui.paint.line(posts, GOLD, 5 * pitch_view.scale)
     for row in (-48, 0, 48):

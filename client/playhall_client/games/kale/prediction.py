@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from playhall.errors import PlayhallError
 from playhall.games.kale.model import Move, Pass, Shoot, State
-from playhall.games.kale.pitch import Point, stepped, unit
+from playhall.games.kale.pitch import Point, position_after_move, unit
 from playhall_client.kit import Table
 
 
@@ -25,7 +25,7 @@ class MovePredictor:
         state = self._latest
         players = list(state.players)
         for move in self._unanswered:
-            players[state.seat] = stepped(players[state.seat], move.dx, move.dy)
+            players[state.seat] = position_after_move(players[state.seat], move.dx, move.dy)
         return replace(state, players=players, moves=state.moves + len(self._unanswered))
 
     def on_state(self, state: State) -> None:

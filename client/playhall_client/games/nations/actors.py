@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from pyglm import glm
 
-from playhall.games.nations.pitch import FORWARD, HALF_LENGTH, KEEPER, SIDE, TICK
+from playhall.games.nations.pitch import FORWARD, HALF_LENGTH, KEEPER, TEAM_SIZE, TICK
 from playhall.games.nations.pose import Picture
 from playhall_client.games.nations.colours import Kit
 from playhall_client.games.nations.stadium import HERE
@@ -104,20 +104,20 @@ class Actors:
         dt, self._clock = (ticks - self._clock) * TICK, ticks
         if cut or not self.gaits:
             self.gaits = [
-                Gait(x, z, FORWARD[n // SIDE] * math.pi / 2)
+                Gait(x, z, FORWARD[n // TEAM_SIZE] * math.pi / 2)
                 for n, (x, z) in enumerate(picture.players)
             ]
             self._ball, dt = ball, 0.0
             self._trail.clear()
         for number, (gait, (x, z)) in enumerate(zip(self.gaits, picture.players, strict=True)):
             if dt > 0:
-                _update_gait(gait, x, z, ball, dt, keeper=number % SIDE == KEEPER)
+                _update_gait(gait, x, z, ball, dt, keeper=number % TEAM_SIZE == KEEPER)
             self._add_player(number, gait, marks=marks, on_ball=number == picture.carrier)
         self._add_ball(ball, dt)
         return self._batches
 
     def _add_player(self, number: int, gait: Gait, *, marks: bool, on_ball: bool) -> None:
-        kit, skin = self._kits[number // SIDE], SKINS[number * 7 % len(SKINS)]
+        kit, skin = self._kits[number // TEAM_SIZE], SKINS[number * 7 % len(SKINS)]
         effort = clamp(math.hypot(gait.vx, gait.vz) / 5.5)
         swing = 0.95 * effort * math.sin(gait.stride)
         bob = 0.07 * effort * abs(math.cos(gait.stride)) + 0.3 * abs(gait.dive)
@@ -132,7 +132,7 @@ class Actors:
         self._limbs.add_transformed(body * _SHORTS, SHORTS)
         self._heads.add_transformed(body * _HEAD, skin)
         self._heads.add_transformed(body * _HAIR, HAIR)
-        arm = GLOVES if number % SIDE == KEEPER else skin
+        arm = GLOVES if number % TEAM_SIZE == KEEPER else skin
         for side in (-1, 1):
             hip = glm.rotate(glm.translate(body, glm.vec3(0.15 * side, 0.66, 0)), side * swing, _X)
             self._limbs.add_transformed(hip * _LEG, kit.shirt.mixed(kit.trim, 0.25))
@@ -142,7 +142,7 @@ class Actors:
             raised = glm.rotate(shoulder, side * (0.2 + 2.2 * abs(gait.dive)), _Z)
             self._limbs.add_transformed(raised * _ARM, arm)
         self._shadows.add((gait.x, 0.03, gait.z), 2.0, BLACK.faded(0.5))
-        triangle = marks and number >= SIDE
+        triangle = marks and number >= TEAM_SIZE
         size = (2.3 if triangle else 1.6) * (1.2 if on_ball else 1)
         self._rings.add((gait.x, 0.05, gait.z), size, kit.trim.faded(0.9), extra=(triangle, 0, 0))
 

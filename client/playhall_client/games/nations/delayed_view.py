@@ -5,7 +5,7 @@ from collections import deque
 
 from playhall.game import Event
 from playhall.games.nations.model import NOBODY
-from playhall.games.nations.pitch import SIDE
+from playhall.games.nations.pitch import TEAM_SIZE
 from playhall.games.nations.pose import Picture, unpack
 from playhall.protocol.messages import Frame, Snapshot, Update
 from playhall_client.kit import Playback
@@ -52,7 +52,7 @@ class DelayedView:
             self.picture = unpack(earlier.data, later.data, share)
             self.ticks = earlier.tick + (later.tick - earlier.tick) * share
             if self.picture.carrier != NOBODY:
-                self.side_on_ball = self.picture.carrier // SIDE
+                self.side_on_ball = self.picture.carrier // TEAM_SIZE
         # The final step does not wait for its pose, which the server may drop on a slow link.
         while self._queue and (self._queue[0].tick <= self.ticks or self._queue[0].result):
             update = self._queue.popleft()

@@ -2,7 +2,7 @@
 panels."""
 
 from playhall.games.nations.model import NOBODY
-from playhall.games.nations.pitch import SIDE, SQUAD
+from playhall.games.nations.pitch import SQUAD, TEAM_SIZE
 from playhall.protocol.messages import Frame, Update
 from playhall_client.games.nations.actors import Actors, Confetti
 from playhall_client.games.nations.camera import FollowingCamera
@@ -83,9 +83,9 @@ class NationsScene(Scene):
         picture = self.delayed.picture
         if picture and (carrier := picture.carrier) != NOBODY:
             x, z = picture.players[carrier]
-            tip, kit = lens.project((x, TAG_HEIGHT, z)), self._kits[carrier // SIDE]
+            tip, kit = lens.project((x, TAG_HEIGHT, z)), self._kits[carrier // TEAM_SIZE]
             with ui.paint.faded(ui.ease(f"carrier:{carrier}", 1, start=0)):
-                number_tag(ui, tip, kit, SQUAD[carrier % SIDE].number)
+                number_tag(ui, tip, kit, SQUAD[carrier % TEAM_SIZE].number)
 
     def _open_setup(self) -> None:
         self._setup = NationsSetup(self.props)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from playhall.game import Data, Event
 from playhall.games.nations.model import NOBODY
-from playhall.games.nations.pitch import MATCH_SECONDS, MATCH_TICKS, SIDE, SQUAD
+from playhall.games.nations.pitch import MATCH_SECONDS, MATCH_TICKS, SQUAD, TEAM_SIZE
 from playhall_client.look import Cast, Line
 
 Naming = Literal["name", "code"]
@@ -63,7 +63,7 @@ def describe(event: Event, view: Data, naming: Naming = "name") -> str | None:
     if kind == "full_time":
         return f"Full time: {verdict(view, naming)}"
     phrase = _CHANCES[kind][event["clock"] % len(_CHANCES[kind])]
-    return f"{team} No. {SQUAD[event['player'] % SIDE].number} {phrase}"
+    return f"{team} No. {SQUAD[event['player'] % TEAM_SIZE].number} {phrase}"
 
 
 def verdict(view: Data, naming: Naming = "name") -> str:
@@ -76,7 +76,7 @@ def verdict(view: Data, naming: Naming = "name") -> str:
 def scorer(goal: Event) -> str:
     if goal["player"] == NOBODY:
         return "A scrambled goal"
-    role = SQUAD[goal["player"] % SIDE]
+    role = SQUAD[goal["player"] % TEAM_SIZE]
     return f"No. {role.number}, {role.name}"
 
 

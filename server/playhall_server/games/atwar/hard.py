@@ -15,7 +15,7 @@ from typing import NamedTuple
 from playhall.game import Data
 from playhall.games.atwar import AtWar
 from playhall.games.atwar.model import (
-    BIG_MOVE,
+    MAX_MOVE_ARMIES,
     Attack,
     AtWarAction,
     EndTurn,
@@ -170,5 +170,5 @@ def _march(position: Position, wanted: dict[str, int]) -> Move | None:
     for source, distance in steps.items():
         if surplus[source] > 0:
             target = next(n for n in NEIGHBOURS[source] if steps.get(n) == distance - 1)
-            return Move(source=source, target=target, armies=min(surplus[source], BIG_MOVE))
+            return Move(source=source, target=target, armies=min(surplus[source], MAX_MOVE_ARMIES))
     return None

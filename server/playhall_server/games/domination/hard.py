@@ -100,7 +100,7 @@ def outcomes(position: Position, route: Route) -> Iterator[tuple[float, Position
     beyond = [number for number in grid[target] if board[number] < 0]
     for outcome, chance in battle.chances(attackers, defenders).items():
         left = battle.after(outcome, attackers, defenders)
-        stealing = battle.STEAL if outcome == "total_win" and beyond else 0
+        stealing = battle.STEAL_CHANCE if outcome == "total_win" and beyond else 0
         if stealing:
             yield chance * stealing, after(left, max(beyond, key=board.__getitem__))
         yield chance * (1 - stealing), after(left)

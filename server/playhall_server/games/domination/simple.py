@@ -52,6 +52,6 @@ def gain(state: State, source: int, target: int) -> float:
         if left.taken and is_the_last:  # Otherwise a large army would never risk itself to win.
             worth = square.armies + 2 * SQUARE_VALUE
         if outcome == "total_win" and weakest:
-            worth += battle.STEAL * (2 * SQUARE_VALUE + weakest + 1)
+            worth += battle.STEAL_CHANCE * (2 * SQUARE_VALUE + weakest + 1)
         expected += chance * worth
     return expected

@@ -4,7 +4,7 @@ from random import Random
 
 from playhall.bot import quick
 from playhall.game import Data
-from playhall.games.kale.pitch import goal_of
+from playhall.games.kale.pitch import target_goal
 
 NORMAL_SPREAD, EASY_SPREAD = 70, 190
 """How far above or below the middle of the goal each bot may aim."""
@@ -24,6 +24,6 @@ def easy(view: Data, legal: list[Data], rng: Random) -> Data:
 
 def _play(view: Data, legal: list[Data], aim_offset: float) -> Data:
     if any(action["type"] == "shoot" for action in legal):
-        (x, y), (goal_x, goal_y) = view["ball"], goal_of(view["seat"])
+        (x, y), (goal_x, goal_y) = view["ball"], target_goal(view["seat"])
         return {"type": "shoot", "dx": goal_x - x, "dy": goal_y + aim_offset - y}
     return legal[0]  # This is the move toward the ball, or a pass if no move is left.

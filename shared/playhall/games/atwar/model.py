@@ -10,7 +10,7 @@ from playhall.game import Action, Options
 Phase = Literal["reinforce", "attack", "move"]
 
 ROUND_LIMIT = 100
-BIG_MOVE = 3
+MAX_MOVE_ARMIES = 3
 """The most armies that one move can take."""
 
 
@@ -80,7 +80,7 @@ class Move(Action):
     type: Literal["move"] = "move"
     source: str
     target: str
-    armies: int = Field(default=1, ge=1, le=BIG_MOVE)
+    armies: int = Field(default=1, ge=1, le=MAX_MOVE_ARMIES)
     """Fewer armies move if this many would leave the source empty."""
 
 

@@ -11,7 +11,7 @@ from playhall.games.atwar import combat
 from playhall.games.atwar.checks import check
 from playhall.games.atwar.deal import deal
 from playhall.games.atwar.model import (
-    BIG_MOVE,
+    MAX_MOVE_ARMIES,
     ROUND_LIMIT,
     Attack,
     AtWarAction,
@@ -71,7 +71,7 @@ class AtWar(Game[AtWarOptions, State, AtWarAction]):
                 if state.phase == "attack" and target not in owned:
                     actions.append(_attack_on(source=source, target=target))
                 elif state.phase == "move" and target in owned:
-                    sizes = (1, min(BIG_MOVE, spare)) if spare > 1 else (1,)
+                    sizes = (1, min(MAX_MOVE_ARMIES, spare)) if spare > 1 else (1,)
                     actions += (_move_to(source=source, target=target, armies=n) for n in sizes)
         return [*actions, *_ALWAYS_LEGAL]
 

@@ -6,9 +6,9 @@ __all__ = ["chance_of_taking", "chances"]
 
 Outcome = Literal["total_win", "partial_win", "draw", "partial_loss", "total_loss"]
 
-DRAW = 0.1
+DRAW_CHANCE = 0.1
 """The chance of a draw, against two or more defenders."""
-STEAL = 0.5
+STEAL_CHANCE = 0.5
 """The share of total wins that also take a second square."""
 
 
@@ -32,13 +32,13 @@ def chances(attackers: int, defenders: int) -> dict[Outcome, float]:
             else {"total_win": 0.6, "draw": 0.2, "total_loss": 0.2}
         )
     odds = (attackers - 1) / (attackers - 1 + defenders)
-    win, loss = (1 - DRAW) * odds, (1 - DRAW) * (1 - odds)
+    win, loss = (1 - DRAW_CHANCE) * odds, (1 - DRAW_CHANCE) * (1 - odds)
     if attackers == 2:  # A single attacking army cannot be halved, so nothing is partial.
-        return {"total_win": win, "draw": DRAW, "total_loss": loss}
+        return {"total_win": win, "draw": DRAW_CHANCE, "total_loss": loss}
     return {
         "total_win": win / 2,
         "partial_win": win / 2,
-        "draw": DRAW,
+        "draw": DRAW_CHANCE,
         "partial_loss": loss / 2,
         "total_loss": loss / 2,
     }

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field
 from playhall.game import Action, Options
 from playhall.games.domination.battle import Outcome
 
-ACTIONS = 3
+ACTIONS_PER_TURN = 3
 """The number of actions in a turn."""
 ROUND_LIMIT = 40
 

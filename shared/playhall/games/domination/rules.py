@@ -10,7 +10,7 @@ from playhall.errors import Refused
 from playhall.game import Data, Event, Game, Occasion, Result
 from playhall.games.domination import battle
 from playhall.games.domination.model import (
-    ACTIONS,
+    ACTIONS_PER_TURN,
     ROUND_LIMIT,
     Change,
     DominationAction,
@@ -48,7 +48,7 @@ class Domination(Game[DominationOptions, State, DominationAction]):
         for place, number in enumerate(_starting_squares(width, height, dice.table)):
             squares[number] = Square(place // 2, STARTING_ARMIES)
         opener = dice.table.below(2)
-        actions = 1 if options.fair_start else ACTIONS
+        actions = 1 if options.fair_start else ACTIONS_PER_TURN
         return State(width, squares, options.limit, opener, opener, actions)
 
     def to_move(self, state: State) -> int:
@@ -58,7 +58,9 @@ class Domination(Game[DominationOptions, State, DominationAction]):
         return state.turn
 
     def legal(self, state: State) -> list[DominationAction]:
-        sends = (Send(source=s, target=t) for s in able(state) for t in state.neighbours(s))
+        sends = (
+            Send(source=s, target=t) for s in movable_squares(state) for t in state.neighbours(s)
+        )
         return [*sends, EndTurn()]
 
     def apply(self, state: State, action: DominationAction, dice: Dice) -> list[DominationEvent]:
@@ -72,7 +74,9 @@ class Domination(Game[DominationOptions, State, DominationAction]):
         if not state.owned(1 - state.seat):
             state.squares = [Square(state.seat, square.armies or 1) for square in state.squares]
             return [*events, _end_match(state)]
-        return events if state.actions_left and able(state) else events + _end_turn(state)
+        return (
+            events if state.actions_left and movable_squares(state) else events + _end_turn(state)
+        )
 
     def resign(self, state: State, seat: int, dice: Dice) -> list[DominationEvent]:
         state.resigned = seat
@@ -91,7 +95,7 @@ class Domination(Game[DominationOptions, State, DominationAction]):
         return sum(BEATS.get(event["type"], 0.8) for event in events)
 
 
-def able(state: State) -> list[int]:
+def movable_squares(state: State) -> list[int]:
     """Return the squares from which the seat to move can send armies."""
     return [n for n in state.owned(state.seat) if state.squares[n].armies > 1]
 
@@ -149,7 +153,7 @@ def _send(state: State, order: Send, draws: Stream) -> list[DominationEvent]:
         _set_square(state, order.source, seat, after.source),
         _set_square(state, order.target, seat if after.taken else target.owner, after.target),
     ]
-    stealing = event.get("outcome") == "total_win" and draws.chance(battle.STEAL)
+    stealing = event.get("outcome") == "total_win" and draws.chance(battle.STEAL_CHANCE)
     return [event, *_steal(state, order.target, draws)] if stealing else [event]
 
 
@@ -190,7 +194,12 @@ def _end_turn(state: State) -> list[DominationEvent]:
         if state.limit and state.round == ROUND_LIMIT:
             return [recruited, _end_match(state)]
         state.round += 1
-    state.seat, state.turn, state.actions_left, state.ends = 1 - seat, state.turn + 1, ACTIONS, []
+    state.seat, state.turn, state.actions_left, state.ends = (
+        1 - seat,
+        state.turn + 1,
+        ACTIONS_PER_TURN,
+        [],
+    )
     return [recruited, {"type": "turn", "seat": state.seat, "round": state.round}]
 
 

@@ -43,12 +43,12 @@ def unit(dx: float, dy: float) -> Point:
     return dx / length, dy / length
 
 
-def stepped(start: Point, dx: float, dy: float) -> Point:
+def position_after_move(start: Point, dx: float, dy: float) -> Point:
     """Return where a move ends. A player stops at the margin."""
     x = min(max(start[0] + dx, LEFT + MARGIN), RIGHT - MARGIN)
     return float(x), float(min(max(start[1] + dy, TOP + MARGIN), BOTTOM - MARGIN))
 
 
-def goal_of(seat: int) -> Point:
+def target_goal(seat: int) -> Point:
     """Return the middle of the goal that this seat attacks."""
     return (LEFT if seat else RIGHT), CENTRE[1]

@@ -58,7 +58,7 @@ class Kale(Game[KaleOptions, State, KaleAction]):
             limit=options.limit,
             seat=seat,
             die=dice.seat(seat).roll(),
-            aim=_toward(pitch.CENTRE, pitch.goal_of(seat)),
+            aim=_toward(pitch.CENTRE, pitch.target_goal(seat)),
         )
 
     def to_move(self, state: State) -> int:
@@ -77,7 +77,7 @@ class Kale(Game[KaleOptions, State, KaleAction]):
             ux, uy = _toward(state.players[state.seat], state.ball)
             actions += (Move(dx=ux * state.step, dy=uy * state.step), *_sample_moves(state.step))
         if in_reach(state):
-            ux, uy = _toward(state.ball, pitch.goal_of(state.seat))
+            ux, uy = _toward(state.ball, pitch.target_goal(state.seat))
             actions += (Shoot(dx=ux, dy=uy), *_SAMPLE_SHOTS)
         return [*actions, Pass()]
 
@@ -134,7 +134,7 @@ def _move(state: State, move: Move, dice: Dice) -> list[KaleEvent]:
             "illegal", f"With a {state.die}, a move is {state.step} long, not {length:.6g}."
         )
     ux, uy = state.aim = unit(move.dx, move.dy)
-    state.players[state.seat] = pitch.stepped(
+    state.players[state.seat] = pitch.position_after_move(
         state.players[state.seat], ux * state.step, uy * state.step
     )
     state.moves += 1
@@ -151,7 +151,9 @@ def _shoot(state: State, shoot: Shoot, dice: Dice) -> list[KaleEvent]:
         away = distance(state.players[seat], state.ball)
         raise Refused("illegal", f"You are {away:.0f} from the ball, and must be within {REACH}.")
     ux, uy = unit(shoot.dx, shoot.dy)
-    state.players[seat] = pitch.stepped(state.ball, -ux * (BALL + PLAYER), -uy * (BALL + PLAYER))
+    state.players[seat] = pitch.position_after_move(
+        state.ball, -ux * (BALL + PLAYER), -uy * (BALL + PLAYER)
+    )
     aside = dice.seat(seat).uniform(-WOBBLE, WOBBLE)
     path, scorer = trace(
         state.ball, unit(ux - aside * uy, uy + aside * ux), float(RUN * state.power)
@@ -185,7 +187,7 @@ def _start_next_turn(state: State, seat: int, dice: Dice) -> KaleEvent:
     if WINNING_GOALS in state.score or out_of_time:
         return _end_match(state)
     state.seat, state.turn, state.moves = seat, state.turn + 1, 0
-    state.die, state.aim = dice.seat(seat).roll(), _toward(state.ball, pitch.goal_of(seat))
+    state.die, state.aim = dice.seat(seat).roll(), _toward(state.ball, pitch.target_goal(seat))
     return {"type": "turn", "seat": seat, "die": state.die}
 
 

@@ -13,8 +13,8 @@ from playhall.games.nations.pitch import (
     KEEPER,
     MAX_X,
     MAX_Y,
-    SIDE,
     SQUAD,
+    TEAM_SIZE,
 )
 from playhall.games.nations.running import set_destination
 
@@ -32,7 +32,7 @@ SHORTEST_CHIP: Final = 11.0
 def decide(state: State, carry: Carry, draws: Stream) -> None:
     """Choose what the carrier does next. A keeper, or a player kicking off, prefers any pass."""
     player = state.players[carry.player]
-    rivals = state.players[SIDE:] if player.side == 0 else state.players[:SIDE]
+    rivals = state.players[TEAM_SIZE:] if player.side == 0 else state.players[:TEAM_SIZE]
     carry.decide_at = state.clock + DECISION_TICKS
     if _aim_at_goal(state, carry, rivals[KEEPER], draws):
         return
@@ -43,7 +43,7 @@ def decide(state: State, carry: Carry, draws: Stream) -> None:
     ux, uy, room = direction(player, rival.x, rival.y)
     in_the_way = ux * FORWARD[player.side] > -0.2
     worth_of_running = min(room, 5.0) * 1.7 if in_the_way else 5.0 + min(room, 3.0)
-    if player.number % SIDE == KEEPER or not state.clock:
+    if player.number % TEAM_SIZE == KEEPER or not state.clock:
         worth_of_running = -1e9
     if not _aim_at_teammate(state, carry, rivals, worth_of_running, draws):
         _dribble(state, carry, ux, uy, room)
@@ -64,7 +64,7 @@ def _aim_at_goal(state: State, carry: Carry, keeper: Player, draws: Stream) -> b
     ux, uy, distance = direction(player, goal_x, y)
     bodies = [(p.x - player.x, p.y - player.y) for p in state.players if p is not keeper]
     sight = clamp(1.1 * _room_for_pass(bodies, ux, uy, distance)[0] - 0.6, 0.04, 1.0)
-    keenness = SQUAD[player.number % SIDE].shooting * (1 + 0.02 * edge(state, player.side))
+    keenness = SQUAD[player.number % TEAM_SIZE].shooting * (1 + 0.02 * edge(state, player.side))
     if not draws.chance(keenness * sight * (SHOOTING_RANGE - distance) * 0.158):
         return False
     carry.intent, carry.aim_x, carry.aim_y = "shoot", goal_x, y
@@ -79,11 +79,11 @@ def _aim_at_teammate(
     A pass is worth more for the ground that it gains, the receiver's space, and a clear lane.
     """
     player = state.players[carry.player]
-    forward, first = FORWARD[player.side], player.side * SIDE
+    forward, first = FORWARD[player.side], player.side * TEAM_SIZE
     spots = [(rival.x - player.x, rival.y - player.y) for rival in rivals]
     directness = 0.3 - 0.045 * edge(state, player.side)  # The weaker side plays more directly.
     found = False
-    for mate in state.players[first + 1 : first + SIDE]:
+    for mate in state.players[first + 1 : first + TEAM_SIZE]:
         x = clamp(mate.x + 0.45 * mate.vx + 0.8 * forward, 2 - MAX_X, MAX_X - 2)
         y = clamp(mate.y + 0.45 * mate.vy, 1 - MAX_Y, MAX_Y - 1)
         ux, uy, distance = direction(player, x, y)

@@ -20,7 +20,7 @@ from playhall.games.nations.pitch import (
     HALF_LENGTH,
     HEAD,
     KEEPER,
-    SIDE,
+    TEAM_SIZE,
     TOUCH,
 )
 from playhall.games.nations.running import set_destination
@@ -55,7 +55,7 @@ def meet_players(state: State, from_x: float, from_y: float, draws: Stream) -> N
             gap = sqrt(
                 (px - along * dx) * (px - along * dx) + (py - along * dy) * (py - along * dy)
             )
-            keeper = player.number % SIDE == KEEPER
+            keeper = player.number % TEAM_SIZE == KEEPER
             nearest_now = along < 1 or gap < TOUCH or length < 0.01
             if (
                 nearest_now
@@ -76,7 +76,7 @@ def take_possession(state: State, player: Player) -> None:
     """Give this player possession of the ball."""
     ball = state.ball
     ux, uy, lead = direction(player, ball.x, ball.y)
-    wait = KEEPER_HOLDS_TICKS if player.number % SIDE == KEEPER else FIRST_TOUCH_TICKS
+    wait = KEEPER_HOLDS_TICKS if player.number % TEAM_SIZE == KEEPER else FIRST_TOUCH_TICKS
     state.carry = Carry(player.number, ux, uy, max(lead, TOUCH), state.clock + wait)
     state.carry.aim_x, state.carry.aim_y = player.x + 4 * FORWARD[player.side], player.y
     set_destination(player, state.carry.aim_x, player.y, 2.5, 2.0)
@@ -126,7 +126,7 @@ def _play_ball(state: State, player: Player, gap: float, draws: Stream) -> bool:
     ball, shot = state.ball, shot_in_flight(state)
     speed = sqrt(ball.vx * ball.vx + ball.vy * ball.vy)
     if player.busy_until <= state.clock:
-        if player.number % SIDE == KEEPER:
+        if player.number % TEAM_SIZE == KEEPER:
             _save(state, player, gap, speed, draws)
             return True
         if not shot and draws.chance(_control_chance(state, player, gap, speed)):

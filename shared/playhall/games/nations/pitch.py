@@ -54,12 +54,12 @@ SQUAD: Final = (
     Role("wide forward", 7, 1.5, 10.0, 0.52, 6.5, 0.9),
     Role("striker", 9, 4.5, 0.0, 0.44, 6.0, 1.0),
 )
-SIDE: Final = len(SQUAD)
+TEAM_SIZE: Final = len(SQUAD)
 """The number of players on a side.
 
 Players 0 to 8 are the home side's, and 9 to 17 the away side's, each in the order of `SQUAD`.
 """
 KEEPER: Final = 0
-STRIKER: Final = SIDE - 1
+STRIKER: Final = TEAM_SIZE - 1
 FORWARD: Final = (1.0, -1.0)
 """The direction along x in which each side attacks."""

@@ -11,9 +11,9 @@ from playhall.games.nations.pitch import (
     HALF_LENGTH,
     KEEPER,
     MATCH_TICKS,
-    SIDE,
     SQUAD,
     STRIKER,
+    TEAM_SIZE,
 )
 from playhall.games.nations.possession import LEAD, carry_ball
 from playhall.games.nations.running import close_pairs, run, set_destination
@@ -52,16 +52,16 @@ def tick(state: State, draws: Stream) -> list[Entry]:
 def line_up(state: State, side: int) -> None:
     """Line up for a kick-off: everyone in their own half, and this side's striker on the ball."""
     for player in state.players:
-        role, forward = SQUAD[player.number % SIDE], FORWARD[player.side]
+        role, forward = SQUAD[player.number % TEAM_SIZE], FORWARD[player.side]
         x = role.x if role.x < -10 else 0.62 * role.x - 3.2
-        if player.number % SIDE == STRIKER:
+        if player.number % TEAM_SIZE == STRIKER:
             x = -LEAD if player.side == side else -4.6
         player.x, player.y, player.vx, player.vy = x * forward, role.y * forward, 0.0, 0.0
         player.roam_x, player.roam_y, player.busy_until = 0.0, 0.0, 0
         set_destination(player, player.x, player.y, 0.0, 2.0)
     state.ball = Ball(side=side)
-    state.carry = Carry(side * SIDE + STRIKER, FORWARD[side], 0.0, LEAD, state.clock)
-    state.carry.intent, state.carry.receiver = "pass", side * SIDE + 4
+    state.carry = Carry(side * TEAM_SIZE + STRIKER, FORWARD[side], 0.0, LEAD, state.clock)
+    state.carry.intent, state.carry.receiver = "pass", side * TEAM_SIZE + 4
     state.carry.aim_x = state.players[state.carry.receiver].x
     state.phase, state.wait, state.restarts = "kickoff", KICKOFF_TICKS, side
     state.take, state.rethink, state.close = state.take + 1, True, []
@@ -77,7 +77,7 @@ def _open_play(state: State, draws: Stream) -> list[Entry]:
         state.rethink = False
         take_up_positions(state)
     if shot and state.clock == state.dive_at:
-        dive(state, state.players[(1 - shot.player // SIDE) * SIDE + KEEPER])
+        dive(state, state.players[(1 - shot.player // TEAM_SIZE) * TEAM_SIZE + KEEPER])
     run(state)
     scored = False
     if state.carry:
@@ -119,14 +119,14 @@ def _goal(state: State) -> Entry:
     state.goals.append([side, state.clock])
     state.phase, state.wait, state.restarts = "goal", CELEBRATION_TICKS, 1 - side
     scorer, last = NOBODY, state.shots[-1] if state.shots else None
-    if last and last.player // SIDE == side and state.clock - last.clock < 40:
+    if last and last.player // TEAM_SIZE == side and state.clock - last.clock < 40:
         scorer, last.outcome = (
             last.player,
             "goal",
         )  # The shooter is credited even after a deflection.
     corner = 12.0 if state.ball.y > 0 else -12.0
     for player in state.players:
-        if player.side == side and player.number % SIDE > 2:
+        if player.side == side and player.number % TEAM_SIZE > 2:
             set_destination(player, 19 * FORWARD[side], corner, state.teams[side].pace, 1.2)
         else:
             set_destination(player, player.x, player.y, 1.5, 1.0)
@@ -155,7 +155,7 @@ def _update_statistics(state: State) -> None:
 
 
 def _shot_entry(state: State, kind: str, shot: Shot) -> Entry:
-    return _entry(state, kind, shot.player // SIDE, shot.player)
+    return _entry(state, kind, shot.player // TEAM_SIZE, shot.player)
 
 
 def _entry(state: State, kind: str, side: int, player: int = NOBODY) -> Entry:

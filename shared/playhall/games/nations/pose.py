@@ -13,11 +13,11 @@ import struct
 from typing import NamedTuple
 
 from playhall.games.nations.model import NOBODY, State
-from playhall.games.nations.pitch import SIDE
+from playhall.games.nations.pitch import TEAM_SIZE
 
 __all__ = ["Picture", "unpack"]
 
-_LAYOUT = struct.Struct(f">HBb{3 + 4 * SIDE}h")
+_LAYOUT = struct.Struct(f">HBb{3 + 4 * TEAM_SIZE}h")
 _SCALE = 512
 
 

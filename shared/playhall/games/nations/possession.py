@@ -13,8 +13,8 @@ from playhall.games.nations.pitch import (
     HALF_LENGTH,
     HALF_WIDTH,
     KEEPER,
-    SIDE,
     SQUAD,
+    TEAM_SIZE,
     TICK,
     TOUCH,
 )
@@ -79,7 +79,7 @@ def _face_tackles(state: State, carrier: Player, draws: Stream) -> None:
         if (
             able
             and distance < FOOT_REACH
-            and carrier.number % SIDE != KEEPER
+            and carrier.number % TEAM_SIZE != KEEPER
             and state.ball.side == carrier.side
         ):
             _tackle(state, carrier, player, draws)
@@ -100,7 +100,7 @@ def _kick(state: State, carry: Carry, player: Player, draws: Stream) -> None:
     ball.receiver, ball.rise = carry.receiver, 0.0
     error = 0.085 * (1 - 0.3 * skill)
     if carry.intent == "shoot":
-        shooting = SQUAD[player.number % SIDE].shooting
+        shooting = SQUAD[player.number % TEAM_SIZE].shooting
         speed = SHOT_SPEED * draws.uniform(0.85, 1.05) + 2 * shooting + 0.5 * skill - 2
         error = 0.44 * (1.5 - 0.5 * shooting) * (1 - 0.16 * skill)
         seconds = distance / speed
@@ -113,7 +113,7 @@ def _kick(state: State, carry: Carry, player: Player, draws: Stream) -> None:
         speed, ball.rise = 0.92 * distance / seconds, GRAVITY * seconds / 2
     else:
         speed = ARRIVAL_SPEED + DRAG * distance
-    if player.number % SIDE == KEEPER:
+    if player.number % TEAM_SIZE == KEEPER:
         speed, error = speed * 0.92, error * 1.6
     aside = error * (draws.fraction() + draws.fraction() - 1)
     ball.vx, ball.vy = speed * (dx - aside * dy) / distance, speed * (dy + aside * dx) / distance

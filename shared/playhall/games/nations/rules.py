@@ -7,7 +7,7 @@ from playhall.game import Data, Event, Game, Pose, Result
 from playhall.games.nations import play, pool, pose
 from playhall.games.nations.model import Player, State
 from playhall.games.nations.options import NationsOptions
-from playhall.games.nations.pitch import SIDE, TICK
+from playhall.games.nations.pitch import TEAM_SIZE, TICK
 from playhall.games.nations.teams import make_teams
 
 FEED_LINES = 6
@@ -29,7 +29,9 @@ class Nations(Game[NationsOptions, State, None]):
             away._replace(elo=options.away_elo or away.elo),
             dice.table,
         )
-        state = State(teams, [Player(number, number // SIDE) for number in range(2 * SIDE)])
+        state = State(
+            teams, [Player(number, number // TEAM_SIZE) for number in range(2 * TEAM_SIZE)]
+        )
         play.line_up(state, dice.table.below(2))
         return state
 
@@ -70,7 +72,7 @@ class Nations(Game[NationsOptions, State, None]):
             "possession": [held, 100 - held],
             "shots": [
                 [
-                    shot.player // SIDE,
+                    shot.player // TEAM_SIZE,
                     shot.clock,
                     round(10 * shot.x),
                     round(10 * shot.y),

@@ -11,8 +11,8 @@ from playhall.games.nations.pitch import (
     HALF_GOAL,
     HALF_LENGTH,
     KEEPER,
-    SIDE,
     SQUAD,
+    TEAM_SIZE,
 )
 from playhall.games.nations.running import set_destination
 
@@ -31,7 +31,7 @@ LOOKAHEAD_SECONDS: Final = (0.1, 0.25, 0.45, 0.7, 1.0, 1.4)
 
 def take_up_positions(state: State) -> None:
     for side in (0, 1):
-        squad = state.players[side * SIDE : (side + 1) * SIDE]
+        squad = state.players[side * TEAM_SIZE : (side + 1) * TEAM_SIZE]
         state.teams[side].chaser = chaser = _choose_chaser(state, side, squad)
         _keep_shape(state, side, squad)
         _keep_goal(state, squad[KEEPER])
@@ -42,13 +42,13 @@ def take_up_positions(state: State) -> None:
 def start_new_runs(state: State, side: int, draws: Stream) -> None:
     """Send two random attacking players on new runs. This happens at every kick."""
     for _ in range(2):
-        player = state.players[side * SIDE + draws.between(3, SIDE - 1)]
+        player = state.players[side * TEAM_SIZE + draws.between(3, TEAM_SIZE - 1)]
         player.roam_x, player.roam_y = draws.uniform(-2.0, 3.0), draws.uniform(-3.0, 3.0)
 
 
 def _choose_chaser(state: State, side: int, squad: list[Player]) -> int:
     ball, carry = state.ball, state.carry
-    if carry and (ball.side == side or carry.player % SIDE == KEEPER):
+    if carry and (ball.side == side or carry.player % TEAM_SIZE == KEEPER):
         return NOBODY
     if ball.side == side and ball.receiver != NOBODY:
         return ball.receiver
@@ -78,7 +78,7 @@ def _keep_shape(state: State, side: int, squad: list[Player]) -> None:
     # Near either goal, everyone closes in on it.
     width = (1.0 if attacking else 0.78) * (1.0 - 0.00075 * up * up)
     drift = across * (0.2 if attacking else 0.36)
-    for place in range(1, SIDE):
+    for place in range(1, TEAM_SIZE):
         player, role = squad[place], SQUAD[place]
         if player.number == carrier:
             continue
@@ -93,7 +93,7 @@ def _keep_shape(state: State, side: int, squad: list[Player]) -> None:
 def _keep_goal(state: State, keeper: Player) -> None:
     """Put the keeper between the goal and the ball, unless facing a shot or holding it."""
     shot = shot_in_flight(state)
-    if (shot and shot.player // SIDE != keeper.side) or (
+    if (shot and shot.player // TEAM_SIZE != keeper.side) or (
         state.carry and state.carry.player == keeper.number
     ):
         return
