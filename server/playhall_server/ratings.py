@@ -34,14 +34,16 @@ class Rating(NamedTuple):
     name: str
     kind: Kind
     mean: float
-    doubt: float
+    sigma: float
     played: int = 0
     won: int = 0
 
     @classmethod
-    def first(cls, entrant: Participant) -> "Rating":
-        known = entrant.kind == "bot" and entrant.player in BOT_RATINGS
-        return cls(*entrant, *((BOT_RATINGS[entrant.player], BOT_SIGMA) if known else NEWCOMER))
+    def first(cls, participant: Participant) -> "Rating":
+        known = participant.kind == "bot" and participant.player in BOT_RATINGS
+        return cls(
+            *participant, *((BOT_RATINGS[participant.player], BOT_SIGMA) if known else NEWCOMER)
+        )
 
     @property
     def points(self) -> int:
@@ -53,7 +55,7 @@ class RatedResult(NamedTuple):
 
     match: str
     game: str
-    entrants: list[Participant]
+    participants: list[Participant]
     """Who sat in each seat. One bot may have several."""
     ahead: list[int]
     """The seats that did not lose: the winner, or those who drew. There may be none."""
@@ -63,38 +65,38 @@ class RatedResult(NamedTuple):
         cls,
         match: str,
         game: str,
-        entrants: list[Participant],
+        participants: list[Participant],
         winner: int | None,
         lost: Container[int],
     ) -> "RatedResult":
         """Build a result. The seats in `lost` have lost, whatever a stand-in went on to do."""
-        stayed = [seat for seat in range(len(entrants)) if seat not in lost]
-        return cls(match, game, entrants, [winner] if winner in stayed else stayed)
+        stayed = [seat for seat in range(len(participants)) if seat not in lost]
+        return cls(match, game, participants, [winner] if winner in stayed else stayed)
 
 
-def rerate(decision: RatedResult, known: Mapping[str, Rating]) -> list[tuple[Rating, Rating]]:
+def rerate(result: RatedResult, known: Mapping[str, Rating]) -> list[tuple[Rating, Rating]]:
     """Return each seat's rating before and after, or nothing if there was no opponent.
 
     `known` has the present ratings by player, and lacks those of newcomers.
     """
     from openskill.models import PlackettLuce  # This is not needed until a match ends.
 
-    if len({each.player for each in decision.entrants}) < 2:
+    if len({each.player for each in result.participants}) < 2:
         return []
-    model, entrants = PlackettLuce(), decision.entrants
-    before = {each.player: known.get(each.player) or Rating.first(each) for each in entrants}
-    winners = [entrants[seat].player for seat in decision.ahead]
+    model, participants = PlackettLuce(), result.participants
+    before = {each.player: known.get(each.player) or Rating.first(each) for each in participants}
+    winners = [participants[seat].player for seat in result.ahead]
 
-    def rated(entrant: Participant) -> Rating:
+    def rated(participant: Participant) -> Rating:
         """Rate against the other side alone, so that two losers do not count as a draw."""
-        player, old = entrant.player, before[entrant.player]
+        player, old = participant.player, before[participant.player]
         others = [other for other in before if other != player]
         ahead = winners or others  # If nobody is ahead, each has lost to all the others.
         opposed = [other for other in others if (other in ahead) != (player in ahead)]
         field = [player, *(opposed or others)]
-        teams = [[model.rating(before[each].mean, before[each].doubt)] for each in field]
+        teams = [[model.rating(before[each].mean, before[each].sigma)] for each in field]
         (new,), *_ = model.rate(teams, ranks=[float(each not in ahead) for each in field])
         won = player in ahead and bool(opposed)
-        return Rating(*entrant, new.mu, new.sigma, old.played + 1, old.won + won)
+        return Rating(*participant, new.mu, new.sigma, old.played + 1, old.won + won)
 
-    return [(before[each.player], rated(each)) for each in entrants]
+    return [(before[each.player], rated(each)) for each in participants]

@@ -7,8 +7,8 @@ import pytest
 
 from playhall.games.nations import Nations
 from playhall_server.loadtest.plan import Plan
-from playhall_server.loadtest.room import Party
-from playhall_server.loadtest.stats import Delays, Tally
+from playhall_server.loadtest.room import SimulatedRoom
+from playhall_server.loadtest.stats import Delays, Stats
 from tests.support.processes import playhall
 
 BRIEFLY = ("--seconds", 1, "--warm-up", 0)
@@ -36,7 +36,7 @@ def test_a_world_that_would_last_is_not_left_behind_either(serve, tmp_path):
 
 def test_one_stall_of_the_server_makes_one_frame_late():
     plan = Plan(game=Nations(), rooms=1, players=0, spectators=1, rate=0, warm_up=0, seconds=1)
-    party, arrivals = Party(plan, Tally()), (10.05, 10.11, 10.55, 10.60, 10.66)
+    party, arrivals = SimulatedRoom(plan, Stats()), (10.05, 10.11, 10.55, 10.60, 10.66)
     late = [party.lateness(frame, now) for frame, now in enumerate(arrivals, 1)]
     assert late == pytest.approx([0, 0.01, 0.4, 0, 0.01], abs=1e-9)
 

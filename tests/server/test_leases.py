@@ -37,8 +37,8 @@ def run_out(database, store):
 
 def reconnect(store):
     with pytest.raises(StoreError):
-        store.note("anything")
-    store.note("anything")
+        store.get_value("anything")
+    store.get_value("anything")
 
 
 def test_a_room_is_one_nodes_until_it_lets_go(node):
@@ -133,9 +133,9 @@ def test_a_resting_room_is_not_deleted_or_forfeited_once_another_node_has_woken_
     first.write(playing())
     first.lease.release(["ROOM"])
     second.room("ROOM")
-    first.write(Batch(2, rooms={"ROOM": None}, decisions=[won_by_ada()]))
+    first.write(Batch(2, rooms={"ROOM": None}, rated_results=[won_by_ada()]))
     assert (second.room("ROOM"), second.rating_changes("m")) == (ROOM, [])
-    second.write(Batch(1, matches={"m": ended(1.0)}, decisions=[won_by_ada()]))
+    second.write(Batch(1, matches={"m": ended(1.0)}, rated_results=[won_by_ada()]))
     assert len(first.rating_changes("m")) == 2
 
 

@@ -14,8 +14,8 @@ ADA, BO = Participant("ada", "Ada", "person"), Participant("bo", "Bo", "person")
 NORMAL = Participant.bot("normal")
 
 
-def gains(entrants, winner, left=()):
-    changes = rerate(RatedResult.of("m", "g", entrants, winner, left), {})
+def gains(participants, winner, left=()):
+    changes = rerate(RatedResult.of("m", "g", participants, winner, left), {})
     return [after.points - before.points for before, after in changes]
 
 
@@ -36,8 +36,8 @@ def test_whoever_left_loses_whatever_the_board_says(winner, left, signs):
 
 @pytest.mark.parametrize("level", ["easy", "hard"])
 def test_a_loss_never_raises_a_rating_nor_a_win_lowers_one(level):
-    entrants = [ADA, *[Participant.bot(level)] * 5]
-    assert gains(entrants, 1)[0] < 0 < gains(entrants, 0)[0]
+    participants = [ADA, *[Participant.bot(level)] * 5]
+    assert gains(participants, 1)[0] < 0 < gains(participants, 0)[0]
 
 
 def test_a_bot_in_two_seats_has_one_rating_and_one_match():
@@ -152,7 +152,7 @@ async def test_a_result_that_could_not_be_stored_is_rated_when_it_is(autojump_cl
         again = RatedResult(
             room.info.match.id, "kale", [Participant(ada.player, "Ada", "person"), BO], [0]
         )
-        place.store.write(Batch(0, decisions=[again]))
+        place.store.write(Batch(0, rated_results=[again]))
     async with running(tmp_path) as place:
         ada = await place.person("Ada", token=TOKEN)
         await ada.join(room.code)

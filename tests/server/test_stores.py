@@ -40,34 +40,34 @@ def playing(steps=1):
 
 
 def won_by_ada(match="m"):
-    entrants = [Participant(ADA, "Ada'); --", "person"), Participant(BO, "Çağrı?", "person")]
-    return RatedResult(match, "kale", entrants, [0])
+    participants = [Participant(ADA, "Ada'); --", "person"), Participant(BO, "Çağrı?", "person")]
+    return RatedResult(match, "kale", participants, [0])
 
 
 def test_what_was_written_is_there_when_it_is_opened_again(opened):
     with opened() as store:
         batch = playing(steps=3)
-        batch.poses, batch.notes = [("m", 40, b"late"), ("m", 20, b"early")], {"lobby": b"chat"}
+        batch.poses, batch.values = [("m", 40, b"late"), ("m", 20, b"early")], {"lobby": b"chat"}
         store.write(batch)
     with opened() as store:
         assert (store.summaries(), store.room("ROOM")) == ({"ROOM": b"summary"}, ROOM)
         assert store.match("m") == (RUNNING, [b"step 0", b"step 1", b"step 2"], [b"early", b"late"])
         assert store.match("m", 2) == (RUNNING, [b"step 1", b"step 2"], [])
-        assert store.note("lobby") == b"chat"
+        assert store.get_value("lobby") == b"chat"
 
 
 @pytest.mark.parametrize("name", ["other", "", "m\0", "%", "'", "?"])
 def test_what_was_not_is_none(store, name):
     store.write(playing())
-    assert (store.match(name), store.room("OTHER"), store.note("other")) == (None, None, None)
+    assert (store.match(name), store.room("OTHER"), store.get_value("other")) == (None, None, None)
 
 
 def test_a_batch_that_fails_leaves_nothing(store):
     batch = playing()
-    batch.notes, batch.steps = {"lobby": b"chat"}, [("no such match", 0, b"")]
+    batch.values, batch.steps = {"lobby": b"chat"}, [("no such match", 0, b"")]
     with pytest.raises(StoreError):
         store.write(batch)
-    assert (store.summaries(), store.match("m"), store.note("lobby")) == ({}, None, None)
+    assert (store.summaries(), store.match("m"), store.get_value("lobby")) == ({}, None, None)
     store.write(playing())
     assert store.room("ROOM") == ROOM
 
@@ -99,7 +99,7 @@ def test_only_a_finished_match_outlives_its_room(store, room, finished):
 
 def test_a_room_that_is_set_aside_keeps_its_match_for_good(store):
     store.write(playing())
-    store.set_aside("ROOM")
+    store.quarantine("ROOM")
     store.write(Batch(2, rooms={"ROOM": None}))
     assert (store.summaries(), store.prune(1e12), store.match("m").match) == ({}, 0, RUNNING)
 
@@ -121,8 +121,8 @@ def test_old_matches_go_and_all_but_the_latest_unattended(store, monkeypatch):
 
 def test_a_match_is_rated_once_and_only_if_it_is_there(store):
     for number in range(2):
-        decisions = [won_by_ada(), won_by_ada("gone")]
-        store.write(Batch(number, matches={"m": ended(1.0)}, decisions=decisions))
+        rated_results = [won_by_ada(), won_by_ada("gone")]
+        store.write(Batch(number, matches={"m": ended(1.0)}, rated_results=rated_results))
     (ada,), (bo,) = store.ratings("kale", 1, []), store.ratings("kale", 0, [BO])
     assert [(each.name, each.played, each.won) for each in (ada, bo)] == [
         ("Ada'); --", 1, 1),
@@ -144,6 +144,6 @@ def test_a_ban_can_be_replaced_and_lifted(store):
 
 
 def test_a_note_can_be_emptied(store):
-    store.write(Batch(1, notes={"probe": bytes(300_000)}))
-    store.write(Batch(2, notes={"probe": None}))
-    assert store.note("probe") is None
+    store.write(Batch(1, values={"probe": bytes(300_000)}))
+    store.write(Batch(2, values={"probe": None}))
+    assert store.get_value("probe") is None

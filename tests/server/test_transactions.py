@@ -45,7 +45,7 @@ async def test_a_change_outside_a_transaction_is_an_error_and_changes_nothing(
         with pytest.raises(OutsideTransaction), hall.transaction():  # This one is for no room.
             change(room, client)
         assert (dump_room(room), room.runner.match.save(), list(room.members)) == before
-        assert not (hall.writes.open or hall.writes.open.decisions)
+        assert not (hall.writes.open or hall.writes.open.rated_results)
         with hall.transaction(room, trio.current_time()):
             change(room, client)
 

@@ -222,7 +222,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # The terminal may be unable to encode a name.
     try:
-        if database_url.misplaced(sys.argv[1:]):
+        if database_url.has_misplaced_url(sys.argv[1:]):
             raise Invalid("usage", "A database's URL goes after --data, or in PLAYHALL_DATA.")
         commands(prog_name="playhall")
     except PlayhallError as error:

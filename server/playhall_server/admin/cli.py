@@ -16,7 +16,7 @@ from playhall.text import printable
 from playhall_server.admin import local_client, messages
 from playhall_server.admin.backup import back_up
 from playhall_server.cli_options import Config, Data
-from playhall_server.config.database_url import DatabaseUrl, meant_as_url
+from playhall_server.config.database_url import DatabaseUrl, looks_like_url
 from playhall_server.config.sources import load_settings
 from playhall_server.store.sqlite.store import in_use
 
@@ -163,7 +163,7 @@ def migrate(
 ) -> None:
     """Copy a stopped hall from its folder into PostgreSQL."""
     folder = _hall(data, config)
-    url = _hall(target, None) if meant_as_url(target) else None
+    url = _hall(target, None) if looks_like_url(target) else None
     if not (isinstance(folder, Path) and isinstance(url, DatabaseUrl)):
         raise Invalid("usage", "It takes a URL, and the hall's folder: migrate URL --data DIR")
 

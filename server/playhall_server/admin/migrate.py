@@ -10,7 +10,7 @@ from playhall_server.config.database_url import DatabaseUrl
 from playhall_server.net import tls
 from playhall_server.store import SqliteStore, StoreError
 from playhall_server.store.postgres.connection import Connection
-from playhall_server.store.sql import MATCH, SET_NOTE
+from playhall_server.store.sql import MATCH, SET_VALUE
 from playhall_server.store.sqlite.store import require_store
 
 TABLES = {
@@ -54,7 +54,7 @@ def copy_in(folder: Path, url: DatabaseUrl, progress: Progress) -> dict[str, int
                         if not (done := done + 1) % _REPORT_EVERY:
                             progress(done, sum(counts.values()))
             if (key := folder / tls.FILE_NAME).exists():
-                connection.rows(SET_NOTE, key.name, _read(key))
+                connection.rows(SET_VALUE, key.name, _read(key))
         progress(done, done)
     return counts
 

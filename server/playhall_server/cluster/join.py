@@ -54,5 +54,5 @@ def join(url: DatabaseUrl, info: NodeInfo) -> PostgresStore:
 
 def load_certificate(settings: Settings, store: PostgresStore) -> ServerCertificate:
     """Return the hall's certificate, which the first node to ask creates."""
-    pem = store.note(FILE_NAME) or store.keep_note(FILE_NAME, generate())
+    pem = store.get_value(FILE_NAME) or store.set_if_absent(FILE_NAME, generate())
     return ServerCertificate.of(settings, pem)

@@ -11,9 +11,9 @@ from playhall_server.effects.cluster_state import PeerNode
 from playhall_server.hall.lobby import CHAT_KEY
 from playhall_server.room.chat import LINES_KEPT, read_lines
 from playhall_server.store import Ban
-from playhall_server.store.postgres.lease import AS_ME
+from playhall_server.store.postgres.lease import WITH_LEASE
 from playhall_server.store.postgres.store import PostgresStore
-from playhall_server.store.sql import SET_NOTE
+from playhall_server.store.sql import SET_VALUE
 
 RENEWALS = 8
 """How many times a lease is renewed within its own length."""
@@ -89,7 +89,7 @@ class SyncQueries:
             self._people(None if local.full else notices["people"]),
             self._peers() if renewing or "nodes" in changed else None,
             self._store.bans() if "bans" in changed else None,
-            self._store.note(CHAT_KEY) if "notes" in changed else None,
+            self._store.get_value(CHAT_KEY) if "notes" in changed else None,
             self._orders() if "orders" in changed else [],
         )
 
@@ -111,7 +111,7 @@ class SyncQueries:
         if unloaded := self._lease.rooms - local.loaded - local.unwritten:
             self._lease.release(unloaded)
         if attendance := local.attendance:
-            query = f"""{AS_ME} UPDATE rooms SET attendance = new.attendance
+            query = f"""{WITH_LEASE} UPDATE rooms SET attendance = new.attendance
                 FROM lease, unnest(?::text[], ?::bytea[]) AS new (code, attendance)
                 WHERE rooms.code = new.code AND node = me"""
             self._db.rows(query, list(attendance), list(attendance.values()))
@@ -124,7 +124,7 @@ class SyncQueries:
         here = {folded: person for folded, person in people.items() if person}
         columns = ([getattr(each, key) for each in here.values()] for key in _PERSON)
         self._db.rows(
-            f"""{AS_ME}, gone AS (
+            f"""{WITH_LEASE}, gone AS (
                 DELETE FROM people USING lease WHERE node = me
                 AND (? OR folded = ANY (?::text[])) AND folded <> ALL (?::text[]))
             INSERT INTO people SELECT me, new.*
@@ -136,10 +136,10 @@ class SyncQueries:
 
     def _publish_chat(self, said: list[Said]) -> None:
         with self._db.exclusive_transaction():
-            lines = read_lines(self._store.note(CHAT_KEY))
+            lines = read_lines(self._store.get_value(CHAT_KEY))
             for line in said:
                 lines.append(replace(line, number=lines[-1].number + 1 if lines else 1))
-            self._db.rows(SET_NOTE, CHAT_KEY, pack(lines[-LINES_KEPT:]))
+            self._db.rows(SET_VALUE, CHAT_KEY, pack(lines[-LINES_KEPT:]))
 
     def _rooms(self, codes: set[str] | None) -> dict[str, RoomEntry | None]:
         query = "SELECT code, summary, node, attendance FROM rooms"

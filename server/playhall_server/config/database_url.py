@@ -15,7 +15,7 @@ _SCHEME = r"(?i:postgres(?:ql)?(?::|//))"
 _LOOKS_LIKE_URL = re.compile(rf"://|^\W*{_SCHEME}|:[^/\\]*@|(^|\s)(password|dbname)\s*=")
 
 
-def meant_as_url(text: str) -> bool:
+def looks_like_url(text: str) -> bool:
     """Return whether the text looks like a database URL, even a malformed one.
 
     A mistyped URL must not be taken for a folder, whose name would then contain the password.
@@ -23,7 +23,7 @@ def meant_as_url(text: str) -> bool:
     return bool(_LOOKS_LIKE_URL.search(text))
 
 
-def misplaced(arguments: Sequence[str]) -> bool:
+def has_misplaced_url(arguments: Sequence[str]) -> bool:
     """Return whether a command line has a database URL where none is expected.
 
     The usage error for such an argument would quote the URL, with its password.

@@ -20,7 +20,7 @@ from playhall.errors import Invalid, quote, unknown
 from playhall.files import expand
 from playhall.protocol.address import parse_node
 from playhall.protocol.limits import CHAT_LINES, DEFAULT_PORT, MAX_PASSWORD, MESSAGES_PER_SECOND
-from playhall_server.config.database_url import DatabaseUrl, meant_as_url
+from playhall_server.config.database_url import DatabaseUrl, looks_like_url
 
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
@@ -57,7 +57,7 @@ def _folder_or_url(value: object) -> Path | DatabaseUrl:
         return value
     if not isinstance(value, str | Path):
         raise ValueError("should be a folder or a URL: put it in quotes.")
-    if isinstance(value, str) and meant_as_url(value):
+    if isinstance(value, str) and looks_like_url(value):
         return DatabaseUrl(value)
     return _checked_path(Path(value))
 

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from playhall.errors import Invalid, explain, quote, unknown
 from playhall.files import expand
-from playhall_server.config.database_url import meant_as_url
+from playhall_server.config.database_url import looks_like_url
 from playhall_server.config.settings import Settings
 
 PREFIX = "PLAYHALL_"
@@ -71,7 +71,7 @@ def _read(file: Path) -> dict[str, Any]:
             raise _file_error(file, unknown("setting", written, Settings.model_fields))
         if key in settings:
             raise _file_error(file, f"{quote(key)} is set twice.")
-        if key in _PATHS and isinstance(value, str) and not meant_as_url(value):
+        if key in _PATHS and isinstance(value, str) and not looks_like_url(value):
             value = file.parent / expand(value)
         settings[key] = value
     return settings

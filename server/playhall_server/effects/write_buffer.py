@@ -36,7 +36,7 @@ class WriteBuffer:
     def urgent(self) -> bool:
         """Whether the open batch holds more than checkpoints, for which nobody waits."""
         batch = self.open
-        return bool(batch.rooms or batch.notes) or self._last_held == batch.number
+        return bool(batch.rooms or batch.values) or self._last_held == batch.number
 
     def require_working(self) -> None:
         """Raise `Refused` while the store cannot be written to."""
@@ -47,7 +47,7 @@ class WriteBuffer:
         """Return the open batch for writing, and open the next."""
         batch, self.open = self.open, Batch(self.open.number + 1)
         if self.failure:
-            batch.notes[PROBE] = bytes(PROBE_BYTES)
+            batch.values[PROBE] = bytes(PROBE_BYTES)
         return batch
 
     def stored(self, batch: Batch) -> None:
@@ -57,7 +57,7 @@ class WriteBuffer:
             key: number for key, number in self._awaited.items() if number > batch.number
         }
         if self.failure:
-            self.failure, self.open.notes[PROBE] = None, None
+            self.failure, self.open.values[PROBE] = None, None
 
     def failed(self, batch: Batch, reason: str) -> set[str]:
         """Record that a batch could not be stored.
@@ -66,8 +66,8 @@ class WriteBuffer:
         """
         if self.failure:  # No step has been played since the first failure, so a retry is safe.
             self.open.rooms = batch.rooms | self.open.rooms
-            self.open.notes = batch.notes | self.open.notes
-            self.open.decisions[:0] = batch.decisions
+            self.open.values = batch.values | self.open.values
+            self.open.rated_results[:0] = batch.rated_results
             return set()
         ahead = {row.room for each in (batch, self.open) for row in each.matches.values()}
         ahead |= self._awaited.keys()

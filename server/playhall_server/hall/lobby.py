@@ -38,7 +38,7 @@ class LobbyChat(ChatLog):
         if not self._server.cluster.relay_chat(line):
             self.append(line)
             batch = self._server.writes.open
-            batch.notes[CHAT_KEY] = pack(list(self.lines))
+            batch.values[CHAT_KEY] = pack(list(self.lines))
             self._server.transaction.wait_for(batch.number)
 
 

@@ -90,7 +90,7 @@ class RoomLifecycle:
             return
         with self._server.transaction:
             if (forfeit := self._registry.unloaded[code].forfeit) and not void:
-                self._writes.open.decisions.append(forfeit)
+                self._writes.open.rated_results.append(forfeit)
             self._delete(code, now)
 
     # Waking.

@@ -11,17 +11,17 @@ from playhall.game import Data
 from playhall.protocol.limits import FRAME_SECONDS, PROTOCOL
 from playhall_server.loadtest.connection import Connection, Destination
 from playhall_server.loadtest.plan import Plan
-from playhall_server.loadtest.stats import Tally
+from playhall_server.loadtest.stats import Stats
 from playhall_server.match.runner import MOST_LATE_SECONDS
 
 
-class Party:
+class SimulatedRoom:
     """The simulated clients of one room, of which the first creates the room.
 
     The next action is sent only after every player has seen the previous one.
     """
 
-    def __init__(self, plan: Plan, stats: Tally) -> None:
+    def __init__(self, plan: Plan, stats: Stats) -> None:
         self.plan, self.stats = plan, stats
         self.code: str | None = None
         self.clients: list[SimulatedClient] = []
@@ -62,7 +62,7 @@ class SimulatedClient:
 
     def __init__(
         self,
-        room: Party,
+        room: SimulatedRoom,
         name: str,
         password: str | None,
         destination: Destination,

@@ -16,8 +16,8 @@ from playhall.protocol.address import Address
 from playhall.protocol.limits import HANDSHAKE_SECONDS, QUIET_PING_SECONDS
 from playhall_server.loadtest.connection import Destination
 from playhall_server.loadtest.plan import Plan
-from playhall_server.loadtest.room import Party, SimulatedClient
-from playhall_server.loadtest.stats import Tally
+from playhall_server.loadtest.room import SimulatedClient, SimulatedRoom
+from playhall_server.loadtest.stats import Stats
 from playhall_server.runtime.process import raise_file_limit
 
 MAX_CONCURRENT_JOINS = 32
@@ -30,8 +30,8 @@ class LoadTest:
     def __init__(self, address: Address, plan: Plan, on_stage: Callable[[str], None]) -> None:
         """Prepare the test. `on_stage` is called with a description as each stage begins."""
         self._address, self._plan, self._on_stage = address, plan, on_stage
-        self._stats = Tally()
-        self._rooms = [Party(plan, self._stats) for _ in range(plan.rooms)]
+        self._stats = Stats()
+        self._rooms = [SimulatedRoom(plan, self._stats) for _ in range(plan.rooms)]
         self._clients: deque[SimulatedClient] = deque()
         """The clients, in the order in which they are next due to ping."""
         self._selector = selectors.DefaultSelector()

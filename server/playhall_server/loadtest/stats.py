@@ -38,7 +38,7 @@ class Delays:
         }
 
 
-class Tally:
+class Stats:
     """The counters that all the clients of a load test share."""
 
     def __init__(self) -> None:

@@ -320,7 +320,7 @@ class Room(ReadOnlyRoom):
     def _retire_match(self) -> None:
         """Rate and count the running match, which has ended or is being given up."""
         if result := rating.rated_result(self):
-            self.server.writes.open.decisions.append(result)
+            self.server.writes.open.rated_results.append(result)
         if self.phase == "playing":
             self.server.counters.ended += 1
 

@@ -34,7 +34,7 @@ class RoomLoader:
             for player in summary.listing.players:
                 hall.access.remember(player)
         hall.set_bans(await self._call(self._store.bans), trio.current_time())
-        hall.lobby.chat.merge_stored(await self._call(self._store.note, CHAT_KEY))
+        hall.lobby.chat.merge_stored(await self._call(self._store.get_value, CHAT_KEY))
 
     async def fetch(self, code: str) -> None:
         """Load a room if it is unloaded, or else find out which node has it. Raises `Refused`."""
@@ -91,6 +91,6 @@ class RoomLoader:
     async def _quarantine(self, code: str) -> None:
         log.warning("Room %s is damaged. It is kept in the store's table `damaged`.", code)
         try:
-            await self._call(self._store.set_aside, code)
+            await self._call(self._store.quarantine, code)
         except PlayhallError as error:
             log.error("%s", error)

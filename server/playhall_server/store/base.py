@@ -77,12 +77,13 @@ class Batch:
     steps: list[tuple[str, int, bytes]] = field(default_factory=list)
     poses: list[tuple[str, int, bytes]] = field(default_factory=list)
     """Each is a match's id, the last tick in the blob, and a blob of poses."""
-    notes: dict[str, bytes | None] = field(default_factory=dict)
-    decisions: list[RatedResult] = field(default_factory=list)
+    values: dict[str, bytes | None] = field(default_factory=dict)
+    """Data that belongs to no room, by key."""
+    rated_results: list[RatedResult] = field(default_factory=list)
     """Each is applied to the ratings, unless its match is missing or has been rated already."""
 
     def __bool__(self) -> bool:
-        return bool(self.rooms or self.matches or self.notes)
+        return bool(self.rooms or self.matches or self.values)
 
 
 class Store(ABC):
@@ -124,7 +125,7 @@ class Store(ABC):
         """Return each seat's points before and after a match."""
 
     @abstractmethod
-    def note(self, name: str) -> bytes | None:
+    def get_value(self, name: str) -> bytes | None:
         """Return the value that is stored under a key, such as the lobby's chat."""
 
     @abstractmethod
@@ -134,7 +135,7 @@ class Store(ABC):
     def change_bans(self, add: Sequence[Ban], remove: Sequence[str]) -> None: ...
 
     @abstractmethod
-    def set_aside(self, code: str) -> None:
+    def quarantine(self, code: str) -> None:
         """Move a room that cannot be loaded to a table where it and its match are kept."""
 
     @abstractmethod

@@ -16,7 +16,9 @@ MATCH = "room, header, state, result, ended, audience, unattended"
 UNNAMED = """NOT EXISTS (SELECT 1 FROM rooms WHERE rooms.match = matches.id)
     AND NOT EXISTS (SELECT 1 FROM damaged WHERE damaged.match = matches.id)"""
 """The SQL condition that no room, not even a damaged one, refers to a match."""
-SET_NOTE = "INSERT INTO notes VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value"
+SET_VALUE = (
+    "INSERT INTO notes VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value"
+)
 
 _RATING = "player, name, kind, mean, doubt, played, won"
 _ALL = 1 << 62
@@ -72,7 +74,7 @@ class SqlStore(Store):
         query = "SELECT before, after FROM rating_changes WHERE match = ? ORDER BY seat"
         return self._rows(query, match)
 
-    def note(self, name: str) -> bytes | None:
+    def get_value(self, name: str) -> bytes | None:
         rows = self._rows("SELECT value FROM notes WHERE name = ?", name)
         return rows[0][0] if rows else None
 
@@ -86,7 +88,7 @@ class SqlStore(Store):
             for ban in add:
                 self._rows("INSERT INTO bans VALUES (?, ?, ?, ?)", *ban)
 
-    def set_aside(self, code: str) -> None:
+    def quarantine(self, code: str) -> None:
         keep = "INSERT INTO damaged SELECT code, summary, record, match FROM rooms WHERE code = ?"
         with self._transaction():
             self._rows(keep, code)
@@ -103,16 +105,16 @@ class SqlStore(Store):
                 self._rows("DELETE FROM matches WHERE id = ?", match)
         return len(stale)
 
-    def _rate(self, decision: RatedResult) -> None:
+    def _rate(self, result: RatedResult) -> None:
         """Apply a result to the ratings, at most once. The caller has opened `_transaction`."""
-        match, game, entrants, _ = decision
+        match, game, participants, _ = result
         if self.rating_changes(match) or not self._rows(
             "SELECT 1 FROM matches WHERE id = ?", match
         ):
             return
-        known = self.ratings(game, 0, [entrant.player for entrant in entrants])
+        known = self.ratings(game, 0, [participant.player for participant in participants])
         try:
-            changes = rerate(decision, {each.player: each for each in known})
+            changes = rerate(result, {each.player: each for each in known})
         except Exception:  # The rest of the batch must be stored all the same.
             log.exception("Match %s cannot be rated, and is left unrated", match)
             return

@@ -20,7 +20,7 @@ from playhall_server.store.base import RoomRow, StoreError
 from playhall_server.store.postgres.connection import Connection, LeaseLost
 
 LEASE_SECONDS = 8.0
-AS_ME = "WITH lease AS (SELECT require_lease() AS me)"
+WITH_LEASE = "WITH lease AS (SELECT require_lease() AS me)"
 """The prefix of a statement that requires the lease. It selects this node's id as `me`."""
 _EXPIRY = "clock_timestamp() + make_interval(secs => ?)"
 _SESSIONS = (
@@ -128,7 +128,7 @@ class Lease:
         """Take a room and return it, or `None` if it does not exist or another node holds it."""
         self.rooms.add(code)
         rows = self._db.rows(
-            f"""{AS_ME} UPDATE rooms SET node = me, attendance = NULL FROM lease
+            f"""{WITH_LEASE} UPDATE rooms SET node = me, attendance = NULL FROM lease
             WHERE code = ? AND coalesce(node, me) = me RETURNING summary, record, match""",
             code,
         )
@@ -136,7 +136,7 @@ class Lease:
 
     def release(self, codes: Collection[str]) -> None:
         self._db.rows(
-            f"""{AS_ME} UPDATE rooms SET node = NULL FROM lease
+            f"""{WITH_LEASE} UPDATE rooms SET node = NULL FROM lease
             WHERE code = ANY (?::text[]) AND node = me""",
             list(codes),
         )

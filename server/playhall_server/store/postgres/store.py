@@ -7,7 +7,7 @@ from typing import Any
 from playhall_server.store.base import Batch, RoomRow, StoreError
 from playhall_server.store.postgres.connection import Connection
 from playhall_server.store.postgres.lease import Lease
-from playhall_server.store.sql import SET_NOTE, UNNAMED, SqlStore
+from playhall_server.store.sql import SET_VALUE, UNNAMED, SqlStore
 
 _WRITE_MATCHES = """WITH lease AS (SELECT require_lease(?::text[])),
     new_matches AS (
@@ -46,17 +46,17 @@ class PostgresStore(SqlStore):
     def write(self, batch: Batch) -> None:
         kept = {code: row for code, row in batch.rooms.items() if row}
         self.lease.rooms.update(kept)
-        if not (batch.rooms or batch.notes or batch.decisions):
+        if not (batch.rooms or batch.values or batch.rated_results):
             self._write_matches(batch, kept)
             return
-        with self._transaction() if batch.decisions else self.database.transaction():
+        with self._transaction() if batch.rated_results else self.database.transaction():
             self._write_matches(batch, kept)
             deletable, protected_matches = self._check_deletions(batch.rooms.keys() - kept.keys())
-            for rated_result in batch.decisions:
+            for rated_result in batch.rated_results:
                 if rated_result.match not in protected_matches:
                     self._rate(rated_result)
-            for name in sorted(batch.notes):
-                self._rows(SET_NOTE, name, batch.notes[name])
+            for name in sorted(batch.values):
+                self._rows(SET_VALUE, name, batch.values[name])
             if kept:
                 self._rows(_WRITE_ROOMS, self.lease.node, list(kept), *_columns(kept.values(), 3))
             if deletable:
@@ -69,14 +69,14 @@ class PostgresStore(SqlStore):
     def room(self, code: str) -> RoomRow | None:
         return self.lease.claim(code)
 
-    def set_aside(self, code: str) -> None:
+    def quarantine(self, code: str) -> None:
         if self.lease.claim(code):
-            super().set_aside(code)
+            super().quarantine(code)
 
-    def keep_note(self, name: str, value: bytes) -> bytes:
+    def set_if_absent(self, name: str, value: bytes) -> bytes:
         """Store a value unless some node has already stored one, and return the stored value."""
         self._rows("INSERT INTO notes VALUES (?, ?) ON CONFLICT DO NOTHING", name, value)
-        return self.note(name) or value
+        return self.get_value(name) or value
 
     def close(self) -> None:
         if self.database.connected:

@@ -9,7 +9,7 @@ from typing import Any
 
 from playhall.errors import ErrorCode
 from playhall_server.store.base import Batch, StoreError, too_new
-from playhall_server.store.sql import MATCH, SET_NOTE, UNNAMED, SqlStore
+from playhall_server.store.sql import MATCH, SET_VALUE, UNNAMED, SqlStore
 from playhall_server.store.sqlite.migrations import MIGRATIONS
 
 FILE_NAME = "hall.sqlite"
@@ -51,11 +51,11 @@ class SqliteStore(SqlStore):
             for statement, rows in (
                 ("INSERT OR REPLACE INTO steps VALUES (?, ?, ?)", batch.steps),
                 ("INSERT OR REPLACE INTO poses VALUES (?, ?, ?)", batch.poses),
-                (SET_NOTE, batch.notes.items()),
+                (SET_VALUE, batch.values.items()),
             ):
                 if rows:
                     db.executemany(statement, rows)
-            for rated_result in batch.decisions:
+            for rated_result in batch.rated_results:
                 self._rate(rated_result)
             for code, row in batch.rooms.items():
                 db.execute("DELETE FROM rooms WHERE code = ?", [code])
