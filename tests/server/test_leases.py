@@ -22,9 +22,8 @@ def node(database):
     with ExitStack() as stack:
 
         def start(port):
-            offer = NodeInfo(f"localhost:{port}", {}, {})
-            store = stack.enter_context(closing(join(DatabaseUrl(database), offer)))
-            store.database.on_reconnect = store.lease.resume
+            info = NodeInfo(f"localhost:{port}", {}, {})
+            store = stack.enter_context(closing(join(DatabaseUrl(database), info)))
             store.lease.seconds = 0  # No grace for a database that the tests have just started.
             return store
 
@@ -75,7 +74,7 @@ def test_a_node_that_was_frozen_past_its_lease_commits_nothing(node, database, a
 def test_a_transaction_that_a_frozen_node_left_open_is_undone(node, database):
     frozen, other = node(1), node(2)
     frozen.write(playing())
-    with pytest.raises(StoreError), frozen.database.transaction():
+    with pytest.raises(StoreError), frozen.connection.transaction():
         frozen.write(NEXT_STEP)
         run_out(database, frozen)  # This waits for its lock, until the database ends it.
         other.lease.renew()
@@ -84,11 +83,11 @@ def test_a_transaction_that_a_frozen_node_left_open_is_undone(node, database):
 
 def test_a_wait_for_a_lock_is_given_up_without_losing_the_connection(node, database):
     waiting, stuck = node(1), node(2)
-    stuck.database.rows("SET idle_in_transaction_session_timeout = 0")  # As in mid-statement.
-    with pytest.raises(StoreError), stuck.database.exclusive_transaction():
+    stuck.connection.rows("SET idle_in_transaction_session_timeout = 0")  # As in mid-statement.
+    with pytest.raises(StoreError), stuck.connection.exclusive_transaction():
         with pytest.raises(StoreError, match="lock timeout"):
             waiting.change_bans([], [])
-        assert waiting.database.connected
+        assert waiting.connection.connected
         run_out(database, stuck)
         waiting.lease.renew()
         waiting.change_bans([], [])
@@ -124,7 +123,7 @@ def test_a_node_that_is_started_again_after_a_crash_does_not_wait_for_its_old_le
     with pytest.raises(StoreError, match="Another node of this hall is at localhost:1"):
         node(1)
     query(database, "SELECT pg_terminate_backend(session, 60000) FROM nodes")
-    crashed.database.close()
+    crashed.connection.close()
     assert node(1).room("ROOM") == ROOM
 
 

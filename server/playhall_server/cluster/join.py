@@ -6,7 +6,6 @@ from playhall_server.hall.hall import Hall
 from playhall_server.net.tls import FILE_NAME, ServerCertificate, generate
 from playhall_server.passwords import COST, PasswordHash
 from playhall_server.store import StoreError
-from playhall_server.store.postgres.connection import Connection
 from playhall_server.store.postgres.lease import Lease, NodeInfo
 from playhall_server.store.postgres.store import PostgresStore
 
@@ -42,14 +41,13 @@ def _as_text(setting: list[str] | float | None) -> str:
 
 def join(url: DatabaseUrl, info: NodeInfo) -> PostgresStore:
     """Connect and take a lease. It blocks, and raises `StoreError`."""
-    database = Connection(url)
-    lease = Lease(database, info)
+    lease = Lease(url, info)
     try:
         lease.take()
     except StoreError:
-        database.close()
+        lease.connection.close()
         raise
-    return PostgresStore(database, lease)
+    return PostgresStore(lease)
 
 
 def load_certificate(settings: Settings, store: PostgresStore) -> ServerCertificate:

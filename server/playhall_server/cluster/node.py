@@ -46,7 +46,7 @@ class ClusterNode:
 
     def __init__(self, store: PostgresStore, hall: Hall, store_writer: StoreWriter) -> None:
         self._hall, self._store_writer = hall, store_writer
-        self._database, self._lease = store.database, store.lease
+        self._connection, self._lease = store.connection, store.lease
         self._queries, self._state_sync = SyncQueries(store), StateSync(hall)
         self._next_sync, self._sync_wanted, self._timer = _Sync(), False, Timer()
         self._locks = WeakValueDictionary[str, trio.Lock]()
@@ -135,7 +135,7 @@ class ClusterNode:
             await self._store_writer.run(self._lease.take)
             self._lease_lost, hall.cluster.node = False, self._lease.node
             log.info("Joined the hall again, as node %d", self._lease.node)
-        full = queries.needs_full_sync or not self._database.connected
+        full = queries.needs_full_sync
         local = self._state_sync.collect(full=full, prompt=prompt)
         remote = await self._store_writer.run(queries.exchange, local)
         self._synced_at = now = trio.current_time()
@@ -148,7 +148,7 @@ class ClusterNode:
     def _on_store_error(self, error: StoreError) -> None:
         """Hold play. Once the lease may have run out, send the players to other nodes."""
         hall, now = self._hall, trio.current_time()
-        self._queries.needs_full_sync = True
+        self._queries.require_full_sync()
         self._store_writer.fail(error)
         if isinstance(error, LeaseLost):
             self._lease_lost = True
@@ -166,7 +166,9 @@ class ClusterNode:
         call, waited = None, 0
         while True:
             await trio.sleep(1)
-            waited = waited + 1 if call is not None and call == self._database.call else 0
-            call = self._database.call
+            waited = (
+                waited + 1 if call is not None and call == self._connection.statement_number else 0
+            )
+            call = self._connection.statement_number
             if waited >= STUCK_SECONDS:
-                self._database.interrupt()
+                self._connection.interrupt()

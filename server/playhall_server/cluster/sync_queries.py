@@ -63,18 +63,24 @@ class SyncQueries:
     """Its methods block, need the store's lock, and raise `StoreError`."""
 
     def __init__(self, store: PostgresStore) -> None:
-        self.needs_full_sync = True
-        """Whether notifications may have been missed."""
+        self._listening = False
         self.postponed: set[str] = set()
         """The rooms that the next sync must read again."""
-        self._store, self._db, self._lease = store, store.database, store.lease
+        self._store, self._db, self._lease = store, store.connection, store.lease
         self._renew_at = 0.0
-        self._db.on_reconnect = self._reconnected
+
+    @property
+    def needs_full_sync(self) -> bool:
+        """Whether notifications may have been missed."""
+        return self._lease.reconnected or not (self._listening and self._db.connected)
+
+    def require_full_sync(self) -> None:
+        self._listening = False
 
     def exchange(self, local: LocalChanges) -> RemoteChanges:
         if local.full:
             self._db.rows("; ".join(f"LISTEN {channel}" for channel in _CHANNELS))
-            self.needs_full_sync = False
+            self._listening, self._lease.reconnected = True, False
         if renewing := local.full or time.perf_counter() >= self._renew_at:
             self._renew_at = time.perf_counter() + self._lease.seconds / RENEWALS
             self._lease.renew()
@@ -102,10 +108,6 @@ class SyncQueries:
 
     def unlock(self, name: str) -> None:
         self._db.rows("SELECT pg_advisory_unlock(?::int4, ?::int4)", _LOCK_CLASS, _key(name))
-
-    def _reconnected(self) -> None:
-        self.needs_full_sync = True
-        self._lease.resume()
 
     def _publish(self, local: LocalChanges) -> None:
         if unloaded := self._lease.rooms - local.loaded - local.unwritten:

@@ -54,12 +54,20 @@ class Connection:
     Its methods block, must be called one at a time, and raise `StoreError`.
     """
 
-    def __init__(self, url: DatabaseUrl, *, create: bool = True) -> None:
-        """Connect. With `create`, also set up an empty database or migrate an older one."""
+    def __init__(
+        self,
+        url: DatabaseUrl,
+        *,
+        create: bool = True,
+        on_reconnect: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Connect. With `create`, also set up an empty database or migrate an older one.
+
+        `on_reconnect` runs after each reconnect, before the caller's statement is sent.
+        """
         self.url = url
-        self.on_reconnect: Callable[[], None] = lambda: None
-        """A callback that runs after a reconnect, before the caller's statement is sent."""
-        self.call: int | None = None
+        self._on_reconnect = on_reconnect
+        self.statement_number: int | None = None
         """The sequence number of the statement in progress, or `None` if there is none."""
         self._calls = itertools.count()
         self._notices: dict[str, set[str]] = defaultdict(set)
@@ -84,14 +92,14 @@ class Connection:
         with self._translate_errors():
             if self._connection.closed and not self._depth:
                 self._reconnect()
-            self.call = next(self._calls)
+            self.statement_number = next(self._calls)
             try:
                 cursor = self._cursor.execute(
                     _number_placeholders(query), values or None, binary=bool(values)
                 )
                 return [] if cursor.rownumber is None else cursor.fetchall()
             finally:
-                self.call = None
+                self.statement_number = None
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -173,7 +181,7 @@ class Connection:
             self._retry_at, self._failure = time.perf_counter() + RETRY_SECONDS, str(error)
             raise
         try:
-            self.on_reconnect()
+            self._on_reconnect()
         except StoreError:
             self.close()
             raise

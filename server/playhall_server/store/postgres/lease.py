@@ -16,6 +16,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from playhall.protocol.limits import MAX_NODES
+from playhall_server.config.database_url import DatabaseUrl
 from playhall_server.store.base import RoomRow, StoreError
 from playhall_server.store.postgres.connection import Connection, LeaseLost
 
@@ -39,27 +40,29 @@ class NodeInfo(NamedTuple):
 
 
 class Lease:
-    """This node's lease.
+    """This node's lease, with the connection that it is bound to.
 
     Its methods block, and raise `StoreError`. After `LeaseLost`, call `take` again.
     """
 
-    def __init__(self, connection: Connection, info: NodeInfo) -> None:
+    def __init__(self, url: DatabaseUrl, info: NodeInfo) -> None:
         self.address, self.seconds = info.address, LEASE_SECONDS
         self.node, self.run = 0, ""
         self.rooms: set[str] = set()
         """Every room that this node may hold. A room counts once claimed, even if that failed."""
         self.draining = False
-        self._db, self._info = connection, info
-        self._grace_until = 0.0
+        self.reconnected = False
+        """Whether the connection was made again, and so may have missed notifications."""
+        self._info, self._grace_until = info, 0.0
+        self.connection = Connection(url, on_reconnect=self._resume)
 
     def take(self) -> None:
         """Acquire a new lease, with the lowest free node id and no rooms.
 
         An earlier lease at this address is removed if it has expired, or if its session has ended.
         """
-        rows, run = self._db.rows, secrets.token_hex(8)
-        with self._db.exclusive_transaction():
+        rows, run = self.connection.rows, secrets.token_hex(8)
+        with self.connection.exclusive_transaction():
             self._end_leases("run = ?", self.run)
             self._end_leases(f"address = ? AND NOT EXISTS (SELECT FROM {_SESSIONS})", self.address)
             self._end_leases("address = ? AND expires < clock_timestamp()", self.address)
@@ -80,16 +83,17 @@ class Lease:
             self._set_session_name(run)
         self.node, self.run, self.rooms = min(free), run, set()
 
-    def resume(self) -> None:
+    def _resume(self) -> None:
         """Move the lease to a new database session, after a reconnect.
 
         Other nodes may have been cut off too, so this node ends none of their leases for one full
         lease period.
         """
+        self.reconnected = True
         self._grace_until = time.perf_counter() + self.seconds
         self._set_session_name(self.run)
         query = f"UPDATE nodes SET session = pg_backend_pid(), expires = {_EXPIRY} WHERE run = ?"
-        self._db.rows(query, self.seconds, self.run)
+        self.connection.rows(query, self.seconds, self.run)
 
     def renew(self) -> None:
         """Extend the lease, and end other nodes' expired leases.
@@ -97,7 +101,7 @@ class Lease:
         It ends none within one lease period of a reconnect or of a database restart.
         """
         query = f"UPDATE nodes SET expires = {_EXPIRY} WHERE run = ? RETURNING id"
-        if not self._db.rows(query, self.seconds, self.run):
+        if not self.connection.rows(query, self.seconds, self.run):
             raise LeaseLost
         if time.perf_counter() >= self._grace_until:
             self._end_leases(
@@ -115,19 +119,19 @@ class Lease:
         query = """UPDATE nodes SET draining = true WHERE run = ? AND EXISTS (
             SELECT FROM nodes AS other WHERE other.id <> nodes.id AND NOT other.draining
         ) RETURNING id"""
-        with self._db.exclusive_transaction():
-            done = bool(self._db.rows(query, self.run))
+        with self.connection.exclusive_transaction():
+            done = bool(self.connection.rows(query, self.run))
         self.draining |= done
         return done
 
     def give_up(self) -> None:
         """Delete the lease, which frees this node's rooms at once."""
-        self._db.rows("DELETE FROM nodes WHERE run = ?", self.run)
+        self.connection.rows("DELETE FROM nodes WHERE run = ?", self.run)
 
     def claim(self, code: str) -> RoomRow | None:
         """Take a room and return it, or `None` if it does not exist or another node holds it."""
         self.rooms.add(code)
-        rows = self._db.rows(
+        rows = self.connection.rows(
             f"""{WITH_LEASE} UPDATE rooms SET node = me, attendance = NULL FROM lease
             WHERE code = ? AND coalesce(node, me) = me RETURNING summary, record, match""",
             code,
@@ -135,7 +139,7 @@ class Lease:
         return RoomRow(*rows[0]) if rows else None
 
     def release(self, codes: Collection[str]) -> None:
-        self._db.rows(
+        self.connection.rows(
             f"""{WITH_LEASE} UPDATE rooms SET node = NULL FROM lease
             WHERE code = ANY (?::text[]) AND node = me""",
             list(codes),
@@ -144,7 +148,7 @@ class Lease:
 
     def _require_same_terms(self) -> None:
         query = f"SELECT address, terms FROM nodes WHERE EXISTS (SELECT FROM {_SESSIONS})"
-        for address, theirs in self._db.rows(query):
+        for address, theirs in self.connection.rows(query):
             ours = self._info.terms
             if differing := [name for name in ours if theirs.get(name, ours[name]) != ours[name]]:
                 raise StoreError(
@@ -154,14 +158,14 @@ class Lease:
                 )
 
     def _set_session_name(self, run: str) -> None:
-        self._db.rows("SELECT set_config('application_name', ?, false)", f"playhall {run}")
+        self.connection.rows("SELECT set_config('application_name', ?, false)", f"playhall {run}")
 
     def _end_leases(self, condition: str, value: object) -> None:
         """Delete the leases that match `condition`, and terminate their database sessions.
 
         A frozen node's session may hold locks, and it does not read its notifications.
         """
-        self._db.rows(
+        self.connection.rows(
             f"""WITH lapsed AS (SELECT id, run FROM nodes WHERE {condition}),
             deleted AS (DELETE FROM nodes WHERE id IN (
                 SELECT id FROM nodes WHERE {condition} FOR UPDATE SKIP LOCKED))

@@ -5,7 +5,6 @@ from contextlib import AbstractContextManager, suppress
 from typing import Any
 
 from playhall_server.store.base import Batch, RoomRow, StoreError
-from playhall_server.store.postgres.connection import Connection
 from playhall_server.store.postgres.lease import Lease
 from playhall_server.store.sql import SET_VALUE, UNNAMED, SqlStore
 
@@ -39,9 +38,9 @@ class PostgresStore(SqlStore):
     its original reply.
     """
 
-    def __init__(self, database: Connection, lease: Lease) -> None:
+    def __init__(self, lease: Lease) -> None:
         """Take ownership of the connection and the lease. `close` releases both."""
-        self.database, self.lease = database, lease
+        self.connection, self.lease = lease.connection, lease
 
     def write(self, batch: Batch) -> None:
         kept = {code: row for code, row in batch.rooms.items() if row}
@@ -49,7 +48,7 @@ class PostgresStore(SqlStore):
         if not (batch.rooms or batch.values or batch.rated_results):
             self._write_matches(batch, kept)
             return
-        with self._transaction() if batch.rated_results else self.database.transaction():
+        with self._transaction() if batch.rated_results else self.connection.transaction():
             self._write_matches(batch, kept)
             deletable, protected_matches = self._check_deletions(batch.rooms.keys() - kept.keys())
             for rated_result in batch.rated_results:
@@ -79,10 +78,10 @@ class PostgresStore(SqlStore):
         return self.get_value(name) or value
 
     def close(self) -> None:
-        if self.database.connected:
+        if self.connection.connected:
             with suppress(StoreError):
                 self.lease.give_up()
-        self.database.close()
+        self.connection.close()
 
     def _write_matches(self, batch: Batch, rooms: Iterable[str]) -> None:
         self._rows(
@@ -108,10 +107,10 @@ class PostgresStore(SqlStore):
         return list(deleted - held_elsewhere.keys()), set(held_elsewhere.values())
 
     def _rows(self, query: str, *values: object) -> list[Any]:
-        return self.database.rows(query, *values)
+        return self.connection.rows(query, *values)
 
     def _transaction(self) -> AbstractContextManager[None]:
-        return self.database.exclusive_transaction()
+        return self.connection.exclusive_transaction()
 
 
 def _columns(rows: Iterable[Sequence[object]], width: int) -> list[list[object]]:
