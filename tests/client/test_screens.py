@@ -82,6 +82,7 @@ def test_resigning_takes_out_whoever_is_to_move_and_then_offers_a_rematch(window
     monkeypatch.setenv("PLAYHALL_BOT_DELAY", "1000")
     driver = offline(window, "atwar", ["me", "me", "normal", "normal"], SMALL)
     driver.click("end_turn")
+    driver.until(lambda: driver.table.update.to_move == 1)
     driver.click("pause")
     for out in ([1], [0, 1]):
         driver.click("back")

@@ -96,7 +96,7 @@ def test_in_kale_it_shoots_past_the_keeper(seat, x):
 async def test_on_a_server_it_thinks_in_another_process():
     async with open_hall(bot_delay=0) as place:
         assert not BotRegistry().is_quick(find_game("atwar"), "hard")
-        room = await (await place.person("Ada")).create("atwar", ["hard", "me"])
+        room = await (await place.person("Ada")).create("atwar", ["hard", "me"], seed=1)
         with trio.fail_after(60):
             await anext(room.turns())
         assert (room.step > 3, place.hall.counters.bot_faults) == (True, 0)
