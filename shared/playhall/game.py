@@ -110,7 +110,8 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
         # The check waits for an instance, because a base class may leave type arguments open.
         game = super().__new__(cls)
         given = zip(("options", "state", "actions"), game._type_arguments, strict=True)
-        if missing := [name for name, argument in given if isinstance(argument, TypeVar)]:
+        missing = [name for name, argument in given if isinstance(argument, TypeVar)]
+        if "options" in missing:  # An open state is plain data, and a game may have no actions.
             raise TypeError(
                 f"{cls.__name__} gives Game no type argument for its {' or '.join(missing)}. "
                 "Subclass Game[YourOptions, YourState, YourAction], with None as the action of a "
