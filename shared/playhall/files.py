@@ -6,6 +6,8 @@ from pathlib import Path
 
 import platformdirs
 
+__all__ = ["expand", "home", "write_private"]
+
 
 def expand(path: str | Path) -> Path:
     """Expand `~` to a home folder. Unlike `Path.expanduser`, do not raise for an unknown user."""

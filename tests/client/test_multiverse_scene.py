@@ -26,6 +26,10 @@ def press(driver, button):
 
 def test_a_world_is_exported_and_imported_and_a_bad_file_is_explained(window, home):
     driver = paused(window, (1280, 720))
+    driver.click("import")
+    driver.click("submit")
+    driver.sees("Type the path")
+    driver.click("close")
     press(driver, "add_character")
     driver.click("export")
     exported, (path,) = driver.view, home.glob("worlds/*.json")

@@ -17,7 +17,7 @@ from playhall_client.cli.main import commands
 from playhall_server.config.settings import Settings
 
 MODULES = (
-    "playhall", "playhall.protocol.messages", "playhall.testing",
+    "playhall", "playhall.protocol.messages", "playhall.testing", "playhall.files",
     "playhall.games.atwar.world", "playhall.games.atwar.combat", "playhall.games.domination.battle",
     "playhall.games.kale.shot", "playhall.games.nations.pose",
     "playhall_client.look", "playhall_client.kit",

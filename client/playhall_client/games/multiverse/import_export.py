@@ -6,10 +6,9 @@ from pathlib import Path
 from playhall.errors import Invalid, PlayhallError
 from playhall.files import expand, home, write_private
 from playhall.games.multiverse.model import World
-from playhall.protocol.limits import MAX_REQUEST_BYTES
 from playhall_client.kit import Dialog, Props, Rect, Table, TextField, Ui, controls, theme
 
-_LARGEST_FILE = 16 * MAX_REQUEST_BYTES
+_LARGEST_FILE = 1 << 20
 
 
 def export(props: Props, world: World) -> None:
@@ -68,9 +67,12 @@ class ImportForm(Dialog):
         def answered(refusal: PlayhallError | None) -> None:
             self._error, self.closed = str(refusal or ""), refusal is None
 
+        if not (path := self._path.text.strip(" \"'")):
+            self._error = "Type the path of a file that Export has written."
+            return
         self._error = ""
         try:
-            world = read_world(expand(self._path.text.strip(" \"'")))
+            world = read_world(expand(path))
             self._table.act({"type": "patch", "state": world, "whole": True}, answered)
         except Invalid as error:
             self._error = str(error)
