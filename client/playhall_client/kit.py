@@ -32,11 +32,11 @@ from playhall_client.table import Table
 from playhall_client.ui import controls, theme
 from playhall_client.ui.chat import log_panel
 from playhall_client.ui.context import Touch, Ui
-from playhall_client.ui.declutter import separate_rects
 from playhall_client.ui.dialog import Dialog
 from playhall_client.ui.die import draw_die
 from playhall_client.ui.fields import Select, TextField
 from playhall_client.ui.keys import CONFIRM_KEYS, DIRECTION_KEYS, DOUBLE_CLICK_SECONDS
+from playhall_client.ui.label_placement import separate_rects
 from playhall_client.ui.painter import CENTRE, LEFT, RIGHT, Painter
 from playhall_client.ui.pointer import Pointer
 

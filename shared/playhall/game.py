@@ -15,7 +15,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from playhall.dice import Dice, Stream
 from playhall.errors import ErrorCode, Invalid, Refused, explain, unknown
-from playhall.generics import type_arguments
+from playhall.type_arguments import type_arguments
 
 Data = dict[str, Any]
 """A map of plain values, in the form that is sent over the wire and saved in a store."""

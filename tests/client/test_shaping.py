@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from playhall_client.ui import theme
-from playhall_client.ui.shaping import shape_line
+from playhall_client.ui.text_shaping import shape_line
 from tests.support import tour
 
 

@@ -160,11 +160,12 @@ class RoomMachine(RuleBasedStateMachine):
         if not room:
             assert self.code not in self.hall.unloaded_rooms or self.hall.due < math.inf
             return
-        assert self.hall.due <= room.due
+        due = self.hall.lifecycle.due_of(room)
+        assert self.hall.due <= due
         assert all(seat.connection in (None, *room.members) for seat in room.seating)
-        if room.due == math.inf and room.phase == "playing":
+        if due == math.inf and room.phase == "playing":
             assert room.seating[room.runner.match.to_move].connection
-        elif room.due == math.inf:
+        elif due == math.inf:
             assert any(client.player == room.owner for client in room.members)
             assert not (room.starting and not room.seating.open_seats())
             assert all(seat.connection or not seat.player for seat in room.seating)

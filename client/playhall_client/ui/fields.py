@@ -12,7 +12,7 @@ from playhall_client.base.rect import Rect
 from playhall_client.ui import theme
 from playhall_client.ui.context import BARE, Ui
 from playhall_client.ui.controls import focus_ring
-from playhall_client.ui.shaping import has_right_to_left
+from playhall_client.ui.text_shaping import has_right_to_left
 
 T = TypeVar("T")
 

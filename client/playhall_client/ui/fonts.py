@@ -8,7 +8,7 @@ from imgui_bundle import imgui
 
 from playhall_client.assets import FONTS
 from playhall_client.base.rect import Point
-from playhall_client.ui.shaping import has_right_to_left, shape_line
+from playhall_client.ui.text_shaping import has_right_to_left, shape_line
 from playhall_client.ui.theme import Style, Weight
 
 _CACHE_SIZE = 4096

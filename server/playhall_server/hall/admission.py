@@ -22,7 +22,7 @@ from playhall_server.passwords import PasswordHash
 from playhall_server.room.access import RoomAccess
 from playhall_server.room.commands import assign_seat
 from playhall_server.room.model import PendingStart, RoomSettings, Waiting
-from playhall_server.room.rating import may_be_rated
+from playhall_server.room.rated_matches import may_be_rated
 from playhall_server.room.room import Room
 
 log = logging.getLogger(__name__)

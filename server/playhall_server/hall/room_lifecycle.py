@@ -8,13 +8,16 @@ from playhall_server.hall.room_limits import room_to_evict
 from playhall_server.hall.room_registry import RoomRegistry
 from playhall_server.hall.room_saver import RoomSaver
 from playhall_server.hall.scheduler import Scheduler
-from playhall_server.hall.unloaded_rooms import IdleRooms
 from playhall_server.match.context import ServerContext
 from playhall_server.room.model import Closed
 from playhall_server.room.room import Room
 from playhall_server.room.storage import Summary, load_room, summarise
 from playhall_server.store import Batch, RoomRow, StoredMatch
 
+UNLOAD_AFTER_SECONDS = 5.0
+"""An empty room stays in memory this long, in case a connection has only dropped."""
+MOST_IDLE_ROOMS = 32
+"""Once this many empty rooms are in memory, any more are unloaded at once."""
 WOKEN_AT_ONCE = 16
 """However many rooms are due, the server can read its sockets after waking this many."""
 
@@ -24,7 +27,8 @@ class RoomLifecycle:
         self._server, self._writes = server, server.writes
         self._registry, self._lobby = registry, lobby
         self._saver, self._scheduler = RoomSaver(server.writes), Scheduler[str]()
-        self._idle = IdleRooms()
+        self._idle: set[str] = set()
+        """The empty rooms that are being kept in memory for a moment."""
         self._unloading: set[str] = set()
         """The empty rooms that will be unloaded as soon as their last changes are stored."""
 
@@ -68,12 +72,21 @@ class RoomLifecycle:
             self._lobby.changed(now)
         if changes.info:
             room.send_info()
-        if self._idle.keep_loaded(room, now):
-            self._scheduler.schedule(code, room.due)
+        if self._keep_loaded(room, now):
+            self._scheduler.schedule(code, self.due_of(room))
         elif self._writes.awaited(code):
             self._unloading.add(code)
         else:
             self._unload(room, summarise(room), now)
+
+    def _keep_loaded(self, room: Room, now: float) -> bool:
+        self._idle.discard(room.code)
+        if room.members.clients:
+            return True
+        if now >= self.due_of(room) or len(self._idle) >= MOST_IDLE_ROOMS:
+            return False
+        self._idle.add(room.code)
+        return True
 
     def add(self, room: Room, now: float) -> None:
         """Register a new room, or raise `Refused` if its owner or the hall has too many."""
@@ -99,6 +112,10 @@ class RoomLifecycle:
     def due(self) -> float:
         return min(self._scheduler.next_due, self._registry.unloaded.due)
 
+    def due_of(self, room: Room) -> float:
+        """Return when a room is to be woken or, if it is empty, unloaded."""
+        return room.due if room.members.clients else room.members.empty_since + UNLOAD_AFTER_SECONDS
+
     def take_due(self, now: float) -> list[Room]:
         """Return some of the rooms that are due to be woken, and delete those that have expired."""
         for code in self._registry.unloaded.expired(now):
@@ -121,7 +138,7 @@ class RoomLifecycle:
             room = load_room(code, row, match, self._server, now)
             self._register(room)
             self._saver.loaded(code, row)
-            self._scheduler.schedule(code, room.due)
+            self._scheduler.schedule(code, self.due_of(room))
 
     def stored(self, batch: Batch, now: float) -> None:
         """Note that a batch is on disk, and unload the empty rooms that were waiting for it."""

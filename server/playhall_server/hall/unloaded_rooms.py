@@ -1,34 +1,11 @@
-"""What becomes of rooms that nobody is in: they are soon unloaded, and in the end they expire."""
+"""The rooms that nobody is in. Each is in the store, and only its summary is in memory."""
 
 import math
 from collections.abc import Iterator
 
 from playhall_server.config.settings import Settings
 from playhall_server.hall.scheduler import Scheduler
-from playhall_server.room.room import Room
 from playhall_server.room.storage import Summary
-
-MOST_IDLE_ROOMS = 32
-
-
-class IdleRooms:
-    """The empty rooms that are still loaded, in case someone comes straight back."""
-
-    def __init__(self) -> None:
-        self._codes: set[str] = set()
-
-    def keep_loaded(self, room: Room, now: float) -> bool:
-        """Return whether a room stays in memory. An empty one does for a moment, if few are."""
-        self._codes.discard(room.code)
-        if room.members.clients:
-            return True
-        if now >= room.due or len(self._codes) >= MOST_IDLE_ROOMS:
-            return False
-        self._codes.add(room.code)
-        return True
-
-    def discard(self, code: str) -> None:
-        self._codes.discard(code)
 
 
 class UnloadedRooms:

@@ -16,7 +16,7 @@ from playhall.protocol.limits import BOTS_OFFERED_SECONDS
 from playhall_server.bots.loader import is_file_bot
 from playhall_server.bots.registry import DEFAULT_LEVEL
 from playhall_server.effects.outbox import Client
-from playhall_server.room.rating import may_be_rated
+from playhall_server.room.rated_matches import may_be_rated
 from playhall_server.room.room import Room
 
 R = TypeVar("R", bound=requests.RoomRequest)

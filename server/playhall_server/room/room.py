@@ -19,7 +19,6 @@ from playhall_server.match import events
 from playhall_server.match.context import MatchContext, ServerContext
 from playhall_server.match.runner import MatchRunner
 from playhall_server.match.seats import Seating
-from playhall_server.room import rating
 from playhall_server.room.access import RoomAccess
 from playhall_server.room.chat import ChatLog
 from playhall_server.room.describe import describe
@@ -34,12 +33,11 @@ from playhall_server.room.model import (
     RoomState,
     Waiting,
 )
+from playhall_server.room.rated_matches import can_be_rated, rated_result
 from playhall_server.room.seed_exchange import SeedExchange
 from playhall_server.store import StoredMatch
 
 INTERMISSION_SECONDS = 10.0
-UNLOAD_AFTER_SECONDS = 5.0
-"""An empty room stays in memory this long, in case a connection has only dropped."""
 CROWD_REFRESH_SECONDS = 2.0
 """A crowd learns at most this late that its spectators have changed."""
 
@@ -239,7 +237,7 @@ class Room(ReadOnlyRoom):
             self.configure(options=self.game.vary(self.settings.options, draws))
         runner = MatchRunner.begin(
             self._match_context(), self.matches + 1, self.game, self.match_options(),
-            exchange.commitment, exchange.secret, now, rated=rating.can_be_rated(self),
+            exchange.commitment, exchange.secret, now, rated=can_be_rated(self),
         )  # fmt: skip
         runner.speed = self.settings.speed
         self._retire_match()
@@ -319,7 +317,7 @@ class Room(ReadOnlyRoom):
 
     def _retire_match(self) -> None:
         """Rate and count the running match, which has ended or is being given up."""
-        if result := rating.rated_result(self):
+        if result := rated_result(self):
             self.server.writes.open.rated_results.append(result)
         if self.phase == "playing":
             self.server.counters.ended += 1
@@ -339,10 +337,8 @@ class Room(ReadOnlyRoom):
 
     @property
     def due(self) -> float:
-        """When `wake` next has something to do, or when an empty room is to be unloaded."""
-        if not self.members.clients:
-            return self.members.empty_since + UNLOAD_AFTER_SECONDS
-        if self.server.writes.failure:
+        """When `wake` next has something to do. An empty room stands still."""
+        if not self.members.clients or self.server.writes.failure:
             return math.inf
         runner = self.state.runner
         return min(runner.due, self._timers_due) if runner else self._timers_due

@@ -18,9 +18,10 @@ from playhall_server.effects.write_buffer import unpack
 from playhall_server.match.context import ServerContext
 from playhall_server.match.seats import Seating, SeatingRecord
 from playhall_server.ratings import RatedResult
-from playhall_server.room import describe, rating
+from playhall_server.room import describe
 from playhall_server.room.access import AccessRecord, RoomAccess
 from playhall_server.room.model import PendingStart, ReadOnlyRoom, RoomSettings, Waiting
+from playhall_server.room.rated_matches import rated_result
 from playhall_server.room.room import Room
 from playhall_server.store import RoomRow, StoredMatch
 
@@ -73,7 +74,7 @@ def summarise(room: ReadOnlyRoom) -> Summary:
         owner=room.owner,
         at_stake=room.worth_keeping,
         origin=room.members.first_ip,
-        forfeit=rating.rated_result(room),
+        forfeit=rated_result(room),
     )
 
 

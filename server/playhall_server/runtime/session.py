@@ -15,8 +15,8 @@ from playhall.protocol import requests
 from playhall.protocol.framing import Decoder
 from playhall.protocol.limits import HANDSHAKE_SECONDS, MAX_REQUEST_BYTES, SILENCE_SECONDS
 from playhall.protocol.messages import Error, RequestId
-from playhall.protocol.rate_limit import TokenBucket
 from playhall.protocol.requests import AnyRequest, parse_request, request_id
+from playhall.protocol.token_bucket import TokenBucket
 from playhall_server.effects.outbox import Client
 from playhall_server.hall.addresses import PublicAddresses
 from playhall_server.net.connection import Connection

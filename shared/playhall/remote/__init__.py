@@ -1,7 +1,7 @@
 """The network client. The window, scripts and tests all play through it."""
 
-from playhall.remote.connection_pool import Status
 from playhall.remote.hall import Hall, connect
+from playhall.remote.reconnecting_pool import Status
 from playhall.remote.room import Room
 
 __all__ = ["Hall", "Room", "Status", "connect"]

@@ -10,7 +10,7 @@ from collections import deque
 
 import trio
 
-from playhall.protocol.rate_limit import TokenBucket
+from playhall.protocol.token_bucket import TokenBucket
 
 _RATE_MARGIN = 0.99
 """The share of the server's rate that is used, in case its clock runs slower than ours."""

@@ -5,6 +5,7 @@ from typing import Final
 from playhall.dice import Stream
 from playhall.games.nations import flight
 from playhall.games.nations.contact import dive, meet_players, separate_from_ball
+from playhall.games.nations.formation import take_up_positions
 from playhall.games.nations.model import NOBODY, Ball, Carry, Entry, Shot, State, shot_in_flight
 from playhall.games.nations.pitch import (
     FORWARD,
@@ -17,7 +18,6 @@ from playhall.games.nations.pitch import (
 )
 from playhall.games.nations.possession import LEAD, carry_ball
 from playhall.games.nations.running import close_pairs, run, set_destination
-from playhall.games.nations.shape import take_up_positions
 
 THINK_TICKS: Final = 4
 """Players choose new positions at least once in this many ticks."""

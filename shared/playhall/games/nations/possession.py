@@ -4,9 +4,10 @@ from math import sqrt
 from typing import Final
 
 from playhall.dice import Stream
-from playhall.games.nations.choices import decide
 from playhall.games.nations.contact import FOOT_REACH, direction, take_possession
+from playhall.games.nations.decisions import decide
 from playhall.games.nations.flight import DRAG, GRAVITY
+from playhall.games.nations.formation import start_new_runs
 from playhall.games.nations.model import NOBODY, Carry, Player, Shot, State, clamp, edge
 from playhall.games.nations.pitch import (
     BALL,
@@ -18,7 +19,6 @@ from playhall.games.nations.pitch import (
     TICK,
     TOUCH,
 )
-from playhall.games.nations.shape import start_new_runs
 
 TURN_COS: Final = 0.8775825618903728
 TURN_SIN: Final = 0.479425538604203
