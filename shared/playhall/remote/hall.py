@@ -30,9 +30,9 @@ from playhall.protocol.messages import (
     Welcome,
 )
 from playhall.remote.broadcast import Publisher
-from playhall.remote.connector import Connector
 from playhall.remote.dial import Dial
 from playhall.remote.dice_audit import Draws
+from playhall.remote.node_selection import Connector
 from playhall.remote.pending import to_plain
 from playhall.remote.reconnecting_pool import ConnectionPool, Status
 from playhall.remote.room import Room

@@ -16,7 +16,7 @@ from playhall.errors import ErrorCode, PlayhallError, Redirect, Refused, Unreach
 from playhall.protocol.messages import Answer, Left, Message, Nodes, RoomInfo
 from playhall.protocol.requests import Request
 from playhall.remote.connection import Connection, refusal
-from playhall.remote.connector import Connector, is_retryable
+from playhall.remote.node_selection import Connector, is_retryable
 from playhall.remote.pending import PendingRequests
 
 FIRST_RETRY_SECONDS = 0.25
