@@ -4,7 +4,8 @@ Every change is made inside a transaction. When the transaction ends, the messag
 are held until the batch with its writes is on disk. `Hall.transaction` opens one for a room.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from playhall_server.effects.outbox import Outbox, OutsideTransaction
 
@@ -21,6 +22,7 @@ class Transaction:
         self._depth = 0
         self._batch = 0
         """The number of the batch that the open transaction waits for, or 0."""
+        self._grouped = False
         self._listeners: list[Callable[[], None]] = []
 
     def subscribe(self, listener: Callable[[], None]) -> None:
@@ -31,6 +33,20 @@ class Transaction:
         """Hold the open transaction's messages until this batch is stored."""
         if batch > self._batch:
             self._batch = batch
+
+    @contextmanager
+    def grouped(self) -> Iterator[None]:
+        """Deliver the messages of the block's transactions together, at its end.
+
+        Each transaction still waits only for its own batch. Writing to sockets between them would
+        evict the hall from the CPU's caches.
+        """
+        self._grouped = True
+        try:
+            yield
+        finally:
+            self._grouped = False
+            self._flush()
 
     def __enter__(self) -> None:
         self._depth += 1
@@ -43,6 +59,10 @@ class Transaction:
         self._outbox.in_transaction = False
         self._outbox.hold_until(self._batch)
         self._batch = 0
+        if not self._grouped:
+            self._flush()
+
+    def _flush(self) -> None:
         self._outbox.deliver()
         for listener in self._listeners:
             listener()

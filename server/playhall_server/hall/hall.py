@@ -216,9 +216,10 @@ class Hall:
 
     def wake(self, now: float) -> None:
         """Do some of the work that is due."""
-        for room in self.lifecycle.take_due(now):
-            self._run(room, now, Room.wake, now)
-        self.lobby.wake(now)
+        with self._server.transaction.grouped():
+            for room in self.lifecycle.take_due(now):
+                self._run(room, now, Room.wake, now)
+            self.lobby.wake(now)
 
     def bot_answered(self, request: MoveRequest, now: float) -> None:
         """Have the request's room woken when its bot's move is due."""

@@ -1,8 +1,9 @@
 """Takes a room through its life: added, changed in transactions, unloaded, loaded and deleted."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from dataclasses import dataclass
 
+from playhall_server.effects.transaction import Transaction
 from playhall_server.hall.lobby import Lobby
 from playhall_server.hall.room_limits import room_to_evict
 from playhall_server.hall.room_registry import RoomRegistry
@@ -22,6 +23,30 @@ WOKEN_AT_ONCE = 16
 """However many rooms are due, the server can read its sockets after waking this many."""
 
 
+@dataclass(slots=True)
+class RoomTransaction:
+    """A context manager that allows changes to a room, and commits them however the block ends.
+
+    The block's messages go out once all that the room has written is stored.
+    """
+
+    lifecycle: "RoomLifecycle"
+    transaction: Transaction
+    room: Room
+    now: float
+
+    def __enter__(self) -> None:
+        self.transaction.__enter__()
+        self.room.changes.allowed = True
+
+    def __exit__(self, *exception: object) -> None:
+        self.room.changes.allowed = False
+        try:
+            self.lifecycle.commit(self.room, self.now)
+        finally:
+            self.transaction.__exit__()
+
+
 class RoomLifecycle:
     def __init__(self, server: ServerContext, registry: RoomRegistry, lobby: Lobby) -> None:
         self._server, self._writes = server, server.writes
@@ -32,32 +57,27 @@ class RoomLifecycle:
         self._unloading: set[str] = set()
         """The empty rooms that will be unloaded as soon as their last changes are stored."""
 
-    @contextmanager
-    def transaction(self, room: Room, now: float) -> Iterator[None]:
-        """Allow changes to a room, and commit them when the block ends, even by an exception.
-
-        To commit is to describe the room to its members, write it to the store, and schedule its
-        next wake-up. The block's messages go out once all that the room has written is stored.
-        """
-        with self._server.transaction:
-            room.changes.allowed = True
-            try:
-                yield
-            finally:
-                room.changes.allowed = False
-                try:
-                    self._commit(room, now)
-                finally:
-                    # During an outage people only come and go, which must not wait for its end.
-                    if not self._writes.failure:
-                        self._server.transaction.wait_for(self._writes.awaited(room.code))
+    def transaction(self, room: Room, now: float) -> RoomTransaction:
+        return RoomTransaction(self, self._server.transaction, room, now)
 
     def review(self, room: Room, now: float) -> None:
         """Commit a room as it is. This schedules it again, or unloads it if it is due to be."""
         with self.transaction(room, now):
             pass
 
-    def _commit(self, room: Room, now: float) -> None:
+    def commit(self, room: Room, now: float) -> None:
+        """Store a room, describe it to its members, and schedule it. Its transaction calls this."""
+        try:
+            if room.changes.record or room.changes.listing:
+                self._publish_changes(room, now)
+            if not isinstance(room.state, Closed):
+                self._schedule_or_unload(room, now)
+        finally:
+            # During an outage people only come and go, which must not wait for its end.
+            if (batch := self._writes.awaited(room.code)) and not self._writes.failure:
+                self._server.transaction.wait_for(batch)
+
+    def _publish_changes(self, room: Room, now: float) -> None:
         code, changes = room.code, room.changes
         if isinstance(room.state, Closed):
             self._delete(code, now)
@@ -70,23 +90,20 @@ class RoomLifecycle:
             self._registry.set_owner(code, room.owner, disposable=room.disposable)
             self._server.cluster.room_changed(code)
             self._lobby.changed(now)
-        if changes.info:
-            room.send_info()
-        if self._keep_loaded(room, now):
-            self._scheduler.schedule(code, self.due_of(room))
+        room.send_info()
+
+    def _schedule_or_unload(self, room: Room, now: float) -> None:
+        code = room.code
+        self._idle.discard(code)
+        if room.members.clients:
+            self._scheduler.schedule(code, room.due)
+        elif now < (due := self.due_of(room)) and len(self._idle) < MOST_IDLE_ROOMS:
+            self._idle.add(code)
+            self._scheduler.schedule(code, due)
         elif self._writes.awaited(code):
             self._unloading.add(code)
         else:
             self._unload(room, summarise(room), now)
-
-    def _keep_loaded(self, room: Room, now: float) -> bool:
-        self._idle.discard(room.code)
-        if room.members.clients:
-            return True
-        if now >= self.due_of(room) or len(self._idle) >= MOST_IDLE_ROOMS:
-            return False
-        self._idle.add(room.code)
-        return True
 
     def add(self, room: Room, now: float) -> None:
         """Register a new room, or raise `Refused` if its owner or the hall has too many."""

@@ -1,7 +1,6 @@
 """Records a match for the store: its steps, its poses and its latest state."""
 
 import time
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -27,7 +26,9 @@ class Participation:
     out: list[int]
     """The seats that resigned, or were beaten while others played on."""
 
-    def adding(self, moved: Iterable[int], out: Iterable[int]) -> "Participation":
+    def adding(self, moved: list[int], out: list[int]) -> "Participation":
+        if not out and all(seat in self.moved for seat in moved):
+            return self
         return Participation(sorted({*self.moved, *moved}), sorted({*self.out, *out}))
 
 

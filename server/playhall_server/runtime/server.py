@@ -71,7 +71,7 @@ class Server:
         self._nursery = nursery
         self._admitted, self._refused = Counter[str | None](), Counter[str | None]()
         self._timer = Timer()
-        self._waking = self._stopping = False
+        self._stopping = False
         hall.subscribe(self._notify_tasks)
 
     def accept_from(self, listener: socket.socket, certificate: ServerCertificate | None) -> None:
@@ -89,10 +89,9 @@ class Server:
 
     def _notify_tasks(self) -> None:
         """Wake the tasks that a transaction has left work for."""
-        if not self._waking:
-            self.store_writer.notify()
-            self._bot_pool.notify()
-            self._timer.bring_forward(self.hall.due)
+        self.store_writer.notify()
+        self._bot_pool.notify()
+        self._timer.bring_forward(self.hall.due)
 
     async def _open_exhibitions(self) -> None:
         try:
@@ -121,15 +120,12 @@ class Server:
 
     def _wake_hall(self) -> None:
         hall, started = self.hall, trio.current_time()
-        self._waking = True  # The other tasks are notified once, and not after every room.
         try:
             hall.wake(started)
             while hall.due < started < (now := trio.current_time()) < started + WAKING_SECONDS:
                 hall.wake(now)
         except Exception:
             hall.log_error("waking the hall")
-        self._waking = False
-        self._notify_tasks()
 
     async def _accept(self, listener: socket.socket, certificate: ServerCertificate | None) -> None:
         while True:
