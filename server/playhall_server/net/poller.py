@@ -14,8 +14,6 @@ from typing import Any
 import trio
 from trio.lowlevel import Abort, Task
 
-from playhall_server.net.timer import Timer
-
 LONGEST_QUIET_SECONDS = 0.02
 _BUSY_ROUND = 4
 
@@ -77,7 +75,7 @@ class Poller:
         self._polled = again_soon
 
     async def run(self) -> None:
-        timer, called = Timer(), 0
+        called = 0
         while self._in_rounds:
             if called >= _BUSY_ROUND:  # More will have come by the next. Do not wake to see that.
                 for _ in range(2):  # The commit begins, and sets the time.
@@ -85,7 +83,7 @@ class Poller:
             else:
                 await trio.lowlevel.wait_readable(self._normal)
             if (until := self._quiet_until()) > (now := trio.current_time()):
-                await timer.sleep_until(min(until, now + LONGEST_QUIET_SECONDS))
+                await trio.sleep_until(min(until, now + LONGEST_QUIET_SECONDS))
             called = self._call_readers(self._normal)
             await trio.lowlevel.checkpoint()  # They read, or the selector would still be ready.
 
