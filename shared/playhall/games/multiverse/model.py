@@ -18,6 +18,8 @@ SUMMARY_LINES = 6
 HISTORY_EVENTS = 30
 FEED_LINES = 32
 MAX_POWER = 10**9
+MAX_PATCHED_COUNT = 1 << 61
+"""A patch may raise a count only to this, so that play can never take it past 64 bits."""
 
 
 def _in_the_cast(name: str) -> str:
@@ -28,7 +30,7 @@ def _in_the_cast(name: str) -> str:
 
 Name = Annotated[str, AfterValidator(_in_the_cast)]
 Level = Annotated[int, Field(ge=0, le=100)]
-Count = Annotated[int, Field(ge=0, lt=1 << 62)]
+Count = Annotated[int, Field(ge=0)]
 Text = Annotated[str, Field(max_length=600)]
 Label = Annotated[str, Field(max_length=80)]
 Kind = Literal["dialogue", "battle", "transform", "event", "join", "save", "system", "retry"]

@@ -13,6 +13,7 @@ from playhall.games.multiverse.cast import roles
 from playhall.games.multiverse.dialogue import speak
 from playhall.games.multiverse.happenings import report
 from playhall.games.multiverse.model import (
+    MAX_PATCHED_COUNT,
     MESSAGE_LIMIT,
     MultiverseAction,
     MultiverseOptions,
@@ -130,11 +131,19 @@ def _with_ending(world: World, events: list[Event]) -> list[Event]:
 
 def _patched(world: World, patch: Patch) -> World:
     try:
-        return World.model_validate(
+        patched = World.model_validate(
             patch.state if patch.whole else _merged(world.model_dump(), patch.state)
         )
     except ValidationError as error:
         raise Refused("bad_patch", f"That patch cannot be applied: {explain(error)}") from None
+    if _highest_count(patched) > max(_highest_count(world), MAX_PATCHED_COUNT):
+        limit = f"ticks and wins are at most {MAX_PATCHED_COUNT}"
+        raise Refused("bad_patch", f"That patch cannot be applied: {limit}.")
+    return patched
+
+
+def _highest_count(world: World) -> int:
+    return max([world.ticks, *(character.wins for character in world.characters.values())])
 
 
 def _merged(old: Any, new: Any) -> Any:
