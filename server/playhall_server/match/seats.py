@@ -15,6 +15,8 @@ from playhall_server.effects.outbox import Client
 from playhall_server.effects.transaction import RoomChanges
 
 GREEK = ("Alpha", "Beta", "Gamma", "Delta", "Epsilon", "Zeta", "Eta", "Theta")
+WINNERS_KEPT = 64
+"""The tally of wins keeps this many names, the latest to have won."""
 
 
 @dataclass
@@ -97,8 +99,8 @@ class Seating:
             raise Refused(ErrorCode.NAME_TAKEN, f"Another seat is already called {name}.")
         renamed = self[index]
         self.changes.mark()
-        if renamed.connection is client:
-            self._wins[client.player, name] = self._wins.pop((client.player, renamed.name), 0)
+        if renamed.connection is client and (client.player, renamed.name) in self._wins:
+            self._wins[client.player, name] = self._wins.pop((client.player, renamed.name))
         self._seats[index] = Seat(
             name, player=client.player, connection=client, program=client.person.bot
         )
@@ -179,7 +181,10 @@ class Seating:
 
     def credit_win(self, index: int) -> None:
         self.changes.mark()
-        self._wins[self[index].player, self[index].name] += 1
+        winner = self[index].player, self[index].name
+        self._wins[winner] = self._wins.pop(winner, 0) + 1
+        for oldest in list(self._wins)[:-WINNERS_KEPT]:
+            del self._wins[oldest]
 
     def record(self) -> SeatingRecord:
         seats = [(seat.name, seat.level, seat.player, seat.program) for seat in self]
@@ -192,7 +197,9 @@ class Seating:
             Seat(name, level, player, None, program)
             for name, level, player, program in record["seats"]
         ]
-        seating._wins.update({(player, name): count for player, name, count in record["wins"]})
+        seating._wins.update(
+            {(player, name): count for player, name, count in record["wins"] if count}
+        )
         return seating
 
     def describe(self) -> list[SeatInfo]:

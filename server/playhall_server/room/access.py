@@ -1,11 +1,15 @@
 """Who may enter a room: its password, and the players whom its owner has removed."""
 
+from collections.abc import Collection
 from typing import Self
 
 from typing_extensions import TypedDict
 
 from playhall.errors import ErrorCode, Refused
 from playhall_server.passwords import PasswordHash
+
+PLAYERS_REMEMBERED = 256
+"""A room remembers this many of the players whom it let in, and as many of those removed."""
 
 
 class AccessRecord(TypedDict):
@@ -21,8 +25,9 @@ class RoomAccess:
 
     def __init__(self, password: PasswordHash | None) -> None:
         self.password = password
-        self._admitted: set[str] = set()
-        self._removed: set[str] = set()
+        self._admitted: dict[str, None] = {}
+        self._removed: dict[str, None] = {}
+        """Both are in order, with the oldest first."""
 
     @property
     def private(self) -> bool:
@@ -31,8 +36,10 @@ class RoomAccess:
     def needs_password(self, player: str) -> bool:
         return self.private and player not in self._admitted
 
-    def admit(self, player: str, tried: PasswordHash | None) -> None:
-        """Raise `Refused` unless the player may come in."""
+    def admit(
+        self, player: str, tried: PasswordHash | None, keep: Collection[str | None] = ()
+    ) -> None:
+        """Raise `Refused` unless the player may come in. Those in `keep` are never forgotten."""
         if player in self._removed:
             raise Refused(ErrorCode.REMOVED, "The owner has removed you from that room.")
         if self.password is None or player in self._admitted:
@@ -43,22 +50,30 @@ class RoomAccess:
             )
         if not tried.matches(self.password):
             raise Refused(ErrorCode.WRONG_PASSWORD, "That is not the room's password.")
-        self._admitted.add(player)
+        self._admitted[player] = None
+        if len(self._admitted) > PLAYERS_REMEMBERED:
+            del self._admitted[next(each for each in self._admitted if each not in keep)]
 
     def remove(self, player: str) -> None:
         """Keep a player out from now on."""
-        self._removed.add(player)
+        self._admitted.pop(player, None)
+        self._removed[player] = None
+        if len(self._removed) > PLAYERS_REMEMBERED:
+            del self._removed[next(iter(self._removed))]
 
     def allowed_players(self) -> str | None:
         """Return who may see the room's matches, separated by spaces, or `None` for anyone."""
-        return " ".join(sorted(self._admitted - self._removed)) if self.private else None
+        return (
+            " ".join(sorted(self._admitted.keys() - self._removed.keys())) if self.private else None
+        )
 
     def record(self) -> AccessRecord:
-        admitted, removed = sorted(self._admitted), sorted(self._removed)
+        admitted, removed = list(self._admitted), list(self._removed)
         return {"password": self.password, "admitted": admitted, "removed": removed}
 
     @classmethod
     def from_record(cls, record: AccessRecord) -> Self:
         access = cls(record["password"])
-        access._admitted, access._removed = set(record["admitted"]), set(record["removed"])
+        access._admitted = dict.fromkeys(record["admitted"])
+        access._removed = dict.fromkeys(record["removed"])
         return access
