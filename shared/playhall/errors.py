@@ -76,6 +76,7 @@ class ErrorCode(StrEnum):
     # These report a limit, or a bug in the server.
     TOO_MUCH_CHAT = auto()
     NOT_A_CREATOR = auto()
+    OVER_BUDGET = auto()
     RATE_LIMITED = auto()
     INTERNAL = auto()
 

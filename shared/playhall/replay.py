@@ -33,6 +33,8 @@ MAX_COLLECTIONS = MAX_BYTES // 12
 """The most lists and maps in a replay. An empty one takes one byte in the file but 60 in memory, so
 without this limit a small file could exhaust the memory.
 """
+_NOT_COLLECTIONS = bytes(n for n in range(256) if not (0x80 <= n < 0xA0 or 0xDC <= n < 0xE0))
+"""The bytes that never begin a list or a map in msgpack."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +54,8 @@ class Header:
     seal: Commitment
     """The commitment to the key of the dice."""
     rated: bool = False
+    continues: str | None = None
+    """The id of the match whose position this one starts from, if it does not start anew."""
 
 
 class StepRecord(NamedTuple):
@@ -160,6 +164,12 @@ class Replay:
         except OSError as error:
             raise PlayhallError("cannot_save", f"Cannot write {path}: {error.strerror}.") from None
         return path
+
+
+def unpacked_size(packed: bytes) -> int:
+    """Return at least how much of `MAX_BYTES` some msgpack uses up, counting its collections."""
+    collections = len(packed.translate(None, _NOT_COLLECTIONS))
+    return max(len(packed), collections * (MAX_BYTES // MAX_COLLECTIONS))
 
 
 def _inflate(body: bytes, name: str) -> bytes:

@@ -50,6 +50,8 @@ def verify(replay: Replay, game: AnyGame | None = None) -> Verdict:
             f"It was played under version {header.version} of {game.title}'s rules, and these are "
             f"version {game.version}, so it cannot be run again here.",
         )
+    if header.continues:
+        return Verdict("unchecked", "It continues another match, so it cannot be run from a setup.")
     if replay.secret is None:
         if replay.result is None:
             return Verdict("unchecked", "The match is unfinished, so its secret is not out yet.")

@@ -12,7 +12,6 @@ import pytest
 import trio
 
 from playhall import connect
-from playhall_server.admin.migrate import TABLES
 from tests.bench.cluster_run import cluster_run
 from tests.server.test_storage import FIXTURES, TOKEN
 from tests.support.postgres import PASSWORD, query, quiet_port
@@ -71,7 +70,7 @@ async def test_a_hall_moves_into_postgresql_whole_and_a_backup_brings_it_out(
     assert "already holds a hall" in playhall("admin", "migrate", database, "--data", data).stderr
     assert playhall("admin", "backup", backup, "--data", database).returncode == 0
     before = contents(data)
-    assert (contents(backup), before.keys()) == (before, TABLES.keys())
+    assert contents(backup) == before
     assert [table for table, rows in before.items() if not rows] == ["damaged"]
     assert (backup / "server.pem").read_bytes() == (data / "server.pem").read_bytes()
 

@@ -9,8 +9,8 @@ from playhall import Action, Game, Options, Pose, Refused
 from playhall.verify import verify
 from playhall_server import ratings
 from playhall_server.bots.registry import BotRegistry
-from playhall_server.runtime import bot_pool, store_writer
-from playhall_server.store import Batch, SqliteStore, sql
+from playhall_server.runtime import bot_pool
+from playhall_server.store import Batch, SqliteStore
 from tests.support.halls import heard, open_hall, refused, settle
 from tests.support.toys import TOYS, Cards, Clock, Count, Hands
 
@@ -110,7 +110,7 @@ async def test_a_match_that_cannot_be_shown_at_all_is_never_stored(autojump_cloc
         await settle()
         assert (room.info.phase, room.info.starting) == ("waiting", False)
         assert any("could not be started" in m.text for m in messages if m.type == "said")
-        assert place.server.store_writer.store.count("matches") == 0
+        assert len(place.server.store_writer.store.database.rows("SELECT 1 FROM matches")) == 0
 
 
 class Solitaire(Cards):
@@ -138,7 +138,7 @@ def test_a_stored_result_without_an_opponent_changes_no_rating():
 async def test_a_rating_that_raises_leaves_the_match_stored_and_unrated(
     autojump_clock, monkeypatch
 ):
-    monkeypatch.setattr(sql, "rerate", lambda *_: 1 / 0)
+    monkeypatch.setattr("playhall_server.store.store.rerate", lambda *_: 1 / 0)
     async with open_hall() as place:
         ada = await place.person("Ada")
         room = await ada.create("kale", ["me", "easy"])
@@ -166,7 +166,7 @@ async def test_a_bug_in_a_write_holds_play_as_a_full_disk_does(autojump_clock):
             await room.act({"type": "play"})
         await trio.sleep(5)
         await room.act({"type": "play"})
-        assert (room.step, store.bugs, store.count("steps")) == (1, 0, 2)
+        assert (room.step, store.bugs, len(store.database.rows("SELECT 1 FROM steps"))) == (1, 0, 2)
 
 
 async def test_a_bug_in_pruning_is_logged_and_pruning_is_tried_again(autojump_clock):
@@ -175,7 +175,7 @@ async def test_a_bug_in_pruning_is_logged_and_pruning_is_tried_again(autojump_cl
             raise KeyError("a bug in the store")
 
     async with open_hall(store=Buggy(None), errors=2) as place:
-        await trio.sleep(store_writer.PRUNE_SECONDS + 1)
+        await trio.sleep(maintenance.ROUND_SECONDS + 1)
         assert (await place.person("Ada")).name == "Ada"
 
 

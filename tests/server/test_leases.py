@@ -9,12 +9,12 @@ from playhall_server.config.database_url import DatabaseUrl
 from playhall_server.store import Batch, StoreError
 from playhall_server.store.postgres.connection import LeaseLost
 from playhall_server.store.postgres.lease import NodeInfo
-from tests.server.test_stores import ROOM, RUNNING, ended, playing, won_by_ada
+from tests.server.test_stores import ROOM, RUNNING, ended, entries, playing, won_by_ada
 from tests.support.postgres import PASSWORD, query
 
 pytestmark = pytest.mark.postgres
 
-NEXT_STEP = Batch(2, matches={"m": RUNNING}, steps=[("m", 1, b"too late")])
+NEXT_STEP = Batch(2, matches={"m": RUNNING}, steps=entries([b"step 0", b"too late"])[1:])
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ def test_a_room_is_one_nodes_until_it_lets_go(node):
     assert second.room("ROOM") == ROOM
     with pytest.raises(LeaseLost):
         first.write(NEXT_STEP)
-    assert second.match("m").steps == [b"step 0"]
+    assert second.match("m", 9).steps == [b"step 0"]
 
 
 @pytest.mark.parametrize("adopted", [False, True])
@@ -68,7 +68,7 @@ def test_a_node_that_was_frozen_past_its_lease_commits_nothing(node, database, a
     frozen.lease.take()
     with pytest.raises(LeaseLost):
         frozen.write(NEXT_STEP)
-    assert other.match("m").steps == [b"step 0"]
+    assert other.match("m", 9).steps == [b"step 0"]
 
 
 def test_a_transaction_that_a_frozen_node_left_open_is_undone(node, database):
@@ -78,7 +78,7 @@ def test_a_transaction_that_a_frozen_node_left_open_is_undone(node, database):
         frozen.write(NEXT_STEP)
         run_out(database, frozen)  # This waits for its lock, until the database ends it.
         other.lease.renew()
-    assert (other.room("ROOM"), other.match("m").steps) == (ROOM, [b"step 0"])
+    assert (other.room("ROOM"), other.match("m", 9).steps) == (ROOM, [b"step 0"])
 
 
 def test_a_wait_for_a_lock_is_given_up_without_losing_the_connection(node, database):
@@ -114,7 +114,7 @@ def test_no_lease_is_taken_away_just_after_the_database_has_restarted(node, data
     assert quick.room("ROOM") is None
     reconnect(slow)
     slow.write(NEXT_STEP)
-    assert quick.match("m").steps == [b"step 0", b"too late"]
+    assert quick.match("m", 9).steps == [b"step 0", b"too late"]
 
 
 def test_a_node_that_is_started_again_after_a_crash_does_not_wait_for_its_old_lease(node, database):
@@ -140,8 +140,8 @@ def test_a_resting_room_is_not_deleted_or_forfeited_once_another_node_has_woken_
 
 def test_a_database_from_a_newer_version_is_refused_by_name(node, database):
     node(1)
-    query(database, "UPDATE format SET number = 2")
-    with pytest.raises(StoreError, match=r"hall\d+ is in store format 2.*Update") as caught:
+    query(database, "UPDATE format SET number = 3")
+    with pytest.raises(StoreError, match=r"hall\d+ is in store format 3.*Update") as caught:
         node(2)
     assert PASSWORD not in str(caught.value)
 

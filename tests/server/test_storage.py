@@ -122,7 +122,7 @@ async def test_with_the_disk_full_actions_are_refused_and_play_resumes_when_ther
         ada, bo = await place.people("Ada", "Bo")
         room = await ada.create("atwar", ["me", "me"])
         football, messages = await bo.create("nations"), heard(bo)
-        place.store._db.execute("PRAGMA max_page_count = 1")  # As many as it has now.
+        place.store.database.sqlite.execute("PRAGMA max_page_count = 1")  # As many as it has now.
         acknowledged = 0
         with refused("storage", "disk is full"):
             while True:
@@ -140,7 +140,7 @@ async def test_with_the_disk_full_actions_are_refused_and_play_resumes_when_ther
         )
         assert any("disk is full" in m.text for m in messages if isinstance(m, Said))
 
-        place.store._db.execute("PRAGMA max_page_count = 1000000")
+        place.store.database.sqlite.execute("PRAGMA max_page_count = 1000000")
         await trio.sleep(2)
         await room.act(END_TURN)
         await room.resign()
@@ -155,7 +155,9 @@ async def test_with_the_disk_full_actions_are_refused_and_play_resumes_when_ther
     [
         "UPDATE rooms SET record = x'c1' WHERE code = ?",
         "UPDATE rooms SET summary = x'90' WHERE code = ?",
-        "UPDATE matches SET state = substr(state, 1, 50) WHERE room = ?",
+        "UPDATE matches SET state = x'8101' WHERE room = ?",
+        """UPDATE steps SET entry = substr(entry, 1, 50)
+            WHERE match = (SELECT id FROM matches WHERE room = ?)""",
         "DELETE FROM matches WHERE room = ?",
     ],
 )
@@ -181,9 +183,9 @@ async def test_a_room_of_a_game_that_is_missing_waits_for_it(autojump_clock, tmp
 
 def test_a_store_from_a_newer_version_is_refused_by_name_and_left_untouched(tmp_path):
     SqliteStore(tmp_path).close()
-    sql(tmp_path, "PRAGMA user_version = 2")
+    sql(tmp_path, "PRAGMA user_version = 3")
     before = (tmp_path / "hall.sqlite").read_bytes()
-    with pytest.raises(PlayhallError, match=r"hall\.sqlite is in store format 2.*Update Playhall"):
+    with pytest.raises(PlayhallError, match=r"hall\.sqlite is in store format 3.*Update Playhall"):
         SqliteStore(tmp_path)
     assert (tmp_path / "hall.sqlite").read_bytes() == before
 
@@ -229,7 +231,8 @@ async def test_old_matches_and_all_but_the_latest_of_bots_alone_are_deleted(
             "AI Alpha",
             "AI Alpha",
         ]
-    assert sql(tmp_path, "SELECT count(DISTINCT match) FROM steps") == [(4,)]
+    assert sql(tmp_path, "SELECT count(*) FROM records") == [(4,)]
+    assert sql(tmp_path, "SELECT count(*) FROM steps") == [(0,)]
     assert sql(tmp_path, "SELECT count(*) FROM poses") == [(0,)]
 
 
@@ -237,9 +240,9 @@ async def test_exhibitions_write_nothing_while_nobody_watches(autojump_clock, tm
     for _ in range(2):
         async with running(tmp_path, exhibitions=True) as place:
             await settle()
-            changes = place.store._db.total_changes
+            changes = place.store.database.sqlite.total_changes
             await trio.sleep(86400)
-            assert (place.store._db.total_changes, place.hall.rooms) == (changes, {})
+            assert (place.store.database.sqlite.total_changes, place.hall.rooms) == (changes, {})
             games = [room.game for room in await (await place.person("Ada")).rooms()]
             assert len(games) == len(set(games)) >= 4
 
@@ -340,8 +343,8 @@ async def test_ticks_go_on_while_a_replay_is_being_built(tmp_path, monkeypatch):
     may_finish, replays = threading.Event(), []
     monkeypatch.setattr(
         store_reader,
-        "to_replay",
-        lambda rows, real=store_reader.to_replay: may_finish.wait() and real(rows),
+        "build_replay",
+        lambda *found, real=store_reader.build_replay: may_finish.wait() and real(*found),
     )
 
     async def download():

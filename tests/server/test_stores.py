@@ -1,14 +1,18 @@
 """What every store must do, on SQLite and on PostgreSQL."""
 
+import random
 from contextlib import closing
 
+import msgpack
 import pytest
 
 from playhall_server.cluster.join import join
 from playhall_server.config.database_url import DatabaseUrl
 from playhall_server.ratings import Participant, RatedResult
 from playhall_server.store import Ban, Batch, MatchRow, RoomRow, SqliteStore, Store, StoreError
+from playhall_server.store.base import MatchPlayer
 from playhall_server.store.postgres.lease import NodeInfo
+from playhall_server.store.recording import KEYFRAME_STEPS, EntryWriter, pack_record
 
 ADA, BO = "a" * 24, "b" * 24
 RUNNING = MatchRow("ROOM", b"header", b"\0state", None, None, None, False)
@@ -34,9 +38,26 @@ def ended(at, audience=None, unattended=False):
     return RUNNING._replace(result=b"result", ended=at, audience=audience, unattended=unattended)
 
 
+def entries(steps, match="m"):
+    writer, rows = EntryWriter(), []
+    for number, step in enumerate(steps):
+        rows.append((match, number, writer.compress(number, step, b"progress %d" % number)))
+        writer.advance()
+    return rows
+
+
 def playing(steps=1):
-    numbered = [("m", number, b"step %d" % number) for number in range(steps)]
+    numbered = entries([b"step %d" % number for number in range(steps)])
     return Batch(1, rooms={"ROOM": ROOM}, matches={"m": RUNNING}, steps=numbered)
+
+
+def pose_row(tick, data):
+    return "m", tick, msgpack.packb([(tick, 0, data)])
+
+
+def recorded(store, match="m"):
+    _, recording = store.reader.recording(match)
+    return list(recording.steps()), [pose.data for pose in recording.poses()], recording.state()
 
 
 def won_by_ada(match="m"):
@@ -47,19 +68,25 @@ def won_by_ada(match="m"):
 def test_what_was_written_is_there_when_it_is_opened_again(opened):
     with opened() as store:
         batch = playing(steps=3)
-        batch.poses, batch.values = [("m", 40, b"late"), ("m", 20, b"early")], {"lobby": b"chat"}
+        batch.poses = [pose_row(40, b"late"), pose_row(20, b"early")]
+        batch.values = {"lobby": b"chat"}
         store.write(batch)
     with opened() as store:
         assert (store.summaries(), store.room("ROOM")) == ({"ROOM": b"summary"}, ROOM)
-        assert store.match("m") == (RUNNING, [b"step 0", b"step 1", b"step 2"], [b"early", b"late"])
-        assert store.match("m", 2) == (RUNNING, [b"step 1", b"step 2"], [])
+        steps = [b"step 0", b"step 1", b"step 2"]
+        assert recorded(store) == (steps, [b"early", b"late"], RUNNING.state)
+        assert store.match("m", 2) == (RUNNING, steps[1:], b"progress 2")
         assert store.get_value("lobby") == b"chat"
 
 
 @pytest.mark.parametrize("name", ["other", "", "m\0", "%", "'", "?"])
 def test_what_was_not_is_none(store, name):
     store.write(playing())
-    assert (store.match(name), store.room("OTHER"), store.get_value("other")) == (None, None, None)
+    assert (store.match(name, 1), store.room("OTHER"), store.get_value("other")) == (
+        None,
+        None,
+        None,
+    )
 
 
 def test_a_batch_that_fails_leaves_nothing(store):
@@ -67,20 +94,55 @@ def test_a_batch_that_fails_leaves_nothing(store):
     batch.values, batch.steps = {"lobby": b"chat"}, [("no such match", 0, b"")]
     with pytest.raises(StoreError):
         store.write(batch)
-    assert (store.summaries(), store.match("m"), store.get_value("lobby")) == ({}, None, None)
+    assert (store.summaries(), store.match_row("m"), store.get_value("lobby")) == ({}, None, None)
     store.write(playing())
     assert store.room("ROOM") == ROOM
 
 
 def test_a_step_or_a_pose_that_is_played_again_replaces_the_first(store):
     store.write(playing(steps=2))
-    again = [("m", 1, b"second try"), ("m", 1, b"third try")]
-    store.write(Batch(2, matches={"m": RUNNING._replace(state=b"new")}, steps=again, poses=again))
-    assert store.match("m") == (
-        RUNNING._replace(state=b"new"),
-        [b"step 0", b"third try"],
-        [b"third try"],
-    )
+    tries = (b"second try", b"third try")
+    steps = [entries([b"step 0", each])[1] for each in tries]
+    poses = [pose_row(1, each) for each in tries]
+    store.write(Batch(2, matches={"m": RUNNING._replace(state=b"new")}, steps=steps, poses=poses))
+    assert recorded(store) == ([b"step 0", b"third try"], [b"third try"], b"new")
+
+
+@pytest.mark.parametrize("count", [KEYFRAME_STEPS, KEYFRAME_STEPS + 1, 2 * KEYFRAME_STEPS + 30])
+def test_the_last_steps_are_read_from_the_keyframe_before_them(store, count):
+    store.write(playing(count))
+    assert store.match("m", 40).steps == [b"step %d" % n for n in range(count - 40, count)]
+
+
+def test_a_finished_match_becomes_one_record_that_reads_the_same(store):
+    batch = playing(steps=3)
+    batch.matches, batch.poses = {"m": ended(1.0)}, [pose_row(1, b"pose")]
+    store.write(batch)
+    before, (_, rows) = recorded(store), store.reader.recording("m")
+    assert store.reader.uncompacted(9) == ["m"]
+    for _ in range(2):  # Two nodes may both do it.
+        store.compact("m", pack_record(rows.steps(), rows.poses(), rows.state()))
+    assert (recorded(store), store.reader.uncompacted(9)) == (before, [])
+    assert store.match("m", 1)[:2] == (ended(1.0), [b"step 2"])
+    assert (store.extent("m"), store.match_row("m").state) == ((0, 0), b"")
+
+
+def test_the_oldest_matches_go_first_and_no_more_than_must(store):
+    store.write(Batch(1, {"ROOM": ROOM}, {m: ended(at) for at, m in enumerate("mabcd", 1)}))
+    for match in "mabcd":
+        store.compact(match, random.Random(match).randbytes(50_000))
+    used = store.database.used_bytes()
+    assert store.prune_oldest(60_000)[0] == 2
+    assert [match for match in "mabcd" if store.match_row(match)] == ["m", "c", "d"]
+    assert 95_000 < used - store.database.used_bytes() < 110_000
+
+
+def test_time_at_rest_is_kept_until_the_room_is_written_again(store):
+    store.write(Batch(1, rooms={"A": ROOM, "B": ROOM}))
+    store.record_rest(50.0, {"A": 10.0, "B": 20.0})
+    store.record_rest(40.0, {"A": 30.0})  # Another node's uptime may lag.
+    store.write(Batch(2, rooms={"B": ROOM}))
+    assert (store.uptime(), store.rest_starts()) == (50.0, {"A": 10.0})
 
 
 def test_the_room_that_changed_last_comes_first(store):
@@ -94,19 +156,25 @@ def test_the_room_that_changed_last_comes_first(store):
 def test_only_a_finished_match_outlives_its_room(store, room, finished):
     store.write(playing())
     store.write(Batch(2, rooms={"ROOM": room}, matches={"m": ended(1.0)} if finished else {}))
-    assert (store.room("ROOM"), bool(store.match("m"))) == (room, finished)
+    assert (store.room("ROOM"), bool(store.match_row("m"))) == (room, finished)
 
 
 def test_a_room_that_is_set_aside_keeps_its_match_for_good(store):
     store.write(playing())
     store.quarantine("ROOM")
     store.write(Batch(2, rooms={"ROOM": None}))
-    assert (store.summaries(), store.prune(1e12), store.match("m").match) == ({}, 0, RUNNING)
+    assert (store.summaries(), store.prune(1e12), store.match_row("m")) == ({}, 0, RUNNING)
 
 
 def test_a_player_sees_public_matches_and_their_own_the_latest_first(store):
     own, public = ended(3.0, f"{BO} {ADA}"), ended(1.0)
-    store.write(Batch(1, matches={"a": public, "b": ended(2.0, BO), "c": own, "d": RUNNING}))
+    matches = {"a": public, "b": ended(2.0, BO), "c": own, "d": RUNNING}
+    players = [
+        player
+        for match, row in list(matches.items())[:3]
+        for player in MatchPlayer.all_of(match, row.ended, [ADA], row.audience)
+    ]
+    store.write(Batch(1, matches=matches, players=players))
     assert (store.finished(ADA, 50), store.finished(ADA, 1)) == ([own, public], [own])
 
 
@@ -115,8 +183,8 @@ def test_old_matches_go_and_all_but_the_latest_unattended(store, monkeypatch):
     matches = {"m": ended(1.0), "old": ended(2.0), "new": ended(20.0)}
     matches |= {"bots": ended(21.0, unattended=True), "latest": ended(22.0, unattended=True)}
     store.write(Batch(1, rooms={"ROOM": ROOM}, matches=matches, steps=[("old", 0, b"")]))
-    assert (store.prune(10.0), store.prune(10.0)) == (2, 0)
-    assert [match for match in matches if store.match(match)] == ["m", "new", "latest"]
+    assert [store.prune(10.0) for _ in range(3)] == [1, 1, 0]
+    assert [match for match in matches if store.match_row(match)] == ["m", "new", "latest"]
 
 
 def test_a_match_is_rated_once_and_only_if_it_is_there(store):

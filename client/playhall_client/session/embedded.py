@@ -26,14 +26,16 @@ from playhall_server.hall.hall import Hall
 from playhall_server.hall.players import player_id
 from playhall_server.hosting import host
 from playhall_server.room.storage import Summary
+from playhall_server.runtime import store_reader
 from playhall_server.runtime.server import open_server
-from playhall_server.runtime.store_reader import past_matches, to_replay
 from playhall_server.store import SqliteStore, Store, StoreError
 
 T = TypeVar("T")
 
 OFFLINE_ROOMS = 100
 OFFLINE_RATE = 10_000
+OFFLINE_REST_SECONDS = 100 * 365 * 86400
+"""An unfinished offline match never expires."""
 MAX_FOLDERS = 16
 _OFFLINE_TOKEN = "offline".ljust(43, "-")
 """The offline player's token. It need not be secret, because the offline server opens no port."""
@@ -70,6 +72,7 @@ class OfflineServer(ServerTarget):
             ratings=False,
             rooms_per_player=OFFLINE_ROOMS,
             messages_per_second=OFFLINE_RATE,
+            rest_for=OFFLINE_REST_SECONDS,
             bot_delay=self._bot_delay,
         )
         async with _folder_lock:
@@ -151,7 +154,7 @@ async def read_saved_matches() -> SavedMatches:
             ):
                 matches.unfinished.append((folder, summary.listing))
         matches.finished.extend(
-            (folder, past) for past in past_matches(store, player_id(_OFFLINE_TOKEN))
+            (folder, past) for past in store_reader.past_matches(store, player_id(_OFFLINE_TOKEN))
         )
 
     for folder in sorted((home() / "offline").glob("[0-9]*")):
@@ -166,9 +169,9 @@ async def read_saved_matches() -> SavedMatches:
 
 async def read_replay(folder: Path, match: str) -> Replay:
     def read(_: Path, store: Store) -> Replay:
-        if stored := store.match(match):
-            return to_replay(stored)
-        raise Refused(ErrorCode.NO_MATCH, "That match is no longer kept.")
+        if not store.match_row(match):
+            raise Refused(ErrorCode.NO_MATCH, "That match is no longer kept.")
+        return Replay.from_bytes(store_reader.read_replay(store, match))
 
     return await _with_store(folder, read)
 

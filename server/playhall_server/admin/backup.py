@@ -6,17 +6,19 @@ works whether or not the server is running.
 
 import shutil
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
-from playhall.errors import PlayhallError
+from playhall.errors import ErrorCode, PlayhallError
 from playhall.files import write_private
 from playhall_server.config.database_url import DatabaseUrl
 from playhall_server.net import tls
-from playhall_server.store.sqlite.store import LOCK_NAME, copy_store
+from playhall_server.store.sqlite.connection import Connection
+from playhall_server.store.sqlite.folder import FILE_NAME, copy_store
 
 
 def back_up(data: Path | DatabaseUrl, target: Path) -> list[str]:
-    """Create the backup folder atomically, and return the names of its files."""
+    """Create and check the backup folder atomically, and return the names of its files."""
     staging = None
     try:
         if target.exists() and not (target.is_dir() and not any(target.iterdir())):
@@ -24,6 +26,14 @@ def back_up(data: Path | DatabaseUrl, target: Path) -> list[str]:
         target.parent.mkdir(parents=True, exist_ok=True)
         staging = Path(tempfile.mkdtemp(dir=target.parent, prefix=f".{target.name}."))
         _copy(data, staging)
+        with closing(Connection(staging / FILE_NAME)) as copy:
+            faults = copy.faults()
+        if faults:
+            raise PlayhallError(
+                ErrorCode.DAMAGED,
+                f"The store of {data} is damaged, so no backup was made. {faults[0]} Keep your "
+                "older backups, and run `playhall admin check`.",
+            )
         if target.exists():
             target.rmdir()
         staging.rename(target)
@@ -43,7 +53,6 @@ def _copy(data: Path | DatabaseUrl, target: Path) -> None:
         from playhall_server.admin.migrate import copy_out
 
         copy_out(data, target)
-        (target / LOCK_NAME).unlink()
     else:
         copy_store(data, target)
         if (key := data / tls.FILE_NAME).exists():

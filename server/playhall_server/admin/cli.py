@@ -10,15 +10,16 @@ from typing import Annotated, Any
 
 import typer
 
-from playhall.errors import Invalid, PlayhallError
+from playhall.errors import ErrorCode, Invalid, PlayhallError
 from playhall.files import expand
 from playhall.text import printable
 from playhall_server.admin import local_client, messages
 from playhall_server.admin.backup import back_up
+from playhall_server.admin.check import check as check_store
 from playhall_server.cli_options import Config, Data
 from playhall_server.config.database_url import DatabaseUrl, looks_like_url
 from playhall_server.config.sources import load_settings
-from playhall_server.store.sqlite.store import in_use
+from playhall_server.store.sqlite.folder import in_use
 
 STOP_TIMEOUT_SECONDS = 10.0
 _NODE_COLUMNS = ("node", "address", "version", "connections", "rooms_in_memory", "drained")
@@ -152,6 +153,42 @@ def backup(
     """Copy the store and the certificate into a folder, while the server runs or not."""
     files = back_up(_hall(data, config), expand(target).absolute())
     _report({"backup": str(target), "files": files}, as_json, f"Saved {_cell(files)} in {target}.")
+
+
+@commands.command()
+def check(data: Data = None, config: Config = None, as_json: Json = False) -> None:
+    """Read the whole store and report any damage, while the server runs or not."""
+    found = check_store(_hall(data, config))
+    summary = "Format {format}, {store_mb} MB. Rooms: {rooms:,}. Matches: {matches:,}."
+    _report(found, as_json, summary.format_map(found), *found["faults"] or ["No damage found."])
+    if found["faults"]:
+        raise PlayhallError(ErrorCode.DAMAGED, "The store is damaged. Restore a backup.")
+
+
+@commands.command()
+def prune(
+    days: Annotated[
+        float | None, typer.Option(min=0, max=1e6, help="Keep so many days, in place of keep_for.")
+    ] = None,
+    mb: Annotated[
+        float | None,
+        typer.Option(min=0, max=1e9, help="Keep so many MB, in place of max_store_mb."),
+    ] = None,
+    data: Data = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Delete old finished matches now, and give their space back to the disk."""
+    pruned = messages.Pruned(deleted=0, store_mb=0, done=False)
+    while not pruned["done"]:
+        earlier, pruned = pruned, _ask(data, config, None, "prune", days=days, mb=mb)
+        pruned["deleted"] += earlier["deleted"]
+    if isinstance(hall := _hall(data, config), DatabaseUrl):
+        from playhall_server.admin import cluster_client  # This needs the `postgres` extra.
+
+        pruned["store_mb"] = cluster_client.shrink(hall)
+    text = "Matches deleted: {deleted:,}. The store takes {store_mb} MB."
+    _report(pruned, as_json, text.format_map(pruned))
 
 
 @commands.command()

@@ -21,7 +21,7 @@ from playhall_server.effects.write_buffer import unpack
 from playhall_server.store.postgres.connection import Connection
 
 _POLL_SECONDS = 0.05
-_ANY_NODE_ANSWERS = ("rooms", "bans", "unban", "close")
+_ANY_NODE_ANSWERS = ("rooms", "bans", "unban", "close", "prune")
 _SUMMED = ("connections", "players", "rooms_in_memory", "steps", "refusals", "errors")
 
 
@@ -40,6 +40,17 @@ def ask(url: DatabaseUrl, node: str | None, command: str, **arguments: object) -
     if command == "rooms" and node:
         return [room for room in results[0] if room["node"] in nodes]
     return _merged(results)
+
+
+def shrink(url: DatabaseUrl) -> float:
+    """Give the space of deleted matches back to the disk, and return the store's megabytes.
+
+    Play goes on while the records are rewritten, but replays of finished matches cannot be read.
+    """
+    with closing(Connection(url, create=False)) as database:
+        database.rows("VACUUM FULL records")
+        database.rows("VACUUM matches, steps, poses, match_players, rating_changes")
+        return round(database.size().on_disk / 1e6, 1)
 
 
 def _choose(

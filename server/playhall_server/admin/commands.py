@@ -29,6 +29,9 @@ from playhall_server.store import Ban
 
 log = logging.getLogger(__name__)
 
+PRUNE_SECONDS = 5.0
+"""One request to prune is answered after about this long, so that the admin does not time out."""
+
 _Reply = Callable[[messages.AdminAnswer], Awaitable[None]]
 
 
@@ -40,7 +43,8 @@ class AdminCommands:
         self._started = trio.current_time()
         commands: list[Callable[..., Awaitable[object]]] = [
             self.status, self.rooms, self.players, self.bans,
-            self.say, self.kick, self.ban, self.unban, self.close, self.drain, self.stop,
+            self.say, self.kick, self.ban, self.unban, self.close, self.prune, self.drain,
+            self.stop,
         ]  # fmt: skip
         self._commands = {command.__name__: command for command in commands}
 
@@ -105,6 +109,7 @@ class AdminCommands:
 
     async def status(self) -> messages.Status:
         hall, cluster = self._hall, self._hall.cluster
+        damage = hall.counters.store_damage
         node = messages.NodeStatus(
             node=cluster.node, address=cluster.address, drained=cluster.draining
         )
@@ -121,7 +126,8 @@ class AdminCommands:
             "steps": hall.counters.steps,
             "refusals": hall.counters.refusals.total(),
             "errors": hall.counters.errors,
-            "store": hall.writes.failure or "working",
+            "store": hall.writes.failure or (f"damaged: {damage}" if damage else "working"),
+            "store_mb": self._store_mb,
         }
 
     async def rooms(self) -> list[messages.RoomStatus]:
@@ -199,7 +205,8 @@ class AdminCommands:
 
     async def close(self, room: str, reason: str = "") -> messages.RoomClosed:
         hall, code = self._hall, room_code(room)
-        hall.writes.require_working()
+        if hall.cluster.node:
+            hall.writes.require_working()
         if remote := hall.registry.remote.get(code):
             raise hall.cluster.redirect(remote)
         if code not in hall.unloaded_rooms:
@@ -207,8 +214,22 @@ class AdminCommands:
         why = f"The host closed the room. {_line(reason)}".strip()
         hall.lifecycle.close(code, why, trio.current_time(), void=True)
         log.info("The admin closed room %s", code)
-        await self._server.store_writer.write()
+        writer = self._server.store_writer
+        if hall.writes.failure:  # No batch gets through on a full disk, but this frees space.
+            await writer.call(writer.store.delete_room, code)
+        else:
+            await writer.write()
         return {"closed": code}
+
+    async def prune(self, days: float | None = None, mb: float | None = None) -> messages.Pruned:
+        until = trio.current_time() + PRUNE_SECONDS
+        keep_for = None if days is None else days * 86400
+        deleted = await self._server.maintenance.prune(keep_for, mb, until)
+        return {"deleted": deleted, "store_mb": self._store_mb, "done": trio.current_time() < until}
+
+    @property
+    def _store_mb(self) -> float:
+        return round(self._hall.counters.store_size.on_disk / 1e6, 1)
 
     async def drain(self) -> messages.Drained:
         return {

@@ -85,7 +85,8 @@ class Status(NodeStatus):
     refusals: int
     errors: int
     store: str
-    """Either "working", or why writes fail."""
+    """Either "working", or why writes fail, or what damage has been found."""
+    store_mb: float
 
 
 class RoomStatus(OnNode):
@@ -139,6 +140,22 @@ class Drained(TypedDict):
     drained: int
     """The number of the node."""
     rooms: int
+
+
+class Pruned(TypedDict):
+    deleted: int
+    """How many finished matches were deleted."""
+    store_mb: float
+    done: bool
+    """Whether nothing is left to do. If something is, the command is sent again."""
+
+
+class Checked(TypedDict):
+    format: int
+    rooms: int
+    matches: int
+    store_mb: float
+    faults: list[str]
 
 
 class Stopped(TypedDict):

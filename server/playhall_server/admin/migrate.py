@@ -1,34 +1,22 @@
 """Copies a whole hall between a data folder and PostgreSQL, in either direction."""
 
-from collections.abc import Callable
-from contextlib import closing
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from playhall.errors import ErrorCode
 from playhall.files import write_private
 from playhall_server.config.database_url import DatabaseUrl
 from playhall_server.net import tls
-from playhall_server.store import SqliteStore, StoreError
+from playhall_server.store import StoreError
 from playhall_server.store.postgres.connection import Connection
-from playhall_server.store.sql import MATCH, SET_VALUE
-from playhall_server.store.sqlite.store import require_store
+from playhall_server.store.postgres.migrations import NO_IDLE_TIMEOUT
+from playhall_server.store.sqlite import connection as sqlite
+from playhall_server.store.sqlite import migrations
+from playhall_server.store.sqlite.folder import FILE_NAME, lock, require_store
+from playhall_server.store.store import SET_VALUE
 
-TABLES = {
-    "matches": (f"id, {MATCH}", "text text bytea bytea bytea float8 text bool"),
-    "steps": ("match, number, entry", "text int8 bytea"),
-    "poses": ("match, tick, stills", "text int8 bytea"),
-    "rooms": ("code, summary, record, match", "text bytea bytea text"),
-    "damaged": ("code, summary, record, match", "text bytea bytea text"),
-    "notes": ("name, value", "text bytea"),
-    "ratings": (
-        "game, player, name, kind, mean, doubt, played, won",
-        "text text text text float8 float8 int4 int4",
-    ),
-    "rating_changes": ("match, seat, before, after", "text int4 int4 int4"),
-    "bans": ("subject, name, reason, until", "text text text float8"),
-}
-"""Each table's columns, and their PostgreSQL types. A table follows those that it refers to."""
-_NO_IDLE_TIMEOUT = "SET LOCAL idle_in_transaction_session_timeout = 0"
 _REPORT_EVERY = 1000
 
 Progress = Callable[[int, int], None]
@@ -40,50 +28,81 @@ def copy_in(folder: Path, url: DatabaseUrl, progress: Progress) -> dict[str, int
 
     The copy is one transaction, and the folder is not changed.
     """
-    require_store(folder)
-    with closing(SqliteStore(folder)) as store, closing(Connection(url)) as connection:
-        counts, done = {table: store.count(table) for table in TABLES}, 0
-        with connection.exclusive_transaction():  # The lock keeps nodes from joining meanwhile.
-            connection.rows(_NO_IDLE_TIMEOUT)
-            _require_empty(connection)
-            for table, (columns, types) in TABLES.items():
-                with connection.copying(f"COPY {table} ({columns}) FROM STDIN BINARY") as copy:
-                    copy.set_types(types.split())
-                    for row in store.table(table, columns):
+    with _opened_as_todays(folder) as file, closing(Connection(url)) as database:
+        tables, done = _tables(file), 0
+        counts = {table: file.rows(f"SELECT count(*) FROM {table}")[0][0] for table in tables}
+        with database.exclusive_transaction(), file.translating_errors():  # No node can join.
+            database.rows(NO_IDLE_TIMEOUT)
+            _require_empty(database, ["nodes", *tables])
+            for table, columns in tables.items():
+                types, names = _types(database, table, columns), ", ".join(columns)
+                order = "ORDER BY rowid" if table == "rooms" else ""
+                with database.copying(f"COPY {table} ({names}) FROM STDIN BINARY") as copy:
+                    copy.set_types(types)
+                    for row in file.sqlite.execute(f"SELECT {names} FROM {table} {order}"):
                         copy.write_row(row)
                         if not (done := done + 1) % _REPORT_EVERY:
                             progress(done, sum(counts.values()))
             if (key := folder / tls.FILE_NAME).exists():
-                connection.rows(SET_VALUE, key.name, _read(key))
+                database.rows(SET_VALUE, key.name, _read(key))
         progress(done, done)
     return counts
 
 
 def copy_out(url: DatabaseUrl, folder: Path) -> None:
-    """Copy a consistent snapshot of the database into an empty folder. No node is blocked."""
-    with closing(Connection(url, create=False)) as connection, connection.transaction():
-        connection.rows(f"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; {_NO_IDLE_TIMEOUT}")
-        with closing(SqliteStore(folder)) as store:
-            for table, (columns, types) in TABLES.items():
-                tail = {
-                    "rooms": "ORDER BY rowid",
-                    "notes": f"WHERE name <> '{tls.FILE_NAME}'",
-                }
-                query = f"SELECT {columns} FROM {table} {tail.get(table, '')}"
-                with connection.copying(f"COPY ({query}) TO STDOUT BINARY") as copy:
-                    copy.set_types(types.split())
-                    store.fill(table, columns, copy.rows())
-        query = "SELECT value FROM notes WHERE name = ?"
-        for (pem,) in connection.rows(query, tls.FILE_NAME):
+    """Copy a snapshot of the database into an empty folder, in its format. No node is blocked."""
+    filters = {"rooms": "ORDER BY rowid", "notes": f"WHERE name <> '{tls.FILE_NAME}'"}
+    with (
+        closing(Connection(url, create=False)) as database,
+        closing(sqlite.Connection(folder / FILE_NAME)) as file,
+        database.snapshot(),
+    ):
+        database.rows(NO_IDLE_TIMEOUT)
+        migrations.create_if_new(file, database.format)
+        for table, columns in _tables(file).items():
+            types = _types(database, table, columns)
+            query = f"SELECT {', '.join(columns)} FROM {table} {filters.get(table, '')}"
+            with database.copying(f"COPY ({query}) TO STDOUT BINARY") as copy, file.transaction():
+                copy.set_types(types)
+                file.many(f"INSERT INTO {table} VALUES ({','.join('?' * len(types))})", copy.rows())
+        for (pem,) in database.rows("SELECT value FROM notes WHERE name = ?", tls.FILE_NAME):
             write_private(folder / tls.FILE_NAME, pem)
 
 
-def _require_empty(connection: Connection) -> None:
-    for table in ("nodes", *TABLES):
-        if connection.rows(f"SELECT FROM {table} LIMIT 1"):
+@contextmanager
+def _opened_as_todays(folder: Path) -> Iterator[sqlite.Connection]:
+    """Lock a folder and open its store or, if that is of an older format, an upgraded copy."""
+    path = require_store(folder)
+    with closing(lock(folder)), ExitStack() as stack:
+        file = stack.enter_context(closing(sqlite.Connection(path)))
+        if migrations.format_of(file) == 1:
+            upgraded = Path(stack.enter_context(tempfile.TemporaryDirectory()), FILE_NAME)
+            migrations.write_upgraded(path, upgraded)
+            file = stack.enter_context(closing(sqlite.Connection(upgraded)))
+        yield file
+
+
+def _tables(file: sqlite.Connection) -> dict[str, list[str]]:
+    """Return each table's columns. `matches` comes first, because other tables refer to it."""
+    query = "SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY name <> 'matches'"
+    return {
+        table: [name for (name,) in file.rows("SELECT name FROM pragma_table_info(?)", table)]
+        for (table,) in file.rows(query)
+    }
+
+
+def _types(database: Connection, table: str, columns: list[str]) -> list[int]:
+    query = "SELECT attname, atttypid FROM pg_attribute WHERE attrelid = ?::text::regclass"
+    types = dict(database.rows(query, table))
+    return [types[column] for column in columns]
+
+
+def _require_empty(database: Connection, tables: list[str]) -> None:
+    for table in tables:
+        if database.rows(f"SELECT FROM {table} LIMIT 1"):
             raise StoreError(
                 "not_empty",
-                f"{connection.url} already holds a hall, and nothing was copied. Give a new "
+                f"{database.url} already holds a hall, and nothing was copied. Give a new "
                 "database, on which no server has been started.",
             )
 

@@ -17,6 +17,7 @@ SHARED_SETTINGS = (
     "abandon_after",
     "rest_for",
     "keep_for",
+    "max_store_mb",
 )
 """All nodes must agree on these and on the password. Otherwise one node could expose or
 delete what belongs to all."""
@@ -44,10 +45,10 @@ def join(url: DatabaseUrl, info: NodeInfo) -> PostgresStore:
     lease = Lease(url, info)
     try:
         lease.take()
+        return PostgresStore(lease)
     except StoreError:
         lease.connection.close()
         raise
-    return PostgresStore(lease)
 
 
 def load_certificate(settings: Settings, store: PostgresStore) -> ServerCertificate:

@@ -18,7 +18,7 @@ from playhall_server.net.timer import Timer
 from playhall_server.runtime.cluster_link import AdminOrder
 from playhall_server.runtime.store_writer import StoreWriter
 from playhall_server.store import StoreError
-from playhall_server.store.postgres.connection import FROZEN_SECONDS, LeaseLost
+from playhall_server.store.postgres.connection import FROZEN_SECONDS, Connection, LeaseLost
 from playhall_server.store.postgres.store import PostgresStore
 
 log = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ class ClusterNode:
 
     def __init__(self, store: PostgresStore, hall: Hall, store_writer: StoreWriter) -> None:
         self._hall, self._store_writer = hall, store_writer
-        self._connection, self._lease = store.connection, store.lease
+        self._connections, self._lease = (store.connection, store.reading), store.lease
         self._queries, self._state_sync = SyncQueries(store), StateSync(hall)
         self._next_sync, self._sync_wanted, self._timer = _Sync(), False, Timer()
         self._locks = WeakValueDictionary[str, trio.Lock]()
@@ -56,7 +56,8 @@ class ClusterNode:
 
     def start(self, nursery: trio.Nursery) -> None:
         nursery.start_soon(self._keep_syncing)
-        nursery.start_soon(self._interrupt_stuck_calls)
+        for connection in self._connections:
+            nursery.start_soon(_interrupt_stuck_calls, connection)
 
     async def sync(self) -> None:
         self._hall.writes.require_working()
@@ -161,14 +162,13 @@ class ClusterNode:
         with suppress(StoreError):  # The admin is then told that no answer came.
             await self._store_writer.call(self._queries.answer, order, answer)
 
-    async def _interrupt_stuck_calls(self) -> None:
-        """Count sleeps and not time, so that a node that was frozen does not blame the database."""
-        call, waited = None, 0
-        while True:
-            await trio.sleep(1)
-            waited = (
-                waited + 1 if call is not None and call == self._connection.statement_number else 0
-            )
-            call = self._connection.statement_number
-            if waited >= STUCK_SECONDS:
-                self._connection.interrupt()
+
+async def _interrupt_stuck_calls(connection: Connection) -> None:
+    """Count sleeps and not time, so that a node that was frozen does not blame the database."""
+    call, waited = None, 0
+    while True:
+        await trio.sleep(1)
+        waited = waited + 1 if call is not None and call == connection.statement_number else 0
+        call = connection.statement_number
+        if waited >= STUCK_SECONDS:
+            connection.interrupt()

@@ -13,7 +13,7 @@ from playhall_server.room.chat import LINES_KEPT, read_lines
 from playhall_server.store import Ban
 from playhall_server.store.postgres.lease import WITH_LEASE
 from playhall_server.store.postgres.store import PostgresStore
-from playhall_server.store.sql import SET_VALUE
+from playhall_server.store.store import SET_VALUE
 
 RENEWALS = 8
 """How many times a lease is renewed within its own length."""
@@ -45,6 +45,7 @@ class RoomEntry(NamedTuple):
     summary: bytes
     node: int | None
     attendance: bytes | None
+    rest_since: float | None
 
 
 @dataclass
@@ -144,7 +145,7 @@ class SyncQueries:
             self._db.rows(SET_VALUE, CHAT_KEY, pack(lines[-LINES_KEPT:]))
 
     def _rooms(self, codes: set[str] | None) -> dict[str, RoomEntry | None]:
-        query = "SELECT code, summary, node, attendance FROM rooms"
+        query = "SELECT code, summary, node, attendance, rest_since FROM rooms"
         if codes is None:
             found = self._db.rows(f"{query} ORDER BY rowid")
         else:

@@ -35,7 +35,7 @@ class StateSync:
         said, cluster.unsent_chat, cluster.changed_names = cluster.unsent_chat, [], set()
         return LocalChanges(
             loaded=set(hall.rooms),
-            unwritten={*unwritten.rooms, *(row.room for row in unwritten.matches.values())},
+            unwritten={*unwritten.rooms, *unwritten.played_in},
             attendance=self._attendance(full),
             people={name: hall.players.here.get(name) for name in names},
             said=said,
@@ -51,7 +51,7 @@ class StateSync:
             cluster.players.clear()
         with hall.transaction():
             for code, entry in remote.rooms.items():
-                self._apply_room(code, entry and self._read(entry), now)
+                self._apply_room(code, entry, now)
             for name, person in remote.people.items():
                 cluster.players.pop(name, None)
                 cluster.players.update({name: person} if person else {})
@@ -65,14 +65,14 @@ class StateSync:
         if remote.lobby:
             hall.lobby.chat.merge_stored(remote.lobby)
 
-    def _apply_room(self, code: str, room: Summary | RoomOverview | None, now: float) -> None:
+    def _apply_room(self, code: str, entry: RoomEntry | None, now: float) -> None:
         """Note that the store has a room as unloaded, as loaded on another node, or not at all."""
-        hall = self._hall
+        hall, room = self._hall, entry and self._read(entry)
         if code in hall.rooms or code in hall.writes.open.rooms:
             return  # This node knows better.
         hall.registry.remove(code)
         if isinstance(room, Summary):
-            hall.lifecycle.add_unloaded(code, room, now)
+            hall.lifecycle.add_unloaded(code, room, now, entry.rest_since if entry else None)
         elif room:
             hall.registry.add_remote(code, room)
         hall.lobby.changed(now)

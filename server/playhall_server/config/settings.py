@@ -76,6 +76,7 @@ def _split(value: object) -> object:
 
 
 Seconds = Annotated[float, BeforeValidator(_not_a_boolean), Field(ge=0)]
+Megabytes = Annotated[float, BeforeValidator(_not_a_boolean), Field(gt=0)]
 Count = Annotated[int, BeforeValidator(_not_a_boolean), Field(ge=1)]
 Port = Annotated[int, BeforeValidator(_not_a_boolean), Field(ge=0, lt=1 << 16)]
 Switch = Annotated[bool, BeforeValidator(_switch)]
@@ -122,6 +123,8 @@ class Settings(BaseModel):
     abandon_after: Seconds = 900
     rest_for: Seconds = 7 * 86400
     keep_for: Seconds = 30 * 86400
+    max_store_mb: Megabytes | None = None
+    daily_mb_per_address: Megabytes = 250
     commit_every: Seconds = 0.01
     crowd_size: Count = 500
 

@@ -69,8 +69,7 @@ class WriteBuffer:
             self.open.values = batch.values | self.open.values
             self.open.rated_results[:0] = batch.rated_results
             return set()
-        ahead = {row.room for each in (batch, self.open) for row in each.matches.values()}
-        ahead |= self._awaited.keys()
+        ahead = batch.played_in | self.open.played_in | self._awaited.keys()
         self.failure = reason
         self.discard()
         return ahead

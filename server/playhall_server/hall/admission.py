@@ -70,6 +70,7 @@ class Admission:
     ) -> Room:
         """Create a room, and let its owner in."""
         game, seats = self.check_create(client, request)
+        self._server.budget.require(client.ip, now)
         rated = request.rated and may_be_rated(self._server.settings, request.seed)
         room = Room(
             self._registry.new_code(),
@@ -152,7 +153,7 @@ class Admission:
         now: float,
         password: PasswordHash | None,
     ) -> None:
-        room.members.access.admit(client.player, password)
+        room.members.access.admit(client.player, password, [room.owner, *room.seating.players()])
         if not room.members:
             check_running_games(self._registry, self._server.settings, client.ip, room.game)
         if isinstance(request, requests.Join):

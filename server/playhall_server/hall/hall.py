@@ -252,7 +252,7 @@ class Hall:
     def checkpoint(self, now: float) -> None:
         """Record the latest ticks of every match, before the server stops or is drained."""
         for room in list(self.rooms.values()):
-            self._run(room, now, Room.checkpoint)
+            self._run(room, now, Room.checkpoint, now)
 
     def release_all(self, why: Refused, now: float) -> None:
         """Unload every room, for other nodes to take from the store, and disconnect everyone."""

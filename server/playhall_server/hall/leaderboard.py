@@ -4,21 +4,28 @@ from collections.abc import Sequence
 
 from playhall.protocol.messages import Rung
 from playhall_server.ratings import Participant, Rating
-from playhall_server.store import Store
+from playhall_server.store import Queries
 
 LENGTH = 50
 
 
-def leaderboard(store: Store, game: str, levels: Sequence[str], asker: str) -> list[Rung]:
+def leaderboard(store: Queries, game: str, levels: Sequence[str], asker: str) -> list[Rung]:
     """Return the best players, plus the bots and the asker wherever they rank."""
     ratings = store.ratings(game, LENGTH, [*levels, asker])
     found = {rating.player for rating in ratings}
     unplayed = [Rating.first(Participant.bot(level)) for level in levels if level not in found]
+    means = sorted((rating.mean for rating in ratings), reverse=True)
+
+    def rank(mean: float) -> int:
+        if len(means) < LENGTH or mean >= means[LENGTH - 1]:  # Everyone above is in the list.
+            above = sum(other > mean for other in means)
+        else:
+            above = store.ratings_above(game, mean)
+        return 1 + above + sum(bot.mean > mean for bot in unplayed)
+
     return [
         Rung(
-            rank=1
-            + store.ratings_above(game, rating.mean)
-            + sum(u.mean > rating.mean for u in unplayed),
+            rank=rank(rating.mean),
             player=rating.player,
             name=rating.name,
             kind=rating.kind,

@@ -141,13 +141,18 @@ class RoomLifecycle:
 
     # Loading and unloading.
 
-    def add_unloaded(self, code: str, summary: Summary, now: float) -> None:
-        """Register a room that is in the store. A hall without exhibitions deletes stored ones."""
+    def add_unloaded(
+        self, code: str, summary: Summary, now: float, since: float | None = None
+    ) -> None:
+        """Register a room that is in the store, and that has rested since this uptime, if known.
+
+        A hall without exhibitions deletes stored ones.
+        """
         with self._server.transaction:
             if summary.listing.exhibition and not self._server.settings.exhibitions:
                 self._writes.open.rooms[code] = None
             else:
-                self._registry.add_unloaded(code, summary, now)
+                self._registry.add_unloaded(code, summary, now, since)
 
     def load(self, code: str, row: RoomRow, match: StoredMatch | None, now: float) -> None:
         """Load an unloaded room. It raises as `load_room` does, and then changes nothing."""

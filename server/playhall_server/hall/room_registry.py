@@ -67,8 +67,8 @@ class RoomRegistry:
         self.unloaded.discard(room.code)
         self.loaded[room.code] = room
 
-    def add_unloaded(self, code: str, summary: Summary, now: float) -> None:
-        self.unloaded.add(code, summary, now)
+    def add_unloaded(self, code: str, summary: Summary, now: float, since: float | None) -> None:
+        self.unloaded.add(code, summary, now, since)
         self.set_owner(code, summary.owner, disposable=not summary.at_stake)
 
     def add_remote(self, code: str, room: RoomOverview) -> None:

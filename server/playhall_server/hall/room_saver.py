@@ -25,7 +25,8 @@ class RoomSaver:
         self._writes.hold(code)
 
     def loaded(self, code: str, row: RoomRow) -> None:
-        self._written[code], self._stored_summaries[code] = row, row.summary
+        """Note a room's stored row. Its next save writes it in any case, which ends its rest."""
+        self._written[code], self._stored_summaries[code] = row._replace(record=b""), row.summary
 
     def stored(self, batch: Batch) -> None:
         for code, row in batch.rooms.items():

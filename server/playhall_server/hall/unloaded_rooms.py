@@ -1,6 +1,5 @@
 """The rooms that nobody is in. Each is in the store, and only its summary is in memory."""
 
-import math
 from collections.abc import Iterator
 
 from playhall_server.config.settings import Settings
@@ -15,6 +14,9 @@ class UnloadedRooms:
         self._settings = settings
         self._rooms: dict[str, Summary] = {}
         self._expiry = Scheduler[str]()
+        self._uptime_zero = 0.0
+        self.unstored_starts: dict[str, float] = {}
+        """The uptime at which each room began to rest, until the store has been told."""
 
     def __contains__(self, code: str) -> bool:
         return code in self._rooms
@@ -32,16 +34,31 @@ class UnloadedRooms:
     def due(self) -> float:
         return self._expiry.next_due
 
-    def add(self, code: str, summary: Summary, now: float) -> None:
-        """Add a room. Its time runs from now, so that an outage counts against no room."""
+    def uptime(self, now: float) -> float:
+        """Return the seconds for which the hall has run, over all its starts."""
+        return now - self._uptime_zero
+
+    def set_uptime(self, uptime: float, now: float) -> None:
+        self._uptime_zero = now - uptime
+
+    def add(self, code: str, summary: Summary, now: float, since: float | None = None) -> None:
+        """Add a room that has rested since this uptime, or else from now.
+
+        Only the time in which the hall runs is counted, so that an outage costs no room.
+        """
+        self._rooms[code] = summary
+        if summary.listing.exhibition:
+            return
+        if since is None:
+            since = self.unstored_starts[code] = self.uptime(now)
         settings = self._settings
         kept_for = settings.rest_for if summary.at_stake else settings.abandon_after
-        self._rooms[code] = summary
-        self._expiry.schedule(code, math.inf if summary.listing.exhibition else now + kept_for)
+        self._expiry.schedule(code, self._uptime_zero + since + kept_for)
 
     def discard(self, code: str) -> None:
         if self._rooms.pop(code, None):
             self._expiry.cancel(code)
+            self.unstored_starts.pop(code, None)
 
     def expired(self, now: float) -> list[str]:
         return self._expiry.take_due(now)

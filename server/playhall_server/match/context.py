@@ -12,6 +12,7 @@ from playhall_server.config.settings import Settings
 from playhall_server.effects.cluster_state import ClusterState
 from playhall_server.effects.counters import Counters
 from playhall_server.effects.outbox import Client, Outbox
+from playhall_server.effects.storage_budget import StorageBudget
 from playhall_server.effects.transaction import RoomChanges, Transaction
 from playhall_server.effects.write_buffer import WriteBuffer
 from playhall_server.match.seats import Seating
@@ -31,9 +32,11 @@ class ServerContext:
     move_requests: deque[MoveRequest] = field(default_factory=deque)
     """The queue of positions for bots that think in another process."""
     transaction: Transaction = field(init=False)
+    budget: StorageBudget = field(init=False)
 
     def __post_init__(self) -> None:
         self.transaction = Transaction(self.outbox)
+        self.budget = StorageBudget(self.settings.daily_mb_per_address)
 
 
 class Audience(Protocol):
@@ -42,6 +45,10 @@ class Audience(Protocol):
     @property
     def clients(self) -> Collection[Client]:
         """Everyone who is in the room now."""
+
+    @property
+    def first_ip(self) -> str | None:
+        """The address that the room counts against."""
 
     def can_act(self, client: Client) -> bool:
         """Return whether the client has a seat or owns the room."""

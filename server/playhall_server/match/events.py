@@ -37,8 +37,13 @@ class BotFailed:
 
 
 @dataclass(slots=True)
+class BudgetSpent:
+    """A tick was not run, because the room's address has used up its storage budget."""
+
+
+@dataclass(slots=True)
 class MatchEnded:
     result: Result
 
 
-MatchEvent = StepPlayed | SeatTimedOut | SeatTakenBack | BotFailed | MatchEnded
+MatchEvent = StepPlayed | SeatTimedOut | SeatTakenBack | BotFailed | BudgetSpent | MatchEnded

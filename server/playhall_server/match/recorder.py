@@ -6,14 +6,20 @@ from typing import NamedTuple, Self
 
 from pydantic import TypeAdapter
 
-from playhall.game import Pose
+from playhall.game import Data, Pose, Result
 from playhall.match import SavedMatch
 from playhall.protocol.framing import pack
-from playhall.replay import Header, PoseRecord, StepRecord
+from playhall.replay import Header, PoseRecord, StepRecord, unpacked_size
+from playhall_server.effects.storage_budget import ROW_BYTES
 from playhall_server.effects.write_buffer import unpack
 from playhall_server.match.context import MatchContext
-from playhall_server.store import MatchRow
+from playhall_server.store import MatchPlayer, MatchRow, StoredMatch
+from playhall_server.store.recording import EntryWriter
 
+_FINISHED_ROWS = 12
+"""About how many rows a finished match has in the indexes and the smaller tables."""
+_PLAYER_BYTES = 160
+"""What the index by player, and the audience, need for one player."""
 _HEADERS = TypeAdapter(Header)
 
 
@@ -42,28 +48,46 @@ class StoredState:
     """The serial number of each seat's latest action."""
     frames: int
     conduct: Participation
+    size: int
+    """About how large the match's replay is once unpacked, in bytes."""
 
     @classmethod
-    def read(cls, row: MatchRow) -> Self:
-        fields = unpack(row.state)
+    def read(cls, stored: StoredMatch) -> Self:
+        """Take the state from the last step or from the match's row, whichever is the later."""
+        written = [unpack(blob) for blob in (stored.match.state, stored.progress) if blob]
+        fields = max(written, key=lambda each: each["match"]["step"])  # A checkpoint wins a tie.
+        if fields["match"]["state"] is None:
+            fields["match"]["state"] = StepRecord(*unpack(stored.steps[-1])).view
+        # Format 1 did not count the size.
+        fields.setdefault("size", fields["match"]["step"] * len(stored.steps[-1]))
         return cls(**fields | {"conduct": Participation(**fields["conduct"])})
 
 
 class PackedWrite(NamedTuple):
     """A step or a checkpoint that is ready to be added to a batch."""
 
-    row: MatchRow
+    row: MatchRow | None
     step: tuple[str, int, bytes] | None
     poses: tuple[str, int, bytes] | None
+    replay_bytes: int
+    """How much it adds to the unpacked replay."""
 
 
 class Recorder:
-    """Packs what must be stored, which can fail, apart from writing it, which cannot."""
+    """Packs what must be stored, which can fail, apart from writing it, which cannot.
+
+    In most games the view is the whole state. A step then stores only its entry, and the match's
+    row is left alone.
+    """
 
     def __init__(self, context: MatchContext, header: Header) -> None:
+        self.header = header
+        self.size = 0
+        """About how large the match's replay is once unpacked, in bytes."""
         self._context, self._writes = context, context.server.writes
-        self._id, self._header = header.id, pack(header)
-        self._unattended = all(header.levels)
+        self._entries = EntryWriter()
+        self._row: MatchRow | None = None
+        """The row as it was last written, but without its state."""
         self._poses: list[PoseRecord] = []
         """The poses since the last write."""
         self._last_batch = 0
@@ -76,38 +100,71 @@ class Recorder:
 
     def pack(self, state: StoredState, step: StepRecord | None = None) -> PackedWrite:
         """Pack the state with the step that led to it, or with none for a checkpoint."""
-        result, poses = step.result if step else None, self._poses
-        row = MatchRow(
-            room=self._context.room,
-            header=self._header,
-            state=pack(state),
-            result=pack(result) if result else None,
-            ended=time.time() if result else None,
-            audience=self._context.audience.allowed_players(),
-            unattended=self._unattended,
-        )
-        return PackedWrite(
-            row,
-            (self._id, state.match["step"], pack(step)) if step else None,
-            (self._id, poses[-1].tick, pack(poses)) if poses else None,
-        )
+        match, result = self.header.id, step.result if step else None
+        in_entry = step is not None and step.view is state.match["state"] and not result
+        row, entry, poses, replay_bytes = None, None, None, 0
+        audience = self._context.audience.allowed_players()
+        if not (in_entry and self._row and self._row.audience == audience):
+            row = self._new_row(b"" if in_entry else pack(state), result, audience)
+        if step:
+            number, packed = state.match["step"], pack(step)
+            progress = vars(state) | {"match": state.match | {"state": None}}
+            compressed = self._entries.compress(number, packed, pack(progress) if in_entry else b"")
+            entry, replay_bytes = (match, number, compressed), unpacked_size(packed)
+        if self._poses:
+            poses = (match, self._poses[-1].tick, pack(self._poses))
+            replay_bytes += len(poses[2])
+        return PackedWrite(row, entry, poses, replay_bytes)
 
-    def write(self, packed: PackedWrite) -> None:
-        """Add a write to the open batch.
+    def pack_ending(self, state: StoredState, result: Result) -> PackedWrite:
+        """Pack a last checkpoint, which ends the match with a result that is not the rules'."""
+        audience = self._context.audience.allowed_players()
+        return self.pack(state)._replace(row=self._new_row(pack(state), vars(result), audience))
+
+    def write(self, packed: PackedWrite) -> int:
+        """Add a write to the open batch, and return about how many bytes the store grows by.
 
         The room's messages wait for a step to be stored. They wait for a checkpoint only if the
         one before is not stored yet, so that a crash takes back at most two checkpoints of ticks.
         """
-        batch = self._writes.open
-        if packed.step or self._last_batch > self._writes.last_stored:
+        batch, (row, step, poses, replay_bytes), grown = self._writes.open, packed, 0
+        if step or self._last_batch > self._writes.last_stored or (row and row.result):
             self._writes.hold(self._context.room)
         self._last_batch = batch.number
-        batch.matches[self._id] = packed.row
-        if packed.step:
-            batch.steps.append(packed.step)
-        if packed.poses:
-            batch.poses.append(packed.poses)
+        self.size += replay_bytes
+        batch.played_in.add(self._context.room)
+        if row:
+            grown += self._write_row(row)
+        if step:
+            batch.steps.append(step)
+            self._entries.advance()
+            grown += len(step[2]) + ROW_BYTES
+        if poses:
+            batch.poses.append(poses)
             self._poses.clear()
+            grown += len(poses[2]) + ROW_BYTES
+        return grown
+
+    def _write_row(self, row: MatchRow) -> int:
+        batch, match = self._writes.open, self.header.id
+        batch.matches[match], self._row = row, row._replace(state=b"")
+        if row.ended is None:
+            return 0
+        seated = self._context.seating.players()
+        players = MatchPlayer.all_of(match, row.ended, seated, row.audience)
+        batch.players += players
+        return len(row.header) + _FINISHED_ROWS * ROW_BYTES + len(players) * _PLAYER_BYTES
+
+    def _new_row(self, state: bytes, result: Data | None, audience: str | None) -> MatchRow:
+        return MatchRow(
+            room=self._context.room,
+            header=self._row.header if self._row else pack(self.header),
+            state=state,
+            result=pack(result) if result else None,
+            ended=time.time() if result else None,
+            audience=audience,
+            unattended=all(self.header.levels),
+        )
 
 
 def read_header(row: MatchRow) -> Header:

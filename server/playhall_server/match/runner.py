@@ -5,14 +5,15 @@ import secrets
 import time
 from collections import deque
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import Any, Self, TypeVar
 
 from playhall.errors import ErrorCode, Refused
 from playhall.fairness import Commitment
-from playhall.game import AnyGame, Data, Event, Options, Pose
+from playhall.game import AnyGame, Data, Event, Options, Pose, Result
 from playhall.match import RESIGN, Match, SavedMatch, Step
 from playhall.protocol import requests
-from playhall.protocol.limits import FRAME_SECONDS
+from playhall.protocol.limits import FRAME_SECONDS, MAX_MATCH_BYTES
 from playhall.protocol.messages import Frame, MatchInfo, Snapshot, Update
 from playhall.replay import Header, StepRecord
 from playhall_server.bots.registry import decide, random_bot
@@ -23,13 +24,20 @@ from playhall_server.match.broadcast import FrameBatcher, encode_updates
 from playhall_server.match.context import MatchContext
 from playhall_server.match.dedup import ActionDeduplicator
 from playhall_server.match.events import (
+    BudgetSpent,
     MatchEnded,
     MatchEvent,
     SeatTakenBack,
     SeatTimedOut,
     StepPlayed,
 )
-from playhall_server.match.recorder import Participation, Recorder, StoredState, read_header
+from playhall_server.match.recorder import (
+    PackedWrite,
+    Participation,
+    Recorder,
+    StoredState,
+    read_header,
+)
 from playhall_server.match.turn_clock import TurnClock
 from playhall_server.store import StoredMatch
 
@@ -107,15 +115,24 @@ class MatchRunner:
         )
         match = Match.start(game, options, len(context.seating), seal.key(secret))
         runner = cls(context, number, header, match, secret)
-        runner._record_pose()
-        setup = StepRecord.of(match)
-        packed = runner._recorder.pack(runner._stored_state(runner._saved), setup)
-        # A match that cannot be shown must not be stored.
-        runner._encode(Update, setup, runner._clients, None)
-        runner._recorder.write(packed)
-        runner.resume(now)
-        if match.result:
-            runner._events.append(MatchEnded(match.result))
+        runner._commit_setup(now)
+        return runner
+
+    def continuation(self, now: float) -> Self:
+        """End this match's recording, and return a new match that goes on from its position."""
+        old, recorder = self.match, self._recorder
+        header = replace(recorder.header, id=secrets.token_hex(8), continues=self.info.id)
+        match = Match(old.game, old.state, old.dice)
+        runner = type(self)(self._context, self.info.number + 1, header, match, self._secret)
+        runner.participation, runner.speed, runner.paused = (
+            self.participation,
+            self.speed,
+            self.paused,
+        )
+        unfinished = Result(None, [0] * len(header.names), old.step, capped=True)
+        ending = recorder.pack_ending(self._stored_state(old.save()), unfinished)
+        runner._commit_setup(now)
+        recorder.write(ending)
         return runner
 
     @classmethod
@@ -123,7 +140,7 @@ class MatchRunner:
         cls, context: MatchContext, game: AnyGame, number: int, stored: StoredMatch, now: float
     ) -> Self:
         """Go on from a match's stored state and its latest steps. No rule is run again."""
-        header, state = read_header(stored.match), StoredState.read(stored.match)
+        header, state = read_header(stored.match), StoredState.read(stored)
         match = Match.load(game, state.match, header.seal.key(state.secret))
         runner = cls(context, number, header, match, state.secret)
         for step, blob in enumerate(stored.steps, match.step + 1 - len(stored.steps)):
@@ -134,8 +151,14 @@ class MatchRunner:
         for dedup, last in zip(runner._dedup, state.serials, strict=True):
             dedup.last = last
         runner._frames, runner.participation = state.frames, state.conduct
+        runner._recorder.size = state.size
         runner.resume(now)
         return runner
+
+    @property
+    def recording_full(self) -> bool:
+        """Whether the match must go on as its `continuation`, so that its replay still opens."""
+        return self._recorder.size > MAX_MATCH_BYTES and not self.match.result
 
     def take_events(self) -> list[MatchEvent]:
         """Return what has happened since the last call, also in a call that went on to raise."""
@@ -157,11 +180,14 @@ class MatchRunner:
         if serial is not None and (step := dedup.repeat(serial, action)) is not None:
             return step
         self._server.writes.require_working()
+        self._server.budget.require(client.ip, now)
         if seat is not None:
             self.take_back(seat, now)
         try:
             self._require_current(request)
-            step = self._guarded(lambda: self._commit(self.match.act(seat, action), now, request))
+            step = self._guarded(
+                lambda: self._commit(self.match.act(seat, action), now, request, client)
+            )
         except Refused as refusal:
             dedup.record(serial, action, refusal)
             raise
@@ -171,7 +197,9 @@ class MatchRunner:
     def resign(self, client: Client, request: requests.Resign, now: float) -> int:
         self._require_match(request.match)
         self._seating.require_held(client, request.seat)
-        return self._guarded(lambda: self._commit(self.match.resign(request.seat), now, request))
+        return self._guarded(
+            lambda: self._commit(self.match.resign(request.seat), now, request, client)
+        )
 
     def take_back(self, seat: int, now: float) -> None:
         """Give a seat back to its player, if a bot has been standing in."""
@@ -232,6 +260,9 @@ class MatchRunner:
         if self.paused or self.match.result:
             return
         if now >= self._tick_due:
+            if self._server.budget.wait(self._context.audience.first_ip, now):
+                self._events.append(BudgetSpent())
+                return
             self._guarded(self._run_frame, now)
         if (seat := self.match.to_move) is None:
             return
@@ -248,10 +279,10 @@ class MatchRunner:
         self._schedule_from(now)
         self._clock = self._restarted_clock(now)
 
-    def checkpoint(self) -> None:
+    def checkpoint(self, now: float) -> None:
         """Record the ticks that have run since the state was last recorded."""
         if self.match.ticks != self._saved["ticks"]:
-            self._guarded(self._commit_checkpoint)
+            self._guarded(self._commit_checkpoint, now)
 
     def _schedule_from(self, now: float) -> None:
         self._bot_due = now + OPENING_BOT_DELAYS * self._server.settings.bot_delay / self.speed
@@ -291,7 +322,7 @@ class MatchRunner:
                 if match.result:
                     break
             elif (match.ticks - self._saved["ticks"]) * tick_seconds >= CHECKPOINT_SECONDS:
-                self._commit_checkpoint()
+                self._commit_checkpoint(now)
         self._frames += 1
         if pose:
             self._frame_batcher.stream(self._frame(pose))
@@ -322,9 +353,13 @@ class MatchRunner:
             raise
 
     def _commit(
-        self, step: Step, now: float, request: requests.Act | requests.Resign | None = None
+        self,
+        step: Step,
+        now: float,
+        request: requests.Act | requests.Resign | None = None,
+        sender: Client | None = None,
     ) -> int:
-        """Store and send the step that was just played. `request` is given for a person's move."""
+        """Store and send the step that was just played. A person's move has a request."""
         # First build and pack everything. Any of this may raise, so none of it changes anything.
         match, saved = self.match, self.match.save()
         serial = request.serial if isinstance(request, requests.Act) else None
@@ -348,7 +383,7 @@ class MatchRunner:
         self._saved, self.participation = saved, state.conduct
         self._turn, self._clock, self._bot_due = record.turn, clock, now + delay
         self._recent_game_events.extend(step.events)
-        self._recorder.write(packed)
+        self._write(packed, now, sender)
         self._frame_batcher.flush()
         self._server.outbox.send_encoded(updates)
         self._bots.submit(bot_request)  # The next bot thinks while people watch this step.
@@ -357,14 +392,33 @@ class MatchRunner:
             self._events.append(MatchEnded(match.result))
         return step.number
 
-    def _commit_checkpoint(self) -> None:
+    def _commit_setup(self, now: float) -> None:
+        self._record_pose()
+        view = self._saved["state"] if self.match.game.shows_its_state else None
+        setup = StepRecord.of(self.match, view=view)
+        packed = self._recorder.pack(self._stored_state(self._saved), setup)
+        # A match that cannot be shown must not be stored.
+        self._encode(Update, setup, self._clients, None)
+        self._write(packed, now)
+        self.resume(now)
+        if self.match.result:
+            self._events.append(MatchEnded(self.match.result))
+
+    def _commit_checkpoint(self, now: float) -> None:
         saved = self.match.save()
-        self._recorder.write(self._recorder.pack(self._stored_state(saved)))
+        self._write(self._recorder.pack(self._stored_state(saved)), now)
         self._saved = saved
+
+    def _write(self, packed: PackedWrite, now: float, sender: Client | None = None) -> None:
+        """Write to the store, at the cost of the sender's address or else of the room's."""
+        ip = sender.ip if sender else self._context.audience.first_ip
+        self._server.budget.spend(ip, self._recorder.write(packed), now)
 
     def _stored_state(self, saved: SavedMatch) -> StoredState:
         serials = [dedup.last for dedup in self._dedup]
-        return StoredState(saved, self._secret, serials, self._frames, self.participation)
+        return StoredState(
+            saved, self._secret, serials, self._frames, self.participation, self._recorder.size
+        )
 
     def _encode(
         self,

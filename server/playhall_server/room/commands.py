@@ -163,6 +163,7 @@ def configure(room: Room, client: Client, request: requests.Configure, now: floa
 @_changes_setup
 def start(room: Room, client: Client, request: requests.Start, now: float) -> None:
     _require_nothing_at_stake(room)
+    room.server.budget.require(client.ip, now)
     options = room.settings.options | request.options
     room.match_options(options)  # This refuses options that the game does not accept.
     room.configure(options=options)

@@ -303,8 +303,20 @@ class Room(ReadOnlyRoom):
                     when = "from now on" if stalled else "when it does"
                     text = f"{self.seating[seat].name} failed, and moves at random {when}. {reason}"
                     self.chat.notice(text.strip())
+                case events.BudgetSpent():
+                    runner.pause(True, now)
+                    self.chat.notice_once(f"The match is paused. {self.server.budget.rule}")
                 case events.MatchEnded(result):
                     self._finish_match(runner, result, now)
+        if runner.recording_full and not self.server.writes.failure:
+            self._continue_match(runner.continuation(now), now)
+
+    def _continue_match(self, runner: MatchRunner, now: float) -> None:
+        self._set_state(Playing(runner=runner, start=self.state.start, quick=self.state.quick))
+        self.matches += 1
+        self.send_info()
+        runner.send_snapshot(self.members.clients, now)
+        self.chat.notice("This match has filled one replay, and goes on in another.")
 
     def _finish_match(self, runner: MatchRunner, result: Result, now: float) -> None:
         self._retire_match()
@@ -354,9 +366,9 @@ class Room(ReadOnlyRoom):
             finally:
                 self._handle_events(runner, now)
 
-    def checkpoint(self) -> None:
+    def checkpoint(self, now: float) -> None:
         if self.runner:
-            self.runner.checkpoint()
+            self.runner.checkpoint(now)
 
     def resume_after_outage(self, now: float) -> None:
         """Go on, now that the store works again."""
@@ -398,7 +410,11 @@ class Room(ReadOnlyRoom):
             self.changes.mark()
         if isinstance(self.state, Waiting) and now >= self.state.offer_bots_at:
             self._set_state(replace(self.state, offer_bots_at=math.inf, bots_offered=True))
-        if now >= self.state.next_match_at:
+        if now < self.state.next_match_at:
+            return
+        if wait := self.server.budget.wait(self.members.first_ip, now):
+            self._set_state(replace(self.state, next_match_at=now + wait + INTERMISSION_SECONDS))
+        else:
             self._set_state(replace(self.state, next_match_at=math.inf))
             self.request_start()
             self.start_if_ready(now, vary=True)

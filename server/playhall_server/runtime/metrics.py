@@ -51,6 +51,15 @@ class Metrics(Collector):
         yield CounterMetricFamily("playhall_bot_faults", "Bots that failed.", counters.bot_faults)
         working = hall.writes.failure is None
         yield GaugeMetricFamily("playhall_store_working", "1 unless writes fail.", working)
+        damaged = counters.store_damage is not None
+        yield GaugeMetricFamily("playhall_store_damaged", "1 once damage is found.", damaged)
+        size, free = counters.store_size
+        yield GaugeMetricFamily("playhall_store_bytes", "The store's size on disk.", size)
+        if free is not None:
+            yield GaugeMetricFamily("playhall_disk_free_bytes", "Room on the store's disk.", free)
+        yield CounterMetricFamily("playhall_pruned_matches", "Matches deleted.", counters.pruned)
+        cached = self._server.store_reader.replays.size
+        yield GaugeMetricFamily("playhall_replay_cache_bytes", "Replays held in memory.", cached)
 
     async def serve(self, stream: trio.SocketStream) -> None:
         head = b""

@@ -1,6 +1,7 @@
 """Loads rooms from the store: all their summaries at the start, and each room when it is needed."""
 
 import logging
+import math
 
 import trio
 
@@ -15,19 +16,24 @@ from playhall_server.store import RoomRow, StoredMatch, StoreError
 
 log = logging.getLogger(__name__)
 
+LONGEST_UNRECORDED_REST = 60.0
+
 
 class RoomLoader:
     def __init__(self, hall: Hall, store_writer: StoreWriter, cluster: Cluster) -> None:
-        self._hall, self._cluster = hall, cluster
+        self._hall, self._cluster, self._writer = hall, cluster, store_writer
         self._call, self._store = store_writer.call, store_writer.store
         self._loading = trio.Lock()
 
     async def recover(self) -> None:
         """Give a new hall the stored rooms' summaries, the bans and the lobby's chat."""
         hall = self._hall
+        hall.unloaded_rooms.set_uptime(await self._call(self._store.uptime), trio.current_time())
+        starts = await self._call(self._store.rest_starts)
         for code, blob in (await self._call(self._store.summaries)).items():
             try:
-                hall.lifecycle.add_unloaded(code, Summary.read(blob), trio.current_time())
+                summary = Summary.read(blob)
+                hall.lifecycle.add_unloaded(code, summary, trio.current_time(), starts.get(code))
             except Exception:
                 await self._quarantine(code)
         for summary in hall.unloaded_rooms:
@@ -35,6 +41,29 @@ class RoomLoader:
                 hall.access.remember(player)
         hall.set_bans(await self._call(self._store.bans), trio.current_time())
         hall.lobby.chat.merge_stored(await self._call(self._store.get_value, CHAT_KEY))
+
+    async def keep_recording_rest(self) -> None:
+        """Store the time at rest so often that a crash forgets only a little of it."""
+        settings = self._hall.settings
+        seconds = min(settings.rest_for / 10, settings.abandon_after / 10, LONGEST_UNRECORDED_REST)
+        while True:
+            await trio.sleep(max(seconds, 0.25))
+            await self.record_rest()
+
+    async def record_rest(self) -> None:
+        """Store how long the unloaded rooms have rested, so that it adds up across restarts."""
+        rooms = self._hall.unloaded_rooms
+        if rooms.due == math.inf or self._hall.writes.failure:
+            return
+        async with self._writer.lock:
+            starts, rooms.unstored_starts = rooms.unstored_starts, {}
+            try:
+                uptime = rooms.uptime(trio.current_time())
+                await self._writer.run(self._store.record_rest, uptime, starts)
+            except StoreError as error:
+                log.warning("The rooms' time at rest cannot be stored for now: %s", error)
+                kept = {code: since for code, since in starts.items() if code in rooms}
+                rooms.unstored_starts = kept | rooms.unstored_starts
 
     async def fetch(self, code: str) -> None:
         """Load a room if it is unloaded, or else find out which node has it. Raises `Refused`."""

@@ -24,6 +24,7 @@ from playhall_server.net.tls import ServerCertificate
 from playhall_server.runtime.bot_pool import BotPool
 from playhall_server.runtime.cluster_link import Cluster, NoCluster
 from playhall_server.runtime.handlers import Services
+from playhall_server.runtime.maintenance import Maintenance
 from playhall_server.runtime.password_hasher import PasswordHasher
 from playhall_server.runtime.room_loader import RoomLoader
 from playhall_server.runtime.session import Session, SessionContext
@@ -61,7 +62,8 @@ class Server:
         self.connections: set[Connection] = set()
         self._room_loader = RoomLoader(hall, writer, self.cluster)
         self._bot_pool = BotPool(hall)
-        reader = StoreReader(hall, writer, self.cluster)
+        self.store_reader = reader = StoreReader(hall, writer, self.cluster)
+        self.maintenance = Maintenance(hall, writer, reader)
         hasher = PasswordHasher(in_thread=not store.instant)
         services = Services(hall, self.cluster, self._room_loader, reader, hasher)
         self._sessions = SessionContext(
@@ -194,7 +196,8 @@ class Server:
             self._poller.run,
             self._bot_pool.run,
             self.store_writer.keep_writing,
-            self.store_writer.keep_pruning,
+            self._room_loader.keep_recording_rest,
+            self.maintenance.run,
         ):
             self._nursery.start_soon(task)
 
@@ -203,6 +206,7 @@ class Server:
         self._poller.poll(again_soon=False)
         self.hall.checkpoint(trio.current_time())
         await self.store_writer.write()
+        await self._room_loader.record_rest()
         shutdown = encode(_SHUTDOWN)
         for connection in self.connections:
             connection.close(shutdown)

@@ -62,6 +62,7 @@ class Session:
             return self._hall.refusal(self._request_id, refusal)
         finally:
             if self._client:
+                self._context.services.store_reader.forget(self._client)
                 self._hall.disconnect(self._client, trio.current_time())
 
     async def _receive(self, data: bytes, scope: trio.CancelScope) -> None:

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import replace
 from typing import TypeVar
 
 import trio
@@ -19,34 +18,44 @@ from playhall.protocol.messages import (
     RatingChange,
     RatingChanges,
 )
-from playhall.replay import PoseRecord, Replay, StepRecord
 from playhall_server.effects.outbox import Client
 from playhall_server.effects.write_buffer import unpack
 from playhall_server.hall.hall import Hall
 from playhall_server.hall.leaderboard import leaderboard
-from playhall_server.match.recorder import StoredState, read_header
+from playhall_server.match.recorder import read_header
 from playhall_server.net.throttle import Throttle
 from playhall_server.runtime.cluster_link import Cluster
+from playhall_server.runtime.replays import ReplayCache, ReplayKey, build_replay
 from playhall_server.runtime.store_writer import StoreWriter
-from playhall_server.store import MatchRow, Store, StoredMatch, StoreError
+from playhall_server.store import MatchRow, Queries, StoreError
 
 log = logging.getLogger(__name__)
 
 CHUNK_BYTES = 64 * 1024
 HISTORY_LENGTH = 50
+SHARE = 0.25
+"""The share of the server's time that queries may take."""
 
+T = TypeVar("T")
 R = TypeVar("R", bound=requests.StoreQuery)
 StoreQuery = Callable[["StoreReader", Client, R], Awaitable[Answer]]
 
 
 class StoreReader:
+    """It reads through a connection of its own, so no commit ever waits for a query."""
+
     def __init__(self, hall: Hall, store_writer: StoreWriter, cluster: Cluster) -> None:
+        self.replays = ReplayCache()
         self._hall, self._cluster = hall, cluster
-        self._call, self._store = store_writer.call, store_writer.store
-        self._cached_replay: tuple[str, bytes] = ("", b"")
-        """The replay that was asked for last, since its other chunks will be asked for next."""
-        self._throttle = Throttle(0.25)
-        """Queries run one at a time, so that a write never waits for more than one of them."""
+        self._run, self._queries = store_writer.run, store_writer.store.reader
+        self._lock, self._throttle = trio.Lock(), Throttle(SHARE)
+        self._downloads: dict[Client, ReplayKey] = {}
+        """The replay that each client is downloading, since a running match has many."""
+
+    async def call(self, method: Callable[..., T], *arguments: object) -> T:
+        """Wait for the reading connection, and run a function that uses it, off the loop."""
+        async with self._lock:
+            return await self._run(method, *arguments)
 
     async def answer(self, query: StoreQuery[R], client: Client, request: R) -> Answer:
         """Run one of the queries below, and turn any failure into `Refused`."""
@@ -54,8 +63,8 @@ class StoreReader:
             async with self._throttle:
                 with suppress(StoreError):
                     return await query(self, client, request)
-                await self._cluster.sync()  # This reconnects, if the connection was lost.
-                return await query(self, client, request)
+                await self._cluster.sync()  # This raises its own refusal if the database is down.
+                return await query(self, client, request)  # A lost connection is made again.
         except Refused:
             raise
         except StoreError as error:
@@ -64,40 +73,51 @@ class StoreReader:
             self._hall.log_error(f"answering {request.type} from the store")
         raise Refused(ErrorCode.STORAGE, "The server cannot read that from its store.")
 
+    def forget(self, client: Client) -> None:
+        self._downloads.pop(client, None)
+
     async def history(self, client: Client, request: requests.GetHistory) -> History:
-        matches = await self._call(past_matches, self._store, client.player)
+        matches = await self.call(past_matches, self._queries, client.player)
         return History(id=request.id, matches=matches)
 
     async def leaderboard(self, client: Client, request: requests.GetLeaderboard) -> Leaderboard:
         game = self._hall.describe_game(request.game)
         if not game.rated:
             raise Refused(ErrorCode.NOT_RATED, f"{game.title} is not rated here.")
-        rungs = await self._call(leaderboard, self._store, game.key, game.bots, client.player)
+        rungs = await self.call(leaderboard, self._queries, game.key, game.bots, client.player)
         return Leaderboard(id=request.id, rungs=rungs)
 
     async def rating_changes(
         self, client: Client, request: requests.GetRatingChanges
     ) -> RatingChanges:
-        await self._require_visible(client, request.match)
-        changes = await self._call(self._store.rating_changes, request.match)
+        await self._visible_match(client, request.match)
+        changes = await self.call(self._queries.rating_changes, request.match)
         return RatingChanges(
             id=request.id, changes=[RatingChange(before=b, after=a) for b, a in changes]
         )
 
     async def download(self, client: Client, request: requests.Download) -> Chunk:
-        await self._require_visible(client, request.match)
-        match, data = self._cached_replay
-        if match != request.match or not request.offset:
-            stored = await self._call(self._store.match, request.match)
-            assert stored is not None
-            data = await self._build_replay(stored)
-            self._cached_replay = (request.match, data)
-        return Chunk(id=request.id, size=len(data), data=data[request.offset :][:CHUNK_BYTES])
+        begun = self._downloads.get(client) if request.offset else None
+        replay = self.replays.get(begun) if begun and begun.match == request.match else None
+        replay = replay or await self._latest_replay(client, request.match)
+        end = request.offset + CHUNK_BYTES
+        return Chunk(id=request.id, size=len(replay), data=replay[request.offset : end])
 
-    async def _require_visible(self, client: Client, match: str) -> None:
-        stored = await self._call(self._store.match, match, 0)
-        if not stored or not self._may_see(client, match, stored.match):
-            raise Refused(ErrorCode.NO_MATCH, "There is no such match here, or it is private.")
+    async def _latest_replay(self, client: Client, match: str) -> bytes:
+        row = await self._visible_match(client, match)
+        running = row.ended is None
+        key = ReplayKey(match, await self.call(self._queries.extent, match) if running else None)
+        if not (replay := self.replays.get(key)):
+            replay = await self.call(read_replay, self._queries, match)
+            self.replays.add(key, replay)
+        self._downloads[client] = key
+        return replay
+
+    async def _visible_match(self, client: Client, match: str) -> MatchRow:
+        row = await self.call(self._queries.match_row, match)
+        if not row or not self._may_see(client, match, row):
+            raise _no_match()
+        return row
 
     def _may_see(self, client: Client, match: str, row: MatchRow) -> bool:
         if row.audience is None or client.player in row.audience:
@@ -107,27 +127,22 @@ class StoreReader:
         runner = room.runner if room and client in room.members else None
         return runner is not None and runner.info.id == match
 
-    async def _build_replay(self, stored: StoredMatch) -> bytes:
-        def build() -> bytes:
-            return to_replay(stored).to_bytes()
 
-        return build() if self._store.instant else await trio.to_thread.run_sync(build)
-
-
-def to_replay(stored: StoredMatch) -> Replay:
-    """Build a replay. An unfinished one lacks the actions, which could reveal a seat's secrets."""
-    steps = [StepRecord(*unpack(step)) for step in stored.steps]
-    poses = [PoseRecord(*pose) for blob in stored.poses for pose in unpack(blob)]
-    replay = Replay(header=read_header(stored.match), steps=steps, poses=poses, secret=None)
-    if replay.result is None:
-        return replace(replay, steps=[step._replace(action=None) for step in steps])
-    return replace(replay, secret=StoredState.read(stored.match).secret)
+def read_replay(queries: Queries, match: str) -> bytes:
+    """Return a match's replay file, or raise `Refused`."""
+    if found := queries.recording(match):
+        return build_replay(*found)
+    raise _no_match()
 
 
-def past_matches(store: Store, player: str) -> list[PastMatch]:
+def _no_match() -> Refused:
+    return Refused(ErrorCode.NO_MATCH, "There is no such match here, or it is private.")
+
+
+def past_matches(queries: Queries, player: str) -> list[PastMatch]:
     """Return the latest finished matches that this player may see."""
     found = []
-    for row in store.finished(player, HISTORY_LENGTH):
+    for row in queries.finished(player, HISTORY_LENGTH):
         try:
             header, result = read_header(row), unpack(row.result or b"")
         except (ValueError, TypeError):

@@ -2,8 +2,8 @@
 
 import logging
 import math
-import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 import trio
@@ -11,7 +11,7 @@ import trio
 from playhall.errors import ErrorCode
 from playhall_server.hall.hall import Hall
 from playhall_server.net.timer import Timer
-from playhall_server.store import Batch, Store, StoreError
+from playhall_server.store import Batch, Store, StoreDamaged, StoreError
 
 T = TypeVar("T")
 
@@ -23,7 +23,6 @@ CHECKPOINT_DELAY_SECONDS = 0.5
 BUSY_MATCHES = 4
 """After a commit with steps of this many matches, the next one waits twice as long as usual.
 A commit costs as much as five steps."""
-PRUNE_SECONDS = 600.0
 _READ_MARGIN_SECONDS = 0.001
 """The poller reads at `next_commit`, and the actions that it finds should be in that commit."""
 
@@ -38,7 +37,7 @@ class StoreWriter:
         self.lock = trio.Lock()
         """The store takes one call at a time. Whoever holds this lock may use `run`."""
         self._hall, self._timer = hall, Timer()
-        self._recovered = trio.Event()
+        self._recovered, self._match_ended = trio.Event(), trio.Event()
 
     async def call(self, method: Callable[..., T], *arguments: object) -> T:
         """Wait for the lock, and run a function that uses the store."""
@@ -46,10 +45,15 @@ class StoreWriter:
             return await self.run(method, *arguments)
 
     async def run(self, method: Callable[..., T], *arguments: object) -> T:
-        """Run a function that uses the store, off the loop. The caller holds the lock."""
-        if self.store.instant:
-            return method(*arguments)
-        return await trio.to_thread.run_sync(method, *arguments)
+        """Run a function that uses the store, off the loop. The caller holds its connection."""
+        try:
+            if self.store.instant:
+                return method(*arguments)
+            return await trio.to_thread.run_sync(method, *arguments)
+        except StoreDamaged as error:
+            log.error("The store is damaged. Run `playhall admin check`. %s", error)
+            self._hall.counters.store_damage = error.cause
+            raise
 
     def notify(self) -> None:
         """Schedule a commit, if the hall has anything to write."""
@@ -73,6 +77,11 @@ class StoreWriter:
         await self._recovered.wait()
         self._recovered = trio.Event()
 
+    async def wait_for_ended_match(self) -> None:
+        """Wait until the end of a match is stored, unless one has been since the last call."""
+        await self._match_ended.wait()
+        self._match_ended = trio.Event()
+
     async def keep_writing(self) -> None:
         writes = self._hall.writes
         while True:
@@ -94,14 +103,14 @@ class StoreWriter:
         with trio.CancelScope(shield=True):  # A batch that has been taken must not be lost.
             async with self.lock:
                 batch, pause = self._hall.writes.take(), self._hall.settings.commit_every
-                busy = len(batch.matches) >= BUSY_MATCHES and len(batch.steps) >= BUSY_MATCHES
+                busy = len(batch.played_in) >= BUSY_MATCHES and len(batch.steps) >= BUSY_MATCHES
                 self.next_commit = trio.current_time() + (2 * pause if busy else pause)
                 await self._write(batch)
 
     async def _write(self, batch: Batch) -> None:
         hall, started = self._hall, trio.current_time()
         try:
-            await self.run(self.store.write, batch)
+            await self._store_batch(batch)
         except StoreError as error:
             self.fail(error, batch)
         except Exception:
@@ -112,15 +121,17 @@ class StoreWriter:
             if hall.writes.failure:
                 log.info("The store works again")
                 self._recovered.set()
+            if any(row.ended for row in batch.matches.values()):
+                self._match_ended.set()
             hall.batch_stored(batch, trio.current_time())
 
-    async def keep_pruning(self) -> None:
-        while True:
-            try:
-                while await self.call(self.store.prune, time.time() - self._hall.settings.keep_for):
-                    log.debug("Deleted some old matches")
-            except StoreError as error:
-                log.warning("Old matches cannot be deleted for now: %s", error)
-            except Exception:
-                self._hall.log_error("deleting old matches")
-            await trio.sleep(PRUNE_SECONDS)
+    async def _store_batch(self, batch: Batch) -> None:
+        """Damaged ratings cost a match its rating, and do not stop play."""
+        try:
+            await self.run(self.store.write, batch)
+        except StoreDamaged:
+            if not batch.rated_results:
+                raise
+            await self.run(self.store.write, replace(batch, rated_results=[]))
+            unrated = ", ".join(result.match for result in batch.rated_results)
+            log.error("The ratings are damaged, so these matches are left unrated: %s", unrated)

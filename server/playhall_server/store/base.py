@@ -1,12 +1,12 @@
-"""The interface of a store. It keeps rooms and matches as blobs, and does not look into them."""
+"""The rows that a store keeps, its errors, and what it needs of a database."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import ClassVar, NamedTuple
+from typing import Any, NamedTuple, Protocol, Self
 
 from playhall.errors import ErrorCode, PlayhallError
-from playhall_server.ratings import RatedResult, Rating
+from playhall_server.ratings import RatedResult
 
 
 class StoreError(PlayhallError):
@@ -16,6 +16,10 @@ class StoreError(PlayhallError):
         super().__init__(code, message)
         self.cause = cause or message
         """The reason in words that players may see. It names no file and no host."""
+
+
+class StoreDamaged(StoreError):
+    """The database has found that its own files are corrupt."""
 
 
 def too_new(store: object, found: int, known: int) -> StoreError:
@@ -37,7 +41,7 @@ class MatchRow(NamedTuple):
     room: str
     header: bytes
     state: bytes
-    """The latest state, including the secret of the dice."""
+    """The state that was last written here. It is empty if a step or a record holds it instead."""
     result: bytes | None
     ended: float | None
     """When the match ended, in seconds since 1970."""
@@ -48,9 +52,30 @@ class MatchRow(NamedTuple):
 
 
 class StoredMatch(NamedTuple):
+    """What is needed to go on with a match."""
+
     match: MatchRow
     steps: list[bytes]
-    poses: list[bytes]
+    """Its latest steps, each packed as in a replay."""
+    progress: bytes
+    """What was stored with the last step, besides the step itself."""
+
+
+class MatchPlayer(NamedTuple):
+    """A row of the index that finds a player's finished matches."""
+
+    player: str
+    ended: float
+    match: str
+    seated: bool
+    """Whether they played. If not, the match is private and they may see it."""
+
+    @classmethod
+    def all_of(
+        cls, match: str, ended: float, seated: Sequence[str], audience: str | None
+    ) -> list[Self]:
+        players = seated if audience is None else audience.split()
+        return [cls(player, ended, match, player in seated) for player in dict.fromkeys(players)]
 
 
 class Ban(NamedTuple):
@@ -75,76 +100,46 @@ class Batch:
     """`None` deletes a room. An unfinished match is deleted once no room refers to it."""
     matches: dict[str, MatchRow] = field(default_factory=dict)
     steps: list[tuple[str, int, bytes]] = field(default_factory=list)
+    """Each is a match's id, the step's number, and its compressed entry."""
     poses: list[tuple[str, int, bytes]] = field(default_factory=list)
     """Each is a match's id, the last tick in the blob, and a blob of poses."""
+    players: list[MatchPlayer] = field(default_factory=list)
+    played_in: set[str] = field(default_factory=set)
+    """The rooms whose matches this batch writes to."""
     values: dict[str, bytes | None] = field(default_factory=dict)
     """Data that belongs to no room, by key."""
     rated_results: list[RatedResult] = field(default_factory=list)
     """Each is applied to the ratings, unless its match is missing or has been rated already."""
 
     def __bool__(self) -> bool:
-        return bool(self.rooms or self.matches or self.values)
+        return bool(self.rooms or self.played_in or self.values)
 
 
-class Store(ABC):
-    """Its methods block, are called one at a time from any thread, and raise `StoreError`."""
+class StoreSize(NamedTuple):
+    on_disk: int
+    """The bytes that the store takes up, with the unused space inside it."""
+    free: int | None
+    """The bytes that are free on its disk, where that can be known."""
 
-    instant: bool = False
-    """Whether no call ever waits for a disk or a network, so that none needs a thread."""
-    UNATTENDED_KEPT: ClassVar[int] = 50
 
-    @abstractmethod
-    def write(self, batch: Batch) -> None:
-        """Write a batch, and return once it would survive a power cut."""
+class Database(Protocol):
+    """A connection to SQLite or PostgreSQL. Its methods block, and raise `StoreError`."""
 
-    @abstractmethod
-    def summaries(self) -> dict[str, bytes]:
-        """Return every room's summary by its code, the most recently changed first."""
+    def rows(self, query: str, *values: object) -> list[Any]:
+        """Run a statement, in which each `?` stands for a value, and return its rows."""
 
-    @abstractmethod
-    def room(self, code: str) -> RoomRow | None:
-        """Claim a room for loading. Return `None` if it is missing or another node has it."""
+    def many(self, statement: str, rows: Iterable[Sequence[Any]]) -> None:
+        """Run a statement once for each row of values."""
 
-    @abstractmethod
-    def match(self, match: str, last_steps: int | None = None) -> StoredMatch | None:
-        """Return a match. With `last_steps`, it has only that many steps, and no poses."""
+    def snapshot(self) -> AbstractContextManager[None]:
+        """Open a transaction whose queries all see the store as it was at one moment."""
 
-    @abstractmethod
-    def finished(self, player: str, most: int) -> list[MatchRow]:
-        """Return the finished matches that the player may see, the latest first."""
+    def size(self) -> StoreSize: ...
 
-    @abstractmethod
-    def ratings(self, game: str, best: int, players: Sequence[str]) -> list[Rating]:
-        """Return the `best` highest ratings and those of these players, in no order."""
+    def used_bytes(self) -> int:
+        """Return the size that `max_store_mb` limits, which falls as soon as a match is deleted."""
 
-    @abstractmethod
-    def ratings_above(self, game: str, mean: float) -> int: ...
+    def faults(self) -> list[str]:
+        """Run the database's own checks, and describe what they find."""
 
-    @abstractmethod
-    def rating_changes(self, match: str) -> list[tuple[int, int]]:
-        """Return each seat's points before and after a match."""
-
-    @abstractmethod
-    def get_value(self, name: str) -> bytes | None:
-        """Return the value that is stored under a key, such as the lobby's chat."""
-
-    @abstractmethod
-    def bans(self) -> list[Ban]: ...
-
-    @abstractmethod
-    def change_bans(self, add: Sequence[Ban], remove: Sequence[str]) -> None: ...
-
-    @abstractmethod
-    def quarantine(self, code: str) -> None:
-        """Move a room that cannot be loaded to a table where it and its match are kept."""
-
-    @abstractmethod
-    def prune(self, ended_before: float) -> int:
-        """Delete a few old matches, and return how many.
-
-        A match is old if it ended before this time, or if no person played in it and it is not
-        among the latest `UNATTENDED_KEPT` of its kind.
-        """
-
-    @abstractmethod
     def close(self) -> None: ...

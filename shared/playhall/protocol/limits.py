@@ -9,6 +9,8 @@ MAX_REQUEST_DEPTH = 16
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024
 MAX_BACKLOG_BYTES = 256 * 1024
 """The most data that may be queued for one connection, not counting the message being sent."""
+MAX_MATCH_BYTES = 48 * 1024 * 1024
+"""A match whose unpacked replay is larger than this goes on as a new match."""
 
 MESSAGES_PER_SECOND = 50
 BURST_SECONDS = 4.0

@@ -9,15 +9,15 @@ import socket
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache
 from typing import Any
 
 from playhall.errors import ErrorCode
 from playhall_server.config.database_url import DatabaseUrl
-from playhall_server.store.base import StoreError, too_new
-from playhall_server.store.postgres.migrations import LEASE_LOST_SQLSTATE, MIGRATIONS
+from playhall_server.store.base import StoreDamaged, StoreError, StoreSize
+from playhall_server.store.postgres import migrations
 
 try:
     import psycopg
@@ -39,6 +39,13 @@ later than this, which leaves the waiter's connection usable.
 """
 _EXCLUSIVE_LOCK = 7465
 """The key of the advisory lock that `exclusive_transaction` takes."""
+_READ_ONLY_SQLSTATE = "25006"
+_DAMAGE_SQLSTATES = ("XX001", "XX002")
+_USED_BYTES = """SELECT (SELECT coalesce(sum(coalesce(size, length(state))), 0) FROM matches)
+    + (SELECT coalesce(sum(length(entry) + 100), 0) FROM steps)
+    + (SELECT coalesce(sum(length(stills) + 100), 0) FROM poses)
+    + (SELECT coalesce(sum(length(summary) + length(record)), 0) FROM rooms)"""
+"""PostgreSQL's files do not shrink when rows are deleted, so the rows themselves are added up."""
 _DEFAULTS = {"connect_timeout": 2, "keepalives_idle": 10, "keepalives_interval": 2}
 _SESSION_SETUP = f"""SET search_path = playhall;
     SET default_transaction_isolation = 'read committed';
@@ -60,12 +67,20 @@ class Connection:
         *,
         create: bool = True,
         on_reconnect: Callable[[], None] = lambda: None,
+        follows: "Connection | None" = None,
     ) -> None:
         """Connect. With `create`, also set up an empty database or migrate an older one.
 
-        `on_reconnect` runs after each reconnect, before the caller's statement is sent.
+        `on_reconnect` runs after each reconnect, before the caller's statement is sent. A
+        connection that `follows` another reconnects whenever that one has, since it may have moved
+        to a new primary.
         """
         self.url = url
+        self._needs_primary = create or follows is not None
+        self._outdated = False
+        self._follower: Connection | None = None
+        if follows:
+            follows._follower = self
         self._on_reconnect = on_reconnect
         self.statement_number: int | None = None
         """The sequence number of the statement in progress, or `None` if there is none."""
@@ -90,7 +105,7 @@ class Connection:
         With no values, `query` may hold several statements.
         """
         with self._translate_errors():
-            if self._connection.closed and not self._depth:
+            if (self._connection.closed or self._outdated) and not self._depth:
                 self._reconnect()
             self.statement_number = next(self._calls)
             try:
@@ -101,11 +116,41 @@ class Connection:
             finally:
                 self.statement_number = None
 
+    def many(self, statement: str, rows: Iterable[Sequence[Any]]) -> None:
+        """Run a statement for each row of values. The caller has opened a transaction."""
+        self.statement_number = next(self._calls)
+        try:
+            with self._translate_errors():
+                self._cursor.executemany(_number_placeholders(statement), rows)
+        finally:
+            self.statement_number = None
+
+    def size(self) -> StoreSize:
+        query = """SELECT sum(pg_total_relation_size(oid)) FROM pg_class
+            WHERE relnamespace = 'playhall'::regnamespace AND relkind = 'r'"""
+        return StoreSize(int(self.rows(query)[0][0]), None)
+
+    def used_bytes(self) -> int:
+        return int(self.rows(_USED_BYTES)[0][0])
+
+    def faults(self) -> list[str]:
+        """PostgreSQL checks a page whenever it reads it, so this reads every table."""
+        found = []
+        for (table,) in self.rows("SELECT tablename FROM pg_tables WHERE schemaname = 'playhall'"):
+            try:
+                self.rows(f"SELECT count({table}.*) FROM {table}")
+            except StoreDamaged as error:
+                found.append(f"The table {table} is damaged. {error}")
+        return found
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        return self.transaction("ISOLATION LEVEL REPEATABLE READ")
+
     @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self, mode: str = "") -> Iterator[None]:
         """Run the block in a transaction. A nested one is part of the outer one."""
         if outermost := not self._depth:
-            self.rows("BEGIN")
+            self.rows(f"BEGIN {mode}")
         self._depth += 1
         try:
             yield
@@ -166,7 +211,8 @@ class Connection:
                 f"Cannot read the URL of {self.url}. Check what follows its ?, and write a % in "
                 "a password as %25.",
             ) from None
-        settings: dict[str, Any] = _DEFAULTS | given | {"client_encoding": "UTF8"}
+        target = {"target_session_attrs": "read-write" if self._needs_primary else "any"}
+        settings: dict[str, Any] = _DEFAULTS | target | given | {"client_encoding": "UTF8"}
         self._connection = psycopg.connect(autocommit=True, **settings)
         self._connection.add_notify_handler(lambda n: self._notices[n.channel].add(n.payload))
         self._cursor = psycopg.RawCursor(self._connection)
@@ -175,6 +221,10 @@ class Connection:
     def _reconnect(self) -> None:
         if time.perf_counter() < self._retry_at:
             raise psycopg.OperationalError(self._failure)
+        self._connection.close()
+        self._outdated = False
+        if self._follower:
+            self._follower._outdated = True
         try:
             self._connect()
         except psycopg.Error as error:
@@ -192,16 +242,15 @@ class Connection:
             raise StoreError(
                 ErrorCode.STORAGE, f"{self.url} is in {encoding}. Names need it to be UTF8."
             )
-        with self.exclusive_transaction():
-            query = "SELECT FROM pg_tables WHERE schemaname = 'playhall' AND tablename = 'format'"
-            set_up = self.rows(f"SELECT EXISTS ({query})")[0][0]
-            found = self.rows("SELECT number FROM format")[0][0] if set_up else 0
-            if found > len(MIGRATIONS):
-                raise too_new(self.url, found, len(MIGRATIONS))
-            if not (found or create):
-                raise StoreError("no_store", f"There is no hall in {self.url}. Check the URL.")
-            for number, script in enumerate(MIGRATIONS[found:] if create else (), found + 1):
-                self.rows(f"{script}; UPDATE format SET number = {number}")
+        if create and migrations.format_of(self, self.url) < migrations.FORMAT:
+            # Another node may be upgrading the store, which can take minutes.
+            self.rows("SET lock_timeout = 0")
+            with self.exclusive_transaction():
+                migrations.migrate(self, self.url)
+            self.rows(_SESSION_SETUP)
+        self.format = migrations.format_of(self, self.url)
+        if not self.format:
+            raise StoreError("no_store", f"There is no hall in {self.url}. Check the URL.")
 
     @contextmanager
     def _translate_errors(self) -> Iterator[None]:
@@ -209,14 +258,17 @@ class Connection:
         try:
             yield
         except psycopg.Error as error:
-            if error.sqlstate == LEASE_LOST_SQLSTATE:
+            if error.sqlstate == migrations.LEASE_LOST_SQLSTATE:
                 raise LeaseLost from None
+            if demoted := error.sqlstate == _READ_ONLY_SQLSTATE:
+                self._connection.close()  # The next statement looks for the new primary.
             first = str(error).strip().partition("\n")[0].rpartition("failed: ")[2]
             reason = self.url.redact(re.sub(r"^FATAL: +", "", first).rstrip("."))
-            unreachable = isinstance(error, psycopg.OperationalError) and (
-                error.sqlstate is None or error.sqlstate.startswith(("08", "57"))
+            unreachable = demoted or (
+                isinstance(error, psycopg.OperationalError)
+                and (error.sqlstate is None or error.sqlstate.startswith(("08", "57")))
             )
-            raise StoreError(
+            raise (StoreDamaged if error.sqlstate in _DAMAGE_SQLSTATES else StoreError)(
                 ErrorCode.STORAGE,
                 f"Cannot use {self.url}: {reason}.",
                 cause="its database is away" if unreachable else "its database refuses",

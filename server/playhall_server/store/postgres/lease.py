@@ -19,8 +19,8 @@ from playhall.protocol.limits import MAX_NODES
 from playhall_server.config.database_url import DatabaseUrl
 from playhall_server.store.base import RoomRow, StoreError
 from playhall_server.store.postgres.connection import Connection, LeaseLost
+from playhall_server.store.postgres.migrations import FORMAT, LEASE_SECONDS
 
-LEASE_SECONDS = 8.0
 WITH_LEASE = "WITH lease AS (SELECT require_lease() AS me)"
 """The prefix of a statement that requires the lease. It selects this node's id as `me`."""
 _EXPIRY = "clock_timestamp() + make_interval(secs => ?)"
@@ -76,9 +76,9 @@ class Lease:
                 raise StoreError("too_many_nodes", f"A hall has at most {MAX_NODES} nodes.")
             self._require_same_terms()
             rows(
-                f"INSERT INTO nodes VALUES (?, ?, pg_backend_pid(), ?, ?, {_EXPIRY}, ?, ?)",
+                f"INSERT INTO nodes VALUES (?, ?, pg_backend_pid(), ?, ?, {_EXPIRY}, ?, ?, ?)",
                 min(free), run, self.address, self.draining, self.seconds,
-                json.dumps(self._info.terms), json.dumps(self._info.games),
+                json.dumps(self._info.terms), json.dumps(self._info.games), FORMAT,
             )  # fmt: skip
             self._set_session_name(run)
         self.node, self.run, self.rooms = min(free), run, set()

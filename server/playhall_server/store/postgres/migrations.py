@@ -4,6 +4,12 @@ It has the same tables as SQLite, plus three that hold only live state: `nodes`,
 `orders`. A change to anything that nodes cache sends a notification on its table's channel.
 """
 
+import time
+
+from playhall.errors import ErrorCode
+from playhall_server.store.base import Database, StoreError, too_new
+from playhall_server.store.upgrade import convert_matches
+
 LEASE_LOST_SQLSTATE = "PH001"
 """The SQLSTATE that `require_lease` raises when the caller does not hold the lease."""
 
@@ -102,4 +108,84 @@ MIGRATIONS = (
         FOR EACH ROW EXECUTE FUNCTION tell_table();
     CREATE TRIGGER given AFTER INSERT ON orders FOR EACH ROW EXECUTE FUNCTION tell_table()
     """,
+    # `migrate` moves the contents of the two old tables to the new ones, and then drops them.
+    """
+    DELETE FROM nodes;
+    -- A node of format 1 that wakes up later cannot take a lease, as it gives no value for this.
+    ALTER TABLE nodes ADD COLUMN format integer NOT NULL;
+    ALTER TABLE rooms ADD COLUMN rest_since double precision;
+    ALTER TABLE matches ADD COLUMN size bigint, SET (fillfactor = 90);
+    CREATE INDEX matches_public ON matches (ended) WHERE ended IS NOT NULL AND audience IS NULL;
+    CREATE INDEX matches_uncompacted ON matches (ended) WHERE ended IS NOT NULL AND size IS NULL;
+
+    ALTER TABLE steps RENAME TO old_steps;
+    ALTER INDEX steps_pkey RENAME TO old_steps_pkey;
+    ALTER TABLE poses RENAME TO old_poses;
+    ALTER INDEX poses_pkey RENAME TO old_poses_pkey;
+    CREATE TABLE steps (
+        match text REFERENCES matches ON DELETE CASCADE,
+        number bigint, entry bytea NOT NULL, PRIMARY KEY (match, number)
+    );
+    CREATE TABLE poses (
+        match text REFERENCES matches ON DELETE CASCADE,
+        tick bigint, stills bytea NOT NULL, PRIMARY KEY (match, tick)
+    );
+    -- With no foreign key, play never locks this table, so it can be rewritten at any time.
+    CREATE TABLE records (match text PRIMARY KEY, record bytea NOT NULL);
+    ALTER TABLE records ALTER COLUMN record SET STORAGE EXTERNAL;
+    CREATE TABLE match_players (
+        player text, ended double precision NOT NULL,
+        match text REFERENCES matches ON DELETE CASCADE, seated boolean NOT NULL,
+        PRIMARY KEY (match, player)
+    );
+    CREATE INDEX matches_by_player ON match_players (player, ended)
+    """,
 )
+FORMAT = len(MIGRATIONS)
+
+LEASE_SECONDS = 8.0
+NO_IDLE_TIMEOUT = "SET LOCAL idle_in_transaction_session_timeout = 0"
+_LEASES = """SELECT address, EXISTS (
+        SELECT FROM pg_stat_activity WHERE application_name = 'playhall ' || run
+    ) FROM nodes WHERE expires > clock_timestamp()"""
+
+
+def format_of(database: Database, name: object) -> int:
+    """Return a store's format, or 0 if there is none. Raises `StoreError` if it is too new."""
+    query = "SELECT FROM pg_tables WHERE schemaname = 'playhall' AND tablename = 'format'"
+    found: int = database.rows("SELECT number FROM format")[0][0] if database.rows(query) else 0
+    if found > FORMAT:
+        raise too_new(name, found, FORMAT)
+    return found
+
+
+def migrate(database: Database, name: object) -> None:
+    """Set up or upgrade a store, within the caller's exclusive transaction."""
+    if (found := format_of(database, name)) == FORMAT:
+        return
+    database.rows(NO_IDLE_TIMEOUT)
+    if found:
+        _require_no_leases(database, name)
+    try:
+        database.rows(";".join(MIGRATIONS[found:]))
+        convert_matches(database, matches="matches", steps="old_steps", poses="old_poses")
+        database.rows(f"DROP TABLE old_steps, old_poses; UPDATE format SET number = {FORMAT}")
+    except StoreError as error:
+        if not found:
+            raise
+        why = f"{error} It has not been upgraded to store format {FORMAT}, nor changed."
+        raise StoreError(error.code, why) from None
+
+
+def _require_no_leases(database: Database, name: object) -> None:
+    """Refuse while an older node runs. The lease of one that was killed is waited out."""
+    give_up_at = time.perf_counter() + LEASE_SECONDS + 1
+    while leases := dict(database.rows(_LEASES)):
+        if any(leases.values()) or time.perf_counter() > give_up_at:
+            raise StoreError(
+                ErrorCode.STORE_IN_USE,
+                f"{name} must be upgraded to store format {FORMAT}, but an older Playhall is using "
+                f"it at {', '.join(sorted(leases))}. Nothing has been changed. Stop every node, "
+                "and then start this one.",
+            )
+        time.sleep(0.1)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, suppress
-from typing import Any
 
 from playhall_server.store.base import Batch, RoomRow, StoreError
+from playhall_server.store.postgres.connection import Connection
 from playhall_server.store.postgres.lease import Lease
-from playhall_server.store.sql import SET_VALUE, UNNAMED, SqlStore
+from playhall_server.store.queries import Queries
+from playhall_server.store.store import ADD_PLAYER, SET_VALUE, UNNAMED, Store
 
 _WRITE_MATCHES = """WITH lease AS (SELECT require_lease(?::text[])),
     new_matches AS (
@@ -27,10 +28,10 @@ _WRITE_MATCHES = """WITH lease AS (SELECT require_lease(?::text[])),
 _WRITE_ROOMS = """INSERT INTO rooms (node, code, summary, record, match)
     SELECT ?, * FROM unnest(?::text[], ?::bytea[], ?::bytea[], ?::text[])
     ON CONFLICT (code) DO UPDATE SET summary = excluded.summary, record = excluded.record,
-        match = excluded.match, rowid = excluded.rowid"""
+        match = excluded.match, rowid = excluded.rowid, rest_since = NULL"""
 
 
-class PostgresStore(SqlStore):
+class PostgresStore(Store):
     """One node's store in PostgreSQL.
 
     A write that fails because the connection was lost may still have been committed. This is
@@ -40,16 +41,21 @@ class PostgresStore(SqlStore):
 
     def __init__(self, lease: Lease) -> None:
         """Take ownership of the connection and the lease. `close` releases both."""
+        super().__init__(lease.connection)
         self.connection, self.lease = lease.connection, lease
+        self.reading = Connection(self.connection.url, create=False, follows=self.connection)
+        self.reader = Queries(self.reading)
 
     def write(self, batch: Batch) -> None:
         kept = {code: row for code, row in batch.rooms.items() if row}
         self.lease.rooms.update(kept)
-        if not (batch.rooms or batch.values or batch.rated_results):
+        if not (batch.rooms or batch.values or batch.rated_results or batch.players):
             self._write_matches(batch, kept)
             return
-        with self._transaction() if batch.rated_results else self.connection.transaction():
+        with self._maintaining() if batch.rated_results else self.connection.transaction():
             self._write_matches(batch, kept)
+            if batch.players:
+                self.connection.many(ADD_PLAYER, batch.players)
             deletable, protected_matches = self._check_deletions(batch.rooms.keys() - kept.keys())
             for rated_result in batch.rated_results:
                 if rated_result.match not in protected_matches:
@@ -77,16 +83,21 @@ class PostgresStore(SqlStore):
         self._rows("INSERT INTO notes VALUES (?, ?) ON CONFLICT DO NOTHING", name, value)
         return self.get_value(name) or value
 
+    def shrink(self) -> bool:
+        """Do nothing, since PostgreSQL's own vacuum makes the space of deleted rows reusable."""
+        return False
+
     def close(self) -> None:
         if self.connection.connected:
             with suppress(StoreError):
                 self.lease.give_up()
         self.connection.close()
+        self.reading.close()
 
     def _write_matches(self, batch: Batch, rooms: Iterable[str]) -> None:
         self._rows(
             _WRITE_MATCHES,
-            [*rooms, *(row.room for row in batch.matches.values())],
+            [*rooms, *batch.played_in, *(row.room for row in batch.matches.values())],
             list(batch.matches),
             *_columns(batch.matches.values(), 7),
             *_columns(_last_of_each(batch.steps), 3),
@@ -106,10 +117,7 @@ class PostgresStore(SqlStore):
         held_elsewhere = dict(self._rows(f"SELECT code, match {among} node <> ?", *values))
         return list(deleted - held_elsewhere.keys()), set(held_elsewhere.values())
 
-    def _rows(self, query: str, *values: object) -> list[Any]:
-        return self.connection.rows(query, *values)
-
-    def _transaction(self) -> AbstractContextManager[None]:
+    def _maintaining(self) -> AbstractContextManager[None]:
         return self.connection.exclusive_transaction()
 
 

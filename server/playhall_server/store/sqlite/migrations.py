@@ -1,5 +1,13 @@
 """The SQLite schema. Migration n upgrades format n - 1 to n. Never change a released one."""
 
+from contextlib import closing
+from pathlib import Path
+
+from playhall.errors import ErrorCode
+from playhall_server.store.base import StoreError, too_new
+from playhall_server.store.sqlite.connection import Connection
+from playhall_server.store.upgrade import convert_matches
+
 MIGRATIONS = (
     """
     CREATE TABLE rooms (
@@ -37,4 +45,90 @@ MIGRATIONS = (
         subject TEXT PRIMARY KEY, name TEXT NOT NULL, reason TEXT NOT NULL, until REAL
     );
     """,
+    # This one runs only on an empty file, which `write_upgraded` then fills from the old one.
+    """
+    ALTER TABLE rooms ADD COLUMN rest_since REAL;
+    ALTER TABLE matches ADD COLUMN size INTEGER;
+    CREATE INDEX matches_public ON matches (ended) WHERE ended IS NOT NULL AND audience IS NULL;
+    CREATE INDEX matches_uncompacted ON matches (ended) WHERE ended IS NOT NULL AND size IS NULL;
+    DROP TABLE steps;
+    CREATE TABLE steps (
+        match TEXT NOT NULL REFERENCES matches ON DELETE CASCADE,
+        number INTEGER NOT NULL, entry BLOB NOT NULL, PRIMARY KEY (match, number)
+    ) WITHOUT ROWID;
+    CREATE TABLE records (match TEXT PRIMARY KEY, record BLOB NOT NULL);
+    CREATE TABLE match_players (
+        player TEXT NOT NULL, ended REAL NOT NULL,
+        match TEXT NOT NULL REFERENCES matches ON DELETE CASCADE, seated INTEGER NOT NULL,
+        PRIMARY KEY (match, player)
+    ) WITHOUT ROWID;
+    CREATE INDEX matches_by_player ON match_players (player, ended);
+    """,
 )
+FORMAT = len(MIGRATIONS)
+
+_FILE_LAYOUT = "PRAGMA page_size = 1024; PRAGMA auto_vacuum = INCREMENTAL"
+"""A commit writes a whole page for each step of about 80 bytes, so pages are small."""
+_COPY_FROM_FORMAT_1 = """
+    INSERT INTO rooms SELECT *, NULL FROM old.rooms ORDER BY rowid;
+    INSERT INTO matches SELECT id, room, header, x'', result, ended, audience, unattended, NULL
+        FROM old.matches;
+    INSERT INTO damaged SELECT * FROM old.damaged;
+    INSERT INTO notes SELECT * FROM old.notes;
+    INSERT INTO ratings SELECT * FROM old.ratings;
+    INSERT INTO rating_changes SELECT * FROM old.rating_changes;
+    INSERT INTO bans SELECT * FROM old.bans"""
+
+
+def format_of(database: Connection) -> int:
+    """Return a store's format, or 0 for a new file. Raises `StoreError` if it is too new."""
+    found: int = database.pragma("user_version")
+    if found > FORMAT:
+        raise too_new(database.path, found, FORMAT)
+    return found
+
+
+def create_if_new(database: Connection, number: int = FORMAT) -> None:
+    """Set up the tables of this format, if the database has none."""
+    if not format_of(database):
+        schema = "".join(MIGRATIONS[:number])
+        database.script(f"{_FILE_LAYOUT}; BEGIN; {schema} PRAGMA user_version = {number}; COMMIT")
+
+
+def upgrade_in_place(path: Path) -> None:
+    """Replace a store of format 1 with one of today's. The caller holds the folder's lock.
+
+    The new file is written beside the old one and renamed at the end, so a crash at any moment
+    leaves one whole store.
+    """
+    draft = path.with_suffix(".upgrade")
+    with closing(Connection(path)) as old:
+        if format_of(old) != 1:
+            return
+        try:
+            with old.translating_errors():
+                draft.unlink(missing_ok=True)
+                write_upgraded(path, draft)
+                # This fails if the file is open elsewhere. Its journal must not outlive it.
+                old.rows("PRAGMA journal_mode = DELETE")
+                old.close()
+                draft.replace(path)
+        except StoreError as error:
+            draft.unlink(missing_ok=True)
+            raise StoreError(
+                ErrorCode.STORAGE,
+                f"{path} cannot be upgraded to store format {FORMAT}: {error.cause}. It has not "
+                "been changed. The upgrade needs an undamaged store that no other program has "
+                f"open, and up to {path.stat().st_size // 2_000_000 + 2} MB of free disk.",
+            ) from None
+
+
+def write_upgraded(source: Path, target: Path) -> None:
+    """Write a new store with everything that a store of format 1 holds."""
+    with closing(Connection(target)) as new:
+        new.script("PRAGMA journal_mode = OFF; PRAGMA fullfsync = ON")
+        create_if_new(new)
+        new.rows("ATTACH ? AS old", str(source))
+        new.script(f"BEGIN; {_COPY_FROM_FORMAT_1}")
+        convert_matches(new, matches="old.matches", steps="old.steps", poses="old.poses")
+        new.rows("COMMIT")

@@ -1,0 +1,89 @@
+"""Builds replay files from stored matches, and keeps the latest few for their downloads."""
+
+import zlib
+from collections import OrderedDict
+from typing import NamedTuple
+
+import msgpack
+
+from playhall.replay import FORMAT, MAGIC, MAX_BYTES, PoseRecord, StepRecord, unpacked_size
+from playhall_server.effects.write_buffer import unpack
+from playhall_server.store import MatchRow
+from playhall_server.store.recording import Recording
+
+CACHE_BYTES = 16 * 1024 * 1024
+_ROOM_FOR_STEPS = MAX_BYTES - 1024 * 1024
+_NIL = msgpack.packb(None)
+_PACKER = msgpack.Packer()
+
+
+class ReplayKey(NamedTuple):
+    match: str
+    extent: tuple[int, int] | None
+    """How far a running match had got. It is `None` for a finished one, which never changes."""
+
+
+class ReplayCache:
+    """Holds up to `CACHE_BYTES` of replays, and in any case the one that was last added."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self._replays: OrderedDict[ReplayKey, bytes] = OrderedDict()
+
+    def get(self, key: ReplayKey) -> bytes | None:
+        if key in self._replays:
+            self._replays.move_to_end(key)
+        return self._replays.get(key)
+
+    def add(self, key: ReplayKey, replay: bytes) -> None:
+        self.size += len(replay) - len(self._replays.pop(key, b""))
+        self._replays[key] = replay
+        while self.size > CACHE_BYTES and len(self._replays) > 1:
+            self.size -= len(self._replays.popitem(last=False)[1])
+
+
+def build_replay(row: MatchRow, recording: Recording) -> bytes:
+    """Return a replay file. The steps are copied one at a time, without being unpacked.
+
+    An unfinished replay lacks the secret and the actions, which could reveal a seat's secrets.
+    """
+    poses = recording.poses()
+    count, last = _steps_that_fit(recording, poses)
+    if count < recording.step_count:
+        poses = [pose for pose in poses if pose.tick <= last.tick]
+    compressor, pieces = zlib.compressobj(), [MAGIC, FORMAT.to_bytes(2)]
+
+    def write(*parts: bytes) -> None:
+        pieces.append(compressor.compress(b"".join(parts)))
+
+    write(_PACKER.pack_map_header(4), msgpack.packb("header"), row.header)
+    write(msgpack.packb("steps"), _PACKER.pack_array_header(count))
+    for _, step in zip(range(count), recording.steps(), strict=False):
+        write(step if last.result else _without_action(step))
+    secret = unpack(recording.state())["secret"] if last.result else None
+    write(*map(msgpack.packb, ("poses", poses, "secret", secret)))
+    return b"".join([*pieces, compressor.flush()])
+
+
+def _steps_that_fit(recording: Recording, poses: list[PoseRecord]) -> tuple[int, StepRecord]:
+    """Return how many steps a replay can hold, and the last of them.
+
+    That is all of them, unless the match was played before store format 2 limited its size.
+    """
+    count, last, room = 0, b"", _ROOM_FOR_STEPS - len(msgpack.packb(poses))
+    for step in recording.steps():
+        if (room := room - unpacked_size(step)) < 0 and count:
+            break
+        count, last = count + 1, step
+    return count, StepRecord(*unpack(last))
+
+
+def _without_action(step: bytes) -> bytes:
+    unpacker = msgpack.Unpacker()
+    unpacker.feed(step)
+    unpacker.read_array_header()
+    for _ in range(StepRecord._fields.index("action")):
+        unpacker.skip()
+    start = unpacker.tell()
+    unpacker.skip()
+    return step[:start] + _NIL + step[unpacker.tell() :]

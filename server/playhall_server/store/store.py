@@ -1,0 +1,162 @@
+"""The writes that SQLite and PostgreSQL can do with the same SQL."""
+
+import logging
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import ClassVar
+
+import msgpack
+
+from playhall_server.ratings import RatedResult, rerate
+from playhall_server.store.base import Ban, Batch, RoomRow
+from playhall_server.store.queries import Queries
+
+log = logging.getLogger(__name__)
+
+PRUNED_AT_ONCE = 20
+UPTIME_KEY = "uptime"
+UNNAMED = """NOT EXISTS (SELECT 1 FROM rooms WHERE rooms.match = matches.id)
+    AND NOT EXISTS (SELECT 1 FROM damaged WHERE damaged.match = matches.id)"""
+"""The SQL condition that no room, not even a damaged one, refers to a match."""
+SET_VALUE = (
+    "INSERT INTO notes VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value"
+)
+ADD_PLAYER = "INSERT INTO match_players VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"
+SET_SIZE = "UPDATE matches SET state = ?, size = length(header) + 400 + ? WHERE id = ?"
+"""A finished match's size counts 400 bytes for its rows in the indexes and the smaller tables."""
+
+
+class Store(Queries, ABC):
+    """A store that can be written to. It keeps rooms and matches as blobs."""
+
+    instant: bool = False
+    """Whether no call ever waits for a disk or a network, so that none needs a thread."""
+    reader: Queries
+    """Reads through a connection of its own, so that a slow query does not delay a commit."""
+    UNATTENDED_KEPT: ClassVar[int] = 50
+
+    @abstractmethod
+    def write(self, batch: Batch) -> None:
+        """Write a batch, and return once it would survive a power cut."""
+
+    @abstractmethod
+    def room(self, code: str) -> RoomRow | None:
+        """Claim a room for loading. Return `None` if it is missing or another node has it."""
+
+    @abstractmethod
+    def shrink(self) -> bool:
+        """Give some unused space back to the disk, and return whether there is more to give."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @abstractmethod
+    def _maintaining(self) -> AbstractContextManager[None]:
+        """Open a transaction that works on a full disk. No two run at once, on any node."""
+
+    def delete_room(self, code: str) -> None:
+        """Delete a room and its unfinished match, even if the disk is full."""
+        self.write(Batch(0, rooms={code: None}))
+
+    def set_value(self, name: str, value: bytes) -> None:
+        with self._maintaining():
+            self._rows(SET_VALUE, name, value)
+
+    def change_bans(self, add: Sequence[Ban], remove: Sequence[str]) -> None:
+        with self._maintaining():
+            for subject in (*remove, *(ban.subject for ban in add)):
+                self._rows("DELETE FROM bans WHERE subject = ?", subject)
+            self.database.many("INSERT INTO bans VALUES (?, ?, ?, ?)", add)
+
+    def quarantine(self, code: str) -> None:
+        """Move a room that cannot be loaded to a table where it and its match are kept."""
+        keep = "INSERT INTO damaged SELECT code, summary, record, match FROM rooms WHERE code = ?"
+        with self._maintaining():
+            self._rows(keep, code)
+            self._rows("DELETE FROM rooms WHERE code = ?", code)
+
+    def uptime(self) -> float:
+        """Return the seconds for which the hall has run, over all its starts."""
+        stored = self.get_value(UPTIME_KEY)
+        return float(msgpack.unpackb(stored)) if stored else 0.0
+
+    def record_rest(self, uptime: float, starts: Mapping[str, float]) -> None:
+        """Store the hall's uptime, and what it was when each of these rooms began to rest."""
+        statement = "UPDATE rooms SET rest_since = ? WHERE code = ? AND rest_since IS NULL"
+        with self._maintaining():
+            self._rows(SET_VALUE, UPTIME_KEY, msgpack.packb(max(uptime, self.uptime())))
+            self.database.many(statement, [(since, code) for code, since in sorted(starts.items())])
+
+    # Finished matches.
+
+    def compact(self, match: str, record: bytes) -> None:
+        """Replace a finished match's steps, poses and state with its record."""
+        with self._maintaining():
+            if self._rows("SELECT 1 FROM matches WHERE id = ? AND size IS NULL", match):
+                self._rows("DELETE FROM steps WHERE match = ?", match)
+                self._rows("DELETE FROM poses WHERE match = ?", match)
+                self._rows("INSERT INTO records VALUES (?, ?)", match, record)
+                self._rows(SET_SIZE, b"", len(record), match)
+
+    def leave_uncompacted(self, match: str) -> None:
+        """Keep a damaged match as it is, so that compacting it is not tried again."""
+        with self._maintaining():
+            self._rows("UPDATE matches SET size = 0 WHERE id = ? AND size IS NULL", match)
+
+    def prune(self, ended_before: float) -> int:
+        """Delete a few old matches, and return how many.
+
+        A match is old if it ended before this time, or if no person played in it and it is not
+        among the latest `UNATTENDED_KEPT` of its kind.
+        """
+        expired = f"SELECT id FROM matches WHERE ended < ? AND {UNNAMED} ORDER BY ended LIMIT ?"
+        surplus = f"""SELECT id FROM matches WHERE unattended AND {UNNAMED} AND ended <= (
+            SELECT ended FROM matches WHERE unattended AND ended IS NOT NULL
+            ORDER BY ended DESC LIMIT 1 OFFSET ?) ORDER BY ended LIMIT ?"""
+        found = self._rows(expired, ended_before, PRUNED_AT_ONCE) or self._rows(
+            surplus, self.UNATTENDED_KEPT, PRUNED_AT_ONCE
+        )
+        return self._delete_matches([match for (match,) in found])
+
+    def prune_oldest(self, excess: int) -> tuple[int, int]:
+        """Delete a few of the oldest finished matches, but no more than free `excess` bytes.
+
+        Return how many were deleted, and their size.
+        """
+        query = f"""SELECT id, size FROM matches WHERE ended IS NOT NULL AND size IS NOT NULL
+            AND {UNNAMED} ORDER BY ended LIMIT ?"""
+        chosen, freed = [], 0
+        for match, size in self._rows(query, PRUNED_AT_ONCE):
+            if freed < excess:
+                chosen.append(match)
+                freed += size
+        return self._delete_matches(chosen), freed
+
+    def _delete_matches(self, matches: list[str]) -> int:
+        if rows := [(match,) for match in matches]:
+            with self._maintaining():
+                self.database.many("DELETE FROM records WHERE match = ?", rows)
+                self.database.many("DELETE FROM matches WHERE id = ?", rows)
+        return len(rows)
+
+    def _rate(self, result: RatedResult) -> None:
+        """Apply a result to the ratings, at most once. The caller excludes other nodes."""
+        match, game, participants, _ = result
+        if self.rating_changes(match) or not self._rows(
+            "SELECT 1 FROM matches WHERE id = ?", match
+        ):
+            return
+        known = self.ratings(game, 0, [participant.player for participant in participants])
+        try:
+            changes = rerate(result, {each.player: each for each in known})
+        except Exception:  # The rest of the batch must be stored all the same.
+            log.exception("Match %s cannot be rated, and is left unrated", match)
+            return
+        for seat, (old, new) in enumerate(changes):
+            self._rows("DELETE FROM ratings WHERE game = ? AND player = ?", game, new.player)
+            self._rows("INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", game, *new)
+            self._rows(
+                "INSERT INTO rating_changes VALUES (?, ?, ?, ?)",
+                match, seat, old.points, new.points,
+            )  # fmt: skip
