@@ -14,10 +14,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import msgpack
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import SchemaValidator
 
 from playhall.errors import ErrorCode, PlayhallError, explain
 from playhall.fairness import Commitment
@@ -33,6 +34,8 @@ MAX_COLLECTIONS = MAX_BYTES // 12
 """The most lists and maps in a replay. An empty one takes one byte in the file but 60 in memory, so
 without this limit a small file could exhaust the memory.
 """
+_LONGEST_LIST = MAX_BYTES // 12
+"""No replay has so many poses, and no message can carry a list so long."""
 _NOT_COLLECTIONS = bytes(n for n in range(256) if not (0x80 <= n < 0xA0 or 0xDC <= n < 0xE0))
 """The bytes that never begin a list or a map in msgpack."""
 
@@ -137,13 +140,13 @@ class Replay:
                 "Update Playhall to open it.",
             )
         try:
-            replay = _replay_adapter().validate_python(
-                _unpack(_inflate(data[len(MAGIC) + 2 :], name), name)
-            )
+            replay = _validate(_unpack(_inflate(data[len(MAGIC) + 2 :], name), name))
         except ValidationError as error:
             raise _bad_replay(f"{name} has been altered: {explain(error)}") from None
         except (ValueError, TypeError, RecursionError, msgpack.UnpackException):
-            raise _bad_replay(f"{name} has been altered: it does not hold msgpack.") from None
+            raise _bad_replay(
+                f"{name} has been altered: it is not msgpack, or a list is too long."
+            ) from None
         if not replay.steps:
             raise _bad_replay(f"{name} has been altered: it has no steps.")
         return replay
@@ -201,13 +204,41 @@ def _unpack(plain: bytes, name: str) -> object:
             )
         return collection
 
-    return msgpack.unpackb(plain, list_hook=counted, object_hook=counted)
+    return msgpack.unpackb(
+        plain,
+        list_hook=counted,
+        object_hook=counted,
+        max_array_len=_LONGEST_LIST,
+        max_map_len=_LONGEST_LIST,
+    )
 
 
 def _bad_replay(message: str) -> PlayhallError:
     return PlayhallError("bad_replay", message)
 
 
+def _validate(value: object) -> Replay:
+    """Validate a replay without making an error for each of what may be millions of bad items."""
+    for name in ("steps", "poses"):
+        rows = value.get(name) if isinstance(value, dict) else None
+        if isinstance(rows, list) and any(
+            len(row) > 16 for row in rows if type(row) in (list, dict)
+        ):
+            raise ValueError("a row is too long")
+    replay: Replay = _validator().validate_python(value)
+    return replay
+
+
 @cache
-def _replay_adapter() -> TypeAdapter[Replay]:
-    return TypeAdapter(Replay)
+def _validator() -> SchemaValidator:
+    return SchemaValidator(_failing_fast(TypeAdapter(Replay).core_schema))
+
+
+def _failing_fast(schema: Any) -> Any:
+    """Return a copy of a pydantic schema whose lists and maps stop at their first bad item."""
+    if isinstance(schema, list):
+        return list(map(_failing_fast, schema))
+    if not isinstance(schema, dict):
+        return schema
+    copy = {key: _failing_fast(value) for key, value in schema.items()}
+    return copy | {"fail_fast": True} if schema.get("type") in ("list", "dict") else copy

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import msgpack
 import pytest
+from pydantic import ValidationError
 
 from playhall import PlayhallError, Replay, catalog
 from playhall.games.atwar import AtWar
@@ -125,3 +126,41 @@ def test_a_small_file_cannot_fill_the_memory_with_empty_lists(monkeypatch):
     monkeypatch.setattr("playhall.replay.MAX_COLLECTIONS", 1000)
     with pytest.raises(PlayhallError, match="more lists and maps"):
         Replay.from_bytes(b"PLAYHALL\x00\x01" + zlib.compress(b"\xdc\x10\x00" + b"\x90" * 4096))
+
+
+MANY = 100_000
+BAD_KEYS = {b"\xff" + number.to_bytes(3): 0 for number in range(MANY)}
+
+
+@pytest.mark.parametrize(
+    ("path", "value"),
+    [
+        (["steps"], [0] * MANY),
+        (["poses"], [0] * MANY),
+        (["steps", 0], [0] * MANY),
+        (["steps", 0], BAD_KEYS),
+        (["steps", 0, 5], [0] * MANY),
+        (["steps", 0, 5], [BAD_KEYS]),
+        (["steps", 0, 6], BAD_KEYS),
+        (["steps", 0, 8], [""] * MANY),
+        (["header", "names"], [0] * MANY),
+        (["header", "levels"], [0] * MANY),
+        (["header", "options"], BAD_KEYS),
+        (["header", "seal", "shares"], [0] * MANY),
+    ],
+    ids=lambda each: str(each)[:30],
+)
+def test_many_bad_items_make_only_a_few_errors(path, value):
+    part = whole = msgpack.unpackb(zlib.decompress(fixture().to_bytes()[len(HEAD) :]))
+    for key in path[:-1]:
+        part = part[key]
+    part[path[-1]] = value
+    with pytest.raises(PlayhallError, match="altered") as caught:
+        Replay.from_bytes(HEAD + zlib.compress(msgpack.packb(whole), 1))
+    cause = caught.value.__context__
+    assert not isinstance(cause, ValidationError) or cause.error_count() < 30
+
+
+def test_a_list_of_eight_million_steps_is_refused_before_it_is_made():
+    with pytest.raises(PlayhallError, match="a list is too long"):
+        Replay.from_bytes(HEAD + zlib.compress(msgpack.packb({"steps": [0] * 8_000_000}), 1))
