@@ -21,7 +21,7 @@ from playhall_server.hall.hall import Hall
 from playhall_server.hosting import RunningServer, host
 from playhall_server.net.listener import bound_node, listen
 from playhall_server.runtime.aux_port import serve_requests
-from playhall_server.runtime.logs import start_logging
+from playhall_server.runtime.logs import QueuedLog, start_logging
 from playhall_server.runtime.process import prepare_process, run_gc
 
 log = logging.getLogger(__name__)
@@ -31,17 +31,22 @@ STOP_SECONDS = 4.5
 
 def run(settings: Settings) -> None:
     """Serve until a signal arrives, or `playhall admin stop` is run."""
-    start_logging(settings)
+    queued_log = start_logging(settings)
     for sentence in stray_variables():
         log.warning("%s", sentence)
     prepare_process()
     # These two import modules on first use, which would fail once file descriptors have run out.
     clean_name("Ada")
     parse_request({"type": "ping"})
-    trio.run(_serve, settings)
+    try:
+        trio.run(_serve, settings, queued_log)
+    finally:
+        written = queued_log.wait_until_written()
+    if not written:  # Python's own exit would wait for standard error for ever.
+        os._exit(0)
 
 
-async def _serve(settings: Settings) -> None:
+async def _serve(settings: Settings, queued_log: QueuedLog) -> None:
     stop = trio.Event()
     with (
         ungrouped(),
@@ -56,7 +61,8 @@ async def _serve(settings: Settings) -> None:
                 from playhall_server.runtime.metrics import Metrics
 
                 port = ports.enter_context(listen(settings.metrics_host, settings.metrics_port))
-                nursery.start_soon(serve_requests, port, hall, Metrics(hosted.server).serve)
+                metrics = Metrics(hosted.server, queued_log)
+                nursery.start_soon(serve_requests, port, hall, metrics.serve)
                 lines.append(f"metrics: http://{bound_node(port)}/metrics")
 
             async def wait_for_signal() -> None:
@@ -76,7 +82,7 @@ async def _serve(settings: Settings) -> None:
                 _describe(hosted)
                 await stop.wait()
             log.info("Stopping")
-            _exit_in_any_case()
+            _exit_in_any_case(queued_log)
             nursery.cancel_scope.cancel()
 
 
@@ -99,11 +105,12 @@ def _describe(hosted: RunningServer) -> None:
         log.warning("Without TLS, whoever is on the way can read passwords and tokens")
 
 
-def _exit_in_any_case() -> None:
+def _exit_in_any_case(queued_log: QueuedLog) -> None:
     """Exit soon even if the disk hangs. No client has been told anything that is not stored."""
 
     def give_up() -> None:
         log.error("Could not stop cleanly within %s s", STOP_SECONDS)
+        queued_log.wait_until_written(0.2)
         os._exit(1)
 
     timer = threading.Timer(STOP_SECONDS, give_up)

@@ -19,6 +19,7 @@ from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
 from playhall_server.effects.counters import BOUNDS, Timings
+from playhall_server.runtime.logs import QueuedLog
 from playhall_server.runtime.server import Server
 
 LONGEST_REQUEST = 8192
@@ -26,8 +27,8 @@ _TEXT = "text/plain; version=0.0.4; charset=utf-8"
 
 
 class Metrics(Collector):
-    def __init__(self, server: Server) -> None:
-        self._server, self._hall = server, server.hall
+    def __init__(self, server: Server, queued_log: QueuedLog) -> None:
+        self._server, self._hall, self._log = server, server.hall, queued_log
         self._registry = CollectorRegistry()
         self._registry.register(self)
         ProcessCollector(registry=self._registry)
@@ -49,6 +50,7 @@ class Metrics(Collector):
         yield refusals
         yield CounterMetricFamily("playhall_errors", "Bugs caught and logged.", counters.errors)
         yield CounterMetricFamily("playhall_bot_faults", "Bots that failed.", counters.bot_faults)
+        yield CounterMetricFamily("playhall_dropped_log_lines", "Never written.", self._log.dropped)
         working = hall.writes.failure is None
         yield GaugeMetricFamily("playhall_store_working", "1 unless writes fail.", working)
         damaged = counters.store_damage is not None
