@@ -85,7 +85,7 @@ class BotRunner:
         return room
 
     async def _unfinished(self, hall: Hall) -> Room | None:
-        for listing in (await hall.lobby()).rooms:
+        for listing in (await hall.browse(limit=0)).own:
             if (listing.game, listing.phase) == (self.bot.game, "playing") and (
                 hall.player in listing.away
             ):

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from playhall.protocol.messages import Lobby
-from playhall.remote import Hall, Room
+from playhall.protocol.messages import RoomPage
+from playhall.remote import Room
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.notices import Choice, Notice
 from playhall_client.table import Table
@@ -29,13 +29,13 @@ def warn_of_guests(context: AppContext, stop: Callable[[], None]) -> None:
         stop()
         return
 
-    def on_lobby(lobby: Lobby) -> None:
+    def on_lobby(lobby: RoomPage) -> None:
         if lobby.online > 1:
             context.show(GuestWarning(lobby.online - 1, stop))
         else:
             stop()
 
-    session.fetch(Hall.lobby, on_lobby, lambda _: stop())
+    session.fetch(lambda hall: hall.browse(limit=0), on_lobby, lambda _: stop())
 
 
 def confirm_leave_match(table: Table, leave: Callable[[], None]) -> Notice | None:

@@ -2,10 +2,8 @@
 
 from functools import partial
 
-from playhall.protocol.messages import Listing
 from playhall_client.base.rect import Rect
 from playhall_client.gl.renderer import Stage
-from playhall_client.look import looks
 from playhall_client.scenes.backdrop import draw_backdrop
 from playhall_client.screens.confirm_leave import warn_of_guests
 from playhall_client.screens.connecting import enter_room
@@ -16,27 +14,23 @@ from playhall_client.screens.invites import copy_invite
 from playhall_client.screens.leaderboard import Leaderboard, rated_games
 from playhall_client.screens.muting import mute_button
 from playhall_client.screens.quick_play import draw_quick_play
-from playhall_client.screens.screen import Screen, heading, page, poster
+from playhall_client.screens.room_list import RoomList
+from playhall_client.screens.screen import Screen, heading, page
 from playhall_client.session.intents import Enter
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.chat import ChatBox, chat_panel
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import (
-    PLAIN,
     PRIMARY,
     button,
     button_width,
     caption,
-    pill,
     segments,
-    spinner,
 )
 from playhall_client.ui.fields import TextField
-from playhall_client.ui.painter import CENTRE
 
 _SIDE = 320
-_ROW = 88
 
 
 class LobbyScreen(Screen):
@@ -45,7 +39,7 @@ class LobbyScreen(Screen):
         self._chat = ChatBox(partial(session.say, None))
         self._code = TextField(hint="Room code")
         self._tab = "rooms"
-        session.ask(lambda hall: hall.lobby(follow=True))
+        self._room_list = RoomList(context, session)
 
     @property
     def title(self) -> str:
@@ -53,7 +47,7 @@ class LobbyScreen(Screen):
 
     def leave(self) -> None:
         if self._context.session is self._session:
-            self._session.ask(lambda hall: hall.lobby(follow=False))
+            self._room_list.close()
 
     def back(self) -> None:
         warn_of_guests(self._context, self._context.leave)
@@ -108,19 +102,10 @@ class LobbyScreen(Screen):
             copy_invite(self._context, session)
 
     def _rooms(self, ui: Ui, rect: Rect) -> None:
-        inside, lobby = ui.panel(rect, 12 if ui.narrow else theme.PADDING), self._session.lobby
+        inside = ui.panel(rect, 12 if ui.narrow else theme.PADDING)
         draw_quick_play(ui, inside, self._session)
         self._tools(ui, inside.cut_top(theme.CONTROL, 14))
-        if lobby is None:
-            spinner(ui, inside.centre)
-        elif not lobby.rooms:
-            text = "No rooms yet. Make the first."
-            ui.paint.text(inside, text, colour=theme.MUTED, align=CENTRE)
-        else:
-            with ui.scroll("rooms", inside) as column:
-                for listing in sorted(lobby.rooms, key=self._sort_key):
-                    if ui.visible((row := column.cut_top(_ROW, theme.GAP)).inset(0, -_ROW)):
-                        self._room(ui, row, listing)
+        self._room_list.draw(ui, inside)
 
     def _tools(self, ui: Ui, row: Rect) -> None:
         new = row.cut_right(button_width(ui, "New room", "plus"), theme.GAP)
@@ -132,53 +117,6 @@ class LobbyScreen(Screen):
             enter_room(self._context, self._session, Enter(code))
         if button(ui, "new", new, "New room", "plus", PRIMARY):
             self._context.show(NewRoomForm(self._session))
-
-    def _sort_key(self, listing: Listing) -> tuple[bool, bool, bool]:
-        """Return a sort key: the player's rooms first, then open seats, and exhibitions last."""
-        yours = self._session.welcome.player in listing.players
-        return not yours, not listing.open_seats, listing.exhibition
-
-    def _room(self, ui: Ui, rect: Rect, listing: Listing) -> None:
-        paint, code = ui.paint, listing.code
-        paint.fill(rect, theme.WASH, 12)
-        row = rect.inset(8)
-        if not ui.narrow:
-            poster(ui, row.cut_left(128, 8), looks().get(listing.game), 8)
-        row.cut_left(6)
-        self._entry_buttons(ui, row, listing)
-        titles = {game.key: game.title for game in self._session.welcome.games}
-        title = row.cut_top(22)
-        title.cut_left(paint.text(title, titles.get(listing.game, listing.game), theme.STRONG), 8)
-        paint.text(title, code, theme.SMALL_STRONG, theme.FAINT)
-        paint.text(row.cut_top(22, 4), ", ".join(listing.names), theme.SMALL, theme.MUTED)
-        if listing.exhibition:
-            pill(ui, row, "Exhibition", theme.LAVENDER, "tv")
-        elif listing.phase == "playing":
-            pill(ui, row, "Playing", theme.GOLD, "swords")
-        elif free := listing.open_seats:
-            pill(ui, row, "1 seat free" if free == 1 else f"{free} seats free", theme.ACCENT)
-        else:
-            pill(ui, row, "Between matches")
-        if listing.quick and not ui.narrow:
-            pill(ui, row, "Quick play", icon="zap")
-        if listing.private:
-            pill(ui, row, "Private", icon="lock")
-        elif listing.spectators:
-            pill(ui, row, str(listing.spectators), icon="eye")
-
-    def _entry_buttons(self, ui: Ui, row: Rect, listing: Listing) -> None:
-        """Draw a room's buttons, cut off the right of the row. A narrow window stacks them."""
-        buttons = [("Watch", False)]
-        if self._session.welcome.player in listing.players:
-            buttons = [("Return", True)]
-        elif listing.open_seats:
-            buttons.append(("Join", True))
-        stack = row.cut_right(84, theme.GAP).centred(h=38 * len(buttons) - 6) if ui.narrow else None
-        for label, seat in reversed(buttons):
-            rect = stack.cut_top(32, 6) if stack else row.cut_right(96, theme.GAP).centred(h=40)
-            name = f"{label.lower()}:{listing.code}"
-            if button(ui, name, rect, label, finish=PRIMARY if seat else PLAIN):
-                enter_room(self._context, self._session, Enter(listing.code, seat))
 
     def _people(self, ui: Ui, rect: Rect) -> None:
         inside, lobby = ui.panel(rect), self._session.lobby

@@ -31,9 +31,7 @@ def draw_quick_play(ui: Ui, column: Rect, session: Session) -> None:
 
 
 def _draw_card(ui: Ui, rect: Rect, session: Session, key: str, title: str) -> None:
-    rooms = session.lobby.rooms if session.lobby else []
-    open_to_you = (r for r in rooms if r.quick and r.game == key and r.phase == "waiting")
-    waiting = sum(len(room.players) for room in open_to_you)
+    waiting = session.lobby.waiting.get(key, 0) if session.lobby else 0
     paint, touch = ui.paint, ui.touch(f"quick:{key}", rect, enabled=not session.pending)
     paint.fill(rect, theme.ACCENT.faded(0.1 + 0.1 * touch.glow), 12)
     paint.outline(rect, theme.ACCENT.faded(0.7 if waiting else 0.25 + 0.3 * touch.glow), 12)

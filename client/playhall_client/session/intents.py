@@ -103,7 +103,7 @@ class Tour:
 
 async def return_to_seat(hall: Hall) -> None:
     """Rejoin a running match in which this player has a seat but is away, if there is one."""
-    for listing in (await hall.lobby()).rooms:
+    for listing in (await hall.browse(limit=0)).own:
         if listing.phase == "playing" and hall.player in listing.away:
             await hall.join(listing.code)
             return

@@ -14,7 +14,16 @@ import trio
 
 from playhall.errors import ErrorCode, PlayhallError, Refused, ungrouped
 from playhall.game import Data
-from playhall.protocol.messages import Frame, Left, Lobby, Message, RoomInfo, Said, Update, Welcome
+from playhall.protocol.messages import (
+    Frame,
+    Left,
+    Message,
+    RoomInfo,
+    RoomPage,
+    Said,
+    Update,
+    Welcome,
+)
 from playhall.remote import Hall, Status
 from playhall_client.base.log import Log
 from playhall_client.profile.verified_seeds import VerifiedSeeds
@@ -58,7 +67,7 @@ class Session:
         self.link = Status(online=True)
         self.failure: PlayhallError | None = None
         """The error that ended the session, if one has."""
-        self.lobby: Lobby | None = None
+        self.lobby: RoomPage | None = None
         self.lobby_log = Log(muted)
         self.pending = 0
         """The number of intents that have not finished."""
@@ -185,7 +194,7 @@ class Session:
                 table.log.hear(message)
             case Left() if self._tables.pop(message.room, None) and message.code != ErrorCode.LEFT:
                 self.show_error(message.message)
-            case Lobby():
+            case RoomPage():
                 self.lobby = message
             case Welcome():
                 self.welcome, self.welcomed = message, True

@@ -24,10 +24,6 @@ def ping(hall: Hall, client: Client, request: requests.Ping, now: float) -> Mess
     return Done(id=request.id)
 
 
-def get_lobby(hall: Hall, client: Client, request: requests.GetLobby, now: float) -> Message:
-    return hall.lobby.answer(client, request)
-
-
 def chat(hall: Hall, client: Client, request: requests.Chat, now: float) -> Message:
     room = None if request.room is None else hall.registry.room_of(client, request.room)
     hall.writes.require_working()

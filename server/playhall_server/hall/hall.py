@@ -12,7 +12,7 @@ from playhall.errors import ErrorCode, Redirect, Refused
 from playhall.game import AnyGame
 from playhall.protocol import requests
 from playhall.protocol.framing import encode
-from playhall.protocol.limits import PROTOCOL
+from playhall.protocol.limits import FEATURES, PROTOCOL
 from playhall.protocol.messages import Error, GameInfo, Message, RequestId, Welcome
 from playhall.version import __version__
 from playhall_server.bots.protocol import MoveRequest
@@ -109,6 +109,7 @@ class Hall:
             messages_per_second=self.settings.messages_per_second,
             addresses=list(addresses),
             nodes=self.cluster.addresses,
+            features=FEATURES,
         )
         with self.transaction():
             self.outbox.send(client, welcome)

@@ -183,6 +183,7 @@ class RoomLifecycle:
         for client in room.members:
             client.rooms.discard(room.code)
         self._forget(room.code)
+        self._lobby.changed(now)
         if summary:
             self.add_unloaded(room.code, summary, now)
 

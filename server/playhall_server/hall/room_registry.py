@@ -1,6 +1,6 @@
 """The index of all rooms, by code and by owner."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from playhall.errors import ErrorCode, Refused, quote
 from playhall.protocol.address import room_code
@@ -21,6 +21,8 @@ class RoomRegistry:
         self.loaded: dict[str, Room] = {}
         self.unloaded = UnloadedRooms(server.settings)
         self.remote = server.cluster.rooms
+        self.changed: dict[str, None] = {}
+        """The rooms that the lobby must look at again."""
         self._cluster = server.cluster
         self._owner: dict[str, str] = {}
         self._owned: dict[str, dict[str, bool]] = {}
@@ -33,12 +35,22 @@ class RoomRegistry:
 
     def overviews(self) -> Iterator[RoomOverview]:
         """Yield an overview of every room of the hall."""
-        node = self._cluster.node
-        for room in self.loaded.values():
-            yield RoomOverview(node, describe.listing(room), room.owner, bool(room.members))
-        yield from self.remote.values()
-        for summary in self.unloaded:
-            yield RoomOverview(None, summary.listing, summary.owner, False)
+        unloaded = (summary.listing.code for summary in self.unloaded)
+        return filter(None, map(self.overview, [*self.loaded, *self.remote, *unloaded]))
+
+    def overview(self, code: str) -> RoomOverview | None:
+        if room := self.loaded.get(code):
+            listing = describe.listing(room)
+            return RoomOverview(self._cluster.node, listing, room.owner, bool(room.members))
+        if code in self.unloaded:
+            summary = self.unloaded[code]
+            return RoomOverview(None, summary.listing, summary.owner, False)
+        return self.remote.get(code)
+
+    def take_changed(self) -> Iterable[str]:
+        """Return the rooms whose overview may have changed since the last call."""
+        changed, self.changed = self.changed, {}
+        return changed
 
     def find(self, code: str) -> Room:
         """Return a loaded room by its code as a person typed it, or raise `Refused`."""
@@ -66,6 +78,7 @@ class RoomRegistry:
     def add_loaded(self, room: Room) -> None:
         self.unloaded.discard(room.code)
         self.loaded[room.code] = room
+        self.changed[room.code] = None
 
     def add_unloaded(self, code: str, summary: Summary, now: float, since: float | None) -> None:
         self.unloaded.add(code, summary, now, since)
@@ -92,6 +105,8 @@ class RoomRegistry:
         self.set_owner(code, None)
 
     def set_owner(self, code: str, owner: str | None, *, disposable: bool = False) -> None:
+        """Record a room's owner, and have the lobby look at the room again."""
+        self.changed[code] = None
         if (before := self._owner.pop(code, None)) and before != owner:
             del self._owned[before][code]
             if not self._owned[before]:

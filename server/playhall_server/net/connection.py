@@ -15,6 +15,7 @@ from playhall.errors import ErrorCode, Refused
 from playhall.protocol.limits import MAX_BACKLOG_BYTES
 from playhall_server.effects.outbox import Poses
 from playhall_server.net.poller import Poller
+from playhall_server.net.silence import SilenceTimer
 from playhall_server.net.throttle import Throttle
 
 READ_BYTES = 16 * 1024
@@ -56,7 +57,9 @@ class Connection:
         """Whether writes are being queued. It stays true once the connection has failed."""
         self.low_priority = False
         """Whether reading from this client can wait until the next frame."""
+        self.silence = SilenceTimer()
         self._socket = sock
+        self._sent = trio.lowlevel.ParkingLot()
         self._nursery, self._poller = nursery, poller
         self._backlog: deque[bytes] = deque()
         """The data that waits to be sent. The first piece may be partly sent already."""
@@ -92,6 +95,11 @@ class Connection:
         self._said_goodbye |= not self.congested
         self._break()
 
+    async def wait_until_sent(self) -> None:
+        """Wait until nothing is queued. If the connection fails first, `scope` is cancelled."""
+        while self.congested:
+            await self._sent.park()
+
     async def handshake(self) -> None:
         """Finish the TLS handshake, if any. What the client sends with it is dropped."""
         if self._context:
@@ -105,9 +113,10 @@ class Connection:
             if self._tls and self._tls.version():
                 plain, ended = self._decrypt(self._tls, data)
             else:
-                async with self._handshakes:
-                    self._tls = self._tls or self._begin(self._context, data)
-                    plain, ended = self._decrypt(self._tls, data)
+                with self.silence.paused():
+                    async with self._handshakes:
+                        self._tls = self._tls or self._begin(self._context, data)
+                        plain, ended = self._decrypt(self._tls, data)
             if plain:
                 return plain
             if ended:
@@ -142,6 +151,7 @@ class Connection:
     async def _receive(self) -> bytes:
         while True:
             await self._poller.wait_readable(self._socket, low_priority=self.low_priority)
+            await trio.lowlevel.checkpoint_if_cancelled()  # Read nothing that would be dropped.
             try:
                 return self._socket.recv(READ_BYTES)
             except BlockingIOError:
@@ -202,6 +212,7 @@ class Connection:
             if sent < len(first):
                 self._backlog.appendleft(first[sent:])
         self.congested = self._broken
+        self._sent.unpark_all()
 
     def _break(self) -> None:
         self._broken = self.congested = True

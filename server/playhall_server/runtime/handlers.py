@@ -14,10 +14,12 @@ import trio
 from playhall.errors import Refused
 from playhall.protocol import requests
 from playhall.protocol.address import room_code
+from playhall.protocol.framing import encode
 from playhall_server.effects.outbox import Client
 from playhall_server.hall import commands as hall_commands
 from playhall_server.hall.commands import in_room
 from playhall_server.hall.hall import Command, Hall
+from playhall_server.hall.lobby import Lobby
 from playhall_server.net.throttle import Throttle
 from playhall_server.room import commands as room_commands
 from playhall_server.runtime.cluster_link import Cluster
@@ -66,20 +68,28 @@ class HallRequest(NamedTuple):
         await self.serve(call, self.command)
 
 
-class StoreRequest(NamedTuple):
-    """A request that is answered from the store."""
+class Query(NamedTuple):
+    """A request that changes no room. Its connection's other requests do not wait for it."""
 
-    query: StoreQuery[Any]
-
-    async def __call__(self, call: Call) -> None:
-        answer = await call.services.store_reader.answer(self.query, call.client, call.request)
-        call.services.hall.send(call.client, answer)
+    encoded_answer: Callable[[Call], Awaitable[bytes]]
 
 
-async def _after_sync(call: Call, command: Command[Any]) -> None:
-    with suppress(Refused):  # An old answer is better than none.
-        await call.services.cluster.sync()
-    await _throttled(call, command)
+def _from_store(query: StoreQuery[Any]) -> Query:
+    async def answer(call: Call) -> bytes:
+        return encode(await call.services.store_reader.answer(query, call.client, call.request))
+
+    return Query(answer)
+
+
+def _from_lobby(query: Callable[[Lobby, Client, Any], bytes]) -> Query:
+    async def answer(call: Call) -> bytes:
+        with suppress(Refused):  # An old answer is better than none.
+            await call.services.cluster.sync()
+        async with call.throttle:
+            with call.services.hall.transaction():
+                return query(call.services.hall.lobby, call.client, call.request)
+
+    return Query(answer)
 
 
 async def _with_chat_relayed(call: Call, command: Command[Any]) -> None:
@@ -120,10 +130,11 @@ async def _with_room_loaded(call: Call, command: Callable[..., Any]) -> None:
                 return call.run(partial(command, password=tried))
 
 
-HANDLERS: dict[type[requests.Request], HallRequest | StoreRequest] = {
+HANDLERS: dict[type[requests.Request], HallRequest | Query] = {
     requests.Hello: HallRequest(hall_commands.hello_again),
     requests.Ping: HallRequest(hall_commands.ping, urgent=True),
-    requests.GetLobby: HallRequest(hall_commands.get_lobby, _after_sync),
+    requests.GetLobby: _from_lobby(Lobby.look),
+    requests.Browse: _from_lobby(Lobby.browse),
     requests.Chat: HallRequest(hall_commands.chat, _with_chat_relayed),
     requests.Create: HallRequest(hall_commands.create, _with_password_hashed),
     requests.QuickPlay: HallRequest(hall_commands.quick_play, _with_game_locked),
@@ -143,8 +154,8 @@ HANDLERS: dict[type[requests.Request], HallRequest | StoreRequest] = {
     requests.Start: HallRequest(in_room(room_commands.start)),
     requests.CancelStart: HallRequest(in_room(room_commands.cancel_start)),
     requests.Pace: HallRequest(in_room(room_commands.pace)),
-    requests.GetHistory: StoreRequest(StoreReader.history),
-    requests.GetLeaderboard: StoreRequest(StoreReader.leaderboard),
-    requests.GetRatingChanges: StoreRequest(StoreReader.rating_changes),
-    requests.Download: StoreRequest(StoreReader.download),
+    requests.GetHistory: _from_store(StoreReader.history),
+    requests.GetLeaderboard: _from_store(StoreReader.leaderboard),
+    requests.GetRatingChanges: _from_store(StoreReader.rating_changes),
+    requests.Download: _from_store(StoreReader.download),
 }

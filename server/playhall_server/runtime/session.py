@@ -2,7 +2,7 @@
 
 A small message that belongs to play is carried out at once. Any other waits in the normal
 throttle. Whatever comes in bulk, or from a connection that has lately sent too fast, waits in the
-slower bulk throttle.
+slower bulk throttle. Queries wait in a queue of their own, and hold up nothing behind them.
 """
 
 import math
@@ -22,9 +22,12 @@ from playhall_server.hall.addresses import PublicAddresses
 from playhall_server.net.connection import Connection
 from playhall_server.net.throttle import Throttle
 from playhall_server.runtime.handlers import HANDLERS, Call, HallRequest, Services
+from playhall_server.runtime.query_queue import QueryQueue
 
 BULK_BYTES = 2048
 """More unread data than this counts as bulk. A player's quickest clicks come to less."""
+QUERY_BYTES = 256
+"""A larger query is not queued. No real one is so large, and a queue of them would take memory."""
 FLOODING_SECONDS = 10.0
 """A connection that has passed its rate limit stays in the bulk throttle for this long."""
 
@@ -39,6 +42,8 @@ class SessionContext(NamedTuple):
 
 
 class Session:
+    _queries: QueryQueue
+
     def __init__(self, context: SessionContext, connection: Connection) -> None:
         self._context, self._hall, self._connection = context, context.services.hall, connection
         self._decoder = Decoder(MAX_REQUEST_BYTES)
@@ -51,42 +56,56 @@ class Session:
     async def run(self) -> Error | None:
         """Return why the server ends the connection, or `None` if the client ended it."""
         try:
-            with trio.move_on_after(HANDSHAKE_SECONDS) as scope:
-                while data := await self._connection.read():
-                    await self._receive(data, scope)
-                return None
-            seconds = SILENCE_SECONDS if self._client else HANDSHAKE_SECONDS
-            silence = Refused(ErrorCode.SILENT, f"Nothing came from you for {seconds:.0f} s.")
-            return self._hall.refusal(None, silence)
-        except Refused as refusal:
-            return self._hall.refusal(self._request_id, refusal)
+            async with trio.open_nursery() as nursery:
+                self._queries = QueryQueue(self._connection, nursery)
+                try:
+                    await self._read_all()
+                    error = None
+                except Refused as refusal:
+                    error = self._hall.refusal(self._request_id, refusal)
+                nursery.cancel_scope.cancel()
+            return error
         finally:
             if self._client:
                 self._context.services.store_reader.forget(self._client)
                 self._hall.disconnect(self._client, trio.current_time())
 
-    async def _receive(self, data: bytes, scope: trio.CancelScope) -> None:
-        """Serve each complete request. A `Refused` that escapes from here ends the connection."""
-        decoder, context = self._decoder, self._context
+    async def _read_all(self) -> None:
+        """Serve requests until the client hangs up. Raises `Refused` to end the connection."""
+        connection = self._connection
+        while True:
+            with connection.silence.next_scope():
+                while data := await connection.read():
+                    await self._receive(data)
+                return
+            if connection.silence.exceeded:
+                seconds = SILENCE_SECONDS if self._client else HANDSHAKE_SECONDS
+                raise Refused(ErrorCode.SILENT, f"Nothing came from you for {seconds:.0f} s.")
+
+    async def _receive(self, data: bytes) -> None:
+        """Serve each complete request."""
+        decoder, context, silence = self._decoder, self._context, self._connection.silence
         decoder.add(data)
         bulk = decoder.buffered > BULK_BYTES
         while decoder.ready:
-            now = trio.current_time()
+            now, buffered = trio.current_time(), decoder.buffered
             if bulk or now < self._flooding_until:
-                async with context.bulk:
-                    request = self._parse_next(trio.current_time())
-                if request:
-                    await self._serve(request, context.bulk)
+                with silence.paused():
+                    async with context.bulk:
+                        request = self._parse_next(trio.current_time())
+                    if request:
+                        await self._serve(request, buffered - decoder.buffered, context.bulk)
+                now = trio.current_time()
             elif request := self._parse_next(now):
                 handler = HANDLERS[type(request)]
                 if self._client and isinstance(handler, HallRequest) and handler.urgent:
                     self._hall.handle(handler.command, self._client, request, now)
                 else:
-                    await self._serve(request, context.normal)
-            self._request_id, now = None, trio.current_time()
-            # Moving a deadline takes time, so it is only moved by a second or more.
-            if scope.deadline < now + SILENCE_SECONDS - 1:
-                scope.deadline = now + SILENCE_SECONDS
+                    with silence.paused():
+                        await self._serve(request, buffered - decoder.buffered, context.normal)
+                    now = trio.current_time()
+            self._request_id = None
+            silence.heard(now)
 
     def _parse_next(self, now: float) -> AnyRequest | None:
         """Return the next request, or `None` if it was refused and the connection can go on."""
@@ -115,15 +134,23 @@ class Session:
             )
         rate.spend(now)
 
-    async def _serve(self, request: AnyRequest, throttle: Throttle) -> None:
+    async def _serve(self, request: AnyRequest, size: int, throttle: Throttle) -> None:
         if (client := self._client) is None:
             await self._connect(request, throttle)
             return
-        try:
-            await HANDLERS[type(request)](Call(self._context.services, client, request, throttle))
-        except Refused as refusal:
-            self._hall.refuse(client, request, refusal)
-        self._connection.low_priority = self._hall.only_watches(client)
+        handler = HANDLERS[type(request)]
+        call = Call(self._context.services, client, request, throttle)
+        if isinstance(handler, HallRequest):
+            try:
+                await handler(call)
+            except Refused as refusal:
+                self._hall.refuse(client, request, refusal)
+            self._connection.low_priority = self._hall.only_watches(client)
+        elif request.id is None or size > QUERY_BYTES or self._queries.full:
+            # Only its place in the order identifies an answer with no id.
+            await self._queries.answer(handler, call)
+        else:
+            self._queries.add(handler, call)
 
     async def _connect(self, hello: AnyRequest, throttle: Throttle) -> None:
         if not isinstance(hello, requests.Hello):

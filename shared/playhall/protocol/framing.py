@@ -35,6 +35,17 @@ def encode(message: object) -> bytes:
     return len(body).to_bytes(PREFIX_BYTES) + body
 
 
+def encode_with(fields: dict[str, object], name: str, packed: bytes) -> bytes:
+    """Encode a message with one more field, whose value is msgpack already."""
+    head = pack(fields | {name: None})[:-1]  # The `None` is the last byte.
+    return b"".join([(len(head) + len(packed)).to_bytes(PREFIX_BYTES), head, packed])
+
+
+def pack_list(items: list[bytes]) -> bytes:
+    """Return the msgpack list of some values that are msgpack already."""
+    return _packers.packer.pack_array_header(len(items)) + b"".join(items)
+
+
 class Decoder:
     """A buffer that collects received bytes and returns complete values."""
 

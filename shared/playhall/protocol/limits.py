@@ -1,6 +1,7 @@
 """The limits, timeouts and other constants that the client and the server share."""
 
 PROTOCOL = 1
+FEATURES = ("pages",)
 DEFAULT_PORT = 7465
 DISCOVERY_SERVICE = "_playhall._tcp.local."
 
@@ -22,6 +23,8 @@ MAX_NODES = 32
 MAX_NAME = 24
 MAX_CHAT = 500
 MAX_PASSWORD = 128
+MAX_SEARCH = 64
+PAGE_ROOMS, MAX_PAGE = 50, 200
 
 HANDSHAKE_SECONDS = 10.0
 SILENCE_SECONDS = 30.0

@@ -1,9 +1,9 @@
-"""The messages that a server sends. Each holds the whole state of its subject, never a diff."""
+"""The messages that a server sends. All but `PageChanges` hold their subject's whole state."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, TypeVar, cast, get_args
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -13,10 +13,11 @@ from playhall.game import Data, Event
 from playhall.protocol.limits import MESSAGES_PER_SECOND
 
 __all__ = [
-    "Draw", "Frame", "Left", "Listing", "Lobby", "PastMatch", "RoomInfo", "Rung", "Said",
-    "Snapshot", "Update", "Welcome",
+    "Draw", "Frame", "Left", "Listing", "Lobby", "PastMatch", "RoomInfo", "RoomPage", "Rung",
+    "Said", "Snapshot", "Update", "Welcome",
 ]  # fmt: skip
 
+T = TypeVar("T")
 Phase = Literal["waiting", "playing", "finished"]
 Speed = Literal[1, 2, 4]
 RequestId = int | str | None
@@ -145,6 +146,8 @@ class Welcome:
     """Each `host:port` at which others can reach the server, for making invites."""
     nodes: Sequence[str] = ()
     """In a hall of several servers, the `host:port` of each, with this one first."""
+    features: Sequence[str] = ()
+    """What the server can do that release 1.0 could not. `pages` means that it answers `browse`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -185,6 +188,39 @@ class Lobby:
     people: list[Person]
     """The first few hundred of the people who are online."""
     online: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoomPage:
+    """The answer to `browse`: some of the lobby's rooms, with those that have open seats first."""
+
+    type: Literal["page"] = "page"
+    id: RequestId = None
+    rooms: list[Listing]
+    total: int
+    """How many rooms match, on all pages."""
+    own: list[Listing]
+    """The rooms that you own or sit in, whether or not they match."""
+    people: list[Person]
+    """The first few hundred of the people who are online."""
+    online: int
+    waiting: dict[str, int]
+    """How many players are waiting in quick play, by game."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PageChanges:
+    """What has changed in the page that you follow. A field that is `None` has not changed."""
+
+    type: Literal["changes"] = "changes"
+    rooms: dict[str, Data | None] | None = None
+    """By code, the fields of a listing that are new or changed, or `None` if it has gone."""
+    total: int | None = None
+    own: list[Listing] | None = None
+    people: dict[str, Data | None] | None = None
+    """By name, in the same way as `rooms`."""
+    online: int | None = None
+    waiting: dict[str, int] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -340,10 +376,10 @@ class Frame(NamedTuple):
 
 Message = (
     Welcome | Nodes | Done | Error | Lobby | Said | RoomInfo | Snapshot | Update | Left
-    | Draw | History | Chunk | Leaderboard | RatingChanges | Frame
+    | RoomPage | PageChanges | Draw | History | Chunk | Leaderboard | RatingChanges | Frame
 )  # fmt: skip
 
-Answer = Done | Lobby | History | Chunk | Leaderboard | RatingChanges
+Answer = Done | Lobby | RoomPage | History | Chunk | Leaderboard | RatingChanges
 """The messages that answer a successful request."""
 
 _KINDS = {kind.type: kind for kind in get_args(Message) if kind is not Frame}
@@ -351,12 +387,16 @@ _KINDS = {kind.type: kind for kind in get_args(Message) if kind is not Frame}
 
 def parse_message(value: object) -> Message | None:
     """Return the message that a decoded value holds, or `None` if its type is unknown."""
+    if isinstance(value, list):
+        return parse_part(Frame, value[: len(Frame._fields)])
+    kind = _KINDS.get(str(value.get("type"))) if isinstance(value, dict) else None
+    return parse_part(kind, value) if kind else None
+
+
+def parse_part(kind: type[T], value: object) -> T:
+    """Return a message, or a part of one, of this type. Raises `Invalid`."""
     try:
-        if isinstance(value, list):
-            frame: Frame = _adapter(Frame).validate_python(value[: len(Frame._fields)])
-            return frame
-        kind = _KINDS.get(str(value.get("type"))) if isinstance(value, dict) else None
-        return _adapter(kind).validate_python(value) if kind else None
+        return cast(T, _adapter(cast(type, kind)).validate_python(value))
     except ValidationError as error:
         raise Invalid(
             ErrorCode.MALFORMED, f"The server sent a bad message: {explain(error)}"

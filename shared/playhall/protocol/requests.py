@@ -6,7 +6,14 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from playhall.errors import ErrorCode, Invalid, explain
-from playhall.protocol.limits import MAX_PASSWORD, MAX_REQUEST_DEPTH, PROTOCOL
+from playhall.protocol.limits import (
+    MAX_PAGE,
+    MAX_PASSWORD,
+    MAX_REQUEST_DEPTH,
+    MAX_SEARCH,
+    PAGE_ROOMS,
+    PROTOCOL,
+)
 from playhall.protocol.messages import Speed
 
 Count = Annotated[int, Field(ge=0, lt=1 << 63)]
@@ -54,6 +61,25 @@ class GetLobby(Request):
     """`None` leaves the subscription as it is."""
 
 
+class Browse(Request):
+    """Ask for a page of the lobby. With `follow`, also subscribe to its changes and the chat.
+
+    A connection follows one page, or the whole lobby, at a time.
+    """
+
+    type: Literal["browse"] = "browse"
+    game: Annotated[str, Field(max_length=MAX_SEARCH)] | None = None
+    open_seats: bool = False
+    """Whether to leave out the rooms that have no open seat."""
+    search: Annotated[str, Field(max_length=MAX_SEARCH)] = ""
+    """Text that a room's code, or a name in it, must contain, in any case."""
+    offset: Count = 0
+    limit: Annotated[int, Field(ge=0, le=MAX_PAGE)] | None = PAGE_ROOMS
+    """`None` asks for every room."""
+    follow: bool | None = None
+    """`None` leaves the subscription as it is."""
+
+
 class Chat(Request):
     type: Literal["chat"] = "chat"
     room: str | None = None
@@ -64,7 +90,7 @@ class Chat(Request):
 class Create(Request):
     type: Literal["create"] = "create"
     game: str
-    seats: list[str] = []
+    seats: Annotated[list[str], Field(fail_fast=True)] = []
     """Each is `me`, `open` or a bot's level. An empty list means `me`, with the rest open."""
     options: dict[str, Any] = {}
     password: Password | None = None
@@ -244,7 +270,7 @@ class Pace(OwnerRequest):
 
 
 AnyRequest = (
-    Hello | Ping | GetLobby | Chat | Create | QuickPlay | Join | Watch
+    Hello | Ping | GetLobby | Browse | Chat | Create | QuickPlay | Join | Watch
     | GetHistory | Download | GetLeaderboard | GetRatingChanges
     | Leave | Act | Resign | Commit | Reveal | Sit | Stand
     | Assign | Fill | Kick | Configure | Start | CancelStart | Pace
@@ -253,7 +279,7 @@ AnyRequest = (
 StoreQuery = GetHistory | Download | GetLeaderboard | GetRatingChanges
 """The requests that are answered from the store."""
 
-SAFE_TO_RESEND = Act | Join | Watch | GetLobby | Leave | StoreQuery
+SAFE_TO_RESEND = Act | Join | Watch | GetLobby | Browse | Leave | StoreQuery
 """The idempotent requests: handling one twice has the same effect as handling it once."""
 
 _REQUEST_ADAPTER: TypeAdapter[AnyRequest] = TypeAdapter(

@@ -9,7 +9,7 @@ import trio
 from playhall.errors import ErrorCode, PlayhallError, Refused, Unreachable, quote, ungrouped
 from playhall.protocol import requests
 from playhall.protocol.address import Address, Node
-from playhall.protocol.limits import PROTOCOL
+from playhall.protocol.limits import PAGE_ROOMS, PROTOCOL
 from playhall.protocol.messages import (
     Answer,
     Done,
@@ -23,8 +23,10 @@ from playhall.protocol.messages import (
     Listing,
     Lobby,
     Message,
+    PageChanges,
     PastMatch,
     RoomInfo,
+    RoomPage,
     Rung,
     Update,
     Welcome,
@@ -32,6 +34,7 @@ from playhall.protocol.messages import (
 from playhall.remote.broadcast import Publisher
 from playhall.remote.dial import Dial
 from playhall.remote.dice_audit import Draws
+from playhall.remote.lobby import LobbyFeed
 from playhall.remote.node_selection import Connector
 from playhall.remote.pending import to_plain
 from playhall.remote.reconnecting_pool import ConnectionPool, Status
@@ -53,7 +56,7 @@ class Hall:
         self._pending = self._pool.pending
         self._rooms: dict[str, Room] = {}
         self._passwords: dict[str, str | None] = {}
-        self._following = False
+        self._lobby = LobbyFeed(self._pending)
         self._messages = Publisher[Message | Status]()
         self.draws: Draws = set[str]()
         """The seed exchanges that this client took part in. Replace it with persistent storage, so
@@ -126,11 +129,32 @@ class Hall:
 
     async def lobby(self, *, follow: bool | None = None) -> Lobby:
         """Return the rooms and people. With `follow`, changes and chat also come to `messages`."""
-        if follow is not None:
-            self._following = follow
-        lobby = await self._pending.ask(requests.GetLobby.checked(follow=follow))
-        assert isinstance(lobby, Lobby)
-        return lobby
+        return await self._lobby.lobby(follow)
+
+    async def browse(
+        self,
+        game: str | None = None,
+        *,
+        open_seats: bool = False,
+        search: str = "",
+        offset: int = 0,
+        limit: int = PAGE_ROOMS,
+        follow: bool | None = None,
+    ) -> RoomPage:
+        """Return a page of the rooms. With `follow`, it comes to `messages` again at each change.
+
+        `search` looks in the rooms' codes and their players' names.
+        """
+        return await self._lobby.browse(
+            requests.Browse.checked(
+                game=game,
+                open_seats=open_seats,
+                search=search,
+                offset=offset,
+                limit=limit,
+                follow=follow,
+            )
+        )
 
     async def history(self) -> list[PastMatch]:
         """Return the latest finished matches that you may see."""
@@ -227,8 +251,11 @@ class Hall:
                 room._close(Refused(message.code, message.message))
             case Welcome():
                 self._welcome = message
-                if self._following:
-                    self._pending.ask(requests.GetLobby.checked(follow=True))
+                self._lobby.welcomed(message)
+        if isinstance(message, Lobby | RoomPage | PageChanges):
+            if not (whole := self._lobby.for_listeners(message)):
+                return
+            message = whole
         self._messages.publish(message)
         if self.listener:
             self.listener(message)
