@@ -4,10 +4,29 @@ Every change is made inside a transaction. When the transaction ends, the messag
 are held until the batch with its writes is on disk. `Hall.transaction` opens one for a room.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from playhall_server.effects.outbox import Outbox, OutsideTransaction
+
+
+class TransactionGroup:
+    """A reusable context manager that delivers the messages of its transactions at its end.
+
+    Each transaction still waits only for its own batch. Writing to sockets between them would
+    evict the hall from the CPU's caches.
+    """
+
+    def __init__(self, flush: Callable[[], None]) -> None:
+        self.depth = 0
+        self._flush = flush
+
+    def __enter__(self) -> None:
+        self.depth += 1
+
+    def __exit__(self, *exception: object) -> None:
+        self.depth -= 1
+        if not self.depth:
+            self._flush()
 
 
 class Transaction:
@@ -22,7 +41,7 @@ class Transaction:
         self._depth = 0
         self._batch = 0
         """The number of the batch that the open transaction waits for, or 0."""
-        self._grouped = False
+        self.group = TransactionGroup(self._flush)
         self._listeners: list[Callable[[], None]] = []
 
     def subscribe(self, listener: Callable[[], None]) -> None:
@@ -33,20 +52,6 @@ class Transaction:
         """Hold the open transaction's messages until this batch is stored."""
         if batch > self._batch:
             self._batch = batch
-
-    @contextmanager
-    def grouped(self) -> Iterator[None]:
-        """Deliver the messages of the block's transactions together, at its end.
-
-        Each transaction still waits only for its own batch. Writing to sockets between them would
-        evict the hall from the CPU's caches.
-        """
-        self._grouped = True
-        try:
-            yield
-        finally:
-            self._grouped = False
-            self._flush()
 
     def __enter__(self) -> None:
         self._depth += 1
@@ -59,7 +64,7 @@ class Transaction:
         self._outbox.in_transaction = False
         self._outbox.hold_until(self._batch)
         self._batch = 0
-        if not self._grouped:
+        if not self.group.depth:
             self._flush()
 
     def _flush(self) -> None:

@@ -50,6 +50,7 @@ class Hall:
         self._server = server = ServerContext(settings, self.games, bot_registry or BotRegistry())
         self.outbox, self.writes, self.cluster = server.outbox, server.writes, server.cluster
         self.counters, self.move_requests = server.counters, server.move_requests
+        self.transaction_group = server.transaction.group
         self.clients: dict[Client, None] = {}
         """Every connection that has said hello, the oldest first."""
         self.players = OnlinePlayers(server.cluster)
@@ -217,7 +218,7 @@ class Hall:
 
     def wake(self, now: float) -> None:
         """Do some of the work that is due."""
-        with self._server.transaction.grouped():
+        with self.transaction_group:
             for room in self.lifecycle.take_due(now):
                 self._run(room, now, Room.wake, now)
             self.lobby.wake(now)

@@ -8,13 +8,15 @@ import contextlib
 import socket
 import ssl
 from collections import deque
+from collections.abc import Callable
+from functools import partial
 
 import trio
 
 from playhall.errors import ErrorCode, Refused
 from playhall.protocol.limits import MAX_BACKLOG_BYTES
 from playhall_server.effects.outbox import Poses
-from playhall_server.net.poller import Poller
+from playhall_server.net.poller import Poller, Read
 from playhall_server.net.silence import SilenceTimer
 from playhall_server.net.throttle import Throttle
 
@@ -103,25 +105,23 @@ class Connection:
     async def handshake(self) -> None:
         """Finish the TLS handshake, if any. What the client sends with it is dropped."""
         if self._context:
-            await self.read()
+            await self.read(lambda _: False)
 
-    async def read(self) -> bytes:
-        """Return some decrypted bytes, or no bytes at the end of the stream."""
-        while data := await self._receive():
-            if self._context is None:
-                return data
-            if self._tls and self._tls.version():
-                plain, ended = self._decrypt(self._tls, data)
-            else:
-                with self.silence.paused():
-                    async with self._handshakes:
-                        self._tls = self._tls or self._begin(self._context, data)
-                        plain, ended = self._decrypt(self._tls, data)
-            if plain:
-                return plain
-            if ended:
-                break
-        return b""
+    async def read(self, serve_at_once: Callable[[bytes], bool]) -> bytes:
+        """Return some decrypted bytes, or no bytes at the end of the stream.
+
+        What arrives is first offered to `serve_at_once`. If that accepts it, this task sleeps on.
+        Raises `Refused` if the client stays silent, or does not speak TLS where it must.
+        """
+        while self._context and not (self._tls and self._tls.version()):
+            if not (data := await self._wait_for(self._receive)):
+                return b""
+            with self.silence.paused():
+                async with self._handshakes:
+                    self._tls = self._tls or self._begin(self._context, data)
+                    if (plain := self._decrypt(self._tls, data)) is not None:
+                        return plain
+        return await self._wait_for(partial(self._offer, serve_at_once))
 
     async def aclose(self) -> None:
         """Close the socket, after giving the client a moment to read the final message.
@@ -133,7 +133,7 @@ class Connection:
                 with trio.move_on_after(LINGER_SECONDS), contextlib.suppress(OSError):
                     self._socket.shutdown(socket.SHUT_WR)
                     for _ in range(LINGER_READS):
-                        if not await self._receive():
+                        if not await self._poller.read(self._socket, self._receive):
                             return
                     await trio.sleep_forever()
         finally:
@@ -148,19 +148,32 @@ class Connection:
             raise Refused(ErrorCode.TLS_REQUIRED, "This server speaks TLS. Leave out the tcp://.")
         return context.wrap_bio(self._incoming, self._outgoing, server_side=True)
 
-    async def _receive(self) -> bytes:
-        while True:
-            await self._poller.wait_readable(self._socket, low_priority=self.low_priority)
-            await trio.lowlevel.checkpoint_if_cancelled()  # Read nothing that would be dropped.
-            try:
-                return self._socket.recv(READ_BYTES)
-            except BlockingIOError:
-                continue
-            except OSError:
-                return b""
+    async def _wait_for(self, read: Read) -> bytes:
+        data = None
+        while data is None:
+            self.silence.check()
+            with trio.move_on_at(self.silence.deadline):
+                data = await self._poller.read(self._socket, read, low_priority=self.low_priority)
+        await trio.lowlevel.checkpoint_if_cancelled()  # The connection may have been closed since.
+        return data
 
-    def _decrypt(self, tls: ssl.SSLObject, data: bytes) -> tuple[bytes, bool]:
-        """Return the decrypted bytes, and whether TLS has ended. This also does the handshake."""
+    def _offer(self, serve_at_once: Callable[[bytes], bool]) -> bytes | None:
+        data = self._receive()
+        if data and self._tls:
+            data = self._decrypt(self._tls, data)
+        return None if data and serve_at_once(data) else data
+
+    def _receive(self) -> bytes | None:
+        """Return what has arrived, no bytes at the end of the stream, or `None` for nothing yet."""
+        try:
+            return self._socket.recv(READ_BYTES)
+        except BlockingIOError:
+            return None
+        except OSError:
+            return b""
+
+    def _decrypt(self, tls: ssl.SSLObject, data: bytes) -> bytes | None:
+        """Decrypt data, and return it as `_receive` does. This also does the handshake."""
         self._incoming.write(data)
         plain, ended = b"", False
         try:
@@ -173,7 +186,7 @@ class Connection:
             ended = True
         if reply := self._outgoing.read():
             self._queue(reply[0 if self.congested else self._try_send(reply) :])
-        return plain, ended
+        return plain if plain or ended else None
 
     def _queue(self, rest: bytes) -> None:
         if self._broken or not rest:

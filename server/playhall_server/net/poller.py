@@ -1,4 +1,4 @@
-"""Watches every connection's socket from one task, so that the server wakes as seldom as it can.
+"""Reads every connection's socket from one task, so that the server wakes as seldom as it can.
 
 To wake costs more than most messages do. So just after a commit, when no action could be answered
 before the next one anyway, sockets are read in one round. And while poses are being streamed,
@@ -8,33 +8,51 @@ those of spectators are read only when the server is awake for a frame.
 import selectors
 import socket
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
 
 import trio
 from trio.lowlevel import Abort, Task
 
+from playhall_server.net.timer import Timer
+
 LONGEST_QUIET_SECONDS = 0.02
 _BUSY_ROUND = 4
+"""After a round with this many sockets, the next is sure to have some too."""
+
+Read = Callable[[], bytes | None]
+"""Reads a socket without blocking. It returns `None` if it has nothing for the waiting task."""
 
 
 @dataclass(slots=True)
 class _Watch:
     sock: socket.socket
     low_priority: bool
-    reader: Task | None = None
+    read: Read
+    task: Task | None = None
+    """The task that waits, if any."""
+    result: bytes | Exception = b""
+
+    def wake(self, result: bytes | Exception) -> None:
+        if task := self.task:  # `read` may have cancelled it.
+            self.task, self.result = None, result
+            trio.lowlevel.reschedule(task)
 
     def abort(self, _: object) -> Abort:
-        self.reader = None
+        self.task = None
         return Abort.SUCCEEDED
 
 
 class Poller:
     """Keep `run` going for as long as any socket is open."""
 
-    def __init__(self, quiet_until: Callable[[], float]) -> None:
-        """`quiet_until` gives the time before which nothing need be read."""
-        self._quiet_until = quiet_until
+    def __init__(
+        self, quiet_until: Callable[[], float], each_round: AbstractContextManager[None]
+    ) -> None:
+        """`quiet_until` gives the time before which nothing need be read. Every round of reading
+        happens inside `each_round`."""
+        self._quiet_until, self._each_round = quiet_until, each_round
         self._normal: Any = selectors.DefaultSelector()
         self._low_priority: Any = selectors.DefaultSelector()
         self._watches: dict[socket.socket, _Watch] = {}
@@ -43,31 +61,35 @@ class Poller:
         self._in_rounds = hasattr(self._normal, "fileno")
         self.poll(again_soon=False)
 
-    async def wait_readable(self, sock: socket.socket, *, low_priority: bool = False) -> None:
-        if not self._in_rounds:
+    async def read(self, sock: socket.socket, read: Read, *, low_priority: bool = False) -> bytes:
+        """Call `read` whenever the socket is readable, until it returns bytes or raises."""
+        while not self._in_rounds:
             await trio.lowlevel.wait_readable(sock)
-            return
+            await trio.lowlevel.checkpoint_if_cancelled()
+            if (data := read()) is not None:
+                return data
         watch = self._watches.get(sock)
         if watch is None or watch.low_priority != low_priority:
             self.forget(sock)
-            watch = _Watch(sock, low_priority)
-            (self._low_priority if low_priority else self._normal).register(
-                sock, selectors.EVENT_READ, watch
-            )
-            self._watches[sock] = watch
-        watch.reader = trio.lowlevel.current_task()
+            watch = self._watches[sock] = _Watch(sock, low_priority, read)
+            self._selector_of(watch).register(sock, selectors.EVENT_READ, watch)
+        watch.read, watch.task = read, trio.lowlevel.current_task()
         await trio.lowlevel.wait_task_rescheduled(watch.abort)
+        result, watch.result = watch.result, b""
+        if isinstance(result, Exception):
+            raise result
+        return result
 
     def forget(self, sock: socket.socket) -> None:
-        """Call before closing it."""
+        """Stop watching a socket. Call this before closing it."""
         if watch := self._watches.pop(sock, None):
-            (self._low_priority if watch.low_priority else self._normal).unregister(sock)
+            self._selector_of(watch).unregister(sock)
 
     def poll(self, *, again_soon: bool) -> None:
-        """Read the low_priority sockets. Given the promise of another call, they wait for that."""
+        """Read the sockets of low priority. With `again_soon`, they then wait for the next call."""
         if not self._in_rounds:
             return
-        self._call_readers(self._low_priority)
+        self._read_round(self._low_priority)
         if again_soon and not self._polled:
             self._normal.unregister(self._low_priority)
         elif self._polled and not again_soon:
@@ -75,31 +97,35 @@ class Poller:
         self._polled = again_soon
 
     async def run(self) -> None:
-        called = 0
+        timer, sockets_read = Timer(), 0
         while self._in_rounds:
-            if called >= _BUSY_ROUND:  # More will have come by the next. Do not wake to see that.
-                for _ in range(2):  # The commit begins, and sets the time.
-                    await trio.lowlevel.checkpoint()
-            else:
+            if sockets_read < _BUSY_ROUND or self._quiet_until() <= trio.current_time():
                 await trio.lowlevel.wait_readable(self._normal)
             if (until := self._quiet_until()) > (now := trio.current_time()):
-                await trio.sleep_until(min(until, now + LONGEST_QUIET_SECONDS))
-            called = self._call_readers(self._normal)
-            await trio.lowlevel.checkpoint()  # They read, or the selector would still be ready.
+                await timer.sleep_until(min(until, now + LONGEST_QUIET_SECONDS))
+            sockets_read = self._read_round(self._normal)
 
     def close(self) -> None:
         self._normal.close()
         self._low_priority.close()
 
-    def _call_readers(self, selector: selectors.BaseSelector) -> int:
-        """Returns how many sockets were ready."""
-        ready = selector.select(0)
-        for key, _ in ready:
-            if (watch := key.data) is None:
-                self._call_readers(self._low_priority)
-            elif reader := watch.reader:
-                watch.reader = None
-                trio.lowlevel.reschedule(reader)
-            else:  # Its reader is busy. To go on watching would wake the loop without end.
-                self.forget(watch.sock)
+    def _selector_of(self, watch: _Watch) -> Any:
+        return self._low_priority if watch.low_priority else self._normal
+
+    def _read_round(self, selector: selectors.BaseSelector) -> int:
+        """Read the sockets that are ready, and return how many there were."""
+        if not (ready := selector.select(0)):
+            return 0
+        with self._each_round:
+            for key, _ in ready:
+                if (watch := key.data) is None:
+                    self._read_round(self._low_priority)
+                elif watch.task is None:  # To go on watching would wake the loop without end.
+                    self.forget(watch.sock)
+                else:
+                    try:
+                        if (data := watch.read()) is not None:
+                            watch.wake(data)
+                    except Exception as error:
+                        watch.wake(error)
         return len(ready)

@@ -1,11 +1,11 @@
 """Notices that a client has gone silent. The server's own delays never count against it."""
 
-import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import trio
 
+from playhall.errors import ErrorCode, Refused
 from playhall.protocol.limits import HANDSHAKE_SECONDS, SILENCE_SECONDS
 
 GRACE_SECONDS = 1.0
@@ -14,31 +14,29 @@ that was stalled reads what has arrived, before it blames anyone."""
 
 
 class SilenceTimer:
-    """Read inside `next_scope`. When that is cancelled, read on in another, unless `exceeded`."""
+    """Wait for the client until `deadline`, and then call `check`."""
 
     def __init__(self) -> None:
-        self.exceeded = False
-        self._scope = trio.CancelScope()
-        self._seconds = HANDSHAKE_SECONDS - GRACE_SECONDS
-        self._renew_at = -math.inf
-
-    def next_scope(self) -> trio.CancelScope:
-        self.exceeded = self._seconds == GRACE_SECONDS
-        self._scope = trio.CancelScope(deadline=trio.current_time() + self._seconds)
-        self._seconds, self._renew_at = GRACE_SECONDS, -math.inf
-        return self._scope
+        self.deadline = trio.current_time() + HANDSHAKE_SECONDS - GRACE_SECONDS
+        self._allowed, self._in_grace = HANDSHAKE_SECONDS, False
 
     def heard(self, now: float) -> None:
-        if now >= self._renew_at:  # Moving a deadline takes time, so it is done once a second.
-            self.exceeded, self._renew_at = False, now + 1
-            self._scope.deadline = now + SILENCE_SECONDS - GRACE_SECONDS
+        self.deadline = now + SILENCE_SECONDS - GRACE_SECONDS
+        self._allowed, self._in_grace = SILENCE_SECONDS, False
+
+    def check(self) -> None:
+        """Raise `Refused` if the time has run out. Otherwise `deadline` is in the future."""
+        if (now := trio.current_time()) < self.deadline:
+            return
+        if self._in_grace:
+            raise Refused(ErrorCode.SILENT, f"Nothing came from you for {self._allowed:.0f} s.")
+        self.deadline, self._in_grace = now + GRACE_SECONDS, True
 
     @contextmanager
     def paused(self) -> Iterator[None]:
         """Stop the time while the server keeps the client waiting."""
-        left = self._scope.deadline - trio.current_time()
-        self._scope.deadline = math.inf
+        started = trio.current_time()
         try:
             yield
         finally:
-            self._scope.deadline = trio.current_time() + left
+            self.deadline += trio.current_time() - started

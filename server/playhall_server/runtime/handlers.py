@@ -159,3 +159,9 @@ HANDLERS: dict[type[requests.Request], HallRequest | Query] = {
     requests.GetRatingChanges: _from_store(StoreReader.rating_changes),
     requests.Download: _from_store(StoreReader.download),
 }
+
+URGENT_COMMANDS = {
+    kind: handler.command
+    for kind, handler in HANDLERS.items()
+    if isinstance(handler, HallRequest) and handler.urgent
+}

@@ -69,7 +69,7 @@ class Server:
         self._sessions = SessionContext(
             services, addresses, Throttle(NORMAL_SHARE), Throttle(BULK_SHARE)
         )
-        self._poller = Poller(lambda: writer.next_commit)
+        self._poller = Poller(writer.next_commit, hall.transaction_group)
         self._nursery = nursery
         self._admitted, self._refused = Counter[str | None](), Counter[str | None]()
         self._timer = Timer()
@@ -111,23 +111,21 @@ class Server:
             await self._open_exhibitions()
 
     async def _keep_time(self) -> None:
-        due = self.hall.due
         while True:
-            await self._timer.sleep_until(due)
+            await self._timer.sleep_until(self.hall.due)
             if self._stopping:
                 return
-            self._wake_hall()
-            due = self.hall.due
-            self._poller.poll(again_soon=due - trio.current_time() < 1.1 * FRAME_SECONDS)
+            try:
+                self._wake_hall()
+            except Exception:
+                self.hall.log_error("waking the hall")
 
     def _wake_hall(self) -> None:
         hall, started = self.hall, trio.current_time()
-        try:
-            hall.wake(started)
-            while hall.due < started < (now := trio.current_time()) < started + WAKING_SECONDS:
-                hall.wake(now)
-        except Exception:
-            hall.log_error("waking the hall")
+        hall.wake(started)
+        while (due := hall.due) < started < (now := trio.current_time()) < started + WAKING_SECONDS:
+            hall.wake(now)
+        self._poller.poll(again_soon=due - trio.current_time() < 1.1 * FRAME_SECONDS)
 
     async def _accept(self, listener: socket.socket, certificate: ServerCertificate | None) -> None:
         while True:

@@ -12,8 +12,8 @@ import trio
 
 from playhall.errors import ErrorCode, Refused
 from playhall.protocol import requests
-from playhall.protocol.framing import Decoder
-from playhall.protocol.limits import HANDSHAKE_SECONDS, MAX_REQUEST_BYTES, SILENCE_SECONDS
+from playhall.protocol.framing import Decoder, decode
+from playhall.protocol.limits import MAX_REQUEST_BYTES
 from playhall.protocol.messages import Error, RequestId
 from playhall.protocol.requests import AnyRequest, parse_request, request_id
 from playhall.protocol.token_bucket import TokenBucket
@@ -21,7 +21,7 @@ from playhall_server.effects.outbox import Client
 from playhall_server.hall.addresses import PublicAddresses
 from playhall_server.net.connection import Connection
 from playhall_server.net.throttle import Throttle
-from playhall_server.runtime.handlers import HANDLERS, Call, HallRequest, Services
+from playhall_server.runtime.handlers import HANDLERS, URGENT_COMMANDS, Call, HallRequest, Services
 from playhall_server.runtime.query_queue import QueryQueue
 
 BULK_BYTES = 2048
@@ -72,15 +72,29 @@ class Session:
 
     async def _read_all(self) -> None:
         """Serve requests until the client hangs up. Raises `Refused` to end the connection."""
-        connection = self._connection
-        while True:
-            with connection.silence.next_scope():
-                while data := await connection.read():
-                    await self._receive(data)
-                return
-            if connection.silence.exceeded:
-                seconds = SILENCE_SECONDS if self._client else HANDSHAKE_SECONDS
-                raise Refused(ErrorCode.SILENT, f"Nothing came from you for {seconds:.0f} s.")
+        while data := await self._connection.read(self._serve_at_once):
+            await self._receive(data)
+
+    def _serve_at_once(self, data: bytes) -> bool:
+        """Serve data that is just one valid request of play, and return whether it was.
+
+        Nearly all data is, and is served without waking this session's task.
+        """
+        now = trio.current_time()
+        if not self._client or self._decoder.buffered or len(data) > BULK_BYTES:
+            return False
+        if now < self._flooding_until or self._rate.left(now) < 1:
+            return False
+        try:
+            request = parse_request(decode(data))
+        except Refused:
+            return False
+        if (command := URGENT_COMMANDS.get(type(request))) is None:
+            return False
+        self._rate.spend(now)
+        self._connection.silence.heard(now)
+        self._hall.handle(command, self._client, request, now)
+        return True
 
     async def _receive(self, data: bytes) -> None:
         """Serve each complete request."""
@@ -97,9 +111,8 @@ class Session:
                         await self._serve(request, buffered - decoder.buffered, context.bulk)
                 now = trio.current_time()
             elif request := self._parse_next(now):
-                handler = HANDLERS[type(request)]
-                if self._client and isinstance(handler, HallRequest) and handler.urgent:
-                    self._hall.handle(handler.command, self._client, request, now)
+                if self._client and (command := URGENT_COMMANDS.get(type(request))):
+                    self._hall.handle(command, self._client, request, now)
                 else:
                     with silence.paused():
                         await self._serve(request, buffered - decoder.buffered, context.normal)

@@ -32,7 +32,7 @@ class StoreWriter:
 
     def __init__(self, hall: Hall, store: Store) -> None:
         self.store = store
-        self.next_commit = -math.inf
+        self._pause_ends = -math.inf
         """No commit is made before this time."""
         self.lock = trio.Lock()
         """The store takes one call at a time. Whoever holds this lock may use `run`."""
@@ -63,6 +63,13 @@ class StoreWriter:
         elif writes.open:
             self._timer.bring_forward(trio.current_time() + CHECKPOINT_DELAY_SECONDS)
 
+    def next_commit(self) -> float:
+        """Return the earliest time of a commit that could hold an action which arrives now."""
+        writes, now = self._hall.writes, trio.current_time()
+        if writes.urgent and self._pause_ends <= now:  # The open batch is about to be taken.
+            return now + self._pause_after(writes.open)
+        return self._pause_ends
+
     def fail(self, error: StoreError, batch: Batch | None = None) -> None:
         """Hold play until a write succeeds. The caller holds the lock."""
         hall = self._hall
@@ -88,8 +95,8 @@ class StoreWriter:
             if not (writes.failure or writes.urgent):
                 delay = CHECKPOINT_DELAY_SECONDS if writes.open else math.inf
                 await self._timer.sleep_until(trio.current_time() + delay)
-            if self.next_commit > trio.current_time():
-                await trio.sleep_until(self.next_commit + _READ_MARGIN_SECONDS)
+            if self._pause_ends > trio.current_time():
+                await trio.sleep_until(self._pause_ends + _READ_MARGIN_SECONDS)
             try:
                 await self.write()
             except Exception:
@@ -102,10 +109,13 @@ class StoreWriter:
         """Commit the open batch now, and tell the hall how that went."""
         with trio.CancelScope(shield=True):  # A batch that has been taken must not be lost.
             async with self.lock:
-                batch, pause = self._hall.writes.take(), self._hall.settings.commit_every
-                busy = len(batch.played_in) >= BUSY_MATCHES and len(batch.steps) >= BUSY_MATCHES
-                self.next_commit = trio.current_time() + (2 * pause if busy else pause)
+                batch = self._hall.writes.take()
+                self._pause_ends = trio.current_time() + self._pause_after(batch)
                 await self._write(batch)
+
+    def _pause_after(self, batch: Batch) -> float:
+        busy = len(batch.played_in) >= BUSY_MATCHES and len(batch.steps) >= BUSY_MATCHES
+        return (2 if busy else 1) * self._hall.settings.commit_every
 
     async def _write(self, batch: Batch) -> None:
         hall, started = self._hall, trio.current_time()

@@ -46,6 +46,13 @@ def pack_list(items: list[bytes]) -> bytes:
     return _packers.packer.pack_array_header(len(items)) + b"".join(items)
 
 
+def decode(data: bytes) -> object:
+    """Return the value of data that is exactly one message, or raise `Invalid`."""
+    if int.from_bytes(data[:PREFIX_BYTES]) != len(data) - PREFIX_BYTES:
+        raise Invalid(ErrorCode.MALFORMED, "The data is not exactly one message.")
+    return _unpack(data[PREFIX_BYTES:])
+
+
 class Decoder:
     """A buffer that collects received bytes and returns complete values."""
 
@@ -89,7 +96,7 @@ class Decoder:
             yield self.take()
 
 
-def _unpack(body: bytearray) -> object:
+def _unpack(body: bytes | bytearray) -> object:
     try:
         return msgpack.unpackb(body)
     except (ValueError, TypeError, msgpack.UnpackException) as error:
