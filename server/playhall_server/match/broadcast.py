@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 
+from playhall.game import Data
 from playhall.match import Match
-from playhall.protocol.framing import encode, pack
-from playhall.protocol.messages import Frame, Update
+from playhall.protocol.framing import encode, encode_with, pack
+from playhall.protocol.messages import Frame
+from playhall.replay import StepRecord
 from playhall_server.effects.outbox import Client, Outgoing
 from playhall_server.effects.write_buffer import unpack
 from playhall_server.match.context import MatchContext
-from playhall_server.match.seats import Seating
 
 FRAMES_PER_WRITE = 4
 """How many frames a spectator in a crowd gets at once. The oldest is then 150 ms late."""
@@ -71,36 +72,64 @@ class FrameBatcher:
         self._pending[group] = b""
 
 
-def encode_updates(
-    update: Update, clients: Collection[Client], match: Match, seating: Seating
-) -> Outgoing:
-    """Encode a spectator's update for these clients, with its own view and moves for each player.
+class UpdateEncoder:
+    """Encodes the messages `Update` and `Snapshot`, each from one packing of the view."""
 
-    It raises if the game fails, or if it returns data that a client could not decode.
-    """
-    game = match.game
-    views = [match.view(seat) for seat in range(len(seating))] if game.hidden else []
-    # msgpack packs some data that it refuses to unpack, such as a map whose keys are numbers.
-    unpack(pack(update.events if game.shows_its_state else [update.events, update.view, views]))
-    encoded: Outgoing = {}
-    for client, seat in _seats_with_own_update(seating, game.hidden, update.to_move).items():
-        if client in clients:
-            view = views[seat] if views else update.view
-            legal = match.legal() if seat == update.to_move else []
-            encoded[client] = encode(vars(update) | {"view": view, "legal": legal})
-    if len(encoded) < len(clients):
-        return dict.fromkeys(clients, encode(update)) | encoded
-    return encoded
+    def __init__(self, context: MatchContext, number: int, secret: bytes) -> None:
+        self._room, self._seating = context.room, context.seating
+        self._number, self._secret = number, secret
+
+    def encode(
+        self,
+        match: Match,
+        record: StepRecord,
+        clients: Collection[Client],
+        seconds_left: float | None,
+        serials: list[int] | None = None,
+    ) -> Outgoing:
+        """Encode an update for each client, or with `serials` a snapshot.
+
+        It raises if the game fails, or if it returns data that a client could not decode.
+        """
+        game, to_move = match.game, record.to_move
+        mover = None if to_move is None else self._seating[to_move]
+        fields: Data = {
+            "type": "update",
+            "room": self._room,
+            "match": self._number,
+            "step": match.step,
+            "tick": record.tick,
+            "turn": record.turn,
+            "seat": record.seat,
+            "events": record.events,
+            "to_move": to_move,
+            "legal": (),
+            "out": record.out,
+            "clock": seconds_left if mover and mover.level is None else None,
+            "result": record.result,
+            "secret": self._secret if record.result else None,
+        }
+        if serials is not None:
+            fields |= {"type": "snapshot", "serials": serials}
+        if record.events:
+            _pack_checked(record.events)
+        view = pack(record.view) if game.shows_its_state else _pack_checked(record.view)
+        encoded = dict.fromkeys(clients, encode_with(fields, "view", view))
+        if game.hidden:
+            # A client with several seats is shown the one that is to move, or else its first.
+            for index, seat in reversed(list(enumerate(self._seating))):
+                own_view = _pack_checked(match.view(index))
+                if seat.connection in encoded:
+                    encoded[seat.connection] = encode_with(fields, "view", own_view)
+                if seat is mover:
+                    view = own_view
+        if mover and mover.connection in encoded:
+            fields["legal"] = match.legal()
+            encoded[mover.connection] = encode_with(fields, "view", view)
+        return encoded
 
 
-def _seats_with_own_update(
-    seating: Seating, hidden: bool, to_move: int | None
-) -> dict[Client, int]:
-    """Return the clients whose update differs from a spectator's, each with the seat to show.
-
-    A client with several seats is shown the one that is to move, or else its first.
-    """
-    seats = list(reversed(range(len(seating)))) if hidden else []
-    if to_move is not None:
-        seats.append(to_move)
-    return {connection: seat for seat in seats if (connection := seating[seat].connection)}
+def _pack_checked(data: object) -> bytes:
+    """msgpack packs some data that it refuses to unpack, such as a map whose keys are numbers."""
+    unpack(packed := pack(data))
+    return packed

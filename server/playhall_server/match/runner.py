@@ -14,13 +14,13 @@ from playhall.game import AnyGame, Data, Event, Options, Pose, Result
 from playhall.match import RESIGN, Match, SavedMatch, Step
 from playhall.protocol import requests
 from playhall.protocol.limits import FRAME_SECONDS, MAX_MATCH_BYTES
-from playhall.protocol.messages import Frame, MatchInfo, Snapshot, Update
+from playhall.protocol.messages import Frame, MatchInfo
 from playhall.replay import Header, StepRecord
 from playhall_server.bots.registry import decide, random_bot
-from playhall_server.effects.outbox import Client, Outgoing
+from playhall_server.effects.outbox import Client
 from playhall_server.effects.write_buffer import unpack
 from playhall_server.match.bot_driver import BotDriver
-from playhall_server.match.broadcast import FrameBatcher, encode_updates
+from playhall_server.match.broadcast import FrameBatcher, UpdateEncoder
 from playhall_server.match.context import MatchContext
 from playhall_server.match.dedup import ActionDeduplicator
 from playhall_server.match.events import (
@@ -75,6 +75,7 @@ class MatchRunner:
         self._clients = context.audience.clients
         self._secret = secret
         self._recorder = Recorder(context, header)
+        self._updates = UpdateEncoder(context, number, secret)
         self._clock = TurnClock.of(context.turn_seconds)
         self._bots, self._frame_batcher = BotDriver(context), FrameBatcher(context)
         # In a game with no seats, the owner's actions count as those of seat 0.
@@ -227,7 +228,9 @@ class MatchRunner:
         """Bring these clients up to date, whether they have joined, reconnected or just started."""
         record = StepRecord.of(self.match)._replace(events=list(self._recent_game_events))
         serials = [dedup.last for dedup in self._dedup]
-        snapshots = self._encode(Snapshot, record, clients, self._clock.left(now), serials=serials)
+        snapshots = self._updates.encode(
+            self.match, record, clients, self._clock.left(now), serials
+        )
         self._server.outbox.send_encoded(snapshots)
         if pose := self.match.game.pose(self.match.state):
             self._frame_batcher.send_latest(clients, self._frame(pose))
@@ -376,7 +379,7 @@ class MatchRunner:
         delay = self._server.settings.bot_delay / self.speed * match.game.beats(step.events)
         new_turn = record.turn != self._turn
         clock = self._restarted_clock(now, grace=delay) if new_turn else self._clock
-        updates = self._encode(Update, record, self._clients, clock.left(now))
+        updates = self._updates.encode(match, record, self._clients, clock.left(now))
         bot_request = self._bots.next_request(match, position_changed=bool(step.action) or new_turn)
 
         # Then commit. Nothing from here on runs a game's code or packs its data.
@@ -398,7 +401,7 @@ class MatchRunner:
         setup = StepRecord.of(self.match, view=view)
         packed = self._recorder.pack(self._stored_state(self._saved), setup)
         # A match that cannot be shown must not be stored.
-        self._encode(Update, setup, self._clients, None)
+        self._updates.encode(self.match, setup, self._clients, None)
         self._write(packed, now)
         self.resume(now)
         if self.match.result:
@@ -419,31 +422,3 @@ class MatchRunner:
         return StoredState(
             saved, self._secret, serials, self._frames, self.participation, self._recorder.size
         )
-
-    def _encode(
-        self,
-        kind: type[Update],
-        record: StepRecord,
-        clients: Collection[Client],
-        seconds_left: float | None,
-        **extra: Any,
-    ) -> Outgoing:
-        person_to_move = record.to_move is not None and self._seating[record.to_move].level is None
-        update = kind(
-            room=self._context.room,
-            match=self.info.number,
-            step=self.match.step,
-            tick=record.tick,
-            turn=record.turn,
-            seat=record.seat,
-            events=record.events,
-            view=record.view,
-            to_move=record.to_move,
-            legal=[],
-            out=record.out,
-            clock=seconds_left if person_to_move else None,
-            result=record.result,
-            secret=self._secret if record.result else None,
-            **extra,
-        )
-        return encode_updates(update, clients, self.match, self._seating)
