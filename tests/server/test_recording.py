@@ -41,8 +41,9 @@ def test_entries_hold_any_step_and_progress(entries):
     assert list(read_entries(compressed(entries))) == entries
 
 
-def test_a_small_change_to_a_large_state_makes_a_small_entry():
-    state = random.Random(0).randbytes(100_000)
+@pytest.mark.parametrize("size", [1000, 100_000])
+def test_a_small_change_to_a_state_makes_a_small_entry(size):
+    state = random.Random(0).randbytes(size)
     _, second = compressed([(state, b""), (b"Saved. " + state, b"")])
     assert len(second) < 100
 

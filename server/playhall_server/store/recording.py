@@ -6,11 +6,13 @@ finished match is one record. Both hold each packed step byte for byte.
 
 import io
 import sys
+import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple, Protocol
 
+import lz4.block
 import msgpack
 
 from playhall.replay import PoseRecord
@@ -22,7 +24,12 @@ else:
 
 KEYFRAME_STEPS = 256
 """An entry whose number is a multiple of this can be read without the entries before it."""
-_LENGTH_BYTES = 4
+_LENGTH_BYTES = _CHECKSUM_BYTES = 4
+_LZ4, _ZSTANDARD = b"4", b"z"
+"""The first byte of an entry says how the rest is compressed."""
+_LZ4_MOST_BYTES = 192
+"""LZ4 takes a fraction of Zstandard's time. But it compresses a larger change less well, and it
+cannot refer back by more than 64 KiB."""
 _Option = zstd.CompressionParameter
 _QUICK: dict[int, int] = {_Option.checksum_flag: 1}
 _THOROUGH: dict[int, int] = {
@@ -33,7 +40,15 @@ _THOROUGH: dict[int, int] = {
     _Option.chain_log: 17,
 }
 
-UNREADABLE = (zstd.ZstdError, EOFError, ValueError, TypeError, LookupError, msgpack.UnpackException)
+UNREADABLE = (
+    zstd.ZstdError,
+    EOFError,
+    ValueError,
+    TypeError,
+    LookupError,
+    msgpack.UnpackException,
+    lz4.block.LZ4BlockError,
+)
 """The exceptions that reading a damaged recording can raise."""
 
 
@@ -51,7 +66,11 @@ class EntryWriter:
 
     def compress(self, number: int, step: bytes, progress: bytes) -> bytes:
         self._latest = plain = len(step).to_bytes(_LENGTH_BYTES) + step + progress
-        return _compress(plain, self._previous if number % KEYFRAME_STEPS else b"")
+        previous = self._previous if number % KEYFRAME_STEPS else b""
+        block: bytes = lz4.block.compress(plain, dict=previous)
+        if len(block) <= _LZ4_MOST_BYTES:
+            return _LZ4 + _checksum(plain) + block
+        return _ZSTANDARD + _compress(plain, previous)
 
     def advance(self) -> None:
         self._previous = self._latest
@@ -61,7 +80,7 @@ def read_entries(entries: Iterable[bytes]) -> Iterator[Entry]:
     """Decompress consecutive entries, the first of which is a keyframe."""
     plain = b""
     for entry in entries:
-        plain = _decompress(entry, plain)
+        plain = _decompress_entry(entry, plain)
         end = _LENGTH_BYTES + int.from_bytes(plain[:_LENGTH_BYTES])
         yield Entry(plain[_LENGTH_BYTES:end], plain[end:])
 
@@ -162,6 +181,19 @@ def _unpack_run(tick_changes: list[int], takes: list[int], columns: bytes) -> It
 
 def _differences(values: Iterable[int]) -> list[int]:
     return [later - earlier for earlier, later in pairwise([0, *values])]
+
+
+def _decompress_entry(entry: bytes, previous: bytes) -> bytes:
+    if entry[:1] == _ZSTANDARD:
+        return _decompress(entry[1:], previous)
+    plain: bytes = lz4.block.decompress(entry[1 + _CHECKSUM_BYTES :], dict=previous)
+    if not entry.startswith(_LZ4 + _checksum(plain)):
+        raise ValueError("A step does not match its checksum.")
+    return plain
+
+
+def _checksum(plain: bytes) -> bytes:
+    return zlib.crc32(plain).to_bytes(_CHECKSUM_BYTES)
 
 
 def _compress(plain: bytes, similar: bytes) -> bytes:
