@@ -202,6 +202,15 @@ def test_a_match_is_rated_once_and_only_if_it_is_there(store):
     assert (store.ratings("atwar", 50, [ADA]), store.rating_changes("gone")) == ([], [])
 
 
+def test_a_rank_counts_everyone_above_after_many_matches(store):
+    rng, people = random.Random(0), [Participant(f"{n:024}", "Ada", "person") for n in range(40)]
+    results = [RatedResult(f"m{n}", "kale", rng.sample(people, 2), [0]) for n in range(100)]
+    store.write(Batch(1, matches={r.match: ended(1.0) for r in results}, rated_results=results))
+    means = [rating.mean for rating in store.ratings("kale", 50, [])]
+    for mean in (*means, -1.0, 25.0, 99.0):
+        assert store.ratings_above("kale", mean) == sum(other > mean for other in means)
+
+
 def test_a_ban_can_be_replaced_and_lifted(store):
     address, again = Ban("192.0.2.1", "Bo", "", None), Ban(BO, "Bo", "Twice.", 1.5e9)
     store.change_bans([Ban(BO, "Bo", "Once.", None), address], [])

@@ -126,6 +126,11 @@ def test_every_byte_of_every_match_is_there_after_the_upgrade(data, folder):
     assert (found["format"], found["faults"]) == (2, [])
 
 
+def test_ranks_are_the_same_after_the_upgrade(data):
+    with closing(open_store(data)) as store:  # The fixture has the means 21.7 and 25.2.
+        assert [store.ratings_above("kale", mean) for mean in (20.0, 23.0, 26.0)] == [2, 1, 0]
+
+
 def test_an_upgrade_that_is_killed_again_and_again_loses_nothing(data, folder):
     before = old_contents(folder)
     kills = int(subprocess.check_output([sys.executable, "-c", KILLED_AT_EACH_CALL, data]))

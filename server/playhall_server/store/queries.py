@@ -1,5 +1,6 @@
 """Everything that is read from a store, in SQL that both databases understand."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 
@@ -15,6 +16,13 @@ from playhall_server.store.recording import (
 
 MATCH = "room, header, state, result, ended, audience, unattended"
 _RATING = "player, name, kind, mean, doubt, played, won"
+_BANDS_PER_MEAN = 8
+"""This is a power of two, so that the bounds of a band are exact."""
+
+
+def band_of(mean: float) -> int:
+    """Return a rating's band. Players are counted by band, so that a rank is quick to find."""
+    return math.floor(mean * _BANDS_PER_MEAN)
 
 
 class Queries:
@@ -121,8 +129,11 @@ class Queries:
         return [Rating(*row) for row in self._rows(query, game, best, game, *players)]
 
     def ratings_above(self, game: str, mean: float) -> int:
-        query = "SELECT count(*) FROM ratings WHERE game = ? AND mean > ?"
-        return int(self._rows(query, game, mean)[0][0])
+        query = """SELECT count(*) + (
+                SELECT coalesce(sum(players), 0) FROM rating_bands WHERE game = ? AND band > ?)
+            FROM ratings WHERE game = ? AND mean > ? AND mean < ?"""
+        band = band_of(mean)
+        return int(self._rows(query, game, band, game, mean, (band + 1) / _BANDS_PER_MEAN)[0][0])
 
     def rating_changes(self, match: str) -> list[tuple[int, int]]:
         """Return each seat's points before and after a match."""

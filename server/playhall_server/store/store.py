@@ -8,9 +8,9 @@ from typing import ClassVar
 
 import msgpack
 
-from playhall_server.ratings import RatedResult, rerate
+from playhall_server.ratings import RatedResult, Rating, rerate
 from playhall_server.store.base import Ban, Batch, RoomRow
-from playhall_server.store.queries import Queries
+from playhall_server.store.queries import Queries, band_of
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +23,8 @@ SET_VALUE = (
     "INSERT INTO notes VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value"
 )
 ADD_PLAYER = "INSERT INTO match_players VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"
+ADD_TO_BAND = """INSERT INTO rating_bands VALUES (?, ?, ?)
+    ON CONFLICT (game, band) DO UPDATE SET players = rating_bands.players + excluded.players"""
 SET_SIZE = "UPDATE matches SET state = ?, size = length(header) + 400 + ? WHERE id = ?"
 """A finished match's size counts 400 bytes for its rows in the indexes and the smaller tables."""
 
@@ -154,9 +156,16 @@ class Store(Queries, ABC):
             log.exception("Match %s cannot be rated, and is left unrated", match)
             return
         for seat, (old, new) in enumerate(changes):
-            self._rows("DELETE FROM ratings WHERE game = ? AND player = ?", game, new.player)
-            self._rows("INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", game, *new)
+            self._replace_rating(game, new)
             self._rows(
                 "INSERT INTO rating_changes VALUES (?, ?, ?, ?)",
                 match, seat, old.points, new.points,
             )  # fmt: skip
+
+    def _replace_rating(self, game: str, rating: Rating) -> None:
+        where = "FROM ratings WHERE game = ? AND player = ?"
+        for (mean,) in self._rows(f"SELECT mean {where}", game, rating.player):
+            self._rows(ADD_TO_BAND, game, band_of(mean), -1)
+            self._rows(f"DELETE {where}", game, rating.player)
+        self._rows("INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", game, *rating)
+        self._rows(ADD_TO_BAND, game, band_of(rating.mean), 1)

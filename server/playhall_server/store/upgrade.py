@@ -1,13 +1,14 @@
-"""Converts the matches of store format 1, whose steps were not compressed, to format 2."""
+"""Fills the tables that store format 2 adds, from what a store of format 1 holds."""
 
 import logging
+from collections import Counter
 
 import msgpack
 
 from playhall_server.store.base import Database, MatchPlayer, MatchRow
-from playhall_server.store.queries import MATCH
+from playhall_server.store.queries import MATCH, band_of
 from playhall_server.store.recording import UNREADABLE, EntryWriter, pack_record, read_pose_rows
-from playhall_server.store.store import ADD_PLAYER, SET_SIZE
+from playhall_server.store.store import ADD_PLAYER, ADD_TO_BAND, SET_SIZE
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +39,13 @@ def convert_matches(database: Database, *, matches: str, steps: str, poses: str)
             database.many("INSERT INTO steps VALUES (?, ?, ?)", _entries(match, old_steps))
             pose_rows = [(match, *each) for each in old_poses.items()]
             database.many("INSERT INTO poses VALUES (?, ?, ?)", pose_rows)
+
+
+def count_ratings(database: Database) -> None:
+    """Fill the empty table `rating_bands` from the ratings, within the caller's transaction."""
+    ratings = database.rows("SELECT game, mean FROM ratings")
+    counts = Counter((game, band_of(mean)) for game, mean in ratings)
+    database.many(ADD_TO_BAND, [(*band, players) for band, players in counts.items()])
 
 
 def _record(row: MatchRow, steps: dict[int, bytes], poses: dict[int, bytes]) -> bytes | None:

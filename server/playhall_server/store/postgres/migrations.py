@@ -8,7 +8,7 @@ import time
 
 from playhall.errors import ErrorCode
 from playhall_server.store.base import Database, StoreError, too_new
-from playhall_server.store.upgrade import convert_matches
+from playhall_server.store.upgrade import convert_matches, count_ratings
 
 LEASE_LOST_SQLSTATE = "PH001"
 """The SQLSTATE that `require_lease` raises when the caller does not hold the lease."""
@@ -138,7 +138,10 @@ MIGRATIONS = (
         match text REFERENCES matches ON DELETE CASCADE, seated boolean NOT NULL,
         PRIMARY KEY (match, player)
     );
-    CREATE INDEX matches_by_player ON match_players (player, ended)
+    CREATE INDEX matches_by_player ON match_players (player, ended);
+    CREATE TABLE rating_bands (
+        game text, band bigint, players bigint NOT NULL, PRIMARY KEY (game, band)
+    )
     """,
 )
 FORMAT = len(MIGRATIONS)
@@ -169,6 +172,7 @@ def migrate(database: Database, name: object) -> None:
     try:
         database.rows(";".join(MIGRATIONS[found:]))
         convert_matches(database, matches="matches", steps="old_steps", poses="old_poses")
+        count_ratings(database)
         database.rows(f"DROP TABLE old_steps, old_poses; UPDATE format SET number = {FORMAT}")
     except StoreError as error:
         if not found:

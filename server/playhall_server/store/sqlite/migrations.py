@@ -6,7 +6,7 @@ from pathlib import Path
 from playhall.errors import ErrorCode
 from playhall_server.store.base import StoreError, too_new
 from playhall_server.store.sqlite.connection import Connection
-from playhall_server.store.upgrade import convert_matches
+from playhall_server.store.upgrade import convert_matches, count_ratings
 
 MIGRATIONS = (
     """
@@ -63,6 +63,10 @@ MIGRATIONS = (
         PRIMARY KEY (match, player)
     ) WITHOUT ROWID;
     CREATE INDEX matches_by_player ON match_players (player, ended);
+    CREATE TABLE rating_bands (
+        game TEXT NOT NULL, band INTEGER NOT NULL, players INTEGER NOT NULL,
+        PRIMARY KEY (game, band)
+    ) WITHOUT ROWID;
     """,
 )
 FORMAT = len(MIGRATIONS)
@@ -131,4 +135,5 @@ def write_upgraded(source: Path, target: Path) -> None:
         new.rows("ATTACH ? AS old", str(source))
         new.script(f"BEGIN; {_COPY_FROM_FORMAT_1}")
         convert_matches(new, matches="old.matches", steps="old.steps", poses="old.poses")
+        count_ratings(new)
         new.rows("COMMIT")
