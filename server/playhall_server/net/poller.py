@@ -18,6 +18,9 @@ from trio.lowlevel import Abort, Task
 from playhall_server.net.timer import Timer
 
 LONGEST_QUIET_SECONDS = 0.02
+MOST_WOKEN = 32
+"""A round wakes at most this many spectators' tasks. So when a whole crowd asks for something at
+once, as at full time, players are served in between."""
 _BUSY_ROUND = 4
 """After a round with this many sockets, the next is sure to have some too."""
 
@@ -89,7 +92,8 @@ class Poller:
         """Read the sockets of low priority. With `again_soon`, they then wait for the next call."""
         if not self._in_rounds:
             return
-        self._read_round(self._low_priority)
+        if self._read_low_priority():
+            again_soon = False
         if again_soon and not self._polled:
             self._normal.unregister(self._low_priority)
         elif self._polled and not again_soon:
@@ -103,7 +107,7 @@ class Poller:
                 await trio.lowlevel.wait_readable(self._normal)
             if (until := self._quiet_until()) > (now := trio.current_time()):
                 await timer.sleep_until(min(until, now + LONGEST_QUIET_SECONDS))
-            sockets_read = self._read_round(self._normal)
+            sockets_read = self._read_normal()
 
     def close(self) -> None:
         self._normal.close()
@@ -112,20 +116,36 @@ class Poller:
     def _selector_of(self, watch: _Watch) -> Any:
         return self._low_priority if watch.low_priority else self._normal
 
-    def _read_round(self, selector: selectors.BaseSelector) -> int:
+    def _read_normal(self) -> int:
         """Read the sockets that are ready, and return how many there were."""
-        if not (ready := selector.select(0)):
-            return 0
+        ready = self._normal.select(0)
         with self._each_round:
             for key, _ in ready:
-                if (watch := key.data) is None:
-                    self._read_round(self._low_priority)
-                elif watch.task is None:  # To go on watching would wake the loop without end.
-                    self.forget(watch.sock)
+                if key.data is None:
+                    self._read_low_priority()
                 else:
-                    try:
-                        if (data := watch.read()) is not None:
-                            watch.wake(data)
-                    except Exception as error:
-                        watch.wake(error)
+                    self._read(key.data)
         return len(ready)
+
+    def _read_low_priority(self) -> bool:
+        """Read the spectators' sockets that are ready, and return whether some may be left."""
+        if ready := self._low_priority.select(0):
+            with self._each_round:
+                woken = 0
+                for key, _ in ready:
+                    if (woken := woken + self._read(key.data)) == MOST_WOKEN:
+                        return True
+        return False
+
+    def _read(self, watch: _Watch) -> bool:
+        """Read one socket, and return whether that woke its task."""
+        if watch.task is None:  # To go on watching would wake the loop without end.
+            self.forget(watch.sock)
+            return False
+        try:
+            if (data := watch.read()) is None:
+                return False
+            watch.wake(data)
+        except Exception as error:
+            watch.wake(error)
+        return True

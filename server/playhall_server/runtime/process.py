@@ -11,7 +11,9 @@ from playhall_server.runtime.server import Server
 
 SWITCH_SECONDS = 0.001
 """How long a thread that is building a replay may hold the GIL while the event loop waits."""
-GC_CHECK_SECONDS = 5.0
+YOUNG_GC_SECONDS = 1.0
+"""Python collects young objects only when their number has grown. So when a crowd's objects are
+replaced, they would pile up, and then stall the server for 60 ms."""
 MAX_GC_INTERVAL_SECONDS = 600.0
 _YOUNG_OBJECTS, _NEVER = 2000, (1 << 31) - 1
 MIN_ENDED_FOR_GC = 50
@@ -48,7 +50,8 @@ async def run_gc(server: Server) -> None:
     gc.set_threshold(_YOUNG_OBJECTS, 10, _NEVER)
     counters, ended, collected_at = server.hall.counters, 0, trio.current_time()
     while True:
-        await trio.sleep(GC_CHECK_SECONDS)
+        await trio.sleep(YOUNG_GC_SECONDS)
+        gc.collect(1)
         load = len(server.hall.rooms) + len(server.connections)
         overdue = trio.current_time() > collected_at + MAX_GC_INTERVAL_SECONDS
         if overdue or counters.ended - ended >= max(load, MIN_ENDED_FOR_GC):
