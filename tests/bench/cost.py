@@ -5,30 +5,18 @@ runs. It needs Linux, node 20.11 or newer, npm and gcc, and takes a quarter of a
 if any figure misses its target.
 """
 
-import os
 import sys
 import tempfile
-import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from functools import partial
 from pathlib import Path
-from statistics import median
 
-from playhall.protocol.framing import pack
-from playhall_server.store import Batch, MatchRow, SqliteStore
+from tests.bench.report import report, run_together
 from tests.bench.rig import cluster, installed_peers, peer, playhall
-from tests.support.processes import Served
+from tests.bench.storage import filled_store
 
-RUNS = 3
 UNBATCHED = partial(playhall, crowd_size=1_000_000)
 TURNS = "--game turns --rooms 100 --rate 500"
 FOOTBALL = "--game nations --rooms 1 --spectators"
-
-
-def run_together(*runs):
-    with ThreadPoolExecutor(len(runs)) as pool:
-        return list(pool.map(lambda run: run(), runs))
 
 
 def compare(ours, theirs, name, max_cpu):
@@ -41,13 +29,13 @@ def compare(ours, theirs, name, max_cpu):
     yield "  Playhall, MB", ours.mb, None
 
 
-def spectating(rooms, spectators):
+def spectating(rooms, spectators, max_cpu):
     workload = f"w1-{rooms}x{spectators}"
     ours, colyseus, packed, floor = run_together(
         partial(UNBATCHED, f"--game spectate --rooms {rooms} --spectators {spectators}"),
         *(partial(peer, target, workload) for target in ("colyseus", "colyseus-int16", "floor")),
     )
-    yield from compare(ours, colyseus, "Colyseus", 0.7)
+    yield from compare(ours, colyseus, "Colyseus", max_cpu)
     yield "The send() floor, x Colyseus", floor.cpu_us / colyseus.cpu_us, None
     yield "Bytes, x Colyseus with int16", ours.bytes / packed.bytes, 0.65
 
@@ -63,7 +51,7 @@ def turns():
     ours, colyseus, boardgame = run_together(
         partial(playhall, TURNS), partial(peer, "colyseus", "w2"), partial(peer, "boardgame", "w2")
     )
-    yield from compare(ours, colyseus, "Colyseus", 2.2)
+    yield from compare(ours, colyseus, "Colyseus", 1.8)
     yield "CPU, x boardgame.io", ours.cpu_us / boardgame.cpu_us, 0.65
 
 
@@ -117,35 +105,14 @@ def nodes():
 
 def stored_matches():
     with tempfile.TemporaryDirectory() as scratch:
-        few, many = (fill_store(Path(scratch, str(count)), count) for count in (2_000, 20_000))
+        few, many = (filled_store(Path(scratch, str(count)), count) for count in (2_000, 20_000))
         small, large = run_together(*(partial(playhall, TURNS, data=data) for data in (few, many)))
         yield "CPU, x a tenth as many", large.cpu_us / small.cpu_us, 1.2
-        for data in (few, many):
-            yield f"  Start with {data.name}, s", median(start_up(data) for _ in range(3)), None
-
-
-def fill_store(folder, matches):
-    """Fill a store with this many finished matches of 30 steps each, and return its folder."""
-    row = MatchRow("GONE", pack({}), bytes(600), pack({"winner": 0}), time.time(), None, False)
-    with closing(SqliteStore(folder)) as store:
-        for first in range(0, matches, 1000):
-            ids = [f"{n * 0x9E3779B97F4A7C15 % (1 << 64):016x}" for n in range(first, first + 1000)]
-            steps = [(match, number, bytes(400)) for match in ids for number in range(30)]
-            store.write(Batch(0, matches=dict.fromkeys(ids, row), steps=steps))
-    return folder
-
-
-def start_up(data):
-    started = time.monotonic()
-    served = Served(data, ["--no-tls"], {})
-    seconds = time.monotonic() - started
-    served.stop()
-    return seconds
 
 
 ROWS = {
-    "1x300": partial(spectating, 1, 300),
-    "50x4": partial(spectating, 50, 4),
+    "1x300": partial(spectating, 1, 300, 0.65),
+    "50x4": partial(spectating, 50, 4, 0.7),
     "football": partial(football, tls=False),
     "football-tls": partial(football, tls=True),
     "turns": turns,
@@ -160,21 +127,6 @@ ROWS = {
 }
 
 
-def main(*names):
-    installed_peers()
-    missed = False
-    for name in names or ROWS:
-        print(name, flush=True)
-        for figures in zip(*[list(ROWS[name]()) for _ in range(RUNS)], strict=True):
-            (label, _, limit), values = figures[0], [value for _, value, _ in figures]
-            over = limit is not None and median(values) > limit
-            target_text = "" if limit is None else f"at most {limit:g}{': SHORT' * over}"
-            runs = " ".join(f"{value:.3g}" for value in values)
-            print(f"  {label:32}{median(values):10.2f}  {f'({runs})':28}{target_text}", flush=True)
-            missed |= over
-    return missed
-
-
 if __name__ == "__main__":
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed server is compiled already.
-    sys.exit(main(*sys.argv[1:]))
+    installed_peers()
+    sys.exit(report(ROWS, sys.argv[1:]))

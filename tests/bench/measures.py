@@ -7,7 +7,8 @@ from pathlib import Path
 
 def megabytes(pid, field="VmRSS"):
     """Return a process's resident memory in MB. Pass `VmHWM` for its peak."""
-    return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
+    found = re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(found[1]) / 1024 if found else 0  # A process that has exited has none.
 
 
 def descriptors(pid):
