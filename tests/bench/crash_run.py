@@ -37,13 +37,15 @@ async def follow_frames(frames, counts):
         latest = frame.tick
 
 
-async def play_one(room, counts, rng, pause):
+async def play_one(room, counts, rng, pause, refusals):
     choose, played = BotRegistry().fallback(games()[room.game]), 0
     async with trio.open_nursery() as nursery:
         nursery.start_soon(follow_frames, room.frames(), counts)
         async for view in room.turns():
-            await room.act(choose(view, room.legal, rng))
-            played += 1
+            if await succeeds(room.act(choose(view, room.legal, rng)), refusals):
+                played += 1
+            else:
+                await trio.sleep(0.1)
             await trio.sleep(rng.uniform(0, pause()))
     verdict, replay = await room.verify(), await room.replay()
     assert verdict.sound, verdict
@@ -61,18 +63,21 @@ async def check_rating(hall, room, changes, counts):
         counts["rated"] += 1
 
 
-async def succeeds(request):
+async def succeeds(request, codes=("link_dropped", "storage")):
     """Await a request, and return false if it failed because of an injected fault."""
     try:
         await request
     except (Unreachable, Refused) as error:
-        assert error.code in ("link_dropped", "storage"), error
+        assert error.code in codes, error
         return False
     return True
 
 
-async def play_in_room(invite, game, counts, done, pause=0.02, *, task_status):
-    """Play matches in one room until `done` is set, with up to `pause` seconds after each move."""
+async def play_in_room(invite, game, counts, done, pause=0.02, *, refusals=(), task_status):
+    """Play matches in one room until `done` is set, with up to `pause` seconds after each move.
+
+    An action may be refused only with one of the codes in `refusals`.
+    """
     rng = random.Random(game.key)
     async with connect(invite, name="Player") as hall:
         seats = ["me", "normal", "normal"][: game.default_seats]
@@ -82,7 +87,7 @@ async def play_in_room(invite, game, counts, done, pause=0.02, *, task_status):
         task_status.started(room)
         changes = []
         while True:
-            await play_one(room, counts, rng, lambda: 0 if done.is_set() else pause)
+            await play_one(room, counts, rng, lambda: 0 if done.is_set() else pause, refusals)
             await check_rating(hall, room, changes, counts)
             if done.is_set():
                 return

@@ -94,7 +94,8 @@ class Swarm:
         while not condition():
             for key, _ in self._selector.select(0.002):
                 key.data()
-            assert (now := time.monotonic()) < give_up_at
+            now = time.monotonic()
+            assert now < give_up_at
             self._due += (now - self._polled_at) * len(self.members)  # Each one once a second.
             self._polled_at = now
             while self._due >= 1:

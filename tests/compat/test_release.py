@@ -60,6 +60,13 @@ def test_todays_client_uses_all_of_the_released_server(release, serve):
     assert run_program("visit", serve(**QUIET, **release.variables).invite) == VISIT
 
 
+async def test_todays_client_makes_pages_of_the_released_servers_lobby(release, serve):
+    async with connect(serve(**QUIET, **release.variables).invite, name="Ada") as hall:
+        codes = [(await hall.create(game, ["me", "open"])).code for game in ("kale", "atwar") * 2]
+        page = await hall.browse("kale", limit=1)
+    assert ([room.code for room in page.rooms], page.total) == ([min(codes[::2])], 2)
+
+
 @pytest.mark.graphics
 async def test_the_released_window_shows_a_match_on_todays_server(release, serve, tmp_path):
     served, shot = serve(), tmp_path / "window.png"

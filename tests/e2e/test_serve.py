@@ -70,6 +70,8 @@ async def test_metrics_count_what_happens_and_are_on_loopback(serve):
     assert seen["playhall_steps_total",] == 1 + football.step
     assert seen["playhall_tick_lateness_seconds_count",] >= 1
     assert seen["playhall_commit_seconds_bucket", "+Inf"] >= 3
+    assert seen["playhall_store_bytes",] > 10_000 and seen["playhall_disk_free_bytes",] > 0
+    assert (seen["playhall_store_damaged",], seen["playhall_pruned_matches_total",]) == (0, 0)
     assert (get(served, "/healthz"), get(served, "/")[0]) == ((200, "ok\n"), 404)
 
 

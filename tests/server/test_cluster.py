@@ -20,6 +20,7 @@ from playhall_server.hosting import host
 from playhall_server.store import StoreError
 from tests.support.halls import UNHURRIED, heard, play_out, refused
 from tests.support.postgres import query
+from tests.support.processes import playhall
 
 pytestmark = pytest.mark.postgres
 
@@ -269,6 +270,46 @@ async def test_while_the_database_is_away_rooms_pause_and_say_so(database, postg
         await until(lambda: football.step > step)
         steps = query(database, "SELECT count(*) FROM steps WHERE match = %s", room.info.match.id)
         assert (room.step, steps) == (1, [(2,)])
+
+
+async def test_nodes_leave_a_database_that_has_become_read_only_and_play_goes_on(
+    database, postgres
+):
+    name = database.rpartition("/")[2]
+    async with two_nodes(database) as nodes:
+        room = await (await nodes.person("Ada", 1)).create("atwar", ["me", "me"])
+        # A reload makes the open sessions read-only, as on a primary that has been demoted. The
+        # database's own setting reaches only new sessions, which stand for the new primary.
+        postgres.run(f"ALTER DATABASE {name} SET default_transaction_read_only = off")
+        postgres.run("ALTER ROLE root SET default_transaction_read_only = off")
+        postgres.run("ALTER SYSTEM SET default_transaction_read_only = on")
+        try:
+            postgres.run("SELECT pg_reload_conf()")
+            before = query(database, "SELECT session FROM nodes")
+            await until(lambda: not {*before} & {*query(database, "SELECT session FROM nodes")})
+            await room.act(END_TURN)
+        finally:
+            postgres.run("ALTER SYSTEM RESET default_transaction_read_only")
+            postgres.run("SELECT pg_reload_conf()")
+        assert room.step == 1
+
+
+async def test_the_cap_and_prune_work_across_nodes(database):
+    async with two_nodes(database, max_store_mb=0.005) as nodes:
+        people = [await nodes.person("Ada", 1), await nodes.person("Bo", 2)]
+        for hall in people * 4:
+            room = await hall.create("kale", ["me", "easy"])
+            await room.resign()
+            await room.leave()
+        await until(lambda: query(database, "SELECT count(*) = count(size) FROM matches")[0][0])
+        await nodes.admin("prune", days=None, mb=None)
+        kept = await people[0].history()
+        assert (0 < len(kept) < 8, kept[0].match) == (True, room.info.match.id)
+        prune = partial(playhall, "admin", "prune", "--days", 0, "--data", database)
+        assert f"deleted: {len(kept)}." in (await trio.to_thread.run_sync(prune)).stdout
+        check = partial(playhall, "admin", "check", "--data", database)
+        assert (await trio.to_thread.run_sync(check)).returncode == 0
+        assert query(database, "SELECT count(*) FROM records") == [(0,)]
 
 
 async def test_a_read_outlives_a_lost_connection_to_the_database(database):
