@@ -71,7 +71,7 @@ def in_room(command: RoomCommand[R]) -> Command[R]:
 
     def run(hall: Hall, client: Client, request: R, now: float) -> Message:
         room = hall.registry.room_of(client, request.room)
-        with hall.transaction(room, now):
+        with hall.lifecycle.transaction(room, now):
             step = command(room, client, request, now)
         return Done(id=request.id, room=room.code, step=step)
 

@@ -33,8 +33,6 @@ class Participation:
     """The seats that resigned, or were beaten while others played on."""
 
     def adding(self, moved: list[int], out: list[int]) -> "Participation":
-        if not out and all(seat in self.moved for seat in moved):
-            return self
         return Participation(sorted({*self.moved, *moved}), sorted({*self.out, *out}))
 
 
@@ -53,14 +51,33 @@ class StoredState:
 
     @classmethod
     def read(cls, stored: StoredMatch) -> Self:
-        """Take the state from the last step or from the match's row, whichever is the later."""
-        written = [unpack(blob) for blob in (stored.match.state, stored.progress) if blob]
-        fields = max(written, key=lambda each: each["match"]["step"])  # A checkpoint wins a tie.
-        if fields["match"]["state"] is None:
-            fields["match"]["state"] = StepRecord(*unpack(stored.steps[-1])).view
-        # Format 1 did not count the size.
-        fields.setdefault("size", fields["match"]["step"] * len(stored.steps[-1]))
-        return cls(**fields | {"conduct": Participation(**fields["conduct"])})
+        """Take the state from the match's row or from the last step, whichever is the later."""
+        states = []
+        if stored.match.state:
+            fields = unpack(stored.match.state)
+            # Format 1 did not count the size.
+            fields.setdefault("size", fields["match"]["step"] * len(stored.steps[-1]))
+            states.append(cls(**fields | {"conduct": Participation(**fields["conduct"])}))
+        if stored.progress:
+            states.append(cls._from_progress(stored.progress, stored.steps[-1]))
+        return max(states, key=lambda each: each.match["step"])  # A checkpoint wins a tie.
+
+    def pack_progress(self) -> bytes:
+        """Pack all but the game's own state, as a list, since this is stored with every step."""
+        match, conduct = self.match, self.conduct
+        return pack(
+            (
+                match["version"], match["step"], match["ticks"], match["drawn"], self.secret,
+                self.serials, self.frames, conduct.moved, conduct.out, self.size,
+            )
+        )  # fmt: skip
+
+    @classmethod
+    def _from_progress(cls, progress: bytes, last_step: bytes) -> Self:
+        version, step, ticks, drawn, secret, serials, frames, moved, out, size = unpack(progress)
+        state = StepRecord(*unpack(last_step)).view
+        match = SavedMatch(version=version, step=step, ticks=ticks, drawn=drawn, state=state)
+        return cls(match, secret, serials, frames, Participation(moved, out), size)
 
 
 class PackedWrite(NamedTuple):
@@ -108,8 +125,8 @@ class Recorder:
             row = self._new_row(b"" if in_entry else pack(state), result, audience)
         if step:
             number, packed = state.match["step"], pack(step)
-            progress = vars(state) | {"match": state.match | {"state": None}}
-            compressed = self._entries.compress(number, packed, pack(progress) if in_entry else b"")
+            progress = state.pack_progress() if in_entry else b""
+            compressed = self._entries.compress(number, packed, progress)
             entry, replay_bytes = (match, number, compressed), unpacked_size(packed)
         if self._poses:
             poses = (match, self._poses[-1].tick, pack(self._poses))

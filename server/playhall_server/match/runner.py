@@ -88,6 +88,8 @@ class MatchRunner:
         self._bot_due = 0.0
         self._tick_due = math.inf
         self._frames = 0
+        self._has_written = True
+        """Whether anything has been stored since the storage budget was last checked."""
 
     @classmethod
     def begin(
@@ -172,18 +174,17 @@ class MatchRunner:
         """Play an action at most once, and return the number of its step."""
         self._require_match(request.match)
         seat, serial, action = request.seat, request.serial, request.action
-        if seat is not None:
-            self._seating[seat]  # This refuses a seat that does not exist.
+        holder = None if seat is None else self._seating[seat]  # This refuses an unknown seat.
         dedup = self._dedup[seat or 0]
         # Someone who has lost their seat since must still learn that their last action was played.
-        if seat is not None and not dedup.knows(serial, action):
-            self._seating.require_held(client, seat)
+        if holder and holder.connection is not client and not dedup.knows(serial, action):
+            self._seating.require_held(client, seat or 0)
         if serial is not None and (step := dedup.repeat(serial, action)) is not None:
             return step
         self._server.writes.require_working()
         self._server.budget.require(client.ip, now)
-        if seat is not None:
-            self.take_back(seat, now)
+        if holder and holder.level:
+            self.take_back(seat or 0, now)
         try:
             self._require_current(request)
             step = self._guarded(
@@ -263,9 +264,10 @@ class MatchRunner:
         if self.paused or self.match.result:
             return
         if now >= self._tick_due:
-            if self._server.budget.wait(self._context.audience.first_ip, now):
+            if self._has_written and self._server.budget.wait(self._context.audience.first_ip, now):
                 self._events.append(BudgetSpent())
                 return
+            self._has_written = False
             self._guarded(self._run_frame, now)
         if (seat := self.match.to_move) is None:
             return
@@ -371,7 +373,11 @@ class MatchRunner:
         state = self._stored_state(saved)
         if serial is not None:
             state.serials[step.seat or 0] = serial
-        if request or record.out:
+        if (
+            record.out
+            or step.action is RESIGN
+            or (request and step.seat not in state.conduct.moved)
+        ):
             moved = [step.seat or 0] if request else []
             resigned = moved if step.action is RESIGN else []
             state.conduct = state.conduct.adding(moved, [*resigned, *record.out])
@@ -416,6 +422,7 @@ class MatchRunner:
         """Write to the store, at the cost of the sender's address or else of the room's."""
         ip = sender.ip if sender else self._context.audience.first_ip
         self._server.budget.spend(ip, self._recorder.write(packed), now)
+        self._has_written = True
 
     def _stored_state(self, saved: SavedMatch) -> StoredState:
         serials = [dedup.last for dedup in self._dedup]

@@ -82,9 +82,9 @@ class Seating:
         return [index for index, seat in enumerate(self) if seat.connection is client]
 
     def require_held(self, client: Client, index: int) -> Seat:
-        if self[index].connection is not client:
+        if (seat := self[index]).connection is not client:
             raise Refused(ErrorCode.NOT_YOUR_SEAT, "That is not your seat.")
-        return self[index]
+        return seat
 
     def seat_person(self, index: int, client: Client, name: str | None = None) -> None:
         """Seat a client. By default its first seat has its name, and further ones are numbered."""

@@ -4,6 +4,7 @@ import logging
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 import trio
@@ -11,6 +12,7 @@ import trio
 from playhall.errors import ErrorCode
 from playhall_server.hall.hall import Hall
 from playhall_server.net.timer import Timer
+from playhall_server.runtime.threads import run_in_thread
 from playhall_server.store import Batch, Store, StoreDamaged, StoreError
 
 T = TypeVar("T")
@@ -49,7 +51,8 @@ class StoreWriter:
         try:
             if self.store.instant:
                 return method(*arguments)
-            return await trio.to_thread.run_sync(method, *arguments)
+            await trio.lowlevel.checkpoint_if_cancelled()
+            return await run_in_thread(partial(method, *arguments))
         except StoreDamaged as error:
             log.error("The store is damaged. Run `playhall admin check`. %s", error)
             self._hall.counters.store_damage = error.cause
@@ -108,10 +111,16 @@ class StoreWriter:
     async def write(self) -> None:
         """Commit the open batch now, and tell the hall how that went."""
         with trio.CancelScope(shield=True):  # A batch that has been taken must not be lost.
-            async with self.lock:
+            try:
+                self.lock.acquire_nowait()  # This saves a turn of the event loop.
+            except trio.WouldBlock:
+                await self.lock.acquire()
+            try:
                 batch = self._hall.writes.take()
                 self._pause_ends = trio.current_time() + self._pause_after(batch)
                 await self._write(batch)
+            finally:
+                self.lock.release()
 
     def _pause_after(self, batch: Batch) -> float:
         busy = len(batch.played_in) >= BUSY_MATCHES and len(batch.steps) >= BUSY_MATCHES

@@ -295,7 +295,8 @@ def parse_request(value: object) -> AnyRequest:
     if isinstance(value, dict) and value.get("type") == "hello":
         _check_protocol(value.get("protocol"))
     try:
-        return _REQUEST_ADAPTER.validate_python(value)
+        request: AnyRequest = _REQUEST_ADAPTER.validator.validate_python(value)
+        return request
     except ValidationError as error:
         reason = explain(error, skip=1)
         if error.errors()[0]["type"] == "union_tag_invalid":

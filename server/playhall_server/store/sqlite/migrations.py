@@ -51,11 +51,6 @@ MIGRATIONS = (
     ALTER TABLE matches ADD COLUMN size INTEGER;
     CREATE INDEX matches_public ON matches (ended) WHERE ended IS NOT NULL AND audience IS NULL;
     CREATE INDEX matches_uncompacted ON matches (ended) WHERE ended IS NOT NULL AND size IS NULL;
-    DROP TABLE steps;
-    CREATE TABLE steps (
-        match TEXT NOT NULL REFERENCES matches ON DELETE CASCADE,
-        number INTEGER NOT NULL, entry BLOB NOT NULL, PRIMARY KEY (match, number)
-    ) WITHOUT ROWID;
     CREATE TABLE records (match TEXT PRIMARY KEY, record BLOB NOT NULL);
     CREATE TABLE match_players (
         player TEXT NOT NULL, ended REAL NOT NULL,
@@ -72,7 +67,7 @@ MIGRATIONS = (
 FORMAT = len(MIGRATIONS)
 
 _FILE_LAYOUT = "PRAGMA page_size = 1024; PRAGMA auto_vacuum = INCREMENTAL"
-"""A commit writes a whole page for each step of about 80 bytes, so pages are small."""
+"""A commit writes a whole page of the index for each step, so pages are small."""
 _COPY_FROM_FORMAT_1 = """
     INSERT INTO rooms SELECT *, NULL FROM old.rooms ORDER BY rowid;
     INSERT INTO matches SELECT id, room, header, x'', result, ended, audience, unattended, NULL
