@@ -294,15 +294,17 @@ async def test_nodes_leave_a_database_that_has_become_read_only_and_play_goes_on
         assert room.step == 1
 
 
-async def test_the_cap_and_prune_work_across_nodes(database):
-    async with two_nodes(database, max_store_mb=0.005) as nodes:
+async def test_pruning_to_a_size_deletes_the_oldest_matches_of_any_node(database):
+    async with two_nodes(database) as nodes:
         people = [await nodes.person("Ada", 1), await nodes.person("Bo", 2)]
         for hall in people * 4:
             room = await hall.create("kale", ["me", "easy"])
             await room.resign()
             await room.leave()
-        await until(lambda: query(database, "SELECT count(*) = count(size) FROM matches")[0][0])
-        await nodes.admin("prune", days=None, mb=None)
+        settled = "SELECT count(size) = 8 AND NOT EXISTS (SELECT FROM rooms) FROM matches"
+        await until(lambda: query(database, settled)[0][0])
+        ((size,),) = query(database, "SELECT sum(size) FROM matches")
+        await nodes.admin("prune", days=None, mb=float(size) / 2e6)
         kept = await people[0].history()
         assert (0 < len(kept) < 8, kept[0].match) == (True, room.info.match.id)
         prune = partial(playhall, "admin", "prune", "--days", 0, "--data", database)

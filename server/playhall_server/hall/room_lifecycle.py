@@ -70,8 +70,11 @@ class RoomLifecycle:
         try:
             if room.changes.record or room.changes.listing:
                 self._publish_changes(room, now)
-            if not isinstance(room.state, Closed):
-                self._schedule_or_unload(room, now)
+            if room.members.clients:
+                self._idle.discard(room.code)
+                self._scheduler.schedule(room.code, room.due)
+            elif not isinstance(room.state, Closed):
+                self._keep_or_unload(room, now)
         finally:
             # During an outage people only come and go, which must not wait for its end.
             if (batch := self._writes.awaited(room.code)) and not self._writes.failure:
@@ -92,12 +95,11 @@ class RoomLifecycle:
             self._lobby.changed(now)
         room.send_info()
 
-    def _schedule_or_unload(self, room: Room, now: float) -> None:
+    def _keep_or_unload(self, room: Room, now: float) -> None:
+        """Keep an empty room in memory for a moment, or unload it once it is stored."""
         code = room.code
         self._idle.discard(code)
-        if room.members.clients:
-            self._scheduler.schedule(code, room.due)
-        elif now < (due := self.due_of(room)) and len(self._idle) < MOST_IDLE_ROOMS:
+        if now < (due := self.due_of(room)) and len(self._idle) < MOST_IDLE_ROOMS:
             self._idle.add(code)
             self._scheduler.schedule(code, due)
         elif self._writes.awaited(code):

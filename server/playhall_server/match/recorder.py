@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from playhall.game import Data, Pose, Result
 from playhall.match import SavedMatch
 from playhall.protocol.framing import pack
-from playhall.replay import Header, PoseRecord, StepRecord, unpacked_size
+from playhall.replay import Header, StepRecord, unpacked_size
 from playhall_server.effects.storage_budget import ROW_BYTES
 from playhall_server.effects.write_buffer import unpack
 from playhall_server.match.context import MatchContext
@@ -105,12 +105,12 @@ class Recorder:
         self._entries = EntryWriter()
         self._row: MatchRow | None = None
         """The row as it was last written, but without its state."""
-        self._poses: list[PoseRecord] = []
-        """The poses since the last write."""
+        self._poses: list[tuple[int, int, bytes]] = []
+        """The poses since the last write, each with the fields of a `PoseRecord`."""
         self._last_batch = 0
 
     def add_pose(self, tick: int, pose: Pose) -> None:
-        self._poses.append(PoseRecord(tick, *pose))
+        self._poses.append((tick, *pose))
 
     def discard_poses(self) -> None:
         self._poses.clear()
@@ -129,7 +129,7 @@ class Recorder:
             compressed = self._entries.compress(number, packed, progress)
             entry, replay_bytes = (match, number, compressed), unpacked_size(packed)
         if self._poses:
-            poses = (match, self._poses[-1].tick, pack(self._poses))
+            poses = (match, self._poses[-1][0], pack(self._poses))
             replay_bytes += len(poses[2])
         return PackedWrite(row, entry, poses, replay_bytes)
 

@@ -73,7 +73,7 @@ class MatchRunner:
         self.speed = 1
         self._context, self._server, self._seating = context, context.server, context.seating
         self._clients = context.audience.clients
-        self._secret = secret
+        self._secret, self._has_seats = secret, bool(header.levels)
         self._recorder = Recorder(context, header)
         self._updates = UpdateEncoder(context, number, secret)
         self._clock = TurnClock.of(context.turn_seconds)
@@ -254,7 +254,7 @@ class MatchRunner:
         """When `wake` next has something to do. A match stands still while nobody is there."""
         if self.paused or self.match.result or not self._clients:
             return math.inf
-        if (seat := self.match.to_move) is None:
+        if not self._has_seats or (seat := self.match.to_move) is None:
             return self._tick_due
         if self._seating[seat].level is None:
             return min(self._clock.due, self._tick_due)
@@ -269,7 +269,7 @@ class MatchRunner:
                 return
             self._has_written = False
             self._guarded(self._run_frame, now)
-        if (seat := self.match.to_move) is None:
+        if not self._has_seats or (seat := self.match.to_move) is None:
             return
         if self._seating[seat].level is None and now >= self._clock.due:
             self._seating.add_stand_in(seat)

@@ -1,1 +1,1 @@
-"""Sockets, TLS and timers. Nothing here knows about rooms or games."""
+"""Sockets, TLS, timers and threads. Nothing here knows about rooms or games."""

@@ -11,6 +11,9 @@ class Timer:
         self._woken = trio.Event()
 
     async def sleep_until(self, due: float) -> None:
+        if due <= trio.current_time():  # This takes much less time than a scope that expires.
+            await trio.lowlevel.checkpoint()
+            return
         self._woken = trio.Event()
         with trio.CancelScope(deadline=due) as self._scope:
             await self._woken.wait()

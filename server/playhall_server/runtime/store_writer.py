@@ -11,8 +11,8 @@ import trio
 
 from playhall.errors import ErrorCode
 from playhall_server.hall.hall import Hall
+from playhall_server.net.threads import run_in_thread
 from playhall_server.net.timer import Timer
-from playhall_server.runtime.threads import run_in_thread
 from playhall_server.store import Batch, Store, StoreDamaged, StoreError
 
 T = TypeVar("T")
