@@ -69,6 +69,13 @@ class Pose(NamedTuple):
     data: bytes
 
 
+class Figure(NamedTuple):
+    """A statistic of one match. Over many, it is a mean or, if it has a `whole`, a share."""
+
+    amount: float
+    whole: float | None = None
+
+
 OptionsT = TypeVar("OptionsT", bound=Options)
 StateT = TypeVar("StateT")
 ActionT = TypeVar("ActionT")
@@ -129,6 +136,10 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
 
         Once there is a result, nothing more is played, and nobody is asked to move.
         """
+
+    def figures(self, state: StateT) -> Mapping[str, Figure]:
+        """Return statistics of a finished match by their labels, for `playhall match` to print."""
+        return {}
 
     # Games with seats.
 

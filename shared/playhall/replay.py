@@ -59,6 +59,8 @@ class Header:
     rated: bool = False
     continues: str | None = None
     """The id of the match whose position this one starts from, if it does not start anew."""
+    upgraded_from: int | None = None
+    """The version of the rules that the match began under, if it went on under newer ones."""
 
 
 class StepRecord(NamedTuple):

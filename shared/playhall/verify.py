@@ -50,6 +50,12 @@ def verify(replay: Replay, game: AnyGame | None = None) -> Verdict:
             f"It was played under version {header.version} of {game.title}'s rules, and these are "
             f"version {game.version}, so it cannot be run again here.",
         )
+    if header.upgraded_from:
+        return Verdict(
+            "unchecked",
+            f"It began under version {header.upgraded_from} of {game.title}'s rules, and went on "
+            f"under version {header.version}, so it cannot be run again.",
+        )
     if header.continues:
         return Verdict("unchecked", "It continues another match, so it cannot be run from a setup.")
     if replay.secret is None:

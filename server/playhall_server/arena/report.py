@@ -1,7 +1,7 @@
 """The tables that `playhall match` prints."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import sqrt
 from statistics import NormalDist, fmean
 
@@ -10,7 +10,7 @@ from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
-from playhall.game import AnyGame
+from playhall.game import AnyGame, Figure
 from playhall_server.arena.runner import Outcome
 
 Z = NormalDist().inv_cdf(0.975)
@@ -43,7 +43,29 @@ def build_report(game: AnyGame, outcomes: Sequence[Outcome]) -> Group:
         Text(
             f"Length in {game.length_unit}: median {median}, 10th to 90th percentile {low}-{high}."
         ),
+        *([_figures_table(outcomes)] if outcomes[0].figures else []),
     )
+
+
+def pool_figures(matches: Sequence[Mapping[str, Figure]]) -> dict[str, float]:
+    """Return each figure over many matches: a share in percent, or else the mean for a match."""
+    pooled = {}
+    for label, first in matches[0].items():
+        amount = sum(figures[label].amount for figures in matches)
+        wholes = sum(figures[label].whole or 0 for figures in matches)
+        pooled[label] = (
+            amount / len(matches) if first.whole is None else 100 * amount / (wholes or 1)
+        )
+    return pooled
+
+
+def _figures_table(outcomes: Sequence[Outcome]) -> Table:
+    table = Table("In a match", box=box.SIMPLE_HEAD)
+    table.add_column("Mean", justify="right")
+    for label, value in pool_figures([outcome.figures for outcome in outcomes]).items():
+        unit = " " if outcomes[0].figures[label].whole is None else "%"
+        table.add_row(Text(label), f"{value:.1f}{unit}")
+    return table
 
 
 def _wins_table(heading: str, rows: Sequence[tuple[str, int, int]]) -> Table:

@@ -4,10 +4,10 @@ import multiprocessing
 import signal
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from playhall.catalog import find_game
 from playhall.dice import key_from_seed
 from playhall.errors import PlayhallError
 from playhall.fairness import Commitment, commit
-from playhall.game import Data, Options, Result
+from playhall.game import Data, Figure, Options, Result
 from playhall.match import Match, Step
 from playhall.replay import Header, PoseRecord, Replay, StepRecord
 from playhall_server.bots.failures import illegal, with_repeat_command
@@ -52,6 +52,7 @@ class Outcome:
     sides: list[str]
     """The bot in each seat or, in a game with no seats, the names of the sides."""
     result: Result
+    figures: Mapping[str, Figure] = field(default_factory=dict)
 
     def as_json(self) -> Data:
         spec = self.spec
@@ -60,6 +61,7 @@ class Outcome:
             "seed": spec.seed,
             "seats": self.sides,
             **vars(self.result),
+            **({"figures": self.figures} if self.figures else {}),
         }
 
 
@@ -106,7 +108,9 @@ def play(spec: MatchSpec) -> Outcome:
             raise with_repeat_command(failure, where, *spec.command) from None
         if builder:
             builder.add(step)
-    outcome = Outcome(spec, list(spec.seats) or game.sides(options), match.result)
+    outcome = Outcome(
+        spec, list(spec.seats) or game.sides(options), match.result, game.figures(match.state)
+    )
     if builder and spec.save_in:
         builder.replay(outcome, options).save_in(spec.save_in)
     return outcome

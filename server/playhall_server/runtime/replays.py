@@ -56,13 +56,24 @@ def build_replay(row: MatchRow, recording: Recording) -> bytes:
     def write(*parts: bytes) -> None:
         pieces.append(compressor.compress(b"".join(parts)))
 
-    write(_PACKER.pack_map_header(4), msgpack.packb("header"), row.header)
+    state = unpack(recording.state()) if last.result else None
+    header = _with_version(row.header, state["match"]["version"]) if state else row.header
+    write(_PACKER.pack_map_header(4), msgpack.packb("header"), header)
     write(msgpack.packb("steps"), _PACKER.pack_array_header(count))
     for _, step in zip(range(count), recording.steps(), strict=False):
         write(step if last.result else _without_action(step))
-    secret = unpack(recording.state())["secret"] if last.result else None
+    secret = state["secret"] if state else None
     write(*map(msgpack.packb, ("poses", poses, "secret", secret)))
     return b"".join([*pieces, compressor.flush()])
+
+
+def _with_version(header: bytes, version: int) -> bytes:
+    """Mark a match that ended under newer rules than it began, so that no client runs it again."""
+    fields = unpack(header)
+    if fields["version"] == version:
+        return header
+    marked: bytes = msgpack.packb(fields | {"version": version, "upgraded_from": fields["version"]})
+    return marked
 
 
 def _steps_that_fit(recording: Recording, poses: list[PoseRecord]) -> tuple[int, StepRecord]:
