@@ -27,6 +27,7 @@ from playhall_client.scenes.base import Props, Scene, Setup
 from playhall_client.scenes.floating_text import draw_floating_text
 from playhall_client.scenes.interpolation import Playback
 from playhall_client.scenes.map import MapScene
+from playhall_client.scenes.sound import SAMPLE_RATE, Samples, Speaker
 from playhall_client.scenes.step_animator import BuildUp, Director, RecentEvent
 from playhall_client.table import Table
 from playhall_client.ui import controls, theme
@@ -50,6 +51,7 @@ __all__ = [
     "HALO",
     "LEFT",
     "RIGHT",
+    "SAMPLE_RATE",
     "WHITE",
     "Arcs",
     "Atmosphere",
@@ -70,9 +72,11 @@ __all__ = [
     "Props",
     "RecentEvent",
     "Rect",
+    "Samples",
     "Scene",
     "Select",
     "Setup",
+    "Speaker",
     "Stage",
     "Table",
     "TextField",

@@ -133,6 +133,12 @@ class Table:
         )
 
     @property
+    def rules_version(self) -> int:
+        """The version of the game's rules that the server has, which may be older than ours."""
+        games = self._transport.welcome.games
+        return next((g.version for g in games if g.key == self.game.key), self.game.version)
+
+    @property
     def my_move(self) -> bool:
         return bool(self.update and self.update.to_move in self.mine and not self.info.paused)
 

@@ -16,7 +16,7 @@ from playhall_client.games.kale import timing
 from playhall_client.games.kale.scene import GOAL_TUNE
 from playhall_client.games.kale.strings import PHRASES
 from playhall_client.profile.preferences import Preferences
-from playhall_client.scenes.sound import Speaker, synthesise
+from playhall_client.scenes.sound import Speaker, tune
 from playhall_client.session.embedded import HostedServer, OfflineServer
 from playhall_client.session.intents import Create
 from playhall_client.session.servers import RemoteServer
@@ -71,7 +71,7 @@ def test_a_bot_walks_half_the_pitch_in_under_a_second(die):
 
 
 def test_the_goal_tune_rises_and_no_audio_device_is_no_error(monkeypatch, capfd):
-    wave = np.frombuffer(synthesise(GOAL_TUNE, 0.11, 1), np.int16)
+    wave = tune(GOAL_TUNE, 0.11)
     notes = (wave[n * 4851 :][:4410] for n in range(4))
     assert [10 * np.abs(np.fft.rfft(note)).argmax() for note in notes] == pytest.approx(
         GOAL_TUNE, abs=10

@@ -1,19 +1,24 @@
-"""Synthesises and plays short tunes. Without an audio device, it stays silent."""
+"""Plays tunes and other synthesised sounds. Without an audio device, it stays silent."""
 
 import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 
 from playhall_client.profile.preferences import Preferences
 
 TURN_CHIME = (659.3, 880.0)
 
-_RATE = 44100
+SAMPLE_RATE = 44100
+Samples = NDArray[np.floating[Any]]
+"""One channel of sound at `SAMPLE_RATE`, with values from -1 to 1."""
+
 _RING_SECONDS = 0.45
 
 
@@ -24,16 +29,20 @@ class Speaker:
 
     def play(self, notes: Sequence[float], spacing: float = 0.11) -> None:
         """Play bell-like notes, given in hertz, `spacing` seconds apart."""
+        self.play_samples(tune(notes, spacing), 0.8)
+
+    def play_samples(self, samples: Samples, loudness: float = 1.0) -> None:
+        """Play a sound beside any others. The player's volume setting applies on top."""
         if self._no_device or not self._preferences.volume:
             return
         try:
             with _stderr_discarded():
-                pygame.mixer.init(_RATE, size=-16, channels=1, allowedchanges=0)
+                pygame.mixer.init(SAMPLE_RATE, size=-16, channels=1, allowedchanges=0)
         except pygame.error:
             self._no_device = True
             return
-        loudness = self._preferences.volume**2  # A square law sounds more even than a linear one.
-        pygame.mixer.Sound(buffer=synthesise(notes, spacing, loudness)).play()
+        loudness *= self._preferences.volume**2  # A square law sounds more even than a linear one.
+        pygame.mixer.Sound(buffer=(samples * (32767 * loudness)).astype(np.int16).tobytes()).play()
 
 
 @contextmanager
@@ -52,14 +61,13 @@ def _stderr_discarded() -> Iterator[None]:
         os.close(saved)
 
 
-def synthesise(notes: Sequence[float], spacing: float, loudness: float) -> bytes:
-    """Return the tune as signed 16-bit mono samples."""
-    time = np.arange(int(_RATE * _RING_SECONDS)) / _RATE
+def tune(notes: Sequence[float], spacing: float) -> Samples:
+    time = np.arange(int(SAMPLE_RATE * _RING_SECONDS)) / SAMPLE_RATE
     envelope = np.minimum(time / 0.005, 1) * (1 - time / _RING_SECONDS) ** 3
-    step = int(_RATE * spacing)
+    step = int(SAMPLE_RATE * spacing)
     wave = np.zeros(step * (len(notes) - 1) + len(time))
     for number, hertz in enumerate(notes):
         tone = np.sin(2 * np.pi * hertz * time) + 0.25 * np.sin(4 * np.pi * hertz * time)
         wave[number * step :][: len(time)] += tone * envelope
-    wave *= loudness * 0.8 * 32767 / np.abs(wave).max()
-    return wave.astype(np.int16).tobytes()
+    wave /= np.abs(wave).max()
+    return wave
