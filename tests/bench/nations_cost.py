@@ -15,7 +15,7 @@ from playhall.games.nations import Nations
 from tests.support.processes import Served
 from tests.support.slow_link import slow_link
 
-MAX_CPU_SECONDS, MAX_BYTES_PER_SECOND = 0.4, 3200
+MAX_CPU_SECONDS, MAX_BYTES_PER_SECOND = 0.4, 3500
 
 
 def cpu_of_a_match(seed):

@@ -1,17 +1,16 @@
-"""Compares World Nations Sim with real results: python -m tests.bench.nations_realism
+"""Compares World Nations Sim with real football: python -m tests.bench.nations_realism
 
 The real figures are of matches on neutral ground since 2010; NOTICE.md credits the data.
 """
 
-import json
-import subprocess
+import os
+import random
 import sys
-from concurrent.futures import ProcessPoolExecutor
 from statistics import fmean
 
-from playhall import Match
-from playhall.dice import key_from_seed
-from playhall.games.nations import Nations
+from playhall.games.nations import pool
+from playhall_server.arena.report import pool_figures
+from playhall_server.arena.runner import MatchSpec, play_all
 
 REAL = {  # Elo gap: the stronger side's wins, draws and losses in percent, and goals a match.
     (0, 50): (38, 31, 31, 2.30),
@@ -21,63 +20,66 @@ REAL = {  # Elo gap: the stronger side's wins, draws and losses in percent, and 
     (300, 400): (74, 18, 8, 3.00),
     (400, 600): (89, 8, 3, 3.54),
 }
-MAX_POINTS_OFF, MAX_GOALS_OFF, MAX_HOME_ADVANTAGE, SHOTS = 7, 0.45, 6, range(10, 36)
+MAX_POINTS_OFF, MAX_GOALS_OFF = 5, 0.35
+TARGETS = {  # The least and the most of each figure.
+    "Passes completed": (76, 100),
+    "Shots from inside the box": (50, 70),
+    "Goals from inside the box": (75, 95),
+    "Shots on target": (30, 45),
+    "Shots off target": (25, 100),
+    "Goals by midfielders": (15, 40),
+    "Goals by centre backs": (0.1, 100),
+    "Ball in the outer fifths": (20, 100),
+    "Shots": (15, 28),
+}
+LEAST_POSSESSION_AT_350 = 57
 MIDDLE_ELO = 1650
 
 
-def scores(gap, count, seed):
-    """Return the scores from `playhall match`, with the home side stronger by this Elo gap."""
-    elos = (f"home_elo={MIDDLE_ELO + gap // 2}", f"away_elo={MIDDLE_ELO + gap // 2 - gap}")
-    command = ["match", "nations", "--set", elos[0], "--set", elos[1], "--json"]
-    printed = subprocess.check_output(
-        [sys.executable, "-m", "playhall_client", *command, f"--count={count}", f"--seed={seed}"]
-    )
-    return [json.loads(line)["score"] for line in printed.splitlines()]
+def play(fixtures, first_seed):
+    specs = [MatchSpec("nations", each, (), n) for n, each in enumerate(fixtures, first_seed)]
+    return list(play_all(specs, os.cpu_count()))
 
 
-def shares(results):
-    return [
-        100 * fmean(beats(*score) for score in results)
-        for beats in (int.__gt__, int.__eq__, int.__lt__)
-    ]
+def at_gap(gap, count):
+    """Play nations that are picked at random, with the home side stronger by this Elo gap."""
+    rng, home_elo = random.Random(gap), MIDDLE_ELO + gap // 2
+    pairs = [rng.sample(pool.nations(), 2) for _ in range(count)]
+    elos = {"home_elo": home_elo, "away_elo": home_elo - gap}
+    return play([{"home": h.name, "away": a.name, **elos} for h, a in pairs], 1000 * gap)
 
 
-def equal_match(seed):
-    game = Nations()
-    options = game.parse_options({"home_elo": MIDDLE_ELO, "away_elo": MIDDLE_ELO})
-    match = Match.start(game, options, 0, key_from_seed(seed))
-    while not match.result:
-        match.tick()
-    return match.result.score, len(match.state.shots)
+def check_play():
+    featured = play([{"home": home, "away": away} for home, away in pool.FEATURED] * 50, 0)
+    figures = pool_figures([outcome.figures for outcome in featured])
+    label = "The favourite's possession"
+    figures[label] = pool_figures([outcome.figures for outcome in at_gap(350, 300)])[label]
+    targets, passed = TARGETS | {label: (LEAST_POSSESSION_AT_350, 100)}, True
+    for label, value in figures.items():
+        low, high = targets.get(label, (value, value))
+        print(f"{label:28}{value:7.1f}{'' if low <= value <= high else '  SHORT'}", flush=True)
+        passed &= low <= value <= high
+    return passed
 
 
-def main():
+def check_results():
     passed = True
     for (low, high), (*real, real_goals) in REAL.items():
         gaps = [low + (high - low) * sixths // 6 for sixths in (1, 3, 5)]
-        results = [score for gap in gaps for score in scores(gap, 200, seed=1000 * gap)]
-        ours, goals = shares(results), fmean(map(sum, results))
-        passed &= all(abs(a - b) <= MAX_POINTS_OFF for a, b in zip(ours, real, strict=True))
-        passed &= abs(goals - real_goals) <= MAX_GOALS_OFF
-        split, real_split = ("/".join(f"{n:.0f}" for n in row) for row in (ours, real))
-        print(
-            f"| {low}-{high} | {split} | {real_split} | {goals:.2f} | {real_goals:.2f} |",
-            flush=True,
+        scores = [outcome.result.score for gap in gaps for outcome in at_gap(gap, 200)]
+        results = (int.__gt__, int.__eq__, int.__lt__)
+        ours = [100 * fmean(holds(*score) for score in scores) for holds in results]
+        goals, off = (
+            fmean(map(sum, scores)),
+            max(map(abs, map(float.__sub__, ours, map(float, real)))),
         )
-    with ProcessPoolExecutor() as pool:
-        results, shots = zip(*pool.map(equal_match, range(2000), chunksize=20), strict=True)
-    home, drawn, away = shares(results)
-    usual = sum(count in SHOTS for count in shots)
-    print(f"Equal teams: home {home:.1f}%, drawn {drawn:.1f}%, away {away:.1f}%.")
-    print(
-        f"Shots: mean {fmean(shots):.1f}, {min(shots)} to {max(shots)}; {usual} of 2000 in 10-35."
-    )
-    return (
-        0
-        if passed and abs(home - away) <= MAX_HOME_ADVANTAGE and round(fmean(shots)) in SHOTS
-        else 1
-    )
+        true = off <= MAX_POINTS_OFF and abs(goals - real_goals) <= MAX_GOALS_OFF
+        split, real_split = ("/".join(f"{n:.0f}" for n in row) for row in (ours, real))
+        row = f"| {low}-{high} | {split} | {real_split} | {goals:.2f} | {real_goals:.2f} |"
+        print(row + ("" if true else "  SHORT"), flush=True)
+        passed &= true
+    return passed
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(not all([check_play(), check_results()]))

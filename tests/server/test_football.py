@@ -38,7 +38,7 @@ async def test_a_seed_gives_the_same_match_at_1x_at_4x_and_with_pauses(autojump_
                 matches.append([(u.tick, u.events, u.view) async for u in updates])
                 seconds.append(trio.current_time() - started)
     assert matches[0] == matches[1] == matches[2]
-    stoppages = 1.5 + 2.9 * sum(room.result["score"])
+    stoppages = 5 + 7.5 * sum(room.result["score"])
     assert seconds[:2] == pytest.approx([180 + stoppages, (180 + stoppages) / 4], abs=0.1)
 
 

@@ -272,7 +272,16 @@ async def test_the_store_of_format_1_opens_and_every_match_in_it_resumes(autojum
             room = await (ada.join if listing.players else ada.watch)(listing.code)
             assert room.step > 0 and room.result is None
             await play_out(room)
-            assert (await room.verify()).sound
+            verdict = await room.verify()
+            if room.game == "nations":  # It goes on under newer rules, which no client may rerun.
+                assert (verdict.status, "began under version 1" in verdict.message) == (
+                    "unchecked",
+                    True,
+                )
+                assert (await room.replay()).header.version == Nations.version
+                assert len(room.view["scorers"]) == sum(room.result["score"])
+            else:
+                assert verdict.sound
 
 
 def failing(*_):

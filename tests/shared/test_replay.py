@@ -1,5 +1,6 @@
 import zlib
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import msgpack
@@ -9,6 +10,7 @@ from pydantic import ValidationError
 from playhall import PlayhallError, Replay, catalog
 from playhall.games.atwar import AtWar
 from playhall.verify import verify
+from tests.support.matches import football_replay
 from tests.support.processes import playhall
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "format1"
@@ -17,6 +19,11 @@ HEAD = b"PLAYHALL\x00\x01"
 
 def fixture(game="atwar"):
     return Replay.read(FIXTURES / f"{game}.playhall")
+
+
+@cache
+def football():
+    return football_replay(1)
 
 
 def with_step(replay, number, **changes):
@@ -28,7 +35,11 @@ def with_step(replay, number, **changes):
 @pytest.mark.parametrize("game", catalog.games())
 def test_a_replay_of_format_1_opens_and_verifies(game):
     replay = fixture(game)
-    assert verify(replay).status == ("verified" if replay.header.levels else "consistent")
+    verdict = verify(replay)
+    if game == "nations":  # Its rules have changed since.
+        assert (verdict.status, "version 1 " in verdict.message) == ("unchecked", True)
+    else:
+        assert verdict.status == ("verified" if replay.header.levels else "consistent")
     assert Replay.from_bytes(replay.to_bytes()) == replay
 
 
@@ -66,7 +77,7 @@ def test_the_first_step_that_differs_is_named():
     ],
 )
 def test_any_other_alteration_fails(change, words):
-    verdict = verify(change(fixture("nations")))
+    verdict = verify(change(football()))
     assert (verdict.status, words in verdict.message) == ("failed", True), verdict
 
 

@@ -116,6 +116,7 @@ def test_nine_a_side_line_up_mirrored_and_wait_a_second_and_a_half_with_the_cloc
         "striker",
     ]
     match = start()
+    assert kinds(match, 70) == ["restart"]  # The sides have walked to their places.
     before = pose.unpack(GAME.pose(match.state).data)
     assert all(x < 0 for x, _ in before.players[:9])
     assert before.players[9:17] == [(-x, -y) for x, y in before.players[:8]]
@@ -128,7 +129,7 @@ def test_nine_a_side_line_up_mirrored_and_wait_a_second_and_a_half_with_the_cloc
 def test_a_ball_that_wholly_crosses_the_line_scores_and_the_other_side_restarts():
     match = loose(Ball(23.7, 1.0, vx=8.0))
     assert kinds(match, 1) == [] and 24 < match.state.ball.x < 24 + BALL
-    assert kinds(match, 60) == ["goal", "restart", "kickoff"]
+    assert kinds(match, 151) == ["goal", "restart", "kickoff"]
     assert (match.view()["score"], match.state.carry.player // 9, match.state.take) == (
         [1, 0],
         1,

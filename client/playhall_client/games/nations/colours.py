@@ -4,6 +4,7 @@ import colorsys
 import math
 import zlib
 from functools import lru_cache
+from itertools import combinations, product
 from typing import NamedTuple
 
 from playhall.games.nations import pool
@@ -31,7 +32,9 @@ FAMILIAR = {
     "URU": (SKY, BLACK), "USA": (WHITE, NAVY), "VEN": (CRIMSON, YELLOW), "WAL": (RED, YELLOW),
 }  # fmt: skip
 
+KEEPERS = tuple(map(Colour.hex, ("#d6ff4a", "#ff4fd8", "#ff9a1f", "#22e0e6", "#7a3cf0", "#30333d")))
 LEAST_CONTRAST = 0.62
+LEAST_RING_CONTRAST = 0.45
 
 
 class Kit(NamedTuple):
@@ -58,6 +61,29 @@ def kits_for(home: str, away: str) -> tuple[Kit, Kit]:
     spare = (guests.trim, Colour.hex(WHITE), Colour.hex(BLACK))
     choices = (guests, *(Kit(shirt, guests.shirt) for shirt in spare))
     return hosts, next(kit for kit in choices if contrast(kit.shirt, hosts.shirt) >= LEAST_CONTRAST)
+
+
+def keeper_shirts(home: Kit, away: Kit) -> tuple[Colour, ...]:
+    """Return a shirt for each keeper, as unlike the other three on the pitch as can be."""
+
+    def least_difference(keepers: tuple[Colour, ...]) -> float:
+        pairs = [keepers, *product(keepers, (home.shirt, away.shirt))]
+        return min(math.dist(one[:3], other[:3]) for one, other in pairs)
+
+    return max(combinations(KEEPERS, 2), key=least_difference)
+
+
+def ring_colours(home: Kit, away: Kit) -> tuple[Colour, Colour]:
+    """Return the colour of each side's rings: its trim, unless the two would look alike."""
+    spare = (Colour.hex(WHITE), Colour.hex(NAVY))
+    choices = [(home.trim, away.trim), (home.trim, away.shirt), (home.shirt, away.trim)]
+    choices += [(home.trim, colour) for colour in spare]
+    return next(pair for pair in choices if contrast(*pair) >= LEAST_RING_CONTRAST)
+
+
+def chart_colour(kit: Kit) -> Colour:
+    """Return the shirt's colour, made light enough to show on a dark panel."""
+    return kit.shirt.lighter(max(0.0, 0.42 - kit.shirt.brightness))
 
 
 def contrast(one: Colour, other: Colour) -> float:

@@ -7,6 +7,8 @@ import pygame
 from playhall.protocol.messages import Speed
 from playhall.remote import Room
 from playhall_client.games.nations import strings
+from playhall_client.games.nations.camera import ANGLES, Camera
+from playhall_client.games.nations.commentary import NAMINGS
 from playhall_client.games.nations.delayed_view import DelayedView
 from playhall_client.kit import Rect, Table, Ui, controls, theme
 
@@ -18,10 +20,18 @@ _BUTTON_ROW = _BUTTON + 6
 
 
 class ControlPanel:
-    """The control panel. A replay has controls of its own, so there this draws no buttons."""
+    """The control panel. A replay has controls of its own, so there only the camera's is drawn."""
 
-    def __init__(self, table: Table, delayed: DelayedView, open_setup: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        table: Table,
+        delayed: DelayedView,
+        camera: Camera,
+        next_camera: Callable[[], None],
+        open_setup: Callable[[], None],
+    ) -> None:
         self._table, self._delayed, self._open_setup = table, delayed, open_setup
+        self._camera, self._next_camera = camera, next_camera
 
     def draw_vertical(self, ui: Ui, column: Rect) -> None:
         """Draw the panel as a column, for a wide window."""
@@ -40,6 +50,9 @@ class ControlPanel:
         self._draw_status(ui, inside.cut_top(18, 3))
         for text in self._statistics():
             controls.pill(ui, inside.cut_top(24, 3), text, theme.INK)
+        column.cut_top(theme.GAP)
+        ui.paint.glass(camera := column.cut_top(_BUTTON), theme.RADIUS)
+        self._draw_camera_button(ui, camera, ANGLES[self._camera.angle])
 
     def draw_horizontal(self, ui: Ui, area: Rect) -> None:
         """Draw the panel for a tall window, cutting it off the bottom of `area`."""
@@ -51,6 +64,7 @@ class ControlPanel:
             ui.paint.text(cell, note, theme.TINY, theme.FAINT)
         self._draw_status(ui, head)
         row = inside.cut_top(26, theme.GAP)
+        self._draw_camera_button(ui, row.cut_right(44).centred(h=26), "")
         for text in self._statistics():
             controls.pill(ui, row, text, theme.INK)
         if live:
@@ -74,6 +88,10 @@ class ControlPanel:
             ui, "setup", rect, "Match Setup", "sliders-horizontal", enabled=self._table.owned
         ):
             self._open_setup()
+
+    def _draw_camera_button(self, ui: Ui, rect: Rect, label: str) -> None:
+        if controls.button(ui, "camera", rect, label, "video") or ui.pressed(pygame.KSCAN_C):
+            self._next_camera()
 
     def _draw_pause(self, ui: Ui, rect: Rect) -> None:
         table, paused = self._table, self._table.info.paused
@@ -101,7 +119,7 @@ class ControlPanel:
 
     def _draw_status(self, ui: Ui, row: Rect) -> None:
         delayed = self._delayed
-        for naming in strings.NAMINGS:
+        for naming in NAMINGS:
             text = strings.status(
                 delayed.view, delayed.side_on_ball, naming, paused=self._table.info.paused
             )

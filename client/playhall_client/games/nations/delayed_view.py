@@ -6,8 +6,9 @@ from collections import deque
 from playhall.game import Event
 from playhall.games.nations.model import NOBODY
 from playhall.games.nations.pitch import TEAM_SIZE
-from playhall.games.nations.pose import Picture, unpack
+from playhall.games.nations.pose import Picture
 from playhall.protocol.messages import Frame, Snapshot, Update
+from playhall_client.games.nations.goal_replay import GoalReplay, Moment
 from playhall_client.kit import Playback
 
 _MAX_QUEUED = 64
@@ -18,7 +19,11 @@ class DelayedView:
 
     def __init__(self, update: Update) -> None:
         self.view = update.view
-        self.picture: Picture | None = None
+        self.live: Moment | None = None
+        self.replayed: Moment | None = None
+        """What is drawn in place of `live`, while a goal is shown again."""
+        self.events: list[Event] = []
+        """The events that the last call of `advance` reached."""
         self.ticks = float(update.tick)
         self.cut = True
         """Whether the pose has just jumped, and does not continue from the last one drawn."""
@@ -26,8 +31,12 @@ class DelayedView:
         self.goal: Event | None = None
         self.since_goal = math.inf
         self.side_on_ball: int | None = None
-        self._playback = Playback()
+        self._playback, self._replay = Playback(), GoalReplay()
         self._queue: deque[Update] = deque(maxlen=_MAX_QUEUED)
+
+    @property
+    def picture(self) -> Picture | None:
+        return self.live.picture if self.live else None
 
     @property
     def caught_up(self) -> bool:
@@ -42,21 +51,27 @@ class DelayedView:
 
     def see(self, frame: Frame) -> None:
         self._playback.add(frame)
+        self._replay.see(frame)
 
     def advance(self, dt: float) -> None:
         self.since_goal, self.since_cut = self.since_goal + dt, self.since_cut + dt
         if pair := self._playback.advance(dt):
             earlier, later, share, self.cut = pair
-            if self.cut and self.picture:
+            first, self.live = self.live is None, Moment.between(earlier, later, share)
+            self.ticks, carrier = self.live.ticks, self.live.picture.carrier
+            before, self.replayed = self.replayed, self._replay.moment(self.ticks)
+            self.cut |= (before is None) != (self.replayed is None)
+            if self.cut and not first:
                 self.since_cut = 0.0
-            self.picture = unpack(earlier.data, later.data, share)
-            self.ticks = earlier.tick + (later.tick - earlier.tick) * share
-            if self.picture.carrier != NOBODY:
-                self.side_on_ball = self.picture.carrier // TEAM_SIZE
+            if carrier != NOBODY:
+                self.side_on_ball = carrier // TEAM_SIZE
+        self.events = []
         # The final step does not wait for its pose, which the server may drop on a slow link.
         while self._queue and (self._queue[0].tick <= self.ticks or self._queue[0].result):
             update = self._queue.popleft()
             self.view = update.view
             for event in () if isinstance(update, Snapshot) else update.events:
+                self.events.append(event)
                 if event["type"] == "goal":
                     self.goal, self.since_goal = event, 0.0
+                    self._replay.goal_at(update.tick)

@@ -1,12 +1,15 @@
-"""The result dialog: the score, the statistics, a map of the shots and a momentum chart."""
+"""The result dialog: the score, the scorers, the statistics, the shots and the momentum."""
 
+import math
 from collections.abc import Callable, Sequence
 
 from playhall.game import Data
+from playhall.games.nations.figures import ON_TARGET
+from playhall.games.nations.model import NOBODY
 from playhall.games.nations.pitch import HALF_GOAL, HALF_LENGTH, HALF_WIDTH, MATCH_TICKS
 from playhall.remote import Room
-from playhall_client.games.nations import strings
-from playhall_client.games.nations.colours import Kit
+from playhall_client.games.nations import commentary, strings
+from playhall_client.games.nations.colours import Kit, chart_colour
 from playhall_client.games.nations.team_labels import nameplate
 from playhall_client.kit import (
     CENTRE,
@@ -23,7 +26,6 @@ from playhall_client.kit import (
     theme,
 )
 
-ON_TARGET = ("goal", "saved")
 TURF = Colour.hex("#123a2b")
 CHALK = WHITE.faded(0.3)
 
@@ -36,13 +38,14 @@ class FullTime(Dialog):
     ) -> None:
         super().__init__("Full time")
         self._table, self._view, self._kits, self._open_setup = table, view, kits, open_setup
-        self._inks = [kit.shirt.lighter(max(0.0, 0.42 - kit.shirt.brightness)) for kit in kits]
+        self._inks = [chart_colour(kit) for kit in kits]
 
     def content(self, ui: Ui, column: Rect) -> None:
         wide = column.w > 520
         self._draw_result(ui, column, wide=wide)
+        self._draw_scorers(ui, column)
         # Where the charts must scroll, the buttons come before them.
-        short = ui.window.h < (680 if wide else 790)
+        short = ui.window.h < (790 if wide else 920)
         if short:
             self._draw_buttons(ui, column.cut_top(theme.CONTROL, theme.MARGIN))
         self._draw_statistics(ui, column)
@@ -68,7 +71,7 @@ class FullTime(Dialog):
         for side, cell in enumerate((row.cut_left((row.w - middle.w) / 2, middle.w), row)):
             team = view["teams"][side]
             nameplate(ui, cell, self._kits[side], side, team["name"], f"Rating {team['rating']}")
-        verdict = strings.verdict(view)
+        verdict = commentary.verdict(view)
         paint.text(
             column.cut_top(20, 10),
             verdict[0].upper() + verdict[1:],
@@ -76,6 +79,20 @@ class FullTime(Dialog):
             theme.ACCENT,
             CENTRE,
         )
+
+    def _draw_scorers(self, ui: Ui, column: Rect) -> None:
+        """List each side's scorers with their minutes, as in a match report."""
+        minutes: list[dict[str, list[str]]] = [{}, {}]
+        for (side, clock), player in zip(
+            self._view["goals"], self._view.get("scorers", ()), strict=False
+        ):
+            name = "Scrambled" if player == NOBODY else f"No. {commentary.shirt_number(player)}"
+            minutes[side].setdefault(name, []).append(f"{math.ceil(90 * clock / MATCH_TICKS)}’")
+        rows = column.cut_top(17 * max(map(len, minutes)), 8).columns(2, 12)
+        for cell, scorers, align in zip(rows, minutes, (LEFT, RIGHT), strict=True):
+            for name, times in scorers.items():
+                text = f"{name}  {' '.join(times)}"
+                ui.paint.text(cell.cut_top(17), text, theme.TINY, theme.MUTED, align)
 
     def _draw_statistics(self, ui: Ui, column: Rect) -> None:
         paint, view = ui.paint, self._view
@@ -85,11 +102,19 @@ class FullTime(Dialog):
             "Shots": [len(each) for each in outcomes],
             "On target": [sum(outcome in ON_TARGET for outcome in each) for each in outcomes],
         }
+        texts = {label: list(map(str, values)) for label, values in statistics.items()}
+        if "expected" in view:  # Rules version 1 counted neither of these.
+            chances = list(zip(view["shots"], view["expected"], strict=True))
+            expected = [sum(x for shot, x in chances if shot[0] == side) / 100 for side in (0, 1)]
+            statistics["Expected goals"] = expected
+            texts["Expected goals"] = [f"{value:.1f}" for value in expected]
+            statistics["Passes completed"] = [completed for completed, _ in view["passes"]]
+            texts["Passes completed"] = ["{} of {}".format(*counts) for counts in view["passes"]]
         for label, (home, away) in statistics.items():
-            row, bar = column.cut_top(18, 2), column.cut_top(4, 7)
-            paint.text(row, str(home), theme.SMALL_STRONG)
+            row, bar = column.cut_top(18, 2), column.cut_top(4, 5)
+            paint.text(row, texts[label][0], theme.SMALL_STRONG)
             paint.text(row, label, theme.TINY, theme.MUTED, CENTRE)
-            paint.text(row, str(away), theme.SMALL_STRONG, align=RIGHT)
+            paint.text(row, texts[label][1], theme.SMALL_STRONG, align=RIGHT)
             share = home / (home + away) if home + away else 0.5
             paint.fill(bar.cut_left((bar.w - 4) * share, 4), self._inks[0], 2)
             paint.fill(bar, self._inks[1], 2)

@@ -1,8 +1,8 @@
 """The panels over the match: the scoreboard, the feed, and the banners for a goal or a pause."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from playhall_client.games.nations import strings
+from playhall_client.games.nations import cards, commentary, strings
 from playhall_client.games.nations.colours import Kit
 from playhall_client.games.nations.control_panel import ControlPanel
 from playhall_client.games.nations.delayed_view import DelayedView
@@ -21,14 +21,14 @@ from playhall_client.kit import (
     theme,
 )
 
-GOAL_SECONDS = 2.6
+GOAL_SECONDS = 2.0
 
 _SCOREBOARD = (540, 76)
 _CONTROLS_WIDTH = 224
-_FEED_WIDTH = 350
+_FEED_WIDTH = 400
 _FEED_LINE = 19
 _FEED_FRAME = 42
-_BANNER_BESIDE_FEED = 1220
+_BANNER_BESIDE_FEED = 1270
 """In a window narrower than this, the goal banner goes above the feed."""
 _STACKED_PANEL = 162
 """The height of the control panel in the stacked layout, with the gaps around it."""
@@ -40,10 +40,10 @@ class Hud:
         table: Table,
         delayed: DelayedView,
         kits: Sequence[Kit],
-        open_setup: Callable[[], None],
+        panel: ControlPanel,
     ) -> None:
         self._table, self._delayed, self._kits = table, delayed, kits
-        self._panel = ControlPanel(table, delayed, open_setup)
+        self._panel = panel
 
     def focus(self, area: Rect) -> Rect:
         """Return the part of `area` in which the camera frames the pitch."""
@@ -53,7 +53,7 @@ class Hud:
         return Rect(area.x, area.y + top, area.w, area.h - top - foot)
 
     def draw(self, ui: Ui, area: Rect) -> None:
-        banner = self.focus(area).at(0.5, 0.8)
+        banner, width = self.focus(area).at(0.5, 0.8), area.w - 2 * theme.GAP
         if _stacked(area):
             lines, area = _stacked_lines(area), area.inset(theme.GAP)
             board = area.cut_top(_SCOREBOARD[1]).centred(_SCOREBOARD[0])
@@ -65,13 +65,30 @@ class Hud:
             if head.w < _SCOREBOARD[0] + 2 * clear:
                 head.cut_right(clear)
             board = head.centred(_SCOREBOARD[0])
+            width = board.w
             self._panel.draw_vertical(ui, area.cut_right(_CONTROLS_WIDTH))
             self._draw_feed(ui, area.cut_left(_FEED_WIDTH), lines=6)
             if ui.window.w < _BANNER_BESIDE_FEED:
                 banner = (banner[0], area.bottom - _FEED_FRAME - 6 * _FEED_LINE - 48)
         self._draw_scoreboard(ui, board)
-        self._draw_waiting_banner(ui, (board.centre[0], board.bottom + 26))
+        below = self._draw_lineup(ui, board, width) + 26
+        if self._delayed.view.get("penalties"):
+            cards.draw_shootout(ui, (board.centre[0], below), self._delayed.view)
+            below += 40
+        self._draw_notice(ui, (board.centre[0], below))
         self._draw_goal_banner(ui, banner)
+
+    def _draw_lineup(self, ui: Ui, board: Rect, width: float) -> float:
+        """Draw the card below the scoreboard until the first kick-off, and return its bottom."""
+        view = self._delayed.view
+        due = "style" in view["teams"][0] and not view["clock"] and view["phase"] != "play"
+        if (shown := ui.ease("lineup", due, 9)) < 0.01:
+            return board.bottom
+        w, h = cards.LINEUP_SIZE
+        rect = Rect.around((board.centre[0], board.bottom + theme.GAP + h / 2), min(w, width), h)
+        with ui.paint.faded(shown):
+            cards.draw_lineup(ui, rect, view, self._kits)
+        return rect.bottom
 
     def _draw_scoreboard(self, ui: Ui, rect: Rect) -> None:
         paint, delayed = ui.paint, self._delayed
@@ -79,7 +96,12 @@ class Hud:
         middle = row.centred(104)
         sides = (row.cut_left((row.w - middle.w) / 2, middle.w), row)
         for side, (cell, team) in enumerate(zip(sides, view["teams"], strict=True)):
-            nameplate(ui, cell, self._kits[side], side, team["name"], f"Rating {team['rating']}")
+            note = f"Rating {team['rating']}"
+            if view["phase"] == "play" and (stance := view.get("stances", (0, 0))[side]):
+                note = (
+                    strings.STANCES[stance] if ui.narrow else f"{note} · {strings.STANCES[stance]}"
+                )
+            nameplate(ui, cell, self._kits[side], side, team["name"], note)
         pop = ease_up_down(delayed.since_goal / 0.6)
         score = "{} - {}".format(*view["score"])
         paint.text(
@@ -95,6 +117,8 @@ class Hud:
             if view["phase"] == "over"
             else "PAUSED"
             if self._table.info.paused
+            else "PENALTIES"
+            if view["phase"] == "shootout"
             else "LIVE"
         )
         if label == "LIVE" and self._table.replaying:
@@ -108,22 +132,25 @@ class Hud:
         )
         paint.text(line, label, theme.CAPTION, theme.ACCENT if label == "LIVE" else theme.GOLD)
 
-    def _draw_waiting_banner(self, ui: Ui, centre: Point) -> None:
-        """Draw a banner that says what a paused or finished match is waiting for."""
+    def _draw_notice(self, ui: Ui, centre: Point) -> None:
+        """Say what a paused or finished match is waiting for, or that a goal is shown again."""
         table, over = self._table, self._delayed.view["phase"] == "over"
-        if table.replaying or not (over or table.info.paused):
+        if not table.replaying and (over or table.info.paused):
+            text = strings.waiting(over=over, owner=table.owned, repeat=table.info.repeat)
+            icon = "flag" if over else "pause"
+        elif self._delayed.replayed:
+            text, icon = "Goal replay", "film"
+        else:
             return
-        text = strings.waiting(over=over, owner=table.owned, repeat=table.info.repeat)
         rect = Rect.around(centre, ui.paint.width(text, theme.SMALL_STRONG) + 54, 34)
         ui.paint.glass(rect, 17, theme.NAVY.mixed(theme.GOLD, 0.12).faded(0.9))
         row = rect.inset(14, 0)
-        icon = "flag" if over else "pause"
         ui.paint.icon(row.cut_left(16, theme.GAP).centre, icon, 15, theme.GOLD)
         ui.paint.text(row, text, theme.SMALL_STRONG)
 
     def _draw_feed(self, ui: Ui, column: Rect, lines: int) -> None:
         paint, view = ui.paint, self._delayed.view
-        entries = view["feed"][::-1][:lines]
+        entries = commentary.feed(view)[:lines]
         inside = ui.panel(
             column.cut_bottom(_FEED_FRAME + _FEED_LINE * max(len(entries), 1)), 10
         ).inset(4, 0)
@@ -131,12 +158,14 @@ class Hud:
         if not entries:
             paint.text(inside, "The teams are out.", theme.SMALL, theme.FAINT)
         # Choose between a nation's name and its code once, so that all the lines agree.
-        room = inside.w - 54 - paint.width(strings.LONGEST_PHRASE, theme.SMALL)
+        room = inside.w - 54 - paint.width(commentary.LONGEST_WITHOUT_TEAM, theme.SMALL)
         named = [paint.width(team["name"], theme.SMALL) <= room for team in view["teams"]]
         for entry in entries:
             row, big = inside.cut_top(_FEED_LINE), entry["type"] in ("goal", "full_time")
             if entry is entries[0]:
-                flash = ui.ease(f"feed:{entry['clock']}:{entry['type']}", 0, 1.6, start=1)
+                flash = ui.ease(
+                    f"feed:{entry['clock']}:{entry['type']}:{entry['player']}", 0, 1.6, start=1
+                )
                 paint.fill(row.inset(-6, 0), WHITE.faded(0.2 * flash), 6)
             paint.text(row.cut_left(34, 6), strings.clock(entry["clock"]), theme.TINY, theme.MUTED)
             dot = row.cut_left(8, 6).centre
@@ -144,15 +173,17 @@ class Hud:
                 swatch(ui, dot, self._kits[entry["side"]], entry["side"], 4)
             style, ink = (theme.SMALL_STRONG, theme.INK) if big else (theme.SMALL, theme.MUTED)
             full = all(named) if entry["type"] == "full_time" else named[entry["side"]]
-            text = strings.describe(entry, view, "name" if full else "code") or ""
+            text = commentary.describe(entry, view, "name" if full else "code") or ""
+            if paint.width(text, style) > row.w:
+                text = commentary.describe(entry, view, "code") or ""
             paint.text(row, text, style, ink)
 
     def _draw_goal_banner(self, ui: Ui, centre: Point) -> None:
         paint, goal, age = ui.paint, self._delayed.goal, self._delayed.since_goal
-        if not goal or age >= GOAL_SECONDS:
+        if not goal or age >= GOAL_SECONDS or self._delayed.replayed:
             return
         side, name = goal["side"], self._delayed.view["teams"][goal["side"]]["name"]
-        width = min(max(paint.width(name, theme.HEADING), 150) + 230, ui.window.w - 24)
+        width = min(max(paint.width(name, theme.HEADING), 170) + 230, ui.window.w - 24)
         rect = Rect.around(centre, width, 76).moved(0, 24 * (1 - ease_out(age / 0.4)))
         shirt = self._kits[side].shirt
         with paint.faded(fade_in_out(age, GOAL_SECONDS)):

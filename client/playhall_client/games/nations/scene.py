@@ -2,15 +2,17 @@
 panels."""
 
 from playhall.games.nations.model import NOBODY
-from playhall.games.nations.pitch import SQUAD, TEAM_SIZE
+from playhall.games.nations.pitch import FORWARD, SQUAD, TEAM_SIZE
 from playhall.protocol.messages import Frame, Update
 from playhall_client.games.nations.actors import Actors, Confetti
-from playhall_client.games.nations.camera import FollowingCamera
+from playhall_client.games.nations.camera import ANGLES, Camera
 from playhall_client.games.nations.colours import kits_for
+from playhall_client.games.nations.control_panel import ControlPanel
 from playhall_client.games.nations.delayed_view import DelayedView
 from playhall_client.games.nations.full_time import FullTime
 from playhall_client.games.nations.hud import Hud
 from playhall_client.games.nations.setup import DUSK, NationsSetup
+from playhall_client.games.nations.sound import MatchSound
 from playhall_client.games.nations.stadium import DAYLIGHT, stadium
 from playhall_client.games.nations.team_labels import number_tag
 from playhall_client.kit import Dialog, Lens, Props, Rect, Scene, Stage, Ui, clamp, theme
@@ -30,8 +32,13 @@ class NationsScene(Scene):
         self.delayed = DelayedView(update)
         self.actors = Actors(self._kits)
         self._confetti = Confetti()
-        self._camera = FollowingCamera()
-        self._hud = Hud(self.table, self.delayed, self._kits, self._open_setup)
+        self._sound = MatchSound(props.speaker)
+        angle = props.memory.recall(self.table.game.key).get("camera")
+        self.camera = Camera(next((each for each in ANGLES if each == angle), "broadcast"))
+        panel = ControlPanel(
+            self.table, self.delayed, self.camera, self._next_camera, self._open_setup
+        )
+        self._hud = Hud(self.table, self.delayed, self._kits, panel)
         self._setup: NationsSetup | None = None
 
     def hear(self, update: Update) -> None:
@@ -55,19 +62,21 @@ class NationsScene(Scene):
         delayed = self.delayed
         delayed.advance(ui.dt)
         self.table.buffered = delayed.buffered
-        batches, ball = stadium(*self._kits), (0.0, 0.0)
-        if delayed.picture:
-            ball = delayed.picture.ball[:2]
-            batches = [
-                *self.actors.build(
-                    delayed.picture, delayed.ticks, cut=delayed.cut, marks=ui.paint.marks
-                ),
-                *batches,
-            ]
-        if delayed.goal:
-            side = delayed.goal["side"]
+        batches, focus = stadium(*self._kits), self._hud.focus(area)
+        if moment := delayed.replayed or delayed.live:
+            batches = [*self.actors.build(moment, cut=delayed.cut, marks=ui.paint.marks), *batches]
+            self.camera.follow(
+                moment.picture.ball[:2], ui.dt * self.table.info.speed, cut=delayed.cut
+            )
+        if delayed.live:
+            playing = not self.table.info.paused and delayed.view["phase"] != "over"
+            self._sound.update(delayed.live, delayed.events, ui.dt, playing=playing)
+        side = delayed.goal["side"] if delayed.goal else 0
+        if delayed.replayed:
+            lens = self.camera.replay_lens(FORWARD[side], focus, ui.window)
+        else:
+            lens = self.camera.lens(delayed.ticks, focus, ui.window)
             batches = [*batches, self._confetti.build(side, self._kits[side], delayed.since_goal)]
-        lens = self._camera.lens(ball, delayed.ticks, self._hud.focus(area), ui.window, ui.dt)
         stage.draw(lens, DUSK if self._setup else DAYLIGHT, batches)
         if delayed.since_cut < CUT_SECONDS:
             ui.paint.fill(
@@ -80,12 +89,16 @@ class NationsScene(Scene):
             self._hud.draw(ui, area)
 
     def _tag_carrier(self, ui: Ui, lens: Lens) -> None:
-        picture = self.delayed.picture
-        if picture and (carrier := picture.carrier) != NOBODY:
-            x, z = picture.players[carrier]
+        moment = self.delayed.replayed or self.delayed.live
+        if moment and (carrier := moment.picture.carrier) != NOBODY:
+            x, z = moment.picture.players[carrier]
             tip, kit = lens.project((x, TAG_HEIGHT, z)), self._kits[carrier // TEAM_SIZE]
             with ui.paint.faded(ui.ease(f"carrier:{carrier}", 1, start=0)):
                 number_tag(ui, tip, kit, SQUAD[carrier % TEAM_SIZE].number)
+
+    def _next_camera(self) -> None:
+        self.camera.next_angle()
+        self.props.memory.memorise(self.table.game.key, camera=self.camera.angle)
 
     def _open_setup(self) -> None:
         self._setup = NationsSetup(self.props)

@@ -4,12 +4,15 @@ import random
 from collections.abc import Callable
 from dataclasses import replace
 
+from playhall.game import Data
 from playhall.games.nations import pool
+from playhall.games.nations.styles import profile_of
 from playhall.games.nations.teams import rating
 from playhall.remote import Room
 from playhall_client.games.nations.camera import wide_lens
 from playhall_client.games.nations.colours import kits_for
 from playhall_client.games.nations.stadium import DAYLIGHT, stadium
+from playhall_client.games.nations.strings import STYLES
 from playhall_client.games.nations.team_labels import swatch
 from playhall_client.kit import CENTRE, Props, Rect, Select, Setup, Stage, Ui, controls, theme
 
@@ -32,7 +35,10 @@ class NationsSetup(Setup):
         self.fixture = self._last_room_fixture = self._room_fixture()
         self._names = {nation.name: nation.name for nation in pool.nations()}
         self._select = Select[str](lambda text: [nation.name for nation in pool.search(text)])
-        self._height = 460.0
+        self._height = 500.0
+        self._has_styles = self.table.rules_version > 1
+        """An older server's rules have no styles, and no option `knockout`."""
+        self.knockout = self._last_room_knockout = self._room_knockout()
 
     def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
         stage.draw(wide_lens(ui.window), DUSK, stadium(*kits_for(*self.fixture)))
@@ -41,6 +47,8 @@ class NationsSetup(Setup):
     def draw_overlay(self, ui: Ui, area: Rect, close: Callable[[], object] | None = None) -> None:
         if self._last_room_fixture != self._room_fixture():
             self.fixture = self._last_room_fixture = self._room_fixture()
+        if self._last_room_knockout != self._room_knockout():
+            self.knockout = self._last_room_knockout = self._room_knockout()
         ui.paint.fill(area, theme.NIGHT.faded(0.42))
         padding = 16 if area.w < _WIDTH else 26
         rect = area.inset(theme.MARGIN).centred(_WIDTH, self._height + 2 * padding)
@@ -66,6 +74,8 @@ class NationsSetup(Setup):
                 else [column.cut_top(62, 12) for _ in range(2)],
             )
             self._draw_featured(ui, column, 3 if wide else 2)
+            if self._has_styles:
+                self._draw_knockout(ui, column)
             self._height = column.y - top + 1 + 14 + foot.h
         self._draw_buttons(ui, foot, wide=wide)
 
@@ -75,7 +85,10 @@ class NationsSetup(Setup):
             zip(cells, ("Home nation", "Away nation"), strict=True)
         ):
             head = cell.cut_top(16, 6)
-            rating_text = f"Rating {rating(pool.find(chosen[side]).elo)}"
+            nation = pool.find(chosen[side])
+            rating_text = f"Rating {rating(nation.elo)}"
+            if self._has_styles:
+                rating_text = f"{STYLES[profile_of(nation.code).style][0]} · {rating_text}"
             ui.paint.text(
                 head.cut_right(ui.paint.width(rating_text, theme.TINY)),
                 rating_text,
@@ -107,6 +120,15 @@ class NationsSetup(Setup):
                 ):
                     self._choose(*fixture)
 
+    def _draw_knockout(self, ui: Ui, column: Rect) -> None:
+        column.cut_top(6)
+        note, owned = "A draw goes to a penalty shoot-out", self.table.owned
+        row = column.cut_top(theme.CONTROL)
+        on = controls.toggle(ui, "knockout", row, "Knockout", self.knockout, note, enabled=owned)
+        if on != self.knockout:
+            self.knockout = on
+            self._share_choice()
+
     def _draw_buttons(self, ui: Ui, column: Rect, *, wide: bool) -> None:
         table = self.table
         if not table.owned:
@@ -136,13 +158,20 @@ class NationsSetup(Setup):
         fixture = (home, pool.after(pool.find(away)).name if home == away else away)
         if fixture != self.fixture:
             self.fixture = fixture
-            # Show the choice to the rest of the room, but only before a match.
-            if self.table.info.phase == "waiting":
-                self.table.choose(self._options())
+            self._share_choice()
 
-    def _options(self) -> dict[str, str | None]:
+    def _share_choice(self) -> None:
+        """Show the choice to the rest of the room, but only before a match."""
+        if self.table.info.phase == "waiting":
+            self.table.choose(self._options())
+
+    def _options(self) -> Data:
         home, away = self.fixture
-        return {"home": home, "away": away, "home_elo": None, "away_elo": None}
+        knockout = {"knockout": self.knockout} if self._has_styles else {}
+        return {"home": home, "away": away, "home_elo": None, "away_elo": None, **knockout}
+
+    def _room_knockout(self) -> bool:
+        return bool(self.table.options.get("knockout"))
 
     def _room_fixture(self) -> tuple[str, str]:
         return self.table.options["home"], self.table.options["away"]

@@ -1,22 +1,29 @@
-"""The text of the feed, the status line and the help panel."""
+"""The text of the clock, the status line, the cards and the help panel."""
 
 import math
-from typing import Literal
 
 from playhall.game import Data, Event
 from playhall.games.nations.model import NOBODY
 from playhall.games.nations.pitch import MATCH_SECONDS, MATCH_TICKS, SQUAD, TEAM_SIZE
+from playhall_client.games.nations.commentary import Naming, describe, shirt_number, verdict
 from playhall_client.look import Cast, Line
 
-Naming = Literal["name", "code"]
-NAMINGS: tuple[Naming, ...] = ("name", "code")
-"""The ways to refer to a nation, best first. Its code is used where its name does not fit."""
+STYLES = {
+    "possession": ("Possession", "Short, patient passing"),
+    "direct": ("Direct", "Long balls, played early"),
+    "counter": ("Counter-attack", "Sit deep, then break"),
+    "wide": ("Wide", "Wings and crosses"),
+    "pressing": ("Pressing", "Win it back high up"),
+}
+FORMS = {-4: "Poor", -2: "Shaky", 0: "Steady", 2: "Good", 4: "Superb"}
+STANCES = ("", "Pushing up", "All-out attack")
 
 HELP = (
     (
         "A match to watch",
         "Two sides of nine play by themselves. The clock counts down from 90:00, which takes three "
-        "minutes at 1x. There is no half-time, the ball rebounds off the lines, and a draw stands.",
+        "minutes at 1x. There is no half-time, the ball rebounds off the lines, and a draw stands, "
+        "unless Knockout is on: then it goes to penalties.",
     ),
     (
         "Strength",
@@ -24,18 +31,17 @@ HELP = (
         "tackles, shoots and saves better, but every goal has to be scored on the pitch.",
     ),
     (
+        "Style and form",
+        "The card before kick-off shows each side's style, its strengths and its form on the day. "
+        "A side that is behind late pushes players up, and risks the counter.",
+    ),
+    (
         "Controls",
         "The room's owner can pause (P), change the speed (1, 2, 4), replay the fixture, draw the "
-        "next at random, or choose one in Match Setup. That applies to everyone in the room.",
+        "next at random, or choose one in Match Setup. That applies to everyone in the room. "
+        "The camera (C) is your own.",
     ),
 )
-
-_CHANCES = {
-    "saved": ("forces a save", "tests the keeper", "is denied"),
-    "woodwork": ("hits the woodwork", "rattles the frame"),
-    "close": ("shoots just wide", "goes close"),
-}
-LONGEST_PHRASE = " No. 10 hits the woodwork"
 
 
 def clock(ticks: float) -> str:
@@ -51,41 +57,24 @@ def narrate(event: Event, view: Data, cast: Cast) -> Line | None:
     return Line(f"{clock(event['clock'])} {text}", "highlight" if big else "event", side)
 
 
-def describe(event: Event, view: Data, naming: Naming = "name") -> str | None:
-    kind = event["type"]
-    if kind not in ("kickoff", "goal", "full_time", *_CHANCES):
-        return None
-    team, score = view["teams"][event["side"]][naming], "{} - {}".format(*event["score"])
-    if kind == "kickoff":
-        return f"{team} restart" if event["clock"] else f"Kick-off, by {team}"
-    if kind == "goal":
-        return f"Goal for {team}! {score}"
-    if kind == "full_time":
-        return f"Full time: {verdict(view, naming)}"
-    phrase = _CHANCES[kind][event["clock"] % len(_CHANCES[kind])]
-    return f"{team} No. {SQUAD[event['player'] % TEAM_SIZE].number} {phrase}"
-
-
-def verdict(view: Data, naming: Naming = "name") -> str:
-    home, away = view["score"]
-    if home == away:
-        return f"a {home} - {away} draw"
-    return f"{view['teams'][away > home][naming]} win {max(home, away)} - {min(home, away)}"
-
-
 def scorer(goal: Event) -> str:
     if goal["player"] == NOBODY:
         return "A scrambled goal"
     role = SQUAD[goal["player"] % TEAM_SIZE]
-    return f"No. {role.number}, {role.name}"
+    if goal.get("assist", NOBODY) == NOBODY:
+        return f"No. {role.number}, {role.name}"
+    return f"No. {role.number}, set up by No. {shirt_number(goal['assist'])}"
 
 
 def status(view: Data, carrier_side: int | None, naming: Naming, *, paused: bool) -> str:
     names, restarts = [team[naming] for team in view["teams"]], view["restarts"]
     if view["phase"] == "over":
-        return f"Full time: {verdict(view, naming)}"
+        return "Full time" if naming == "code" else f"Full time: {verdict(view)}"
     if paused:
         return "Paused"
+    if view["phase"] == "shootout":
+        taker = view["penalties"][-1][0]
+        return f"{names[taker // TEAM_SIZE]} No. {shirt_number(taker)} steps up"
     if view["phase"] == "goal":
         return f"Goal for {names[1 - restarts]}!"
     if view["phase"] == "kickoff" or carrier_side is None:

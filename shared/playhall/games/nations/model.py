@@ -3,16 +3,40 @@
 from dataclasses import dataclass, field
 from typing import Final, Literal
 
+from playhall.games.nations.pitch import TEAM_SIZE
+from playhall.games.nations.styles import Style
+
 NOBODY: Final = -1
-URGENCY: Final = 0.3
-"""The edge that a side gains when it is one goal behind, and loses when it is one ahead.
+GESTURES: Final = 4
+"""How many of the latest gestures are kept, and sent in each pose."""
 
-Without it, fewer matches are drawn than in real football.
-"""
-
-Phase = Literal["kickoff", "play", "goal", "over"]
+Phase = Literal["lineup", "kickoff", "play", "goal", "shootout", "over"]
 Outcome = Literal["flying", "goal", "saved", "blocked", "woodwork", "close", "wide"]
-Intent = Literal["dribble", "pass", "chip", "shoot"]
+Intent = Literal["dribble", "pass", "through", "cutback", "lofted", "cross", "shoot"]
+Flight = Intent | Literal["loose", "rebound", "missed"]
+"""Why the ball is where it is. After a miss, the side that shot leaves it to the other."""
+How = Literal["", "header", "distance", "through", "cutback", "cross", "rebound"]
+"""What was notable about a shot, or about the pass that led to it."""
+Move = Literal["kick", "header", "tackle", "dive_left", "dive_right"]
+"""A movement to animate. Left is toward -y."""
+
+MOST_BOLDNESS: Final = 0.9
+
+NORMAL: Final = 0
+PUSHING_UP: Final = 1
+ALL_OUT: Final = 2
+
+
+@dataclass(slots=True)
+class Passing:
+    """A side's counts of passes."""
+
+    tried: int = 0
+    completed: int = 0
+    backward: int = 0
+    lofted: int = 0
+    through: int = 0
+    crosses: int = 0
 
 
 @dataclass(slots=True)
@@ -20,12 +44,17 @@ class Team:
     name: str
     code: str
     rating: int
-    """The rating that spectators are shown. It does not affect play."""
+    """The overall rating that spectators are shown."""
     attack: float
     defence: float
-    """A contest depends on one side's attack minus the other's defence. 1 is 400 Elo points."""
+    """A contest depends on one side's attack minus the other's defence, which is its edge."""
     pace: float
+    style: Style
+    form: int = 0
+    stance: int = NORMAL
+    """How many risks it takes, because it is behind."""
     goals: int = 0
+    passing: Passing = field(default_factory=Passing)
     nearest: int = 0
     """The number of samples in which one of its players was nearest to the ball."""
     chaser: int = NOBODY
@@ -48,7 +77,9 @@ class Player:
     """The speed for each unit of distance to go. A higher value makes the player brake later."""
     roam_x: float = 0.0
     roam_y: float = 0.0
-    """With `roam_x`, the offset of the player's own run from their place in the formation."""
+    """With `roam_x`, how far the player strays from the formation, to offer a pass."""
+    runs_until: int = 0
+    """Until this tick the player sprints to (`to_x`, `to_y`), whatever the formation does."""
     busy_until: int = 0
     """The player cannot play the ball before this tick, after a kick or a lost tackle."""
 
@@ -66,6 +97,11 @@ class Ball:
     """The side that last had possession."""
     receiver: int = NOBODY
     """The player that a pass is meant for."""
+    flight: Flight = "loose"
+    passer: int = NOBODY
+    """The player whose pass is under way."""
+    won_at: int = 0
+    """The tick at which `side` won the ball."""
 
 
 @dataclass(slots=True)
@@ -83,6 +119,11 @@ class Carry:
     aim_x: float = 0.0
     aim_y: float = 0.0
     receiver: int = NOBODY
+    came_by: Flight = "loose"
+    came_from: int = NOBODY
+    """With `came_by`, the team-mate who passed to this player, and how."""
+    dwells_until: int = 0
+    """Until this tick the player keeps the ball and looks around, unless an opponent comes near."""
 
 
 @dataclass(slots=True)
@@ -92,6 +133,27 @@ class Shot:
     x: float
     y: float
     outcome: Outcome = "flying"
+    expected: float = 0.0
+    """Its expected goals: how often such a shot goes in between equal sides."""
+    how: How = ""
+    assist: int = NOBODY
+
+
+@dataclass(slots=True)
+class Gesture:
+    player: int
+    move: Move
+    age: int = 0
+    """The ticks since it began."""
+
+
+@dataclass(slots=True)
+class Penalty:
+    """A kick of a shoot-out."""
+
+    player: int
+    outcome: Outcome = "flying"
+    struck: bool = False
 
 
 @dataclass(slots=True)
@@ -103,6 +165,9 @@ class Entry:
     side: int
     player: int
     score: list[int]
+    how: str = ""
+    """For a shot or a goal, a `How`. For a penalty, its `Outcome`."""
+    assist: int = NOBODY
 
 
 @dataclass(slots=True)
@@ -113,31 +178,59 @@ class State:
     carry: Carry | None = None
     phase: Phase = "kickoff"
     wait: int = 0
-    """The ticks that are left of a kick-off or a celebration."""
+    """The ticks that are left of the line-up, a kick-off, a celebration or a penalty."""
     clock: int = 0
     """The ticks of open play so far."""
     take: int = 0
-    """The number of kick-offs so far, which is the `take` of each pose."""
+    """The number of times that the players were placed, which is the `take` of each pose."""
     restarts: int = 0
     """The side that kicks off."""
     rethink: bool = True
     """Whether the ball has changed course, so that all players must choose new positions."""
     dive_at: int = 0
     """The tick at which the keeper reacts to the shot in flight."""
+    react_at: int = 0
+    """The tick at which the other side reacts to the pass in flight."""
+    gestures: list[Gesture] = field(default_factory=list)
+    celebrating: int = NOBODY
+    """The side that is celebrating."""
     close: list[tuple[int, int]] = field(default_factory=list)
     """The pairs of players who are near enough to collide before this list is next rebuilt."""
     shots: list[Shot] = field(default_factory=list)
     goals: list[list[int]] = field(default_factory=list)
     """The side and the clock of each goal."""
+    scorers: list[int] = field(default_factory=list)
+    """The player who scored each goal, or `NOBODY` if no shot led to it."""
+    knockout: bool = False
+    penalties: list[Penalty] = field(default_factory=list)
     momentum: list[float] = field(default_factory=list)
+    on_the_wings: int = 0
+    """The number of samples in which the ball was in the two outer fifths of the width."""
     feed: list[Entry] = field(default_factory=list)
+    remarks: list[Entry] = field(default_factory=list)
+    """The latest lines of the kinds that a client of rules version 1 does not know."""
 
 
 def edge(state: State, attackers: int) -> float:
-    """Return how much better this side attacks than the other defends, given the score."""
-    us, them = state.teams[attackers], state.teams[1 - attackers]
-    lead = us.goals - them.goals
-    return us.attack - them.defence + (-lead * URGENCY if abs(lead) == 1 else 0.0)
+    """Return how much better this side attacks than the other defends."""
+    return state.teams[attackers].attack - state.teams[1 - attackers].defence
+
+
+def boldness(state: State, attackers: int) -> float:
+    """Return a side's edge as far as it changes tactics. Beyond that, it is only more skill."""
+    return clamp(edge(state, attackers), -MOST_BOLDNESS, MOST_BOLDNESS)
+
+
+def squad_of(state: State, side: int) -> list[Player]:
+    return state.players[TEAM_SIZE:] if side else state.players[:TEAM_SIZE]
+
+
+def make_entry(state: State, kind: str, side: int, player: int = NOBODY, how: str = "") -> Entry:
+    return Entry(kind, state.clock, side, player, [team.goals for team in state.teams], how)
+
+
+def start_gesture(state: State, player: Player, move: Move) -> None:
+    state.gestures = [*state.gestures[1 - GESTURES :], Gesture(player.number, move)]
 
 
 def shot_in_flight(state: State) -> Shot | None:

@@ -26,6 +26,13 @@ class NationsOptions(Options):
     home_elo: Elo | None = Field(default=None, description="For a what-if, in place of its own")
     away_elo: Elo | None = Field(default=None, description="For a what-if, in place of its own")
 
+    knockout: bool = Field(
+        default=False,
+        title="Knockout",
+        description="A draw goes to a penalty shoot-out",
+        exclude_if=lambda on: not on,  # A client of rules version 1 refuses an unknown option.
+    )
+
     @model_validator(mode="after")
     def _two_different_nations(self) -> Self:
         if self.home == self.away:

@@ -7,6 +7,9 @@ HALF_WIDTH: Final = 14.0
 HALF_GOAL: Final = 3.5
 CROSSBAR: Final = 2.5
 NET_DEPTH: Final = 2.0
+BOX_LINE: Final = 16.6
+HALF_BOX: Final = 8.4
+PENALTY_SPOT: Final = 18.8
 
 BALL: Final = 0.22
 """The radius of the ball."""
@@ -35,24 +38,20 @@ class Role(NamedTuple):
     x: float
     y: float
     """With `x`, the role's base position, for a side that attacks +x."""
-    follows: float
-    """The share of the ball's movement along the pitch that the player follows."""
-    joins: float
-    """How much further forward the player stands when their side has the ball."""
     shooting: float
     """How willing the player is to shoot, and also how good they are at it."""
 
 
 SQUAD: Final = (
-    Role("goalkeeper", 1, -22.5, 0.0, 0.0, 0.0, 0.0),
-    Role("centre back", 4, -14.0, -4.0, 0.42, 2.0, 0.3),
-    Role("centre back", 5, -14.0, 4.0, 0.42, 2.0, 0.3),
-    Role("midfielder", 8, -5.5, -7.5, 0.56, 4.0, 0.65),
-    Role("midfielder", 6, -8.0, 0.0, 0.54, 3.5, 0.6),
-    Role("midfielder", 10, -5.5, 7.5, 0.56, 4.0, 0.65),
-    Role("wide forward", 11, 1.5, -10.0, 0.52, 6.5, 0.9),
-    Role("wide forward", 7, 1.5, 10.0, 0.52, 6.5, 0.9),
-    Role("striker", 9, 4.5, 0.0, 0.44, 6.0, 1.0),
+    Role("goalkeeper", 1, -22.5, 0.0, 0.0),
+    Role("centre back", 4, -14.0, -4.0, 0.5),
+    Role("centre back", 5, -14.0, 4.0, 0.5),
+    Role("midfielder", 8, -5.5, -7.5, 0.8),
+    Role("midfielder", 6, -8.0, 0.0, 0.7),
+    Role("midfielder", 10, -5.5, 7.5, 0.8),
+    Role("wide forward", 11, 1.5, -10.0, 0.9),
+    Role("wide forward", 7, 1.5, 10.0, 0.9),
+    Role("striker", 9, 4.5, 0.0, 1.0),
 )
 TEAM_SIZE: Final = len(SQUAD)
 """The number of players on a side.
@@ -60,6 +59,19 @@ TEAM_SIZE: Final = len(SQUAD)
 Players 0 to 8 are the home side's, and 9 to 17 the away side's, each in the order of `SQUAD`.
 """
 KEEPER: Final = 0
-STRIKER: Final = TEAM_SIZE - 1
+CENTRE_BACKS: Final = (1, 2)
+HOLDING_MIDFIELDER: Final = 4
+MIDFIELDERS: Final = (3, HOLDING_MIDFIELDER, 5)
+WIDE_FORWARDS: Final = (6, 7)
+STRIKER: Final = 8
 FORWARD: Final = (1.0, -1.0)
-"""The direction along x in which each side attacks."""
+"""The direction along x in which each side attacks.
+
+Times a side's `FORWARD`, x and y become its own coordinates, `up` and `across`, in which it always
+attacks toward +`up`.
+"""
+
+
+def in_box(up: float, across: float) -> bool:
+    """Return whether a point is in the penalty box that a side attacks."""
+    return up > BOX_LINE and -HALF_BOX < across < HALF_BOX

@@ -1,24 +1,30 @@
-"""The format of a pose, which is streamed twenty times a second: 82 bytes, big-endian.
+"""The format of a pose, which is streamed twenty times a second: 91 bytes, big-endian.
 
 clock         uint16    ticks of play, of 3600
 possession    uint8     the home side's, in percent
 carrier       int8      who has the ball at their feet, or -1
 ball          3 int16   x, y and height
 players       36 int16  x and y of each
+celebrating   int8      the side that is celebrating, or -1
+gestures      8 uint8   four pairs: 32 times the index in `MOVES` plus the player, and ticks since
 
-Distances are in 512ths of a unit.
+Distances are in 512ths of a unit. A pose of rules version 1 ends after the players.
 """
 
 import struct
 from typing import NamedTuple
 
-from playhall.games.nations.model import NOBODY, State
+from playhall.games.nations.model import GESTURES, NOBODY, Move, State
 from playhall.games.nations.pitch import TEAM_SIZE
 
 __all__ = ["Picture", "unpack"]
 
 _LAYOUT = struct.Struct(f">HBb{3 + 4 * TEAM_SIZE}h")
+_MOVEMENTS = struct.Struct(f">b{2 * GESTURES}B")
 _SCALE = 512
+_LONG_AGO = 255
+
+MOVES: tuple[Move, ...] = ("kick", "header", "tackle", "dive_left", "dive_right")
 
 
 class Picture(NamedTuple):
@@ -29,6 +35,14 @@ class Picture(NamedTuple):
     carrier: int
     ball: tuple[float, float, float]
     players: list[tuple[float, float]]
+
+
+class Movements(NamedTuple):
+    """The rest of a pose, which says what to animate."""
+
+    celebrating: int
+    gestures: list[tuple[int, Move, float]]
+    """The player, the move and the ticks since it began, for the latest few, the oldest first."""
 
 
 def possession(state: State) -> int:
@@ -43,7 +57,23 @@ def pack(state: State) -> bytes:
     for player in state.players:
         places += (int(player.x * _SCALE), int(player.y * _SCALE))
     carrier = state.carry.player if state.carry else NOBODY
-    return _LAYOUT.pack(state.clock, possession(state), carrier, *places)
+    gestures = [0, _LONG_AGO] * (GESTURES - len(state.gestures))
+    for gesture in state.gestures:
+        gestures += (32 * MOVES.index(gesture.move) + gesture.player, min(gesture.age, _LONG_AGO))
+    picture = _LAYOUT.pack(state.clock, possession(state), carrier, *places)
+    return picture + _MOVEMENTS.pack(state.celebrating, *gestures)
+
+
+def unpack_movements(data: bytes, ticks_later: float = 0.0) -> Movements:
+    """Unpack the end of a pose, as it is a little later. A pose of version 1 has no movements."""
+    if len(data) == _LAYOUT.size:
+        return Movements(NOBODY, [])
+    celebrating, *pairs = _MOVEMENTS.unpack_from(data, _LAYOUT.size)
+    gestures = zip(pairs[::2], pairs[1::2], strict=True)
+    return Movements(
+        celebrating,
+        [(b % 32, MOVES[b // 32], age + ticks_later) for b, age in gestures if age < _LONG_AGO],
+    )
 
 
 def unpack(earlier: bytes, later: bytes | None = None, share: float = 0.0) -> Picture:

@@ -3,20 +3,26 @@
 from dataclasses import asdict
 
 from playhall.dice import Dice, Stream
-from playhall.game import Data, Event, Game, Pose, Result
-from playhall.games.nations import play, pool, pose
-from playhall.games.nations.model import Player, State
+from playhall.game import Data, Event, Figure, Game, Pose, Result
+from playhall.games.nations import pool, pose
+from playhall.games.nations.engine import play
+from playhall.games.nations.figures import figures
+from playhall.games.nations.model import NOBODY, Entry, Player, State, Team
 from playhall.games.nations.options import NationsOptions
 from playhall.games.nations.pitch import TEAM_SIZE, TICK
-from playhall.games.nations.teams import make_teams
+from playhall.games.nations.teams import make_teams, ratings
+from playhall.games.nations.upgrade import from_version_1
 
 FEED_LINES = 6
 FEED_EVENT_TYPES = ("kickoff", "saved", "woodwork", "close", "goal", "full_time")
+REMARK_EVENT_TYPES = ("push_up", "all_out", "shootout", "penalty")
+"""These lines of the feed are kept apart, because a client of version 1 cannot show them."""
 
 
 class Nations(Game[NationsOptions, State, None]):
     key = "nations"
     title = "World Nations Sim"
+    version = 2
     seat_counts = range(1)
     default_seats = 0
     tick_seconds = TICK
@@ -29,28 +35,33 @@ class Nations(Game[NationsOptions, State, None]):
             away._replace(elo=options.away_elo or away.elo),
             dice.table,
         )
-        state = State(
-            teams, [Player(number, number // TEAM_SIZE) for number in range(2 * TEAM_SIZE)]
-        )
-        play.line_up(state, dice.table.below(2))
+        players = [Player(number, number // TEAM_SIZE) for number in range(2 * TEAM_SIZE)]
+        state = State(teams, players, take=1, knockout=options.knockout)
+        play.walk_out(state, dice.table.below(2))
         return state
 
     def tick(self, state: State, dice: Dice) -> list[Event]:
         entries = play.tick(state, dice.table)
         if not entries:
             return []
-        news = [entry for entry in entries if entry.type in FEED_EVENT_TYPES]
-        state.feed = [*state.feed, *news][-FEED_LINES:]
+        state.feed = _latest([*state.feed, *entries], FEED_EVENT_TYPES)
+        state.remarks = _latest([*state.remarks, *entries], REMARK_EVENT_TYPES)
         return [asdict(entry) for entry in entries]
 
     def pose(self, state: State) -> Pose:
         return Pose(state.take, pose.pack(state))
 
     def result(self, state: State) -> Result | None:
-        if state.phase != "over":
+        if not play.has_ended(state):
             return None
-        home, away = score = [team.goals for team in state.teams]
-        return Result(None if home == away else int(away > home), score, state.clock)
+        winner, score = play.winner(state), [team.goals for team in state.teams]
+        return Result(None if winner == NOBODY else winner, score, state.clock)
+
+    def figures(self, state: State) -> dict[str, Figure]:
+        return figures(state)
+
+    def upgrade(self, saved: Data, version: int) -> Data:
+        return from_version_1(saved)
 
     def sides(self, options: NationsOptions) -> list[str]:
         return [options.home, options.away]
@@ -58,13 +69,14 @@ class Nations(Game[NationsOptions, State, None]):
     def vary(self, chosen: Data, draws: Stream) -> Data:
         others = list(pool.nations())
         home = others.pop(draws.below(len(others)))
-        return {"home": home.name, "away": draws.choice(others).name}
+        kept = {"knockout": chosen["knockout"]} if "knockout" in chosen else {}
+        return {"home": home.name, "away": draws.choice(others).name, **kept}
 
     def view(self, state: State, seat: int | None) -> Data:
         """Return the score and the statistics. The positions are sent in poses instead."""
         held = pose.possession(state)
         return {
-            "teams": [{"name": t.name, "code": t.code, "rating": t.rating} for t in state.teams],
+            "teams": [_describe(team) for team in state.teams],
             "score": [team.goals for team in state.teams],
             "clock": state.clock,
             "phase": state.phase,
@@ -83,4 +95,26 @@ class Nations(Game[NationsOptions, State, None]):
             "goals": [list(goal) for goal in state.goals],
             "momentum": [round(100 * bar) for bar in state.momentum],
             "feed": [asdict(entry) for entry in state.feed],
+            "remarks": [asdict(entry) for entry in state.remarks],
+            "scorers": list(state.scorers),
+            "expected": [round(100 * shot.expected) for shot in state.shots],
+            "passes": [[team.passing.completed, team.passing.tried] for team in state.teams],
+            "stances": [team.stance for team in state.teams],
+            "knockout": state.knockout,
+            "penalties": [[kick.player, kick.outcome] for kick in state.penalties],
         }
+
+
+def _describe(team: Team) -> Data:
+    return {
+        "name": team.name,
+        "code": team.code,
+        "rating": team.rating,
+        "ratings": ratings(team.code, team.rating + team.form),
+        "style": team.style,
+        "form": team.form,
+    }
+
+
+def _latest(entries: list[Entry], types: tuple[str, ...]) -> list[Entry]:
+    return [entry for entry in entries if entry.type in types][-FEED_LINES:]

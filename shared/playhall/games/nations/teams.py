@@ -1,38 +1,63 @@
-"""Turns a nation's Elo rating into a team's strength and pace."""
+"""Turns a nation's Elo rating, its profile and its form into a team."""
+
+from itertools import pairwise
+from typing import Final
 
 from playhall.dice import Stream
 from playhall.games.nations.model import Team, clamp
 from playhall.games.nations.pool import Nation
+from playhall.games.nations.styles import TACTICS, profile_of
 
-MAX_ELO_GAP = 750
-"""A gap in Elo that is wider than this is treated as this."""
-AVERAGE_ELO = 1550
-FORM = 0.36
-"""The most that a side's form on the day adds or takes away, in units of 400 Elo points."""
-AVERAGE_PACE = 5.5
-PACE_PER_400_ELO = 0.2
-LINEAR_WEIGHT, QUADRATIC_WEIGHT = 0.86, 0.36
-"""The weights of a side's lead and of its square.
+EDGES: Final = ((0, 0.0), (150, 0.32), (250, 0.59), (350, 0.87), (500, 1.4), (750, 2.2))
+"""The stronger side's edge at some gaps in Elo, fitted to real results. Between them it is
+interpolated, and a wider gap counts as the last."""
+AVERAGE_ELO: Final = 1550
+ELO_PER_RATING: Final = 22
+RATING_PER_STRENGTH: Final = 2
+"""How far one point of a `Profile` moves the rating of attack, defence or pace."""
+FORMS: Final = (-4, -2, 0, 2, 4)
+"""A side's form on the day is drawn from these. It is in points of rating, and is shown."""
+AVERAGE_PACE: Final = 5.6
+PACE_PER_400_ELO: Final = 0.2
+PACE_PER_STRENGTH: Final = 0.055
+"""This much pace wins as many matches as a point of attack or defence does."""
 
-They are fitted to real results, in which a wide gap counts for more than its size suggests.
-"""
 
-
-def rating(elo: int) -> int:
+def rating(elo: float) -> int:
     """Return the rating to show, from about 30 for the weakest nation to 95 for the strongest."""
-    return round(clamp(60 + (elo - AVERAGE_ELO) / 22, 1, 99))
+    return round(clamp(60 + (elo - AVERAGE_ELO) / ELO_PER_RATING, 1, 99))
+
+
+def ratings(code: str, overall: int) -> list[int]:
+    """Return the ratings to show for attack, defence and pace."""
+    profile = profile_of(code)
+    strengths = (profile.attack, profile.defence, profile.pace)
+    return [round(clamp(overall + RATING_PER_STRENGTH * each, 1, 99)) for each in strengths]
 
 
 def make_teams(home: Nation, away: Nation, draws: Stream) -> list[Team]:
-    middle = (home.elo + away.elo) / 2
-    return [_team(nation, middle, draws.uniform(-FORM, FORM)) for nation in (home, away)]
+    half = _edge_at(abs(home.elo - away.elo)) / (2 if home.elo > away.elo else -2)
+    return [_team(home, half, draws.choice(FORMS)), _team(away, -half, draws.choice(FORMS))]
 
 
-def _team(nation: Nation, middle: float, form: float) -> Team:
-    elo = clamp(nation.elo, middle - MAX_ELO_GAP / 2, middle + MAX_ELO_GAP / 2)
-    lead = (elo - middle) / 400
-    level = (
-        (middle - AVERAGE_ELO) / 400 + form + lead * (LINEAR_WEIGHT + QUADRATIC_WEIGHT * abs(lead))
+def _edge_at(gap: int) -> float:
+    for (low, low_edge), (high, high_edge) in pairwise(EDGES):
+        if gap < high:
+            return low_edge + (high_edge - low_edge) * (gap - low) / (high - low)
+    return EDGES[-1][1]
+
+
+def _team(nation: Nation, level: float, form: int) -> Team:
+    profile = profile_of(nation.code)
+    level += (form * ELO_PER_RATING - TACTICS[profile.style].offset) / 400
+    point = RATING_PER_STRENGTH * ELO_PER_RATING / 400
+    return Team(
+        name=nation.name,
+        code=nation.code,
+        rating=rating(nation.elo),
+        attack=level + point * profile.attack,
+        defence=level + point * profile.defence,
+        pace=AVERAGE_PACE + PACE_PER_400_ELO * level + PACE_PER_STRENGTH * profile.pace,
+        style=profile.style,
+        form=form,
     )
-    pace = AVERAGE_PACE + PACE_PER_400_ELO * level
-    return Team(nation.name, nation.code, rating(nation.elo), level, level, pace)

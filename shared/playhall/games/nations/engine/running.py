@@ -4,7 +4,7 @@ from math import sqrt
 from typing import Final
 
 from playhall.games.nations.model import Player, State, clamp
-from playhall.games.nations.pitch import BODY, MAX_X, MAX_Y, TICK
+from playhall.games.nations.pitch import BODY, FORWARD, MAX_X, MAX_Y, TICK
 
 AGILITY: Final = 0.2
 """The share of the gap to the wanted velocity that closes in one tick. It smooths turns."""
@@ -17,6 +17,31 @@ NEAR: Final = 3.0
 def set_destination(player: Player, x: float, y: float, pace: float, haste: float) -> None:
     player.to_x, player.to_y = clamp(x, -MAX_X, MAX_X), clamp(y, -MAX_Y, MAX_Y)
     player.pace, player.haste = pace, haste
+
+
+def direction(player: Player, x: float, y: float) -> tuple[float, float, float]:
+    """Return the unit vector from a player to a point, and the distance."""
+    dx, dy = x - player.x, y - player.y
+    if distance := sqrt(dx * dx + dy * dy):
+        return dx / distance, dy / distance, distance
+    return FORWARD[player.side], 0.0, 0.0
+
+
+def nearest(players: list[Player], x: float, y: float) -> tuple[Player, float]:
+    """Return the player who is nearest to a point, and the distance."""
+    best, least = players[0], 1e9
+    for player in players:
+        dx, dy = player.x - x, player.y - y
+        if dx * dx + dy * dy < least:
+            best, least = player, dx * dx + dy * dy
+    return best, sqrt(least)
+
+
+def place(player: Player, x: float, y: float) -> None:
+    """Put a player somewhere, standing still."""
+    player.x, player.y, player.vx, player.vy = x, y, 0.0, 0.0
+    player.roam_x, player.roam_y, player.busy_until, player.runs_until = 0.0, 0.0, 0, 0
+    set_destination(player, x, y, 0.0, 2.0)
 
 
 def run(state: State) -> None:

@@ -1,5 +1,6 @@
 """The motion of a loose ball: rolling, bouncing, and rebounding off the lines and the woodwork."""
 
+from math import sqrt
 from typing import Final, Literal
 
 from playhall.games.nations.model import Ball, clamp
@@ -17,7 +18,9 @@ GRAVITY: Final = 18.0
 DRAG: Final = 0.8
 """The speed that a rolling ball loses for each unit of distance."""
 REBOUND: Final = 0.55
-"""The share of its speed that the ball keeps when it rebounds off a line."""
+"""The share of its speed that the ball keeps when it rebounds off a touchline or a post."""
+END_REBOUND: Final = 0.16
+"""The same for an end line, so that a miss stays near the keeper."""
 BOUNCE: Final = 0.42
 """The share of its vertical speed that the ball keeps when it bounces."""
 POST: Final = 0.2
@@ -35,6 +38,34 @@ def predict_position(ball: Ball, seconds: float) -> tuple[float, float]:
     travel = seconds if ball.height > 0.3 else seconds / (1 + 0.5 * DRAG * seconds)
     x, y = ball.x + ball.vx * travel, ball.y + ball.vy * travel
     return clamp(x, -_END, _END), clamp(y, -_TOUCHLINE, _TOUCHLINE)
+
+
+def seconds_to_fall(ball: Ball, height: float) -> float:
+    """Return when the ball will have come down to this height, or 0 if it will not be above it."""
+    squared = ball.rise * ball.rise + 2 * GRAVITY * (ball.height - height)
+    return max((ball.rise + sqrt(squared)) / GRAVITY, 0.0) if squared > 0 else 0.0
+
+
+def is_on_target(ball: Ball, forward: float) -> bool:
+    """Return whether the ball would go into the goal in this direction, if nobody touched it."""
+    if ball.vx * forward <= 0:
+        return False
+    seconds = max(_END - ball.x * forward, 0.0) / (ball.vx * forward)
+    height = ball.height + (ball.rise - GRAVITY * seconds / 2) * seconds
+    return max(abs(ball.y + ball.vy * seconds) - HALF_GOAL, height + BALL - CROSSBAR) <= -POST
+
+
+def launch(ball: Ball, x: float, y: float, speed: float, aside: float) -> None:
+    """Send the ball toward a point, turned by about `aside` radians."""
+    dx, dy = x - ball.x, y - ball.y
+    dx, dy = dx - aside * dy, dy + aside * dx
+    scale = speed / (sqrt(dx * dx + dy * dy) + 1e-9)
+    ball.vx, ball.vy = scale * dx, scale * dy
+
+
+def rise_to_reach(ball: Ball, height: float, seconds: float) -> float:
+    """Return the vertical speed with which the ball is at this height after so many seconds."""
+    return (height - ball.height) / seconds + GRAVITY * seconds / 2
 
 
 def fly(ball: Ball) -> None:
@@ -63,8 +94,10 @@ def keep_in(ball: Ball, from_x: float, from_y: float) -> Crossing | None:
         y = from_y + (ball.y - from_y) * (_END - abs(from_x)) / abs(ball.x - from_x)
         miss = max(abs(y) - HALF_GOAL, ball.height + BALL - CROSSBAR)
         if miss > -POST:
-            ball.x, ball.y, ball.vx = clamp(ball.x, -_END, _END), y, -ball.vx * REBOUND
-            ball.vy *= REBOUND
+            kept = REBOUND if miss < POST else END_REBOUND
+            ball.x, ball.y, ball.vx = clamp(ball.x, -_END, _END), y, -ball.vx * kept
+            ball.vy *= kept
+            ball.rise = min(ball.rise, 0.0)
             return "woodwork" if miss < POST else "close" if miss < NEAR_MISS else "wide"
     stay_in_net(ball)
     return "goal" if abs(ball.x) > HALF_LENGTH + BALL else None
