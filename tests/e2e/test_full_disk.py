@@ -69,6 +69,15 @@ async def test_a_full_hall_starts_bans_and_closes_and_pruning_lets_play_go_on(di
         assert "Traceback" not in served.stop()
 
 
+def test_a_killed_hall_starts_even_if_its_reserve_has_been_taken(disk):
+    served = disk.serve(PLAYHALL_EXHIBITIONS="false")
+    served.process.kill()
+    served.stop()
+    (disk.seen / "data" / "hall.reserve").unlink(missing_ok=True)
+    disk.fill()
+    assert "Traceback" not in disk.serve(PLAYHALL_EXHIBITIONS="false").stop()
+
+
 def test_an_upgrade_with_no_room_is_refused_and_changes_nothing(disk):
     (data := disk.seen / "data").mkdir()
     shutil.copy(FIXTURES / "hall.sqlite", data)

@@ -31,6 +31,7 @@ def published(data: Path, address: Node, secret: str) -> Iterator[None]:
     """Keep `admin.json` in the data folder for the length of the block."""
     path = data / FILE_NAME
     try:
+        path.unlink(missing_ok=True)  # On a full disk, a killed server's file makes room for ours.
         write_private(path, json.dumps({"address": str(address), "secret": secret}).encode())
     except OSError as error:
         raise PlayhallError("bad_data_folder", f"Cannot write {path}: {error.strerror}.") from None
