@@ -123,7 +123,7 @@ def test_a_paused_match_falls_silent():
         played.clear()
         for _ in range(20):
             match_sound.update(Moment.between(frame, frame, 0), [], 0.05, playing=second == 0)
-        assert bool(played) == (second < 2)
+        assert bool(played) == (second == 0)
 
 
 def watching(window, replay, size=(1280, 720)):
