@@ -17,7 +17,7 @@ from trio.lowlevel import Abort, Task
 
 from playhall_server.net.timer import Timer
 
-LONGEST_QUIET_SECONDS = 0.03
+LONGEST_QUIET_SECONDS = 0.02
 MOST_WOKEN = 32
 """A round wakes at most this many spectators' tasks. So when a whole crowd asks for something at
 once, as at full time, players are served in between."""

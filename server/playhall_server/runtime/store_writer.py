@@ -23,9 +23,8 @@ RETRY_SECONDS = 1.0
 CHECKPOINT_DELAY_SECONDS = 0.5
 """Checkpoints are delayed by up to this long, so that several share one commit."""
 BUSY_MATCHES = 4
-LONGEST_PAUSE = 3
-"""A commit costs as much as five steps. So for each `BUSY_MATCHES` matches with a step in one, the
-next waits for another `commit_every`, up to `LONGEST_PAUSE` times that in all."""
+"""After a commit with steps of this many matches, the next one waits twice as long as usual.
+A commit costs as much as five steps."""
 _READ_MARGIN_SECONDS = 0.001
 """The poller reads at `next_commit`, and the actions that it finds should be in that commit."""
 
@@ -124,8 +123,8 @@ class StoreWriter:
                 self.lock.release()
 
     def _pause_after(self, batch: Batch) -> float:
-        matches = min(len(batch.played_in), len(batch.steps))
-        return min(1 + matches // BUSY_MATCHES, LONGEST_PAUSE) * self._hall.settings.commit_every
+        busy = len(batch.played_in) >= BUSY_MATCHES and len(batch.steps) >= BUSY_MATCHES
+        return (2 if busy else 1) * self._hall.settings.commit_every
 
     async def _write(self, batch: Batch) -> None:
         hall, started = self._hall, trio.current_time()
