@@ -1,4 +1,4 @@
-"""Runs a function in one of trio's worker threads, for half the cost of `trio.to_thread`."""
+"""Runs a function in one of trio's worker threads, with less work than `trio.to_thread`."""
 
 from collections.abc import Callable
 from typing import TypeVar
