@@ -83,7 +83,7 @@ async def watching(delay):
             return near
 
         async with connect(dial, name="Ada") as hall:
-            room = await hall.create("nations", seed=14)  # It has a goal in the first half.
+            room = await hall.create("nations", seed=5)  # It has a goal in the first half.
             cast, shown = DelayedView(room.update), []
             hall.listener = lambda m: cast.see(m) if isinstance(m, tuple) else None
 

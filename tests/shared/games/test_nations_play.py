@@ -23,12 +23,16 @@ def finished(match):
 
 
 @cache
+def against_chile(home, seed):
+    return finished(start(seed, home=home, away="Chile", **EQUAL)).state
+
+
 def three_matches(home):
-    return [finished(start(seed, home=home, away="Chile", **EQUAL)).state for seed in range(3)]
+    return [against_chile(home, seed) for seed in range(3)]
 
 
 def passes(home, kind):
-    return sum(getattr(state.teams[0].passing, kind) for state in three_matches(home))
+    return sum(getattr(against_chile(home, seed).teams[0].passing, kind) for seed in range(8))
 
 
 def in_play(goals, clock, **options):

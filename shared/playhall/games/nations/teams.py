@@ -8,7 +8,7 @@ from playhall.games.nations.model import Team, clamp
 from playhall.games.nations.pool import Nation
 from playhall.games.nations.styles import TACTICS, profile_of
 
-EDGES: Final = ((0, 0.0), (150, 0.32), (250, 0.59), (350, 0.87), (500, 1.4), (750, 2.2))
+EDGES: Final = ((0, 0.0), (150, 0.3), (250, 0.57), (350, 0.84), (500, 1.34), (750, 2.2))
 """The stronger side's edge at some gaps in Elo, fitted to real results. Between them it is
 interpolated, and a wider gap counts as the last."""
 AVERAGE_ELO: Final = 1550
@@ -19,7 +19,7 @@ FORMS: Final = (-4, -2, 0, 2, 4)
 """A side's form on the day is drawn from these. It is in points of rating, and is shown."""
 AVERAGE_PACE: Final = 5.6
 PACE_PER_400_ELO: Final = 0.2
-PACE_PER_STRENGTH: Final = 0.055
+PACE_PER_STRENGTH: Final = 0.065
 """This much pace wins as many matches as a point of attack or defence does."""
 
 

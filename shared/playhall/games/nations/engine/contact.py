@@ -44,7 +44,7 @@ INTERCEPTION_PER_EDGE: Final = 0.12
 CONTROL_PER_EDGE: Final = 0.06
 FIRST_TOUCH_TICKS: Final = 4
 KEEPER_HOLDS_TICKS: Final = 7
-DWELL_PER_EDGE: Final = 21.0
+DWELL_PER_EDGE: Final = 28.0
 DWELLING_LINE: Final = 8.0
 """Further up the pitch than this, nobody dwells on the ball."""
 _IN_RANGE: Final = 2.8

@@ -1,4 +1,7 @@
-"""Passes: which ones are on, what each is worth, and how the ball is struck."""
+"""Passes: which ones are on, what each is worth, and how the ball is struck.
+
+The numbers in the formulas were fitted with `tests.bench.nations_realism`. Run it after a change.
+"""
 
 from math import sqrt
 from typing import Final, NamedTuple
@@ -45,7 +48,7 @@ PATIENCE_PER_EDGE: Final = 1.05
 LONG_BALLS_PER_EDGE: Final = 0.2
 COUNTER_WORTH: Final = 0.4
 """How much more direct a side is for each step that the other has pushed up."""
-LEAST_DIRECTNESS: Final = 0.22
+LEAST_DIRECTNESS: Final = 0.19
 PATIENT_TICKS: Final = 220
 IMPATIENCE_TICKS: Final = 200
 """A side that has had the ball for the first of these grows more direct over the second."""
@@ -55,6 +58,8 @@ BREAK_TICKS: Final = 70
 GROUND_WORTH: Final = 2.6
 CHANCE_WORTH: Final = 8.0
 WING_WORTH: Final = 0.12
+BUILD_UP_WORTH: Final = 0.12
+"""What it is worth, even to a patient side, to bring the ball out from its own box."""
 LOSS: Final = 1.0
 """What it costs to lose the ball on the halfway line. To have it in one's own goal is worth 1."""
 BLINDNESS: Final = 0.12
@@ -106,13 +111,10 @@ class Outlook:
         """Return the worth of a try to have the ball at a point, with so much space round it."""
         up = x * self.forward
         progress = (min(up, 20.0) + HALF_LENGTH) / (2 * HALF_LENGTH)
-        place = 1 + self._ground_worth * progress
-        place += (
-            WING_WORTH
-            * self.tactics.wings
-            * clamp(up / 10, 0.0, 2.0)
-            * clamp(abs(y) / 3 - 1.5, 0, 1)
-        )
+        # `deep` reaches 1 inside the side's own box, and `wide` near a touchline.
+        deep, wide = clamp(-(up + 4) / 14, 0.0, 1.0), clamp(abs(y) / 3 - 1.5, 0, 1)
+        place = 1 + self._ground_worth * progress - BUILD_UP_WORTH * deep
+        place += WING_WORTH * self.tactics.wings * clamp(up / 10, 0.0, 2.0) * wide
         if up > 8:
             place += CHANCE_WORTH * chance_from(up, y)
         freedom = 0.62 + 0.076 * min(space, 5.0)

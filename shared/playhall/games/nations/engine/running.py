@@ -8,7 +8,7 @@ from playhall.games.nations.pitch import BODY, FORWARD, MAX_X, MAX_Y, TICK
 
 AGILITY: Final = 0.2
 """The share of the gap to the wanted velocity that closes in one tick. It smooths turns."""
-MIN_SPACING: Final = 2 * BODY + 0.4
+MIN_SPACING: Final = 2 * BODY + 0.55
 """Players who are nearer to each other than this are pushed apart."""
 NEAR: Final = 3.0
 """Players who are further apart than this cannot meet before `State.close` is next rebuilt."""
