@@ -172,7 +172,7 @@ def test_a_player_kicks_and_a_side_celebrates(window):
 @pytest.mark.graphics
 def test_the_camera_is_the_viewers_own_and_is_remembered(window):
     driver, _ = watching(window, a_drawn_knockout())
-    for name in ("Close", "Behind the goal"):
+    for name in ("Close-up", "Behind the goal"):
         driver.click("camera")
         driver.sees(name)
     driver.press("c")

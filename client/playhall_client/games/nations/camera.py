@@ -11,7 +11,7 @@ from playhall_client.kit import Lens, Rect, approach, clamp, ease_in_out
 Angle = Literal["broadcast", "close", "goal", "overhead"]
 ANGLES: dict[Angle, str] = {
     "broadcast": "Broadcast",
-    "close": "Close",
+    "close": "Close-up",
     "goal": "Behind the goal",
     "overhead": "Overhead",
 }

@@ -35,11 +35,13 @@ class ControlPanel:
 
     def draw_vertical(self, ui: Ui, column: Rect) -> None:
         """Draw the panel as a column, for a wide window."""
-        live = not self._table.replaying
+        live, top = not self._table.replaying, column.cut_top(theme.CONTROL, theme.GAP)
+        camera = top.cut_right(theme.CONTROL, 6) if live else top
+        ui.paint.glass(camera, theme.RADIUS)
+        self._draw_camera_button(ui, camera, "" if live else ANGLES[self._camera.angle])
         if live:
-            setup = column.cut_top(theme.CONTROL, theme.GAP)
-            ui.paint.glass(setup, theme.RADIUS)
-            self._draw_setup_button(ui, setup)
+            ui.paint.glass(top, theme.RADIUS)
+            self._draw_setup_button(ui, top)
         inside = ui.panel(column.cut_top(120 + live * 3 * _BUTTON_ROW), 12)
         controls.caption(ui, inside, self._disabled_reason or "Simulation")
         if live:
@@ -50,9 +52,6 @@ class ControlPanel:
         self._draw_status(ui, inside.cut_top(18, 3))
         for text in self._statistics():
             controls.pill(ui, inside.cut_top(24, 3), text, theme.INK)
-        column.cut_top(theme.GAP)
-        ui.paint.glass(camera := column.cut_top(_BUTTON), theme.RADIUS)
-        self._draw_camera_button(ui, camera, ANGLES[self._camera.angle])
 
     def draw_horizontal(self, ui: Ui, area: Rect) -> None:
         """Draw the panel for a tall window, cutting it off the bottom of `area`."""
@@ -90,7 +89,9 @@ class ControlPanel:
             self._open_setup()
 
     def _draw_camera_button(self, ui: Ui, rect: Rect, label: str) -> None:
-        if controls.button(ui, "camera", rect, label, "video") or ui.pressed(pygame.KSCAN_C):
+        tip = f"Camera: {ANGLES[self._camera.angle]} (C)"
+        pressed = controls.button(ui, "camera", rect, label, "video", tip=tip, eager=True)
+        if pressed or ui.pressed(pygame.KSCAN_C):
             self._next_camera()
 
     def _draw_pause(self, ui: Ui, rect: Rect) -> None:

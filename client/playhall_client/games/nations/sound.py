@@ -16,7 +16,7 @@ GRAIN_SECONDS = 0.3
 """The crowd is a chain of short sounds that overlap, so it falls silent when the scene is gone."""
 MURMUR, DANGER, ROAR = 0.1, 0.34, 0.8
 """How loud the crowd is at the least, with the ball in front of goal, and for a goal."""
-GASPS = {"saved": 0.5, "close": 0.5, "woodwork": 0.62}
+GASPS = {"saved": 0.41, "close": 0.41, "woodwork": 0.48}
 STRIKES = {"kick": 0.3, "header": 0.2, "tackle": 0.14}
 WHISTLES = {"kickoff": 1, "next_penalty": 1, "shootout": 2, "full_time": 3}
 """How many blasts each of these events gets."""

@@ -77,9 +77,9 @@ def status(view: Data, carrier_side: int | None, naming: Naming, *, paused: bool
         return f"{names[taker // TEAM_SIZE]} No. {shirt_number(taker)} steps up"
     if view["phase"] == "goal":
         return f"Goal for {names[1 - restarts]}!"
-    if view["phase"] == "kickoff" or carrier_side is None:
+    if view["phase"] in ("lineup", "kickoff"):
         return f"{names[restarts]} to {'restart' if view['clock'] else 'kick off'}"
-    return f"{names[carrier_side]} have the ball"
+    return "The ball is loose" if carrier_side is None else f"{names[carrier_side]} have the ball"
 
 
 def waiting(*, over: bool, owner: bool, repeat: bool) -> str:
