@@ -3,13 +3,16 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import pygame
 import pytest
 
-from playhall import connect
+from playhall import Replay, connect
 from playhall.protocol.messages import Said
+from playhall_server.arena.runner import MatchSpec, play
 from tests.compat import program
 from tests.support.halls import heard, refused
 from tests.support.processes import PATIENCE_SECONDS, environment, playhall
@@ -75,6 +78,25 @@ async def test_the_released_window_shows_a_match_on_todays_server(release, serve
     arguments = ["watch", served.invite_to(football.code), "--screenshot", shot, "--after", 1]
     assert playhall(*arguments, **release.variables).returncode == 0
     assert pygame.image.load(shot).size == (1280, 720)
+
+
+@pytest.mark.graphics
+def test_the_released_window_shows_a_shoot_out_and_does_not_call_it_a_fraud(release, tmp_path):
+    specs = (MatchSpec("nations", {"knockout": True}, (), seed, tmp_path) for seed in count())
+    drawn = next(each for each in map(play, specs) if len(set(each.result.score)) == 1)
+    whole = Replay.read(file := tmp_path / f"nations-seed{drawn.spec.seed}.playhall")
+    refusal = playhall("verify", file, **release.variables).stderr
+    assert "It was played under version 2" in refusal
+
+    kicks = [step for step in whole.steps if step.view["penalties"]]
+    start = kicks[-2].tick
+    ending = replace(
+        whole,
+        steps=[step._replace(tick=step.tick - start) for step in kicks[-2:]],
+        poses=[pose._replace(tick=pose.tick - start) for pose in whole.poses if pose.tick >= start],
+    )
+    arguments = ["replay", ending.save_in(tmp_path), "--screenshot", tmp_path / "window.png"]
+    assert playhall(*arguments, "--after", 1, **release.variables).returncode == 0
 
 
 @pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])
