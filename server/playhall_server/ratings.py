@@ -3,7 +3,7 @@
 A store calls `rerate` in the transaction that stores the match's end, so it happens exactly once.
 """
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 POINTS = 40
@@ -59,6 +59,8 @@ class RatedResult(NamedTuple):
     """Who sat in each seat. One bot may have several."""
     ahead: list[int]
     """The seats that did not lose: the winner, or those who drew. There may be none."""
+    ranks: Sequence[int] = ()
+    """Each seat's place, which orders those who are not ahead. Without it, they tie."""
 
     @classmethod
     def of(
@@ -66,12 +68,13 @@ class RatedResult(NamedTuple):
         match: str,
         game: str,
         participants: list[Participant],
-        winner: int | None,
+        ranks: Sequence[int],
         lost: Container[int],
     ) -> "RatedResult":
         """Build a result. The seats in `lost` have lost, whatever a stand-in went on to do."""
         stayed = [seat for seat in range(len(participants)) if seat not in lost]
-        return cls(match, game, participants, [winner] if winner in stayed else stayed)
+        best = min((ranks[seat] for seat in stayed), default=0)
+        return cls(match, game, participants, [s for s in stayed if ranks[s] == best], list(ranks))
 
 
 def rerate(result: RatedResult, known: Mapping[str, Rating]) -> list[tuple[Rating, Rating]]:
@@ -85,18 +88,22 @@ def rerate(result: RatedResult, known: Mapping[str, Rating]) -> list[tuple[Ratin
         return []
     model, participants = PlackettLuce(), result.participants
     before = {each.player: known.get(each.player) or Rating.first(each) for each in participants}
-    winners = [participants[seat].player for seat in result.ahead]
+    ranks, places = result.ranks or [1] * len(participants), dict[str, int]()
+    for seat, each in enumerate(participants):  # A bot in several seats has the best of its places.
+        place = 0 if seat in result.ahead else ranks[seat]
+        places[each.player] = min(place, places.get(each.player, place))
 
     def rated(participant: Participant) -> Rating:
-        """Rate against the other side alone, so that two losers do not count as a draw."""
+        """Rate against those in other places, so that two losers do not count as a draw."""
         player, old = participant.player, before[participant.player]
         others = [other for other in before if other != player]
-        ahead = winners or others  # If nobody is ahead, each has lost to all the others.
-        opposed = [other for other in others if (other in ahead) != (player in ahead)]
+        # If nobody is ahead, each has lost to all the others.
+        place = places if result.ahead else {each: int(each == player) for each in before}
+        opposed = [other for other in others if place[other] != place[player]]
         field = [player, *(opposed or others)]
         teams = [[model.rating(before[each].mean, before[each].sigma)] for each in field]
-        (new,), *_ = model.rate(teams, ranks=[float(each not in ahead) for each in field])
-        won = player in ahead and bool(opposed)
+        (new,), *_ = model.rate(teams, ranks=[float(place[each]) for each in field])
+        won = not place[player] and bool(opposed)
         return Rating(*participant, new.mu, new.sigma, old.played + 1, old.won + won)
 
     return [(before[each.player], rated(each)) for each in participants]

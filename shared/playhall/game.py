@@ -7,7 +7,7 @@ a match repeats exactly on any machine.
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar, cast
 
@@ -15,6 +15,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from playhall.dice import Dice, Stream
 from playhall.errors import ErrorCode, Invalid, Refused, explain, unknown
+from playhall.ranks import ranks_from_winner
 from playhall.type_arguments import type_arguments
 
 Data = dict[str, Any]
@@ -57,6 +58,23 @@ class Result:
     """The length of the match, in the game's `length_unit`."""
     capped: bool = False
     """Whether a length limit ended the match, rather than play."""
+    ranks: list[int] = field(default_factory=list)
+    """Each seat's place from 1, with ties. By default the winner is first and the rest second."""
+
+    def __post_init__(self) -> None:
+        if not self.ranks:
+            object.__setattr__(self, "ranks", ranks_from_winner(self.winner, len(self.score)))
+
+    def as_data(self) -> Data:
+        """Return the result as it is sent and stored: without `ranks` if `winner` implies them."""
+        data = dict(vars(self))
+        if self.ranks == ranks_from_winner(self.winner, len(self.score)):
+            del data["ranks"]
+        return data
+
+    def ranks_of(self, seats: int) -> list[int]:
+        """Return the places of this many seats, even in a game that keeps no score for each."""
+        return self.ranks if len(self.ranks) == seats else ranks_from_winner(self.winner, seats)
 
 
 class Pose(NamedTuple):
@@ -169,6 +187,14 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     def out(self, state: StateT) -> list[int]:
         """Return the seats that have resigned or been beaten, while the others play on."""
         return []
+
+    def ranks(self, state: StateT, went_out: Sequence[int]) -> list[int] | None:
+        """Return the places in a finished match, if they depend on who went `out` first.
+
+        They replace those of `result` everywhere but in a replay. `went_out` has the seats that
+        were out before the last step, with the earliest first.
+        """
+        return None
 
     def beats(self, events: Sequence[Event]) -> float:
         """Return the pacing: how long people need to follow these events.

@@ -1,8 +1,8 @@
 """A match: one game's state and dice, advanced in numbered steps."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Final, Self, TypedDict
+from dataclasses import dataclass, field, replace
+from typing import Any, Final, NotRequired, Self, TypedDict
 
 from playhall.dice import Dice
 from playhall.errors import ErrorCode, Refused
@@ -36,6 +36,7 @@ class SavedMatch(TypedDict):
     drawn: dict[str, int]
     """The number of draws made from each stream of the dice."""
     state: Data
+    went_out: NotRequired[list[int]]
 
 
 @dataclass
@@ -47,9 +48,11 @@ class Match:
     dice: Dice
     step: int = 0
     ticks: int = 0
+    went_out: list[int] = field(default_factory=list)
+    """The seats that went out while others played on, with the earliest first."""
 
     def __post_init__(self) -> None:
-        self.result: Result | None = self.game.result(self.state)
+        self.result: Result | None = self._placed_result()
 
     @classmethod
     def start(cls, game: AnyGame, options: Options, seats: int, key: bytes) -> Self:
@@ -97,13 +100,16 @@ class Match:
 
     def save(self) -> SavedMatch:
         """Return everything but the key, as plain data."""
-        return {
+        saved: SavedMatch = {
             "version": self.game.version,
             "step": self.step,
             "ticks": self.ticks,
             "drawn": self.dice.drawn(),
             "state": self.game.dump(self.state),
         }
+        if self.went_out:
+            saved["went_out"] = self.went_out
+        return saved
 
     @classmethod
     def load(cls, game: AnyGame, saved: SavedMatch, key: bytes) -> Self:
@@ -117,7 +123,8 @@ class Match:
         state = saved["state"]
         for version in range(saved["version"], game.version):
             state = game.upgrade(state, version)
-        return cls(game, game.load(state), Dice(key, saved["drawn"]), saved["step"], saved["ticks"])
+        dice, went_out = Dice(key, saved["drawn"]), saved.get("went_out", [])
+        return cls(game, game.load(state), dice, saved["step"], saved["ticks"], went_out)
 
     def _require_running(self) -> None:
         if self.result:
@@ -125,5 +132,13 @@ class Match:
 
     def _step(self, seat: int | None, action: Data | None, events: Sequence[Event]) -> Step:
         self.step += 1
-        self.result = self.game.result(self.state)
+        self.result = self._placed_result()
+        if out := self.out:
+            self.went_out = list(dict.fromkeys([*self.went_out, *out]))
         return Step(self.step, self.ticks, seat, action, events)
+
+    def _placed_result(self) -> Result | None:
+        if not (result := self.game.result(self.state)):
+            return None
+        ranks = self.game.ranks(self.state, self.went_out)
+        return replace(result, ranks=ranks) if ranks else result

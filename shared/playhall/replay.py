@@ -87,10 +87,12 @@ class StepRecord(NamedTuple):
     ) -> Self:
         """Record the step that was just played. Pass `view` if it is already computed."""
         seat, action, events = (step.seat, step.action, step.events) if step else (None, None, [])
-        result = vars(match.result) if match.result else None
+        # This is the game's own result, without `Game.ranks`, which release 1.0 cannot verify.
+        ended = match.game.result(match.state) if match.result else None
         return cls(
             match.ticks, match.turn, seat, action, serial,
-            events, view or match.view(), match.to_move, match.out, result,
+            events, view or match.view(), match.to_move, match.out,
+            ended.as_data() if ended else None,
         )  # fmt: skip
 
 

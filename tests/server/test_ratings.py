@@ -5,6 +5,7 @@ import trio
 from openskill.models import PlackettLuce
 
 from playhall_client.cli.bot_runner import _end_long_pauses
+from playhall.ranks import ranks_from_winner
 from playhall_server.ratings import Participant, RatedResult, rerate
 from playhall_server.store import Batch
 from tests.server.test_storage import TOKEN, failing, running
@@ -15,7 +16,8 @@ NORMAL = Participant.bot("normal")
 
 
 def gains(participants, winner, left=()):
-    changes = rerate(RatedResult.of("m", "g", participants, winner, left), {})
+    ranks = ranks_from_winner(winner, len(participants))
+    changes = rerate(RatedResult.of("m", "g", participants, ranks, left), {})
     return [after.points - before.points for before, after in changes]
 
 
@@ -38,6 +40,14 @@ def test_whoever_left_loses_whatever_the_board_says(winner, left, signs):
 def test_a_loss_never_raises_a_rating_nor_a_win_lowers_one(level):
     participants = [ADA, *[Participant.bot(level)] * 5]
     assert gains(participants, 1)[0] < 0 < gains(participants, 0)[0]
+
+
+def test_three_players_are_rated_by_their_places():
+    model, cy = PlackettLuce(), Participant("cy", "Cy", "person")
+    expected = model.rate([[model.rating()] for _ in range(3)], ranks=[3, 1, 2])
+    changes = rerate(RatedResult.of("m", "g", [ADA, BO, cy], [3, 1, 2], [0]), {})
+    assert [after.mean for _, after in changes] == pytest.approx([r.mu for (r,) in expected])
+    assert [after.won for _, after in changes] == [0, 1, 0]
 
 
 def test_a_bot_in_two_seats_has_one_rating_and_one_match():

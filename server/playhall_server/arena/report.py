@@ -1,9 +1,10 @@
 """The tables that `playhall match` prints."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from math import sqrt
 from statistics import NormalDist, fmean
+from typing import NamedTuple
 
 from rich import box
 from rich.console import Group
@@ -16,20 +17,25 @@ from playhall_server.arena.runner import Outcome
 Z = NormalDist().inv_cdf(0.975)
 
 
+class _Finish(NamedTuple):
+    place: int
+    won: bool
+
+
 def build_report(game: AnyGame, outcomes: Sequence[Outcome]) -> Group:
     """Return the wins by bot and by seat, with a summary of scores and match lengths."""
-    played = Counter(side for outcome in outcomes for side in outcome.sides)
-    winners = [(o.result.winner, o.sides) for o in outcomes if o.result.winner is not None]
-    by_side = Counter(sides[winner] for winner, sides in winners)
-    tables = []
-    if len(played) > 1:
-        rows = [(side, by_side[side], count) for side, count in played.items()]
-        tables.append(_wins_table("Player", rows))
-    if seats := len(outcomes[0].spec.seats):
-        by_seat = Counter(winner for winner, _ in winners)
-        tables.append(
-            _wins_table("Seat", [(str(n), by_seat[n], len(outcomes)) for n in range(seats)])
-        )
+    by_side, by_seat = defaultdict[str, list[_Finish]](list), defaultdict[str, list[_Finish]](list)
+    for outcome in outcomes:
+        ranks = outcome.result.ranks_of(len(outcome.sides))
+        for seat, (side, rank) in enumerate(zip(outcome.sides, ranks, strict=True)):
+            finish = _Finish(rank, rank == 1 < max(ranks) or seat == outcome.result.winner)
+            by_side[side].append(finish)
+            by_seat[str(seat)].append(finish)
+    seats = len(outcomes[0].spec.seats)
+    tables = [_wins_table("Player", by_side, places=seats > 2)] if len(by_side) > 1 else []
+    if seats:
+        tables.append(_wins_table("Seat", by_seat, places=seats > 2))
+    drawn = sum(outcome.result.winner is None for outcome in outcomes)
     lengths = sorted(outcome.result.length for outcome in outcomes)
     low, median, high = (lengths[len(lengths) * tenths // 10] for tenths in (1, 5, 9))
     capped = sum(outcome.result.capped for outcome in outcomes)
@@ -38,7 +44,7 @@ def build_report(game: AnyGame, outcomes: Sequence[Outcome]) -> Group:
     return Group(
         Text(f"{game.title}: {matches} from seed {outcomes[0].spec.seed}", style="bold"),
         *tables,
-        Text(f"Drawn: {len(outcomes) - len(winners)}. Ended by the limit: {capped}."),
+        Text(f"Drawn: {drawn}. Ended by the limit: {capped}."),
         Text(f"Mean score: {', '.join(f'{fmean(scores):.2f}' for scores in by_place)}."),
         Text(
             f"Length in {game.length_unit}: median {median}, 10th to 90th percentile {low}-{high}."
@@ -68,13 +74,15 @@ def _figures_table(outcomes: Sequence[Outcome]) -> Table:
     return table
 
 
-def _wins_table(heading: str, rows: Sequence[tuple[str, int, int]]) -> Table:
+def _wins_table(heading: str, rows: Mapping[str, Sequence[_Finish]], *, places: bool) -> Table:
     table = Table(heading, box=box.SIMPLE_HEAD)
-    for column in ("Won", "Played", "Share", "95% interval"):
+    for column in ("Won", "Played", "Share", "95% interval", *["Mean place"] * places):
         table.add_column(column, justify="right")
-    for name, won, played in rows:
+    for name, finishes in rows.items():
+        won, played = sum(finish.won for finish in finishes), len(finishes)
         span = "{:.1%} to {:.1%}".format(*interval(won, played))
-        table.add_row(Text(name), f"{won:,}", f"{played:,}", f"{won / played:.1%}", span)
+        place = [f"{fmean(finish.place for finish in finishes):.2f}"] * places
+        table.add_row(Text(name), f"{won:,}", f"{played:,}", f"{won / played:.1%}", span, *place)
     return table
 
 

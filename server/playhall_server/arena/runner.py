@@ -60,7 +60,7 @@ class Outcome:
             "game": spec.game,
             "seed": spec.seed,
             "seats": self.sides,
-            **vars(self.result),
+            **self.result.as_data(),
             **({"figures": self.figures} if self.figures else {}),
         }
 

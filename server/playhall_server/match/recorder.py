@@ -30,10 +30,10 @@ class Participation:
     moved: list[int]
     """The seats whose own player has made a move."""
     out: list[int]
-    """The seats that resigned, or were beaten while others played on."""
+    """The seats that resigned, or were beaten while others played on, with the earliest first."""
 
     def adding(self, moved: list[int], out: list[int]) -> "Participation":
-        return Participation(sorted({*self.moved, *moved}), sorted({*self.out, *out}))
+        return Participation(sorted({*self.moved, *moved}), list(dict.fromkeys(self.out + out)))
 
 
 @dataclass
@@ -60,7 +60,10 @@ class StoredState:
             states.append(cls(**fields | {"conduct": Participation(**fields["conduct"])}))
         if stored.progress:
             states.append(cls._from_progress(stored.progress, stored.steps[-1]))
-        return max(states, key=lambda each: each.match["step"])  # A checkpoint wins a tie.
+        latest = max(states, key=lambda each: each.match["step"])  # A checkpoint wins a tie.
+        if not stored.match.result:  # The progress of a running match has this only once.
+            latest.match["went_out"] = latest.conduct.out
+        return latest
 
     def pack_progress(self) -> bytes:
         """Pack all but the game's own state, as a list, since this is stored with every step."""
@@ -136,7 +139,7 @@ class Recorder:
     def pack_ending(self, state: StoredState, result: Result) -> PackedWrite:
         """Pack a last checkpoint, which ends the match with a result that is not the rules'."""
         audience = self._context.audience.allowed_players()
-        return self.pack(state)._replace(row=self._new_row(pack(state), vars(result), audience))
+        return self.pack(state)._replace(row=self._new_row(pack(state), result.as_data(), audience))
 
     def write(self, packed: PackedWrite) -> int:
         """Add a write to the open batch, and return about how many bytes the store grows by.

@@ -125,7 +125,7 @@ class MatchRunner:
         """End this match's recording, and return a new match that goes on from its position."""
         old, recorder = self.match, self._recorder
         header = replace(recorder.header, id=secrets.token_hex(8), continues=self.info.id)
-        match = Match(old.game, old.state, old.dice)
+        match = Match(old.game, old.state, old.dice, went_out=old.went_out)
         runner = type(self)(self._context, self.info.number + 1, header, match, self._secret)
         runner.participation, runner.speed, runner.paused = (
             self.participation,

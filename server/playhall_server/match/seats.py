@@ -1,7 +1,7 @@
 """Who sits where in a room."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -179,10 +179,13 @@ class Seating:
         """Count the people who are seated, or who lost their seat to a smaller game."""
         return sum(seat.player is not None for seat in self) + len(self._unseated)
 
-    def credit_win(self, index: int) -> None:
+    def credit_wins(self, ranks: Sequence[int]) -> None:
+        """Count a win for each seat in first place, unless all of them drew."""
         self.changes.mark()
-        winner = self[index].player, self[index].name
-        self._wins[winner] = self._wins.pop(winner, 0) + 1
+        for seat, rank in zip(self, ranks, strict=True):
+            if rank == 1 < max(ranks):
+                winner = seat.player, seat.name
+                self._wins[winner] = self._wins.pop(winner, 0) + 1
         for oldest in list(self._wins)[:-WINNERS_KEPT]:
             del self._wins[oldest]
 

@@ -31,6 +31,7 @@ def describe(room: ReadOnlyRoom) -> RoomInfo:
         rated=room.settings.rated and room.game.rated,
         quick=room.state.quick,
         bots_offered=room.bots_offered,
+        ranks=runner.match.result.ranks if runner and runner.match.result else (),
     )
 
 

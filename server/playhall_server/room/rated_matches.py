@@ -1,5 +1,6 @@
 """Which matches are rated, and who has won or lost one for the purpose of ratings."""
 
+from playhall.ranks import placed_last
 from playhall_server.config.settings import Settings
 from playhall_server.ratings import Participant, RatedResult
 from playhall_server.room.model import Playing, ReadOnlyRoom
@@ -45,8 +46,9 @@ def rated_result(room: ReadOnlyRoom) -> RatedResult | None:
         else Participant.bot(seat.level or "")
         for seat in seats
     ]
-    winner = result.winner if result else None
-    return RatedResult.of(runner.info.id, room.game.key, participants, winner, {*left, *played.out})
+    ranks = result.ranks_of(len(seats)) if result else [1] * len(seats)
+    ranks = placed_last(ranks, left - set(played.out))
+    return RatedResult.of(runner.info.id, room.game.key, participants, ranks, {*left, *played.out})
 
 
 def _has_fair_clock(room: ReadOnlyRoom) -> bool:

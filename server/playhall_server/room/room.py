@@ -322,8 +322,7 @@ class Room(ReadOnlyRoom):
         self._retire_match()
         next_at = now + INTERMISSION_SECONDS if self.settings.repeat else math.inf
         self._set_state(Finished(runner=runner, start=self.state.start, next_match_at=next_at))
-        if result.winner is not None and len(self.seating):
-            self.seating.credit_win(result.winner)
+        self.seating.credit_wins(result.ranks_of(len(self.seating)))
         self.seating.release_stand_ins()
         self._replace_missing_owner()
 

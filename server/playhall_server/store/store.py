@@ -144,7 +144,7 @@ class Store(Queries, ABC):
 
     def _rate(self, result: RatedResult) -> None:
         """Apply a result to the ratings, at most once. The caller excludes other nodes."""
-        match, game, participants, _ = result
+        match, game, participants = result.match, result.game, result.participants
         if self.rating_changes(match) or not self._rows(
             "SELECT 1 FROM matches WHERE id = ?", match
         ):

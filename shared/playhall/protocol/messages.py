@@ -268,6 +268,8 @@ class RoomInfo:
     """Whether quick play created the room. It becomes an ordinary room after its first match."""
     bots_offered: bool = False
     """Whether, in quick play, any seated player may `Fill` the open seats with bots."""
+    ranks: Sequence[int] = ()
+    """Each seat's place in the match that has just finished."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,8 +7,9 @@ import pytest
 from playhall import Match
 from playhall.dice import Dice, key_from_seed
 from playhall.games.atwar import AtWar, combat
-from playhall.games.atwar.model import State, Tile
+from playhall.games.atwar.model import ROUND_LIMIT, State, Tile
 from playhall.games.atwar.world import BORDERS, NEIGHBOURS, TERRITORIES, income
+from playhall.replay import StepRecord
 from tests.support.halls import refused
 
 GAME = AtWar()
@@ -216,3 +217,19 @@ def test_a_player_who_resigns_takes_no_more_turns_and_the_last_one_left_wins():
         match.resign(0)
     match.resign(1)
     assert match.result.winner == 2
+
+
+def test_seats_are_placed_by_how_long_they_lasted():
+    match = position("NAW:0x5 NAE:2x1 CAR:3x1", seats=4)
+    match.resign(3)
+    match.resign(0)
+    match = Match.load(GAME, match.save(), bytes(32))
+    match.resign(1)
+    assert (match.result.winner, match.result.ranks) == (2, [3, 2, 1, 4])
+    assert "ranks" not in StepRecord.of(match).result  # Release 1.0 must still verify it.
+
+
+def test_at_the_limit_the_contenders_are_placed_by_territories_and_then_armies():
+    match = position("NAW:0x2 NAE:2x3", limit=True, round=ROUND_LIMIT, seat=2)
+    match.act(2, {"type": "end_turn"})
+    assert match.result.ranks == [3, 1, 2]

@@ -25,6 +25,7 @@ from playhall.games.atwar.model import (
     State,
 )
 from playhall.games.atwar.world import NEIGHBOURS, continent_bonus, income
+from playhall.ranks import ranks_by
 
 NEXT_PHASE: dict[Phase, Phase] = {"reinforce": "attack", "attack": "move", "move": "reinforce"}
 BEATS = {"reinforced": 0.3, "phase": 0.3, "moved": 0.6, "rolled": 1.1, "conquered": 0.6}
@@ -109,6 +110,17 @@ class AtWar(Game[AtWarOptions, State, AtWarAction]):
 
     def result(self, state: State) -> Result | None:
         return _result(state) if state.over else None
+
+    def ranks(self, state: State, went_out: Sequence[int]) -> list[int]:
+        """Place the contenders by strength, and the others by how long they lasted."""
+        strength = _strength(state)
+        lasted = {seat: order for order, seat in enumerate(went_out)}
+        return ranks_by(
+            [
+                (-lasted.get(seat, state.seats), *(-n for n in strength.get(seat, (0, 0))))
+                for seat in range(state.seats)
+            ]
+        )
 
     def luck(self, event: Event) -> list[tuple[int, float, float]]:
         if event["type"] != "rolled":
@@ -244,12 +256,17 @@ def _end_match(state: State) -> AtWarEvent:
     return {"type": "ended", "winner": result.winner, "capped": result.capped}
 
 
+def _strength(state: State) -> dict[int, tuple[int, int]]:
+    """Return each contender's territories and armies."""
+    return {seat: (len(state.owned(seat)), state.armies(seat)) for seat in state.contenders()}
+
+
 def _result(state: State) -> Result:
     """Decide the match. The last contender wins.
 
     At the round limit, the seat with the most territories wins, and the most armies break a tie.
     """
-    strength = {seat: (len(state.owned(seat)), state.armies(seat)) for seat in state.contenders()}
+    strength = _strength(state)
     leaders = [seat for seat in strength if strength[seat] == max(strength.values())]
     return Result(
         winner=leaders[0] if len(leaders) == 1 else None,
