@@ -65,6 +65,7 @@ async def test_the_leaderboard_starts_with_the_bots_and_ranks_everyone(autojump_
         ada, bo = await place.person("Ada"), await place.person("Bo", bot=True)
         room = await ada.create("kale")
         theirs = await bo.join(room.code)
+        await room.next_match()
         assert (room.info.match.rated, await room.rating_changes()) == (True, [])
         await theirs.resign()
         assert [(c.before, c.after) for c in await room.rating_changes()] == [
