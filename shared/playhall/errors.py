@@ -63,6 +63,16 @@ class ErrorCode(StrEnum):
     TOO_MANY_ROOMS = auto()
     QUICK_PLAY = auto()
 
+    # These refuse something in a tournament, or a prediction.
+    IS_TOURNAMENT = auto()
+    NOT_A_TOURNAMENT = auto()
+    NOT_ORGANISER = auto()
+    BAD_TOURNAMENT = auto()
+    BAD_ENTRANT = auto()
+    TOO_LATE = auto()
+    TOO_MANY_TOURNAMENTS = auto()
+    BAD_PREDICTION = auto()
+
     # These refuse a value.
     UNKNOWN_GAME = auto()
     BAD_SEATS = auto()

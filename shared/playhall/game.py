@@ -13,6 +13,7 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Self,
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
+from playhall.competition import Competition
 from playhall.dice import Dice, Stream
 from playhall.errors import ErrorCode, Invalid, Refused, explain, unknown
 from playhall.ranks import ranks_from_winner
@@ -24,11 +25,12 @@ Data = dict[str, Any]
 Event = Mapping[str, Any]
 """Something that happened, as plain data with a `type`. The client turns it into text."""
 
-Occasion = Literal["friendly", "unattended", "quick", "recovery"]
+Occasion = Literal["friendly", "unattended", "quick", "recovery", "tournament"]
 """The reason that a match is played, which selects one of `Game.presets`.
 
 `unattended` has no person in any seat, and `quick` is between strangers. `recovery` replaces a
-`lasting` game's match that could not be loaded.
+`lasting` game's match that could not be loaded. A game with no preset for `tournament` has those
+for `unattended` and `quick` there.
 """
 
 MAX_ACTIONS_PER_TURN = 500
@@ -130,6 +132,8 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     """The name of what `luck` counts, such as "pips rolled"."""
     presets: ClassVar[Mapping[Occasion, Data]] = {}
     """Options whose default depends on the occasion."""
+    competition: ClassVar[Competition | None] = None
+    """Who can enter a tournament, in a game with no seats."""
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         # The check waits for an instance, because a base class may leave type arguments open.
@@ -154,6 +158,10 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
 
         Once there is a result, nothing more is played, and nobody is asked to move.
         """
+
+    def score(self, state: StateT) -> list[int]:
+        """Return the score so far, which a tournament shows to those who are not watching."""
+        return []
 
     def figures(self, state: StateT) -> Mapping[str, Figure]:
         """Return statistics of a finished match by their labels, for `playhall match` to print."""
@@ -268,8 +276,11 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
         for name in chosen:
             if name not in fields:
                 raise Invalid(ErrorCode.BAD_OPTION, unknown(f"{self.title} option", name, fields))
+        preset = self.presets.get(occasion, {})
+        if occasion == "tournament" and occasion not in self.presets:
+            preset = {**self.presets.get("unattended", {}), **self.presets.get("quick", {})}
         try:
-            return self.options_type.model_validate({**self.presets.get(occasion, {}), **chosen})
+            return self.options_type.model_validate({**preset, **chosen})
         except ValidationError as error:
             raise Invalid(
                 ErrorCode.BAD_OPTION, f"Bad option for {self.title}: {explain(error)}"

@@ -111,6 +111,9 @@ class AtWar(Game[AtWarOptions, State, AtWarAction]):
     def result(self, state: State) -> Result | None:
         return _result(state) if state.over else None
 
+    def score(self, state: State) -> list[int]:
+        return _result(state).score
+
     def ranks(self, state: State, went_out: Sequence[int]) -> list[int]:
         """Place the contenders by strength, and the others by how long they lasted."""
         strength = _strength(state)

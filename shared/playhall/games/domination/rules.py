@@ -85,6 +85,9 @@ class Domination(Game[DominationOptions, State, DominationAction]):
     def result(self, state: State) -> Result | None:
         return _result(state) if state.over else None
 
+    def score(self, state: State) -> list[int]:
+        return _result(state).score
+
     def luck(self, event: Event) -> list[tuple[int, float, float]]:
         if event["type"] != "battle":
             return []

@@ -100,6 +100,9 @@ class Kale(Game[KaleOptions, State, KaleAction]):
     def result(self, state: State) -> Result | None:
         return _result(state) if state.over else None
 
+    def score(self, state: State) -> list[int]:
+        return list(state.score)
+
     def luck(self, event: Event) -> list[tuple[int, float, float]]:
         return [(event["seat"], 3.5, event["die"])] if event["type"] == "turn" else []
 

@@ -54,13 +54,15 @@ class Nation(NamedTuple):
     name: str
     code: str
     elo: int
+    confederation: str
 
 
 @cache
 def nations() -> list[Nation]:
     """Return every nation, in alphabetical order."""
     text = files(__package__).joinpath("nations.csv").read_text("utf-8")
-    return [Nation(r["name"], r["code"], int(r["elo"])) for r in csv.DictReader(text.splitlines())]
+    rows = csv.DictReader(text.splitlines())
+    return [Nation(row["name"], row["code"], int(row["elo"]), row["confederation"]) for row in rows]
 
 
 def find(text: str) -> Nation:

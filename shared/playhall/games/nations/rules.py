@@ -5,6 +5,7 @@ from dataclasses import asdict
 from playhall.dice import Dice, Stream
 from playhall.game import Data, Event, Figure, Game, Pose, Result
 from playhall.games.nations import pool, pose
+from playhall.games.nations.cups import NationsCups
 from playhall.games.nations.engine import play
 from playhall.games.nations.figures import figures
 from playhall.games.nations.model import NOBODY, Entry, Player, State, Team
@@ -27,6 +28,7 @@ class Nations(Game[NationsOptions, State, None]):
     default_seats = 0
     tick_seconds = TICK
     length_unit = "ticks"
+    competition = NationsCups()
 
     def setup(self, options: NationsOptions, seats: int, dice: Dice) -> State:
         home, away = pool.find(options.home), pool.find(options.away)
@@ -54,8 +56,11 @@ class Nations(Game[NationsOptions, State, None]):
     def result(self, state: State) -> Result | None:
         if not play.has_ended(state):
             return None
-        winner, score = play.winner(state), [team.goals for team in state.teams]
-        return Result(None if winner == NOBODY else winner, score, state.clock)
+        winner = play.winner(state)
+        return Result(None if winner == NOBODY else winner, self.score(state), state.clock)
+
+    def score(self, state: State) -> list[int]:
+        return [team.goals for team in state.teams]
 
     def figures(self, state: State) -> dict[str, Figure]:
         return figures(state)
@@ -77,7 +82,7 @@ class Nations(Game[NationsOptions, State, None]):
         held = pose.possession(state)
         return {
             "teams": [_describe(team) for team in state.teams],
-            "score": [team.goals for team in state.teams],
+            "score": self.score(state),
             "clock": state.clock,
             "phase": state.phase,
             "restarts": state.restarts,

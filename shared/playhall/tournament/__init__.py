@@ -1,0 +1,5 @@
+"""The rules of tournaments: pairing, standings and tie-breaks. docs/tournaments.md states them.
+
+Nothing here plays a match, or knows about time, rooms or people. An entrant is a number from 0,
+which is also its seed: entrant 0 is the top seed.
+"""
