@@ -6,7 +6,7 @@ from playhall.errors import Invalid, PlayhallError, Refused, Unreachable, Untrus
 from playhall.game import Action, Data, Event, Game, Options, Pose, Result
 from playhall.lookahead import imagine
 from playhall.match import Match
-from playhall.remote import Hall, Room, Status, connect
+from playhall.remote import Hall, Room, Status, Tournament, connect
 from playhall.replay import Replay
 from playhall.version import __version__
 
@@ -27,6 +27,7 @@ __all__ = [
     "Result",
     "Room",
     "Status",
+    "Tournament",
     "Unreachable",
     "Untrusted",
     "__version__",

@@ -8,7 +8,7 @@ import trio
 from playhall.catalog import games
 from playhall.protocol.messages import Said
 from playhall.verify import verify
-from playhall_server.effects.storage_budget import StorageBudget
+from playhall_server.effects.budgets import storage_budget
 from playhall_server.match import runner
 from playhall_server.room import access
 from playhall_server.runtime import replays
@@ -24,7 +24,7 @@ def long_texts(rng):
 
 
 def test_a_budget_comes_back_evenly_over_a_day():
-    budget = StorageBudget(megabytes=24)
+    budget = storage_budget(megabytes=24)
     budget.spend("192.0.2.1", 24_000_000, now=0)
     assert budget.wait("192.0.2.1", 0) == pytest.approx(0, abs=1e-6)
     budget.spend("192.0.2.1", 1_000_000, now=0)

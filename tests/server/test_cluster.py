@@ -319,3 +319,30 @@ async def test_a_read_outlives_a_lost_connection_to_the_database(database):
         ada = await nodes.person("Ada", 1)
         query(database, "SELECT pg_terminate_backend(session, 60000) FROM nodes")
         assert await ada.history() == []
+
+
+async def test_a_tournament_and_its_rooms_move_to_another_node_together(database):
+    async with two_nodes(database) as nodes:
+        ada, bo = await nodes.person("Ada", 1), await nodes.person("Bo", 2)
+        hers = await ada.create_tournament("kale", entrants=["me", "easy", "normal"])
+        assert [each.code for each in await bo.tournaments()] == [hers.code]
+        his = await bo.tournament(hers.code)
+        await his.enter()
+        await hers.start()
+        async with trio.open_nursery() as nursery:
+
+            async def resign_after_a_drain():
+                room = await anext(his.rooms())
+                await nodes.admin("drain", 1)
+                await until(lambda: {room.code, hers.code} <= nodes.hall(2).rooms.keys())
+                await until(lambda: bo.online and room.mine)
+                await room.resign()
+
+            nursery.start_soon(resign_after_a_drain)
+            async for room in hers.rooms():
+                await play_out(room)
+        assert (len(hers.matches), hers.matches[0]["winner"]) == (3, "Ada")
+        replays = [await hers.replay(number) for number in range(3)]
+        assert [each.result["score"] for each in replays] == [m["score"] for m in hers.matches]
+        await hers.cancel()
+        assert query(database, "SELECT count(tournament) FROM playhall.matches") == [(0,)]

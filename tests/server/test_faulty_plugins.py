@@ -201,7 +201,7 @@ async def test_a_bug_in_the_bot_pool_costs_the_bot_and_not_the_match(autojump_cl
     async def exchange(worker, position):
         raise TypeError("an answer that makes no sense")
 
-    monkeypatch.setattr(bot_pool._Worker, "_exchange", exchange)
+    monkeypatch.setattr(bot_pool.WorkerProcess, "_exchange", exchange)
     async with open_hall(bot_registry=BotRegistry()) as place:
         ada = await place.person("Ada")
         messages = heard(ada)

@@ -11,6 +11,7 @@ import trio
 from playhall import connect
 from playhall.games.nations import Nations
 from playhall_client.games.nations.delayed_view import DelayedView
+from playhall_server.bots.registry import BotRegistry
 from tests.support.halls import open_hall, refused, settle
 from tests.support.slow_link import relay
 
@@ -62,7 +63,7 @@ async def test_the_owners_controls_apply_to_all_and_a_latecomer_sees_the_same(au
 
 
 async def test_the_exhibition_goes_from_one_fixture_to_another(autojump_clock):
-    async with open_hall({"nations": Nations()}, exhibitions=True) as place:
+    async with open_hall({"nations": Nations()}, BotRegistry({}), exhibitions=True) as place:
         ada = await place.person("Ada")
         room = await ada.watch((await ada.rooms())[0].code)
         first = room.info.match

@@ -4,8 +4,8 @@ import pytest
 import trio
 from openskill.models import PlackettLuce
 
-from playhall_client.cli.bot_runner import _end_long_pauses
 from playhall.ranks import ranks_from_winner
+from playhall_client.cli.bot_runner import _end_long_pauses
 from playhall_server.ratings import Participant, RatedResult, rerate
 from playhall_server.store import Batch
 from tests.server.test_storage import TOKEN, failing, running

@@ -14,7 +14,7 @@ from playhall_server.config.settings import Settings
 from playhall_server.hall.hall import Hall
 from playhall_server.room.storage import Summary
 from playhall_server.runtime.handlers import HANDLERS
-from playhall_server.store import SqliteStore
+from playhall_server.store import SqliteStore, StoredRoom
 
 GAMES, BOTS = {"domination": Domination()}, BotRegistry()
 SETTINGS = Settings(exhibitions=False, stand_in_after=30, bot_delay=1)
@@ -106,9 +106,8 @@ class RoomMachine(RuleBasedStateMachine):
     def enter(self, who, how):
         if self.code in self.hall.unloaded_rooms:
             row = self.store.room(self.code)
-            self.hall.lifecycle.load(
-                self.code, row, row.match and self.store.match(row.match, 9), self.now
-            )
+            stored = StoredRoom(row, row.match and self.store.match(row.match, 9))
+            self.hall.lifecycle.load(self.code, {self.code: stored}, self.now)
         self.send(who, room=self.code, **how)
 
     @rule(who=CONNECTIONS, kind=st.sampled_from(["leave", "start", "fill", "sit"]))

@@ -15,6 +15,7 @@ from playhall_server.store.recording import UNREADABLE
 from playhall_server.store.sqlite import migrations
 from playhall_server.store.sqlite.connection import Connection
 from playhall_server.store.sqlite.folder import require_store
+from playhall_server.tournament.storage import TournamentRecord
 
 
 def check(data: Path | DatabaseUrl) -> Checked:
@@ -50,8 +51,7 @@ def _check(database: Database, store_format: int) -> Checked:
 def _room_faults(rooms: list[tuple[str, bytes, bytes]]) -> Iterator[str]:
     for code, summary, record in rooms:
         try:
-            Summary.read(summary)
-            RoomRecord.read(record)
+            (TournamentRecord if Summary.read(summary).tournament else RoomRecord).read(record)
         except UNREADABLE:
             yield f"Room {code} cannot be read."
 

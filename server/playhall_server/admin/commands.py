@@ -143,7 +143,7 @@ class AdminCommands:
                 "resting": node is None,
                 **self._on(node),
             }
-            for node, listing, _, _ in self._hall.registry.overviews()
+            for node, listing, *_ in self._hall.registry.overviews()
         ]
 
     async def players(self) -> list[messages.PlayerStatus]:

@@ -24,7 +24,9 @@ class BotRegistry:
         self, bots: Mapping[str, Mapping[str, Bot]] | None = None, *, files: bool = False
     ) -> None:
         self._bots = discover("playhall.bots", _check_levels) if bots is None else bots
-        self._allow_files, self._injected = files, bots is not None
+        self._allow_files = files
+        self.injected = bots is not None
+        """Whether the bots were passed in, so that a worker process could not find them."""
 
     def levels(self, game: AnyGame) -> list[str]:
         return list(self._bots.get(game.key, {}))
@@ -55,11 +57,8 @@ class BotRegistry:
             return self.fallback(game)
 
     def is_quick(self, game: AnyGame, level: str) -> bool:
-        """Return whether the bot runs on the server's event loop, and not in a worker.
-
-        Bots that were passed to the constructor always do, since a worker could not find them.
-        """
-        return self._injected or is_quick(self.player(game, level))
+        """Return whether the bot runs on the server's event loop, and not in a worker."""
+        return self.injected or is_quick(self.player(game, level))
 
     def fallback(self, game: AnyGame) -> Bot:
         """Return the bot that stands in for a person: `normal`, or else a random bot."""

@@ -10,6 +10,9 @@ import random
 import signal
 import sys
 import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
 
 from playhall.catalog import find_game
 from playhall.errors import Invalid, PlayhallError
@@ -26,36 +29,43 @@ NICENESS = 10
 
 
 def main(cpu_limit: float) -> None:
+    bot_registry = BotRegistry(files=True)
+    serve(lambda fields: _run_bot(bot_registry, Position(*fields), cpu_limit), NICENESS)
+
+
+def serve(answer: Callable[[list[Any]], bytes], niceness: int) -> None:
+    """Be a worker process: write the encoded answer to each request, until the server has gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The server handles Ctrl+C, and ends its workers.
     if hasattr(os, "nice"):
-        os.nice(NICENESS)
-    positions, results = os.fdopen(os.dup(0), "rb", 0), os.fdopen(os.dup(1), "wb")
+        os.nice(niceness)
+    requests, results = os.fdopen(os.dup(0), "rb", 0), os.fdopen(os.dup(1), "wb")
     # Redirect standard input and output, so that a bot cannot corrupt those two streams.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    bot_registry, decoder = BotRegistry(files=True), Decoder(MAX_MESSAGE_BYTES)
-    while data := positions.read(1 << 16):
+    decoder = Decoder(MAX_MESSAGE_BYTES)
+    while data := requests.read(1 << 16):
         for fields in decoder.feed(data):
             assert isinstance(fields, list)
-            results.write(_run_bot(bot_registry, Position(*fields), cpu_limit))
-            results.flush()
+            try:
+                results.write(answer(fields))
+                results.flush()
+            except BrokenPipeError:  # The server was killed. A normal exit would flush again.
+                os._exit(0)
 
 
 def _run_bot(bot_registry: BotRegistry, position: Position, cpu_limit: float) -> bytes:
     """Run the bot, and return its action or its failure as an encoded `MoveResult`."""
     try:
         bot = bot_registry.player(find_game(position.game), position.level)
-        _set_cpu_timer(cpu_limit)
-        rng = random.Random(position.seed_number)
-        return _encode_action(bot(position.view, position.legal, rng))
+        with cpu_limited(cpu_limit):
+            rng = random.Random(position.seed_number)
+            return _encode_action(bot(position.view, position.legal, rng))
     except BotFailure as error:
         return encode(MoveResult(fault=str(error), trace=error.details))
     except PlayhallError as error:
         return encode(MoveResult(fault=str(error)))
     except (Exception, SystemExit):
         return encode(MoveResult(trace=traceback.format_exc()))
-    finally:
-        _set_cpu_timer(0)
 
 
 def _encode_action(action: Data) -> bytes:
@@ -67,14 +77,20 @@ def _encode_action(action: Data) -> bytes:
         ) from None
 
 
-def _set_cpu_timer(cpu_seconds: float) -> None:
-    """Have the operating system end this process after that much more CPU time. 0 cancels.
+@contextmanager
+def cpu_limited(cpu_seconds: float) -> Iterator[None]:
+    """Have the operating system end this process, if the block takes that much CPU time.
 
     This stops even a loop that holds the GIL, and does not count time that the machine spends on
     other work. Windows has no such timer, so only the server's longer timeout applies there.
     """
     if sys.platform != "win32":
         signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
+    try:
+        yield
+    finally:
+        if sys.platform != "win32":
+            signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 if __name__ == "__main__":

@@ -104,4 +104,4 @@ class StateSync:
             return summary
         found = Attendance(*unpack(entry.attendance)[:3]) if entry.attendance else Attendance()
         listing = replace(summary.listing, spectators=found.spectators, away=list(found.away))
-        return RoomOverview(entry.node, listing, summary.owner, found.occupied)
+        return summary.overview(entry.node)._replace(listing=listing, occupied=found.occupied)

@@ -110,6 +110,8 @@ class Settings(BaseModel):
     creators: Annotated[list[PlayerId] | None, BeforeValidator(_split)] = None
     rooms_per_player: Count = 8
     max_rooms: Count = 10_000
+    max_tournaments: Count = 200
+    tournaments_per_address: Count = 8
     max_per_address: Count = 64
     messages_per_second: Annotated[Seconds, Field(ge=1)] = MESSAGES_PER_SECOND
     chat_lines: Count = CHAT_LINES
@@ -125,6 +127,7 @@ class Settings(BaseModel):
     keep_for: Seconds = 30 * 86400
     max_store_mb: Megabytes | None = None
     daily_mb_per_address: Megabytes = 250
+    daily_cpu_per_address: Annotated[Seconds, Field(gt=0)] = 1800
     commit_every: Seconds = 0.01
     crowd_size: Count = 500
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from playhall.errors import Redirect
 from playhall.protocol.messages import Listing, Person, Said
+from playhall.protocol.tournaments import TournamentListing
 
 
 class PeerNode(NamedTuple):
@@ -29,11 +30,15 @@ class RoomOverview(NamedTuple):
     listing: Listing
     owner: str | None
     occupied: bool
+    tournament: TournamentListing | None = None
+    origin: str | None = None
+    """The address that it counts against."""
 
     @property
     def listed(self) -> bool:
-        """Whether the lobby shows the room to everyone."""
-        return not self.listing.private and (self.occupied or self.listing.exhibition)
+        """Whether the lobby shows the room to everyone, among the rooms."""
+        shown = self.occupied or self.listing.exhibition
+        return shown and not (self.listing.private or self.tournament)
 
 
 @dataclass

@@ -24,8 +24,20 @@ from playhall_server.room.commands import assign_seat
 from playhall_server.room.model import PendingStart, RoomSettings, Waiting
 from playhall_server.room.rated_matches import may_be_rated
 from playhall_server.room.room import Room
+from playhall_server.tournament.room import TournamentRoom
 
 log = logging.getLogger(__name__)
+
+
+def require_creator(server: ServerContext, client: Client) -> None:
+    """Raise `Refused` unless the client may make a room or a tournament now."""
+    server.writes.require_working()
+    if server.settings.creators is not None and client.player not in server.settings.creators:
+        raise Refused(
+            ErrorCode.NOT_A_CREATOR,
+            "In this hall only some players may make rooms. To be one, give its host your "
+            f"id: {client.player}.",
+        )
 
 
 class Admission:
@@ -45,13 +57,7 @@ class Admission:
     def check_create(self, client: Client, request: requests.Create) -> tuple[AnyGame, list[str]]:
         """Return the game and its seats, or raise `Refused` for most of what `create` would."""
         settings = self._server.settings
-        self._server.writes.require_working()
-        if settings.creators is not None and client.player not in settings.creators:
-            raise Refused(
-                ErrorCode.NOT_A_CREATOR,
-                "In this hall only some players may make rooms. To be one, give its host your "
-                f"id: {client.player}.",
-            )
+        require_creator(self._server, client)
         game = catalog.find_game(request.game, self._server.games)
         seats = request.seats or ["open" if n else "me" for n in range(game.default_seats)]
         game.check_seat_count(len(seats))
@@ -123,7 +129,7 @@ class Admission:
     def enter(
         self,
         client: Client,
-        request: requests.Join | requests.Watch,
+        request: requests.Join | requests.Watch | requests.Follow,
         now: float,
         password: PasswordHash | None = None,
     ) -> Room:
@@ -149,14 +155,19 @@ class Admission:
         self,
         room: Room,
         client: Client,
-        request: requests.Join | requests.Watch,
+        request: requests.Join | requests.Watch | requests.Follow,
         now: float,
         password: PasswordHash | None,
     ) -> None:
-        room.members.access.admit(client.player, password, [room.owner, *room.seating.players()])
-        if not room.members:
+        if isinstance(room, TournamentRoom) != isinstance(request, requests.Follow):
+            raise _wrong_kind(room)
+        kept = (room.parent or room).players
+        room.members.access.admit(client.player, password, [room.owner, *kept])
+        if not (room.members or isinstance(room, TournamentRoom)):
             check_running_games(self._registry, self._server.settings, client.ip, room.game)
-        if isinstance(request, requests.Join):
+        if isinstance(room, TournamentRoom):
+            room.follow(client, now)
+        elif isinstance(request, requests.Join):
             room.enter(client, now, seat=True, open_seat=not request.resume)
         else:
             room.enter(client, now, seat=False)
@@ -170,13 +181,25 @@ class Admission:
         return bool(
             room.members
             or room.exhibition
-            or client.player in (room.owner, *room.seating.players())
+            or room.parent
+            or room.tournament_listing
+            or client.player in (room.owner, *room.players)
             or self._access.was_in_room(client.player, room.code)
         )
 
     def _knows_remote(self, client: Client, room: RoomOverview) -> bool:
         return (
             room.listed
+            or (room.tournament is not None and not room.listing.private)
             or client.player in (room.owner, *room.listing.players)
             or self._access.was_in_room(client.player, room.listing.code)
         )
+
+
+def _wrong_kind(room: Room) -> Refused:
+    if isinstance(room, TournamentRoom):
+        return Refused(
+            ErrorCode.IS_TOURNAMENT,
+            f"{room.code} is a tournament, not a room. Follow it with a Playhall newer than 1.0.",
+        )
+    return Refused(ErrorCode.NOT_A_TOURNAMENT, f"{room.code} is a room, not a tournament.")

@@ -14,6 +14,7 @@ from playhall_server.hall.room_limits import check_running_games
 from playhall_server.passwords import PasswordHash
 from playhall_server.room import commands as room_commands
 from playhall_server.room.commands import R, RoomCommand
+from playhall_server.tournament.room import TournamentRoom
 
 
 def hello_again(hall: Hall, client: Client, request: requests.Hello, now: float) -> Message:
@@ -47,7 +48,7 @@ def create(
 def enter(
     hall: Hall,
     client: Client,
-    request: requests.Join | requests.Watch,
+    request: requests.Join | requests.Watch | requests.Follow,
     now: float,
     password: PasswordHash | None = None,
 ) -> Message:
@@ -71,6 +72,8 @@ def in_room(command: RoomCommand[R]) -> Command[R]:
 
     def run(hall: Hall, client: Client, request: R, now: float) -> Message:
         room = hall.registry.room_of(client, request.room)
+        if isinstance(room, TournamentRoom) and not isinstance(request, requests.Leave):
+            raise Refused(ErrorCode.IS_TOURNAMENT, f"{room.code} is a tournament, not a room.")
         with hall.lifecycle.transaction(room, now):
             step = command(room, client, request, now)
         return Done(id=request.id, room=room.code, step=step)

@@ -3,7 +3,7 @@
 import itertools
 import logging
 import secrets
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from typing import TypeVar
 
@@ -22,13 +22,16 @@ from playhall_server.effects.outbox import Client, Transport
 from playhall_server.hall.access import AccessControl
 from playhall_server.hall.admission import Admission
 from playhall_server.hall.lobby import Lobby
+from playhall_server.hall.organising import Organising
 from playhall_server.hall.players import OnlinePlayers, new_token, player_id
 from playhall_server.hall.rate_limits import RateLimits
-from playhall_server.hall.room_lifecycle import RoomLifecycle
+from playhall_server.hall.room_lifecycle import RoomLifecycle, family_of
 from playhall_server.hall.room_registry import RoomRegistry
 from playhall_server.match.context import ServerContext
 from playhall_server.room.room import Room
 from playhall_server.store import Ban, Batch
+from playhall_server.tournament.background import MatchJob
+from playhall_server.tournament.room import TournamentRoom
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +54,7 @@ class Hall:
         self.outbox, self.writes, self.cluster = server.outbox, server.writes, server.cluster
         self.counters, self.move_requests = server.counters, server.move_requests
         self.transaction_group = server.transaction.group
+        self.bot_registry = server.bot_registry
         self.clients: dict[Client, None] = {}
         """Every connection that has said hello, the oldest first."""
         self.players = OnlinePlayers(server.cluster)
@@ -61,6 +65,7 @@ class Hall:
         self.lobby = Lobby(server, self.registry, self.players)
         self.lifecycle = RoomLifecycle(server, self.registry, self.lobby)
         self.admission = Admission(server, self.registry, self.lifecycle, self.access, self.limits)
+        self.organising = Organising(server, self.registry, self.lifecycle, self.lobby)
         self._connection_numbers = itertools.count(secrets.randbelow(1 << 31))
 
     def transaction(
@@ -128,14 +133,18 @@ class Hall:
             self.lobby.unfollow(client)
             self.players.remove(client.person)
             self.lobby.changed(now)
-        for room in [self.rooms[code] for code in client.rooms]:
+        for room in self._rooms_of(client):
             self._run(room, now, Room.disconnect, client, now)
 
     def kick(self, client: Client, why: Refused, now: float) -> None:
         """Close a client's connection. No room keeps its place."""
         client.transport.close(encode(self.refusal(None, why)))
-        for room in [self.rooms[code] for code in client.rooms]:
+        for room in self._rooms_of(client):
             self._run(room, now, Room.leave, client, now)
+
+    def _rooms_of(self, client: Client) -> Iterator[Room]:
+        """Yield each room that the client is still in. Leaving one can close another."""
+        return (self.rooms[code] for code in list(client.rooms) if code in client.rooms)
 
     def set_bans(self, bans: Iterable[Ban], now: float) -> list[Client]:
         """Replace all bans, and return the clients that were kicked because of them."""
@@ -228,15 +237,30 @@ class Hall:
         if room := self.rooms.get(request.room):
             self.lifecycle.review(room, now)
 
+    def awaits(self, job: MatchJob) -> bool:
+        """Return whether a tournament still wants this match. It may have closed or moved."""
+        room = self.rooms.get(job.tournament)
+        return isinstance(room, TournamentRoom) and room.rounds.jobs.get(job.pairing) is job
+
+    def match_played(self, job: MatchJob, now: float) -> None:
+        """Give a tournament the outcome of a match that was played in the background."""
+        if self.awaits(job):
+            self._run(self.rooms[job.tournament], now, TournamentRoom.match_played, job, now)
+
     def open_exhibitions(self, now: float) -> None:
-        """Create an endless room for each game that can play by itself and has none yet."""
+        """Create an endless room for each game that can play by itself and has none yet.
+
+        A game with a `competition` gets an endless series of cups instead.
+        """
         if not self.settings.exhibitions or self.cluster.draining:
             return
-        listings = (room.listing for room in self.registry.overviews())
-        shown = {listing.game for listing in listings if listing.exhibition}
+        shown = [room for room in self.registry.overviews() if room.listing.exhibition]
         for key, game in self.games.items():
+            own = [room for room in shown if room.listing.game == key]
             try:
-                if key not in shown:
+                if game.competition and not any(room.tournament for room in own):
+                    self.organising.create_exhibition(game, own, now)
+                elif not own:
                     self.admission.create_exhibition(game, now)
             except Exception:
                 self.log_error(f"opening the exhibition of {key}")
@@ -265,6 +289,8 @@ class Hall:
 
     def _run(self, room: Room, now: float, method: Callable[..., None], *arguments: object) -> None:
         """Call a method of a room in a transaction. A bug in it stops that room, and no other."""
+        if self.rooms.get(room.code) is not room:  # It has just gone with its tournament.
+            return
         try:
             with self.lifecycle.transaction(room, now):
                 try:
@@ -285,13 +311,14 @@ class Hall:
             self.outbox.release(batch.number)
         self.lifecycle.stored(batch, now)
         for room in list(self.rooms.values()) if after_outage else ():
-            self._run(room, now, Room.resume_after_outage, now)
+            self._run(room, now, type(room).resume_after_outage, now)
 
     def batch_failed(self, batch: Batch, cause: str, now: float) -> None:
         """Hold play, and unload the rooms that are ahead of the store, to be read from it again."""
         first = self.writes.failure is None
         reason = f"The server cannot save ({cause}), so play is held until it can."
-        ahead = [self.rooms[c] for c in self.writes.failed(batch, reason) if c in self.rooms]
+        codes = self.writes.failed(batch, reason) & self.rooms.keys()
+        ahead = {each for code in codes for each in family_of(self.rooms[code])}
         if first:
             with self.transaction():
                 self.outbox.retract(reason, (client for room in ahead for client in room.members))

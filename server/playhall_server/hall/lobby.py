@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import Any, get_args
 
 from playhall.protocol import requests
 from playhall.protocol.browsing import RoomQuery
 from playhall.protocol.framing import encode, encode_with, pack, pack_list
-from playhall.protocol.messages import RequestId, Said
+from playhall.protocol.messages import Phase, RequestId, Said
+from playhall.protocol.tournaments import Tournaments
+from playhall_server.effects.cluster_state import RoomOverview
 from playhall_server.effects.outbox import Client
 from playhall_server.effects.transaction import RoomChanges
 from playhall_server.hall.lobby_pages import Page, Tracked
@@ -108,6 +111,22 @@ class Lobby:
         }
         return encode_with(fields, "rooms", pack_list(rooms.packed(page.items.values())))
 
+    def tournaments(self) -> Collection[RoomOverview]:
+        """Return every tournament of the hall, public or not."""
+        self._refresh()
+        return self._rooms.tournaments.values()
+
+    def list_tournaments(self, client: Client, request: requests.GetTournaments) -> bytes:
+        """Return the encoded tournaments that this client sees."""
+        found = [
+            replace(room.tournament, yours=yours)
+            for room in self.tournaments()
+            if room.tournament
+            and ((yours := client.player in room.listing.players) or not room.listing.private)
+        ]
+        found.sort(key=lambda each: (get_args(Phase).index(each.phase), each.exhibition, each.code))
+        return encode(Tournaments(id=request.id, tournaments=found))
+
     def unfollow(self, client: Client) -> None:
         self._stale_lists.pop(client, None)
         self._next_list_for.pop(client, None)
@@ -141,7 +160,12 @@ class Lobby:
             if query.matching(rooms):
                 self._stale_pages[page] = None
         people = {person.name: person for person in islice(self._players, PLAYERS_LISTED)}
-        self._people.update(people, online=len(self._players), waiting=dict(self._rooms.waiting))
+        self._people.update(
+            people,
+            online=len(self._players),
+            waiting=dict(self._rooms.waiting),
+            tournaments=self._rooms.tournaments_version,
+        )
         if not self._pages:
             self._people.take_changes()
 

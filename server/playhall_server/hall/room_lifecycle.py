@@ -1,6 +1,7 @@
 """Takes a room through its life: added, changed in transactions, unloaded, loaded and deleted."""
 
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from playhall_server.effects.transaction import Transaction
@@ -13,7 +14,9 @@ from playhall_server.match.context import ServerContext
 from playhall_server.room.model import Closed
 from playhall_server.room.room import Room
 from playhall_server.room.storage import Summary, load_room, summarise
-from playhall_server.store import Batch, RoomRow, StoredMatch
+from playhall_server.store import Batch, StoredRoom
+from playhall_server.tournament.background import MatchJob
+from playhall_server.tournament.storage import load_tournament
 
 UNLOAD_AFTER_SECONDS = 5.0
 """An empty room stays in memory this long, in case a connection has only dropped."""
@@ -47,11 +50,19 @@ class RoomTransaction:
             self.transaction.__exit__()
 
 
+def family_of(room: Room) -> list[Room]:
+    """Return a room with its tournament's other rooms, if any. They are in memory together."""
+    head = room.parent or room
+    return [head, *head.children]
+
+
 class RoomLifecycle:
     def __init__(self, server: ServerContext, registry: RoomRegistry, lobby: Lobby) -> None:
         self._server, self._writes = server, server.writes
         self._registry, self._lobby = registry, lobby
         self._saver, self._scheduler = RoomSaver(server.writes), Scheduler[str]()
+        self.match_jobs: deque[MatchJob] = deque()
+        """The queue of tournaments' matches that wait for a worker process."""
         self._idle: set[str] = set()
         """The empty rooms that are being kept in memory for a moment."""
         self._unloading: set[str] = set()
@@ -68,17 +79,26 @@ class RoomLifecycle:
     def commit(self, room: Room, now: float) -> None:
         """Store a room, describe it to its members, and schedule it. Its transaction calls this."""
         try:
-            if room.changes.record or room.changes.listing:
+            changes = room.changes
+            if changed := changes.record or changes.listing or changes.info:
                 self._publish_changes(room, now)
-            if room.members.clients:
-                self._idle.discard(room.code)
-                self._scheduler.schedule(room.code, room.due)
-            elif not isinstance(room.state, Closed):
-                self._keep_or_unload(room, now)
+            if not isinstance(room.state, Closed):
+                self._schedule(room, now)
+            # A parent that is in a transaction has made this change itself.
+            if changed and (parent := room.parent) and not parent.changes.allowed:
+                with self.transaction(parent, now):
+                    parent.child_changed(now)
         finally:
             # During an outage people only come and go, which must not wait for its end.
             if (batch := self._writes.awaited(room.code)) and not self._writes.failure:
                 self._server.transaction.wait_for(batch)
+
+    def _schedule(self, room: Room, now: float) -> None:
+        if room.in_use:
+            self._idle.discard(room.code)
+            self._scheduler.schedule(room.code, room.due)
+        else:
+            self._keep_or_unload(room, now)
 
     def _publish_changes(self, room: Room, now: float) -> None:
         code, changes = room.code, room.changes
@@ -102,10 +122,14 @@ class RoomLifecycle:
         if now < (due := self.due_of(room)) and len(self._idle) < MOST_IDLE_ROOMS:
             self._idle.add(code)
             self._scheduler.schedule(code, due)
-        elif self._writes.awaited(code):
+        elif any(self._writes.awaited(each.code) for each in family_of(room)):
             self._unloading.add(code)
         else:
-            self._unload(room, summarise(room), now)
+            for each in family_of(room):
+                self._unload(each, summarise(each), now)
+
+    def new_code(self) -> str:
+        return self._registry.new_code()
 
     def add(self, room: Room, now: float) -> None:
         """Register a new room, or raise `Refused` if its owner or the hall has too many."""
@@ -120,10 +144,12 @@ class RoomLifecycle:
             with self.transaction(room, now):
                 room.close(why, void=void)
             return
+        summary = self._registry.unloaded[code]
         with self._server.transaction:
-            if (forfeit := self._registry.unloaded[code].forfeit) and not void:
-                self._writes.open.rated_results.append(forfeit)
-            self._delete(code, now)
+            if summary.forfeit and not void:
+                self._writes.open.rated_results.append(summary.forfeit)
+            for each in (code, *summary.children):
+                self._delete(each, now)
 
     # Waking.
 
@@ -133,12 +159,13 @@ class RoomLifecycle:
 
     def due_of(self, room: Room) -> float:
         """Return when a room is to be woken or, if it is empty, unloaded."""
-        return room.due if room.members.clients else room.members.empty_since + UNLOAD_AFTER_SECONDS
+        return room.due if room.in_use else room.unused_since + UNLOAD_AFTER_SECONDS
 
     def take_due(self, now: float) -> list[Room]:
         """Return some of the rooms that are due to be woken, and delete those that have expired."""
         for code in self._registry.unloaded.expired(now):
-            self.close(code, "The room has expired.", now)
+            if code in self._registry.unloaded:  # It may have gone with its tournament.
+                self.close(code, "The room has expired.", now)
         return [self._registry.loaded[c] for c in self._scheduler.take_due(now, WOKEN_AT_ONCE)]
 
     # Loading and unloading.
@@ -156,20 +183,30 @@ class RoomLifecycle:
             else:
                 self._registry.add_unloaded(code, summary, now, since)
 
-    def load(self, code: str, row: RoomRow, match: StoredMatch | None, now: float) -> None:
-        """Load an unloaded room. It raises as `load_room` does, and then changes nothing."""
+    def load(self, code: str, stored: Mapping[str, StoredRoom], now: float) -> None:
+        """Load an unloaded room, with those of its children that are in `stored` too.
+
+        It raises as `load_room` does, and then changes nothing.
+        """
         with self._server.transaction:
-            room = load_room(code, row, match, self._server, now)
-            self._register(room)
-            self._saver.loaded(code, row)
-            self._scheduler.schedule(code, self.due_of(room))
+            if self._registry.unloaded[code].tournament:
+                room: Room = load_tournament(code, stored, self._server, self, now)
+            else:
+                room = load_room(code, *stored[code], self._server, now)
+            for each in family_of(room):
+                self._register(each)
+                self._saver.loaded(each.code, stored[each.code].row)
+                self._scheduler.schedule(each.code, self.due_of(each))
+            for damaged in stored.keys() - self._registry.loaded.keys():
+                self._delete(damaged, now)
 
     def stored(self, batch: Batch, now: float) -> None:
         """Note that a batch is on disk, and unload the empty rooms that were waiting for it."""
         self._saver.stored(batch)
         unloading, self._unloading = self._unloading, set()
-        for code in unloading & self._registry.loaded.keys():
-            self.review(self._registry.loaded[code], now)
+        for code in unloading:
+            if room := self._registry.loaded.get(code):
+                self.review(room, now)
 
     def discard(self, rooms: Iterable[Room], now: float) -> None:
         """Unload these rooms. Changes that are not yet stored are discarded."""
@@ -178,6 +215,7 @@ class RoomLifecycle:
 
     def _register(self, room: Room) -> None:
         room.changes.allowed = False
+        self._registry.remote.pop(room.code, None)
         self._registry.add_loaded(room)
 
     def _unload(self, room: Room, summary: Summary | None, now: float) -> None:

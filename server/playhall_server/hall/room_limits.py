@@ -1,12 +1,16 @@
-"""How many rooms a player, an address and the whole hall may have."""
+"""How many rooms and tournaments a player, an address and the whole hall may have."""
 
 from collections import Counter
+from collections.abc import Collection, Container
 from itertools import chain
 
 from playhall.errors import ErrorCode, Refused
 from playhall.game import AnyGame
 from playhall_server.config.settings import Settings
+from playhall_server.effects.cluster_state import RoomOverview
+from playhall_server.effects.outbox import Client
 from playhall_server.hall.room_registry import RoomRegistry
+from playhall_server.tournament.room import TournamentRoom
 
 FAIR_SHARE = 16
 """In a full hall, an address keeps this many rooms with matches, or a tenth of the hall if more."""
@@ -51,6 +55,36 @@ def _any_room_to_evict(registry: RoomRegistry, settings: Settings) -> str | None
     )
 
 
+def tournament_to_evict(
+    tournaments: Collection[RoomOverview],
+    remote: Container[str],
+    settings: Settings,
+    client: Client,
+) -> str | None:
+    """Return the tournament that must go before this client can have another, if any must.
+
+    One that nobody follows can go if it is over, or if it is the client's own and has no people.
+    It raises `Refused` if the address or the hall is at the limit and none can go.
+    """
+    own = [room for room in tournaments if client.ip and room.origin == client.ip]
+    if len(own) >= (most := settings.tournaments_per_address):
+        among, rule = own, f"One address has at most {most} tournaments. Finish or cancel one."
+    elif len(tournaments) >= (most := settings.max_tournaments):
+        among, rule = list(tournaments), f"This hall holds at most {most} tournaments."
+    else:
+        return None
+    idle = [
+        (room, room.tournament)
+        for room in among
+        if not (room.occupied or room.listing.code in remote)
+    ]
+    over = (each for _, each in idle if each and each.phase == "finished" and not each.exhibition)
+    bare = (e for room, e in idle if e and not e.people and client.player in room.listing.players)
+    for listing in chain(over, bare):
+        return listing.code
+    raise Refused(ErrorCode.TOO_MANY_TOURNAMENTS, rule)
+
+
 def check_running_games(
     registry: RoomRegistry, settings: Settings, ip: str | None, game: AnyGame
 ) -> None:
@@ -60,7 +94,8 @@ def check_running_games(
     """
     if not (game.tick_seconds and ip):
         return
-    ticking = (room for room in registry.loaded.values() if room.game.tick_seconds and room.members)
+    rooms = (room for room in registry.loaded.values() if not isinstance(room, TournamentRoom))
+    ticking = (room for room in rooms if room.game.tick_seconds and room.members)
     if sum(room.members.first_ip == ip for room in ticking) >= (most := settings.max_per_address):
         raise Refused(
             ErrorCode.TOO_MANY_ROOMS,

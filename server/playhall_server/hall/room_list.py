@@ -22,6 +22,9 @@ class RoomList:
         """The rooms that anyone sees, in the lobby's order."""
         self.waiting = Counter[str]()
         """How many players are waiting in quick play, by game."""
+        self.tournaments: dict[str, RoomOverview] = {}
+        """The tournaments' own rooms, which are not listed among the others."""
+        self.tournaments_version = 0
         self._registry = registry
         self._rooms: dict[str, RoomOverview] = {}
         self._own: dict[str, dict[str, RoomOverview]] = {}
@@ -38,6 +41,9 @@ class RoomList:
         players: set[str] = set()
         for code in self._registry.take_changed():
             old, new = self._rooms.get(code), self._registry.overview(code)
+            if code in self.tournaments or (new and new.tournament):
+                self._replace_tournament(code, new)
+                new = None if new and new.tournament else new
             if old == new:
                 continue
             if old and old.listed:
@@ -70,6 +76,12 @@ class RoomList:
         if self._packed is None:
             self._packed = self.packed(room.listing for room in self._rooms.values() if room.listed)
         return self._packed
+
+    def _replace_tournament(self, code: str, new: RoomOverview | None) -> None:
+        old = self.tournaments.pop(code, None)
+        if new and new.tournament:
+            self.tournaments[code] = new
+        self.tournaments_version += (old and old.tournament) != (new and new.tournament)
 
     def _replace(self, code: str, old: RoomOverview | None, new: RoomOverview | None) -> None:
         for player in _players(old) - _players(new):

@@ -40,11 +40,13 @@ class RoomRegistry:
 
     def overview(self, code: str) -> RoomOverview | None:
         if room := self.loaded.get(code):
-            listing = describe.listing(room)
-            return RoomOverview(self._cluster.node, listing, room.owner, bool(room.members))
+            tournament = room.tournament_listing
+            return RoomOverview(
+                self._cluster.node, describe.listing(room), room.owner, bool(room.members),
+                tournament, room.origin if tournament else None,
+            )  # fmt: skip
         if code in self.unloaded:
-            summary = self.unloaded[code]
-            return RoomOverview(None, summary.listing, summary.owner, False)
+            return self.unloaded[code].overview()
         return self.remote.get(code)
 
     def take_changed(self) -> Iterable[str]:
@@ -96,7 +98,7 @@ class RoomRegistry:
         summary = self.unloaded[code]
         self.remove(code)
         if self._cluster.node:
-            self.remote[code] = RoomOverview(None, summary.listing, summary.owner, False)
+            self.remote[code] = summary.overview()
 
     def remove(self, code: str) -> None:
         self.loaded.pop(code, None)

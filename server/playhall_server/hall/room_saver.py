@@ -4,6 +4,8 @@ from playhall_server.effects.write_buffer import WriteBuffer
 from playhall_server.room.room import Room
 from playhall_server.room.storage import Summary, dump_room
 from playhall_server.store import Batch, RoomRow
+from playhall_server.tournament.room import TournamentRoom
+from playhall_server.tournament.storage import dump_tournament
 
 
 class RoomSaver:
@@ -16,7 +18,8 @@ class RoomSaver:
 
     def save(self, room: Room) -> None:
         """Write a room, unless it is just as it was last written."""
-        if (row := dump_room(room)) != self._written.get(room.code):
+        row = dump_tournament(room) if isinstance(room, TournamentRoom) else dump_room(room)
+        if row != self._written.get(room.code):
             self._writes.open.rooms[room.code] = self._written[room.code] = row
             self._writes.hold(room.code)
 

@@ -9,10 +9,10 @@ from playhall.game import AnyGame
 from playhall_server.bots.protocol import MoveRequest
 from playhall_server.bots.registry import BotRegistry
 from playhall_server.config.settings import Settings
+from playhall_server.effects.budgets import DailyBudget, cpu_budget, storage_budget
 from playhall_server.effects.cluster_state import ClusterState
 from playhall_server.effects.counters import Counters
 from playhall_server.effects.outbox import Client, Outbox
-from playhall_server.effects.storage_budget import StorageBudget
 from playhall_server.effects.transaction import RoomChanges, Transaction
 from playhall_server.effects.write_buffer import WriteBuffer
 from playhall_server.match.seats import Seating
@@ -32,11 +32,13 @@ class ServerContext:
     move_requests: deque[MoveRequest] = field(default_factory=deque)
     """The queue of positions for bots that think in another process."""
     transaction: Transaction = field(init=False)
-    budget: StorageBudget = field(init=False)
+    budget: DailyBudget = field(init=False)
+    cpu_budget: DailyBudget = field(init=False)
 
     def __post_init__(self) -> None:
         self.transaction = Transaction(self.outbox)
-        self.budget = StorageBudget(self.settings.daily_mb_per_address)
+        self.budget = storage_budget(self.settings.daily_mb_per_address)
+        self.cpu_budget = cpu_budget(self.settings.daily_cpu_per_address)
 
 
 class Audience(Protocol):
@@ -68,3 +70,5 @@ class MatchContext:
     server: ServerContext
     turn_seconds: float
     """The time that a person has for a turn, or 0 for no limit."""
+    tournament: str | None = None
+    """The code of the tournament that keeps the match's replay."""

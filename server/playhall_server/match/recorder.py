@@ -10,7 +10,7 @@ from playhall.game import Data, Pose, Result
 from playhall.match import SavedMatch
 from playhall.protocol.framing import pack
 from playhall.replay import Header, StepRecord, unpacked_size
-from playhall_server.effects.storage_budget import ROW_BYTES
+from playhall_server.effects.budgets import ROW_BYTES
 from playhall_server.effects.write_buffer import unpack
 from playhall_server.match.context import MatchContext
 from playhall_server.store import MatchPlayer, MatchRow, StoredMatch
@@ -184,6 +184,7 @@ class Recorder:
             ended=time.time() if result else None,
             audience=audience,
             unattended=all(self.header.levels),
+            tournament=self._context.tournament,
         )
 
 

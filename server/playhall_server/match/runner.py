@@ -203,6 +203,10 @@ class MatchRunner:
             lambda: self._commit(self.match.resign(request.seat), now, request, client)
         )
 
+    def forfeit(self, seat: int, now: float) -> None:
+        """Resign a seat for a player who is not there to do it."""
+        self._guarded(lambda: self._commit(self.match.resign(seat), now))
+
     def take_back(self, seat: int, now: float) -> None:
         """Give a seat back to its player, if a bot has been standing in."""
         if self._seating[seat].level:
@@ -251,8 +255,8 @@ class MatchRunner:
 
     @property
     def due(self) -> float:
-        """When `wake` next has something to do. A match stands still while nobody is there."""
-        if self.paused or self.match.result or not self._clients:
+        """When `wake` next has something to do."""
+        if self.paused or self.match.result:
             return math.inf
         if not self._has_seats or (seat := self.match.to_move) is None:
             return self._tick_due
@@ -379,7 +383,7 @@ class MatchRunner:
             or (request and step.seat not in state.conduct.moved)
         ):
             moved = [step.seat or 0] if request else []
-            resigned = moved if step.action is RESIGN else []
+            resigned = [step.seat or 0] if step.action is RESIGN else []
             state.conduct = state.conduct.adding(moved, [*resigned, *record.out])
         packed = self._recorder.pack(state, record)
         delay = self._server.settings.bot_delay / self.speed * match.game.beats(step.events)

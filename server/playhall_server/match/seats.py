@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 from playhall.errors import ErrorCode, Invalid, Refused
 from playhall.protocol.messages import SeatInfo
 from playhall.text import clean_name, fold
+from playhall.tournament.model import Entrant
 from playhall_server.bots.registry import DEFAULT_LEVEL
 from playhall_server.effects.outbox import Client
 from playhall_server.effects.transaction import RoomChanges
@@ -55,6 +56,13 @@ class Seating:
         self._unseated: list[Seat] = []
         """The people who lost their seat to a smaller game. They get the next seats added."""
         self._wins: Counter[tuple[str | None, str]] = Counter()
+
+    @classmethod
+    def reserved(cls, entrants: Sequence[Entrant], changes: RoomChanges) -> Self:
+        """Return seats that are kept for a tournament's entrants."""
+        seating = cls(0, changes)
+        seating._seats = [Seat(each.name, each.level, each.player) for each in entrants]
+        return seating
 
     def __len__(self) -> int:
         return len(self._seats)
@@ -116,6 +124,11 @@ class Seating:
         self.changes.mark()
         self._seats[index] = Seat()
 
+    def rotate(self, places: int) -> None:
+        """Move everyone on by this many seats, so that seat 0 gets that number."""
+        self.changes.mark()
+        self._seats = self._seats[-places:] + self._seats[:-places]
+
     def claim(self, client: Client) -> list[Client]:
         """Give a player's seats to this connection. Return the connections that lost them."""
         self.changes.mark()
@@ -124,7 +137,7 @@ class Seating:
             if seat.player == client.player:
                 if seat.connection and seat.connection not in (client, *displaced):
                     displaced.append(seat.connection)
-                seat.connection, seat.level = client, None
+                seat.connection, seat.level, seat.program = client, None, client.person.bot
         return displaced
 
     def disconnect(self, client: Client) -> None:

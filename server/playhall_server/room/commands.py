@@ -48,6 +48,17 @@ def share_seed(
     room.start_if_ready(now)
 
 
+def predict(room: Room, client: Client, request: requests.Predict, now: float) -> None:
+    room.server.writes.require_working()
+    if not room.takes_predictions:
+        why = "Predictions are for matches with no people and no seed."
+        why = "Predict this match in its tournament, before its round." if room.parent else why
+        raise Refused(ErrorCode.BAD_PREDICTION, why)
+    if not (sides := room.next_sides):
+        raise Refused(ErrorCode.TOO_LATE, "Predictions closed when the match began.")
+    room.predict(client, request.winner, sides)
+
+
 def _changes_setup(command: RoomCommand[R]) -> RoomCommand[R]:
     """Check the client's permission first, and afterwards start the match if it is now ready."""
 
@@ -67,6 +78,12 @@ def _check_permission(room: Room, client: Client, request: requests.RoomRequest)
     seated = bool(room.seating.held_by(client))
     rated = room.at_stake and room.runner and room.runner.info.rated
     match request:
+        case requests.Pace() if room.parent and client.player == room.pacer:
+            return
+        case requests.Sit(name=None) if room.parent and seated and room.phase == "playing":
+            return
+        case _ if room.parent:
+            raise Refused(ErrorCode.IS_TOURNAMENT, "This room's tournament decides that.")
         case requests.Pace(paused=False, speed=None) if seated and (rated or room.state.quick):
             return
         case requests.Fill() if seated and room.bots_offered:

@@ -10,6 +10,7 @@ from playhall_server.room.model import ReadOnlyRoom
 def describe(room: ReadOnlyRoom) -> RoomInfo:
     connections, runner, start = room.seating.connections(), room.runner, room.state.start
     spectators = (client.person for client in room.members if client not in connections)
+    predictions = room.predictions.describe(room.next_sides) if room.takes_predictions else None
     return RoomInfo(
         room=room.code,
         game=room.game.key,
@@ -32,6 +33,7 @@ def describe(room: ReadOnlyRoom) -> RoomInfo:
         quick=room.state.quick,
         bots_offered=room.bots_offered,
         ranks=runner.match.result.ranks if runner and runner.match.result else (),
+        predictions=predictions,
     )
 
 
@@ -44,7 +46,7 @@ def listing(room: ReadOnlyRoom) -> Listing:
         game=room.game.key,
         phase=room.phase,
         names=seated or (room.runner.info.names if room.runner else []),
-        players=room.seating.players(),
+        players=room.players,
         away=[player for player in room.seating.players() if player not in connected],
         open_seats=len(room.seating.open_seats()),
         spectators=len(room.members) - len(connections),

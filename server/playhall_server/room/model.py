@@ -7,12 +7,14 @@ from typing import ClassVar
 from playhall.errors import ErrorCode, Refused
 from playhall.game import AnyGame, Data, Occasion, Options
 from playhall.protocol.messages import Phase, Speed
+from playhall.protocol.tournaments import TournamentListing
 from playhall_server.effects.transaction import RoomChanges
 from playhall_server.match.context import ServerContext
 from playhall_server.match.runner import MatchRunner
 from playhall_server.match.seats import Seating
 from playhall_server.room.chat import ChatLog
 from playhall_server.room.members import Members
+from playhall_server.room.predictions import Predictions
 from playhall_server.room.seed_exchange import SeedExchange
 
 
@@ -95,6 +97,7 @@ class ReadOnlyRoom:
     seating: Seating
     members: Members
     chat: ChatLog
+    predictions: Predictions
     matches: int
     """How many matches have been started here."""
 
@@ -127,6 +130,58 @@ class ReadOnlyRoom:
     def exhibition(self) -> bool:
         """Whether this is one of the server's own endless rooms, which have no owner."""
         return self.members.owner is None
+
+    @property
+    def origin(self) -> str | None:
+        """The address that the room counts against."""
+        return self.members.first_ip
+
+    @property
+    def players(self) -> list[str]:
+        return self.seating.players()
+
+    @property
+    def pacer(self) -> str | None:
+        """The player who may pause the match and change its speed."""
+        return self.owner
+
+    @property
+    def running(self) -> bool:
+        """Whether time passes here. An empty room stands still."""
+        return bool(self.members.clients)
+
+    @property
+    def in_use(self) -> bool:
+        """Whether the room must stay in memory."""
+        return bool(self.members.clients)
+
+    @property
+    def unused_since(self) -> float:
+        return self.members.empty_since
+
+    @property
+    def tournament_listing(self) -> TournamentListing | None:
+        """What the lobby shows of the room, if it is a tournament's own."""
+        return None
+
+    @property
+    def takes_predictions(self) -> bool:
+        """Whether no person plays here, and nobody can know the results from a seed."""
+        return self.settings.seed is None and self.occasion != "friendly"
+
+    @property
+    def next_sides(self) -> list[str]:
+        """The sides of the next match, while viewers can predict it."""
+        if self.phase == "playing" or not self.takes_predictions:
+            return []
+        options = self.match_options(self.predictions.next_options)
+        return [seat.name for seat in self.seating] or self.game.sides(options)
+
+    @property
+    def occasion(self) -> Occasion:
+        if self.recovering:
+            return "recovery"
+        return "friendly" if self.seating.players() or self.seating.open_seats() else "unattended"
 
     @property
     def private(self) -> bool:
@@ -170,13 +225,8 @@ class ReadOnlyRoom:
 
     def match_options(self, chosen: Data | None = None) -> Options:
         """Return the options of a match with the room's choices, or raise `Invalid`."""
-        occasion: Occasion = "unattended"
-        if self.seating.players() or self.seating.open_seats():
-            occasion = "friendly"
-        if self.recovering:
-            occasion = "recovery"
         chosen = self.settings.options if chosen is None else chosen
-        options: Options = self.game.parse_options(chosen, occasion)
+        options: Options = self.game.parse_options(chosen, self.occasion)
         return options
 
     def free_seat(self) -> int:

@@ -5,15 +5,17 @@ A room is synchronous. Its methods take the time, and must be called in `Hall.tr
 
 import math
 import secrets
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from playhall.dice import KEY_BYTES, Dice, key_from_seed
 from playhall.errors import ErrorCode, Refused
-from playhall.game import Result
+from playhall.game import Data, Result
 from playhall.protocol import requests
 from playhall.protocol.limits import BOTS_OFFERED_SECONDS
-from playhall.protocol.messages import Left, Phase
+from playhall.protocol.messages import Left, Phase, RoomInfo, Said
+from playhall.protocol.predictions import Pick
 from playhall_server.effects.outbox import Client
 from playhall_server.match import events
 from playhall_server.match.context import MatchContext, ServerContext
@@ -33,6 +35,7 @@ from playhall_server.room.model import (
     RoomState,
     Waiting,
 )
+from playhall_server.room.predictions import Predictions
 from playhall_server.room.rated_matches import can_be_rated, rated_result
 from playhall_server.room.seed_exchange import SeedExchange
 from playhall_server.store import StoredMatch
@@ -43,6 +46,9 @@ CROWD_REFRESH_SECONDS = 2.0
 
 
 class Room(ReadOnlyRoom):
+    parent: "Room | None" = None
+    """The room of the tournament whose match is played here."""
+
     def __init__(
         self,
         code: str,
@@ -61,13 +67,26 @@ class Room(ReadOnlyRoom):
         self.changes = seating.changes
         self.members = Members(code, owner, access, seating, server.outbox, self.changes)
         self.chat = ChatLog(code, self.members.clients, server.outbox, self.changes)
+        self.predictions = Predictions()
         self._refresh_at = math.inf
         self.changes.mark()
+
+    @property
+    def children(self) -> Sequence["Room"]:
+        return ()
+
+    def child_changed(self, now: float) -> None:
+        """React to a change in one of `children`, so that both are stored together."""
+
+    def describe(self) -> RoomInfo:
+        return describe(self)
 
     def configure(self, **settings: Any) -> None:
         """Change some fields of the room's settings."""
         self.changes.mark()
         self.settings = replace(self.settings, **settings)
+        if "options" in settings:
+            self.predictions.next_options = None
         if self.runner:
             self.runner.speed = self.settings.speed
 
@@ -87,7 +106,7 @@ class Room(ReadOnlyRoom):
         if self.changes.info:
             self.changes.info, self._refresh_at = False, math.inf
             if self.members:
-                self.server.outbox.broadcast(self.members, describe(self))
+                self.server.outbox.broadcast(self.members, self.describe())
 
     def _set_state(self, state: RoomState) -> None:
         self.changes.mark()
@@ -103,7 +122,7 @@ class Room(ReadOnlyRoom):
             self.seating.seat_person(self.free_seat(), client)
         elif seat and has_seat:
             self._give_back_seats(client, now)
-        if not members:
+        if not self.running:
             self._resume(now)
         newcomer = client not in members
         members.add(client, now)
@@ -111,10 +130,11 @@ class Room(ReadOnlyRoom):
         self._members_changed(now)
         if not self.start_if_ready(now):
             if not self.changes.info:
-                self.server.outbox.send(client, describe(self))
+                self.server.outbox.send(client, self.describe())
             self.send_info()
             if self.runner:
                 self.runner.send_snapshot([client], now)
+        self._welcome(client)
         self.chat.send_history(client)
         if newcomer and not has_seat and len(members) > 1 and not members.crowded:
             self.chat.notice_once(f"{client.name} {'joined' if open_seat else 'is watching'}.")
@@ -130,11 +150,12 @@ class Room(ReadOnlyRoom):
             if seated:
                 self.chat.notice_once(f"{client.name} left.")
             self.stop_waiting_for(client.player)
-            self._members_changed(now)
         else:
             others_awaited = self.members.absent_since.keys() - {client.player}
             if not (self.exhibition or others_awaited or self.worth_keeping):
                 self.close(why)
+                return
+        self._members_changed(now)
 
     def disconnect(self, client: Client, now: float) -> None:
         """Take out a client whose connection was lost. Its player's place is kept for a while."""
@@ -175,6 +196,27 @@ class Room(ReadOnlyRoom):
             self._refresh_at = min(self._refresh_at, now + CROWD_REFRESH_SECONDS)
         else:
             self.changes.mark()
+
+    # Predictions.
+
+    def predict(self, client: Client, winner: str | None, sides: list[str]) -> None:
+        """Take a pick for the next match. Those that were made for other sides are dropped."""
+        if sides != self.predictions.sides:
+            self._tell_predictors(self.predictions.discard_picks())
+            self.predictions.sides = sides
+        self.predictions.predict(client, Pick(0, winner), sides, may_draw=True)
+        self.picks_changed(client)
+
+    def picks_changed(self, client: Client) -> None:
+        self.changes.record = True
+        self._tell_predictors([client.player])
+
+    def _welcome(self, client: Client) -> None:
+        if client.player in self.predictions.rows:
+            self._tell_predictors([client.player])
+
+    def _tell_predictors(self, players: list[str]) -> None:
+        self.predictions.send_own(self.code, players, self.members, self.server.outbox)
 
     # Starting a match.
 
@@ -217,24 +259,28 @@ class Room(ReadOnlyRoom):
         return True
 
     def _begin_seed_exchange(self, now: float, *, vary: bool) -> SeedExchange:
-        seed = self.settings.seed
-        secret = (
-            secrets.token_bytes(KEY_BYTES) if seed is None else key_from_seed(seed + self.matches)
-        )
+        secret, seeded = self._new_secret()
         clients, outbox = self.seating.connections(), self.server.outbox
-        exchange = SeedExchange(
-            self.code, secret, clients, outbox, seeded=seed is not None, vary=vary
-        )
+        exchange = SeedExchange(self.code, secret, clients, outbox, seeded=seeded, vary=vary)
         self._set_state(replace(self.state, start=PendingStart(exchange)))
         if exchange.needs_answers:
             self.send_info()
             exchange.ask(now)
         return exchange
 
+    def _new_secret(self) -> tuple[bytes, bool]:
+        """Return the secret for the next match's dice, and whether it comes from a seed."""
+        if (seed := self.settings.seed) is None:
+            return secrets.token_bytes(KEY_BYTES), False
+        return key_from_seed(seed + self.matches), True
+
+    def _varied_options(self, secret: bytes) -> Data:
+        return self.game.vary(self.settings.options, Dice(secret).stream("options"))
+
     def _begin_match(self, exchange: SeedExchange, now: float) -> None:
         if exchange.vary:
-            draws = Dice(exchange.secret).stream("options")
-            self.configure(options=self.game.vary(self.settings.options, draws))
+            drawn = self.predictions.next_options
+            self.configure(options=drawn or self._varied_options(exchange.secret))
         runner = MatchRunner.begin(
             self._match_context(), self.matches + 1, self.game, self.match_options(),
             exchange.commitment, exchange.secret, now, rated=can_be_rated(self),
@@ -243,9 +289,15 @@ class Room(ReadOnlyRoom):
         self._retire_match()
         self._set_state(Playing(runner=runner, quick=self.state.quick and not self.runner))
         self.matches += 1
+        self._tell_predictors(self.predictions.close(runner.info.names))
         self.send_info()
         runner.send_snapshot(self.members.clients, now)
         self._handle_events(runner, now)
+
+    def restore(self, chat: list[Said], predictions: Predictions) -> None:
+        """Give a room that is being loaded what its viewers had left in it."""
+        self.chat.lines.extend(chat)
+        self.predictions = predictions
 
     def restore_match(self, stored: StoredMatch, phase: Phase, now: float, *, paused: bool) -> None:
         """Go on with the stored match of a room that is being loaded."""
@@ -261,8 +313,9 @@ class Room(ReadOnlyRoom):
 
     def _match_context(self) -> MatchContext:
         return MatchContext(
-            self.code, self.seating, self.members, self.changes, self.server, self.turn_seconds
-        )
+            self.code, self.seating, self.members, self.changes, self.server, self.turn_seconds,
+            self.parent.code if self.parent else None,
+        )  # fmt: skip
 
     # Playing it.
 
@@ -323,6 +376,11 @@ class Room(ReadOnlyRoom):
         next_at = now + INTERMISSION_SECONDS if self.settings.repeat else math.inf
         self._set_state(Finished(runner=runner, start=self.state.start, next_match_at=next_at))
         self.seating.credit_wins(result.ranks_of(len(self.seating)))
+        if self.takes_predictions:
+            winner = None if result.winner is None else runner.info.names[result.winner]
+            self._tell_predictors(self.predictions.settle(0, winner))
+            if self.settings.repeat:
+                self.predictions.next_options = self._varied_options(self._new_secret()[0])
         self.seating.release_stand_ins()
         self._replace_missing_owner()
 
@@ -348,14 +406,14 @@ class Room(ReadOnlyRoom):
 
     @property
     def due(self) -> float:
-        """When `wake` next has something to do. An empty room stands still."""
-        if not self.members.clients or self.server.writes.failure:
+        """When `wake` next has something to do."""
+        if not self.running or self.server.writes.failure:
             return math.inf
         runner = self.state.runner
         return min(runner.due, self._timers_due) if runner else self._timers_due
 
     def wake(self, now: float) -> None:
-        if not self.members.clients or self.server.writes.failure:
+        if not self.running or self.server.writes.failure:
             return
         if now >= self._timers_due:
             self._run_timers(now)
@@ -371,7 +429,7 @@ class Room(ReadOnlyRoom):
 
     def resume_after_outage(self, now: float) -> None:
         """Go on, now that the store works again."""
-        if self.members:
+        if self.running:
             self._resume(now)
             self.chat.notice("The server can save again, and play goes on.")
             if not self.start_if_ready(now) and self.runner:

@@ -13,6 +13,8 @@ from playhall.errors import Refused
 from playhall.game import Data
 from playhall.protocol.framing import pack
 from playhall.protocol.messages import Listing, Phase, Said, Speed
+from playhall.protocol.tournaments import TournamentListing
+from playhall_server.effects.cluster_state import RoomOverview
 from playhall_server.effects.transaction import RoomChanges
 from playhall_server.effects.write_buffer import unpack
 from playhall_server.match.context import ServerContext
@@ -20,19 +22,20 @@ from playhall_server.match.seats import Seating, SeatingRecord
 from playhall_server.ratings import RatedResult
 from playhall_server.room import describe
 from playhall_server.room.access import AccessRecord, RoomAccess
-from playhall_server.room.model import PendingStart, ReadOnlyRoom, RoomSettings, Waiting
+from playhall_server.room.model import PendingStart, RoomSettings, Waiting
+from playhall_server.room.predictions import Predictions
 from playhall_server.room.rated_matches import rated_result
 from playhall_server.room.room import Room
 from playhall_server.store import RoomRow, StoredMatch
 
 
-class _Blob(BaseModel):
+class Blob(BaseModel):
     @classmethod
     def read(cls, data: bytes) -> Self:
         return cls.model_validate(unpack(data))
 
 
-class Summary(_Blob):
+class Summary(Blob):
     """The part of a room that stays in memory while the room is unloaded."""
 
     listing: Listing
@@ -42,9 +45,17 @@ class Summary(_Blob):
     """The address that the room counts against."""
     forfeit: RatedResult | None
     """The result that is rated if the room expires with its match unfinished."""
+    tournament: TournamentListing | None = None
+    """This is set in a tournament's own room, whose record is a `TournamentRecord`."""
+    children: list[str] = []
+    """The rooms of a tournament's matches. They are loaded and unloaded with it."""
+    parent: str | None = None
+
+    def overview(self, node: int | None = None) -> RoomOverview:
+        return RoomOverview(node, self.listing, self.owner, False, self.tournament, self.origin)
 
 
-class RoomRecord(_Blob):
+class RoomRecord(Blob):
     """All of a room but its match."""
 
     game: str
@@ -64,21 +75,25 @@ class RoomRecord(_Blob):
     quick: bool
     matches: int
     chat: list[Said]
+    predictions: Predictions | None = None
 
 
-def summarise(room: ReadOnlyRoom) -> Summary:
+def summarise(room: Room) -> Summary:
     """Return the room's summary as it will be once everyone has gone."""
     listing = replace(describe.listing(room), spectators=0, away=room.seating.players())
     return Summary.model_construct(
         listing=listing,
         owner=room.owner,
         at_stake=room.worth_keeping,
-        origin=room.members.first_ip,
-        forfeit=rated_result(room),
+        origin=room.origin,
+        forfeit=None if room.parent else rated_result(room),
+        tournament=room.tournament_listing,
+        children=[child.code for child in room.children],
+        parent=room.parent.code if room.parent else None,
     )
 
 
-def dump_room(room: ReadOnlyRoom) -> RoomRow:
+def dump_room(room: Room) -> RoomRow:
     settings, runner = room.settings, room.runner
     record = RoomRecord.model_construct(
         game=room.game.key,
@@ -97,12 +112,18 @@ def dump_room(room: ReadOnlyRoom) -> RoomRow:
         quick=room.state.quick,
         matches=room.matches,
         chat=list(room.chat.lines),
+        predictions=None if room.predictions == Predictions() else room.predictions,
     )
     return RoomRow(pack(summarise(room)), pack(record), runner.info.id if runner else None)
 
 
 def load_room(
-    code: str, row: RoomRow, match: StoredMatch | None, server: ServerContext, now: float
+    code: str,
+    row: RoomRow,
+    match: StoredMatch | None,
+    server: ServerContext,
+    now: float,
+    kind: type[Room] = Room,
 ) -> Room:
     """Build a room from what is stored.
 
@@ -119,7 +140,7 @@ def load_room(
         rated=record.rated,
         speed=record.speed,
     )
-    room = Room(
+    room = kind(
         code,
         server,
         settings,
@@ -129,7 +150,7 @@ def load_room(
         state=Waiting(start=PendingStart() if record.starting else None, quick=record.quick),
         matches=record.matches,
     )
-    room.chat.lines.extend(record.chat)
+    room.restore(record.chat, record.predictions or Predictions())
     try:
         if row.match:
             if match is None:

@@ -1,7 +1,7 @@
 """The table that says, for each type of request, what carries it out and what it waits for first.
 
-To add a request, write its command in `hall/commands.py` or `room/commands.py`, or its query in
-`store_reader.py`, and add a row to `HANDLERS`.
+To add a request, write its command in `commands.py` of `hall`, `room` or `tournament`, or its query
+in `store_reader.py`, and add a row to `HANDLERS`.
 """
 
 from collections.abc import Awaitable, Callable
@@ -20,12 +20,14 @@ from playhall_server.hall import commands as hall_commands
 from playhall_server.hall.commands import in_room
 from playhall_server.hall.hall import Command, Hall
 from playhall_server.hall.lobby import Lobby
+from playhall_server.hall.tournament_commands import create_tournament, in_tournament
 from playhall_server.net.throttle import Throttle
 from playhall_server.room import commands as room_commands
 from playhall_server.runtime.cluster_link import Cluster
 from playhall_server.runtime.password_hasher import PasswordHasher
 from playhall_server.runtime.room_loader import RoomLoader
 from playhall_server.runtime.store_reader import StoreQuery, StoreReader
+from playhall_server.tournament import commands as tournament_commands
 
 
 class Services(NamedTuple):
@@ -112,7 +114,9 @@ async def _with_game_locked(call: Call, command: Command[Any]) -> None:
 async def _with_password_hashed(call: Call, command: Callable[..., Any]) -> None:
     password = None
     if call.request.password:
-        call.services.hall.admission.check_create(call.client, call.request)  # Hashing is slow.
+        hall = call.services.hall
+        maker = hall.admission if isinstance(call.request, requests.Create) else hall.organising
+        maker.check_create(call.client, call.request)  # Hashing is slow.
         password = await call.services.hasher.hash(call.client, call.request.password)
     await _throttled(call, partial(command, password=password))
 
@@ -150,10 +154,25 @@ HANDLERS: dict[type[requests.Request], HallRequest | Query] = {
     requests.Stand: HallRequest(in_room(room_commands.stand)),
     requests.Assign: HallRequest(in_room(room_commands.assign)),
     requests.Fill: HallRequest(in_room(room_commands.fill)),
-    requests.Kick: HallRequest(in_room(room_commands.kick)),
+    requests.Kick: HallRequest(in_tournament(tournament_commands.kick, room_commands.kick)),
     requests.Start: HallRequest(in_room(room_commands.start)),
     requests.CancelStart: HallRequest(in_room(room_commands.cancel_start)),
     requests.Pace: HallRequest(in_room(room_commands.pace)),
+    requests.Predict: HallRequest(
+        in_tournament(tournament_commands.predict, room_commands.predict)
+    ),
+    requests.CreateTournament: HallRequest(create_tournament, _with_password_hashed),
+    requests.GetTournaments: _from_lobby(Lobby.list_tournaments),
+    requests.Follow: HallRequest(hall_commands.enter, _with_room_loaded),
+    requests.EnterTournament: HallRequest(in_tournament(tournament_commands.enter)),
+    requests.Withdraw: HallRequest(in_tournament(tournament_commands.withdraw)),
+    requests.Adopt: HallRequest(in_tournament(tournament_commands.adopt)),
+    requests.ShowLive: HallRequest(in_tournament(tournament_commands.show_live)),
+    requests.AddEntrants: HallRequest(in_tournament(tournament_commands.add)),
+    requests.FillTournament: HallRequest(in_tournament(tournament_commands.fill)),
+    requests.StartTournament: HallRequest(in_tournament(tournament_commands.start)),
+    requests.Skip: HallRequest(in_tournament(tournament_commands.skip)),
+    requests.CancelTournament: HallRequest(in_tournament(tournament_commands.cancel)),
     requests.GetHistory: _from_store(StoreReader.history),
     requests.GetLeaderboard: _from_store(StoreReader.leaderboard),
     requests.GetRatingChanges: _from_store(StoreReader.rating_changes),

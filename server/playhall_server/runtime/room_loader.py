@@ -12,7 +12,7 @@ from playhall_server.match.dedup import ANSWERS_KEPT
 from playhall_server.room.storage import Summary
 from playhall_server.runtime.cluster_link import Cluster
 from playhall_server.runtime.store_writer import StoreWriter
-from playhall_server.store import RoomRow, StoredMatch, StoreError
+from playhall_server.store import StoredRoom, StoreError
 
 log = logging.getLogger(__name__)
 
@@ -70,12 +70,23 @@ class RoomLoader:
         hall = self._hall
         if code not in hall.rooms and code not in hall.unloaded_rooms:
             await self._cluster.sync()
-        if code in hall.unloaded_rooms:
+        if code in hall.unloaded_rooms and (parent := hall.unloaded_rooms[code].parent):
+            await self._fetch_with_parent(code, parent)
+        elif code in hall.unloaded_rooms:
             async with self._loading:
                 if code in hall.unloaded_rooms:
                     await self._load_or_refuse(code)
             if code not in hall.rooms:  # Another node may have loaded it first.
                 await self._cluster.sync()
+
+    async def _fetch_with_parent(self, code: str, parent: str) -> None:
+        """A tournament's rooms are only ever loaded with its own, and so on the same node."""
+        hall = self._hall
+        await self.fetch(parent)
+        if remote := hall.registry.remote.get(parent):
+            raise hall.cluster.redirect(remote)
+        if code in hall.unloaded_rooms and parent not in hall.unloaded_rooms:
+            hall.lifecycle.close(code, "Its tournament has gone.", trio.current_time())
 
     async def _load_or_refuse(self, code: str) -> None:
         hall = self._hall
@@ -101,21 +112,26 @@ class RoomLoader:
 
     async def _load(self, code: str) -> None:
         hall = self._hall
-        row, match = await self._call(self._read, code)
+        stored = await self._call(self._read, code)
         if code not in hall.unloaded_rooms:  # It expired while it was being read.
             return
-        if row is None:
+        if not stored:
             hall.registry.mark_missing(code)
             return
-        hall.lifecycle.load(code, row, match, trio.current_time())
+        hall.lifecycle.load(code, stored, trio.current_time())
         if hall.rooms[code].recovering:
             await self._quarantine(code)
 
-    def _read(self, code: str) -> tuple[RoomRow | None, StoredMatch | None]:
-        """Read both in one call, because between calls a node releases rooms that it has not
-        loaded."""
-        row = self._store.room(code)
-        return row, self._store.match(row.match, ANSWERS_KEPT) if row and row.match else None
+    def _read(self, code: str) -> dict[str, StoredRoom]:
+        """Read a room and its children with their matches. This is one call, because between calls
+        a node releases rooms that it has not loaded."""
+        if not (row := self._store.room(code)):
+            return {}
+        match = self._store.match(row.match, ANSWERS_KEPT) if row.match else None
+        stored = {code: StoredRoom(row, match)}
+        for child in Summary.read(row.summary).children:
+            stored |= self._read(child)
+        return stored
 
     async def _quarantine(self, code: str) -> None:
         log.warning("Room %s is damaged. It is kept in the store's table `damaged`.", code)

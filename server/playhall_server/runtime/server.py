@@ -25,6 +25,7 @@ from playhall_server.runtime.bot_pool import BotPool
 from playhall_server.runtime.cluster_link import Cluster, NoCluster
 from playhall_server.runtime.handlers import Services
 from playhall_server.runtime.maintenance import Maintenance
+from playhall_server.runtime.match_pool import MatchPool
 from playhall_server.runtime.password_hasher import PasswordHasher
 from playhall_server.runtime.room_loader import RoomLoader
 from playhall_server.runtime.session import Session, SessionContext
@@ -61,7 +62,7 @@ class Server:
         self.cluster: Cluster = make_cluster(hall, writer) if make_cluster else NoCluster()
         self.connections: set[Connection] = set()
         self._room_loader = RoomLoader(hall, writer, self.cluster)
-        self._bot_pool = BotPool(hall)
+        self._bot_pool, self._match_pool = BotPool(hall), MatchPool(hall)
         self.store_reader = reader = StoreReader(hall, writer, self.cluster)
         self.maintenance = Maintenance(hall, writer, reader)
         hasher = PasswordHasher(in_thread=not store.instant)
@@ -93,6 +94,7 @@ class Server:
         """Wake the tasks that a transaction has left work for."""
         self.store_writer.notify()
         self._bot_pool.notify()
+        self._match_pool.notify()
         self._timer.bring_forward(self.hall.due)
 
     async def _open_exhibitions(self) -> None:
@@ -193,6 +195,7 @@ class Server:
             self._reopen_exhibitions,
             self._poller.run,
             self._bot_pool.run,
+            self._match_pool.run,
             self.store_writer.keep_writing,
             self._room_loader.keep_recording_rest,
             self.maintenance.run,

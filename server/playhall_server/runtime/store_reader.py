@@ -122,6 +122,8 @@ class StoreReader:
     def _may_see(self, client: Client, match: str, row: MatchRow) -> bool:
         if row.audience is None or client.player in row.audience:
             return True
+        if row.tournament in client.rooms:
+            return True
         # Room codes are reused, so being in a room gives access to its current match alone.
         room = self._hall.rooms.get(row.room)
         runner = room.runner if room and client in room.members else None

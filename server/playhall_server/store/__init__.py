@@ -8,6 +8,7 @@ from playhall_server.store.base import (
     RoomRow,
     StoreDamaged,
     StoredMatch,
+    StoredRoom,
     StoreError,
 )
 from playhall_server.store.queries import Queries
@@ -26,4 +27,5 @@ __all__ = [
     "StoreDamaged",
     "StoreError",
     "StoredMatch",
+    "StoredRoom",
 ]

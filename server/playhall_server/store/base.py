@@ -49,6 +49,8 @@ class MatchRow(NamedTuple):
     """The players who may see the match, separated by spaces, or `None` for anyone."""
     unattended: bool
     """Whether no person played in it."""
+    tournament: str | None = None
+    """The code of the tournament that keeps it, for as long as that exists."""
 
 
 class StoredMatch(NamedTuple):
@@ -59,6 +61,11 @@ class StoredMatch(NamedTuple):
     """Its latest steps, each packed as in a replay."""
     progress: bytes
     """What was stored with the last step, besides the step itself."""
+
+
+class StoredRoom(NamedTuple):
+    row: RoomRow
+    match: StoredMatch | None
 
 
 class MatchPlayer(NamedTuple):
@@ -103,6 +110,10 @@ class Batch:
     """Each is a match's id, the step's number, and its compressed entry."""
     poses: list[tuple[str, int, bytes]] = field(default_factory=list)
     """Each is a match's id, the last tick in the blob, and a blob of poses."""
+    records: dict[str, bytes] = field(default_factory=dict)
+    """By id, the whole recordings of matches that were played in the background."""
+    released: list[str] = field(default_factory=list)
+    """The tournaments that stop keeping their matches so far, as a deleted one does."""
     players: list[MatchPlayer] = field(default_factory=list)
     played_in: set[str] = field(default_factory=set)
     """The rooms whose matches this batch writes to."""

@@ -14,7 +14,8 @@ from playhall_server.store.recording import (
     read_entries,
 )
 
-MATCH = "room, header, state, result, ended, audience, unattended"
+FORMAT_1_MATCH = "room, header, state, result, ended, audience, unattended"
+MATCH = f"{FORMAT_1_MATCH}, tournament"
 _RATING = "player, name, kind, mean, doubt, played, won"
 _BANDS_PER_MEAN = 8
 """This is a power of two, so that the bounds of a band are exact."""
@@ -90,9 +91,13 @@ class Queries:
         return step or 0, tick or 0
 
     def finished(self, player: str, most: int) -> list[MatchRow]:
-        """Return the finished matches that the player may see, the latest first."""
+        """Return the finished matches that the player may see, the latest first.
+
+        A tournament's matches with no people are left out, since there can be hundreds at once.
+        """
         query = f"""SELECT {MATCH} FROM matches WHERE id IN (
             SELECT * FROM (SELECT id FROM matches WHERE ended IS NOT NULL AND audience IS NULL
+                AND (tournament IS NULL OR NOT unattended)
                 ORDER BY ended DESC LIMIT ?) AS public
             UNION SELECT * FROM (SELECT match FROM match_players WHERE player = ?
                 ORDER BY ended DESC LIMIT ?) AS own)

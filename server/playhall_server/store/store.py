@@ -98,8 +98,17 @@ class Store(Queries, ABC):
             if self._rows("SELECT 1 FROM matches WHERE id = ? AND size IS NULL", match):
                 self._rows("DELETE FROM steps WHERE match = ?", match)
                 self._rows("DELETE FROM poses WHERE match = ?", match)
-                self._rows("INSERT INTO records VALUES (?, ?)", match, record)
-                self._rows(SET_SIZE, b"", len(record), match)
+                self._add_record(match, record)
+
+    def _add_record(self, match: str, record: bytes) -> None:
+        self._rows("INSERT INTO records VALUES (?, ?)", match, record)
+        self._rows(SET_SIZE, b"", len(record), match)
+
+    def _release(self, tournaments: Sequence[str]) -> None:
+        """Leave these tournaments' matches to the limits that all others have."""
+        if tournaments:
+            statement = "UPDATE matches SET tournament = NULL WHERE tournament = ?"
+            self.database.many(statement, [(code,) for code in tournaments])
 
     def leave_uncompacted(self, match: str) -> None:
         """Keep a damaged match as it is, so that compacting it is not tried again."""
@@ -110,11 +119,13 @@ class Store(Queries, ABC):
         """Delete a few old matches, and return how many.
 
         A match is old if it ended before this time, or if no person played in it and it is not
-        among the latest `UNATTENDED_KEPT` of its kind.
+        among the latest `UNATTENDED_KEPT` of its kind. A tournament keeps all of its own.
         """
-        expired = f"SELECT id FROM matches WHERE ended < ? AND {UNNAMED} ORDER BY ended LIMIT ?"
-        surplus = f"""SELECT id FROM matches WHERE unattended AND {UNNAMED} AND ended <= (
-            SELECT ended FROM matches WHERE unattended AND ended IS NOT NULL
+        expired = f"""SELECT id FROM matches WHERE ended < ? AND tournament IS NULL AND {UNNAMED}
+            ORDER BY ended LIMIT ?"""
+        unattended = "FROM matches WHERE unattended AND tournament IS NULL"
+        surplus = f"""SELECT id {unattended} AND {UNNAMED} AND ended <= (
+            SELECT ended {unattended} AND ended IS NOT NULL
             ORDER BY ended DESC LIMIT 1 OFFSET ?) ORDER BY ended LIMIT ?"""
         found = self._rows(expired, ended_before, PRUNED_AT_ONCE) or self._rows(
             surplus, self.UNATTENDED_KEPT, PRUNED_AT_ONCE

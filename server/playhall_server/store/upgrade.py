@@ -6,7 +6,7 @@ from collections import Counter
 import msgpack
 
 from playhall_server.store.base import Database, MatchPlayer, MatchRow
-from playhall_server.store.queries import MATCH, band_of
+from playhall_server.store.queries import FORMAT_1_MATCH, band_of
 from playhall_server.store.recording import UNREADABLE, EntryWriter, pack_record, read_pose_rows
 from playhall_server.store.store import ADD_PLAYER, ADD_TO_BAND, SET_SIZE
 
@@ -24,7 +24,8 @@ def convert_matches(database: Database, *, matches: str, steps: str, poses: str)
     for done, (match,) in enumerate(ids):
         if not done % _REPORT_EVERY:
             log.info("Upgrading the store to format 2: %d of %d matches", done, len(ids))
-        row = MatchRow(*database.rows(f"SELECT {MATCH} FROM {matches} WHERE id = ?", match)[0])
+        query = f"SELECT {FORMAT_1_MATCH} FROM {matches} WHERE id = ?"
+        row = MatchRow(*database.rows(query, match)[0])
         query = f"SELECT number, entry FROM {steps} WHERE match = ? ORDER BY number"
         old_steps = dict(database.rows(query, match))
         query = f"SELECT tick, stills FROM {poses} WHERE match = ? ORDER BY tick"

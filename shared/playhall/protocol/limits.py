@@ -1,7 +1,7 @@
 """The limits, timeouts and other constants that the client and the server share."""
 
 PROTOCOL = 1
-FEATURES = ("pages",)
+FEATURES = ("pages", "tournaments")
 DEFAULT_PORT = 7465
 DISCOVERY_SERVICE = "_playhall._tcp.local."
 

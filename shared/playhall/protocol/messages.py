@@ -1,4 +1,4 @@
-"""The messages that a server sends. All but `PageChanges` hold their subject's whole state."""
+"""The messages that a server sends. All but those of changes hold their subject's whole state."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,12 @@ from pydantic import TypeAdapter, ValidationError
 from playhall.errors import ErrorCode, Invalid, explain
 from playhall.fairness import Commitment, Share
 from playhall.game import Data, Event
+from playhall.protocol.fields import Phase as Phase
+from playhall.protocol.fields import RequestId as RequestId
+from playhall.protocol.fields import Speed as Speed
 from playhall.protocol.limits import MESSAGES_PER_SECOND
+from playhall.protocol.predictions import OwnPredictions, PredictionTable
+from playhall.protocol.tournaments import Fixture, TournamentChanges, TournamentInfo, Tournaments
 
 __all__ = [
     "Draw", "Frame", "Left", "Listing", "Lobby", "PastMatch", "RoomInfo", "RoomPage", "Rung",
@@ -18,9 +23,6 @@ __all__ = [
 ]  # fmt: skip
 
 T = TypeVar("T")
-Phase = Literal["waiting", "playing", "finished"]
-Speed = Literal[1, 2, 4]
-RequestId = int | str | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -147,7 +149,8 @@ class Welcome:
     nodes: Sequence[str] = ()
     """In a hall of several servers, the `host:port` of each, with this one first."""
     features: Sequence[str] = ()
-    """What the server can do that release 1.0 could not. `pages` means that it answers `browse`."""
+    """What the server can do that release 1.0 could not. `pages` means that it answers `browse`,
+    and `tournaments` that it has tournaments and predictions."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -206,6 +209,8 @@ class RoomPage:
     online: int
     waiting: dict[str, int]
     """How many players are waiting in quick play, by game."""
+    tournaments: int = 0
+    """A number that changes whenever the list of tournaments has."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -221,6 +226,7 @@ class PageChanges:
     """By name, in the same way as `rooms`."""
     online: int | None = None
     waiting: dict[str, int] | None = None
+    tournaments: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -270,6 +276,9 @@ class RoomInfo:
     """Whether, in quick play, any seated player may `Fill` the open seats with bots."""
     ranks: Sequence[int] = ()
     """Each seat's place in the match that has just finished."""
+    fixture: Fixture | None = None
+    """The room's place in a tournament, if it is one's."""
+    predictions: PredictionTable | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -379,9 +388,10 @@ class Frame(NamedTuple):
 Message = (
     Welcome | Nodes | Done | Error | Lobby | Said | RoomInfo | Snapshot | Update | Left
     | RoomPage | PageChanges | Draw | History | Chunk | Leaderboard | RatingChanges | Frame
+    | TournamentInfo | TournamentChanges | Tournaments | OwnPredictions
 )  # fmt: skip
 
-Answer = Done | Lobby | RoomPage | History | Chunk | Leaderboard | RatingChanges
+Answer = Done | Lobby | RoomPage | History | Chunk | Leaderboard | RatingChanges | Tournaments
 """The messages that answer a successful request."""
 
 _KINDS = {kind.type: kind for kind in get_args(Message) if kind is not Frame}

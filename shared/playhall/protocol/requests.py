@@ -15,10 +15,12 @@ from playhall.protocol.limits import (
     PROTOCOL,
 )
 from playhall.protocol.messages import Speed
+from playhall.tournament.model import Format
 
 Count = Annotated[int, Field(ge=0, lt=1 << 63)]
 Password = Annotated[str, Field(max_length=MAX_PASSWORD)]
 Seconds = Annotated[float, Field(ge=0, le=86400)]
+Texts = Annotated[list[str], Field(fail_fast=True)]
 
 
 class Request(BaseModel):
@@ -90,7 +92,7 @@ class Chat(Request):
 class Create(Request):
     type: Literal["create"] = "create"
     game: str
-    seats: Annotated[list[str], Field(fail_fast=True)] = []
+    seats: Texts = []
     """Each is `me`, `open` or a bot's level. An empty list means `me`, with the rest open."""
     options: dict[str, Any] = {}
     password: Password | None = None
@@ -269,17 +271,121 @@ class Pace(OwnerRequest):
     speed: Speed | None = None
 
 
+class Predict(RoomRequest):
+    """Predict the winner of a room's next match, or of a pairing of a tournament's next round."""
+
+    type: Literal["predict"] = "predict"
+    pairing: Count | None = None
+    winner: str | None
+    """The name of a side, or `None` for a draw."""
+
+
+class CreateTournament(Request):
+    """Create a tournament, and follow it as its organiser. It waits for `StartTournament`."""
+
+    type: Literal["organise"] = "organise"
+    games: Texts
+    """Several games make a game night."""
+    format: Format | None = None
+    """By default a preset has groups, a game night is a league, and anything else a knockout."""
+    entrants: Texts = []
+    """Each is `me`, a bot's level or a competitor such as a nation, with the top seed first.
+    `NAME=` in front names a person or a bot."""
+    preset: str | None = None
+    best_of: int = 1
+    options: dict[str, Any] = {}
+    password: Password | None = None
+    seed: int | None = None
+    break_seconds: Annotated[float, Field(ge=0, le=600)] | None = 0
+    """The break before each round. With `None` it lasts until the organiser ends it."""
+
+
+class GetTournaments(Request):
+    """Ask for the public tournaments, and those that you organise or have entered."""
+
+    type: Literal["tournaments"] = "tournaments"
+
+
+class Follow(Request):
+    """Enter a tournament's own room, which has its chat and its results. `Leave` ends that."""
+
+    type: Literal["follow"] = "follow"
+    room: str
+    password: Password | None = None
+
+
+class EnterTournament(RoomRequest):
+    type: Literal["enter"] = "enter"
+
+
+class Withdraw(RoomRequest):
+    """Take an entrant out: yourself or, as the organiser, the one that is named."""
+
+    type: Literal["withdraw"] = "withdraw"
+    entrant: str | None = None
+
+
+class Adopt(RoomRequest):
+    """Back a competitor, such as a nation. Its matches are then played live."""
+
+    type: Literal["adopt"] = "adopt"
+    entrant: str
+
+
+class ShowLive(RoomRequest):
+    """Have a pairing of this round that has no people played in a room, where it can be watched."""
+
+    type: Literal["live"] = "live"
+    pairing: Count
+
+
+class OrganiserRequest(RoomRequest):
+    """A request that only the tournament's organiser may make."""
+
+
+class AddEntrants(OrganiserRequest):
+    type: Literal["add"] = "add"
+    entrants: Texts
+
+
+class FillTournament(OrganiserRequest):
+    """Add bots until there are this many entrants."""
+
+    type: Literal["fill_tournament"] = "fill_tournament"
+    size: Count
+    level: str = "normal"
+
+
+class StartTournament(OrganiserRequest):
+    type: Literal["begin"] = "begin"
+
+
+class Skip(OrganiserRequest):
+    """End the break. With `round` or `end`, also play at full speed until then."""
+
+    type: Literal["skip"] = "skip"
+    to: Literal["play", "round", "end"] = "play"
+
+
+class CancelTournament(OrganiserRequest):
+    type: Literal["cancel"] = "cancel"
+
+
 AnyRequest = (
     Hello | Ping | GetLobby | Browse | Chat | Create | QuickPlay | Join | Watch
     | GetHistory | Download | GetLeaderboard | GetRatingChanges
     | Leave | Act | Resign | Commit | Reveal | Sit | Stand
-    | Assign | Fill | Kick | Configure | Start | CancelStart | Pace
+    | Assign | Fill | Kick | Configure | Start | CancelStart | Pace | Predict
+    | CreateTournament | GetTournaments | Follow | EnterTournament | Withdraw | Adopt | ShowLive
+    | AddEntrants | FillTournament | StartTournament | Skip | CancelTournament
 )  # fmt: skip
 
 StoreQuery = GetHistory | Download | GetLeaderboard | GetRatingChanges
 """The requests that are answered from the store."""
 
-SAFE_TO_RESEND = Act | Join | Watch | GetLobby | Browse | Leave | StoreQuery
+SAFE_TO_RESEND = (
+    Act | Join | Watch | Follow | GetLobby | Browse | GetTournaments | Leave | StoreQuery
+)
 """The idempotent requests: handling one twice has the same effect as handling it once."""
 
 _REQUEST_ADAPTER: TypeAdapter[AnyRequest] = TypeAdapter(

@@ -3,5 +3,6 @@
 from playhall.remote.hall import Hall, connect
 from playhall.remote.reconnecting_pool import Status
 from playhall.remote.room import Room
+from playhall.remote.tournament import Tournament
 
-__all__ = ["Hall", "Room", "Status", "connect"]
+__all__ = ["Hall", "Room", "Status", "Tournament", "connect"]

@@ -31,6 +31,13 @@ from playhall.protocol.messages import (
     Update,
     Welcome,
 )
+from playhall.protocol.predictions import OwnPredictions
+from playhall.protocol.tournaments import (
+    TournamentChanges,
+    TournamentInfo,
+    TournamentListing,
+    Tournaments,
+)
 from playhall.remote.broadcast import Publisher
 from playhall.remote.dial import Dial
 from playhall.remote.dice_audit import Draws
@@ -39,7 +46,9 @@ from playhall.remote.node_selection import Connector
 from playhall.remote.pending import to_plain
 from playhall.remote.reconnecting_pool import ConnectionPool, Status
 from playhall.remote.room import Room
+from playhall.remote.tournament import Tournament
 from playhall.replay import Replay
+from playhall.tournament.model import Format
 
 
 class Hall:
@@ -55,6 +64,7 @@ class Hall:
         self._pool = ConnectionPool(connector, patience, self._receive, self._rejoin_request)
         self._pending = self._pool.pending
         self._rooms: dict[str, Room] = {}
+        self._tournaments: dict[str, Tournament] = {}
         self._passwords: dict[str, str | None] = {}
         self._lobby = LobbyFeed(self._pending)
         self._messages = Publisher[Message | Status]()
@@ -220,6 +230,69 @@ class Hall:
         """Enter a room as a spectator."""
         return await self._enter(requests.Watch.checked(room=_room_code(code), password=password))
 
+    async def create_tournament(
+        self,
+        game: str | Iterable[str],
+        *,
+        format: Format | None = None,
+        entrants: Iterable[str] = (),
+        preset: str | None = None,
+        best_of: int = 1,
+        options: Mapping[str, Any] | None = None,
+        password: str | None = None,
+        seed: int | None = None,
+        break_seconds: float | None = 0,
+    ) -> Tournament:
+        """Create a tournament that you organise. Others can enter it until you `start` it.
+
+        The format is a knockout by default, but a preset has groups, and several games make a game
+        night, which is a league. `break_seconds` is the time before each round for predictions,
+        and `None` makes each break last until you `skip` it.
+        """
+        return await self._follow(
+            requests.CreateTournament.checked(
+                games=game.split(",") if isinstance(game, str) else to_plain(game),
+                format=format,
+                entrants=to_plain(entrants),
+                preset=preset,
+                best_of=best_of,
+                options=to_plain(options or {}),
+                password=password,
+                seed=seed,
+                break_seconds=break_seconds,
+            )
+        )
+
+    async def tournaments(self) -> list[TournamentListing]:
+        """Return the public tournaments, and your own. A server of release 1.0 has none."""
+        if "tournaments" not in self._welcome.features:
+            return []
+        answer = await self._pending.ask(requests.GetTournaments())
+        assert isinstance(answer, Tournaments)
+        return answer.tournaments
+
+    async def tournament(self, code: str, password: str | None = None) -> Tournament:
+        """Follow a tournament, which you can then enter."""
+        return await self._follow(requests.Follow.checked(room=_room_code(code), password=password))
+
+    def followed(self, code: str) -> Tournament:
+        """Return a tournament that you follow, or raise `Refused`."""
+        if code not in self._tournaments:
+            raise Refused(ErrorCode.NOT_IN_ROOM, f"You do not follow tournament {quote(code)}.")
+        return self._tournaments[code]
+
+    async def _follow(self, request: requests.CreateTournament | requests.Follow) -> Tournament:
+        if "tournaments" not in self._welcome.features:
+            raise Refused(ErrorCode.UNKNOWN_TYPE, "That server is too old for tournaments.")
+        done = await self._pool.enter(request)
+        assert isinstance(done, Done) and done.room
+        tournament = self.followed(done.room)
+        self._passwords[done.room] = request.password
+        return tournament
+
+    async def _take_seat(self, code: str) -> Room:
+        return await self._enter(requests.Join.checked(room=code, resume=True))
+
     async def _enter(self, request: requests.Request) -> Room:
         done = await self._pool.enter(request)
         assert isinstance(done, Done)
@@ -249,6 +322,19 @@ class Hall:
             case Left() if room := self._rooms.pop(message.room, None):
                 self._passwords.pop(message.room, None)
                 room._close(Refused(message.code, message.message))
+            case TournamentInfo() | TournamentChanges() if each := self._tournaments.get(
+                message.room
+            ):
+                message = each._receive(message)  # Listeners always get the whole.
+            case TournamentInfo():
+                self._tournaments[message.room] = Tournament(
+                    message, self.player, self._pending, self._take_seat
+                )
+            case OwnPredictions() if of := (self._rooms | self._tournaments).get(message.room):
+                of.own_predictions = message
+            case Left() if tournament := self._tournaments.pop(message.room, None):
+                self._passwords.pop(message.room, None)
+                tournament._close(Refused(message.code, message.message))
             case Welcome():
                 self._welcome = message
                 self._lobby.welcomed(message)
@@ -267,6 +353,8 @@ class Hall:
         back.
         """
         password = self._passwords.get(code)
+        if code in self._tournaments:
+            return requests.Follow.checked(room=code, password=password)
         if self._rooms[code].mine:
             return requests.Join.checked(room=code, password=password, resume=True)
         return requests.Watch.checked(room=code, password=password)
@@ -282,7 +370,7 @@ class Hall:
     def _close(self, reason: PlayhallError) -> None:
         if self._pending.failure is None:
             self._pending.fail(reason)
-            for room in self._rooms.values():
+            for room in (self._rooms | self._tournaments).values():
                 room._close(reason)
             self._messages.end(reason)
 

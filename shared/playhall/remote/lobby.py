@@ -101,7 +101,7 @@ def _as_lobby(page: Lobby | RoomPage) -> Lobby:
 def _changed(page: RoomPage, changes: PageChanges) -> RoomPage:
     fields: dict[str, Any] = {
         name: value
-        for name in ("total", "own", "online", "waiting")
+        for name in ("total", "own", "online", "waiting", "tournaments")
         if (value := getattr(changes, name)) is not None
     }
     if changes.rooms:

@@ -15,6 +15,7 @@ import trio
 from playhall.errors import ErrorCode, PlayhallError, Redirect, Refused, Unreachable
 from playhall.protocol.messages import Answer, Left, Message, Nodes, RoomInfo
 from playhall.protocol.requests import Request
+from playhall.protocol.tournaments import TournamentInfo
 from playhall.remote.connection import Connection, refusal
 from playhall.remote.node_selection import Connector, is_retryable
 from playhall.remote.pending import PendingRequests
@@ -29,6 +30,8 @@ If that node has frozen, another will soon take over its rooms.
 """
 ENTER_SECONDS = 20.0
 """How long to follow redirects to a room. It is enough for another node to take the room over."""
+_DESCRIPTIONS = (RoomInfo, TournamentInfo)
+"""The messages that a client gets on entering a room."""
 
 
 @dataclass(frozen=True)
@@ -182,7 +185,10 @@ class ConnectionPool:
         elif isinstance(message, Left):
             self._room_links.pop(message.room, None)
         self._deliver(message, connection.welcome.connection)
-        if isinstance(message, RoomInfo) and self._room_links.get(message.room) is not connection:
+        if (
+            isinstance(message, _DESCRIPTIONS)
+            and self._room_links.get(message.room) is not connection
+        ):
             self._room_links[message.room] = connection
             self.pending.resend()
         if len(self._connections) > 1 and isinstance(message, Answer | Left):

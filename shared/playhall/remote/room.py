@@ -22,6 +22,7 @@ from playhall.protocol.messages import (
     Speed,
     Update,
 )
+from playhall.protocol.predictions import OwnPredictions
 from playhall.remote.broadcast import Publisher, Subscription
 from playhall.remote.dice_audit import DiceAudit, Draws
 from playhall.remote.pending import PendingRequests, Reply, to_plain
@@ -49,6 +50,7 @@ class Room:
         """The current state of the match, or `None` while the room is waiting for one."""
         self.connection = connection
         """The value of `SeatInfo.connection` on the seats that this client holds."""
+        self.own_predictions = OwnPredictions(room=info.room)
         self._new_audit = partial(DiceAudit, player, draws)
         self._audit, self._next_audit = self._new_audit(), self._new_audit()
         self._match_at_entry = info.match
@@ -193,6 +195,15 @@ class Room:
 
     async def chat(self, text: str) -> None:
         await self._pending.ask(requests.Chat.checked(room=self.code, text=text))
+
+    async def predict(self, winner: str | int | None) -> None:
+        """Predict the next match's winner, by name or by index, or a draw with `None`.
+
+        `info.predictions` has the sides while predictions are open, and the points table.
+        """
+        sides = self.info.predictions.sides if self.info.predictions else []
+        name = dict(enumerate(sides)).get(winner, str(winner)) if type(winner) is int else winner
+        await self._pending.ask(requests.Predict.checked(room=self.code, winner=name))
 
     async def leave(self) -> None:
         """Leave the room. In a match, a bot stands in until you join it again."""

@@ -50,7 +50,7 @@ class MatchResult:
 
 @dataclass(frozen=True, kw_only=True)
 class Pairing:
-    """Entrants who meet in one round, for one match or for a series. One entrant alone has a bye."""
+    """Entrants who meet in one round, for one match or for a series. One alone has a bye."""
 
     number: int
     """Its index among all of the tournament's pairings."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from fractions import Fraction
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from playhall.ranks import ranks_by, sole_winner
 from playhall.tournament.model import Pairing, Row
@@ -34,7 +34,7 @@ def decide(pairing: Pairing, best_of: int) -> list[int]:
         points.update(dict(zip(result.seats, points_for(result.ranks), strict=True)))
         scores.update(dict(zip(result.seats, result.score, strict=False)))
     totals = sorted((points[side] for side in pairing.playing), reverse=True)
-    gaps = [ahead - behind for ahead, behind in zip(totals, totals[1:], strict=False)]
+    gaps = [ahead - behind for ahead, behind in pairwise(totals)]
     left = best_of - len(pairing.results)
     if left > 0 and any(gap <= WIN_POINTS * left for gap in gaps):
         return []

@@ -40,3 +40,12 @@ def matches(names: Sequence[str], plan: Plan, pairings: Iterable[Pairing]) -> li
             match["forfeit"] = True
         found.append(match)
     return found
+
+
+def score_of(pairing: Pairing) -> list[int]:
+    """Return each side's score in a single match, or the matches that it has won in a series."""
+    if len(pairing.results) == 1:
+        scores = dict(zip(pairing.results[0].seats, pairing.results[0].score, strict=False))
+        return [scores.get(side, 0) for side in pairing.sides]
+    winners = [r.seats[won] for r in pairing.results if (won := sole_winner(r.ranks)) is not None]
+    return [winners.count(side) for side in pairing.sides]

@@ -119,7 +119,7 @@ def test_the_real_championships_have_their_real_groups():
 @pytest.mark.parametrize("preset", NationsCups.presets)
 def test_every_cup_has_each_of_its_nations_once_in_groups_of_about_four(preset):
     cup = draw(preset)
-    assert sorted(sum(cup.groups, [])) == sorted(set(cup.entrants))
+    assert sorted(name for group in cup.groups for name in group) == sorted(set(cup.entrants))
     assert {len(group) for group in cup.groups} <= {3, 4, 5}
 
 

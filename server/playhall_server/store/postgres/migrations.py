@@ -115,7 +115,12 @@ MIGRATIONS = (
     ALTER TABLE nodes ADD COLUMN format integer NOT NULL;
     ALTER TABLE rooms ADD COLUMN rest_since double precision;
     ALTER TABLE matches ADD COLUMN size bigint, SET (fillfactor = 90);
-    CREATE INDEX matches_public ON matches (ended) WHERE ended IS NOT NULL AND audience IS NULL;
+    ALTER TABLE matches ADD COLUMN tournament text;
+    CREATE INDEX matches_by_tournament ON matches (tournament) WHERE tournament IS NOT NULL;
+    DROP INDEX matches_unattended;
+    CREATE INDEX matches_unattended ON matches (ended) WHERE unattended AND tournament IS NULL;
+    CREATE INDEX matches_public ON matches (ended)
+        WHERE ended IS NOT NULL AND audience IS NULL AND (tournament IS NULL OR NOT unattended);
     CREATE INDEX matches_uncompacted ON matches (ended) WHERE ended IS NOT NULL AND size IS NULL;
 
     ALTER TABLE steps RENAME TO old_steps;

@@ -6,14 +6,14 @@ from contextlib import AbstractContextManager, suppress
 from playhall_server.store.base import Batch, RoomRow, StoreError
 from playhall_server.store.postgres.connection import Connection
 from playhall_server.store.postgres.lease import Lease
-from playhall_server.store.queries import Queries
+from playhall_server.store.queries import MATCH, Queries
 from playhall_server.store.store import ADD_PLAYER, SET_VALUE, UNNAMED, Store
 
-_WRITE_MATCHES = """WITH lease AS (SELECT require_lease(?::text[])),
+_WRITE_MATCHES = f"""WITH lease AS (SELECT require_lease(?::text[])),
     new_matches AS (
-        INSERT INTO matches SELECT new.* FROM lease, unnest(
+        INSERT INTO matches (id, {MATCH}) SELECT new.* FROM lease, unnest(
             ?::text[], ?::text[], ?::bytea[], ?::bytea[], ?::bytea[], ?::float8[], ?::text[],
-            ?::boolean[]) AS new
+            ?::boolean[], ?::text[]) AS new
         ON CONFLICT (id) DO UPDATE SET state = excluded.state, audience = excluded.audience,
             result = coalesce(excluded.result, matches.result),
             ended = coalesce(excluded.ended, matches.ended)),
@@ -49,11 +49,16 @@ class PostgresStore(Store):
     def write(self, batch: Batch) -> None:
         kept = {code: row for code, row in batch.rooms.items() if row}
         self.lease.rooms.update(kept)
-        if not (batch.rooms or batch.values or batch.rated_results or batch.players):
+        if not (
+            batch.rooms or batch.values or batch.rated_results or batch.players or batch.records
+        ):
             self._write_matches(batch, kept)
             return
         with self._maintaining() if batch.rated_results else self.connection.transaction():
+            self._release(batch.released)
             self._write_matches(batch, kept)
+            for match, record in batch.records.items():
+                self._add_record(match, record)
             if batch.players:
                 self.connection.many(ADD_PLAYER, batch.players)
             deletable, protected_matches = self._check_deletions(batch.rooms.keys() - kept.keys())
@@ -65,6 +70,7 @@ class PostgresStore(Store):
             if kept:
                 self._rows(_WRITE_ROOMS, self.lease.node, list(kept), *_columns(kept.values(), 3))
             if deletable:
+                self._release(deletable)
                 self._rows("DELETE FROM rooms WHERE code = ANY (?::text[])", deletable)
             self._rows(
                 f"DELETE FROM matches WHERE room = ANY (?::text[]) AND ended IS NULL AND {UNNAMED}",
@@ -99,7 +105,7 @@ class PostgresStore(Store):
             _WRITE_MATCHES,
             [*rooms, *batch.played_in, *(row.room for row in batch.matches.values())],
             list(batch.matches),
-            *_columns(batch.matches.values(), 7),
+            *_columns(batch.matches.values(), 8),
             *_columns(_last_of_each(batch.steps), 3),
             *_columns(_last_of_each(batch.poses), 3),
         )

@@ -49,7 +49,12 @@ MIGRATIONS = (
     """
     ALTER TABLE rooms ADD COLUMN rest_since REAL;
     ALTER TABLE matches ADD COLUMN size INTEGER;
-    CREATE INDEX matches_public ON matches (ended) WHERE ended IS NOT NULL AND audience IS NULL;
+    ALTER TABLE matches ADD COLUMN tournament TEXT;
+    CREATE INDEX matches_by_tournament ON matches (tournament) WHERE tournament IS NOT NULL;
+    DROP INDEX matches_unattended;
+    CREATE INDEX matches_unattended ON matches (ended) WHERE unattended AND tournament IS NULL;
+    CREATE INDEX matches_public ON matches (ended)
+        WHERE ended IS NOT NULL AND audience IS NULL AND (tournament IS NULL OR NOT unattended);
     CREATE INDEX matches_uncompacted ON matches (ended) WHERE ended IS NOT NULL AND size IS NULL;
     CREATE TABLE records (match TEXT PRIMARY KEY, record BLOB NOT NULL);
     CREATE TABLE match_players (
@@ -70,8 +75,8 @@ _FILE_LAYOUT = "PRAGMA page_size = 1024; PRAGMA auto_vacuum = INCREMENTAL"
 """A commit writes a whole page of the index for each step, so pages are small."""
 _COPY_FROM_FORMAT_1 = """
     INSERT INTO rooms SELECT *, NULL FROM old.rooms ORDER BY rowid;
-    INSERT INTO matches SELECT id, room, header, x'', result, ended, audience, unattended, NULL
-        FROM old.matches;
+    INSERT INTO matches SELECT id, room, header, x'', result, ended, audience, unattended,
+        NULL, NULL FROM old.matches;
     INSERT INTO damaged SELECT * FROM old.damaged;
     INSERT INTO notes SELECT * FROM old.notes;
     INSERT INTO ratings SELECT * FROM old.ratings;

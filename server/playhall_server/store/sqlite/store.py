@@ -18,7 +18,7 @@ _SETUP = """PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsy
     PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST;
     PRAGMA wal_autocheckpoint = 700; PRAGMA journal_size_limit = 1048576"""
 """The journal is kept smaller than the reserve, since emptying it may grow the file by as much."""
-_WRITE_MATCH = f"""INSERT INTO matches (id, {MATCH}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+_WRITE_MATCH = f"""INSERT INTO matches (id, {MATCH}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
     ON CONFLICT (id) DO UPDATE SET state = excluded.state, audience = excluded.audience,
         result = excluded.result, ended = excluded.ended"""
 
@@ -75,6 +75,7 @@ class SqliteStore(Store):
         self._opened.close()
 
     def _write(self, batch: Batch) -> None:
+        self._release(batch.released)
         for statement, rows in (
             (_WRITE_MATCH, [(match, *row) for match, row in batch.matches.items()]),
             ("INSERT OR REPLACE INTO steps VALUES (?, ?, ?)", batch.steps),
@@ -84,6 +85,9 @@ class SqliteStore(Store):
         ):
             if rows:
                 self.database.many(statement, rows)
+        for match, record in batch.records.items():
+            self._add_record(match, record)
+        self._release([code for code, row in batch.rooms.items() if not row])
         for rated_result in batch.rated_results:
             self._rate(rated_result)
         for code, row in batch.rooms.items():

@@ -1,0 +1,72 @@
+"""A child process that answers one request at a time, over its standard input and output."""
+
+import subprocess
+import sys
+from typing import Any
+
+import trio
+
+from playhall.errors import Invalid
+from playhall.protocol.framing import Decoder, encode
+
+IDLE_SECONDS = 300.0
+"""A worker with nothing to do for this long ends, and gives its memory back."""
+
+
+class WorkerProcess:
+    """It is started when it is first needed, and again after it has ended."""
+
+    def __init__(self, module: str, *arguments: str, most_bytes: int) -> None:
+        self._command = [sys.executable, "-P", "-m", module, *arguments]
+        self._most_bytes = most_bytes
+        self._process: trio.Process | None = None
+
+    @property
+    def running(self) -> bool:
+        return self._process is not None and self._process.poll() is None
+
+    async def ask(self, request: object, seconds: float) -> list[Any] | None:
+        """Return the answer, or `None` if the process crashed or took too long and was stopped.
+
+        It raises `OSError` if the process cannot be started.
+        """
+        try:
+            with trio.move_on_after(seconds):
+                if answer := await self._exchange(request):
+                    return answer
+        except (trio.BrokenResourceError, Invalid):
+            pass
+        await self.stop()
+        return None
+
+    async def rest(self, needed: trio.Event) -> None:
+        """Wait for this event, and stop the process if that takes long."""
+        if self.running:
+            with trio.move_on_after(IDLE_SECONDS):
+                await needed.wait()
+        if not needed.is_set():
+            await self.stop()
+            await needed.wait()
+
+    async def stop(self) -> None:
+        process, self._process = self._process, None
+        if process and process.stdio:
+            with trio.CancelScope(shield=True):
+                process.kill()
+                await process.wait()
+                await process.stdio.aclose()
+
+    async def _exchange(self, request: object) -> list[Any] | None:
+        if not self.running:
+            await self.stop()
+            self._process = await trio.lowlevel.open_process(
+                self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            )
+        assert self._process and self._process.stdio
+        pipe, decoder = self._process.stdio, Decoder(self._most_bytes)
+        await pipe.send_all(encode(request))
+        while data := await pipe.receive_some():
+            for fields in decoder.feed(data):
+                assert isinstance(fields, list)
+                return fields
+        return None

@@ -1,0 +1,116 @@
+"""Plays a match that nobody watches at full speed, and packs it for the store.
+
+Run as a module, it is the worker process that does this for a server. It reads each `MatchTerms`
+from standard input and writes a `PlayedMatch` to standard output.
+"""
+
+import secrets
+import time
+import traceback
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from playhall import catalog
+from playhall.fairness import Commitment, commit
+from playhall.game import AnyGame, Data, Options
+from playhall.match import Match, Step
+from playhall.protocol.framing import encode, pack
+from playhall.protocol.limits import MAX_MATCH_BYTES
+from playhall.replay import Header, unpacked_size
+from playhall_server.bots import worker
+from playhall_server.bots.autoplay import play_out
+from playhall_server.bots.registry import BotRegistry, decide, random_bot
+from playhall_server.match.recorder import Participation, StoredState
+from playhall_server.store.recording import pack_record
+from playhall_server.tournament.model import MatchTerms, secret_for_opening
+
+CPU_SECONDS = 600.0
+"""A match that needs more CPU time than this is stopped."""
+NICENESS = 19
+
+
+class PlayedMatch(NamedTuple):
+    """A finished match, with its parts packed as the store keeps them."""
+
+    id: str
+    ranks: list[int]
+    score: list[int]
+    header: bytes
+    result: bytes
+    record: bytes
+
+
+@dataclass(eq=False)
+class MatchJob:
+    """A request to play a match in the background."""
+
+    tournament: str
+    pairing: int
+    terms: MatchTerms
+    played: PlayedMatch | None = None
+    """This stays `None` if the match could not be played."""
+    cpu_seconds: float = 0.0
+
+
+def start_match(terms: MatchTerms, game: AnyGame, match_id: str) -> tuple[Match, Header]:
+    options: Options = game.parse_options(terms.options, "tournament")
+    secret = secret_for_opening(game, options, len(terms.levels), terms.secret)
+    header = Header(
+        id=match_id,
+        game=game.key,
+        version=game.version,
+        options=options.model_dump(mode="json"),
+        names=terms.names,
+        levels=[level and Path(level).name for level in terms.levels],
+        started=time.time(),
+        seal=Commitment(commitment=commit(secret), shares=[], seeded=terms.seeded),
+    )
+    return Match.start(game, options, len(terms.levels), secret), header
+
+
+def play(terms: MatchTerms, games: Mapping[str, AnyGame], bots: BotRegistry) -> PlayedMatch:
+    """Play a match. As in a room, a bot that fails makes a random move instead."""
+    game = games[terms.game]
+    match, header = start_match(terms, game, secrets.token_hex(8))
+    players = [bots.player(game, level or "") for level in terms.levels]
+
+    def move(seat: int) -> Step:
+        try:
+            return match.act(seat, decide(players[seat], match))
+        except Exception:
+            return match.act(seat, decide(random_bot, match))
+
+    transcript = play_out(match, move, record=True)
+    steps = list(map(pack, transcript.steps))
+    if (size := sum(map(unpacked_size, steps))) > MAX_MATCH_BYTES:
+        raise ValueError("the match is too long for one replay")
+    assert match.result
+    serials, conduct = [0] * (len(players) or 1), Participation([], match.went_out)
+    state = StoredState(match.save(), match.dice.key, serials, match.ticks, conduct, size)
+    result: Data | None = transcript.steps[-1].result
+    record = pack_record(steps, transcript.poses, pack(state))
+    ranks = match.result.ranks_of(len(terms.names))
+    return PlayedMatch(header.id, ranks, match.result.score, pack(header), pack(result), record)
+
+
+def main() -> None:
+    bots = BotRegistry(files=True)
+
+    def answer(fields: list[Any]) -> bytes:
+        """Return the match or else a traceback, with the CPU time that it took."""
+        started = time.process_time()
+        played: PlayedMatch | str
+        try:
+            with worker.cpu_limited(CPU_SECONDS):
+                played = play(MatchTerms(*fields), catalog.games(), bots)
+        except (Exception, SystemExit):
+            played = traceback.format_exc()
+        return encode([played, time.process_time() - started])
+
+    worker.serve(answer, NICENESS)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,47 @@
+"""Reads entrants from what an organiser typed, and refuses those that cannot take part."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from playhall.errors import ErrorCode, Invalid, quote
+from playhall.game import AnyGame
+from playhall.protocol.limits import MAX_NAME
+from playhall.protocol.messages import Person
+from playhall.text import clean_name, fold
+from playhall.tournament.model import Entrant
+from playhall_server.bots.registry import BotRegistry
+
+
+def read_entrant(
+    text: str, games: Sequence[AnyGame], bots: BotRegistry, me: Person | None
+) -> Entrant:
+    """Return the entrant that `[NAME=]me`, `[NAME=]LEVEL` or a competitor's name stands for."""
+    if competition := games[0].competition:
+        return Entrant(name=competition.find(text))
+    named = "=" in text.partition(":")[0]
+    name, _, what = (part.strip() for part in text.partition("=")) if named else ("", "", text)
+    what = what.strip() if ".py" in what else what.strip().lower()
+    if me and what == "me":
+        return Entrant(name=clean_name(name) if named else me.name, player=me.player)
+    for game in games:
+        bots.find(game, what)
+    label = Path(what.replace("\\", "/")).name
+    return Entrant(name=clean_name(name if named else label[-MAX_NAME:]), level=what)
+
+
+def require_distinct(entrants: Iterable[Entrant]) -> None:
+    names = set()
+    for entrant in entrants:
+        if fold(entrant.name) in names:
+            what = "me" if entrant.player else entrant.level
+            hint = f" To enter it again, name it, as in Second={what}." if what else ""
+            raise Invalid(ErrorCode.BAD_ENTRANT, f"{quote(entrant.name)} is entered twice.{hint}")
+        names.add(fold(entrant.name))
+
+
+def unused_name(wanted: str, entrants: Iterable[Entrant]) -> str:
+    """Return this name, with a number if an entrant has it already."""
+    taken = {fold(entrant.name) for entrant in entrants}
+    numbered = (f"{wanted[: MAX_NAME - 4]} {n}" for n in itertools.count(2))
+    return next(name for name in itertools.chain([wanted], numbered) if fold(name) not in taken)
