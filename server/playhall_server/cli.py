@@ -19,18 +19,29 @@ from playhall_server.admin.cli import commands as admin_commands
 from playhall_server.bots.failures import move_in_saved_position
 from playhall_server.bots.registry import DEFAULT_LEVEL
 from playhall_server.cli_options import (
+    BestOf,
     BotFile,
     Config,
     Data,
+    Entrants,
+    FormatName,
     GameKey,
+    Preset,
     Seats,
     Seed,
     Sets,
     read_options,
     read_seats,
+    read_tournament,
 )
 from playhall_server.config.sources import load_settings
 from playhall_server.loadtest.cli import load
+
+Count = Annotated[int, typer.Option(min=1, max=10**6, metavar="N", help="How many.")]
+Save = Annotated[Path | None, typer.Option(metavar="DIR", help="Write a replay of each match.")]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="How many processes; else all cores.")
+]
 
 commands = typer.Typer()
 commands.add_typer(admin_commands, name="admin")
@@ -80,15 +91,11 @@ def match(
     game: GameKey,
     seats: Seats = None,
     sets: Sets = None,
-    count: Annotated[int, typer.Option(min=1, max=10**6, metavar="N", help="How many.")] = 1,
+    count: Count = 1,
     seed: Seed = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line for each match.")] = False,
-    save: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write a replay of each.")
-    ] = None,
-    jobs: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="How many processes; else all cores.")
-    ] = None,
+    save: Save = None,
+    jobs: Jobs = None,
 ) -> None:
     """Play bots against each other at full speed, rotating the seats."""
     # Imported late, so that a server does not hold these in memory.
@@ -116,6 +123,44 @@ def match(
             print(json.dumps(outcome.as_json()))
     else:
         Console().print(build_report(rules, list(outcomes)))
+
+
+@commands.command()
+def tournament(
+    game: GameKey,
+    entrants: Entrants = None,
+    preset: Preset = None,
+    format_name: FormatName = None,
+    best_of: BestOf = 1,
+    sets: Sets = None,
+    seed: Seed = None,
+    count: Count = 1,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a line for each.")] = False,
+    save: Save = None,
+    jobs: Jobs = None,
+) -> None:
+    """Play a tournament of bots or nations at full speed. With --count, print the chances."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from playhall_server.arena import tournaments
+    from playhall_server.arena.tournament_report import Report
+
+    first_seed = secrets.randbelow(10**9) if seed is None else seed
+    request = read_tournament(game, entrants, preset, format_name, best_of, sets, first_seed)
+    quiet, report = not sys.stderr.isatty() or as_json or jobs == 1, Report()
+    with Progress(console=Console(stderr=True), transient=True, disable=quiet) as progress:
+        bar = progress.add_task("Playing", total=1)
+        for played in tournaments.play_all(
+            request, count, jobs or os.cpu_count() or 1, save,
+            lambda share: progress.update(bar, completed=share),
+        ):  # fmt: skip
+            if as_json:
+                print(json.dumps(played.as_json()))
+            else:
+                report.add(played)
+    if not as_json:
+        Console().print(report.build())
 
 
 @commands.command()

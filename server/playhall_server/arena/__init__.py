@@ -1,1 +1,1 @@
-"""`playhall match`: plays bots against each other with no server, and reports the results."""
+"""`playhall match` and `playhall tournament`, which play bots against each other with no server."""

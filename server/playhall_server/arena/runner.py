@@ -5,8 +5,9 @@ import signal
 import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -16,9 +17,10 @@ from playhall.catalog import find_game
 from playhall.dice import key_from_seed
 from playhall.errors import PlayhallError
 from playhall.fairness import Commitment, commit
-from playhall.game import Data, Figure, Options, Result
+from playhall.game import Data, Figure, Result
 from playhall.match import Match, Step
-from playhall.replay import Header, PoseRecord, Replay, StepRecord
+from playhall.replay import Header
+from playhall_server.bots.autoplay import Transcript, play_out
 from playhall_server.bots.failures import illegal, with_repeat_command
 from playhall_server.bots.loader import BotFailure
 from playhall_server.bots.registry import BotRegistry, decide
@@ -81,7 +83,7 @@ def plan(
     rules.check_seat_count(len(seats))
     rules.parse_options(options)
     for level in seats:
-        _bot_registry().find(rules, level)
+        bot_registry().find(rules, level)
     rotations = [(*seats[n:], *seats[:n]) for n in range(len(seats))] or [()]
     return [
         MatchSpec(rules.key, options, rotations[n % len(rotations)], seed + n, save_in)
@@ -93,27 +95,41 @@ def play(spec: MatchSpec) -> Outcome:
     """Play one match, and save its replay if the spec asks for one. Raises `BotFailure`."""
     game = find_game(spec.game)
     options = game.parse_options(spec.options, "unattended")
-    bots = [_bot_registry().find(game, level) for level in spec.seats]
-    match = Match.start(game, options, len(bots), key_from_seed(spec.seed))
-    builder = _ReplayBuilder(match) if spec.save_in else None
-    while not match.result:
-        seat = match.to_move
+    match = Match.start(game, options, len(spec.seats), key_from_seed(spec.seed))
+    name = f"the match with seed {spec.seed}"
+    transcript = play_with_bots(match, spec.seats, name, spec.command, record=bool(spec.save_in))
+    assert match.result
+    sides = list(spec.seats) or game.sides(options)
+    if spec.save_in:
+        levels = [Path(level).name for level in spec.seats]
+        header = Header(
+            id=f"seed{spec.seed}",
+            game=spec.game,
+            version=game.version,
+            options=options.model_dump(mode="json"),
+            names=[f"{level} {n + 1}" for n, level in enumerate(levels)] or sides,
+            levels=[*levels],
+            started=time.time(),
+            seal=Commitment(commitment=commit(match.dice.key), shares=[], seeded=True),
+        )
+        transcript.replay(header, match.dice.key).save_in(spec.save_in)
+    return Outcome(spec, sides, match.result, game.figures(match.state))
+
+
+def play_with_bots(
+    match: Match, levels: Sequence[str], name: str, command: Sequence[object], *, record: bool
+) -> Transcript:
+    """Play a match out. A `BotFailure` has the match's `name`, and the `command` to repeat it."""
+    bots = [bot_registry().find(match.game, level) for level in levels]
+
+    def move(seat: int) -> Step:
         try:
-            step = match.tick() if seat is None else _move(match, seat, bots[seat])
+            return _move(match, seat, bots[seat])
         except BotFailure as failure:
-            where = (
-                f"The bot {spec.seats[seat or 0]} failed at step {match.step} of the match with "
-                f"seed {spec.seed}."
-            )
-            raise with_repeat_command(failure, where, *spec.command) from None
-        if builder:
-            builder.add(step)
-    outcome = Outcome(
-        spec, list(spec.seats) or game.sides(options), match.result, game.figures(match.state)
-    )
-    if builder and spec.save_in:
-        builder.replay(outcome, options).save_in(spec.save_in)
-    return outcome
+            where = f"The bot {levels[seat]} failed at step {match.step} of {name}."
+            raise with_repeat_command(failure, where, *command) from None
+
+    return play_out(match, move, record=record)
 
 
 def _move(match: Match, seat: int, bot: Bot) -> Step:
@@ -124,37 +140,6 @@ def _move(match: Match, seat: int, bot: Bot) -> Step:
         raise illegal(action, refusal) from None
 
 
-class _ReplayBuilder:
-    """A collector of a match's steps and poses, which turns them into a `Replay`."""
-
-    def __init__(self, match: Match) -> None:
-        self._match, self._steps = match, [StepRecord.of(match)]
-        self._poses: list[PoseRecord] = []
-        self.add(None)
-
-    def add(self, step: Step | None) -> None:
-        match = self._match
-        if pose := match.game.pose(match.state):
-            self._poses.append(PoseRecord(match.ticks, *pose))
-        if step:
-            self._steps.append(StepRecord.of(match, step))
-
-    def replay(self, outcome: Outcome, options: Options) -> Replay:
-        spec, secret = outcome.spec, self._match.dice.key
-        header = Header(
-            id=f"seed{spec.seed}",
-            game=spec.game,
-            version=self._match.game.version,
-            options=options.model_dump(mode="json"),
-            names=[f"{Path(level).name} {n + 1}" for n, level in enumerate(spec.seats)]
-            or outcome.sides,
-            levels=[Path(level).name for level in spec.seats],
-            started=time.time(),
-            seal=Commitment(commitment=commit(secret), shares=[], seeded=True),
-        )
-        return Replay(header=header, steps=self._steps, poses=self._poses, secret=secret)
-
-
 def play_all(specs: Sequence[MatchSpec], jobs: int) -> Iterator[Outcome]:
     """Play the matches, and yield their outcomes in order. One job runs in this process."""
     jobs = min(jobs, len(specs), MAX_JOBS)
@@ -162,12 +147,19 @@ def play_all(specs: Sequence[MatchSpec], jobs: int) -> Iterator[Outcome]:
         yield from map(play, specs)
         return
     chunk = max(1, min(MAX_MATCHES_PER_CHUNK, len(specs) // (8 * jobs)))
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _leave_ctrl_c_to_parent)
-    try:
+    with process_pool(jobs, (*specs[0].command, "--count", len(specs))) as pool:
         yield from pool.map(play, specs, chunksize=chunk)
+
+
+@contextmanager
+def process_pool(jobs: int, command: Sequence[object]) -> Iterator[Executor]:
+    """Run worker processes for a block. If one dies, a `BotFailure` suggests this command."""
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(min(jobs, MAX_JOBS), context, _leave_ctrl_c_to_parent)
+    try:
+        yield pool
     except BrokenProcessPool:
         failure = BotFailure("It may have crashed, or run out of memory.")
-        command = (*specs[0].command, "--count", len(specs))
         raise with_repeat_command(
             failure, "A process that was playing has died.", *command
         ) from None
@@ -183,5 +175,5 @@ def _leave_ctrl_c_to_parent() -> None:
 
 
 @cache
-def _bot_registry() -> BotRegistry:
+def bot_registry() -> BotRegistry:
     return BotRegistry(files=True)
