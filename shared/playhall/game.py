@@ -292,6 +292,11 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
             allowed = str(low or "no") if low == high else f"{low} to {high}"
             raise Invalid(ErrorCode.BAD_SEATS, f"{self.title} has {allowed} seats, not {count}.")
 
+    @property
+    def has_tournaments(self) -> bool:
+        """Whether two entrants can play a match of it, in seats or as its `competition`'s sides."""
+        return 2 in self.seat_counts or self.competition is not None
+
     @cached_property
     def shows_its_state(self) -> bool:
         """Whether every view is just the dumped state."""

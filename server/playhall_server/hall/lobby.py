@@ -124,7 +124,7 @@ class Lobby:
             if room.tournament
             and ((yours := client.player in room.listing.players) or not room.listing.private)
         ]
-        found.sort(key=lambda each: (get_args(Phase).index(each.phase), each.exhibition, each.code))
+        found.sort(key=lambda each: (get_args(Phase).index(each.phase), -each.created))
         return encode(Tournaments(id=request.id, tournaments=found))
 
     def unfollow(self, client: Client) -> None:

@@ -74,12 +74,13 @@ def tournament_to_evict(
     else:
         return None
     idle = [
-        (room, room.tournament)
+        (room.tournament, client.player in room.listing.players)
         for room in among
-        if not (room.occupied or room.listing.code in remote)
+        if room.tournament and not (room.occupied or room.listing.code in remote)
     ]
-    over = (each for _, each in idle if each and each.phase == "finished" and not each.exhibition)
-    bare = (e for room, e in idle if e and not e.people and client.player in room.listing.players)
+    idle.sort(key=lambda pair: pair[0].created)
+    over = (each for each, _ in idle if each.phase == "finished" and not each.exhibition)
+    bare = (each for each, theirs in idle if theirs and not each.people)
     for listing in chain(over, bare):
         return listing.code
     raise Refused(ErrorCode.TOO_MANY_TOURNAMENTS, rule)

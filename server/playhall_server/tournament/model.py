@@ -4,6 +4,7 @@ A server and `playhall tournament` both use it, so the same seed gives them the 
 """
 
 import secrets
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
@@ -57,6 +58,7 @@ class Tournament:
     secret: bytes
     """Every match's dice follow from this, so watching or skipping a match cannot change it."""
     seeded: bool
+    created: float = field(default_factory=time.time)
     preset: str | None = None
     entrants: list[Entrant] = field(default_factory=list)
     groups: list[list[int]] = field(default_factory=list)
@@ -160,7 +162,7 @@ def _games(keys: Sequence[str], installed: Mapping[str, AnyGame]) -> list[AnyGam
     if not games or len(set(games)) < len(games):
         raise _bad("A tournament has one game, and a game night has several different ones.")
     for game in games:
-        if 2 not in game.seat_counts and not game.competition:
+        if not game.has_tournaments:
             raise _bad(f"{game.title} has no tournaments, because two sides cannot play it.")
         if game.competition and len(games) > 1:
             raise _bad(f"{game.title} cannot be part of a game night, because it has no seats.")

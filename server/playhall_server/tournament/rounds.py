@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Literal
 from playhall.ranks import sole_winner
 from playhall.tournament.bracket import Bracket
 from playhall.tournament.model import MatchResult, Pairing
+from playhall.tournament.summary import headline
 from playhall_server.effects.budgets import ROW_BYTES
 from playhall_server.room.model import Closed
 from playhall_server.store import MatchRow
@@ -232,9 +233,8 @@ class Rounds:
         self.begun, self.break_ends = self._bracket.round, math.inf
         room.reveal_predictions()
         self.featured = [pairing.number for pairing in pairings if pairing.number in self.featured]
-        if room.exhibition:  # The channel shows the pairing whose weaker side is the strongest.
-            best = min(pairings, key=lambda pairing: (max(pairing.sides), -pairing.number))
-            first = (pairings[-1] if len(pairings) == 2 else best).number
+        if room.exhibition:  # The channel shows the first of the featured pairings.
+            first = headline(pairings).number
             self.featured = [first, *(number for number in self.featured if number != first)]
         adopted = room.adopted_by_viewers()
         for pairing in pairings:

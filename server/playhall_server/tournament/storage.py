@@ -95,7 +95,8 @@ def _load_child(
     room = load_room(code, *stored, parent.server, now, MatchRoom)
     assert isinstance(room, MatchRoom) and parent.tournament.bracket
     number, stage, uncounted = playing
-    pairing = parent.tournament.bracket.pairings[number] if uncounted else None
+    pairings, tournament = parent.tournament.bracket.pairings, parent.tournament
+    terms = tournament.next_match(pairings[number], room.game) if uncounted else None
     room.attach(parent, now)
-    room.assign(number, stage, pairing and parent.tournament.next_match(pairing, room.game))
+    room.assign(number, stage, terms)
     return room

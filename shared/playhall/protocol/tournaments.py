@@ -49,6 +49,7 @@ class TournamentInfo:
     """The organiser's id, or `None` for the server's own exhibition."""
     private: bool
     plan: Plan
+    preset: str | None
     entrants: list[Entrant]
     phase: Phase
     round: int
@@ -74,6 +75,9 @@ class TournamentInfo:
 
     def entrants_of(self, player: str) -> list[int]:
         return [number for number, each in enumerate(self.entrants) if each.player == player]
+
+    def live_match(self, pairing: int) -> LiveMatch | None:
+        return next((each for each in self.live if each.pairing == pairing), None)
 
     def live_match_of(self, player: str) -> LiveMatch | None:
         """Return the match in which this player has a seat now."""
@@ -110,6 +114,10 @@ class TournamentListing:
     entrants: int
     people: int
     """How many of the entrants are people or their programs."""
+    for_people: bool
+    """Whether people can enter it, as opposed to a game's own competitors."""
+    created: float
+    """The time at which it was made, in seconds since 1970."""
     winner: str | None
     private: bool
     exhibition: bool

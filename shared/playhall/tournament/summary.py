@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from playhall.game import Data
 from playhall.ranks import sole_winner
-from playhall.tournament.model import MatchResult, Pairing, Plan
+from playhall.tournament.model import FINAL, MatchResult, Pairing, Plan
 
 
 def standings(names: Sequence[str], ranks: Sequence[int]) -> list[Data]:
@@ -40,6 +40,11 @@ def matches(names: Sequence[str], plan: Plan, pairings: Iterable[Pairing]) -> li
             match["forfeit"] = True
         found.append(match)
     return found
+
+
+def headline(pairings: Sequence[Pairing]) -> Pairing:
+    """Return a round's most attractive pairing: the final, or the one with the best worst seed."""
+    return min(pairings, key=lambda pairing: (pairing.stage != FINAL, max(pairing.sides)))
 
 
 def score_of(pairing: Pairing) -> list[int]:
