@@ -24,6 +24,7 @@ from playhall_client.screens.notices import Notice
 from playhall_client.screens.replay import ReplayScreen
 from playhall_client.screens.room import RoomScreen
 from playhall_client.screens.screen import Screen
+from playhall_client.screens.tournament.screen import TournamentScreen
 from playhall_client.session.intents import Intent, return_to_seat
 from playhall_client.session.servers import RemoteServer, ServerTarget
 from playhall_client.session.trio_thread import TrioThread
@@ -65,6 +66,9 @@ class App:
         self.context = AppContext(window, self._trio_thread, name)
         self._home = HomeScreen(self.context)
         self.screen: Screen = self._home
+        self._tournament: TournamentScreen | None = None
+        """It is kept while the player is in one of its matches, so that they come back to it as
+        they left it."""
         self._minimised = False
         self._quiet_for = 0.0
 
@@ -206,15 +210,17 @@ class App:
     def _choose_screen(self) -> None:
         """End a session that is over, and switch to the screen that fits.
 
-        In order of priority, that is the replay, the room, the lobby or the home screen.
+        In order of priority, that is the replay, the room, the tournament, the lobby or home.
         """
         context, session = self.context, self.context.session
         if session and not self._connecting():
             if session.failure:
                 context.leave()
                 context.dialogs = [Notice("Disconnected", str(session.failure))]
-            elif session.target.offline and not session.table:
+            elif session.target.offline and not (session.table or session.tournament):
                 context.leave()
+            elif session.go_to_next_match(busy=bool(context.replay_player)):
+                context.replay_player = None
         session = context.session
         if context.replay_player:
             if not (
@@ -225,6 +231,11 @@ class App:
         elif session and session.table:
             if not (isinstance(self.screen, RoomScreen) and self.screen.table is session.table):
                 self._switch(RoomScreen(context, session, session.table))
+        elif session and session.tournament:
+            if not (self._tournament and self._tournament.followed is session.tournament):
+                self._tournament = TournamentScreen(context, session, session.tournament)
+            if self.screen is not self._tournament:
+                self._switch(self._tournament)
         elif session and not self._connecting():
             if not isinstance(self.screen, LobbyScreen):
                 self._switch(LobbyScreen(context, session))

@@ -10,6 +10,7 @@ from typing import Concatenate, ParamSpec, Protocol
 from playhall.errors import PlayhallError
 from playhall.game import Data
 from playhall.protocol.messages import Frame, RoomInfo, Snapshot, Update, Welcome
+from playhall.protocol.predictions import OwnPredictions
 from playhall.remote import Room
 from playhall_client.base.colour import Colour
 from playhall_client.base.log import Line, Log
@@ -72,6 +73,9 @@ class Table:
         self.follower: Listener | None = None
         """The listener that is given each step and pose as it arrives."""
         self.cast = Cast([])
+        self.own_predictions = OwnPredictions(room=info.room)
+        self.to_tournament: Callable[[], None] = lambda: None
+        """In a room with an `info.fixture`, this leaves for the screen of its tournament."""
         self._transport = transport
         self._pending_options: list[Data] = []
         """The changes of options that the server has not answered yet, the oldest first."""
@@ -109,6 +113,11 @@ class Table:
     def owned(self) -> bool:
         """Whether this player owns the room."""
         return self.info.owner == self.player
+
+    @property
+    def paces(self) -> bool:
+        """Whether this player may pause the match and change its speed."""
+        return self.owned or bool(self.info.fixture and self.info.fixture.pacer == self.player)
 
     @property
     def owner_name(self) -> str:

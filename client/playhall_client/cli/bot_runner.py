@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import trio
 
 from playhall.errors import ErrorCode, Invalid, Refused, Unreachable, ungrouped, unknown
-from playhall.remote import Hall, Room
+from playhall.remote import Hall, Room, Tournament
 from playhall.text import printable
 from playhall_client.session.bots import FileBot
 from playhall_client.session.servers import RemoteServer
@@ -21,7 +21,7 @@ LONGEST_PAUSE_SECONDS = 60.0
 
 @dataclass(frozen=True)
 class BotRunner:
-    """A runner that enters a bot into matches, through quick play or in one given room."""
+    """A runner that enters a bot into matches, through quick play, a room or a tournament."""
 
     bot: FileBot
     against: str
@@ -35,6 +35,9 @@ class BotRunner:
                 _say(f"{hall.name} is at {target.title}.")
                 self._check_server(hall)
                 code, room = target.address.code, None
+                if code and (tournament := await self._tournament(hall, code)):
+                    await self._compete(hall, tournament)
+                    return
                 for _ in range(count) if count else itertools.count():
                     room = await (
                         self._sit_in(hall, code, room) if code else self._queue(hall, room)
@@ -54,6 +57,35 @@ class BotRunner:
             raise Invalid(ErrorCode.UNKNOWN_GAME, f"That server lacks {self.bot.game}.")
         if (levels := games[self.bot.game].bots) and self.against not in levels:
             raise Invalid("usage", unknown("bot", self.against, levels))
+
+    async def _tournament(self, hall: Hall, code: str) -> Tournament | None:
+        """Follow the tournament with this code, or return None if it is a room's."""
+        try:
+            return await hall.tournament(code, self.room_password)
+        except Refused as refusal:
+            if refusal.code not in (ErrorCode.NOT_A_TOURNAMENT, ErrorCode.UNKNOWN_TYPE):
+                raise
+        return None
+
+    async def _compete(self, hall: Hall, tournament: Tournament) -> None:
+        """Enter a tournament, unless an earlier run has, and play to its end."""
+        info = tournament.info
+        if (games := [size.game for size in info.plan.games]) != [self.bot.game]:
+            played = ", ".join(games)
+            raise Refused("wrong_game", f"{info.room} plays {played}, not only {self.bot.game}.")
+        if not info.entrants_of(hall.player):
+            await tournament.enter()
+        _say(f"Entered {info.title} {info.room}.")
+        async for room in tournament.rooms():
+            try:
+                await self._play(room)
+            except Refused as refusal:
+                if refusal.code != ErrorCode.CLOSED:
+                    raise
+            _say(await _outcome(room))
+        info = tournament.info
+        for own in info.entrants_of(hall.player):
+            _say(f"{tournament.winner} wins. Placed {info.ranks[own]} of {len(info.entrants)}.")
 
     async def _sit_in(self, hall: Hall, code: str, room: Room | None) -> Room:
         if room is None:

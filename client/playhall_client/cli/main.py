@@ -12,11 +12,12 @@ from typing import Annotated
 import trio
 import typer
 
-from playhall.catalog import find_game
+from playhall.catalog import find_game, games
 from playhall.errors import Invalid, PlayhallError, Untrusted, quote
 from playhall.game import AnyGame, Data
 from playhall.protocol.address import Address
 from playhall.protocol.limits import MAX_NAME
+from playhall.protocol.requests import CreateTournament
 from playhall.remote import trust
 from playhall.replay import Replay
 from playhall.text import clean_name, printable
@@ -36,15 +37,22 @@ from playhall_server.bots.loader import BotFailure
 from playhall_server.bots.registry import BotRegistry
 from playhall_server.cli import commands as server_commands
 from playhall_server.cli_options import (
+    BestOf,
     BotFile,
+    Entrants,
+    FormatName,
     GameKey,
+    Preset,
     Seats,
     Seed,
     Sets,
     read_options,
     read_seats,
+    read_tournament,
 )
 from playhall_server.config import database_url
+from playhall_server.tournament.commands import require_playable
+from playhall_server.tournament.model import Tournament
 
 DEMO_BOT_DELAY = 0.02
 SIDES = range(200, 8193)
@@ -130,6 +138,13 @@ def watch(
     seats: Seats = None,
     sets: Sets = None,
     seed: Seed = None,
+    tournament: Annotated[
+        bool, typer.Option("--tournament", help="A tournament, with a match of each round live.")
+    ] = False,
+    entrants: Entrants = None,
+    preset: Preset = None,
+    format_name: FormatName = None,
+    best_of: BestOf = 1,
     text: Annotated[bool, typer.Option("--text", help="Commentary in the terminal.")] = False,
     name: Name = None,
     password: Password = None,
@@ -138,9 +153,18 @@ def watch(
     screenshot: Screenshot = None,
     after: After = 1.0,
 ) -> None:
-    """Watch bots play offline, one match after another, or watch a room on a server."""
+    """Watch bots play offline, match after match, or a tournament, or a room on a server."""
     display = _display(size, fullscreen, screenshot, after)
-    target, intent = _parse_watch(what, seats, read_options(sets), seed, password)
+    if tournament and not seats:
+        request = read_tournament(what, entrants, preset, format_name, best_of, sets, seed)
+        target, intent = _offline_tournament(request)
+    elif tournament or (entrants, preset, format_name, best_of) != (None, None, None, 1):
+        raise Invalid(
+            "usage",
+            "--entrants, --preset, --format and --best-of go with --tournament. --seats does not.",
+        )
+    else:
+        target, intent = _parse_watch(what, seats, read_options(sets), seed, password)
     name = None if name is None else clean_name(name)
     if text:
         trio.run(watch_as_text, target, name or Preferences.load()[0].name, intent)
@@ -181,7 +205,7 @@ def bot(
         str, typer.Option(metavar="LEVEL", help="The bots to accept when nobody else comes.")
     ] = "normal",
 ) -> None:
-    """Take your bot into quick play on a server, or into one of its rooms."""
+    """Take your bot into quick play on a server, or into one of its rooms or tournaments."""
     runner = BotRunner(FileBot(function, find_game(game).key), against.lower(), password)
     name = clean_name(name or Path(function.rpartition(":")[0]).stem[:MAX_NAME])
     trio.run(runner.run, RemoteServer(_address(address, password), bot=True), name, count)
@@ -253,6 +277,16 @@ def _parse_watch(
     if not address.code:
         raise Invalid("usage", f"Say which room to watch: {address.server}/CODE.")
     return RemoteServer(address), intents.Enter(address.code, seat=False, password=password)
+
+
+def _offline_tournament(request: CreateTournament) -> tuple[ServerTarget, intents.Intent]:
+    """Validate a tournament, so that a mistake is reported before a window opens."""
+    for key in request.games:
+        find_installed(key)
+    made = Tournament.create(request, games(), BotRegistry(files=True))
+    require_playable(made.plan, len(made.entrants))
+    made.start()
+    return OfflineServer(saved=False), intents.TournamentTour(request)
 
 
 def _address(text: str, password: str | None) -> Address:

@@ -1,11 +1,16 @@
 """A viewer that prints a match in the terminal, with the same lines as the window's log."""
 
+from contextlib import suppress
+
 import trio
 
 from playhall.errors import ErrorCode, Refused, ungrouped
 from playhall.protocol.messages import Left, Message, RoomInfo, Said, Snapshot, Update
-from playhall.remote import Status
+from playhall.protocol.tournaments import TournamentInfo
+from playhall.remote import Hall, Room, Status
 from playhall.text import printable
+from playhall.tournament import summary
+from playhall.tournament.model import Pairing
 from playhall_client.base.log import Line, line_of
 from playhall_client.look import Cast, find_installed
 from playhall_client.profile.preferences import Preferences
@@ -20,13 +25,33 @@ async def watch_as_text(
     printer = _MessagePrinter()
     with ungrouped():
         async with target.enter(name) as hall, trio.open_nursery() as nursery:
-            messages = hall.messages()
+            messages, viewer = hall.messages(), _LiveMatchViewer(hall)
             nursery.start_soon(intent, hall)
             async for message in messages:
                 printer.handle(message)
                 if once and isinstance(message, Update) and message.result:
                     break
+                if isinstance(message, TournamentInfo):
+                    if message.phase == "finished" and message.organiser:
+                        break
+                    await viewer.follow(message)
             nursery.cancel_scope.cancel()
+
+
+class _LiveMatchViewer:
+    """Keeps a tournament's follower in the room of one live match at a time."""
+
+    def __init__(self, hall: Hall) -> None:
+        self._hall = hall
+        self._room: Room | None = None
+
+    async def follow(self, info: TournamentInfo) -> None:
+        codes = [each.room for each in info.live]
+        if codes and not (self._room and self._room.code in codes):
+            with suppress(Refused):  # Either room may have closed meanwhile.
+                if self._room:
+                    await self._room.leave()
+                self._room = await self._hall.watch(codes[0])
 
 
 class _MessagePrinter:
@@ -37,7 +62,8 @@ class _MessagePrinter:
         self._announced: tuple[str, int] | None = None
         preferences, _ = Preferences.load()
         self._remembered, self._muted = preferences.games, preferences.muted
-        self._last_chat_number = 0
+        self._last_chat_numbers: dict[str | None, int] = {}
+        self._reported: dict[int, Pairing] = {}
         self._held: Line | None = None
 
     def handle(self, message: Message | Status) -> None:
@@ -48,16 +74,17 @@ class _MessagePrinter:
                     message.room not in self._rooms
                     and message.phase == "waiting"
                     and message.seats
-                    and not message.drawing
+                    and not (message.drawing or message.fixture)
                 ):
                     self._print(Line(f"Room {message.room} is waiting for a match.", "notice"))
                 self._rooms[message.room] = message
             case Update():
                 self._handle_update(self._rooms[message.room], message)
             case Said() if (
-                message.number > self._last_chat_number and message.player not in self._muted
+                message.number > self._last_chat_numbers.get(message.room, 0)
+                and message.player not in self._muted
             ):
-                self._last_chat_number = message.number
+                self._last_chat_numbers[message.room] = message.number
                 self._print(line_of(message))
             case Status(reason=str(reason)):
                 self._print(Line(reason, "notice"))
@@ -67,8 +94,27 @@ class _MessagePrinter:
                 self._print(Line("The link is back." if online else "The link is down.", "notice"))
             case Left(code=ErrorCode.LEFT):
                 del self._rooms[message.room]
+            case Left() if message.room in self._rooms and self._rooms[message.room].fixture:
+                self._print(Line(message.message, "notice"))
+            case TournamentInfo():
+                self._handle_tournament(message)
             case Left():
                 raise Refused(message.code, message.message)
+
+    def _handle_tournament(self, info: TournamentInfo) -> None:
+        """Print the result of each pairing that has been decided, and at the end the winner."""
+        for pairing in info.pairings:
+            if pairing.places[1:] and self._reported.get(pairing.number) != pairing:
+                self._reported[pairing.number] = pairing
+                scores = zip(pairing.sides, summary.score_of(pairing), strict=True)
+                sides = ", ".join(f"{info.names[side]} {score}" for side, score in scores)
+                winner = info.names[pairing.sides[pairing.places.index(1)]]
+                won = f" {winner} wins." if pairing.knockout else ""
+                self._print(Line(f"{pairing.stage.capitalize()}: {sides}.{won}", "highlight"))
+        if info.phase == "finished" and self._announced != (info.room, 0):
+            self._announced = (info.room, 0)
+            winner = info.names[info.ranks.index(1)]
+            self._print(Line(f"== {info.title}: {winner} wins ==", "highlight"))
 
     def _handle_update(self, info: RoomInfo, update: Update) -> None:
         game, look = find_installed(info.game)

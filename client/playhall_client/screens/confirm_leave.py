@@ -41,6 +41,8 @@ def warn_of_guests(context: AppContext, stop: Callable[[], None]) -> None:
 def confirm_leave_match(table: Table, leave: Callable[[], None]) -> Notice | None:
     """Return the dialog that confirms leaving a match, or None if there is nothing to confirm."""
     update = table.update
+    if table.info.fixture and table.info.phase == "finished":
+        return None
     if not (update and table.mine):
         return confirm_leave_room(table, leave) if not table.offline else None
     playing = [seat for seat in table.mine if seat not in update.out]
@@ -55,7 +57,9 @@ def confirm_leave_match(table: Table, leave: Callable[[], None]) -> Notice | Non
         if table.offline
         else "a bot plays for you until you come back."
     )
-    if table.info.match and table.info.match.rated:
+    if table.info.fixture and not table.paces:
+        text += " After two minutes, you forfeit."
+    elif table.info.match and table.info.match.rated:
         text += " If you do not, it counts as a loss."
     seat = update.to_move if update.to_move in playing else playing[0]
     assert seat is not None

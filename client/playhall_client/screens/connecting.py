@@ -55,7 +55,7 @@ class ConnectingDialog(Dialog):
         ui.restless = True
         if failure := session.failure or self._refusal:
             self._fail(failure)
-        elif session.welcomed and (session.table or not session.pending):
+        elif session.welcomed and (session.table or session.tournament or not session.pending):
             self._succeed()
         elif self._waited > _SHOW_AFTER_SECONDS:
             super().draw(ui)
@@ -74,7 +74,7 @@ class ConnectingDialog(Dialog):
         context, session = self._context, self._session
         for dialog in context.dialogs:  # This also closes the form that opened this dialog.
             dialog.closed = True
-        if self._only_to_a_room and not session.table:
+        if self._only_to_a_room and not (session.table or session.tournament):
             context.leave()
         elif isinstance(self._target, RemoteServer):
             context.remember(servers=context.preferences.with_server(self._target.address.server))

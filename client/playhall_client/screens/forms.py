@@ -108,7 +108,7 @@ class HostForm(Form):
         port = self._port.text.strip()
         if not (port.isdecimal() and len(port) <= 5 and int(port) < 1 << 16):
             raise Invalid("bad_port", f"A port is a number up to 65535, not {quote(port)}.")
-        intent = Create(self._game, password=_password(self._password), start=False)
+        intent = Create(self._game, password=password_in(self._password), start=False)
         public = _public_address(self._public)
         _save_name(self._context, self._name)
         self._context.remember(port=int(port), public_address=public, announce=self._announce)
@@ -132,7 +132,7 @@ class NewRoomForm(Form):
         self.field(ui, column, "password", "Room password", self._password)
 
     def submit(self) -> None:
-        self._session.ask(Create(self._game, password=_password(self._password), start=False))
+        self._session.ask(Create(self._game, password=password_in(self._password), start=False))
         self.close()
 
 
@@ -157,7 +157,7 @@ def _public_address(field: TextField) -> str:
     return text
 
 
-def _password(field: TextField) -> str | None:
+def password_in(field: TextField) -> str | None:
     if len(field.text) > MAX_PASSWORD:
         raise Invalid("bad_password", f"A password has at most {MAX_PASSWORD} characters.")
     return field.text or None

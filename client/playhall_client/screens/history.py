@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from playhall.catalog import games
@@ -21,15 +22,15 @@ from playhall_client.session.intents import Enter
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PRIMARY, button, caption, spinner
+from playhall_client.ui.controls import PLAIN, PRIMARY, button, caption, spinner
 from playhall_client.ui.dialog import Dialog
 
 FetchReplay = Callable[[Callable[[Replay], None]], None]
 """A function that starts loading a replay, and later passes it to the given callback."""
 
 
-class Unfinished(NamedTuple):
-    """An unfinished offline match, with the function that resumes it."""
+class Reopenable(NamedTuple):
+    """An offline match or tournament, with the function that opens it again."""
 
     listing: Listing
     resume: Callable[[], None]
@@ -42,7 +43,8 @@ class HistoryDialog(Dialog):
         super().__init__(title)
         self._context = context
         self.fault = ""
-        self.unfinished: Sequence[Unfinished] = ()
+        self.unfinished: Sequence[Reopenable] = ()
+        self.tournaments: Sequence[Reopenable] = ()
         self.finished: Sequence[tuple[PastMatch, FetchReplay]] | None = None
 
     def content(self, ui: Ui, column: Rect) -> None:
@@ -52,17 +54,21 @@ class HistoryDialog(Dialog):
         if self.finished is None:
             spinner(ui, column.cut_top(60).centre)
             return
-        if self.unfinished:
-            caption(ui, column, "Unfinished")
-        for number, (listing, resume) in enumerate(self.unfinished):
-            row = _row(ui, column)
-            place = row.cut_right(96, 6).centred(h=32)
-            if button(ui, f"continue:{number}", place, "Continue", finish=PRIMARY):
-                resume()
-            _describe(ui, row, listing.game, "", ", ".join(listing.names))
-        if not self.finished:
+        for title, label, finish, saved in (
+            ("Unfinished", "Continue", PRIMARY, self.unfinished),
+            ("Tournaments", "Open", PLAIN, self.tournaments),
+        ):
+            if saved:
+                caption(ui, column, title)
+            for number, (listing, resume) in enumerate(saved):
+                row = _row(ui, column)
+                place = row.cut_right(96, 6).centred(h=32)
+                if button(ui, f"{label.lower()}:{number}", place, label, finish=finish):
+                    resume()
+                _describe(ui, row, listing.game, "", ", ".join(listing.names))
+        if not (self.finished or self.tournaments):
             ui.paint.paragraph(column, "No match has been finished yet.", colour=theme.MUTED)
-        elif self.unfinished:
+        elif self.finished and (self.unfinished or self.tournaments):
             caption(ui, column, "Finished")
         for number, (past, fetch) in enumerate(self.finished):
             row = _row(ui, column)
@@ -96,7 +102,8 @@ def hall_history(context: AppContext, session: Session) -> HistoryDialog:
 
 def offline_history(context: AppContext, saved: embedded.SavedMatches) -> HistoryDialog:
     dialog = HistoryDialog(context, "Your offline matches")
-    dialog.unfinished = unfinished(context, saved)
+    dialog.unfinished = reopenable(context, saved.unfinished)
+    dialog.tournaments = reopenable(context, saved.tournaments)
     dialog.finished = [
         (past, partial(context.fetch, partial(embedded.read_replay, folder, past.match)))
         for folder, past in saved.finished
@@ -104,13 +111,13 @@ def offline_history(context: AppContext, saved: embedded.SavedMatches) -> Histor
     return dialog
 
 
-def unfinished(context: AppContext, saved: embedded.SavedMatches) -> list[Unfinished]:
+def reopenable(context: AppContext, saved: Sequence[tuple[Path, Listing]]) -> list[Reopenable]:
     def resume(target: embedded.OfflineServer, code: str) -> None:
         context.show(ConnectingDialog(context, target, Enter(code)))
 
     return [
-        Unfinished(listing, partial(resume, embedded.OfflineServer(folder=folder), listing.code))
-        for folder, listing in saved.unfinished
+        Reopenable(listing, partial(resume, embedded.OfflineServer(folder=folder), listing.code))
+        for folder, listing in saved
     ]
 
 

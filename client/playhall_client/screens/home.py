@@ -2,6 +2,7 @@
 
 from playhall.catalog import find_game
 from playhall.game import AnyGame
+from playhall.protocol.requests import CreateTournament
 from playhall_client.base.colour import WHITE
 from playhall_client.base.rect import Rect
 from playhall_client.gl.renderer import Stage
@@ -10,12 +11,13 @@ from playhall_client.scenes.backdrop import draw_backdrop
 from playhall_client.screens.connecting import ConnectingDialog
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.forms import HostForm, JoinForm
-from playhall_client.screens.history import offline_history, unfinished
+from playhall_client.screens.history import offline_history, reopenable
 from playhall_client.screens.notices import Choice, Help, Notice
 from playhall_client.screens.screen import Screen, page, poster
 from playhall_client.screens.settings import SettingsForm
+from playhall_client.screens.tournament.form import TournamentForm
 from playhall_client.session.embedded import OfflineServer, SavedMatches, read_saved_matches
-from playhall_client.session.intents import Create, OpenWorld, against_bots, all_bots
+from playhall_client.session.intents import Create, OpenWorld, Organise, against_bots, all_bots
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import (
@@ -36,7 +38,7 @@ class HomeScreen(Screen):
     def __init__(self, context: AppContext) -> None:
         self._context = context
         self._game = find_game(next(iter(looks())))
-        self._saved = SavedMatches([], [], [])
+        self._saved = SavedMatches([], [], [], [])
         self.refresh()
 
     def refresh(self) -> None:
@@ -47,7 +49,7 @@ class HomeScreen(Screen):
             for fault in saved.faults:
                 self._context.toasts.add(fault, bad=True)
 
-        self._saved = SavedMatches([], [], [])
+        self._saved = SavedMatches([], [], [], [])
         self._context.fetch(read_saved_matches, on_loaded)
 
     def back(self) -> None:
@@ -82,7 +84,7 @@ class HomeScreen(Screen):
         join = row.cut_right(button_width(ui, joining, "log-in"), theme.GAP).centred(
             h=theme.CONTROL
         )
-        if self._saved.unfinished or self._saved.finished:
+        if self._saved.unfinished or self._saved.finished or self._saved.tournaments:
             cell = row.cut_right(button_width(ui, past, "history") if past else theme.CONTROL)
             if button(
                 ui,
@@ -104,7 +106,7 @@ class HomeScreen(Screen):
         words = inside.cut_left(min(410, area.w * 0.42), 10).inset(22, 0)
         poster(ui, inside, looks()[self._game.key])
         blurb = ui.paint.height(looks()[self._game.key].blurb, words.w)
-        column = words.centred(h=blurb + 2 * _BUTTON + 146)
+        column = words.centred(h=blurb + self._buttons_height + 136)
         self._describe(ui, column, theme.DISPLAY._replace(size=42))
         self._ways_to_play(ui, column)
 
@@ -112,11 +114,15 @@ class HomeScreen(Screen):
         look = looks()[self._game.key]
         picture = min(column.w * 0.56, 260)
         blurb = ui.paint.height(look.blurb, column.w - 32)
-        inside = ui.panel(column.cut_top(picture + blurb + 2 * _BUTTON + 142, 14), 8)
+        inside = ui.panel(column.cut_top(picture + blurb + self._buttons_height + 132, 14), 8)
         poster(ui, inside.cut_top(picture, 12), look)
         words = inside.inset(8, 0)
         self._describe(ui, words, theme.TITLE)
         self._ways_to_play(ui, words)
+
+    @property
+    def _buttons_height(self) -> float:
+        return (3 if self._game.has_tournaments else 2) * (_BUTTON + 10) - 10
 
     def _describe(self, ui: Ui, column: Rect, style: theme.Style) -> None:
         game, look = self._game, looks()[self._game.key]
@@ -140,7 +146,8 @@ class HomeScreen(Screen):
         context, game = self._context, self._game
         row = column.cut_top(_BUTTON, 10)
         latest = next(
-            (u for u in unfinished(context, self._saved) if u.listing.game == game.key), None
+            (u for u in reopenable(context, self._saved.unfinished) if u.listing.game == game.key),
+            None,
         )
         latest = None if game.lasting else latest
         if latest and button(
@@ -154,7 +161,7 @@ class HomeScreen(Screen):
                     context, OfflineServer(), OpenWorld(game.key) if game.lasting else intent
                 )
             )
-        host, watch = column.cut_top(_BUTTON).columns(2, 10)
+        host, watch = column.cut_top(_BUTTON, 10).columns(2, 10)
         if button(ui, "host", host, "Host a game", "radio-tower"):
             context.show(HostForm(context, game.key))
         if button(ui, "watch", watch, "Watch", "eye"):
@@ -165,6 +172,23 @@ class HomeScreen(Screen):
                     Create(game.key, all_bots(game), repeat=True),
                 )
             )
+
+        if game.has_tournaments:
+            self._tournaments(ui, column.cut_top(_BUTTON))
+
+    def _tournaments(self, ui: Ui, row: Rect) -> None:
+        context, game, label = self._context, self._game, "Tournament"
+
+        def organise(intent: Organise) -> None:
+            context.show(ConnectingDialog(context, OfflineServer(), intent))
+
+        if game.competition and game.competition.presets:
+            (preset, title), label = next(iter(game.competition.presets.items())), "Other cups"
+            if button(ui, "cup", row.cut_left((row.w - 10) / 2, 10), title, "trophy"):
+                request = CreateTournament(games=[game.key], preset=preset, break_seconds=None)
+                organise(Organise(request, start=True))
+        if button(ui, "tournament", row, label, "globe" if game.competition else "trophy"):
+            context.show(TournamentForm(looks(), game.key, organise, online=False))
 
     def _cards(self, ui: Ui, column: Rect, per_row: int) -> None:
         keys, paint = list(looks()), ui.paint

@@ -2,13 +2,14 @@
 
 from functools import partial
 
+from playhall.catalog import find_game
 from playhall_client.base.rect import Rect
 from playhall_client.gl.renderer import Stage
 from playhall_client.scenes.backdrop import draw_backdrop
 from playhall_client.screens.confirm_leave import warn_of_guests
 from playhall_client.screens.connecting import enter_room
 from playhall_client.screens.context import AppContext
-from playhall_client.screens.forms import NewRoomForm
+from playhall_client.screens.forms import NewRoomForm, shared_games
 from playhall_client.screens.history import hall_history
 from playhall_client.screens.invites import copy_invite
 from playhall_client.screens.leaderboard import Leaderboard, rated_games
@@ -16,6 +17,7 @@ from playhall_client.screens.muting import mute_button
 from playhall_client.screens.quick_play import draw_quick_play
 from playhall_client.screens.room_list import RoomList
 from playhall_client.screens.screen import Screen, heading, page
+from playhall_client.screens.tournament.form import TournamentForm
 from playhall_client.session.intents import Enter
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
@@ -87,7 +89,7 @@ class LobbyScreen(Screen):
             board = "" if ui.narrow else "Leaderboard"
             width = button_width(ui, board, "trophy") if board else theme.CONTROL
             cell = row.cut_right(width, theme.GAP).centred(h=theme.CONTROL)
-            if button(ui, "leaderboard", cell, board, "trophy", tip="Ratings"):
+            if button(ui, "leaderboard", cell, board, "medal", tip="Ratings"):
                 self._context.show(Leaderboard(session))
         if heading(ui, row, "Lobby", f"{session.welcome.name} at {session.target.title}"):
             self.back()
@@ -109,6 +111,8 @@ class LobbyScreen(Screen):
 
     def _tools(self, ui: Ui, row: Rect) -> None:
         new = row.cut_right(button_width(ui, "New room", "plus"), theme.GAP)
+        if "tournaments" in self._session.welcome.features:
+            self._new_tournament(ui, row)
         entry = row.cut_left(min(row.w, 240))
         go = entry.cut_right(theme.CONTROL, 6)
         entered, code = self._code.draw(ui, "code", entry), self._code.text.strip()
@@ -117,6 +121,20 @@ class LobbyScreen(Screen):
             enter_room(self._context, self._session, Enter(code))
         if button(ui, "new", new, "New room", "plus", PRIMARY):
             self._context.show(NewRoomForm(self._session))
+
+    def _new_tournament(self, ui: Ui, row: Rect) -> None:
+        session, label = self._session, "New tournament" if row.w > 440 else ""
+        games = [key for key in shared_games(session) if find_game(key).has_tournaments]
+        width = button_width(ui, label, "trophy") if label else theme.CONTROL
+        if games and button(
+            ui,
+            "new_tournament",
+            row.cut_right(width, theme.GAP),
+            label,
+            "trophy",
+            tip="Organise a tournament",
+        ):
+            self._context.show(TournamentForm(games, None, session.ask, online=True))
 
     def _people(self, ui: Ui, rect: Rect) -> None:
         inside, lobby = ui.panel(rect), self._session.lobby

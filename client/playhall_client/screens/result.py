@@ -29,7 +29,13 @@ class ResultPanel(Dialog):
         table, paint = self._table, ui.paint
         assert table.update and table.update.result
         ended = table.update.result
-        result = Result(ended["winner"], ended["score"], ended["length"], ended["capped"])
+        result = Result(
+            ended["winner"],
+            ended["score"],
+            ended["length"],
+            ended["capped"],
+            list(table.info.ranks),
+        )
         winner = result.winner
         colour = theme.MUTED if winner is None else table.colour(winner)
         roomy = ui.window.h >= _FULL_HEIGHT + _SEAT_HEIGHT * len(result.score)
@@ -55,9 +61,8 @@ class ResultPanel(Dialog):
             head, (table.look.score_unit or "score").upper(), theme.CAPTION, theme.FAINT, RIGHT
         )
         wins = {seat.name: seat.wins for seat in table.info.seats}
-        order = sorted(
-            range(len(result.score)), key=lambda n: (n != result.winner, -result.score[n])
-        )
+        ranks = result.ranks_of(len(result.score))
+        order = sorted(range(len(ranks)), key=lambda seat: (ranks[seat], -result.score[seat]))
         for seat in order:
             rect, name = column.cut_top(height, 4), table.cast.names[seat]
             won = seat == result.winner
@@ -71,6 +76,11 @@ class ResultPanel(Dialog):
 
     def _what_next(self, ui: Ui, column: Rect) -> None:
         table = self._table
+        if table.info.fixture:
+            label = "Back to the tournament"
+            if button(ui, "tournament", column.cut_top(44), label, "trophy", PRIMARY):
+                table.to_tournament()
+            return
         if table.owned:
             label = "Next match" if table.info.repeat else "Rematch"
             if button(ui, "rematch", column.cut_top(44, theme.GAP), label, "rotate-ccw", PRIMARY):

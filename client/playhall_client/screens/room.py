@@ -13,6 +13,7 @@ from playhall_client.screens.result import ResultPanel
 from playhall_client.screens.room_setup import RoomPanels
 from playhall_client.screens.screen import Screen
 from playhall_client.screens.top_bar import TopBar
+from playhall_client.screens.tournament.predictions import PickRow
 from playhall_client.session.servers import RemoteServer
 from playhall_client.session.session import Session
 from playhall_client.table import Table
@@ -31,6 +32,7 @@ class RoomScreen(Screen):
         )
         self._panels = RoomPanels(context, session, self._props, self.back)
         self._bar = TopBar(context, session, self._props, self.back, self._show_room)
+        table.to_tournament = self._to_tournament
         self._setup: Setup | None = None
         self._look: Look | None = None
         self._result: Dialog | None = None
@@ -68,7 +70,7 @@ class RoomScreen(Screen):
             self.scene = load_class(look.scene)(self._props, table.update)
             table.follow(self.scene)
             self._result = None
-            self._panels_shown = table.info.phase == "finished" and bool(table.mine)
+            self._panels_shown = self._between_own_matches
         self._save_seat(bool(table.mine) and table.info.phase == "playing")
         if table.update and table.my_move:
             turn, window = (table.update.match, table.update.turn), self._context.window
@@ -91,6 +93,7 @@ class RoomScreen(Screen):
                 self.table, self._show_room, self._leave
             )
             self._result.footer = ResultFooter(self._context, self._session, self.table).draw
+            self._result.header = PickRow(self.table).draw
         result = self._result if scene else None
         with ui.inert(bool(result and not result.closed)):
             shown.draw(ui, stage, area.copy())
@@ -124,6 +127,17 @@ class RoomScreen(Screen):
     def _shown(self) -> Scene | Setup | None:
         return None if self._panels_shown else self.scene or self._setup
 
+    @property
+    def _between_own_matches(self) -> bool:
+        """Whether the player keeps a seat here for a rematch, which a tournament does not have."""
+        info = self.table.info
+        return info.phase == "finished" and bool(self.table.mine) and not info.fixture
+
+    def _to_tournament(self) -> None:
+        if fixture := self.table.info.fixture:
+            self._session.follow(fixture.tournament)
+            self._ask_to_leave()
+
     def _save_seat(self, seated: bool) -> None:
         """Save or clear the server at which the player is seated, for rejoining after a restart."""
         target, context = self._session.target, self._context
@@ -144,7 +158,7 @@ class RoomScreen(Screen):
 
     def _ask_to_leave(self) -> None:
         table, in_match = self.table, isinstance(self._shown, Scene)
-        if in_match and table.info.phase == "finished" and table.mine:
+        if in_match and self._between_own_matches:
             self._show_room()
             return
         ask = confirm_leave_match if in_match else confirm_leave_room

@@ -11,6 +11,7 @@ from playhall_client.look import looks
 from playhall_client.screens.connecting import enter_room
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.screen import poster
+from playhall_client.screens.tournament.listings import TournamentRows
 from playhall_client.session.intents import Enter
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
@@ -39,6 +40,7 @@ class RoomList:
         self._context, self._session = context, session
         self._search = TextField(hint="Search by name")
         self._games, self._seats = Select[str | None](), Select[bool]()
+        self._tournaments = TournamentRows(context, session)
         self._filters_shown = False
         self._choose(_Choice())
 
@@ -54,13 +56,17 @@ class RoomList:
             self._filters(ui, area)
         if page.total > PAGE_ROOMS or self._choice.offset:
             self._pager(ui, area.cut_bottom(32, theme.GAP), page.total)
-        if not (listings := self._listings(page)):
+        self._tournaments.refresh(page.tournaments)
+        tournaments = self._choice == _Choice() and self._tournaments.listings
+        if not ((listings := self._listings(page)) or tournaments):
             empty = (
                 "No rooms yet. Make the first." if self._choice == _Choice() else "No such room."
             )
             ui.paint.text(area, empty, colour=theme.MUTED, align=CENTRE)
             return
         with ui.scroll(f"rooms:{self._choice.offset}", area) as column:
+            if tournaments:
+                self._tournaments.draw(ui, column)
             for listing in listings:
                 if ui.visible((row := column.cut_top(_ROW, theme.GAP)).inset(0, -_ROW)):
                     self._room(ui, row, listing)

@@ -13,6 +13,7 @@ from playhall_client.screens.quick_play import draw_wait
 from playhall_client.screens.room_options import OptionsEditor
 from playhall_client.screens.screen import heading, page, poster
 from playhall_client.screens.seats import SeatList
+from playhall_client.screens.tournament.predictions import PredictionsDialog, offers_predictions
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.chat import chat_panel
@@ -67,6 +68,10 @@ class RoomPanels:
             invite = row.cut_right(button_width(ui, "Copy invite", "link"), theme.GAP)
             if button(ui, "invite", invite.centred(h=theme.CONTROL), "Copy invite", "link"):
                 copy_invite(self._context, self._session, info.room)
+        if offers_predictions(self._table):
+            cell = row.cut_right(theme.CONTROL, theme.GAP).centred(h=theme.CONTROL)
+            if button(ui, "predictions", cell, icon="target", tip="Predictions"):
+                self._context.show(PredictionsDialog(self._table))
         if heading(ui, row, title, about):
             self._back()
 

@@ -14,6 +14,7 @@ from playhall_client.screens.hints import ask_for_hint, hints_allowed
 from playhall_client.screens.invites import copy_invite
 from playhall_client.screens.notices import Help
 from playhall_client.screens.settings import SettingsForm
+from playhall_client.screens.tournament.predictions import PredictionsDialog, offers_predictions
 from playhall_client.session.session import Session
 from playhall_client.table import Table
 from playhall_client.ui import theme
@@ -64,8 +65,13 @@ class TopBar:
         online = not self._session.target.offline
         if online and not ui.narrow and _tool(ui, row, "invite", "link", "Copy invite"):
             copy_invite(context, self._session, table.info.room)
-        if (online or not scene) and _tool(ui, row, "seats", "users", "The room and its people"):
+        if table.info.fixture:
+            if _tool(ui, row, "to_tournament", "trophy", "The tournament"):
+                table.to_tournament()
+        elif (online or not scene) and _tool(ui, row, "seats", "users", "The room and its people"):
             self._show_room()
+        if offers_predictions(table) and _tool(ui, row, "predictions", "target", "Predictions"):
+            context.show(PredictionsDialog(table))
         if online and not (scene and scene.has_chat):
             self._chat_button(ui, row)
         wanted = offer_result and button(
@@ -101,9 +107,9 @@ class TopBar:
     def _pace(self, ui: Ui, row: Rect) -> None:
         table, info = self._table, self._table.info
         at_stake = info.quick or (info.match and info.match.rated)
-        if not (table.owned or (info.paused and table.mine and at_stake)):
+        if not (table.paces or (info.paused and table.mine and at_stake)):
             return
-        if table.owned and (any(seat.level for seat in info.seats) or table.game.tick_seconds):
+        if table.paces and (any(seat.level for seat in info.seats) or table.game.tick_seconds):
             cell = row.cut_right(_BUTTON + 4).inset(0, 1)
             if button(
                 ui, "speed", cell, f"{info.speed}x", finish=QUIET, tip="The bots’ speed", eager=True
@@ -149,11 +155,12 @@ class TopBar:
         """Draw the title and the status pills. If space is short, the delay's reason is kept."""
         info, delay = self._table.info, _delay_reason(self._table)
         spare = row.w - (pill_width(ui, delay) + 12 if delay else 0)
-        if ui.paint.width(title := self._table.game.title, theme.STRONG) <= spare:
+        title = info.fixture.stage.capitalize() if info.fixture else self._table.game.title
+        if ui.paint.width(title, theme.STRONG) <= spare:
             row.cut_left(ui.paint.text(row, title, theme.STRONG), 12)
         if delay:
             pill(ui, row, delay, theme.GOLD)
-        tags = []
+        tags = [(info.fixture.title, theme.MUTED, "trophy")] if info.fixture else []
         if not self._session.target.offline:
             tags.append((info.room, theme.MUTED, "lock" if info.private else ""))
             if info.match and info.match.rated:

@@ -6,6 +6,7 @@ one takes `offline/2`, and so on.
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -33,6 +34,8 @@ from playhall_server.store import SqliteStore, Store, StoreError
 T = TypeVar("T")
 
 OFFLINE_ROOMS = 100
+OFFLINE_TOURNAMENTS = 30
+"""A new one then replaces the oldest that is finished. A world cup's replays take 10 MB."""
 OFFLINE_RATE = 10_000
 OFFLINE_REST_SECONDS = 100 * 365 * 86400
 """An unfinished offline match never expires."""
@@ -71,6 +74,7 @@ class OfflineServer(ServerTarget):
             clocks=False,
             ratings=False,
             rooms_per_player=OFFLINE_ROOMS,
+            max_tournaments=OFFLINE_TOURNAMENTS,
             messages_per_second=OFFLINE_RATE,
             rest_for=OFFLINE_REST_SECONDS,
             bot_delay=self._bot_delay,
@@ -138,10 +142,12 @@ class SavedMatches(NamedTuple):
     unfinished: list[tuple[Path, Listing]]
     finished: list[tuple[Path, PastMatch]]
     faults: list[str]
+    tournaments: list[tuple[Path, Listing]]
+    """The finished tournaments. An unfinished one is in `unfinished`."""
 
 
 async def read_saved_matches() -> SavedMatches:
-    matches = SavedMatches([], [], [])
+    matches = SavedMatches([], [], [], [])
 
     def read(folder: Path, store: Store) -> None:
         for blob in store.summaries().values():
@@ -149,8 +155,14 @@ async def read_saved_matches() -> SavedMatches:
                 summary = Summary.read(blob)
             except (ValueError, TypeError):  # The server quarantines it when it next starts.
                 continue
-            if summary.at_stake or (
-                summary.listing.phase == "playing" and not summary.listing.players
+            if tournament := summary.tournament:
+                state = f"won by {tournament.winner}" if tournament.winner else tournament.stage
+                names = list(filter(None, [tournament.title, state]))
+                among = matches.tournaments if tournament.winner else matches.unfinished
+                among.append((folder, replace(summary.listing, names=names)))
+            elif not summary.parent and (
+                summary.at_stake
+                or (summary.listing.phase == "playing" and not summary.listing.players)
             ):
                 matches.unfinished.append((folder, summary.listing))
         matches.finished.extend(

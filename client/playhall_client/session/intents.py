@@ -12,7 +12,9 @@ import trio
 
 from playhall.errors import ErrorCode, Refused, Unreachable
 from playhall.game import AnyGame, Data
-from playhall.remote import Hall, Room
+from playhall.protocol.requests import CreateTournament
+from playhall.remote import Hall, Room, Tournament
+from playhall.tournament.summary import headline
 from playhall_client.look import find_installed
 
 Intent = Callable[[Hall], Awaitable[object]]
@@ -42,13 +44,30 @@ class Create:
 
 @dataclass(frozen=True)
 class Enter:
-    """An intent to enter a room. A player who wants a seat but cannot have one watches instead."""
+    """An intent to enter a room. A player who wants a seat but cannot have one watches instead.
+
+    The code may also be a tournament's, which the player then follows, and enters if they can.
+    """
 
     code: str
     seat: bool = True
     password: str | None = None
 
-    async def __call__(self, hall: Hall) -> Room:
+    async def __call__(self, hall: Hall) -> Room | Tournament:
+        try:
+            return await self._enter_room(hall)
+        except Refused as refusal:
+            if refusal.code != ErrorCode.IS_TOURNAMENT:
+                raise
+        tournament = await hall.tournament(self.code, self.password)
+        info = tournament.info
+        games = [find_installed(size.game)[0] for size in info.plan.games]
+        known = hall.player == info.organiser or info.entrants_of(hall.player)
+        if self.seat and info.phase == "waiting" and not (known or games[0].competition):
+            await tournament.enter()
+        return tournament
+
+    async def _enter_room(self, hall: Hall) -> Room:
         room = None
         try:
             if self.seat:
@@ -59,6 +78,42 @@ class Enter:
         room = room or await hall.watch(self.code, self.password)
         find_installed(room.game)
         return room
+
+
+@dataclass(frozen=True)
+class Organise:
+    """An intent to create a tournament, and to `start` it at once."""
+
+    request: CreateTournament
+    start: bool = False
+
+    async def __call__(self, hall: Hall) -> Tournament:
+        terms = self.request.model_dump(exclude={"id", "type", "games"})
+        tournament = await hall.create_tournament(self.request.games, **terms)
+        if self.start:
+            await tournament.start()
+        return tournament
+
+
+@dataclass(frozen=True)
+class TournamentTour:
+    """An intent to run a tournament with no people, and have one match of each round shown live."""
+
+    request: CreateTournament
+
+    async def __call__(self, hall: Hall) -> None:
+        request = self.request.model_copy(update={"break_seconds": BETWEEN_GAMES_SECONDS})
+        tournament, shown = await Organise(request, start=True)(hall), -1
+        with contextlib.suppress(Refused):  # The viewer has left it.
+            while (info := tournament.info).phase != "finished":
+                if info.in_break and info.round > shown:
+                    shown = info.round
+                    playing = [p for p in info.pairings if p.round == shown and not p.places]
+                    await tournament.show_live(headline(playing).number)
+                    if not shown:
+                        await tournament.skip()
+                else:
+                    await tournament.changed()
 
 
 @dataclass(frozen=True)
@@ -102,11 +157,20 @@ class Tour:
 
 
 async def return_to_seat(hall: Hall) -> None:
-    """Rejoin a running match in which this player has a seat but is away, if there is one."""
+    """Rejoin a running match in which this player has a seat but is away, if there is one.
+
+    Otherwise follow a tournament in which others are waiting to play them.
+    """
     for listing in (await hall.browse(limit=0)).own:
         if listing.phase == "playing" and hall.player in listing.away:
             await hall.join(listing.code)
             return
+    for each in await hall.tournaments():
+        if each.yours and each.phase == "playing" and each.people > 1:
+            tournament = await hall.tournament(each.code)
+            if set(tournament.info.entrants_of(hall.player)) & set(tournament.info.still_in):
+                return
+            await tournament.leave()
 
 
 def all_bots(game: AnyGame) -> list[str]:

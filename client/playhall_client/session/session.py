@@ -24,9 +24,12 @@ from playhall.protocol.messages import (
     Update,
     Welcome,
 )
+from playhall.protocol.predictions import OwnPredictions
+from playhall.protocol.tournaments import TournamentInfo
 from playhall.remote import Hall, Status
 from playhall_client.base.log import Log
 from playhall_client.profile.verified_seeds import VerifiedSeeds
+from playhall_client.session.followed_tournament import FollowedTournament
 from playhall_client.session.intents import Intent
 from playhall_client.session.servers import ServerTarget
 from playhall_client.session.trio_thread import TrioThread
@@ -69,6 +72,7 @@ class Session:
         """The error that ended the session, if one has."""
         self.lobby: RoomPage | None = None
         self.lobby_log = Log(muted)
+        self.tournament: FollowedTournament | None = None
         self.pending = 0
         """The number of intents that have not finished."""
         self._unanswered: list[float] = []
@@ -85,8 +89,12 @@ class Session:
 
     @property
     def table(self) -> Table | None:
-        """The table of the room that was entered last, or None if the player is in no room."""
-        return next(reversed(self._tables.values()), None)
+        """The table of the room that was entered last, or None if the player is in no room.
+
+        A tournament's room counts only once its match has begun.
+        """
+        shown = (t for t in reversed(self._tables.values()) if t.info.match or not t.info.fixture)
+        return next(shown, None)
 
     @property
     def wait_message(self) -> str | None:
@@ -148,7 +156,10 @@ class Session:
                 self.show_error(str(refusal))
                 refused()
 
-        self.ask(lambda hall: (hall.room(room) if room else hall).chat(text), answered)
+        if self.tournament and room and room == self.tournament.info.room:
+            self.ask(lambda hall: hall.followed(room).chat(text), answered)
+        else:
+            self.ask(lambda hall: (hall.room(room) if room else hall).chat(text), answered)
 
     def submit(
         self, room: str, action: Data, seat: int | None, turn: int, answered: Answered
@@ -167,8 +178,37 @@ class Session:
         self._leaving.add(room)
         self.ask(lambda hall: hall.room(room).leave(), lambda _: self._leaving.discard(room))
 
+    def follow(self, code: str) -> None:
+        """Follow a tournament, unless the window does already."""
+        if not (self.tournament and self.tournament.info.room == code):
+            self.ask(lambda hall: hall.tournament(code))
+
+    def leave_tournament(self) -> None:
+        """Stop following the tournament, and leave its rooms."""
+        if self.tournament:
+            code, self.tournament = self.tournament.info.room, None
+            self._leave_rooms_of(code)
+            self._leaving.add(code)
+            self.ask(
+                lambda hall: hall.followed(code).leave(), lambda _: self._leaving.discard(code)
+            )
+
+    def go_to_next_match(self, *, busy: bool) -> bool:
+        """Enter the tournament's match that is due, if any is, and return whether one was."""
+        followed = self.tournament
+        live = followed and followed.next_match(self.table, busy=busy, alone=self.offline)
+        if followed and live:
+            self._leave_rooms_of(followed.info.room, but=live.room)
+            followed.enter(live)
+        return bool(live)
+
     def close(self) -> None:
         self._trio_thread.to_trio(self._connection.close)
+
+    def _leave_rooms_of(self, tournament: str, but: str | None = None) -> None:
+        for code, table in list(self._tables.items()):
+            if table.info.fixture and table.info.fixture.tournament == tournament and code != but:
+                self.leave_room(code)
 
     def _track(self, answered: Answered) -> Answered:
         """Record a request as unanswered until the returned callback is called."""
@@ -192,8 +232,14 @@ class Session:
                 self.lobby_log.hear(message)
             case Said(room=str(room)) if table := self._tables.get(room):
                 table.log.hear(message)
-            case Left() if self._tables.pop(message.room, None) and message.code != ErrorCode.LEFT:
-                self.show_error(message.message)
+            case OwnPredictions() if table := self._tables.get(message.room):
+                table.own_predictions = message
+            case Left() if table := self._tables.pop(message.room, None):
+                if message.code != ErrorCode.LEFT:
+                    ordinary = table.info.fixture and message.code == ErrorCode.CLOSED
+                    self._notifier.add(message.message, bad=not ordinary)
+            case TournamentInfo() | OwnPredictions() | Said() | Left():
+                self._on_tournament_message(message)
             case RoomPage():
                 self.lobby = message
             case Welcome():
@@ -203,13 +249,36 @@ class Session:
             case PlayhallError():
                 self.failure = message
 
+    def _on_tournament_message(
+        self, message: TournamentInfo | OwnPredictions | Said | Left
+    ) -> None:
+        followed = self.tournament
+        if not (followed and followed.info.room == message.room):
+            if isinstance(message, TournamentInfo) and message.room not in self._leaving:
+                self.leave_tournament()
+                player, log = self.welcome.player, Log(self.muted)
+                self.tournament = FollowedTournament(message, player, log, self.ask)
+        elif isinstance(message, TournamentInfo):
+            followed.apply(message)
+        elif isinstance(message, OwnPredictions):
+            followed.own = message
+        elif isinstance(message, Said):
+            followed.log.hear(message)
+        else:
+            self.tournament = None
+            if not followed.organising:
+                self.show_error(message.message)
+
     def _on_room_info(self, info: RoomInfo, connection: int) -> None:
+        new = info.room not in self._tables
         try:
             if table := self._tables.get(info.room):
                 table.apply_info(info)
             else:
                 table = self._tables[info.room] = Table(info, self, Log(self.muted))
             table.connection = connection
+            if new and info.fixture and (table.mine or not info.match):
+                self.follow(info.fixture.tournament)  # It leads the player to their next match.
         except Refused as refusal:
             self.show_error(str(refusal))
             self.leave_room(info.room)

@@ -23,6 +23,8 @@ class Dialog(ABC):
         self.closed = False
         self.footer: Callable[[Ui, Rect], None] | None = None
         """An optional function that draws below the content, and is called like `content`."""
+        self.header: Callable[[Ui, Rect], None] | None = None
+        """The same, but above the content."""
         self._content_height = 0.0
 
     @abstractmethod
@@ -45,6 +47,8 @@ class Dialog(ABC):
             header = inside.cut_top(_HEADER_HEIGHT, 14)
             with ui.scroll("content", inside, keys=True, bar=rect.h < height) as column:
                 top = column.y
+                if self.header:
+                    self.header(ui, column)
                 self.content(ui, column)
                 if self.footer:
                     self.footer(ui, column)

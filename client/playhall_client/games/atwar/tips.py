@@ -24,7 +24,7 @@ def tip(table: Table, state: State, source: str | None) -> str:
     if state.over:
         return "The world is decided."
     if table.info.paused:
-        if table.owned or table.replaying:
+        if table.paces or table.replaying:
             return "Paused. Press P to resume."
         return "Paused, until the room’s owner resumes."
     if state.seat not in table.mine:

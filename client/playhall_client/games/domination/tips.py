@@ -10,7 +10,7 @@ def tip_for(table: Table, state: State, highlights: Highlights) -> tuple[str, st
     if state.over:
         return "The match is over", "This is how it ended."
     if table.info.paused:
-        resumable = table.owned or table.replaying
+        resumable = table.paces or table.replaying
         return "Paused", "Press P to resume." if resumable else "The room’s owner can resume."
     if state.seat not in table.mine:
         return _waiting(table, state.seat)

@@ -37,7 +37,7 @@ def prompt(table: Table, state: State, showing: str | None, phrases: Mapping[str
         return Prompt(phrases["over"], phrases["await_next" if info.repeat else "over_how"])
     if info.paused:
         at_stake = info.quick or bool(info.match and info.match.rated)
-        may_resume = table.owned or (at_stake and bool(table.mine))
+        may_resume = table.paces or (at_stake and bool(table.mine))
         return Prompt(
             phrases["paused"], phrases["resume" if may_resume else "await_resume"], may_resume
         )

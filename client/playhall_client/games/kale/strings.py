@@ -36,6 +36,7 @@ PHRASES = {
     "await_opponent": ("Rakip bekleniyor…", "Waiting for an opponent…"),
     "await_owner": ("Oda sahibinin başlatması bekleniyor…", "Waiting for the owner to start…"),
     "await_next": ("Yeni maç birazdan başlıyor…", "The next match starts shortly…"),
+    "tournament": ("Turnuvaya dön", "Back to the tournament"),
     "await_link": ("Bağlantısı kopan oyuncu bekleniyor…", "Waiting for a player to reconnect…"),
     "searching": ("Rakip aranıyor…", "Looking for an opponent…"),
     "or_computer": ("Bekle ya da bilgisayarla oyna:", "Keep waiting, or play the computer:"),

@@ -15,7 +15,11 @@ def draw_wait(ui: Ui, column: Rect, table: Table, phrases: Mapping[str, str]) ->
     """
     info = table.info
     free = any(seat.kind == "open" for seat in info.seats)
-    if info.quick and table.mine:
+    if info.fixture:
+        row = column.cut_top(46)
+        if controls.button(ui, "tournament", row, phrases["tournament"], "trophy", GOLDEN):
+            table.to_tournament()
+    elif info.quick and table.mine:
         _draw_quick_play(ui, column, table, phrases, free=free)
     elif table.arranging:
         if free and not table.offline:

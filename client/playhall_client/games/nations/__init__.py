@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from playhall_client.games.nations.colours import kits_for
+from playhall.games.nations import pool
+from playhall_client.games.nations.colours import kits_for, own_kit
 from playhall_client.games.nations.strings import HELP, narrate
 from playhall_client.look import Look
 
@@ -15,4 +16,5 @@ LOOK = Look(
     poster=Path(__file__).parent / "poster.jpg",
     score_unit="goals",
     colours=lambda options: [kit.shirt for kit in kits_for(options["home"], options["away"])],
+    badge=lambda name: own_kit(pool.find(name).code),
 )

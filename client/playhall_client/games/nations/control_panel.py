@@ -78,12 +78,16 @@ class ControlPanel:
     def _disabled_reason(self) -> str:
         """The reason that the controls are disabled, or an empty string."""
         table = self._table
-        if table.owned or table.replaying:
+        if table.paces or table.replaying:
             return ""
-        return "Run by the server" if table.info.exhibition else "The owner’s controls"
+        by_server = table.info.exhibition or table.info.fixture
+        return "Run by the server" if by_server else "The owner’s controls"
 
     def _draw_setup_button(self, ui: Ui, rect: Rect) -> None:
-        if controls.button(
+        if self._table.info.fixture:
+            if controls.button(ui, "tables", rect, "Tables", "trophy"):
+                self._table.to_tournament()
+        elif controls.button(
             ui, "setup", rect, "Match Setup", "sliders-horizontal", enabled=self._table.owned
         ):
             self._open_setup()
@@ -97,7 +101,7 @@ class ControlPanel:
     def _draw_pause(self, ui: Ui, rect: Rect) -> None:
         table, paused = self._table, self._table.info.paused
         label, icon = ("Resume", "play") if paused else ("Pause", "pause")
-        enabled = table.owned and table.info.phase == "playing"
+        enabled = table.paces and table.info.phase == "playing"
         if controls.button(ui, "pause", rect, label, icon, enabled=enabled) or (
             enabled and ui.pressed(pygame.KSCAN_P)
         ):
@@ -113,9 +117,9 @@ class ControlPanel:
     def _draw_speed(self, ui: Ui, rect: Rect) -> None:
         table = self._table
         now = table.info.speed
-        chosen = controls.segments(ui, "speed", rect, SPEEDS, now, enabled=table.owned)
+        chosen = controls.segments(ui, "speed", rect, SPEEDS, now, enabled=table.paces)
         chosen = next((speed for speed in SPEEDS if ui.pressed(SPEED_KEYS[speed])), chosen)
-        if chosen != now and table.owned:
+        if chosen != now and table.paces:
             table.ask(Room.pace, speed=chosen)
 
     def _draw_status(self, ui: Ui, row: Rect) -> None:

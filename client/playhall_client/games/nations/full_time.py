@@ -168,6 +168,11 @@ class FullTime(Dialog):
 
     def _draw_buttons(self, ui: Ui, row: Rect) -> None:
         table = self._table
+        if table.info.fixture:
+            label = "Tables and results" if table.info.repeat else "Back to the tournament"
+            if controls.button(ui, "tournament", row, label, "trophy", controls.PRIMARY):
+                table.to_tournament()
+            return
         if not table.owned:
             wait = strings.waiting(over=True, owner=False, repeat=table.info.repeat)
             ui.paint.text(row, wait, theme.SMALL, theme.MUTED, CENTRE)

@@ -136,7 +136,8 @@ class Hud:
         """Say what a paused or finished match is waiting for, or that a goal is shown again."""
         table, over = self._table, self._delayed.view["phase"] == "over"
         if not table.replaying and (over or table.info.paused):
-            text = strings.waiting(over=over, owner=table.owned, repeat=table.info.repeat)
+            text = strings.waiting(over=over, owner=table.paces, repeat=table.info.repeat)
+            text = "Full time." if over and table.info.fixture and not table.info.repeat else text
             icon = "flag" if over else "pause"
         elif self._delayed.replayed:
             text, icon = "Goal replay", "film"

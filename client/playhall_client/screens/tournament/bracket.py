@@ -1,0 +1,125 @@
+"""The knockout's bracket. It shows as many rounds as fit, and arrows move through the rest."""
+
+from functools import partial
+from itertools import groupby
+
+from playhall.protocol.tournaments import TournamentInfo
+from playhall.tournament import schedule
+from playhall.tournament.bracket import thirds_advancing
+from playhall.tournament.model import THIRD_PLACE, Pairing
+from playhall_client.base.rect import Rect
+from playhall_client.screens.tournament.labels import LIVE, draw_entrant, scores, went_through
+from playhall_client.session.followed_tournament import FollowedTournament
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import button
+from playhall_client.ui.painter import CENTRE, RIGHT
+
+_LEAST_WIDTH, _MOST_WIDTH, _GAP = 160, 250, 14
+_SIDE = 21
+"""The height of one side's line."""
+
+_Column = tuple[str, list[Pairing | None]]
+"""A round's title and its pairings, with `None` for one whose sides are not known yet."""
+
+
+class BracketView:
+    def __init__(self) -> None:
+        self._first: int | None = None
+        """The first round that is shown, if the player has chosen one."""
+
+    def draw(self, ui: Ui, area: Rect, followed: FollowedTournament) -> None:
+        columns = _columns(followed.info)
+        if not columns:
+            text = "The knockout follows the groups."
+            ui.paint.text(area, text, colour=theme.MUTED, align=CENTRE)
+            return
+        count = min(max(int((area.w + _GAP) // (_LEAST_WIDTH + _GAP)), 1), len(columns))
+        reached = sum(pairings[0] is not None for _, pairings in columns)
+        first = min(
+            max(reached - 2, 0) if self._first is None else self._first, len(columns) - count
+        )
+        shown = columns[first : first + count]
+        area = area.centred(count * (_MOST_WIDTH + _GAP))
+        head = area.cut_top(theme.SMALL_CONTROL, 6)
+        for (title, _), cell in zip(shown, head.columns(count, _GAP), strict=True):
+            ui.paint.text(cell, title.upper(), theme.CAPTION, theme.FAINT, CENTRE)
+        for name, cell, icon, step in (
+            ("earlier", head.cut_left(head.h), "chevron-left", -1),
+            ("later", head.cut_right(head.h), "chevron-right", 1),
+        ):
+            if 0 <= first + step <= len(columns) - count and button(
+                ui, name, cell, icon=icon, tip=f"{name.title()} rounds", eager=True
+            ):
+                self._first = first + step
+        with ui.scroll(f"bracket:{first}", area, keys=True) as column:
+            inputs = (followed.info, followed.own, area.copy(), column.y, first)
+            column.y = ui.paint.keep(
+                "bracket", inputs, partial(_draw_columns, ui, column, area.h, followed, shown)
+            )
+
+
+def _columns(info: TournamentInfo) -> list[_Column]:
+    """Return the knockout's rounds, and between two sides also those that are still to come."""
+    played = [p for p in info.pairings if p.knockout and p.stage != THIRD_PLACE]
+    columns: list[_Column] = [
+        (stage, list(pairings))
+        for (_, stage), pairings in groupby(played, lambda each: (each.round, each.stage))
+    ]
+    qualified = 2 * len(info.tables) + thirds_advancing(info.plan, len(info.tables))
+    size = len(columns[-1][1]) if columns else schedule.bracket_size(qualified)
+    while (size := size // 2) and info.plan.games[0].usual == 2:
+        columns.append((schedule.duel_stage(size), [None] * size))
+    return columns
+
+
+def _draw_columns(
+    ui: Ui, column: Rect, least: float, followed: FollowedTournament, shown: list[_Column]
+) -> float:
+    info = followed.info
+    third = next((p for p in info.pairings if p.stage == THIRD_PLACE), None)
+    needed = max(sum(_height(pairing) + 6 for pairing in pairings) for _, pairings in shown)
+    whole = column.cut_top(max(needed, min(least - 2, 3 * needed), 220 if third else 0))
+    cells = whole.columns(len(shown), _GAP)
+    for index, ((stage, pairings), cell) in enumerate(zip(shown, cells, strict=True)):
+        for number, pairing in enumerate(pairings):
+            x, y = cell.at(0.5, (number + 0.5) / len(pairings))
+            box = Rect.around((x, y), cell.w, _height(pairing))
+            if index + 1 < len(shown) and info.plan.games[0].usual == 2:
+                bend, to = (
+                    box.right + _GAP / 2,
+                    cell.at(0, (number // 2 * 2 + 1) / len(pairings))[1],
+                )
+                ui.paint.line(
+                    [(box.right, y), (bend, y), (bend, to), (bend + _GAP / 2, to)], theme.EDGE
+                )
+            _draw_box(ui, box, followed, pairing)
+            if third and stage == "final":
+                title = Rect(box.x, box.bottom + 10, box.w, 20)
+                ui.paint.text(title, THIRD_PLACE.upper(), theme.CAPTION, theme.FAINT, CENTRE)
+                _draw_box(ui, box.moved(0, box.h + 32), followed, third)
+    return column.y
+
+
+def _height(pairing: Pairing | None) -> float:
+    return _SIDE * max(len(pairing.sides) if pairing else 2, 2) + 4
+
+
+def _draw_box(ui: Ui, box: Rect, followed: FollowedTournament, pairing: Pairing | None) -> None:
+    if not ui.visible(box):
+        return
+    ui.paint.fill(box, theme.WASH.faded(1 if pairing else 0.5), 8)
+    if not pairing:
+        return
+    live, lines = followed.info.live_match(pairing.number), box.inset(7, 2)
+    if live:
+        ui.paint.outline(box, LIVE.faded(0.7), 8)
+    for side, score in zip(pairing.sides, scores(followed.info, pairing), strict=True):
+        line, won = lines.cut_top(_SIDE), went_through(pairing, side)
+        style = theme.SMALL_STRONG if won else theme.SMALL
+        ink = theme.FAINT if pairing.places and not won else theme.INK
+        if score:
+            ui.paint.text(line.cut_right(18, 2), score, style, LIVE if live else ink, RIGHT)
+        draw_entrant(ui, line, followed, side, style, ink)
+    if len(pairing.sides) == 1:
+        ui.paint.text(lines.inset(21, 0), "Bye", theme.SMALL, theme.FAINT)

@@ -1,0 +1,77 @@
+"""The words and the small marks that every view of a tournament uses."""
+
+import math
+
+from playhall.catalog import games
+from playhall.protocol.tournaments import TournamentInfo
+from playhall.tournament import summary
+from playhall.tournament.model import Format, Pairing
+from playhall_client.base.colour import WHITE, Colour
+from playhall_client.base.rect import Rect
+from playhall_client.look import looks
+from playhall_client.session.followed_tournament import FollowedTournament
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+
+FORMATS: dict[Format, str] = {"knockout": "Knockout", "league": "League", "groups": "Groups"}
+LIVE = theme.GOLD
+
+
+def game_title(key: str) -> str:
+    return games()[key].title if key in games() else key
+
+
+def round_title(info: TournamentInfo, number: int) -> str:
+    last = [pairing for pairing in info.pairings if pairing.round == number][-1]
+    if last.knockout:
+        return last.stage.capitalize()
+    if info.plan.format == "groups":
+        return f"Groups, round {number + 1}"
+    total = info.pairings[-1].round + 1
+    game = f": {game_title(last.game)}" if len(info.plan.games) > 1 else f" of {total}"
+    return f"Round {number + 1}{game}"
+
+
+def clock(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(math.ceil(seconds), 60))
+
+
+def scores(info: TournamentInfo, pairing: Pairing) -> list[str]:
+    """Return each side's score as it is shown: the live one, the final one, or wins in a series."""
+    live = info.live_match(pairing.number)
+    if live and live.score and not pairing.results:
+        by_entrant = dict(zip(live.seats, live.score, strict=False))
+        return [str(by_entrant.get(side, "–")) for side in pairing.sides]
+    if not pairing.results:
+        return [""] * len(pairing.sides)
+    return list(map(str, summary.score_of(pairing)))
+
+
+def went_through(pairing: Pairing, side: int) -> bool:
+    """Return whether a side has won a decided pairing, or goes on from it."""
+    drawn = not pairing.places or max(pairing.places) == 1 < len(pairing.sides)
+    final = pairing.stage == "final"
+    return not drawn and pairing.place_of(side) <= (1 if final else pairing.advancing or 1)
+
+
+def draw_entrant(
+    ui: Ui,
+    row: Rect,
+    followed: FollowedTournament,
+    number: int,
+    style: theme.Style = theme.SMALL,
+    colour: Colour = theme.INK,
+) -> None:
+    """Draw an entrant's badge and name. The player's own has the accent colour."""
+    info = followed.info
+    entrant, look = info.entrants[number], looks().get(info.plan.games[0].game)
+    centre = row.cut_left(style.size, 6).centre
+    if entrant.player or entrant.level:
+        ui.paint.icon(centre, "user" if entrant.player else "bot", style.size - 2, theme.FAINT)
+    elif look:
+        outer, inner = look.badge(entrant.name)
+        ui.paint.disc(centre, 0.42 * style.size, WHITE.faded(0.45))
+        ui.paint.disc(centre, 0.42 * style.size - 0.9, outer)
+        ui.paint.disc(centre, 0.15 * style.size, inner)
+    ink = theme.ACCENT if number in followed.favourites else colour
+    ui.paint.text(row, entrant.name, style, ink)

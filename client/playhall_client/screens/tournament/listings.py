@@ -1,0 +1,73 @@
+"""The lobby's rows for a hall's tournaments."""
+
+from playhall.protocol.tournaments import TournamentListing
+from playhall.remote import Hall
+from playhall_client.base.rect import Rect
+from playhall_client.screens.connecting import enter_room
+from playhall_client.screens.context import AppContext
+from playhall_client.screens.tournament.labels import LIVE
+from playhall_client.session.intents import Enter
+from playhall_client.session.session import Session
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import PLAIN, PRIMARY, QUIET, button, pill, pill_width
+
+_ROW = 64
+_FEW = 3
+"""The lobby shows this many tournaments, until the player asks for all."""
+
+
+class TournamentRows:
+    def __init__(self, context: AppContext, session: Session) -> None:
+        self._context, self._session = context, session
+        self.listings: list[TournamentListing] = []
+        self._version: int | None = None
+        self._fetching = self._all_shown = False
+
+    def refresh(self, version: int) -> None:
+        """Fetch the list, if the lobby says that it has changed."""
+        if version != self._version and not self._fetching:
+            self._version, self._fetching = version, True
+            self._session.fetch(Hall.tournaments, self._fetched, lambda _: self._fetched([]))
+
+    def draw(self, ui: Ui, column: Rect) -> None:
+        for listing in self.listings[: None if self._all_shown else _FEW]:
+            if ui.visible((row := column.cut_top(_ROW, theme.GAP)).inset(0, -_ROW)):
+                self._draw_row(ui, row, listing)
+        if len(self.listings) > _FEW:
+            label = "Show fewer" if self._all_shown else f"All {len(self.listings)} tournaments"
+            row = column.cut_top(theme.SMALL_CONTROL, theme.GAP)
+            self._all_shown ^= button(ui, "all_tournaments", row, label, finish=QUIET)
+
+    def _fetched(self, listings: list[TournamentListing]) -> None:
+        self._fetching = False
+        self.listings = sorted(listings, key=lambda t: not t.yours or t.phase == "finished")
+
+    def _draw_row(self, ui: Ui, rect: Rect, listing: TournamentListing) -> None:
+        paint, code = ui.paint, listing.code
+        paint.fill(rect, theme.GOLD.faded(0.08), 12)
+        row = rect.inset(8)
+        if not ui.narrow:
+            paint.icon(row.cut_left(44, 4).centre, "trophy", 24, theme.GOLD)
+        row.cut_left(6)
+        may_enter = listing.phase == "waiting" and listing.for_people and not listing.yours
+        label = "Enter" if may_enter else "Return" if listing.yours else "Follow"
+        label = "Results" if listing.phase == "finished" else label
+        cell = row.cut_right(84 if ui.narrow else 96, theme.GAP).centred(h=36)
+        finish = PRIMARY if label in ("Enter", "Return") else PLAIN
+        if button(ui, f"tournament:{code}", cell, label, finish=finish):
+            enter_room(self._context, self._session, Enter(code, seat=may_enter))
+        title = row.cut_top(22, 2)
+        title.cut_left(paint.text(title, listing.title, theme.STRONG), 8)
+        paint.text(title, code, theme.SMALL_STRONG, theme.FAINT)
+        tags = [
+            (f"{listing.winner} won", theme.MUTED, "") if listing.winner
+            else (listing.stage.capitalize(), LIVE, "") if listing.stage
+            else ("Open", theme.ACCENT, ""),
+            (str(listing.entrants), theme.MUTED, "users"),
+            *[("Exhibition", theme.LAVENDER, "tv")] * listing.exhibition,
+            *[("Private", theme.MUTED, "lock")] * listing.private,
+        ]  # fmt: skip
+        for number, (text, colour, icon) in enumerate(tags):
+            if not number or pill_width(ui, text, icon) <= row.w:
+                pill(ui, row, text, colour, icon)

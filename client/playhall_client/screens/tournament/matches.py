@@ -1,0 +1,165 @@
+"""The list of a round's matches, in which each can be predicted, watched or replayed."""
+
+from functools import partial
+
+from playhall.remote import Hall, Tournament
+from playhall.tournament.model import THIRD_PLACE, MatchResult, Pairing
+from playhall_client.base.colour import WHITE
+from playhall_client.base.rect import Rect
+from playhall_client.screens.context import AppContext
+from playhall_client.screens.tournament.labels import (
+    LIVE,
+    draw_entrant,
+    round_title,
+    scores,
+    went_through,
+)
+from playhall_client.session.followed_tournament import FollowedTournament
+from playhall_client.session.session import Session
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import PLAIN, PRIMARY, button, focus_ring
+from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.painter import CENTRE, RIGHT
+
+_LINE, _NOTE = 25, 20
+
+
+class MatchList:
+    def __init__(self, context: AppContext, session: Session, followed: FollowedTournament) -> None:
+        self._context, self._session, self._followed = context, session, followed
+        self._chosen: tuple[int, int] | None = None
+        """The round that the player has turned to, and the round that was being played then."""
+
+    def draw(self, ui: Ui, area: Rect) -> None:
+        info = self._followed.info
+        last = info.pairings[-1].round
+        shown = self._chosen[0] if self._chosen and self._chosen[1] == info.round else info.round
+        shown = min(shown, last)
+        head = area.cut_top(theme.SMALL_CONTROL, theme.GAP)
+        for name, cell, icon, step in (
+            ("previous", head.cut_left(head.h), "chevron-left", -1),
+            ("next", head.cut_right(head.h), "chevron-right", 1),
+        ):
+            possible, tip = 0 <= shown + step <= last, f"{name.title()} round"
+            if button(ui, name, cell, icon=icon, enabled=possible, tip=tip, eager=True):
+                self._chosen = (shown + step, info.round)
+        ui.paint.text(head, round_title(info, shown), theme.SMALL_STRONG, align=CENTRE)
+        own = set(self._followed.favourites)
+        pairings = [p for p in info.pairings if p.round == shown and len(p.sides) > 1]
+        pairings.sort(key=lambda p: (own.isdisjoint(p.sides), p.stage == THIRD_PLACE))
+        with ui.scroll(f"matches:{shown}", area, keys=True) as column:
+            for pairing in pairings:
+                rect = column.cut_top(_LINE * len(pairing.sides) + _NOTE + 10, 6)
+                if ui.visible(rect.inset(0, -rect.h)):
+                    self._draw_pairing(ui, rect, pairing)
+
+    def _draw_pairing(self, ui: Ui, rect: Rect, pairing: Pairing) -> None:
+        followed, info, paint = self._followed, self._followed.info, ui.paint
+        live = info.live_match(pairing.number)
+        paint.fill(rect, theme.WASH, theme.RADIUS)
+        if live:
+            paint.outline(rect, LIVE.faded(0.6), theme.RADIUS)
+        inside = rect.inset(6, 5)
+        self._draw_button(ui, inside.cut_right(40, 6).centred(h=40), pairing)
+        note, open_to_picks = inside.cut_top(_NOTE), self._can_be_predicted(pairing)
+        if open_to_picks and not pairing.knockout:
+            cell = note.cut_right(72)
+            self._draw_pick(ui, cell, pairing, None)
+            paint.text(cell, "Draw", theme.TINY, theme.MUTED, RIGHT)
+        paint.text(note.inset(4, 0), self._note(pairing), theme.TINY, LIVE if live else theme.FAINT)
+        for side, score in zip(pairing.sides, scores(info, pairing), strict=True):
+            line, won = inside.cut_top(_LINE), went_through(pairing, side)
+            style = theme.SMALL_STRONG if won else theme.SMALL
+            if open_to_picks:
+                self._draw_pick(ui, line, pairing, info.entrants[side].name)
+            else:
+                paint.text(line.cut_right(26, 4), score, style, LIVE if live else theme.INK, RIGHT)
+                self._draw_votes(ui, line, pairing, info.entrants[side].name)
+            lost = pairing.places and not won and max(pairing.places) > 1
+            ink = theme.MUTED if lost else theme.INK
+            draw_entrant(ui, line.inset(4, 0), followed, side, style, ink)
+
+    def _can_be_predicted(self, pairing: Pairing) -> bool:
+        info = self._followed.info
+        current = info.in_break and pairing.round == info.round and not pairing.places
+        return current and bool(info.predictions) and not self._followed.has_people(pairing)
+
+    def _draw_pick(self, ui: Ui, line: Rect, pairing: Pairing, winner: str | None) -> None:
+        """Make the line a button that predicts this outcome, and cut its mark off the right."""
+        tip = f"Predict that {winner} wins" if winner else "Predict a draw"
+        touch = ui.touch(f"predict:{pairing.number}:{winner or ''}", line, tip=tip)
+        picked = (pairing.number, winner) in self._followed.own.picks
+        if picked or touch.glow:
+            ui.paint.fill(
+                line, theme.ACCENT.faded(0.16) if picked else WHITE.faded(0.08 * touch.glow), 6
+            )
+        focus_ring(ui, line, touch, 6)
+        mark = line.cut_right(22, 2).centre
+        ui.paint.circle(mark, 6, theme.ACCENT if picked else theme.FAINT, 1.3)
+        if picked:
+            ui.paint.disc(mark, 3.4, theme.ACCENT)
+        if touch.clicked:
+            self._followed.ask(Tournament.predict, pairing.number, winner)
+
+    def _draw_votes(self, ui: Ui, line: Rect, pairing: Pairing, name: str) -> None:
+        table = self._followed.info.predictions
+        for votes in table.votes if table else ():
+            if votes[:2] == (pairing.number, name):
+                text = "1 pick" if votes.viewers == 1 else f"{votes.viewers} picks"
+                ui.paint.text(line.cut_right(54, 4), text, theme.TINY, theme.FAINT, RIGHT)
+
+    def _note(self, pairing: Pairing) -> str:
+        info, stage = self._followed.info, pairing.stage.capitalize()
+        live = info.live_match(pairing.number)
+        if live:
+            series = f", match {len(pairing.results) + 1}" if info.plan.best_of > 1 else ""
+            return f"{stage} · {'Live' if live.begun else 'About to start'}{series}"
+        if pairing.forfeited:
+            return f"{stage} · Forfeit"
+        if pairing.knockout and pairing.places and len(set(scores(info, pairing))) == 1:
+            return f"{stage} · Won on a tie-break"
+        return (
+            f"{stage} · Will be live"
+            if info.in_break and pairing.number in info.featured
+            else stage
+        )
+
+    def _draw_button(self, ui: Ui, rect: Rect, pairing: Pairing) -> None:
+        followed, info, number = self._followed, self._followed.info, pairing.number
+        live, played = info.live_match(number), [each for each in pairing.results if each.match]
+        upcoming = info.in_break and pairing.round == info.round and not pairing.places
+        if live or (upcoming and not followed.has_people(pairing)):
+            finish = PRIMARY if live or followed.wanted == number else PLAIN
+            if button(ui, f"watch:{number}", rect, icon="eye", finish=finish, tip="Watch it live"):
+                followed.watch(pairing)
+        elif played and button(ui, f"replay:{number}", rect, icon="film", tip="Watch the replay"):
+            if len(played) == 1:
+                _replay(self._context, self._session, played[0])
+            else:
+                self._context.show(_Series(self._context, self._session, info.names, played))
+
+
+class _Series(Dialog):
+    """A dialog that lists the matches of a series, each with its replay."""
+
+    def __init__(
+        self, context: AppContext, session: Session, names: list[str], results: list[MatchResult]
+    ) -> None:
+        super().__init__("The matches of this series")
+        self._context, self._session, self._names, self._results = context, session, names, results
+
+    def content(self, ui: Ui, column: Rect) -> None:
+        for number, result in enumerate(self._results, 1):
+            row = column.cut_top(theme.SMALL_CONTROL, 6)
+            if button(ui, f"replay:{number}", row.cut_right(row.h, 6), icon="film", tip="Replay"):
+                _replay(self._context, self._session, result)
+            ui.paint.text(row.cut_left(28), str(number), theme.SMALL, theme.FAINT)
+            seats = zip(result.seats, result.score, strict=False)
+            ui.paint.text(
+                row, ", ".join(f"{self._names[e]} {score}" for e, score in seats), theme.SMALL
+            )
+
+
+def _replay(context: AppContext, session: Session, result: MatchResult) -> None:
+    session.fetch(partial(Hall.replay, match=result.match or ""), context.play_replay)

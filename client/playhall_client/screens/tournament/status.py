@@ -1,0 +1,174 @@
+"""The card at the top of a tournament: your next match, the organiser's buttons, or the podium."""
+
+from collections.abc import Callable
+from functools import partial
+
+from playhall.catalog import games
+from playhall.remote import Tournament
+from playhall.tournament.model import Pairing
+from playhall_client.base.colour import Colour
+from playhall_client.base.rect import Rect
+from playhall_client.screens.notices import Choice, Notice
+from playhall_client.screens.tournament.labels import clock, game_title, round_title
+from playhall_client.session.followed_tournament import FollowedTournament
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import DANGER, PLAIN, PRIMARY, QUIET, button, caption, meter
+from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.fields import Select
+from playhall_client.ui.painter import CENTRE
+
+MEDALS = (theme.GOLD, Colour.hex("#cfd8ea"), Colour.hex("#e0a070"))
+_STEP_HEIGHTS = (66, 48, 34)
+_PODIUM = 150
+
+
+class StatusCard:
+    def __init__(self, followed: FollowedTournament, show: Callable[[Dialog], None]) -> None:
+        self._followed, self._show = followed, show
+        self._adoption = Select[str]()
+        self._height = 0.0
+
+    def draw(self, ui: Ui, column: Rect) -> None:
+        """Draw the card, and cut it off the top of the column."""
+        inside = ui.panel(column.cut_top(self._height + 24, theme.MARGIN), 12)
+        top = inside.y
+        if self._followed.info.phase == "finished":
+            self._draw_podium(ui, inside)
+        else:
+            self._draw_next(ui, inside)
+            self._draw_buttons(ui, inside)
+            self._draw_adoption(ui, inside)
+        ui.restless |= self._height != inside.y - top
+        self._height = inside.y - top
+
+    def _draw_next(self, ui: Ui, column: Rect) -> None:
+        followed, info = self._followed, self._followed.info
+        pairing, playing = followed.next_pairing(), set(followed.mine) & set(info.still_in)
+        if playing and button(
+            ui, "withdraw", column.copy().cut_top(22).cut_right(84), "Withdraw", finish=QUIET
+        ):
+            self._confirm_withdrawal()
+        if pairing:
+            caption(ui, column, "Your next match" if playing else "Your next match to watch")
+            headline = " v ".join(info.entrants[side].name for side in pairing.playing)
+        else:
+            out = followed.favourites and not set(followed.favourites) & set(info.still_in)
+            own = "You are out" if followed.mine else "Your choice is out"
+            caption(ui, column, own if out else "Next" if info.in_break else "Now")
+            headline = round_title(info, info.round)
+        style = (
+            theme.HEADING if ui.paint.width(headline, theme.HEADING) <= column.w else theme.STRONG
+        )
+        ui.paint.paragraph(column, headline, style, gap=4)
+        if pairing:
+            where = f"{pairing.stage.capitalize()} · {game_title(pairing.game)}"
+            ui.paint.text(column.cut_top(18, 2), where, theme.SMALL, theme.MUTED)
+        ui.paint.paragraph(column, self._state(ui, pairing), theme.SMALL, theme.MUTED)
+        if not info.in_break:
+            current = [each for each in info.pairings if each.round == info.round]
+            column.cut_top(theme.GAP)
+            meter(ui, column.cut_top(4), sum(bool(each.places) for each in current) / len(current))
+
+    def _state(self, ui: Ui, pairing: Pairing | None) -> str:
+        """Return a sentence that says what the player is waiting for."""
+        followed, info = self._followed, self._followed.info
+        if info.in_break and info.starts_in is not None:
+            ui.restless = True
+            return f"The round begins in {clock(followed.seconds_left(info.starts_in))}."
+        if info.in_break:
+            if not followed.organising:
+                return "The organiser begins the round."
+            if pairing and followed.mine:
+                return "Begin the round when you are ready."
+            return (
+                "Predict the winners, and pick a match to watch."
+                if info.predictions
+                else "Pick a match to watch."
+            )
+        live = info.live_match(pairing.number) if pairing else None
+        if live and live.forfeit_in is not None:
+            ui.restless = True
+            return (
+                f"A player who is away forfeits in {clock(followed.seconds_left(live.forfeit_in))}."
+            )
+        if live:
+            return "It is being played." if live.begun else "It is about to start."
+        left = sum(not each.places for each in info.pairings if each.round == info.round)
+        rest = "1 pairing" if left == 1 else f"{left} pairings"
+        through = "You are through. " if not pairing and {*followed.mine} & {*info.still_in} else ""
+        return f"{through}This round has {rest} to finish."
+
+    def _draw_buttons(self, ui: Ui, column: Rect) -> None:
+        followed, info = self._followed, self._followed.info
+        people = any(info.entrants[entrant].player for entrant in info.still_in)
+        skip = partial(followed.ask, Tournament.skip)
+        buttons: list[tuple[str, str, str, Callable[[], None]]] = []
+        if (own := info.live_match_of(followed.player)) and own.begun:
+            buttons.append(("return", "Return to your match", "play", partial(followed.enter, own)))
+        elif followed.organising and info.in_break:
+            buttons.append(("play", "Play the round", "play", skip))
+        elif followed.organising and info.featured and info.live:
+            buttons.append(("skip", "Skip this round", "skip-forward", partial(skip, "round")))
+        if followed.organising and not people:
+            buttons.append(("end", "To the end", "fast-forward", partial(skip, "end")))
+        if buttons:
+            column.cut_top(10)
+            cells = column.cut_top(theme.CONTROL).columns(len(buttons), theme.GAP)
+            for (name, label, icon, act), cell in zip(buttons, cells, strict=True):
+                if button(
+                    ui, name, cell, label, icon, PRIMARY if name in ("return", "play") else PLAIN
+                ):
+                    act()
+
+    def _draw_adoption(self, ui: Ui, column: Rect) -> None:
+        followed, info = self._followed, self._followed.info
+        game = games().get(info.plan.games[0].game)
+        may_change = followed.adopted not in info.still_in or (info.in_break and not info.round)
+        if game and game.competition and may_change:
+            column.cut_top(theme.GAP)
+            names = {name: name for name in sorted(info.names[each] for each in info.still_in)}
+            now = f"Adopt a {game.competition.noun}"
+            now = info.names[followed.adopted] if followed.adopted in info.still_in else now
+            row = column.cut_top(theme.SMALL_CONTROL)
+            if (chosen := self._adoption.draw(ui, "adopt", row, names, now)) != now:
+                followed.ask(Tournament.adopt, chosen)
+
+    def _confirm_withdrawal(self) -> None:
+        withdraw = Choice("Withdraw", partial(self._followed.ask, Tournament.withdraw), DANGER)
+        text = "You forfeit every match that you have left, and can still watch."
+        self._show(Notice("Withdraw?", text, [Choice("Stay"), withdraw]))
+
+    def _draw_podium(self, ui: Ui, column: Rect) -> None:
+        followed, info, paint = self._followed, self._followed.info, ui.paint
+        placed = [
+            [n for n, r in zip(info.names, info.ranks, strict=True) if r == p] for p in (1, 2, 3)
+        ]
+        won = [info.ranks.index(1)] == followed.mine
+        headline = "You win" if won else f"{placed[0][0]} wins"
+        style = theme.TITLE if paint.width(headline, theme.TITLE) <= column.w else theme.STRONG
+        paint.text(column.cut_top(32, 4), headline, style, theme.GOLD, CENTRE)
+        second, first, third = column.cut_top(_PODIUM).columns(3, 6)
+        for place, cell in enumerate((first, second, third)):
+            if not placed[place]:
+                continue
+            rise = ui.ease(f"podium:{place}", 1, 3 + 2 * place, start=0)
+            step = cell.cut_bottom(_STEP_HEIGHTS[place] * rise + 1, 4)
+            paint.gradient(step, MEDALS[place], MEDALS[place].mixed(theme.NAVY, 0.45), 6)
+            with paint.faded(rise):
+                paint.text(step, str(place + 1), theme.TITLE, theme.NIGHT, CENTRE)
+            for name in _lines(ui, placed[place], cell.w)[::-1]:
+                paint.text(cell.cut_bottom(18), name, theme.SMALL_STRONG, align=CENTRE)
+            if not place:
+                paint.icon(cell.cut_bottom(38).centre, "trophy", 30, theme.GOLD)
+        if info.starts_in is not None:
+            ui.restless = True
+            text = f"The next cup is drawn in {clock(followed.seconds_left(info.starts_in))}."
+            paint.text(column.cut_top(26).moved(0, 4), text, theme.SMALL, theme.MUTED, CENTRE)
+
+
+def _lines(ui: Ui, names: list[str], width: float) -> list[str]:
+    """Return the lines above a step of the podium. One long name is broken at a space."""
+    if len(names) == 1 and ui.paint.width(names[0], theme.SMALL_STRONG) > width:
+        return names[0].rsplit(" ", 1)
+    return names if len(names) <= 3 else [*names[:2], f"{len(names) - 2} more"]
