@@ -36,19 +36,19 @@ class BracketView:
             return
         count = min(max(int((area.w + _GAP) // (_LEAST_WIDTH + _GAP)), 1), len(columns))
         reached = sum(pairings[0] is not None for _, pairings in columns)
-        first = min(
-            max(reached - 2, 0) if self._first is None else self._first, len(columns) - count
-        )
+        too_tall = sum(_total_height(pairings) > area.h for _, pairings in columns[:-1])
+        last_first = max(len(columns) - count, too_tall)
+        first = min(max(reached - 2, 0) if self._first is None else self._first, last_first)
         shown = columns[first : first + count]
-        area = area.centred(count * (_MOST_WIDTH + _GAP))
+        area = area.centred(len(shown) * (_MOST_WIDTH + _GAP))
         head = area.cut_top(theme.SMALL_CONTROL, 6)
-        for (title, _), cell in zip(shown, head.columns(count, _GAP), strict=True):
+        for (title, _), cell in zip(shown, head.columns(len(shown), _GAP), strict=True):
             ui.paint.text(cell, title.upper(), theme.CAPTION, theme.FAINT, CENTRE)
         for name, cell, icon, step in (
             ("earlier", head.cut_left(head.h), "chevron-left", -1),
             ("later", head.cut_right(head.h), "chevron-right", 1),
         ):
-            if 0 <= first + step <= len(columns) - count and button(
+            if 0 <= first + step <= last_first and button(
                 ui, name, cell, icon=icon, tip=f"{name.title()} rounds", eager=True
             ):
                 self._first = first + step
@@ -78,7 +78,7 @@ def _draw_columns(
 ) -> float:
     info = followed.info
     third = next((p for p in info.pairings if p.stage == THIRD_PLACE), None)
-    needed = max(sum(_height(pairing) + 6 for pairing in pairings) for _, pairings in shown)
+    needed = max(_total_height(pairings) for _, pairings in shown)
     whole = column.cut_top(max(needed, min(least - 2, 3 * needed), 220 if third else 0))
     cells = whole.columns(len(shown), _GAP)
     for index, ((stage, pairings), cell) in enumerate(zip(shown, cells, strict=True)):
@@ -94,6 +94,8 @@ def _draw_columns(
                     [(box.right, y), (bend, y), (bend, to), (bend + _GAP / 2, to)], theme.EDGE
                 )
             _draw_box(ui, box, followed, pairing)
+            if index and not pairing:
+                _draw_arrivals(ui, box, followed, shown[index - 1][1][2 * number : 2 * number + 2])
             if third and stage == "final":
                 title = Rect(box.x, box.bottom + 10, box.w, 20)
                 ui.paint.text(title, THIRD_PLACE.upper(), theme.CAPTION, theme.FAINT, CENTRE)
@@ -101,8 +103,23 @@ def _draw_columns(
     return column.y
 
 
+def _total_height(pairings: list[Pairing | None]) -> float:
+    return sum(_height(pairing) + 6 for pairing in pairings)
+
+
 def _height(pairing: Pairing | None) -> float:
     return _SIDE * max(len(pairing.sides) if pairing else 2, 2) + 4
+
+
+def _draw_arrivals(
+    ui: Ui, box: Rect, followed: FollowedTournament, feeders: list[Pairing | None]
+) -> None:
+    """Name those who have already won their way into a pairing that is still to come."""
+    lines = box.inset(7, 2)
+    for feeder in feeders:
+        line = lines.cut_top(_SIDE)
+        if feeder and feeder.places and ui.visible(line):
+            draw_entrant(ui, line, followed, feeder.sides[feeder.places.index(1)])
 
 
 def _draw_box(ui: Ui, box: Rect, followed: FollowedTournament, pairing: Pairing | None) -> None:

@@ -47,7 +47,8 @@ class MatchList:
         ui.paint.text(head, round_title(info, shown), theme.SMALL_STRONG, align=CENTRE)
         own = set(self._followed.favourites)
         pairings = [p for p in info.pairings if p.round == shown and len(p.sides) > 1]
-        pairings.sort(key=lambda p: (own.isdisjoint(p.sides), p.stage == THIRD_PLACE))
+        pairings.sort(key=lambda p: p.stage == THIRD_PLACE)
+        pairings.sort(key=lambda p: (own.isdisjoint(p.sides), not info.live_match(p.number)))
         with ui.scroll(f"matches:{shown}", area, keys=True) as column:
             for pairing in pairings:
                 rect = column.cut_top(_LINE * len(pairing.sides) + _NOTE + 10, 6)
@@ -112,6 +113,8 @@ class MatchList:
     def _note(self, pairing: Pairing) -> str:
         info, stage = self._followed.info, pairing.stage.capitalize()
         live = info.live_match(pairing.number)
+        if live and not live.begun and self._followed.wanted == pairing.number:
+            return f"{stage} · You will watch when it starts"
         if live:
             series = f", match {len(pairing.results) + 1}" if info.plan.best_of > 1 else ""
             return f"{stage} · {'Live' if live.begun else 'About to start'}{series}"

@@ -73,9 +73,10 @@ class StatusCard:
     def _state(self, ui: Ui, pairing: Pairing | None) -> str:
         """Return a sentence that says what the player is waiting for."""
         followed, info = self._followed, self._followed.info
+        through = "You are through. " if not pairing and {*followed.mine} & {*info.still_in} else ""
         if info.in_break and info.starts_in is not None:
             ui.restless = True
-            return f"The round begins in {clock(followed.seconds_left(info.starts_in))}."
+            return f"{through}The round begins in {clock(followed.seconds_left(info.starts_in))}."
         if info.in_break:
             if not followed.organising:
                 return "The organiser begins the round."
@@ -95,8 +96,7 @@ class StatusCard:
         if live:
             return "It is being played." if live.begun else "It is about to start."
         left = sum(not each.places for each in info.pairings if each.round == info.round)
-        rest = "1 pairing" if left == 1 else f"{left} pairings"
-        through = "You are through. " if not pairing and {*followed.mine} & {*info.still_in} else ""
+        rest = f"{left} series" if info.plan.best_of > 1 else f"{left} match" + "es" * (left != 1)
         return f"{through}This round has {rest} to finish."
 
     def _draw_buttons(self, ui: Ui, column: Rect) -> None:

@@ -103,11 +103,12 @@ def _draw_row(
 def _advancing(followed: FollowedTournament) -> set[int]:
     """Return who would go on from the groups, as the tables stand."""
     info = followed.info
-    if info.plan.format != "groups" or not any(rows[0].played for rows in info.tables):
+    if info.plan.format != "groups":
         return set()
-    thirds = across_groups(row for rows in info.tables for row in rows[2:3])
+    begun = [rows for rows in info.tables if any(row.played for row in rows)]
+    thirds = across_groups(row for rows in begun for row in rows[2:3])
     best = thirds[: thirds_advancing(info.plan, len(info.tables))]
-    return {row.entrant for row in (*best, *(row for rows in info.tables for row in rows[:2]))}
+    return {row.entrant for row in (*best, *(row for rows in begun for row in rows[:2]))}
 
 
 def _live_scores(followed: FollowedTournament) -> dict[int, str]:
