@@ -12,6 +12,9 @@ from playhall import Result
 from playhall.errors import ErrorCode
 from playhall.fairness import Commitment, Share
 from playhall.protocol import messages, requests
+from playhall.protocol.predictions import PredictionTable, Predictor
+from playhall.protocol.tournaments import Fixture, LiveMatch
+from playhall.tournament import model
 from playhall_server.config.settings import Settings
 from tests.support.halls import open_hall
 
@@ -68,6 +71,9 @@ def test_every_message_is_documented_with_its_fields():
     kinds |= {"match": messages.MatchInfo, "seat": messages.SeatInfo, "result": Result}
     kinds |= {"seal": Commitment, "share": Share, "past match": messages.PastMatch}
     kinds |= {"rung": messages.Rung, "change": messages.RatingChange}
+    kinds |= {"fixture": Fixture, "plan": model.Plan, "entrant": model.Entrant}
+    kinds |= {"pairing": model.Pairing, "pairing's result": model.MatchResult}
+    kinds |= {"live match": LiveMatch, "predictions": PredictionTable, "predictor": Predictor}
     documented = table("protocol", "Messages")
     for name, kind in kinds.items():
         envelope = ("type", "id") if hasattr(kind, "type") else ()
