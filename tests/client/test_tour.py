@@ -1,7 +1,5 @@
 """Tests of what must be true on every screen: a clean layout, and access by keyboard."""
 
-from itertools import chain
-
 import pytest
 
 from tests.support import tour
@@ -10,18 +8,19 @@ from tests.support.screen import layout_faults
 pytestmark = pytest.mark.graphics
 
 
-def screens(driver, served, guests):
-    return chain(tour.menus(driver), tour.online(driver, served, guests))
+@pytest.fixture(params=[tour.rooms, tour.tournaments])
+def screens(request):
+    return request.param
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (420, 800), (900, 600)])
-def test_nothing_is_cut_off_or_overlapping(window, serve, guests, size):
+def test_nothing_is_cut_off_or_overlapping(window, serve, guests, screens, size):
     driver = window(size)
     for name in screens(driver, serve(), guests):
         assert layout_faults(driver.page, driver.app.ui.window) == [], name
 
 
-def test_tab_comes_to_every_control(window, serve, guests):
+def test_tab_comes_to_every_control(window, serve, guests, screens):
     driver = window((420, 800))
     for name in screens(driver, serve(), guests):
         # A board has keys of its own.

@@ -56,6 +56,11 @@ class Driver:
         return session and session.table
 
     @property
+    def tournament(self):
+        session = self.app.context.session
+        return session and session.tournament and session.tournament.info
+
+    @property
     def view(self):
         return self.table.update.view
 
@@ -67,8 +72,8 @@ class Driver:
         for _ in range(frames):
             self.app.step(dt)
 
-    def until(self, condition):
-        give_up_at = time.monotonic() + PATIENCE_SECONDS
+    def until(self, condition, seconds=PATIENCE_SECONDS):
+        give_up_at = time.monotonic() + seconds
         self.step()
         while not (outcome := condition()):
             assert time.monotonic() < give_up_at, [text for text, _, _ in self.page.texts]

@@ -7,6 +7,7 @@ import os
 import sys
 import tempfile
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 from unittest.mock import patch
 
@@ -91,13 +92,83 @@ def online(driver, served, guests):
     yield _at(driver, "server-stopped", "The server stopped")
 
 
+def world_cup(driver):
+    """Walk through an offline cup of 48 nations, from its draw to its podium."""
+    driver.click("game:nations")
+    driver.click("tournament")
+    yield _at(driver, "cup-form", "New tournament")
+    driver.click("preset")
+    driver.click("preset:world-2026")
+    driver.click("submit")
+    driver.click("adopt")
+    driver.fill("adopt:search", "Bosnia")
+    driver.press("RETURN")
+    yield _at(driver, "cup-break", "YOUR NEXT MATCH")
+    driver.click("play")
+    driver.until(lambda: driver.table)
+    yield _at(driver, "cup-match", "Tables")
+    driver.click("tables")
+    driver.click("tab:groups")
+    yield _at(driver, "cup-groups", "GROUP 1")
+    driver.click("end")
+    driver.until(lambda: driver.tournament.phase == "finished", seconds=240)
+    for tab, words in (("bracket", "FINAL"), ("places", " wins"), ("picks", "backs")):
+        driver.click(f"tab:{tab}")
+        yield _at(driver, f"cup-{tab}", words)
+    driver.press("ESCAPE")
+    driver.sees("Play offline")
+
+
+def knockout(driver, served, guests):
+    """Walk through a server's knockout, from the form that creates it to its first round."""
+    driver.click("join")
+    driver.fill("address", served.invite)
+    driver.fill("name", ME)
+    driver.click("submit")
+    driver.click("new_tournament")
+    driver.click("game")
+    driver.click("game:*night")
+    yield _at(driver, "night-form", "THESE GAMES TAKE TURNS")
+    driver.click("game")
+    driver.click("game:domination")
+    yield _at(driver, "tournament-form", "Whoever loses is out.")
+    driver.click("submit")
+    code = driver.until(lambda: driver.tournament).room
+    others = [guests.run(guests.arrive(served.invite, name).tournament, code) for name in OTHERS]
+    for other in others:
+        guests.run(other.enter)
+    guests.run(others[1].chat, CHAT)
+    guests.run(others[0].leave)
+    driver.click("add_bot")
+    driver.until(lambda: len(driver.tournament.entrants) == 6)
+    yield _at(driver, "entrants", OTHERS[0])
+    driver.click("back")
+    yield _at(driver, "leaving-tournament", "You stay entered.")
+    driver.click("leave")
+    yield _at(driver, "lobby-tournaments", "Return")
+    driver.click(f"tournament:{code}")
+    driver.click("start")
+    driver.sees("The round begins in")
+    guests.run(others[1].withdraw)
+    driver.click("play")
+    yield _at(driver, "bye", "You are through.")
+
+
 def _at(driver, name, words):
     driver.sees(words)
     driver.step(5)
     return name
 
 
-def save_pictures(folder, size):
+def rooms(driver, served, guests):
+    return chain(menus(driver), online(driver, served, guests))
+
+
+def tournaments(driver, served, guests):
+    return chain(world_cup(driver), knockout(driver, served, guests))
+
+
+def save_pictures(folder, size, walk):
     points, _, density = size.partition("@")
     pixels = tuple(map(int, points.split("x")))
     with tempfile.TemporaryDirectory() as home, closing(Guests()) as guests:
@@ -107,9 +178,8 @@ def save_pictures(folder, size):
         seen = tuple(side // int(density or 1) for side in pixels)
         try:
             with patch.object(type(driver.window), "size", seen):
-                for walk in (menus(driver), online(driver, served, guests)):
-                    for name in walk:
-                        pygame.image.save(driver.picture(), folder / f"{size}-{name}.png")
+                for name in walk(driver, served, guests):
+                    pygame.image.save(driver.picture(), folder / f"{size}-{name}.png")
         finally:
             served.stop()
             driver.close()
@@ -118,4 +188,5 @@ def save_pictures(folder, size):
 if __name__ == "__main__":
     Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
     for size in sys.argv[2:] or ("420x800", "1280x720", "2560x1440@2"):
-        save_pictures(Path(sys.argv[1]), size)
+        for walk in (rooms, tournaments):
+            save_pictures(Path(sys.argv[1]), size, walk)
