@@ -1,4 +1,4 @@
-"""Plays tournaments' unwatched matches in worker processes, at the lowest priority."""
+"""Plays tournaments' unwatched matches in worker processes."""
 
 import logging
 import os
@@ -22,11 +22,15 @@ LONGEST_SECONDS = 3 * CPU_SECONDS
 ATTEMPTS = 2
 """A match whose worker dies is tried once more, in case the match was not the cause."""
 RESTART_SECONDS = 5.0
+NICENESS, OFFLINE_NICENESS = 19, 3
+"""On a server, every room comes before a worker. Offline, the one player is waiting for it, and
+at the lowest priority a window that is drawn in software would leave it no CPU."""
 
 
 class MatchPool:
-    def __init__(self, hall: Hall) -> None:
+    def __init__(self, hall: Hall, *, offline: bool) -> None:
         self._hall, self._jobs = hall, hall.lifecycle.match_jobs
+        self._niceness = OFFLINE_NICENESS if offline else NICENESS
         self._throttle = Throttle(SHARE)
         self._idle: list[trio.Event] = []
 
@@ -41,7 +45,8 @@ class MatchPool:
                 nursery.start_soon(self._work)
 
     async def _work(self) -> None:
-        hall, worker = self._hall, WorkerProcess(background.__name__, most_bytes=MAX_BYTES)
+        hall = self._hall
+        worker = WorkerProcess(background.__name__, str(self._niceness), most_bytes=MAX_BYTES)
         try:
             while True:
                 if not self._jobs:

@@ -55,20 +55,21 @@ class Server:
         store: Store,
         nursery: trio.Nursery,
         make_cluster: ClusterFactory | None,
-        addresses: PublicAddresses,
+        addresses: PublicAddresses | None,
     ) -> None:
-        self.hall, self.addresses = hall, addresses
+        """A server with no `addresses` is offline: only this process can connect to it."""
+        self.hall, self.addresses = hall, addresses or PublicAddresses()
         self.store_writer = writer = StoreWriter(hall, store)
         self.cluster: Cluster = make_cluster(hall, writer) if make_cluster else NoCluster()
         self.connections: set[Connection] = set()
         self._room_loader = RoomLoader(hall, writer, self.cluster)
-        self._bot_pool, self._match_pool = BotPool(hall), MatchPool(hall)
+        self._bot_pool, self._match_pool = BotPool(hall), MatchPool(hall, offline=not addresses)
         self.store_reader = reader = StoreReader(hall, writer, self.cluster)
         self.maintenance = Maintenance(hall, writer, reader)
         hasher = PasswordHasher(in_thread=not store.instant)
         services = Services(hall, self.cluster, self._room_loader, reader, hasher)
         self._sessions = SessionContext(
-            services, addresses, Throttle(NORMAL_SHARE), Throttle(BULK_SHARE)
+            services, self.addresses, Throttle(NORMAL_SHARE), Throttle(BULK_SHARE)
         )
         self._poller = Poller(writer.next_commit, hall.transaction_group)
         self._nursery = nursery
@@ -229,7 +230,7 @@ async def open_server(
     """
     with ungrouped(), ExitStack() as afterwards:
         async with trio.open_nursery() as nursery:
-            server = Server(hall, store, nursery, make_cluster, addresses or PublicAddresses())
+            server = Server(hall, store, nursery, make_cluster, addresses)
             afterwards.callback(server._poller.close)
             await server._start()
             try:

@@ -1,10 +1,11 @@
 """Plays a match that nobody watches at full speed, and packs it for the store.
 
 Run as a module, it is the worker process that does this for a server. It reads each `MatchTerms`
-from standard input and writes a `PlayedMatch` to standard output.
+from standard input and writes a `PlayedMatch` to standard output. Its one argument is its niceness.
 """
 
 import secrets
+import sys
 import time
 import traceback
 from collections.abc import Mapping
@@ -28,7 +29,6 @@ from playhall_server.tournament.model import MatchTerms, secret_for_opening
 
 CPU_SECONDS = 600.0
 """A match that needs more CPU time than this is stopped."""
-NICENESS = 19
 
 
 class PlayedMatch(NamedTuple):
@@ -95,7 +95,7 @@ def play(terms: MatchTerms, games: Mapping[str, AnyGame], bots: BotRegistry) -> 
     return PlayedMatch(header.id, ranks, match.result.score, pack(header), pack(result), record)
 
 
-def main() -> None:
+def main(niceness: int) -> None:
     bots = BotRegistry(files=True)
 
     def answer(fields: list[Any]) -> bytes:
@@ -109,8 +109,8 @@ def main() -> None:
             played = traceback.format_exc()
         return encode([played, time.process_time() - started])
 
-    worker.serve(answer, NICENESS)
+    worker.serve(answer, niceness)
 
 
 if __name__ == "__main__":
-    main()
+    main(int(sys.argv[1]))
