@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pygame
 from OpenGL import GL
 
-from playhall_client.app import App
+from playhall_client.app import IDLE_POLL_SECONDS, App
 from playhall_client.gl.capture import capture
 from playhall_client.gl.window import Window
 from playhall_client.session.embedded import OfflineServer
@@ -14,6 +14,9 @@ from playhall_client.session.intents import Create
 from tests.support.screen import Reader
 
 PATIENCE_SECONDS = 40
+BUSY_SECONDS = 3
+"""After waiting this long the driver polls as an idle window does, so that it leaves the CPU to
+the server's workers, which have a low priority."""
 FRAME_SECONDS = 0.1
 """The simulated length of a frame. It is long, so that animations end within a few frames."""
 
@@ -73,10 +76,13 @@ class Driver:
             self.app.step(dt)
 
     def until(self, condition, seconds=PATIENCE_SECONDS):
-        give_up_at = time.monotonic() + seconds
+        started = time.monotonic()
         self.step()
         while not (outcome := condition()):
-            assert time.monotonic() < give_up_at, [text for text, _, _ in self.page.texts]
+            waited = time.monotonic() - started
+            assert waited < seconds, [text for text, _, _ in self.page.texts]
+            if waited > BUSY_SECONDS:
+                time.sleep(IDLE_POLL_SECONDS)
             self.step()
         return outcome
 

@@ -146,6 +146,8 @@ def knockout(driver, served, guests):
     yield _at(driver, "leaving-tournament", "You stay entered.")
     driver.click("leave")
     yield _at(driver, "lobby-tournaments", "Return")
+    driver.point(driver.app.ui.window.centre)
+    driver.wheel(30)  # A test of the keyboard has scrolled the list by now.
     driver.click(f"tournament:{code}")
     driver.click("start")
     driver.sees("The round begins in")
