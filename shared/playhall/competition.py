@@ -6,6 +6,8 @@ from typing import Any, ClassVar, NamedTuple
 
 from playhall.dice import Stream
 
+__all__ = ["Competition", "Cup"]
+
 
 class Cup(NamedTuple):
     """The field of a preset tournament."""
