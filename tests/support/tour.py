@@ -153,6 +153,7 @@ def knockout(driver, served, guests):
     driver.sees("The round begins in")
     guests.run(others[1].withdraw)
     driver.click("play")
+    driver.until(lambda: "play" not in driver.page.widgets)
     yield _at(driver, "bye", "You are through.")
 
 
