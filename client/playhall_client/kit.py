@@ -25,6 +25,7 @@ from playhall_client.gl.renderer import Stage
 from playhall_client.scenes.backdrop import draw_backdrop
 from playhall_client.scenes.base import Props, Scene, Setup
 from playhall_client.scenes.floating_text import draw_floating_text
+from playhall_client.scenes.guide import GuideWords, Instruction
 from playhall_client.scenes.interpolation import Playback
 from playhall_client.scenes.map import MapScene
 from playhall_client.scenes.sound import SAMPLE_RATE, Samples, Speaker
@@ -60,6 +61,8 @@ __all__ = [
     "Colour",
     "Dialog",
     "Director",
+    "GuideWords",
+    "Instruction",
     "Lens",
     "MapScene",
     "Material",

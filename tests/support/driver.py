@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import pygame
 from OpenGL import GL
 
+from playhall.catalog import games
 from playhall_client.app import IDLE_POLL_SECONDS, App
 from playhall_client.gl.capture import capture
 from playhall_client.gl.window import Window
@@ -31,15 +32,18 @@ def fill_no_pixels():
 class Driver:
     """A client window that a test steps, reads and operates."""
 
-    def __init__(self, size=(1280, 720), *, painted=False, **options):
+    def __init__(self, size=(1280, 720), *, painted=False, newcomer=False, **options):
         """Open the window. Pass `painted=True` to be able to call `picture`.
 
-        Without it, every OpenGL call is still made, but no pixel is filled.
+        Without it, every OpenGL call is still made, but no pixel is filled. Only a `newcomer` is
+        offered guided turns.
         """
         self.window, self._painted = Window(size, fullscreen=False, needs_display=False), painted
         if not painted:
             fill_no_pixels()
         self.app = App(self.window, **options)
+        if not newcomer:
+            self.app.context.preferences.guided = list(games())
         self._reader = Reader(self.app.ui)
         self.step(2)
 
@@ -191,9 +195,9 @@ class Driver:
         self.app.feed(pygame.Event(kind, **fields))
 
 
-def offline(window, game, seats=(), size=(1280, 720), *, painted=False, **more):
+def offline(window, game, seats=(), size=(1280, 720), *, painted=False, newcomer=False, **more):
     """Return a driver whose window is in an offline match, as after `playhall play`."""
-    driver = window(size, painted=painted)
+    driver = window(size, painted=painted, newcomer=newcomer)
     driver.app.go(OfflineServer(), Create(game, seats, **more))
     driver.until(lambda: driver.table and driver.scene and not driver.app.context.dialogs)
     driver.step(2)

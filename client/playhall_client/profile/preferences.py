@@ -47,6 +47,8 @@ class Preferences(BaseModel):
     """`port`, `public_address` and `announce` are the last values of the "Host a game" form."""
     muted: list[str] = []
     """The ids of the players whose chat is hidden."""
+    guided: list[str] = []
+    """The keys of the games whose guided turn has been played or skipped."""
     games: dict[str, dict[str, Any]] = {}
     """The settings that each game's scene stores, by the game's key."""
 

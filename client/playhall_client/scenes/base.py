@@ -9,6 +9,7 @@ from playhall.game import Data
 from playhall.protocol.messages import Frame, Update
 from playhall_client.base.rect import Rect
 from playhall_client.gl.renderer import Stage
+from playhall_client.scenes.guide import GuideWords, Instruction
 from playhall_client.scenes.sound import Speaker
 from playhall_client.table import Table
 from playhall_client.ui.chat import ChatBox
@@ -89,6 +90,15 @@ class Scene(ABC):
 
         The action is also in `table.hint` until the next step.
         """
+
+    @property
+    def guide_words(self) -> GuideWords | None:
+        """The words with which a guided turn is offered, or `None` if the game has no guide."""
+        return None
+
+    def instruction(self) -> Instruction | None:
+        """Return what a new player should do next. It is called after `draw`, on their turn."""
+        return None
 
     def cancel(self) -> bool:
         """Handle the Escape key. Return whether that undid something, such as a selection."""

@@ -65,11 +65,17 @@ class PasswordPrompt(Dialog):
 class Help(Dialog):
     width = 580.0
 
-    def __init__(self, title: str, look: Look) -> None:
+    def __init__(self, title: str, look: Look, guide: Choice | None = None) -> None:
         super().__init__(title)
         self._topics = [*look.help, GENERAL_HELP]
+        self._guide = guide
 
     def content(self, ui: Ui, column: Rect) -> None:
+        if guide := self._guide:
+            row = column.cut_top(theme.SMALL_CONTROL, 14)
+            if button(ui, "guide:again", row, guide.label, "lightbulb"):
+                self.close()
+                guide.do()
         for topic, text in self._topics:
             ui.paint.text(column.cut_top(20, 2), topic, theme.STRONG, theme.ACCENT)
             ui.paint.paragraph(column, text, colour=theme.MUTED, gap=12)

@@ -8,6 +8,7 @@ from playhall_client.scenes.base import Props, Scene, Setup
 from playhall_client.scenes.sound import TURN_CHIME
 from playhall_client.screens.confirm_leave import confirm_leave_match, confirm_leave_room
 from playhall_client.screens.context import AppContext
+from playhall_client.screens.guided_turn import GuidedTurn
 from playhall_client.screens.match_footer import ResultFooter
 from playhall_client.screens.result import ResultPanel
 from playhall_client.screens.room_setup import RoomPanels
@@ -31,7 +32,8 @@ class RoomScreen(Screen):
             table, ChatBox(table.say), context.speaker, context, context.show, context.toasts.add
         )
         self._panels = RoomPanels(context, session, self._props, self.back)
-        self._bar = TopBar(context, session, self._props, self.back, self._show_room)
+        self._guide = GuidedTurn(context, table)
+        self._bar = TopBar(context, session, self._props, self.back, self._show_room, self._guide)
         table.to_tournament = self._to_tournament
         self._setup: Setup | None = None
         self._look: Look | None = None
@@ -95,15 +97,19 @@ class RoomScreen(Screen):
             self._result.footer = ResultFooter(self._context, self._session, self.table).draw
             self._result.header = PickRow(self.table).draw
         result = self._result if scene else None
+        strip = self._guide.cut_strip(ui, area, scene)
+        drawer = self._bar.cut_drawer(ui, area)
         with ui.inert(bool(result and not result.closed)):
-            shown.draw(ui, stage, area.copy())
+            shown.draw(ui, stage, area)
+            if strip and scene:
+                self._guide.draw(ui, strip, scene)
             if (
                 self._bar.draw(ui, bar, scene, offer_result=bool(result and result.closed))
                 and result
             ):
                 result.closed = False
-            if ui.live:
-                self._bar.draw_drawer(ui, area)
+            if drawer and ui.live:
+                self._bar.draw_drawer(ui, drawer)
         if result and not result.closed and ui.live:
             with ui.layer("result"):
                 result.draw(ui)

@@ -10,9 +10,10 @@ from playhall.remote import Room
 from playhall_client.base.rect import Rect
 from playhall_client.scenes.base import Props, Scene
 from playhall_client.screens.context import AppContext
+from playhall_client.screens.guided_turn import GuidedTurn
 from playhall_client.screens.hints import ask_for_hint, hints_allowed
 from playhall_client.screens.invites import copy_invite
-from playhall_client.screens.notices import Help
+from playhall_client.screens.notices import Choice, Help
 from playhall_client.screens.settings import SettingsForm
 from playhall_client.screens.tournament.predictions import PredictionsDialog, offers_predictions
 from playhall_client.session.session import Session
@@ -25,6 +26,7 @@ from playhall_client.ui.controls import PRIMARY, QUIET, button, button_width, pi
 NEXT_SPEED: dict[Speed, Speed] = {1: 2, 2: 4, 4: 1}
 HURRY_SECONDS = 10
 _BUTTON = 34
+_DRAWER_WIDTH = 320
 
 
 class TopBar:
@@ -37,9 +39,10 @@ class TopBar:
         props: Props,
         leave: Callable[[], None],
         show_room: Callable[[], None],
+        guide: GuidedTurn,
     ) -> None:
         self._context, self._session, self._props, self._leave = context, session, props, leave
-        self._table, self._show_room = props.table, show_room
+        self._table, self._show_room, self._guide = props.table, show_room, guide
         self._drawer_open = False
         self._chats_read = 0
 
@@ -61,7 +64,9 @@ class TopBar:
         if _tool(ui, row, "settings", "settings", "Settings"):
             context.show(SettingsForm(context))
         if _tool(ui, row, "help", "circle-help", "How to play (F1)") or ui.pressed(pygame.KSCAN_F1):
-            context.show(Help(table.game.title, table.look))
+            words = self._guide.available(scene)
+            again = Choice(words.again, self._guide.start) if words else None
+            context.show(Help(table.game.title, table.look, again))
         online = not self._session.target.offline
         if online and not ui.narrow and _tool(ui, row, "invite", "link", "Copy invite"):
             copy_invite(context, self._session, table.info.room)
@@ -85,16 +90,21 @@ class TopBar:
         self._describe(ui, row)
         return wanted
 
-    def draw_drawer(self, ui: Ui, area: Rect) -> None:
-        if self._drawer_open:
-            self._chats_read = self._table.log.chats
-            rect = (
-                area.inset(theme.MARGIN)
-                .cut_right(min(340, area.w - 24))
-                .cut_top(min(380, area.h - 24))
-            )
-            with ui.layer("drawer", live=ui.live, within=rect):
-                chat_panel(ui, rect, self._table.log.talk(), self._props.chat)
+    def cut_drawer(self, ui: Ui, area: Rect) -> Rect | None:
+        """Cut the open chat drawer off the scene's area, so that it covers none of the game.
+
+        A narrow window has no room for both, and there the drawer lies over the top of the scene.
+        """
+        if not self._drawer_open:
+            return None
+        if ui.narrow:
+            return area.inset(theme.MARGIN).cut_top(min(380, area.h - 24))
+        return area.cut_right(_DRAWER_WIDTH).inset(theme.MARGIN)
+
+    def draw_drawer(self, ui: Ui, rect: Rect) -> None:
+        self._chats_read = self._table.log.chats
+        with ui.layer("drawer", live=ui.live, within=rect):
+            chat_panel(ui, rect, self._table.log.talk(), self._props.chat)
 
     def _chat_button(self, ui: Ui, row: Rect) -> None:
         corner = (row.right - 8, row.y + 8)
