@@ -74,6 +74,8 @@ class Look:
     """A function that returns the colour of each seat or side, given a match's options."""
     badge: Callable[[str], tuple[Colour, Colour]] = lambda name: (SEAT_COLOURS[2], SEAT_COLOURS[2])
     """A function that returns a competitor's two colours in a tournament, given its name."""
+    choice_key: str = ""
+    """The key of the remembered setting that quick play asks for as the player's seat option."""
 
     def lines(self, update: Update, cast: Cast) -> list[Line]:
         events = [BEGAN] if isinstance(update, Snapshot) and not update.step else update.events

@@ -12,6 +12,7 @@ from playhall.game import Data
 from playhall.protocol.messages import Frame, RoomInfo, Snapshot, Update, Welcome
 from playhall.protocol.predictions import OwnPredictions
 from playhall.remote import Room
+from playhall.variants import feature
 from playhall_client.base.colour import Colour
 from playhall_client.base.log import Line, Log
 from playhall_client.look import Cast, find_installed
@@ -133,6 +134,20 @@ class Table:
         return self.owned and not (
             self.info.quick or (self.info.phase == "playing" and self.info.seats)
         )
+
+    def offers(self, option: str) -> bool:
+        """Return whether the server knows this option, which an old one may not for a variant."""
+        features = self._transport.welcome.features
+        return option not in self.game.variants or feature(self.game, option) in features
+
+    def may_choose(self, option: str) -> bool:
+        """Return whether this player can set an option now. A seat's own option is its player's."""
+        info, names = self.info, self.game.seat_options
+        if option in names and "seat_options" in self._transport.welcome.features:
+            seat = names.index(option)
+            if info.seats[seat].player:
+                return seat in self.mine and info.phase != "playing" and not info.fixture
+        return self.arranging and self.offers(option)
 
     @property
     def ratings_kept(self) -> bool:

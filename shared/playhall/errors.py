@@ -58,6 +58,7 @@ class ErrorCode(StrEnum):
     REMOVED = auto()
     NOT_OWNER = auto()
     NO_PLAYER = auto()
+    UPDATE_NEEDED = auto()
     SEAT_TAKEN = auto()
     NAME_TAKEN = auto()
     TOO_MANY_ROOMS = auto()

@@ -132,6 +132,13 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     """The name of what `luck` counts, such as "pips rolled"."""
     presets: ClassVar[Mapping[Occasion, Data]] = {}
     """Options whose default depends on the occasion."""
+    variants: ClassVar[tuple[str, ...]] = ()
+    """Boolean options that were added after the game's release, and that are off by default.
+
+    A match without them stays as it was for older clients, which cannot sit down to one with them.
+    """
+    seat_options: ClassVar[tuple[str, ...]] = ()
+    """For each seat, the option that its player chooses, such as a club. It must decide nothing."""
     competition: ClassVar[Competition | None] = None
     """Who can enter a tournament, in a game with no seats."""
 
@@ -213,6 +220,10 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
 
     def luck(self, event: Event) -> Sequence[tuple[int, float, float]]:
         """Return `(seat, expected, got)` for each seat that chance affected in this event."""
+        return ()
+
+    def opening_luck(self, state: StateT) -> Sequence[tuple[int, float, float]]:
+        """Return the same for what `setup` drew, which no event reports."""
         return ()
 
     # Games that run by themselves.

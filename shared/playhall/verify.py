@@ -8,6 +8,7 @@ from playhall.errors import Refused, quote
 from playhall.game import AnyGame
 from playhall.match import RESIGN, Match, Step
 from playhall.replay import PoseRecord, Replay, StepRecord
+from playhall.variants import header_version
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def verify(replay: Replay, game: AnyGame | None = None) -> Verdict:
         return Verdict(
             "unchecked", f"It is a match of {quote(header.game)}, which is not installed."
         )
-    if header.version != game.version:
+    if header.version != header_version(game, header.options):
         return Verdict(
             "unchecked",
             f"It was played under version {header.version} of {game.title}'s rules, and these are "
@@ -65,9 +66,10 @@ def verify(replay: Replay, game: AnyGame | None = None) -> Verdict:
     if not header.seal.opened_by(replay.secret):
         return Verdict("failed", "The secret, or a player's share, is not the one committed to.")
     try:
-        if fault := _first_difference(replay, game, header.seal.key(replay.secret)):
+        key = header.seal.key(replay.secret)
+        if fault := _first_difference(replay, game, key):
             return Verdict("failed", fault)
-        luck = _luck(replay, game)
+        luck = _luck(replay, game, key)
     except Exception as error:  # A file can hold anything, and the rules trust what they are given.
         return Verdict("failed", f"It holds something that the rules cannot take: {quote(error)}.")
     steps = f"All {len(replay.steps) - 1} steps follow from"
@@ -132,11 +134,15 @@ def _play(match: Match, record: StepRecord, poses: dict[int, PoseRecord], seats:
     return match.act(record.seat, record.action)
 
 
-def _luck(replay: Replay, game: AnyGame) -> list[Luck]:
-    totals = [[0.0, 0.0] for _ in replay.header.names]
-    for event in (event for record in replay.steps for event in record.events):
-        for seat, expected, got in game.luck(event):
-            totals[seat][0] += expected
-            totals[seat][1] += got
-    names = replay.header.names if game.luck_unit else []
-    return [Luck(name, *total) for name, total in zip(names, totals, strict=False)]
+def _luck(replay: Replay, game: AnyGame, key: bytes) -> list[Luck]:
+    header = replay.header
+    if not game.luck_unit:
+        return []
+    opening = Match.start(game, game.parse_options(header.options), len(header.levels), key)
+    draws = [*game.opening_luck(opening.state)]
+    draws += [each for step in replay.steps for event in step.events for each in game.luck(event)]
+    totals = [[0.0, 0.0] for _ in header.names]
+    for seat, expected, got in draws:
+        totals[seat][0] += expected
+        totals[seat][1] += got
+    return [Luck(name, *total) for name, total in zip(header.names, totals, strict=True)]

@@ -105,7 +105,7 @@ class LobbyScreen(Screen):
 
     def _rooms(self, ui: Ui, rect: Rect) -> None:
         inside = ui.panel(rect, 12 if ui.narrow else theme.PADDING)
-        draw_quick_play(ui, inside, self._session)
+        draw_quick_play(ui, inside, self._session, self._context)
         self._tools(ui, inside.cut_top(theme.CONTROL, 14))
         self._room_list.draw(ui, inside)
 

@@ -1,9 +1,10 @@
 """The views of quick play: the lobby's cards, and the wait for other players."""
 
-from playhall.protocol.limits import BOTS_OFFERED_SECONDS
+from playhall.protocol.limits import BOTS_OFFERED_SECONDS, MAX_CHOICE
 from playhall.remote import Room
 from playhall_client.base.rect import Rect
 from playhall_client.look import looks
+from playhall_client.scenes.base import Memory
 from playhall_client.screens.screen import poster
 from playhall_client.session.session import Session
 from playhall_client.table import Table
@@ -20,17 +21,23 @@ def quick_games(session: Session) -> dict[str, str]:
     return {game.key: game.title for game in games}
 
 
-def draw_quick_play(ui: Ui, column: Rect, session: Session) -> None:
+def draw_quick_play(ui: Ui, column: Rect, session: Session, memory: Memory) -> None:
     """Draw a card for each quick-play game, cut off the top of the column."""
     if games := list(quick_games(session).items()):
         caption(ui, column, "Quick play")
     for first in range(0, len(games), _PER_ROW):
         cells = column.cut_top(58, 14).columns(_PER_ROW, theme.GAP)
         for (key, title), cell in zip(games[first:], cells, strict=False):
-            _draw_card(ui, cell, session, key, title)
+            if _draw_card(ui, cell, session, key, title):
+                _ask(session, key, memory.recall(key).get(looks()[key].choice_key))
 
 
-def _draw_card(ui: Ui, rect: Rect, session: Session, key: str, title: str) -> None:
+def _ask(session: Session, key: str, remembered: object) -> None:
+    choice = remembered[:MAX_CHOICE] if isinstance(remembered, str) else None
+    session.ask(lambda hall: hall.quick_play(key, choice))
+
+
+def _draw_card(ui: Ui, rect: Rect, session: Session, key: str, title: str) -> bool:
     waiting = session.lobby.waiting.get(key, 0) if session.lobby else 0
     paint, touch = ui.paint, ui.touch(f"quick:{key}", rect, enabled=not session.pending)
     paint.fill(rect, theme.ACCENT.faded(0.1 + 0.1 * touch.glow), 12)
@@ -45,8 +52,7 @@ def _draw_card(ui: Ui, rect: Rect, session: Session, key: str, title: str) -> No
     note, ink = (f"{waiting} waiting", theme.ACCENT) if waiting else ("Find a match", theme.MUTED)
     paint.text(lines, note, theme.TINY, ink)
     focus_ring(ui, rect, touch, 12)
-    if touch.clicked:
-        session.ask(lambda hall: hall.quick_play(key))
+    return touch.clicked
 
 
 def draw_wait(ui: Ui, inside: Rect, table: Table) -> None:

@@ -28,7 +28,7 @@ class OptionsEditor:
 
     def draw(self, ui: Ui, column: Rect) -> None:
         table = self._table
-        fields = _editable(table.game)
+        fields = {key: each for key, each in _editable(table.game).items() if table.offers(key)}
         if fields or table.info.seats:
             caption(ui, column, "Options")
         if table.info.seats:
@@ -39,8 +39,8 @@ class OptionsEditor:
             if toggle(ui, "rated", row, "Rated", rated, note, enabled=table.arranging) != rated:
                 table.ask(Room.configure, rated=not rated)
         for key, schema in fields.items():
-            value = table.options.get(key)
-            if (chosen := self._control(ui, column, f"option:{key}", schema, value)) != value:
+            value = table.options.get(key, schema.get("default"))
+            if (chosen := self._control(ui, column, key, schema, value)) != value:
                 table.choose({key: chosen})
 
     def _clock(self, ui: Ui, row: Rect) -> None:
@@ -55,8 +55,8 @@ class OptionsEditor:
         if chosen != now:
             table.ask(Room.configure, clock=chosen)
 
-    def _control(self, ui: Ui, column: Rect, name: str, schema: Data, value: Any) -> Any:
-        title, owned = schema["title"], self._table.arranging
+    def _control(self, ui: Ui, column: Rect, key: str, schema: Data, value: Any) -> Any:
+        name, title, owned = f"option:{key}", schema["title"], self._table.may_choose(key)
         row = column.cut_top(theme.SMALL_CONTROL, 2)
         if schema.get("type") == "boolean":
             value = toggle(ui, name, row, title, value, enabled=owned)

@@ -20,6 +20,7 @@ from playhall.fairness import Commitment, commit
 from playhall.game import Data, Figure, Result
 from playhall.match import Match, Step
 from playhall.replay import Header
+from playhall.variants import dump_options, header_version
 from playhall_server.bots.autoplay import Transcript, play_out
 from playhall_server.bots.failures import illegal, with_repeat_command
 from playhall_server.bots.loader import BotFailure
@@ -102,11 +103,12 @@ def play(spec: MatchSpec) -> Outcome:
     sides = list(spec.seats) or game.sides(options)
     if spec.save_in:
         levels = [Path(level).name for level in spec.seats]
+        dumped = dump_options(game, options)
         header = Header(
             id=f"seed{spec.seed}",
             game=spec.game,
-            version=game.version,
-            options=options.model_dump(mode="json"),
+            version=header_version(game, dumped),
+            options=dumped,
             names=[f"{level} {n + 1}" for n, level in enumerate(levels)] or sides,
             levels=[*levels],
             started=time.time(),

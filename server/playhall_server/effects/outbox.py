@@ -48,6 +48,8 @@ class Client:
     transport: Transport
     draws: bool = False
     """Whether it takes part in the seed exchange, which adds its own randomness to the dice."""
+    features: tuple[str, ...] = ()
+    """Those of the server's variants that it can play."""
     rooms: set[str] = field(default_factory=set)
 
     @property

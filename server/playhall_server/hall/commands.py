@@ -56,7 +56,7 @@ def enter(
 
 
 def quick_play(hall: Hall, client: Client, request: requests.QuickPlay, now: float) -> Message:
-    return Done(id=request.id, room=matchmaking.quick_play(hall, client, request.game, now).code)
+    return Done(id=request.id, room=matchmaking.quick_play(hall, client, request, now).code)
 
 
 def configure(hall: Hall, client: Client, request: requests.Configure, now: float) -> Message:

@@ -14,6 +14,7 @@ from playhall.protocol import requests
 from playhall.protocol.framing import encode
 from playhall.protocol.limits import FEATURES, PROTOCOL
 from playhall.protocol.messages import Error, GameInfo, Message, RequestId, Welcome
+from playhall.variants import features_of
 from playhall.version import __version__
 from playhall_server.bots.protocol import MoveRequest
 from playhall_server.bots.registry import BotRegistry
@@ -66,6 +67,7 @@ class Hall:
         self.lifecycle = RoomLifecycle(server, self.registry, self.lobby)
         self.admission = Admission(server, self.registry, self.lifecycle, self.access, self.limits)
         self.organising = Organising(server, self.registry, self.lifecycle, self.lobby)
+        self._variants = features_of(self.games.values())
         self._connection_numbers = itertools.count(secrets.randbelow(1 << 31))
 
     def transaction(
@@ -97,7 +99,8 @@ class Hall:
         token = hello.token or new_token()
         self.access.admit(player_id(token), transport.ip, hello.password, now)
         person = self.players.add(player_id(token), hello.name, hello.bot)
-        client = Client(next(self._connection_numbers), person, transport, hello.draws)
+        known = tuple(each for each in self._variants if each in hello.features)
+        client = Client(next(self._connection_numbers), person, transport, hello.draws, known)
         self.clients[client] = None
         source = client.ip or "this process"
         log.info(
@@ -115,7 +118,7 @@ class Hall:
             messages_per_second=self.settings.messages_per_second,
             addresses=list(addresses),
             nodes=self.cluster.addresses,
-            features=FEATURES,
+            features=[*FEATURES, *self._variants],
         )
         with self.transaction():
             self.outbox.send(client, welcome)

@@ -1,17 +1,20 @@
 """Quick play: it seats a player with others who are waiting for the same game."""
 
+from contextlib import suppress
+
 from playhall import catalog
-from playhall.errors import ErrorCode, Refused
+from playhall.errors import ErrorCode, Invalid, Refused
 from playhall.game import AnyGame
 from playhall.protocol import requests
 from playhall_server.effects.outbox import Client
 from playhall_server.hall.hall import Hall
+from playhall_server.room.options import with_seat_option
 from playhall_server.room.room import Room
 
 
-def quick_play(hall: Hall, client: Client, key: str, now: float) -> Room:
+def quick_play(hall: Hall, client: Client, request: requests.QuickPlay, now: float) -> Room:
     """Seat a client where others wait, or else in the room where it waits itself, or a new one."""
-    game = catalog.find_game(key, hall.games)
+    game = catalog.find_game(request.game, hall.games)
     if game.default_seats < 2:
         raise Refused(ErrorCode.NO_QUICK_PLAY, f"{game.title} has nobody to play against.")
     waiting = [
@@ -29,10 +32,23 @@ def quick_play(hall: Hall, client: Client, key: str, now: float) -> Room:
         with hall.transaction(own, now):
             own.leave(client, now)
         own = None
+    if best and not own:  # The choice comes first, because taking the last seat starts the match.
+        _choose(hall, best, best.free_seat(), request.choice, now)
     if room := own or best:
         return hall.admission.enter(client, requests.Join(room=room.code), now)
-    request = requests.Create(game=game.key, options=dict(game.presets.get("quick", {})))
-    return hall.admission.create(client, request, now, quick=True)
+    create = requests.Create(game=game.key, options=dict(game.presets.get("quick", {})))
+    room = hall.admission.create(client, create, now, quick=True)
+    _choose(hall, room, 0, request.choice, now)
+    return room
+
+
+def _choose(hall: Hall, room: Room, seat: int, choice: str | None, now: float) -> None:
+    """Set a seat's own option, unless the choice is not valid or another player has it."""
+    if choice and seat < len(room.game.seat_options):
+        with suppress(Invalid, Refused):
+            options = with_seat_option(room, seat, choice)
+            with hall.transaction(room, now):
+                room.configure(options=options)
 
 
 def _preference(room: Room) -> tuple[bool, int]:

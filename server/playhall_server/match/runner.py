@@ -16,6 +16,7 @@ from playhall.protocol import requests
 from playhall.protocol.limits import FRAME_SECONDS, MAX_MATCH_BYTES
 from playhall.protocol.messages import Frame, MatchInfo
 from playhall.replay import Header, StepRecord
+from playhall.variants import dump_options, header_version
 from playhall_server.bots.registry import decide, random_bot
 from playhall_server.effects.outbox import Client
 from playhall_server.effects.write_buffer import unpack
@@ -105,11 +106,12 @@ class MatchRunner:
         rated: bool,
     ) -> Self:
         """Set up a new match, and record the setup as its step 0."""
+        dumped = dump_options(game, options)
         header = Header(
             id=secrets.token_hex(8),
             game=game.key,
-            version=game.version,
-            options=options.model_dump(mode="json"),
+            version=header_version(game, dumped),
+            options=dumped,
             names=[seat.name for seat in context.seating] or game.sides(options),
             levels=[None if seat.player else seat.level for seat in context.seating],
             started=time.time(),

@@ -16,6 +16,12 @@ from playhall.protocol.limits import BOTS_OFFERED_SECONDS
 from playhall_server.bots.loader import is_file_bot
 from playhall_server.bots.registry import DEFAULT_LEVEL
 from playhall_server.effects.outbox import Client
+from playhall_server.room.options import (
+    own_seat_options,
+    require_playable,
+    require_playable_by,
+    with_seat_option,
+)
 from playhall_server.room.rated_matches import may_be_rated
 from playhall_server.room.room import Room
 
@@ -105,6 +111,7 @@ def _check_permission(room: Room, client: Client, request: requests.RoomRequest)
 
 @_changes_setup
 def sit(room: Room, client: Client, request: requests.Sit, now: float) -> None:
+    require_playable_by(room, client)
     if request.name is None and room.phase == "playing" and room.seating.held_by(client):
         room.take_back_seats(client, now)
         return
@@ -151,13 +158,29 @@ def kick(room: Room, owner: Client, request: requests.Kick, now: float) -> None:
     room.stop_waiting_for(player)
 
 
-@_changes_setup
 def configure(room: Room, client: Client, request: requests.Configure, now: float) -> None:
+    """The owner may change anything, and any other player the option of their own seat."""
+    only_options = (request.game, request.seats, request.clock, request.rated) == (None,) * 4
+    own = own_seat_options(room, client)
+    only_own = only_options and request.options and request.options.keys() <= own.keys()
+    arranges = client.player == room.owner and not room.state.quick
+    if only_own and not (arranges or room.parent or room.phase == "playing"):
+        room.server.writes.require_working()
+        for name, value in request.options.items():
+            room.configure(options=with_seat_option(room, own[name], value))
+    else:
+        _configure_as_owner(room, client, request, now)
+
+
+@_changes_setup
+def _configure_as_owner(
+    room: Room, client: Client, request: requests.Configure, now: float
+) -> None:
     _require_nothing_at_stake(room)
     game = room.game if request.game is None else find_game(request.game, room.server.games)
     same_game = game is room.game
     options = (room.settings.options if same_game else {}) | request.options
-    game.parse_options(options)
+    require_playable(room, game, options)
     seats = request.seats
     if seats is None:
         seats = len(room.seating) if same_game else _seats_for_everyone(room, game)
@@ -182,7 +205,7 @@ def start(room: Room, client: Client, request: requests.Start, now: float) -> No
     _require_nothing_at_stake(room)
     room.server.budget.require(client.ip, now)
     options = room.settings.options | request.options
-    room.match_options(options)  # This refuses options that the game does not accept.
+    require_playable(room, room.game, options)
     room.configure(options=options)
     room.request_start()
     if room.seating.open_seats():
@@ -206,6 +229,7 @@ def assign_seat(room: Room, client: Client, seat: int, to: str) -> None:
     """Give a seat to the client with `me`, to nobody with `open`, or to a bot with its level."""
     to = to.strip()
     if to.lower() == "me":
+        require_playable_by(room, client)
         room.seating.seat_person(seat, client)
     elif to.lower() == "open":
         room.seating.clear(seat)

@@ -3,6 +3,7 @@
 from itertools import islice
 
 from playhall.protocol.messages import Listing, RoomInfo
+from playhall.variants import dump_options
 from playhall_server.room.members import CROWD
 from playhall_server.room.model import ReadOnlyRoom
 
@@ -14,7 +15,7 @@ def describe(room: ReadOnlyRoom) -> RoomInfo:
     return RoomInfo(
         room=room.code,
         game=room.game.key,
-        options=room.match_options().model_dump(mode="json"),
+        options=dump_options(room.game, room.match_options()),
         phase=room.phase,
         match=runner.info if runner else None,
         seats=room.seating.describe(),

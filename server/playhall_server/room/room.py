@@ -35,6 +35,7 @@ from playhall_server.room.model import (
     RoomState,
     Waiting,
 )
+from playhall_server.room.options import quick_options, require_playable_by
 from playhall_server.room.predictions import Predictions
 from playhall_server.room.rated_matches import can_be_rated, rated_result
 from playhall_server.room.seed_exchange import SeedExchange
@@ -117,6 +118,8 @@ class Room(ReadOnlyRoom):
     def enter(self, client: Client, now: float, *, seat: bool, open_seat: bool = False) -> None:
         """Let a client in. With `seat` it takes its own seats, and with `open_seat` any if none."""
         members, has_seat = self.members, client.player in self.seating.players()
+        if open_seat or (seat and has_seat):
+            require_playable_by(self, client)
         if open_seat and not has_seat:
             self.server.writes.require_working()
             self.seating.seat_person(self.free_seat(), client)
@@ -240,6 +243,9 @@ class Room(ReadOnlyRoom):
 
         With `vary`, the game picks other options, as it does between exhibitions.
         """
+        waits = self.state.quick and self.phase == "waiting"
+        if waits and (options := quick_options(self)) != self.settings.options:
+            self.configure(options=options)
         if (start := self.state.start) is None:
             return False
         someone_away = self.state.quick and self.members.absent_since

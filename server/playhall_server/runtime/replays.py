@@ -70,7 +70,7 @@ def build_replay(row: MatchRow, recording: Recording) -> bytes:
 def _with_version(header: bytes, version: int) -> bytes:
     """Mark a match that ended under newer rules than it began, so that no client runs it again."""
     fields = unpack(header)
-    if fields["version"] == version:
+    if fields["version"] >= version:  # A variant raises the version in the header.
         return header
     marked: bytes = msgpack.packb(fields | {"version": version, "upgraded_from": fields["version"]})
     return marked

@@ -20,6 +20,7 @@ from playhall.match import Match, Step
 from playhall.protocol.framing import encode, pack
 from playhall.protocol.limits import MAX_MATCH_BYTES
 from playhall.replay import Header, unpacked_size
+from playhall.variants import dump_options, header_version
 from playhall_server.bots import worker
 from playhall_server.bots.autoplay import play_out
 from playhall_server.bots.registry import BotRegistry, decide, random_bot
@@ -57,11 +58,12 @@ class MatchJob:
 def start_match(terms: MatchTerms, game: AnyGame, match_id: str) -> tuple[Match, Header]:
     options: Options = game.parse_options(terms.options, "tournament")
     secret = secret_for_opening(game, options, len(terms.levels), terms.secret)
+    dumped = dump_options(game, options)
     header = Header(
         id=match_id,
         game=game.key,
-        version=game.version,
-        options=options.model_dump(mode="json"),
+        version=header_version(game, dumped),
+        options=dumped,
         names=terms.names,
         levels=[level and Path(level).name for level in terms.levels],
         started=time.time(),

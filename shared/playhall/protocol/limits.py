@@ -1,7 +1,9 @@
 """The limits, timeouts and other constants that the client and the server share."""
 
 PROTOCOL = 1
-FEATURES = ("pages", "tournaments")
+FEATURES = ("pages", "tournaments", "seat_options")
+MAX_FEATURES, MAX_FEATURE_LENGTH = 256, 80
+MAX_CHOICE = 80
 DEFAULT_PORT = 7465
 DISCOVERY_SERVICE = "_playhall._tcp.local."
 

@@ -150,7 +150,8 @@ class Welcome:
     """In a hall of several servers, the `host:port` of each, with this one first."""
     features: Sequence[str] = ()
     """What the server can do that release 1.0 could not. `pages` means that it answers `browse`,
-    and `tournaments` that it has tournaments and predictions."""
+    `tournaments` that it has tournaments and predictions, and `seat_options` that each player
+    may choose their own. It also lists each variant that it has, as `game.option`."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,6 +7,9 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from playhall.errors import ErrorCode, Invalid, explain
 from playhall.protocol.limits import (
+    MAX_CHOICE,
+    MAX_FEATURE_LENGTH,
+    MAX_FEATURES,
     MAX_PAGE,
     MAX_PASSWORD,
     MAX_REQUEST_DEPTH,
@@ -49,6 +52,10 @@ class Hello(Request):
     bot: bool = False
     draws: bool = False
     """Whether this client takes part in the seed exchange, by answering `draw` messages."""
+    features: Annotated[
+        list[Annotated[str, Field(max_length=MAX_FEATURE_LENGTH)]], Field(max_length=MAX_FEATURES)
+    ] = []
+    """The variants that this client can play, each as `game.option`."""
 
 
 class Ping(Request):
@@ -113,6 +120,8 @@ class QuickPlay(Request):
 
     type: Literal["quick"] = "quick"
     game: str
+    choice: Annotated[str, Field(max_length=MAX_CHOICE)] | None = None
+    """Your wish for your seat's own option, such as a club. It is ignored if it cannot be met."""
 
 
 class Join(Request):

@@ -6,6 +6,7 @@ from typing import Any
 
 import trio
 
+from playhall import catalog
 from playhall.errors import ErrorCode, PlayhallError, Refused, Unreachable, quote, ungrouped
 from playhall.protocol import requests
 from playhall.protocol.address import Address, Node
@@ -49,6 +50,7 @@ from playhall.remote.room import Room
 from playhall.remote.tournament import Tournament
 from playhall.replay import Replay
 from playhall.tournament.model import Format
+from playhall.variants import features_of
 
 
 class Hall:
@@ -218,9 +220,12 @@ class Hall:
             )
         )
 
-    async def quick_play(self, game: str) -> Room:
-        """Take a seat with others who are waiting. Play starts once there are enough of them."""
-        return await self._enter(requests.QuickPlay.checked(game=game))
+    async def quick_play(self, game: str, choice: str | None = None) -> Room:
+        """Take a seat with others who are waiting. Play starts once there are enough of them.
+
+        `choice` is your wish for your seat's own option, such as your club in Mini Kale.
+        """
+        return await self._enter(requests.QuickPlay.checked(game=game, choice=choice))
 
     async def join(self, code: str, password: str | None = None) -> Room:
         """Enter a room, and take back your own seats, or else take an open one."""
@@ -401,8 +406,9 @@ async def connect(
     if isinstance(address, Address):
         password = password or address.password
     hello = requests.Hello.checked(
-        protocol=PROTOCOL, name=name, token=token, password=password, bot=bot, draws=True
-    )
+        protocol=PROTOCOL, name=name, token=token, password=password, bot=bot, draws=True,
+        features=features_of(catalog.games().values()),
+    )  # fmt: skip
     hall = Hall(Connector(address, hello), patience)
     try:
         with ungrouped():
