@@ -82,6 +82,34 @@ def test_the_deal_is_even_and_favours_later_seats(seats):
         assert seats != 3 or (counts, armies) == ([5, 6, 6], [15, 16, 17])
 
 
+@pytest.mark.parametrize(("seats", "price"), [(2, 3), (3, 8), (4, 6), (5, 5), (6, 4)])
+def test_a_fair_deal_shares_some_armies_of_oceanias_owner_among_the_others(seats, price):
+    for seed in range(60):
+        classic, fair = (
+            Match.start(GAME, GAME.parse_options(options), seats, key_from_seed(seed)).state
+            for options in ({}, {"fair_deal": True})
+        )
+        assert all(fair.owned(seat) == classic.owned(seat) for seat in range(seats))
+        gains = [fair.armies(seat) - classic.armies(seat) for seat in range(seats)]
+        assert gains.pop(fair.tiles["OCA"].owner) == -price
+        assert sum(gains) == price and max(gains) - min(gains) <= 1
+        assert all(1 <= tile.armies <= 5 for tile in fair.tiles.values())
+
+
+@pytest.mark.parametrize(
+    ("occasion", "limit", "fair_deal"),
+    [
+        ("friendly", False, False),
+        ("unattended", True, False),
+        ("quick", True, True),
+        ("tournament", True, True),
+    ],
+)
+def test_the_deal_is_fair_in_quick_play_and_tournaments(occasion, limit, fair_deal):
+    options = GAME.parse_options({}, occasion)
+    assert (options.limit, options.fair_deal) == (limit, fair_deal)
+
+
 @pytest.mark.parametrize(
     ("attackers", "defenders", "defender_loses_all", "one_each", "attacker_loses_all"),
     [

@@ -20,6 +20,11 @@ class AtWarOptions(Options):
         title="Round limit",
         description=f"After {ROUND_LIMIT} rounds, most territories wins",
     )
+    fair_deal: bool = Field(
+        default=False,
+        title="Fair deal",
+        description="Whoever is dealt Oceania starts with fewer armies",
+    )
 
 
 @dataclass

@@ -28,8 +28,11 @@ from playhall.games.atwar.world import NEIGHBOURS, continent_bonus, income
 from playhall.ranks import ranks_by
 
 NEXT_PHASE: dict[Phase, Phase] = {"reinforce": "attack", "attack": "move", "move": "reinforce"}
-BEATS = {"reinforced": 0.3, "phase": 0.3, "moved": 0.6, "rolled": 1.1, "conquered": 0.6}
-"""How long people need to follow each type of event, in multiples of the bot delay."""
+BEATS = {"reinforced": 0.08, "phase": 0.02, "moved": 0.06, "rolled": 0.45, "conquered": 0.3}
+"""How long people need to follow each type of event, in multiples of the bot delay.
+
+Placements and moves come in runs, and the client shows each run as one motion.
+"""
 
 # Actions are immutable and few, so they are cached to make listing the legal ones fast.
 _reinforcement, _attack_on, _move_to = cache(Reinforce), cache(Attack), cache(Move)
@@ -47,11 +50,13 @@ class AtWar(Game[AtWarOptions, State, AtWarAction]):
     luck_unit = "armies destroyed"
     presets: ClassVar[Mapping[Occasion, Data]] = {
         "unattended": {"limit": True},
-        "quick": {"limit": True},
+        "quick": {"limit": True, "fair_deal": True},
+        "tournament": {"limit": True, "fair_deal": True},
     }
+    variants = ("fair_deal",)
 
     def setup(self, options: AtWarOptions, seats: int, dice: Dice) -> State:
-        state = State(deal(seats, dice.table), seats, options.limit)
+        state = State(deal(seats, dice.table, fair=options.fair_deal), seats, options.limit)
         state.troops = income(state.owned(state.seat))
         return state
 
