@@ -6,6 +6,7 @@ import pytest
 from playhall.games.domination import battle
 from playhall.games.domination.model import square_name
 from playhall_client.games.domination.odds import needle_at
+from playhall_client.games.domination.orders import promising_orders
 from playhall_client.games.domination.timing import states_after_events
 from playhall_client.look import Cast
 from playhall_server.games.domination import normal
@@ -87,3 +88,26 @@ def test_a_long_name_leaves_room_for_its_turn_and_a_slow_answer_is_explained(win
     monkeypatch.setattr(driver.table, "act", lambda *_: None)
     driver.press("e")
     driver.sees("Your order is on its way")
+
+
+@pytest.mark.parametrize(
+    ("squares", "orders"),
+    [
+        ("a9 b1 b1 b1", [(0, 1)]),
+        ("a2 b9 b1 b1", []),
+        ("a5 a1 b1 b1", []),
+        ("a1 a5 . b9", [(1, 2)]),
+    ],
+)
+def test_end_turn_stands_out_only_when_no_square_is_likely_to_be_gained(squares, orders):
+    assert promising_orders(board(squares).state) == orders
+
+
+@pytest.mark.graphics
+@pytest.mark.parametrize("size", [(1280, 720), (420, 800)])
+def test_a_fair_start_is_offered_beside_the_start_button(window, size):
+    driver = window(size)
+    for name in ("game:domination", "play", "option:fair_start", "start"):
+        driver.click(name)
+    driver.until(lambda: driver.table.update)
+    assert driver.table.info.options["fair_start"]

@@ -24,6 +24,8 @@ class GuidedTurn:
         self._stage: Literal["off", "offered", "guiding", "done"] = "off"
         self._turn: tuple[int, int] | None = None
         """The match and the turn that the player has begun since the strip appeared."""
+        self._text = ""
+        """The latest instruction, which stays while the scene shows its outcome."""
         self._done_for = 0.0
 
     def available(self, scene: Scene | None) -> GuideWords | None:
@@ -35,7 +37,7 @@ class GuidedTurn:
         return None
 
     def start(self) -> None:
-        self._stage, self._turn = "guiding", None
+        self._stage, self._turn, self._text = "guiding", None, ""
         self._remember()
 
     def cut_strip(self, ui: Ui, area: Rect, scene: Scene | None) -> Rect | None:
@@ -49,7 +51,7 @@ class GuidedTurn:
         """Draw the strip and the highlight. Call this after the scene has drawn itself."""
         words = scene.guide_words or GuideWords()
         ui.paint.glass(strip.inset(-2, 0), 0)
-        ui.paint.fill(strip, theme.GOLD.faded(0.12))
+        ui.paint.fill(strip.copy().cut_bottom(2), theme.GOLD)
         ui.block(strip)
         row = strip.inset(12, 4)
         if self._stage == "done":
@@ -57,11 +59,11 @@ class GuidedTurn:
         elif self._stage == "offered":
             text = words.offer
         elif self._table.my_move and (instruction := scene.instruction()):
-            text = instruction.text
+            text = self._text = instruction.text
             if instruction.target:
                 _highlight(ui, instruction.target)
         else:
-            text = "" if self._turn else words.waiting
+            text = self._text if self._turn else words.waiting
         self._draw_buttons(ui, row, words)
         if not ui.narrow:
             ui.paint.icon(row.cut_left(20, 10).centre, "lightbulb", 18, theme.GOLD)

@@ -20,6 +20,7 @@ class OptionsEditor:
 
     A boolean gets a switch, a bounded integer gets a stepper, and a field with `enum` or `choices`
     in its schema gets a list. Other options can be set only with `--set` or through the API.
+    A switch that is `featured` in the schema stands beside the Start button instead.
     """
 
     def __init__(self, table: Table) -> None:
@@ -28,7 +29,7 @@ class OptionsEditor:
 
     def draw(self, ui: Ui, column: Rect) -> None:
         table = self._table
-        fields = {key: each for key, each in _editable(table.game).items() if table.offers(key)}
+        fields = self._fields(featured=False)
         if fields or table.info.seats:
             caption(ui, column, "Options")
         if table.info.seats:
@@ -38,6 +39,25 @@ class OptionsEditor:
             row = column.cut_top(44, 8)
             if toggle(ui, "rated", row, "Rated", rated, note, enabled=table.arranging) != rated:
                 table.ask(Room.configure, rated=not rated)
+        self._draw_fields(ui, column, fields)
+
+    def draw_featured(self, ui: Ui, inside: Rect) -> None:
+        """Draw the featured switches, cut off the bottom of the seats panel."""
+        for key, schema in self._fields(featured=True).items():
+            note = ui.paint.height(schema.get("description", ""), inside.w - 24, theme.TINY)
+            card = inside.cut_bottom(theme.SMALL_CONTROL + note + 20, theme.GAP)
+            ui.paint.fill(card, theme.WASH, theme.RADIUS)
+            self._draw_fields(ui, card.inset(12, 6), {key: schema})
+
+    def _fields(self, *, featured: bool) -> dict[str, Data]:
+        return {
+            key: schema
+            for key, schema in _editable(self._table.game).items()
+            if self._table.offers(key) and bool(schema.get("featured")) == featured
+        }
+
+    def _draw_fields(self, ui: Ui, column: Rect, fields: dict[str, Data]) -> None:
+        table = self._table
         for key, schema in fields.items():
             value = table.options.get(key, schema.get("default"))
             if (chosen := self._control(ui, column, key, schema, value)) != value:

@@ -98,6 +98,7 @@ class RoomPanels:
             draw_wait(ui, inside, self._table)
         else:
             self._start(ui, inside.cut_bottom(48, 12))
+        self._options.draw_featured(ui, inside)
         with ui.scroll("seats", inside) as column:
             self._seats.draw(ui, column)
 

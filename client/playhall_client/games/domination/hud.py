@@ -4,7 +4,7 @@ chat."""
 from playhall.games.domination.model import ACTIONS_PER_TURN, State
 from playhall_client.games.domination.board import Highlights
 from playhall_client.games.domination.odds import draw_odds
-from playhall_client.games.domination.orders import Orders
+from playhall_client.games.domination.orders import Orders, promising_orders
 from playhall_client.games.domination.timing import DominationDirector
 from playhall_client.games.domination.tips import tip_for
 from playhall_client.kit import (
@@ -51,7 +51,8 @@ class Hud:
         log_panel(ui, log, self._table, self._chat, self._director.unshown_step)
         ui.paint.glass(end_turn, theme.RADIUS)
         enabled, tip = self._orders.can_order, "End Turn (E)"
-        finish = controls.PRIMARY if enabled else controls.PLAIN
+        little_left = enabled and not promising_orders(self._director.shown)
+        finish = controls.PRIMARY if little_left else controls.PLAIN
         if controls.button(
             ui, "end_turn", end_turn, "End Turn", finish=finish, enabled=enabled, tip=tip
         ):

@@ -3,10 +3,24 @@
 import pygame
 
 from playhall.errors import Refused
+from playhall.games.domination.battle import chance_of_taking
 from playhall.games.domination.model import EndTurn, Send, State
 from playhall.games.domination.rules import check, movable_squares
 from playhall_client.games.domination.timing import DominationDirector
 from playhall_client.kit import CONFIRM_KEYS, DIRECTION_KEYS, DOUBLE_CLICK_SECONDS, Table, Ui
+
+
+def promising_orders(state: State) -> list[tuple[int, int]]:
+    """Return each source and target that would more likely than not gain a square, best first."""
+
+    def chance(order: tuple[int, int]) -> float:
+        source, target = (state.squares[square] for square in order)
+        if target.owner == state.seat:
+            return 0.0
+        return 1.0 if target.owner is None else chance_of_taking(source.armies, target.armies)
+
+    orders = [(start, end) for start in movable_squares(state) for end in state.neighbours(start)]
+    return sorted((order for order in orders if chance(order) > 0.5), key=chance, reverse=True)
 
 
 class Orders:

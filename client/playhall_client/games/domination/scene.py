@@ -10,6 +10,7 @@ from playhall.games.domination.model import DominationEvent, square_name
 from playhall.games.domination.rules import movable_squares
 from playhall.protocol.messages import Snapshot, Update
 from playhall_client.games.domination.board import CORNERS, HOSTILE, MIDDLE, Board, Highlights
+from playhall_client.games.domination.guide import instruction_for
 from playhall_client.games.domination.hud import Hud
 from playhall_client.games.domination.orders import Orders
 from playhall_client.games.domination.timing import (
@@ -21,6 +22,8 @@ from playhall_client.kit import (
     BLACK,
     CENTRE,
     WHITE,
+    GuideWords,
+    Instruction,
     Lens,
     MapScene,
     Orbit,
@@ -52,6 +55,16 @@ class DominationScene(MapScene):
         self._board = Board(self.table.colour, state)
         self._hud = Hud(props, self.orders, self.director)
         self._mouse: Point | None = None
+        self._widgets: dict[str, Rect] = {}
+
+    @property
+    def guide_words(self) -> GuideWords:
+        return GuideWords()
+
+    def instruction(self) -> Instruction | None:
+        if not self.orders.can_order:
+            return None
+        return instruction_for(self.director.shown, self.orders.source, self._widgets)
 
     def hear(self, update: Update) -> None:
         before, self._latest = self._latest, _RULES.load(update.view)
@@ -84,7 +97,7 @@ class DominationScene(MapScene):
         self._draw_win_chances(ui, lens, highlights)
         self._draw_changes(ui, lens)
         self._hud.draw_tip(ui, tip_area, highlights)
-        state = director.shown
+        state, self._widgets = director.shown, ui.widgets
         if self.orders.can_order and self.orders.source is None and not state.ends:
             self.announce_turn(ui, (focus.centre[0], focus.y + 32), state.turn, state.seat)
 

@@ -24,7 +24,10 @@ Size = Annotated[
 class DominationOptions(Options):
     size: Size = Field(default="5x4", title="Board", description="Columns by rows")
     fair_start: bool = Field(
-        default=False, title="Fair start", description="The very first turn has one action"
+        default=False,
+        title="Fair start",
+        description="The opener wins most matches. This gives their first turn one action.",
+        json_schema_extra={"featured": True},
     )
     limit: bool = Field(
         default=False,

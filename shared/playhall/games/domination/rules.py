@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from playhall.dice import Dice, Stream
 from playhall.errors import Refused
-from playhall.game import Data, Event, Game, Occasion, Result
+from playhall.game import Data, Event, Figure, Game, Occasion, Result
 from playhall.games.domination import battle
 from playhall.games.domination.model import (
     ACTIONS_PER_TURN,
@@ -81,6 +81,9 @@ class Domination(Game[DominationOptions, State, DominationAction]):
     def resign(self, state: State, seat: int, dice: Dice) -> list[DominationEvent]:
         state.resigned = seat
         return [{"type": "resigned", "seat": seat}, _end_match(state)]
+
+    def figures(self, state: State) -> dict[str, Figure]:
+        return {"Won by the opener": Figure(_result(state).winner == state.opener, 1)}
 
     def result(self, state: State) -> Result | None:
         return _result(state) if state.over else None
