@@ -1,10 +1,11 @@
 """The client's model of a room. Scenes read it and act through it, and never use the network."""
 
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import replace
 from functools import reduce
-from operator import or_
+from itertools import groupby
+from operator import itemgetter, or_
 from typing import Concatenate, ParamSpec, Protocol
 
 from playhall.errors import PlayhallError
@@ -185,6 +186,10 @@ class Table:
         colours = self.look.colours(self.info.options)
         return colours[seat % len(colours)]
 
+    def panel_colour(self, seat: int) -> Colour:
+        """Return the seat's colour for marks and text on a panel, which a dark kit needs."""
+        return self.colour(seat).legible
+
     def act(self, action: Data, answered: Answered | None = None) -> None:
         """Submit an action for the seat to move, or as the owner in a game without seats.
 
@@ -252,8 +257,9 @@ class Table:
             mine = self.mine
             self.cast = Cast(self.info.match.names, mine[0] if len(mine) == 1 else None)
         if last is None or not isinstance(update, Snapshot):
-            for line in self.look.lines(update, self.cast):
-                self.log.add(replace(line, step=update.step))
+            for step, part in _by_step(update):
+                for line in self.look.lines(part, self.cast):
+                    self.log.add(replace(line, step=step))
         elif last.step != update.step:
             self.log.add(Line("Play went on while the link was down.", "notice"))
         if self.follower:
@@ -267,3 +273,12 @@ class Table:
     def _warn_if_refused(self, refusal: PlayhallError | None) -> None:
         if refusal:
             self.warn(str(refusal))
+
+
+def _by_step(update: Update) -> Iterator[tuple[int, Update]]:
+    """Split a snapshot into one for each step that has events, so that chat can go between them."""
+    if not (isinstance(update, Snapshot) and update.step and update.event_steps):
+        yield update.step, update
+        return
+    for step, pairs in groupby(zip(update.event_steps, update.events, strict=False), itemgetter(0)):
+        yield step, replace(update, events=[event for _, event in pairs])

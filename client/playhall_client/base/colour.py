@@ -4,6 +4,7 @@ from typing import NamedTuple, Self
 
 _new = tuple.__new__
 """This is twice as fast as a named tuple's constructor, and a frame makes hundreds of colours."""
+_LEGIBLE_BRIGHTNESS = 0.44
 
 
 class Colour(NamedTuple):
@@ -46,6 +47,12 @@ class Colour(NamedTuple):
     @property
     def brightness(self) -> float:
         return 0.299 * self.r + 0.587 * self.g + 0.114 * self.b
+
+    @property
+    def legible(self) -> "Colour":
+        """This colour, lightened if it would be hard to see on a dark panel."""
+        missing = _LEGIBLE_BRIGHTNESS - self.brightness
+        return self.lighter(missing / (1 - self.brightness)) if missing > 0 else self
 
 
 WHITE = Colour(1, 1, 1)

@@ -44,6 +44,12 @@ def line_of(said: Said) -> Line:
     return Line(printable(f"{said.name}: {said.text}"), "chat", speaker=said.player)
 
 
+def _happened_after(line: Line, match: int, said: Said) -> bool:
+    if said.after is None or line.tone in _CHAT_TONES:
+        return False
+    return (match, line.step) > said.after
+
+
 class Log:
     """The latest `MAX_LINES` lines of a room's log."""
 
@@ -68,12 +74,19 @@ class Log:
         else:
             self._lines.append(line)
 
-    def hear(self, said: Said) -> None:
-        """Add a chat line unless it is a duplicate. The server resends recent lines on a rejoin."""
+    def hear(self, said: Said, match: int = 0) -> None:
+        """Add a chat line unless it is a duplicate. The server resends recent lines on a rejoin.
+
+        The line goes above the events of `match` that happened after it was said.
+        """
         if not said.number or said.number > self._last_chat_number:
             self._last_chat_number = said.number or self._last_chat_number
             self.chats += said.player is not None and said.player not in self._muted
+            later: list[Line] = []
+            while self._lines and _happened_after(self._lines[-1], match, said):
+                later.append(self._lines.pop())
             self.add(line_of(said))
+            self._lines.extend(reversed(later))
 
     def forget_match(self) -> None:
         self._lines = deque((line for line in self._lines if line.tone in _CHAT_TONES), MAX_LINES)

@@ -73,6 +73,8 @@ class Session:
         self.lobby: RoomPage | None = None
         self.lobby_log = Log(muted)
         self.tournament: FollowedTournament | None = None
+        self.last_game: str | None = None
+        """The key of the game whose match was last played or watched."""
         self.pending = 0
         """The number of intents that have not finished."""
         self._unanswered: list[float] = []
@@ -231,7 +233,7 @@ class Session:
             case Said(room=None):
                 self.lobby_log.hear(message)
             case Said(room=str(room)) if table := self._tables.get(room):
-                table.log.hear(message)
+                table.log.hear(message, table.update.match if table.update else 0)
             case OwnPredictions() if table := self._tables.get(message.room):
                 table.own_predictions = message
             case Left() if table := self._tables.pop(message.room, None):
@@ -277,6 +279,7 @@ class Session:
             else:
                 table = self._tables[info.room] = Table(info, self, Log(self.muted))
             table.connection = connection
+            self.last_game = info.game if info.match else self.last_game
             if new and info.fixture and (table.mine or not info.match):
                 self.follow(info.fixture.tournament)  # It leads the player to their next match.
         except Refused as refusal:

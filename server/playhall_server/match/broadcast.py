@@ -85,9 +85,9 @@ class UpdateEncoder:
         record: StepRecord,
         clients: Collection[Client],
         seconds_left: float | None,
-        serials: list[int] | None = None,
+        snapshot: Data | None = None,
     ) -> Outgoing:
-        """Encode an update for each client, or with `serials` a snapshot.
+        """Encode an update for each client, or with `snapshot` a snapshot with those fields.
 
         It raises if the game fails, or if it returns data that a client could not decode.
         """
@@ -109,8 +109,8 @@ class UpdateEncoder:
             "result": record.result,
             "secret": self._secret if record.result else None,
         }
-        if serials is not None:
-            fields |= {"type": "snapshot", "serials": serials}
+        if snapshot:
+            fields |= {"type": "snapshot", **snapshot}
         if record.events:
             _pack_checked(record.events)
         view = pack(record.view) if game.shows_its_state else _pack_checked(record.view)

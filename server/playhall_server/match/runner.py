@@ -82,7 +82,8 @@ class MatchRunner:
         # In a game with no seats, the owner's actions count as those of seat 0.
         self._dedup = [ActionDeduplicator() for _ in range(len(header.levels) or 1)]
         self._events: list[MatchEvent] = []
-        self._recent_game_events: deque[Event] = deque(maxlen=EVENTS_KEPT)
+        self._recent_game_events: deque[tuple[int, Event]] = deque(maxlen=EVENTS_KEPT)
+        """The latest events, each with its step."""
         self._saved = match.save()
         """The match as it was last committed, which is what a rollback returns to."""
         self._turn = match.turn
@@ -150,7 +151,7 @@ class MatchRunner:
         runner = cls(context, number, header, match, state.secret)
         for step, blob in enumerate(stored.steps, match.step + 1 - len(stored.steps)):
             record = StepRecord(*unpack(blob))
-            runner._recent_game_events.extend(record.events)
+            runner._recent_game_events.extend((step, event) for event in record.events)
             if record.serial is not None and record.action:
                 runner._dedup[record.seat or 0].record(record.serial, record.action, step)
         for dedup, last in zip(runner._dedup, state.serials, strict=True):
@@ -233,11 +234,13 @@ class MatchRunner:
 
     def send_snapshot(self, clients: Collection[Client], now: float) -> None:
         """Bring these clients up to date, whether they have joined, reconnected or just started."""
-        record = StepRecord.of(self.match)._replace(events=list(self._recent_game_events))
-        serials = [dedup.last for dedup in self._dedup]
-        snapshots = self._updates.encode(
-            self.match, record, clients, self._clock.left(now), serials
-        )
+        recent = self._recent_game_events
+        record = StepRecord.of(self.match)._replace(events=[event for _, event in recent])
+        extra = {
+            "serials": [dedup.last for dedup in self._dedup],
+            "event_steps": [step for step, _ in recent],
+        }
+        snapshots = self._updates.encode(self.match, record, clients, self._clock.left(now), extra)
         self._server.outbox.send_encoded(snapshots)
         if pose := self.match.game.pose(self.match.state):
             self._frame_batcher.send_latest(clients, self._frame(pose))
@@ -397,7 +400,7 @@ class MatchRunner:
         # Then commit. Nothing from here on runs a game's code or packs its data.
         self._saved, self.participation = saved, state.conduct
         self._turn, self._clock, self._bot_due = record.turn, clock, now + delay
-        self._recent_game_events.extend(step.events)
+        self._recent_game_events.extend((match.step, event) for event in step.events)
         self._write(packed, now, sender)
         self._frame_batcher.flush()
         self._server.outbox.send_encoded(updates)

@@ -2,7 +2,7 @@
 
 import logging
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from itertools import islice
 
 from playhall.protocol.messages import Said
@@ -22,8 +22,15 @@ class ChatLog:
     """The latest lines of a chat. Each new line is sent to whoever is in `listeners` then."""
 
     def __init__(
-        self, room: str | None, listeners: Collection[Client], outbox: Outbox, changes: RoomChanges
+        self,
+        room: str | None,
+        listeners: Collection[Client],
+        outbox: Outbox,
+        changes: RoomChanges,
+        progress: Callable[[], tuple[int, int] | None] = lambda: None,
     ) -> None:
+        """Take `progress`, which returns the room's match and step, to order lines among events."""
+        self._progress = progress
         self._room = room
         self._listeners = listeners
         self._outbox = outbox
@@ -62,8 +69,11 @@ class ChatLog:
         return self.lines[-1].number if self.lines else 0
 
     def _add(self, player: str | None, name: str, text: str) -> None:
-        number = self._last_number + 1
-        self._write(Said(room=self._room, number=number, player=player, name=name, text=text))
+        line = Said(
+            room=self._room, number=self._last_number + 1, player=player, name=name, text=text,
+            after=self._progress(),
+        )  # fmt: skip
+        self._write(line)
 
     def _write(self, line: Said) -> None:
         self.append(line)

@@ -114,6 +114,10 @@ class ReadOnlyRoom:
         """The match that is being played, or the one that has just finished."""
         return self.state.runner
 
+    def progress(self) -> tuple[int, int]:
+        """Return the number of the latest match, and the step that it has reached."""
+        return self.matches, self.runner.match.step if self.runner else 0
+
     @property
     def starting(self) -> bool:
         return self.state.start is not None

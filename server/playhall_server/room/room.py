@@ -67,7 +67,7 @@ class Room(ReadOnlyRoom):
         self.seating, self.matches = seating, matches
         self.changes = seating.changes
         self.members = Members(code, owner, access, seating, server.outbox, self.changes)
-        self.chat = ChatLog(code, self.members.clients, server.outbox, self.changes)
+        self.chat = ChatLog(code, self.members.clients, server.outbox, self.changes, self.progress)
         self.predictions = Predictions()
         self._refresh_at = math.inf
         self.changes.mark()

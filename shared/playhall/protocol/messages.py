@@ -241,6 +241,8 @@ class Said:
     player: str | None
     name: str
     text: str
+    after: tuple[int, int] | None = None
+    """The number of the room's latest match when this was said, and its step then."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -316,6 +318,8 @@ class Snapshot(Update):
     type: Literal["snapshot"] = "snapshot"  # type: ignore[assignment]
     serials: list[int]
     """The last serial that each seat used."""
+    event_steps: Sequence[int] = ()
+    """The step at which each of the events happened. Release 1.0 does not send it."""
 
 
 @dataclass(frozen=True, kw_only=True)
