@@ -42,11 +42,12 @@ def test_one_click_leads_to_a_rated_match_and_a_place_on_the_leaderboard(window,
     look(rating)
     driver.click("leave")
     driver.click("leaderboard")
-    if driver.app.ui.narrow:
-        driver.click("board")
-    driver.click("board:domination")
     look(rating)
     assert driver.page.says("Hard bot")
+    if driver.app.ui.narrow:
+        driver.click("board")
+    driver.click("board:atwar")
+    driver.sees("Finish a rated match")
 
 
 def test_online_there_are_hints_once_the_owner_has_turned_rating_off(window, serve):

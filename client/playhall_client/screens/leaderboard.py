@@ -30,7 +30,8 @@ class Leaderboard(Dialog):
         self._session, self._games = session, rated_games(session)
         self._select = Select[str]()
         self._entries: dict[str, list[Rung]] = {}
-        self._show(next(iter(self._games)))
+        last = session.last_game
+        self._show(last if last and last in self._games else next(iter(self._games)))
 
     def content(self, ui: Ui, column: Rect) -> None:
         choose = self._select.draw if ui.narrow or len(self._games) > 3 else segments
