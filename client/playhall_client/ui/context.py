@@ -285,15 +285,17 @@ class Ui:
     def pressed(self, *keys: int) -> bool:
         """Return whether one of these keys went down, and is not meant for a field or a dialog."""
         pressed = self.input.pressed
-        return bool(pressed) and self._keys_free and any(key in pressed for key in keys)
+        return (
+            bool(pressed) and self._keys_free and any(key in pressed for key in _either_enter(keys))
+        )
 
     def held(self, *keys: int) -> bool:
-        return self._keys_free and not self.input.held.isdisjoint(keys)
+        return self._keys_free and not self.input.held.isdisjoint(_either_enter(keys))
 
     @property
     def confirmed(self) -> bool:
         """Whether Enter was pressed with no control in focus, which means the default action."""
-        return self.pressed(pygame.KSCAN_RETURN, pygame.KSCAN_KP_ENTER) and not self.navigating
+        return self.pressed(pygame.KSCAN_RETURN) and not self.navigating
 
     def stop_tabbing(self) -> bool:
         """Give the keys back to the scene, and return whether Tab had taken them."""
@@ -347,3 +349,8 @@ class Ui:
         )
         if was_stale and self._focus_stale:
             context.nav_id, context.nav_cursor_visible = 0, False
+
+
+def _either_enter(keys: tuple[int, ...]) -> tuple[int, ...]:
+    """Return the keys, with the number pad's Enter added wherever Enter is among them."""
+    return (*keys, pygame.KSCAN_KP_ENTER) if pygame.KSCAN_RETURN in keys else keys
