@@ -20,6 +20,7 @@ from playhall_client.screens.context import AppContext
 from playhall_client.screens.debug_overlay import DebugOverlay
 from playhall_client.screens.home import HomeScreen
 from playhall_client.screens.lobby import LobbyScreen
+from playhall_client.screens.match_call import MatchCall
 from playhall_client.screens.notices import Notice
 from playhall_client.screens.replay import ReplayScreen
 from playhall_client.screens.room import RoomScreen
@@ -64,6 +65,7 @@ class App:
         self.ui = Ui(self.stage)
         self._trio_thread = TrioThread()
         self.context = AppContext(window, self._trio_thread, name)
+        self._match_call = MatchCall(self.context)
         self._home = HomeScreen(self.context)
         self.screen: Screen = self._home
         self._tournament: TournamentScreen | None = None
@@ -129,6 +131,8 @@ class App:
             0 if self._trio_thread.pump() else self._quiet_for + min(dt, FRAME_SECONDS)
         )
         self._choose_screen()
+        if not self._connecting():
+            self._match_call.update()
         self.screen.update()
         self._window.set_title(self.screen.title)
 

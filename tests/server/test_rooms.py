@@ -127,6 +127,7 @@ async def test_a_spectator_comes_at_any_moment_and_takes_a_seat_for_the_rematch(
         await room.assign(1, "open")
         await theirs.sit()
         await room.start()
+        await settle()
         await theirs.resign()
         await settle()
         assert [(seat.name, seat.wins) for seat in room.seats] == [("Ada", 1), ("Bo", 0)]
