@@ -46,4 +46,4 @@ class MapScene(Scene):
     def announce_turn(self, ui: Ui, centre: Point, turn: int, seat: int) -> None:
         """Show whose turn it is, briefly, whenever `turn` changes. Call it in every frame."""
         text = f"{self.table.cast.whose(seat)} turn"
-        self._banner.draw(ui, centre, turn, text, self.table.colour(seat), seat)
+        self._banner.draw(ui, centre, turn, text, self.table.panel_colour(seat), seat)

@@ -37,7 +37,7 @@ class ResultPanel(Dialog):
             list(table.info.ranks),
         )
         winner = result.winner
-        colour = theme.MUTED if winner is None else table.colour(winner)
+        colour = theme.MUTED if winner is None else table.panel_colour(winner)
         roomy = ui.window.h >= _FULL_HEIGHT + _SEAT_HEIGHT * len(result.score)
         if roomy:
             medal = column.cut_top(72, 10).centre
@@ -66,9 +66,11 @@ class ResultPanel(Dialog):
         for seat in order:
             rect, name = column.cut_top(height, 4), table.cast.names[seat]
             won = seat == result.winner
-            paint.fill(rect, table.colour(seat).faded(0.15) if won else theme.WASH, theme.RADIUS)
+            paint.fill(
+                rect, table.panel_colour(seat).faded(0.15) if won else theme.WASH, theme.RADIUS
+            )
             row = rect.inset(12, 0)
-            paint.mark(row.cut_left(12, 10).centre, 6, table.colour(seat), seat)
+            paint.mark(row.cut_left(12, 10).centre, 6, table.panel_colour(seat), seat)
             paint.text(row.cut_right(56), str(wins.get(name, "–")), colour=theme.MUTED, align=RIGHT)
             paint.text(row.cut_right(44), str(result.score[seat]), theme.STRONG, align=RIGHT)
             paint.text(row, name, theme.STRONG if won else theme.BODY)

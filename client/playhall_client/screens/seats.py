@@ -53,7 +53,7 @@ class SeatList:
         ui.paint.text(row, "Seats", theme.HEADING)
 
     def _seat(self, ui: Ui, rect: Rect, index: int, seat: SeatInfo) -> None:
-        paint, colour, empty = ui.paint, self._table.colour(index), seat.kind == "open"
+        paint, colour, empty = ui.paint, self._table.panel_colour(index), seat.kind == "open"
         paint.fill(rect, theme.WELL if empty else theme.WASH, 12)
         row = rect.inset(12, 0)
         face = row.cut_left(36, 10).centre

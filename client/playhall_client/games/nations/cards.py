@@ -6,7 +6,7 @@ from playhall.game import Data
 from playhall.games.nations.engine.shootout import ROUNDS
 from playhall.games.nations.pitch import TEAM_SIZE
 from playhall_client.games.nations import strings
-from playhall_client.games.nations.colours import Kit, chart_colour
+from playhall_client.games.nations.colours import Kit
 from playhall_client.games.nations.commentary import penalty_score
 from playhall_client.kit import CENTRE, LEFT, RIGHT, WHITE, Point, Rect, Ui, theme
 
@@ -31,7 +31,7 @@ def draw_lineup(ui: Ui, rect: Rect, view: Data, kits: Sequence[Kit]) -> None:
         for side, value in enumerate(values):
             width = longest * value / 99
             x = row.centre[0] + (36 if side else -36 - width)
-            paint.fill(Rect(x, row.centre[1] - 3, width, 6), chart_colour(kits[side]), 3)
+            paint.fill(Rect(x, row.centre[1] - 3, width, 6), kits[side].shirt.legible, 3)
     rule = "A draw goes to penalties." if view["knockout"] else "A draw stands."
     paint.text(column, rule, theme.TINY, theme.MUTED, CENTRE)
 

@@ -81,11 +81,6 @@ def ring_colours(home: Kit, away: Kit) -> tuple[Colour, Colour]:
     return next(pair for pair in choices if contrast(*pair) >= LEAST_RING_CONTRAST)
 
 
-def chart_colour(kit: Kit) -> Colour:
-    """Return the shirt's colour, made light enough to show on a dark panel."""
-    return kit.shirt.lighter(max(0.0, 0.42 - kit.shirt.brightness))
-
-
 def contrast(one: Colour, other: Colour) -> float:
     """Return the contrast that colour-blind people see too: in lightness, and blue to yellow."""
     light = one.brightness - other.brightness

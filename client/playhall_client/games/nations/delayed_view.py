@@ -11,6 +11,7 @@ from playhall.protocol.messages import Frame, Snapshot, Update
 from playhall_client.games.nations.goal_replay import GoalReplay, Moment
 from playhall_client.kit import Playback
 
+_SLOW_FRAME_SECONDS = 0.2
 _MAX_QUEUED = 64
 
 
@@ -61,7 +62,8 @@ class DelayedView:
             self.ticks, carrier = self.live.ticks, self.live.picture.carrier
             before, self.replayed = self.replayed, self._replay.moment(self.ticks)
             self.cut |= (before is None) != (self.replayed is None)
-            if self.cut and not first:
+            # A slow window skips ahead in every frame, and could not show the fade anyway.
+            if self.cut and not first and dt < _SLOW_FRAME_SECONDS:
                 self.since_cut = 0.0
             if carrier != NOBODY:
                 self.side_on_ball = carrier // TEAM_SIZE

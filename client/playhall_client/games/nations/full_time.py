@@ -9,7 +9,7 @@ from playhall.games.nations.model import NOBODY
 from playhall.games.nations.pitch import HALF_GOAL, HALF_LENGTH, HALF_WIDTH, MATCH_TICKS
 from playhall.remote import Room
 from playhall_client.games.nations import commentary, strings
-from playhall_client.games.nations.colours import Kit, chart_colour
+from playhall_client.games.nations.colours import Kit
 from playhall_client.games.nations.team_labels import nameplate
 from playhall_client.kit import (
     CENTRE,
@@ -38,7 +38,7 @@ class FullTime(Dialog):
     ) -> None:
         super().__init__("Full time")
         self._table, self._view, self._kits, self._open_setup = table, view, kits, open_setup
-        self._inks = [chart_colour(kit) for kit in kits]
+        self._inks = [kit.shirt.legible for kit in kits]
 
     def content(self, ui: Ui, column: Rect) -> None:
         wide = column.w > 520
