@@ -1,5 +1,6 @@
 """The broadcast of World Nations Sim: kits, the feed, goal replays, cameras, cards and sound."""
 
+import threading
 from dataclasses import replace
 from functools import cache
 from itertools import combinations
@@ -11,11 +12,14 @@ import pytest
 from playhall.games.nations import pool
 from playhall.protocol.messages import Frame
 from playhall.replay import Replay
+from playhall.verify import Verdict
 from playhall_client.games.nations import colours, commentary, sound
 from playhall_client.games.nations.delayed_view import DelayedView
 from playhall_client.games.nations.goal_replay import Moment
+from playhall_client.games.nations.scene import CUT_SECONDS
 from playhall_client.kit import SAMPLE_RATE
 from playhall_client.session.replay_player import ReplayPlayer
+from playhall_client.ui import theme
 from tests.bench.nations_sound import level, render
 from tests.client.test_nations_scene import in_setup
 from tests.server.test_storage import FIXTURES
@@ -80,7 +84,7 @@ def test_the_verdict(more, words):
 
 @pytest.mark.parametrize("speed", [1, 4])
 def test_a_goal_is_shown_again_at_half_speed_before_the_restart(speed):
-    player = ReplayPlayer(replay := a_drawn_knockout())
+    player = ReplayPlayer.checked(replay := a_drawn_knockout())
     goal, shown = ticks_of(replay, "goal")[0], []
     player.seek((goal - 60) * 0.05)
     player.speed, view = speed, DelayedView(player.table.update)
@@ -129,6 +133,7 @@ def test_a_paused_match_falls_silent():
 def watching(window, replay, size=(1280, 720)):
     driver = window(size)
     driver.app.context.play_replay(replay)
+    driver.until(lambda: driver.app.context.replay_player.verdict)
     driver.step(2)
     return driver, driver.app.screen.replay_player
 
@@ -204,3 +209,39 @@ def test_knockout_is_chosen_in_the_setup_unless_the_server_is_older(window):
     driver.click("setup")
     driver.sees("Watch match")
     assert "knockout" not in driver.page.widgets
+
+
+def test_every_kit_reads_on_a_panel():
+    def luminance(colour):
+        linear = [((part + 0.055) / 1.055) ** 2.4 for part in colour[:3]]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+    for nation in pool.nations():
+        for colour in colours.own_kit(nation.code):
+            # The WCAG's least contrast for graphics is 3.
+            assert (luminance(colour.legible) + 0.05) / (luminance(theme.NAVY) + 0.05) >= 3
+
+
+@pytest.mark.graphics
+def test_a_slow_window_is_never_dimmed(window):
+    driver, player = watching(window, a_drawn_knockout())
+    player.paused, player.speed = False, 4
+    for _ in range(30):
+        for _ in range(12):  # This much arrives between two frames, at under two a second.
+            player.advance(0.05)
+        driver.step(dt=0.6)
+        assert driver.scene.delayed.since_cut > CUT_SECONDS
+
+
+@pytest.mark.graphics
+def test_a_replay_opens_before_it_is_checked_and_closes_if_it_was_altered(window, monkeypatch):
+    may_check, driver = threading.Event(), window()
+    failed = Verdict("failed", "Step 3 differs.")
+    check = "playhall_client.session.replay_player.verify"
+    monkeypatch.setattr(check, lambda replay: may_check.wait() and failed)
+    driver.app.context.play_replay(a_drawn_knockout())
+    driver.sees("Checking the dice")
+    assert driver.scene
+    may_check.set()
+    driver.sees("has been altered. Step 3 differs.")
+    assert driver.app.context.replay_player is None

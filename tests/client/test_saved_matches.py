@@ -93,7 +93,7 @@ def test_the_clock_is_shown_and_a_seat_can_be_taken_back_from_a_stand_in(window,
 @pytest.mark.parametrize("game", catalog.games())
 def test_a_replay_of_format_1_plays_pauses_steps_and_seeks(window, game):
     driver = window(SMALL)
-    driver.app.context.replay_player = replay_player = ReplayPlayer(fixture(game))
+    driver.app.context.replay_player = replay_player = ReplayPlayer.checked(fixture(game))
     driver.click("pace")
     driver.until(lambda: replay_player.step > 1)
     driver.click("toggle")

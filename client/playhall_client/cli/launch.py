@@ -3,6 +3,7 @@
 import gc
 import importlib.util
 import os
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from playhall_client.session.replay_player import ReplayPlayer
 from playhall_client.session.servers import ServerTarget
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+
+SWITCH_SECONDS = 0.0005
+"""How long a thread that checks a replay or finds a hint may keep the GIL from the window."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,7 @@ def launch(
         app = App(window, name, best_quality=bool(file))
         gc.freeze()  # Later collections skip these objects; scanning them would drop a frame.
         gc.enable()
+        sys.setswitchinterval(SWITCH_SECONDS)
         try:
             if target:
                 app.go(target, intent)

@@ -220,9 +220,8 @@ def replay(
     after: After = 1.0,
 ) -> None:
     """Watch a replay."""
-    launch(
-        _display(size, fullscreen, screenshot, after), replay_player=ReplayPlayer(Replay.read(file))
-    )
+    player = ReplayPlayer.checked(Replay.read(file))
+    launch(_display(size, fullscreen, screenshot, after), replay_player=player)
 
 
 @commands.command()

@@ -4,13 +4,15 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any, TypeVar
 
+import trio
+
 from playhall.errors import PlayhallError
 from playhall.game import Data
 from playhall.replay import Replay
 from playhall_client.gl.window import Window
 from playhall_client.profile.preferences import Preferences
 from playhall_client.scenes.sound import Speaker
-from playhall_client.session.replay_player import ReplayPlayer
+from playhall_client.session.replay_player import ReplayPlayer, check_replay
 from playhall_client.session.servers import ServerTarget
 from playhall_client.session.session import Session
 from playhall_client.session.trio_thread import TrioThread
@@ -79,9 +81,20 @@ class AppContext:
         trio_thread.to_trio(partial(trio_thread.nursery.start_soon, run))
 
     def play_replay(self, replay: Replay) -> None:
+        """Show a replay at once, and check it in the background."""
         try:
-            self.replay_player, self.dialogs = ReplayPlayer(replay), []
+            player = ReplayPlayer(replay)
         except PlayhallError as error:
+            self._show_error(error)
+            return
+        self.replay_player, self.dialogs = player, []
+        check = partial(trio.to_thread.run_sync, check_replay, replay, abandon_on_cancel=True)
+        self.fetch(check, partial(setattr, player, "verdict"), partial(self.close_replay, player))
+
+    def close_replay(self, player: ReplayPlayer, error: PlayhallError) -> None:
+        """Say why a replay cannot be shown, and close it unless the player already has."""
+        if self.replay_player is player:
+            self.replay_player = None
             self._show_error(error)
 
     def enter(self, target: ServerTarget) -> Session:

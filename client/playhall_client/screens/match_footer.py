@@ -34,8 +34,12 @@ FAIRNESS_EXPLANATION = (
 )
 
 
-def draw_verdict(ui: Ui, rect: Rect, verdict: Verdict) -> bool:
-    """Draw the button that shows the result of the dice check. Return whether it was pressed."""
+def draw_verdict(ui: Ui, rect: Rect, verdict: Verdict | None) -> bool:
+    """Draw the dice check's spinner, or the button with its result. Return if that was pressed."""
+    if verdict is None:
+        spinner(ui, rect.cut_left(24, 6).centre, 7)
+        ui.paint.text(rect, "Checking the dice…", theme.SMALL, theme.MUTED)
+        return False
     label, icon, colour = VERDICTS[verdict.status]
     finish = ButtonStyle(colour.faded(0.13), colour.faded(0.13), colour.faded(0.3), colour)
     return button(ui, "verdict", rect.centred(h=theme.SMALL_CONTROL), label, icon, finish)
@@ -96,10 +100,7 @@ class ResultFooter:
             self._rating.draw(ui, column)
         row = column.cut_top(theme.SMALL_CONTROL)
         save, watch = row.cut_right(98, 6), row.cut_right(84, 6)
-        if not self._verdict:
-            spinner(ui, row.cut_left(24, 6).centre, 7)
-            ui.paint.text(row, "Checking the dice…", theme.SMALL, theme.MUTED)
-        elif draw_verdict(ui, row.cut_left(min(row.w, 176)), self._verdict):
+        if draw_verdict(ui, row.cut_left(min(row.w, 176)), self._verdict) and self._verdict:
             self._context.show(FairnessReport(self._verdict))
         if button(ui, "replay", watch, "Replay", "film"):
             self._session.fetch(self._replay, self._context.play_replay)

@@ -26,9 +26,6 @@ class ReplayScreen(Screen):
     def __init__(self, context: AppContext, replay_player: ReplayPlayer) -> None:
         self.replay_player = replay_player
         self._context = context
-        self._chat = ChatBox(
-            lambda *_: context.toasts.add("This is a replay: nobody can hear you.")
-        )
         self.scene: Scene | None = None
 
     @property
@@ -44,7 +41,10 @@ class ReplayScreen(Screen):
         try:
             self._play(ui, stage, area)
         except (LookupError, ValueError, TypeError, AttributeError) as error:
-            if self.replay_player.verdict.sound:
+            if (verdict := self.replay_player.verdict) is None:
+                self._context.close_replay(self.replay_player, unplayable(error))
+                return
+            if verdict.sound:
                 raise
             raise unplayable(error) from error
         self._header(ui, head)
@@ -57,7 +57,7 @@ class ReplayScreen(Screen):
         table = replay_player.table
         if table.update and (self.scene is None or table.follower is None):
             props = Props(
-                table, self._chat, context.speaker, context, context.show, context.toasts.add
+                table, ChatBox(None), context.speaker, context, context.show, context.toasts.add
             )
             self.scene = load_class(table.look.scene)(props, table.update)
             table.follow(self.scene)
@@ -72,7 +72,7 @@ class ReplayScreen(Screen):
             ui, "back", row.cut_left(34, 6), icon="arrow-left", finish=QUIET, tip="Back (Esc)"
         ):
             self.back()
-        if draw_verdict(ui, row.cut_right(176, 6), verdict):
+        if draw_verdict(ui, row.cut_right(176, 6), verdict) and verdict:
             self._context.show(FairnessReport(verdict))
         ui.paint.text(row, f"Replay: {self.replay_player.game.title}", theme.STRONG)
 
@@ -117,7 +117,7 @@ class ReplayScreen(Screen):
             replay_player.seek(wanted)
         meter(ui, track, replay_player.position / replay_player.length)
         for time, seat in replay_player.marks:
-            colour = theme.INK if seat is None else replay_player.table.colour(seat).lighter(0.15)
+            colour = theme.INK if seat is None else replay_player.table.panel_colour(seat)
             ui.paint.fill(Rect.around(track.at(time / replay_player.length, -2), 3, 8), colour, 1.5)
         ui.paint.disc(
             track.at(replay_player.position / replay_player.length, 0.5), 7 + touch.glow, theme.INK

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import accumulate
-from typing import Any
+from typing import Any, Self
 
 from playhall.errors import PlayhallError
 from playhall.game import Data
@@ -20,7 +20,7 @@ from playhall.protocol.messages import (
     Welcome,
 )
 from playhall.replay import Replay
-from playhall.verify import verify
+from playhall.verify import Verdict, verify
 from playhall_client.base.easing import clamp
 from playhall_client.look import Cast, find_installed
 from playhall_client.table import Answered, RoomRequest, Table
@@ -68,23 +68,27 @@ class ReplayPlayer:
     """The seconds that have passed but have not been played yet."""
 
     def __init__(self, replay: Replay) -> None:
-        """Verify the replay and seek to its start. Raise `PlayhallError` if it cannot be shown."""
+        """Seek to the replay's start. Raise `PlayhallError` if it cannot be shown."""
         self.replay = replay
         self.game, self.look = find_installed(replay.header.game)
-        self.verdict = verify(replay)
-        if self.verdict.status == "failed":
-            raise PlayhallError(
-                "bad_replay", f"That replay has been altered. {self.verdict.message}"
-            )
+        self.verdict: Verdict | None = None
+        """The result of `check_replay`, once that has run."""
         self.paused = False
         self.speed: Speed = 1
         try:
             self.times = self._step_times()
             self.marks = self._landmarks()
-        except Exception as error:  # Only a replay that `verify` could not re-run can fail here.
+        except Exception as error:  # A file can hold anything.
             raise unplayable(error) from error
         self.length = max(self.times[-1], len(replay.poses) * (self.game.tick_seconds or 0), 1e-3)
         self.seek(0)
+
+    @classmethod
+    def checked(cls, replay: Replay) -> Self:
+        """Return a player whose replay has been checked first."""
+        verdict, player = check_replay(replay), cls(replay)
+        player.verdict = verdict
+        return player
 
     def advance(self, dt: float) -> None:
         self.table.info = replace(self.table.info, paused=self.paused, speed=self.speed)
@@ -184,6 +188,13 @@ class ReplayPlayer:
             record = poses[max(bisect_right(poses, tick, key=lambda pose: pose.tick) - 1, 0)]
             self._frames += 1
             self.table.apply_frame(Frame("", 1, self._frames, *record))
+
+
+def check_replay(replay: Replay) -> Verdict:
+    """Run the match again, which can take a second. Raise `PlayhallError` if it differs."""
+    if (verdict := verify(replay)).status == "failed":
+        raise PlayhallError("bad_replay", f"That replay has been altered. {verdict.message}")
+    return verdict
 
 
 def unplayable(error: Exception) -> PlayhallError:

@@ -60,12 +60,17 @@ def log_view(
 class ChatBox:
     """A text field and a Send button. The T key gives the field the focus."""
 
-    def __init__(self, say: Callable[[str, Callable[[], None]], None]) -> None:
-        """Take `say`, which sends the text and calls its second argument if that is refused."""
+    def __init__(self, say: Callable[[str, Callable[[], None]], None] | None) -> None:
+        """Take `say`, which sends the text and calls its second argument if that is refused.
+
+        With None there is nobody to talk to, and nothing is drawn.
+        """
         self._say = say
         self._field = TextField(hint="Chat")
 
     def draw(self, ui: Ui, rect: Rect) -> None:
+        if self._say is None:
+            return
         row, field = rect.copy(), self._field
         send = row.cut_right(60, 6)
         field.wants_focus |= ui.pressed(pygame.KSCAN_T)
@@ -107,13 +112,14 @@ def log_panel(
     Lines from `unshown_step` onward are hidden, because the scene has not shown those steps yet.
     """
     inside = ui.panel(rect, 10).inset(2, 0)
-    entry = inside.cut_bottom(BOX_HEIGHT, 6)
+    entry = None if table.replaying else inside.cut_bottom(BOX_HEIGHT, 6)
     log_view(
         ui,
         "log",
         inside,
         (line for line in table.log if line.step < unshown_step),
         colours,
-        table.colour,
+        table.panel_colour,
     )
-    box.draw(ui, entry)
+    if entry:
+        box.draw(ui, entry)
