@@ -1,16 +1,18 @@
 from itertools import combinations
+from statistics import median
 
 import pygame
 import pytest
 
 from playhall.games.atwar import AtWar
 from playhall.games.atwar.world import TERRITORIES
-from playhall_client.games.atwar.cursor import DIRECTION_KEYS, stepped
+from playhall_client.games.atwar.orders.cursor import DIRECTION_KEYS, stepped
 from playhall_client.games.atwar.timing import build_up_seconds, visible_throw
 from playhall_client.look import Cast
 from playhall_client.scenes.step_animator import Director
 from tests.e2e.test_atwar_windows import name, promising_deal
 from tests.shared.games.test_atwar import attack, position
+from tests.support.atwar_positions import prepared
 from tests.support.driver import offline
 from tests.support.screen import layout_faults
 
@@ -33,8 +35,10 @@ def labels(driver):
 
 def on_tile(driver, code):
     """Return a point on the tile itself, where its number of armies is drawn."""
-    label = driver.page.widgets[f"tile:{code}"]
-    return label.centre[0], label.bottom + 16
+    number = str(armies(driver, code))
+    below = complex(*driver.page.widgets[f"tile:{code}"].at(0.5, 1.5))
+    centres = (rect.centre for text, rect, _ in driver.page.texts if text == number)
+    return min(centres, key=lambda centre: abs(complex(*centre) - below))
 
 
 def armies(driver, code):
@@ -121,7 +125,7 @@ def test_the_controls_are_off_while_another_plays(window, monkeypatch):
 
 @pytest.mark.graphics
 def test_in_hot_seat_a_double_click_ends_one_turn(window):
-    driver = in_phase(window, "reinforce", ["me", "me", "me"])
+    driver = in_phase(window, "attack", ["me", "me", "me"])
     button = driver.find("end_turn")
     driver.click(button)
     driver.until(lambda: driver.view["seat"] == 1)
@@ -135,7 +139,7 @@ def test_the_board_changes_only_once_the_dice_have_landed():
     director = Director(AtWar().load(match.view()), build_up_seconds)
     director.add(attack(match), match.state)
     director.advance(0.0)
-    director.advance(0.3)
+    director.advance(0.15)
     assert visible_throw(director) and director.shown.tiles["NAE"].owner == 1
     director.advance(0.2)
     assert (director.shown.tiles["NAE"].owner, director.settled) == (0, False)
@@ -207,3 +211,30 @@ def test_labels_with_long_names_keep_off_the_numbers(window):
     driver.table.cast = Cast(["Wolfgang Maximilian Muhm"] * 3)
     driver.step()
     assert layout_faults(driver.page, driver.app.ui.window) == []
+
+
+@pytest.mark.graphics
+def test_land_takes_its_owners_colour_and_the_sea_does_not(window, monkeypatch):
+    def picture(owner):
+        monkeypatch.setattr(AtWar, "setup", prepared(f"AFE:{owner}x1 NAW:0x1"))
+        driver = offline(window, "atwar", ["me", "me"], painted=True)
+        x, y = on_tile(driver, "AFE")
+        points = {"land": (x - 15, y + 95), "sea": (x + 130, y + 95)}
+        return {name: driver.picture().get_at(tuple(map(int, at))) for name, at in points.items()}
+
+    green, orange = picture(0), picture(1)
+    assert green["land"].g > green["land"].r + 30 and orange["land"].r > green["land"].r + 30
+    assert green["sea"] == orange["sea"]
+
+
+@pytest.mark.graphics
+def test_a_connector_behind_a_label_is_drawn_over_it(window, monkeypatch):
+    monkeypatch.setattr(AtWar, "setup", prepared("NAW:0x1"))
+    driver = offline(window, "atwar", ["me", "me"], painted=True)
+    label, picture = driver.page.widgets["tile:AFE"], driver.picture()
+    # The connector to Russia leaves through the top of this label, above its text.
+    row = [
+        picture.get_at((x, int(label.y) + 2)).b
+        for x in range(int(label.x) + 9, int(label.right) - 9)
+    ]
+    assert max(row) > median(row) + 50

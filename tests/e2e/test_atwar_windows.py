@@ -13,6 +13,7 @@ from playhall.games.atwar.world import NEIGHBOURS, TERRITORIES
 from playhall.protocol.address import Address
 from playhall_client.profile import tokens
 from playhall_server.games.atwar import normal
+from tests.support.atwar_positions import BIG_TURN, server_command
 from tests.support.slow_link import slow_link
 
 pytestmark = pytest.mark.display
@@ -97,6 +98,7 @@ async def test_two_people_play_against_a_bot_while_a_third_watches(serve, deskto
             bo.sees(f"Ada moved 3 armies from {name(move[0])} to {name(move[1])}")
             ada.click("end_turn")
             bo.click("end_turn")
+            bo.click("forfeit")
             cy.sees("Round 2. Ada’s turn")
 
         await by_hand(play)
@@ -130,10 +132,38 @@ async def test_ten_quick_clicks_on_a_link_with_150_ms_of_delay_place_ten_armies(
             assert watched.view["tiles"][tile]["armies"] == before + 10
 
 
+def test_a_big_turn_takes_11_real_clicks_on_a_link_with_150_ms_of_delay(serve, desktop):
+    served = serve(command=server_command(BIG_TURN, troops=14), PLAYHALL_MESSAGES_PER_SECOND=50)
+
+    async def play(port):
+        async with connect(served.invite, name="Bo") as hall:
+            room = await hall.create("atwar", ["open", "me"], seed=1)
+
+            def click():
+                ada = desktop("ada", "join", f"127.0.0.1:{port}/{room.code}", "--name", "Ada")
+                for widget in ("size:all", "tile:NAW", "tile:NAE", "follow_up", "tile:WEU"):
+                    ada.click(widget)
+                ada.click("follow_up")
+                ada.click("tile:NEU")
+                ada.find("follow_up")
+                for widget in ("phase:move", "tile:SAW", "tile:NEU", "end_turn"):
+                    ada.click(widget)
+                ada.sees("Bo’s turn")
+
+            await by_hand(click)
+            return room.view["tiles"]
+
+    with slow_link(served.port, 0.15) as port:
+        tiles = trio.run(play, port)
+    assert [tiles[code]["owner"] for code in ("NAE", "WEU", "NEU")] == [0, 0, 0]
+    assert (tiles["SAW"]["armies"], tiles["NEU"]["armies"]) == (1, 3 + 8)
+
+
 def test_a_window_lays_itself_out_again_when_it_is_resized(desktop):
     window = desktop("ada", "play", "atwar", "--seats", "me,me")
     assert window.find("end_turn")[0] > 1100
     window.xdotool("windowsize", window.window, 420, 700)
     window.until(lambda widgets, _: widgets["end_turn"][0] < 420)
     window.click("end_turn")
+    window.click("forfeit")
     window.sees("Player 2’s turn")

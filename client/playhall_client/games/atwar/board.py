@@ -1,23 +1,32 @@
 """The 3D board: the map, the territories' tiles, their highlights and the effects between them."""
 
 import math
-from collections.abc import Callable, Collection
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
+from itertools import pairwise
 
 from pyglm import glm
 
-from playhall.games.atwar.model import AtWarEvent, State
-from playhall.games.atwar.world import BORDERS, TERRITORIES
-from playhall_client.games.atwar.timing import DICE_SECONDS, AtWarDirector, Throw, visible_throw
+from playhall.games.atwar.model import AtWarEvent, Phase, State
+from playhall.games.atwar.world import BORDERS, CONTINENTS, TERRITORIES
+from playhall_client.games.atwar.land import LINE, Land
+from playhall_client.games.atwar.log_lines import same_run
+from playhall_client.games.atwar.runs import LINGER_SECONDS, Run
+from playhall_client.games.atwar.timing import (
+    DICE_SECONDS,
+    TUMBLE_SECONDS,
+    AtWarDirector,
+    Throw,
+    visible_throw,
+)
 from playhall_client.kit import (
     WHITE,
     Arcs,
     Batch,
     Colour,
     Lens,
-    Material,
     Outlines,
     Point,
     RecentEvent,
@@ -29,7 +38,6 @@ from playhall_client.kit import (
     mesh,
     point_on_arc,
     theme,
-    world_map,
 )
 
 WIDTH, HEIGHT, DEPTH = map_position(latitude=-11.5, longitude=23, height=0.62)
@@ -37,6 +45,7 @@ WIDTH, HEIGHT, DEPTH = map_position(latitude=-11.5, longitude=23, height=0.62)
 BEVEL = 0.16
 SELECTED_LIFT = 0.3
 MARCH_SECONDS = 0.55
+CONNECTOR_HEIGHT = 0.04
 
 CONNECTOR = Colour.hex("#9fd4ff", 0.6)
 BOUNDARY = Colour.hex("#020613", 0.62)
@@ -45,7 +54,6 @@ MOVE = Colour.hex("#8ff3ff")
 
 _Vector = tuple[float, float, float]
 
-_LINE = Material(blend="glass", lit=False, surface=Path(__file__).parent / "connector.glsl")
 _SITES = {code: map_position(t.latitude, t.longitude) for code, t in TERRITORIES.items()}
 
 TILE_TOPS = {code: glm.vec3(x, HEIGHT, z) for code, (x, _, z) in _SITES.items()}
@@ -68,6 +76,14 @@ class Highlights:
     targets: Collection[str] = ()
     choices: Collection[str] = ()
     """The territories that can be clicked while none is selected."""
+    phase: Phase = "reinforce"
+    """The phase whose order a click on a target would give."""
+    path: Sequence[str] = ()
+    """The territories that such an order would go through, if a target is hovered."""
+
+    @property
+    def accent(self) -> Colour:
+        return ATTACK if self.phase == "attack" else MOVE
 
 
 class Board:
@@ -76,8 +92,9 @@ class Board:
         self._tile_colours = {code: colour(tile.owner) for code, tile in state.tiles.items()}
         self._lift = dict.fromkeys(TERRITORIES, 0.0)
         self._tops = dict(TILE_TOPS)
-        self._ground = [world_map(), _boundaries()]
-        self._connectors = Batch(mesh.plane(), _LINE)
+        self._land = Land()
+        self._ground = [*self._land.batches, _boundaries()]
+        self._connectors = Batch(mesh.plane(), LINE)
         self._tiles = Batch(mesh.slab(WIDTH, HEIGHT, DEPTH, BEVEL))
         self._outlines, self._arcs = Outlines(), Arcs()
         self._animated = [self._tiles, self._outlines, *self._arcs.batches]
@@ -100,25 +117,38 @@ class Board:
         }
 
     def build(
-        self, director: AtWarDirector, highlights: Highlights, time: float, dt: float
+        self,
+        director: AtWarDirector,
+        runs: Sequence[Run],
+        highlights: Highlights,
+        time: float,
+        dt: float,
     ) -> list[Batch]:
         """Advance the animations by `dt` seconds, and return the batches to draw."""
         for batch in self._animated:
             batch.clear()
         state = director.shown
-        accent = ATTACK if state.phase == "attack" else MOVE
         pulse = 0.5 + 0.5 * math.sin(5 * time)
+        bounces = _bounces(director.moments, runs)
         for code, tile in state.tiles.items():
-            bounce = sum([_bounce(recent, code) for recent in director.moments])
-            self._add_tile(code, tile.owner, highlights, bounce, dt)
-            self._add_outlines(code, highlights, accent, pulse)
+            self._add_tile(code, tile.owner, highlights, bounces[code], dt)
+            self._add_outlines(code, highlights, pulse)
+        self._land.tint(self._tile_colours)
+        self._land.outline(self._holders(state))
         if self._emphasised != (highlights.source or highlights.hovered):
             self._build_connectors(highlights.source or highlights.hovered)
         if throw := visible_throw(director):
-            self._add_attack_arrow(throw)
+            self._add_attack_arrow(throw, runs)
+        for run in runs:
+            self._add_run_effect(run)
         for recent in director.moments:
             self._add_event_effect(recent)
         return [*self._ground, self._connectors, *self._animated]
+
+    def _holders(self, state: State) -> list[Colour | None]:
+        """Return the colour of each continent's owner, or `None` where it is shared."""
+        owners = ({state.tiles[code].owner for code in each.territories} for each in CONTINENTS)
+        return [self._colours[seats.pop()] if len(seats) == 1 else None for seats in owners]
 
     def _add_tile(
         self, code: str, owner: int, highlights: Highlights, bounce: float, dt: float
@@ -140,9 +170,7 @@ class Board:
             glow=glow,
         )
 
-    def _add_outlines(
-        self, code: str, highlights: Highlights, accent: Colour, pulse: float
-    ) -> None:
+    def _add_outlines(self, code: str, highlights: Highlights, pulse: float) -> None:
         top = self._tops[code] + glm.vec3(0, 0.02, 0)
         _, pale = _shades(self._tile_colours[code])
         self._outlines.add_outline(top, (WIDTH - 2 * BEVEL, DEPTH - 2 * BEVEL), 0.04, pale)
@@ -150,7 +178,7 @@ class Board:
         if code == highlights.source:
             self._outlines.add_outline(top, around, 0.11, theme.GOLD.lighter(0.3), glow=0.8)
         elif code in highlights.targets:
-            colour = accent.lighter(0.5 if code == highlights.hovered else 0.15)
+            colour = highlights.accent.lighter(0.5 if code == highlights.hovered else 0.15)
             self._outlines.add_outline(top, around, 0.1, colour, glow=0.5 + 0.5 * pulse)
         elif code == highlights.hovered:
             self._outlines.add_outline(top, around, 0.08, WHITE, glow=0.5)
@@ -163,7 +191,7 @@ class Board:
         self._connectors.clear()
         for border in BORDERS:
             (x, _, z), (to_x, _, to_z) = (_SITES[code] for code in border)
-            middle = ((x + to_x) / 2, 0.04, (z + to_z) / 2)
+            middle = ((x + to_x) / 2, CONNECTOR_HEIGHT, (z + to_z) / 2)
             width, colour = (
                 (0.16, CONNECTOR.lighter(0.6).faded(1.6))
                 if emphasised in border
@@ -172,21 +200,38 @@ class Board:
             size = (3 * width, 1, math.hypot(to_x - x, to_z - z))
             self._connectors.add(middle, size, colour, yaw=math.atan2(to_x - x, to_z - z))
 
-    def _add_attack_arrow(self, throw: Throw) -> None:
+    def _add_attack_arrow(self, throw: Throw, runs: Sequence[Run]) -> None:
+        """Add the arrow of a fight. It grows for the first roll, and stays for the others."""
         roll = throw.roll
+        earlier = runs[-1].events[0] if runs else roll
+        rolling_on = earlier is not roll and same_run(earlier, roll)
         colour = self._colours[roll["seat"]].lighter(0.45)
-        reach = ease_in_out(throw.age / 0.36)
+        reach = 1 if rolling_on else ease_in_out(throw.age / TUMBLE_SECONDS)
         thickness = 0.13 * fade_in_out(throw.age + 1, DICE_SECONDS, 0.4)
         source, target = self._tops[roll["source"]], self._tops[roll["target"]]
         self._arcs.arrow(source, target, colour, thickness, reach)
-        if not throw.landed:
+        if not (throw.landed or rolling_on):
             self._arcs.halos.add(point_on_arc(source, target, reach), 2.6, colour)
+
+    def _add_run_effect(self, run: Run) -> None:
+        """Add one ripple to each territory that a run reinforces, and one trail to each march."""
+        arcs, tops, first = self._arcs, self._tops, run.events[0]
+        if first["type"] == "reinforced":
+            for code in run.changes:
+                arcs.wave(tops[code], WHITE.faded(0.7), (run.idle + 0.1) / 0.6, 2.6)
+        colour = self._colours[first["seat"]].lighter(0.55)
+        thickness = 0.07 * fade_in_out(run.idle + 1, LINGER_SECONDS + 1, 0.5)
+        for path in run.paths:
+            hops = len(path) - 1
+            progress = hops * ease_in_out(run.age / (MARCH_SECONDS + 0.15 * hops))
+            for n, (source, target) in enumerate(pairwise(path)):
+                if progress > n:
+                    arcs.arrow(tops[source], tops[target], colour, thickness, min(progress - n, 1))
+                    arcs.spark(tops[source], tops[target], colour, progress - n)
 
     def _add_event_effect(self, recent: RecentEvent[AtWarEvent]) -> None:
         event, age, arcs, tops = recent.event, recent.age, self._arcs, self._tops
-        if event["type"] == "reinforced":
-            arcs.wave(tops[event["territory"]], WHITE.faded(0.7), age / 0.5, 2.6)
-        elif event["type"] == "rolled":
+        if event["type"] == "rolled":
             losses = {
                 event["source"]: event["attacker_lost"],
                 event["target"]: event["defender_lost"],
@@ -196,10 +241,9 @@ class Board:
                     arcs.halos.add(
                         tops[code] + glm.vec3(0, 1, 0.6), 4.5, ATTACK.faded(1 - age / 0.45)
                     )
-        elif event["type"] == "conquered" or event["type"] == "moved":
+        elif event["type"] == "conquered":
             colour = self._colours[event["seat"]].lighter(0.55)
-            if event["type"] == "conquered":
-                arcs.wave(tops[event["target"]], colour, age / 0.9, 7.5)
+            arcs.wave(tops[event["target"]], colour, age / 0.9, 7.5)
             for number in range(event["armies"]):
                 progress = ease_in_out((age - 0.09 * number) / MARCH_SECONDS)
                 arcs.spark(tops[event["source"]], tops[event["target"]], colour, progress)
@@ -211,16 +255,20 @@ def _shades(colour: Colour) -> tuple[Colour, Colour]:
     return colour.darker(0.1), colour.lighter(0.75).faded(0.8)
 
 
-def _bounce(recent: RecentEvent[AtWarEvent], code: str) -> float:
-    """Return how far this event raises or lowers the tile at present."""
-    event = recent.event
-    if event["type"] == "reinforced" and event["territory"] == code:
-        return 0.14 * ease_up_down(recent.age / 0.25)
-    if event["type"] == "conquered" and event["target"] == code:
-        return 0.45 * ease_up_down(recent.age / 0.6)
-    if event["type"] == "rolled" and event["target"] == code and event["defender_lost"]:
-        return -0.15 * ease_up_down(recent.age / 0.22)
-    return 0.0
+def _bounces(moments: Sequence[RecentEvent[AtWarEvent]], runs: Sequence[Run]) -> dict[str, float]:
+    """Return how far the recent events raise or lower each tile at present."""
+    bounces = defaultdict[str, float](float)
+    for run in runs:
+        if run.events[0]["type"] == "reinforced":
+            for code in run.changes:
+                bounces[code] += 0.14 * fade_in_out(run.age, run.age - run.idle + 0.3, 0.12)
+    for recent in moments:
+        event = recent.event
+        if event["type"] == "conquered":
+            bounces[event["target"]] += 0.45 * ease_up_down(recent.age / 0.6)
+        elif event["type"] == "rolled" and event["defender_lost"]:
+            bounces[event["target"]] -= 0.15 * ease_up_down(recent.age / 0.22)
+    return bounces
 
 
 def _boundaries() -> Batch:

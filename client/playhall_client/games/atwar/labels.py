@@ -7,11 +7,11 @@ from itertools import combinations
 from pyglm import glm
 
 from playhall.games.atwar.model import State
-from playhall.games.atwar.world import TERRITORIES
+from playhall.games.atwar.world import BORDERS, TERRITORIES
 from playhall_client.games.atwar.board import (
-    ATTACK,
+    CONNECTOR,
+    CONNECTOR_HEIGHT,
     DEPTH,
-    MOVE,
     TILE_TOPS,
     WIDTH,
     Board,
@@ -25,6 +25,7 @@ from playhall_client.kit import (
     Point,
     Rect,
     Table,
+    Touch,
     Ui,
     clamp,
     separate_rects,
@@ -39,16 +40,26 @@ ROWS_HEIGHT = 2 * ROW + 3
 
 _NAME, _DETAIL = theme.CAPTION, theme.TINY
 _ROW_NAME, _ROW_DETAIL = theme.Style(12, "SemiBold"), theme.Style(12)
+_BADGE, _BADGE_SIZE = theme.Style(12, "Bold"), (56, 15)
+_BADGE_OFFSETS = ((0, -19), (0, 19), (44, 0), (-44, 0))
 _FLOATING_HEIGHT = 34
+_LEAST_MAP_HEIGHT = 96
 _LONGEST_OWNER = 62
 _LABELS_ABOVE = 9
 """The number of labels in the rows above the map."""
+_ASIDE = {"WEU": -0.42, "EEU": 0.36, "CAW": -0.3, "CAR": 0.2, "SAW": -0.36, "BRA": 0.42,
+          "SAE": 0.42, "AFW": -0.1, "CHN": 0.36, "SEA": 0.3, "OCA": 0.2}  # fmt: skip
+"""How far these floating labels stand to the east, in tile widths, to keep clear of connectors."""
+
+_Segment = tuple[Point, Point]
 
 
 class Labels:
     def __init__(self, table: Table, board: Board) -> None:
         self._table, self._board = table, board
         self._rects: dict[str, Rect] = {}
+        self._crossings: dict[str, list[_Segment]] = {}
+        """The parts of connectors that lie behind each label."""
         self._arranged_for: object = None
         self._in_rows = False
 
@@ -73,8 +84,8 @@ class Labels:
         positions: Mapping[str, Point],
         state: State,
         highlights: Highlights,
-    ) -> tuple[str | None, bool]:
-        """Draw the labels. Return the one with the keyboard focus, and whether it was pressed."""
+    ) -> tuple[str | None, Touch]:
+        """Draw the labels. Return the one with the keyboard focus, and its state."""
         positions = {
             code: position
             for code, position in positions.items()
@@ -93,6 +104,7 @@ class Labels:
         if layout_inputs != self._arranged_for:
             self._arranged_for = layout_inputs
             self._arrange(ui, lens, focus, state, positions, highlights)
+            self._crossings = _crossings(lens, self._rects)
         ui.paint.keep(
             "leaders",
             (layout_inputs, positions, highlights),
@@ -101,15 +113,15 @@ class Labels:
         for code, position in positions.items():
             count = partial(self._draw_army_count, ui, lens, code, position, state)
             ui.paint.keep(("count", code), (position, lens.matrix, state.tiles[code]), count)
-        chosen: tuple[str | None, bool] = (None, False)
+        chosen: tuple[str | None, Touch] = (None, Touch())
         for code, rect in self._rects.items():
             touch = ui.touch(f"tile:{code}", rect, solid=False)
             if touch.focused:
-                chosen = (code, touch.clicked)
+                chosen = (code, touch)
             inputs = (
                 rect,
                 state.tiles[code],
-                state.phase,
+                self._crossings[code],
                 highlights,
                 self._table.cast,
                 self._in_rows,
@@ -119,13 +131,24 @@ class Labels:
                 inputs,
                 partial(self._draw_label, ui, rect, code, state, highlights),
             )
-        if highlights.source and highlights.source in self._rects:
-            x, y = self._rects[highlights.source].at(0.5, -0.18)
-            if self._in_rows and _has_room_for_rows(focus):
-                x, y = positions[highlights.source][0], positions[highlights.source][1] - 21
-            if state.phase != "reinforce":
-                _draw_phase_badge(ui, (x, y), state)
+        if (
+            highlights.source
+            and highlights.source in self._rects
+            and highlights.phase != "reinforce"
+        ):
+            badge = self._badge_rect(highlights.source, focus, positions)
+            ui.paint.fill(badge, highlights.accent, 8)
+            ui.paint.text(badge, highlights.phase.upper(), _BADGE, theme.NIGHT, CENTRE)
         return chosen
+
+    def _badge_rect(self, source: str, focus: Rect, positions: Mapping[str, Point]) -> Rect:
+        """Return a place over the source's floating label, or else a clear one beside its tile."""
+        if not (self._in_rows and _has_room_for_rows(focus)):
+            return Rect.around(self._rects[source].at(0.5, -0.18), *_BADGE_SIZE)
+        taken = [*self._rects.values(), *(Rect.around(at, 16, 14) for at in positions.values())]
+        on_tile = Rect.around(positions[source], *_BADGE_SIZE)
+        places = [on_tile.moved(*offset).kept_in(focus) for offset in _BADGE_OFFSETS]
+        return min(places, key=lambda place: sum(map(place.overlaps, taken)))
 
     def _arrange(
         self,
@@ -145,18 +168,20 @@ class Labels:
             for code in positions
             if not self._in_rows or code in (highlights.source, highlights.hovered)
         ]
-        wanted = {code: self._floating_rect(ui, lens, code, state) for code in codes}
+        wanted = {code: self._floating_rect(ui, lens, focus, code, state) for code in codes}
         self._rects = separate_rects(_side_by_side(wanted), focus)
 
-    def _floating_rect(self, ui: Ui, lens: Lens, code: str, state: State) -> Rect:
+    def _floating_rect(self, ui: Ui, lens: Lens, focus: Rect, code: str, state: State) -> Rect:
         paint, top = ui.paint, TILE_TOPS[code]  # Labels stay still while a tile bounces.
         x, y = lens.project(top)
         far_edge = min(lens.project(top + glm.vec3(dx, 0, dz))[1] for dx, dz in _RIM)
         if self._in_rows:
-            return Rect.around((x, far_edge - ROW / 2), 80, ROW)
+            label = Rect.around((x, far_edge - ROW / 2), 80, ROW)
+            return label if label.y >= focus.y else label.moved(0, ROW + 2 * (y - far_edge))
         owner = min(paint.width(self._owner_name(code, state), _DETAIL), _LONGEST_OWNER)
         detail = paint.width(f"Armies: {state.tiles[code].armies}", _DETAIL) + 15 + owner
         width = max(paint.width(TERRITORIES[code].name, _NAME), detail) + 14
+        x, _ = lens.project(top + glm.vec3(_ASIDE.get(code, 0) * WIDTH, 0, 0))
         return Rect.around(
             (x, min(far_edge + 6, y - 11) - _FLOATING_HEIGHT / 2), width, _FLOATING_HEIGHT
         )
@@ -211,10 +236,12 @@ class Labels:
         if code in highlights.choices:
             edge = colour.lighter(0.3).faded(0.9)
         if code in highlights.targets:
-            edge = ATTACK if state.phase == "attack" else MOVE
+            edge = highlights.accent
         if code in (highlights.source, highlights.hovered):
             edge = theme.GOLD if code == highlights.source else WHITE
         paint.fill(rect, BLACK.faded(0.74), 8)
+        for segment in self._crossings[code]:
+            paint.line(segment, CONNECTOR.faded(0.75), 2)
         paint.outline(rect, edge, 8, 1 if edge.a < 1 else 1.5)
         armies, name = f"Armies: {tile.armies}", TERRITORIES[code].name
         if self._in_rows:
@@ -250,8 +277,30 @@ class Labels:
 _RIM = ((0, -DEPTH / 2), (0, DEPTH / 2), (-WIDTH / 2, 0), (WIDTH / 2, 0))
 
 
+def _crossings(lens: Lens, rects: Mapping[str, Rect]) -> dict[str, list[_Segment]]:
+    """Return the parts of connectors that each label covers, for it to draw under its text."""
+    ends = {code: lens.project((top.x, CONNECTOR_HEIGHT, top.z)) for code, top in TILE_TOPS.items()}
+    return {
+        code: [part for a, b in BORDERS if (part := clip(ends[a], ends[b], rect))]
+        for code, rect in rects.items()
+    }
+
+
+def clip(start: Point, end: Point, rect: Rect) -> _Segment | None:
+    """Return the part of a line that is inside the rectangle, if any is."""
+    enter, leave = 0.0, 1.0
+    for begin, finish, low, high in zip(start, end, *rect.corners, strict=True):
+        step = finish - begin or 1e-9
+        near, far = sorted(((low - begin) / step, (high - begin) / step))
+        enter, leave = max(enter, near), min(leave, far)
+        if enter >= leave:
+            return None
+    line = Rect(*start, end[0] - start[0], end[1] - start[1])
+    return line.at(enter, enter), line.at(leave, leave)
+
+
 def _has_room_for_rows(focus: Rect) -> bool:
-    return focus.h >= 2 * ROWS_HEIGHT + 130
+    return focus.h >= 2 * ROWS_HEIGHT + _LEAST_MAP_HEIGHT
 
 
 def _side_by_side(wanted: Mapping[str, Rect]) -> dict[str, Rect]:
@@ -292,10 +341,3 @@ def _split_in_two(name: str) -> list[str]:
     words = name.split()
     ways = ([" ".join(words[:n]), " ".join(words[n:])] for n in range(1, len(words)))
     return min(ways, key=lambda lines: max(map(len, lines)), default=[name])
-
-
-def _draw_phase_badge(ui: Ui, centre: Point, state: State) -> None:
-    text, colour = ("ATTACK", ATTACK) if state.phase == "attack" else ("MOVE", MOVE)
-    rect = Rect.around(centre, 56, 15)
-    ui.paint.fill(rect, colour, 8)
-    ui.paint.text(rect, text, theme.Style(12, "Bold"), theme.NIGHT, CENTRE)

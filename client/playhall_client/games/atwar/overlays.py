@@ -1,11 +1,13 @@
 """The 2D overlays on the board: help, the players, the dice, the odds, and armies won and lost."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from playhall.games.atwar import combat
-from playhall.games.atwar.model import AtWarEvent, State
+from playhall.games.atwar.model import State
 from playhall_client.games.atwar.board import ATTACK, WIDTH, Board
+from playhall_client.games.atwar.runs import Run
 from playhall_client.games.atwar.timing import DICE_SECONDS, Throw
 from playhall_client.kit import (
     CENTRE,
@@ -16,7 +18,6 @@ from playhall_client.kit import (
     Lens,
     Painter,
     Point,
-    RecentEvent,
     Rect,
     Table,
     Ui,
@@ -33,7 +34,7 @@ STRIP_SIZE = (420, 50)
 """The size of the strip that shows the dice, and of the one that shows the odds."""
 
 _HELP = (
-    ("Reinforce", "click your territories to add armies"),
+    ("Reinforce", "click or hold your territories to add armies"),
     ("Attack", "click yours, then a neighbouring enemy"),
     ("Move", "click yours, then a friend; Shift moves 3"),
 )
@@ -147,21 +148,12 @@ def draw_arrowhead(ui: Ui, source: Point, target: Point, colour: Colour) -> None
     ui.paint.line([(corner.real, corner.imag) for corner in corners], theme.NIGHT, radius / 4.5)
 
 
-def draw_changes(ui: Ui, lens: Lens, board: Board, moments: list[RecentEvent[AtWarEvent]]) -> None:
-    """Draw each recent gain or loss of armies as a number that rises from its tile."""
-    for recent in moments:
-        for code, text, colour in _changes(recent):
-            x, y = lens.project(board.top(code) + lens.right * 0.4 * WIDTH)
-            draw_floating_text(ui, (x, y - 6), text, colour, recent.age)
-
-
-def _changes(recent: RecentEvent[AtWarEvent]) -> list[tuple[str, str, Colour]]:
-    event = recent.event
-    if event["type"] == "reinforced":
-        return [(event["territory"], "+1", WHITE)]
-    if event["type"] == "moved":
-        return [(event["target"], f"+{event['armies']}", WHITE)]
-    if event["type"] == "rolled":
-        losses = {event["source"]: event["attacker_lost"], event["target"]: event["defender_lost"]}
-        return [(code, f"−{lost}", ATTACK.lighter(0.15)) for code, lost in losses.items() if lost]
-    return []
+def draw_changes(ui: Ui, lens: Lens, board: Board, runs: Sequence[Run]) -> None:
+    """Draw each run's total gain or loss on a tile, as a number that rises when the run ends."""
+    latest = {code: (change, run) for run in runs for code, change in run.changes.items()}
+    for code, (change, run) in latest.items():
+        x, y = lens.project(board.top(code) + lens.right * 0.4 * WIDTH)
+        if change > 0:
+            draw_floating_text(ui, (x, y - 6), f"+{change}", WHITE, run.idle)
+        elif run.events[0]["type"] == "rolled":
+            draw_floating_text(ui, (x, y - 6), f"−{-change}", ATTACK.lighter(0.15), run.idle)

@@ -1,12 +1,17 @@
 """The status panel, log and buttons: beside the board, or in a tall window above and below it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 import pygame
 
-from playhall.games.atwar.model import Phase, State
+from playhall.games.atwar.model import State
 from playhall.games.atwar.world import TERRITORIES, continent_bonus
-from playhall_client.games.atwar.orders import Orders
+from playhall_client.games.atwar.orders import bar
+from playhall_client.games.atwar.orders.clicks import Orders
+from playhall_client.games.atwar.orders.forfeit import ForfeitQuestion
+from playhall_client.games.atwar.orders.shortcuts import PHASES
+from playhall_client.games.atwar.pinned_chat import draw_pinned_chat
 from playhall_client.games.atwar.timing import AtWarDirector
 from playhall_client.games.atwar.tips import tip
 from playhall_client.kit import (
@@ -17,12 +22,12 @@ from playhall_client.kit import (
     Rect,
     Tone,
     Ui,
+    clamp,
     controls,
     log_panel,
     theme,
 )
 
-PHASES: tuple[Phase, ...] = ("reinforce", "attack", "move")
 LOG_COLOURS: Mapping[Tone, Colour] = {
     "chat": theme.LAVENDER,
     "notice": theme.RED.faded(0.85),
@@ -32,16 +37,25 @@ LOG_COLOURS: Mapping[Tone, Colour] = {
 }
 
 _BUTTON_HEIGHT = 48
+_ORDER_PANEL_HEIGHT = 2 * bar.HEIGHT + 42
+_ORDER_ROW_WIDTH, _ORDER_ROW_HEIGHT = 440, bar.HEIGHT + 6
+_LEAST_LOG_HEIGHT = 126
 _STANDING_WIDTH = 32
-_MOVE_SIZES = {False: "×1", True: "×3"}
+_PHASE_KEYS = (pygame.KSCAN_1, pygame.KSCAN_2, pygame.KSCAN_3)
+_KEYS = "Keys: Q switch, − + number, 1 2 3 phase"
 
 
 class Sidebar:
     def __init__(self, props: Props, orders: Orders, director: AtWarDirector) -> None:
-        self._director = director
+        self._director, self._show = director, props.show
         self._chat, self._table, self._orders = props.chat, props.table, orders
 
-    def draw_beside(self, ui: Ui, rect: Rect, state: State) -> None:
+    def draw_beside(self, ui: Ui, area: Rect, width: float, state: State) -> None:
+        """Draw the panels, cutting them off the right of `area`.
+
+        In a short window the order bar goes under the board, so that the log keeps some room.
+        """
+        rect = area.cut_right(width, theme.MARGIN)
         self._draw_buttons(ui, rect.cut_bottom(_BUTTON_HEIGHT, theme.GAP), state)
         inside = ui.panel(rect.cut_top(222, theme.GAP), 14, self._tint(state))
         self._draw_turn(ui, inside.cut_top(26, 10), state)
@@ -52,10 +66,16 @@ class Sidebar:
             ui.paint.text(cell.cut_top(28), value, theme.TITLE, align=CENTRE)
             ui.paint.text(cell.inset(-8, 0), label, theme.Style(12), theme.MUTED, CENTRE)
         self._draw_selection(ui, inside.cut_top(28, 6), state)
-        self._draw_move_size(ui, inside, state)
-        ui.paint.paragraph(
-            inside, tip(self._table, state, self._orders.source), theme.SMALL, theme.MUTED
-        )
+        ui.paint.paragraph(inside, tip(self._table, state, self._orders), theme.SMALL, theme.MUTED)
+        if rect.h < _ORDER_PANEL_HEIGHT + _LEAST_LOG_HEIGHT:
+            if self._table.mine:
+                row = area.cut_bottom(_ORDER_ROW_HEIGHT, 4).centred(_ORDER_ROW_WIDTH)
+                self._draw_order_row(ui, row, state)
+        elif self._playing(state):
+            inside = ui.panel(rect.cut_top(_ORDER_PANEL_HEIGHT, theme.GAP), 10, self._tint(state))
+            switch, number = inside.cut_top(bar.HEIGHT, 4), inside.cut_top(bar.HEIGHT, 4)
+            self._draw_order_bar(ui, switch, number.inset(2, 0))
+            ui.paint.text(inside, _KEYS, theme.Style(12), theme.FAINT, CENTRE)
         self._draw_log(ui, rect)
 
     def draw_around(self, ui: Ui, area: Rect, state: State) -> Rect:
@@ -64,23 +84,25 @@ class Sidebar:
         Return the part of the status panel that the dice may cover.
         """
         self._draw_buttons(ui, area.cut_bottom(_BUTTON_HEIGHT, 6), state)
-        self._draw_log(ui, area.cut_bottom(max(104, min(area.h - 554, 220)), 6))
-        status = area.cut_top(110, 6)
-        inside = ui.panel(status, 10, self._tint(state))
-        head = inside.cut_top(24, 4)
+        log = area.cut_bottom(clamp(area.h - 530, _LEAST_LOG_HEIGHT, 260), 6)
+        if self._playing(state):
+            self._draw_order_row(ui, log.cut_top(_ORDER_ROW_HEIGHT, 4), state)
+        self._draw_log(ui, log)
+        status = area.cut_top(104, 6)
+        inside = ui.panel(status, 8, self._tint(state)).inset(2, 0)
+        head = inside.cut_top(28, 3)
         self._draw_phases(ui, head.cut_right(192, 6), state)
         self._draw_turn(ui, head, state, with_round=False)
-        row = inside.cut_top(20, 5)
+        row = inside.cut_top(20, 1)
         for label, value in _statistics(state).items():
             row.cut_left(ui.paint.text(row, label, theme.TINY, theme.MUTED), 4)
             row.cut_left(ui.paint.text(row, value, theme.SMALL_STRONG), 12)
         ui.paint.text(row, f"Round {state.round}", theme.TINY, theme.MUTED, RIGHT)
-        self._draw_move_size(ui, inside, state)
         row = inside.cut_top(18)
         row.cut_left(ui.paint.text(row, f"Selected: {self._source_name()}", theme.TINY), 6)
         self._draw_standings(ui, row, state)
-        ui.paint.text(inside, tip(self._table, state, self._orders.source), theme.TINY, theme.MUTED)
-        return status.inset(4).cut_bottom(46)
+        ui.paint.text(inside, tip(self._table, state, self._orders), theme.TINY, theme.MUTED)
+        return status.inset(2).cut_bottom(43)
 
     def _draw_standings(self, ui: Ui, row: Rect, state: State) -> None:
         """Draw each seat's number of territories, if there is room."""
@@ -90,6 +112,17 @@ class Sidebar:
             ):
                 ui.paint.mark(cell.cut_left(17).at(0.6, 0.5), 3.8, self._table.colour(seat), seat)
                 ui.paint.text(cell, str(len(state.owned(seat))), theme.CAPTION)
+
+    def _playing(self, state: State) -> bool:
+        return state.seat in self._table.mine and not state.over
+
+    def _draw_order_row(self, ui: Ui, rect: Rect, state: State) -> None:
+        if self._playing(state):
+            row = ui.panel(rect, 3, self._tint(state))
+            self._draw_order_bar(ui, row.cut_left(0.48 * row.w, 8), row)
+
+    def _draw_order_bar(self, ui: Ui, switch: Rect, number: Rect) -> None:
+        bar.draw_order_bar(ui, switch, number, self._orders, dice_shown=self._director.caught_up)
 
     def _tint(self, state: State) -> Colour:
         return theme.GLASS.mixed(self._table.colour(state.seat), 0.13 * self._table.my_move)
@@ -115,9 +148,27 @@ class Sidebar:
         cells = rect.columns(len(PHASES))
         place = ui.ease("phase", PHASES.index(state.phase))
         paint.fill(cells[0].moved(place * cells[0].w, 0), colour, 8)
-        for cell, phase in zip(cells, PHASES, strict=True):
-            ink = theme.NIGHT if phase == state.phase else theme.MUTED
+        for cell, phase, key in zip(cells, PHASES, _PHASE_KEYS, strict=True):
+            enabled = self._orders.can_order and phase != state.phase
+            touch = ui.touch(f"phase:{phase}", cell, enabled=enabled)
+            if enabled:
+                paint.fill(cell.inset(1), theme.WASH.faded(1 + touch.glow), 7)
+            if touch.focused:
+                paint.outline(cell, theme.INK, 8, 2)
+            ink = theme.NIGHT if phase == state.phase else theme.INK if enabled else theme.MUTED
             paint.text(cell, phase.title(), theme.CAPTION, ink, CENTRE)
+            if touch.clicked or (enabled and ui.pressed(key)):
+                self._ask_first(f"{phase.title()} anyway", partial(self._orders.go_to, phase))
+
+    def _end_turn(self) -> None:
+        self._ask_first("End turn anyway", self._orders.end_turn)
+
+    def _ask_first(self, label: str, order: Callable[[], None]) -> None:
+        """Give an order, after a question if it would forfeit troops."""
+        if self._orders.state.troops:
+            self._show(ForfeitQuestion(self._orders, label, order))
+        else:
+            order()
 
     def _draw_selection(self, ui: Ui, row: Rect, state: State) -> None:
         ui.paint.line([row.at(0, 0), row.at(1, 0)], theme.EDGE)
@@ -126,27 +177,20 @@ class Sidebar:
         ink = theme.GOLD if self._orders.source else theme.FAINT
         ui.paint.text(row, self._source_name(), theme.SMALL_STRONG, ink, RIGHT)
 
-    def _draw_move_size(self, ui: Ui, row: Rect, state: State) -> None:
-        """Draw the ×1 / ×3 switch, which replaces the Shift key on a touch screen."""
-        if state.phase == "move" and self._table.my_move:
-            rect = row.cut_right(76, 6).centred(h=32)
-            self._orders.big_moves = controls.segments(
-                ui, "size", rect, _MOVE_SIZES, self._orders.big_moves
-            )
-
     def _source_name(self) -> str:
         return TERRITORIES[self._orders.source].name if self._orders.source else "None"
 
     def _draw_log(self, ui: Ui, rect: Rect) -> None:
+        draw_pinned_chat(ui, rect, self._table)
         log_panel(ui, rect, self._table, self._chat, self._director.unshown_step, LOG_COLOURS)
 
     def _draw_buttons(self, ui: Ui, row: Rect, state: State) -> None:
         orders = self._orders
         ending = state.phase == "move"
-        advancing = not ending and not state.troops  # Unplaced troops would be forfeited.
+        advancing = not (ending or state.troops or orders.source or orders.conquest)
         actions = (
             ("next_phase", "Next Phase", pygame.KSCAN_N, orders.next_phase, advancing),
-            ("end_turn", "End Turn", pygame.KSCAN_E, orders.end_turn, ending),
+            ("end_turn", "End Turn", pygame.KSCAN_E, self._end_turn, ending),
         )
         for cell, (name, label, key, on_press, likely) in zip(
             row.columns(2, theme.GAP), actions, strict=True

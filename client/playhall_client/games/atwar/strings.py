@@ -3,8 +3,9 @@
 from typing import cast as as_type
 
 from playhall.game import Data, Event
-from playhall.games.atwar.model import ROUND_LIMIT, AtWarEvent, Rolled
+from playhall.games.atwar.model import ROUND_LIMIT, AtWarEvent
 from playhall.games.atwar.world import CONTINENTS, TERRITORIES
+from playhall_client.games.atwar.log_lines import RunLine, armies
 from playhall_client.look import BEGAN, Cast, Line
 
 HELP = (
@@ -28,9 +29,17 @@ HELP = (
         "Shift. One always stays behind.",
     ),
     (
+        "Shortcuts",
+        "Hold a territory to place troop after troop, and attack straight after the last. With "
+        "the switch on All, one click places every troop, rolls until conquest or your floor, or "
+        "marches armies along a path of your territories. The number beside it takes fewer. After "
+        "a conquest, Follow up brings in the armies that were left behind.",
+    ),
+    (
         "Controls",
-        "Drag to rotate, and use the wheel to zoom. N is Next Phase; E is End Turn. The arrows or "
-        "WASD point at a territory, and Space or Enter clicks it.",
+        "Drag to rotate, and use the wheel to zoom. The arrows or WASD point at a territory, and "
+        "Space or Enter clicks it. Q turns the switch, − and + set its number, F follows up, and "
+        "Esc stops the dice. 1, 2 and 3 go to a phase; N is Next Phase; E is End Turn.",
     ),
 )
 
@@ -60,21 +69,14 @@ def narrate(raw_event: Event, view: Data, cast: Cast) -> Line | None:
     seat, name = event["seat"], cast.name(event["seat"])
     if event["type"] == "turn":
         return _turn(seat, event["round"], event["troops"], event["bonus"], cast)
-    if event["type"] == "reinforced":
-        return Line(f"{name} reinforced {_name(event['territory'])}", seat=seat)
+    if event["type"] == "reinforced" or event["type"] == "rolled" or event["type"] == "moved":
+        return RunLine.of(event, cast)
     if event["type"] == "forfeited":
-        troops = (
-            "1 unplaced troop" if event["troops"] == 1 else f"{event['troops']} unplaced troops"
-        )
-        return Line(f"Warning: {cast.does(seat, 'forfeits')} {troops}.", "warning", seat)
-    if event["type"] == "rolled":
-        return Line(_roll(event, cast), seat=seat)
+        lost = troops(event["troops"], "unplaced troop")
+        return Line(f"Warning: {cast.does(seat, 'forfeits')} {lost}.", "warning", seat)
     if event["type"] == "conquered":
         text = f"{name} conquered {_name(event['target'])} with {armies(event['armies'])}."
         return Line(text, "highlight", seat)
-    if event["type"] == "moved":
-        route = f"from {_name(event['source'])} to {_name(event['target'])}"
-        return Line(f"{name} moved {armies(event['armies'])} {route}", seat=seat)
     if event["type"] == "eliminated":
         return Line(f"{cast.does(seat, 'is', 'are')} out of the game.", "highlight", seat)
     if event["type"] == "resigned":
@@ -82,22 +84,14 @@ def narrate(raw_event: Event, view: Data, cast: Cast) -> Line | None:
     return None
 
 
-def armies(count: int) -> str:
-    return "1 army" if count == 1 else f"{count} armies"
+def troops(count: int, noun: str = "troop") -> str:
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
-def _turn(seat: int, number: int, troops: int, bonus: int, cast: Cast) -> Line:
+def _turn(seat: int, number: int, income: int, bonus: int, cast: Cast) -> Line:
     extra = f" ({bonus} for continents)" if bonus else ""
-    text = f"Round {number}. {cast.whose(seat)} turn: {troops} troops{extra}."
+    text = f"Round {number}. {cast.whose(seat)} turn: {income} troops{extra}."
     return Line(text, "highlight", seat)
-
-
-def _roll(event: Rolled, cast: Cast) -> str:
-    attack, defence = ("-".join(map(str, dice)) for dice in (event["attack"], event["defence"]))
-    lost = ((event["seat"], event["attacker_lost"]), (event["defender"], event["defender_lost"]))
-    losses = " ".join(f"{cast.name(seat)} lost {count}." for seat, count in lost if count)
-    fight = f"{_name(event['source'])} attacked {_name(event['target'])}"
-    return f"{fight}: {attack} against {defence}. {losses}"
 
 
 def _name(code: str) -> str:

@@ -5,8 +5,10 @@ from typing import NamedTuple
 from playhall.games.atwar.model import AtWarEvent, Rolled, State
 from playhall_client.kit import Director
 
-TUMBLE_SECONDS = 0.4
+TUMBLE_SECONDS = 0.2
 DICE_SECONDS = 2.6
+MOST_QUEUED_STEPS = 120
+"""A long march sends many steps at once, and they must not count as falling behind."""
 
 AtWarDirector = Director[State, AtWarEvent]
 

@@ -1,0 +1,118 @@
+"""The guided turn, which works out from the board what a new player should do next."""
+
+from typing import NamedTuple
+
+from playhall.games.atwar.combat import conquest_chance
+from playhall.games.atwar.model import State
+from playhall.games.atwar.world import NEIGHBOURS, TERRITORIES
+from playhall_client.games.atwar.orders.clicks import Orders
+from playhall_client.games.atwar.orders.shortcuts import (
+    click_phase,
+    may_roll,
+    paths,
+    spare_armies,
+)
+from playhall_client.games.atwar.strings import troops
+
+FIGHTS = 2
+"""The guide moves on after this many fights."""
+
+
+class Advice(NamedTuple):
+    text: str
+    widget: str
+    """The name of the control to highlight. A territory's is `tile:` and its code."""
+
+
+def next_advice(orders: Orders) -> Advice:
+    state, phase = orders.state, click_phase(orders.state)
+    if phase == "reinforce":
+        return _reinforce(orders, state)
+    return _attack(orders, state) if phase == "attack" else _move(orders, state)
+
+
+def _reinforce(orders: Orders, state: State) -> Advice:
+    code, _ = _fights(state)[0]
+    if not state.actions:
+        text = f"You have {troops(state.troops)} to place. Click {_name(code)} to put one there."
+        return Advice(text if orders.size != "all" else _place_all(code), f"tile:{code}")
+    if orders.size != "all":
+        text = "Holding a territory places more. Or choose All, and one click does the whole job."
+        return Advice(text, "size:all")
+    return Advice(_place_all(code), f"tile:{code}")
+
+
+def _place_all(code: str) -> str:
+    return f"Click {_name(code)} to place your troops there. It has a weak enemy beside it."
+
+
+def _attack(orders: Orders, state: State) -> Advice:
+    if orders.assault:
+        return Advice("The highest dice meet, and the defender wins ties. You can stop.", "stop")
+    if orders.conquest:
+        text = f"{_name(orders.conquest[1])} is yours! Follow up, to bring more armies into it."
+        return Advice(text, "follow_up")
+    fights = [
+        fight
+        for fight in _fights(state)
+        if _margin(state, fight) > 0
+        and may_roll(state, *fight, orders.floor)
+        and (len(state.fights) < FIGHTS or fight == state.fights[-1])
+    ]
+    if not fights:
+        text = "That is enough fighting." if state.fights else "No attack looks good."
+        return Advice(f"{text} Now click Move, to regroup.", "phase:move")
+    source, target = next((fight for fight in fights if fight[0] == orders.source), fights[0])
+    if source != orders.source:
+        return Advice(f"Click {_name(source)} to attack from it.", f"tile:{source}")
+    chance = conquest_chance(state.tiles[source].armies, state.tiles[target].armies)
+    how = "roll until it falls" if orders.size == "all" else "roll the dice"
+    text = f"Click {_name(target)} to {how}. Your chance of taking it is {chance:.1%}."
+    return Advice(text, f"tile:{target}")
+
+
+def _move(orders: Orders, state: State) -> Advice:
+    marches = [] if orders.moved else _marches(state)
+    if not marches:
+        return Advice("Press End Turn. Whole continents bring more troops next time.", "end_turn")
+    source, target = next((each for each in marches if each[0] == orders.source), marches[0])
+    if orders.source and orders.source != source:
+        return Advice(f"Click {_name(orders.source)} to let it go.", f"tile:{orders.source}")
+    if orders.size != "all":
+        return Advice("Choose March, which crosses any of your own land.", "size:all")
+    if not orders.source:
+        return Advice(f"{_name(source)} has armies to spare. Click it.", f"tile:{source}")
+    return Advice(f"Click {_name(target)} to march them to where enemies are.", f"tile:{target}")
+
+
+def _fights(state: State) -> list[tuple[str, str]]:
+    """Return each of the mover's territories with each enemy beside it, the best margin first."""
+    fights = [(code, other) for code in state.owned(state.seat) for other in _enemies(state, code)]
+    return sorted(fights, key=lambda fight: -_margin(state, fight))
+
+
+def _margin(state: State, fight: tuple[str, str]) -> int:
+    return state.tiles[fight[0]].armies - state.tiles[fight[1]].armies
+
+
+def _marches(state: State) -> list[tuple[str, str]]:
+    """Return the marches toward a greater threat, with the safest source first."""
+    threat = {
+        code: sum(state.tiles[other].armies for other in _enemies(state, code))
+        for code in state.owned(state.seat)
+    }
+    marches = [
+        (source, target)
+        for source in threat
+        for target in paths(state, source)
+        if spare_armies(state, source) and threat[target] > threat[source]
+    ]
+    return sorted(marches, key=lambda march: (threat[march[0]], -threat[march[1]]))
+
+
+def _enemies(state: State, code: str) -> list[str]:
+    return [other for other in NEIGHBOURS[code] if state.tiles[other].owner != state.seat]
+
+
+def _name(code: str) -> str:
+    return TERRITORIES[code].name
