@@ -51,11 +51,13 @@ def settle(driver):
     driver.until(lambda: not driver.scene.orders.assault and driver.scene.settled)
 
 
-def hold(driver, where, frames):
-    driver.point(where)
-    driver._button(pygame.MOUSEBUTTONDOWN)
+def hold(driver, widget, frames):
+    """Press as a finger does, with no hovering beforehand, and let go after some frames."""
+    press = {"pos": driver.find(widget), "button": pygame.BUTTON_LEFT}
+    driver.app.feed(pygame.Event(pygame.MOUSEBUTTONDOWN, **press))
     driver.step(frames)
-    driver._button(pygame.MOUSEBUTTONUP)
+    driver.app.feed(pygame.Event(pygame.MOUSEBUTTONUP, **press))
+    driver.step()
 
 
 def assert_the_big_turn_was_played(driver):
@@ -107,7 +109,7 @@ def test_the_same_turn_is_played_by_keys_alone(board):
     assert_the_big_turn_was_played(driver)
 
 
-def test_holding_places_troop_after_troop_and_letting_go_adds_none(board):
+def test_holding_places_troop_after_troop_until_none_is_left(board):
     driver = board(BIG_TURN, troops=14)
     hold(driver, "tile:NAW", 10)
     settle(driver)

@@ -220,10 +220,10 @@ class Board:
             for code in run.changes:
                 arcs.wave(tops[code], WHITE.faded(0.7), (run.idle + 0.1) / 0.6, 2.6)
         colour = self._colours[first["seat"]].lighter(0.55)
-        thickness = 0.07 * fade_in_out(run.idle + 1, LINGER_SECONDS + 1, 0.5)
+        thickness = 0.11 * fade_in_out(run.idle + 1, LINGER_SECONDS + 1, 0.5)
         for path in run.paths:
             hops = len(path) - 1
-            progress = hops * ease_in_out(run.age / (MARCH_SECONDS + 0.15 * hops))
+            progress = hops * ease_in_out(run.age / (MARCH_SECONDS + 0.06 * hops))
             for n, (source, target) in enumerate(pairwise(path)):
                 if progress > n:
                     arcs.arrow(tops[source], tops[target], colour, thickness, min(progress - n, 1))
