@@ -56,3 +56,28 @@ async def test_a_world_opens_where_it_was_left_or_is_kept_aside_and_rebuilt(
         await again.act({"type": "save"})
     assert sql(tmp_path, "SELECT count(*) FROM matches JOIN damaged ON match = id") == [(damaged,)]
     assert sql(tmp_path, "SELECT code FROM rooms") == [(room.code,)]
+
+
+def chronicle_in(room):
+    return [event["text"] for event in room.update.events if event["type"] == "chronicle"]
+
+
+@pytest.mark.parametrize("options", [{}, {"consequences": True}])
+async def test_a_restart_changes_nothing_of_a_story_and_a_latecomer_gets_the_chronicle(
+    autojump_clock, tmp_path, options
+):
+    async with running(tmp_path) as place:
+        room = await (await place.person("Ada", token=TOKEN)).create(
+            "multiverse", (), options, seed=4
+        )
+        await trio.sleep(2.2 * 40)
+    async with running(tmp_path) as place:
+        again = await (await place.person("Ada", token=TOKEN)).watch(room.code)
+        assert 0 < again.step < 45
+        await play_out(again)
+        assert (await again.verify()).status == "consistent"  # It is as if it had never stopped.
+        told = chronicle_in(again)
+        assert len(told) == 4
+        assert chronicle_in(await (await place.person("Bo")).watch(room.code)) == told
+    async with running(tmp_path) as place:
+        assert chronicle_in(await (await place.person("Cy")).watch(room.code)) == told

@@ -46,12 +46,12 @@ def test_the_chances_and_the_caps_hold_over_many_ticks():
             if before < 100 and not {"battle", "transform", "event"} & set(kinds):
                 seen.update({"calm": 1, "mended": match.state.stability - before})
             assert ("join" in kinds) == (match.ticks in (10, 20, 30))
-        assert GAME.load(match.view()) == match.state  # Loading checks every bound.
+        assert GAME.load(match.save()["state"]) == match.state  # Loading checks every bound.
     shares = [seen[kind] / seen["dialogue"] for kind in ("battle", "transform", "event")]
     assert shares == pytest.approx([0.2, 0.12, 0.08], abs=0.008)
     assert seen["mended"] / seen["calm"] == pytest.approx(0.06, abs=0.008)
     assert seen["defeat"] / seen["battle"] == pytest.approx(0.15, abs=0.025)
-    assert 0 < seen["retry"] < 0.05 * seen["dialogue"]
+    assert seen["retry"] == 0
 
 
 @pytest.mark.parametrize(
@@ -132,9 +132,12 @@ def test_a_speaker_leaves_out_an_aside_that_they_remember():
     assert not said["line"].endswith(tuple(roles()[said["who"]].asides["fear"]))
 
 
-def test_with_nothing_new_to_say_there_is_a_stock_line_and_a_retry(monkeypatch):
-    monkeypatch.setattr(dialogue, "ATTEMPTS", 0)
-    retry, said, *_ = press(world(), "step")
+def test_with_nothing_new_to_say_there_is_a_stock_line_and_a_retry():
+    match = world()
+    for name, other in (("Goku", "Vegeta"), ("Vegeta", "Goku")):
+        lines = [line.format(other=other) for line in roles()[name].lines]
+        patch(match, characters={name: {"memory": [" ".join(lines[n::6]) for n in range(6)]}})
+    retry, said, *_ = press(match, "step")
     assert (retry["type"], said["line"].startswith("I need a moment")) == ("retry", True)
 
 
@@ -154,6 +157,8 @@ def test_a_world_stops_at_500_messages_or_with_one_left():
         ({"characters": {"Gokuu": {}}}, "no character 'Gokuu'"),
         ({"characters": {"Madara": {"power": 1}}}, "characters.Madara.goal is missing"),
         ({"weather": "fine"}, "weather is not one of its fields"),
+        ({"story": {"mended": True}}, "story is not one of its fields"),
+        ({"consequences": True}, "consequences is not one of its fields"),
     ],
 )
 def test_a_bad_patch_names_its_field_and_changes_nothing(state, words):

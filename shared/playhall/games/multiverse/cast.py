@@ -1,27 +1,57 @@
-"""Loads the characters from cast.toml."""
+"""Loads the characters from cast.toml, and their lines from the folder `script`."""
 
 import tomllib
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 from pydantic import BaseModel
 
+Lines = dict[str, list[str]]
+
 
 class Role(BaseModel):
-    """The fixed description of a character: starting values, forms and lines of dialogue."""
+    """The fixed description of a character: starting values, forms and lines of dialogue.
+
+    In a line, `{other}` is the listener, and `{about}` is a form or the name of a fallen fighter.
+    """
 
     personality: str
+    temperament: dict[str, int]
+    """The personality in numbers: how readily the character proposes or accepts each tone."""
     goal: str
     power: int
     emotions: dict[str, int]
     forms: list[str]
-    lines: list[str]
-    tones: dict[str, list[str]]
-    asides: dict[str, list[str]]
+    epilogue: str
+    """The chronicle's last sentence, if this character is the last one standing."""
+    lines: dict[str, dict[str, str]]
+    """The openings, each with the answer of every listener to whom it can be said."""
+    tones: Lines
+    """The proposals that follow an opening, by tone."""
+    agrees: Lines
+    """What follows an answer, by the tone of the proposal that it accepts."""
+    refuses: Lines
+    asides: Lines
+    """What is added to an opening in a strong mood, by mood."""
+    reactions: Lines
+    """What is said about something that has just happened, by topic."""
+    pairs: dict[str, Lines]
+    """More reactions, by the one character that they are said to or about, and then by topic."""
 
 
 @cache
 def roles() -> dict[str, Role]:
     """Return the roles by name, in the order in which Add Character brings them in."""
-    table = tomllib.loads(files(__package__).joinpath("cast.toml").read_text("utf-8"))
-    return {name: Role(**role) for name, role in table.items()}
+    return {
+        name: Role(
+            **role,
+            **_read(f"script/{name.lower()}_remarks.toml"),
+            lines=_read(f"script/{name.lower()}_openings.toml"),
+        )
+        for name, role in _read("cast.toml").items()
+    }
+
+
+def _read(path: str) -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath(path).read_text("utf-8"))

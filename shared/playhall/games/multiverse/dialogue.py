@@ -1,12 +1,19 @@
-"""Dialogue: one character speaks to another, which changes their emotions and relationship."""
+"""Dialogue: one character speaks to another, which changes their emotions and relationship.
 
+A line is a reaction to what has just happened, an answer to the last line, or else an opening.
+"""
+
+from itertools import permutations
 from typing import NamedTuple
 
 from playhall.dice import Stream
 from playhall.game import Event
 from playhall.games.multiverse.cast import roles
+from playhall.games.multiverse.cues import expect_reply, next_cue
 from playhall.games.multiverse.happenings import adjust, pick_pair, report
-from playhall.games.multiverse.model import MEMORY, SUMMARY_LINES, Character, Relationship, World
+from playhall.games.multiverse.model import MEMORY, SUMMARY_LINES, Character, State
+from playhall.games.multiverse.relations import Pair, felt, weighted_choice
+from playhall.games.multiverse.story import Cue
 
 
 class Tone(NamedTuple):
@@ -35,56 +42,129 @@ STRONG_FEELING = 70
 """Fear, rivalry or trust at this level or above makes a character add an aside."""
 LOW_STABILITY = 35
 """Below this stability, the characters begin to speak about the timeline."""
-ATTEMPTS = 6
-"""The number of tries at finding an opening line that is not in the speaker's memory."""
+PAIR_WEIGHT = 6
+"""An opening for one particular listener is this many times as likely as another."""
+RELUCTANCE = 120
+"""The weight of refusing a proposal, against the listener's `_inclination` to its tone."""
 FALLBACK = "I need a moment to think, {other}."
 _SUMMARY_CHARS = 60
 """The number of characters of each line that a summary keeps."""
 
 
-def speak(world: World, draws: Stream) -> list[Event]:
-    name, other = pick_pair(world, draws)
-    speaker, listener = world.characters[name], world.characters[other]
-    tone, events = draws.choice(list(TONES)), []
-    relationship = speaker.relationships.setdefault(other, Relationship())
-    line = _compose(world, name, other, tone, draws)
-    if line is None:
-        events.append(
-            report(
-                world, "retry", f"{name} found nothing new to say, and fell back on a stock line."
-            )
+def speak(state: State, draws: Stream) -> list[Event]:
+    events = []
+    if cue := next_cue(state):
+        line = _answer(state, cue, draws) if cue.topic == "answer" else _react(state, cue, draws)
+    elif cue := _choose_opening(state, draws):
+        line = _open(state, cue, draws)
+    else:
+        name, other = pick_pair(state, draws)
+        cue, line = (
+            Cue(topic="fallback", speaker=name, listener=other),
+            FALLBACK.format(other=other),
         )
-        line = FALLBACK.format(other=other)
-    adjust(speaker.emotions, **TONES[tone].emotions)
-    for side in (relationship, listener.relationships.setdefault(name, Relationship())):
-        adjust(side, **TONES[tone].relationship)
-    _remember(speaker, f"To {other}: {line}")
-    _remember(listener, f"{name}: {line}")
-    world.line, world.messages = f"{name} to {other}: {line}", world.messages + 1
-    return [
-        *events,
-        report(world, "dialogue", world.line, who=name, other=other, tone=tone, line=line),
-    ]
+        text = f"{name} found nothing new to say, and fell back on a stock line."
+        events.append(report(state, "retry", text))
+    expect_reply(state, cue)
+    return [*events, _say(state, cue, line)]
 
 
-def _compose(world: World, name: str, other: str, tone: str, draws: Stream) -> str | None:
-    """Return a line made of an opening, a tone and perhaps an aside, or `None` if none is new."""
-    role, speaker = roles()[name], world.characters[name]
-    openings = (draws.choice(role.lines).format(other=other) for _ in range(ATTEMPTS))
-    opening = next((o for o in openings if not _remembers(speaker, o)), None)
-    if opening is None:
-        return None
-    relationship = speaker.relationships[other]
+def _say(state: State, cue: Cue, line: str) -> Event:
+    name, other, tone = cue.speaker, cue.listener, TONES[cue.tone]
+    adjust(state.characters[name].emotions, **tone.emotions)
+    for side in (felt(state, name, other), felt(state, other, name)):
+        adjust(side, **tone.relationship)
+    _remember(state.characters[name], f"To {other}: {line}")
+    _remember(state.characters[other], f"{name}: {line}")
+    state.line, state.messages = f"{name} to {other}: {line}", state.messages + 1
+    details = {"who": name, "other": other, "tone": cue.tone, "line": line, "topic": cue.topic}
+    return report(state, "dialogue", state.line, **details)
+
+
+def _choose_opening(state: State, draws: Stream) -> Cue | None:
+    """Choose a speaker, a listener, an opening and a tone, or return `None` if nothing is new.
+
+    No opening is used again until the living have used all that they can say to each other.
+    """
+    if not (choices := _new_openings(state)):
+        state.story.forget([line for role in roles().values() for line in role.lines])
+        if not (choices := _new_openings(state)):
+            return None
+    name, other = pair = draws.choice(list(choices))
+    answers = roles()[name].lines
+    weights = {line: PAIR_WEIGHT if len(answers[line]) == 1 else 1 for line in choices[pair]}
+    opening = state.story.use(weighted_choice(weights, draws))
+    tone = weighted_choice({tone: _inclination(state, name, other, tone) for tone in TONES}, draws)
+    return Cue(
+        topic="opening", speaker=name, listener=other, about=opening, tone=tone, reply="answer"
+    )
+
+
+def _new_openings(state: State) -> dict[Pair, list[str]]:
+    """Return, for each speaker and listener who have any, the openings that would be new."""
+    living, choices = state.living(), {}
+    unused = {name: state.story.unused(list(roles()[name].lines)) for name in living}
+    for name, other in permutations(living, 2):
+        answers, memory = roles()[name].lines, "\n".join(state.characters[name].memory)
+        possible = (line for line in unused[name] if other in answers[line])
+        if lines := [line for line in possible if line.replace("{other}", other) not in memory]:
+            choices[name, other] = lines
+    return choices
+
+
+def _inclination(state: State, name: str, other: str, tone: str) -> int:
+    """Return the weight of a tone, from the speaker's personality and feeling for the listener."""
+    tie = felt(state, name, other)
+    feeling = {"ally": tie.trust, "fight": tie.rivalry, "explore": tie.friendship}.get(tone, 50)
+    return roles()[name].temperament[tone] * (10 + feeling)
+
+
+def _open(state: State, cue: Cue, draws: Stream) -> str:
+    """Return an opening, with a proposal in the cue's tone and perhaps an aside."""
+    role, speaker, story = roles()[cue.speaker], state.characters[cue.speaker], state.story
+    tie = felt(state, cue.speaker, cue.listener)
+    fallen = [name for name in story.falls if name not in state.living()]
     pressing = {
         "fear": speaker.emotions.fear >= STRONG_FEELING,
-        "rivalry": relationship.rivalry >= STRONG_FEELING,
-        "trust": relationship.trust >= STRONG_FEELING,
-        "unstable": world.stability < LOW_STABILITY and draws.chance(0.35),
+        "rivalry": tie.rivalry >= STRONG_FEELING and cue.tone != "ally",
+        "trust": tie.trust >= STRONG_FEELING and cue.tone != "fight",
+        "unstable": state.stability < LOW_STABILITY and draws.chance(0.25),
+        "grief": bool(fallen) and draws.chance(0.15),
     }
-    parts = [opening, draws.choice(role.tones[tone])]
-    if moods := [mood for mood, felt in pressing.items() if felt]:
-        parts.append(draws.choice(role.asides[draws.choice(moods)]))
-    return " ".join(part for part in parts if not _remembers(speaker, part))
+    moods = [
+        mood
+        for mood, strong in pressing.items()
+        if strong and not any(_remembers(speaker, aside) for aside in role.asides[mood])
+    ]
+    parts = [cue.about]
+    # A line in the tone `discuss` only invites an answer, which a question does by itself.
+    if cue.tone != "discuss" or not (moods or "?" in cue.about):
+        parts.append(story.pick(role.tones[cue.tone], draws))
+    if moods:
+        parts.append(story.pick(role.asides[draws.choice(moods)], draws))
+    return " ".join(parts).format(other=cue.listener, about=fallen[-1] if fallen else "")
+
+
+def _answer(state: State, cue: Cue, draws: Stream) -> str:
+    """Return the answer to an opening, and to its proposal. A refusal changes the cue's tone."""
+    role = roles()[cue.speaker]
+    # The opening is missing if the script has been edited since the world was stored.
+    answer = roles()[cue.listener].lines.get(cue.about, {}).get(cue.speaker, FALLBACK)
+    if cue.tone in role.agrees:
+        inclination = _inclination(state, cue.speaker, cue.listener, cue.tone)
+        agrees = draws.below(inclination + RELUCTANCE) < inclination
+        answer += " " + state.story.pick((role.agrees if agrees else role.refuses)[cue.tone], draws)
+        cue.tone = cue.tone if agrees else "discuss"
+    return answer.format(other=cue.listener)
+
+
+def _react(state: State, cue: Cue, draws: Stream) -> str:
+    """Return a line on the cue's topic. One that was written for this pair comes first."""
+    role, story = roles()[cue.speaker], state.story
+    subject = cue.about if cue.topic == "mourns" else cue.listener
+    personal = story.unused(role.pairs.get(subject, {}).get(cue.topic, []))
+    line = story.pick(personal or role.reactions[cue.topic], draws)
+    return line.format(other=cue.listener, about=cue.about)
 
 
 def _remembers(character: Character, words: str) -> bool:

@@ -12,16 +12,18 @@ from playhall.games.multiverse.model import (
     Entry,
     Kind,
     Relationship,
+    State,
     World,
 )
 
-COSMIC_EVENTS = (
-    "A dimensional crack opens in the sky.",
-    "A god-like entity appears nearby.",
-    "Reality begins collapsing.",
-    "An ancient artifact awakens.",
-    "The dead begin returning.",
-)
+COSMIC_EVENTS = {
+    "A dimensional crack opens in the sky.": "crack",
+    "A god-like entity appears nearby.": "entity",
+    "Reality begins collapsing.": "collapse",
+    "An ancient artifact awakens.": "artifact",
+    "The dead begin returning.": "dead",
+}
+"""Each cosmic event, and the topic of the characters' reactions to it."""
 DEFEAT_CHANCE = 0.15
 """The chance that the loser of a battle is defeated, and so no longer alive."""
 POWER_SWING = 500
@@ -29,7 +31,10 @@ POWER_SWING = 500
 
 
 def report(world: World, kind: Kind, text: str, **details: object) -> Event:
-    """Add a line to the world's feed, and return it as an event."""
+    """Add a line to the world's feed, and return it as an event.
+
+    The feed has a fixed set of kinds, so `details` may give the event a more exact `type`.
+    """
     world.feed = [Entry(type=kind, text=text), *world.feed[: FEED_LINES - 1]]
     return {"type": kind, "text": text, **details}
 
@@ -60,39 +65,51 @@ def join(world: World, name: str, draws: Stream) -> Event:
     return report(world, "join", f"{name} steps out of the portal.", who=name)
 
 
-def battle(world: World, draws: Stream) -> Event:
-    """Let two characters fight. The winner gains power, and the world loses stability."""
-    names = pick_pair(world, draws)
+def battle(state: State, draws: Stream) -> list[Event]:
+    """Let two random characters fight. Power decides it, give or take `POWER_SWING`."""
+    names = pick_pair(state, draws)
     first, second = (
-        world.characters[name].power + draws.between(-POWER_SWING, POWER_SWING) for name in names
+        state.characters[name].power + draws.between(-POWER_SWING, POWER_SWING) for name in names
     )
-    winner, loser = names if first >= second else names[::-1]
-    gain = draws.between(100, 700)
-    _add_power(world.characters[winner], gain)
-    world.characters[winner].wins += 1
-    adjust(world.characters[loser].emotions, anger=6, fear=8)
-    adjust_stability(world, -draws.between(4, 10))
-    spared = world.mercy and len(world.living()) == 2 and bool(world.absent())
-    defeated = draws.chance(DEFEAT_CHANCE) and not spared
-    world.characters[loser].alive = not defeated
+    winner = names[0] if first >= second else names[1]
+    return settle_battle(state, names, winner, draws.chance(DEFEAT_CHANCE), draws)
+
+
+def settle_battle(
+    state: State, names: tuple[str, str], winner: str, fatal: bool, draws: Stream
+) -> list[Event]:
+    """Give the winner power and take stability from the world. If `fatal`, the loser falls."""
+    loser, gain = names[names[0] == winner], draws.between(100, 700)
+    _add_power(state.characters[winner], gain)
+    state.characters[winner].wins += 1
+    adjust(state.characters[loser].emotions, anger=6, fear=8)
+    adjust_stability(state, -draws.between(4, 10))
+    protected = state.mercy and len(state.living()) == 2 and bool(state.absent())
+    defeated = fatal and not protected
+    state.characters[loser].alive = not defeated
     text = f"{names[0]} vs {names[1]}: {winner} wins, and gains {gain} power."
     text += f" {loser} is defeated." if defeated else ""
-    return report(world, "battle", text, who=winner, other=loser, defeated=defeated)
+    events = [report(state, "battle", text, who=winner, other=loser, defeated=defeated)]
+    if defeated:
+        line = draws.choice(roles()[loser].reactions["last_words"])
+        text = f"{loser}’s last words: “{line}”"
+        events.append(report(state, "battle", text, type="last_words", who=loser, line=line))
+    return events
 
 
 def transform(world: World, draws: Stream) -> Event:
     name = draws.choice(world.living())
     character, gain = world.characters[name], draws.between(2000, 5000)
-    character.form = draws.choice(roles()[name].forms)
+    before, form = character.form, draws.choice(roles()[name].forms)
+    character.form = form
     _add_power(character, gain)
     adjust_stability(world, -draws.between(2, 5))
-    return report(
-        world, "transform", f"{name} transforms: {character.form}, +{gain} power.", who=name
-    )
+    text = f"{name} transforms: {form}, +{gain} power."
+    return report(world, "transform", text, who=name, form=form, again=form == before)
 
 
 def cosmic_event(world: World, draws: Stream) -> Event:
-    world.event = text = draws.choice(COSMIC_EVENTS)
+    world.event = text = draws.choice(list(COSMIC_EVENTS))
     world.history = [*world.history, text][-HISTORY_EVENTS:]
     adjust_stability(world, -draws.between(3, 8))
     for name in world.living():

@@ -1,6 +1,8 @@
 """The options, state and actions of Multiverse Sim.
 
-The state is a `World`, which is also the view. A patch must keep within the bounds set here.
+The view is a `World`, and a patch must keep within the bounds set here. Clients of release 1.0
+refuse a view with any other field, feed type or length, so whatever else the rules keep is in the
+state's `Story`, and whatever else a client needs is in events.
 """
 
 from typing import Annotated, Any, Literal
@@ -10,6 +12,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from playhall.errors import unknown
 from playhall.game import Action, Options
 from playhall.games.multiverse.cast import roles
+from playhall.games.multiverse.story import Story
 
 MESSAGE_LIMIT = 500
 MEMORY = 12
@@ -41,6 +44,11 @@ class MultiverseOptions(Options):
         default=True,
         title="Mercy",
         description="Nobody falls while only two are alive and someone has yet to join",
+    )
+    consequences: bool = Field(
+        default=False,
+        title="Consequences",
+        description="Feelings start and sway battles, and at 0% stability a finale begins",
     )
     rebuilt: bool = Field(default=False, json_schema_extra={"hidden": True})
     """The server sets this when the world replaces one that could not be loaded."""
@@ -104,6 +112,20 @@ class World(_StrictModel):
 
     def over(self) -> bool:
         return self.messages >= MESSAGE_LIMIT or len(self.living()) < 2
+
+
+class State(World):
+    """A world, with what the rules keep beside it."""
+
+    consequences: bool = False
+    story: Story = Field(default_factory=Story)
+
+    def over(self) -> bool:
+        return super().over() or self.story.mended
+
+    def in_finale(self) -> bool:
+        """Whether the finale is on. It needs no story, so a client can tell."""
+        return self.consequences and self.stability == 0 and not self.over()
 
 
 class Button(Action):
