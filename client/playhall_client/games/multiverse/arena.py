@@ -11,7 +11,8 @@ from pathlib import Path
 from pyglm import glm
 
 from playhall.game import Event
-from playhall.games.multiverse.model import Character, World
+from playhall.games.multiverse.model import Character, State, World
+from playhall.games.multiverse.relations import is_bond, is_feud, living_pairs
 from playhall_client.games.multiverse.strings import COLOURS
 from playhall_client.kit import (
     GROUND_SPOT,
@@ -53,6 +54,7 @@ LARGEST_AURA = 2.0
 
 _METAL, _BLUE, _PURPLE = Colour.hex("#232a48"), Colour.hex("#3d8bff"), Colour.hex("#a45bff")
 _ASH = Colour.hex("#3a3d4d")
+_FEUD, _BOND = Colour.hex("#ff4a4a"), Colour.hex("#48e5ac")
 _SHADERS = Path(__file__).parent
 _ORB = Material(blend="glass", lit=False, billboard=True, surface=_SHADERS / "orb.glsl")
 _RING = Material(blend="glass", lit=False, surface=_SHADERS / "tube.glsl")
@@ -67,6 +69,8 @@ class Arena:
         self._places: dict[str, glm.vec3] = {}
         """The position that each orb would have if it were not lunging in a battle."""
         self._ruin, self._known = 1 - world.stability / 100, set(world.characters)
+        self._finale = 0.0
+        """How far the portal has turned red and grown, from 0 to 1."""
         surface = _SHADERS / "platform.glsl"
         self._platform = Batch(mesh.cylinder(96), Material(gloss=0.35, surface=surface))
         self._platform.add((0, -0.5, 0), (2 * RADIUS, 1, 2 * RADIUS), _METAL)
@@ -76,13 +80,13 @@ class Arena:
         self._portal, self._shards = Batch(mesh.tube(_knot, 0.27, 140), _KNOT), Batch(mesh.box())
         self._floor_glows = Batch(mesh.plane(), replace(GROUND_SPOT, blend="glow"))
         self._glows, self._balls = Batch(mesh.plane(), _HALO), Batch(mesh.plane(), _ORB)
-        self._arcs = Arcs()
+        self._arcs, self._ties = Arcs(), Batch(mesh.cylinder(6), Material(lit=False))
         lights = [self._floor_glows, self._glows, self._balls, *self._arcs.batches]
-        self._animated = [self._portal, self._shards, *lights]
+        self._animated = [self._portal, self._shards, self._ties, *lights]
 
     def build(
         self,
-        world: World,
+        world: State,
         moments: Sequence[RecentEvent[Event]],
         eye: glm.vec3,
         time: float,
@@ -93,15 +97,19 @@ class Arena:
             batch.clear()
         self._ruin = approach(self._ruin, 1 - world.stability / 100, 2, dt)
         self._platform.uniforms["ruin"] = float(self._ruin)
-        surge = sum(
+        self._finale = approach(self._finale, world.in_finale(), 3, dt)
+        surge = 0.7 * self._finale + sum(
             ease_up_down(m.age / 1.2) for m in moments if m.event["type"] in ("event", "join")
         )
+        portal = _PURPLE.mixed(_FEUD, self._finale)
         spin = glm.rotate(0.25 * time, glm.vec3(0.2, 0.3, 1))
         pulse = glm.scale(glm.vec3(1 + 0.06 * math.sin(1.7 * time) + 0.3 * surge))
-        self._portal.add_transformed(glm.translate(PORTAL) * spin * pulse, _PURPLE, 0.5 + surge)
-        self._glows.add(PORTAL, 15 + 22 * surge, _PURPLE.faded(0.3 + 0.3 * surge))
+        self._portal.add_transformed(glm.translate(PORTAL) * spin * pulse, portal, 0.5 + surge)
+        self._glows.add(PORTAL, 15 + 22 * surge, portal.faded(0.3 + 0.3 * surge))
         self._add_debris(time)
         self._place_orbs(world, moments, time, dt)
+        if world.consequences:
+            self._add_ties(world)
         strongest = max((fighter.power for fighter in world.characters.values()), default=0) or 1
         # Orbs are translucent, so the farthest is drawn first.
         for name in sorted(self.orbs, key=lambda name: -glm.distance(self.orbs[name], eye)):
@@ -122,6 +130,14 @@ class Arena:
             self._shards.add(
                 at, (0.35 + 0.2 * (n % 3), 0.25, 0.45), _METAL.lighter(0.08), yaw=n + 0.2 * time
             )
+
+    def _add_ties(self, world: World) -> None:
+        """Join the fighters who have a feud with a red beam, and those with a bond with a green."""
+        for (one, other), tie in living_pairs(world).items():
+            if is_feud(tie) or is_bond(tie):
+                colour, level = (_FEUD, tie.rivalry) if is_feud(tie) else (_BOND, tie.trust)
+                start, end = self.orbs[one], self.orbs[other]
+                self._ties.add_between(start, end, (level - 35) / 600, colour)
 
     def _place_orbs(
         self, world: World, moments: Sequence[RecentEvent[Event]], time: float, dt: float
@@ -161,6 +177,8 @@ class Arena:
         who, other = self.orbs.get(event.get("who", "")), self.orbs.get(event.get("other", ""))
         if event["type"] == "event":
             self._arcs.wave(centre, _PURPLE.lighter(0.3), age / 1.2, 34)
+        elif event["type"] in ("finale", "hold"):
+            self._arcs.wave(centre, _FEUD if event["type"] == "finale" else _BOND, age / 1.2, 34)
         if who is None:
             return
         colour = COLOURS[event["who"]].lighter(0.35)
@@ -176,6 +194,12 @@ class Arena:
             self._arcs.wave(centre, colour, (age - 0.3) / 0.8, 2 * RADIUS)
             if event["defeated"] and other is not None:
                 self._arcs.wave(other, COLOURS[event["other"]], (age - 0.3) / 0.9, 7)
+        elif event["type"] in ("ally", "challenge") and other is not None:
+            beam = _BOND if event["type"] == "ally" else _FEUD
+            arcs.arrow(who, other, beam, 0.16 * ease_up_down(age / 1.3), ease_out(age / 0.4))
+        elif event["type"] in ("feud", "bond") and other is not None:
+            for end in (who, other):
+                arcs.wave(end, _FEUD if event["type"] == "feud" else _BOND, age / 1.1, 8)
         elif event["type"] == "transform":
             for n in range(4):
                 self._arcs.wave(

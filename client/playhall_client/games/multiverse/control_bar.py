@@ -7,9 +7,10 @@ import pygame
 
 from playhall.games.multiverse.model import World
 from playhall.remote import Room
+from playhall_client.games.multiverse.dialogs import ConfirmReset
 from playhall_client.games.multiverse.import_export import ImportForm, export
 from playhall_client.games.multiverse.lists import CYAN
-from playhall_client.kit import Dialog, Props, Rect, Table, Ui, controls, theme
+from playhall_client.kit import Props, Rect, Ui, controls, theme
 
 
 class Control(NamedTuple):
@@ -26,7 +27,7 @@ CONTROLS = {
     "battle": Control("Battle", "Force a random fight (B)", pygame.KSCAN_B),
     "transform": Control("Transform", "Transform a random fighter (F)", pygame.KSCAN_F),
     "save": Control("Save", "The world also saves itself at every step"),
-    "reset": Control("Reset", "Begin again with Goku and Vegeta"),
+    "reset": Control("Reset", "Begin again, with or without consequences"),
 }
 ONE_ROW_WIDTH = 590
 """The smallest width at which all the buttons fit in one row."""
@@ -35,34 +36,16 @@ _GAP = 5
 _ROW = theme.SMALL_CONTROL + _GAP
 
 
-class ConfirmReset(Dialog):
-    """A dialog that asks before the world is reset."""
-
-    def __init__(self, table: Table) -> None:
-        super().__init__("Reset the world?")
-        self._table = table
-
-    def content(self, ui: Ui, column: Rect) -> None:
-        text = "All that has happened in it will be gone. Export keeps a copy."
-        ui.paint.paragraph(column, text, colour=theme.MUTED, gap=20)
-        keep, rebuild = column.cut_top(theme.CONTROL).columns(2, theme.GAP)
-        if controls.button(ui, "keep", keep, "Keep"):
-            self.close()
-        if controls.button(ui, "rebuild", rebuild, "Rebuild", finish=controls.DANGER):
-            self.close()
-            self._table.act({"type": "reset"})
-
-
 def controls_height(width: float) -> float:
     return _ROW * (math.ceil(len(CONTROLS) / _per_row(width)) + 1)
 
 
 def draw_controls(ui: Ui, rect: Rect, props: Props, world: World) -> None:
-    table, over = props.table, world.over()
+    table, over = props.table, _ended(props)
     paused, can_control = table.info.paused, table.owned and not over
     row = rect.cut_bottom(_ROW).cut_top(theme.SMALL_CONTROL)
     exceptions = {"reset": table.owned, "add_character": can_control and bool(world.absent())}
-    notes = _notes(props, world)
+    notes = _notes(props)
     for cell, (name, (label, tip, key)) in zip(_cells(ui, rect), CONTROLS.items(), strict=False):
         enabled, first = exceptions.get(name, can_control), name == "pause"
         label = "Pause" if first and not paused else label
@@ -72,7 +55,7 @@ def draw_controls(ui: Ui, rect: Rect, props: Props, world: World) -> None:
         if enabled and cell.contains(ui.mouse):  # A tooltip would hide the status row.
             notes = (tip, *notes)
         if pressed or (enabled and key and ui.pressed(key)):
-            _run_control(props, name, world)
+            _run_control(props, name)
     if table.owned and controls.button(
         ui, "import", row.cut_right(70, _GAP).centred(h=28), "Import", enabled=can_control
     ):
@@ -86,11 +69,16 @@ def draw_controls(ui: Ui, rect: Rect, props: Props, world: World) -> None:
     ui.paint.text(row, next(fitting, ""), theme.TINY, theme.MUTED)
 
 
-def _run_control(props: Props, name: str, world: World) -> None:
+def _ended(props: Props) -> bool:
+    """Ask the result, since the view of a mended world does not show that it has ended."""
+    return bool(props.table.update and props.table.update.result)
+
+
+def _run_control(props: Props, name: str) -> None:
     table = props.table
     if name == "pause":
         table.ask(Room.pace, paused=not table.info.paused)
-    elif world.over():
+    elif _ended(props):
         table.ask(Room.start)
     elif name == "reset":
         props.show(ConfirmReset(table))
@@ -98,14 +86,14 @@ def _run_control(props: Props, name: str, world: World) -> None:
         table.act({"type": name})
 
 
-def _notes(props: Props, world: World) -> tuple[str, ...]:
+def _notes(props: Props) -> tuple[str, ...]:
     """Return what to do next, or why nothing can be done, in a long and then a short wording."""
     table = props.table
     if table.replaying:
         return ("This is a replay.",)
     if not table.owned:
         return "You are watching. The room’s owner has the controls.", "Only the owner steers."
-    if world.over():
+    if _ended(props):
         return "Reset begins a new world.", "Press Reset."
     if table.info.paused:
         return "Step through it, or Resume.", "Step, or Resume."

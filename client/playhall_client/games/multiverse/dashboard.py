@@ -1,9 +1,9 @@
 """The panels around the arena: three metrics, the control bar, and the layout of the lists."""
 
-from playhall.games.multiverse.model import MESSAGE_LIMIT, World
+from playhall.games.multiverse.model import MESSAGE_LIMIT, State
 from playhall_client.games.multiverse import lists
 from playhall_client.games.multiverse.control_bar import controls_height, draw_controls
-from playhall_client.kit import Props, Rect, Ui, controls, theme
+from playhall_client.kit import RIGHT, Props, Rect, Ui, controls, theme
 
 THREE_COLUMNS_WIDTH = 1040
 """The smallest width at which the dashboard has three columns."""
@@ -14,7 +14,7 @@ class Dashboard:
     def __init__(self, props: Props) -> None:
         self._props = props
 
-    def draw(self, ui: Ui, area: Rect, world: World) -> Rect:
+    def draw(self, ui: Ui, area: Rect, world: State) -> Rect:
         """Draw the panels, and return the area that is left for the arena."""
         if area.w < THREE_COLUMNS_WIDTH:
             return self._draw_one_column(ui, area.inset(theme.GAP), world)
@@ -36,7 +36,7 @@ class Dashboard:
         draw_controls(ui, inside, self._props, world)
         return area
 
-    def _draw_one_column(self, ui: Ui, area: Rect, world: World) -> Rect:
+    def _draw_one_column(self, ui: Ui, area: Rect, world: State) -> Rect:
         """Draw the panels in one scrolling column, and return the area left for the arena.
 
         The column is under the arena, or beside it in a window too low for that.
@@ -45,9 +45,9 @@ class Dashboard:
         arena = (
             area.cut_left(area.w - _SIDE_COLUMN_WIDTH, 6)
             if beside
-            else area.cut_top(area.h * 0.4 + 70, 6)
+            else area.cut_top(area.h * 0.47 + 100, 6)
         )
-        self._draw_headline(ui, arena.cut_top(112, 6), world)
+        self._draw_headline(ui, arena.cut_top(104, 6), world)
         with ui.scroll("dashboard", ui.panel(area, 12)) as column:
             draw_controls(ui, column.cut_top(controls_height(column.w), 3), self._props, world)
             stability, count = column.cut_top(110, 12).columns(2, 6)
@@ -63,10 +63,13 @@ class Dashboard:
             lists.draw_characters(ui, column, world)
         return arena
 
-    def _draw_headline(self, ui: Ui, rect: Rect, world: World) -> None:
+    def _draw_headline(self, ui: Ui, rect: Rect, world: State) -> None:
         inside = ui.panel(rect, 12)
         head = inside.cut_top(16, 4)
         head.cut_left(ui.paint.text(head, "MULTIVERSE SIM", theme.CAPTION, theme.FAINT), 10)
+        if world.consequences:
+            mode, ink = ("FINALE", theme.RED) if world.in_finale() else ("CONSEQUENCES", theme.GOLD)
+            head.cut_right(ui.paint.text(head, mode, theme.CAPTION, ink, RIGHT), 10)
         ui.paint.text(head, world.event or "", theme.CAPTION, lists.KINDS["event"])
         counts = f"Messages {world.messages}/{MESSAGE_LIMIT} · History {len(world.history)}"
         meta = f"{counts} · Last line updates every step"
@@ -79,7 +82,7 @@ class Dashboard:
         with ui.paint.clipped(inside):
             ui.paint.paragraph(inside, world.line, next(fitting, theme.TINY))
 
-    def _draw_stability(self, ui: Ui, rect: Rect, world: World) -> None:
+    def _draw_stability(self, ui: Ui, rect: Rect, world: State) -> None:
         inside = ui.panel(rect, 12)
         controls.caption(ui, inside, "Timeline stability")
         row = inside.cut_top(28, 3)
@@ -90,14 +93,12 @@ class Dashboard:
             theme.RED if world.stability < 35 else theme.INK,
         )
         lists.gradient_meter(ui, row.centred(h=6), ui.ease("stability", world.stability / 100, 5))
-        ui.paint.paragraph(
-            inside,
-            "World drift reacts to battles, rivalries and cosmic events.",
-            theme.TINY,
-            theme.MUTED,
-        )
+        note = "World drift reacts to battles, rivalries and cosmic events."
+        if world.in_finale():
+            note = "The finale: only those who trust each other can mend it."
+        ui.paint.paragraph(inside, note, theme.TINY, theme.MUTED)
 
-    def _draw_message_count(self, ui: Ui, rect: Rect, world: World) -> None:
+    def _draw_message_count(self, ui: Ui, rect: Rect, world: State) -> None:
         inside = ui.panel(rect, 12)
         controls.caption(ui, inside, "Message count")
         ui.paint.text(inside.cut_top(28, 3), str(world.messages), theme.TITLE)

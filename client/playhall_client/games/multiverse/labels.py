@@ -1,5 +1,6 @@
 """The labels in the arena: each fighter's name, and what has just happened to them."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from pyglm import glm
@@ -16,13 +17,18 @@ from playhall_client.kit import (
     Rect,
     Ui,
     draw_floating_text,
+    fade_in_out,
     separate_rects,
     theme,
 )
 
 _ABOVE, _BELOW = glm.vec3(0, 1.2, 0), glm.vec3(0, -1.0, 0)
+_PULLED_IN = 80
+"""A name that would be this far above or below its area is drawn at the edge."""
 _RISE = 30
 """An event's label starts this far under its orb, because it drifts up."""
+_STACK = 22
+_BANNER_SECONDS = 1.3
 
 
 def draw_names(
@@ -32,16 +38,17 @@ def draw_names(
     orbs: Mapping[str, glm.vec3],
     world: World,
     speaker: str | None,
-) -> None:
-    """Draw each fighter's name, and highlight that of `speaker`, who spoke last."""
+) -> dict[str, Rect]:
+    """Draw each fighter's name, with that of `speaker` highlighted, and return where they are."""
     paint = ui.paint
     positions = {name: lens.project(at + _ABOVE) for name, at in orbs.items()}
     wanted = {
         name: Rect.around(position, paint.width(name, theme.SMALL_STRONG) + 20, 22).moved(0, -10)
         for name, position in positions.items()
-        if focus.contains(position)
+        if focus.inset(0, -_PULLED_IN).contains(position)
     }
-    for name, rect in separate_rects(wanted, focus).items():
+    placed = separate_rects(wanted, focus)
+    for name, rect in placed.items():
         colour, emphasis = COLOURS[name], ui.ease(f"speaker:{name}", name == speaker, 9)
         with paint.faded(1 if world.characters[name].alive else 0.45):
             paint.fill(rect, SPACE.faded(0.82).mixed(colour.darker(0.5), emphasis), 8)
@@ -50,6 +57,7 @@ def draw_names(
         if emphasis:
             corner = (rect.right + 11, rect.y)
             paint.icon(corner, "message-circle-more", 19, colour.lighter(0.4).faded(emphasis))
+    return placed
 
 
 def draw_event_labels(
@@ -60,14 +68,24 @@ def draw_event_labels(
     world: World,
     moments: Sequence[RecentEvent[Event]],
 ) -> None:
+    """Draw what has just happened under each orb. Several labels of one fighter are stacked."""
+    stacked = Counter[str]()
     for recent in moments:
-        if recent.event["type"] == "event":
-            draw_floating_text(
-                ui, focus.at(0.5, 0.9), recent.event["text"], theme.LAVENDER, recent.age
-            )
         for name, (text, colour) in _event_labels(recent.event, world).items():
             if name in orbs and focus.contains(position := lens.project(orbs[name] + _BELOW)):
-                draw_floating_text(ui, (position[0], position[1] + _RISE), text, colour, recent.age)
+                start = (position[0], position[1] + _RISE + _STACK * stacked[name])
+                draw_floating_text(ui, start, text, colour, recent.age)
+                stacked[name] += 1
+
+
+def draw_finale_banner(ui: Ui, focus: Rect, moments: Sequence[RecentEvent[Event]]) -> bool:
+    """Announce the finale if it has just begun, and return whether it has."""
+    ages = [recent.age for recent in moments if recent.event["type"] == "finale"]
+    if ages:
+        with ui.paint.faded(fade_in_out(ages[0], _BANNER_SECONDS, 0.2)):
+            ui.paint.fill(banner := focus.centred(h=64), SPACE.faded(0.85))
+            ui.paint.text(banner, "THE FINALE", theme.DISPLAY, theme.RED, CENTRE)
+    return bool(ages)
 
 
 def _event_labels(event: Event, world: World) -> dict[str, tuple[str, Colour]]:
@@ -79,4 +97,14 @@ def _event_labels(event: Event, world: World) -> dict[str, tuple[str, Colour]]:
             return {name: (f"{world.characters[name].form or 'Base Form'}!", theme.GOLD)}
         case {"type": "join", "who": name}:
             return {name: ("Joins!", theme.ACCENT)}
+        case {"type": "sway", "who": name, "percent": percent}:
+            mood, colour = ("Anger", theme.RED) if percent > 0 else ("Fear", theme.LAVENDER)
+            return {name: (f"{mood} {percent:+}%", colour)}
+        case {"type": "ally", "who": name, "other": friend}:
+            return {name: (f"Helps {friend}", theme.ACCENT)}
+        case {"type": "spare", "other": name}:
+            return {name: ("Spared", theme.ACCENT)}
+        case {"type": "feud" | "bond" as kind, "who": one, "other": other}:
+            label = ("Feud", theme.RED) if kind == "feud" else ("Bond", theme.ACCENT)
+            return {one: label, other: label}
     return {}

@@ -16,7 +16,9 @@ KINDS: dict[Kind, Colour] = {
     "system": theme.MUTED,
     "retry": theme.GOLD,
 }
-CARD_HEIGHT = 142
+CARD_HEIGHT = 144
+"""The height of a card without its personality, which wraps."""
+_CARD_PADDING = 10
 
 
 def draw_feed(ui: Ui, column: Rect, world: World) -> None:
@@ -36,8 +38,11 @@ def draw_feed(ui: Ui, column: Rect, world: World) -> None:
 def draw_characters(ui: Ui, column: Rect, world: World) -> None:
     strongest = max((character.power for character in world.characters.values()), default=0) or 1
     for seat, name in enumerate(roles()):
+        height = CARD_HEIGHT + ui.paint.height(
+            _personality(name), column.w - 2 * _CARD_PADDING, theme.TINY
+        )
         if (character := world.characters.get(name)) and ui.visible(
-            rect := column.cut_top(CARD_HEIGHT, 6)
+            rect := column.cut_top(height, 6)
         ):
             with ui.paint.faded(1 if character.alive else 0.55):
                 _draw_card(ui, rect, seat, name, character, character.power / strongest)
@@ -63,12 +68,16 @@ def gradient_meter(ui: Ui, rect: Rect, share: float) -> None:
         ui.paint.gradient(filled, CYAN, CYAN.mixed(VIOLET, share), rect.h / 2, across=True)
 
 
+def _personality(name: str) -> str:
+    return roles()[name].personality.capitalize()
+
+
 def _draw_card(
     ui: Ui, rect: Rect, seat: int, name: str, character: Character, share: float
 ) -> None:
     paint = ui.paint
     paint.fill(rect, theme.WASH, 12)
-    inside = rect.inset(10, 8)
+    inside = rect.inset(_CARD_PADDING, 8)
     head = inside.cut_top(24, 2)
     badge = (character.form or "Base Form") if character.alive else "Defeated"
     colour = theme.RED if not character.alive else theme.GOLD if character.form else theme.MUTED
@@ -77,6 +86,7 @@ def _draw_card(
     )
     paint.mark(head.cut_left(12, 7).centre, 6, COLOURS[name], seat)
     paint.text(head, name, theme.STRONG)
+    paint.paragraph(inside, _personality(name), theme.TINY, COLOURS[name].lighter(0.5), gap=2)
     paint.text(inside.cut_top(16), f"Goal: {character.goal}", theme.TINY, theme.MUTED)
     emotion, level = max(character.emotions, key=lambda pair: pair[1])
     row = inside.cut_top(17, 2)

@@ -1,31 +1,24 @@
-"""The Multiverse Sim scene, which combines the arena, its labels and the dashboard."""
+"""The Multiverse Sim scene, which combines the arena, its labels and speech, and the dashboard."""
 
 from playhall.game import Event
 from playhall.games.multiverse import Multiverse
-from playhall.games.multiverse.model import World
+from playhall.games.multiverse.chronicle import tell
+from playhall.games.multiverse.model import State
 from playhall.protocol.messages import Snapshot, Update
-from playhall.remote import Room
 from playhall_client.games.multiverse.arena import ATMOSPHERE, FRAMING, Arena
 from playhall_client.games.multiverse.dashboard import Dashboard
-from playhall_client.games.multiverse.labels import draw_event_labels, draw_names
-from playhall_client.games.multiverse.strings import COLOURS, parse_dialogue
-from playhall_client.kit import (
-    CENTRE,
-    RIGHT,
-    Dialog,
-    Director,
-    Orbit,
-    Props,
-    Rect,
-    Scene,
-    Stage,
-    Table,
-    Ui,
-    controls,
-    theme,
+from playhall_client.games.multiverse.dialogs import Summary, draw_chronicle, has_consequences
+from playhall_client.games.multiverse.labels import (
+    draw_event_labels,
+    draw_finale_banner,
+    draw_names,
 )
+from playhall_client.games.multiverse.speech import draw_bubbles, draw_caption, place_bubbles
+from playhall_client.kit import Dialog, Director, Orbit, Props, Rect, Scene, Stage, Ui
 
 _RULES = Multiverse()
+_UNDER_BUBBLES = 44
+"""The camera leaves this much of the arena's top to the bubbles, which cover only the portal."""
 
 
 class MultiverseScene(Scene):
@@ -33,70 +26,58 @@ class MultiverseScene(Scene):
 
     def __init__(self, props: Props, update: Update) -> None:
         super().__init__(props, update)
-        self.director = Director[World, Event](_RULES.load(update.view), lambda event: 0)
+        self.director = Director[State, Event](self._world_in(update), lambda event: 0)
         self.arena, self._dashboard = Arena(self.director.shown), Dashboard(props)
+        self._chronicle = _chronicle_in(update)
         self._camera = Orbit(
             target=(0, 0.85, -0.4), fov=36, pitch=29, pitch_limits=(8, 65), zoom_limits=(0.65, 1.5)
         )
 
     def hear(self, update: Update) -> None:
-        self.director.add(
-            [] if isinstance(update, Snapshot) else update.events, _RULES.load(update.view)
-        )
+        events = [] if isinstance(update, Snapshot) else update.events
+        self.director.add(events, self._world_in(update))
+        self._chronicle = _chronicle_in(update)
 
     @property
     def settled(self) -> bool:
         return self.director.settled
 
     def result_panel(self) -> Dialog:
-        return Summary(self.table, self.director.shown)
+        return Summary(self.table, self.director.shown, self._chronicle)
 
     def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
         self.director.advance(ui.dt)
         world, pointer = self.director.shown, ui.surface(area)
         focus = self._dashboard.draw(ui, area, world)
         self._camera.steer(pointer.drag, pointer.wheel, ui.dt)
-        lens = self._camera.lens(FRAMING, focus, ui.window)
+        framed = focus.copy()
+        framed.cut_top(_UNDER_BUBBLES)
+        lens = self._camera.lens(FRAMING, framed, ui.window)
         moments, arena = self.director.moments, self.arena
         stage.draw(lens, ATMOSPHERE, arena.build(world, moments, lens.eye, ui.time, ui.dt))
-        said = parse_dialogue(world.line)
-        draw_names(ui, lens, focus, arena.orbs, world, said.speaker if said else None)
-        draw_event_labels(ui, lens, focus, arena.orbs, world, moments)
+        if self._chronicle and self.settled:
+            inside = ui.panel(focus.inset(0, 4).centred(560, 330), 14)
+            with ui.scroll("chronicle", inside) as column:
+                draw_chronicle(ui, column, self._chronicle)
+            return
+        bubbles, labels = place_bubbles(ui, focus, world), {}
+        draw_caption(ui, focus, world)
+        if not draw_finale_banner(ui, focus, moments):
+            below = focus.copy()
+            below.cut_top(max((bubble.rect.h + 6 for bubble in bubbles), default=0))
+            speaker = bubbles[0].said.speaker if bubbles else None
+            labels = draw_names(ui, lens, below, arena.orbs, world, speaker)
+            draw_event_labels(ui, lens, focus, arena.orbs, world, moments)
+        draw_bubbles(ui, bubbles, labels)
+
+    def _world_in(self, update: Update) -> State:
+        """Return the view, with the option that the room tells. Its story is empty."""
+        return _RULES.load(update.view | {"consequences": has_consequences(self.table)})
 
 
-class Summary(Dialog):
-    """The result dialog."""
-
-    def __init__(self, table: Table, world: World) -> None:
-        super().__init__("The world has ended")
-        self._table, self._world = table, world
-
-    def content(self, ui: Ui, column: Rect) -> None:
-        paint, world, table = ui.paint, self._world, self._table
-        paint.paragraph(column, world.feed[0].text, theme.HEADING, gap=6)
-        battles = sum(character.wins for character in world.characters.values())
-        totals = f"{world.messages} messages · {battles} battles · stability {world.stability}%"
-        paint.paragraph(column, totals, theme.SMALL, theme.MUTED, gap=12)
-        for name, character in sorted(
-            world.characters.items(), key=lambda p: (not p[1].alive, -p[1].power)
-        ):
-            rect = column.cut_top(34, 4)
-            paint.fill(rect, theme.WASH, theme.RADIUS)
-            row = rect.inset(12, 0)
-            paint.mark(row.cut_left(12, 8).centre, 6, COLOURS[name], list(COLOURS).index(name))
-            paint.text(row.cut_right(84), f"{character.power:,}", theme.SMALL_STRONG, align=RIGHT)
-            paint.text(row.cut_left(72), name, theme.STRONG)
-            paint.text(
-                row,
-                (character.form or "Base Form") if character.alive else "Defeated",
-                theme.SMALL,
-                theme.MUTED,
-            )
-        column.cut_top(10)
-        if not table.owned:
-            wait = "The room’s owner can begin a new world."
-            paint.text(column.cut_top(20), wait, theme.SMALL, theme.MUTED, CENTRE)
-        elif controls.button(
-            ui, "new_world", column.cut_top(44), "New world", "sparkles", controls.PRIMARY
-        ):
-            table.ask(Room.start)
+def _chronicle_in(update: Update) -> list[str]:
+    """Return the chronicle of an ended world. Version 1 sent none, so its view must do."""
+    if not update.result:
+        return []
+    told = [event["text"] for event in update.events if event["type"] == "chronicle"]
+    return told or tell(_RULES.load(update.view))

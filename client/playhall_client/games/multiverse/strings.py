@@ -18,7 +18,14 @@ HELP = (
         "A world to watch",
         "Every 2.2 seconds one fighter speaks to another, and by chance there is a battle, a "
         "transformation or a cosmic event. Each wears the timeline down. The world ends when one "
-        "fighter is left, or after 500 messages.",
+        "fighter is left, or after 500 messages, and its chronicle is then told.",
+    ),
+    (
+        "Consequences",
+        "Reset offers this option. Rivalry then picks fights and wears on stability, trust brings "
+        "allies, anger strengthens and fear weakens. A red beam is a feud, and a green one a bond. "
+        "At 0% a finale begins: they fight until one is left, or until all who are left trust "
+        "each other and mend the timeline.",
     ),
     (
         "Controls",
