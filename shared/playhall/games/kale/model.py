@@ -1,12 +1,23 @@
 """The options, state, actions and events of Mini Kale."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Literal, Self, TypedDict, get_args
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from playhall.game import Action, Options
-from playhall.games.kale.pitch import CENTRE, POWER, STARTS, STEP, Point
+from playhall.games.kale.pitch import (
+    CENTRE,
+    KEEPERS,
+    LEAST_PIPS,
+    POWER,
+    STARTS,
+    STEP,
+    STRIDE,
+    TACTICAL_MOVES,
+    Point,
+)
 from playhall.text import fold
 
 ClubName = Literal["Galatasaray", "Fenerbahçe", "Beşiktaş"]
@@ -42,6 +53,11 @@ class KaleOptions(Options):
         default=False,
         title="Turn limit",
         description=f"After {TURN_LIMIT} turns, whoever leads wins",
+    )
+    tactical: bool = Field(
+        default=False,
+        title="Tactical",
+        description="Four moves for your player and keeper. Players block. You choose the power",
     )
 
     @model_validator(mode="after")
@@ -87,8 +103,54 @@ class State:
         return self.die * POWER
 
 
+@dataclass
+class TacticalState(State):
+    """The state of a match with the `tactical` option.
+
+    It only adds fields to the classic state, so a client that lacks the option can still watch.
+    """
+
+    keepers: list[Point] = field(default_factory=lambda: list(KEEPERS))
+    kick_off: bool = True
+    """Whether the ball has not been kicked since the start or the last goal."""
+
+    @property
+    def moves_left(self) -> int:
+        return TACTICAL_MOVES - self.moves
+
+    @property
+    def step(self) -> int:
+        """The length of the longest move."""
+        return STRIDE
+
+    @property
+    def pips(self) -> range:
+        """The powers that a shot can have now. Each move that is left adds one to the die."""
+        most = LEAST_PIPS if self.kick_off else max(self.die + self.moves_left, LEAST_PIPS)
+        return range(LEAST_PIPS, most + 1)
+
+    @property
+    def power(self) -> int:
+        return self.pips[-1] * POWER
+
+
+def _form(state: object) -> str:
+    fields = state if isinstance(state, dict) else getattr(state, "__dict__", ())
+    return "tactical" if "keepers" in fields else "classic"
+
+
+AnyState = Annotated[
+    Annotated[State, Tag("classic")] | Annotated[TacticalState, Tag("tactical")],
+    Discriminator(_form),
+]
+
+
+def keepers_of(state: State) -> Sequence[Point]:
+    return state.keepers if isinstance(state, TacticalState) else KEEPERS
+
+
 class Move(Action):
-    """Walk by (dx, dy), which must be exactly one step long."""
+    """Walk by (dx, dy), which must be one step long. In a tactical match it may be shorter."""
 
     type: Literal["move"] = "move"
     dx: float
@@ -103,15 +165,31 @@ class Shoot(Action):
     dy: float
 
 
+class Kick(Action):
+    """In a tactical match, shoot with a chosen power, in pips. `Shoot` always has the most."""
+
+    type: Literal["kick"] = "kick"
+    dx: float
+    dy: float
+    pips: int
+
+
+class MoveKeeper(Action):
+    """In a tactical match, spend a move to take your keeper to the next spot."""
+
+    type: Literal["keeper"] = "keeper"
+    direction: Literal["up", "down"]
+
+
 class Pass(Action):
     type: Literal["pass"] = "pass"
 
 
-KaleAction = Move | Shoot | Pass
+KaleAction = Move | Shoot | Pass | Kick | MoveKeeper
 
 
 class Moved(TypedDict):
-    type: Literal["moved"]
+    type: Literal["moved", "keeper_moved"]
     seat: int
     length: int
 

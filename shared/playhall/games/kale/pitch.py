@@ -26,6 +26,21 @@ REACH = 115
 """How near the ball a player must be to shoot."""
 WINNING_GOALS = 5
 
+# The `tactical` option.
+TACTICAL_MOVES = 4
+STRIDE = 120
+"""The longest move, whatever the die."""
+CLEARANCE = 100
+"""A move ends this far from the ball or more, walls allowing, so that nobody can smother it."""
+KEEPER_STEP = 30
+KEEPER_SPOTS = tuple(CENTRE[1] + n * KEEPER_STEP for n in range(-2, 3))
+"""The values of y at which a keeper can stand."""
+LEAST_PIPS = 3
+"""The power of the softest shot, and of every kick-off, which therefore cannot reach a goal.
+
+After a softer shot the shooter would stand so near the ball as to hide the whole goal.
+"""
+
 
 def distance(a: Point, b: Point) -> float:
     dx, dy = b[0] - a[0], b[1] - a[1]
@@ -41,6 +56,11 @@ def unit(dx: float, dy: float) -> Point:
     dx, dy = dx / largest, dy / largest
     length = sqrt(dx * dx + dy * dy)
     return dx / length, dy / length
+
+
+def toward(start: Point, end: Point) -> Point:
+    """Return the unit vector from one point to another, or to the right if they are the same."""
+    return (1.0, 0.0) if start == end else unit(end[0] - start[0], end[1] - start[1])
 
 
 def position_after_move(start: Point, dx: float, dy: float) -> Point:

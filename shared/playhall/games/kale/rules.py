@@ -12,18 +12,40 @@ from playhall.games.kale.model import (
     LAST_TURN,
     MOVE_LIMIT,
     TURN_LIMIT,
+    AnyState,
     KaleAction,
     KaleEvent,
     KaleOptions,
+    Kick,
     Move,
+    MoveKeeper,
     Pass,
     Shoot,
     State,
+    TacticalState,
 )
-from playhall.games.kale.pitch import BALL, PLAYER, REACH, WINNING_GOALS, Point, distance, unit
-from playhall.games.kale.shot import RUN, WOBBLE, trace
+from playhall.games.kale.moves import (
+    blockers,
+    can_move,
+    direction_of,
+    in_reach,
+    keeper_moves,
+    make_move,
+    shooting_position,
+    turn_is_spent,
+)
+from playhall.games.kale.pitch import (
+    POWER,
+    REACH,
+    TACTICAL_MOVES,
+    WINNING_GOALS,
+    distance,
+    toward,
+    unit,
+)
+from playhall.games.kale.shot import RUN, WOBBLE, trace_among
 
-STEP_TOLERANCE = 0.01
+MEAN_ROLL = 3.5
 COMPASS = [unit(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
 _SAMPLE_SHOTS = [
     Shoot(dx=x, dy=y) for x in range(-2, 3) for y in range(-2, 3) if 2 in (abs(x), abs(y))
@@ -34,16 +56,18 @@ PIXELS_PER_BEAT = 650
 
 It then crosses the pitch in little more than a second, whatever its die.
 """
-BEATS = {"shot": 3.0, "goal": 1.4, "turn": 0.6, "passed": 0.5}
+BEATS = {"shot": 3.0, "goal": 1.4, "turn": 0.6, "passed": 0.5, "keeper_moved": 0.4}
 """How long people need to follow each type of event, in multiples of the bot delay."""
 
 
-class Kale(Game[KaleOptions, State, KaleAction]):
+class Kale(Game[KaleOptions, AnyState, KaleAction]):
     key = "kale"
     title = "Mini Kale"
     turn_seconds = 45.0
     rated = True
     luck_unit = "pips rolled"
+    variants = ("tactical",)
+    seat_options = ("home", "away")
     presets: ClassVar[Mapping[Occasion, Data]] = {
         "unattended": {"limit": True},
         "quick": {"limit": True},
@@ -51,14 +75,18 @@ class Kale(Game[KaleOptions, State, KaleAction]):
 
     def setup(self, options: KaleOptions, seats: int, dice: Dice) -> State:
         seat = dice.table.below(2)
-        return State(
+        return (TacticalState if options.tactical else State)(
             clubs=[options.home, options.away],
             pitch=options.pitch,
-            most_moves=MOVE_LIMIT if options.moves else None,
+            most_moves=TACTICAL_MOVES
+            if options.tactical
+            else MOVE_LIMIT
+            if options.moves
+            else None,
             limit=options.limit,
             seat=seat,
             die=dice.seat(seat).roll(),
-            aim=_toward(pitch.CENTRE, pitch.target_goal(seat)),
+            aim=toward(pitch.CENTRE, pitch.target_goal(seat)),
         )
 
     def to_move(self, state: State) -> int:
@@ -71,15 +99,18 @@ class Kale(Game[KaleOptions, State, KaleAction]):
         """Return a sample of the actions, since any direction is allowed.
 
         It has a move toward the ball and 8 others, a shot at the goal and 16 others, and a pass.
+        A tactical match also has the keeper's moves, and a kick at the goal with the least power.
         """
         actions: list[KaleAction] = []
         if can_move(state):
-            ux, uy = _toward(state.players[state.seat], state.ball)
+            ux, uy = toward(state.players[state.seat], state.ball)
             actions += (Move(dx=ux * state.step, dy=uy * state.step), *_sample_moves(state.step))
         if in_reach(state):
-            ux, uy = _toward(state.ball, pitch.target_goal(state.seat))
+            ux, uy = toward(state.ball, pitch.target_goal(state.seat))
             actions += (Shoot(dx=ux, dy=uy), *_SAMPLE_SHOTS)
-        return [*actions, Pass()]
+            if isinstance(state, TacticalState):
+                actions.append(Kick(dx=ux, dy=uy, pips=state.pips[0]))
+        return [*actions, *keeper_moves(state), Pass()]
 
     def apply(self, state: State, action: KaleAction, dice: Dice) -> list[KaleEvent]:
         if isinstance(action, Pass):
@@ -87,11 +118,9 @@ class Kale(Game[KaleOptions, State, KaleAction]):
                 {"type": "passed", "seat": state.seat},
                 _start_next_turn(state, 1 - state.seat, dice),
             ]
-        if not (action.dx or action.dy):
-            raise Refused("illegal", "A direction cannot be zero.")
-        return (
-            _move(state, action, dice) if isinstance(action, Move) else _shoot(state, action, dice)
-        )
+        if isinstance(action, Move | MoveKeeper):
+            return _move(state, action, dice)
+        return _shoot(state, action, dice)
 
     def resign(self, state: State, seat: int, dice: Dice) -> list[KaleEvent]:
         state.resigned = seat
@@ -104,19 +133,13 @@ class Kale(Game[KaleOptions, State, KaleAction]):
         return list(state.score)
 
     def luck(self, event: Event) -> list[tuple[int, float, float]]:
-        return [(event["seat"], 3.5, event["die"])] if event["type"] == "turn" else []
+        return [(event["seat"], MEAN_ROLL, event["die"])] if event["type"] == "turn" else []
+
+    def opening_luck(self, state: State) -> list[tuple[int, float, float]]:
+        return [(state.seat, MEAN_ROLL, state.die)]
 
     def beats(self, events: Sequence[Event]) -> float:
         return sum(BEATS.get(e["type"], e.get("length", 0) / PIXELS_PER_BEAT) for e in events)
-
-
-def in_reach(state: State) -> bool:
-    """Return whether the player to move is near enough to the ball to shoot."""
-    return distance(state.players[state.seat], state.ball) <= REACH
-
-
-def can_move(state: State) -> bool:
-    return state.most_moves is None or state.moves < state.most_moves
 
 
 @cache
@@ -124,51 +147,48 @@ def _sample_moves(step: int) -> list[Move]:
     return [Move(dx=x * step, dy=y * step) for x, y in COMPASS]
 
 
-def _toward(start: Point, end: Point) -> Point:
-    return (1.0, 0.0) if start == end else unit(end[0] - start[0], end[1] - start[1])
-
-
-def _move(state: State, move: Move, dice: Dice) -> list[KaleEvent]:
-    if not can_move(state):
-        raise Refused("illegal", f"You have made your {state.most_moves} moves. Shoot or pass.")
-    length = distance((0, 0), (move.dx, move.dy))
-    if abs(length - state.step) > STEP_TOLERANCE:
-        raise Refused(
-            "illegal", f"With a {state.die}, a move is {state.step} long, not {length:.6g}."
-        )
-    ux, uy = state.aim = unit(move.dx, move.dy)
-    state.players[state.seat] = pitch.position_after_move(
-        state.players[state.seat], ux * state.step, uy * state.step
-    )
-    state.moves += 1
-    moved: KaleEvent = {"type": "moved", "seat": state.seat, "length": state.step}
-    if state.moves < MAX_ACTIONS_PER_TURN:
+def _move(state: State, move: Move | MoveKeeper, dice: Dice) -> list[KaleEvent]:
+    moved = make_move(state, move)
+    if state.moves < MAX_ACTIONS_PER_TURN and not turn_is_spent(state):
         return [moved]
     return [moved, _start_next_turn(state, 1 - state.seat, dice)]
 
 
-def _shoot(state: State, shoot: Shoot, dice: Dice) -> list[KaleEvent]:
+def _power_of(state: State, shoot: Shoot | Kick) -> int:
+    if isinstance(shoot, Shoot):
+        return state.power
+    if not isinstance(state, TacticalState):
+        raise Refused("illegal", "The power can be chosen only in a tactical match.")
+    if shoot.pips not in state.pips:
+        least, most = state.pips[0], state.pips[-1]
+        allowed = least if least == most else f"{least} to {most}"
+        raise Refused("illegal", f"The pips of this shot must be {allowed}, not {shoot.pips}.")
+    return shoot.pips * POWER
+
+
+def _shoot(state: State, shoot: Shoot | Kick, dice: Dice) -> list[KaleEvent]:
     """Step up to the ball and shoot. After a goal, the side that conceded kicks off."""
-    seat = state.seat
+    seat, power, (ux, uy) = state.seat, _power_of(state, shoot), direction_of(shoot)
     if not in_reach(state):
         away = distance(state.players[seat], state.ball)
         raise Refused("illegal", f"You are {away:.0f} from the ball, and must be within {REACH}.")
-    ux, uy = unit(shoot.dx, shoot.dy)
-    state.players[seat] = pitch.position_after_move(
-        state.ball, -ux * (BALL + PLAYER), -uy * (BALL + PLAYER)
-    )
+    pieces = blockers(state, (ux, uy))
+    state.players[seat] = shooting_position(state.ball, (ux, uy))
     aside = dice.seat(seat).uniform(-WOBBLE, WOBBLE)
-    path, scorer = trace(
-        state.ball, unit(ux - aside * uy, uy + aside * ux), float(RUN * state.power)
+    path, scorer = trace_among(
+        state.ball, unit(ux - aside * uy, uy + aside * ux), float(RUN * power), pieces
     )
     shot: KaleEvent = {
         "type": "shot",
         "seat": seat,
-        "power": state.power,
+        "power": power,
         "stands": list(state.players[seat]),
         "path": path,
         "scorer": scorer,
     }
+    if isinstance(state, TacticalState):
+        state.kick_off = scorer is not None
+        state.keepers = list(pitch.KEEPERS) if state.kick_off else state.keepers
     if scorer is None:
         state.ball = (path[-1][0], path[-1][1])
         return [shot, _start_next_turn(state, 1 - seat, dice)]
@@ -190,7 +210,7 @@ def _start_next_turn(state: State, seat: int, dice: Dice) -> KaleEvent:
     if WINNING_GOALS in state.score or out_of_time:
         return _end_match(state)
     state.seat, state.turn, state.moves = seat, state.turn + 1, 0
-    state.die, state.aim = dice.seat(seat).roll(), _toward(state.ball, pitch.target_goal(seat))
+    state.die, state.aim = dice.seat(seat).roll(), toward(state.ball, pitch.target_goal(seat))
     return {"type": "turn", "seat": seat, "die": state.die}
 
 
