@@ -1,4 +1,4 @@
-"""Mini Kale's `hard` bot.
+"""Mini Kale's `hard` bot. Its play in a tactical match is in `hard_tactical`.
 
 It simulates a shot in every direction, and takes the one that is best on average over the shot's
 wobble. A shot is valued by its chance of a goal, and by where it leaves the ball if it misses.
@@ -16,6 +16,8 @@ from random import Random
 from playhall.game import Data
 from playhall.games.kale.pitch import BALL, BOTTOM, LEFT, POWER, RIGHT, TOP, WIDTH, Point
 from playhall.games.kale.shot import RUN, trace
+from playhall_server.games.kale.hard_tactical import hard_tactical
+from playhall_server.games.kale.positions import tactical_state
 
 CHANCES = Path(__file__).with_name("chances.csv")
 COLUMNS, ROWS = 46, 26
@@ -27,6 +29,8 @@ WOBBLE = range(-2, 3)
 
 
 def hard(view: Data, legal: list[Data], rng: Random) -> Data:
+    if state := tactical_state(view):
+        return hard_tactical(state)
     if not any(action["type"] == "shoot" for action in legal):
         return legal[0]  # This is the move toward the ball, or a pass if no move is left.
     (x, y), mirrored = view["ball"], view["seat"] == 1
