@@ -122,8 +122,9 @@ def play(
     rules = find_game(game)
     chosen, options = read_seats(seats, intents.against_bots(rules)), read_options(sets)
     _check_offline(rules, chosen, options, people=("me", "open"))
-    # With no seats and no options given, show the game's setup screen instead of starting.
-    choosing = not chosen and not options and bool(looks()[rules.key].setup)
+    # A game's own setup screen is shown first, unless --seats or --set has answered it.
+    answered = read_seats(seats, ()) or options
+    choosing = not answered and bool(looks()[rules.key].setup)
     intent: intents.Intent = intents.Create(
         rules.key, chosen, options, seed=seed, start=not choosing
     )
