@@ -252,7 +252,7 @@ def test_the_menu_invites_seats_and_in_quick_play_offers_the_computer(window, mo
     assert "sit" in driver.page.widgets
     driver.app.context.session.ask(lambda hall: hall.quick_play("kale"))
     driver.find("fill:easy")
-    assert not {"home", "mode", "start"} & driver.page.widgets.keys()
+    assert {"home", "away", "mode", "tactical", "start"} & driver.page.widgets.keys() == {"home"}
     driver.click("fill:easy")
     driver.sees(" turu · Zar: ")
 

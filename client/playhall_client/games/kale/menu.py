@@ -1,8 +1,9 @@
-"""The setup screen before a match: the clubs, the opponent and the pitch."""
+"""The setup screen before a match: the clubs, the opponent, the pitch and the rules."""
 
 from collections.abc import Mapping
 
-from playhall.games.kale.model import CLUBS
+from playhall.games.kale import Kale
+from playhall.games.kale.model import CLUBS, KaleOptions
 from playhall.games.kale.pitch import CENTRE, STARTS
 from playhall.remote import Room
 from playhall_client.games.kale.colours import GLASS, GOLD, PAGE, TURFS
@@ -15,7 +16,7 @@ from playhall_client.games.kale.waiting import draw_wait
 from playhall_client.kit import Props, Rect, Select, Setup, Stage, Ui, controls, theme
 
 _WIDTH = 580
-_CLUBS: Mapping[str, str] = {club: club for club in CLUBS}
+_SIDES = Kale.seat_options
 
 
 class KaleMenu(Setup):
@@ -23,8 +24,10 @@ class KaleMenu(Setup):
         super().__init__(props)
         self._pitch_view, self._select = PitchView(), Select[str]()
         self._height, self._foot_height = 320.0, 50.0
+        self._club_recalled = False
 
     def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
+        self._recall_club()
         options, paint = self.table.options, ui.paint
         phrases = phrases_for(self.props.memory.recall("kale"))
         clubs = (options["home"], options["away"])
@@ -51,6 +54,8 @@ class KaleMenu(Setup):
                 for cell in column.cut_top(62, 12).columns(per_row, 14)
             ]
             self._draw_choices(ui, cells, phrases)
+            if self.table.offers("tactical"):
+                self._draw_tactical(ui, column, phrases)
             self._height = column.y - top + 1
         top = foot.y
         self._draw_start(ui, foot, phrases)
@@ -61,7 +66,7 @@ class KaleMenu(Setup):
         labels = {"home": "left", "away": "right"} if not table.mine else {}
         if table.mine == [1]:
             labels = {"home": "away", "away": "home"}
-        if self._rival_seat not in table.mine and table.info.seats[self._rival_seat].player:
+        if self._is_anothers(self._rival_seat):
             labels["mode"] = "open"
         for cell, key in zip(cells, ("home", "away", "mode", "pitch"), strict=True):
             ui.paint.text(
@@ -74,13 +79,59 @@ class KaleMenu(Setup):
                 club_dot(
                     ui, cell.cut_left(24, theme.GAP).centre, options[key], int(key == "away"), 12
                 )
-            choices = {turf: phrases[turf] for turf in TURFS} if key == "pitch" else _CLUBS
-            chosen = self._select.draw(
-                ui, key, cell, choices, options[key], enabled=table.arranging
+            choices = (
+                {turf: phrases[turf] for turf in TURFS} if key == "pitch" else self._clubs_for(key)
             )
-            if chosen != options[key]:
-                parsed = table.game.parse_options(options | {key: chosen})
-                table.choose(parsed.model_dump(include={"home", "away", key}))
+            chosen = self._select.draw(
+                ui, key, cell, choices, options[key], enabled=table.may_choose(key)
+            )
+            if chosen != options[key] and key == "pitch":
+                table.choose({key: chosen})
+            elif chosen != options[key]:
+                self._choose_club(key, chosen)
+
+    def _draw_tactical(self, ui: Ui, column: Rect, phrases: Mapping[str, str]) -> None:
+        on, enabled = bool(self.table.options.get("tactical")), self.table.may_choose("tactical")
+        row = column.cut_top(theme.SMALL_CONTROL, 2)
+        if controls.toggle(ui, "tactical", row, phrases["tactical"], on, enabled=enabled) != on:
+            self.table.choose({"tactical": not on})
+        ui.paint.paragraph(column, phrases["tactical_note"], theme.SMALL, theme.MUTED, 8)
+
+    def _clubs_for(self, side: str) -> Mapping[str, str]:
+        """Return the clubs that a side can have: all but one that another player has."""
+        other = 1 - _SIDES.index(side)
+        taken = self.table.options[_SIDES[other]] if self._is_anothers(other) else None
+        return {club: club for club in CLUBS if club != taken}
+
+    def _is_anothers(self, seat: int) -> bool:
+        return bool(self.table.info.seats[seat].player) and seat not in self.table.mine
+
+    def _choose_club(self, side: str, club: str) -> None:
+        """Set a side's club. The other side gives way, unless it is another player's."""
+        table, seat = self.table, _SIDES.index(side)
+        if table.arranging and not self._is_anothers(1 - seat):
+            parsed = table.game.parse_options(table.options | {side: club})
+            table.choose(parsed.model_dump(include=set(_SIDES)))
+        else:
+            table.choose({side: club})
+        if table.mine[:1] == [seat]:
+            self.props.memory.memorise("kale", club=club)
+
+    def _recall_club(self) -> None:
+        """Give a player their last club on sitting down, unless their side has been given one."""
+        table = self.table
+        if self._club_recalled or not table.mine or table.info.quick:
+            return
+        self._club_recalled, side = True, _SIDES[table.mine[0]]
+        club, now = self.props.memory.recall("kale").get("club"), table.options[side]
+        untouched = now == KaleOptions.model_fields[side].default
+        if (
+            untouched
+            and club != now
+            and club in [*self._clubs_for(side)]
+            and table.may_choose(side)
+        ):
+            self._choose_club(side, str(club))
 
     @property
     def _rival_seat(self) -> int:
@@ -89,7 +140,7 @@ class KaleMenu(Setup):
     def _draw_mode(self, ui: Ui, rect: Rect, phrases: Mapping[str, str]) -> None:
         table, index = self.table, self._rival_seat
         seat = table.info.seats[index]
-        if seat.player and index not in table.mine:
+        if self._is_anothers(index):
             self._select.draw(ui, "mode", rect, {}, seat.name, enabled=False)
             return
         modes = {

@@ -24,6 +24,12 @@ PHRASES = {
     "pitch": ("Saha rengi", "Pitch colour"),
     "classic": ("Klasik yeşil", "Classic green"),
     "night": ("Gece yeşili", "Night green"),
+    "tactical": ("Taktik oyun", "Tactical match"),
+    "tactical_note": (
+        "Turda dört hamle. Oyuncular topu keser. Artan hamleler şuta güç katar ya da kaleciyi "
+        "yerleştirir.",
+        "Four moves a turn. Players block the ball. Spare moves add power or place your keeper.",
+    ),
     "computer": ("Bilgisayara karşı", "Against the computer"),
     "easy": ("kolay", "easy"),
     "normal": ("normal", "normal"),
@@ -58,6 +64,10 @@ PHRASES = {
     "own_goal": ("Kendi kalesine", "Own goal"),
     "shoot": ("VUR", "SHOOT"),
     "pass": ("PAS", "PASS"),
+    "to_ball": ("Topa git", "To the ball"),
+    "keeper": ("Kaleci", "Keeper"),
+    "power": ("Güç {pips} / {most}", "Power {pips} / {most}"),
+    "keeper_stuck": ("Kaleci o yöne gidemez.", "Your keeper cannot go that way."),
     "too_far": ("Şut için topa yaklaş: halkanın içine gir.", "Get inside the ring to shoot."),
     "no_moves": ("Hamlen kalmadı. Vur ya da pas geç.", "No moves are left. Shoot or pass."),
     "space": ("Boşluk", "Space"),
@@ -65,14 +75,24 @@ PHRASES = {
     "comma_stop": ("Virgül, nokta", "Comma, full stop"),
     "walk": ("Topa yürü: halkanın içine gir", "Walk into the ring round the ball"),
     "walk_how": (
-        "{walk}: yürü · {pass_turn}: pas · Ya da gideceğin yere tıkla",
-        "{walk}: walk · {pass_turn}: pass · Or click where to go",
+        "{to_ball}: topa git · {walk}: yürü · {pass_turn}: pas · Ya da bir yere tıkla",
+        "{to_ball}: to the ball · {walk}: walk · {pass_turn}: pass · Or click a spot",
     ),
     "aim_0": ("Sağdaki kaleye nişan al ve vur!", "Aim at the right goal and shoot!"),
     "aim_1": ("Soldaki kaleye nişan al ve vur!", "Aim at the left goal and shoot!"),
     "aim_how": (
         "{turn} ya da tıkla: nişan · {shoot}: vur · Ya da sürükle ve bırak",
         "{turn} or a click: aim · {shoot}: shoot · Or drag and let go",
+    ),
+    "block": ("Top uzakta: şutun önünü kes", "The ball is too far: block the shot"),
+    "kick_off": ("Santra: topu iyi bir yere bırak", "Kick off: place the ball well"),
+    "tactical_walk_how": (
+        "{to_ball}: topa git · {walk} ya da tıkla: yürü · {keeper}: kaleci · {pass_turn}: pas",
+        "{to_ball}: to the ball · {walk} or a click: walk · {keeper}: keeper · {pass_turn}: pass",
+    ),
+    "tactical_aim_how": (
+        "{turn} ya da tıkla: nişan · {power}: güç · {keeper}: kaleci · {shoot}: vur",
+        "{turn} or a click: aim · {power}: power · {keeper}: keeper · {shoot}: shoot",
     ),
     "stuck": ("Hamlen kalmadı: pas geç", "No moves are left: pass"),
     "stuck_how": ("{pass_turn} ya da PAS düğmesi", "{pass_turn}, or the PASS button"),
@@ -103,6 +123,16 @@ PHRASES = {
         "Hint: walk to the ball, and ask again.",
     ),
     "hint_shoot": ("İpucu: nişan ayarlandı. Şimdi vur!", "Hint: your aim is set. Now shoot!"),
+    "hint_spot": (
+        "İpucu: işaretli yere yürü, sonra yine sor.",
+        "Hint: walk to the marked spot, and ask again.",
+    ),
+    "hint_kick": (
+        "İpucu: nişan ve güç ayarlandı. Şimdi vur!",
+        "Hint: your aim and power are set. Now shoot!",
+    ),
+    "hint_up": ("İpucu: kaleciyi yukarı al.", "Hint: move your keeper up."),
+    "hint_down": ("İpucu: kaleciyi aşağı al.", "Hint: move your keeper down."),
     "hint_pass": ("İpucu: pas geç.", "Hint: pass."),
     "over": ("MAÇ BİTTİ", "FULL TIME"),
     "wins": ("{club} kazandı!", "{club} win!"),
@@ -112,6 +142,58 @@ PHRASES = {
     "shot": ("{club} şut çekti ({power}px)", "{club} shot ({power}px)"),
     "passed": ("{club} pas geçti", "{club} passed"),
     "resigned": ("{club} maçtan çekildi.", "{club} resigned."),
+    "guide_offer": (
+        "İlk kez mi oynuyorsun? İlk turunu rehberle oyna.",
+        "New to this game? Play your first turn with a guide.",
+    ),
+    "guide_accept": ("Göster", "Guide me"),
+    "guide_skip": ("Atla", "Skip"),
+    "guide_waiting": (
+        "Rehber, sıra sana gelince başlar.",
+        "The guide begins when it is your turn.",
+    ),
+    "guide_done": (
+        "Bir tur bu kadar. Kurallar soru işaretinde ya da F1’de.",
+        "That was a whole turn. The rules are under the question mark, or F1.",
+    ),
+    "guide_again": ("Rehberli bir tur oyna", "Play a guided turn"),
+    "lesson_walk": (
+        "Zar {die} geldi: adımını ve gücünü belirler. “Topa git”e ya da {to_ball} tuşuna bas.",
+        "Your roll of {die} sets your stride and power. Press “To the ball”, or {to_ball}.",
+    ),
+    "lesson_few_moves": (
+        "Dört hamlen var, artanlar şuta güç katar. “Topa git”e ya da {to_ball} tuşuna bas.",
+        "You have four moves, and spare ones add power. Press “To the ball”, or {to_ball}.",
+    ),
+    "lesson_block": (
+        "Bu tur topa yetişemezsin. Topla kalenin arasına tıkla; hamlen artarsa PAS’a bas.",
+        "The ball is too far. Click between it and your goal, and PASS if moves remain.",
+    ),
+    "lesson_pass": ("Hamlen kalmadı. PAS’a bas.", "No moves are left. Press PASS."),
+    "lesson_aim": (
+        "Nişan al: kalede, kalecinin yanına tıkla ({turn}). Şut koninin içinde sapabilir.",
+        "Aim: click the goal beside the keeper ({turn}). A shot may stray within the cone.",
+    ),
+    "lesson_shadows": (
+        "Nişan almak için tıkla ({turn}). Oyuncular topu keser: gölgelerinden kaçın.",
+        "Click to aim ({turn}). Players block the ball, so keep out of their shadows.",
+    ),
+    "lesson_power": (
+        "Top küçük halkada durur. Gücü ({power}) ya da kaleciyi ({keeper}) ayarla, sonra VUR.",
+        "The ball stops at the small ring. Set power ({power}) or keeper ({keeper}), then SHOOT.",
+    ),
+    "lesson_kick_off": (
+        "Santra kaleye yetişmez. Artan hamleler kaleciyi yerleştirir ({keeper}). Sonra VUR’a bas.",
+        "A kick-off cannot score. Spare moves place your keeper ({keeper}). Then press SHOOT.",
+    ),
+    "lesson_keeper": (
+        "Artan hamleler kaleciyi yerleştirir ({keeper}). Sonra VUR’a bas.",
+        "Spare moves place your keeper ({keeper}). Then press SHOOT.",
+    ),
+    "lesson_shoot": (
+        "Şimdi VUR’a ya da {shoot} tuşuna bas. Şutla birlikte sıra rakibe geçer.",
+        "Now press SHOOT, or {shoot}. The shot ends your turn.",
+    ),
 }
 
 HELP = (
@@ -127,14 +209,28 @@ HELP = (
     ),
     (
         "Keys",
-        "WASD or the arrows walk, and set the aim. Q and E turn it. Space or Enter shoots, and X "
-        "passes. With two at one keyboard, the right-hand team has the arrows, comma and full "
-        "stop, Enter and Backspace.",
+        "C walks to the ball. WASD or the arrows walk, and set the aim. Q and E turn it. Space or "
+        "Enter shoots, and X passes. With two at one keyboard, the right-hand team has M, the "
+        "arrows, comma and full stop, Enter and Backspace.",
     ),
     (
         "Pointer and touch",
-        "Click a spot to walk there. Outside the ring, a drag walks that way. Inside it, a "
-        "click sets the aim, and a drag shoots when you let go.",
+        "Click the ball or any spot to walk there. Outside the ring, a drag walks that way. Inside "
+        "it, a click sets the aim, and a drag shoots when you let go.",
+    ),
+    (
+        "Taktik oyun",
+        "Turda en çok 120 piksellik dört hamlen var. Bir hamle oyuncunu yürütür ya da kalecini "
+        "kaydırır (R, F; sağdaki takım I, K). Şutun gücü en az 3, en çok zar artı kalan hamlelerin "
+        "kadardır (1, 2; sağdaki takım 9, 0). Santra hep 3’tür. Top bütün oyunculardan seker. "
+        "Rakip, kesik çizginin ötesindeki topa bir turda yetişemez.",
+    ),
+    (
+        "A tactical match",
+        "A turn has four moves of up to 120 pixels. A move walks your player or shifts your keeper "
+        "(R, F; I, K for the right-hand team). A shot has from 3 pips up to the die plus the moves "
+        "that are left (1, 2; or 9, 0). A kick-off always has 3. The ball bounces off every "
+        "player. Your opponent cannot get beyond the dashed line in one turn.",
     ),
 )
 
@@ -145,7 +241,10 @@ def phrases_for(remembered: Data) -> Mapping[str, str]:
 
 
 def advise(action: Data, view: Data, cast: Cast) -> str:
-    return phrases_for(cast.remembered)[f"hint_{action['type']}"]
+    advice = action.get("direction", action["type"])
+    if advice == "move" and "keepers" in view:  # A tactical move need not go to the ball.
+        advice = "spot"
+    return phrases_for(cast.remembered)[f"hint_{advice}"]
 
 
 def narrate(raw_event: Event, view: Data, cast: Cast) -> Line | None:
