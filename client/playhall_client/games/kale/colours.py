@@ -29,3 +29,5 @@ TURFS = {
 PAGE = Colour.hex("#071a1c")
 GLASS = Colour.hex("#06171a", 0.8)
 GOLD = Colour.hex("#ffcb45")
+BLOCKED = Colour.hex("#ff7a59")
+"""The ring round a piece that the aimed shot would hit."""

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 
 import pygame
 
-from playhall.games.kale.model import State
+from playhall.games.kale.model import State, TacticalState
 from playhall.games.kale.pitch import WINNING_GOALS
 from playhall_client.games.kale.colours import GLASS, GOLD, KITS
 from playhall_client.games.kale.controls import Buttons
 from playhall_client.games.kale.layout import Layout
 from playhall_client.games.kale.prompts import Prompt, prompt
 from playhall_client.games.kale.strings import LANGUAGES, phrases_for
-from playhall_client.games.kale.touch_pad import draw_pad
+from playhall_client.games.kale.touch_pad import draw_pad, draw_tactics_row
 from playhall_client.kit import (
     CENTRE,
     LEFT,
@@ -55,11 +55,12 @@ class Hud:
         return phrases_for(self._props.memory.recall("kale"))
 
     def draw(
-        self, ui: Ui, layout: Layout, state: State, showing: str | None, *, may_play: bool
+        self, ui: Ui, layout: Layout, state: State, showing: str | None, power: int | None
     ) -> Buttons:
         """Draw the panels, and return the input from the on-screen buttons.
 
-        `showing` is the type of the event that is being animated, if there is one.
+        `showing` is the type of the event that is being animated, if there is one. `power` is that
+        of this window's shot, or `None` if this window may not play now.
         """
         self._rolled_for = self._rolled_for + ui.dt if state.turn == self._turn else 0.0
         self._turn = state.turn
@@ -70,7 +71,12 @@ class Hud:
         language_switch(ui, layout.language, self._props)
         self._draw_die(ui, layout.die, state)
         self._draw_help(ui, layout.help, prompt(self._table, state, showing, self.phrases))
-        return draw_pad(ui, layout.pad, self.phrases, enabled=may_play) if layout.pad else Buttons()
+        if not layout.pad:
+            return Buttons()
+        buttons = draw_pad(ui, layout.pad, self.phrases, enabled=power is not None)
+        if (row := layout.pad.tactics) and isinstance(state, TacticalState):
+            buttons.keeper, buttons.power = draw_tactics_row(ui, row, state, power, self.phrases)
+        return buttons
 
     def _draw_score(self, ui: Ui, rect: Rect, state: State) -> None:
         row = ui.panel(rect, 0, GLASS).inset(14, 0)
@@ -99,25 +105,13 @@ class Hud:
         ui.paint.text(pill.inset(6, 0), text, theme.SMALL_STRONG, align=CENTRE)
 
     def _draw_status(self, ui: Ui, room: Rect, state: State, showing: str | None) -> None:
-        phrases, cast, rolling = self.phrases, self._table.cast, showing == "shot"
+        phrases, rolling = self.phrases, showing == "shot"
         if showing or state.over or self._table.info.paused:
             text = phrases[
                 "rolling" if rolling else showing or ("over" if state.over else "paused")
             ]
         else:
-            moves = ""
-            if state.most_moves is not None:
-                moves = " · " + phrases["moves"].format(count=state.most_moves - state.moves)
-            text = phrases["yours"] + moves
-            if state.seat != cast.you:
-                # Only the name is shortened, so that the rest of the sentence always fits.
-                rest = ui.paint.width(
-                    phrases["playing"].format(name="") + moves, theme.SMALL_STRONG
-                )
-                name = ui.paint.fonts.shorten(
-                    cast.names[state.seat], theme.SMALL_STRONG, round(room.w - 50 - rest)
-                )
-                text = phrases["playing"].format(name=name) + moves
+            text = self._whose_move(ui, state, room.w - 50)
         pill = room.copy().cut_left(min(ui.paint.width(text, theme.SMALL_STRONG) + 48, room.w))
         row = ui.panel(pill, 0, GLASS).inset(12, 0)
         dot = row.cut_left(14, 8).centre
@@ -126,6 +120,19 @@ class Hud:
         else:
             club_dot(ui, dot, state.clubs[state.seat], state.seat, 7)
         ui.paint.text(row, text, theme.SMALL_STRONG)
+
+    def _whose_move(self, ui: Ui, state: State, width: float) -> str:
+        """Say who is to move, and how many moves they have left if there is room for that."""
+        phrases, cast, style = self.phrases, self._table.cast, theme.SMALL_STRONG
+        text = phrases["yours" if state.seat == cast.you else "playing"]
+        if state.most_moves is not None:
+            moves = phrases["moves"].format(count=state.most_moves - state.moves)
+            text = f"{text} · {moves}"
+            if ui.paint.width(text.format(name="W…"), style) > width:
+                return moves
+        # Only the name is shortened, so that the rest of the sentence always fits.
+        room = round(width - ui.paint.width(text.format(name=""), style))
+        return text.format(name=ui.paint.fonts.shorten(cast.names[state.seat], style, room))
 
     def _draw_die(self, ui: Ui, rect: Rect, state: State) -> None:
         progress = self._rolled_for / ROLL_SECONDS

@@ -60,6 +60,7 @@ class PitchView:
         players: Sequence[Point],
         ball: Point,
         trail: Sequence[Point] = (),
+        keepers: Sequence[Point] = KEEPERS,
     ) -> None:
         scale = max(min(focus.w / WIDTH, focus.h / HEIGHT), 0.05)
         self.canvas = Rect.around(focus.centre, WIDTH * scale, HEIGHT * scale)
@@ -68,7 +69,7 @@ class PitchView:
             batch.clear()
         turf = TURFS[pitch]
         self._pitch.add((0, 0, 0), (WIDTH, 1, HEIGHT), turf.surround, extra=turf.field[:3])
-        for club, keeper in zip(clubs, KEEPERS, strict=True):
+        for club, keeper in zip(clubs, keepers, strict=True):
             self._add_piece(keeper, KITS[club])
             ring = WHITE if KITS[club].shirt.brightness < 0.8 else KITS[club].trim
             self._add_disc(keeper, 11.5, ring, hole=9.5)

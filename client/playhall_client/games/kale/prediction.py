@@ -1,11 +1,12 @@
 """Client-side prediction of this window's own moves. The server still decides each one."""
 
 from collections import deque
-from dataclasses import replace
+from contextlib import suppress
+from copy import deepcopy
 
-from playhall.errors import PlayhallError
-from playhall.games.kale.model import Move, Pass, Shoot, State
-from playhall.games.kale.pitch import Point, position_after_move, unit
+from playhall.errors import PlayhallError, Refused
+from playhall.games.kale.model import Kick, Move, MoveKeeper, Pass, Shoot, State
+from playhall.games.kale.moves import make_move, turn_is_spent
 from playhall_client.kit import Table
 
 
@@ -15,30 +16,32 @@ class MovePredictor:
     def __init__(self, table: Table, state: State) -> None:
         self._table = table
         self._latest = state
-        self._unanswered: deque[Move] = deque()
-        self.finished = False
-        """Whether the shot or pass that ends the turn has been sent."""
+        self._unanswered: deque[Move | MoveKeeper] = deque()
+        self._last_action_sent = False
+
+    @property
+    def finished(self) -> bool:
+        """Whether the shot, pass or move that ends the turn has been sent."""
+        return self._last_action_sent or turn_is_spent(self.expected)
 
     @property
     def expected(self) -> State:
         """The server's latest state, with the unanswered moves applied to it."""
-        state = self._latest
-        players = list(state.players)
+        state = deepcopy(self._latest) if self._unanswered else self._latest
         for move in self._unanswered:
-            players[state.seat] = position_after_move(players[state.seat], move.dx, move.dy)
-        return replace(state, players=players, moves=state.moves + len(self._unanswered))
+            with suppress(Refused):  # The server will refuse it too, and say why.
+                make_move(state, move)
+        return state
 
     def on_state(self, state: State) -> None:
         """Take the server's latest state, and drop the predicted moves that it includes."""
         if state.turn != self._latest.turn:
-            self._unanswered, self.finished = deque(), False
+            self._unanswered, self._last_action_sent = deque(), False
         for _ in range(min(state.moves - self._latest.moves, len(self._unanswered))):
             self._unanswered.popleft()
         self._latest = state
 
-    def move(self, direction: Point) -> None:
-        ux, uy = unit(*direction)
-        move = Move(dx=ux * self._latest.step, dy=uy * self._latest.step)
+    def move(self, move: Move | MoveKeeper) -> None:
         turn_moves = self._unanswered
 
         def answered(refusal: PlayhallError | None) -> None:
@@ -49,11 +52,11 @@ class MovePredictor:
         turn_moves.append(move)
         self._table.act(move.model_dump(), answered)
 
-    def finish(self, action: Shoot | Pass) -> None:
+    def finish(self, action: Shoot | Kick | Pass) -> None:
         def answered(refusal: PlayhallError | None) -> None:
             if refusal:
-                self.finished = False
+                self._last_action_sent = False
                 self._table.warn(str(refusal))
 
-        self.finished = True
+        self._last_action_sent = True
         self._table.act(action.model_dump(), answered)

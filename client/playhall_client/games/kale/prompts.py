@@ -3,16 +3,11 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from playhall.games.kale.model import State
+from playhall.games.kale.model import State, TacticalState
+from playhall.games.kale.moves import can_get_a_shot, can_move, in_reach
 from playhall.games.kale.pitch import WINNING_GOALS
-from playhall.games.kale.rules import can_move, in_reach
+from playhall_client.games.kale.keys import key_names
 from playhall_client.kit import Table
-
-_KEY_NAMES = (
-    {"walk": "WASD", "turn": "Q, E", "shoot": "{space}", "pass_turn": "X"},
-    {"walk": "{arrows}", "turn": "{comma_stop}", "shoot": "Enter", "pass_turn": "Backspace"},
-)
-_SINGLE_PLAYER_KEY_NAMES = _KEY_NAMES[0] | {"walk": "WASD / {arrows}"}
 
 
 class Prompt(NamedTuple):
@@ -44,17 +39,21 @@ def prompt(table: Table, state: State, showing: str | None, phrases: Mapping[str
     if any(info.seats[seat].level for seat in table.mine):
         return Prompt(phrases["stood_in"], phrases["stood_in_how"], yours=True)
     if state.seat in table.mine:
-        return _your_move(state, phrases, shared=len(table.mine) > 1)
+        return _your_move(state, phrases, key_names(table, state.seat, phrases))
     mover = info.seats[state.seat]
     if mover.player and mover.connection is None and not mover.level:
         return Prompt(phrases["absent"].format(club=state.clubs[state.seat]), phrases["absent_how"])
     return Prompt(phrases["theirs" if table.mine else "watching"], phrases["first_to"])
 
 
-def _your_move(state: State, phrases: Mapping[str, str], *, shared: bool) -> Prompt:
-    names = _KEY_NAMES[state.seat] if shared else _SINGLE_PLAYER_KEY_NAMES
-    keys = {purpose: name.format_map(phrases) for purpose, name in names.items()}
+def _your_move(state: State, phrases: Mapping[str, str], keys: Mapping[str, str]) -> Prompt:
+    what = how = "walk" if can_move(state) else "stuck"
     if in_reach(state):
-        return Prompt(phrases[f"aim_{state.seat}"], phrases["aim_how"].format_map(keys), yours=True)
-    step = "walk" if can_move(state) else "stuck"
-    return Prompt(phrases[step], phrases[f"{step}_how"].format_map(keys), yours=True)
+        what, how = f"aim_{state.seat}", "aim"
+    if isinstance(state, TacticalState):
+        how = f"tactical_{'aim' if in_reach(state) else 'walk'}"
+        if not can_get_a_shot(state):
+            what = "block"
+        elif in_reach(state) and state.kick_off:
+            what = "kick_off"
+    return Prompt(phrases[what], phrases[f"{how}_how"].format_map(keys), yours=True)

@@ -6,19 +6,36 @@ from typing import cast
 
 from playhall.game import Data
 from playhall.games.kale import Kale
-from playhall.games.kale.model import KaleEvent, State
+from playhall.games.kale.model import KaleEvent, State, TacticalState, keepers_of
+from playhall.games.kale.moves import can_move, in_reach
 from playhall.games.kale.pitch import Point
 from playhall.protocol.messages import Snapshot, Update
-from playhall_client.games.kale.controls import Controls
+from playhall_client.games.kale.controls import Controls, destination_at, keeper_step_at
 from playhall_client.games.kale.effects import draw_bounces, draw_goal, draw_passes
+from playhall_client.games.kale.guided_turn import guide_words_in, next_lesson
 from playhall_client.games.kale.guides import draw_guides
 from playhall_client.games.kale.hud import Hud
+from playhall_client.games.kale.keys import key_names
 from playhall_client.games.kale.layout import lay_out
 from playhall_client.games.kale.match_over import MatchOver
 from playhall_client.games.kale.pitch_view import PitchView
 from playhall_client.games.kale.prediction import MovePredictor
+from playhall_client.games.kale.tactical_guides import draw_tactics
 from playhall_client.games.kale.timing import KaleDirector, ball_at, build_up_seconds, trail_at
-from playhall_client.kit import BuildUp, Dialog, Props, Rect, Scene, Stage, Ui, approach, theme
+from playhall_client.games.kale.touch_pad import draw_to_ball
+from playhall_client.kit import (
+    BuildUp,
+    Dialog,
+    GuideWords,
+    Instruction,
+    Props,
+    Rect,
+    Scene,
+    Stage,
+    Ui,
+    approach,
+    theme,
+)
 
 GOAL_TUNE = (523.3, 659.3, 784.0, 1046.5)
 GLIDE_RATE = 24.0
@@ -37,7 +54,11 @@ class KaleScene(Scene):
         self.pitch_view, self._hud = PitchView(), Hud(props)
         self.controls = Controls(self.table, self.predictor, lambda: self._hud.phrases)
         self.pieces, self.ball = list(state.players), state.ball
+        self.keepers = list(keepers_of(state))
         self._trail: list[Point] = []
+        self._hover: Point | None = None
+        """The point of the pitch that was under the pointer in the last frame."""
+        self._widgets: dict[str, Rect] = {}
         self._goal_sounded: BuildUp[KaleEvent] | None = None
 
     def hear(self, update: Update) -> None:
@@ -63,16 +84,29 @@ class KaleScene(Scene):
         return self.director.caught_up
 
     def suggest(self, action: Data) -> None:
-        if action["type"] == "shoot":
-            self.controls.aim_at((action["dx"], action["dy"]))
+        if action["type"] in ("shoot", "kick"):
+            self.controls.aim_at((action["dx"], action["dy"]), action.get("pips"))
+
+    @property
+    def guide_words(self) -> GuideWords:
+        return guide_words_in(self._hud.phrases)
+
+    def instruction(self) -> Instruction | None:
+        if not self._may_play or self.controls.destination:
+            return None
+        state, phrases = self.predictor.expected, self._hud.phrases
+        lesson, target = next_lesson(state, self.controls, self.pitch_view, self._widgets)
+        keys = key_names(self.table, state.seat, phrases)
+        return Instruction(phrases[lesson].format(die=state.die, **keys), target)
 
     def result_panel(self) -> Dialog:
         return MatchOver(self.props)
 
     def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
-        director, layout = self.director, lay_out(area, with_pad=bool(self.table.mine))
+        director, tactical = self.director, isinstance(self._latest, TacticalState)
+        layout = lay_out(area, with_pad=bool(self.table.mine), tactical=tactical)
         director.advance(ui.dt, hurry=max(self.table.info.speed, director.behind - 1))
-        may_play = self.table.my_move and director.caught_up and not self.predictor.finished
+        may_play = self._may_play
         state = self.predictor.expected if director.caught_up else director.shown
         showing = director.latest if director.latest and not director.latest.over else None
         # With no piece to steer, the arrow keys move the focus between buttons instead.
@@ -88,13 +122,15 @@ class KaleScene(Scene):
             self.pieces,
             self.ball,
             self._trail,
+            self.keepers,
         )
         self._mark_pieces(ui)
         if not showing and not state.over:
-            aim, destination = (
-                (self.controls.aim, self.controls.destination) if may_play else (None, None)
-            )
-            draw_guides(ui, self.pitch_view, state, self.pieces[state.seat], aim, destination)
+            mover = self.pieces[state.seat]
+            if isinstance(state, TacticalState):
+                plan = self._planned_walk(state) if may_play else None
+                draw_tactics(ui, self.pitch_view, state, mover, plan)
+            draw_guides(ui, self.pitch_view, state, mover, self.controls if may_play else None)
         event_type = showing.event["type"] if showing else None
         if showing and event_type == "goal":
             self._play_goal_tune(showing)
@@ -102,10 +138,30 @@ class KaleScene(Scene):
         elif showing:
             draw_bounces(ui, self.pitch_view, showing)
         draw_passes(ui, self.pitch_view, director.moments, self.pieces, self._hud.phrases)
-        buttons = self._hud.draw(ui, layout, state, event_type, may_play=may_play)
+        power = self.controls.power if may_play else None
+        buttons = self._hud.draw(ui, layout, state, event_type, power)
+        if may_play and can_move(state) and not (in_reach(state) or self.controls.destination):
+            label = self._hud.phrases["to_ball"]
+            buttons.to_ball = draw_to_ball(ui, self.pitch_view, state.ball, label)
         pointer = ui.surface(area)
+        self._hover, self._widgets = self.pitch_view.on_pitch(pointer.at), ui.widgets
         if may_play:
-            self.controls.read(ui, pointer, self.pitch_view.on_pitch(pointer.at), buttons)
+            self.controls.read(ui, pointer, self._hover, buttons)
+
+    @property
+    def _may_play(self) -> bool:
+        return self.table.my_move and self.director.caught_up and not self.predictor.finished
+
+    def _planned_walk(self, state: State) -> Point:
+        """Return where to show a route to: the destination, a hint, the pointer or the ball."""
+        if self.controls.destination:
+            return self.controls.destination
+        if (hint := self.table.hint) and hint["type"] == "move":
+            x, y = state.players[state.seat]
+            return x + hint["dx"], y + hint["dy"]
+        if self._hover and not keeper_step_at(state, self._hover):
+            return destination_at(state, self._hover)
+        return state.ball
 
     def _place_pieces(self, state: State, showing: BuildUp[KaleEvent] | None, dt: float) -> None:
         targets: list[Point] = list(state.players)
@@ -115,10 +171,8 @@ class KaleScene(Scene):
             scored = shot["scorer"] is not None
             self.ball = ball_at(shot["path"], showing.age, scored=scored)
             self._trail = trail_at(shot["path"], showing.age, scored=scored)
-        self.pieces = [
-            (approach(x, to_x, GLIDE_RATE, dt), approach(y, to_y, GLIDE_RATE, dt))
-            for (x, y), (to_x, to_y) in zip(self.pieces, targets, strict=True)
-        ]
+        self.pieces = _glide(self.pieces, targets, dt)
+        self.keepers = _glide(self.keepers, keepers_of(state), dt)
 
     def _mark_pieces(self, ui: Ui) -> None:
         for seat, piece in enumerate(self.pieces if ui.paint.marks else ()):
@@ -129,3 +183,10 @@ class KaleScene(Scene):
         if goal is not self._goal_sounded:
             self._goal_sounded = goal
             self.props.speaker.play(GOAL_TUNE)
+
+
+def _glide(pieces: Sequence[Point], targets: Sequence[Point], dt: float) -> list[Point]:
+    return [
+        (approach(x, to_x, GLIDE_RATE, dt), approach(y, to_y, GLIDE_RATE, dt))
+        for (x, y), (to_x, to_y) in zip(pieces, targets, strict=True)
+    ]
