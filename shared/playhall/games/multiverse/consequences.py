@@ -138,10 +138,12 @@ def _take_to_heart(state: State, winner: str, loser: str, allies: dict[str, str]
         adjust(felt(state, friend, ally), trust=8, rivalry=-4)
     if state.characters[loser].alive:
         return
-    for name in state.living():
-        if winner not in (name, allies.get(name)) and is_bond(mutual(state, (name, loser))):
+    for name in (name for name in state.living() if winner not in (name, allies.get(name))):
+        if is_bond(mutual(state, (name, loser))):
             adjust(state.characters[name].emotions, anger=30)
             adjust(felt(state, name, winner), trust=-30, rivalry=30)
+        else:
+            adjust(felt(state, name, winner), trust=-15)
 
 
 def _strain(state: State, draws: Stream) -> list[Event]:
