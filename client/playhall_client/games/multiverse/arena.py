@@ -137,7 +137,8 @@ class Arena:
             if is_feud(tie) or is_bond(tie):
                 colour, level = (_FEUD, tie.rivalry) if is_feud(tie) else (_BOND, tie.trust)
                 start, end = self.orbs[one], self.orbs[other]
-                self._ties.add_between(start, end, (level - 35) / 600, colour)
+                gap = (end - start) * 0.12  # The beam stops short of both orbs.
+                self._ties.add_between(start + gap, end - gap, (level - 20) / 600, colour)
 
     def _place_orbs(
         self, world: World, moments: Sequence[RecentEvent[Event]], time: float, dt: float

@@ -22,11 +22,11 @@ from playhall_client.kit import (
     theme,
 )
 
-_ABOVE, _BELOW = glm.vec3(0, 1.2, 0), glm.vec3(0, -1.0, 0)
+_ABOVE = glm.vec3(0, 1.2, 0)
 _PULLED_IN = 80
 """A name that would be this far above or below its area is drawn at the edge."""
-_RISE = 30
-"""An event's label starts this far under its orb, because it drifts up."""
+_RISE = 20
+"""An event's label starts this far under its orb's centre, and drifts up onto the orb."""
 _STACK = 22
 _BANNER_SECONDS = 1.3
 
@@ -68,11 +68,11 @@ def draw_event_labels(
     world: World,
     moments: Sequence[RecentEvent[Event]],
 ) -> None:
-    """Draw what has just happened under each orb. Several labels of one fighter are stacked."""
+    """Draw what has just happened at each orb. Several labels of one fighter are stacked."""
     stacked = Counter[str]()
     for recent in moments:
         for name, (text, colour) in _event_labels(recent.event, world).items():
-            if name in orbs and focus.contains(position := lens.project(orbs[name] + _BELOW)):
+            if name in orbs and focus.contains(position := lens.project(orbs[name])):
                 start = (position[0], position[1] + _RISE + _STACK * stacked[name])
                 draw_floating_text(ui, start, text, colour, recent.age)
                 stacked[name] += 1

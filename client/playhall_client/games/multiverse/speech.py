@@ -47,7 +47,7 @@ def draw_bubbles(ui: Ui, bubbles: Sequence[Bubble], labels: Mapping[str, Rect]) 
     """Draw the bubbles. The newer has a tail to its speaker's name in `labels`."""
     paint = ui.paint
     if bubbles and (label := labels.get(bubbles[0].said.speaker)):
-        rect, colour = bubbles[0].rect, COLOURS[bubbles[0].said.speaker].darker(0.2)
+        rect, colour = bubbles[0].rect, COLOURS[bubbles[0].said.speaker].faded(0.55)
         x, tip = clamp(label.centre[0], rect.x + 24, rect.right - 24), label.at(0.5, 0)
         base = [(x - _TAIL_WIDTH / 2, rect.bottom - 1), (x + _TAIL_WIDTH / 2, rect.bottom - 1)]
         paint.polygon([*base, tip], colour)
@@ -59,7 +59,7 @@ def draw_bubbles(ui: Ui, bubbles: Sequence[Bubble], labels: Mapping[str, Rect]) 
             paint.outline(rect, colour, 12, 1 if age else 2)
             names, head = f"{said.speaker} to {said.listener}", inside.cut_top(_HEADING)
             paint.text(head.moved(0, -2), names, theme.CAPTION, colour.lighter(0.4))
-            with paint.clipped(inside):
+            with paint.clipped(inside.inset(0, -2)):
                 paint.paragraph(inside, said.line, style)
 
 
@@ -74,13 +74,13 @@ def draw_caption(ui: Ui, focus: Rect, world: World) -> None:
     ):
         entries.pop()
     if entries:
-        text = _joined(entries)
+        text, ink = _joined(entries), KINDS[entries[0].type].lighter(0.35)
         width = min(width, paint.width(text, style) + 1)
         height = min(paint.height(text, width, style), _CAPTION_LINES * style.size)
         rect = focus.copy().cut_bottom(height + 10).centred(width + 2 * _PADDING).moved(0, -4)
         paint.fill(rect, SPACE.faded(0.85), 8)
-        with paint.clipped(inside := rect.inset(_PADDING, 5)):
-            paint.paragraph(inside, text, style, KINDS[entries[0].type].lighter(0.35))
+        with paint.clipped(rect.inset(0, 3)):
+            paint.paragraph(rect.inset(_PADDING, 5), text, style, ink)
 
 
 def _latest_news(feed: list[Entry]) -> list[Entry]:
