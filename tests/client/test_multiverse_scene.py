@@ -198,7 +198,7 @@ def test_a_replay_shows_speech_causes_and_the_chronicle_wherever_it_is_sought(wi
         if event["type"] == "chronicle":
             driver.sees(event["text"])
     assert driver.page.says("CHRONICLE")
-    for kind, label in (("ally", "Helps "), ("sway", "%"), ("feud", "Feud")):
+    for kind, label in (("ally", "Helps "), ("sway", "· Anger +"), ("feud", "Feud")):
         step, event = next(
             (n, e) for n, each in enumerate(replay.steps) for e in each.events if e["type"] == kind
         )
@@ -209,7 +209,7 @@ def test_a_replay_shows_speech_causes_and_the_chronicle_wherever_it_is_sought(wi
         player.step_by(1)
         driver.step(2)
         assert any(event["text"] in text for text in in_the_arena(driver))
-        assert any(label in text and len(text) < 14 for text in in_the_arena(driver))
+        assert any(label in text and len(text) < 30 for text in in_the_arena(driver))
 
 
 def test_a_replay_of_version_1_has_speech_and_a_chronicle_too(window):

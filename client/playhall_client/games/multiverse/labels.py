@@ -1,6 +1,5 @@
 """The labels in the arena: each fighter's name, and what has just happened to them."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from pyglm import glm
@@ -27,7 +26,7 @@ _PULLED_IN = 80
 """A name that would be this far above or below its area is drawn at the edge."""
 _RISE = 20
 """An event's label starts this far under its orb's centre, and drifts up onto the orb."""
-_STACK = 22
+_MOST_PARTS = 2
 _BANNER_SECONDS = 1.3
 
 
@@ -68,14 +67,15 @@ def draw_event_labels(
     world: World,
     moments: Sequence[RecentEvent[Event]],
 ) -> None:
-    """Draw what has just happened at each orb. Several labels of one fighter are stacked."""
-    stacked = Counter[str]()
-    for recent in moments:
+    """Draw what has just happened at each orb, in one label that has the newest part first."""
+    labels: dict[str, tuple[list[str], Colour, float]] = {}
+    for recent in reversed(moments):
         for name, (text, colour) in _event_labels(recent.event, world).items():
-            if name in orbs and focus.contains(position := lens.project(orbs[name])):
-                start = (position[0], position[1] + _RISE + _STACK * stacked[name])
-                draw_floating_text(ui, start, text, colour, recent.age)
-                stacked[name] += 1
+            labels.setdefault(name, ([], colour, recent.age))[0].append(text)
+    for name, (parts, colour, age) in labels.items():
+        if name in orbs and focus.contains(position := lens.project(orbs[name])):
+            start = (position[0], position[1] + _RISE)
+            draw_floating_text(ui, start, " · ".join(parts[:_MOST_PARTS]), colour, age)
 
 
 def draw_finale_banner(ui: Ui, focus: Rect, moments: Sequence[RecentEvent[Event]]) -> bool:
