@@ -12,6 +12,8 @@ from playhall_client.ui.text_shaping import has_right_to_left, shape_line
 from playhall_client.ui.theme import Style, Weight
 
 _CACHE_SIZE = 4096
+_LEAST_ATLAS_SIDE = 1024
+"""The atlas starts large, because after it grows ImGui may rasterise glyphs at the wrong size."""
 
 
 class Fonts:
@@ -21,7 +23,9 @@ class Fonts:
     """
 
     def __init__(self) -> None:
-        load = imgui.get_io().fonts.add_font_from_file_ttf
+        atlas = imgui.get_io().fonts
+        atlas.tex_min_width = atlas.tex_min_height = _LEAST_ATLAS_SIDE
+        load = atlas.add_font_from_file_ttf
         merged = imgui.ImFontConfig()
         merged.merge_mode = True
         self.faces: dict[Weight, imgui.ImFont] = {}
