@@ -273,15 +273,16 @@ async def test_the_store_of_format_1_opens_and_every_match_in_it_resumes(autojum
             assert room.step > 0 and room.result is None
             await play_out(room)
             verdict = await room.verify()
-            if room.game == "nations":  # It goes on under newer rules, which no client may rerun.
+            if room.game in ("nations", "multiverse"):  # No client may rerun newer rules.
                 assert (verdict.status, "began under version 1" in verdict.message) == (
                     "unchecked",
                     True,
                 )
-                assert (await room.replay()).header.version == Nations.version
-                assert len(room.view["scorers"]) == sum(room.result["score"])
+                assert (await room.replay()).header.version == 2
             else:
                 assert verdict.sound
+            if room.game == "nations":
+                assert len(room.view["scorers"]) == sum(room.result["score"])
 
 
 def failing(*_):

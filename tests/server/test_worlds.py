@@ -71,6 +71,7 @@ async def test_a_restart_changes_nothing_of_a_story_and_a_latecomer_gets_the_chr
             "multiverse", (), options, seed=4
         )
         await trio.sleep(2.2 * 40)
+    assert sql(tmp_path, "SELECT length(state) FROM matches") == [(0,)]  # The steps hold it all.
     async with running(tmp_path) as place:
         again = await (await place.person("Ada", token=TOKEN)).watch(room.code)
         assert 0 < again.step < 45

@@ -36,7 +36,7 @@ def with_step(replay, number, **changes):
 def test_a_replay_of_format_1_opens_and_verifies(game):
     replay = fixture(game)
     verdict = verify(replay)
-    if game == "nations":  # Its rules have changed since.
+    if game in ("nations", "multiverse"):  # Their rules have changed since.
         assert (verdict.status, "version 1 " in verdict.message) == ("unchecked", True)
     else:
         assert verdict.status == ("verified" if replay.header.levels else "consistent")

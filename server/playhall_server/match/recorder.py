@@ -65,20 +65,27 @@ class StoredState:
             latest.match["went_out"] = latest.conduct.out
         return latest
 
-    def pack_progress(self) -> bytes:
-        """Pack all but the game's own state, as a list, since this is stored with every step."""
-        match, conduct = self.match, self.conduct
+    def includes(self, view: Data) -> bool:
+        """Return whether a view is the game's state, or some of its fields."""
+        state = self.match["state"]
+        return view is state or (isinstance(state, dict) and view.items() <= state.items())
+
+    def pack_progress(self, view: Data) -> bytes:
+        """Pack all that the view lacks, as a list, since this is stored with every step."""
+        match, conduct, state = self.match, self.conduct, self.match["state"]
+        rest = [] if view is state else [{k: v for k, v in state.items() if k not in view}]
         return pack(
             (
                 match["version"], match["step"], match["ticks"], match["drawn"], self.secret,
-                self.serials, self.frames, conduct.moved, conduct.out, self.size,
+                self.serials, self.frames, conduct.moved, conduct.out, self.size, *rest,
             )
         )  # fmt: skip
 
     @classmethod
     def _from_progress(cls, progress: bytes, last_step: bytes) -> Self:
-        version, step, ticks, drawn, secret, serials, frames, moved, out, size = unpack(progress)
-        state = StepRecord(*unpack(last_step)).view
+        fields, state = unpack(progress), StepRecord(*unpack(last_step)).view
+        version, step, ticks, drawn, secret, serials, frames, moved, out, size, *rest = fields
+        state = state | rest[0] if rest else state
         match = SavedMatch(version=version, step=step, ticks=ticks, drawn=drawn, state=state)
         return cls(match, secret, serials, frames, Participation(moved, out), size)
 
@@ -96,8 +103,8 @@ class PackedWrite(NamedTuple):
 class Recorder:
     """Packs what must be stored, which can fail, apart from writing it, which cannot.
 
-    In most games the view is the whole state. A step then stores only its entry, and the match's
-    row is left alone.
+    In most games the view is the whole state, or some of its fields. A step then stores only its
+    entry, and the match's row is left alone.
     """
 
     def __init__(self, context: MatchContext, header: Header) -> None:
@@ -121,14 +128,14 @@ class Recorder:
     def pack(self, state: StoredState, step: StepRecord | None = None) -> PackedWrite:
         """Pack the state with the step that led to it, or with none for a checkpoint."""
         match, result = self.header.id, step.result if step else None
-        in_entry = step is not None and step.view is state.match["state"] and not result
+        in_entry = step is not None and not result and state.includes(step.view)
         row, entry, poses, replay_bytes = None, None, None, 0
         audience = self._context.audience.allowed_players()
         if not (in_entry and self._row and self._row.audience == audience):
             row = self._new_row(b"" if in_entry else pack(state), result, audience)
         if step:
             number, packed = state.match["step"], pack(step)
-            progress = state.pack_progress() if in_entry else b""
+            progress = state.pack_progress(step.view) if in_entry else b""
             compressed = self._entries.compress(number, packed, progress)
             entry, replay_bytes = (match, number, compressed), unpacked_size(packed)
         if self._poses:
