@@ -96,3 +96,11 @@ def test_a_guest_arrives_with_their_club_if_it_is_free(window, serve, guests, re
     driver.find("away")
     assert clubs(driver.table.options) == ("Galatasaray", away)
     driver.until(lambda: clubs(room.info.options) == ("Galatasaray", away))
+
+
+def test_quick_play_brings_the_remembered_club(window, serve):
+    driver = window()
+    driver.app.context.memorise("kale", club="Beşiktaş")
+    driver.app.go(RemoteServer(Address.parse(serve().invite)), None)
+    driver.click("quick:kale")
+    driver.until(lambda: driver.table and driver.table.info.options["home"] == "Beşiktaş")

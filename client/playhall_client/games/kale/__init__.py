@@ -15,5 +15,6 @@ LOOK = Look(
     help=HELP,
     poster=Path(__file__).parent / "poster.jpg",
     score_unit="goals",
+    choice_key="club",
     colours=lambda options: [KITS[options[side]].shirt for side in ("home", "away")],
 )
