@@ -3,6 +3,7 @@
 import pytest
 
 from playhall.protocol.address import Address
+from playhall_client.base.log import MAX_LINES, Line, Log
 from playhall_client.session.intents import Enter
 from playhall_client.session.servers import RemoteServer
 from tests.support.screen import layout_faults
@@ -59,3 +60,11 @@ def test_the_chat_drawer_leaves_the_pitch_whole(window, serve, guests, game, sea
     driver.find("chat")
     assert areas[-1].right < driver.page.widgets["chat"].x
     assert layout_faults(driver.page, driver.app.ui.window) == []
+
+
+def test_a_long_run_of_events_does_not_push_chat_out_of_the_log():
+    log = Log()
+    log.add(Line("Bo: hello", "chat"))
+    for number in range(2 * MAX_LINES):
+        log.add(Line(f"Roll {number}"))
+    assert ([line.text for line in log.talk()], len(list(log))) == (["Bo: hello"], MAX_LINES)

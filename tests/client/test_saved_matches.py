@@ -26,6 +26,7 @@ def test_an_offline_match_is_continued_after_a_restart_then_checked_saved_and_re
 ):
     driver = offline(window, "atwar", ["me", "me"], SMALL)
     driver.click("end_turn")
+    driver.click("forfeit")
     driver.sees("Player 2’s turn")
     view = driver.view
     driver = window(SMALL)
@@ -65,6 +66,7 @@ def test_a_window_rides_out_a_restart_of_its_server_and_verifies_the_dice(window
     served.process.kill()
     driver.sees("The link is down")
     driver.click("end_turn")
+    driver.click("forfeit")
     serve("--port", str(served.port))
     driver.sees("Player 2’s turn")
     driver.click("back")

@@ -82,6 +82,7 @@ def test_resigning_takes_out_whoever_is_to_move_and_then_offers_a_rematch(window
     monkeypatch.setenv("PLAYHALL_BOT_DELAY", "1000")
     driver = offline(window, "atwar", ["me", "me", "normal", "normal"], SMALL)
     driver.click("end_turn")
+    driver.click("forfeit")
     driver.until(lambda: driver.table.update.to_move == 1)
     driver.click("pause")
     for out in ([1], [0, 1]):
@@ -257,5 +258,6 @@ def test_the_window_flashes_when_a_turn_comes_while_it_is_not_in_front(window, m
     monkeypatch.setattr(type(driver.window), "focused", False)
     monkeypatch.setattr(driver.window, "flash", lambda: flashes.append(driver.view["round"]))
     driver.click("end_turn")
+    driver.click("forfeit")
     driver.until(lambda: flashes)
     assert flashes == [2]

@@ -51,7 +51,7 @@ def _happened_after(line: Line, match: int, said: Said) -> bool:
 
 
 class Log:
-    """The latest `MAX_LINES` lines of a room's log."""
+    """The latest `MAX_LINES` lines of a room's log. Events make way before chat does."""
 
     def __init__(self, muted: Container[str | None] = ()) -> None:
         """Take the ids of `muted` players, whose lines are hidden for as long as they are muted."""
@@ -71,8 +71,11 @@ class Log:
     def add(self, line: Line) -> None:
         if self._lines and (both := self._lines[-1].merged(line)):
             self._lines[-1] = both
-        else:
-            self._lines.append(line)
+            return
+        if len(self._lines) == MAX_LINES and len(self.talk()) < MAX_LINES // 2:
+            events = (n for n, each in enumerate(self._lines) if each.tone not in _CHAT_TONES)
+            del self._lines[next(events, 0)]
+        self._lines.append(line)
 
     def hear(self, said: Said, match: int = 0) -> None:
         """Add a chat line unless it is a duplicate. The server resends recent lines on a rejoin.

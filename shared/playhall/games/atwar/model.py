@@ -23,7 +23,8 @@ class AtWarOptions(Options):
     fair_deal: bool = Field(
         default=False,
         title="Fair deal",
-        description="Whoever is dealt Oceania starts with fewer armies",
+        description="Whoever is dealt Oceania wins most matches. This gives them fewer armies.",
+        json_schema_extra={"featured": True},
     )
 
 

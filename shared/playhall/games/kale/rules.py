@@ -75,14 +75,11 @@ class Kale(Game[KaleOptions, AnyState, KaleAction]):
 
     def setup(self, options: KaleOptions, seats: int, dice: Dice) -> State:
         seat = dice.table.below(2)
+        classic_moves = MOVE_LIMIT if options.moves else None
         return (TacticalState if options.tactical else State)(
             clubs=[options.home, options.away],
             pitch=options.pitch,
-            most_moves=TACTICAL_MOVES
-            if options.tactical
-            else MOVE_LIMIT
-            if options.moves
-            else None,
+            most_moves=TACTICAL_MOVES if options.tactical else classic_moves,
             limit=options.limit,
             seat=seat,
             die=dice.seat(seat).roll(),
