@@ -176,6 +176,7 @@ def test_a_restarted_client_offers_its_server_and_regains_its_seat(window, serve
     code = driver.table.info.room
     driver.click("back")
     driver.click("leave")
+    driver.sees("World cup")  # The lobby is complete.
     driver.click(f"return:{code}")
     driver.sees("Your turn")
     driver = window(SMALL)

@@ -24,7 +24,8 @@ def test_match_rotates_the_seats_and_repeats_on_any_number_of_cores():
     assert lines == json_lines(*flags, "--jobs", 2)
     assert [line["seats"].index("easy") for line in lines] == [0, 2, 1, 0]
     assert [line["seed"] for line in lines] == [7, 8, 9, 10]
-    assert list(lines[0]) == ["game", "seed", "seats", "winner", "score", "length", "capped"]
+    keys = ["game", "seed", "seats", "winner", "score", "length", "capped", "ranks"]
+    assert list(lines[0]) == keys and sorted(lines[0]["ranks"]) == [1, 2, 3]
     assert all(line["score"][line["winner"]] == 17 for line in lines)
 
 

@@ -9,6 +9,7 @@ import pytest
 import trio
 
 from playhall import connect
+from playhall_server.store.queries import FORMAT_1_MATCH
 from tests.bench.full_disk import full_disk_run, until_resumed
 from tests.server.test_storage import END_TURN, FIXTURES, TOKEN
 from tests.support.halls import refused
@@ -44,7 +45,8 @@ async def test_a_full_hall_starts_bans_and_closes_and_pruning_lets_play_go_on(di
     with closing(sqlite3.connect(copy)) as db, db:  # These are 2 MB of finished matches.
         for match in map(str, range(20)):
             row = "?, 'GONE', x'', x'', x'', unixepoch() - 60, 'nobody', 0, 100000"
-            db.execute(f"INSERT INTO matches VALUES ({row})", [match])
+            columns = f"id, {FORMAT_1_MATCH}, size"
+            db.execute(f"INSERT INTO matches ({columns}) VALUES ({row})", [match])
             db.execute("INSERT INTO records VALUES (?, randomblob(100000))", [match])
     shutil.copy(copy, disk.seen / "data" / "hall.sqlite")
     disk.fill()

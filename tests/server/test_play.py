@@ -7,6 +7,7 @@ import trio
 
 from playhall import connect
 from playhall.games.atwar import AtWar
+from playhall.games.atwar.rules import BEATS
 from playhall_server.bots.registry import BotRegistry
 from tests.support.halls import heard, open_hall, refused, settle
 from tests.support.slow_link import relay
@@ -83,13 +84,13 @@ async def test_bots_leave_time_to_follow_each_roll_and_the_owner_sets_the_pace(a
         await room.pace(paused=False)
         steps = [(trio.current_time(), u.events[0]["type"]) async for u in room.updates()]
         waits = [later[0] - at for (at, kind), later in pairwise(steps) if kind == "rolled"]
-        assert min(waits) >= 1
+        assert min(waits) == pytest.approx(BEATS["rolled"])
 
         await room.pace(speed=4)
         await room.start()
         steps = [(trio.current_time(), u.events[0]["type"]) async for u in room.updates()]
         waits = [later[0] - at for (at, kind), later in pairwise(steps) if kind == "rolled"]
-        assert 0.25 <= min(waits) < 0.3
+        assert min(waits) == pytest.approx(BEATS["rolled"] / 4)
 
 
 @pytest.mark.parametrize("bot", [lambda *_: 1 / 0, lambda *_: {"type": "cheat"}, lambda *_: None])
