@@ -4,7 +4,10 @@ A store calls `rerate` in the transaction that stores the match's end, so it hap
 """
 
 from collections.abc import Container, Mapping, Sequence
+from statistics import fmean
 from typing import Literal, NamedTuple
+
+from playhall.protocol.ladder import MOST_LEAD, PROVISIONAL_CEILING, PROVISIONAL_MATCHES
 
 POINTS = 40
 """The points for each unit of openskill's mean, so that a newcomer's 25 is shown as 1,000."""
@@ -13,6 +16,8 @@ NEWCOMER = 25.0, 25 / 3
 BOT_RATINGS = {"easy": 19.0, "normal": 25.0, "hard": 34.0}
 """The means at which the server's bots start. They are roughly as far apart as their play."""
 BOT_SIGMA = 2.0
+REPEAT_SECONDS = 86400.0
+"""Within this time, the nth rated match of two people counts for 1/n."""
 
 Kind = Literal["person", "program", "bot"]
 """A `program` is someone's own bot, and a `bot` the server's."""
@@ -49,9 +54,18 @@ class Rating(NamedTuple):
     def points(self) -> int:
         return round(POINTS * self.mean)
 
+    @property
+    def provisional(self) -> bool:
+        return self.kind != "bot" and self.played < PROVISIONAL_MATCHES
+
+    @property
+    def ceiling(self) -> float:
+        """The highest mean to which beating this player can lift anyone."""
+        return PROVISIONAL_CEILING / POINTS if self.provisional else self.mean + MOST_LEAD / POINTS
+
 
 class RatedResult(NamedTuple):
-    """How a rated match ended."""
+    """How a match ended, for its players' records and, if it is `rated`, for their ratings."""
 
     match: str
     game: str
@@ -61,6 +75,9 @@ class RatedResult(NamedTuple):
     """The seats that did not lose: the winner, or those who drew. There may be none."""
     ranks: Sequence[int] = ()
     """Each seat's place, which orders those who are not ahead. Without it, they tie."""
+    absent: Sequence[int] = ()
+    """The seats for which the match does not count, because their players never took part."""
+    rated: bool = True
 
     @classmethod
     def of(
@@ -70,40 +87,64 @@ class RatedResult(NamedTuple):
         participants: list[Participant],
         ranks: Sequence[int],
         lost: Container[int],
+        absent: Sequence[int] = (),
     ) -> "RatedResult":
         """Build a result. The seats in `lost` have lost, whatever a stand-in went on to do."""
-        stayed = [seat for seat in range(len(participants)) if seat not in lost]
+        stayed = [n for n in range(len(participants)) if n not in lost and n not in absent]
         best = min((ranks[seat] for seat in stayed), default=0)
-        return cls(match, game, participants, [s for s in stayed if ranks[s] == best], list(ranks))
+        ahead = [seat for seat in stayed if ranks[seat] == best]
+        return cls(match, game, participants, ahead, list(ranks), list(absent))
+
+    def places(self) -> dict[str, int]:
+        """Return the place of each player who counts, with 0 for those who are ahead.
+
+        A bot in several seats has the best of its places.
+        """
+        ranks, places = self.ranks or [1] * len(self.participants), dict[str, int]()
+        for seat, each in enumerate(self.participants):
+            if seat not in self.absent:
+                place = 0 if seat in self.ahead else ranks[seat]
+                places[each.player] = min(place, places.get(each.player, place))
+        return places
 
 
-def rerate(result: RatedResult, known: Mapping[str, Rating]) -> list[tuple[Rating, Rating]]:
-    """Return each seat's rating before and after, or nothing if there was no opponent.
+def rerate(
+    result: RatedResult,
+    known: Mapping[str, Rating],
+    repeats: Mapping[tuple[str, str], int] | None = None,
+) -> list[tuple[Rating, Rating]]:
+    """Return each seat's rating before and after, or nothing if fewer than two players count.
 
-    `known` has the present ratings by player, and lacks those of newcomers.
+    `known` has the present ratings by player, and lacks those of newcomers. `repeats` has how many
+    rated matches each pair has already played that day.
     """
     from openskill.models import PlackettLuce  # This is not needed until a match ends.
 
-    if len({each.player for each in result.participants}) < 2:
+    if len(places := result.places()) < 2:
         return []
-    model, participants = PlackettLuce(), result.participants
+    model, participants, met = PlackettLuce(), result.participants, repeats or {}
     before = {each.player: known.get(each.player) or Rating.first(each) for each in participants}
-    ranks, places = result.ranks or [1] * len(participants), dict[str, int]()
-    for seat, each in enumerate(participants):  # A bot in several seats has the best of its places.
-        place = 0 if seat in result.ahead else ranks[seat]
-        places[each.player] = min(place, places.get(each.player, place))
 
     def rated(participant: Participant) -> Rating:
         """Rate against those in other places, so that two losers do not count as a draw."""
         player, old = participant.player, before[participant.player]
-        others = [other for other in before if other != player]
+        if player not in places:
+            return old
+        others = [other for other in places if other != player]
         # If nobody is ahead, each has lost to all the others.
-        place = places if result.ahead else {each: int(each == player) for each in before}
+        place = places if result.ahead else {each: int(each == player) for each in places}
         opposed = [other for other in others if place[other] != place[player]]
         field = [player, *(opposed or others)]
         teams = [[model.rating(before[each].mean, before[each].sigma)] for each in field]
         (new,), *_ = model.rate(teams, ranks=[float(place[each]) for each in field])
+        weight = fmean(
+            1 / (1 + max(met.get((player, other), 0), met.get((other, player), 0)))
+            for other in field[1:]
+        )
+        ceiling = max(old.mean, *(before[other].ceiling for other in field[1:]))
+        mean = min(old.mean + weight * (new.mu - old.mean), ceiling)
+        sigma = old.sigma + weight * (new.sigma - old.sigma)
         won = not place[player] and bool(opposed)
-        return Rating(*participant, new.mu, new.sigma, old.played + 1, old.won + won)
+        return Rating(*participant, mean, sigma, old.played + 1, old.won + won)
 
     return [(before[each.player], rated(each)) for each in participants]

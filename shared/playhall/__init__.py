@@ -6,12 +6,13 @@ from playhall.errors import Invalid, PlayhallError, Refused, Unreachable, Untrus
 from playhall.game import Action, Data, Event, Game, Options, Pose, Result
 from playhall.lookahead import imagine
 from playhall.match import Match
-from playhall.remote import Hall, Room, Status, Tournament, connect
+from playhall.remote import Challenge, Hall, Room, Status, Tournament, connect
 from playhall.replay import Replay
 from playhall.version import __version__
 
 __all__ = [
     "Action",
+    "Challenge",
     "Data",
     "Dice",
     "Event",

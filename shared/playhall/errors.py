@@ -44,6 +44,7 @@ class ErrorCode(StrEnum):
     STALE = auto()
     NOT_YOUR_TURN = auto()
     NOT_YOUR_SEAT = auto()
+    OUT_OF_TIME = auto()
     PAUSED = auto()
     MATCH_OVER = auto()
     NO_MATCH = auto()
@@ -80,12 +81,17 @@ class ErrorCode(StrEnum):
     BAD_OPTION = auto()
     BAD_CHAT = auto()
     BAD_SHARE = auto()
+    BAD_CODE = auto()
     NO_QUICK_PLAY = auto()
     NOT_RATED = auto()
     UNKNOWN_TYPE = auto()
 
     # These report a limit, or a bug in the server.
     TOO_MUCH_CHAT = auto()
+    TOO_MANY_OFFERS = auto()
+    TOO_MANY_REPORTS = auto()
+    NO_PAUSES_LEFT = auto()
+    MUTED = auto()
     NOT_A_CREATOR = auto()
     OVER_BUDGET = auto()
     RATE_LIMITED = auto()
@@ -95,6 +101,8 @@ class ErrorCode(StrEnum):
     LEFT = auto()
     CLOSED = auto()
     DISPLACED = auto()
+    MOVED = auto()
+    DECLINED = auto()
 
     # These are never sent. The client uses them to decide whether to retry.
     LINK_DROPPED = auto()

@@ -23,6 +23,7 @@ from playhall_client.session.servers import ServerTarget
 from playhall_server.bots.registry import BotRegistry
 from playhall_server.config.settings import Settings
 from playhall_server.config.sources import load_settings
+from playhall_server.hall import profiles
 from playhall_server.hall.hall import Hall
 from playhall_server.hall.players import player_id
 from playhall_server.hosting import host
@@ -166,7 +167,7 @@ async def read_saved_matches() -> SavedMatches:
             ):
                 matches.unfinished.append((folder, summary.listing))
         matches.finished.extend(
-            (folder, past) for past in store_reader.past_matches(store, player_id(_OFFLINE_TOKEN))
+            (folder, past) for past in profiles.past_matches(store, player_id(_OFFLINE_TOKEN))
         )
 
     for folder in sorted((home() / "offline").glob("[0-9]*")):

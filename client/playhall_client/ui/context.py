@@ -38,6 +38,17 @@ class Touch(NamedTuple):
     """The strength of its highlight, which eases from 0 to 1 while it is hovered or focused."""
 
 
+class Mention(NamedTuple):
+    """A player's name somewhere on the screen."""
+
+    player: str
+    """Their id, or a bot's level."""
+    name: str
+    room: str | None = None
+    line: int | None = None
+    """The number of the chat line that the name begins, if it does."""
+
+
 class Ui:
     """The immediate-mode context through which screens draw and read input.
 
@@ -61,6 +72,10 @@ class Ui:
         self.arrows_play = False
         """Whether the arrow keys, Space and Enter go to the scene instead of to the controls. A
         scene that wants them sets this on every frame."""
+        self.names_open = False
+        """Whether the hall has profiles, so that names can be clicked."""
+        self.mention: Mention | None = None
+        """The name that was just clicked, until the application has opened its profile."""
         self._tabbing = False
         """Whether the user has pressed Tab to give those keys to the controls instead."""
         self._eased: dict[str, float] = {}

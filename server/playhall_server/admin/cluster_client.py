@@ -21,7 +21,10 @@ from playhall_server.effects.write_buffer import unpack
 from playhall_server.store.postgres.connection import Connection
 
 _POLL_SECONDS = 0.05
-_ANY_NODE_ANSWERS = ("rooms", "bans", "unban", "close", "prune")
+_ANY_NODE_ANSWERS = (
+    "rooms", "bans", "unban", "close", "prune", "mute", "unmute", "remove_player", "release_name",
+    "reports", "dismiss",
+)  # fmt: skip
 _SUMMED = ("connections", "players", "rooms_in_memory", "steps", "refusals", "errors")
 
 

@@ -1,31 +1,24 @@
 """The server's side of `playhall admin`. Each command is a method of `AdminCommands`."""
 
 import logging
-import re
 import secrets
-import time
-from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
-from typing import NamedTuple
+from collections.abc import Awaitable, Callable
 
 import trio
 from pydantic import ValidationError, validate_call
 
-from playhall.errors import ErrorCode, Invalid, PlayhallError, Refused, explain, quote, unknown
+from playhall.errors import ErrorCode, Invalid, PlayhallError, Refused, explain, unknown
 from playhall.protocol.address import room_code
 from playhall.protocol.framing import Decoder, encode, pack
 from playhall.protocol.limits import MAX_REQUEST_BYTES
-from playhall.text import clean_chat, fold
+from playhall.text import clean_chat
 from playhall.version import __version__
 from playhall_server import passwords
 from playhall_server.admin import messages
-from playhall_server.effects.outbox import Client
+from playhall_server.admin.moderation import Moderation, one_line
 from playhall_server.effects.write_buffer import unpack
-from playhall_server.hall.addresses import client_ip_of
-from playhall_server.hall.hall import Hall
 from playhall_server.hosting import RunningServer
 from playhall_server.runtime.cluster_link import AdminOrder
-from playhall_server.store import Ban
 
 log = logging.getLogger(__name__)
 
@@ -42,9 +35,8 @@ class AdminCommands:
         self._stop, self._stopping = stop, False
         self._started = trio.current_time()
         commands: list[Callable[..., Awaitable[object]]] = [
-            self.status, self.rooms, self.players, self.bans,
-            self.say, self.kick, self.ban, self.unban, self.close, self.prune, self.drain,
-            self.stop,
+            self.status, self.rooms, self.players, self.say, self.close, self.prune, self.drain,
+            self.stop, *Moderation(self._server).commands,
         ]  # fmt: skip
         self._commands = {command.__name__: command for command in commands}
 
@@ -159,49 +151,11 @@ class AdminCommands:
             for client in self._hall.clients
         ]
 
-    async def bans(self) -> list[messages.BanStatus]:
-        return [
-            {"subject": ban.subject, "name": ban.name, "reason": ban.reason, "until": ban.until}
-            for ban in self._hall.access.bans.values()
-            if ban.holds(time.time())
-        ]
-
     async def say(self, text: str, lobby: bool = True) -> messages.Announced:
         line = clean_chat(text)
         self._hall.announce(f"The host says: {line}", trio.current_time(), lobby=lobby)
         await self._server.cluster.sync()
         return {"said": line}
-
-    async def kick(self, who: str, reason: str = "") -> messages.Kicked:
-        clients = find_players(self._hall, who).clients
-        if not clients:
-            raise Refused(ErrorCode.NO_PLAYER, f"{quote(who)} is not connected.")
-        why = Refused(
-            ErrorCode.KICKED, f"The host removed you from the hall. {_line(reason)}".strip()
-        )
-        for client in clients:
-            log.info("The admin removed %s (%s)", client.name, client.player)
-            self._hall.kick(client, why, trio.current_time())
-        return {"kicked": [client.name for client in clients]}
-
-    async def ban(
-        self, who: str, reason: str = "", hours: float | None = None, address: bool = False
-    ) -> messages.Banned:
-        found = find_players(self._hall, who)
-        ips = [client.ip for client in found.clients if client.ip] if address else []
-        if address and not ips:
-            raise Refused(ErrorCode.NO_PLAYER, f"{quote(who)} is not connected, so has no address.")
-        until = None if hours is None else time.time() + 3600 * hours
-        bans = {s: Ban(s, found.name, _line(reason), until) for s in (found.subject, *ips)}
-        kicked = await self._change_bans(list(bans.values()), [])
-        log.info("The admin banned %s", ", ".join(bans))
-        return {"banned": list(bans), "kicked": [client.name for client in kicked]}
-
-    async def unban(self, who: str) -> messages.Unbanned:
-        lifted = find_bans(self._hall.access.bans, who)
-        await self._change_bans([], lifted)
-        log.info("The admin unbanned %s", ", ".join(lifted))
-        return {"unbanned": lifted}
 
     async def close(self, room: str, reason: str = "") -> messages.RoomClosed:
         hall, code = self._hall, room_code(room)
@@ -211,7 +165,7 @@ class AdminCommands:
             raise hall.cluster.redirect(remote)
         if code not in hall.unloaded_rooms:
             hall.registry.find(code)
-        why = f"The host closed the room. {_line(reason)}".strip()
+        why = f"The host closed the room. {one_line(reason)}".strip()
         hall.lifecycle.close(code, why, trio.current_time(), void=True)
         log.info("The admin closed room %s", code)
         writer = self._server.store_writer
@@ -240,56 +194,3 @@ class AdminCommands:
     async def stop(self) -> messages.Stopped:
         self._stopping = True
         return {"stopped": True}
-
-    async def _change_bans(self, add: list[Ban], remove: list[str]) -> list[Client]:
-        """Change the stored bans, and return the clients that were kicked because of them."""
-        bans, store_writer = self._hall.access.bans, self._server.store_writer
-        remove = [*remove, *(ban.subject for ban in bans.values() if not ban.holds(time.time()))]
-        await store_writer.call(store_writer.store.change_bans, add, remove)
-        return self._hall.set_bans(
-            await store_writer.call(store_writer.store.bans), trio.current_time()
-        )
-
-
-def _line(reason: str) -> str:
-    return clean_chat(reason) if reason.strip() else ""
-
-
-class FoundPlayers(NamedTuple):
-    subject: str
-    """The player's id, or the address."""
-    name: str
-    clients: list[Client]
-
-
-def find_players(hall: Hall, who: str) -> FoundPlayers:
-    """Look up an id, an address or else a name. Anyone can take a name that looks like an id."""
-    named = (each.player for each in hall.players if fold(each.name) == fold(who.strip()))
-    if not (subject := _as_subject(who) or next(named, None)):
-        missing = unknown("player called", who, [each.name for each in hall.players])
-        raise Refused(
-            ErrorCode.NO_PLAYER, f"{missing} For one who has left, give the id from the log."
-        )
-    clients = [client for client in hall.clients if subject in (client.player, client.ip)]
-    return FoundPlayers(
-        subject, next((p.name for p in hall.players if p.player == subject), ""), clients
-    )
-
-
-def find_bans(bans: Mapping[str, Ban], who: str) -> list[str]:
-    """Return the subjects of the bans on an id, an address or a name."""
-    subject = _as_subject(who)
-    found = [
-        ban.subject
-        for ban in bans.values()
-        if (ban.subject == subject if subject else ban.name and fold(ban.name) == fold(who.strip()))
-    ]
-    if not found:
-        raise Refused("no_ban", f"{quote(who)} is not banned. `playhall admin bans` lists who is.")
-    return found
-
-
-def _as_subject(who: str) -> str | None:
-    with suppress(ValueError):
-        return client_ip_of(who.strip())
-    return who.strip().lower() if re.fullmatch("[0-9a-fA-F]{24}", who.strip()) else None

@@ -114,6 +114,8 @@ class BanStatus(TypedDict):
     name: str
     reason: str
     until: float | None
+    kind: str
+    """`ban`, `mute`, or `newcomers` for an address from which only new players are kept out."""
 
 
 class Announced(TypedDict):
@@ -130,6 +132,42 @@ class Banned(Kicked):
 
 class Unbanned(TypedDict):
     unbanned: list[str]
+
+
+class Muted(TypedDict):
+    muted: str
+
+
+class Unmuted(TypedDict):
+    unmuted: list[str]
+
+
+class Removed(TypedDict):
+    removed: str
+    ladders: list[str]
+    lines: int
+
+
+class Released(TypedDict):
+    released: str
+    id: str
+
+
+class ReportStatus(TypedDict):
+    id: str
+    time: float
+    name: str
+    player: str
+    by: str
+    reporter: str
+    reason: str
+    room: str | None
+    line: str | None
+    context: list[str]
+
+
+class Dismissed(TypedDict):
+    dismissed: list[str]
 
 
 class RoomClosed(TypedDict):

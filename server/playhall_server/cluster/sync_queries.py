@@ -9,7 +9,7 @@ from playhall.protocol.framing import pack
 from playhall.protocol.messages import Person, Said
 from playhall_server.effects.cluster_state import PeerNode
 from playhall_server.hall.lobby import CHAT_KEY
-from playhall_server.room.chat import LINES_KEPT, read_lines
+from playhall_server.room.chat import LINES_KEPT, read_lines, with_line
 from playhall_server.store import Ban
 from playhall_server.store.postgres.lease import WITH_LEASE
 from playhall_server.store.postgres.store import PostgresStore
@@ -141,7 +141,7 @@ class SyncQueries:
         with self._db.exclusive_transaction():
             lines = read_lines(self._store.get_value(CHAT_KEY))
             for line in said:
-                lines.append(replace(line, number=lines[-1].number + 1 if lines else 1))
+                lines = with_line(lines, replace(line, number=lines[-1].number + 1 if lines else 1))
             self._db.rows(SET_VALUE, CHAT_KEY, pack(lines[-LINES_KEPT:]))
 
     def _rooms(self, codes: set[str] | None) -> dict[str, RoomEntry | None]:

@@ -125,6 +125,7 @@ class Settings(BaseModel):
     abandon_after: Seconds = 900
     rest_for: Seconds = 7 * 86400
     keep_for: Seconds = 30 * 86400
+    keep_names_for: Seconds = 90 * 86400
     max_store_mb: Megabytes | None = None
     daily_mb_per_address: Megabytes = 250
     daily_cpu_per_address: Annotated[Seconds, Field(gt=0)] = 1800

@@ -38,7 +38,7 @@ class RoomOverview(NamedTuple):
     def listed(self) -> bool:
         """Whether the lobby shows the room to everyone, among the rooms."""
         shown = self.occupied or self.listing.exhibition
-        return shown and not (self.listing.private or self.tournament)
+        return shown and not (self.listing.private or self.tournament or self.listing.invited)
 
 
 @dataclass

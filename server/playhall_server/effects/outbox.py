@@ -1,5 +1,6 @@
 """The queue of messages to clients. One that reports a change waits here until that is stored."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -49,7 +50,15 @@ class Client:
     draws: bool = False
     """Whether it takes part in the seed exchange, which adds its own randomness to the dice."""
     features: tuple[str, ...] = ()
-    """Those of the server's variants that it can play."""
+    """Those of the server's variants that it can play, and `people` if it answers offers."""
+    since: float = math.inf
+    """When its player first came to the hall, in seconds since 1970."""
+    has_played: bool = False
+    """Whether its player has ever begun a match here, and so is no stranger."""
+    has_claimed: bool = False
+    """Whether it has begun a match, and so has claimed its name."""
+    rating: dict[str, int] = field(default_factory=dict)
+    """Its player's rating in each game for which it has asked for quick play."""
     rooms: set[str] = field(default_factory=set)
 
     @property

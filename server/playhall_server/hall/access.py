@@ -1,12 +1,14 @@
-"""Who is let into the hall: its password and its bans."""
+"""Who is let into the hall: its password and its bans. It also knows who is muted."""
 
 import math
 import time
 from collections.abc import Iterable
+from ipaddress import IPv4Network, IPv6Network, ip_network
 
 from playhall.errors import ErrorCode, Refused
 from playhall_server import passwords
 from playhall_server.config.settings import Settings
+from playhall_server.hall.players import Arrival
 from playhall_server.hall.rate_limits import RateLimits
 from playhall_server.store import Ban
 
@@ -15,38 +17,57 @@ KNOWN_PLAYERS_KEPT = 5000
 
 class AccessControl:
     def __init__(self, settings: Settings, limits: RateLimits) -> None:
-        self.bans: dict[str, Ban] = {}
-        """The bans, by the player's id or the address that each one names."""
+        self.bans: list[Ban] = []
+        self._by_subject: dict[str, list[Ban]] = {}
+        self._ranges: list[tuple[IPv4Network | IPv6Network, Ban]] = []
         self._password, self._limits = settings.password, limits
         self._known_players: dict[str, tuple[str, ...]] = {}
         """The players who have been here, oldest first, with the rooms that they were last in.
         Wrong guesses by others at the same address do not keep them out."""
 
-    def admit(self, player: str, ip: str | None, password: str | None, now: float) -> None:
+    def admit(self, arrival: Arrival, ip: str | None, password: str | None, now: float) -> None:
         """Raise `Refused` unless this player may come into the hall."""
-        self.check_bans(player, ip)
+        player, known = arrival.player, arrival.known
+        self.check_bans(player, ip, known.since if known else math.inf)
         if not self._password:
             return
         if not password:
             raise Refused(
                 ErrorCode.PASSWORD_NEEDED, "This hall has a password. Ask its host for it."
             )
-        self._limits.check_hall_guesses(player, None if player in self._known_players else ip, now)
+        self._limits.check_hall_guesses(
+            player, None if known or player in self._known_players else ip, now
+        )
         if not passwords.same(password, self._password.get_secret_value()):
             self._limits.count_hall_guess(player, ip, now)
             raise Refused(ErrorCode.WRONG_PASSWORD, "That is not the hall's password.")
         self.remember(player)
 
     def set_bans(self, bans: Iterable[Ban]) -> None:
-        self.bans = {ban.subject: ban for ban in bans}
+        self.bans = list(bans)
+        self._by_subject, self._ranges = {}, []
+        for ban in self.bans:
+            if "/" in ban.subject:
+                self._ranges.append((ip_network(ban.subject), ban))
+            else:
+                self._by_subject.setdefault(ban.subject, []).append(ban)
 
-    def check_bans(self, player: str, ip: str | None) -> None:
-        for ban in (self.bans.get(player), self.bans.get(ip or "")):
-            if ban and ban.holds(time.time()):
-                hours = ban.until and math.ceil((ban.until - time.time()) / 3600)
-                span = f" for another {hours} h" if hours else ""
-                text = f"You are banned from this hall{span}. {ban.reason}"
-                raise Refused(ErrorCode.BANNED, text.strip())
+    def check_bans(self, player: str, ip: str | None, since: float) -> None:
+        """Raise `Refused` if a player who first came at this time is kept out."""
+        bans = [*self._by_subject.get(player, ()), *self._by_subject.get(ip or "", ())]
+        if ip and self._ranges:
+            bans += [ban for within, ban in self._ranges if ip_network(ip)[0] in within]
+        for ban in (ban for ban in bans if ban.holds(time.time())):
+            if ban.kind == "ban":
+                raise Refused(ErrorCode.BANNED, _explain("You are banned from this hall", ban))
+            if ban.kind == "newcomers" and since >= ban.since:
+                what = "This hall takes no new players from your address"
+                raise Refused(ErrorCode.BANNED, _explain(what, ban))
+
+    def check_mute(self, player: str) -> None:
+        for ban in self._by_subject.get(player, ()):
+            if ban.kind == "mute" and ban.holds(time.time()):
+                raise Refused(ErrorCode.MUTED, _explain("The host has muted you", ban))
 
     def remember(self, player: str, rooms: Iterable[str] = ()) -> None:
         """Record that a player has been here, and which rooms they were in, if any are given."""
@@ -58,3 +79,8 @@ class AccessControl:
     def was_in_room(self, player: str, room: str) -> bool:
         """Return whether the player was in this room when their connection ended."""
         return room in self._known_players.get(player, ())
+
+
+def _explain(what: str, ban: Ban) -> str:
+    hours = ban.until and math.ceil((ban.until - time.time()) / 3600)
+    return f"{what}{f' for another {hours} h' if hours else ''}. {ban.reason}".strip()

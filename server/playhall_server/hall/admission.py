@@ -73,6 +73,7 @@ class Admission:
         password: PasswordHash | None = None,
         *,
         quick: bool = False,
+        invited: str | None = None,
     ) -> Room:
         """Create a room, and let its owner in."""
         game, seats = self.check_create(client, request)
@@ -85,7 +86,9 @@ class Admission:
             Seating(len(seats), RoomChanges()),
             owner=client.player,
             access=RoomAccess(password),
-            state=Waiting(start=PendingStart() if request.start else None, quick=quick),
+            state=Waiting(
+                start=PendingStart() if request.start else None, quick=quick, invited=invited
+            ),
         )
         for seat, to in enumerate(seats):
             assign_seat(room, client, seat, to)
@@ -161,6 +164,8 @@ class Admission:
     ) -> None:
         if isinstance(room, TournamentRoom) != isinstance(request, requests.Follow):
             raise _wrong_kind(room)
+        if room.invited and client.player not in (room.invited, room.owner):
+            raise Refused(ErrorCode.ROOM_FULL, "That room is a challenge to someone else.")
         kept = (room.parent or room).players
         room.members.access.admit(client.player, password, [room.owner, *kept])
         if not (room.members or isinstance(room, TournamentRoom)):

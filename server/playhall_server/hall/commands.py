@@ -3,10 +3,14 @@
 `runtime/handlers.py` says which request goes to which command.
 """
 
+from collections.abc import Mapping
+
 from playhall import catalog
-from playhall.errors import ErrorCode, Refused
+from playhall.errors import ErrorCode, Invalid, Refused, quote
 from playhall.protocol import requests
+from playhall.protocol.address import room_code
 from playhall.protocol.messages import Done, Message
+from playhall.text import fold
 from playhall_server.effects.outbox import Client
 from playhall_server.hall import matchmaking
 from playhall_server.hall.hall import Command, Hall
@@ -28,10 +32,11 @@ def ping(hall: Hall, client: Client, request: requests.Ping, now: float) -> Mess
 def chat(hall: Hall, client: Client, request: requests.Chat, now: float) -> Message:
     room = None if request.room is None else hall.registry.room_of(client, request.room)
     hall.writes.require_working()
-    hall.limits.check_chat(client, now)
+    hall.access.check_mute(client.player)
+    hall.limits.chat.check(client, now)
     with hall.transaction(room, now):
         (room.chat if room else hall.lobby.chat).say(client, request.text)
-    hall.limits.count_chat(client, now)
+    hall.limits.chat.count(client, now)
     return Done(id=request.id, room=room.code if room else None)
 
 
@@ -57,6 +62,68 @@ def enter(
 
 def quick_play(hall: Hall, client: Client, request: requests.QuickPlay, now: float) -> Message:
     return Done(id=request.id, room=matchmaking.quick_play(hall, client, request, now).code)
+
+
+def requeue(hall: Hall, client: Client, request: requests.Requeue, now: float) -> Message:
+    matchmaking.requeue(hall, client, hall.registry.room_of(client, request.room), now)
+    return Done(id=request.id)
+
+
+def challenge(hall: Hall, client: Client, request: requests.Challenge, now: float) -> Message:
+    if not (other := hall.players.find(request.player)):
+        raise Refused(ErrorCode.NO_PLAYER, f"{quote(request.player)} is not online.")
+    if other.player == client.player:
+        raise Invalid(ErrorCode.ILLEGAL, "You cannot challenge yourself.")
+    hall.access.check_mute(client.player)
+    hall.limits.offers.check(client, now)
+    if any(each.player == client.player for each in hall.challenges.to(other.player)):
+        raise Refused(ErrorCode.TOO_MANY_OFFERS, f"You have already challenged {other.name}.")
+    terms = request.model_dump(include={"game", "options", "clock", "rated"})
+    create = requests.Create(seats=["me", "open"], **terms)
+    room = hall.admission.create(client, create, now, invited=other.player)
+    hall.limits.offers.count(client, now)
+    return Done(id=request.id, room=room.code)
+
+
+def decline(hall: Hall, client: Client, request: requests.Decline, now: float) -> Message:
+    hall.writes.require_working()
+    code = room_code(request.room)
+    if not (found := hall.registry.overview(code)) or found.listing.invited != client.player:
+        raise Refused(ErrorCode.NO_ROOM, "That challenge has been withdrawn, or has lapsed.")
+    if code in hall.registry.remote:
+        raise hall.cluster.redirect(found)
+    if room := hall.rooms.get(code):
+        with hall.transaction(room, now):
+            room.end_challenge(f"{client.name} declined your challenge.")
+    else:
+        hall.lifecycle.close(code, "", now)
+    return Done(id=request.id)
+
+
+def rematch(hall: Hall, client: Client, request: requests.Rematch, now: float) -> Message:
+    """An offer is limited as a challenge is. An answer to one is not, nor a rematch with bots."""
+    room = hall.registry.room_of(client, request.room)
+    if offers := request.agree and not room.rematch and len(room.players) > 1:
+        hall.limits.offers.check(client, now)
+    answer = in_room(room_commands.rematch)(hall, client, request, now)
+    if offers:
+        hall.limits.offers.count(client, now)
+    return answer
+
+
+def sit(
+    hall: Hall,
+    client: Client,
+    request: requests.Sit,
+    now: float,
+    owners: Mapping[str, str] | None = None,
+) -> Message:
+    """A seat's label gets a number if it looks like another player's name, as a name does."""
+    seating = hall.registry.room_of(client, request.room).seating
+    if request.name and all(fold(seat.name) != fold(request.name.strip()) for seat in seating):
+        label = hall.players.free_name(request.name, client.player, owners or {})
+        request = request.model_copy(update={"name": label})
+    return in_room(room_commands.sit)(hall, client, request, now)
 
 
 def configure(hall: Hall, client: Client, request: requests.Configure, now: float) -> Message:

@@ -13,7 +13,7 @@ from playhall.game import AnyGame
 from playhall.protocol import requests
 from playhall.protocol.framing import encode
 from playhall.protocol.limits import FEATURES, PROTOCOL
-from playhall.protocol.messages import Error, GameInfo, Message, RequestId, Welcome
+from playhall.protocol.messages import Error, GameInfo, Message, Person, RequestId, Welcome
 from playhall.variants import features_of
 from playhall.version import __version__
 from playhall_server.bots.protocol import MoveRequest
@@ -22,9 +22,10 @@ from playhall_server.config.settings import Settings
 from playhall_server.effects.outbox import Client, Transport
 from playhall_server.hall.access import AccessControl
 from playhall_server.hall.admission import Admission
+from playhall_server.hall.challenges import ChallengeList
 from playhall_server.hall.lobby import Lobby
 from playhall_server.hall.organising import Organising
-from playhall_server.hall.players import OnlinePlayers, new_token, player_id
+from playhall_server.hall.players import Arrival, OnlinePlayers
 from playhall_server.hall.rate_limits import RateLimits
 from playhall_server.hall.room_lifecycle import RoomLifecycle, family_of
 from playhall_server.hall.room_registry import RoomRegistry
@@ -55,7 +56,11 @@ class Hall:
         self.outbox, self.writes, self.cluster = server.outbox, server.writes, server.cluster
         self.counters, self.move_requests = server.counters, server.move_requests
         self.transaction_group = server.transaction.group
-        self.bot_registry = server.bot_registry
+        self.bot_registry, self.clock, self.visits = (
+            server.bot_registry,
+            server.clock,
+            server.visits,
+        )
         self.clients: dict[Client, None] = {}
         """Every connection that has said hello, the oldest first."""
         self.players = OnlinePlayers(server.cluster)
@@ -63,6 +68,7 @@ class Hall:
         self.access = AccessControl(settings, self.limits)
         self.registry = RoomRegistry(server)
         self.rooms, self.unloaded_rooms = self.registry.loaded, self.registry.unloaded
+        self.challenges = ChallengeList(server, self.registry, self.clients)
         self.lobby = Lobby(server, self.registry, self.players)
         self.lifecycle = RoomLifecycle(server, self.registry, self.lobby)
         self.admission = Admission(server, self.registry, self.lifecycle, self.access, self.limits)
@@ -91,16 +97,31 @@ class Hall:
     # Connections.
 
     def connect(
-        self, transport: Transport, hello: requests.Hello, now: float, addresses: Iterable[str] = ()
+        self,
+        transport: Transport,
+        hello: requests.Hello,
+        now: float,
+        addresses: Iterable[str] = (),
+        arrival: Arrival | None = None,
     ) -> Client:
         """Let a connection in, or raise `Refused`. It is told that the server has `addresses`."""
         if self.cluster.draining:
             raise self.cluster.redirect_anywhere()
-        token = hello.token or new_token()
-        self.access.admit(player_id(token), transport.ip, hello.password, now)
-        person = self.players.add(player_id(token), hello.name, hello.bot)
-        known = tuple(each for each in self._variants if each in hello.features)
-        client = Client(next(self._connection_numbers), person, transport, hello.draws, known)
+        arrival = arrival or Arrival.of(hello)
+        self.access.admit(arrival, transport.ip, hello.password, now)
+        name = self.players.free_name(hello.name, arrival.player, arrival.owners)
+        person, known = Person(player=arrival.player, name=name, bot=hello.bot), arrival.known
+        client = Client(
+            next(self._connection_numbers), person, transport, hello.draws,
+            features=tuple(each for each in (*self._variants, "people") if each in hello.features),
+            since=known.since if known else self.clock.at(now),
+            has_played=bool(known and known.played),
+        )  # fmt: skip
+        self.players.add(person)
+        if known or not self.limits.new_players.wait(client.ip, now):
+            self.visits.note(client, now)
+            if not known:
+                self.limits.new_players.count(client.ip, now)
         self.clients[client] = None
         source = client.ip or "this process"
         log.info(
@@ -113,7 +134,7 @@ class Hall:
             player=person.player,
             connection=client.number,
             name=person.name,
-            token=token,
+            token=arrival.token,
             games=[self.describe_game(key) for key in self.games],
             messages_per_second=self.settings.messages_per_second,
             addresses=list(addresses),
@@ -122,6 +143,7 @@ class Hall:
         )
         with self.transaction():
             self.outbox.send(client, welcome)
+            self.challenges.welcome(client)
             self.lobby.changed(now)
         return client
 
@@ -129,6 +151,8 @@ class Hall:
         """Forget a connection that has closed. Its rooms keep its player's place for a while."""
         del self.clients[client]
         self.counters.ended += 1
+        if client.has_played:
+            self.visits.note(client, now)
         if client.rooms:
             self.access.remember(client.player, client.rooms)
         log.info("%s (%s) left", client.name, client.player, extra=client.log_fields)
@@ -155,7 +179,7 @@ class Hall:
         kicked = []
         for client in list(self.clients):
             try:
-                self.access.check_bans(client.player, client.ip)
+                self.access.check_bans(client.player, client.ip, client.since)
             except Refused as why:
                 self.kick(client, why, now)
                 kicked.append(client)
@@ -226,7 +250,7 @@ class Hall:
     @property
     def due(self) -> float:
         """When `wake` must next be called."""
-        return min(self.lifecycle.due, self.lobby.due)
+        return min(self.lifecycle.due, self.lobby.due, self.challenges.due)
 
     def wake(self, now: float) -> None:
         """Do some of the work that is due."""
@@ -234,6 +258,7 @@ class Hall:
             for room in self.lifecycle.take_due(now):
                 self._run(room, now, Room.wake, now)
             self.lobby.wake(now)
+            self.challenges.send_changes()
 
     def bot_answered(self, request: MoveRequest, now: float) -> None:
         """Have the request's room woken when its bot's move is due."""

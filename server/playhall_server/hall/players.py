@@ -1,19 +1,39 @@
 """Who is online, and under what name. There are no accounts: a token identifies a player."""
 
 import hashlib
-import itertools
 import re
 import secrets
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import NamedTuple
 
 from playhall.errors import ErrorCode, Invalid
-from playhall.protocol.limits import MAX_NAME
 from playhall.protocol.messages import Person
-from playhall.text import clean_name, fold
+from playhall.protocol.requests import Hello
+from playhall.text import clean_name, skeleton
+from playhall_server import names
 from playhall_server.effects.cluster_state import ClusterState
+from playhall_server.store.players import KnownPlayer
 
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
+CANDIDATES = 12
+"""If this many forms of a name are all owned, it gets a long number."""
+
+
+class Arrival(NamedTuple):
+    """Who a connection is, and what the store knows of them and of the name that they want."""
+
+    token: str
+    player: str
+    known: KnownPlayer | None = None
+    owners: Mapping[str, str] = {}
+
+    @classmethod
+    def of(cls, hello: Hello) -> "Arrival":
+        """Return the arrival of someone whom the store does not know."""
+        token = hello.token or new_token()
+        return cls(token, player_id(token))
 
 
 def new_token() -> str:
@@ -21,7 +41,8 @@ def new_token() -> str:
 
 
 def player_id(token: str) -> str:
-    """Return a player's public id. It is a hash of the token, which the server never keeps."""
+    """Return the hash of a token, which the server never keeps. It is the player's public id,
+    unless the token came from a transfer code."""
     if not _TOKEN.fullmatch(token):
         raise Invalid(
             ErrorCode.BAD_TOKEN, "That token is not one that a server gave. Connect without it."
@@ -34,7 +55,7 @@ class OnlinePlayers:
 
     def __init__(self, cluster: ClusterState) -> None:
         self.here: dict[str, Person] = {}
-        """The players on this node, by folded name."""
+        """The players on this node, by the skeleton of their name."""
         self._connections = Counter[str]()
         self._cluster = cluster
 
@@ -45,27 +66,39 @@ class OnlinePlayers:
         yield from self.here.values()
         yield from (each for name, each in self._cluster.players.items() if name not in self.here)
 
-    def add(self, player: str, name: str, bot: bool) -> Person:
-        """Add a connection. A name like another player's gets a number, so nobody can pose."""
-        for candidate in _variants(clean_name(name)):
-            key = fold(candidate)
-            holder = self.here.get(key) or self._cluster.players.get(key)
-            if holder is None or holder.player == player:
-                self.here[key] = Person(player=player, name=candidate, bot=bot)
-                self._connections[key] += 1
-                self._cluster.name_changed(key)
-                return self.here[key]
-        raise AssertionError("there is no end of variants")
+    def find(self, who: str) -> Person | None:
+        """Return the player who has this id or this name."""
+        by_id = next((each for each in self if each.player == who), None)
+        return by_id or self._holder(who)
+
+    def candidates(self, name: str, player: str) -> list[str]:
+        """Return the name and its numbered forms, without those that others online look like."""
+        holders = ((each, self._holder(each)) for each in names.variants(clean_name(name)))
+        free = (each for each, holder in holders if holder is None or holder.player == player)
+        first = list(islice((each for each in free if not names.reserved(each)), CANDIDATES))
+        return [*first, names.numbered(first[0], 100_000 + int(player[:8], 16) % 900_000)]
+
+    def free_name(self, name: str, player: str, owners: Mapping[str, str]) -> str:
+        """Return the name, with a number if it looks like another's, so that nobody can pose.
+
+        `owners` has the owners of the `candidates`, by skeleton.
+        """
+        *usual, last = self.candidates(name, player)
+        return next((each for each in usual if owners.get(skeleton(each), player) == player), last)
+
+    def add(self, person: Person) -> None:
+        key = skeleton(person.name)
+        self.here[key] = person
+        self._connections[key] += 1
+        self._cluster.name_changed(key)
+
+    def _holder(self, name: str) -> Person | None:
+        key = skeleton(name)
+        return self.here.get(key) or self._cluster.players.get(key)
 
     def remove(self, person: Person) -> None:
-        key = fold(person.name)
+        key = skeleton(person.name)
         self._connections[key] -= 1
         if not self._connections[key]:
             del self.here[key], self._connections[key]
             self._cluster.name_changed(key)
-
-
-def _variants(name: str) -> Iterator[str]:
-    yield name
-    for number in itertools.count(2):
-        yield f"{name[: MAX_NAME - len(str(number)) - 1]} {number}"

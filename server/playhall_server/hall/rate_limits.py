@@ -1,4 +1,4 @@
-"""How often a player may chat, and how often anyone may guess a password or a room code."""
+"""How often a player may chat, make offers, and guess a password or a room code."""
 
 import logging
 import math
@@ -8,14 +8,22 @@ from collections.abc import Hashable
 from playhall.errors import ErrorCode, Refused
 from playhall.protocol.limits import (
     CHAT_SECONDS,
+    CODE_SECONDS,
     GUESS_SECONDS,
     GUESSES_PER_ADDRESS,
     GUESSES_PER_PLAYER,
+    OFFER_SECONDS,
+    OFFERS,
+    PLAYERS_PER_ADDRESS,
 )
 from playhall_server.config.settings import Settings
 from playhall_server.effects.outbox import Client
 
 log = logging.getLogger(__name__)
+
+CODES_MADE = 5
+NEW_PLAYERS_NOTED = 60
+"""The store is told of this many new players of one address an hour, and of any who plays."""
 
 
 class RateLimit:
@@ -37,31 +45,61 @@ class RateLimit:
             self._times.popitem(last=False)
 
 
+class ClientLimit:
+    """A limit for each player, and a larger one for each address, which new tokens cannot dodge."""
+
+    def __init__(self, most: int, seconds: float, code: ErrorCode, rule: str) -> None:
+        """Take a `rule` that has `{}` for the number."""
+        self._own, self._shared = (
+            RateLimit(most, seconds),
+            RateLimit(most * PLAYERS_PER_ADDRESS, seconds),
+        )
+        self._code, self._rule = code, rule
+
+    def check(self, client: Client, now: float) -> None:
+        for limit, who, whose in (
+            (self._own, client.player, ""),
+            (self._shared, client.ip, " for an address"),
+        ):
+            if wait := limit.wait(who, now):
+                rule = f"{self._rule.format(limit.most)} in {limit.seconds:.0f} s{whose}"
+                raise Refused(self._code, f"{rule}. Send that again in {math.ceil(wait)} s.")
+
+    def count(self, client: Client, now: float) -> None:
+        self._own.count(client.player, now)
+        if client.ip:
+            self._shared.count(client.ip, now)
+
+
 class RateLimits:
-    """The hall's limits. Each `check_` method raises `Refused` once its limit is reached."""
+    """The hall's limits. Each `check` method raises `Refused` once its limit is reached."""
 
     def __init__(self, settings: Settings) -> None:
-        self._chat = RateLimit(settings.chat_lines, CHAT_SECONDS)
+        self.chat = ClientLimit(
+            settings.chat_lines,
+            CHAT_SECONDS,
+            ErrorCode.TOO_MUCH_CHAT,
+            "Chat is limited to {} lines",
+        )
+        self.offers = ClientLimit(
+            OFFERS,
+            OFFER_SECONDS,
+            ErrorCode.TOO_MANY_OFFERS,
+            "Challenges and offers are limited to {}",
+        )
+        self.codes = ClientLimit(
+            CODES_MADE, CODE_SECONDS, ErrorCode.TOO_MANY_GUESSES, "Transfer codes are limited to {}"
+        )
+        self.new_players = RateLimit(NEW_PLAYERS_NOTED, 3600)
         self._address_guesses = RateLimit(GUESSES_PER_ADDRESS, GUESS_SECONDS)
         self._room_guesses = RateLimit(GUESSES_PER_PLAYER, GUESS_SECONDS)
         self._hall_guesses = RateLimit(GUESSES_PER_PLAYER, GUESS_SECONDS)
 
-    def check_chat(self, client: Client, now: float) -> None:
-        if wait := self._chat.wait(client.player, now):
-            raise Refused(
-                ErrorCode.TOO_MUCH_CHAT,
-                f"Chat is limited to {self._chat.most} lines in {CHAT_SECONDS:.0f} s. "
-                f"Send that again in {math.ceil(wait)} s.",
-            )
-
-    def count_chat(self, client: Client, now: float) -> None:
-        self._chat.count(client.player, now)
-
     def check_room_guesses(self, client: Client, now: float) -> None:
-        self._check_guesses(self._room_guesses, client.player, client.ip, now)
+        self._check_guesses(self._room_guesses, client.player, _guessing_group(client), now)
 
     def count_room_guess(self, client: Client, now: float) -> None:
-        self._count_guess(self._room_guesses, client.player, client.ip, now)
+        self._count_guess(self._room_guesses, client.player, _guessing_group(client), now)
 
     def check_hall_guesses(self, player: str, ip: str | None, now: float) -> None:
         self._check_guesses(self._hall_guesses, player, ip, now)
@@ -87,3 +125,8 @@ class RateLimits:
             self._address_guesses.count(ip, now)
             if self._address_guesses.wait(ip, now):
                 log.warning("Too many wrong passwords or room codes from %s", ip)
+
+
+def _guessing_group(client: Client) -> str | None:
+    """An address's known players share a limit of their own, which strangers cannot use up."""
+    return client.ip and (f"known players at {client.ip}" if client.has_played else client.ip)

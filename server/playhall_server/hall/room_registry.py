@@ -1,6 +1,6 @@
 """The index of all rooms, by code and by owner."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from playhall.errors import ErrorCode, Refused, quote
 from playhall.protocol.address import room_code
@@ -23,6 +23,8 @@ class RoomRegistry:
         self.remote = server.cluster.rooms
         self.changed: dict[str, None] = {}
         """The rooms that the lobby must look at again."""
+        self.on_change: Callable[[str], None] = lambda code: None
+        """This is called with the code of each room whose overview may have changed."""
         self._cluster = server.cluster
         self._owner: dict[str, str] = {}
         self._owned: dict[str, dict[str, bool]] = {}
@@ -109,6 +111,7 @@ class RoomRegistry:
     def set_owner(self, code: str, owner: str | None, *, disposable: bool = False) -> None:
         """Record a room's owner, and have the lobby look at the room again."""
         self.changed[code] = None
+        self.on_change(code)
         if (before := self._owner.pop(code, None)) and before != owner:
             del self._owned[before][code]
             if not self._owned[before]:

@@ -14,6 +14,8 @@ from playhall_server.effects.cluster_state import ClusterState
 from playhall_server.effects.counters import Counters
 from playhall_server.effects.outbox import Client, Outbox
 from playhall_server.effects.transaction import RoomChanges, Transaction
+from playhall_server.effects.visits import Visits
+from playhall_server.effects.wall_clock import WallClock
 from playhall_server.effects.write_buffer import WriteBuffer
 from playhall_server.match.seats import Seating
 
@@ -31,11 +33,14 @@ class ServerContext:
     counters: Counters = field(default_factory=Counters)
     move_requests: deque[MoveRequest] = field(default_factory=deque)
     """The queue of positions for bots that think in another process."""
+    clock: WallClock = field(default_factory=WallClock)
+    visits: Visits = field(init=False)
     transaction: Transaction = field(init=False)
     budget: DailyBudget = field(init=False)
     cpu_budget: DailyBudget = field(init=False)
 
     def __post_init__(self) -> None:
+        self.visits = Visits(self.clock)
         self.transaction = Transaction(self.outbox)
         self.budget = storage_budget(self.settings.daily_mb_per_address)
         self.cpu_budget = cpu_budget(self.settings.daily_cpu_per_address)

@@ -10,6 +10,12 @@ from playhall.replay import StepRecord
 class StepPlayed:
     number: int
     record: StepRecord
+    new_turn: bool
+
+
+@dataclass(slots=True)
+class FirstMove:
+    """A person has made their first move of the match."""
 
 
 @dataclass(slots=True)
@@ -35,6 +41,10 @@ class BotFailed:
     stalled: bool
     """Whether the bot had to be stopped, in which case it is not asked again."""
 
+    def notice(self, name: str) -> str:
+        when = "from now on" if self.stalled else "when it does"
+        return f"{name} failed, and moves at random {when}. {self.reason}".strip()
+
 
 @dataclass(slots=True)
 class BudgetSpent:
@@ -46,4 +56,6 @@ class MatchEnded:
     result: Result
 
 
-MatchEvent = StepPlayed | SeatTimedOut | SeatTakenBack | BotFailed | BudgetSpent | MatchEnded
+MatchEvent = (
+    StepPlayed | FirstMove | SeatTimedOut | SeatTakenBack | BotFailed | BudgetSpent | MatchEnded
+)

@@ -28,7 +28,7 @@ class Participation:
     """What each seat has done in a match, as far as ratings depend on it."""
 
     moved: list[int]
-    """The seats whose own player has made a move."""
+    """The seats whose own player has made a move. To resign is not one."""
     out: list[int]
     """The seats that resigned, or were beaten while others played on, with the earliest first."""
 
@@ -177,7 +177,7 @@ class Recorder:
         batch.matches[match], self._row = row, row._replace(state=b"")
         if row.ended is None:
             return 0
-        seated = self._context.seating.players()
+        seated = [seat.player for seat in self._context.seating]
         players = MatchPlayer.all_of(match, row.ended, seated, row.audience)
         batch.players += players
         return len(row.header) + _FINISHED_ROWS * ROW_BYTES + len(players) * _PLAYER_BYTES
@@ -192,6 +192,7 @@ class Recorder:
             audience=audience,
             unattended=all(self.header.levels),
             tournament=self._context.tournament,
+            game=self.header.game,
         )
 
 

@@ -13,6 +13,7 @@ from playhall.fairness import Commitment
 from playhall.game import AnyGame, Data, Event, Options, Pose, Result
 from playhall.match import RESIGN, Match, SavedMatch, Step
 from playhall.protocol import requests
+from playhall.protocol.ladder import OVERTIME_SECONDS, SLOW_CLOCK
 from playhall.protocol.limits import FRAME_SECONDS, MAX_MATCH_BYTES
 from playhall.protocol.messages import Frame, MatchInfo
 from playhall.replay import Header, StepRecord
@@ -26,6 +27,7 @@ from playhall_server.match.context import MatchContext
 from playhall_server.match.dedup import ActionDeduplicator
 from playhall_server.match.events import (
     BudgetSpent,
+    FirstMove,
     MatchEnded,
     MatchEvent,
     SeatTakenBack,
@@ -87,6 +89,8 @@ class MatchRunner:
         self._saved = match.save()
         """The match as it was last committed, which is what a rollback returns to."""
         self._turn = match.turn
+        self._overtime_turn: int | None = None
+        """The latest turn in which a player who came back was given more time."""
         self._bot_due = 0.0
         self._tick_due = math.inf
         self._frames = 0
@@ -189,7 +193,7 @@ class MatchRunner:
         if holder and holder.level:
             self.take_back(seat or 0, now)
         try:
-            self._require_current(request)
+            self._require_current(request, now)
             step = self._guarded(
                 lambda: self._commit(self.match.act(seat, action), now, request, client)
             )
@@ -200,11 +204,15 @@ class MatchRunner:
         return step
 
     def resign(self, client: Client, request: requests.Resign, now: float) -> int:
+        """Resign a seat. A request that is sent again gets its first answer."""
         self._require_match(request.match)
-        self._seating.require_held(client, request.seat)
-        return self._guarded(
-            lambda: self._commit(self.match.resign(request.seat), now, request, client)
-        )
+        seat, serial = request.seat, request.serial
+        self._seating.require_held(client, seat)
+        if serial is not None and (step := self._dedup[seat].repeat(serial, RESIGN)) is not None:
+            return step
+        step = self._guarded(lambda: self._commit(self.match.resign(seat), now, request, client))
+        self._dedup[seat].record(serial, RESIGN, step)
+        return step
 
     def forfeit(self, seat: int, now: float) -> None:
         """Resign a seat for a player who is not there to do it."""
@@ -213,14 +221,46 @@ class MatchRunner:
     def take_back(self, seat: int, now: float) -> None:
         """Give a seat back to its player, if a bot has been standing in."""
         if self._seating[seat].level:
+            self._require_time(seat, now)
             self._seating.dismiss_stand_in(seat)
             self.restart_clock([seat], now)
             self._events.append(SeatTakenBack(seat))
 
     def restart_clock(self, seats: Collection[int], now: float) -> None:
-        """Give a whole turn's time to the seat that is to move, if it is one of these."""
-        if self.match.to_move in seats:
+        """Give more time to the seat that is to move, if it is one of these.
+
+        If other people are waiting, that is only a little, and only once in a turn.
+        """
+        if self.match.to_move not in seats:
+            return
+        if len(self._seating.players()) < 2:
             self._clock = self._restarted_clock(now)
+        elif self._overtime_turn != self.match.turn:
+            self._clock = self._clock.with_at_least(OVERTIME_SECONDS, now)
+            self._overtime_turn = self.match.turn
+
+    def _require_time(self, seat: int, now: float) -> None:
+        in_overtime = (self.match.to_move, self.match.turn) == (seat, self._overtime_turn)
+        if in_overtime and self._clock.left(now) == 0:
+            why = "Your time has run out twice in this turn, so the bot finishes it."
+            raise Refused(ErrorCode.OUT_OF_TIME, why)
+
+    @property
+    def slow(self) -> bool:
+        """Whether a turn is so long that players may come and go, and its clock never restarts."""
+        return self._context.turn_seconds >= SLOW_CLOCK
+
+    @property
+    def turn_ends(self) -> float | None:
+        """When a slow clock runs out, in seconds since 1970."""
+        running = self.slow and not (self.paused or self.match.result)
+        return round(self._server.clock.at(self._clock.due)) if running else None
+
+    def restore_clock(self, turn_ends: float, now: float) -> None:
+        """Set a slow clock as it was stored. It never runs out just after the server was down."""
+        wall = self._server.clock
+        left = max(turn_ends, wall.started + SLOW_CLOCK) - wall.at(now)
+        self._clock = self._clock._replace(due=now + min(left, self._clock.seconds))
 
     def pause(self, paused: bool, now: float) -> None:
         self._context.changes.mark()
@@ -249,12 +289,13 @@ class MatchRunner:
         if number != self.info.number:
             raise Refused(ErrorCode.STALE, "That was meant for another match.")
 
-    def _require_current(self, request: requests.Act) -> None:
+    def _require_current(self, request: requests.Act, now: float) -> None:
         if not self.match.result and request.seat is not None:
             if self.paused:
                 raise Refused(ErrorCode.PAUSED, "The match is paused.")
             if request.turn != self.match.turn and request.seat == self.match.to_move:
                 raise Refused(ErrorCode.STALE, "That action was meant for another turn.")
+            self._require_time(request.seat, now)
 
     # What time brings: ticks, the turn clock and the bots' moves.
 
@@ -289,9 +330,10 @@ class MatchRunner:
                 self._move_bot(seat, now)
 
     def resume(self, now: float) -> None:
-        """Go on after the room was empty or the store was down, with a whole turn on the clock."""
+        """Go on after the room was empty or the store was down. A fast clock starts again."""
         self._schedule_from(now)
-        self._clock = self._restarted_clock(now)
+        if not self.slow or self._clock.due == math.inf:
+            self._clock = self._restarted_clock(now)
 
     def checkpoint(self, now: float) -> None:
         """Record the ticks that have run since the state was last recorded."""
@@ -376,19 +418,15 @@ class MatchRunner:
         """Store and send the step that was just played. A person's move has a request."""
         # First build and pack everything. Any of this may raise, so none of it changes anything.
         match, saved = self.match, self.match.save()
-        serial = request.serial if isinstance(request, requests.Act) else None
+        serial = request.serial if request else None
         view = saved["state"] if match.game.shows_its_state else None
         record = StepRecord.of(match, step, serial, view)
         state = self._stored_state(saved)
         if serial is not None:
             state.serials[step.seat or 0] = serial
-        if (
-            record.out
-            or step.action is RESIGN
-            or (request and step.seat not in state.conduct.moved)
-        ):
-            moved = [step.seat or 0] if request else []
-            resigned = [step.seat or 0] if step.action is RESIGN else []
+        moved = [step.seat or 0] if isinstance(request, requests.Act) else []
+        resigned = [step.seat or 0] if step.action is RESIGN else []
+        if record.out or resigned or (moved and step.seat not in state.conduct.moved):
             state.conduct = state.conduct.adding(moved, [*resigned, *record.out])
         packed = self._recorder.pack(state, record)
         delay = self._server.settings.bot_delay / self.speed * match.game.beats(step.events)
@@ -398,6 +436,8 @@ class MatchRunner:
         bot_request = self._bots.next_request(match, position_changed=bool(step.action) or new_turn)
 
         # Then commit. Nothing from here on runs a game's code or packs its data.
+        if state.conduct.moved != self.participation.moved:
+            self._events.append(FirstMove())
         self._saved, self.participation = saved, state.conduct
         self._turn, self._clock, self._bot_due = record.turn, clock, now + delay
         self._recent_game_events.extend((match.step, event) for event in step.events)
@@ -405,7 +445,7 @@ class MatchRunner:
         self._frame_batcher.flush()
         self._server.outbox.send_encoded(updates)
         self._bots.submit(bot_request)  # The next bot thinks while people watch this step.
-        self._events.append(StepPlayed(step.number, record))
+        self._events.append(StepPlayed(step.number, record, new_turn))
         if match.result:
             self._events.append(MatchEnded(match.result))
         return step.number

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NotRequired, Self
 
 from typing_extensions import TypedDict
 
@@ -14,8 +14,8 @@ from playhall.tournament.model import Entrant
 from playhall_server.bots.registry import DEFAULT_LEVEL
 from playhall_server.effects.outbox import Client
 from playhall_server.effects.transaction import RoomChanges
+from playhall_server.names import GREEK
 
-GREEK = ("Alpha", "Beta", "Gamma", "Delta", "Epsilon", "Zeta", "Eta", "Theta")
 WINNERS_KEPT = 64
 """The tally of wins keeps this many names, the latest to have won."""
 
@@ -32,6 +32,8 @@ class Seat:
     """The one connection that may act for the seat."""
     program: bool = False
     """Whether the player is a program that connected as a bot."""
+    player_name: str = ""
+    """The player's own name. `name` may be a label that they gave the seat."""
 
     @property
     def is_open(self) -> bool:
@@ -43,6 +45,7 @@ class SeatingRecord(TypedDict):
 
     seats: list[tuple[str, str | None, str | None, bool]]
     """The `name`, `level`, `player` and `program` of each seat."""
+    player_names: NotRequired[list[str]]
     wins: list[tuple[str | None, str, int]]
     """A player, a name that they sat under, and how many matches they won here under it."""
 
@@ -110,7 +113,7 @@ class Seating:
         if renamed.connection is client and (client.player, renamed.name) in self._wins:
             self._wins[client.player, name] = self._wins.pop((client.player, renamed.name))
         self._seats[index] = Seat(
-            name, player=client.player, connection=client, program=client.person.bot
+            name, None, client.player, client, client.person.bot, player_name=client.name
         )
         self._unseated = [seat for seat in self._unseated if seat.player != client.player]
 
@@ -138,6 +141,7 @@ class Seating:
                 if seat.connection and seat.connection not in (client, *displaced):
                     displaced.append(seat.connection)
                 seat.connection, seat.level, seat.program = client, None, client.person.bot
+                seat.player_name = client.name
         return displaced
 
     def disconnect(self, client: Client) -> None:
@@ -204,7 +208,8 @@ class Seating:
 
     def record(self) -> SeatingRecord:
         seats = [(seat.name, seat.level, seat.player, seat.program) for seat in self]
-        return {"seats": seats, "wins": [(*who, count) for who, count in self._wins.items()]}
+        wins = [(*who, count) for who, count in self._wins.items()]
+        return {"seats": seats, "player_names": [seat.player_name for seat in self], "wins": wins}
 
     @classmethod
     def from_record(cls, record: SeatingRecord, changes: RoomChanges) -> Self:
@@ -213,6 +218,8 @@ class Seating:
             Seat(name, level, player, None, program)
             for name, level, player, program in record["seats"]
         ]
+        for seat, name in zip(seating, record.get("player_names", ()), strict=False):
+            seat.player_name = name
         seating._wins.update(
             {(player, name): count for player, name, count in record["wins"] if count}
         )

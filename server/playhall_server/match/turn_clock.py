@@ -22,6 +22,15 @@ class TurnClock(NamedTuple):
         """Return a clock with a whole turn on it, plus `grace` for watching the last step."""
         return TurnClock(self.seconds, now + grace + self.seconds, self.left_when_stopped)
 
+    def with_at_least(self, seconds: float, now: float) -> "TurnClock":
+        """Return this clock, with time added if it has less than this, or than a whole turn."""
+        if self.seconds == math.inf:
+            return self
+        least = min(seconds, self.seconds)
+        if self.due == math.inf:
+            return self._replace(left_when_stopped=max(self.left_when_stopped, least))
+        return self._replace(due=max(self.due, now + least))
+
     def stopped(self, now: float) -> "TurnClock":
         return self if self.due == math.inf else TurnClock(self.seconds, math.inf, self.due - now)
 

@@ -54,6 +54,9 @@ class RoomAccess:
         if len(self._admitted) > PLAYERS_REMEMBERED:
             del self._admitted[next(each for each in self._admitted if each not in keep)]
 
+    def is_removed(self, player: str) -> bool:
+        return player in self._removed
+
     def remove(self, player: str) -> None:
         """Keep a player out from now on."""
         self._admitted.pop(player, None)

@@ -2,7 +2,7 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from itertools import islice
 
 from playhall.protocol.messages import Said
@@ -43,6 +43,10 @@ class ChatLog:
     def notice(self, text: str) -> None:
         self._add(None, "", text)
 
+    def remove_lines_of(self, player: str) -> None:
+        """Add a notice that removes a player's lines, here and wherever it is received."""
+        self._add(None, "", "The host removed a player's lines.", removes=player)
+
     def notice_once(self, text: str) -> None:
         """Add a notice unless it is still visible, for notices that anyone can cause at will."""
         if all(line.text != text for line in islice(reversed(self.lines), LINES_VISIBLE)):
@@ -60,7 +64,7 @@ class ChatLog:
         """Keep and send a numbered line, unless the chat already has that number."""
         if line.number > self._last_number:
             self._changes.require_transaction()
-            self.lines.append(line)
+            self.lines = deque(with_line(self.lines, line), LINES_KEPT)
             self._changes.record = True
             self._outbox.broadcast(self._listeners, line)
 
@@ -68,15 +72,20 @@ class ChatLog:
     def _last_number(self) -> int:
         return self.lines[-1].number if self.lines else 0
 
-    def _add(self, player: str | None, name: str, text: str) -> None:
+    def _add(self, player: str | None, name: str, text: str, removes: str | None = None) -> None:
         line = Said(
             room=self._room, number=self._last_number + 1, player=player, name=name, text=text,
-            after=self._progress(),
+            after=self._progress(), removes=removes,
         )  # fmt: skip
         self._write(line)
 
     def _write(self, line: Said) -> None:
         self.append(line)
+
+
+def with_line(lines: Iterable[Said], line: Said) -> list[Said]:
+    """Return the lines with one more, and without those that it removes."""
+    return [*(each for each in lines if not line.removes or each.player != line.removes), line]
 
 
 def read_lines(stored: bytes | None) -> list[Said]:

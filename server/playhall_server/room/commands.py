@@ -12,16 +12,17 @@ from playhall.catalog import find_game
 from playhall.errors import ErrorCode, Invalid, Refused, unknown
 from playhall.game import AnyGame
 from playhall.protocol import requests
-from playhall.protocol.limits import BOTS_OFFERED_SECONDS
 from playhall_server.bots.loader import is_file_bot
 from playhall_server.bots.registry import DEFAULT_LEVEL
 from playhall_server.effects.outbox import Client
+from playhall_server.room.describe import pauses_left
 from playhall_server.room.options import (
     own_seat_options,
     require_playable,
     require_playable_by,
     with_seat_option,
 )
+from playhall_server.room.permissions import check_permission
 from playhall_server.room.rated_matches import may_be_rated
 from playhall_server.room.room import Room
 
@@ -42,6 +43,38 @@ def resign(room: Room, client: Client, request: requests.Resign, now: float) -> 
 
 def leave(room: Room, client: Client, request: requests.Leave, now: float) -> None:
     room.leave(client, now)
+
+
+def rematch(room: Room, client: Client, request: requests.Rematch, now: float) -> None:
+    """Note a player's answer, and start the next match once every player has agreed."""
+    room.server.writes.require_working()
+    if room.parent:
+        raise Refused(ErrorCode.IS_TOURNAMENT, "This room's tournament decides that.")
+    if not room.seating.held_by(client):
+        raise Refused(ErrorCode.NOT_YOUR_SEAT, "Only a seated player can do that.")
+    if room.phase != "finished":
+        raise Refused(ErrorCode.IN_PROGRESS, "There is no finished match to play again.")
+    others = [player for player in room.rematch if player != client.player]
+    if not request.agree:
+        if others == room.rematch != []:
+            room.chat.notice_once(f"{client.name} declined the rematch.")
+        room.set_rematch([] if others == room.rematch else others)
+        return
+    room.server.budget.require(client.ip, now)
+    # A client of release 1.0 cannot answer. It leaves rematches to the room's owner.
+    old = [each for each in room.seating.connections() if "people" not in each.features]
+    agreed = [*others, client.player]
+    silent = {each.player for each in old} if room.owner in agreed else set()
+    if set(room.seating.players()) <= {*agreed, *silent}:
+        room.set_rematch([])
+        room.request_start()
+        if room.seating.open_seats():
+            room.reset()
+        room.start_if_ready(now)
+    elif agreed != room.rematch:
+        room.set_rematch(agreed)
+        offer = room.chat.transient_notice(f"{client.name} offers a rematch.")
+        room.server.outbox.broadcast(old, offer)
 
 
 def share_seed(
@@ -71,42 +104,12 @@ def _changes_setup(command: RoomCommand[R]) -> RoomCommand[R]:
     @wraps(command)
     def checked(room: Room, client: Client, request: R, now: float) -> None:
         room.server.writes.require_working()
-        _check_permission(room, client, request)
+        check_permission(room, client, request)
         command(room, client, request, now)
         room.changes.mark()  # The client gets the room's description even if nothing changed.
         room.start_if_ready(now, vary=isinstance(request, requests.Start) and request.vary)
 
     return checked
-
-
-def _check_permission(room: Room, client: Client, request: requests.RoomRequest) -> None:
-    """An owner has no power that would decide a rated match, or a quick match among strangers."""
-    seated = bool(room.seating.held_by(client))
-    rated = room.at_stake and room.runner and room.runner.info.rated
-    match request:
-        case requests.Pace() if room.parent and client.player == room.pacer:
-            return
-        case requests.Sit(name=None) if room.parent and seated and room.phase == "playing":
-            return
-        case _ if room.parent:
-            raise Refused(ErrorCode.IS_TOURNAMENT, "This room's tournament decides that.")
-        case requests.Pace(paused=False, speed=None) if seated and (rated or room.state.quick):
-            return
-        case requests.Fill() if seated and room.bots_offered:
-            return
-        case requests.OwnerRequest() if client.player != room.owner:
-            raise Refused(ErrorCode.NOT_OWNER, "Only the room's owner can do that.")
-        case requests.Kick(player=player) if rated and player in room.seating.players():
-            raise Refused(ErrorCode.IN_PROGRESS, "A player cannot be removed from a rated match.")
-        case requests.OwnerRequest() | requests.Sit() | requests.Stand() if (
-            room.state.quick and room.phase == "waiting"
-        ):
-            if seated or isinstance(request, requests.OwnerRequest):
-                raise Refused(
-                    ErrorCode.QUICK_PLAY,
-                    "Quick play sets the seats and the options. It offers bots after "
-                    f"{BOTS_OFFERED_SECONDS:.0f} s.",
-                )
 
 
 @_changes_setup
@@ -220,7 +223,9 @@ def cancel_start(room: Room, client: Client, request: requests.CancelStart, now:
 @_changes_setup
 def pace(room: Room, client: Client, request: requests.Pace, now: float) -> None:
     if request.paused is not None:
-        room.require_match().pause(request.paused, now)
+        spends = request.paused and pauses_left(room)
+        if not (spends and room.require_match().paused):
+            room.pause(request.paused, now, client.player if spends else None)
     if request.speed is not None:
         room.configure(speed=request.speed)
 

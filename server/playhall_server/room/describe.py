@@ -1,11 +1,19 @@
 """Describes a room: in full to its members, and in brief to the lobby."""
 
+import math
 from itertools import islice
+from statistics import fmean
 
+from playhall.game import Data
+from playhall.protocol.ladder import PAUSES
+from playhall.protocol.limits import BOTS_OFFERED_SECONDS
 from playhall.protocol.messages import Listing, RoomInfo
 from playhall.variants import dump_options
 from playhall_server.room.members import CROWD
-from playhall_server.room.model import ReadOnlyRoom
+from playhall_server.room.model import Playing, ReadOnlyRoom, Waiting
+from playhall_server.room.rated_matches import why_unrated
+
+LISTED_OPTIONS, LISTED_OPTION_LENGTH = 8, 24
 
 
 def describe(room: ReadOnlyRoom) -> RoomInfo:
@@ -35,12 +43,30 @@ def describe(room: ReadOnlyRoom) -> RoomInfo:
         bots_offered=room.bots_offered,
         ranks=runner.match.result.ranks if runner and runner.match.result else (),
         predictions=predictions,
+        seeded=room.settings.seed is not None,
+        unrated=why_unrated(room),
+        pauses=pauses_left(room),
+        rematch=room.rematch,
+        invited=room.invited,
     )
 
 
-def listing(room: ReadOnlyRoom) -> Listing:
-    connections = room.seating.connections()
+def pauses_left(room: ReadOnlyRoom) -> list[int]:
+    """Return each seat's pauses, or nothing if they are not limited."""
+    if room.parent or not (room.contested and isinstance(room.state, Playing)):
+        return []
+    used, out = room.state.conduct.pauses, room.state.runner.match.out
+    return [
+        PAUSES - used.count(seat.player) if seat.player and number not in out else 0
+        for number, seat in enumerate(room.seating)
+    ]
+
+
+def listing(room: ReadOnlyRoom, *, empty: bool = False) -> Listing:
+    """Return the room's entry in the lobby: as it is, or as it will be once it is `empty`."""
+    connections = set() if empty else room.seating.connections()
     connected = {client.player for client in connections}
+    mover = _mover(room)
     seated = [seat.name for seat in room.seating if not seat.is_open]
     return Listing(
         code=room.code,
@@ -50,8 +76,42 @@ def listing(room: ReadOnlyRoom) -> Listing:
         players=room.players,
         away=[player for player in room.seating.players() if player not in connected],
         open_seats=len(room.seating.open_seats()),
-        spectators=len(room.members) - len(connections),
+        spectators=0 if empty else len(room.members) - len(connections),
         private=room.private,
         exhibition=room.exhibition,
         quick=room.state.quick,
+        clock=room.turn_seconds if len(room.seating) else 0,
+        rated=room.settings.rated and room.game.rated and not why_unrated(room),
+        seeded=room.settings.seed is not None,
+        options=_unusual_options(room),
+        to_move=mover if room.slow or mover not in connected else None,
+        turn_ends=room.runner.turn_ends if room.runner and mover else None,
+        invited=room.invited,
+        seeking=None if empty else _seeking(room),
     )
+
+
+def _mover(room: ReadOnlyRoom) -> str | None:
+    seat = room.state.runner.match.to_move if isinstance(room.state, Playing) else None
+    return None if seat is None or seat >= len(room.seating) else room.seating[seat].player
+
+
+def _unusual_options(room: ReadOnlyRoom) -> Data:
+    fields, chosen = room.game.options_type.model_fields, room.settings.options
+    parsed = dump_options(room.game, room.match_options()) if chosen else {}
+    unusual = (
+        (name, value)
+        for name, value in parsed.items()
+        if name in chosen and value != fields[name].default
+        if isinstance(value, int | float | str) and len(str(value)) <= LISTED_OPTION_LENGTH
+    )
+    return dict(islice(unusual, LISTED_OPTIONS))
+
+
+def _seeking(room: ReadOnlyRoom) -> tuple[int, float] | None:
+    state, key = room.state, room.game.key
+    ratings = [each.rating[key] for each in room.seating.connections() if key in each.rating]
+    if not (isinstance(state, Waiting) and state.quick and ratings):
+        return None
+    began = state.offer_bots_at - BOTS_OFFERED_SECONDS  # It is infinite once bots are offered.
+    return round(fmean(ratings)), 0.0 if math.isinf(began) else room.server.clock.at(began)

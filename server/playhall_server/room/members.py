@@ -73,9 +73,9 @@ class Members:
         if not self.clients:
             self.empty_since = now
 
-    def remove_all(self, why: str) -> None:
+    def remove_all(self, why: str, code: ErrorCode = ErrorCode.CLOSED) -> None:
         """Tell everyone that the room has closed, and take them out."""
-        self._outbox.broadcast(self, Left(room=self._room, code=ErrorCode.CLOSED, message=why))
+        self._outbox.broadcast(self, Left(room=self._room, code=code, message=why))
         for client in list(self):
             self._drop(client)
 

@@ -1,15 +1,18 @@
 """What a room consists of, and what follows from that. Only `Room` changes any of it."""
 
 import math
+import secrets
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from playhall.dice import KEY_BYTES, Dice, key_from_seed
 from playhall.errors import ErrorCode, Refused
 from playhall.game import AnyGame, Data, Occasion, Options
+from playhall.protocol.ladder import PRIVATE_CLOCK
 from playhall.protocol.messages import Phase, Speed
 from playhall.protocol.tournaments import TournamentListing
 from playhall_server.effects.transaction import RoomChanges
-from playhall_server.match.context import ServerContext
+from playhall_server.match.context import MatchContext, ServerContext
 from playhall_server.match.runner import MatchRunner
 from playhall_server.match.seats import Seating
 from playhall_server.room.chat import ChatLog
@@ -61,18 +64,37 @@ class Waiting(_State):
     bots_offered: bool = False
     recovering: bool = False
     """Whether the stored match could not be loaded, so that the next one takes its place."""
+    invited: str | None = None
+    """In a challenge, the player for whom the open seat is kept."""
+    lapses_at: float = math.inf
+    """When the challenge ends unanswered."""
+
+
+@dataclass(frozen=True)
+class Conduct:
+    """What the rules of fair play remember of a match. Its fields are the stored format."""
+
+    pauses: tuple[str, ...] = ()
+    """Who asked for each of its pauses."""
+    absent: tuple[int, ...] = ()
+    """The seats that got a stand-in before their first move, and so do not count."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Playing(_State):
     phase: ClassVar[Phase] = "playing"
     runner: MatchRunner
+    conduct: Conduct = Conduct()
+    resumes_at: float = math.inf
+    """When a player's pause ends by itself."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Finished(_State):
     phase: ClassVar[Phase] = "finished"
     runner: MatchRunner
+    rematch: tuple[str, ...] = ()
+    """The players who have offered or accepted a rematch."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,6 +122,8 @@ class ReadOnlyRoom:
     predictions: Predictions
     matches: int
     """How many matches have been started here."""
+    parent: "ReadOnlyRoom | None"
+    _refresh_at: float
 
     @property
     def game(self) -> AnyGame:
@@ -151,13 +175,47 @@ class ReadOnlyRoom:
 
     @property
     def running(self) -> bool:
-        """Whether time passes here. An empty room stands still."""
-        return bool(self.members.clients)
+        """Whether time passes here. An empty room stands still, unless a person awaits a bot."""
+        return bool(self.members.clients) or self._bot_holds_up_slow_match
 
     @property
     def in_use(self) -> bool:
         """Whether the room must stay in memory."""
-        return bool(self.members.clients)
+        return bool(self.members.clients) or self._bot_holds_up_slow_match
+
+    @property
+    def slow(self) -> bool:
+        """Whether a match is running whose players may come and go."""
+        return isinstance(self.state, Playing) and self.state.runner.slow
+
+    @property
+    def _bot_holds_up_slow_match(self) -> bool:
+        if not (self.slow and self.runner and not self.runner.paused):
+            return False
+        seat, out = self.runner.match.to_move, self.runner.match.out
+        waits = (s.player and not s.level for n, s in enumerate(self.seating) if n not in out)
+        return seat is not None and bool(self.seating[seat].level) and any(waits)
+
+    @property
+    def contested(self) -> bool:
+        """Whether people are playing each other in a rated or a quick match.
+
+        Then they all have the same powers, whoever owns the room.
+        """
+        between_people = self.at_stake and len(self.seating.players()) > 1
+        return between_people and bool(self.state.quick or (self.runner and self.runner.info.rated))
+
+    @property
+    def invited(self) -> str | None:
+        """The player who has been challenged, until they have answered."""
+        invited = self.state.invited if isinstance(self.state, Waiting) else None
+        return invited if invited and self.seating.open_seats() else None
+
+    @property
+    def rematch(self) -> list[str]:
+        """The seated players who have offered or accepted a rematch."""
+        offers = self.state.rematch if isinstance(self.state, Finished) else ()
+        return [player for player in offers if player in self.seating.players()]
 
     @property
     def unused_since(self) -> float:
@@ -196,7 +254,12 @@ class ReadOnlyRoom:
         """The time that a person has for a turn, or 0 for no limit."""
         if self.settings.clock is not None:
             return self.settings.clock
-        return self.game.turn_seconds if self.server.settings.clocks and not self.private else 0
+        if not self.server.settings.clocks:
+            return 0
+        if not self.private:
+            return self.game.turn_seconds
+        rated = self.settings.rated and self.game.rated and len(self.seating.players()) > 1
+        return PRIVATE_CLOCK if rated else 0
 
     @property
     def bots_offered(self) -> bool:
@@ -240,3 +303,43 @@ class ReadOnlyRoom:
         if not (free := self.seating.open_seats()):
             raise Refused(ErrorCode.ROOM_FULL, "That room has no open seat. You can watch.")
         return free[0]
+
+    def require_match(self) -> MatchRunner:
+        if (runner := self.state.runner) is None:
+            raise Refused(ErrorCode.NO_MATCH, "No match is being played yet.")
+        return runner
+
+    @property
+    def due(self) -> float:
+        """When `Room.wake` next has something to do."""
+        if not self.running or self.server.writes.failure:
+            return math.inf
+        runner = self.state.runner
+        return min(runner.due, self._timers_due) if runner else self._timers_due
+
+    @property
+    def _timers_due(self) -> float:
+        state, absent_since = self.state, self.members.absent_since
+        due = min(state.next_match_at, self._refresh_at)
+        if absent_since:
+            due = min(due, min(absent_since.values()) + self.server.settings.stand_in_after)
+        if state.start and state.start.exchange:
+            due = min(due, state.start.exchange.due)
+        if isinstance(state, Waiting):
+            return min(due, state.offer_bots_at, state.lapses_at if self.invited else math.inf)
+        return min(due, state.resumes_at) if isinstance(state, Playing) else due
+
+    def _new_secret(self) -> tuple[bytes, bool]:
+        """Return the secret for the next match's dice, and whether it comes from a seed."""
+        if (seed := self.settings.seed) is None:
+            return secrets.token_bytes(KEY_BYTES), False
+        return key_from_seed(seed + self.matches), True
+
+    def _varied_options(self, secret: bytes) -> Data:
+        return self.game.vary(self.settings.options, Dice(secret).stream("options"))
+
+    def _match_context(self) -> MatchContext:
+        return MatchContext(
+            self.code, self.seating, self.members, self.changes, self.server, self.turn_seconds,
+            self.parent.code if self.parent else None,
+        )  # fmt: skip

@@ -1,12 +1,10 @@
-"""Which matches are rated, and who has won or lost one for the purpose of ratings."""
+"""Which matches are rated, and who has won or lost one. docs/ladder.md states these rules."""
 
+from playhall.protocol.ladder import SHORTEST_CLOCK
 from playhall.ranks import placed_last
 from playhall_server.config.settings import Settings
 from playhall_server.ratings import Participant, RatedResult
 from playhall_server.room.model import Playing, ReadOnlyRoom
-
-SHORTEST_CLOCK = 30.0
-"""The fewest seconds for a turn in a rated match between people, unless the game's are fewer."""
 
 
 def may_be_rated(hall: Settings, seed: int | None) -> bool:
@@ -15,47 +13,67 @@ def may_be_rated(hall: Settings, seed: int | None) -> bool:
 
 
 def can_be_rated(room: ReadOnlyRoom) -> bool:
-    """Return whether the match that is about to start is rated.
-
-    It needs two seats or more, and a player other than the server's bots. Nobody may hold two
-    seats. Nobody may be disconnected either, since they might not know that it has begun.
-    """
-    people = [seat for seat in room.seating if seat.player]
-    return (
-        room.settings.rated
-        and room.game.rated
-        and len(room.seating) > 1
-        and 0 < len(people) == len(room.seating.players())
-        and all(seat.connection for seat in people)
-        and (len(people) == 1 or _has_fair_clock(room))
-    )
+    """Return whether the room's next match will be rated, if people take its open seats."""
+    return room.settings.rated and room.game.rated and not _obstacle(room)
 
 
-def rated_result(room: ReadOnlyRoom) -> RatedResult | None:
-    """Return what the room's match counts as, if rated. An unfinished one counts as abandoned."""
-    if not (isinstance(room.state, Playing) and (runner := room.state.runner).info.rated):
+def why_unrated(room: ReadOnlyRoom) -> str | None:
+    """Return why the running match, or else the next, does not count in a room that is rated."""
+    if not (room.settings.rated and room.game.rated):
         return None
-    seats, result, played = list(room.seating), runner.match.result, runner.participation
-    left = {n for n, seat in enumerate(seats) if seat.player and (seat.level or not result)}
-    # An owner starts a rematch without asking, so someone who never moves has not agreed to it.
-    if runner.info.number > 1 and len(room.seating.players()) > 1 and left - set(played.moved):
+    if not (isinstance(room.state, Playing) and room.state.runner.info.rated):
+        return _obstacle(room)
+    absent = room.state.conduct.absent
+    present = [seat for number, seat in enumerate(room.seating) if number not in absent]
+    if len({seat.player or seat.level for seat in present}) > 1 and any(s.player for s in present):
         return None
+    return "This match no longer counts, because a player was gone before their first move."
+
+
+def _obstacle(room: ReadOnlyRoom) -> str | None:
+    seated = sum(bool(seat.player) for seat in room.seating)
+    people = seated + len(room.seating.open_seats())
+    if len(room.seating) < 2 or not people:
+        return "A rated match needs a person and an opponent."
+    if seated > len(room.seating.players()):
+        return "A match is not rated if one player has two seats."
+    # With a very short clock an owner could rush others out, and with none, outwait them.
+    shortest, clock = min(SHORTEST_CLOCK, room.game.turn_seconds), room.settings.clock
+    if (
+        people > 1
+        and clock is not None
+        and clock < shortest
+        and (clock or room.server.settings.clocks)
+    ):
+        return f"Between people, a rated match needs a turn clock of {shortest:g} s or more."
+    return None
+
+
+def counted_result(room: ReadOnlyRoom) -> RatedResult | None:
+    """Return what the room's match counts as. An unfinished rated one counts as abandoned."""
+    if not isinstance(room.state, Playing):
+        return None
+    runner, seats = room.state.runner, list(room.seating)
+    result, played = runner.match.result, runner.participation
+    people = {number for number, seat in enumerate(seats) if seat.player}
+    moved = set(played.moved) - set(room.state.conduct.absent)
+    one_seat_each = len(people) == len(room.seating.players())
+    if not (people & moved and one_seat_each and (result or played.out or runner.info.rated)):
+        return None
+    left = {number for number in people if seats[number].level}
+    if not result:  # With a slow clock, those who wait for their turn have not left.
+        waited_for = people & {runner.match.to_move} if runner.slow else set()
+        left |= waited_for or people
     participants = [
-        Participant(seat.player, seat.name, "program" if seat.program else "person")
+        Participant(
+            seat.player, seat.player_name or seat.name, "program" if seat.program else "person"
+        )
         if seat.player
         else Participant.bot(seat.level or "")
         for seat in seats
     ]
     ranks = result.ranks_of(len(seats)) if result else [1] * len(seats)
     ranks = placed_last(ranks, left - set(played.out))
-    return RatedResult.of(runner.info.id, room.game.key, participants, ranks, {*left, *played.out})
-
-
-def _has_fair_clock(room: ReadOnlyRoom) -> bool:
-    """With a very short clock an owner could rush others out, and with none, outwait them.
-
-    Friends behind a password may play without a clock, and so may a hall that has none.
-    """
-    if room.turn_seconds:
-        return room.turn_seconds >= min(SHORTEST_CLOCK, room.game.turn_seconds)
-    return room.private or not room.server.settings.clocks
+    lost, absent = {*left, *played.out}, sorted(people - moved)
+    counted = RatedResult.of(runner.info.id, room.game.key, participants, ranks, lost, absent)
+    return counted._replace(rated=runner.info.rated)

@@ -4,21 +4,20 @@ A room is synchronous. Its methods take the time, and must be called in `Hall.tr
 """
 
 import math
-import secrets
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from playhall.dice import KEY_BYTES, Dice, key_from_seed
-from playhall.errors import ErrorCode, Refused
-from playhall.game import Data, Result
+from playhall.errors import ErrorCode
+from playhall.game import Result
 from playhall.protocol import requests
-from playhall.protocol.limits import BOTS_OFFERED_SECONDS
+from playhall.protocol.ladder import PAUSE_SECONDS
+from playhall.protocol.limits import BOTS_OFFERED_SECONDS, CHALLENGE_SECONDS
 from playhall.protocol.messages import Left, Phase, RoomInfo, Said
 from playhall.protocol.predictions import Pick
 from playhall_server.effects.outbox import Client
 from playhall_server.match import events
-from playhall_server.match.context import MatchContext, ServerContext
+from playhall_server.match.context import ServerContext
 from playhall_server.match.runner import MatchRunner
 from playhall_server.match.seats import Seating
 from playhall_server.room.access import RoomAccess
@@ -27,6 +26,7 @@ from playhall_server.room.describe import describe
 from playhall_server.room.members import Members
 from playhall_server.room.model import (
     Closed,
+    Conduct,
     Finished,
     PendingStart,
     Playing,
@@ -37,7 +37,7 @@ from playhall_server.room.model import (
 )
 from playhall_server.room.options import quick_options, require_playable_by
 from playhall_server.room.predictions import Predictions
-from playhall_server.room.rated_matches import can_be_rated, rated_result
+from playhall_server.room.rated_matches import can_be_rated, counted_result, why_unrated
 from playhall_server.room.seed_exchange import SeedExchange
 from playhall_server.store import StoredMatch
 
@@ -98,6 +98,10 @@ class Room(ReadOnlyRoom):
         self._set_state(Closed())
         self.members.remove_all(why)
 
+    def end_challenge(self, why: str) -> None:
+        self._set_state(Closed())
+        self.members.remove_all(why, ErrorCode.DECLINED)
+
     def send_info(self) -> None:
         """Describe the room to its members, if it has changed since they were last told.
 
@@ -150,7 +154,7 @@ class Room(ReadOnlyRoom):
         self.members.remove(client, now)
         self.server.outbox.send(client, Left(room=self.code, code=code, message=why))
         if self.members:
-            if seated:
+            if seated and not self.slow:
                 self.chat.notice_once(f"{client.name} left.")
             self.stop_waiting_for(client.player)
         else:
@@ -164,7 +168,7 @@ class Room(ReadOnlyRoom):
         """Take out a client whose connection was lost. Its player's place is kept for a while."""
         seated = bool(self.seating.held_by(client))
         self.members.remove(client, now)
-        if seated:
+        if seated and not self.slow:
             self.chat.notice(f"{client.name} lost the connection.")
         self._members_changed(now)
 
@@ -173,12 +177,27 @@ class Room(ReadOnlyRoom):
         self.members.forget_absence(player)
         if self.phase != "playing":
             self.seating.release(player)
+        elif self.slow and not self.members.access.is_removed(player):
+            pass  # Only the clock can bring a stand-in.
         elif seats := self.seating.unattended(player):
             for seat in seats:
                 self.seating.add_stand_in(seat)
             names = ", ".join(self.seating[seat].name for seat in seats)
             self.chat.notice(f"A bot stands in for {names}.")
+            self._note_stand_ins(seats)
         self._replace_missing_owner()
+
+    def _note_stand_ins(self, seats: list[int]) -> None:
+        """Whoever gets a stand-in before their first move is out of the result for good."""
+        if isinstance(state := self.state, Playing):
+            known, counted = (
+                {*state.runner.participation.moved, *state.conduct.absent},
+                why_unrated(self),
+            )
+            absent = (*state.conduct.absent, *(seat for seat in seats if seat not in known))
+            self._set_state(replace(state, conduct=replace(state.conduct, absent=absent)))
+            if (why := why_unrated(self)) and why != counted:
+                self.chat.notice(why)
 
     def _give_back_seats(self, client: Client, now: float) -> None:
         own = {n: seat for n, seat in enumerate(self.seating) if seat.player == client.player}
@@ -186,7 +205,7 @@ class Room(ReadOnlyRoom):
         if self.runner:
             self.runner.restart_clock([n for n, seat in own.items() if seat.level], now)
         self.members.claim_seats(client)
-        if was_away:
+        if was_away and not self.slow:
             self.chat.notice(f"{client.name} is back.")
 
     def _replace_missing_owner(self) -> None:
@@ -229,6 +248,10 @@ class Room(ReadOnlyRoom):
 
     def cancel_start(self) -> None:
         self._set_state(replace(self.state, start=None))
+
+    def set_rematch(self, players: list[str]) -> None:
+        if isinstance(self.state, Finished):
+            self._set_state(replace(self.state, rematch=tuple(players)))
 
     def reset(self) -> None:
         """Put the last match away, and wait for the next."""
@@ -274,15 +297,6 @@ class Room(ReadOnlyRoom):
             exchange.ask(now)
         return exchange
 
-    def _new_secret(self) -> tuple[bytes, bool]:
-        """Return the secret for the next match's dice, and whether it comes from a seed."""
-        if (seed := self.settings.seed) is None:
-            return secrets.token_bytes(KEY_BYTES), False
-        return key_from_seed(seed + self.matches), True
-
-    def _varied_options(self, secret: bytes) -> Data:
-        return self.game.vary(self.settings.options, Dice(secret).stream("options"))
-
     def _begin_match(self, exchange: SeedExchange, now: float) -> None:
         if exchange.vary:
             drawn = self.predictions.next_options
@@ -296,6 +310,10 @@ class Room(ReadOnlyRoom):
         self._set_state(Playing(runner=runner, quick=self.state.quick and not self.runner))
         self.matches += 1
         self._tell_predictors(self.predictions.close(runner.info.names))
+        for client in self.seating.connections():
+            self.server.visits.note_match(client, now)
+        if self.settings.seed is not None and len(self.seating.players()) > 1:
+            self.chat.notice_once("This room has a seed, so whoever made it can know the dice.")
         self.send_info()
         runner.send_snapshot(self.members.clients, now)
         self._handle_events(runner, now)
@@ -305,30 +323,26 @@ class Room(ReadOnlyRoom):
         self.chat.lines.extend(chat)
         self.predictions = predictions
 
-    def restore_match(self, stored: StoredMatch, phase: Phase, now: float, *, paused: bool) -> None:
+    def restore_match(
+        self, stored: StoredMatch, phase: Phase, now: float, *, paused: bool
+    ) -> MatchRunner:
         """Go on with the stored match of a room that is being loaded."""
         runner = MatchRunner.recover(self._match_context(), self.game, self.matches, stored, now)
         runner.speed = self.settings.speed
         runner.pause(paused, now)
         kind = Playing if phase == "playing" else Finished
         self._set_state(kind(runner=runner, start=self.state.start, quick=self.state.quick))
+        return runner
+
+    def restore_conduct(self, conduct: Conduct) -> None:
+        if isinstance(self.state, Playing):
+            self._set_state(replace(self.state, conduct=conduct))
 
     def replace_lost_match(self) -> None:
         """Start a new match as soon as possible, because the stored one could not be loaded."""
         self._set_state(Waiting(start=PendingStart(), quick=self.state.quick, recovering=True))
 
-    def _match_context(self) -> MatchContext:
-        return MatchContext(
-            self.code, self.seating, self.members, self.changes, self.server, self.turn_seconds,
-            self.parent.code if self.parent else None,
-        )  # fmt: skip
-
     # Playing it.
-
-    def require_match(self) -> MatchRunner:
-        if (runner := self.state.runner) is None:
-            raise Refused(ErrorCode.NO_MATCH, "No match is being played yet.")
-        return runner
 
     def play(self, client: Client, request: requests.Act | requests.Resign, now: float) -> int:
         """Play a person's action or resignation, and return the number of its step."""
@@ -339,6 +353,15 @@ class Room(ReadOnlyRoom):
             return runner.resign(client, request, now)
         finally:
             self._handle_events(runner, now)
+
+    def pause(self, paused: bool, now: float, spending: str | None = None) -> None:
+        """Pause or resume. A pause that spends one of a player's own ends by itself."""
+        self.require_match().pause(paused, now)
+        if isinstance(state := self.state, Playing):
+            pauses = (*state.conduct.pauses, *([spending] if spending else []))
+            ends = now + PAUSE_SECONDS if spending else math.inf
+            conduct = replace(state.conduct, pauses=pauses)
+            self._set_state(replace(state, conduct=conduct, resumes_at=ends))
 
     def take_back_seats(self, client: Client, now: float) -> None:
         """Dismiss the bots that stand in for a client whose clock ran out."""
@@ -352,16 +375,20 @@ class Room(ReadOnlyRoom):
     def _handle_events(self, runner: MatchRunner, now: float) -> None:
         for event in runner.take_events():
             match event:
-                case events.StepPlayed():
+                case events.StepPlayed(new_turn=new_turn):
                     self.server.counters.steps += 1
+                    if new_turn and (runner.slow or self.members.absent_since):
+                        self.changes.listing = True  # It says whose move it is.
+                        self.changes.record |= runner.slow
+                case events.FirstMove():  # From now on it costs the seat's player to leave.
+                    self.changes.record |= runner.info.rated
                 case events.SeatTimedOut(seat):
                     self.chat.notice(f"{self.seating[seat].name} ran out of time. A bot stands in.")
+                    self._note_stand_ins([seat])
                 case events.SeatTakenBack(seat):
                     self.chat.notice(f"{self.seating[seat].name} is back.")
-                case events.BotFailed(seat, reason, stalled):
-                    when = "from now on" if stalled else "when it does"
-                    text = f"{self.seating[seat].name} failed, and moves at random {when}. {reason}"
-                    self.chat.notice(text.strip())
+                case events.BotFailed(seat):
+                    self.chat.notice(event.notice(self.seating[seat].name))
                 case events.BudgetSpent():
                     runner.pause(True, now)
                     self.chat.notice_once(f"The match is paused. {self.server.budget.rule}")
@@ -371,7 +398,8 @@ class Room(ReadOnlyRoom):
             self._continue_match(runner.continuation(now), now)
 
     def _continue_match(self, runner: MatchRunner, now: float) -> None:
-        self._set_state(Playing(runner=runner, start=self.state.start, quick=self.state.quick))
+        assert isinstance(self.state, Playing)
+        self._set_state(replace(self.state, runner=runner))
         self.matches += 1
         self.send_info()
         runner.send_snapshot(self.members.clients, now)
@@ -392,7 +420,7 @@ class Room(ReadOnlyRoom):
 
     def _retire_match(self) -> None:
         """Rate and count the running match, which has ended or is being given up."""
-        if result := rated_result(self):
+        if result := counted_result(self):
             self.server.writes.open.rated_results.append(result)
         if self.phase == "playing":
             self.server.counters.ended += 1
@@ -406,17 +434,9 @@ class Room(ReadOnlyRoom):
             return
         self._set_state(replace(self.state, start=None, next_match_at=math.inf))
         if self.runner:
-            self.runner.pause(True, now)
+            self.pause(True, now)
 
     # Time.
-
-    @property
-    def due(self) -> float:
-        """When `wake` next has something to do."""
-        if not self.running or self.server.writes.failure:
-            return math.inf
-        runner = self.state.runner
-        return min(runner.due, self._timers_due) if runner else self._timers_due
 
     def wake(self, now: float) -> None:
         if not self.running or self.server.writes.failure:
@@ -449,18 +469,12 @@ class Room(ReadOnlyRoom):
             state.runner.resume(now)
         if isinstance(state, Waiting) and state.quick and not state.bots_offered:
             self._set_state(replace(state, offer_bots_at=now + BOTS_OFFERED_SECONDS))
+        elif isinstance(state, Waiting) and state.invited:
+            self._set_state(replace(state, lapses_at=now + CHALLENGE_SECONDS))
+        elif isinstance(state, Playing) and state.runner.paused and self.contested:
+            self._set_state(replace(state, resumes_at=now + PAUSE_SECONDS))
         elif isinstance(state, Finished) and self.settings.repeat:
             self._set_state(replace(state, next_match_at=now + INTERMISSION_SECONDS))
-
-    @property
-    def _timers_due(self) -> float:
-        state, absent_since = self.state, self.members.absent_since
-        due = min(state.next_match_at, self._refresh_at)
-        if absent_since:
-            due = min(due, min(absent_since.values()) + self.server.settings.stand_in_after)
-        if state.start and state.start.exchange:
-            due = min(due, state.start.exchange.due)
-        return min(due, state.offer_bots_at) if isinstance(state, Waiting) else due
 
     def _run_timers(self, now: float) -> None:
         if self.state.start and self.state.start.exchange:
@@ -469,6 +483,10 @@ class Room(ReadOnlyRoom):
             if now >= since + self.server.settings.stand_in_after:
                 self.stop_waiting_for(player)
                 self.start_if_ready(now)
+        if isinstance(self.state, Playing) and now >= self.state.resumes_at:
+            self.pause(False, now)
+        if isinstance(self.state, Waiting) and self.invited and now >= self.state.lapses_at:
+            self.end_challenge("The challenge was not answered.")
         if now >= self._refresh_at:
             self.changes.mark()
         if isinstance(self.state, Waiting) and now >= self.state.offer_bots_at:

@@ -3,7 +3,6 @@
 Each blob is a msgpack map of a model's fields, so the names of the fields are the stored format.
 """
 
-from dataclasses import replace
 from typing import Self
 
 from pydantic import BaseModel
@@ -22,9 +21,9 @@ from playhall_server.match.seats import Seating, SeatingRecord
 from playhall_server.ratings import RatedResult
 from playhall_server.room import describe
 from playhall_server.room.access import AccessRecord, RoomAccess
-from playhall_server.room.model import PendingStart, RoomSettings, Waiting
+from playhall_server.room.model import Conduct, PendingStart, Playing, RoomSettings, Waiting
 from playhall_server.room.predictions import Predictions
-from playhall_server.room.rated_matches import rated_result
+from playhall_server.room.rated_matches import counted_result
 from playhall_server.room.room import Room
 from playhall_server.store import RoomRow, StoredMatch
 
@@ -76,17 +75,21 @@ class RoomRecord(Blob):
     matches: int
     chat: list[Said]
     predictions: Predictions | None = None
+    conduct: Conduct = Conduct()
+    turn_ends: float | None = None
+    rematch: list[str] = []
+    invited: str | None = None
 
 
 def summarise(room: Room) -> Summary:
     """Return the room's summary as it will be once everyone has gone."""
-    listing = replace(describe.listing(room), spectators=0, away=room.seating.players())
+    result = None if room.parent else counted_result(room)
     return Summary.model_construct(
-        listing=listing,
+        listing=describe.listing(room, empty=True),
         owner=room.owner,
         at_stake=room.worth_keeping,
         origin=room.origin,
-        forfeit=None if room.parent else rated_result(room),
+        forfeit=result if result and result.rated else None,
         tournament=room.tournament_listing,
         children=[child.code for child in room.children],
         parent=room.parent.code if room.parent else None,
@@ -113,6 +116,10 @@ def dump_room(room: Room) -> RoomRow:
         matches=room.matches,
         chat=list(room.chat.lines),
         predictions=None if room.predictions == Predictions() else room.predictions,
+        conduct=room.state.conduct if isinstance(room.state, Playing) else Conduct(),
+        turn_ends=runner.turn_ends if runner else None,
+        rematch=room.rematch,
+        invited=room.invited,
     )
     return RoomRow(pack(summarise(room)), pack(record), runner.info.id if runner else None)
 
@@ -147,7 +154,11 @@ def load_room(
         Seating.from_record(record.seating, RoomChanges()),
         owner=record.owner,
         access=RoomAccess.from_record(record.door),
-        state=Waiting(start=PendingStart() if record.starting else None, quick=record.quick),
+        state=Waiting(
+            start=PendingStart() if record.starting else None,
+            quick=record.quick,
+            invited=record.invited,
+        ),
         matches=record.matches,
     )
     room.restore(record.chat, record.predictions or Predictions())
@@ -155,7 +166,11 @@ def load_room(
         if row.match:
             if match is None:
                 raise LookupError(f"match {row.match} is missing")
-            room.restore_match(match, record.phase, now, paused=record.paused)
+            runner = room.restore_match(match, record.phase, now, paused=record.paused)
+            room.restore_conduct(record.conduct)
+            room.set_rematch(record.rematch)
+            if record.turn_ends:
+                runner.restore_clock(record.turn_ends, now)
     except Exception as error:
         if isinstance(error, Refused) or not room.game.lasting:
             raise

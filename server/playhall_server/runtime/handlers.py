@@ -4,17 +4,19 @@ To add a request, write its command in `commands.py` of `hall`, `room` or `tourn
 in `store_reader.py`, and add a row to `HANDLERS`.
 """
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
 import trio
 
+from playhall.catalog import find_game
 from playhall.errors import Refused
 from playhall.protocol import requests
 from playhall.protocol.address import room_code
 from playhall.protocol.framing import encode
+from playhall.protocol.messages import Message
 from playhall_server.effects.outbox import Client
 from playhall_server.hall import commands as hall_commands
 from playhall_server.hall.commands import in_room
@@ -25,8 +27,10 @@ from playhall_server.net.throttle import Throttle
 from playhall_server.room import commands as room_commands
 from playhall_server.runtime.cluster_link import Cluster
 from playhall_server.runtime.password_hasher import PasswordHasher
+from playhall_server.runtime.player_records import PlayerRecords, unavailable
 from playhall_server.runtime.room_loader import RoomLoader
 from playhall_server.runtime.store_reader import StoreQuery, StoreReader
+from playhall_server.store import StoreError
 from playhall_server.tournament import commands as tournament_commands
 
 
@@ -38,6 +42,7 @@ class Services(NamedTuple):
     room_loader: RoomLoader
     store_reader: StoreReader
     hasher: PasswordHasher
+    players: PlayerRecords
 
 
 class Call(NamedTuple):
@@ -107,8 +112,45 @@ async def _with_chat_relayed(call: Call, command: Command[Any]) -> None:
 
 async def _with_game_locked(call: Call, command: Command[Any]) -> None:
     """Keep two nodes from each making a room for players who could have met."""
-    async with call.services.cluster.lock(f"quick {call.request.game}"):
+    services, client, request, _ = call
+    if isinstance(request, requests.Requeue):
+        game = services.hall.registry.room_of(client, request.room).game.key
+    else:
+        game = find_game(request.game, services.hall.games).key
+    if isinstance(request, requests.QuickPlay) or game not in client.rating:
+        await services.players.load_rating(client, game)
+    async with services.cluster.lock(f"quick {game}"):
         await _throttled(call, command)
+
+
+async def _with_nodes_synced(call: Call, command: Command[Any]) -> None:
+    """Learn first who is online on the other nodes, and afterwards tell them at once."""
+    await call.services.cluster.sync()
+    await _throttled(call, command)
+    call.services.cluster.sync_soon()
+
+
+async def _with_label_looked_up(call: Call, command: Callable[..., Any]) -> None:
+    owners: Mapping[str, str] = {}
+    if name := call.request.name:
+        try:
+            owners = await call.services.players.owners(name, call.client.player)
+        except StoreError as error:
+            raise unavailable(error) from None
+    await _throttled(call, partial(command, owners=owners))
+
+
+def _on_records(change: Callable[[PlayerRecords, Client, Any], Awaitable[Message]]) -> Query:
+    async def answer(call: Call) -> bytes:
+        call.services.hall.writes.require_working()
+        try:
+            async with call.throttle:
+                pass
+            return encode(await change(call.services.players, call.client, call.request))
+        except StoreError as error:
+            raise unavailable(error) from None
+
+    return Query(answer)
 
 
 async def _with_password_hashed(call: Call, command: Callable[..., Any]) -> None:
@@ -142,6 +184,10 @@ HANDLERS: dict[type[requests.Request], HallRequest | Query] = {
     requests.Chat: HallRequest(hall_commands.chat, _with_chat_relayed),
     requests.Create: HallRequest(hall_commands.create, _with_password_hashed),
     requests.QuickPlay: HallRequest(hall_commands.quick_play, _with_game_locked),
+    requests.Requeue: HallRequest(hall_commands.requeue, _with_game_locked),
+    requests.Challenge: HallRequest(hall_commands.challenge, _with_nodes_synced),
+    requests.Decline: HallRequest(hall_commands.decline, _with_nodes_synced),
+    requests.Rematch: HallRequest(hall_commands.rematch),
     requests.Join: HallRequest(hall_commands.enter, _with_room_loaded),
     requests.Watch: HallRequest(hall_commands.enter, _with_room_loaded),
     requests.Configure: HallRequest(hall_commands.configure),
@@ -150,7 +196,7 @@ HANDLERS: dict[type[requests.Request], HallRequest | Query] = {
     requests.Commit: HallRequest(in_room(room_commands.share_seed), urgent=True),
     requests.Reveal: HallRequest(in_room(room_commands.share_seed), urgent=True),
     requests.Leave: HallRequest(in_room(room_commands.leave)),
-    requests.Sit: HallRequest(in_room(room_commands.sit)),
+    requests.Sit: HallRequest(hall_commands.sit, _with_label_looked_up),
     requests.Stand: HallRequest(in_room(room_commands.stand)),
     requests.Assign: HallRequest(in_room(room_commands.assign)),
     requests.Fill: HallRequest(in_room(room_commands.fill)),
@@ -176,6 +222,11 @@ HANDLERS: dict[type[requests.Request], HallRequest | Query] = {
     requests.GetHistory: _from_store(StoreReader.history),
     requests.GetLeaderboard: _from_store(StoreReader.leaderboard),
     requests.GetRatingChanges: _from_store(StoreReader.rating_changes),
+    requests.GetProfile: _from_store(StoreReader.profile),
+    requests.Transfer: _on_records(PlayerRecords.transfer),
+    requests.Redeem: _on_records(PlayerRecords.redeem),
+    requests.DeleteProfile: _on_records(PlayerRecords.delete_profile),
+    requests.Report: _on_records(PlayerRecords.report),
     requests.Download: _from_store(StoreReader.download),
 }
 

@@ -13,7 +13,7 @@ from playhall_server.net.throttle import Throttle
 from playhall_server.runtime.store_reader import StoreReader
 from playhall_server.runtime.store_writer import StoreWriter
 from playhall_server.runtime.trusted_clock import TrustedClock
-from playhall_server.store import StoreDamaged, StoreError
+from playhall_server.store import StoreDamaged, StoreError, players, reports
 from playhall_server.store.recording import UNREADABLE, pack_record
 
 log = logging.getLogger(__name__)
@@ -68,6 +68,9 @@ class Maintenance:
             else:
                 ended_before = time.time() - keep_for
             deleted = await self._delete_old(ended_before, until)
+            for table in (players, reports):
+                if await self._read(table.has_old, self._store.reader.database, ended_before):
+                    await self._writer.call(self._store.change, table.forget_old, ended_before)
             if (limit := settings.max_store_mb if max_mb is None else max_mb) is not None:
                 deleted += await self._delete_down_to(limit, until)
             while trio.current_time() < until:

@@ -2,6 +2,7 @@
 
 import socket
 import ssl
+import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack, asynccontextmanager
@@ -27,6 +28,7 @@ from playhall_server.runtime.handlers import Services
 from playhall_server.runtime.maintenance import Maintenance
 from playhall_server.runtime.match_pool import MatchPool
 from playhall_server.runtime.password_hasher import PasswordHasher
+from playhall_server.runtime.player_records import PlayerRecords
 from playhall_server.runtime.room_loader import RoomLoader
 from playhall_server.runtime.session import Session, SessionContext
 from playhall_server.runtime.store_reader import StoreReader
@@ -65,9 +67,10 @@ class Server:
         self._room_loader = RoomLoader(hall, writer, self.cluster)
         self._bot_pool, self._match_pool = BotPool(hall), MatchPool(hall, offline=not addresses)
         self.store_reader = reader = StoreReader(hall, writer, self.cluster)
+        self.players = PlayerRecords(hall, writer, reader)
         self.maintenance = Maintenance(hall, writer, reader)
         hasher = PasswordHasher(in_thread=not store.instant)
-        services = Services(hall, self.cluster, self._room_loader, reader, hasher)
+        services = Services(hall, self.cluster, self._room_loader, reader, hasher, self.players)
         self._sessions = SessionContext(
             services, self.addresses, Throttle(NORMAL_SHARE), Throttle(BULK_SHARE)
         )
@@ -76,6 +79,7 @@ class Server:
         self._admitted, self._refused = Counter[str | None](), Counter[str | None]()
         self._timer = Timer()
         self._stopping = False
+        hall.clock.set(time.time(), trio.current_time())
         hall.subscribe(self._notify_tasks)
 
     def accept_from(self, listener: socket.socket, certificate: ServerCertificate | None) -> None:
@@ -94,6 +98,7 @@ class Server:
     def _notify_tasks(self) -> None:
         """Wake the tasks that a transaction has left work for."""
         self.store_writer.notify()
+        self.players.notify()
         self._bot_pool.notify()
         self._match_pool.notify()
         self._timer.bring_forward(self.hall.due)
@@ -199,6 +204,7 @@ class Server:
             self._match_pool.run,
             self.store_writer.keep_writing,
             self._room_loader.keep_recording_rest,
+            self.players.keep_saving,
             self.maintenance.run,
         ):
             self._nursery.start_soon(task)
@@ -209,6 +215,7 @@ class Server:
         self.hall.checkpoint(trio.current_time())
         await self.store_writer.write()
         await self._room_loader.record_rest()
+        await self.players.save()
         shutdown = encode(_SHUTDOWN)
         for connection in self.connections:
             connection.close(shutdown)

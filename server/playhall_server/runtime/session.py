@@ -171,6 +171,8 @@ class Session:
         cluster, connection = self._context.services.cluster, self._connection
         await cluster.sync()  # The hall must know the latest bans, and the names that are taken.
         addresses = self._context.addresses.told_to(connection.ip)
+        arrival = await self._context.services.players.identify(hello)
         async with throttle:
-            self._client = self._hall.connect(connection, hello, trio.current_time(), addresses)
+            now = trio.current_time()
+            self._client = self._hall.connect(connection, hello, now, addresses, arrival)
         cluster.sync_soon()

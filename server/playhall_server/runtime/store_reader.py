@@ -1,12 +1,14 @@
-"""Answers the requests that read the store: past matches, replays and ratings."""
+"""Answers the requests that read the store: past matches, replays, ratings and profiles."""
 
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import TypeVar
 
 import trio
 
+from playhall.catalog import find_game
 from playhall.errors import ErrorCode, Refused
 from playhall.protocol import requests
 from playhall.protocol.messages import (
@@ -14,15 +16,14 @@ from playhall.protocol.messages import (
     Chunk,
     History,
     Leaderboard,
-    PastMatch,
     RatingChange,
     RatingChanges,
 )
+from playhall.protocol.people import Profile
 from playhall_server.effects.outbox import Client
-from playhall_server.effects.write_buffer import unpack
 from playhall_server.hall.hall import Hall
 from playhall_server.hall.leaderboard import leaderboard
-from playhall_server.match.recorder import read_header
+from playhall_server.hall.profiles import find_player, past_matches, profile
 from playhall_server.net.throttle import Throttle
 from playhall_server.runtime.cluster_link import Cluster
 from playhall_server.runtime.replays import ReplayCache, ReplayKey, build_replay
@@ -32,7 +33,6 @@ from playhall_server.store import MatchRow, Queries, StoreError
 log = logging.getLogger(__name__)
 
 CHUNK_BYTES = 64 * 1024
-HISTORY_LENGTH = 50
 SHARE = 0.25
 """The share of the server's time that queries may take."""
 
@@ -48,6 +48,7 @@ class StoreReader:
         self.replays = ReplayCache()
         self._hall, self._cluster = hall, cluster
         self._run, self._queries = store_writer.run, store_writer.store.reader
+        self._database = self._queries.database
         self._lock, self._throttle = trio.Lock(), Throttle(SHARE)
         self._downloads: dict[Client, ReplayKey] = {}
         """The replay that each client is downloading, since a running match has many."""
@@ -77,14 +78,26 @@ class StoreReader:
         self._downloads.pop(client, None)
 
     async def history(self, client: Client, request: requests.GetHistory) -> History:
-        matches = await self.call(past_matches, self._queries, client.player)
+        before = await self._visible_match(client, request.before) if request.before else None
+        if player := request.player:
+            online = self._hall.players.find(player)
+            player = await self.call(find_player, self._database, player, online)
+        game = request.game and find_game(request.game, self._hall.games).key
+        matches = await self.call(past_matches, self._queries, client.player, player, game, before)
         return History(id=request.id, matches=matches)
+
+    async def profile(self, client: Client, request: requests.GetProfile) -> Profile:
+        hall, who = self._hall, request.player or client.player
+        online = client.person if who == client.player else hall.players.find(who)
+        levels = {key: hall.bot_registry.levels(game) for key, game in hall.games.items()}
+        found = await self.call(profile, self._database, who, online, client.player, levels)
+        return replace(found, id=request.id)
 
     async def leaderboard(self, client: Client, request: requests.GetLeaderboard) -> Leaderboard:
         game = self._hall.describe_game(request.game)
         if not game.rated:
             raise Refused(ErrorCode.NOT_RATED, f"{game.title} is not rated here.")
-        rungs = await self.call(leaderboard, self._queries, game.key, game.bots, client.player)
+        rungs = await self.call(leaderboard, self._database, game.key, game.bots, client.player)
         return Leaderboard(id=request.id, rungs=rungs)
 
     async def rating_changes(
@@ -139,24 +152,3 @@ def read_replay(queries: Queries, match: str) -> bytes:
 
 def _no_match() -> Refused:
     return Refused(ErrorCode.NO_MATCH, "There is no such match here, or it is private.")
-
-
-def past_matches(queries: Queries, player: str) -> list[PastMatch]:
-    """Return the latest finished matches that this player may see."""
-    found = []
-    for row in queries.finished(player, HISTORY_LENGTH):
-        try:
-            header, result = read_header(row), unpack(row.result or b"")
-        except (ValueError, TypeError):
-            log.warning("A match of room %s is damaged, and is left out of the list", row.room)
-        else:
-            found.append(
-                PastMatch(
-                    match=header.id,
-                    game=header.game,
-                    names=header.names,
-                    result=result,
-                    ended=row.ended or 0,
-                )
-            )
-    return found

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, Literal, NamedTuple, Protocol, Self
 
 from playhall.errors import ErrorCode, PlayhallError
 from playhall_server.ratings import RatedResult
@@ -51,6 +51,7 @@ class MatchRow(NamedTuple):
     """Whether no person played in it."""
     tournament: str | None = None
     """The code of the tournament that keeps it, for as long as that exists."""
+    game: str = ""
 
 
 class StoredMatch(NamedTuple):
@@ -76,23 +77,44 @@ class MatchPlayer(NamedTuple):
     match: str
     seated: bool
     """Whether they played. If not, the match is private and they may see it."""
+    seat: int | None = None
+    """Their first seat, where that is known."""
 
     @classmethod
     def all_of(
-        cls, match: str, ended: float, seated: Sequence[str], audience: str | None
+        cls, match: str, ended: float, seated: Sequence[str | None], audience: str | None
     ) -> list[Self]:
-        players = seated if audience is None else audience.split()
-        return [cls(player, ended, match, player in seated) for player in dict.fromkeys(players)]
+        """Take the player in each seat, and return a row for everyone who may look the match up."""
+        seats = {player: seated.index(player) for player in seated if player}
+        players = seats if audience is None else dict.fromkeys(audience.split())
+        return [cls(each, ended, match, each in seats, seats.get(each)) for each in players]
+
+
+class TrophyRow(NamedTuple):
+    player: str
+    tournament: str
+    """A text that is unique to the tournament, which its code is not."""
+    title: str
+    place: int
+    entrants: int
+    ended: float
+    private: bool
+
+
+BanKind = Literal["ban", "newcomers", "mute"]
+"""`newcomers` keeps out of an address only those who first came after the ban."""
 
 
 class Ban(NamedTuple):
     subject: str
-    """The banned player's id, or the banned address."""
+    """The banned player's id, or the banned address or range."""
     name: str
     """The name that the player had when they were banned."""
     reason: str
     until: float | None
     """When the ban ends, in seconds since 1970, or `None` for never."""
+    kind: BanKind = "ban"
+    since: float = 0.0
 
     def holds(self, now: float) -> bool:
         return self.until is None or now < self.until
@@ -120,7 +142,8 @@ class Batch:
     values: dict[str, bytes | None] = field(default_factory=dict)
     """Data that belongs to no room, by key."""
     rated_results: list[RatedResult] = field(default_factory=list)
-    """Each is applied to the ratings, unless its match is missing or has been rated already."""
+    """Each is counted, unless its match is missing or has been counted already."""
+    trophies: list[TrophyRow] = field(default_factory=list)
 
     def __bool__(self) -> bool:
         return bool(self.rooms or self.played_in or self.values)

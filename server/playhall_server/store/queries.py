@@ -2,9 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Sequence
 
-from playhall_server.ratings import Rating
 from playhall_server.store.base import Ban, Database, MatchRow, StoredMatch
 from playhall_server.store.recording import (
     KEYFRAME_STEPS,
@@ -15,15 +13,7 @@ from playhall_server.store.recording import (
 )
 
 FORMAT_1_MATCH = "room, header, state, result, ended, audience, unattended"
-MATCH = f"{FORMAT_1_MATCH}, tournament"
-_RATING = "player, name, kind, mean, doubt, played, won"
-_BANDS_PER_MEAN = 8
-"""This is a power of two, so that the bounds of a band are exact."""
-
-
-def band_of(mean: float) -> int:
-    """Return a rating's band. Players are counted by band, so that a rank is quick to find."""
-    return math.floor(mean * _BANDS_PER_MEAN)
+MATCH = f"{FORMAT_1_MATCH}, tournament, game"
 
 
 class Queries:
@@ -50,7 +40,8 @@ class Queries:
         return rows[0][0] if rows else None
 
     def bans(self) -> list[Ban]:
-        return [Ban(*row) for row in self._rows("SELECT subject, name, reason, until FROM bans")]
+        query = "SELECT subject, name, reason, until, kind, since FROM bans"
+        return [Ban(*row) for row in self._rows(query)]
 
     # Matches.
 
@@ -90,19 +81,39 @@ class Queries:
         ((step, tick),) = self._rows(query, match, match)
         return step or 0, tick or 0
 
-    def finished(self, player: str, most: int) -> list[MatchRow]:
-        """Return the finished matches that the player may see, the latest first.
+    def finished(
+        self,
+        viewer: str,
+        most: int,
+        player: str | None = None,
+        game: str | None = None,
+        before: tuple[float, str] = (math.inf, ""),
+    ) -> list[MatchRow]:
+        """Return finished matches that the viewer may see, the latest first.
 
-        A tournament's matches with no people are left out, since there can be hundreds at once.
+        They are those that a `player` sat in and those of a `game`, if these are given, and they
+        come after the match with this end and id. A tournament's matches with no people are left
+        out, since there can be hundreds at once.
         """
-        query = f"""SELECT {MATCH} FROM matches WHERE id IN (
-            SELECT * FROM (SELECT id FROM matches WHERE ended IS NOT NULL AND audience IS NULL
-                AND (tournament IS NULL OR NOT unattended)
-                ORDER BY ended DESC LIMIT ?) AS public
-            UNION SELECT * FROM (SELECT match FROM match_players WHERE player = ?
-                ORDER BY ended DESC LIMIT ?) AS own)
-            ORDER BY ended DESC LIMIT ?"""
-        return [MatchRow(*row) for row in self._rows(query, most, player, most, most)]
+        older = "{0}.ended <= ? AND ({0}.ended < ? OR id < ?)" + (" AND game = ?" if game else "")
+        values = [before[0], *before, *([game] if game else []), most]
+        of_player = f"""SELECT id FROM match_players AS own JOIN matches ON id = own.match
+            WHERE own.player = ? AND {{}} AND {older.format("own")}
+            ORDER BY own.ended DESC, id DESC LIMIT ?"""
+        if player:
+            visible = """own.seated AND (audience IS NULL OR EXISTS (
+                SELECT 1 FROM match_players AS v WHERE v.match = id AND v.player = ?))"""
+            ids, values = of_player.format(visible), [player, viewer, *values]
+        else:
+            ids = f"""SELECT * FROM (SELECT id FROM matches WHERE ended IS NOT NULL
+                AND audience IS NULL AND (tournament IS NULL OR NOT unattended)
+                AND {older.format("matches")} ORDER BY ended DESC, id DESC LIMIT ?) AS public
+            UNION SELECT * FROM ({of_player.format("1 = 1")}) AS private"""
+            values = [*values, viewer, *values]
+        query = (
+            f"SELECT {MATCH} FROM matches WHERE id IN ({ids}) ORDER BY ended DESC, id DESC LIMIT ?"
+        )
+        return [MatchRow(*row) for row in self._rows(query, *values, most)]
 
     def last_ended(self) -> float | None:
         ended: float | None = self._rows("SELECT max(ended) FROM matches")[0][0]
@@ -123,22 +134,10 @@ class Queries:
         query = "SELECT entry FROM steps WHERE match = ? AND number >= ? ORDER BY number"
         return [entry for (entry,) in self._rows(query, match, first)]
 
-    # Ratings.
-
-    def ratings(self, game: str, best: int, players: Sequence[str]) -> list[Rating]:
-        """Return the `best` highest ratings and those of these players, in no order."""
-        query = f"""SELECT * FROM (
-                SELECT {_RATING} FROM ratings WHERE game = ? ORDER BY mean DESC LIMIT ?) AS best
-            UNION SELECT {_RATING} FROM ratings
-                WHERE game = ? AND player IN ({", ".join("?" * len(players)) or "NULL"})"""
-        return [Rating(*row) for row in self._rows(query, game, best, game, *players)]
-
-    def ratings_above(self, game: str, mean: float) -> int:
-        query = """SELECT count(*) + (
-                SELECT coalesce(sum(players), 0) FROM rating_bands WHERE game = ? AND band > ?)
-            FROM ratings WHERE game = ? AND mean > ? AND mean < ?"""
-        band = band_of(mean)
-        return int(self._rows(query, game, band, game, mean, (band + 1) / _BANDS_PER_MEAN)[0][0])
+    def seats(self, match: str) -> dict[int, str]:
+        """Return the players of a finished match, each by their first seat."""
+        query = "SELECT seat, player FROM match_players WHERE match = ? AND seat IS NOT NULL"
+        return dict(self._rows(query, match))
 
     def rating_changes(self, match: str) -> list[tuple[int, int]]:
         """Return each seat's points before and after a match."""

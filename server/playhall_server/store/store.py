@@ -1,18 +1,17 @@
 """The writes that SQLite and PostgreSQL can do with the same SQL."""
 
-import logging
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import ClassVar
+from typing import ClassVar, Concatenate, ParamSpec, TypeVar
 
 import msgpack
 
-from playhall_server.ratings import RatedResult, Rating, rerate
-from playhall_server.store.base import Ban, Batch, RoomRow
-from playhall_server.store.queries import Queries, band_of
+from playhall_server.store.base import Ban, Batch, Database, RoomRow
+from playhall_server.store.queries import Queries
 
-log = logging.getLogger(__name__)
+P = ParamSpec("P")
+T = TypeVar("T")
 
 PRUNED_AT_ONCE = 20
 UPTIME_KEY = "uptime"
@@ -22,9 +21,7 @@ UNNAMED = """NOT EXISTS (SELECT 1 FROM rooms WHERE rooms.match = matches.id)
 SET_VALUE = (
     "INSERT INTO notes VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value"
 )
-ADD_PLAYER = "INSERT INTO match_players VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"
-ADD_TO_BAND = """INSERT INTO rating_bands VALUES (?, ?, ?)
-    ON CONFLICT (game, band) DO UPDATE SET players = rating_bands.players + excluded.players"""
+ADD_PLAYER = "INSERT INTO match_players VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
 SET_SIZE = "UPDATE matches SET state = ?, size = length(header) + 400 + ? WHERE id = ?"
 """A finished match's size counts 400 bytes for its rows in the indexes and the smaller tables."""
 
@@ -65,11 +62,18 @@ class Store(Queries, ABC):
         with self._maintaining():
             self._rows(SET_VALUE, name, value)
 
-    def change_bans(self, add: Sequence[Ban], remove: Sequence[str]) -> None:
+    def change(
+        self, write: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Run a function that writes, in a transaction of its own that excludes the other nodes."""
         with self._maintaining():
-            for subject in (*remove, *(ban.subject for ban in add)):
-                self._rows("DELETE FROM bans WHERE subject = ?", subject)
-            self.database.many("INSERT INTO bans VALUES (?, ?, ?, ?)", add)
+            return write(self.database, *args, **kwargs)
+
+    def change_bans(self, add: Sequence[Ban], remove: Sequence[Ban]) -> None:
+        with self._maintaining():
+            for ban in (*remove, *add):
+                self._rows("DELETE FROM bans WHERE subject = ? AND kind = ?", ban.subject, ban.kind)
+            self.database.many("INSERT INTO bans VALUES (?, ?, ?, ?, ?, ?)", add)
 
     def quarantine(self, code: str) -> None:
         """Move a room that cannot be loaded to a table where it and its match are kept."""
@@ -152,31 +156,3 @@ class Store(Queries, ABC):
                 self.database.many("DELETE FROM records WHERE match = ?", rows)
                 self.database.many("DELETE FROM matches WHERE id = ?", rows)
         return len(rows)
-
-    def _rate(self, result: RatedResult) -> None:
-        """Apply a result to the ratings, at most once. The caller excludes other nodes."""
-        match, game, participants = result.match, result.game, result.participants
-        if self.rating_changes(match) or not self._rows(
-            "SELECT 1 FROM matches WHERE id = ?", match
-        ):
-            return
-        known = self.ratings(game, 0, [participant.player for participant in participants])
-        try:
-            changes = rerate(result, {each.player: each for each in known})
-        except Exception:  # The rest of the batch must be stored all the same.
-            log.exception("Match %s cannot be rated, and is left unrated", match)
-            return
-        for seat, (old, new) in enumerate(changes):
-            self._replace_rating(game, new)
-            self._rows(
-                "INSERT INTO rating_changes VALUES (?, ?, ?, ?)",
-                match, seat, old.points, new.points,
-            )  # fmt: skip
-
-    def _replace_rating(self, game: str, rating: Rating) -> None:
-        where = "FROM ratings WHERE game = ? AND player = ?"
-        for (mean,) in self._rows(f"SELECT mean {where}", game, rating.player):
-            self._rows(ADD_TO_BAND, game, band_of(mean), -1)
-            self._rows(f"DELETE {where}", game, rating.player)
-        self._rows("INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", game, *rating)
-        self._rows(ADD_TO_BAND, game, band_of(rating.mean), 1)

@@ -6,9 +6,10 @@ from collections import Counter
 import msgpack
 
 from playhall_server.store.base import Database, MatchPlayer, MatchRow
-from playhall_server.store.queries import FORMAT_1_MATCH, band_of
+from playhall_server.store.queries import FORMAT_1_MATCH
 from playhall_server.store.recording import UNREADABLE, EntryWriter, pack_record, read_pose_rows
-from playhall_server.store.store import ADD_PLAYER, ADD_TO_BAND, SET_SIZE
+from playhall_server.store.results import ADD_TO_BAND, RANKED, band_of
+from playhall_server.store.store import ADD_PLAYER, SET_SIZE
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +45,7 @@ def convert_matches(database: Database, *, matches: str, steps: str, poses: str)
 
 def count_ratings(database: Database) -> None:
     """Fill the empty table `rating_bands` from the ratings, within the caller's transaction."""
-    ratings = database.rows("SELECT game, mean FROM ratings")
+    ratings = database.rows(f"SELECT game, mean FROM ratings WHERE {RANKED}")
     counts = Counter((game, band_of(mean)) for game, mean in ratings)
     database.many(ADD_TO_BAND, [(*band, players) for band, players in counts.items()])
 
@@ -73,4 +74,5 @@ def _players(match: str, row: MatchRow, ended: float) -> list[MatchPlayer]:
         seated = [share["player"] for share in msgpack.unpackb(row.header)["seal"]["shares"]]
     except UNREADABLE:
         seated = []
-    return MatchPlayer.all_of(match, ended, seated, row.audience)
+    rows = MatchPlayer.all_of(match, ended, seated, row.audience)
+    return [each._replace(seat=None) for each in rows]  # `convert_players` finds the seats.

@@ -5,6 +5,7 @@ does. It has no owner and no seats, and it never plays a match itself.
 """
 
 import math
+import time
 from collections import deque
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
@@ -21,6 +22,7 @@ from playhall_server.room.access import RoomAccess
 from playhall_server.room.model import Closed, RoomSettings, Waiting
 from playhall_server.room.predictions import Predictions
 from playhall_server.room.room import Room
+from playhall_server.store.base import TrophyRow
 from playhall_server.tournament import describe
 from playhall_server.tournament.background import MatchJob
 from playhall_server.tournament.match_room import MatchRoom
@@ -29,6 +31,7 @@ from playhall_server.tournament.rounds import Rounds
 
 ORGANISER_WAIT_SECONDS = 300.0
 """A tournament that others have entered starts by itself once its organiser is away this long."""
+TROPHY_PLACES = 3
 PODIUM_SECONDS = 60.0
 """The exhibition shows its podium for this long, and then draws another cup."""
 SCORE_SECONDS = 1.0
@@ -163,6 +166,18 @@ class TournamentRoom(Room):
     def bracket_changed(self) -> None:
         self.changes.mark()
         self.feed.forget_standings()
+        if (bracket := self.tournament.bracket) and bracket.over:
+            self._award_trophies(bracket.ranks())
+
+    def _award_trophies(self, ranks: list[int]) -> None:
+        """The first three places get one, except the last. Nobody does if the dice had a seed."""
+        tournament, ended = self.tournament, time.time()
+        key, entrants = f"{self.code} {tournament.created}", tournament.entrants
+        self.server.writes.open.trophies += [
+            TrophyRow(each.player, key, tournament.title, rank, len(entrants), ended, self.private)
+            for each, rank in zip(entrants, ranks, strict=True)
+            if each.player and rank <= TROPHY_PLACES and rank < max(ranks) and not tournament.seeded
+        ]
 
     def settle(self, pairing: int, winner: int | None) -> None:
         name = None if winner is None else self.tournament.entrants[winner].name

@@ -124,8 +124,9 @@ class Rounds:
         code, batch = self._room.code, self._server.writes.open
         audience = self._room.members.allowed_players()
         batch.matches[played.id] = MatchRow(
-            code, played.header, b"", played.result, time.time(), audience, True, code
-        )
+            code, played.header, b"", played.result, time.time(), audience, True, code,
+            pairing.game,
+        )  # fmt: skip
         batch.records[played.id] = played.record
         batch.played_in.add(code)
         size = len(played.record) + len(played.header) + _MATCH_ROWS * ROW_BYTES

@@ -1,7 +1,7 @@
 """The limits, timeouts and other constants that the client and the server share."""
 
 PROTOCOL = 1
-FEATURES = ("pages", "tournaments", "seat_options")
+FEATURES = ("pages", "tournaments", "seat_options", "people")
 MAX_FEATURES, MAX_FEATURE_LENGTH = 256, 80
 MAX_CHOICE = 80
 DEFAULT_PORT = 7465
@@ -20,12 +20,22 @@ BURST_SECONDS = 4.0
 """A connection may send this many seconds' worth of messages at once."""
 CHAT_LINES, CHAT_SECONDS = 5, 10.0
 GUESSES_PER_PLAYER, GUESSES_PER_ADDRESS, GUESS_SECONDS = 5, 30, 60.0
+OFFERS, OFFER_SECONDS = 5, 60.0
+"""How many challenges and offers of a rematch a player may make in this time."""
+REPORTS, REPORT_SECONDS = 5, 3600.0
+PLAYERS_PER_ADDRESS = 4
+"""An address may chat, offer and report as much as this many players."""
+CHALLENGE_SECONDS = 120.0
+"""A challenge lapses after this long."""
+CODE_SECONDS, CODE_GUESSES = 600.0, 5
+"""A transfer code lasts this long, and an address may give this many wrong ones in that time."""
 
 MAX_NODES = 32
 MAX_NAME = 24
 MAX_CHAT = 500
 MAX_PASSWORD = 128
 MAX_SEARCH = 64
+MAX_ID = 64
 PAGE_ROOMS, MAX_PAGE = 50, 200
 
 HANDSHAKE_SECONDS = 10.0

@@ -1,7 +1,7 @@
 """The messages that a server sends. All but those of changes hold their subject's whole state."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Literal, NamedTuple, TypeVar, cast, get_args
 
@@ -14,6 +14,7 @@ from playhall.protocol.fields import Phase as Phase
 from playhall.protocol.fields import RequestId as RequestId
 from playhall.protocol.fields import Speed as Speed
 from playhall.protocol.limits import MESSAGES_PER_SECOND
+from playhall.protocol.people import Challenges, Identity, Profile, TransferCode
 from playhall.protocol.predictions import OwnPredictions, PredictionTable
 from playhall.protocol.tournaments import Fixture, TournamentChanges, TournamentInfo, Tournaments
 
@@ -81,6 +82,7 @@ class Rung:
     """A row of a leaderboard."""
 
     rank: int
+    """The place from 1, or 0 while the rating is provisional."""
     player: str
     """The player's public id, or the level if this is one of the server's bots."""
     name: str
@@ -88,6 +90,7 @@ class Rung:
     rating: int
     played: int
     won: int
+    provisional: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,6 +113,10 @@ class PastMatch:
     result: Data
     ended: float
     """The end time, in seconds since 1970."""
+    players: Sequence[str | None] = ()
+    """The id of the player in each seat, or a bot's level, where that is known."""
+    changes: Sequence[RatingChange] = ()
+    """Each seat's rating before and after, if the match counted."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -128,6 +135,19 @@ class Listing:
     private: bool
     exhibition: bool
     quick: bool = False
+    clock: float = 0
+    rated: bool = False
+    seeded: bool = False
+    options: Data = field(default_factory=dict)
+    """Those of the game's options that differ from its defaults, unless they are long."""
+    to_move: str | None = None
+    """The player whose move it is, if they are away or the clock is slow."""
+    turn_ends: float | None = None
+    """With a slow clock, when that player's time runs out, in seconds since 1970."""
+    invited: str | None = None
+    """The player for whom the open seat is kept, if the room is a challenge."""
+    seeking: tuple[int, float] | None = None
+    """In quick play, the mean rating of those who wait, and the time at which they began to."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -151,7 +171,8 @@ class Welcome:
     features: Sequence[str] = ()
     """What the server can do that release 1.0 could not. `pages` means that it answers `browse`,
     `tournaments` that it has tournaments and predictions, and `seat_options` that each player
-    may choose their own. It also lists each variant that it has, as `game.option`."""
+    may choose their own. `people` means profiles, challenges, rematch offers and reports. It also
+    lists each variant that it has, as `game.option`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -243,6 +264,8 @@ class Said:
     text: str
     after: tuple[int, int] | None = None
     """The number of the room's latest match when this was said, and its step then."""
+    removes: str | None = None
+    """A player whose earlier lines the host has removed with this notice."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -282,6 +305,16 @@ class RoomInfo:
     fixture: Fixture | None = None
     """The room's place in a tournament, if it is one's."""
     predictions: PredictionTable | None = None
+    seeded: bool = False
+    """Whether the room's maker chose the seed of its dice, and so can know them."""
+    unrated: str | None = None
+    """In a room that is set to rated, why its running or next match does not count."""
+    pauses: Sequence[int] = ()
+    """How many pauses each seat has left, in a match in which they are limited."""
+    rematch: Sequence[str] = ()
+    """The players who have offered or accepted a rematch."""
+    invited: str | None = None
+    """The player who has been challenged to take the open seat."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -394,9 +427,13 @@ Message = (
     Welcome | Nodes | Done | Error | Lobby | Said | RoomInfo | Snapshot | Update | Left
     | RoomPage | PageChanges | Draw | History | Chunk | Leaderboard | RatingChanges | Frame
     | TournamentInfo | TournamentChanges | Tournaments | OwnPredictions
+    | Profile | Challenges | TransferCode | Identity
 )  # fmt: skip
 
-Answer = Done | Lobby | RoomPage | History | Chunk | Leaderboard | RatingChanges | Tournaments
+Answer = (
+    Done | Lobby | RoomPage | History | Chunk | Leaderboard | RatingChanges | Tournaments
+    | Profile | TransferCode | Identity
+)  # fmt: skip
 """The messages that answer a successful request."""
 
 _KINDS = {kind.type: kind for kind in get_args(Message) if kind is not Frame}

@@ -10,6 +10,7 @@ from playhall.protocol.limits import (
     MAX_CHOICE,
     MAX_FEATURE_LENGTH,
     MAX_FEATURES,
+    MAX_ID,
     MAX_PAGE,
     MAX_PASSWORD,
     MAX_REQUEST_DEPTH,
@@ -23,6 +24,7 @@ from playhall.tournament.model import Format
 Count = Annotated[int, Field(ge=0, lt=1 << 63)]
 Password = Annotated[str, Field(max_length=MAX_PASSWORD)]
 Seconds = Annotated[float, Field(ge=0, le=86400)]
+Id = Annotated[str, Field(max_length=MAX_ID, pattern=r"^[^\x00]*$")]
 Texts = Annotated[list[str], Field(fail_fast=True)]
 
 
@@ -55,7 +57,8 @@ class Hello(Request):
     features: Annotated[
         list[Annotated[str, Field(max_length=MAX_FEATURE_LENGTH)]], Field(max_length=MAX_FEATURES)
     ] = []
-    """The variants that this client can play, each as `game.option`."""
+    """The variants that this client can play, each as `game.option`, and `people` if it can answer
+    a challenge or the offer of a rematch."""
 
 
 class Ping(Request):
@@ -122,6 +125,59 @@ class QuickPlay(Request):
     game: str
     choice: Annotated[str, Field(max_length=MAX_CHOICE)] | None = None
     """Your wish for your seat's own option, such as a club. It is ignored if it cannot be met."""
+    patient: bool = False
+    """Whether to join only players of like strength, and else to wait and send `Requeue`."""
+
+
+class Challenge(Request):
+    """Open a room of two seats, and keep the second for a player who is online."""
+
+    type: Literal["challenge"] = "challenge"
+    player: Id
+    game: str
+    options: dict[str, Any] = {}
+    clock: Seconds | None = None
+    rated: bool = True
+
+
+class Decline(Request):
+    """Turn a challenge down. To accept it, `Join` its room."""
+
+    type: Literal["decline"] = "decline"
+    room: str
+
+
+class GetProfile(Request):
+    type: Literal["profile"] = "profile"
+    player: Id | None = None
+    """An id, a name or a bot's level. `None` means yourself."""
+
+
+class Report(Request):
+    """Tell the host about a player's name, or about a line that they said."""
+
+    type: Literal["report"] = "report"
+    player: Id
+    reason: str = ""
+    room: str | None = None
+    """The room whose chat is the context. `None` means the lobby."""
+    line: Count | None = None
+    """The line's `number`, or `None` to report the name."""
+
+
+class Transfer(Request):
+    """Ask for a code with which another computer becomes this player."""
+
+    type: Literal["transfer"] = "transfer"
+
+
+class Redeem(Request):
+    type: Literal["redeem"] = "redeem"
+    code: Id
+
+
+class DeleteProfile(Request):
+    type: Literal["delete_profile"] = "delete_profile"
 
 
 class Join(Request):
@@ -142,6 +198,11 @@ class GetHistory(Request):
     """Ask for the latest finished matches that you may see."""
 
     type: Literal["past"] = "past"
+    player: Id | None = None
+    """With an id or a name, only the matches that this player sat in."""
+    game: Id | None = None
+    before: Id | None = None
+    """With a match's id, only older ones."""
 
 
 class Download(Request):
@@ -191,6 +252,21 @@ class Resign(RoomRequest):
     type: Literal["resign"] = "resign"
     match: Count
     seat: Count
+    serial: Count | None = None
+    """As in `Act`, and from the same sequence."""
+
+
+class Rematch(RoomRequest):
+    """Offer or accept a rematch, which starts once every player has. Or else decline it."""
+
+    type: Literal["rematch"] = "rematch"
+    agree: bool = True
+
+
+class Requeue(RoomRequest):
+    """In quick play, leave this room if another suits you by now. A `left` then says so."""
+
+    type: Literal["requeue"] = "requeue"
 
 
 class Commit(RoomRequest):
@@ -383,17 +459,18 @@ class CancelTournament(OrganiserRequest):
 AnyRequest = (
     Hello | Ping | GetLobby | Browse | Chat | Create | QuickPlay | Join | Watch
     | GetHistory | Download | GetLeaderboard | GetRatingChanges
-    | Leave | Act | Resign | Commit | Reveal | Sit | Stand
+    | Challenge | Decline | GetProfile | Report | Transfer | Redeem | DeleteProfile
+    | Rematch | Requeue | Leave | Act | Resign | Commit | Reveal | Sit | Stand
     | Assign | Fill | Kick | Configure | Start | CancelStart | Pace | Predict
     | CreateTournament | GetTournaments | Follow | EnterTournament | Withdraw | Adopt | ShowLive
     | AddEntrants | FillTournament | StartTournament | Skip | CancelTournament
 )  # fmt: skip
 
-StoreQuery = GetHistory | Download | GetLeaderboard | GetRatingChanges
+StoreQuery = GetHistory | Download | GetLeaderboard | GetRatingChanges | GetProfile
 """The requests that are answered from the store."""
 
 SAFE_TO_RESEND = (
-    Act | Join | Watch | Follow | GetLobby | Browse | GetTournaments | Leave | StoreQuery
+    Act | Resign | Join | Watch | Follow | GetLobby | Browse | GetTournaments | Leave | StoreQuery
 )
 """The idempotent requests: handling one twice has the same effect as handling it once."""
 

@@ -1,16 +1,15 @@
-"""The client's session with a hall: `connect`, the lobby, and entering rooms."""
+"""The client's session with a hall: the lobby, the people, and entering rooms."""
 
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import suppress
 from typing import Any
 
 import trio
 
-from playhall import catalog
-from playhall.errors import ErrorCode, PlayhallError, Refused, Unreachable, quote, ungrouped
+from playhall.errors import ErrorCode, PlayhallError, Refused, quote, ungrouped
 from playhall.protocol import requests
 from playhall.protocol.address import Address, Node
-from playhall.protocol.limits import PAGE_ROOMS, PROTOCOL
+from playhall.protocol.limits import PAGE_ROOMS
 from playhall.protocol.messages import (
     Answer,
     Done,
@@ -32,6 +31,7 @@ from playhall.protocol.messages import (
     Update,
     Welcome,
 )
+from playhall.protocol.people import Challenges, Identity, Profile, TransferCode
 from playhall.protocol.predictions import OwnPredictions
 from playhall.protocol.tournaments import (
     TournamentChanges,
@@ -40,17 +40,17 @@ from playhall.protocol.tournaments import (
     Tournaments,
 )
 from playhall.remote.broadcast import Publisher
-from playhall.remote.dial import Dial
+from playhall.remote.challenge import Challenge, ChallengeInbox
 from playhall.remote.dice_audit import Draws
 from playhall.remote.lobby import LobbyFeed
 from playhall.remote.node_selection import Connector
 from playhall.remote.pending import to_plain
+from playhall.remote.quick_play import QuickPlaySearch
 from playhall.remote.reconnecting_pool import ConnectionPool, Status
 from playhall.remote.room import Room
 from playhall.remote.tournament import Tournament
 from playhall.replay import Replay
 from playhall.tournament.model import Format
-from playhall.variants import features_of
 
 
 class Hall:
@@ -69,6 +69,8 @@ class Hall:
         self._tournaments: dict[str, Tournament] = {}
         self._passwords: dict[str, str | None] = {}
         self._lobby = LobbyFeed(self._pending)
+        self._search = QuickPlaySearch(self._pending, self._enter)
+        self._challenges = ChallengeInbox(self.join, self.decline)
         self._messages = Publisher[Message | Status]()
         self.draws: Draws = set[str]()
         """The seed exchanges that this client took part in. Replace it with persistent storage, so
@@ -168,9 +170,17 @@ class Hall:
             )
         )
 
-    async def history(self) -> list[PastMatch]:
-        """Return the latest finished matches that you may see."""
-        history = await self._pending.ask(requests.GetHistory())
+    async def history(
+        self, player: str | None = None, game: str | None = None, before: str | None = None
+    ) -> list[PastMatch]:
+        """Return up to 50 finished matches that you may see, the latest first.
+
+        They can be only those of a `player` or a `game`, and older than the match `before`.
+        """
+        if player or game or before:
+            self._require("people", "filters and pages of past matches")
+        request = requests.GetHistory.checked(player=player, game=game, before=before)
+        history = await self._pending.ask(request)
         assert isinstance(history, History)
         return history.matches
 
@@ -179,6 +189,40 @@ class Hall:
         leaderboard = await self._pending.ask(requests.GetLeaderboard.checked(game=game))
         assert isinstance(leaderboard, Leaderboard)
         return leaderboard.rungs
+
+    async def profile(self, player: str | None = None) -> Profile:
+        """Return the profile of a player, given by id or by name, or else your own."""
+        self._require("people", "profiles")
+        profile = await self._pending.ask(requests.GetProfile.checked(player=player))
+        assert isinstance(profile, Profile)
+        return profile
+
+    async def transfer_code(self) -> str:
+        """Return a code with which another computer becomes you. It works once, for ten minutes."""
+        self._require("people", "transfer codes")
+        answer = await self._pending.ask(requests.Transfer())
+        assert isinstance(answer, TransferCode)
+        return answer.code
+
+    async def redeem(self, code: str) -> Identity:
+        """Use a `transfer_code`. Connect again with the name and the token that this returns."""
+        self._require("people", "transfer codes")
+        identity = await self._pending.ask(requests.Redeem.checked(code=code))
+        assert isinstance(identity, Identity)
+        return identity
+
+    async def delete_profile(self) -> None:
+        """Delete your name, ratings, record and trophies. Results and bans stand."""
+        self._require("people", "profiles")
+        await self._pending.ask(requests.DeleteProfile())
+
+    async def report(
+        self, player: str, reason: str = "", *, room: str | None = None, line: int | None = None
+    ) -> None:
+        """Tell the host about a player's name, or about a `line` of a chat."""
+        self._require("people", "reports")
+        request = requests.Report.checked(player=player, reason=reason, room=room, line=line)
+        await self._pending.ask(request)
 
     async def replay(self, match: str) -> Replay:
         """Download the replay of a match, given its `PastMatch.match`."""
@@ -224,8 +268,51 @@ class Hall:
         """Take a seat with others who are waiting. Play starts once there are enough of them.
 
         `choice` is your wish for your seat's own option, such as your club in Mini Kale.
+        While you wait you may be moved to opponents of like strength, and the room's code changes.
         """
-        return await self._enter(requests.QuickPlay.checked(game=game, choice=choice))
+        request = requests.QuickPlay.checked(game=game, choice=choice, patient=True)
+        room = await self._enter(request)
+        if "people" in self._welcome.features:
+            self._pool.start_soon(self._search.run, room, request)
+        return room
+
+    async def challenge(
+        self,
+        player: str,
+        game: str,
+        *,
+        options: Mapping[str, Any] | None = None,
+        clock: float | None = None,
+        rated: bool = True,
+        wait: bool = True,
+    ) -> Room:
+        """Challenge a player who is online, and return the room once they have accepted.
+
+        It raises `Refused` if they decline, or do not answer in two minutes. To cancel the call
+        withdraws the challenge. With `wait=False` it returns at once, and `room.leave` withdraws.
+        """
+        self._require("people", "challenges")
+        room = await self._enter(
+            requests.Challenge.checked(
+                player=player, game=game, options=to_plain(options or {}), clock=clock, rated=rated
+            )
+        )
+        try:
+            if wait:
+                await room.next_match()
+        except trio.Cancelled:
+            with suppress(PlayhallError):
+                self._pending.ask(requests.Leave(room=room.code))
+            raise
+        return room
+
+    def challenges(self) -> AsyncIterator[Challenge]:
+        """Yield each challenge to you: those that are waiting now, and then new ones."""
+        return self._challenges.subscribe(self._pending.failure)
+
+    async def decline(self, code: str) -> None:
+        """Turn down the challenge that has this room."""
+        await self._pool.enter(requests.Decline.checked(room=code))
 
     async def join(self, code: str, password: str | None = None) -> Room:
         """Enter a room, and take back your own seats, or else take an open one."""
@@ -287,13 +374,16 @@ class Hall:
         return self._tournaments[code]
 
     async def _follow(self, request: requests.CreateTournament | requests.Follow) -> Tournament:
-        if "tournaments" not in self._welcome.features:
-            raise Refused(ErrorCode.UNKNOWN_TYPE, "That server is too old for tournaments.")
+        self._require("tournaments", "tournaments")
         done = await self._pool.enter(request)
         assert isinstance(done, Done) and done.room
         tournament = self.followed(done.room)
         self._passwords[done.room] = request.password
         return tournament
+
+    def _require(self, feature: str, what: str) -> None:
+        if feature not in self._welcome.features:
+            raise Refused(ErrorCode.UNKNOWN_TYPE, f"That server is too old for {what}.")
 
     async def _take_seat(self, code: str) -> Room:
         return await self._enter(requests.Join.checked(room=code, resume=True))
@@ -320,13 +410,21 @@ class Hall:
                 self._pending.answer(message)
             case RoomInfo() if room := self._rooms.get(message.room):
                 room._receive_info(message, connection)
+            case RoomInfo() if room := self._search.moved_room(message):
+                self._rooms[message.room] = room
+                room._receive_info(message, connection)
             case RoomInfo():
                 self._rooms[message.room] = Room(
                     message, self.player, connection, self._pending, self.draws
                 )
             case Left() if room := self._rooms.pop(message.room, None):
                 self._passwords.pop(message.room, None)
-                room._close(Refused(message.code, message.message))
+                if (why := Refused(message.code, message.message)).code == ErrorCode.MOVED:
+                    self._search.left(room, why)
+                else:
+                    room._close(why)
+            case Challenges():
+                self._challenges.receive(message)
             case TournamentInfo() | TournamentChanges() if each := self._tournaments.get(
                 message.room
             ):
@@ -377,44 +475,10 @@ class Hall:
             self._pending.fail(reason)
             for room in (self._rooms | self._tournaments).values():
                 room._close(reason)
+            self._challenges.close(reason)
             self._messages.end(reason)
 
 
 def _room_code(text: str) -> str:
     """Return the room code, even if someone pasted a whole invite in its place."""
     return (Address.parse(text).code or text) if isinstance(text, str) and "/" in text else text
-
-
-@asynccontextmanager
-async def connect(
-    address: str | Address | Dial,
-    *,
-    name: str,
-    token: str | None = None,
-    password: str | None = None,
-    bot: bool = False,
-    patience: float = 120.0,
-) -> AsyncIterator[Hall]:
-    """Connect to a hall for the duration of an `async with` block.
-
-    Raises `Unreachable`, `Untrusted` or `Refused` if that fails. If the connection drops later, the
-    client reconnects and takes back your rooms and seats. After `patience` seconds without success,
-    whatever is waiting on the hall raises `Unreachable`.
-    """
-    if isinstance(address, str):
-        address = Address.parse(address)
-    if isinstance(address, Address):
-        password = password or address.password
-    hello = requests.Hello.checked(
-        protocol=PROTOCOL, name=name, token=token, password=password, bot=bot, draws=True,
-        features=features_of(catalog.games().values()),
-    )  # fmt: skip
-    hall = Hall(Connector(address, hello), patience)
-    try:
-        with ungrouped():
-            async with trio.open_nursery() as nursery:
-                await nursery.start(hall._run)
-                yield hall
-                nursery.cancel_scope.cancel()
-    finally:
-        hall._close(Unreachable(ErrorCode.CLOSED, "The connection to the hall has been closed."))

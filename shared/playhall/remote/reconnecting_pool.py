@@ -6,9 +6,10 @@ clients therefore keep a single connection.
 """
 
 import random
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeVarTuple
 
 import trio
 
@@ -19,6 +20,8 @@ from playhall.protocol.tournaments import TournamentInfo
 from playhall.remote.connection import Connection, refusal
 from playhall.remote.node_selection import Connector, is_retryable
 from playhall.remote.pending import PendingRequests
+
+Ts = TypeVarTuple("Ts")
 
 FIRST_RETRY_SECONDS = 0.25
 LONGEST_RETRY_SECONDS = 5.0
@@ -91,6 +94,11 @@ class ConnectionPool:
                 await trio.sleep_forever()
             finally:
                 self._ended = True
+
+    def start_soon(self, task: Callable[[*Ts], Awaitable[object]], *arguments: *Ts) -> None:
+        """Run a task for as long as the pool runs."""
+        if not self._ended:
+            self._nursery.start_soon(task, *arguments)
 
     async def enter(self, request: Request, patience: float = ENTER_SECONDS) -> Answer:
         """Send a request that enters a room, and follow redirects for up to `patience` seconds."""

@@ -167,10 +167,19 @@ class Room:
         return reply
 
     async def resign(self, seat: int | None = None) -> None:
-        match = self._require_match().match
+        match, seat = self._require_match().match, self._seat(seat)
+        self._serials[seat] += 1
         await self._pending.ask(
-            requests.Resign.checked(room=self.code, match=match, seat=self._seat(seat))
+            requests.Resign(room=self.code, match=match, seat=seat, serial=self._serials[seat])
         )
+
+    async def offer_rematch(self) -> None:
+        """Offer a rematch, or accept one. It starts once every player has: await `next_match`."""
+        await self._ask_and_wait_for_start(requests.Rematch(room=self.code))
+
+    async def decline_rematch(self) -> None:
+        """Turn a rematch down, or take your own offer back."""
+        await self._pending.ask(requests.Rematch(room=self.code, agree=False))
 
     async def replay(self) -> Replay:
         """Download this match so far. The replay holds the secret only once the match is over."""
@@ -206,7 +215,7 @@ class Room:
         await self._pending.ask(requests.Predict.checked(room=self.code, winner=name))
 
     async def leave(self) -> None:
-        """Leave the room. In a match, a bot stands in until you join it again."""
+        """Leave the room. Unless the clock is slow, a bot stands in until you return."""
         if not self._close_reason:
             await self._pending.ask(requests.Leave.checked(room=self.code))
 

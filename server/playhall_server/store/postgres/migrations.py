@@ -9,6 +9,7 @@ import time
 from playhall.errors import ErrorCode
 from playhall_server.store.base import Database, StoreError, too_new
 from playhall_server.store.upgrade import convert_matches, count_ratings
+from playhall_server.store.upgrade_players import convert_players
 
 LEASE_LOST_SQLSTATE = "PH001"
 """The SQLSTATE that `require_lease` raises when the caller does not hold the lease."""
@@ -116,6 +117,8 @@ MIGRATIONS = (
     ALTER TABLE rooms ADD COLUMN rest_since double precision;
     ALTER TABLE matches ADD COLUMN size bigint, SET (fillfactor = 90);
     ALTER TABLE matches ADD COLUMN tournament text;
+    ALTER TABLE matches ADD COLUMN game text NOT NULL DEFAULT '',
+        ADD COLUMN counted boolean NOT NULL DEFAULT false;
     CREATE INDEX matches_by_tournament ON matches (tournament) WHERE tournament IS NOT NULL;
     DROP INDEX matches_unattended;
     CREATE INDEX matches_unattended ON matches (ended) WHERE unattended AND tournament IS NULL;
@@ -141,12 +144,63 @@ MIGRATIONS = (
     CREATE TABLE match_players (
         player text, ended double precision NOT NULL,
         match text REFERENCES matches ON DELETE CASCADE, seated boolean NOT NULL,
-        PRIMARY KEY (match, player)
+        seat integer, PRIMARY KEY (match, player)
     );
     CREATE INDEX matches_by_player ON match_players (player, ended);
     CREATE TABLE rating_bands (
         game text, band bigint, players bigint NOT NULL, PRIMARY KEY (game, band)
-    )
+    );
+    ALTER TABLE bans ADD COLUMN kind text NOT NULL DEFAULT 'ban',
+        ADD COLUMN since float8 NOT NULL DEFAULT 0,
+        DROP CONSTRAINT bans_pkey, ADD PRIMARY KEY (subject, kind);
+    CREATE INDEX matches_of_game ON matches (game, ended)
+        WHERE ended IS NOT NULL AND audience IS NULL AND (tournament IS NULL OR NOT unattended);
+    DROP INDEX ratings_by_mean;
+    CREATE INDEX ratings_ranked ON ratings (game, mean) WHERE (played >= 10 OR kind = 'bot');
+    CREATE INDEX ratings_provisional ON ratings (game, mean)
+        WHERE NOT (played >= 10 OR kind = 'bot');
+    CREATE INDEX ratings_by_player ON ratings (player);
+    CREATE TABLE rating_history (
+        player text NOT NULL, game text NOT NULL, played integer NOT NULL,
+        points integer NOT NULL, PRIMARY KEY (player, game, played)
+    );
+    CREATE TABLE meetings (
+        player text NOT NULL, opponent text NOT NULL, game text NOT NULL,
+        won integer NOT NULL, drawn integer NOT NULL, lost integer NOT NULL,
+        day_start float8 NOT NULL, day_count integer NOT NULL,
+        PRIMARY KEY (player, opponent, game)
+    );
+    CREATE TABLE trophies (
+        player text NOT NULL, tournament text NOT NULL, title text NOT NULL,
+        place integer NOT NULL, entrants integer NOT NULL, ended float8 NOT NULL,
+        private boolean NOT NULL, PRIMARY KEY (player, tournament)
+    );
+
+    CREATE TABLE players (
+        player text PRIMARY KEY, name text NOT NULL, name_key text NOT NULL,
+        owned text, owned_key text UNIQUE, first_seen float8 NOT NULL,
+        last_seen float8 NOT NULL, played boolean NOT NULL
+    );
+    CREATE INDEX players_by_name ON players (name_key, last_seen);
+    CREATE INDEX players_unplayed ON players (last_seen) WHERE NOT played;
+    CREATE TABLE addresses (
+        player text NOT NULL, address text NOT NULL, seen float8 NOT NULL,
+        PRIMARY KEY (player, address)
+    );
+    CREATE INDEX addresses_by_age ON addresses (seen);
+    CREATE TABLE logins (login text PRIMARY KEY, player text NOT NULL, seen float8 NOT NULL);
+    CREATE INDEX logins_by_player ON logins (player);
+    CREATE TABLE transfer_codes (
+        code text PRIMARY KEY, player text NOT NULL, name text NOT NULL,
+        expires float8 NOT NULL
+    );
+    CREATE TABLE wrong_codes (address text NOT NULL, seen float8 NOT NULL);
+    CREATE TABLE reports (
+        id text PRIMARY KEY, seen float8 NOT NULL, reporter text NOT NULL,
+        reporter_name text NOT NULL, address text NOT NULL, player text NOT NULL,
+        name text NOT NULL, reason text NOT NULL, room text, line text, context text NOT NULL
+    );
+    CREATE INDEX reports_by_age ON reports (seen)
     """,
 )
 FORMAT = len(MIGRATIONS)
@@ -178,6 +232,7 @@ def migrate(database: Database, name: object) -> None:
         database.rows(";".join(MIGRATIONS[found:]))
         convert_matches(database, matches="matches", steps="old_steps", poses="old_poses")
         count_ratings(database)
+        convert_players(database)
         database.rows(f"DROP TABLE old_steps, old_poses; UPDATE format SET number = {FORMAT}")
     except StoreError as error:
         if not found:

@@ -7,13 +7,14 @@ from playhall_server.store.base import Batch, RoomRow, StoreError
 from playhall_server.store.postgres.connection import Connection
 from playhall_server.store.postgres.lease import Lease
 from playhall_server.store.queries import MATCH, Queries
+from playhall_server.store.results import add_trophies, count_result
 from playhall_server.store.store import ADD_PLAYER, SET_VALUE, UNNAMED, Store
 
 _WRITE_MATCHES = f"""WITH lease AS (SELECT require_lease(?::text[])),
     new_matches AS (
         INSERT INTO matches (id, {MATCH}) SELECT new.* FROM lease, unnest(
             ?::text[], ?::text[], ?::bytea[], ?::bytea[], ?::bytea[], ?::float8[], ?::text[],
-            ?::boolean[], ?::text[]) AS new
+            ?::boolean[], ?::text[], ?::text[]) AS new
         ON CONFLICT (id) DO UPDATE SET state = excluded.state, audience = excluded.audience,
             result = coalesce(excluded.result, matches.result),
             ended = coalesce(excluded.ended, matches.ended)),
@@ -54,7 +55,8 @@ class PostgresStore(Store):
         ):
             self._write_matches(batch, kept)
             return
-        with self._maintaining() if batch.rated_results else self.connection.transaction():
+        exclusive = batch.rated_results or batch.trophies
+        with self._maintaining() if exclusive else self.connection.transaction():
             self._release(batch.released)
             self._write_matches(batch, kept)
             for match, record in batch.records.items():
@@ -64,7 +66,8 @@ class PostgresStore(Store):
             deletable, protected_matches = self._check_deletions(batch.rooms.keys() - kept.keys())
             for rated_result in batch.rated_results:
                 if rated_result.match not in protected_matches:
-                    self._rate(rated_result)
+                    count_result(self.database, rated_result)
+            add_trophies(self.database, batch.trophies)
             for name in sorted(batch.values):
                 self._rows(SET_VALUE, name, batch.values[name])
             if kept:
@@ -105,7 +108,7 @@ class PostgresStore(Store):
             _WRITE_MATCHES,
             [*rooms, *batch.played_in, *(row.room for row in batch.matches.values())],
             list(batch.matches),
-            *_columns(batch.matches.values(), 8),
+            *_columns(batch.matches.values(), 9),
             *_columns(_last_of_each(batch.steps), 3),
             *_columns(_last_of_each(batch.poses), 3),
         )

@@ -7,6 +7,7 @@ from playhall.errors import ErrorCode
 from playhall_server.store.base import StoreError, too_new
 from playhall_server.store.sqlite.connection import Connection
 from playhall_server.store.upgrade import convert_matches, count_ratings
+from playhall_server.store.upgrade_players import convert_players
 
 MIGRATIONS = (
     """
@@ -50,6 +51,8 @@ MIGRATIONS = (
     ALTER TABLE rooms ADD COLUMN rest_since REAL;
     ALTER TABLE matches ADD COLUMN size INTEGER;
     ALTER TABLE matches ADD COLUMN tournament TEXT;
+    ALTER TABLE matches ADD COLUMN game TEXT NOT NULL DEFAULT '';
+    ALTER TABLE matches ADD COLUMN counted INTEGER NOT NULL DEFAULT 0;
     CREATE INDEX matches_by_tournament ON matches (tournament) WHERE tournament IS NOT NULL;
     DROP INDEX matches_unattended;
     CREATE INDEX matches_unattended ON matches (ended) WHERE unattended AND tournament IS NULL;
@@ -60,13 +63,66 @@ MIGRATIONS = (
     CREATE TABLE match_players (
         player TEXT NOT NULL, ended REAL NOT NULL,
         match TEXT NOT NULL REFERENCES matches ON DELETE CASCADE, seated INTEGER NOT NULL,
-        PRIMARY KEY (match, player)
+        seat INTEGER, PRIMARY KEY (match, player)
     ) WITHOUT ROWID;
     CREATE INDEX matches_by_player ON match_players (player, ended);
     CREATE TABLE rating_bands (
         game TEXT NOT NULL, band INTEGER NOT NULL, players INTEGER NOT NULL,
         PRIMARY KEY (game, band)
     ) WITHOUT ROWID;
+    DROP TABLE bans;
+    CREATE TABLE bans (
+        subject TEXT NOT NULL, name TEXT NOT NULL, reason TEXT NOT NULL, until REAL,
+        kind TEXT NOT NULL, since REAL NOT NULL, PRIMARY KEY (subject, kind)
+    );
+    CREATE INDEX matches_of_game ON matches (game, ended)
+        WHERE ended IS NOT NULL AND audience IS NULL AND (tournament IS NULL OR NOT unattended);
+    DROP INDEX ratings_by_mean;
+    CREATE INDEX ratings_ranked ON ratings (game, mean) WHERE (played >= 10 OR kind = 'bot');
+    CREATE INDEX ratings_provisional ON ratings (game, mean)
+        WHERE NOT (played >= 10 OR kind = 'bot');
+    CREATE INDEX ratings_by_player ON ratings (player);
+    CREATE TABLE rating_history (
+        player TEXT NOT NULL, game TEXT NOT NULL, played INTEGER NOT NULL,
+        points INTEGER NOT NULL, PRIMARY KEY (player, game, played)
+    ) WITHOUT ROWID;
+    CREATE TABLE meetings (
+        player TEXT NOT NULL, opponent TEXT NOT NULL, game TEXT NOT NULL,
+        won INTEGER NOT NULL, drawn INTEGER NOT NULL, lost INTEGER NOT NULL,
+        day_start REAL NOT NULL, day_count INTEGER NOT NULL,
+        PRIMARY KEY (player, opponent, game)
+    ) WITHOUT ROWID;
+    CREATE TABLE trophies (
+        player TEXT NOT NULL, tournament TEXT NOT NULL, title TEXT NOT NULL,
+        place INTEGER NOT NULL, entrants INTEGER NOT NULL, ended REAL NOT NULL,
+        private INTEGER NOT NULL, PRIMARY KEY (player, tournament)
+    ) WITHOUT ROWID;
+
+    CREATE TABLE players (
+        player TEXT PRIMARY KEY, name TEXT NOT NULL, name_key TEXT NOT NULL,
+        owned TEXT, owned_key TEXT UNIQUE, first_seen REAL NOT NULL,
+        last_seen REAL NOT NULL, played INTEGER NOT NULL
+    ) WITHOUT ROWID;
+    CREATE INDEX players_by_name ON players (name_key, last_seen);
+    CREATE INDEX players_unplayed ON players (last_seen) WHERE NOT played;
+    CREATE TABLE addresses (
+        player TEXT NOT NULL, address TEXT NOT NULL, seen REAL NOT NULL,
+        PRIMARY KEY (player, address)
+    ) WITHOUT ROWID;
+    CREATE INDEX addresses_by_age ON addresses (seen);
+    CREATE TABLE logins (login TEXT PRIMARY KEY, player TEXT NOT NULL, seen REAL NOT NULL);
+    CREATE INDEX logins_by_player ON logins (player);
+    CREATE TABLE transfer_codes (
+        code TEXT PRIMARY KEY, player TEXT NOT NULL, name TEXT NOT NULL,
+        expires REAL NOT NULL
+    );
+    CREATE TABLE wrong_codes (address TEXT NOT NULL, seen REAL NOT NULL);
+    CREATE TABLE reports (
+        id TEXT PRIMARY KEY, seen REAL NOT NULL, reporter TEXT NOT NULL,
+        reporter_name TEXT NOT NULL, address TEXT NOT NULL, player TEXT NOT NULL,
+        name TEXT NOT NULL, reason TEXT NOT NULL, room TEXT, line TEXT, context TEXT NOT NULL
+    );
+    CREATE INDEX reports_by_age ON reports (seen);
     """,
 )
 FORMAT = len(MIGRATIONS)
@@ -76,12 +132,12 @@ _FILE_LAYOUT = "PRAGMA page_size = 1024; PRAGMA auto_vacuum = INCREMENTAL"
 _COPY_FROM_FORMAT_1 = """
     INSERT INTO rooms SELECT *, NULL FROM old.rooms ORDER BY rowid;
     INSERT INTO matches SELECT id, room, header, x'', result, ended, audience, unattended,
-        NULL, NULL FROM old.matches;
+        NULL, NULL, '', 0 FROM old.matches;
     INSERT INTO damaged SELECT * FROM old.damaged;
     INSERT INTO notes SELECT * FROM old.notes;
     INSERT INTO ratings SELECT * FROM old.ratings;
     INSERT INTO rating_changes SELECT * FROM old.rating_changes;
-    INSERT INTO bans SELECT * FROM old.bans"""
+    INSERT INTO bans SELECT *, 'ban', 0 FROM old.bans"""
 
 
 def format_of(database: Connection) -> int:
@@ -136,4 +192,5 @@ def write_upgraded(source: Path, target: Path) -> None:
         new.script(f"BEGIN; {_COPY_FROM_FORMAT_1}")
         convert_matches(new, matches="old.matches", steps="old.steps", poses="old.poses")
         count_ratings(new)
+        convert_players(new)
         new.rows("COMMIT")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from playhall_server.store.base import Batch, RoomRow
 from playhall_server.store.queries import MATCH, Queries
+from playhall_server.store.results import add_trophies, count_result
 from playhall_server.store.sqlite import migrations
 from playhall_server.store.sqlite.connection import Connection
 from playhall_server.store.sqlite.folder import FILE_NAME, lock, refuse_emptied
@@ -18,7 +19,7 @@ _SETUP = """PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsy
     PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST;
     PRAGMA wal_autocheckpoint = 700; PRAGMA journal_size_limit = 1048576"""
 """The journal is kept smaller than the reserve, since emptying it may grow the file by as much."""
-_WRITE_MATCH = f"""INSERT INTO matches (id, {MATCH}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+_WRITE_MATCH = f"""INSERT INTO matches (id, {MATCH}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
     ON CONFLICT (id) DO UPDATE SET state = excluded.state, audience = excluded.audience,
         result = excluded.result, ended = excluded.ended"""
 
@@ -89,7 +90,8 @@ class SqliteStore(Store):
             self._add_record(match, record)
         self._release([code for code, row in batch.rooms.items() if not row])
         for rated_result in batch.rated_results:
-            self._rate(rated_result)
+            count_result(self.database, rated_result)
+        add_trophies(self.database, batch.trophies)
         for code, row in batch.rooms.items():
             self._rows("DELETE FROM rooms WHERE code = ?", code)
             if row:
