@@ -28,6 +28,7 @@ from playhall_client.scenes.floating_text import draw_floating_text
 from playhall_client.scenes.guide import GuideWords, Instruction
 from playhall_client.scenes.interpolation import Playback
 from playhall_client.scenes.map import MapScene
+from playhall_client.scenes.rematch import RematchWords, draw_rematch
 from playhall_client.scenes.sound import SAMPLE_RATE, Samples, Speaker
 from playhall_client.scenes.step_animator import BuildUp, Director, RecentEvent
 from playhall_client.table import Table
@@ -75,6 +76,7 @@ __all__ = [
     "Props",
     "RecentEvent",
     "Rect",
+    "RematchWords",
     "Samples",
     "Scene",
     "Select",
@@ -92,6 +94,7 @@ __all__ = [
     "draw_backdrop",
     "draw_die",
     "draw_floating_text",
+    "draw_rematch",
     "ease_in_out",
     "ease_out",
     "ease_up_down",

@@ -78,6 +78,9 @@ class Table:
         self.own_predictions = OwnPredictions(room=info.room)
         self.to_tournament: Callable[[], None] = lambda: None
         """In a room with an `info.fixture`, this leaves for the screen of its tournament."""
+        self.rematch_declined = False
+        """Whether this player's latest offer of a rematch was turned down."""
+        self._withdrawing = False
         self._transport = transport
         self._pending_options: list[Data] = []
         """The changes of options that the server has not answered yet, the oldest first."""
@@ -95,6 +98,11 @@ class Table:
     @property
     def offline(self) -> bool:
         return self._transport.offline
+
+    @property
+    def has_people(self) -> bool:
+        """Whether the server has profiles, offers of a rematch and today's rules for ratings."""
+        return "people" in self._transport.welcome.features
 
     @property
     def view(self) -> Data:
@@ -135,6 +143,25 @@ class Table:
         return self.owned and not (
             self.info.quick or (self.info.phase == "playing" and self.info.seats)
         )
+
+    @property
+    def rematch_by_offer(self) -> bool:
+        """Whether the players can now agree on a rematch. If not, only the owner can start one."""
+        info = self.info
+        if not self.has_people or info.phase != "finished" or info.fixture or info.repeat:
+            return False
+        others = any(seat.player not in (None, self.player) for seat in info.seats)
+        return bool(self.mine and others) if self.owned else bool(self.mine or others)
+
+    @property
+    def rematch_offers(self) -> list[str]:
+        """The players who have offered or accepted a rematch, except those who are muted."""
+        return [player for player in self.info.rematch if player not in self.log.muted]
+
+    def decline_rematch(self) -> None:
+        """Turn down the others' offer of a rematch, or withdraw this player's own."""
+        self._withdrawing = self.player in self.info.rematch
+        self.ask(Room.decline_rematch)
 
     def offers(self, option: str) -> bool:
         """Return whether the server knows this option, which an old one may not for a variant."""
@@ -245,6 +272,7 @@ class Table:
             self._clock = (left, time.perf_counter())
         if info.game != self.info.game:
             self._pending_options = []
+        self._note_answer(info)
         self.info = info
         if self.update and (info.match is None or info.match.number != self.update.match):
             self.update = self.frame = self.follower = self.buffered = None
@@ -269,6 +297,14 @@ class Table:
         self.frame = frame
         if self.follower:
             self.follower.see(frame)
+
+    def _note_answer(self, info: RoomInfo) -> None:
+        """Note whether this description of the room turns down the player's offer of a rematch."""
+        if info.rematch or info.phase != "finished" or info.starting:
+            self.rematch_declined = False
+        elif self.player in self.info.rematch:
+            self.rematch_declined = not self._withdrawing
+        self._withdrawing &= self.player in info.rematch
 
     def _warn_if_refused(self, refusal: PlayhallError | None) -> None:
         if refusal:

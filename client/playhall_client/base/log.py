@@ -27,6 +27,8 @@ class Line:
     """The step of the match that it describes."""
     speaker: str | None = None
     """The id of the player who said it."""
+    said: Said | None = field(default=None, compare=False)
+    """The message that a chat line came in, which has its room, its number and its speaker."""
 
     def __str__(self) -> str:
         return self.text if self.times == 1 else f"{self.text} ×{self.times}"
@@ -41,7 +43,7 @@ class Line:
 def line_of(said: Said) -> Line:
     if said.player is None:
         return Line(printable(said.text), "notice")
-    return Line(printable(f"{said.name}: {said.text}"), "chat", speaker=said.player)
+    return Line(printable(f"{said.name}: {said.text}"), "chat", speaker=said.player, said=said)
 
 
 def _happened_after(line: Line, match: int, said: Said) -> bool:
@@ -55,14 +57,16 @@ class Log:
 
     def __init__(self, muted: Container[str | None] = ()) -> None:
         """Take the ids of `muted` players, whose lines are hidden for as long as they are muted."""
-        self._muted = muted
+        self.muted = muted
         self._lines: deque[Line] = deque(maxlen=MAX_LINES)
         self._last_chat_number = 0
         self.chats = 0
         """The number of chat lines received from unmuted players, for counting unread ones."""
+        self.in_view: set[Line] = set()
+        """The chat lines that a scene has drawn in this frame, and so need no other showing."""
 
     def __iter__(self) -> Iterator[Line]:
-        return (line for line in self._lines if line.speaker not in self._muted)
+        return (line for line in self._lines if line.speaker not in self.muted)
 
     def talk(self) -> list[Line]:
         """Return the chat lines and notices, without the match's events."""
@@ -84,7 +88,10 @@ class Log:
         """
         if not said.number or said.number > self._last_chat_number:
             self._last_chat_number = said.number or self._last_chat_number
-            self.chats += said.player is not None and said.player not in self._muted
+            self.chats += said.player is not None and said.player not in self.muted
+            if said.removes:
+                kept = (line for line in self._lines if line.speaker != said.removes)
+                self._lines = deque(kept, MAX_LINES)
             later: list[Line] = []
             while self._lines and _happened_after(self._lines[-1], match, said):
                 later.append(self._lines.pop())

@@ -1,9 +1,14 @@
-"""Tells a player that their match has begun, if a replay or a dialog is hiding it."""
+"""Tells a player of a rematch offer or a new match, wherever they are in the window."""
 
+from playhall_client.base.rect import Rect
+from playhall_client.scenes.rematch import RematchWords, draw_rematch
 from playhall_client.scenes.sound import TURN_CHIME
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.notices import Choice, Notice
+from playhall_client.table import Table
+from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import PRIMARY
+from playhall_client.ui.dialog import Dialog
 
 
 class MatchCall:
@@ -11,12 +16,15 @@ class MatchCall:
         self._context = context
         self._seen: tuple[str, int] | None = None
         """The player's room, and the number of its latest match."""
+        self._offered = False
+        """Whether an offer of a rematch awaits the player's answer."""
 
     def update(self) -> None:
         context = self._context
         if not (table := context.session and context.session.table):
-            self._seen = None
+            self._seen, self._offered = None, False
             return
+        self._tell_of_offer(table)
         info, before = table.info, self._seen
         if info.match is None and before and before[0] == info.room:
             return
@@ -29,7 +37,39 @@ class MatchCall:
             context.show(Notice("Your next match has begun", text, choices))
             context.speaker.play(TURN_CHIME)
 
+    def _tell_of_offer(self, table: Table) -> None:
+        context, offers = self._context, table.rematch_offers
+        known, self._offered = self._offered, _awaits_answer(table)
+        if not self._offered and any(isinstance(each, _Offer) for each in context.dialogs):
+            context.dialogs = [each for each in context.dialogs if not isinstance(each, _Offer)]
+            if table.player in offers or table.info.starting or table.info.phase != "finished":
+                self._go()  # The player has accepted.
+        if known or not self._offered:
+            return
+        context.speaker.play(TURN_CHIME)
+        if context.replay_player and not context.dialogs:
+            context.show(_Offer(table))
+        else:
+            name = next(seat.name for seat in table.info.seats if seat.player == offers[0])
+            context.toasts.add(RematchWords.offered.format(names=name))
+
     def _go(self) -> None:
         self._context.replay_player = None
         for dialog in self._context.dialogs:
             dialog.close()
+
+
+class _Offer(Dialog):
+    """The offer of a rematch, for a player who is watching a replay."""
+
+    def __init__(self, table: Table) -> None:
+        super().__init__("Play again?")
+        self._table = table
+
+    def content(self, ui: Ui, column: Rect) -> None:
+        draw_rematch(ui, column, self._table)
+
+
+def _awaits_answer(table: Table) -> bool:
+    offers = table.rematch_offers
+    return bool(table.mine and offers) and table.player not in offers

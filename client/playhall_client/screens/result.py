@@ -5,6 +5,7 @@ from collections.abc import Callable
 from playhall.game import Result
 from playhall.remote import Room
 from playhall_client.base.rect import Rect
+from playhall_client.scenes.rematch import draw_rematch
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
@@ -12,7 +13,7 @@ from playhall_client.ui.controls import PRIMARY, button
 from playhall_client.ui.dialog import Dialog
 from playhall_client.ui.painter import CENTRE, RIGHT
 
-_FULL_HEIGHT, _SEAT_HEIGHT = 540, 59
+_FULL_HEIGHT, _SEAT_HEIGHT = 568, 59
 """The window height that the full-size panel needs, and the extra height for each seat."""
 
 
@@ -83,7 +84,10 @@ class ResultPanel(Dialog):
             if button(ui, "tournament", column.cut_top(44), label, "trophy", PRIMARY):
                 table.to_tournament()
             return
-        if table.owned:
+        if table.rematch_by_offer:
+            draw_rematch(ui, column, table)
+            column.cut_top(theme.GAP)
+        elif table.owned:
             label = "Next match" if table.info.repeat else "Rematch"
             if button(ui, "rematch", column.cut_top(44, theme.GAP), label, "rotate-ccw", PRIMARY):
                 table.ask(Room.start, vary=table.info.repeat)

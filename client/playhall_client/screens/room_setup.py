@@ -5,6 +5,7 @@ from collections.abc import Callable
 from playhall.remote import Room
 from playhall_client.base.rect import Rect
 from playhall_client.scenes.base import Props
+from playhall_client.scenes.rematch import REMATCH_HEIGHT, draw_rematch
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.forms import shared_games
 from playhall_client.screens.invites import copy_invite
@@ -96,11 +97,21 @@ class RoomPanels:
         inside = ui.panel(rect, 12 if ui.narrow else theme.PADDING)
         if self._table.info.quick and self._table.info.phase == "waiting":
             draw_wait(ui, inside, self._table)
+        elif self._table.rematch_by_offer and self._table.mine:
+            self._rematch(ui, inside)
         else:
             self._start(ui, inside.cut_bottom(48, 12))
         self._options.draw_featured(ui, inside)
         with ui.scroll("seats", inside) as column:
             self._seats.draw(ui, column)
+
+    def _rematch(self, ui: Ui, inside: Rect) -> None:
+        table = self._table
+        draw_rematch(ui, inside.cut_bottom(REMATCH_HEIGHT, 12), table)
+        if table.owned and table.bots and any(seat.kind == "open" for seat in table.info.seats):
+            row = inside.cut_bottom(theme.CONTROL, 12)
+            if button(ui, "fill", row, "Fill with bots", "bot"):
+                table.ask(Room.fill)
 
     def _start(self, ui: Ui, row: Rect) -> None:
         table, info = self._table, self._table.info
@@ -117,6 +128,9 @@ class RoomPanels:
                 )
             elif info.repeat:
                 waiting = "The next match starts shortly"
+            elif table.rematch_by_offer:
+                draw_rematch(ui, row, table)
+                return
             ui.paint.text(row, waiting, colour=theme.MUTED, align=CENTRE)
             return
         if free and table.bots:

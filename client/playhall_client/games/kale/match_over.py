@@ -1,12 +1,25 @@
 """The result dialog."""
 
+from collections.abc import Mapping
+from dataclasses import fields
+
 from playhall.remote import Room
 from playhall_client.games.kale.colours import GOLD
 from playhall_client.games.kale.hud import club_dot
 from playhall_client.games.kale.strings import phrases_for, verdict
 from playhall_client.games.kale.touch_pad import GOLDEN
 from playhall_client.games.kale.waiting import draw_wait
-from playhall_client.kit import CENTRE, Dialog, Props, Rect, Ui, controls, theme
+from playhall_client.kit import (
+    CENTRE,
+    Dialog,
+    Props,
+    Rect,
+    RematchWords,
+    Ui,
+    controls,
+    draw_rematch,
+    theme,
+)
 
 
 class MatchOver(Dialog):
@@ -36,12 +49,22 @@ class MatchOver(Dialog):
         paint.text(card.inset(0, 14).cut_top(56), score, theme.Style(40, "Bold"), align=CENTRE)
         for seat, cell in enumerate(card.inset(4, 14).columns(2, theme.GAP)):
             self._draw_side(ui, cell, seat, phrases["won"], won=seat == result["winner"])
-        if not draw_wait(ui, column, table, phrases):
+        if table.rematch_by_offer and (table.mine or table.rematch_offers):
+            self._draw_offer(ui, column, phrases)
+        elif not draw_wait(ui, column, table, phrases):
             again, new = column.cut_top(46).columns(2, theme.GAP)
             if controls.button(ui, "rematch", again, phrases["again"], "rotate-ccw"):
                 table.ask(Room.start)
             if controls.button(ui, "new", new, phrases["new"], "play", GOLDEN):
                 table.ask(Room.configure)
+
+    def _draw_offer(self, ui: Ui, column: Rect, phrases: Mapping[str, str]) -> None:
+        words = {each.name: phrases[f"rematch_{each.name}"] for each in fields(RematchWords)}
+        draw_rematch(ui, column, self._table, RematchWords(**words), GOLDEN)
+        if self._table.arranging:
+            column.cut_top(theme.GAP)
+            if controls.button(ui, "new", column.cut_top(theme.CONTROL), phrases["new"], "play"):
+                self._table.ask(Room.configure)
 
     def _draw_side(self, ui: Ui, cell: Rect, seat: int, wins_format: str, *, won: bool) -> None:
         paint, table = ui.paint, self._table

@@ -1,0 +1,82 @@
+"""The controls with which players offer, accept, decline and withdraw a rematch."""
+
+from dataclasses import dataclass
+
+from playhall.remote import Room
+from playhall_client.base.colour import Colour
+from playhall_client.base.rect import Rect
+from playhall_client.table import Table
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import PLAIN, PRIMARY, ButtonStyle, button
+from playhall_client.ui.painter import CENTRE
+
+_STATUS_HEIGHT, _BUTTON_HEIGHT, _ANSWER_WIDTH = 20, 44, 112
+REMATCH_HEIGHT = _STATUS_HEIGHT + theme.GAP + _BUTTON_HEIGHT
+"""The height of a seated player's controls. It is the same whoever has offered."""
+
+
+@dataclass(frozen=True)
+class RematchWords:
+    """The words of the rematch controls, for a game that has its own language."""
+
+    offer: str = "Offer a rematch"
+    accept: str = "Accept the rematch"
+    decline: str = "Decline"
+    withdraw: str = "Withdraw"
+    agreed: str = "Rematch offered"
+    rule: str = "A rematch starts when every player agrees."
+    offered: str = "{names} offers a rematch."
+    offered_by_several: str = "{names} want a rematch."
+    awaited: str = "Waiting for {names}."
+    declined: str = "Your offer was declined."
+
+
+_ENGLISH = RematchWords()
+
+
+def draw_rematch(
+    ui: Ui,
+    column: Rect,
+    table: Table,
+    words: RematchWords = _ENGLISH,
+    finish: ButtonStyle = PRIMARY,
+) -> None:
+    """Draw who has offered a rematch and who is awaited, and a seated player's buttons.
+
+    Call it while `table.rematch_by_offer` is true. It cuts its rows off the top of the column.
+    """
+    line = column.cut_top(_STATUS_HEIGHT, theme.GAP)
+    text, colour = _status(ui, table, words, line.w)
+    ui.paint.text(line, text, theme.SMALL, colour, CENTRE)
+    if not table.mine:
+        return
+    row, offers = column.cut_top(_BUTTON_HEIGHT), table.rematch_offers
+    agreed = table.player in offers
+    answer = row.cut_right(_ANSWER_WIDTH, theme.GAP) if offers else None
+    label = words.agreed if agreed else words.accept if offers else words.offer
+    icon, finish = ("hourglass", PLAIN) if agreed else ("rotate-ccw", finish)
+    if button(ui, "rematch", row, label, icon, finish, enabled=not (agreed or table.info.starting)):
+        table.ask(Room.offer_rematch)
+    label = words.withdraw if agreed else words.decline
+    if answer and button(ui, "rematch:decline", answer, label):
+        table.decline_rematch()
+
+
+def _status(ui: Ui, table: Table, words: RematchWords, width: float) -> tuple[str, Colour]:
+    offers = table.rematch_offers
+    if not offers:
+        return (words.declined, theme.GOLD) if table.rematch_declined else (words.rule, theme.MUTED)
+    others = {s.player: s.name for s in table.info.seats if s.player not in (None, table.player)}
+    willing = [name for player, name in others.items() if player in offers]
+    awaited = [name for player, name in others.items() if player not in offers]
+    offered = words.offered if len(willing) == 1 else words.offered_by_several
+    parts = [part for part in ((offered, willing), (words.awaited, awaited)) if part[1]]
+    # Only the names are shortened, so that the rest of each sentence always fits.
+    paint, style = ui.paint, theme.SMALL
+    spare = width - paint.width(" ".join(form.format(names="") for form, _ in parts), style) - 4
+    text = " ".join(
+        form.format(names=paint.fonts.shorten(", ".join(names), style, spare / len(parts)))
+        for form, names in parts
+    )
+    return text, theme.MUTED if table.player in offers else theme.ACCENT
