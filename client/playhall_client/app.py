@@ -22,11 +22,13 @@ from playhall_client.screens.home import HomeScreen
 from playhall_client.screens.lobby import LobbyScreen
 from playhall_client.screens.match_call import MatchCall
 from playhall_client.screens.notices import Notice
+from playhall_client.screens.people.challenges import ChallengeStrip
+from playhall_client.screens.people.profile import open_profile
 from playhall_client.screens.replay import ReplayScreen
 from playhall_client.screens.room import RoomScreen
 from playhall_client.screens.screen import Screen
 from playhall_client.screens.tournament.screen import TournamentScreen
-from playhall_client.session.intents import Intent, return_to_seat
+from playhall_client.session.intents import Intent
 from playhall_client.session.servers import RemoteServer, ServerTarget
 from playhall_client.session.trio_thread import TrioThread
 from playhall_client.ui.context import Ui
@@ -36,6 +38,8 @@ IDLE_POLL_SECONDS, MINIMISED_POLL_SECONDS = 1 / 30, 1 / 5
 """How often the loop polls for events while it is idle, and while the window is minimised."""
 IDLE_AFTER_SECONDS = 6 * FRAME_SECONDS
 """How long drawing continues after the last event, so that the layout has some frames to settle."""
+REDRAW_AFTER_SECONDS = 20.0
+"""An idle window is still drawn now and then, so that the time left on a slow clock is current."""
 MAX_STEP_SECONDS = 0.25
 """The most that animations advance in one frame, so that they do not jump after a stall."""
 DESIGN_SIZE = (1440, 810)
@@ -66,6 +70,7 @@ class App:
         self._trio_thread = TrioThread()
         self.context = AppContext(window, self._trio_thread, name)
         self._match_call = MatchCall(self.context)
+        self._challenges = ChallengeStrip(self.context)
         self._home = HomeScreen(self.context)
         self.screen: Screen = self._home
         self._tournament: TournamentScreen | None = None
@@ -79,14 +84,12 @@ class App:
         self.context.show(ConnectingDialog(self.context, target, intent, fatal=True))
 
     def go_back_to_seat(self) -> None:
-        """Rejoin the match, if the last run ended in the middle of one on a server."""
+        """Go back to the server, if the last run ended in the middle of a match there."""
         if server := self.context.preferences.seated_at:
             self.context.remember(seated_at=None)
             with contextlib.suppress(Invalid):
                 target = RemoteServer(Address.parse(server))
-                self.context.show(
-                    ConnectingDialog(self.context, target, return_to_seat, only_to_a_room=True)
-                )
+                self.context.show(ConnectingDialog(self.context, target, None, only_if_seated=True))
 
     def run(self, screenshot: Screenshot | None = None) -> None:
         """Run the main loop until the player quits, or until the screenshot has been saved."""
@@ -130,9 +133,11 @@ class App:
         self._quiet_for = (
             0 if self._trio_thread.pump() else self._quiet_for + min(dt, FRAME_SECONDS)
         )
+        self._quiet_for %= REDRAW_AFTER_SECONDS
         self._choose_screen()
         if not self._connecting():
             self._match_call.update()
+            self._challenges.update()
         self.screen.update()
         self._window.set_title(self.screen.title)
 
@@ -142,13 +147,25 @@ class App:
         ui.input.units_a_point, ui.paint.marks = 1 / scale, context.preferences.marks
         self.stage.begin(pixels, self._quality())
         ui.begin(pixels, scale * pixels[0] / self._window.size[0], min(dt, MAX_STEP_SECONDS))
+        session = None if self._connecting() else context.session
+        ui.names_open = bool(session and session.has_people)
+        strip = self._challenges.height(ui)
+        # The strip is part of the top layer, so that it takes no focus and Tab still comes to it.
         with ui.layer("screen", live=not context.dialogs):
-            self.screen.draw(ui, self.stage)
+            with ui.below(strip):
+                self.screen.draw(ui, self.stage)
+            if ui.live:
+                self._challenges.draw(ui)
         if context.dialogs:
             with ui.layer(f"dialog:{len(context.dialogs)}"):
-                context.dialogs[-1].draw(ui)
+                with ui.below(strip):
+                    context.dialogs[-1].draw(ui)
+                self._challenges.draw(ui)
         context.dialogs = [dialog for dialog in context.dialogs if not dialog.closed]
-        with ui.overlay("toasts"):
+        if ui.mention and context.session:
+            open_profile(context, context.session, ui.mention)
+        ui.mention = None
+        with ui.overlay("toasts"), ui.below(strip):
             context.toasts.draw(ui, self._wait_message())
             self._debug_overlay.draw(ui, self.stage.quality, context.session)
         self.stage.present()

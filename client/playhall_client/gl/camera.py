@@ -31,7 +31,8 @@ class Lens:
     def __init__(self, eye: Vector, target: Vector, fov: float, focus: Rect, window: Rect) -> None:
         """Look from `eye` at `target`. `fov` is the vertical angle of `focus`, in degrees."""
         self.eye = glm.vec3(eye)
-        self.window = window
+        # The picture also lies behind any strip that has been cut off the window's top.
+        self.window = window = Rect(0, 0, window.right, window.bottom)
         self.view = glm.lookAt(self.eye, glm.vec3(target), _UP)
         self.right = glm.vec3(glm.row(self.view, 0))
         """The direction in the world that is to the right on the screen."""
@@ -47,7 +48,7 @@ class Lens:
         """Return a top-down orthographic camera in which a board of this size just fits `focus`."""
         scale, height = min(focus.w / size[0], focus.h / size[1]), max(size)
         lens = cls((0, height, 1), (0, 0, 0), 90, focus, window)
-        x, y = focus.centre
+        (x, y), window = focus.centre, lens.window
         sides = (-x / scale, (window.w - x) / scale, (y - window.h) / scale, y / scale)
         lens.view = glm.lookAt(lens.eye * glm.vec3(0, 1, 0), glm.vec3(0), glm.vec3(0, 0, -1))
         lens.matrix = glm.mat4(glm.ortho(*sides, 0, 2 * height) * lens.view)

@@ -18,6 +18,7 @@ from playhall.protocol.limits import DEFAULT_PORT
 from playhall.text import clean_name
 
 RECENT_SERVERS = 5
+DEFAULT_NAME = "Player"
 
 
 def _name(text: str) -> str:
@@ -31,7 +32,7 @@ class Preferences(BaseModel):
     model_config = ConfigDict(extra="allow", allow_inf_nan=False)
 
     format: int = 1
-    name: Annotated[str, AfterValidator(_name)] = "Player"
+    name: Annotated[str, AfterValidator(_name)] = DEFAULT_NAME
     volume: float = Field(default=0.7, ge=0, le=1)
     scale: float = Field(default=1.0, ge=0.5, le=3)
     quality: Literal["auto", "low", "medium", "high"] = "auto"
@@ -46,7 +47,7 @@ class Preferences(BaseModel):
     announce: bool = False
     """`port`, `public_address` and `announce` are the last values of the "Host a game" form."""
     muted: list[str] = []
-    """The ids of the players whose chat is hidden."""
+    """The ids of the players whose chat, challenges and offers are hidden."""
     guided: list[str] = []
     """The keys of the games whose guided turn has been played or skipped."""
     games: dict[str, dict[str, Any]] = {}

@@ -54,6 +54,14 @@ def remember(hall: Address | str, name: str, token: str, nodes: Sequence[str] = 
             write_private(_folders(hall)[0] / _file(name), json.dumps(record).encode())
 
 
+def discard(name: str, token: str) -> None:
+    """Delete every copy of one token of a name, so that another can be stored in its place."""
+    for path in (home() / "players").glob(f"*/{_file(name)}"):
+        if _read_file(path).get("token") == token:
+            with contextlib.suppress(OSError):
+                path.unlink()
+
+
 def rename(old: str, new: str) -> None:
     """Move a player's tokens to a new name, except at servers where that name already has one."""
     for path in (home() / "players").glob(f"*/{_file(old)}"):
@@ -69,11 +77,14 @@ def forget(hall: Address | str) -> None:
 
 
 def _read(hall: Address | str, name: str) -> dict[str, Any]:
-    for folder in _folders(hall):
-        with contextlib.suppress(OSError, ValueError):
-            stored = json.loads((folder / _file(name)).read_bytes())
-            if isinstance(stored, dict) and "token" in stored:
-                return stored
+    return next(filter(None, (_read_file(folder / _file(name)) for folder in _folders(hall))), {})
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    with contextlib.suppress(OSError, ValueError):
+        stored = json.loads(path.read_bytes())
+        if isinstance(stored, dict) and "token" in stored:
+            return stored
     return {}
 
 

@@ -1,10 +1,12 @@
 """Connecting to a hall and entering a room, with the progress dialog, passwords and errors."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import cast
 
 from playhall.errors import PlayhallError
 from playhall_client.base.rect import Rect
+from playhall_client.profile.preferences import DEFAULT_NAME
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.notices import Notice, PasswordPrompt
 from playhall_client.session.embedded import HostedServer
@@ -25,7 +27,8 @@ class ConnectingDialog(Dialog):
     """A dialog that opens a session, and stays until the intent has reached a room or finished.
 
     With `fatal`, a failure is raised instead of shown, so that the command line reports it. With
-    `only_to_a_room`, the session is closed again if the intent did not lead to a room.
+    no intent, the player returns to their seat, and with `only_if_seated` the session is closed
+    again if they have none. `then` is called with the session once it is open.
     """
 
     def __init__(
@@ -35,15 +38,16 @@ class ConnectingDialog(Dialog):
         intent: Intent | None,
         *,
         fatal: bool = False,
-        only_to_a_room: bool = False,
+        only_if_seated: bool = False,
+        then: Callable[[Session], None] | None = None,
     ) -> None:
         super().__init__("Connecting")
         self._context, self._target, self._intent, self._fatal = context, target, intent, fatal
-        self._only_to_a_room = only_to_a_room
+        self._needs_seat, self._then = only_if_seated, then
         self._session = context.enter(target)
         self._refusal: PlayhallError | None = None
         self._waited = 0.0
-        self._session.ask(intent or return_to_seat, self._answered)
+        self._session.fetch(intent or return_to_seat, self._finished, self._refused)
 
     def close(self) -> None:
         super().close()
@@ -67,14 +71,17 @@ class ConnectingDialog(Dialog):
         if button(ui, "cancel", column.cut_top(theme.CONTROL), "Cancel"):
             self.close()
 
-    def _answered(self, refusal: PlayhallError | None) -> None:
+    def _finished(self, seated: object) -> None:
+        self._needs_seat &= not seated
+
+    def _refused(self, refusal: PlayhallError) -> None:
         self._refusal = refusal
 
     def _succeed(self) -> None:
         context, session = self._context, self._session
         for dialog in context.dialogs:  # This also closes the form that opened this dialog.
             dialog.closed = True
-        if self._only_to_a_room and not (session.table or session.tournament):
+        if self._needs_seat and not (session.table or session.tournament):
             context.leave()
         elif isinstance(self._target, RemoteServer):
             context.remember(servers=context.preferences.with_server(self._target.address.server))
@@ -82,6 +89,11 @@ class ConnectingDialog(Dialog):
             context.remember(port=self._target.port)
         if isinstance(self._intent, Enter):
             _explain_seat(context, session, self._intent)
+        if self._then:
+            self._then(session)
+        elif context.session and (note := name_taken(session)):
+            hint = " If it is yours, click your name and choose I have a code." * session.has_people
+            context.toasts.add(note + hint)
 
     def _fail(self, error: PlayhallError) -> None:
         context, session = self._context, self._session
@@ -101,7 +113,16 @@ class ConnectingDialog(Dialog):
 
     def _try_again(self, password: str) -> None:
         address = replace(cast(RemoteServer, self._target).address, password=password)
-        self._context.show(ConnectingDialog(self._context, RemoteServer(address), self._intent))
+        context, target = self._context, RemoteServer(address)
+        context.show(ConnectingDialog(context, target, self._intent, then=self._then))
+
+
+def name_taken(session: Session) -> str | None:
+    """Return a sentence that says why the player has a number after their name, if they do."""
+    asked, given = session.asked_name, session.welcome.name
+    if asked in (given, DEFAULT_NAME):
+        return None
+    return f"The name {asked} belongs to someone else in this hall, so you are {given}."
 
 
 def enter_room(context: AppContext, session: Session, intent: Enter) -> None:

@@ -52,6 +52,11 @@ class AppContext:
         except PlayhallError as error:
             self._show_error(error)
 
+    def toggle_mute(self, player: str) -> None:
+        """Hide a player's chat, challenges and offers, or show them again."""
+        self.muted ^= {player}
+        self.remember(muted=sorted(self.muted))
+
     def recall(self, game: str) -> Data:
         """Return the settings that a game's scene has saved."""
         return self.preferences.games.get(game, {})

@@ -1,14 +1,23 @@
 """The forms "Join a server", "Host a game" and "New room"."""
 
+from functools import partial
+
 from playhall.catalog import find_game
 from playhall.errors import Invalid, PlayhallError, quote
 from playhall.protocol.address import Address, parse_node
 from playhall.protocol.limits import MAX_PASSWORD
+from playhall.remote import Hall
 from playhall.text import clean_name
 from playhall_client.base.rect import Rect
 from playhall_client.look import looks
 from playhall_client.screens.connecting import ConnectingDialog
 from playhall_client.screens.context import AppContext
+from playhall_client.screens.people.identity import (
+    CODE_HINT,
+    WHERE_CODES_COME_FROM,
+    RedeemForm,
+    code_in,
+)
 from playhall_client.session.embedded import HostedServer
 from playhall_client.session.intents import Create, Enter
 from playhall_client.session.lan_search import LanServer, search
@@ -27,12 +36,14 @@ class JoinForm(Form):
         self._context = context
         self._name = TextField(context.name)
         self._address = TextField(hint="Paste an invite, or type host:port", wants_focus=True)
+        self._code: TextField | None = None
+        """The field for a transfer code. It takes the place of the name's."""
         self._searching = False
         self._nearby: list[LanServer] | None = None
 
     def fields(self, ui: Ui, column: Rect) -> None:
         self.field(ui, column, "address", "Invite or address", self._address)
-        self.field(ui, column, "name", "Your name", self._name)
+        self._draw_identity(ui, column)
         self._draw_nearby(ui, column)
         servers = self._context.preferences.servers
         if servers:
@@ -47,9 +58,32 @@ class JoinForm(Form):
 
     def submit(self) -> None:
         address = Address.parse(self._address.text)
-        _save_name(self._context, self._name)
-        intent = Enter(address.code) if address.code else None
-        self._context.show(ConnectingDialog(self._context, RemoteServer(address), intent))
+        context, target = self._context, RemoteServer(address)
+        if self._code:
+            then = partial(self._redeem, code_in(self._code))
+            context.show(ConnectingDialog(context, target, Hall.ping, then=then))
+        else:
+            _save_name(context, self._name)
+            intent = Enter(address.code) if address.code else None
+            context.show(ConnectingDialog(context, target, intent))
+
+    def _redeem(self, code: str, session: Session) -> None:
+        self._context.show(form := RedeemForm(self._context, session, code))
+        form.try_to_submit()
+
+    def _draw_identity(self, ui: Ui, column: Rect) -> None:
+        """Draw the field for a name or else for a transfer code, and the button that swaps them."""
+        row = column.cut_top(theme.CONTROL + 36)
+        swap = row.cut_right(112, theme.GAP).moved(0, 22).cut_top(theme.CONTROL)
+        if self._code:
+            self.field(ui, row, "transfer_code", "Code", self._code)
+            ui.paint.paragraph(column, WHERE_CODES_COME_FROM, theme.SMALL, theme.MUTED, gap=14)
+        else:
+            self.field(ui, row, "name", "Your name", self._name)
+        label, tip = "I have a code", "Be the player that you are on another computer"
+        label, tip = ("Use a name", "") if self._code else (label, tip)
+        if button(ui, "redeem", swap.centred(h=theme.SMALL_CONTROL), label, finish=QUIET, tip=tip):
+            self._code = None if self._code else TextField(hint=CODE_HINT, wants_focus=True)
 
     def _draw_nearby(self, ui: Ui, column: Rect) -> None:
         caption(ui, column, "On this network")

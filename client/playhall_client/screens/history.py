@@ -1,32 +1,32 @@
-"""The dialog that lists unfinished matches to continue, and finished ones to replay or save."""
+"""The dialogs that list past matches: a hall's, and the player's offline ones."""
 
-import time
-from collections.abc import Callable, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from playhall.catalog import games
 from playhall.errors import PlayhallError
 from playhall.protocol.messages import Listing, PastMatch
-from playhall.remote import Hall
-from playhall.replay import Replay
+from playhall.protocol.people import Tally
 from playhall_client.base.rect import Rect
 from playhall_client.look import looks
 from playhall_client.screens.connecting import ConnectingDialog
 from playhall_client.screens.context import AppContext
-from playhall_client.screens.match_footer import save_replay
-from playhall_client.screens.screen import poster
+from playhall_client.screens.people.achievements import draw_bot_records
+from playhall_client.screens.people.match_rows import Finished, cut_row, draw_finished, draw_title
+from playhall_client.screens.tournament.labels import game_title
 from playhall_client.session import embedded
 from playhall_client.session.intents import Enter
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
+from playhall_client.ui.context import Mention, Ui
 from playhall_client.ui.controls import PLAIN, PRIMARY, button, caption, spinner
 from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.fields import Select
+from playhall_client.ui.painter import CENTRE
 
-FetchReplay = Callable[[Callable[[Replay], None]], None]
-"""A function that starts loading a replay, and later passes it to the given callback."""
+PAGE_MATCHES = 6
 
 
 class Reopenable(NamedTuple):
@@ -36,79 +36,169 @@ class Reopenable(NamedTuple):
     resume: Callable[[], None]
 
 
-class HistoryDialog(Dialog):
+class _Results:
+    """The matches that fit one choice of filters, as far back as they have been loaded."""
+
+    def __init__(self) -> None:
+        self.matches: list[Finished] = []
+        self.first_shown = 0
+        self.loading = self.complete = False
+        self.fault = ""
+
+    def extend(self, older: list[Finished]) -> None:
+        self.matches += older
+        self.loading, self.complete = False, not older
+
+    def fail(self, error: PlayhallError) -> None:
+        self.complete, self.fault = True, str(error)
+
+
+class _History(Dialog):
+    """A dialog that shows finished matches a page at a time, and loads older ones as needed."""
+
     width = 620.0
 
     def __init__(self, context: AppContext, title: str) -> None:
         super().__init__(title)
         self._context = context
-        self.fault = ""
-        self.unfinished: Sequence[Reopenable] = ()
-        self.tournaments: Sequence[Reopenable] = ()
-        self.finished: Sequence[tuple[PastMatch, FetchReplay]] | None = None
+        self._results = _Results()
+        self._game: str | None = None
+        self._game_select = Select[str | None]()
+        self._list_height = 60.0
+        """It never shrinks, so that the filters and the pager stay under the pointer."""
+
+    @abstractmethod
+    def _load(self, results: _Results, before: str | None) -> None:
+        """Start loading the matches that are older than the match `before`."""
+
+    def _draw_game_filter(self, ui: Ui, rect: Rect, games: Mapping[str, str]) -> None:
+        titles: dict[str | None, str] = {None: "All games"}
+        titles.update(games.items())
+        if (game := self._game_select.draw(ui, "game", rect, titles, self._game)) != self._game:
+            self._game, self._results = game, _Results()
+
+    def _draw_page(self, ui: Ui, column: Rect, *, filtered: bool) -> None:
+        results, rows = self._results, column.copy()
+        matches, first = results.matches, results.first_shown
+        if len(matches) <= first + 2 * PAGE_MATCHES and not (results.loading or results.complete):
+            results.loading = True
+            self._load(results, matches[-1].past.match if matches else None)
+        for number, match in enumerate(matches[first : first + PAGE_MATCHES]):
+            draw_finished(ui, rows, self._context, number, match)
+        if results.fault:
+            ui.paint.paragraph(rows, results.fault, colour=theme.RED)
+        elif not matches and results.complete:
+            text = "No such match." if filtered else "No match has been finished yet."
+            ui.paint.text(rows.cut_top(60), text, colour=theme.MUTED, align=CENTRE)
+        elif not matches:
+            spinner(ui, rows.cut_top(60).centre)
+        pager = theme.SMALL_CONTROL * (len(matches) > PAGE_MATCHES)
+        self._list_height = max(self._list_height, rows.y - column.y + pager)
+        area = column.cut_top(self._list_height)
+        if pager:
+            self._draw_pager(ui, area.cut_bottom(pager).centred(w=260), results)
+
+    def _draw_pager(self, ui: Ui, row: Rect, results: _Results) -> None:
+        first, count = results.first_shown, len(results.matches)
+        for name, cell, icon, to in (
+            ("newer", row.cut_left(40), "chevron-left", first - PAGE_MATCHES),
+            ("older", row.cut_right(40), "chevron-right", first + PAGE_MATCHES),
+        ):
+            tip = f"{name.title()} matches"
+            if button(ui, name, cell, icon=icon, enabled=0 <= to < count, tip=tip, eager=True):
+                results.first_shown = to
+        total = f" of {count}" if results.complete else ""
+        text = f"{first + 1}–{min(first + PAGE_MATCHES, count)}{total}"
+        ui.paint.text(row, text, theme.SMALL, theme.MUTED, CENTRE)
+
+
+class HallHistory(_History):
+    """A hall's past matches: everyone's, or at first only those of the player `whose`."""
+
+    def __init__(self, context: AppContext, session: Session, whose: Mention | None = None) -> None:
+        super().__init__(context, "Past matches")
+        self._session, self._player = session, whose.player if whose else None
+        self._player_select = Select[str | None]()
+        self._players: dict[str | None, str] = {None: "All players"}
+        """Those who can be chosen: whoever is online, or is in a match that has been loaded."""
+        self._players[session.welcome.player] = "Your matches"
+        for person in [*filter(None, [whose]), *(session.lobby.people if session.lobby else ())]:
+            self._players.setdefault(person.player, person.name)
 
     def content(self, ui: Ui, column: Rect) -> None:
-        if self.fault:
-            ui.paint.paragraph(column, self.fault, colour=theme.RED)
-            return
-        if self.finished is None:
-            spinner(ui, column.cut_top(60).centre)
-            return
+        if self._session.has_people:
+            players, games = column.cut_top(theme.CONTROL, 12).columns(2, theme.GAP)
+            player = self._player_select.draw(ui, "player", players, self._players, self._player)
+            if player != self._player:
+                self._player, self._results = player, _Results()
+            titles = {game.key: game.title for game in self._session.welcome.games}
+            self._draw_game_filter(ui, games, titles)
+        self._draw_page(ui, column, filtered=bool(self._player or self._game))
+
+    def _load(self, results: _Results, before: str | None) -> None:
+        session, player, game = self._session, self._player, self._game
+        bots = {level for each in session.welcome.games for level in each.bots}
+
+        def loaded(matches: list[PastMatch]) -> None:
+            results.extend([Finished.in_hall(session, past) for past in matches])
+            results.complete |= not session.has_people  # An older server has only one list.
+            for past in matches:
+                for each, name in zip(past.players, past.names, strict=False):
+                    if each not in bots:
+                        self._players.setdefault(each, name)
+
+        session.fetch(lambda hall: hall.history(player, game, before), loaded, results.fail)
+
+
+class OfflineHistory(_History):
+    """The offline matches to continue, the record against each bot, and the finished matches."""
+
+    def __init__(self, context: AppContext, saved: embedded.SavedMatches) -> None:
+        super().__init__(context, "Your offline matches")
+        self._unfinished = reopenable(context, saved.unfinished)
+        self._tournaments = reopenable(context, saved.tournaments)
+        self._any_finished = bool(saved.finished)
+        self._folders: dict[str, Path] = {}
+        """The folder of each match that has been loaded."""
+        self._records: dict[str, dict[str, Tally]] = {}
+        context.fetch(embedded.read_bot_records, self._records.update)
+
+    def content(self, ui: Ui, column: Rect) -> None:
         for title, label, finish, saved in (
-            ("Unfinished", "Continue", PRIMARY, self.unfinished),
-            ("Tournaments", "Open", PLAIN, self.tournaments),
+            ("Unfinished", "Continue", PRIMARY, self._unfinished),
+            ("Tournaments", "Open", PLAIN, self._tournaments),
         ):
             if saved:
                 caption(ui, column, title)
             for number, (listing, resume) in enumerate(saved):
-                row = _row(ui, column)
+                row = cut_row(ui, column, listing.game)
                 place = row.cut_right(96, 6).centred(h=32)
                 if button(ui, f"{label.lower()}:{number}", place, label, finish=finish):
                     resume()
-                _describe(ui, row, listing.game, "", ", ".join(listing.names))
-        if not (self.finished or self.tournaments):
-            ui.paint.paragraph(column, "No match has been finished yet.", colour=theme.MUTED)
-        elif self.finished and (self.unfinished or self.tournaments):
-            caption(ui, column, "Finished")
-        for number, (past, fetch) in enumerate(self.finished):
-            row = _row(ui, column)
-            save, watch = (row.cut_right(32, gap).centred(h=32) for gap in (4, 6))
-            if button(ui, f"save:{number}", save, icon="download", tip="Save the replay"):
-                fetch(partial(save_replay, self._context))
-            if button(ui, f"replay:{number}", watch, icon="play", tip="Watch the replay"):
-                fetch(self._context.play_replay)
-            scores = zip(past.names, past.result["score"], strict=False)
-            when = time.strftime("%d %b %H:%M", time.localtime(past.ended))
-            _describe(
-                ui, row, past.game, when, ", ".join(f"{name} {score}" for name, score in scores)
+                draw_title(ui, row, listing.game)
+                ui.paint.text(row, ", ".join(listing.names), theme.SMALL, theme.MUTED)
+            column.cut_top(8 * bool(saved))
+        draw_bot_records(ui, column, self._records)
+        if self._any_finished:
+            row = column.cut_top(theme.SMALL_CONTROL, theme.GAP)
+            self._draw_game_filter(ui, row.cut_right(200), {k: game_title(k) for k in looks()})
+            caption(ui, row.moved(0, 12), "Finished")
+            self._draw_page(ui, column, filtered=bool(self._game))
+
+    def _load(self, results: _Results, before: str | None) -> None:
+        fetch = self._context.fetch
+
+        def loaded(found: list[tuple[Path, PastMatch]]) -> None:
+            self._folders |= {past.match: folder for folder, past in found}
+            results.extend(
+                [
+                    Finished(past, partial(fetch, partial(embedded.read_replay, where, past.match)))
+                    for where, past in found
+                ]
             )
 
-
-def hall_history(context: AppContext, session: Session) -> HistoryDialog:
-    dialog = HistoryDialog(context, "Past matches")
-
-    def fill(matches: list[PastMatch]) -> None:
-        dialog.finished = [
-            (past, partial(session.fetch, partial(Hall.replay, match=past.match)))
-            for past in matches
-        ]
-
-    def fail(error: PlayhallError) -> None:
-        dialog.fault = str(error)
-
-    session.fetch(Hall.history, fill, fail)
-    return dialog
-
-
-def offline_history(context: AppContext, saved: embedded.SavedMatches) -> HistoryDialog:
-    dialog = HistoryDialog(context, "Your offline matches")
-    dialog.unfinished = reopenable(context, saved.unfinished)
-    dialog.tournaments = reopenable(context, saved.tournaments)
-    dialog.finished = [
-        (past, partial(context.fetch, partial(embedded.read_replay, folder, past.match)))
-        for folder, past in saved.finished
-    ]
-    return dialog
+        start = (self._folders[before], before) if before else None
+        fetch(partial(embedded.read_past_matches, self._game, start), loaded, results.fail)
 
 
 def reopenable(context: AppContext, saved: Sequence[tuple[Path, Listing]]) -> list[Reopenable]:
@@ -119,22 +209,3 @@ def reopenable(context: AppContext, saved: Sequence[tuple[Path, Listing]]) -> li
         Reopenable(listing, partial(resume, embedded.OfflineServer(folder=folder), listing.code))
         for folder, listing in saved
     ]
-
-
-def _row(ui: Ui, column: Rect) -> Rect:
-    rect = column.cut_top(56, 6)
-    ui.paint.fill(rect, theme.WASH, theme.RADIUS)
-    return rect.inset(7)
-
-
-def _describe(ui: Ui, row: Rect, game: str, when: str, who: str) -> None:
-    if not ui.narrow:
-        poster(ui, row.cut_left(74, 6), looks().get(game), 6)
-    row.cut_left(4)
-    title = row.cut_top(22)
-    title.cut_left(
-        ui.paint.text(title, games()[game].title if game in games() else game, theme.SMALL_STRONG),
-        8,
-    )
-    ui.paint.text(title, when, theme.TINY, theme.FAINT)
-    ui.paint.text(row, who, theme.SMALL, theme.MUTED)

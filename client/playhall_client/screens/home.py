@@ -11,7 +11,7 @@ from playhall_client.scenes.backdrop import draw_backdrop
 from playhall_client.screens.connecting import ConnectingDialog
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.forms import HostForm, JoinForm
-from playhall_client.screens.history import offline_history, reopenable
+from playhall_client.screens.history import OfflineHistory, reopenable
 from playhall_client.screens.notices import Choice, Help, Notice
 from playhall_client.screens.screen import Screen, page, poster
 from playhall_client.screens.settings import SettingsForm
@@ -94,7 +94,7 @@ class HomeScreen(Screen):
                 "history",
                 tip="Continue, or watch again",
             ):
-                context.show(offline_history(context, self._saved))
+                context.show(OfflineHistory(context, self._saved))
         paint.text(row, "Playhall", theme.TITLE)
         if button(ui, "join", join, joining, "log-in"):
             context.show(JoinForm(context))

@@ -1,20 +1,31 @@
 """The views of ratings: a hall's leaderboard, and the player's rating change after a match."""
 
 from playhall.errors import PlayhallError
+from playhall.protocol import ladder
 from playhall.protocol.messages import RatingChange, Rung
 from playhall_client.base.rect import Rect
+from playhall_client.screens.people.names import draw_name
+from playhall_client.screens.people.words import matches_to_settle, signed
 from playhall_client.session.session import Session
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import pill, segments, spinner
+from playhall_client.ui.controls import caption, pill, pill_width, segments, spinner
 from playhall_client.ui.dialog import Dialog
 from playhall_client.ui.fields import Select
 from playhall_client.ui.painter import CENTRE, RIGHT
 
 ICONS = {"person": "user", "program": "code", "bot": "bot"}
+RULES = (
+    "A rated match counts for you once you and an opponent have both moved. After that, to resign "
+    "or to leave a bot in your seat at the end is a loss.",
+    f"A rating is provisional, and unranked, for its first {ladder.PROVISIONAL_MATCHES} matches.",
+    "Two people’s second match of a day counts half, their third a third, and so on.",
+    f"A win lifts nobody more than {ladder.MOST_LEAD} above the opponent, nor above "
+    f"{ladder.PROVISIONAL_CEILING} against a provisional one.",
+)
 _ROW = 38
-_ROWS_SHOWN = 8
+_ROWS_SHOWN = 7
 """The list's height in rows. It is fixed, so that the game selector stays under the pointer."""
 
 
@@ -41,19 +52,34 @@ class Leaderboard(Dialog):
         head = column.cut_top(16, 4).inset(10, 0)
         for label, width in (("RATING", 58), ("WON", 46), ("PLAYED", 54)):
             ui.paint.text(head.cut_right(width), label, theme.CAPTION, theme.FAINT, RIGHT)
-        area = column.cut_top(_ROWS_SHOWN * (_ROW + 4))
+        self._draw_entries(ui, column.cut_top(_ROWS_SHOWN * (_ROW + 4), 4))
+        ui.paint.text(column.cut_top(24), self._own_place(), theme.SMALL, theme.GOLD, CENTRE)
+        if self._session.has_people:
+            column.cut_top(8)
+            caption(ui, column, "How it works")
+            for rule in RULES:
+                ui.paint.paragraph(column, rule, theme.TINY, theme.MUTED, gap=5)
+
+    def _draw_entries(self, ui: Ui, area: Rect) -> None:
+        if (entries := self._entries.get(self._game)) is not None:
+            with ui.scroll("rungs", area) as rows:
+                for entry in entries:
+                    self._draw_entry(ui, rows.cut_top(_ROW, 4), entry)
+        elif self._fault:
+            ui.paint.paragraph(area, self._fault, colour=theme.RED)
+        else:
+            spinner(ui, area.centre)
+
+    def _own_place(self) -> str:
+        """Return the player's rank, or what they must do to get one."""
         if (entries := self._entries.get(self._game)) is None:
-            if self._fault:
-                ui.paint.paragraph(area, self._fault, colour=theme.RED)
-            else:
-                spinner(ui, area.centre)
-            return
-        with ui.scroll("rungs", area) as rows:
-            for entry in entries:
-                self._draw_entry(ui, rows.cut_top(_ROW, 4), entry)
-            if all(entry.player != self._session.welcome.player for entry in entries):
-                note = "Finish a rated match to get your place."
-                ui.paint.text(rows.cut_top(_ROW), note, theme.SMALL, theme.MUTED, CENTRE)
+            return ""
+        own = next((each for each in entries if each.player == self._session.welcome.player), None)
+        if own is None:
+            return "Finish a rated match to get your rating."
+        if own.provisional:
+            return f"Play {matches_to_settle(own.played)} to settle your rating."
+        return f"Your rank is {own.rank}."
 
     def _show(self, game: str) -> None:
         self._game, self._fault = game, ""
@@ -71,14 +97,19 @@ class Leaderboard(Dialog):
         paint.fill(rect, theme.ACCENT.faded(0.14) if you else theme.WASH, theme.RADIUS)
         row, ink = rect.inset(10, 0), theme.LAVENDER if entry.kind == "bot" else theme.INK
         medal = theme.GOLD if entry.rank == 1 else theme.MUTED
-        paint.text(row.cut_left(30), str(entry.rank), theme.STRONG, medal)
+        paint.text(row.cut_left(30), str(entry.rank or "–"), theme.STRONG, medal)
         paint.icon(row.cut_left(18, 8).centre, ICONS[entry.kind], 16, ink.faded(0.75))
-        paint.text(row.cut_right(58), str(entry.rating), theme.STRONG, align=RIGHT)
+        points = f"{entry.rating}?" if entry.provisional else str(entry.rating)
+        weight = theme.MUTED if entry.provisional else theme.INK
+        paint.text(row.cut_right(58), points, theme.STRONG, weight, RIGHT)
         paint.text(row.cut_right(46), str(entry.won), colour=theme.MUTED, align=RIGHT)
         paint.text(row.cut_right(44, 4), str(entry.played), colour=theme.MUTED, align=RIGHT)
-        row.cut_left(paint.text(row, entry.name, theme.STRONG if you else theme.BODY, ink), 8)
-        if entry.kind == "program" and row.w > 50:
-            pill(ui, row, "Bot")
+        style = theme.STRONG if you else theme.BODY
+        draw_name(ui, "rung", row, entry.player, entry.name, style, ink)
+        row.cut_left(8)
+        for label in ["Bot"] * (entry.kind == "program") + ["Unranked"] * entry.provisional:
+            if pill_width(ui, label) <= row.w:
+                pill(ui, row, label)
 
 
 class RatingLine:
@@ -102,9 +133,8 @@ class RatingLine:
         paint.icon(row.cut_left(18, 8).centre, "medal", 18, theme.GOLD)
         if self._changes:
             change = self._changes[self._seat]
-            gain = f"{change.gain:+}".replace("-", "−")
             ink = theme.ACCENT if change.gain >= 0 else theme.RED
-            paint.text(row.cut_right(50), gain, theme.STRONG, ink, RIGHT)
+            paint.text(row.cut_right(50), signed(change.gain), theme.STRONG, ink, RIGHT)
             counted = round(ui.ease("rating", change.after, 5, start=change.before))
             paint.text(row.cut_right(56), str(counted), theme.STRONG, align=RIGHT)
         label = "Not rated: a player never moved" if self._changes == [] else "Your rating"

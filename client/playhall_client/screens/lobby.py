@@ -10,10 +10,11 @@ from playhall_client.screens.confirm_leave import warn_of_guests
 from playhall_client.screens.connecting import enter_room
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.forms import NewRoomForm, shared_games
-from playhall_client.screens.history import hall_history
+from playhall_client.screens.history import HallHistory
 from playhall_client.screens.invites import copy_invite
 from playhall_client.screens.leaderboard import Leaderboard, rated_games
 from playhall_client.screens.muting import mute_button
+from playhall_client.screens.people.names import draw_name
 from playhall_client.screens.quick_play import draw_quick_play
 from playhall_client.screens.room_list import RoomList
 from playhall_client.screens.screen import Screen, heading, page
@@ -45,7 +46,10 @@ class LobbyScreen(Screen):
 
     @property
     def title(self) -> str:
-        return f"{self._session.target.title} – Playhall"
+        session = self._session
+        own = session.lobby.own if session.lobby else ()
+        turn = "Your turn – " * any(room.to_move == session.welcome.player for room in own)
+        return f"{turn}{session.target.title} – Playhall"
 
     def leave(self) -> None:
         if self._context.session is self._session:
@@ -84,15 +88,20 @@ class LobbyScreen(Screen):
             button_width(ui, past, "history") if past else theme.CONTROL, theme.GAP
         )
         if button(ui, "history", cell.centred(h=theme.CONTROL), past, "history", tip="Replays"):
-            self._context.show(hall_history(self._context, session))
+            self._context.show(HallHistory(self._context, session))
         if rated_games(session):
             board = "" if ui.narrow else "Leaderboard"
             width = button_width(ui, board, "trophy") if board else theme.CONTROL
             cell = row.cut_right(width, theme.GAP).centred(h=theme.CONTROL)
             if button(ui, "leaderboard", cell, board, "medal", tip="Ratings"):
                 self._context.show(Leaderboard(session))
-        if heading(ui, row, "Lobby", f"{session.welcome.name} at {session.target.title}"):
+        if heading(ui, row, "Lobby", ""):
             self.back()
+        line, you = row.cut_bottom(18), session.welcome
+        ink = theme.ACCENT if ui.names_open else theme.MUTED
+        draw_name(ui, "you", line, you.player, you.name, theme.SMALL, ink)
+        if line.w > 40:
+            ui.paint.text(line, f" at {session.target.title}", theme.SMALL, theme.MUTED)
         if button(
             ui,
             "invite",
@@ -149,4 +158,4 @@ class LobbyScreen(Screen):
                     )
                     ui.paint.icon(row.cut_left(18, 8).centre, icon, 16, ink)
                     mute_button(ui, self._context, row, person.player, person.name)
-                    ui.paint.text(row, person.name)
+                    draw_name(ui, "person", row, person.player, person.name)

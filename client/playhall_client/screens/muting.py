@@ -19,5 +19,4 @@ def mute_button(ui: Ui, context: AppContext, row: Rect, player: str, name: str) 
         finish=DANGER if muted else QUIET,
         tip=f"Unmute {name}" if muted else f"Mute {name}",
     ):
-        context.muted ^= {player}
-        context.remember(muted=sorted(context.muted))
+        context.toggle_mute(player)

@@ -13,10 +13,12 @@ from typing import Any, NamedTuple, TypeVar
 import trio
 
 from playhall import remote
+from playhall.catalog import games
 from playhall.errors import ErrorCode, Refused
 from playhall.files import home
 from playhall.protocol.address import Address
-from playhall.protocol.messages import Listing, PastMatch
+from playhall.protocol.messages import Listing, PastMatch, Person
+from playhall.protocol.people import Tally
 from playhall.replay import Replay
 from playhall_client.profile import tokens
 from playhall_client.session.servers import ServerTarget
@@ -30,7 +32,7 @@ from playhall_server.hosting import host
 from playhall_server.room.storage import Summary
 from playhall_server.runtime import store_reader
 from playhall_server.runtime.server import open_server
-from playhall_server.store import SqliteStore, Store, StoreError
+from playhall_server.store import MatchRow, SqliteStore, Store, StoreError
 
 T = TypeVar("T")
 
@@ -170,23 +172,75 @@ async def read_saved_matches() -> SavedMatches:
             (folder, past) for past in profiles.past_matches(store, player_id(_OFFLINE_TOKEN))
         )
 
-    for folder in sorted((home() / "offline").glob("[0-9]*")):
-        try:
-            await _with_store(folder, read)
-        except StoreError as error:
-            if error.code != ErrorCode.STORE_IN_USE:
-                matches.faults.append(str(error))
+    matches.faults.extend(await _with_each_store(read))
     matches.finished.sort(key=lambda entry: -entry[1].ended)
     return matches
 
 
+async def read_past_matches(
+    game: str | None, before: tuple[Path, str] | None
+) -> list[tuple[Path, PastMatch]]:
+    """Return a page of finished matches. `before` is the folder and id of the last page's last."""
+    found: list[tuple[Path, PastMatch]] = []
+    row = None
+    if before:
+        row = await _with_store(before[0], lambda _, store: _match_row(store, before[1]))
+
+    def read(folder: Path, store: Store) -> None:
+        page = profiles.past_matches(store, player_id(_OFFLINE_TOKEN), None, game, row)
+        found.extend((folder, past) for past in page)
+
+    await _with_each_store(read)
+    found.sort(key=lambda entry: (entry[1].ended, entry[1].match), reverse=True)
+    return found[: profiles.HISTORY_LENGTH]
+
+
+async def read_bot_records() -> dict[str, dict[str, Tally]]:
+    """Return the offline player's record by game, and then by the level of the bot."""
+    you, registry = Person(player=player_id(_OFFLINE_TOKEN), name="", bot=False), BotRegistry()
+    found: list[dict[str, dict[str, Tally]]] = []
+    levels = await trio.to_thread.run_sync(
+        lambda: {key: registry.levels(game) for key, game in games().items()}
+    )
+
+    def read(_: Path, store: Store) -> None:
+        profile = profiles.profile(store.database, you.player, you, you.player, levels)
+        found.append(profile.against_bots)
+
+    await _with_each_store(read)
+    records: dict[str, dict[str, Tally]] = {}
+    for game, offered in levels.items():
+        for level in offered:
+            tally = sum((each.get(game, {}).get(level, Tally()) for each in found), Tally())
+            if tally.played:
+                records.setdefault(game, {})[level] = tally
+    return records
+
+
 async def read_replay(folder: Path, match: str) -> Replay:
     def read(_: Path, store: Store) -> Replay:
-        if not store.match_row(match):
-            raise Refused(ErrorCode.NO_MATCH, "That match is no longer kept.")
+        _match_row(store, match)
         return Replay.from_bytes(store_reader.read_replay(store, match))
 
     return await _with_store(folder, read)
+
+
+def _match_row(store: Store, match: str) -> MatchRow:
+    if not (row := store.match_row(match)):
+        raise Refused(ErrorCode.NO_MATCH, "That match is no longer kept.")
+    return row
+
+
+async def _with_each_store(use: Callable[[Path, Store], None]) -> list[str]:
+    """Call `use` for each folder that no other window has. Return the faults of unreadable ones."""
+    faults = []
+    for folder in sorted((home() / "offline").glob("[0-9]*")):
+        try:
+            await _with_store(folder, use)
+        except StoreError as error:
+            if error.code != ErrorCode.STORE_IN_USE:
+                faults.append(str(error))
+    return faults
 
 
 async def _with_store(folder: Path, use: Callable[[Path, Store], T]) -> T:

@@ -12,6 +12,7 @@ import trio
 
 from playhall.errors import ErrorCode, Refused, Unreachable
 from playhall.game import AnyGame, Data
+from playhall.protocol.ladder import SLOW_CLOCK
 from playhall.protocol.requests import CreateTournament
 from playhall.remote import Hall, Room, Tournament
 from playhall.tournament.summary import headline
@@ -156,21 +157,27 @@ class Tour:
             await trio.sleep(BETWEEN_GAMES_SECONDS)
 
 
-async def return_to_seat(hall: Hall) -> None:
-    """Rejoin a running match in which this player has a seat but is away, if there is one.
+async def return_to_seat(hall: Hall) -> bool:
+    """Rejoin a match that is waiting for this player's move, unless its clock is slow.
 
-    Otherwise follow a tournament in which others are waiting to play them.
+    Otherwise follow a tournament in which others are waiting to play them. Return whether the
+    player has a seat in any running match.
     """
-    for listing in (await hall.browse(limit=0)).own:
-        if listing.phase == "playing" and hall.player in listing.away:
+    own = (await hall.browse(limit=0)).own
+    seated = [each for each in own if each.phase == "playing" and hall.player in each.away]
+    for listing in seated:
+        # An older server does not say whose move it is.
+        awaited = listing.to_move == hall.player or "people" not in hall.welcome.features
+        if awaited and listing.clock < SLOW_CLOCK:
             await hall.join(listing.code)
-            return
+            return True
     for each in await hall.tournaments():
         if each.yours and each.phase == "playing" and each.people > 1:
             tournament = await hall.tournament(each.code)
             if set(tournament.info.entrants_of(hall.player)) & set(tournament.info.still_in):
-                return
+                break
             await tournament.leave()
+    return bool(seated)
 
 
 def all_bots(game: AnyGame) -> list[str]:

@@ -12,8 +12,10 @@ from dataclasses import replace
 import trio
 from trio.to_thread import run_sync
 
-from playhall.errors import Unreachable
+from playhall.errors import PlayhallError, Refused, Unreachable
+from playhall.files import home
 from playhall.protocol.address import Address, Node
+from playhall.protocol.people import Identity
 from playhall.remote import Hall, connect, trust
 from playhall.remote.dial import dial
 from playhall_client.profile import tokens
@@ -44,14 +46,37 @@ class RemoteServer(ServerTarget):
     async def enter(self, name: str) -> AsyncIterator[Hall]:
         # The prefix keeps a bot's token apart from that of a person with the same name.
         who = f"\0{name}" if self._bot else name
-        find = _find_tls_token if self.address.tls else _find_tcp_token
-        address, token = await find(self.address, who)
+        address, token = await self._find_token(who)
         async with connect(
             address, name=name, token=token, bot=self._bot, patience=math.inf
         ) as hall:
-            pin = await run_sync(_store_token, address, who, hall)
+            pin = await run_sync(_store_token, address, who, hall, hall.token)
             self.invite = replace(self.address, code=None, fingerprint=pin)
             yield hall
+
+    async def would_lose_player(self, hall: Hall, identity: Identity) -> bool:
+        """Return whether to `adopt` an identity would replace the token of some other player.
+
+        The connected player is no loss if they have never played, or are that identity already.
+        """
+        _, token = await self._find_token(identity.name)
+        if token != hall.token:
+            return token is not None
+        with suppress(Refused):
+            if (await hall.profile(identity.name)).player == hall.player:
+                return False
+        return bool((await hall.profile()).record or (await hall.browse(limit=0)).own)
+
+    async def adopt(self, hall: Hall, identity: Identity) -> None:
+        """Store a redeemed identity's token under its name, in place of any that is there."""
+        if old := (await self._find_token(identity.name))[1]:
+            await run_sync(tokens.discard, identity.name, old)
+        await run_sync(_store_token, self.address, identity.name, hall, identity.token)
+        if (await self._find_token(identity.name))[1] != identity.token:
+            raise PlayhallError("cannot_save", f"Your identity cannot be saved in {home()}.")
+
+    async def _find_token(self, who: str) -> tuple[Address, str | None]:
+        return await (_find_tls_token if self.address.tls else _find_tcp_token)(self.address, who)
 
 
 def _single_node(address: Address, node: Node) -> Address:
@@ -101,14 +126,14 @@ async def _find_tls_token(address: Address, who: str) -> tuple[Address, str | No
     return address, None
 
 
-def _store_token(address: Address, who: str, hall: Hall) -> str | None:
+def _store_token(address: Address, who: str, hall: Hall, token: str) -> str | None:
     """Store the player's token. Return the fingerprint for invites, or None if they need none."""
     assert hall.entry_node
     listed = [] if address.tls else hall.welcome.nodes
-    tokens.remember(_single_node(address, hall.entry_node), who, hall.token, listed)
+    tokens.remember(_single_node(address, hall.entry_node), who, token, listed)
     pin = trust.recall(hall.entry_node) if address.tls else None
     if pin is None or pin == trust.SYSTEM:
         return None
     if hall.welcome.nodes:
-        tokens.remember(pin, who, hall.token)
+        tokens.remember(pin, who, token)
     return pin

@@ -24,6 +24,7 @@ from playhall.protocol.messages import (
     Update,
     Welcome,
 )
+from playhall.protocol.people import ChallengeInfo, Challenges
 from playhall.protocol.predictions import OwnPredictions
 from playhall.protocol.tournaments import TournamentInfo
 from playhall.remote import Hall, Status
@@ -40,6 +41,8 @@ Incoming = Message | Status | PlayhallError
 
 SLOW_SECONDS = 0.7
 """How long a request may go unanswered before the player is told that the server is slow."""
+MOVE_SECONDS = 5.0
+"""How long a quick room stays in the window while the player is being moved to a better one."""
 
 
 class Notifier(Protocol):
@@ -66,7 +69,7 @@ class Session:
         muted: set[str],
     ) -> None:
         self.target, self.offline, self.muted = target, target.offline, muted
-        self.welcomed = False
+        self.asked_name, self.welcomed = name, False
         self.link = Status(online=True)
         self.failure: PlayhallError | None = None
         """The error that ended the session, if one has."""
@@ -82,6 +85,10 @@ class Session:
         self._tables: dict[str, Table] = {}
         self._leaving: set[str] = set()
         """The rooms that the player has left, until the server confirms it."""
+        self._challenges: list[ChallengeInfo] = []
+        self._moved_from: Table | None = None
+        self._moving_until = 0.0
+        """Until this time, quick play's next room is expected. It is left if the last one was."""
         self._trio_thread = trio_thread
         self._notifier = notifier
         self._connection = _Connection(trio_thread, self._on_message)
@@ -96,7 +103,17 @@ class Session:
         A tournament's room counts only once its match has begun.
         """
         shown = (t for t in reversed(self._tables.values()) if t.info.match or not t.info.fixture)
-        return next(shown, None)
+        return next(shown, self._moved_from if time.perf_counter() < self._moving_until else None)
+
+    @property
+    def has_people(self) -> bool:
+        """Whether the hall has profiles, challenges and reports, and other people can come."""
+        return self.welcomed and not self.offline and "people" in self.welcome.features
+
+    @property
+    def challenges(self) -> list[ChallengeInfo]:
+        """The challenges that wait for the player's answer, but for those of muted players."""
+        return [each for each in self._challenges if each.player not in self.muted]
 
     @property
     def wait_message(self) -> str | None:
@@ -177,8 +194,18 @@ class Session:
     def leave_room(self, room: str) -> None:
         """Leave a room. It disappears from the window at once, even while the link is down."""
         self._tables.pop(room, None)
+        self._moved_from = None
         self._leaving.add(room)
         self.ask(lambda hall: hall.room(room).leave(), lambda _: self._leaving.discard(room))
+
+    def leave_rooms(self, *, but: str) -> None:
+        for code in [code for code in self._tables if code != but]:
+            self.leave_room(code)
+
+    def decline(self, challenge: ChallengeInfo) -> None:
+        """Turn a challenge down. It disappears at once, even while the link is down."""
+        self._challenges = [each for each in self._challenges if each != challenge]
+        self.ask(lambda hall: hall.decline(challenge.room), lambda _: None)
 
     def follow(self, code: str) -> None:
         """Follow a tournament, unless the window does already."""
@@ -236,14 +263,20 @@ class Session:
                 table.log.hear(message, table.update.match if table.update else 0)
             case OwnPredictions() if table := self._tables.get(message.room):
                 table.own_predictions = message
+            case Left(code=ErrorCode.MOVED):
+                self._moved_from = self._tables.pop(message.room, None)
+                self._moving_until = time.perf_counter() + MOVE_SECONDS
             case Left() if table := self._tables.pop(message.room, None):
                 if message.code != ErrorCode.LEFT:
-                    ordinary = table.info.fixture and message.code == ErrorCode.CLOSED
+                    round_over = table.info.fixture and message.code == ErrorCode.CLOSED
+                    ordinary = round_over or message.code == ErrorCode.DECLINED
                     self._notifier.add(message.message, bad=not ordinary)
             case TournamentInfo() | OwnPredictions() | Said() | Left():
                 self._on_tournament_message(message)
             case RoomPage():
                 self.lobby = message
+            case Challenges():
+                self._challenges = message.challenges
             case Welcome():
                 self.welcome, self.welcomed = message, True
             case Status():
@@ -273,6 +306,11 @@ class Session:
 
     def _on_room_info(self, info: RoomInfo, connection: int) -> None:
         new = info.room not in self._tables
+        if new and info.quick and time.perf_counter() < self._moving_until:
+            self._moving_until = 0.0
+            if not self._moved_from:
+                self.leave_room(info.room)
+                return
         try:
             if table := self._tables.get(info.room):
                 table.apply_info(info)

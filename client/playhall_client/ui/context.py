@@ -76,6 +76,7 @@ class Ui:
         """Whether the hall has profiles, so that names can be clicked."""
         self.mention: Mention | None = None
         """The name that was just clicked, until the application has opened its profile."""
+        self._top = 0.0
         self._tabbing = False
         """Whether the user has pressed Tab to give those keys to the controls instead."""
         self._eased: dict[str, float] = {}
@@ -95,7 +96,10 @@ class Ui:
 
     @property
     def window(self) -> Rect:
-        return self.paint.window.copy()
+        """The part of the window that screens and dialogs may use."""
+        window = self.paint.window.copy()
+        window.cut_top(self._top)
+        return window
 
     @property
     def narrow(self) -> bool:
@@ -188,6 +192,15 @@ class Ui:
             yield
         finally:
             self._live = was_live
+
+    @contextmanager
+    def below(self, height: float) -> Iterator[None]:
+        """Leave a strip of this height out of the top of `window`, in this block."""
+        before, self._top = self._top, height
+        try:
+            yield
+        finally:
+            self._top = before
 
     def overlay(self, name: str) -> AbstractContextManager[None]:
         """Open a layer that takes no input."""

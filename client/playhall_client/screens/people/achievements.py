@@ -1,0 +1,115 @@
+"""The figures in a profile: records, each game's rating with its graph, and trophies."""
+
+import time
+from collections.abc import Mapping, Sequence
+
+from playhall.protocol.people import Profile, Standing, Tally, Trophy
+from playhall_client.base.colour import Colour
+from playhall_client.base.rect import Rect
+from playhall_client.screens.people.words import matches_to_settle, record
+from playhall_client.screens.tournament.labels import game_title
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import caption
+from playhall_client.ui.painter import RIGHT
+
+_PLACES = {
+    1: ("1st", theme.GOLD),
+    2: ("2nd", Colour.hex("#cdd6e6")),
+    3: ("3rd", Colour.hex("#e0a070")),
+}
+_LEAST_RANGE = 40
+"""A graph spans at least this many points, so that a small change looks small."""
+
+
+def draw_records(ui: Ui, column: Rect, profile: Profile, *, own: bool) -> None:
+    """Draw the player's whole record and, unless it is their own, yours against them."""
+    theirs, total = profile.head_to_head, sum(profile.record.values(), Tally())
+    tallies = {"Record": total} if total.played or profile.kind != "bot" else {}
+    if not own:
+        tallies["You against them"] = Tally(theirs.lost, theirs.drawn, theirs.won)
+    cells = column.cut_top(58, 14).columns(len(tallies), theme.GAP)
+    for cell, (title, tally) in zip(cells, tallies.items(), strict=True):
+        ui.paint.fill(cell, theme.WASH, theme.RADIUS)
+        inside = cell.inset(10, 8)
+        caption(ui, inside, title)
+        text = record(tally) if tally.played else "No matches yet"
+        style = theme.SMALL if ui.narrow else theme.STRONG
+        ui.paint.text(inside, text, style, theme.INK if tally.played else theme.MUTED)
+
+
+def draw_ratings(ui: Ui, column: Rect, profile: Profile) -> None:
+    if profile.ratings:
+        caption(ui, column, "Ratings")
+    for game, standing in profile.ratings.items():
+        rect = column.cut_top(108 if ui.narrow else 64, 6)
+        ui.paint.fill(rect, theme.WASH, theme.RADIUS)
+        inside = rect.inset(12, 10)
+        graph = inside.cut_bottom(38, 6) if ui.narrow else inside.cut_right(240, 20)
+        _draw_standing(ui, inside, game, standing)
+        _draw_graph(ui, graph, standing)
+    column.cut_top(8 * bool(profile.ratings))
+
+
+def _draw_standing(ui: Ui, rect: Rect, game: str, standing: Standing) -> None:
+    paint, line = ui.paint, rect.cut_top(24)
+    ink = theme.MUTED if standing.provisional else theme.INK
+    points = f"{standing.rating}?" if standing.provisional else str(standing.rating)
+    paint.text(line.cut_right(64), points, theme.HEADING, ink, RIGHT)
+    paint.text(line, game_title(game), theme.STRONG)
+    if standing.provisional:
+        note = f"Provisional for {matches_to_settle(standing.played)}"
+    else:
+        note = f"Rank {standing.rank} · Won {standing.won} of {standing.played}"
+    paint.text(rect, note, theme.SMALL, theme.GOLD if standing.provisional else theme.MUTED)
+
+
+def _draw_graph(ui: Ui, rect: Rect, standing: Standing) -> None:
+    """Draw the rating after each match, with its highest and lowest values beside the line."""
+    paint, history = ui.paint, standing.history or [standing.rating]
+    low, high = min(history), max(history)
+    scale = rect.cut_right(30, 6)
+    paint.fill(rect, theme.WELL, 6)
+    if low < high:
+        paint.text(scale.cut_top(13), str(high), theme.TINY, theme.FAINT, RIGHT)
+        paint.text(scale.cut_bottom(13), str(low), theme.TINY, theme.FAINT, RIGHT)
+    plot, span = rect.inset(7, 6), max(high - low, _LEAST_RANGE)
+    values = list(history) if len(history) > 1 else [low, low]
+    points = [
+        plot.at(n / (len(values) - 1), 0.5 - (value - (low + high) / 2) / span)
+        for n, value in enumerate(values)
+    ]
+    ink = theme.GOLD if standing.provisional else theme.ACCENT
+    paint.line(points, ink, 1.5)
+    paint.disc(points[-1], 3, ink)
+
+
+def draw_trophies(ui: Ui, column: Rect, trophies: Sequence[Trophy]) -> None:
+    if trophies:
+        caption(ui, column, "Trophies")
+    for trophy in trophies:
+        row, (place, ink) = column.cut_top(26), _PLACES.get(trophy.place, ("", theme.MUTED))
+        ui.paint.icon(row.cut_left(18, 8).centre, "trophy", 17, ink)
+        day = time.strftime("%d %b %Y", time.localtime(trophy.ended))
+        ui.paint.text(row.cut_right(80, 6), day, theme.TINY, theme.FAINT, RIGHT)
+        text = f"{place} of {trophy.entrants}"
+        row.cut_left(ui.paint.text(row, text, theme.SMALL_STRONG, ink), 8)
+        ui.paint.text(row, trophy.title, theme.SMALL)
+    column.cut_top(12 * bool(trophies))
+
+
+def draw_bot_records(ui: Ui, column: Rect, records: Mapping[str, Mapping[str, Tally]]) -> None:
+    """Draw a player's record against each bot, which is given by game and then by level."""
+    if records:
+        caption(ui, column, "Against the bots")
+    for game, levels in records.items():
+        rect = column.cut_top(22 * (len(levels) + ui.narrow) + 12, 6)
+        ui.paint.fill(rect, theme.WASH, theme.RADIUS)
+        inside = rect.inset(11, 6)
+        title = inside.cut_top(22) if ui.narrow else inside.cut_left(220).cut_top(22)
+        ui.paint.text(title, game_title(game), theme.SMALL_STRONG)
+        for level, tally in levels.items():
+            row = inside.cut_top(22)
+            ui.paint.text(row.cut_left(110), f"{level.title()} bot", theme.SMALL, theme.LAVENDER)
+            ui.paint.text(row, record(tally), theme.SMALL, theme.MUTED, RIGHT)
+    column.cut_top(8 * bool(records))

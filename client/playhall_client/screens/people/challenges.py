@@ -1,0 +1,156 @@
+"""Challenges: the form that sends one, and the strip across the window that shows one to you."""
+
+from collections.abc import Callable
+from functools import partial
+
+from playhall.catalog import find_game
+from playhall.protocol.ladder import SLOW_CLOCK
+from playhall.protocol.people import ChallengeInfo
+from playhall.remote import Hall, Room
+from playhall_client.base.rect import Rect
+from playhall_client.scenes.sound import TURN_CHIME
+from playhall_client.screens.confirm_leave import confirm_leave_match
+from playhall_client.screens.context import AppContext
+from playhall_client.screens.forms import shared_games
+from playhall_client.screens.people.names import draw_name
+from playhall_client.screens.people.request_form import RequestForm
+from playhall_client.screens.people.words import duration, terms
+from playhall_client.screens.tournament.labels import game_title
+from playhall_client.session.session import Session
+from playhall_client.ui import theme
+from playhall_client.ui.context import Mention, Ui
+from playhall_client.ui.controls import PRIMARY, button, caption, toggle
+from playhall_client.ui.fields import Select
+
+LONGER_CLOCKS = (300.0, 600.0, SLOW_CLOCK, 8 * 3600.0, 86400.0)
+GUARD_SECONDS = 0.6
+"""A new challenge takes no input for this long, since a click may have been meant for what was
+there before."""
+_WIDEST = 760
+
+
+def duel_games(session: Session) -> dict[str, str]:
+    """Return the titles, by key, of the games that two people can play in this hall."""
+    shared = shared_games(session)
+    return {key: shared[key] for key in shared if 2 in find_game(key).seat_counts}
+
+
+class ChallengeForm(RequestForm):
+    def __init__(self, context: AppContext, session: Session, other: Mention) -> None:
+        super().__init__(session, f"Challenge {other.name}", "Send the challenge")
+        self._context, self._other, self._games = context, other, duel_games(session)
+        last = session.last_game
+        self._game = last if last and last in self._games else next(iter(self._games))
+        self._clock: float | None = None
+        """The seconds for a turn, or None for the game's usual clock."""
+        self._rated = True
+        self._game_select, self._clock_select = Select[str](), Select[float | None]()
+
+    def fields(self, ui: Ui, column: Rect) -> None:
+        caption(ui, column, "Game")
+        row = column.cut_top(theme.CONTROL, 14)
+        self._game = self._game_select.draw(ui, "game", row, self._games, self._game)
+        usual = find_game(self._game).turn_seconds
+        clocks: dict[float | None, str] = {None: duration(usual)}
+        clocks |= {seconds: duration(seconds) for seconds in LONGER_CLOCKS if seconds > usual}
+        caption(ui, column, "Time for a turn")
+        row, chosen = column.cut_top(theme.CONTROL, 6), self._clock
+        chosen = chosen if chosen in clocks else None
+        self._clock = self._clock_select.draw(ui, "clock", row, clocks, chosen)
+        note = "With an hour or more, you can come and go between moves."
+        ui.paint.paragraph(column, note, theme.TINY, theme.MUTED, gap=10)
+        if any(game.rated for game in self.session.welcome.games if game.key == self._game):
+            note, row = "Counts for the leaderboard. No hints.", column.cut_top(44, 10)
+            self._rated = toggle(ui, "rated", row, "Rated", self._rated, note)
+
+    def submit(self) -> None:
+        player, game, rated = self._other.player, self._game, self._rated
+        clock = self._clock or find_game(game).turn_seconds
+
+        async def challenge(hall: Hall) -> Room:
+            return await hall.challenge(player, game, clock=clock, rated=rated, wait=False)
+
+        show = partial(_show_room, self._context, self.session)
+        _after_leaving(self._context, self.session, partial(self.send, challenge, show))
+
+
+class ChallengeStrip:
+    """Shows the oldest challenge to the player, above whatever screen the window has."""
+
+    def __init__(self, context: AppContext) -> None:
+        self._context = context
+        self._waiting: list[ChallengeInfo] = []
+        self._shown_for = 0.0
+
+    def update(self) -> None:
+        """Take the session's challenges, and announce any that is new."""
+        context, before = self._context, self._waiting
+        self._waiting = context.session.challenges if context.session else []
+        if self._waiting[:1] != before[:1]:
+            self._shown_for = 0.0
+        if {each.room for each in self._waiting} - {each.room for each in before}:
+            context.speaker.play(TURN_CHIME)
+            if context.window.visible and not context.window.focused:
+                context.window.flash()
+
+    def height(self, ui: Ui) -> float:
+        return (66 if ui.narrow else 52) if self._waiting else 0
+
+    def draw(self, ui: Ui) -> None:
+        if not (self._waiting and (session := self._context.session)):
+            return
+        challenge, rect = self._waiting[0], ui.window.cut_top(self.height(ui))
+        self._shown_for += ui.dt
+        ui.restless |= self._shown_for <= GUARD_SECONDS
+        ui.paint.fill(rect, theme.NAVY.mixed(theme.GOLD, 0.2))
+        ui.paint.fill(rect.copy().cut_bottom(2), theme.GOLD)
+        ui.block(rect)
+        row = rect.inset(theme.MARGIN, 0).centred(_WIDEST).moved(0, -1)
+        width = 70 if ui.narrow else 96
+        decline, accept = (row.cut_right(width, 6).centred(h=theme.SMALL_CONTROL) for _ in "da")
+        with ui.inert(self._shown_for < GUARD_SECONDS):
+            self._describe(ui, row, challenge)
+            playable = challenge.game in shared_games(session)
+            if button(ui, "challenge:accept", accept, "Accept", finish=PRIMARY, enabled=playable):
+                _after_leaving(self._context, session, partial(self._accept, session, challenge))
+            if button(ui, "challenge:decline", decline, "Decline"):
+                session.decline(challenge)
+
+    def _describe(self, ui: Ui, row: Rect, challenge: ChallengeInfo) -> None:
+        paint, more = ui.paint, len(self._waiting) - 1
+        what = game_title(challenge.game) + f" · {more} more waiting" * bool(more and ui.narrow)
+        facts = [what, terms(clock=challenge.clock, rated=challenge.rated)]
+        if not ui.narrow:
+            paint.icon(row.cut_left(24, 12).centre, "swords", 22, theme.GOLD)
+            facts = [" · ".join(facts + [f"{more} more waiting"] * bool(more))]
+        lines = row.centred(h=20 + 17 * len(facts))
+        line, verb = lines.cut_top(20), " challenges you"
+        style = theme.SMALL_STRONG if ui.narrow else theme.STRONG
+        name = line.cut_left(line.w - paint.width(verb, style) - 1)
+        draw_name(ui, "challenger", name, challenge.player, challenge.name, style, theme.GOLD)
+        paint.text(Rect(name.x, line.y, line.right - name.x, line.h), verb, style)
+        for fact in facts:
+            paint.text(lines.cut_top(17), fact, theme.TINY)
+
+    def _accept(self, session: Session, challenge: ChallengeInfo) -> None:
+        session.fetch(
+            lambda hall: hall.join(challenge.room), partial(_show_room, self._context, session)
+        )
+
+
+def _after_leaving(context: AppContext, session: Session, then: Callable[[], None]) -> None:
+    """Call `then`, which enters another room, but ask first if the player is in a match."""
+    table = session.table
+    playing = table and table.mine and table.info.phase == "playing"
+    if table and playing and (question := confirm_leave_match(table, then)):
+        context.show(question)
+    else:
+        then()
+
+
+def _show_room(context: AppContext, session: Session, room: Room) -> None:
+    """Leave every room but a challenge's, and close whatever hides that one."""
+    session.leave_rooms(but=room.code)
+    context.replay_player = None
+    for dialog in context.dialogs:
+        dialog.close()

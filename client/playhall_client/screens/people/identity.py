@@ -1,0 +1,139 @@
+"""The dialogs that carry a player's identity to another computer, and that delete their profile."""
+
+from functools import partial
+from typing import cast
+
+import pygame
+
+from playhall.errors import Invalid, PlayhallError
+from playhall.protocol.limits import CODE_SECONDS, MAX_ID
+from playhall.protocol.people import Identity
+from playhall.remote import Hall
+from playhall_client.base.rect import Rect
+from playhall_client.screens.connecting import ConnectingDialog
+from playhall_client.screens.context import AppContext
+from playhall_client.screens.notices import Choice, Notice
+from playhall_client.screens.people.request_form import RequestForm
+from playhall_client.session.servers import RemoteServer
+from playhall_client.session.session import Session
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import DANGER, PRIMARY, button, spinner
+from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.fields import TextField
+from playhall_client.ui.painter import CENTRE
+
+CODE_HINT = "XXXX-XXXX-XXXX-XXXX"
+WHERE_CODES_COME_FROM = (
+    "On the computer where you have played, click your name in this hall’s lobby, "
+    "and choose Use on another computer."
+)
+
+
+class TransferDialog(Dialog):
+    """Shows a new transfer code."""
+
+    def __init__(self, context: AppContext, session: Session) -> None:
+        super().__init__("Use on another computer")
+        self._context = context
+        self._code = self._fault = ""
+        session.fetch(Hall.transfer_code, self._show, self._fail)
+
+    def content(self, ui: Ui, column: Rect) -> None:
+        paint = ui.paint
+        if self._fault:
+            paint.paragraph(column, self._fault, colour=theme.RED)
+            return
+        steps = "On the other computer, choose Join a server, then I have a code, and type this:"
+        paint.paragraph(column, steps, colour=theme.MUTED, gap=12)
+        well = column.cut_top(56, 12)
+        paint.fill(well, theme.WELL, theme.RADIUS)
+        if self._code:
+            style = theme.HEADING if ui.narrow else theme.TITLE
+            paint.text(well, self._code, style, theme.ACCENT, CENTRE)
+        else:
+            spinner(ui, well.centre)
+        warning = (
+            f"It works once, for {CODE_SECONDS / 60:.0f} minutes. Whoever types it can play as "
+            "you, so give it to nobody. You can go on playing on this computer too."
+        )
+        paint.paragraph(column, warning, theme.SMALL, theme.MUTED, gap=16)
+        row = column.cut_top(theme.CONTROL)
+        if button(ui, "copy", row, "Copy the code", "copy", PRIMARY, enabled=bool(self._code)):
+            pygame.scrap.put_text(self._code)
+            self._context.toasts.add("The code is copied.")
+
+    def _show(self, code: str) -> None:
+        self._code = code
+
+    def _fail(self, error: PlayhallError) -> None:
+        self._fault = str(error)
+
+
+class RedeemForm(RequestForm):
+    """Takes a transfer code, and connects again as the player who made it.
+
+    The session must be with a `RemoteServer`.
+    """
+
+    def __init__(self, context: AppContext, session: Session, code: str = "") -> None:
+        super().__init__(session, "I have a code", "Use the code")
+        self._context, self._target = context, cast(RemoteServer, session.target)
+        self._code = TextField(code, hint=CODE_HINT, wants_focus=True)
+
+    def fields(self, ui: Ui, column: Rect) -> None:
+        ui.paint.paragraph(column, WHERE_CODES_COME_FROM, colour=theme.MUTED, gap=14)
+        self.field(ui, column, "transfer_code", "Code", self._code)
+
+    def submit(self) -> None:
+        code = code_in(self._code)
+
+        async def redeem(hall: Hall) -> tuple[Identity, bool]:
+            identity = await hall.redeem(code)
+            return identity, await self._target.would_lose_player(hall, identity)
+
+        self.send(redeem, lambda answer: self._redeemed(*answer))
+
+    def _redeemed(self, identity: Identity, loses_player: bool) -> None:
+        if not loses_player:
+            self._adopt(identity)
+            return
+        text = (
+            f"This computer already has a player for the name {identity.name} in this hall. If you "
+            "replace them, it can no longer reach their ratings or their matches. To keep both, "
+            "first give that player another name in Settings, and then make a new code."
+        )
+        choices = [Choice("Keep"), Choice("Replace", partial(self._adopt, identity), DANGER)]
+        self._context.show(Notice("Replace a player?", text, choices))
+
+    def _adopt(self, identity: Identity) -> None:
+        def reconnect(_: None) -> None:
+            context = self._context
+            context.name, context.replay_player = identity.name, None
+            context.remember(name=identity.name)
+            context.show(ConnectingDialog(context, self._target, None))
+            context.toasts.add(f"You are now {identity.name} on this computer too.")
+
+        self.session.fetch(partial(self._target.adopt, identity=identity), reconnect)
+
+
+def code_in(field: TextField) -> str:
+    if not 0 < len(code := field.text.strip()) <= MAX_ID:
+        raise Invalid("bad_code", f"Type the code that your other computer shows: {CODE_HINT}.")
+    return code
+
+
+def confirm_deletion(context: AppContext, session: Session, profile: Dialog) -> Notice:
+    """Return the dialog that deletes the player's profile, and then closes its dialog."""
+
+    def deleted(_: None) -> None:
+        profile.close()
+        context.toasts.add("Your profile is deleted.")
+
+    text = (
+        "Your ratings, record, trophies and list of matches in this hall go for good, and anyone "
+        "may take your name.\n\nThe results of your matches stand, and so do your opponents’ "
+        "ratings. Replays keep the name that you played under. Bans and reports stay."
+    )
+    delete = partial(session.fetch, Hall.delete_profile, deleted)
+    return Notice("Delete your profile?", text, [Choice("Keep"), Choice("Delete", delete, DANGER)])
