@@ -7,7 +7,15 @@ from dataclasses import dataclass
 
 import trio
 
-from playhall.errors import ErrorCode, Invalid, Refused, Unreachable, ungrouped, unknown
+from playhall.errors import (
+    ErrorCode,
+    Invalid,
+    PlayhallError,
+    Refused,
+    Unreachable,
+    ungrouped,
+    unknown,
+)
 from playhall.remote import Hall, Room, Tournament
 from playhall.text import printable
 from playhall_client.session.bots import FileBot
@@ -31,24 +39,28 @@ class BotRunner:
     async def run(self, target: RemoteServer, name: str, count: int | None) -> None:
         """Play `count` matches, or play without end if it is None."""
         with ungrouped():
-            async with target.enter(name) as hall:
+            async with target.enter(name) as hall, trio.open_nursery() as background:
                 _say(f"{hall.name} is at {target.title}.")
                 self._check_server(hall)
-                code, room = target.address.code, None
+                background.start_soon(_decline_challenges, hall)
+                code = target.address.code
                 if code and (tournament := await self._tournament(hall, code)):
                     await self._compete(hall, tournament)
-                    return
-                for _ in range(count) if count else itertools.count():
-                    room = await (
-                        self._sit_in(hall, code, room) if code else self._queue(hall, room)
-                    )
-                    async with trio.open_nursery() as nursery:
-                        nursery.start_soon(_end_long_pauses, room)
-                        await self._play(room)
-                        nursery.cancel_scope.cancel()
-                    _say(await _outcome(room))
-                if room:
-                    await room.leave()
+                else:
+                    await self._play_matches(hall, code, count)
+                background.cancel_scope.cancel()
+
+    async def _play_matches(self, hall: Hall, code: str | None, count: int | None) -> None:
+        room = None
+        for _ in range(count) if count else itertools.count():
+            room = await (self._sit_in(hall, code, room) if code else self._queue(hall, room))
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(_end_long_pauses, room)
+                await self._play(room)
+                nursery.cancel_scope.cancel()
+            _say(await _outcome(room))
+        if room:
+            await room.leave()
 
     def _check_server(self, hall: Hall) -> None:
         """Raise `Invalid` if the server lacks the game, or the bot level to play against."""
@@ -93,7 +105,10 @@ class BotRunner:
             room = await hall.join(code, self.room_password)
         if room.update is None or room.result:
             _say(f"Waiting for a match in room {room.code}.")
-        await room.next_match()
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(_accept_rematch, hall, room)
+            await room.next_match()
+            nursery.cancel_scope.cancel()
         self._check_game(room)
         return room
 
@@ -135,6 +150,23 @@ class BotRunner:
                 if refusal.code not in RETRYABLE_REFUSALS:
                     raise self.bot.refused(action, refusal) from None
                 await trio.sleep(RETRY_SECONDS)
+
+
+async def _accept_rematch(hall: Hall, room: Room) -> None:
+    """Accept each rematch that another player in the room offers."""
+    while True:
+        if room.info.rematch and hall.player not in room.info.rematch:
+            with suppress(Refused, Unreachable):
+                await room.offer_rematch()
+        await trio.sleep(RETRY_SECONDS)
+
+
+async def _decline_challenges(hall: Hall) -> None:
+    """Decline every challenge, so that nobody waits for an answer that will not come."""
+    with suppress(PlayhallError):  # The task that plays reports a lost connection.
+        async for challenge in hall.challenges():
+            with suppress(Refused, Unreachable):
+                await challenge.decline()
 
 
 async def _end_long_pauses(room: Room) -> None:

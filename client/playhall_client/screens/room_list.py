@@ -1,28 +1,35 @@
-"""The lobby's list of rooms. A hall with many gets a search, filters and pages."""
+"""The lobby's list of rooms, with the player's own first. A long one has filters and pages."""
 
+import math
+import time
 from dataclasses import asdict, dataclass, replace
 
 from playhall.protocol.browsing import RoomQuery, Searchable
 from playhall.protocol.limits import MAX_SEARCH, PAGE_ROOMS
 from playhall.protocol.messages import Listing, RoomPage
 from playhall.protocol.requests import Browse
+from playhall_client.base.colour import Colour
 from playhall_client.base.rect import Rect
 from playhall_client.look import looks
 from playhall_client.screens.connecting import enter_room
 from playhall_client.screens.context import AppContext
+from playhall_client.screens.people.names import draw_names
+from playhall_client.screens.people.words import room_terms, time_left
 from playhall_client.screens.screen import poster
 from playhall_client.screens.tournament.listings import TournamentRows
 from playhall_client.session.intents import Enter
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PLAIN, PRIMARY, button, pill, spinner
+from playhall_client.ui.controls import PLAIN, PRIMARY, button, caption, pill, pill_width, spinner
 from playhall_client.ui.fields import Select, TextField
 from playhall_client.ui.painter import CENTRE
 
 FEW_ROOMS = 10
 """A hall with no more rooms than this shows no filters."""
 _ROW = 88
+_Tag = tuple[str, Colour, str]
+"""A pill's label, colour and icon."""
 
 
 @dataclass(frozen=True)
@@ -42,13 +49,16 @@ class RoomList:
         self._games, self._seats = Select[str | None](), Select[bool]()
         self._tournaments = TournamentRows(context, session)
         self._filters_shown = False
+        session.lobby = None  # A page from an earlier visit would be replaced under the pointer.
         self._choose(_Choice())
 
     def close(self) -> None:
         self._session.ask(lambda hall: hall.browse(limit=0, follow=False))
 
     def draw(self, ui: Ui, area: Rect) -> None:
-        if (page := self._session.lobby) is None:
+        if page := self._session.lobby:
+            self._tournaments.refresh(page.tournaments)
+        if not (page and self._tournaments.loaded):
             spinner(ui, area.centre)
             return
         self._filters_shown |= page.total > FEW_ROOMS
@@ -56,30 +66,43 @@ class RoomList:
             self._filters(ui, area)
         if page.total > PAGE_ROOMS or self._choice.offset:
             self._pager(ui, area.cut_bottom(32, theme.GAP), page.total)
-        self._tournaments.refresh(page.tournaments)
         tournaments = self._choice == _Choice() and self._tournaments.listings
-        if not ((listings := self._listings(page)) or tournaments):
+        own = self._own(page)
+        others = [room for room in page.rooms if all(room.code != each.code for each in own)]
+        if not (own or others or tournaments):
             empty = (
                 "No rooms yet. Make the first." if self._choice == _Choice() else "No such room."
             )
             ui.paint.text(area, empty, colour=theme.MUTED, align=CENTRE)
             return
+        if not area.contains(ui.mouse):
+            self._tournaments.settle()
         with ui.scroll(f"rooms:{self._choice.offset}", area) as column:
+            if own:
+                caption(ui, column, "Your matches")
+            for listing in own:
+                self._room(ui, column, listing)
+            if own and (others or tournaments):
+                column.cut_top(6)
+                caption(ui, column, "In the hall")
             if tournaments:
                 self._tournaments.draw(ui, column)
-            for listing in listings:
-                if ui.visible((row := column.cut_top(_ROW, theme.GAP)).inset(0, -_ROW)):
-                    self._room(ui, row, listing)
+            for listing in others:
+                self._room(ui, column, listing)
+            if tournaments:
+                self._tournaments.draw_new(ui, column)
 
     def _choose(self, choice: _Choice) -> None:
         self._choice = choice
         self._session.ask(lambda hall: hall.browse(**asdict(choice), follow=True))
 
-    def _listings(self, page: RoomPage) -> list[Listing]:
-        """Return the page's rooms, and on the first page the player's own ahead of them."""
-        query = RoomQuery.of(Browse(**asdict(self._choice)))
+    def _own(self, page: RoomPage) -> list[Listing]:
+        """Return the player's own rooms, on the first page. The most urgent move comes first."""
+        query, you = RoomQuery.of(Browse(**asdict(self._choice))), self._session.welcome.player
         own = [] if query.offset else query.matching(map(Searchable.of, page.own))
-        return list({listing.code: listing for listing in (*own, *page.rooms)}.values())
+        return sorted(
+            own, key=lambda room: (room.turn_ends or 0) if room.to_move == you else math.inf
+        )
 
     def _filters(self, ui: Ui, area: Rect) -> None:
         row, choice = area.cut_top(theme.CONTROL, theme.GAP), self._choice
@@ -115,40 +138,73 @@ class RoomList:
         if (offset := min(offset, last_page)) != self._choice.offset:
             self._choose(replace(self._choice, offset=offset))
 
-    def _room(self, ui: Ui, rect: Rect, listing: Listing) -> None:
-        paint, code = ui.paint, listing.code
-        paint.fill(rect, theme.WASH, 12)
+    def _room(self, ui: Ui, column: Rect, listing: Listing) -> None:
+        """Draw a room's row, cut off the top of the column."""
+        paint, session = ui.paint, self._session
+        has_terms = session.has_people and (listing.players or listing.open_seats)
+        terms = room_terms(listing) if has_terms else ""
+        width = column.w - (28 if ui.narrow else 164)
+        extra = paint.height(terms, width, theme.TINY) + 5 if terms else 0
+        rect = column.cut_top(_ROW + extra, theme.GAP)
+        if not ui.visible(rect.inset(0, -_ROW)):
+            return
+        your_move = listing.to_move == session.welcome.player
+        paint.fill(rect, theme.ACCENT.faded(0.14) if your_move else theme.WASH, 12)
         row = rect.inset(8)
         if not ui.narrow:
             poster(ui, row.cut_left(128, 8), looks().get(listing.game), 8)
         row.cut_left(6)
+        paint.paragraph(row.cut_bottom(extra).moved(0, 5), terms, theme.TINY, theme.MUTED)
         self._entry_buttons(ui, row, listing)
-        titles = {game.key: game.title for game in self._session.welcome.games}
+        titles = {game.key: game.title for game in session.welcome.games}
         title = row.cut_top(22)
         title.cut_left(paint.text(title, titles.get(listing.game, listing.game), theme.STRONG), 8)
-        paint.text(title, code, theme.SMALL_STRONG, theme.FAINT)
-        paint.text(row.cut_top(22, 4), ", ".join(listing.names), theme.SMALL, theme.MUTED)
+        paint.text(title, listing.code, theme.SMALL_STRONG, theme.FAINT)
+        draw_names(ui, f"room:{listing.code}", row.cut_top(22, 4), self._people(listing))
+        for number, (label, colour, icon) in enumerate(self._tags(listing)):
+            if not number or pill_width(ui, label, icon) <= row.w:
+                pill(ui, row, label, colour, icon)
+
+    def _people(self, listing: Listing) -> list[tuple[str | None, str]]:
+        """Return each name in a room, after its player's id where the listing reveals that."""
+        if len(listing.names) == len(listing.players):
+            return list(zip(listing.players, listing.names, strict=True))
+        online = self._session.lobby.people if self._session.lobby else ()
+        ids = {each.name: each.player for each in online if each.player in listing.players}
+        return [(ids.get(name), name) for name in listing.names]
+
+    def _tags(self, listing: Listing) -> list[_Tag]:
+        """Return a room's pills. The most important are first, since the last may not fit."""
+        you, free = self._session.welcome.player, listing.open_seats
+        left = time_left(listing.turn_ends - time.time()) if listing.turn_ends else ""
         if listing.exhibition:
-            pill(ui, row, "Exhibition", theme.LAVENDER, "tv")
+            state = ("Exhibition", theme.LAVENDER, "tv")
+        elif listing.to_move == you:
+            state = (f"Your move, {left}" if left else "Your move", theme.ACCENT, "timer")
+        elif listing.to_move and you in listing.players:
+            state = (f"Their move, {left}" if left else "Their move", theme.MUTED, "hourglass")
         elif listing.phase == "playing":
-            pill(ui, row, "Playing", theme.GOLD, "swords")
-        elif free := listing.open_seats:
-            pill(ui, row, "1 seat free" if free == 1 else f"{free} seats free", theme.ACCENT)
+            state = ("Playing", theme.GOLD, "swords")
+        elif listing.invited:
+            state = ("Challenge", theme.MUTED, "swords")
+        elif free:
+            state = ("1 seat free" if free == 1 else f"{free} seats free", theme.ACCENT, "")
         else:
-            pill(ui, row, "Between matches")
-        if listing.quick and not ui.narrow:
-            pill(ui, row, "Quick play", icon="zap")
-        if listing.private:
-            pill(ui, row, "Private", icon="lock")
-        elif listing.spectators:
-            pill(ui, row, str(listing.spectators), icon="eye")
+            state = ("Between matches", theme.MUTED, "")
+        return [
+            state,
+            *[("Seeded", theme.RED, "dices")] * listing.seeded,
+            *[("Private", theme.MUTED, "lock")] * listing.private,
+            *[("Quick play", theme.MUTED, "zap")] * listing.quick,
+            *[(str(listing.spectators), theme.MUTED, "eye")] * bool(listing.spectators),
+        ]
 
     def _entry_buttons(self, ui: Ui, row: Rect, listing: Listing) -> None:
         """Draw a room's buttons, cut off the right of the row. A narrow window stacks them."""
         buttons = [("Watch", False)]
         if self._session.welcome.player in listing.players:
             buttons = [("Return", True)]
-        elif listing.open_seats:
+        elif listing.open_seats and listing.invited in (None, self._session.welcome.player):
             buttons.append(("Join", True))
         stack = row.cut_right(84, theme.GAP).centred(h=38 * len(buttons) - 6) if ui.narrow else None
         for label, seat in reversed(buttons):

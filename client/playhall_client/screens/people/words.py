@@ -37,6 +37,7 @@ def room_terms(listing: Listing) -> str:
     game = games().get(listing.game)
     fields = game.options_type.model_fields if game else {}
     parts = [terms(clock=listing.clock, rated=listing.rated)]
+    parts += ["Seeded: its maker can know the dice"] * listing.seeded
     for key, value in listing.options.items():
         title = (key in fields and fields[key].title) or key.replace("_", " ").capitalize()
         shown = ("on" if value else "off") if isinstance(value, bool) else value

@@ -8,7 +8,14 @@ from playhall.tournament import schedule
 from playhall.tournament.bracket import thirds_advancing
 from playhall.tournament.model import THIRD_PLACE, Pairing
 from playhall_client.base.rect import Rect
-from playhall_client.screens.tournament.labels import LIVE, draw_entrant, scores, went_through
+from playhall_client.screens.tournament.labels import (
+    LIVE,
+    DrawnName,
+    draw_entrant,
+    link_entrants,
+    scores,
+    went_through,
+)
 from playhall_client.session.followed_tournament import FollowedTournament
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
@@ -54,9 +61,9 @@ class BracketView:
                 self._first = first + step
         with ui.scroll(f"bracket:{first}", area, keys=True) as column:
             inputs = (followed.info, followed.own, area.copy(), column.y, first)
-            column.y = ui.paint.keep(
-                "bracket", inputs, partial(_draw_columns, ui, column, area.h, followed, shown)
-            )
+            draw = partial(_draw_columns, ui, column, area.h, followed, shown)
+            column.y, names = ui.paint.keep("bracket", inputs, draw)
+            link_entrants(ui, "bracket", followed, names)
 
 
 def _columns(info: TournamentInfo) -> list[_Column]:
@@ -75,8 +82,9 @@ def _columns(info: TournamentInfo) -> list[_Column]:
 
 def _draw_columns(
     ui: Ui, column: Rect, least: float, followed: FollowedTournament, shown: list[_Column]
-) -> float:
-    info = followed.info
+) -> tuple[float, list[DrawnName]]:
+    """Return where the columns end, and the names in their pairings."""
+    info, names = followed.info, []
     third = next((p for p in info.pairings if p.stage == THIRD_PLACE), None)
     needed = max(_total_height(pairings) for _, pairings in shown)
     whole = column.cut_top(max(needed, min(least - 2, 3 * needed), 220 if third else 0))
@@ -93,14 +101,14 @@ def _draw_columns(
                 ui.paint.line(
                     [(box.right, y), (bend, y), (bend, to), (bend + _GAP / 2, to)], theme.EDGE
                 )
-            _draw_box(ui, box, followed, pairing)
+            names += _draw_box(ui, box, followed, pairing)
             if index and not pairing:
                 _draw_arrivals(ui, box, followed, shown[index - 1][1][2 * number : 2 * number + 2])
             if third and stage == "final":
                 title = Rect(box.x, box.bottom + 10, box.w, 20)
                 ui.paint.text(title, THIRD_PLACE.upper(), theme.CAPTION, theme.FAINT, CENTRE)
-                _draw_box(ui, box.moved(0, box.h + 32), followed, third)
-    return column.y
+                names += _draw_box(ui, box.moved(0, box.h + 32), followed, third)
+    return column.y, names
 
 
 def _total_height(pairings: list[Pairing | None]) -> float:
@@ -122,13 +130,15 @@ def _draw_arrivals(
             draw_entrant(ui, line, followed, feeder.sides[feeder.places.index(1)])
 
 
-def _draw_box(ui: Ui, box: Rect, followed: FollowedTournament, pairing: Pairing | None) -> None:
+def _draw_box(
+    ui: Ui, box: Rect, followed: FollowedTournament, pairing: Pairing | None
+) -> list[DrawnName]:
     if not ui.visible(box):
-        return
+        return []
     ui.paint.fill(box, theme.WASH.faded(1 if pairing else 0.5), 8)
     if not pairing:
-        return
-    live, lines = followed.info.live_match(pairing.number), box.inset(7, 2)
+        return []
+    live, lines, names = followed.info.live_match(pairing.number), box.inset(7, 2), []
     if live:
         ui.paint.outline(box, LIVE.faded(0.7), 8)
     for side, score in zip(pairing.sides, scores(followed.info, pairing), strict=True):
@@ -137,6 +147,7 @@ def _draw_box(ui: Ui, box: Rect, followed: FollowedTournament, pairing: Pairing 
         ink = theme.FAINT if pairing.places and not won else theme.INK
         if score:
             ui.paint.text(line.cut_right(18, 2), score, style, LIVE if live else ink, RIGHT)
-        draw_entrant(ui, line, followed, side, style, ink)
+        names.append(draw_entrant(ui, line, followed, side, style, ink))
     if len(pairing.sides) == 1:
         ui.paint.text(lines.inset(21, 0), "Bye", theme.SMALL, theme.FAINT)
+    return names

@@ -7,7 +7,7 @@ from playhall.tournament.model import MAX_ENTRANTS, MIN_ENTRANTS
 from playhall_client.base.rect import Rect
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.muting import mute_button
-from playhall_client.screens.tournament.labels import clock, draw_entrant
+from playhall_client.screens.tournament.labels import clock, draw_entrant, link_entrants
 from playhall_client.session.followed_tournament import FollowedTournament
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
@@ -62,7 +62,9 @@ class EntrantsPanel:
         if entrant.player:
             mute_button(ui, self._context, row, entrant.player, entrant.name)
         ui.paint.text(row.cut_left(26, 10), str(number + 1), theme.SMALL, theme.FAINT, RIGHT)
-        draw_entrant(ui, row, followed, number, theme.BODY)
+        link_entrants(
+            ui, "entrant", followed, [draw_entrant(ui, row, followed, number, theme.BODY)]
+        )
 
     def _draw_competitors(self, ui: Ui, row: Rect) -> None:
         assert self._competition

@@ -1,6 +1,7 @@
 """The words and the small marks that every view of a tournament uses."""
 
 import math
+from collections.abc import Iterable
 
 from playhall.catalog import games
 from playhall.protocol.tournaments import TournamentInfo
@@ -11,10 +12,14 @@ from playhall_client.base.rect import Rect
 from playhall_client.look import looks
 from playhall_client.session.followed_tournament import FollowedTournament
 from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
+from playhall_client.ui.context import Mention, Ui
+from playhall_client.ui.name_link import name_link
 
 FORMATS: dict[Format, str] = {"knockout": "Knockout", "league": "League", "groups": "Groups"}
 LIVE = theme.GOLD
+
+DrawnName = tuple[int, Rect]
+"""An entrant's number, and where their name was drawn."""
 
 
 def game_title(key: str) -> str:
@@ -61,7 +66,7 @@ def draw_entrant(
     number: int,
     style: theme.Style = theme.SMALL,
     colour: Colour = theme.INK,
-) -> None:
+) -> DrawnName:
     """Draw an entrant's badge and name. The player's own has the accent colour."""
     info = followed.info
     entrant, look = info.entrants[number], looks().get(info.plan.games[0].game)
@@ -74,4 +79,18 @@ def draw_entrant(
         ui.paint.disc(centre, 0.42 * style.size - 0.9, outer)
         ui.paint.disc(centre, 0.15 * style.size, inner)
     ink = theme.ACCENT if number in followed.favourites else colour
-    ui.paint.text(row, entrant.name, style, ink)
+    width = ui.paint.text(row, entrant.name, style, ink)
+    return number, row.cut_left(width).centred(h=style.size + 2)
+
+
+def link_entrants(
+    ui: Ui, where: str, followed: FollowedTournament, names: Iterable[DrawnName]
+) -> None:
+    """Make the names of people and bots open their profiles.
+
+    This is apart from `draw_entrant`, because a cached drawing can hold no widget.
+    """
+    for place, (number, rect) in enumerate(names):
+        entrant = followed.info.entrants[number]
+        if player := entrant.player or entrant.level:
+            name_link(ui, f"{where}:{place}:{entrant.name}", rect, Mention(player, entrant.name))

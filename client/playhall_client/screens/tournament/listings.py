@@ -21,6 +21,9 @@ class TournamentRows:
     def __init__(self, context: AppContext, session: Session) -> None:
         self._context, self._session = context, session
         self.listings: list[TournamentListing] = []
+        self.loaded = False
+        self._settled: set[str] = set()
+        """The codes of the tournaments that are listed above the hall's rooms."""
         self._version: int | None = None
         self._fetching = self._all_shown = False
 
@@ -30,18 +33,32 @@ class TournamentRows:
             self._version, self._fetching = version, True
             self._session.fetch(Hall.tournaments, self._fetched, lambda _: self._fetched([]))
 
+    def settle(self) -> None:
+        """List every tournament above the rooms. Call this while the pointer is elsewhere."""
+        self._settled = {listing.code for listing in self.listings}
+
     def draw(self, ui: Ui, column: Rect) -> None:
-        for listing in self.listings[: None if self._all_shown else _FEW]:
-            if ui.visible((row := column.cut_top(_ROW, theme.GAP)).inset(0, -_ROW)):
-                self._draw_row(ui, row, listing)
-        if len(self.listings) > _FEW:
-            label = "Show fewer" if self._all_shown else f"All {len(self.listings)} tournaments"
+        settled = [each for each in self.listings if each.code in self._settled]
+        self._draw_rows(ui, column, settled[: None if self._all_shown else _FEW])
+        if len(settled) > _FEW:
+            label = "Show fewer" if self._all_shown else f"All {len(settled)} tournaments"
             row = column.cut_top(theme.SMALL_CONTROL, theme.GAP)
             self._all_shown ^= button(ui, "all_tournaments", row, label, finish=QUIET)
 
+    def draw_new(self, ui: Ui, column: Rect) -> None:
+        """Draw those that came since `settle`. They go below the rooms, so that no row moves."""
+        self._draw_rows(ui, column, [t for t in self.listings if t.code not in self._settled])
+
     def _fetched(self, listings: list[TournamentListing]) -> None:
-        self._fetching = False
         self.listings = sorted(listings, key=lambda t: not t.yours or t.phase == "finished")
+        if not self.loaded:
+            self.settle()
+        self._fetching, self.loaded = False, True
+
+    def _draw_rows(self, ui: Ui, column: Rect, listings: list[TournamentListing]) -> None:
+        for listing in listings:
+            if ui.visible((row := column.cut_top(_ROW, theme.GAP)).inset(0, -_ROW)):
+                self._draw_row(ui, row, listing)
 
     def _draw_row(self, ui: Ui, rect: Rect, listing: TournamentListing) -> None:
         paint, code = ui.paint, listing.code

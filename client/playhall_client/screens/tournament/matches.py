@@ -10,6 +10,7 @@ from playhall_client.screens.context import AppContext
 from playhall_client.screens.tournament.labels import (
     LIVE,
     draw_entrant,
+    link_entrants,
     round_title,
     scores,
     went_through,
@@ -79,7 +80,9 @@ class MatchList:
                 self._draw_votes(ui, line, pairing, info.entrants[side].name)
             lost = pairing.places and not won and max(pairing.places) > 1
             ink = theme.MUTED if lost else theme.INK
-            draw_entrant(ui, line.inset(4, 0), followed, side, style, ink)
+            name = draw_entrant(ui, line.inset(4, 0), followed, side, style, ink)
+            if not open_to_picks:
+                link_entrants(ui, f"pairing:{pairing.number}", followed, [name])
 
     def _can_be_predicted(self, pairing: Pairing) -> bool:
         info = self._followed.info

@@ -6,7 +6,7 @@ from playhall.tournament.bracket import thirds_advancing
 from playhall.tournament.model import Row
 from playhall.tournament.standings import across_groups
 from playhall_client.base.rect import Rect
-from playhall_client.screens.tournament.labels import LIVE, draw_entrant
+from playhall_client.screens.tournament.labels import LIVE, DrawnName, draw_entrant, link_entrants
 from playhall_client.session.followed_tournament import FollowedTournament
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
@@ -20,7 +20,9 @@ _ALL_COLUMNS_WIDTH = 340
 def draw_tables(ui: Ui, area: Rect, followed: FollowedTournament) -> None:
     with ui.scroll("tables", area, keys=True) as column:
         inputs = (followed.info, followed.own, area.copy(), column.y)
-        column.y = ui.paint.keep("tables", inputs, partial(_draw_tables, ui, column, followed))
+        draw = partial(_draw_tables, ui, column, followed)
+        column.y, names = ui.paint.keep("tables", inputs, draw)
+        link_entrants(ui, "table", followed, names)
 
 
 def draw_standings(ui: Ui, area: Rect, followed: FollowedTournament) -> None:
@@ -34,11 +36,14 @@ def draw_standings(ui: Ui, area: Rect, followed: FollowedTournament) -> None:
             if ui.visible(row := cells[place // rows].cut_top(_LEAGUE_ROW)):
                 rank = row.cut_left(30, 10)
                 ui.paint.text(rank, str(ranks[entrant]), theme.SMALL_STRONG, theme.MUTED, RIGHT)
-                draw_entrant(ui, row, followed, entrant)
+                link_entrants(ui, "place", followed, [draw_entrant(ui, row, followed, entrant)])
 
 
-def _draw_tables(ui: Ui, column: Rect, followed: FollowedTournament) -> float:
-    tables = followed.info.tables
+def _draw_tables(
+    ui: Ui, column: Rect, followed: FollowedTournament
+) -> tuple[float, list[DrawnName]]:
+    """Return where the tables end, and the names in them."""
+    tables, names = followed.info.tables, []
     per_row = min(max(int(column.w // _LEAST_WIDTH), 1), len(tables))
     height = _LEAGUE_ROW if len(tables) == 1 else _ROW
     advancing, live = _advancing(followed), _live_scores(followed)
@@ -54,8 +59,8 @@ def _draw_tables(ui: Ui, column: Rect, followed: FollowedTournament) -> float:
                 _draw_heading(ui, inside.cut_top(_HEAD), f"Group {number}" if tables[1:] else "")
                 for place, row in enumerate(rows, 1):
                     if ui.visible(line := inside.cut_top(height)):
-                        _draw_row(ui, line, followed, place, row, advancing, live)
-    return column.y
+                        names.append(_draw_row(ui, line, followed, place, row, advancing, live))
+    return column.y, names
 
 
 def _figures(row: Row, width: float) -> list[tuple[str, str, float]]:
@@ -82,7 +87,7 @@ def _draw_row(
     row: Row,
     advancing: set[int],
     live: dict[int, str],
-) -> None:
+) -> DrawnName:
     paint = ui.paint
     for number, (_, value, width) in enumerate(_figures(row, line.w)):
         style, ink = (theme.SMALL, theme.MUTED) if number else (theme.SMALL_STRONG, theme.INK)
@@ -97,7 +102,7 @@ def _draw_row(
         paint.fill(badge, LIVE.faded(0.18), 9)
         paint.text(badge, score, theme.CAPTION, LIVE, CENTRE)
     gone = row.entrant in followed.info.withdrawn
-    draw_entrant(ui, line, followed, row.entrant, colour=theme.FAINT if gone else theme.INK)
+    return draw_entrant(ui, line, followed, row.entrant, colour=theme.FAINT if gone else theme.INK)
 
 
 def _advancing(followed: FollowedTournament) -> set[int]:
