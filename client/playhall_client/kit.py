@@ -41,6 +41,7 @@ from playhall_client.ui.fields import Select, TextField
 from playhall_client.ui.keys import CONFIRM_KEYS, DIRECTION_KEYS, DOUBLE_CLICK_SECONDS
 from playhall_client.ui.label_placement import separate_rects
 from playhall_client.ui.painter import CENTRE, LEFT, RIGHT, Painter
+from playhall_client.ui.player_links import seat_link, speaker_link
 from playhall_client.ui.pointer import Pointer
 
 __all__ = [
@@ -104,7 +105,9 @@ __all__ = [
     "map_position",
     "mesh",
     "point_on_arc",
+    "seat_link",
     "separate_rects",
+    "speaker_link",
     "theme",
     "world_map",
 ]  # fmt: skip

@@ -10,12 +10,14 @@ from typing import Concatenate, ParamSpec, Protocol
 
 from playhall.errors import PlayhallError
 from playhall.game import Data
+from playhall.protocol.ladder import SLOW_CLOCK
 from playhall.protocol.messages import Frame, RoomInfo, Snapshot, Update, Welcome
 from playhall.protocol.predictions import OwnPredictions
 from playhall.remote import Room
 from playhall.variants import feature
 from playhall_client.base.colour import Colour
 from playhall_client.base.log import Line, Log
+from playhall_client.base.participation import Participation
 from playhall_client.look import Cast, find_installed
 
 P = ParamSpec("P")
@@ -75,6 +77,9 @@ class Table:
         self.follower: Listener | None = None
         """The listener that is given each step and pose as it arrives."""
         self.cast = Cast([])
+        self.participation = Participation()
+        self._players: list[str | None] = []
+        """The player or the bot's level in each seat of the match, even after they have left."""
         self.own_predictions = OwnPredictions(room=info.room)
         self.to_tournament: Callable[[], None] = lambda: None
         """In a room with an `info.fixture`, this leaves for the screen of its tournament."""
@@ -126,8 +131,40 @@ class Table:
 
     @property
     def paces(self) -> bool:
-        """Whether this player may pause the match and change its speed."""
-        return self.owned or bool(self.info.fixture and self.info.fixture.pacer == self.player)
+        """Whether this player may change the match's speed, and pause it if pauses are free."""
+        info = self.info
+        if info.quick and info.pauses:
+            return False
+        return self.owned or bool(info.fixture and info.fixture.pacer == self.player)
+
+    @property
+    def pauses_left(self) -> int | None:
+        """How many pauses this player has left, or None if the match does not limit them."""
+        return sum(self.info.pauses[seat] for seat in self.mine) if self.info.pauses else None
+
+    @property
+    def may_pause(self) -> bool:
+        return self.paces if self.pauses_left is None else self.pauses_left > 0
+
+    @property
+    def may_resume(self) -> bool:
+        info = self.info
+        at_stake = info.quick or bool(info.match and info.match.rated)
+        return self.paces or self.replaying or bool(self.mine and at_stake and not info.fixture)
+
+    @property
+    def slow(self) -> bool:
+        """Whether a turn is so long that players may leave and come back at no cost."""
+        return self.has_people and self.info.clock >= SLOW_CLOCK
+
+    def missing(self, seat: int) -> bool:
+        """Return whether a seat's player is away from a match that expects them to be present."""
+        held = self.info.seats[seat]
+        return held.connection is None and not (held.level or self.slow or self.replaying)
+
+    def player_at(self, seat: int) -> str | None:
+        """Return the id of the match's player in a seat, or its bot's level, if that is known."""
+        return self._players[seat] if seat < len(self._players) else None
 
     @property
     def owner_name(self) -> str:
@@ -140,9 +177,9 @@ class Table:
     @property
     def arranging(self) -> bool:
         """Whether this player can change the room's game, options and seats now."""
-        return self.owned and not (
-            self.info.quick or (self.info.phase == "playing" and self.info.seats)
-        )
+        info = self.info
+        playing = info.phase == "playing" and info.seats
+        return self.owned and not (info.quick or info.invited or playing)
 
     @property
     def rematch_by_offer(self) -> bool:
@@ -157,6 +194,12 @@ class Table:
     def rematch_offers(self) -> list[str]:
         """The players who have offered or accepted a rematch, except those who are muted."""
         return [player for player in self.info.rematch if player not in self.log.muted]
+
+    @property
+    def rematch_awaits(self) -> bool:
+        """Whether someone has offered a rematch that this player has yet to answer."""
+        offers = self.rematch_offers
+        return bool(self.mine and offers) and self.player not in offers
 
     def decline_rematch(self) -> None:
         """Turn down the others' offer of a rematch, or withdraw this player's own."""
@@ -174,7 +217,8 @@ class Table:
         if option in names and "seat_options" in self._transport.welcome.features:
             seat = names.index(option)
             if info.seats[seat].player:
-                return seat in self.mine and info.phase != "playing" and not info.fixture
+                fixed = info.phase == "playing" or info.fixture or info.invited
+                return seat in self.mine and not fixed
         return self.arranging and self.offers(option)
 
     @property
@@ -277,6 +321,8 @@ class Table:
         if self.update and (info.match is None or info.match.number != self.update.match):
             self.update = self.frame = self.follower = self.buffered = None
             self.log.forget_match()
+        elif self.update and info.phase == "playing":
+            self.participation.note(info.seats, self.update)
 
     def apply_update(self, update: Update) -> None:
         last, self.update, self.hint = self.update, update, None
@@ -284,6 +330,12 @@ class Table:
         if last is None and self.info.match:
             mine = self.mine
             self.cast = Cast(self.info.match.names, mine[0] if len(mine) == 1 else None)
+            self.participation = Participation()
+            self._players = [
+                seat.player or seat.level if seat.name == name or not update.result else None
+                for seat, name in zip(self.info.seats, self.cast.names, strict=False)
+            ]
+        self.participation.note(self.info.seats, update)
         if last is None or not isinstance(update, Snapshot):
             for step, part in _by_step(update):
                 for line in self.look.lines(part, self.cast):

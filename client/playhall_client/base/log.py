@@ -27,7 +27,7 @@ class Line:
     """The step of the match that it describes."""
     speaker: str | None = None
     """The id of the player who said it."""
-    said: Said | None = field(default=None, compare=False)
+    said: Said | None = None
     """The message that a chat line came in, which has its room, its number and its speaker."""
 
     def __str__(self) -> str:

@@ -6,6 +6,7 @@ from functools import partial
 from playhall.protocol.messages import RoomPage
 from playhall.remote import Room
 from playhall_client.screens.context import AppContext
+from playhall_client.screens.match.stakes import cost_of_staying_away, resign_choice, seat_to_resign
 from playhall_client.screens.notices import Choice, Notice
 from playhall_client.table import Table
 from playhall_client.ui.controls import DANGER, PRIMARY
@@ -45,30 +46,30 @@ def confirm_leave_match(table: Table, leave: Callable[[], None]) -> Notice | Non
         return None
     if not (update and table.mine):
         return confirm_leave_room(table, leave) if not table.offline else None
-    playing = [seat for seat in table.mine if seat not in update.out]
-    if not playing:
-        people = [n for n, seat in enumerate(table.info.seats) if seat.player]
-        may_restart = table.owned and all(seat in update.out for seat in people)
+    if (seat := seat_to_resign(table)) is None:
+        people = [n for n, each in enumerate(table.info.seats) if each.player]
+        may_restart = table.owned and all(each in update.out for each in people)
         again = [Choice("Rematch", partial(table.ask, Room.start), PRIMARY)] if may_restart else []
         text = "You are out of it, and can watch the rest."
         return Notice("Leave the match?", text, [_STAY, *again, Choice("Leave", leave)])
-    text = (
-        "the match is kept, and Continue brings it back."
-        if table.offline
-        else "a bot plays for you until you come back."
-    )
+    if table.slow and not (table.info.fixture or table.info.seats[seat].level):
+        return None
+    choices = [_STAY, resign_choice(table, seat, "resign"), Choice("Leave", leave)]
+    return Notice("Leave the match?", partial(_cost_of_leaving, table, seat), choices)
+
+
+def _cost_of_leaving(table: Table, seat: int) -> str:
+    if table.offline:
+        sentences = ["If you leave, the match is kept, and Continue brings it back."]
+    else:
+        sentences = ["If you leave, a bot plays for you until you come back."]
     if table.info.fixture and not table.paces:
-        text += " After two minutes, you forfeit."
-    elif table.info.match and table.info.match.rated:
-        text += " If you do not, it counts as a loss."
-    seat = update.to_move if update.to_move in playing else playing[0]
-    assert seat is not None
+        sentences.append("After two minutes, you forfeit.")
+    elif cost := cost_of_staying_away(table, seat):
+        sentences.append(cost)
     if len(table.mine) > 1:
-        text += f" Resigning takes out {table.cast.name(seat)}."
-    resign = Choice("Resign", partial(table.ask, Room.resign, seat), DANGER)
-    return Notice(
-        "Leave the match?", f"If you leave, {text}", [_STAY, resign, Choice("Leave", leave)]
-    )
+        sentences.append(f"Resigning takes out {table.cast.name(seat)}.")
+    return " ".join(sentences)
 
 
 def confirm_leave_room(table: Table, leave: Callable[[], None]) -> Notice | None:
@@ -82,5 +83,9 @@ def confirm_leave_room(table: Table, leave: Callable[[], None]) -> Notice | None
         or (table.offline and not any(seat.wins for seat in info.seats))
     ):
         return None
+    if info.invited:
+        return Notice(
+            "Withdraw the challenge?", "Leaving ends it.", [_STAY, Choice("Leave", leave)]
+        )
     text = "Its tally of wins will be gone." if table.offline else "Its invite will stop working."
     return Notice("Close the room?", text, [_STAY, Choice("Leave", leave, DANGER)])

@@ -1,7 +1,7 @@
 """Tells a player of a rematch offer or a new match, wherever they are in the window."""
 
 from playhall_client.base.rect import Rect
-from playhall_client.scenes.rematch import RematchWords, draw_rematch
+from playhall_client.scenes.rematch import draw_rematch
 from playhall_client.scenes.sound import TURN_CHIME
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.notices import Choice, Notice
@@ -39,7 +39,7 @@ class MatchCall:
 
     def _tell_of_offer(self, table: Table) -> None:
         context, offers = self._context, table.rematch_offers
-        known, self._offered = self._offered, _awaits_answer(table)
+        known, self._offered = self._offered, table.rematch_awaits
         if not self._offered and any(isinstance(each, _Offer) for each in context.dialogs):
             context.dialogs = [each for each in context.dialogs if not isinstance(each, _Offer)]
             if table.player in offers or table.info.starting or table.info.phase != "finished":
@@ -47,11 +47,8 @@ class MatchCall:
         if known or not self._offered:
             return
         context.speaker.play(TURN_CHIME)
-        if context.replay_player and not context.dialogs:
+        if context.replay_player:  # Anywhere else, the room's screen shows the offer.
             context.show(_Offer(table))
-        else:
-            name = next(seat.name for seat in table.info.seats if seat.player == offers[0])
-            context.toasts.add(RematchWords.offered.format(names=name))
 
     def _go(self) -> None:
         self._context.replay_player = None
@@ -68,8 +65,3 @@ class _Offer(Dialog):
 
     def content(self, ui: Ui, column: Rect) -> None:
         draw_rematch(ui, column, self._table)
-
-
-def _awaits_answer(table: Table) -> bool:
-    offers = table.rematch_offers
-    return bool(table.mine and offers) and table.player not in offers

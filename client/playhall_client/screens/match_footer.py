@@ -10,7 +10,7 @@ from playhall.replay import Replay
 from playhall.verify import Luck, Verdict
 from playhall_client.base.rect import Rect
 from playhall_client.screens.context import AppContext
-from playhall_client.screens.leaderboard import RatingLine
+from playhall_client.screens.match.rating_line import RatingLine
 from playhall_client.session.session import Session
 from playhall_client.table import Table
 from playhall_client.ui import theme

@@ -14,8 +14,8 @@ from playhall_client.ui.fields import TextField
 
 GENERAL_HELP = (
     "Anywhere",
-    "Esc leads back. F11 fills the screen. T starts a chat line. Tab and the arrow keys move "
-    "between controls, and Enter presses one.",
+    "Esc leads back. F11 fills the screen. T starts a chat line, and F5 to F9 each say a "
+    "phrase. Tab and the arrow keys move between controls, and Enter presses one.",
 )
 
 
@@ -25,21 +25,28 @@ class Choice(NamedTuple):
     label: str
     do: Callable[[], object] = lambda: None
     finish: ButtonStyle = PLAIN
+    name: str = ""
+    """The widget's name, if that is not the label in lower case."""
 
 
 class Notice(Dialog):
     """A dialog with a message and a row of buttons. Enter presses the primary button."""
 
-    def __init__(self, title: str, text: str, choices: Sequence[Choice] = ()) -> None:
+    def __init__(
+        self, title: str, text: str | Callable[[], str], choices: Sequence[Choice] = ()
+    ) -> None:
+        """Take the text, or a function that returns it, if it may change while it is shown."""
         super().__init__(title)
         self._text = text
         self._choices = choices or [Choice("OK", finish=PRIMARY)]
 
     def content(self, ui: Ui, column: Rect) -> None:
-        ui.paint.paragraph(column, self._text, colour=theme.MUTED, gap=20)
+        text = self._text if isinstance(self._text, str) else self._text()
+        ui.paint.paragraph(column, text, colour=theme.MUTED, gap=20)
         cells = column.cut_top(theme.CONTROL).columns(len(self._choices), theme.GAP)
         for cell, choice in zip(cells, self._choices, strict=True):
-            pressed = button(ui, choice.label.lower(), cell, choice.label, finish=choice.finish)
+            name = choice.name or choice.label.lower()
+            pressed = button(ui, name, cell, choice.label, finish=choice.finish)
             if pressed or (choice.finish is PRIMARY and ui.confirmed):
                 self.close()
                 choice.do()

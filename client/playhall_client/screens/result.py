@@ -12,6 +12,7 @@ from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import PRIMARY, button
 from playhall_client.ui.dialog import Dialog
 from playhall_client.ui.painter import CENTRE, RIGHT
+from playhall_client.ui.player_links import seat_link
 
 _FULL_HEIGHT, _SEAT_HEIGHT = 568, 59
 """The window height that the full-size panel needs, and the extra height for each seat."""
@@ -74,7 +75,8 @@ class ResultPanel(Dialog):
             paint.mark(row.cut_left(12, 10).centre, 6, table.panel_colour(seat), seat)
             paint.text(row.cut_right(56), str(wins.get(name, "–")), colour=theme.MUTED, align=RIGHT)
             paint.text(row.cut_right(44), str(result.score[seat]), theme.STRONG, align=RIGHT)
-            paint.text(row, name, theme.STRONG if won else theme.BODY)
+            width = paint.text(row, name, theme.STRONG if won else theme.BODY)
+            seat_link(ui, table, seat, row.cut_left(width).centred(h=21), "standing")
         column.cut_top(12)
 
     def _what_next(self, ui: Ui, column: Rect) -> None:

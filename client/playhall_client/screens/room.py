@@ -5,6 +5,7 @@ from playhall_client.gl.renderer import Stage
 from playhall_client.look import Look, load_class
 from playhall_client.scenes.backdrop import draw_backdrop
 from playhall_client.scenes.base import Props, Scene, Setup
+from playhall_client.scenes.rematch import RematchWords
 from playhall_client.scenes.sound import TURN_CHIME
 from playhall_client.screens.confirm_leave import confirm_leave_match, confirm_leave_room
 from playhall_client.screens.context import AppContext
@@ -39,6 +40,8 @@ class RoomScreen(Screen):
         self._look: Look | None = None
         self._result: Dialog | None = None
         self._seated = False
+        self._offered = False
+        """Whether an offer of a rematch is known, so that each is announced only once."""
         self._panels_shown = False
         """Whether the room's panels are shown in place of the scene or the game's setup."""
         self._announced: tuple[int, int] | None = None
@@ -82,14 +85,23 @@ class RoomScreen(Screen):
             self._announced = turn
 
     def draw(self, ui: Ui, stage: Stage) -> None:
+        self._draw(ui, stage)
+        table = self.table
+        known, self._offered = self._offered, table.rematch_awaits
+        if self._offered and not (known or "rematch" in ui.widgets):
+            name = next(s.name for s in table.info.seats if s.player == table.rematch_offers[0])
+            self._context.toasts.add(RematchWords.offered.format(names=name))
+
+    def _draw(self, ui: Ui, stage: Stage) -> None:
         shown = self._shown
+        self._bar.follow_chat(ui, shown=shown is not None)
         if shown is None:
             draw_backdrop(ui, stage)
             if not self.table.info.drawing:  # The seed exchange is brief, and the match follows.
                 self._panels.draw(ui)
             return
         area, scene = ui.window, self.scene
-        bar = area.cut_top(TopBar.HEIGHT)
+        bar = self._bar.cut(ui, area)
         if scene and scene.settled and self.table.info.phase == "finished" and not self._result:
             self._result = scene.result_panel() or ResultPanel(
                 self.table, self._show_room, self._leave
@@ -113,6 +125,9 @@ class RoomScreen(Screen):
         if result and not result.closed and ui.live:
             with ui.layer("result"):
                 result.draw(ui)
+                self._bar.draw_quick_chat(ui, dimmed=True)
+        else:
+            self._bar.draw_quick_chat(ui, dimmed=False)
         ui.restless |= scene is not None
 
     def back(self) -> None:

@@ -4,15 +4,17 @@ from functools import cache
 from typing import Any
 
 from playhall.game import AnyGame, Data
+from playhall.protocol.ladder import SLOW_CLOCK
 from playhall.remote import Room
 from playhall_client.base.rect import Rect
+from playhall_client.screens.people.words import duration
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import caption, stepper, toggle
 from playhall_client.ui.fields import Select
 
-CLOCKS = (0.0, 30.0, 45.0, 60.0, 120.0, 300.0)
+CLOCKS = (0.0, 30.0, 45.0, 60.0, 120.0, 300.0, 600.0, 3600.0, 86400.0)
 
 
 class OptionsEditor:
@@ -34,10 +36,15 @@ class OptionsEditor:
             caption(ui, column, "Options")
         if table.info.seats:
             self._clock(ui, column.cut_top(theme.SMALL_CONTROL, 12))
+            if table.slow:
+                note = "Players can leave and come back. The clock runs while they are away."
+                ui.paint.paragraph(column, note, theme.TINY, theme.MUTED, 10)
         if table.ratings_kept:
             rated, note = table.info.rated, "Counts for the leaderboard. No hints."
-            row = column.cut_top(44, 8)
-            if toggle(ui, "rated", row, "Rated", rated, note, enabled=table.arranging) != rated:
+            if table.info.seeded:
+                note = "Not possible with seeded dice."
+            row, enabled = column.cut_top(44, 8), table.arranging and not table.info.seeded
+            if toggle(ui, "rated", row, "Rated", rated, note, enabled=enabled) != rated:
                 table.ask(Room.configure, rated=not rated)
         self._draw_fields(ui, column, fields)
 
@@ -65,9 +72,8 @@ class OptionsEditor:
 
     def _clock(self, ui: Ui, row: Rect) -> None:
         table, now = self._table, self._table.info.clock
-        times = {
-            seconds: f"{seconds:g} s" if seconds else "Off" for seconds in sorted({*CLOCKS, now})
-        }
+        offered = (each for each in CLOCKS if table.has_people or each < SLOW_CLOCK)
+        times = {each: duration(each) if each else "Off" for each in sorted({*offered, now})}
         chosen = self._select.draw(
             ui, "clock", row.cut_right(110, 6), times, now, enabled=table.arranging
         )

@@ -9,6 +9,7 @@ from playhall_client.scenes.rematch import REMATCH_HEIGHT, draw_rematch
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.forms import shared_games
 from playhall_client.screens.invites import copy_invite
+from playhall_client.screens.match.cautions import draw_cautions
 from playhall_client.screens.notices import Help
 from playhall_client.screens.quick_play import draw_wait
 from playhall_client.screens.room_options import OptionsEditor
@@ -19,7 +20,7 @@ from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.chat import chat_panel
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PRIMARY, button, button_width, caption, segments
+from playhall_client.ui.controls import PRIMARY, button, button_width, caption, segments, spinner
 from playhall_client.ui.fields import Select
 from playhall_client.ui.painter import CENTRE
 
@@ -64,8 +65,11 @@ class RoomPanels:
         info = self._table.info
         title, about = "Offline", "Against bots, or hot-seat at this screen"
         if not self._offline:
-            title = "Quick play" if info.quick else f"Room {info.room}"
+            title = (
+                "Quick play" if info.quick else "Challenge" if info.invited else f"Room {info.room}"
+            )
             about = f"{'Private' if info.private else 'Public'}, at {self._session.target.title}"
+        if not (self._offline or info.invited):
             invite = row.cut_right(button_width(ui, "Copy invite", "link"), theme.GAP)
             if button(ui, "invite", invite.centred(h=theme.CONTROL), "Copy invite", "link"):
                 copy_invite(self._context, self._session, info.room)
@@ -97,13 +101,26 @@ class RoomPanels:
         inside = ui.panel(rect, 12 if ui.narrow else theme.PADDING)
         if self._table.info.quick and self._table.info.phase == "waiting":
             draw_wait(ui, inside, self._table)
+        elif self._table.info.invited:
+            self._await_answer(ui, inside)
         elif self._table.rematch_by_offer and self._table.mine:
             self._rematch(ui, inside)
         else:
             self._start(ui, inside.cut_bottom(48, 12))
         self._options.draw_featured(ui, inside)
         with ui.scroll("seats", inside) as column:
+            draw_cautions(ui, column, self._table)
             self._seats.draw(ui, column)
+
+    def _await_answer(self, ui: Ui, inside: Rect) -> None:
+        if self._table.mine:
+            row = inside.cut_bottom(48, theme.GAP)
+            if button(ui, "withdraw", row, "Withdraw the challenge", "x"):
+                self._table.ask(Room.leave)
+        text = "Waiting for an answer…"
+        line = inside.cut_bottom(24, 12).centred(ui.paint.width(text) + 30)
+        spinner(ui, line.cut_left(18, 10).centre, 8)
+        ui.paint.text(line, text, colour=theme.MUTED)
 
     def _rematch(self, ui: Ui, inside: Rect) -> None:
         table = self._table

@@ -11,10 +11,11 @@ from playhall_client.screens.muting import mute_button
 from playhall_client.screens.notices import Choice, Notice
 from playhall_client.table import Table
 from playhall_client.ui import theme
-from playhall_client.ui.context import Ui
+from playhall_client.ui.context import Mention, Ui
 from playhall_client.ui.controls import DANGER, PLAIN, PRIMARY, QUIET, button, caption, stepper
 from playhall_client.ui.fields import Select, TextField
 from playhall_client.ui.form import Form
+from playhall_client.ui.name_link import name_link
 
 _ROW = 60
 _TOOL = theme.SMALL_CONTROL
@@ -42,7 +43,9 @@ class SeatList:
                 self._person_tools(ui, row, person.player, person.name)
                 icon = "crown" if person.player == info.owner else "eye"
                 ui.paint.icon(row.cut_left(18, 8).centre, icon, 16, theme.MUTED)
-                ui.paint.text(row, person.name)
+                name = row.cut_left(ui.paint.text(row, person.name)).centred(h=21)
+                mention = Mention(person.player, person.name, info.room)
+                name_link(ui, f"watcher:{person.player}:{person.name}", name, mention)
 
     def _count(self, ui: Ui, row: Rect) -> None:
         table, count = self._table, len(self._table.info.seats)
@@ -66,18 +69,21 @@ class SeatList:
         tools = row.centred(h=_TOOL)
         self._tools(ui, tools, index, seat)
         lines = Rect(row.x, rect.y + 11, tools.w, 38)
-        paint.text(
-            lines.cut_top(21),
-            seat.name or "Open seat",
-            theme.STRONG,
-            theme.FAINT if empty else theme.INK,
-        )
+        name, ink = lines.cut_top(21), theme.FAINT if empty else theme.INK
+        vacancy = "Kept seat" if self._table.info.invited else "Open seat"
+        width = paint.text(name, seat.name or vacancy, theme.STRONG, ink)
+        if player := seat.player or seat.level:
+            mention = Mention(player, seat.name, self._table.info.room)
+            name_link(ui, f"player:{index}", name.cut_left(width), mention)
         paint.text(lines, self._about(index, seat), theme.TINY, theme.MUTED)
 
     def _about(self, index: int, seat: SeatInfo) -> str:
         table = self._table
+        vacancy = (
+            "For the player who was challenged" if table.info.invited else "Waiting for a player"
+        )
         facts = {
-            "Waiting for a player": seat.kind == "open",
+            vacancy: seat.kind == "open",
             "Bot" if table.arranging else f"Bot, {seat.level}": seat.kind == "bot",
             "Someone’s bot": seat.program,
             "At this screen" if len(table.mine) > 1 else "You": index in table.mine,
@@ -85,15 +91,16 @@ class SeatList:
             and bool(seat.player)
             and seat.player == table.info.owner,
             "Away": seat.kind == "person" and seat.connection is None,
+            "Wants a rematch": seat.player in table.rematch_offers,
             "1 win" if seat.wins == 1 else f"{seat.wins} wins": seat.wins > 0,
         }
         return " · ".join(fact for fact, true in facts.items() if true) or "Player"
 
     def _tools(self, ui: Ui, row: Rect, index: int, seat: SeatInfo) -> None:
-        table, mine = self._table, index in self._table.mine
+        table, info, mine = self._table, self._table.info, index in self._table.mine
         if seat.player and not mine:
             self._person_tools(ui, row, seat.player, seat.name)
-        elif table.info.phase == "playing" or (table.info.quick and table.mine):
+        elif info.phase == "playing" or info.invited or (info.quick and table.mine):
             return
         elif table.arranging:
             self._kind(ui, row.cut_right(128, 4), index, "me" if mine else seat.level or "open")
@@ -120,7 +127,7 @@ class SeatList:
     def _person_tools(self, ui: Ui, row: Rect, player: str, name: str) -> None:
         table = self._table
         mute_button(ui, self._context, row, player, name)
-        if not table.owned or table.info.quick or player == table.player:
+        if not _may_remove(table, player):
             return
         cell = row.cut_right(_TOOL, 4)
         if button(
@@ -132,6 +139,15 @@ class SeatList:
             ]
             text = f"{name} will not be able to come back to this room."
             self._context.show(Notice("Remove this player?", text, choices))
+
+
+def _may_remove(table: Table, player: str) -> bool:
+    """An owner can remove anyone else, except from a quick match or a seat in a rated one."""
+    info = table.info
+    rated = info.phase == "playing" and info.match and info.match.rated
+    protected = rated and any(seat.player == player for seat in info.seats)
+    fixed = info.quick or info.invited or info.fixture
+    return table.owned and not (fixed or protected or player == table.player)
 
 
 async def _move(room: Room, old: int, new: int) -> None:

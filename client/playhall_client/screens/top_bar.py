@@ -1,10 +1,10 @@
-"""The bar above every match, with its status and the buttons for leaving, pace, chat and help."""
+"""The bar above every match: its status, and buttons to leave, resign, pause, chat or get help."""
 
-import math
 from collections.abc import Callable
 
 import pygame
 
+from playhall.protocol.ladder import PAUSE_SECONDS
 from playhall.protocol.messages import Speed
 from playhall.remote import Room
 from playhall_client.base.rect import Rect
@@ -13,19 +13,25 @@ from playhall_client.screens.context import AppContext
 from playhall_client.screens.guided_turn import GuidedTurn
 from playhall_client.screens.hints import ask_for_hint, hints_allowed
 from playhall_client.screens.invites import copy_invite
+from playhall_client.screens.match.quick_chat import NewChat, Phrases
+from playhall_client.screens.match.stakes import confirm_resign, seat_to_resign
+from playhall_client.screens.match.status import (
+    draw_cautions_as_pills,
+    draw_clock,
+    draw_pills,
+    draw_title,
+)
 from playhall_client.screens.notices import Choice, Help
 from playhall_client.screens.settings import SettingsForm
 from playhall_client.screens.tournament.predictions import PredictionsDialog, offers_predictions
 from playhall_client.session.session import Session
-from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.chat import chat_panel
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PRIMARY, QUIET, button, button_width, pill, pill_width
+from playhall_client.ui.controls import PRIMARY, QUIET, button
 
 NEXT_SPEED: dict[Speed, Speed] = {1: 2, 2: 4, 4: 1}
-HURRY_SECONDS = 10
-_BUTTON = 34
+_BUTTON, _RESIGN_WIDTH, _SECOND_ROW = 34, 66, 34
 _DRAWER_WIDTH = 320
 
 
@@ -45,18 +51,34 @@ class TopBar:
         self._table, self._show_room, self._guide = props.table, show_room, guide
         self._drawer_open = False
         self._chats_read = 0
+        self._phrases, self._new_chat = Phrases(props.table), NewChat(props.table)
+        self._phrases_cell: Rect | None = None
+        self._new_chat_area = Rect(0, 0, 0, 0)
+
+    def follow_chat(self, ui: Ui, *, shown: bool) -> None:
+        """Note new chat, before the scene is drawn. If the bar is not `shown`, read its keys."""
+        self._table.log.in_view.clear()
+        self._new_chat.update(ui, joining=bool(self._session.pending))
+        if not (shown or self._table.offline):
+            self._phrases.read_keys(ui)
 
     def close_drawer(self) -> bool:
         """Close the chat drawer, and return whether it was open."""
         was_open, self._drawer_open = self._drawer_open, False
         return was_open
 
+    def cut(self, ui: Ui, area: Rect) -> Rect:
+        """Cut the bar off the top of the window. Online, a narrow one needs a second row."""
+        return area.cut_top(self.HEIGHT + _SECOND_ROW * (ui.narrow and not self._table.offline))
+
     def draw(self, ui: Ui, rect: Rect, scene: Scene | None, *, offer_result: bool) -> bool:
         """Draw the bar, and return whether its Result button was pressed."""
         context, table = self._context, self._table
         ui.paint.glass(rect.inset(-2, 0).moved(0, -1), 0)
         ui.block(rect)
-        row = rect.inset(6)
+        status = row = rect.copy().cut_top(self.HEIGHT).inset(6)
+        if rect.h > self.HEIGHT:
+            status = rect.inset(6, 4).cut_bottom(_BUTTON)
         if button(
             ui, "back", row.cut_left(_BUTTON, 6), icon="arrow-left", finish=QUIET, tip="Leave (Esc)"
         ):
@@ -68,7 +90,8 @@ class TopBar:
             again = Choice(words.again, self._guide.start) if words else None
             context.show(Help(table.game.title, table.look, again))
         online = not self._session.target.offline
-        if online and not ui.narrow and _tool(ui, row, "invite", "link", "Copy invite"):
+        invites = online and not (ui.narrow or table.info.invited)
+        if invites and _tool(ui, row, "invite", "link", "Copy invite"):
             copy_invite(context, self._session, table.info.room)
         if table.info.fixture:
             if _tool(ui, row, "to_tournament", "trophy", "The tournament"):
@@ -79,16 +102,34 @@ class TopBar:
             context.show(PredictionsDialog(table))
         if online and not (scene and scene.has_chat):
             self._chat_button(ui, row)
+        self._phrases_cell = status.cut_right(_BUTTON, 2) if online else None
+        label = "Rematch?" if table.rematch_awaits else "Result"
         wanted = offer_result and button(
-            ui, "result", row.cut_right(76, 6).inset(0, 1), "Result", finish=PRIMARY
+            ui, "result", row.cut_right(88, 6).inset(0, 1), label, finish=PRIMARY
         )
         if table.info.phase == "playing" and scene and not scene.has_pace:
             self._pace(ui, row)
         if scene:
             self._hint(ui, row, scene)
-        self._clock(ui, row)
-        self._describe(ui, row)
+            self._resign(ui, row)
+        draw_clock(ui, status, table)
+        draw_title(ui, row, table, with_pills=status is row)
+        draw_cautions_as_pills(ui, status, table, context.show, brief=self._new_chat.showing)
+        self._new_chat_area = status.copy()
+        if not self._new_chat.showing:
+            draw_pills(ui, status, table)
         return wanted
+
+    def draw_quick_chat(self, ui: Ui, *, dimmed: bool) -> None:
+        """Draw the phrases' button and new chat, where `draw` has left room for them.
+
+        They are drawn last, so that they also work over the result, by which the scene is `dimmed`.
+        """
+        if self._phrases_cell:
+            self._phrases.draw(ui, self._phrases_cell)
+            self._new_chat.draw(
+                ui, self._new_chat_area, set() if dimmed else self._table.log.in_view
+            )
 
     def cut_drawer(self, ui: Ui, area: Rect) -> Rect | None:
         """Cut the open chat drawer off the scene's area, so that it covers none of the game.
@@ -104,7 +145,8 @@ class TopBar:
     def draw_drawer(self, ui: Ui, rect: Rect) -> None:
         self._chats_read = self._table.log.chats
         with ui.layer("drawer", live=ui.live, within=rect):
-            chat_panel(ui, rect, self._table.log.talk(), self._props.chat)
+            chat_panel(ui, rect, talk := self._table.log.talk(), self._props.chat)
+        self._table.log.in_view.update(talk)
 
     def _chat_button(self, ui: Ui, row: Rect) -> None:
         corner = (row.right - 8, row.y + 8)
@@ -115,19 +157,27 @@ class TopBar:
             ui.paint.disc(corner, 4, theme.ACCENT)
 
     def _pace(self, ui: Ui, row: Rect) -> None:
-        table, info = self._table, self._table.info
-        at_stake = info.quick or (info.match and info.match.rated)
-        if not (table.paces or (info.paused and table.mine and at_stake)):
-            return
+        table, info, left = self._table, self._table.info, self._table.pauses_left
         if table.paces and (any(seat.level for seat in info.seats) or table.game.tick_seconds):
             cell = row.cut_right(_BUTTON + 4).inset(0, 1)
             if button(
                 ui, "speed", cell, f"{info.speed}x", finish=QUIET, tip="The bots’ speed", eager=True
             ):
                 table.ask(Room.pace, speed=NEXT_SPEED[info.speed])
+        allowed = table.may_resume if info.paused else table.may_pause
+        counted = left is not None and bool(table.mine)
+        if not (allowed or counted):
+            return
         icon, tip = ("play", "Resume (P)") if info.paused else ("pause", "Pause (P)")
-        if _tool(ui, row, "pause", icon, tip) or ui.pressed(pygame.KSCAN_P):
-            table.ask(Room.pace, paused=not info.paused)
+        if counted and not info.paused:
+            tip = f"Pause for up to {PAUSE_SECONDS:g} s: {left} left (P)"
+        cell, label = row.cut_right(_BUTTON + 12 * counted, 2), str(left) if counted else ""
+        pressed = button(ui, "pause", cell, label, icon, QUIET, enabled=allowed, tip=tip)
+        if pressed or ui.pressed(pygame.KSCAN_P):
+            if allowed:
+                table.ask(Room.pace, paused=not info.paused)
+            else:
+                table.warn("You have no pauses left in this match.")
 
     def _hint(self, ui: Ui, row: Rect, scene: Scene) -> None:
         table, tip = self._table, "The move that a hard bot would make (H)"
@@ -138,59 +188,14 @@ class TopBar:
             if pressed or ui.pressed(pygame.KSCAN_H):
                 ask_for_hint(self._context, scene)
 
-    def _clock(self, ui: Ui, row: Rect) -> None:
-        """Draw the time left in the turn, or "Take over" if a bot has this player's seat."""
-        table, left = self._table, self._table.seconds_left
-        if any(table.info.seats[seat].level for seat in table.mine):
-            label = "Take over" if ui.narrow else "A bot has your seat. Take over"
-            cell = row.cut_right(button_width(ui, label, style=theme.SMALL_STRONG), 6).inset(0, 1)
-            if button(ui, "take_over", cell, label, finish=PRIMARY):
-                table.ask(Room.sit)
-        elif left is not None:
-            colour = (
-                theme.RED
-                if left <= HURRY_SECONDS
-                else theme.ACCENT
-                if table.my_move
-                else theme.MUTED
-            )
-            cell, seconds = row.cut_right(70, 6).centred(h=26), math.ceil(left)
-            ui.paint.fill(cell, colour.faded(0.15), 13)
-            ui.paint.icon(cell.cut_left(28).at(0.6, 0.5), "timer", 14, colour)
-            ui.paint.digits(
-                cell.at(0.42, 0.5), f"{seconds // 60}:{seconds % 60:02}", theme.SMALL_STRONG, colour
-            )
-
-    def _describe(self, ui: Ui, row: Rect) -> None:
-        """Draw the title and the status pills. If space is short, the delay's reason is kept."""
-        info, delay = self._table.info, _delay_reason(self._table)
-        spare = row.w - (pill_width(ui, delay) + 12 if delay else 0)
-        title = info.fixture.stage.capitalize() if info.fixture else self._table.game.title
-        if ui.paint.width(title, theme.STRONG) <= spare:
-            row.cut_left(ui.paint.text(row, title, theme.STRONG), 12)
-        if delay:
-            pill(ui, row, delay, theme.GOLD)
-        tags = [(info.fixture.title, theme.MUTED, "trophy")] if info.fixture else []
-        if not self._session.target.offline:
-            tags.append((info.room, theme.MUTED, "lock" if info.private else ""))
-            if info.match and info.match.rated:
-                tags.append(("Rated", theme.GOLD, "medal"))
-            if info.watching:
-                tags.append((f"{info.watching} watching", theme.MUTED, "eye"))
-        for label, colour, icon in tags:
-            if pill_width(ui, label, icon) <= row.w:
-                pill(ui, row, label, colour, icon)
-
-
-def _delay_reason(table: Table) -> str | None:
-    """Return why the match is not moving, or None if nothing is delaying it."""
-    if table.info.paused:
-        return "Paused"
-    if table.update and table.update.to_move is not None:
-        seat = table.info.seats[table.update.to_move]
-        if seat.connection is None and not seat.level:
-            return f"{seat.name} is away"
-    return None
+    def _resign(self, ui: Ui, row: Rect) -> None:
+        if (seat := seat_to_resign(self._table)) is None:
+            return
+        label = "Resign" if row.w >= _RESIGN_WIDTH else ""
+        width = _BUTTON if not label else _RESIGN_WIDTH if ui.narrow else _RESIGN_WIDTH + 24
+        cell = row.cut_right(width, 6).inset(0, 1)
+        if button(ui, "resign", cell, label, "flag", tip="" if label else "Resign"):
+            self._context.show(confirm_resign(self._table, seat))
 
 
 def _tool(ui: Ui, row: Rect, name: str, icon: str, tip: str) -> bool:

@@ -15,6 +15,7 @@ from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import button, caption
 from playhall_client.ui.fields import TextField
 from playhall_client.ui.painter import CENTRE
+from playhall_client.ui.player_links import speaker_link
 
 TONE_COLOURS: Mapping[Tone, Colour] = {
     "chat": theme.LAVENDER,
@@ -24,6 +25,8 @@ TONE_COLOURS: Mapping[Tone, Colour] = {
     "warning": theme.GOLD,
 }
 BOX_HEIGHT = 36
+TAB_STOPS = 3
+"""Tab reaches the last visible line of this many speakers. The pointer reaches every line."""
 
 
 def log_view(
@@ -33,14 +36,15 @@ def log_view(
     lines: Iterable[Line],
     colours: Mapping[Tone, Colour] = TONE_COLOURS,
     seat_colour: Callable[[int], Colour] | None = None,
-) -> None:
-    """Draw the lines as a scrolling list that follows the newest one.
+) -> list[Line]:
+    """Draw the lines as a scrolling list that follows the newest one. Return the chat in view.
 
     With `seat_colour`, a line about a seat starts with that seat's mark.
     """
     paint, indent, shown = ui.paint, 14 if seat_colour else 0, list(lines)
 
-    def draw(column: Rect) -> float:
+    def draw(column: Rect) -> tuple[float, list[tuple[Line, Rect]]]:
+        chat = []
         for line in shown:
             text = str(line)
             style = theme.SMALL_STRONG if line.tone == "highlight" else theme.SMALL
@@ -49,12 +53,19 @@ def log_view(
                 gutter = row.cut_left(indent)
                 if seat_colour and line.seat is not None:
                     paint.mark((gutter.x + 4, gutter.y + 8), 3.5, seat_colour(line.seat), line.seat)
+                if line.said and row.y >= rect.y - 1 and row.y + style.size <= rect.bottom + 1:
+                    chat.append((line, row.copy()))
                 paint.paragraph(row, text, style, colours[line.tone])
-        return column.y
+        return column.y, chat
 
     with ui.scroll(name, rect, follow=True) as column:
         inputs = (rect.copy(), column.y, shown, colours, seat_colour)
-        column.y = paint.keep(("log", name), inputs, partial(draw, column))
+        column.y, chat = paint.keep(("log", name), inputs, partial(draw, column))
+        latest = {line.speaker: line for line, _ in chat}
+        stops = [line for line, _ in chat if latest[line.speaker] is line][-TAB_STOPS:]
+        for line, row in chat:
+            speaker_link(ui, line, row, theme.SMALL, by_tab=line in stops)
+    return [line for line, _ in chat]
 
 
 class ChatBox:
@@ -113,7 +124,7 @@ def log_panel(
     """
     inside = ui.panel(rect, 10).inset(2, 0)
     entry = None if table.replaying else inside.cut_bottom(BOX_HEIGHT, 6)
-    log_view(
+    in_view = log_view(
         ui,
         "log",
         inside,
@@ -121,5 +132,6 @@ def log_panel(
         colours,
         table.panel_colour,
     )
+    table.log.in_view.update(in_view)
     if entry:
         box.draw(ui, entry)

@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 _Flags = imgui.InputTextFlags_
 _ROW = 34
-_ROWS_SHOWN = 8
+_ROWS_SHOWN = 10
 
 
 @dataclass
@@ -97,15 +97,34 @@ class Select(Generic[T]):
         style = theme.BODY if rect.h >= theme.CONTROL else theme.SMALL
         paint.text(row, choices.get(chosen, str(chosen)), style)
         focus_ring(ui, rect, touch)
-        if touch.clicked:
+        picked = self.menu(ui, name, rect, choices, chosen, opens=touch.clicked)
+        return picked[0] if picked else chosen
+
+    def menu(
+        self,
+        ui: Ui,
+        name: str,
+        under: Rect,
+        choices: Mapping[T, str],
+        chosen: T | None = None,
+        *,
+        opens: bool,
+    ) -> list[T]:
+        """Draw only the list, under the caller's own button. Return what was picked, if anything.
+
+        Call it in every frame, with `opens` true in the one in which the button is pressed.
+        """
+        if opens:
             imgui.open_popup(name)
             ui.popup, self._opening = name, True
             self._query.text, self._query.wants_focus = "", True
         if not imgui.is_popup_open(name):
-            return chosen
-        return self._draw_list(ui, name, rect, choices, chosen)
+            return []
+        return self._draw_list(ui, name, under, choices, chosen)
 
-    def _draw_list(self, ui: Ui, name: str, under: Rect, choices: Mapping[T, str], chosen: T) -> T:
+    def _draw_list(
+        self, ui: Ui, name: str, under: Rect, choices: Mapping[T, str], chosen: T | None
+    ) -> list[T]:
         searchable = len(choices) > _ROWS_SHOWN
         height = (
             min(len(self._matches(choices)) or 1, _ROWS_SHOWN) * _ROW
@@ -118,7 +137,7 @@ class Select(Generic[T]):
         imgui.set_next_window_pos((rect.x, rect.y))
         imgui.set_next_window_size((rect.w, rect.h))
         if not imgui.begin_popup(name, BARE):
-            return chosen
+            return []
         ui.keep_popup()
         ui.paint.fill(rect, theme.NAVY.lighter(0.04), 12)
         ui.paint.outline(rect, theme.EDGE, 12)
@@ -137,7 +156,7 @@ class Select(Generic[T]):
             ui.popup = None
             imgui.close_current_popup()
         imgui.end_popup()
-        return picked[0] if picked else chosen
+        return picked
 
     def _draw_row(self, ui: Ui, name: str, column: Rect, label: str, chosen: bool) -> bool:
         rect = column.cut_top(_ROW)

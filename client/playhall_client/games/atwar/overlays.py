@@ -25,6 +25,7 @@ from playhall_client.kit import (
     draw_die,
     draw_floating_text,
     fade_in_out,
+    seat_link,
     theme,
 )
 
@@ -66,10 +67,12 @@ def draw_players(ui: Ui, row: Rect, table: Table, state: State) -> None:
         if moving := ui.ease(f"mover:{seat}", seat == state.seat):
             paint.outline(cell, table.colour(seat).faded(moving), 16, 2)
         draw = partial(_draw_player, paint, cell, table, state, seat)
-        paint.keep(("player", seat), (cell, state, table.info, table.cast), draw)
+        name = paint.keep(("player", seat), (cell, state, table.info, table.cast), draw)
+        seat_link(ui, table, seat, name)
 
 
-def _draw_player(paint: Painter, cell: Rect, table: Table, state: State, seat: int) -> None:
+def _draw_player(paint: Painter, cell: Rect, table: Table, state: State, seat: int) -> Rect:
+    """Draw a player's card, and return where their name is."""
     inside, playing = cell.inset(13, 7), seat in state.contenders()
     holding = f"{len(state.owned(seat))} owned · {state.armies(seat)} armies"
     if paint.width(holding, theme.TINY) > inside.w - 20:
@@ -79,11 +82,13 @@ def _draw_player(paint: Painter, cell: Rect, table: Table, state: State, seat: i
     with paint.faded(1 if playing else 0.45):
         paint.mark(inside.cut_left(12, 8).centre, 6, table.colour(seat), seat)
         name, seats = inside.cut_top(19), table.info.seats
-        if cell.w > 140 and seat < len(seats) and seats[seat].connection is None:
+        unattended = seat < len(seats) and seats[seat].connection is None
+        if cell.w > 140 and unattended and (seats[seat].level or table.missing(seat)):
             icon = "bot" if seats[seat].level else "wifi-off"
             paint.icon(name.cut_right(14, 4).centre, icon, 14, theme.FAINT)
-        paint.text(name, table.cast.name(seat), theme.SMALL_STRONG)
+        width = paint.text(name, table.cast.name(seat), theme.SMALL_STRONG)
         paint.text(inside, holding, theme.TINY, theme.MUTED)
+    return name.cut_left(width)
 
 
 def draw_dice(ui: Ui, rect: Rect, table: Table, throw: Throw) -> None:

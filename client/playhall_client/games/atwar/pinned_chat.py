@@ -1,6 +1,6 @@
 """Keeps the latest chat in view above the log, once the match's events have pushed it out."""
 
-from playhall_client.kit import Rect, Table, Ui, theme
+from playhall_client.kit import Rect, Table, Ui, speaker_link, theme
 from playhall_client.look import Line
 
 MOST_LINES = 3
@@ -20,28 +20,31 @@ def draw_pinned_chat(ui: Ui, log: Rect, table: Table) -> None:
         return
     width, room = log.w - 4 * _PADDING - _ICON_WIDTH, _HEIGHT_SHARE * (log.h - _LOG_CHROME)
     room = max(room, theme.SMALL.size)
-    pinned: list[tuple[str, float]] = []
+    pinned: list[tuple[Line, float]] = []
     # Each pinned line shortens the log, which may push out another. So allow for all of them.
     first_visible = _first_visible(ui, lines, log.w, log.h - _LOG_CHROME - room - 3 * _PADDING)
     if chat[0] >= _first_visible(ui, lines, log.w, log.h - _LOG_CHROME):
         return
-    for text in (lines[n].text for n in reversed(chat) if n < first_visible):
-        height = paint.height(text, width, theme.SMALL)
+    for line in (lines[n] for n in reversed(chat) if n < first_visible):
+        height = paint.height(line.text, width, theme.SMALL)
         if height > room and not pinned:
             height = theme.SMALL.size
         if height > room:
             break
-        pinned.insert(0, (text, height))
+        pinned.insert(0, (line, height))
         room -= height
     panel = log.cut_top(sum(height for _, height in pinned) + 2 * _PADDING, _PADDING)
     inside = ui.panel(panel, _PADDING).inset(_PADDING, 0)
     icon = inside.cut_left(_ICON_WIDTH).cut_top(theme.SMALL.size)
     paint.icon(icon.at(0.35, 0.5), "message-circle", 13, theme.LAVENDER)
-    for text, height in pinned:
+    for line, height in pinned:
+        row = inside.cut_top(height)
         if height > theme.SMALL.size:
-            paint.paragraph(inside, text, theme.SMALL, theme.LAVENDER)
+            paint.paragraph(row.copy(), line.text, theme.SMALL, theme.LAVENDER)
         else:
-            paint.text(inside.cut_top(height), text, theme.SMALL, theme.LAVENDER)
+            paint.text(row, line.text, theme.SMALL, theme.LAVENDER)
+        speaker_link(ui, line, row, theme.SMALL, "pinned", by_tab=line is pinned[-1][0])
+        table.log.in_view.add(line)
 
 
 def _first_visible(ui: Ui, lines: list[Line], width: float, height: float) -> int:

@@ -25,6 +25,7 @@ from playhall_client.kit import (
     clamp,
     controls,
     log_panel,
+    seat_link,
     theme,
 )
 
@@ -138,9 +139,10 @@ class Sidebar:
             )
         whose = "Match over" if state.over else f"{table.cast.whose(state.seat)} turn"
         fits = paint.width(whose, theme.HEADING) <= row.w
-        paint.text(
-            row, whose if fits else table.cast.name(state.seat), theme.HEADING, colour.lighter(0.35)
-        )
+        text = whose if fits else table.cast.name(state.seat)
+        width = paint.text(row, text, theme.HEADING, colour.lighter(0.35))
+        if not (state.over or state.seat in table.mine):
+            seat_link(ui, table, state.seat, row.cut_left(width), "mover")
 
     def _draw_phases(self, ui: Ui, rect: Rect, state: State) -> None:
         paint, colour = ui.paint, self._table.colour(state.seat)

@@ -29,9 +29,9 @@ def tip(table: Table, state: State, orders: Orders) -> str:
     if state.over:
         return "The world is decided."
     if table.info.paused:
-        if table.paces or table.replaying:
+        if table.may_resume:
             return "Paused. Press P to resume."
-        return "Paused, until the room’s owner resumes."
+        return f"Paused, until {'a player' if table.info.pauses else 'the room’s owner'} resumes."
     if state.seat not in table.mine:
         return _waiting(table, state)
     phase = click_phase(state)
@@ -54,7 +54,8 @@ def _waiting(table: Table, state: State) -> str:
     name = table.cast.name(state.seat)
     if table.replaying:
         return f"{name} is playing."
-    seat = table.info.seats[state.seat]
-    if seat.connection is None and not seat.level:
+    if table.missing(state.seat):
         return f"Waiting for {name} to come back."
+    if table.slow and table.mine:
+        return f"It is {name}’s move. You can leave, and come back later."
     return f"{name} is playing." if table.mine else f"You are watching. {name} is playing."

@@ -17,6 +17,7 @@ from playhall_client.kit import (
     Ui,
     controls,
     log_panel,
+    seat_link,
     theme,
 )
 
@@ -116,9 +117,9 @@ class Hud:
             text = table.cast.name(seat)
             if moving and not state.over:
                 text = _whose_turn(ui, table.cast.whose(seat), name.w)
-            paint.text(
-                name, text, theme.STRONG, colour.lighter(0.3) if moving else theme.MUTED, align
-            )
+            ink = colour.lighter(0.3) if moving else theme.MUTED
+            width = paint.text(name, text, theme.STRONG, ink, align)
+            seat_link(ui, table, seat, (name.cut_right if seat else name.cut_left)(width))
             holding = f"{len(state.owned(seat))} squares · {state.armies(seat)} armies"
             paint.text(cell, holding, theme.TINY, theme.MUTED, align)
         pips = middle.cut_top(23).centred(60).columns(ACTIONS_PER_TURN)

@@ -10,8 +10,7 @@ def tip_for(table: Table, state: State, highlights: Highlights) -> tuple[str, st
     if state.over:
         return "The match is over", "This is how it ended."
     if table.info.paused:
-        resumable = table.paces or table.replaying
-        return "Paused", "Press P to resume." if resumable else "The room’s owner can resume."
+        return "Paused", "Press P to resume." if table.may_resume else _who_resumes(table)
     if state.seat not in table.mine:
         return _waiting(table, state.seat)
     if not state.actions_left:
@@ -36,12 +35,16 @@ def tip_for(table: Table, state: State, highlights: Highlights) -> tuple[str, st
     )
 
 
+def _who_resumes(table: Table) -> str:
+    return "Either player can resume." if table.info.pauses else "The room’s owner can resume."
+
+
 def _waiting(table: Table, mover: int) -> tuple[str, str]:
     name = table.cast.name(mover)
-    if not table.replaying:
-        seat = table.info.seats[mover]
-        if seat.connection is None and not seat.level:
-            return f"Waiting for {name}", "They are away, and their seat is kept."
+    if table.missing(mover):
+        return f"Waiting for {name}", "They are away, and their seat is kept."
+    if table.slow and table.mine:
+        return f"It is {name}’s move", "You can leave, and come back later."
     return (
         f"{name} is playing",
         "Your turn is next." if table.mine else "You are watching. The red line is the front.",

@@ -25,6 +25,7 @@ from playhall_client.kit import (
     draw_die,
     ease_out,
     ease_up_down,
+    seat_link,
     theme,
 )
 
@@ -89,7 +90,9 @@ class Hud:
             club = state.clubs[seat]
             club_dot(ui, (cell.cut_right if seat else cell.cut_left)(20, 6).centre, club, seat)
             lines, side = cell.centred(h=32), LEFT if seat else RIGHT
-            ui.paint.text(lines.cut_top(22, 2), club, style, align=side)
+            name = lines.cut_top(22, 2)
+            width = ui.paint.text(name, club, style, align=side)
+            seat_link(ui, self._table, seat, (name.cut_left if seat else name.cut_right)(width))
             for goal in range(WINNING_GOALS):
                 x, y = lines.inset(4, 0).at(side, 0.5)
                 ink = GOLD if goal < state.score[seat] else WHITE.faded(0.2)
@@ -119,7 +122,9 @@ class Hud:
             ui.paint.disc(dot, 5, WHITE)
         else:
             club_dot(ui, dot, state.clubs[state.seat], state.seat, 7)
-        ui.paint.text(row, text, theme.SMALL_STRONG)
+        width = ui.paint.text(row, text, theme.SMALL_STRONG)
+        if not (showing or state.over or self._table.info.paused or state.seat in self._table.mine):
+            seat_link(ui, self._table, state.seat, row.cut_left(width).centred(h=18), "mover")
 
     def _whose_move(self, ui: Ui, state: State, width: float) -> str:
         """Say who is to move, and how many moves they have left if there is room for that."""

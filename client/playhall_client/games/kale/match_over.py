@@ -18,6 +18,7 @@ from playhall_client.kit import (
     Ui,
     controls,
     draw_rematch,
+    seat_link,
     theme,
 )
 
@@ -74,7 +75,9 @@ class MatchOver(Dialog):
             paint.disc(badge, 31, GOLD.faded(0.18))
         club_dot(ui, badge, club, seat, 21)
         paint.text(cell.cut_top(22), club, theme.HEADING, GOLD if won else theme.INK, CENTRE)
-        paint.text(cell.cut_top(19), name, theme.SMALL, theme.MUTED, CENTRE)
+        row = cell.cut_top(19)
+        width = paint.text(row, name, theme.SMALL, theme.MUTED, CENTRE)
+        seat_link(ui, table, seat, row.centred(width), "standing")
         if (occupant := table.info.seats[seat]).name == name:
             paint.text(
                 cell, wins_format.format(count=occupant.wins), theme.TINY, theme.FAINT, CENTRE

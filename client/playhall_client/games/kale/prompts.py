@@ -31,17 +31,15 @@ def prompt(table: Table, state: State, showing: str | None, phrases: Mapping[str
     if state.over:
         return Prompt(phrases["over"], phrases["await_next" if info.repeat else "over_how"])
     if info.paused:
-        at_stake = info.quick or bool(info.match and info.match.rated)
-        may_resume = table.paces or (at_stake and bool(table.mine))
-        return Prompt(
-            phrases["paused"], phrases["resume" if may_resume else "await_resume"], may_resume
-        )
+        how = "resume" if table.may_resume else "await_players" if info.pauses else "await_resume"
+        return Prompt(phrases["paused"], phrases[how], table.may_resume)
     if any(info.seats[seat].level for seat in table.mine):
         return Prompt(phrases["stood_in"], phrases["stood_in_how"], yours=True)
     if state.seat in table.mine:
         return _your_move(state, phrases, key_names(table, state.seat, phrases))
-    mover = info.seats[state.seat]
-    if mover.player and mover.connection is None and not mover.level:
+    if table.slow and table.mine:
+        return Prompt(phrases["theirs"], phrases["slow_how"])
+    if table.missing(state.seat):
         return Prompt(phrases["absent"].format(club=state.clubs[state.seat]), phrases["absent_how"])
     return Prompt(phrases["theirs" if table.mine else "watching"], phrases["first_to"])
 

@@ -63,7 +63,7 @@ PHRASES = {
     "rematch_offered_by_several": ("{names} rövanş istiyor.", "{names} want a rematch."),
     "rematch_awaited": ("{names} bekleniyor.", "Waiting for {names}."),
     "rematch_declined": ("Teklifin reddedildi.", "Your offer was declined."),
-    "await_answer": ("Meydan okumana yanıt bekleniyor…", "Waiting for an answer…"),
+    "await_answer": ("Yanıt bekleniyor…", "Waiting for an answer…"),
     "won": ("Galibiyet: {count}", "Wins: {count}"),
     "turn": (
         "{club} turu · Zar: {die} · Hareket {step}px · Vuruş {power}px",
@@ -120,6 +120,11 @@ PHRASES = {
     "absent_how": (
         "Bağlantısı koptu. Dönmezse yerine bilgisayar oynar.",
         "Their link is down. If they stay away, the computer plays for them.",
+    ),
+    "slow_how": ("Çıkıp daha sonra dönebilirsin.", "You can leave, and come back later."),
+    "await_players": (
+        "Bir oyuncunun devam ettirmesi bekleniyor.",
+        "Waiting for a player to resume.",
     ),
     "stood_in": ("Yerine bilgisayar oynuyor", "The computer has your seat"),
     "stood_in_how": ("Üst çubuktaki Take over ile geri al.", "Take over, in the top bar."),

@@ -19,6 +19,13 @@ def draw_wait(ui: Ui, column: Rect, table: Table, phrases: Mapping[str, str]) ->
         row = column.cut_top(46)
         if controls.button(ui, "tournament", row, phrases["tournament"], "trophy", GOLDEN):
             table.to_tournament()
+    elif info.invited and table.mine:
+        row = column.cut_top(46)
+        if controls.button(
+            ui, "withdraw", row.cut_right(96, theme.GAP), phrases["rematch_withdraw"]
+        ):
+            table.ask(Room.leave)
+        _draw_spinner(ui, row, phrases["await_answer"])
     elif info.quick and table.mine:
         _draw_quick_play(ui, column, table, phrases, free=free)
     elif table.arranging:
@@ -31,7 +38,7 @@ def draw_wait(ui: Ui, column: Rect, table: Table, phrases: Mapping[str, str]) ->
         if controls.button(ui, "hold", row.cut_right(96, theme.GAP), phrases["cancel"]):
             table.ask(Room.hold)
         _draw_spinner(ui, row, phrases["await_opponent"])
-    elif free and not table.mine:
+    elif free and not (table.mine or info.invited):
         if controls.button(ui, "sit", column.cut_top(46), phrases["sit"], "log-in", GOLDEN):
             table.ask(Room.sit)
     else:

@@ -1,0 +1,114 @@
+"""Chat that needs no panel: one-key phrases, and new lines shown for a moment in the top bar."""
+
+import pygame
+
+from playhall_client.base.log import Line
+from playhall_client.base.rect import Rect
+from playhall_client.table import Table
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import QUIET, button
+from playhall_client.ui.fields import Select
+from playhall_client.ui.player_links import speaker_link
+
+PHRASES = {
+    "F5": "Good luck!",
+    "F6": "Well played!",
+    "F7": "Oops!",
+    "F8": "Thanks!",
+    "F9": "Good game!",
+}
+"""Each phrase by its key. Games use letters and digits, so these are function keys."""
+SHOWN_SECONDS, SECONDS_PER_CHARACTER, MOST_SHOWN_SECONDS = 4.0, 0.06, 10.0
+_ROWS = 2
+_HISTORY_SECONDS = 1.0
+"""The longest that the lines which were said before the player came may take to arrive."""
+
+
+class Phrases:
+    """The keys and the menu that send a phrase as an ordinary chat line."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._menu = Select[str]()
+
+    def read_keys(self, ui: Ui) -> None:
+        for key in PHRASES:
+            if ui.pressed(getattr(pygame, f"KSCAN_{key}")):
+                self._say(key)
+
+    def draw(self, ui: Ui, cell: Rect) -> None:
+        """Draw the button, whose menu lists the phrases with their keys."""
+        tip = "" if ui.popup else "Say a phrase (F5 to F9)"
+        opens = button(ui, "phrases", cell, icon="smile", finish=QUIET, tip=tip)
+        choices = {key: f"{key}    {phrase}" for key, phrase in PHRASES.items()}
+        for key in self._menu.menu(ui, "phrases", cell, choices, opens=opens):
+            self._say(key)
+        self.read_keys(ui)
+
+    def _say(self, key: str) -> None:
+        self._table.say(PHRASES[key], lambda: None)
+
+
+class NewChat:
+    """Shows each new chat line for some seconds, unless the screen already has it in view."""
+
+    def __init__(self, table: Table) -> None:
+        self._log = table.log
+        self._heard = table.log.chats
+        self._first_frame: float | None = None
+        self._ends: dict[Line, float] = {}
+        """The time until which each recent line may be shown."""
+        self.showing = False
+        """Whether a line was drawn in the last frame, so that nothing should be drawn under it."""
+
+    def update(self, ui: Ui, *, joining: bool) -> None:
+        """Note the lines that have arrived. Those that come while `joining` are old ones."""
+        self._first_frame = self._first_frame or ui.time
+        count, self._heard = self._log.chats - self._heard, self._log.chats
+        if count and not (joining and ui.time < self._first_frame + _HISTORY_SECONDS):
+            for line in [line for line in self._log if line.said][-count:]:
+                seconds = SHOWN_SECONDS + SECONDS_PER_CHARACTER * len(line.text)
+                self._ends[line] = ui.time + min(seconds, MOST_SHOWN_SECONDS)
+        if self._ends:
+            kept = self._log.talk()  # A line may have been removed since, or its speaker muted.
+            self._ends = {
+                line: end for line, end in self._ends.items() if end > ui.time and line in kept
+            }
+            ui.restless = True
+
+    def draw(self, ui: Ui, rect: Rect, in_view: set[Line]) -> None:
+        """Draw the newest lines that are not `in_view`."""
+        lines = [line for line in self._ends if line not in in_view][-_ROWS:]
+        self.showing = False
+        if not lines:
+            return
+        # It starts below zero, so that it stays hidden while a log scrolls to the new line.
+        shown = min(ui.ease("new_chat", 1, 14, start=-8), 4 * (self._ends[lines[-1]] - ui.time))
+        if shown <= 0:
+            return
+        paint, style, self.showing = ui.paint, theme.SMALL, True
+        widest = max(paint.width(line.text, style) for line in lines)
+        rect = rect.copy().cut_left(min(rect.w, widest + 46))
+        with paint.faded(shown):
+            paint.fill(rect, theme.NAVY.mixed(theme.LAVENDER, 0.16), theme.RADIUS)
+            inside = rect.inset(10, 0)
+            paint.icon(inside.cut_left(14, 8).centre, "message-circle", 14, theme.LAVENDER)
+            rows = _ROWS // len(lines)
+            texts = [_shortened(ui, line.text, inside.w, rows) for line in lines]
+            heights = [paint.height(text, inside.w, style) for text in texts]
+            column = inside.centred(h=sum(heights))
+            for line, text, height in zip(lines, texts, heights, strict=True):
+                row = column.cut_top(height)
+                paint.paragraph(row.copy(), text, style)
+                speaker_link(ui, line, row, style, "new_chat")
+
+
+def _shortened(ui: Ui, text: str, width: float, rows: int) -> str:
+    """Return as much of the text as fits in this many rows once it is wrapped."""
+    paint, style, room = ui.paint, theme.SMALL, rows * width
+    while True:
+        short = paint.fonts.fit(text, style, round(room))[0]
+        if room <= 0 or paint.height(short, width, style) <= rows * style.size + 1:
+            return short
+        room -= width / 8

@@ -1,0 +1,90 @@
+"""What it would cost a player to resign or to leave, and the question before resigning."""
+
+from functools import partial
+
+from playhall.remote import Room
+from playhall_client.screens.notices import Choice, Notice
+from playhall_client.table import Table
+from playhall_client.ui.controls import DANGER
+
+
+def seat_to_resign(table: Table) -> int | None:
+    """Return the seat that Resign takes out, or None if this window has none in the match.
+
+    In hot-seat play it is the seat to move.
+    """
+    update = table.update
+    if not update or update.result or table.info.phase != "playing":
+        return None
+    playing = [seat for seat in table.mine if seat not in update.out]
+    return update.to_move if update.to_move in playing else next(iter(playing), None)
+
+
+def resign_choice(table: Table, seat: int, name: str) -> Choice:
+    """Return the button that resigns. It does nothing if that match has ended meanwhile."""
+    match = table.info.match
+
+    def resign() -> None:
+        if table.info.match == match and table.info.phase == "playing":
+            table.ask(Room.resign, seat)
+
+    return Choice("Resign", resign, DANGER, name)
+
+
+def confirm_resign(table: Table, seat: int) -> Notice:
+    choices = [Choice("Play on"), resign_choice(table, seat, "resign:confirm")]
+    return Notice("Resign?", partial(_cost_of_resigning, table, seat), choices)
+
+
+def cost_of_staying_away(table: Table, seat: int) -> str:
+    """Return what a player's rating suffers if they leave for good, or nothing if it is unrated."""
+    if not _rated(table):
+        return ""
+    if table.has_people and seat not in table.participation.counted:
+        return _why_uncounted(table, seat)
+    if _opponent_counts(table, seat):
+        return "If you do not, it counts as a loss."
+    return "If you do not, it counts as a loss once an opponent has moved."
+
+
+def _cost_of_resigning(table: Table, seat: int) -> str:
+    out = table.update.out if table.update else []
+    rivals = [each for each in range(len(table.info.seats)) if each not in (seat, *out)]
+    ends, cast = len(rivals) == 1, table.cast
+    if ends:
+        sentences = [f"The match ends, and {cast.names[rivals[0]]} wins."]
+    else:
+        sentences = ["The others play on, and you can watch."]
+    if len(table.mine) > 1:
+        sentences.insert(0, f"This takes out {cast.names[seat]}.")
+    if table.info.fixture:
+        sentences.append("The tournament counts it as lost.")
+    if not table.offline:
+        sentences.append(_rating_cost(table, seat, ends=ends))
+    return " ".join(sentences)
+
+
+def _rating_cost(table: Table, seat: int, *, ends: bool) -> str:
+    if not _rated(table):
+        return "No rating is at stake."
+    if table.has_people and seat not in table.participation.counted:
+        return _why_uncounted(table, seat)
+    if _opponent_counts(table, seat):
+        return "It counts as a loss for your rating."
+    if ends:
+        return "Your opponent has not taken part, so your rating stays as it is."
+    return "It counts as a loss for your rating once an opponent has moved."
+
+
+def _why_uncounted(table: Table, seat: int) -> str:
+    if table.participation.excluded(seat):
+        return "A bot stood in before your first move, so your rating stays as it is."
+    return "You have not made a move, so your rating stays as it is."
+
+
+def _rated(table: Table) -> bool:
+    return bool(table.info.match and table.info.match.rated and not table.info.unrated)
+
+
+def _opponent_counts(table: Table, seat: int) -> bool:
+    return not table.has_people or bool(table.participation.counted - {seat})

@@ -1,0 +1,112 @@
+"""The top bar's account of a match: its clock, what delays it, and what kind of match it is."""
+
+import math
+from collections.abc import Callable
+
+from playhall.remote import Room
+from playhall_client.base.rect import Rect
+from playhall_client.screens.match.cautions import Caution, cautions
+from playhall_client.screens.notices import Notice
+from playhall_client.screens.people.words import duration
+from playhall_client.table import Table
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import PRIMARY, button, button_width, focus_ring, pill, pill_width
+from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.painter import CENTRE
+
+HURRY_SECONDS = 10
+_CHAT_WIDTH = 260
+
+
+def time_left(seconds: float) -> str:
+    """Return a clock's reading: minutes and seconds, or from an hour up, larger units."""
+    minutes, rest = divmod(math.ceil(seconds), 60)
+    return duration(60 * minutes) if minutes >= 60 else f"{minutes}:{rest:02}"
+
+
+def draw_clock(ui: Ui, row: Rect, table: Table) -> None:
+    """Draw the time left in the turn, or "Take over" if a bot has this player's seat."""
+    if table.info.phase == "playing" and any(table.info.seats[seat].level for seat in table.mine):
+        label = "Take over" if row.w < 520 else "A bot has your seat. Take over"
+        cell = row.cut_right(button_width(ui, label, style=theme.SMALL_STRONG), 6).inset(0, 1)
+        if button(ui, "take_over", cell, label, finish=PRIMARY):
+            table.ask(Room.sit)
+    elif (left := table.seconds_left) is not None:
+        colour = theme.ACCENT if table.my_move else theme.MUTED
+        colour, text = theme.RED if left <= HURRY_SECONDS else colour, time_left(left)
+        long = ":" not in text
+        cell = row.cut_right(114 if long else 78 if len(text) > 4 else 70, 6).centred(h=26)
+        ui.paint.fill(cell, colour.faded(0.15), 13)
+        ui.paint.icon(cell.cut_left(28).at(0.6, 0.5), "timer", 14, colour)
+        cell.cut_right(7)
+        if long:
+            ui.paint.text(cell, text, theme.SMALL_STRONG, colour, CENTRE)
+        else:
+            ui.paint.digits(cell.centre, text, theme.SMALL_STRONG, colour)
+
+
+def draw_title(ui: Ui, row: Rect, table: Table, *, with_pills: bool) -> None:
+    """Draw the title if it fits. `with_pills`, it gives way to those that a player must see."""
+    fixture = table.info.fixture
+    title = fixture.stage.capitalize() if fixture else table.game.title
+    needed = 0.0
+    if with_pills:
+        needed = sum(
+            pill_width(ui, each.label, each.icon) + 6 for each in _cautions_of_match(table)
+        )
+        needed += pill_width(ui, delay) + 6 if (delay := _delay_reason(table)) else 0
+    if ui.paint.width(title, theme.STRONG) + (needed and needed + 12) <= row.w:
+        row.cut_left(ui.paint.text(row, title, theme.STRONG), 12)
+
+
+def draw_cautions_as_pills(
+    ui: Ui, row: Rect, table: Table, show: Callable[[Dialog], None], *, brief: bool
+) -> None:
+    """Draw a pill for each caution, which opens its explanation.
+
+    Chat never hides one. In a short row, a `brief` one is only its icon.
+    """
+    for caution in _cautions_of_match(table):
+        label = caution.label
+        if row.w < pill_width(ui, label, caution.icon) + _CHAT_WIDTH * brief:
+            label = ""
+        rect = row.copy().cut_left(pill_width(ui, label, caution.icon)).centred(h=24)
+        if rect.w <= row.w:
+            touch = ui.touch(caution.key, rect, tip=f"{caution.label}: click to read why")
+            pill(ui, row, label, theme.GOLD.lighter(0.2 * touch.glow), caution.icon)
+            focus_ring(ui, rect, touch, 12)
+            if touch.clicked:
+                show(Notice(caution.label, caution.explanation))
+
+
+def draw_pills(ui: Ui, row: Rect, table: Table) -> None:
+    """Draw the other status pills that fit, the most important first."""
+    info = table.info
+    if (delay := _delay_reason(table)) and row.w > 40:
+        pill(ui, row, delay, theme.GOLD)
+    tags = [(info.fixture.title, theme.MUTED, "trophy")] if info.fixture else []
+    if not table.offline:
+        if info.phase == "playing" and info.match and info.match.rated and not info.unrated:
+            tags.append(("Rated", theme.GOLD, "medal"))
+        tags.append((info.room, theme.MUTED, "lock" if info.private else ""))
+        if info.watching:
+            tags.append((f"{info.watching} watching", theme.MUTED, "eye"))
+    for label, colour, icon in tags:
+        if pill_width(ui, label, icon) <= row.w:
+            pill(ui, row, label, colour, icon)
+
+
+def _cautions_of_match(table: Table) -> list[Caution]:
+    """Once a match is over, `unrated` is about the next one, which the bar does not show."""
+    over = table.info.phase == "finished"
+    return [each for each in cautions(table) if not (over and each.key == "unrated")]
+
+
+def _delay_reason(table: Table) -> str | None:
+    """Return why the match is not moving, or None if nothing is delaying it."""
+    if table.info.paused:
+        return "Paused"
+    if table.update and (seat := table.update.to_move) is not None and table.missing(seat):
+        return f"{table.info.seats[seat].name} is away"
+    return None
