@@ -33,6 +33,8 @@ def test_one_click_leads_to_a_rated_match_and_a_place_on_the_leaderboard(window,
     look("Keep waiting, or play against bots")
     driver.click("fill:easy")
     driver.until(lambda: driver.table.update and driver.scene)
+    driver.click("end_turn")
+    driver.sees("Round 2")
     driver.click("back")
     assert "hint" not in driver.page.widgets
     look("it counts as a loss")

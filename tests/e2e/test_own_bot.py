@@ -12,7 +12,9 @@ import trio
 
 from playhall import connect
 from playhall.catalog import find_game
+from playhall.errors import Refused
 from tests.e2e.test_docs import blocks, page
+from tests.support.duels import resign_after_a_turn
 from tests.support.halls import play_out
 from tests.support.processes import PLAYHALL, playhall
 
@@ -78,7 +80,7 @@ async def test_it_plays_quick_matches_marked_as_a_bot_and_keeps_its_rating(serve
         said.append(playhall("bot", "my_bot.py:choose", "domination", invite, "--count", 1).stdout)
 
     async with connect(invite, name="Ada") as ada:
-        for how in (play_out, lambda room: room.resign()):
+        for how in (play_out, resign_after_a_turn):
             room = await ada.quick_play("domination")
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(trio.to_thread.run_sync, enter)
@@ -88,6 +90,23 @@ async def test_it_plays_quick_matches_marked_as_a_bot_and_keeps_its_rating(serve
             await room.leave()
         (rung,) = (rung for rung in await ada.leaderboard("domination") if rung.kind == "program")
     assert rung.played == 2 and f"Won against Ada. Rating {rung.rating} (+" in said[1]
+
+
+async def test_it_declines_a_challenge_and_accepts_a_rematch(serve):
+    served = serve()
+    async with connect(served.invite, name="Ada") as ada, trio.open_nursery() as nursery:
+        room = await ada.create("domination")
+        arguments = ("my_bot.py:choose", "domination", served.invite_to(room.code), "--count", 2)
+        nursery.start_soon(trio.to_thread.run_sync, playhall, "bot", *arguments)
+        await room.next_match()
+        with pytest.raises(Refused, match="my_bot declined"):
+            await ada.challenge("my_bot", "domination")
+        await room.resign()
+        await room.offer_rematch()
+        with trio.fail_after(30):
+            await room.next_match()
+        assert room.info.match.number == 2
+        await room.resign()
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,8 @@ from unittest.mock import patch
 
 import pygame
 
+from playhall_client.session.embedded import OfflineServer
+from tests.support import duels
 from tests.support.driver import Driver
 from tests.support.guests import Guests
 from tests.support.processes import Served
@@ -37,6 +39,24 @@ def menus(driver):
     yield _at(driver, "offline-room", "Seats")
     driver.press("ESCAPE")
     driver.sees("Play offline")
+    lose_offline(driver, "easy")
+    driver.click("history")
+    yield _at(driver, "offline-matches", "AGAINST THE BOTS")
+    driver.press("ESCAPE")
+
+
+def lose_offline(driver, level, times=1):
+    """Resign some offline matches of World DOM-ination after one turn each, and come home."""
+
+    async def play():
+        async with OfflineServer().enter(ME) as hall:
+            for _ in range(times):
+                await duels.lose_to_bot(hall, level)
+
+    done = []
+    driver.app.context.fetch(play, done.append)
+    driver.until(lambda: done)
+    driver.app.screen.refresh()
 
 
 def online(driver, served, guests):
@@ -146,8 +166,7 @@ def knockout(driver, served, guests):
     yield _at(driver, "leaving-tournament", "You stay entered.")
     driver.click("leave")
     yield _at(driver, "lobby-tournaments", "Return")
-    driver.point(driver.app.ui.window.centre)
-    driver.wheel(30)  # A test of the keyboard has scrolled the list by now.
+    _scroll_up(driver)
     driver.click(f"tournament:{code}")
     driver.click("start")
     driver.sees("The round begins in")
@@ -155,6 +174,74 @@ def knockout(driver, served, guests):
     driver.click("play")
     driver.until(lambda: "play" not in driver.page.widgets)
     yield _at(driver, "bye", "You are through.")
+
+
+def people(driver, served, guests):
+    """Walk from a transfer code through profiles and challenges, in a hall that has a past."""
+    me, rival, other = (guests.arrive(served.invite, name) for name in (ME, OTHERS[1], "{0} %s ❤️"))
+    guests.run(duels.duel, me, rival, (1, 1, 0, 1, 0, 0, 1, 1, 0, 1))
+    guests.run(duels.duel, other, rival)
+    guests.run(duels.win_cup, rival, other)
+    for mover in (0, 1):
+        guests.run(guests.run(duels.seat_at_turn, me, rival, mover, clock=86400)[0].leave)
+    guests.run(other.create, "atwar", options={"fair_deal": True}, seed=7, clock=300)
+    driver.click("join")
+    driver.fill("address", served.invite)
+    driver.click("redeem")
+    driver.fill("transfer_code", guests.run(me.transfer_code))
+    yield _at(driver, "join-with-code", "where you have played")
+    driver.click("submit")
+    yield _at(driver, "own-matches", "Your move, 23 h 59 min left")
+    driver.until(lambda: not driver.page.says("You are now"))
+    driver.click(f"you:{ME}")
+    yield _at(driver, "own-profile", "RECENT MATCHES")
+    for button, words in (
+        ("transfer", "It works once"),
+        ("redeem", "where you have played"),
+        ("delete_profile", "Bans and reports stay"),
+    ):
+        _scroll_up(driver)
+        driver.click(button)
+        yield _at(driver, button, words)
+        driver.press("ESCAPE")
+    driver.press("ESCAPE")
+    driver.click("history")
+    yield _at(driver, "paged-history", "1–6 of 12")
+    driver.press("ESCAPE")
+    driver.click("leaderboard")
+    if driver.app.ui.narrow:
+        driver.click("board")
+    driver.click("board:domination")
+    yield _at(driver, "ladder", "Your rank is")
+    _scroll_up(driver)
+    driver.click("rung:Hard bot")
+    yield _at(driver, "bot-profile", "The hall’s bot")
+    driver.press("ESCAPE")
+    _scroll_up(driver)
+    driver.click(f"rung:{rival.name}")
+    yield _at(driver, "profile", "YOU AGAINST THEM")
+    _scroll_up(driver)
+    driver.click("report")
+    yield _at(driver, "report", "REASON")
+    driver.press("ESCAPE")
+    driver.click("challenge")
+    yield _at(driver, "challenge", "TIME FOR A TURN")
+    for _ in range(3):
+        driver.press("ESCAPE")
+    for hall in (rival, other):
+        guests.run(hall.challenge, me.player, "domination", clock=3600, wait=False)
+    driver.find("challenge:accept")
+    yield _at(driver, "challenged", "1 more waiting")
+    driver.click("challenge:accept")
+    driver.until(lambda: driver.table and driver.table.update)
+    driver.find("challenge:accept")
+    yield _at(driver, "challenged-in-a-match", "challenges you")
+
+
+def _scroll_up(driver):
+    """Undo the scrolling that a test of the keyboard leaves behind."""
+    driver.point(driver.app.ui.window.centre)
+    driver.wheel(30)
 
 
 def _at(driver, name, words):
@@ -191,5 +278,5 @@ def save_pictures(folder, size, walk):
 if __name__ == "__main__":
     Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
     for size in sys.argv[2:] or ("420x800", "1280x720", "2560x1440@2"):
-        for walk in (rooms, tournaments):
+        for walk in (rooms, tournaments, people):
             save_pictures(Path(sys.argv[1]), size, walk)

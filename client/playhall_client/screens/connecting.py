@@ -92,8 +92,8 @@ class ConnectingDialog(Dialog):
         if self._then:
             self._then(session)
         elif context.session and (note := name_taken(session)):
-            hint = " If it is yours, click your name and choose I have a code." * session.has_people
-            context.toasts.add(note + hint)
+            hint = " If it is yours, click your name and choose “I have a code”."
+            context.toasts.add(note + hint * session.has_people)
 
     def _fail(self, error: PlayhallError) -> None:
         context, session = self._context, self._session

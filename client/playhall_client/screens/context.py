@@ -45,6 +45,12 @@ class AppContext:
     def show(self, dialog: Dialog) -> None:
         self.dialogs.append(dialog)
 
+    def uncover_room(self) -> None:
+        """Close the replay and the dialogs, which would hide the player's room."""
+        self.replay_player = None
+        for dialog in self.dialogs:
+            dialog.close()
+
     def remember(self, **changes: Any) -> None:
         """Save changes to the preferences. A failure to save is shown as a toast."""
         try:

@@ -1,13 +1,12 @@
-"""The views of ratings: a hall's leaderboard, and the player's rating change after a match."""
+"""The dialog that shows a hall's leaderboard for each game, and the ladder's rules."""
 
 from playhall.errors import PlayhallError
 from playhall.protocol import ladder
-from playhall.protocol.messages import RatingChange, Rung
+from playhall.protocol.messages import Rung
 from playhall_client.base.rect import Rect
 from playhall_client.screens.people.names import draw_name
-from playhall_client.screens.people.words import matches_to_settle, signed
+from playhall_client.screens.people.words import matches_to_settle
 from playhall_client.session.session import Session
-from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import caption, pill, pill_width, segments, spinner
@@ -19,7 +18,7 @@ ICONS = {"person": "user", "program": "code", "bot": "bot"}
 RULES = (
     "A rated match counts for you once you and an opponent have both moved. After that, to resign "
     "or to leave a bot in your seat at the end is a loss.",
-    f"A rating is provisional, and unranked, for its first {ladder.PROVISIONAL_MATCHES} matches.",
+    f"For its first {ladder.PROVISIONAL_MATCHES} matches a rating is provisional (?) and unranked.",
     "Two people’s second match of a day counts half, their third a third, and so on.",
     f"A win lifts nobody more than {ladder.MOST_LEAD} above the opponent, nor above "
     f"{ladder.PROVISIONAL_CEILING} against a provisional one.",
@@ -110,32 +109,3 @@ class Leaderboard(Dialog):
         for label in ["Bot"] * (entry.kind == "program") + ["Unranked"] * entry.provisional:
             if pill_width(ui, label) <= row.w:
                 pill(ui, row, label)
-
-
-class RatingLine:
-    """The line of a result panel that shows this player's new rating.
-
-    Its height does not change when the server's answer arrives.
-    """
-
-    def __init__(self, session: Session, table: Table) -> None:
-        self._seat, room = table.mine[0], table.info.room
-        self._changes: list[RatingChange] | None = None
-        session.fetch(lambda hall: hall.room(room).rating_changes(), self._on_changes)
-
-    def _on_changes(self, changes: list[RatingChange]) -> None:
-        self._changes = changes
-
-    def draw(self, ui: Ui, column: Rect) -> None:
-        paint, rect = ui.paint, column.cut_top(40, 12)
-        paint.fill(rect, theme.WASH, theme.RADIUS)
-        row = rect.inset(12, 0)
-        paint.icon(row.cut_left(18, 8).centre, "medal", 18, theme.GOLD)
-        if self._changes:
-            change = self._changes[self._seat]
-            ink = theme.ACCENT if change.gain >= 0 else theme.RED
-            paint.text(row.cut_right(50), signed(change.gain), theme.STRONG, ink, RIGHT)
-            counted = round(ui.ease("rating", change.after, 5, start=change.before))
-            paint.text(row.cut_right(56), str(counted), theme.STRONG, align=RIGHT)
-        label = "Not rated: a player never moved" if self._changes == [] else "Your rating"
-        paint.text(row, label, colour=theme.MUTED)

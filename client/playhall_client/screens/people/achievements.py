@@ -42,12 +42,14 @@ def draw_ratings(ui: Ui, column: Rect, profile: Profile) -> None:
     if profile.ratings:
         caption(ui, column, "Ratings")
     for game, standing in profile.ratings.items():
-        rect = column.cut_top(108 if ui.narrow else 64, 6)
+        has_graph = len(standing.history) > 1
+        rect = column.cut_top(108 if ui.narrow and has_graph else 64, 6)
         ui.paint.fill(rect, theme.WASH, theme.RADIUS)
         inside = rect.inset(12, 10)
-        graph = inside.cut_bottom(38, 6) if ui.narrow else inside.cut_right(240, 20)
+        if has_graph:
+            graph = inside.cut_bottom(38, 6) if ui.narrow else inside.cut_right(240, 20)
+            _draw_graph(ui, graph, standing)
         _draw_standing(ui, inside, game, standing)
-        _draw_graph(ui, graph, standing)
     column.cut_top(8 * bool(profile.ratings))
 
 
@@ -60,13 +62,14 @@ def _draw_standing(ui: Ui, rect: Rect, game: str, standing: Standing) -> None:
     if standing.provisional:
         note = f"Provisional for {matches_to_settle(standing.played)}"
     else:
-        note = f"Rank {standing.rank} · Won {standing.won} of {standing.played}"
+        won = f" · Won {standing.won} of {standing.played}" if standing.played else ""
+        note = f"Rank {standing.rank}{won}"
     paint.text(rect, note, theme.SMALL, theme.GOLD if standing.provisional else theme.MUTED)
 
 
 def _draw_graph(ui: Ui, rect: Rect, standing: Standing) -> None:
     """Draw the rating after each match, with its highest and lowest values beside the line."""
-    paint, history = ui.paint, standing.history or [standing.rating]
+    paint, history = ui.paint, standing.history
     low, high = min(history), max(history)
     scale = rect.cut_right(30, 6)
     paint.fill(rect, theme.WELL, 6)
@@ -74,10 +77,9 @@ def _draw_graph(ui: Ui, rect: Rect, standing: Standing) -> None:
         paint.text(scale.cut_top(13), str(high), theme.TINY, theme.FAINT, RIGHT)
         paint.text(scale.cut_bottom(13), str(low), theme.TINY, theme.FAINT, RIGHT)
     plot, span = rect.inset(7, 6), max(high - low, _LEAST_RANGE)
-    values = list(history) if len(history) > 1 else [low, low]
     points = [
-        plot.at(n / (len(values) - 1), 0.5 - (value - (low + high) / 2) / span)
-        for n, value in enumerate(values)
+        plot.at(n / (len(history) - 1), 0.5 - (value - (low + high) / 2) / span)
+        for n, value in enumerate(history)
     ]
     ink = theme.GOLD if standing.provisional else theme.ACCENT
     paint.line(points, ink, 1.5)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from playhall.catalog import find_game
+from playhall.errors import ErrorCode, Refused
 from playhall.protocol.ladder import SLOW_CLOCK
 from playhall.protocol.people import ChallengeInfo
 from playhall.remote import Hall, Room
@@ -68,10 +69,18 @@ class ChallengeForm(RequestForm):
         clock = self._clock or find_game(game).turn_seconds
 
         async def challenge(hall: Hall) -> Room:
-            return await hall.challenge(player, game, clock=clock, rated=rated, wait=False)
+            try:
+                return await hall.challenge(player, game, clock=clock, rated=rated, wait=False)
+            except Refused as refusal:
+                if refusal.code != ErrorCode.NO_PLAYER:
+                    raise
+                raise Refused(refusal.code, f"{self._other.name} is no longer online.") from None
 
-        show = partial(_show_room, self._context, self.session)
-        _after_leaving(self._context, self.session, partial(self.send, challenge, show))
+        def sent(room: Room) -> None:
+            self.session.leave_rooms(but=room.code)
+            self._context.uncover_room()
+
+        _after_leaving(self._context, self.session, partial(self.send, challenge, sent))
 
 
 class ChallengeStrip:
@@ -102,7 +111,7 @@ class ChallengeStrip:
         challenge, rect = self._waiting[0], ui.window.cut_top(self.height(ui))
         self._shown_for += ui.dt
         ui.restless |= self._shown_for <= GUARD_SECONDS
-        ui.paint.fill(rect, theme.NAVY.mixed(theme.GOLD, 0.2))
+        ui.paint.fill(rect, theme.NAVY.lighter(0.05))
         ui.paint.fill(rect.copy().cut_bottom(2), theme.GOLD)
         ui.block(rect)
         row = rect.inset(theme.MARGIN, 0).centred(_WIDEST).moved(0, -1)
@@ -133,8 +142,9 @@ class ChallengeStrip:
             paint.text(lines.cut_top(17), fact, theme.TINY)
 
     def _accept(self, session: Session, challenge: ChallengeInfo) -> None:
+        self._context.uncover_room()
         session.fetch(
-            lambda hall: hall.join(challenge.room), partial(_show_room, self._context, session)
+            lambda hall: hall.join(challenge.room), lambda room: session.leave_rooms(but=room.code)
         )
 
 
@@ -146,11 +156,3 @@ def _after_leaving(context: AppContext, session: Session, then: Callable[[], Non
         context.show(question)
     else:
         then()
-
-
-def _show_room(context: AppContext, session: Session, room: Room) -> None:
-    """Leave every room but a challenge's, and close whatever hides that one."""
-    session.leave_rooms(but=room.code)
-    context.replay_player = None
-    for dialog in context.dialogs:
-        dialog.close()

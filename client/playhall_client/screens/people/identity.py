@@ -26,7 +26,7 @@ from playhall_client.ui.painter import CENTRE
 CODE_HINT = "XXXX-XXXX-XXXX-XXXX"
 WHERE_CODES_COME_FROM = (
     "On the computer where you have played, click your name in this hall’s lobby, "
-    "and choose Use on another computer."
+    "and choose “Use on another computer”."
 )
 
 
@@ -44,7 +44,7 @@ class TransferDialog(Dialog):
         if self._fault:
             paint.paragraph(column, self._fault, colour=theme.RED)
             return
-        steps = "On the other computer, choose Join a server, then I have a code, and type this:"
+        steps = "On the other computer, choose “Join a server”, then “I have a code”, and type:"
         paint.paragraph(column, steps, colour=theme.MUTED, gap=12)
         well = column.cut_top(56, 12)
         paint.fill(well, theme.WELL, theme.RADIUS)
@@ -112,7 +112,7 @@ class RedeemForm(RequestForm):
             context.name, context.replay_player = identity.name, None
             context.remember(name=identity.name)
             context.show(ConnectingDialog(context, self._target, None))
-            context.toasts.add(f"You are now {identity.name} on this computer too.")
+            context.toasts.add(f"You are now {identity.name}.")
 
         self.session.fetch(partial(self._target.adopt, identity=identity), reconnect)
 

@@ -102,7 +102,7 @@ def _seats(past: PastMatch) -> list[_Seat]:
     winners = {n for n, rank in enumerate(ranks) if rank == 1 < max(ranks)} | {winner}
     players, gains = dict(enumerate(past.players)), dict(enumerate(c.gain for c in past.changes))
     seats = [
-        _Seat(players.get(n), name, n in winners, str(score), gains.get(n))
+        _Seat(players.get(n), name, n in winners, f"({score})", gains.get(n))
         for n, (name, score) in enumerate(zip(past.names, past.result["score"], strict=False))
     ]
     return sorted(seats, key=lambda seat: not seat.won)

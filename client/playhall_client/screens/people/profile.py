@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from playhall.errors import PlayhallError
+from playhall.errors import ErrorCode, PlayhallError
 from playhall.protocol.messages import PastMatch
 from playhall.protocol.people import Profile
 from playhall.remote import Hall
@@ -80,7 +80,7 @@ class ProfileDialog(Dialog):
         self.title = self._session.welcome.name if self._own else self._profile.name
 
     def _fail(self, error: PlayhallError) -> None:
-        gone = error.code == "no_player"
+        gone = error.code == ErrorCode.NO_PLAYER
         self._fault = "This hall keeps no profile for them." if gone else str(error)
 
     def content(self, ui: Ui, column: Rect) -> None:
