@@ -27,6 +27,19 @@ def go(driver, served, intent):
     driver.until(lambda: driver.table and not driver.app.context.dialogs)
 
 
+def join_with_opener(hall, guests, opener, **terms):
+    """Join Bo's room, in which Bo starts match after match until the dice pick this opener."""
+    driver, served, bo = hall
+    room = guests.run(bo.create, "domination", **terms)
+    join(driver, served, room)
+    while driver.table.update.to_move != opener:
+        number = driver.table.update.match
+        guests.run(room.resign)
+        guests.run(room.start)
+        driver.until(lambda n=number: driver.table.update and driver.table.update.match > n)
+    return room
+
+
 def asked(driver, button, words):
     """Press a button, read its question, and dismiss it."""
     driver.click(button)
@@ -48,9 +61,7 @@ def test_resign_is_in_sight_and_asks_once(window, game, size):
 
 
 def test_the_questions_say_what_is_at_stake_before_and_after_a_first_move(hall, guests):
-    driver, served, bo = hall
-    room = guests.run(bo.create, "domination")
-    join(driver, served, room)
+    (driver, served, _), room = hall, join_with_opener(hall, guests, 0)
     for button in ("resign", "back"):
         asked(driver, button, "You have not made a move, so your rating stays as it is.")
     guests.run(room.act, END_TURN)
@@ -69,11 +80,10 @@ def test_the_questions_say_what_is_at_stake_before_and_after_a_first_move(hall, 
 
 
 def test_resigning_before_the_opponent_has_moved_is_free_and_the_result_agrees(hall, guests):
-    driver, served, bo = hall
-    go(driver, served, Create("domination"))
-    guests.run(bo.join, driver.table.info.room)
+    driver = hall[0]
+    join_with_opener(hall, guests, 1)
     driver.click("end_turn")
-    driver.until(lambda: driver.table.update.to_move == 1)
+    driver.until(lambda: driver.table.update.to_move == 0)
     asked(driver, "back", "a loss once an opponent has moved.")
     driver.click("resign")
     driver.sees("Your opponent has not taken part, so your rating stays as it is.")
@@ -94,9 +104,7 @@ def test_a_seat_that_never_moved_is_told_so_when_the_match_counts_for_others(hal
 
 
 def test_a_slow_match_is_left_without_a_question_and_nobody_is_missed(hall, guests):
-    driver, served, bo = hall
-    room = guests.run(bo.create, "domination", clock=86400)
-    join(driver, served, room)
+    driver, room = hall[0], join_with_opener(hall, guests, 0, clock=86400)
     guests.run(room.leave)
     driver.until(lambda: driver.table.info.seats[0].connection is None)
     driver.sees("23 h 59 min")

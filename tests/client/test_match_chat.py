@@ -33,10 +33,10 @@ def places(driver, words):
 
 def mention_after_click(driver, where):
     """Click, and return the name that the application is asked to open."""
-    mentions, end = [], driver.app.ui.end
-    driver.app.ui.end = lambda: (mentions.append(driver.app.ui.mention), end())
+    mentions, screen, draw = [], driver.app.screen, driver.app.screen.draw
+    screen.draw = lambda ui, stage: (draw(ui, stage), mentions.append(ui.mention))
     driver.click(where)
-    driver.app.ui.end = end
+    del screen.draw
     driver.until(lambda: driver.app.context.dialogs)
     driver.press("ESCAPE")
     return next(filter(None, mentions))

@@ -28,6 +28,7 @@ class OptionsEditor:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._select = Select[Any]()
+        self._clocks = Select[float](rows=len(CLOCKS) + 1)
 
     def draw(self, ui: Ui, column: Rect) -> None:
         table = self._table
@@ -74,7 +75,7 @@ class OptionsEditor:
         table, now = self._table, self._table.info.clock
         offered = (each for each in CLOCKS if table.has_people or each < SLOW_CLOCK)
         times = {each: duration(each) if each else "Off" for each in sorted({*offered, now})}
-        chosen = self._select.draw(
+        chosen = self._clocks.draw(
             ui, "clock", row.cut_right(110, 6), times, now, enabled=table.arranging
         )
         ui.paint.text(row, "Turn clock", theme.STRONG)

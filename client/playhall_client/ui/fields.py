@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 _Flags = imgui.InputTextFlags_
 _ROW = 34
-_ROWS_SHOWN = 10
+_ROWS_SHOWN = 8
 
 
 @dataclass
@@ -72,9 +72,14 @@ class TextField:
 class Select(Generic[T]):
     """A button that opens a drop-down list. A long list has a search field."""
 
-    def __init__(self, search: Callable[[str], list[T]] | None = None) -> None:
-        """Take an optional `search`, which returns the choices that match a query, best first."""
-        self._search = search
+    def __init__(
+        self, search: Callable[[str], list[T]] | None = None, rows: int = _ROWS_SHOWN
+    ) -> None:
+        """Take an optional `search`, which returns the choices that match a query, best first.
+
+        A list of more than `rows` choices counts as long.
+        """
+        self._search, self._rows = search, rows
         self._query = TextField(hint="Search")
         self._opening = False
 
@@ -125,9 +130,9 @@ class Select(Generic[T]):
     def _draw_list(
         self, ui: Ui, name: str, under: Rect, choices: Mapping[T, str], chosen: T | None
     ) -> list[T]:
-        searchable = len(choices) > _ROWS_SHOWN
+        searchable = len(choices) > self._rows
         height = (
-            min(len(self._matches(choices)) or 1, _ROWS_SHOWN) * _ROW
+            min(len(self._matches(choices)) or 1, self._rows) * _ROW
             + 12
             + searchable * (theme.CONTROL + 6)
         )
