@@ -11,7 +11,7 @@ from playhall_server import ratings
 from playhall_server.bots.registry import BotRegistry
 from playhall_server.runtime import bot_pool, maintenance
 from playhall_server.store import Batch, SqliteStore
-from tests.support.halls import heard, open_hall, refused, settle
+from tests.support.halls import heard, lose, open_hall, refused, settle
 from tests.support.toys import TOYS, Cards, Clock, Count, Hands
 
 BAD_VALUES = {"set": {1, 2}, "huge": 1 << 70, "number keys": {1: 2}, "surrogate": "\ud800"}
@@ -138,11 +138,11 @@ def test_a_stored_result_without_an_opponent_changes_no_rating():
 async def test_a_rating_that_raises_leaves_the_match_stored_and_unrated(
     autojump_clock, monkeypatch
 ):
-    monkeypatch.setattr("playhall_server.store.store.rerate", lambda *_: 1 / 0)
+    monkeypatch.setattr("playhall_server.store.results.rerate", lambda *_: 1 / 0)
     async with open_hall() as place:
         ada = await place.person("Ada")
         room = await ada.create("kale", ["me", "easy"])
-        await room.resign()
+        await lose(room)
         (past,) = await ada.history()
         assert room.info.match.rated
         assert place.server.store_writer.store.rating_changes(past.match) == []

@@ -100,7 +100,7 @@ async def test_a_follower_of_a_page_is_sent_only_what_changed_on_it(autojump_clo
         await other.sit(1)
         assert await received(raw, 1) == []
         await shown.sit(1)
-        change = {"names": ["Ada", "Player 2"], "open_seats": 0}
+        change = {"names": ["Ada", "Player 2"], "open_seats": 0, "rated": False}
         assert await received(raw, 1) == [{"type": "changes", "rooms": {shown.code: change}}]
         await raw.send({"type": "browse", "id": 2, "limit": 0, "follow": False})
         await received(raw, 1)

@@ -13,7 +13,7 @@ from playhall_server.runtime import store_reader
 from playhall_server.runtime.trusted_clock import TrustedClock
 from playhall_server.store import SqliteStore
 from tests.server.test_storage import END_TURN, TOKEN, a_match, running, sql
-from tests.support.halls import play_out, refused
+from tests.support.halls import lose, play_out, refused
 from tests.support.processes import playhall
 
 DAY = 86400
@@ -137,7 +137,7 @@ async def test_time_at_rest_adds_up_across_restarts_and_a_return_ends_it(autojum
 
 async def test_damaged_ratings_are_reported_and_play_goes_on(autojump_clock, tmp_path):
     async with running(tmp_path) as place:
-        await (await (await place.person("Ada")).create("kale", ["me", "easy"])).resign()
+        await lose(await (await place.person("Ada")).create("kale", ["me", "easy"]))
     zero_first_page_of(tmp_path, "ratings")
     async with running(tmp_path) as place:
         ada, bo = await place.people("Ada", "Bo")
@@ -145,7 +145,7 @@ async def test_damaged_ratings_are_reported_and_play_goes_on(autojump_clock, tmp
             await bo.create("atwar", ["me", "me"]),
             await ada.create("kale", ["me", "easy"]),
         )
-        await rated.resign()
+        await lose(rated)
         await other.act(END_TURN)
         assert (rated.result["winner"], await rated.rating_changes(), other.step) == (1, [], 1)
         assert "malformed" in place.hall.counters.store_damage

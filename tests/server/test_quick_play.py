@@ -75,13 +75,14 @@ async def test_a_wait_goes_on_after_a_restart(autojump_clock, tmp_path):
         assert room.info.phase == "playing"
 
 
-async def test_two_who_came_to_wait_apart_meet_when_one_asks_again(autojump_clock):
+async def test_two_who_came_to_wait_apart_meet_by_themselves(autojump_clock):
     async with open_hall() as place:
         ada, bo = await place.people("Ada", "Bo")
-        await ada.quick_play("kale")
+        room = await ada.quick_play("kale")
         await place.cut_off("Ada")
         await trio.sleep(6)
         theirs = await bo.quick_play("kale")
         await place.let_back("Ada")
-        room = await ada.quick_play("kale")
+        await theirs.next_match()
+        await room.next_match()
         assert (room.code, room.info.phase, len(place.hall.rooms)) == (theirs.code, "playing", 1)

@@ -261,7 +261,7 @@ async def test_the_store_of_format_1_opens_and_every_match_in_it_resumes(autojum
         ]
         (past,) = await ada.history()
         assert (await ada.replay(past.match)).result == past.result
-        assert [ban.reason for ban in place.hall.access.bans.values()] == ["Spam"]
+        assert [ban.reason for ban in place.hall.access.bans] == ["Spam"]
         assert [(r.name, r.played) for r in await ada.leaderboard("kale") if r.played] == [
             ("Normal bot", 1),
             ("Ada", 1),

@@ -6,6 +6,7 @@ from contextlib import closing
 import msgpack
 import pytest
 
+from playhall.protocol.people import Tally
 from playhall_server.cluster.join import join
 from playhall_server.config.database_url import DatabaseUrl
 from playhall_server.ratings import Participant, RatedResult
@@ -13,6 +14,7 @@ from playhall_server.store import Ban, Batch, MatchRow, RoomRow, SqliteStore, St
 from playhall_server.store.base import MatchPlayer
 from playhall_server.store.postgres.lease import NodeInfo
 from playhall_server.store.recording import KEYFRAME_STEPS, EntryWriter, pack_record
+from playhall_server.store.results import best_ratings, ranked_above, ratings, tallies
 
 ADA, BO = "a" * 24, "b" * 24
 RUNNING = MatchRow("ROOM", b"header", b"\0state", None, None, None, False)
@@ -191,24 +193,27 @@ def test_a_match_is_rated_once_and_only_if_it_is_there(store):
     for number in range(2):
         rated_results = [won_by_ada(), won_by_ada("gone")]
         store.write(Batch(number, matches={"m": ended(1.0)}, rated_results=rated_results))
-    (ada,), (bo,) = store.ratings("kale", 1, []), store.ratings("kale", 0, [BO])
+    db = store.database
+    (ada,), (bo,) = best_ratings(db, "kale", 1, ranked=False), ratings(db, "kale", [BO])
     assert [(each.name, each.played, each.won) for each in (ada, bo)] == [
         ("Ada'); --", 1, 1),
         ("Çağrı?", 1, 0),
     ]
     assert ada.points > 1000 > bo.points
     assert store.rating_changes("m") == [(1000, ada.points), (1000, bo.points)]
-    assert [store.ratings_above("kale", each.mean) for each in (ada, bo)] == [0, 1]
-    assert (store.ratings("atwar", 50, [ADA]), store.rating_changes("gone")) == ([], [])
+    assert tallies(db, ADA, [BO]) == [(BO, "kale", Tally(won=1))]
+    assert (ratings(db, "atwar", [ADA]), store.rating_changes("gone")) == ([], [])
 
 
 def test_a_rank_counts_everyone_above_after_many_matches(store):
     rng, people = random.Random(0), [Participant(f"{n:024}", "Ada", "person") for n in range(40)]
-    results = [RatedResult(f"m{n}", "kale", rng.sample(people, 2), [0]) for n in range(100)]
+    results = [RatedResult(f"m{n}", "kale", rng.sample(people, 2), [0]) for n in range(200)]
     store.write(Batch(1, matches={r.match: ended(1.0) for r in results}, rated_results=results))
-    means = [rating.mean for rating in store.ratings("kale", 50, [])]
+    everyone = ratings(store.database, "kale", [each.player for each in people])
+    means = [rating.mean for rating in everyone if rating.played >= 10]
+    assert 10 < len(means) < 30
     for mean in (*means, -1.0, 25.0, 99.0):
-        assert store.ratings_above("kale", mean) == sum(other > mean for other in means)
+        assert ranked_above(store.database, "kale", mean) == sum(other > mean for other in means)
 
 
 def test_a_ban_can_be_replaced_and_lifted(store):
@@ -216,7 +221,7 @@ def test_a_ban_can_be_replaced_and_lifted(store):
     store.change_bans([Ban(BO, "Bo", "Once.", None), address], [])
     store.change_bans([again], [])
     assert sorted(store.bans()) == [address, again]
-    store.change_bans([], [address.subject, "nobody"])
+    store.change_bans([], [address, again._replace(kind="mute")])
     assert store.bans() == [again]
 
 

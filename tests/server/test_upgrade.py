@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -11,15 +12,18 @@ import msgpack
 import psycopg
 import pytest
 
+from playhall.protocol.people import Tally
 from playhall_server.admin.backup import back_up
 from playhall_server.admin.check import check
 from playhall_server.admin.migrate import copy_in
 from playhall_server.cluster.join import join
 from playhall_server.config.database_url import DatabaseUrl
-from playhall_server.store import SqliteStore, StoreError
+from playhall_server.hall.players import player_id
+from playhall_server.hall.profiles import past_matches
+from playhall_server.store import SqliteStore, StoreError, players, results
 from playhall_server.store.postgres.lease import NodeInfo
 from playhall_server.store.postgres.migrations import MIGRATIONS
-from tests.server.test_storage import FIXTURES, sql
+from tests.server.test_storage import FIXTURES, TOKEN, sql
 from tests.support.postgres import query
 
 UNCHANGED = {
@@ -28,7 +32,7 @@ UNCHANGED = {
     "notes": "*",
     "ratings": "*",
     "rating_changes": "*",
-    "bans": "*",
+    "bans": "subject, name, reason, until",
     "damaged": "*",
 }
 TABLES = ("matches", "steps", "poses", *(UNCHANGED.keys() - {"matches"}))
@@ -126,9 +130,32 @@ def test_every_byte_of_every_match_is_there_after_the_upgrade(data, folder):
     assert (found["format"], found["faults"]) == (2, [])
 
 
-def test_ranks_are_the_same_after_the_upgrade(data):
-    with closing(open_store(data)) as store:  # The fixture has the means 21.7 and 25.2.
-        assert [store.ratings_above("kale", mean) for mean in (20.0, 23.0, 26.0)] == [2, 1, 0]
+def test_the_upgrade_ranks_settled_ratings_and_gives_players_their_names_and_records(data):
+    with closing(open_store(data)) as store:  # Ada has 21.7 after one match, and the bot 25.2.
+        db, ada = store.database, player_id(TOKEN)
+        assert [results.ranked_above(db, "kale", mean) for mean in (20.0, 23.0, 26.0)] == [1, 1, 0]
+        assert list(players.owners(db, ["ADA"], time.time() - 60).values()) == [ada]
+        assert results.tallies(db, ada, ["normal"]) == [("normal", "kale", Tally(lost=1))]
+        (past,) = past_matches(store, ada, ada, "kale")
+        assert past.players == [ada, "normal"]
+
+
+def test_a_name_goes_to_whoever_has_most_matches_under_it(folder):
+    (header,) = (
+        msgpack.unpackb(h) for (h,) in sql(folder, "SELECT header FROM matches WHERE ended")
+    )
+    played = [
+        {"b": "Bo", "c": "Cy"}, {"d": "Di", "b": "Bo"}, {"b": "Bo", "e": "Player"},
+        {"x": "B0"}, {"x": "B0"}, {"x": "Xi"}, {"c": "Cy"},
+    ]  # fmt: skip
+    for number, seats in enumerate(played):
+        seal = header["seal"] | {"shares": [{"player": each} for each in sorted(seats)]}
+        made = header | {"names": [*seats.values()], "levels": [None] * len(seats), "seal": seal}
+        row = "?, 'ROOM', ?, x'', NULL, NULL, NULL, 0"
+        sql(folder, f"INSERT INTO matches VALUES ({row})", str(number), msgpack.packb(made))
+    SqliteStore(folder).close()
+    owned = dict(sql(folder, "SELECT player, owned FROM players WHERE length(player) = 1"))
+    assert owned == {"b": "Bo", "c": "Cy", "d": "Di", "e": None, "x": "Xi"}
 
 
 def test_an_upgrade_that_is_killed_again_and_again_loses_nothing(data, folder):

@@ -74,6 +74,10 @@ class Place:
 
         return await self._nursery.start(_hold, connect(dial, name=name, **more))
 
+    def visit(self, name, origin=None, **more):
+        """Return the context of a connection that ends with it."""
+        return connect(lambda: self.server.dial(origin), name=name, **more)
+
     async def people(self, *names):
         return [await self.person(name) for name in names]
 
@@ -142,3 +146,21 @@ def heard(hall):
     messages = []
     hall.listener = messages.append
     return messages
+
+
+async def first_moves(*rooms):
+    """Have each of these players of one match move, so that the match counts for them."""
+    waiting, rng = set(rooms), random.Random(0)
+    while waiting:
+        await trio.sleep(0.01)
+        for room in (room for room in rooms if room.legal):
+            choose = BotRegistry().fallback(find_game(room.game))
+            await room.act(choose(room.view, room.legal, rng))
+            waiting.discard(room)
+
+
+async def lose(room, *others):
+    """Resign a match after real play."""
+    await first_moves(room, *others)
+    await room.resign()
+    await settle()

@@ -56,12 +56,13 @@ def _choose(hall: Hall, room: Room, seat: int, choice: str | None, now: float) -
 def requeue(hall: Hall, client: Client, room: Room, now: float) -> None:
     """Take a waiting client out of its room if one that is at least as full suits it by now."""
     waits = room.state.quick and room.phase == "waiting" and room.seating.open_seats()
-    if waits and room.seating.held_by(client) and not hall.writes.failure:
-        own = hall.registry.overview(room.code)
-        best = _best_room(hall, client, room.game, own, now, patient=True)
-        if best and not best.listing.away and len(best.listing.players) >= len(room.players):
-            with hall.transaction(room, now):
-                room.leave(client, now, ErrorCode.MOVED, "Other players are waiting for you.")
+    if not (waits and room.seating.held_by(client)):
+        raise Refused(ErrorCode.QUICK_PLAY, "You are not waiting for quick play in that room.")
+    hall.writes.require_working()
+    best = _best_room(hall, client, room.game, hall.registry.overview(room.code), now, patient=True)
+    if best and not best.listing.away and len(best.listing.players) >= len(room.players):
+        with hall.transaction(room, now):
+            room.leave(client, now, ErrorCode.MOVED, "Other players are waiting for you.")
 
 
 def widest_gap(waited: float) -> float:
