@@ -76,7 +76,17 @@ def _status(ui: Ui, table: Table, words: RematchWords, width: float) -> tuple[st
     paint, style = ui.paint, theme.SMALL
     spare = width - paint.width(" ".join(form.format(names="") for form, _ in parts), style) - 4
     text = " ".join(
-        form.format(names=paint.fonts.shorten(", ".join(names), style, spare / len(parts)))
-        for form, names in parts
+        form.format(names=_listed(ui, names, spare / len(parts))) for form, names in parts
     )
     return text, theme.MUTED if table.player in offers else theme.ACCENT
+
+
+def _listed(ui: Ui, names: list[str], width: float) -> str:
+    """Return the names if they fit, or else the first and how many more there are."""
+    paint, style = ui.paint, theme.SMALL
+    # The mark keeps a right-to-left name from swapping places with its neighbours.
+    whole = "\u200e, ".join(names)
+    if paint.width(whole, style) <= width:
+        return whole
+    more = f"\u200e +{len(names) - 1}" if len(names) > 1 else ""
+    return paint.fonts.shorten(names[0], style, width - paint.width(more, style)) + more

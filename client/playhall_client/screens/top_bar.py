@@ -125,11 +125,16 @@ class TopBar:
 
         They are drawn last, so that they also work over the result, by which the scene is `dimmed`.
         """
-        if self._phrases_cell:
-            self._phrases.draw(ui, self._phrases_cell)
-            self._new_chat.draw(
-                ui, self._new_chat_area, set() if dimmed else self._table.log.in_view
-            )
+        if not (cell := self._phrases_cell):
+            return
+        area, close = self._new_chat_area.copy(), ui.widgets.get("close") if dimmed else None
+        if close and close.overlaps(area):  # A tall result reaches up into the bar.
+            area.w = close.x - area.x - theme.GAP
+        if close and close.inset(-theme.PADDING).overlaps(cell):
+            self._phrases.read_keys(ui)
+        else:
+            self._phrases.draw(ui, cell)
+        self._new_chat.draw(ui, area, set() if dimmed else self._table.log.in_view)
 
     def cut_drawer(self, ui: Ui, area: Rect) -> Rect | None:
         """Cut the open chat drawer off the scene's area, so that it covers none of the game.

@@ -12,8 +12,8 @@ _UNSUPPORTED_CLASSES = ("", "B", "LRI", "RLI", "FSI", "PDI")
 _CONSONANT = "[\u0915-\u0939\u0958-\u095f]\u093c?"
 _DEVANAGARI_I = re.compile(f"((?:{_CONSONANT}\u094d)*{_CONSONANT})(\u093f)")
 """The vowel sign I, which is stored after its consonants but drawn before them."""
-_UNDRAWN = re.compile("[\u200d\u20e3\ufe0e\ufe0f\U000e0020-\U000e007f]")
-"""The characters that only say how to draw an emoji: a joiner, a keycap, a form or a flag's tag."""
+_UNDRAWN = re.compile("[\u200d\u200e\u20e3\ufe0e\ufe0f\U000e0020-\U000e007f]")
+"""The left-to-right mark, and the joiners, keycaps, forms and tags that are parts of emoji."""
 
 
 def has_right_to_left(text: str) -> bool:

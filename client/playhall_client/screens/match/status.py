@@ -105,6 +105,8 @@ def _cautions_of_match(table: Table) -> list[Caution]:
 
 def _delay_reason(table: Table) -> str | None:
     """Return why the match is not moving, or None if nothing is delaying it."""
+    if table.info.phase != "playing":
+        return None
     if table.info.paused:
         return "Paused"
     if table.update and (seat := table.update.to_move) is not None and table.missing(seat):
