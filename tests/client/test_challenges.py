@@ -119,6 +119,24 @@ def test_in_a_match_it_covers_no_control_and_accepting_asks_first(
     assert list(driver.app.context.session._tables) == [room.code]
 
 
+def test_it_can_be_accepted_over_a_result_and_over_a_replay(window, serve, guests):
+    served = serve()
+    bo, driver = guests.arrive(served.invite, "Bo"), arrive(window, served)
+    play(driver, "domination", ["me", "easy"])
+    for in_replay in (False, True):
+        driver.click("resign")
+        driver.click("resign:confirm")
+        driver.find("replay")
+        if in_replay:
+            driver.click("replay")
+            driver.sees("Replay: World")
+        code = challenge(guests, bo, driver).code
+        driver.click("challenge:accept")
+        driver.until(lambda code=code: driver.table.info.room == code and driver.table.update)
+        driver.find("resign")
+        assert not (driver.app.context.replay_player or driver.app.context.dialogs)
+
+
 def test_the_board_is_clicked_where_it_is_drawn_while_a_challenge_shows(window, serve, guests):
     served = serve()
     bo, driver = guests.arrive(served.invite, "Bo"), arrive(window, served)

@@ -13,6 +13,8 @@ from unittest.mock import patch
 
 import pygame
 
+from playhall.protocol.address import Address
+from playhall_client.profile import tokens
 from playhall_client.session.embedded import OfflineServer
 from tests.support import duels
 from tests.support.driver import Driver
@@ -190,7 +192,10 @@ def people(driver, served, guests):
     driver.click("redeem")
     driver.fill("transfer_code", guests.run(me.transfer_code))
     yield _at(driver, "join-with-code", "where you have played")
+    tokens.remember(Address.parse(served.invite), ME, other.token)
     driver.click("submit")
+    yield _at(driver, "replace-player", "Replace a player?")
+    driver.click("replace")
     yield _at(driver, "own-matches", "Your move, 23 h 59 min left")
     driver.until(lambda: not driver.page.says("You are now"))
     driver.click(f"you:{ME}")
@@ -226,8 +231,12 @@ def people(driver, served, guests):
     driver.press("ESCAPE")
     driver.click("challenge")
     yield _at(driver, "challenge", "TIME FOR A TURN")
-    for _ in range(3):
-        driver.press("ESCAPE")
+    driver.click("submit")
+    driver.until(lambda: driver.table)
+    yield _at(driver, "challenge-sent", "Withdraw the challenge")
+    guests.run(rival.decline, driver.table.info.room)
+    driver.sees("declined your challenge")
+    yield _at(driver, "challenge-declined", "YOUR MATCHES")
     for hall in (rival, other):
         guests.run(hall.challenge, me.player, "domination", clock=3600, wait=False)
     driver.find("challenge:accept")
@@ -236,6 +245,14 @@ def people(driver, served, guests):
     driver.until(lambda: driver.table and driver.table.update)
     driver.find("challenge:accept")
     yield _at(driver, "challenged-in-a-match", "challenges you")
+    driver.click("resign")
+    yield _at(driver, "resigning", "Resign?")
+    driver.click("resign:confirm")
+    driver.click("challenge:decline")
+    driver.until(lambda: not driver.page.says("challenges you"))
+    guests.run(rival.room(driver.table.info.room).offer_rematch)
+    driver.find("rematch:decline")
+    yield _at(driver, "rematch-offer", "offers a rematch")
 
 
 def _scroll_up(driver):

@@ -79,6 +79,7 @@ class ChallengeForm(RequestForm):
         def sent(room: Room) -> None:
             self.session.leave_rooms(but=room.code)
             self._context.uncover_room()
+            self._context.toasts.add(f"You have challenged {self._other.name}.")
 
         _after_leaving(self._context, self.session, partial(self.send, challenge, sent))
 
