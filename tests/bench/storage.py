@@ -102,11 +102,14 @@ def filled_store(folder, matches):
                 SELECT n, lower(hex(randomblob(8))) AS copy, printf('%024x', n % {players}) AS one,
                     printf('%024x', (n + 1) % {players}) AS other FROM counted;
             INSERT INTO matches SELECT copy, room, header, state, result, ended - n,
-                iif(n % 2, one || ' ' || other, NULL), unattended, size FROM matches, copies;
+                iif(n % 2, one || ' ' || other, NULL), unattended, size, NULL, game, 1
+                FROM matches, copies;
             INSERT INTO records SELECT copy, record FROM records, copies;
             INSERT INTO rating_changes SELECT copy, seat, before, after FROM rating_changes, copies;
-            INSERT INTO match_players SELECT one, ended, id, 1 FROM copies, matches ON id = copy;
-            INSERT INTO match_players SELECT other, ended, id, 1 FROM copies, matches ON id = copy;
+            INSERT INTO match_players SELECT one, ended, id, 1, 0
+                FROM copies, matches ON id = copy;
+            INSERT INTO match_players SELECT other, ended, id, 1, 1
+                FROM copies, matches ON id = copy;
             INSERT INTO ratings SELECT game, one, 'Player ' || n, kind,
                 mean + random() / 1e18, doubt, played, won
                 FROM ratings, copies WHERE name = 'Ada' AND n <= {players};

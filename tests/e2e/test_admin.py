@@ -9,7 +9,7 @@ import trio
 from playhall import Refused, connect
 from playhall.protocol.messages import Said
 from playhall_server.admin.local_client import ask
-from tests.support.halls import refused
+from tests.support.halls import lose, refused
 from tests.support.processes import playhall
 
 END_TURN = {"type": "end_turn"}
@@ -119,3 +119,28 @@ async def test_it_takes_the_secret_in_the_data_folder(serve, admin, data):
     assert ask(data, "status")["store"] == "working"
     assert right["secret"] not in served.stop()
     assert not path.exists()
+
+
+async def test_reports_stay_text_and_each_moderation_command_says_what_it_did(serve, admin):
+    invite = serve(PLAYHALL_EXHIBITIONS="false").invite
+    async with connect(invite, name="Ada") as ada, connect(invite, name="[red]Eve") as eve:
+        await lose(await eve.create("kale", ["me", "easy"]))
+        await eve.chat("[bold]spam")
+        await ada.report(eve.player, "Rude\x1b[2J", line=1)
+        first, *rest = (await admin("reports")).stdout.splitlines()
+        assert f"a line of [red]Eve ({eve.player}), in the lobby" in first
+        assert rest == [
+            f"  by Ada ({ada.player}): Rude [2J", "  line: [bold]spam", "  | [red]Eve: [bold]spam",
+        ]  # fmt: skip
+        for arguments, words in (
+            (["reports", "--dismiss", first.split()[0]], "Dismissed"),
+            (["reports"], "There are no reports."),
+            (["mute", "[red]Eve", "--hours", "1"], f"Muted {eve.player}."),
+            (["unmute", eve.player], f"Unmuted {eve.player}."),
+            (["remove-player", "[red]eve"], "Ladders: kale. Lines: 1."),
+            (["release-name", "[red]Eve"], "Released [red]Eve"),
+            (["ban", eve.player, "--newcomers"], f"Banned {eve.player}, 127.0.0.1."),
+            (["bans"], "newcomers"),
+        ):
+            assert words in (await admin(*arguments)).stdout
+        await ada.ping()

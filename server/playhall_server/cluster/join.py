@@ -17,6 +17,7 @@ SHARED_SETTINGS = (
     "abandon_after",
     "rest_for",
     "keep_for",
+    "keep_names_for",
     "max_store_mb",
 )
 """All nodes must agree on these and on the password. Otherwise one node could expose or

@@ -1,5 +1,6 @@
 """The challenges that a client receives."""
 
+from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -35,15 +36,18 @@ class ChallengeInbox:
     ) -> None:
         self._accept, self._decline = accept, decline
         self._waiting: dict[str, Challenge] = {}
+        self._seen: deque[str] = deque(maxlen=_MAX_QUEUED)
+        """The rooms of the latest challenges. A node that lags may list an ended one again."""
         self._new = Publisher[Challenge](_MAX_QUEUED)
 
     def receive(self, message: Challenges) -> None:
-        before, self._waiting = self._waiting, {}
+        self._waiting = {}
         for info in message.challenges:
             answers = partial(self._accept, info.room), partial(self._decline, info.room)
             challenge = Challenge(**vars(info), _accept=answers[0], _decline=answers[1])
             self._waiting[info.room] = challenge
-            if info.room not in before:
+            if info.room not in self._seen:
+                self._seen.append(info.room)
                 self._new.publish(challenge)
 
     def subscribe(self, failure: PlayhallError | None) -> AsyncIterator[Challenge]:
