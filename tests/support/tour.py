@@ -96,8 +96,10 @@ def online(driver, served, guests):
         guests.run(room.resign)
     driver.click("back")
     driver.click("resign")
-    driver.sees("Dice verified")
     yield _at(driver, "result", "WINS")
+    driver.point(driver.app.ui.window.centre)
+    driver.wheel(-30)  # The result of six players is taller than a short window.
+    driver.sees("Dice verified")
     driver.click("verdict")
     yield _at(driver, "fair-dice", "commit to a secret")
     driver.press("ESCAPE")

@@ -59,7 +59,9 @@ class RoomList:
         if page := self._session.lobby:
             self._tournaments.refresh(page.tournaments)
         if not (page and self._tournaments.loaded):
-            spinner(ui, area.centre)
+            # The empty list is drawn too, which scrolls it back to its top on every visit.
+            with ui.scroll(self._list_name, area):
+                spinner(ui, area.centre)
             return
         self._filters_shown |= page.total > FEW_ROOMS
         if self._filters_shown:
@@ -77,7 +79,7 @@ class RoomList:
             return
         if not area.contains(ui.mouse):
             self._tournaments.settle()
-        with ui.scroll(f"rooms:{self._choice.offset}", area) as column:
+        with ui.scroll(self._list_name, area) as column:
             if own:
                 caption(ui, column, "Your matches")
             for listing in own:
@@ -91,6 +93,10 @@ class RoomList:
                 self._room(ui, column, listing)
             if tournaments:
                 self._tournaments.draw_new(ui, column)
+
+    @property
+    def _list_name(self) -> str:
+        return f"rooms:{self._choice.offset}"
 
     def _choose(self, choice: _Choice) -> None:
         self._choice = choice
