@@ -31,7 +31,7 @@ from tests.bench.measures import megabytes
 from tests.bench.report import report, run_together
 from tests.server.test_storage import TOKEN, running, sql
 from tests.shared.test_replay import HEAD
-from tests.support.halls import play_out
+from tests.support.halls import lose, play_out
 from tests.support.postgres import Postgres
 from tests.support.processes import PLAYHALL, Served
 
@@ -82,7 +82,7 @@ def growth(key, most_kb):
 async def resign_a_match(folder):
     async with running(folder) as place:
         room = await (await place.person("Ada", token=TOKEN)).create("kale", ["me", "normal"])
-        await room.resign()
+        await lose(room)
         await room.leave()
         await trio.sleep(10)
 
@@ -111,7 +111,7 @@ def filled_store(folder, matches):
             INSERT INTO match_players SELECT other, ended, id, 1, 1
                 FROM copies, matches ON id = copy;
             INSERT INTO ratings SELECT game, one, 'Player ' || n, kind,
-                mean + random() / 1e18, doubt, played, won
+                mean + random() / 1e18, doubt, 10, won
                 FROM ratings, copies WHERE name = 'Ada' AND n <= {players};
             DELETE FROM rating_bands;
             COMMIT""")

@@ -41,9 +41,9 @@ async def duel(ada, bo, cy, game):
     await first.next_match()
     await watched.next_match()
     rng = random.Random(0)
-    for _ in range(8):
+    for number in range(8):  # The last legal action ends a turn, so both have played by the end.
         mover = first if first.legal else second
-        await mover.act(rng.choice(mover.legal))
+        await mover.act(mover.legal[-1] if number == 3 else rng.choice(mover.legal))
         for hall in (ada, bo):
             await hall.ping()
     await first.chat("Görüşürüz")
@@ -107,7 +107,7 @@ async def describe(hall, rooms):
             for room in rooms
         },
         "history": [past.match for past in await hall.history()],
-        "ladder": [(r.name, r.rating, r.played) for r in await hall.leaderboard("kale")],
+        "ladder": sorted((r.name, r.rating, r.played) for r in await hall.leaderboard("kale")),
     }
 
 

@@ -14,6 +14,7 @@ import trio
 from playhall import connect
 from tests.bench.cluster_run import cluster_run
 from tests.server.test_storage import FIXTURES, TOKEN
+from tests.support.halls import lose
 from tests.support.postgres import PASSWORD, query, quiet_port
 from tests.support.processes import PLAYHALL, playhall
 
@@ -56,7 +57,10 @@ async def test_a_hall_moves_into_postgresql_whole_and_a_backup_brings_it_out(
     async with connect(served.invite, name="Ada", token=TOKEN) as hall:
         room = await hall.create("atwar", ["me", "me"])
         await room.act(room.legal[0])
-        await (await hall.create("kale", ["me", "easy"])).resign()
+        await lose(await hall.create("kale", ["me", "easy"]))
+        await hall.report(hall.player, "Çağrı")
+        await hall.redeem(await hall.transfer_code())
+        await hall.transfer_code()
         await hall.chat("Görüşürüz")
         ladder = await hall.leaderboard("kale")
     playhall("admin", "ban", "192.0.2.1", "--data", data)
@@ -71,7 +75,11 @@ async def test_a_hall_moves_into_postgresql_whole_and_a_backup_brings_it_out(
     assert playhall("admin", "backup", backup, "--data", database).returncode == 0
     before = contents(data)
     assert contents(backup) == before
-    assert [table for table, rows in before.items() if not rows] == ["damaged"]
+    assert [table for table, rows in before.items() if not rows] == [
+        "damaged",
+        "trophies",
+        "wrong_codes",
+    ]
     assert (backup / "server.pem").read_bytes() == (data / "server.pem").read_bytes()
 
     moved = serve("--data", database, "--port", str(served.port), PLAYHALL_KEEP_FOR=1e9)
