@@ -67,9 +67,9 @@ def test_your_own_matches_come_first_and_the_most_urgent_move_leads(window, serv
 
 
 @pytest.mark.parametrize(
-    ("mover", "clock", "returns"), [(0, 600, True), (1, 600, False), (0, 3600, False)]
+    ("mover", "clock", "returns"), [(0, 600, True), (1, 600, True), (0, 3600, False)]
 )
-def test_a_restart_returns_only_to_a_fast_match_that_waits_for_you(
+def test_a_restart_returns_only_to_a_fast_match(
     window, serve, guests, mover, clock, returns
 ):
     served = serve()
@@ -82,7 +82,7 @@ def test_a_restart_returns_only_to_a_fast_match_that_waits_for_you(
     driver.until(lambda: other.seats[0].connection is None)
     driver.app.go_back_to_seat()
     if returns:
-        driver.until(lambda: driver.table and driver.table.my_move)
+        driver.until(lambda: driver.table and driver.table.mine == [0])
     else:
         driver.find(f"return:{room.code}")
 

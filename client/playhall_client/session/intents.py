@@ -158,7 +158,7 @@ class Tour:
 
 
 async def return_to_seat(hall: Hall) -> bool:
-    """Rejoin a match that is waiting for this player's move, unless its clock is slow.
+    """Rejoin a running match in which this player is away, unless its clock is slow.
 
     Otherwise follow a tournament in which others are waiting to play them. Return whether the
     player has a seat in any running match.
@@ -166,9 +166,7 @@ async def return_to_seat(hall: Hall) -> bool:
     own = (await hall.browse(limit=0)).own
     seated = [each for each in own if each.phase == "playing" and hall.player in each.away]
     for listing in seated:
-        # An older server does not say whose move it is.
-        awaited = listing.to_move == hall.player or "people" not in hall.welcome.features
-        if awaited and listing.clock < SLOW_CLOCK:
+        if listing.clock < SLOW_CLOCK:
             await hall.join(listing.code)
             return True
     for each in await hall.tournaments():
