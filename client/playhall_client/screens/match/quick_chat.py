@@ -21,7 +21,7 @@ PHRASES = {
 """Each phrase by its key. Games use letters and digits, so these are function keys."""
 SHOWN_SECONDS, SECONDS_PER_CHARACTER, MOST_SHOWN_SECONDS = 4.0, 0.06, 10.0
 _ROWS = 2
-_HISTORY_SECONDS = 1.0
+_HISTORY_SECONDS = 5.0
 """The longest that the lines which were said before the player came may take to arrive."""
 
 
@@ -56,7 +56,7 @@ class NewChat:
     def __init__(self, table: Table) -> None:
         self._log = table.log
         self._heard = table.log.chats
-        self._first_frame: float | None = None
+        self._joined, self._waited = False, 0.0
         self._ends: dict[Line, float] = {}
         """The time until which each recent line may be shown."""
         self.showing = False
@@ -64,12 +64,14 @@ class NewChat:
 
     def update(self, ui: Ui, *, joining: bool) -> None:
         """Note the lines that have arrived. Those that come while `joining` are old ones."""
-        self._first_frame = self._first_frame or ui.time
         count, self._heard = self._log.chats - self._heard, self._log.chats
-        if count and not (joining and ui.time < self._first_frame + _HISTORY_SECONDS):
+        if count and self._joined:
             for line in [line for line in self._log if line.said][-count:]:
                 seconds = SHOWN_SECONDS + SECONDS_PER_CHARACTER * len(line.text)
                 self._ends[line] = ui.time + min(seconds, MOST_SHOWN_SECONDS)
+        # The last old lines arrive together with the answer, so this counts from the next frame.
+        self._waited += ui.dt
+        self._joined |= not joining or self._waited > _HISTORY_SECONDS
         if self._ends:
             kept = self._log.talk()  # A line may have been removed since, or its speaker muted.
             self._ends = {
