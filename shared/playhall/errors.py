@@ -90,6 +90,7 @@ class ErrorCode(StrEnum):
     TOO_MUCH_CHAT = auto()
     TOO_MANY_OFFERS = auto()
     TOO_MANY_REPORTS = auto()
+    TOO_MANY_CHANGES = auto()
     NO_PAUSES_LEFT = auto()
     MUTED = auto()
     NOT_A_CREATOR = auto()

@@ -174,3 +174,12 @@ async def test_deleting_a_profile_frees_the_name_and_undoes_no_result(autojump_c
             await bo.profile(ada.player)
         profile, (past,) = await bo.profile(), await bo.history(bo.player)
         assert (profile.ratings["kale"].rating, past.players) == (1105, [None, bo.player])
+
+
+async def test_requests_that_write_a_players_records_are_limited(autojump_clock):
+    async with open_hall() as place:
+        ada = await place.person("Ada")
+        for _ in range(10):
+            await ada.transfer_code()
+        with refused("too_many_changes", "limited to 10 in 60 s"):
+            await ada.delete_profile()

@@ -9,7 +9,7 @@ from typing import Any, get_args
 from playhall.protocol import requests
 from playhall.protocol.browsing import RoomQuery
 from playhall.protocol.framing import encode, encode_with, pack, pack_list
-from playhall.protocol.messages import Phase, RequestId, Said
+from playhall.protocol.messages import Listing, Phase, RequestId, Said
 from playhall.protocol.tournaments import Tournaments
 from playhall_server.effects.cluster_state import RoomOverview
 from playhall_server.effects.outbox import Client
@@ -110,6 +110,10 @@ class Lobby:
             **page.values,
         }
         return encode_with(fields, "rooms", pack_list(rooms.packed(page.items.values())))
+
+    def own_rooms(self, player: str) -> list[Listing]:
+        self._refresh()
+        return self._rooms.own(player)
 
     def tournaments(self) -> Collection[RoomOverview]:
         """Return every tournament of the hall, public or not."""

@@ -8,7 +8,6 @@ from collections.abc import Hashable
 from playhall.errors import ErrorCode, Refused
 from playhall.protocol.limits import (
     CHAT_SECONDS,
-    CODE_SECONDS,
     GUESS_SECONDS,
     GUESSES_PER_ADDRESS,
     GUESSES_PER_PLAYER,
@@ -21,7 +20,8 @@ from playhall_server.effects.outbox import Client
 
 log = logging.getLogger(__name__)
 
-CODES_MADE = 5
+RECORD_CHANGES = 10
+"""Each of these requests takes a turn at the store, even if it is then refused."""
 NEW_PLAYERS_NOTED = 60
 """The store is told of this many new players of one address an hour, and of any who plays."""
 
@@ -87,8 +87,11 @@ class RateLimits:
             ErrorCode.TOO_MANY_OFFERS,
             "Challenges and offers are limited to {}",
         )
-        self.codes = ClientLimit(
-            CODES_MADE, CODE_SECONDS, ErrorCode.TOO_MANY_GUESSES, "Transfer codes are limited to {}"
+        self.record_changes = ClientLimit(
+            RECORD_CHANGES,
+            60,
+            ErrorCode.TOO_MANY_CHANGES,
+            "Codes, reports and deletions are limited to {}",
         )
         self.new_players = RateLimit(NEW_PLAYERS_NOTED, 3600)
         self._address_guesses = RateLimit(GUESSES_PER_ADDRESS, GUESS_SECONDS)

@@ -142,10 +142,11 @@ async def _with_label_looked_up(call: Call, command: Callable[..., Any]) -> None
 
 def _on_records(change: Callable[[PlayerRecords, Client, Any], Awaitable[Message]]) -> Query:
     async def answer(call: Call) -> bytes:
-        call.services.hall.writes.require_working()
+        hall = call.services.hall
+        hall.writes.require_working()
+        hall.limits.record_changes.check(call.client, trio.current_time())
+        hall.limits.record_changes.count(call.client, trio.current_time())
         try:
-            async with call.throttle:
-                pass
             return encode(await change(call.services.players, call.client, call.request))
         except StoreError as error:
             raise unavailable(error) from None

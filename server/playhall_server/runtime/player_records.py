@@ -127,8 +127,6 @@ class PlayerRecords:
     # Requests that write.
 
     async def transfer(self, client: Client, request: requests.Transfer) -> Message:
-        self._hall.limits.codes.check(client, trio.current_time())
-        self._hall.limits.codes.count(client, trio.current_time())
         code = base64.b32encode(secrets.token_bytes(CODE_BYTES)).decode()
         player, name = client.player, client.name
         await self.write(players.add_code, player, name, _hashed(code), self._now, CODE_SECONDS)
@@ -152,8 +150,7 @@ class PlayerRecords:
 
     async def delete_profile(self, client: Client, request: requests.DeleteProfile) -> Message:
         hall = self._hall
-        for room in hall.registry.overviews():
-            listing = room.listing
+        for listing in hall.lobby.own_rooms(client.player):
             if listing.rated and listing.phase == "playing" and client.player in listing.players:
                 why = f"Finish or resign your rated match in room {listing.code} first."
                 raise Refused(ErrorCode.IN_PROGRESS, why)
