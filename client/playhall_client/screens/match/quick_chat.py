@@ -60,7 +60,7 @@ class NewChat:
         self._ends: dict[Line, float] = {}
         """The time until which each recent line may be shown."""
         self.showing = False
-        """Whether a line was drawn in the last frame, so that nothing should be drawn under it."""
+        """Whether there is a line to show. It is drawn from the next frame, once its area is clear."""
 
     def update(self, ui: Ui, *, joining: bool) -> None:
         """Note the lines that have arrived. Those that come while `joining` are old ones."""
@@ -82,14 +82,15 @@ class NewChat:
     def draw(self, ui: Ui, rect: Rect, in_view: set[Line]) -> None:
         """Draw the newest lines that are not `in_view`."""
         lines = [line for line in self._ends if line not in in_view][-_ROWS:]
-        self.showing = False
+        cleared, self.showing = self.showing, False
         if not lines:
             return
         # It starts below zero, so that it stays hidden while a log scrolls to the new line.
         shown = min(ui.ease("new_chat", 1, 14, start=-8), 4 * (self._ends[lines[-1]] - ui.time))
-        if shown <= 0:
+        self.showing = shown > 0
+        if not (self.showing and cleared):
             return
-        paint, style, self.showing = ui.paint, theme.SMALL, True
+        paint, style = ui.paint, theme.SMALL
         widest = max(paint.width(line.text, style) for line in lines)
         rect = rect.copy().cut_left(min(rect.w, widest + 46))
         with paint.faded(shown):
