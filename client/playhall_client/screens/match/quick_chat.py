@@ -60,7 +60,7 @@ class NewChat:
         self._ends: dict[Line, float] = {}
         """The time until which each recent line may be shown."""
         self.showing = False
-        """Whether there is a line to show. It is drawn from the next frame, once its area is clear."""
+        """Whether there is a line to show. It is drawn a frame later, once its area is clear."""
 
     def update(self, ui: Ui, *, joining: bool) -> None:
         """Note the lines that have arrived. Those that come while `joining` are old ones."""
