@@ -17,7 +17,6 @@ from playhall.remote import Room
 from playhall.variants import feature
 from playhall_client.base.colour import Colour
 from playhall_client.base.log import Line, Log
-from playhall_client.base.participation import Participation
 from playhall_client.look import Cast, find_installed
 
 P = ParamSpec("P")
@@ -77,7 +76,6 @@ class Table:
         self.follower: Listener | None = None
         """The listener that is given each step and pose as it arrives."""
         self.cast = Cast([])
-        self.participation = Participation()
         self._players: list[str | None] = []
         """The player or the bot's level in each seat of the match, even after they have left."""
         self.own_predictions = OwnPredictions(room=info.room)
@@ -321,8 +319,6 @@ class Table:
         if self.update and (info.match is None or info.match.number != self.update.match):
             self.update = self.frame = self.follower = self.buffered = None
             self.log.forget_match()
-        elif self.update and info.phase == "playing":
-            self.participation.note(info.seats, self.update)
 
     def apply_update(self, update: Update) -> None:
         last, self.update, self.hint = self.update, update, None
@@ -330,12 +326,10 @@ class Table:
         if last is None and self.info.match:
             mine = self.mine
             self.cast = Cast(self.info.match.names, mine[0] if len(mine) == 1 else None)
-            self.participation = Participation()
             self._players = [
                 seat.player or seat.level if seat.name == name or not update.result else None
                 for seat, name in zip(self.info.seats, self.cast.names, strict=False)
             ]
-        self.participation.note(self.info.seats, update)
         if last is None or not isinstance(update, Snapshot):
             for step, part in _by_step(update):
                 for line in self.look.lines(part, self.cast):

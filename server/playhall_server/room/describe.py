@@ -45,6 +45,8 @@ def describe(room: ReadOnlyRoom) -> RoomInfo:
         predictions=predictions,
         seeded=room.settings.seed is not None,
         unrated=why_unrated(room),
+        counted=sorted(room.counted_seats) if runner and runner.info.rated else (),
+        absent=room.state.conduct.absent,
         pauses=pauses_left(room),
         rematch=room.rematch,
         invited=room.invited,

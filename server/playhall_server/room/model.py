@@ -45,6 +45,16 @@ class PendingStart:
     exchange: SeedExchange | None = None
 
 
+@dataclass(frozen=True)
+class Conduct:
+    """What the rules of fair play remember of a match. Its fields are the stored format."""
+
+    pauses: tuple[str, ...] = ()
+    """Who asked for each of its pauses."""
+    absent: tuple[int, ...] = ()
+    """The seats that got a stand-in before their first move, and so do not count."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class _State:
     start: PendingStart | None = None
@@ -53,6 +63,7 @@ class _State:
     """When a repeating room asks for its next match by itself."""
     quick: bool = False
     """Whether the players are strangers whom quick play brought together."""
+    conduct: Conduct = Conduct()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,21 +81,10 @@ class Waiting(_State):
     """When the challenge ends unanswered."""
 
 
-@dataclass(frozen=True)
-class Conduct:
-    """What the rules of fair play remember of a match. Its fields are the stored format."""
-
-    pauses: tuple[str, ...] = ()
-    """Who asked for each of its pauses."""
-    absent: tuple[int, ...] = ()
-    """The seats that got a stand-in before their first move, and so do not count."""
-
-
 @dataclass(frozen=True, kw_only=True)
 class Playing(_State):
     phase: ClassVar[Phase] = "playing"
     runner: MatchRunner
-    conduct: Conduct = Conduct()
     resumes_at: float = math.inf
     """When a player's pause ends by itself."""
 
@@ -204,6 +204,15 @@ class ReadOnlyRoom:
         """
         between_people = self.at_stake and len(self.seating.players()) > 1
         return between_people and bool(self.state.quick or (self.runner and self.runner.info.rated))
+
+    @property
+    def counted_seats(self) -> set[int]:
+        """The seats for which the match counts so far: bots, and people who have taken part."""
+        moved = set(self.runner.participation.moved) if self.runner else set()
+        bots = {
+            number for number, seat in enumerate(self.seating) if seat.level and not seat.player
+        }
+        return bots | (moved - set(self.state.conduct.absent))
 
     @property
     def invited(self) -> str | None:

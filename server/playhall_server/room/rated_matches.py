@@ -56,7 +56,7 @@ def counted_result(room: ReadOnlyRoom) -> RatedResult | None:
     runner, seats = room.state.runner, list(room.seating)
     result, played = runner.match.result, runner.participation
     people = {number for number, seat in enumerate(seats) if seat.player}
-    moved = set(played.moved) - set(room.state.conduct.absent)
+    moved = room.counted_seats
     one_seat_each = len(people) == len(room.seating.players())
     if not (people & moved and one_seat_each and (result or played.out or runner.info.rated)):
         return None

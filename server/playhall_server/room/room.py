@@ -335,8 +335,7 @@ class Room(ReadOnlyRoom):
         return runner
 
     def restore_conduct(self, conduct: Conduct) -> None:
-        if isinstance(self.state, Playing):
-            self._set_state(replace(self.state, conduct=conduct))
+        self._set_state(replace(self.state, conduct=conduct))
 
     def replace_lost_match(self) -> None:
         """Start a new match as soon as possible, because the stored one could not be loaded."""
@@ -380,8 +379,8 @@ class Room(ReadOnlyRoom):
                     if new_turn and (runner.slow or self.members.absent_since):
                         self.changes.listing = True  # It says whose move it is.
                         self.changes.record |= runner.slow
-                case events.FirstMove():  # From now on it costs the seat's player to leave.
-                    self.changes.record |= runner.info.rated
+                case events.FirstMove() if runner.info.rated:
+                    self.changes.mark()  # From now on it costs that player to leave.
                 case events.SeatTimedOut(seat):
                     self.chat.notice(f"{self.seating[seat].name} ran out of time. A bot stands in.")
                     self._note_stand_ins([seat])
@@ -408,7 +407,10 @@ class Room(ReadOnlyRoom):
     def _finish_match(self, runner: MatchRunner, result: Result, now: float) -> None:
         self._retire_match()
         next_at = now + INTERMISSION_SECONDS if self.settings.repeat else math.inf
-        self._set_state(Finished(runner=runner, start=self.state.start, next_match_at=next_at))
+        start, conduct = self.state.start, self.state.conduct
+        self._set_state(
+            Finished(runner=runner, start=start, next_match_at=next_at, conduct=conduct)
+        )
         self.seating.credit_wins(result.ranks_of(len(self.seating)))
         if self.takes_predictions:
             winner = None if result.winner is None else runner.info.names[result.winner]

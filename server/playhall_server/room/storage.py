@@ -21,7 +21,7 @@ from playhall_server.match.seats import Seating, SeatingRecord
 from playhall_server.ratings import RatedResult
 from playhall_server.room import describe
 from playhall_server.room.access import AccessRecord, RoomAccess
-from playhall_server.room.model import Conduct, PendingStart, Playing, RoomSettings, Waiting
+from playhall_server.room.model import Conduct, PendingStart, RoomSettings, Waiting
 from playhall_server.room.predictions import Predictions
 from playhall_server.room.rated_matches import counted_result
 from playhall_server.room.room import Room
@@ -116,7 +116,7 @@ def dump_room(room: Room) -> RoomRow:
         matches=room.matches,
         chat=list(room.chat.lines),
         predictions=None if room.predictions == Predictions() else room.predictions,
-        conduct=room.state.conduct if isinstance(room.state, Playing) else Conduct(),
+        conduct=room.state.conduct,
         turn_ends=runner.turn_ends if runner else None,
         rematch=room.rematch,
         invited=room.invited,

@@ -309,6 +309,10 @@ class RoomInfo:
     """Whether the room's maker chose the seed of its dice, and so can know them."""
     unrated: str | None = None
     """In a room that is set to rated, why its running or next match does not count."""
+    counted: Sequence[int] = ()
+    """The seats for which a rated match counts so far: bots, and people who have moved."""
+    absent: Sequence[int] = ()
+    """The seats for which it can no longer count, since a bot stood in before their first move."""
     pauses: Sequence[int] = ()
     """How many pauses each seat has left, in a match in which they are limited."""
     rematch: Sequence[str] = ()

@@ -15,7 +15,7 @@ class RatingLine:
 
     def __init__(self, session: Session, table: Table) -> None:
         self._seat, room = table.mine[0], table.info.room
-        self._took_part = not table.has_people or self._seat in table.participation.counted
+        self._took_part = not table.has_people or self._seat in table.info.counted
         self._changes: list[RatingChange] | None = None
         session.fetch(lambda hall: hall.room(room).rating_changes(), self._on_changes)
 

@@ -40,7 +40,7 @@ def cost_of_staying_away(table: Table, seat: int) -> str:
     """Return what a player's rating suffers if they leave for good, or nothing if it is unrated."""
     if not _rated(table):
         return ""
-    if table.has_people and seat not in table.participation.counted:
+    if table.has_people and seat not in table.info.counted:
         return _why_uncounted(table, seat)
     if _opponent_counts(table, seat):
         return "If you do not, it counts as a loss."
@@ -67,7 +67,7 @@ def _cost_of_resigning(table: Table, seat: int) -> str:
 def _rating_cost(table: Table, seat: int, *, ends: bool) -> str:
     if not _rated(table):
         return "No rating is at stake."
-    if table.has_people and seat not in table.participation.counted:
+    if table.has_people and seat not in table.info.counted:
         return _why_uncounted(table, seat)
     if _opponent_counts(table, seat):
         return "It counts as a loss for your rating."
@@ -77,7 +77,7 @@ def _rating_cost(table: Table, seat: int, *, ends: bool) -> str:
 
 
 def _why_uncounted(table: Table, seat: int) -> str:
-    if table.participation.excluded(seat):
+    if seat in table.info.absent:
         return "A bot stood in before your first move, so your rating stays as it is."
     return "You have not made a move, so your rating stays as it is."
 
@@ -87,4 +87,4 @@ def _rated(table: Table) -> bool:
 
 
 def _opponent_counts(table: Table, seat: int) -> bool:
-    return not table.has_people or bool(table.participation.counted - {seat})
+    return not table.has_people or bool({*table.info.counted} - {seat})
