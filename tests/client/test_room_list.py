@@ -69,9 +69,7 @@ def test_your_own_matches_come_first_and_the_most_urgent_move_leads(window, serv
 @pytest.mark.parametrize(
     ("mover", "clock", "returns"), [(0, 600, True), (1, 600, True), (0, 3600, False)]
 )
-def test_a_restart_returns_only_to_a_fast_match(
-    window, serve, guests, mover, clock, returns
-):
+def test_a_restart_returns_only_to_a_fast_match(window, serve, guests, mover, clock, returns):
     served = serve()
     ada, bo = (guests.arrive(served.invite, name) for name in ("Ada", "Bo"))
     driver = become(window, served, guests, ada)
@@ -87,7 +85,9 @@ def test_a_restart_returns_only_to_a_fast_match(
         driver.find(f"return:{room.code}")
 
 
-def test_no_row_moves_under_the_pointer_when_tournaments_arrive(window, serve, guests):
+def test_no_row_moves_under_the_pointer_until_it_rests(window, serve, guests, monkeypatch):
+    resting = "playhall_client.screens.room_list._RESTING_SECONDS"
+    monkeypatch.setattr(resting, 1000)
     served = serve(PLAYHALL_EXHIBITIONS="false")
     bo = guests.arrive(served.invite, "Bo")
     join = f"join:{guests.run(bo.create, 'kale').code}"
@@ -99,7 +99,7 @@ def test_no_row_moves_under_the_pointer_when_tournaments_arrive(window, serve, g
     late = f"tournament:{guests.run(bo.create_tournament, 'domination').info.room}"
     driver.find(late)
     assert driver.page.widgets[join] == place
-    driver.point((2, 2))
+    monkeypatch.setattr(resting, 0)
     assert driver.find(late)[1] < driver.find(join)[1]
 
 

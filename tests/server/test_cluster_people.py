@@ -15,6 +15,7 @@ async def test_a_challenge_crosses_nodes_and_its_result_is_in_both_profiles(data
     async with two_nodes(database) as nodes:
         ada, bo = await nodes.person("Ada", 1), await nodes.person("Bo", 2)
         challenges = bo.challenges()
+        await until(lambda: nodes.hall(1).players.find("Bo"))
         first = await ada.challenge("Bo", "kale", wait=False)
         await (await anext(challenges)).decline()
         with refused("declined", "Bo declined"):

@@ -49,12 +49,12 @@ async def resign_after_a_turn(room):
     turns = room.turns()
     await anext(turns)
     await room.act(END_TURN)
-    await anext(turns)
-    await room.resign()
+    if await anext(turns, None):  # With luck, a bot has won by now.
+        await room.resign()
 
 
 async def lose_to_bot(hall, level):
-    room = await hall.create("domination", ["me", level])
+    room = await hall.create("domination", ["me", level], {"fair_start": True})
     await resign_after_a_turn(room)
     await room.leave()
 

@@ -28,6 +28,8 @@ from playhall_client.ui.painter import CENTRE
 FEW_ROOMS = 10
 """A hall with no more rooms than this shows no filters."""
 _ROW = 88
+_RESTING_SECONDS = 2.0
+"""A pointer that has been still for this long is not about to click, so rows may move under it."""
 _Tag = tuple[str, Colour, str]
 """A pill's label, colour and icon."""
 
@@ -49,6 +51,7 @@ class RoomList:
         self._games, self._seats = Select[str | None](), Select[bool]()
         self._tournaments = TournamentRows(context, session)
         self._filters_shown = False
+        self._pointer, self._pointer_moved_at = (0.0, 0.0), 0.0
         session.lobby = None  # A page from an earlier visit would be replaced under the pointer.
         self._choose(_Choice())
 
@@ -77,8 +80,12 @@ class RoomList:
             )
             ui.paint.text(area, empty, colour=theme.MUTED, align=CENTRE)
             return
-        if not area.contains(ui.mouse):
+        if ui.mouse != self._pointer:
+            self._pointer, self._pointer_moved_at = ui.mouse, time.perf_counter()
+        resting = time.perf_counter() > self._pointer_moved_at + _RESTING_SECONDS
+        if resting or not area.contains(ui.mouse):
             self._tournaments.settle()
+        ui.restless |= not self._tournaments.settled
         with ui.scroll(self._list_name, area) as column:
             if own:
                 caption(ui, column, "Your matches")

@@ -33,8 +33,12 @@ class TournamentRows:
             self._version, self._fetching = version, True
             self._session.fetch(Hall.tournaments, self._fetched, lambda _: self._fetched([]))
 
+    @property
+    def settled(self) -> bool:
+        return all(listing.code in self._settled for listing in self.listings)
+
     def settle(self) -> None:
-        """List every tournament above the rooms. Call this while the pointer is elsewhere."""
+        """List every tournament above the rooms. Call this unless a click may be coming."""
         self._settled = {listing.code for listing in self.listings}
 
     def draw(self, ui: Ui, column: Rect) -> None:
