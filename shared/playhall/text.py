@@ -1,8 +1,10 @@
 """Validation of names and chat, and the comparison of names that look alike."""
 
+import json
 import re
 import unicodedata
 from functools import cache, lru_cache
+from importlib import resources
 from typing import Any
 
 from playhall.errors import ErrorCode, Invalid, quote
@@ -90,13 +92,12 @@ def skeleton(name: str) -> str:
 @cache
 def _prototypes() -> dict[int, str]:
     """Return the table that replaces each confusable character with the one that it looks like."""
-    from confusable_homoglyphs.utils import load  # Imported late, as its table is large.
-
+    # The package's own loader keeps every character's name, which costs a server 8 MB.
+    data = (resources.files("confusable_homoglyphs") / "confusables.json").read_text("ascii")
+    alike = json.loads(
+        data.replace("\\u200e", ""), object_hook=lambda each: each["c"] if len(each) == 2 else each
+    )
     # The table lists both directions. A prototype is the end with more look-alikes, or the lower.
-    alike = {
-        text.strip("\u200e"): [each["c"].strip("\u200e") for each in others]
-        for text, others in load("confusables.json").items()
-    }
     best = {
         text: min(text, *others, key=lambda each: (-len(alike[each]), len(each) == 1, each))
         for text, others in alike.items()
