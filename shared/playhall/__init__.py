@@ -4,7 +4,7 @@ from playhall.bot import quick
 from playhall.dice import Dice
 from playhall.errors import Invalid, PlayhallError, Refused, Unreachable, Untrusted
 from playhall.game import Action, Data, Event, Game, Options, Pose, Result
-from playhall.lookahead import imagine
+from playhall.lookahead import imagine, new_match
 from playhall.match import Match
 from playhall.remote import Challenge, Hall, Room, Status, Tournament, connect
 from playhall.replay import Replay
@@ -34,5 +34,6 @@ __all__ = [
     "__version__",
     "connect",
     "imagine",
+    "new_match",
     "quick",
 ]

@@ -1,10 +1,12 @@
 """A match: one game's state and dice, advanced in numbered steps."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from random import Random
 from typing import Any, Final, NotRequired, Self, TypedDict
 
-from playhall.dice import Dice
+from playhall.dice import KEY_BYTES, Dice
 from playhall.errors import ErrorCode, Refused
 from playhall.game import AnyGame, Data, Event, Options, Result
 
@@ -97,6 +99,14 @@ class Match:
         events = self.game.tick(self.state, self.dice)
         self.ticks += 1
         return self._step(None, None, events) if events else None
+
+    def copy(self, rng: Random) -> Self:
+        """Return a match that goes on from here by itself, with made-up dice that `rng` seeds.
+
+        It has the whole state, and so in a game with hidden cards it knows them all.
+        """
+        dice = Dice(rng.randbytes(KEY_BYTES))
+        return replace(self, state=deepcopy(self.state), dice=dice, went_out=list(self.went_out))
 
     def save(self) -> SavedMatch:
         """Return everything but the key, as plain data."""
