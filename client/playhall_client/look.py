@@ -61,8 +61,17 @@ class Look:
     """The game's `Setup`, as `module:Class`, if it has its own screen for starting a match."""
     narrate: Callable[[Event, Data, Cast], Line | None]
     """A function that returns the log line for an event, given the view after that event."""
-    advise: Callable[[Data, Data, Cast], str] = lambda action, view, cast: _default_hint(action)
+    advise: Callable[[Data, Data, Cast], str] = lambda action, view, cast: (
+        f"Hint: {_in_words(action)}"
+    )
     """A function that describes the action that the Hint button suggests, given the view."""
+    describe: Callable[[Sequence[Data], Data, Cast], str] = lambda actions, view, cast: _in_words(
+        actions[0]
+    )
+    """A function that puts a choice into a few words for a review, such as "Attack Peru".
+
+    It is given the actions that were played, or a `Decision.best`, and the view before them.
+    """
     help: Sequence[tuple[str, str]] = ()
     """Headings and paragraphs for the help panel."""
     poster: Path | None = None
@@ -82,9 +91,9 @@ class Look:
         return [line for event in events if (line := self.narrate(event, update.view, cast))]
 
 
-def _default_hint(action: Data) -> str:
+def _in_words(action: Data) -> str:
     details = ", ".join(f"{key} {value}" for key, value in action.items() if key != "type")
-    return f"Hint: {action['type'].replace('_', ' ')} {details}".strip()
+    return f"{action['type'].replace('_', ' ')} {details}".strip()
 
 
 @cache

@@ -1,7 +1,7 @@
 """The client's model of a room. Scenes read it and act through it, and never use the network."""
 
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import groupby
@@ -72,6 +72,8 @@ class Table:
         """How many seconds of poses are waiting to be shown, if the scene reports that."""
         self.hint: Data | None = None
         """The action that was suggested for this step, for a scene to point out."""
+        self.better: Sequence[Data] = ()
+        """In a review, the `Decision.best` of this position, for a scene to draw on its board."""
         self.log = log or Log()
         self.follower: Listener | None = None
         """The listener that is given each step and pose as it arrives."""
@@ -321,7 +323,7 @@ class Table:
             self.log.forget_match()
 
     def apply_update(self, update: Update) -> None:
-        last, self.update, self.hint = self.update, update, None
+        last, self.update, self.hint, self.better = self.update, update, None, ()
         self._clock = None if update.clock is None else (update.clock, time.perf_counter())
         if last is None and self.info.match:
             mine = self.mine

@@ -27,6 +27,7 @@ from playhall_server.cli_options import (
     FormatName,
     GameKey,
     Preset,
+    ReplayFile,
     Seats,
     Seed,
     Sets,
@@ -173,9 +174,7 @@ def ask(
 
 
 @commands.command()
-def verify(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A .playhall replay.")],
-) -> None:
+def verify(file: ReplayFile) -> None:
     """Run a replay's match again, and name the first step that differs."""
     verdict = verify_replay(Replay.read(file))
     if not verdict.sound:

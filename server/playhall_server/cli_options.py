@@ -29,6 +29,7 @@ Sets = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="An option of the game. Can be repeated."),
 ]
+ReplayFile = Annotated[Path, typer.Argument(metavar="FILE", help="A .playhall replay.")]
 Seed = Annotated[
     int | None,
     typer.Option(min=0, max=1 << 62, metavar="N", help="The same seed gives the same dice."),

@@ -8,13 +8,16 @@ from playhall.lookahead import imagine, new_match
 from playhall.match import Match
 from playhall.remote import Challenge, Hall, Room, Status, Tournament, connect
 from playhall.replay import Replay
+from playhall.review import Decision, Evaluator, Review, review_match
 from playhall.version import __version__
 
 __all__ = [
     "Action",
     "Challenge",
     "Data",
+    "Decision",
     "Dice",
+    "Evaluator",
     "Event",
     "Game",
     "Hall",
@@ -26,6 +29,7 @@ __all__ = [
     "Refused",
     "Replay",
     "Result",
+    "Review",
     "Room",
     "Status",
     "Tournament",
@@ -36,4 +40,5 @@ __all__ = [
     "imagine",
     "new_match",
     "quick",
+    "review_match",
 ]

@@ -43,6 +43,7 @@ from playhall_server.cli_options import (
     FormatName,
     GameKey,
     Preset,
+    ReplayFile,
     Seats,
     Seed,
     Sets,
@@ -214,7 +215,7 @@ def bot(
 
 @commands.command()
 def replay(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A .playhall replay.")],
+    file: ReplayFile,
     size: Size = None,
     fullscreen: Fullscreen = False,
     screenshot: Screenshot = None,

@@ -19,7 +19,7 @@ from playhall.errors import PlayhallError
 from playhall.fairness import Commitment, commit
 from playhall.game import Data, Figure, Result
 from playhall.match import Match, Step
-from playhall.replay import Header
+from playhall.replay import Header, Replay
 from playhall.variants import dump_options, header_version
 from playhall_server.bots.autoplay import Transcript, play_out
 from playhall_server.bots.failures import illegal, with_repeat_command
@@ -102,20 +102,25 @@ def play(spec: MatchSpec) -> Outcome:
     assert match.result
     sides = list(spec.seats) or game.sides(options)
     if spec.save_in:
-        levels = [Path(level).name for level in spec.seats]
-        dumped = dump_options(game, options)
-        header = Header(
-            id=f"seed{spec.seed}",
-            game=spec.game,
-            version=header_version(game, dumped),
-            options=dumped,
-            names=[f"{level} {n + 1}" for n, level in enumerate(levels)] or sides,
-            levels=[*levels],
-            started=time.time(),
-            seal=Commitment(commitment=commit(match.dice.key), shares=[], seeded=True),
-        )
-        transcript.replay(header, match.dice.key).save_in(spec.save_in)
+        replay_of(spec, transcript).save_in(spec.save_in)
     return Outcome(spec, sides, match.result, game.figures(match.state))
+
+
+def replay_of(spec: MatchSpec, transcript: Transcript) -> Replay:
+    game, key = find_game(spec.game), key_from_seed(spec.seed)
+    options = game.parse_options(spec.options, "unattended")
+    levels, dumped = [Path(level).name for level in spec.seats], dump_options(game, options)
+    header = Header(
+        id=f"seed{spec.seed}",
+        game=spec.game,
+        version=header_version(game, dumped),
+        options=dumped,
+        names=[f"{level} {n + 1}" for n, level in enumerate(levels)] or game.sides(options),
+        levels=[*levels],
+        started=time.time(),
+        seal=Commitment(commitment=commit(key), shares=[], seeded=True),
+    )
+    return transcript.replay(header, key)
 
 
 def play_with_bots(

@@ -1,0 +1,1 @@
+"""The evaluator of World Nations Sim, which has no bots."""
