@@ -64,6 +64,8 @@ class ErrorCode(StrEnum):
     NAME_TAKEN = auto()
     TOO_MANY_ROOMS = auto()
     QUICK_PLAY = auto()
+    IS_REPLAY = auto()
+    PRIVATE_MATCH = auto()
 
     # These refuse something in a tournament, or a prediction.
     IS_TOURNAMENT = auto()
@@ -82,6 +84,7 @@ class ErrorCode(StrEnum):
     BAD_CHAT = auto()
     BAD_SHARE = auto()
     BAD_CODE = auto()
+    BAD_POSITION = auto()
     NO_QUICK_PLAY = auto()
     NOT_RATED = auto()
     UNKNOWN_TYPE = auto()

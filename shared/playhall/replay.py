@@ -59,6 +59,8 @@ class Header:
     rated: bool = False
     continues: str | None = None
     """The id of the match whose position this one starts from, if it does not start anew."""
+    continues_at: int | None = None
+    """The step of that match, if this one tries it again from there with dice of its own."""
     upgraded_from: int | None = None
     """The version of the rules that the match began under, if it went on under newer ones."""
 

@@ -1,13 +1,15 @@
 """Checks a replay by running its actions through the rules, and reports each player's luck."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
 from playhall.catalog import games
+from playhall.dice import Dice
 from playhall.errors import Refused, quote
 from playhall.game import AnyGame
 from playhall.match import RESIGN, Match, Step
-from playhall.replay import PoseRecord, Replay, StepRecord
+from playhall.replay import Header, PoseRecord, Replay, StepRecord
 from playhall.variants import header_version
 
 
@@ -45,20 +47,8 @@ def verify(replay: Replay, game: AnyGame | None = None) -> Verdict:
         return Verdict(
             "unchecked", f"It is a match of {quote(header.game)}, which is not installed."
         )
-    if header.version != header_version(game, header.options):
-        return Verdict(
-            "unchecked",
-            f"It was played under version {header.version} of {game.title}'s rules, and these are "
-            f"version {game.version}, so it cannot be run again here.",
-        )
-    if header.upgraded_from:
-        return Verdict(
-            "unchecked",
-            f"It began under version {header.upgraded_from} of {game.title}'s rules, and went on "
-            f"under version {header.version}, so it cannot be run again.",
-        )
-    if header.continues:
-        return Verdict("unchecked", "It continues another match, so it cannot be run from a setup.")
+    if why := why_not_runnable(header, game):
+        return Verdict("unchecked", why)
     if replay.secret is None:
         if replay.result is None:
             return Verdict("unchecked", "The match is unfinished, so its secret is not out yet.")
@@ -73,6 +63,9 @@ def verify(replay: Replay, game: AnyGame | None = None) -> Verdict:
     except Exception as error:  # A file can hold anything, and the rules trust what they are given.
         return Verdict("failed", f"It holds something that the rules cannot take: {quote(error)}.")
     steps = f"All {len(replay.steps) - 1} steps follow from"
+    if header.continues:
+        source = f"step {header.continues_at} of another match, which is taken on trust"
+        return Verdict("consistent", f"{steps} {source}.", luck, game.luck_unit)
     shares = [share.value for share in header.seal.shares]
     if shares and all(shares):
         return Verdict(
@@ -93,17 +86,51 @@ def verify(replay: Replay, game: AnyGame | None = None) -> Verdict:
     return Verdict("consistent", f"{steps} {source}.", luck, game.luck_unit)
 
 
+def why_not_runnable(header: Header, game: AnyGame) -> str | None:
+    """Return why these rules cannot run a match again, or `None` if they can."""
+    if header.version != header_version(game, header.options):
+        return (
+            f"It was played under version {header.version} of {game.title}'s rules, and these are "
+            f"version {game.version}, so it cannot be run again here."
+        )
+    if header.upgraded_from:
+        return (
+            f"It began under version {header.upgraded_from} of {game.title}'s rules, and went on "
+            f"under version {header.version}, so it cannot be run again."
+        )
+    if header.continues and (header.continues_at is None or not game.shows_its_state):
+        return "It continues another match, so it cannot be run from a setup."
+    return None
+
+
+def run_again(replay: Replay, game: AnyGame, key: bytes) -> Iterator[tuple[Match, Step | None]]:
+    """Yield one match after its setup, and again after each of the replay's steps.
+
+    It raises `Refused` at a step that cannot be played.
+    """
+    match, poses = _opening(replay, game, key), {pose.tick: pose for pose in replay.poses}
+    yield match, None
+    for record in replay.steps[1:]:
+        yield match, _play(match, record, poses, len(replay.header.levels))
+
+
+def _opening(replay: Replay, game: AnyGame, key: bytes) -> Match:
+    header, first = replay.header, replay.steps[0]
+    if header.continues:
+        return Match(game, game.load(first.view), Dice(key), went_out=list(first.out))
+    return Match.start(game, game.parse_options(header.options), len(header.levels), key)
+
+
 def _first_difference(replay: Replay, game: AnyGame, key: bytes) -> str | None:
     """Describe the first way in which the replay differs from the rules, or return `None`."""
     number, header = 0, replay.header
-    poses = {recorded.tick: recorded for recorded in replay.poses}
     try:
         options = game.parse_options(header.options)
         if len(header.names) != len(header.levels or game.sides(options)):
             return "Its names do not match its seats."
-        match = Match.start(game, options, len(header.levels), key)
+        rerun = run_again(replay, game, key)
         for number, record in enumerate(replay.steps):
-            step = _play(match, record, poses, len(header.levels)) if number else None
+            match, step = next(rerun)
             ours = StepRecord.of(match, step, record.serial)
             for name, mine, theirs in zip(StepRecord._fields, ours, record, strict=True):
                 if (list(mine) if name == "events" else mine) != theirs:  # type: ignore[arg-type]
@@ -138,8 +165,7 @@ def _luck(replay: Replay, game: AnyGame, key: bytes) -> list[Luck]:
     header = replay.header
     if not game.luck_unit:
         return []
-    opening = Match.start(game, game.parse_options(header.options), len(header.levels), key)
-    draws = [*game.opening_luck(opening.state)]
+    draws = [] if header.continues else [*game.opening_luck(_opening(replay, game, key).state)]
     draws += [each for step in replay.steps for event in step.events for each in game.luck(event)]
     totals = [[0.0, 0.0] for _ in header.names]
     for seat, expected, got in draws:

@@ -84,10 +84,9 @@ class OfflineServer(ServerTarget):
         )
         async with _folder_lock:
             with closing(await trio.to_thread.run_sync(self._open_store)) as store:
+                offline = Hall(settings, bot_registry=BotRegistry(files=True), offline=True)
                 async with (
-                    open_server(
-                        Hall(settings, bot_registry=BotRegistry(files=True)), store
-                    ) as server,
+                    open_server(offline, store) as server,
                     remote.connect(server.dial, name=name, token=_OFFLINE_TOKEN) as hall,
                 ):
                     yield hall

@@ -1,6 +1,7 @@
 """Creates rooms, and lets people into them."""
 
 import logging
+from dataclasses import replace
 
 from playhall import catalog
 from playhall.errors import ErrorCode, Refused
@@ -19,9 +20,10 @@ from playhall_server.hall.room_registry import RoomRegistry
 from playhall_server.match.context import ServerContext
 from playhall_server.match.seats import Seating
 from playhall_server.passwords import PasswordHash
+from playhall_server.room import showing
 from playhall_server.room.access import RoomAccess
 from playhall_server.room.commands import assign_seat
-from playhall_server.room.model import PendingStart, RoomSettings, Waiting
+from playhall_server.room.model import PendingStart, RoomSettings, Showing, Waiting
 from playhall_server.room.rated_matches import may_be_rated
 from playhall_server.room.room import Room
 from playhall_server.tournament.room import TournamentRoom
@@ -79,10 +81,14 @@ class Admission:
         game, seats = self.check_create(client, request)
         self._server.budget.require(client.ip, now)
         rated = request.rated and may_be_rated(self._server.settings, request.seed)
+        settings = RoomSettings(
+            game, request.options, request.clock, request.seed, request.repeat,
+            rated=rated and not request.position, position=request.position,
+        )  # fmt: skip
         room = Room(
             self._registry.new_code(),
             self._server,
-            RoomSettings(game, request.options, request.clock, request.seed, request.repeat, rated),
+            settings,
             Seating(len(seats), RoomChanges()),
             owner=client.player,
             access=RoomAccess(password),
@@ -92,13 +98,38 @@ class Admission:
         )
         for seat, to in enumerate(seats):
             assign_seat(room, client, seat, to)
-        room.members.access.admit(client.player, password)
-        self._lifecycle.add(room, now)
-        fields = client.log_fields | {"room": room.code}
-        log.info("%s made room %s, for %s", client.name, room.code, game.key, extra=fields)
+        self._add(room, client, now, password)
         with self._lifecycle.transaction(room, now):
             room.enter(client, now, seat=True)
         return room
+
+    def create_showing(
+        self, client: Client, shown: Showing, now: float, password: PasswordHash | None
+    ) -> Room:
+        """Create a room that plays a finished match, and let its owner in."""
+        require_creator(self._server, client)
+        showing.require_able_to_follow(client)
+        game = catalog.find_game(shown.header.game, self._server.games)
+        self._server.budget.require(client.ip, now)
+        room = Room(
+            self._registry.new_code(),
+            self._server,
+            RoomSettings(game, showing=replace(shown, since=self._server.clock.at(now))),
+            Seating(0, RoomChanges()),
+            owner=client.player,
+            access=RoomAccess(password),
+            state=Waiting(),
+        )
+        self._add(room, client, now, password)
+        with self._lifecycle.transaction(room, now):
+            showing.enter(room, client, now)
+        return room
+
+    def _add(self, room: Room, client: Client, now: float, password: PasswordHash | None) -> None:
+        room.members.access.admit(client.player, password)
+        self._lifecycle.add(room, now)
+        fields = client.log_fields | {"room": room.code}
+        log.info("%s made room %s, for %s", client.name, room.code, room.game.key, extra=fields)
 
     def create_exhibition(self, game: AnyGame, now: float) -> None:
         """Create an endless room of this game, if it can be played without people."""
@@ -168,10 +199,12 @@ class Admission:
             raise Refused(ErrorCode.ROOM_FULL, "That room is a challenge to someone else.")
         kept = (room.parent or room).players
         room.members.access.admit(client.player, password, [room.owner, *kept])
-        if not (room.members or isinstance(room, TournamentRoom)):
+        if not (room.members or room.settings.showing or isinstance(room, TournamentRoom)):
             check_running_games(self._registry, self._server.settings, client.ip, room.game)
         if isinstance(room, TournamentRoom):
             room.follow(client, now)
+        elif room.settings.showing:
+            showing.enter(room, client, now)
         elif isinstance(request, requests.Join):
             room.enter(client, now, seat=True, open_seat=not request.resume)
         else:
@@ -181,10 +214,10 @@ class Admission:
 
     def _knows(self, client: Client, room: Room) -> bool:
         """Return whether the client has no need to guess, and so gets in despite wrong guesses."""
-        if room.private:
+        if room.members.access.private:
             return not room.members.access.needs_password(client.player)
         return bool(
-            room.members
+            (room.members and not room.private)
             or room.exhibition
             or room.parent
             or room.tournament_listing

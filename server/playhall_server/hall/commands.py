@@ -18,6 +18,7 @@ from playhall_server.hall.room_limits import check_running_games
 from playhall_server.passwords import PasswordHash
 from playhall_server.room import commands as room_commands
 from playhall_server.room.commands import R, RoomCommand
+from playhall_server.room.model import Showing
 from playhall_server.tournament.room import TournamentRoom
 
 
@@ -47,7 +48,21 @@ def create(
     now: float,
     password: PasswordHash | None = None,
 ) -> Message:
+    if request.position and not hall.offline:  # The rules trust a state, and so must its sender.
+        raise Refused(ErrorCode.BAD_POSITION, "A position can be tried again only offline.")
     return Done(id=request.id, room=hall.admission.create(client, request, now, password).code)
+
+
+def watch_together(
+    hall: Hall,
+    client: Client,
+    request: requests.WatchTogether,
+    now: float,
+    shown: Showing,
+    password: PasswordHash | None = None,
+) -> Message:
+    room = hall.admission.create_showing(client, shown, now, password)
+    return Done(id=request.id, room=room.code)
 
 
 def enter(

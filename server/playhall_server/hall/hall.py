@@ -12,7 +12,7 @@ from playhall.errors import ErrorCode, Redirect, Refused
 from playhall.game import AnyGame
 from playhall.protocol import requests
 from playhall.protocol.framing import encode
-from playhall.protocol.limits import FEATURES, PROTOCOL
+from playhall.protocol.limits import CLIENT_FEATURES, FEATURES, PROTOCOL
 from playhall.protocol.messages import Error, GameInfo, Message, Person, RequestId, Welcome
 from playhall.variants import features_of
 from playhall.version import __version__
@@ -49,8 +49,11 @@ class Hall:
         settings: Settings,
         games: Mapping[str, AnyGame] | None = None,
         bot_registry: BotRegistry | None = None,
+        *,
+        offline: bool = False,
     ) -> None:
-        self.settings = settings
+        """An `offline` hall has no port, and so can trust its one client to supply positions."""
+        self.settings, self.offline = settings, offline
         self.games = catalog.games() if games is None else games
         self._server = server = ServerContext(settings, self.games, bot_registry or BotRegistry())
         self.outbox, self.writes, self.cluster = server.outbox, server.writes, server.cluster
@@ -113,7 +116,7 @@ class Hall:
         person, known = Person(player=arrival.player, name=name, bot=hello.bot), arrival.known
         client = Client(
             next(self._connection_numbers), person, transport, hello.draws,
-            features=tuple(each for each in (*self._variants, "people") if each in hello.features),
+            features=tuple(f for f in (*self._variants, *CLIENT_FEATURES) if f in hello.features),
             since=known.since if known else self.clock.at(now),
             has_played=bool(known and known.played),
         )  # fmt: skip
@@ -139,7 +142,7 @@ class Hall:
             messages_per_second=self.settings.messages_per_second,
             addresses=list(addresses),
             nodes=self.cluster.addresses,
-            features=[*FEATURES, *self._variants],
+            features=[*FEATURES, *self._variants, *(["positions"] if self.offline else [])],
         )
         with self.transaction():
             self.outbox.send(client, welcome)

@@ -110,6 +110,7 @@ def past_matches(
                 ended=row.ended or 0,
                 players=[level or seats.get(seat) for seat, level in enumerate(header.levels)],
                 changes=[RatingChange(before=old, after=new) for old, new in changes],
+                continues_at=header.continues_at,
             )
         )
     return found

@@ -12,6 +12,7 @@ from playhall.errors import ErrorCode, Refused
 from playhall.fairness import Commitment
 from playhall.game import AnyGame, Data, Event, Options, Pose, Result
 from playhall.match import RESIGN, Match, SavedMatch, Step
+from playhall.positions import match_from
 from playhall.protocol import requests
 from playhall.protocol.ladder import OVERTIME_SECONDS, SLOW_CLOCK
 from playhall.protocol.limits import FRAME_SECONDS, MAX_MATCH_BYTES
@@ -68,10 +69,11 @@ class MatchRunner:
         self, context: MatchContext, number: int, header: Header, match: Match, secret: bytes
     ) -> None:
         self.info = MatchInfo(
-            number=number, names=header.names, id=header.id, seal=header.seal, rated=header.rated
-        )
+            number=number, names=header.names, id=header.id, seal=header.seal, rated=header.rated,
+            continues_at=header.continues_at,
+        )  # fmt: skip
         self.match = match
-        self.participation = Participation([], [])
+        self.participation = Participation([], list(match.went_out))
         self.paused = False
         self.speed = 1
         self._context, self._server, self._seating = context, context.server, context.seating
@@ -109,8 +111,9 @@ class MatchRunner:
         now: float,
         *,
         rated: bool,
+        position: requests.Position | None = None,
     ) -> Self:
-        """Set up a new match, and record the setup as its step 0."""
+        """Set up a new match, or take it from a position, and record the setup as its step 0."""
         dumped = dump_options(game, options)
         header = Header(
             id=secrets.token_hex(8),
@@ -123,7 +126,11 @@ class MatchRunner:
             seal=seal,
             rated=rated,
         )
-        match = Match.start(game, options, len(context.seating), seal.key(secret))
+        if position:
+            header = replace(header, continues=position.match, continues_at=position.step)
+            match = match_from(game, position, seal.key(secret))
+        else:
+            match = Match.start(game, options, len(context.seating), seal.key(secret))
         runner = cls(context, number, header, match, secret)
         runner._commit_setup(now)
         return runner
@@ -131,7 +138,9 @@ class MatchRunner:
     def continuation(self, now: float) -> Self:
         """End this match's recording, and return a new match that goes on from its position."""
         old, recorder = self.match, self._recorder
-        header = replace(recorder.header, id=secrets.token_hex(8), continues=self.info.id)
+        header = replace(
+            recorder.header, id=secrets.token_hex(8), continues=self.info.id, continues_at=None
+        )
         match = Match(old.game, old.state, old.dice, went_out=old.went_out)
         runner = type(self)(self._context, self.info.number + 1, header, match, self._secret)
         runner.participation, runner.speed, runner.paused = (

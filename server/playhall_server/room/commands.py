@@ -15,6 +15,7 @@ from playhall.protocol import requests
 from playhall_server.bots.loader import is_file_bot
 from playhall_server.bots.registry import DEFAULT_LEVEL
 from playhall_server.effects.outbox import Client
+from playhall_server.room import showing
 from playhall_server.room.describe import pauses_left
 from playhall_server.room.options import (
     own_seat_options,
@@ -196,6 +197,8 @@ def _configure_as_owner(
     if request.rated is not None:
         allowed = may_be_rated(room.server.settings, room.settings.seed)
         room.configure(rated=request.rated and allowed)
+    if seats != len(room.seating):
+        room.configure(position=None)
     room.seating.resize(seats)
     if not same_game:
         room.cancel_start()
@@ -222,12 +225,22 @@ def cancel_start(room: Room, client: Client, request: requests.CancelStart, now:
 
 @_changes_setup
 def pace(room: Room, client: Client, request: requests.Pace, now: float) -> None:
+    if room.settings.showing:
+        showing.move(room, now, paused=request.paused, speed=request.speed)
+        return
     if request.paused is not None:
         spends = request.paused and pauses_left(room)
         if not (spends and room.require_match().paused):
             room.pause(request.paused, now, client.player if spends else None)
     if request.speed is not None:
         room.configure(speed=request.speed)
+
+
+@_changes_setup
+def seek(room: Room, client: Client, request: requests.Seek, now: float) -> None:
+    if not room.settings.showing:
+        raise Refused(ErrorCode.ILLEGAL, "Only a room that plays a replay can seek.")
+    showing.move(room, now, paused=request.paused, to=(request.step, request.seconds))
 
 
 def assign_seat(room: Room, client: Client, seat: int, to: str) -> None:

@@ -1,16 +1,17 @@
 """Describes a room: in full to its members, and in brief to the lobby."""
 
 import math
+from dataclasses import replace
 from itertools import islice
 from statistics import fmean
 
 from playhall.game import Data
 from playhall.protocol.ladder import PAUSES
 from playhall.protocol.limits import BOTS_OFFERED_SECONDS
-from playhall.protocol.messages import Listing, RoomInfo
+from playhall.protocol.messages import Listing, MatchInfo, RoomInfo
 from playhall.variants import dump_options
 from playhall_server.room.members import CROWD
-from playhall_server.room.model import Playing, ReadOnlyRoom, Waiting
+from playhall_server.room.model import Playing, ReadOnlyRoom, Showing, Waiting
 from playhall_server.room.rated_matches import why_unrated
 
 LISTED_OPTIONS, LISTED_OPTION_LENGTH = 8, 24
@@ -20,7 +21,7 @@ def describe(room: ReadOnlyRoom) -> RoomInfo:
     connections, runner, start = room.seating.connections(), room.runner, room.state.start
     spectators = (client.person for client in room.members if client not in connections)
     predictions = room.predictions.describe(room.next_sides) if room.takes_predictions else None
-    return RoomInfo(
+    info = RoomInfo(
         room=room.code,
         game=room.game.key,
         options=dump_options(room.game, room.match_options()),
@@ -51,6 +52,16 @@ def describe(room: ReadOnlyRoom) -> RoomInfo:
         rematch=room.rematch,
         invited=room.invited,
     )
+    return _with_replay(info, room.settings.showing) if room.settings.showing else info
+
+
+def _with_replay(info: RoomInfo, showing: Showing) -> RoomInfo:
+    header = showing.header
+    match = MatchInfo(number=1, names=header.names, id=header.id, seal=header.seal)
+    return replace(
+        info, replay=True, phase="playing", match=match, options=header.options,
+        paused=showing.paused, clock=0,
+    )  # fmt: skip
 
 
 def pauses_left(room: ReadOnlyRoom) -> list[int]:
@@ -70,10 +81,12 @@ def listing(room: ReadOnlyRoom, *, empty: bool = False) -> Listing:
     connected = {client.player for client in connections}
     mover = _mover(room)
     seated = [seat.name for seat in room.seating if not seat.is_open]
+    if showing := room.settings.showing:
+        seated = showing.header.names
     return Listing(
         code=room.code,
         game=room.game.key,
-        phase=room.phase,
+        phase="playing" if showing else room.phase,
         names=seated or (room.runner.info.names if room.runner else []),
         players=room.players,
         away=[player for player in room.seating.players() if player not in connected],
@@ -90,6 +103,7 @@ def listing(room: ReadOnlyRoom, *, empty: bool = False) -> Listing:
         turn_ends=room.runner.turn_ends if room.runner and mover else None,
         invited=room.invited,
         seeking=None if empty else _seeking(room),
+        replay=bool(showing),
     )
 
 

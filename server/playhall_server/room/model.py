@@ -10,7 +10,9 @@ from playhall.errors import ErrorCode, Refused
 from playhall.game import AnyGame, Data, Occasion, Options
 from playhall.protocol.ladder import PRIVATE_CLOCK
 from playhall.protocol.messages import Phase, Speed
+from playhall.protocol.requests import Position
 from playhall.protocol.tournaments import TournamentListing
+from playhall.replay import Header
 from playhall_server.effects.transaction import RoomChanges
 from playhall_server.match.context import MatchContext, ServerContext
 from playhall_server.match.runner import MatchRunner
@@ -19,6 +21,20 @@ from playhall_server.room.chat import ChatLog
 from playhall_server.room.members import Members
 from playhall_server.room.predictions import Predictions
 from playhall_server.room.seed_exchange import SeedExchange
+
+
+@dataclass(frozen=True)
+class Showing:
+    """The finished match that a room plays, and where it is in it. This is the stored format."""
+
+    header: Header
+    private: bool
+    step: int = 0
+    seconds: float = 0.0
+    """How far past that step the room was at the time `since`."""
+    since: float = 0.0
+    """A time of day, so that the replay goes on through a restart, as it does in each client."""
+    paused: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,6 +52,10 @@ class RoomSettings:
     rated: bool = False
     """Whether matches are rated, where the game and the seats allow it."""
     speed: Speed = 1
+    position: Position | None = None
+    """The position from which each match starts, until the game, options or seats are changed."""
+    showing: Showing | None = None
+    """With this, the room has no seats and plays no match of its own."""
 
 
 @dataclass
@@ -238,7 +258,8 @@ class ReadOnlyRoom:
     @property
     def takes_predictions(self) -> bool:
         """Whether no person plays here, and nobody can know the results from a seed."""
-        return self.settings.seed is None and self.occasion != "friendly"
+        settings = self.settings
+        return settings.seed is None and not settings.showing and self.occasion != "friendly"
 
     @property
     def next_sides(self) -> list[str]:
@@ -256,7 +277,9 @@ class ReadOnlyRoom:
 
     @property
     def private(self) -> bool:
-        return self.members.access.private
+        """Whether the room is not listed. It has a password, or shows a private match."""
+        showing = self.settings.showing
+        return self.members.access.private or bool(showing and showing.private)
 
     @property
     def turn_seconds(self) -> float:

@@ -8,11 +8,15 @@ from playhall_server.effects.outbox import Client
 from playhall_server.room.describe import pauses_left
 from playhall_server.room.model import ReadOnlyRoom
 
+_WHILE_SHOWING = requests.Pace | requests.Seek | requests.Kick
+
 
 def check_permission(room: ReadOnlyRoom, client: Client, request: requests.RoomRequest) -> None:
     """An owner has no power that would decide a rated match, or a quick match among strangers."""
     seated = bool(room.seating.held_by(client))
     rated = room.at_stake and room.runner and room.runner.info.rated
+    if room.settings.showing and not isinstance(request, _WHILE_SHOWING):
+        raise Refused(ErrorCode.IS_REPLAY, "This room plays a finished match. It can be watched.")
     match request:
         case requests.Pace() if room.parent and client.player == room.pacer:
             return

@@ -51,7 +51,7 @@ def _obstacle(room: ReadOnlyRoom) -> str | None:
 
 def counted_result(room: ReadOnlyRoom) -> RatedResult | None:
     """Return what the room's match counts as. An unfinished rated one counts as abandoned."""
-    if not isinstance(room.state, Playing):
+    if not isinstance(room.state, Playing) or room.settings.position:
         return None
     runner, seats = room.state.runner, list(room.seating)
     result, played = runner.match.result, runner.participation

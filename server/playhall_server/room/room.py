@@ -85,7 +85,9 @@ class Room(ReadOnlyRoom):
     def configure(self, **settings: Any) -> None:
         """Change some fields of the room's settings."""
         self.changes.mark()
-        self.settings = replace(self.settings, **settings)
+        old, self.settings = self.settings, replace(self.settings, **settings)
+        if (old.game, old.options) != (self.game, self.settings.options):
+            self.settings = replace(self.settings, position=None)
         if "options" in settings:
             self.predictions.next_options = None
         if self.runner:
@@ -304,6 +306,7 @@ class Room(ReadOnlyRoom):
         runner = MatchRunner.begin(
             self._match_context(), self.matches + 1, self.game, self.match_options(),
             exchange.commitment, exchange.secret, now, rated=can_be_rated(self),
+            position=self.settings.position,
         )  # fmt: skip
         runner.speed = self.settings.speed
         self._retire_match()

@@ -12,6 +12,7 @@ from playhall.errors import Refused
 from playhall.game import Data
 from playhall.protocol.framing import pack
 from playhall.protocol.messages import Listing, Phase, Said, Speed
+from playhall.protocol.requests import Position
 from playhall.protocol.tournaments import TournamentListing
 from playhall_server.effects.cluster_state import RoomOverview
 from playhall_server.effects.transaction import RoomChanges
@@ -21,7 +22,7 @@ from playhall_server.match.seats import Seating, SeatingRecord
 from playhall_server.ratings import RatedResult
 from playhall_server.room import describe
 from playhall_server.room.access import AccessRecord, RoomAccess
-from playhall_server.room.model import Conduct, PendingStart, RoomSettings, Waiting
+from playhall_server.room.model import Conduct, PendingStart, RoomSettings, Showing, Waiting
 from playhall_server.room.predictions import Predictions
 from playhall_server.room.rated_matches import counted_result
 from playhall_server.room.room import Room
@@ -79,6 +80,8 @@ class RoomRecord(Blob):
     turn_ends: float | None = None
     rematch: list[str] = []
     invited: str | None = None
+    position: Position | None = None
+    showing: Showing | None = None
 
 
 def summarise(room: Room) -> Summary:
@@ -120,6 +123,8 @@ def dump_room(room: Room) -> RoomRow:
         turn_ends=runner.turn_ends if runner else None,
         rematch=room.rematch,
         invited=room.invited,
+        position=settings.position,
+        showing=settings.showing,
     )
     return RoomRow(pack(summarise(room)), pack(record), runner.info.id if runner else None)
 
@@ -146,6 +151,8 @@ def load_room(
         repeat=record.repeat,
         rated=record.rated,
         speed=record.speed,
+        position=record.position,
+        showing=record.showing,
     )
     room = kind(
         code,

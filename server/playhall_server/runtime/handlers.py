@@ -164,6 +164,13 @@ async def _with_password_hashed(call: Call, command: Callable[..., Any]) -> None
     await _throttled(call, partial(command, password=password))
 
 
+async def _with_match_read(call: Call, command: Callable[..., Any]) -> None:
+    services, client, request, _ = call
+    shown = await services.store_reader.answer(StoreReader.match_to_show, client, request)
+    password = await services.hasher.hash(client, request.password) if request.password else None
+    await _throttled(call, partial(command, shown=shown, password=password))
+
+
 async def _with_room_loaded(call: Call, command: Callable[..., Any]) -> None:
     services, client, request, throttle = call
     hall, code, tried = services.hall, room_code(request.room), None
@@ -184,6 +191,7 @@ HANDLERS: dict[type[requests.Request], HallRequest | Query] = {
     requests.Browse: _from_lobby(Lobby.browse),
     requests.Chat: HallRequest(hall_commands.chat, _with_chat_relayed),
     requests.Create: HallRequest(hall_commands.create, _with_password_hashed),
+    requests.WatchTogether: HallRequest(hall_commands.watch_together, _with_match_read),
     requests.QuickPlay: HallRequest(hall_commands.quick_play, _with_game_locked),
     requests.Requeue: HallRequest(hall_commands.requeue, _with_game_locked),
     requests.Challenge: HallRequest(hall_commands.challenge, _with_nodes_synced),
@@ -205,6 +213,7 @@ HANDLERS: dict[type[requests.Request], HallRequest | Query] = {
     requests.Start: HallRequest(in_room(room_commands.start)),
     requests.CancelStart: HallRequest(in_room(room_commands.cancel_start)),
     requests.Pace: HallRequest(in_room(room_commands.pace)),
+    requests.Seek: HallRequest(in_room(room_commands.seek)),
     requests.Predict: HallRequest(
         in_tournament(tournament_commands.predict, room_commands.predict)
     ),

@@ -24,7 +24,9 @@ from playhall_server.effects.outbox import Client
 from playhall_server.hall.hall import Hall
 from playhall_server.hall.leaderboard import leaderboard
 from playhall_server.hall.profiles import find_player, past_matches, profile
+from playhall_server.match.recorder import read_header
 from playhall_server.net.throttle import Throttle
+from playhall_server.room.model import Showing
 from playhall_server.runtime.cluster_link import Cluster
 from playhall_server.runtime.replays import ReplayCache, ReplayKey, build_replay
 from playhall_server.runtime.store_writer import StoreWriter
@@ -37,7 +39,7 @@ SHARE = 0.25
 """The share of the server's time that queries may take."""
 
 T = TypeVar("T")
-R = TypeVar("R", bound=requests.StoreQuery)
+R = TypeVar("R", bound=requests.StoreQuery | requests.WatchTogether)
 StoreQuery = Callable[["StoreReader", Client, R], Awaitable[Answer]]
 
 
@@ -58,7 +60,9 @@ class StoreReader:
         async with self._lock:
             return await self._run(method, *arguments)
 
-    async def answer(self, query: StoreQuery[R], client: Client, request: R) -> Answer:
+    async def answer(
+        self, query: Callable[["StoreReader", Client, R], Awaitable[T]], client: Client, request: R
+    ) -> T:
         """Run one of the queries below, and turn any failure into `Refused`."""
         try:
             async with self._throttle:
@@ -116,6 +120,20 @@ class StoreReader:
         end = request.offset + CHUNK_BYTES
         return Chunk(id=request.id, size=len(replay), data=replay[request.offset : end])
 
+    async def match_to_show(self, client: Client, request: requests.WatchTogether) -> Showing:
+        """Return a finished match that this client may share, or raise `Refused`."""
+        row = await self._visible_match(client, request.match)
+        if row.ended is None:
+            raise Refused(ErrorCode.IN_PROGRESS, "That match is not over. Watch it in its room.")
+        if row.audience is not None:
+            # A match that had no people belongs to all who were let into its room.
+            seats = {} if row.unattended else await self.call(self._queries.seats, request.match)
+            if client.player not in (row.audience.split() if row.unattended else seats.values()):
+                why = "That match is private, so only one of its players can share it."
+                raise Refused(ErrorCode.PRIVATE_MATCH, why)
+        private = row.audience is not None
+        return Showing(read_header(row), private, request.step, paused=request.paused)
+
     async def _latest_replay(self, client: Client, match: str) -> bytes:
         row = await self._visible_match(client, match)
         running = row.ended is None
@@ -136,6 +154,9 @@ class StoreReader:
         if row.audience is None or client.player in row.audience:
             return True
         if row.tournament in client.rooms:
+            return True
+        shown = (self._hall.rooms[code].settings.showing for code in client.rooms)
+        if any(each and each.header.id == match for each in shown):
             return True
         # Room codes are reused, so being in a room gives access to its current match alone.
         room = self._hall.rooms.get(row.room)

@@ -1,7 +1,9 @@
 """The limits, timeouts and other constants that the client and the server share."""
 
 PROTOCOL = 1
-FEATURES = ("pages", "tournaments", "seat_options", "people")
+FEATURES = ("pages", "tournaments", "seat_options", "people", "together")
+CLIENT_FEATURES = ("people", "together")
+"""The features that a client lists too, since the server sends it more if it has them."""
 MAX_FEATURES, MAX_FEATURE_LENGTH = 256, 80
 MAX_CHOICE = 80
 DEFAULT_PORT = 7465

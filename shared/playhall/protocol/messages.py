@@ -19,8 +19,8 @@ from playhall.protocol.predictions import OwnPredictions, PredictionTable
 from playhall.protocol.tournaments import Fixture, TournamentChanges, TournamentInfo, Tournaments
 
 __all__ = [
-    "Draw", "Frame", "Left", "Listing", "Lobby", "PastMatch", "RoomInfo", "RoomPage", "Rung",
-    "Said", "Snapshot", "Update", "Welcome",
+    "Draw", "Frame", "Left", "Listing", "Lobby", "PastMatch", "Playhead", "RoomInfo", "RoomPage",
+    "Rung", "Said", "Snapshot", "Update", "Welcome",
 ]  # fmt: skip
 
 T = TypeVar("T")
@@ -75,6 +75,8 @@ class MatchInfo:
     seal: Commitment
     """The commitment to the key of the dice."""
     rated: bool = False
+    continues_at: int | None = None
+    """The step of a finished match from which this one plays on, if it does."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,6 +119,8 @@ class PastMatch:
     """The id of the player in each seat, or a bot's level, where that is known."""
     changes: Sequence[RatingChange] = ()
     """Each seat's rating before and after, if the match counted."""
+    continues_at: int | None = None
+    """As in `MatchInfo`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -148,6 +152,8 @@ class Listing:
     """The player for whom the open seat is kept, if the room is a challenge."""
     seeking: tuple[int, float] | None = None
     """In quick play, the mean rating of those who wait, and the time at which they began to."""
+    replay: bool = False
+    """Whether the room plays a finished match, for people to watch together."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -171,8 +177,9 @@ class Welcome:
     features: Sequence[str] = ()
     """What the server can do that release 1.0 could not. `pages` means that it answers `browse`,
     `tournaments` that it has tournaments and predictions, and `seat_options` that each player
-    may choose their own. `people` means profiles, challenges, rematch offers and reports. It also
-    lists each variant that it has, as `game.option`."""
+    may choose their own. `people` means profiles, challenges, rematch offers and reports,
+    `together` that a room can play a replay, and `positions` that a match can start from a given
+    position. It also lists each variant that it has, as `game.option`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -319,6 +326,24 @@ class RoomInfo:
     """The players who have offered or accepted a rematch."""
     invited: str | None = None
     """The player who has been challenged to take the open seat."""
+    replay: bool = False
+    """Whether `match` is a finished one that is being watched together. See `Playhead`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Playhead:
+    """Where a room is in its replay. It is sent on entering, and whenever the owner moves it.
+
+    The server sends no steps in such a room. Each client downloads the replay, and plays it.
+    """
+
+    type: Literal["playhead"] = "playhead"
+    room: str
+    step: int
+    seconds: float
+    """How far past that step the room is, at normal speed. It may be past the replay's end."""
+    paused: bool
+    speed: Speed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -431,7 +456,7 @@ Message = (
     Welcome | Nodes | Done | Error | Lobby | Said | RoomInfo | Snapshot | Update | Left
     | RoomPage | PageChanges | Draw | History | Chunk | Leaderboard | RatingChanges | Frame
     | TournamentInfo | TournamentChanges | Tournaments | OwnPredictions
-    | Profile | Challenges | TransferCode | Identity
+    | Profile | Challenges | TransferCode | Identity | Playhead
 )  # fmt: skip
 
 Answer = (

@@ -57,8 +57,8 @@ class Hello(Request):
     features: Annotated[
         list[Annotated[str, Field(max_length=MAX_FEATURE_LENGTH)]], Field(max_length=MAX_FEATURES)
     ] = []
-    """The variants that this client can play, each as `game.option`, and `people` if it can answer
-    a challenge or the offer of a rematch."""
+    """The variants that this client can play, each as `game.option`; `people` if it can answer a
+    challenge or the offer of a rematch; and `together` if it can follow a `playhead`."""
 
 
 class Ping(Request):
@@ -99,6 +99,19 @@ class Chat(Request):
     text: str
 
 
+class Position(BaseModel):
+    """A position of a finished match, from which another match starts."""
+
+    model_config = Request.model_config
+
+    match: Id
+    step: Count
+    version: Count
+    """The version of the rules that dumped `state`."""
+    state: dict[str, Any]
+    went_out: list[Count] = []
+
+
 class Create(Request):
     type: Literal["create"] = "create"
     game: str
@@ -116,6 +129,18 @@ class Create(Request):
     a private room has none.
     """
     rated: bool = True
+    position: Position | None = None
+    """Only a server with the feature `positions` takes one, which the offline server alone has."""
+
+
+class WatchTogether(Request):
+    """Open a room that plays a finished match. Only its own players can share a private one."""
+
+    type: Literal["together"] = "together"
+    match: Id
+    password: Password | None = None
+    step: Count = 0
+    paused: bool = False
 
 
 class QuickPlay(Request):
@@ -211,6 +236,8 @@ class Download(Request):
     type: Literal["download"] = "download"
     match: str
     offset: Count = 0
+    room: str | None = None
+    """The room that plays the match, if any. In a cluster, it is that room's node that is asked."""
 
 
 class GetLeaderboard(Request):
@@ -356,6 +383,15 @@ class Pace(OwnerRequest):
     speed: Speed | None = None
 
 
+class Seek(OwnerRequest):
+    """In a room that plays a replay, move everyone to a step, or to some seconds after it."""
+
+    type: Literal["seek"] = "seek"
+    step: Count
+    seconds: Seconds = 0
+    paused: bool | None = None
+
+
 class Predict(RoomRequest):
     """Predict the winner of a room's next match, or of a pairing of a tournament's next round."""
 
@@ -462,6 +498,7 @@ AnyRequest = (
     | Challenge | Decline | GetProfile | Report | Transfer | Redeem | DeleteProfile
     | Rematch | Requeue | Leave | Act | Resign | Commit | Reveal | Sit | Stand
     | Assign | Fill | Kick | Configure | Start | CancelStart | Pace | Predict
+    | WatchTogether | Seek
     | CreateTournament | GetTournaments | Follow | EnterTournament | Withdraw | Adopt | ShowLive
     | AddEntrants | FillTournament | StartTournament | Skip | CancelTournament
 )  # fmt: skip

@@ -9,7 +9,7 @@ from playhall import catalog
 from playhall.errors import ErrorCode, Unreachable, ungrouped
 from playhall.protocol import requests
 from playhall.protocol.address import Address
-from playhall.protocol.limits import PROTOCOL
+from playhall.protocol.limits import CLIENT_FEATURES, PROTOCOL
 from playhall.remote.dial import Dial
 from playhall.remote.hall import Hall
 from playhall.remote.node_selection import Connector
@@ -38,7 +38,7 @@ async def connect(
         password = password or address.password
     hello = requests.Hello.checked(
         protocol=PROTOCOL, name=name, token=token, password=password, bot=bot, draws=True,
-        features=["people", *features_of(catalog.games().values())],
+        features=[*CLIENT_FEATURES, *features_of(catalog.games().values())],
     )  # fmt: skip
     hall = Hall(Connector(address, hello), patience)
     try:

@@ -7,6 +7,7 @@ from typing import Any
 import trio
 
 from playhall.errors import ErrorCode, PlayhallError, Refused, quote, ungrouped
+from playhall.positions import position_for
 from playhall.protocol import requests
 from playhall.protocol.address import Address, Node
 from playhall.protocol.limits import PAGE_ROOMS
@@ -25,6 +26,7 @@ from playhall.protocol.messages import (
     Message,
     PageChanges,
     PastMatch,
+    Playhead,
     RoomInfo,
     RoomPage,
     Rung,
@@ -47,6 +49,7 @@ from playhall.remote.node_selection import Connector
 from playhall.remote.pending import to_plain
 from playhall.remote.quick_play import QuickPlaySearch
 from playhall.remote.reconnecting_pool import ConnectionPool, Status
+from playhall.remote.replay_feed import ReplayFeed
 from playhall.remote.room import Room
 from playhall.remote.tournament import Tournament
 from playhall.replay import Replay
@@ -264,6 +267,40 @@ class Hall:
             )
         )
 
+    async def play_on(self, replay: Replay, step: int, seats: Iterable[str]) -> Room:
+        """Try a finished match again from after a step, unrated and with new dice.
+
+        `seats` are as in `create`. Only the window's offline server takes this.
+        """
+        if "positions" not in self._welcome.features:
+            raise Refused(ErrorCode.BAD_POSITION, "A position can be tried again only offline.")
+        header, seats = replay.header, list(seats)
+        position = await trio.to_thread.run_sync(position_for, replay, step, seats)
+        return await self._enter(
+            requests.Create.checked(
+                game=header.game, seats=seats, options=header.options, position=position
+            )
+        )
+
+    async def watch_together(
+        self,
+        match: str | PastMatch,
+        password: str | None = None,
+        *,
+        step: int = 0,
+        paused: bool = False,
+    ) -> Room:
+        """Open a room that plays a finished match, which others `watch`.
+
+        You move everyone with its `pace` and `seek`. A private match can be shared only by one of
+        its players, and its room is not listed.
+        """
+        self._require("together", "watching a match together")
+        match = match.match if isinstance(match, PastMatch) else match
+        return await self._enter(
+            requests.WatchTogether.checked(match=match, password=password, step=step, paused=paused)
+        )
+
     async def quick_play(self, game: str, choice: str | None = None) -> Room:
         """Take a seat with others who are waiting. Play starts once there are enough of them.
 
@@ -414,9 +451,13 @@ class Hall:
                 self._rooms[message.room] = room
                 room._receive_info(message, connection)
             case RoomInfo():
-                self._rooms[message.room] = Room(
-                    message, self.player, connection, self._pending, self.draws
-                )
+                room = Room(message, self.player, connection, self._pending, self.draws)
+                self._rooms[message.room] = room
+                if message.replay:
+                    room._feed = ReplayFeed(message, self._pending, self._receive)
+                    self._pool.start_soon(room._feed.run)
+            case Playhead() if (room := self._rooms.get(message.room)) and room._feed:
+                room._feed.follow(message)
             case Left() if room := self._rooms.pop(message.room, None):
                 self._passwords.pop(message.room, None)
                 if (why := Refused(message.code, message.message)).code == ErrorCode.MOVED:

@@ -71,11 +71,12 @@ class PendingRequests:
         self._send(reply)
         return reply
 
-    async def download(self, match: str) -> Replay:
+    async def download(self, match: str, room: str | None = None) -> Replay:
         """Download a replay in chunks. If a running match grows meanwhile, start again."""
         data, size = b"", None
         while size is None or len(data) < size:
-            chunk = await self.ask(requests.Download.checked(match=match, offset=len(data)))
+            request = requests.Download.checked(match=match, offset=len(data), room=room)
+            chunk = await self.ask(request)
             assert isinstance(chunk, Chunk)
             if chunk.size > MAX_BYTES or (not chunk.data and chunk.size == size):
                 raise PlayhallError("bad_replay", "The server sent a replay of the wrong size.")

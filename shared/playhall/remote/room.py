@@ -7,7 +7,7 @@ from typing import Any, Self, TypeVar
 import msgpack
 import trio
 
-from playhall.errors import ErrorCode, PlayhallError, Refused
+from playhall.errors import ErrorCode, Invalid, PlayhallError, Refused
 from playhall.game import Data
 from playhall.protocol import requests
 from playhall.protocol.framing import PREFIX_BYTES
@@ -26,6 +26,7 @@ from playhall.protocol.predictions import OwnPredictions
 from playhall.remote.broadcast import Publisher, Subscription
 from playhall.remote.dice_audit import DiceAudit, Draws
 from playhall.remote.pending import PendingRequests, Reply, to_plain
+from playhall.remote.replay_feed import ReplayFeed
 from playhall.replay import Replay
 from playhall.verify import Verdict, verify
 
@@ -56,6 +57,8 @@ class Room:
         self._match_at_entry = info.match
         """The match that was under way when this client entered the room."""
         self._pending = pending
+        self._feed: ReplayFeed | None = None
+        """The source of the updates, if the room plays a replay."""
         self._serials: list[int] = []
         self._refusals = 0
         self._close_reason: PlayhallError | None = None
@@ -183,14 +186,19 @@ class Room:
 
     async def replay(self) -> Replay:
         """Download this match so far. The replay holds the secret only once the match is over."""
+        if self._feed:
+            await self._wait_for_start()
         self._require_match()
+        if self._feed and self._feed.replay:
+            return self._feed.replay
         assert self.info.match is not None
         return await self._pending.download(self.info.match.id)
 
     async def verify(self) -> Verdict:
         """Run a finished match again, and compare it with what this client saw and sent."""
         audit, replay = self._audit, await self.replay()
-        return audit.check(replay, await trio.to_thread.run_sync(verify, replay))
+        verdict = await trio.to_thread.run_sync(verify, replay)
+        return verdict if self._feed else audit.check(replay, verdict)
 
     async def rating_changes(self) -> list[RatingChange]:
         """Return each seat's rating change, or an empty list unless a rated match is over."""
@@ -279,6 +287,13 @@ class Room:
         """Pause or resume, or change the speed of bots and of a game that runs by itself."""
         await self._pending.ask(requests.Pace.checked(room=self.code, paused=paused, speed=speed))
 
+    async def seek(self, step: int, seconds: float = 0.0, *, paused: bool | None = None) -> None:
+        """In a room that plays a replay, move everyone to a step, or to some seconds after it."""
+        request = requests.Seek.checked(room=self.code, step=step, seconds=seconds, paused=paused)
+        if self._feed and step > (last := len((await self.replay()).steps) - 1):
+            raise Invalid(ErrorCode.BAD_POSITION, f"That match ends at step {last}, not {step}.")
+        await self._pending.ask(request)
+
     async def _ask_and_wait_for_start(self, request: requests.Request) -> None:
         """Send a request that may start a match, and if it does, wait for the match to begin."""
         await self._pending.ask(request)
@@ -310,7 +325,7 @@ class Room:
         if self.update is None and update.result is not None and self._seated_since_the_match():
             return
         last, self.update = self.update, update
-        if self.info.match:
+        if self.info.match and not self._feed:
             found_running = self.info.match == self._match_at_entry
             self._audit.saw(self.info.match, update, found_running=found_running)
         if isinstance(update, Snapshot):
@@ -333,6 +348,8 @@ class Room:
 
     def _close(self, reason: PlayhallError) -> None:
         self._close_reason = reason
+        if self._feed:
+            self._feed.stop()
         self._end_match(self._interruption)
         self._changed.unpark_all()
 
