@@ -45,6 +45,7 @@ async def test_it_is_played_online_through_a_restart_and_its_replay_verifies(
         path = (await room.replay()).save_in(tmp_path)
     assert Replay.read(path).result == room.result and room.step >= 7
     assert playhall("verify", path, **installed).stdout.startswith("Verified.")
+    assert "Ada: accuracy" in playhall("review", path, **installed).stdout
     assert "'four', which is not installed" in playhall("verify", path).stderr
 
 

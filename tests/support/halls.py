@@ -105,12 +105,13 @@ async def _hold(context, task_status):
 
 
 @asynccontextmanager
-async def open_hall(games=None, bot_registry=None, errors=0, store=None, **settings):
+async def open_hall(games=None, bot_registry=None, errors=0, store=None, offline=False, **settings):
     """`errors` is how many bugs the server is expected to catch."""
     hall = Hall(
         Settings(**UNHURRIED | settings),
         games,
         bot_registry,
+        offline=offline,
     )
     with ungrouped():
         async with (

@@ -1,10 +1,10 @@
-"""Four in a row: its rules, bot and log lines. A server loads this, so it imports no graphics."""
+"""Four in a row: all but its scene. A server loads this, so it imports no graphics."""
 
 from dataclasses import dataclass
 from random import Random
 from typing import Literal
 
-from playhall import Action, Data, Dice, Event, Game, Options, Refused, Result
+from playhall import Action, Data, Dice, Evaluator, Event, Game, Options, Refused, Result
 from playhall_client.look import Cast, Line, Look
 
 COLUMNS, ROWS = 7, 6
@@ -79,6 +79,17 @@ def normal(view: Data, legal: list[Data], rng: Random) -> Data:
             if makes_four(view["columns"], action["column"], seat):
                 return action
     return rng.choice(legal)
+
+
+class OpenLines(Evaluator):
+    """A rough guess at the chances, from the columns in which each seat could make four."""
+
+    def chances(self, view: Data) -> list[float]:
+        columns, mover = view["columns"], view["seat"]
+        free = [n for n in range(COLUMNS) if len(columns[n]) < ROWS]
+        ours, theirs = (sum(makes_four(columns, n, s) for n in free) for s in (mover, 1 - mover))
+        chance = 0.95 if ours else 0.05 if theirs > 1 else 0.5
+        return [chance if seat == mover else 1 - chance for seat in (0, 1)]
 
 
 def narrate(event: Event, view: Data, cast: Cast) -> Line | None:

@@ -125,13 +125,14 @@ class StoreReader:
         row = await self._visible_match(client, request.match)
         if row.ended is None:
             raise Refused(ErrorCode.IN_PROGRESS, "That match is not over. Watch it in its room.")
-        if row.audience is not None:
-            # A match that had no people belongs to all who were let into its room.
-            seats = {} if row.unattended else await self.call(self._queries.seats, request.match)
-            if client.player not in (row.audience.split() if row.unattended else seats.values()):
+        if private := row.audience is not None:
+            if row.unattended:  # With no players, it belongs to all who were let into its room.
+                own = client.player in (row.audience or "")
+            else:
+                own = await self.call(self._queries.played_in, request.match, client.player)
+            if not own:
                 why = "That match is private, so only one of its players can share it."
                 raise Refused(ErrorCode.PRIVATE_MATCH, why)
-        private = row.audience is not None
         return Showing(read_header(row), private, request.step, paused=request.paused)
 
     async def _latest_replay(self, client: Client, match: str) -> bytes:

@@ -139,6 +139,10 @@ class Queries:
         query = "SELECT seat, player FROM match_players WHERE match = ? AND seat IS NOT NULL"
         return dict(self._rows(query, match))
 
+    def played_in(self, match: str, player: str) -> bool:
+        query = "SELECT seated FROM match_players WHERE match = ? AND player = ?"
+        return any(seated for (seated,) in self._rows(query, match, player))
+
     def rating_changes(self, match: str) -> list[tuple[int, int]]:
         """Return each seat's points before and after a match."""
         query = "SELECT before, after FROM rating_changes WHERE match = ? ORDER BY seat"

@@ -433,6 +433,8 @@ class Hall:
         self._passwords[done.room] = getattr(request, "password", None)
         room = self._rooms[done.room]
         await room._wait_for_start()
+        if room._feed and room._close_reason:  # Its replay could not be downloaded.
+            raise room._close_reason
         return room
 
     def _receive(self, message: Message | Status, connection: int = 0) -> None:

@@ -152,6 +152,8 @@ class Room:
         `turn` is the turn that the action was chosen for, if that may not be the current one.
         """
         update = self._require_match()
+        if self._feed:
+            raise Refused(ErrorCode.IS_REPLAY, "This room plays a finished match.")
         seat = self._seat(seat) if self.seats else None
         reply = self._pending.ask(
             requests.Act.checked(
