@@ -24,12 +24,15 @@ from playhall_client.screens.match_call import MatchCall
 from playhall_client.screens.notices import Notice
 from playhall_client.screens.people.challenges import ChallengeStrip
 from playhall_client.screens.people.profile import open_profile
-from playhall_client.screens.replay import ReplayScreen
+from playhall_client.screens.replay.screen import ReplayScreen
+from playhall_client.screens.replay.together import DownloadScreen, TogetherScreen
 from playhall_client.screens.room import RoomScreen
 from playhall_client.screens.screen import Screen
 from playhall_client.screens.tournament.screen import TournamentScreen
 from playhall_client.session.intents import Intent
 from playhall_client.session.servers import RemoteServer, ServerTarget
+from playhall_client.session.session import Session
+from playhall_client.session.shared_replay import SharedReplay
 from playhall_client.session.trio_thread import TrioThread
 from playhall_client.ui.context import Ui
 
@@ -190,6 +193,8 @@ class App:
             self.ui.input.feed(event)
 
     def close(self) -> None:
+        if isinstance(self.screen, ReplayScreen):
+            self.screen.leave()  # This ends the review's process.
         self._trio_thread.close()
         self.ui.close()
 
@@ -249,6 +254,8 @@ class App:
                 and self.screen.replay_player is context.replay_player
             ):
                 self._switch(ReplayScreen(context, context.replay_player))
+        elif session and (shared := session.shared_replay):
+            self._show_shared_replay(session, shared)
         elif session and session.table:
             if not (isinstance(self.screen, RoomScreen) and self.screen.table is session.table):
                 self._switch(RoomScreen(context, session, session.table))
@@ -263,6 +270,14 @@ class App:
         elif self.screen is not self._home:
             self._switch(self._home)
             self._home.refresh()
+
+    def _show_shared_replay(self, session: Session, shared: SharedReplay) -> None:
+        screen = self.screen
+        if not shared.player:
+            if not (isinstance(screen, DownloadScreen) and screen.shared is shared):
+                self._switch(DownloadScreen(session, shared))
+        elif not (isinstance(screen, TogetherScreen) and screen.shared is shared):
+            self._switch(TogetherScreen(self.context, session, shared, shared.player))
 
     def _switch(self, screen: Screen) -> None:
         self.screen.leave()

@@ -91,16 +91,22 @@ class AppContext:
 
         trio_thread.to_trio(partial(trio_thread.nursery.start_soon, run))
 
-    def play_replay(self, replay: Replay) -> None:
+    def play_replay(self, replay: Replay, *, reviewing: bool = False) -> None:
         """Show a replay at once, and check it in the background."""
         try:
             player = ReplayPlayer(replay)
         except PlayhallError as error:
             self._show_error(error)
             return
-        self.replay_player, self.dialogs = player, []
-        check = partial(trio.to_thread.run_sync, check_replay, replay, abandon_on_cancel=True)
-        self.fetch(check, partial(setattr, player, "verdict"), partial(self.close_replay, player))
+        self.replay_player, self.dialogs, player.reviewing = player, [], reviewing
+        self.check_replay(player, partial(self.close_replay, player))
+
+    def check_replay(self, player: ReplayPlayer, altered: Callable[[PlayhallError], None]) -> None:
+        """Check a replay in the background, and then set its player's `verdict`."""
+        check = partial(
+            trio.to_thread.run_sync, check_replay, player.replay, abandon_on_cancel=True
+        )
+        self.fetch(check, partial(setattr, player, "verdict"), altered)
 
     def close_replay(self, player: ReplayPlayer, error: PlayhallError) -> None:
         """Say why a replay cannot be shown, and close it unless the player already has."""

@@ -1,4 +1,4 @@
-"""The footer of a match's result: the new rating, the dice check, the luck table and the replay."""
+"""The footer of a match's result: the new rating, the dice check, the luck table and the review."""
 
 from collections.abc import Awaitable, Sequence
 from functools import partial
@@ -7,6 +7,7 @@ from playhall.errors import PlayhallError
 from playhall.files import home
 from playhall.remote import Hall
 from playhall.replay import Replay
+from playhall.review import evaluators
 from playhall.verify import Luck, Verdict
 from playhall_client.base.rect import Rect
 from playhall_client.screens.context import AppContext
@@ -34,15 +35,19 @@ FAIRNESS_EXPLANATION = (
 )
 
 
-def draw_verdict(ui: Ui, rect: Rect, verdict: Verdict | None) -> bool:
-    """Draw the dice check's spinner, or the button with its result. Return if that was pressed."""
+def draw_verdict(ui: Ui, rect: Rect, verdict: Verdict | None, *, brief: bool = False) -> bool:
+    """Draw the dice check's spinner, or the button with its result. Return if that was pressed.
+
+    A `brief` one has no words.
+    """
     if verdict is None:
         spinner(ui, rect.cut_left(24, 6).centre, 7)
-        ui.paint.text(rect, "Checking the dice…", theme.SMALL, theme.MUTED)
+        ui.paint.text(rect, "" if brief else "Checking the dice…", theme.SMALL, theme.MUTED)
         return False
     label, icon, colour = VERDICTS[verdict.status]
     finish = ButtonStyle(colour.faded(0.13), colour.faded(0.13), colour.faded(0.3), colour)
-    return button(ui, "verdict", rect.centred(h=theme.SMALL_CONTROL), label, icon, finish)
+    cell, (label, tip) = rect.centred(h=theme.SMALL_CONTROL), ("", label) if brief else (label, "")
+    return button(ui, "verdict", cell, label, icon, finish, tip=tip)
 
 
 def draw_luck(ui: Ui, column: Rect, unit: str, lucks: Sequence[Luck | str]) -> None:
@@ -89,6 +94,7 @@ class ResultFooter:
         self._luck_unit, self._names = table.game.luck_unit, table.cast.names
         rated = table.info.match and table.info.match.rated and table.mine
         self._rating = RatingLine(session, table) if rated else None
+        self._reviewed = table.game.key in evaluators()
         self._verdict: Verdict | None = None
         session.fetch(lambda hall: hall.room(room).verify(), self._checked, self._not_checked)
 
@@ -99,11 +105,13 @@ class ResultFooter:
         if self._rating:
             self._rating.draw(ui, column)
         row = column.cut_top(theme.SMALL_CONTROL)
-        save, watch = row.cut_right(98, 6), row.cut_right(84, 6)
+        save, watch = row.cut_right(98, 6), row.cut_right(88, 6)
         if draw_verdict(ui, row.cut_left(min(row.w, 176)), self._verdict) and self._verdict:
             self._context.show(FairnessReport(self._verdict))
-        if button(ui, "replay", watch, "Replay", "film"):
-            self._session.fetch(self._replay, self._context.play_replay)
+        label, icon = ("Review", "chart-line") if self._reviewed else ("Replay", "film")
+        if button(ui, "replay", watch, label, icon):
+            play = partial(self._context.play_replay, reviewing=self._reviewed)
+            self._session.fetch(self._replay, play)
         if button(ui, "save", save, "Save replay"):
             self._session.fetch(self._replay, partial(save_replay, self._context))
         if self._luck_unit and len(self._names) <= _LUCK_ROWS:

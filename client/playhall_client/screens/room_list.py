@@ -192,6 +192,8 @@ class RoomList:
         left = time_left(listing.turn_ends - time.time()) if listing.turn_ends else ""
         if listing.exhibition:
             state = ("Exhibition", theme.LAVENDER, "tv")
+        elif listing.replay:
+            state = ("Watching a replay", theme.LAVENDER, "film")
         elif listing.to_move == you:
             state = (f"Your move, {left}" if left else "Your move", theme.ACCENT, "timer")
         elif listing.to_move and you in listing.players:

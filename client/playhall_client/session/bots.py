@@ -18,6 +18,11 @@ HINT_LEVEL = "hard"
 _registry = cache(BotRegistry)
 
 
+def bot_levels(game: AnyGame) -> list[str]:
+    """Return the levels of the bots that an offline match of the game can have."""
+    return list(_registry().levels(game))
+
+
 def has_hint_bot(game: AnyGame) -> bool:
     """Return whether the game has the bot level that gives hints."""
     return HINT_LEVEL in _registry().levels(game)

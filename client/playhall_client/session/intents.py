@@ -15,6 +15,7 @@ from playhall.game import AnyGame, Data
 from playhall.protocol.ladder import SLOW_CLOCK
 from playhall.protocol.requests import CreateTournament
 from playhall.remote import Hall, Room, Tournament
+from playhall.replay import Replay
 from playhall.tournament.summary import headline
 from playhall_client.look import find_installed
 
@@ -79,6 +80,18 @@ class Enter:
         room = room or await hall.watch(self.code, self.password)
         find_installed(room.game)
         return room
+
+
+@dataclass(frozen=True)
+class PlayOn:
+    """An intent to try a finished match again. Its fields are the arguments of `Hall.play_on`."""
+
+    replay: Replay
+    step: int
+    seats: Sequence[str]
+
+    async def __call__(self, hall: Hall) -> Room:
+        return await hall.play_on(self.replay, self.step, self.seats)
 
 
 @dataclass(frozen=True)

@@ -1,34 +1,26 @@
 """Replay playback, with pause, speed, step and seek."""
 
-from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import accumulate
-from typing import Any, Self
+from typing import NamedTuple, Self
 
 from playhall.errors import PlayhallError
 from playhall.game import Data
 from playhall.protocol.limits import FRAME_SECONDS, PROTOCOL
-from playhall.protocol.messages import (
-    Frame,
-    MatchInfo,
-    RoomInfo,
-    SeatInfo,
-    Snapshot,
-    Speed,
-    Update,
-    Welcome,
-)
+from playhall.protocol.messages import MatchInfo, RoomInfo, SeatInfo, Speed, Welcome
 from playhall.replay import Replay
+from playhall.timeline import Timeline
 from playhall.verify import Verdict, verify
 from playhall_client.base.easing import clamp
 from playhall_client.look import Cast, find_installed
 from playhall_client.table import Answered, RoomRequest, Table
 
-BEAT_SECONDS = 0.9
-"""How long one beat (the unit of `Game.beats`) lasts at normal speed."""
-RECENT_STEPS = 40
-"""How many earlier steps supply events to the snapshot that follows a seek."""
+
+class Landmark(NamedTuple):
+    """A notable event, such as a goal or a conquest."""
+
+    step: int
+    seat: int | None
 
 
 class _NoServer:
@@ -75,13 +67,17 @@ class ReplayPlayer:
         """The result of `check_replay`, once that has run."""
         self.paused = False
         self.speed: Speed = 1
+        self.reviewing = False
+        """Whether the review is shown beside the replay."""
+        self.jumps = 0
+        """How often the player has been moved by a seek or a step, rather than by playing."""
         try:
-            self.times = self._step_times()
+            self.timeline = Timeline(replay, self.game)
+            self.times, self.length = self.timeline.times, self.timeline.length
             self.marks = self._landmarks()
+            self.seek(0)
         except Exception as error:  # A file can hold anything.
             raise unplayable(error) from error
-        self.length = max(self.times[-1], len(replay.poses) * (self.game.tick_seconds or 0), 1e-3)
-        self.seek(0)
 
     @classmethod
     def checked(cls, replay: Replay) -> Self:
@@ -98,22 +94,23 @@ class ReplayPlayer:
         while self._unplayed >= FRAME_SECONDS and self.position < self.length:
             self._unplayed -= FRAME_SECONDS
             self.position = min(self.position + FRAME_SECONDS * self.speed, self.length)
-            while (
-                self.step + 1 < len(self.times)
-                and self.times[self.step + 1] <= self.position + 1e-6
-            ):
+            while self.step < self.timeline.step_at(self.position):
                 self.step += 1
-                self.table.apply_update(self._update(Update))
+                self.table.apply_update(self.timeline.update(self.step))
             self._send_pose()
+
+    def advance_to(self, seconds: float) -> None:
+        """Play on up to a position, or wait if that has been passed."""
+        self._unplayed = 0.0
+        self.advance((seconds - self.position) / self.speed)
 
     def seek(self, seconds: float, step: int | None = None) -> None:
         self.position = clamp(seconds, 0, self.length)
-        self.step = bisect_right(self.times, self.position + 1e-6) - 1 if step is None else step
+        self.step = self.timeline.step_at(self.position) if step is None else step
         self._unplayed, self._frames = 0.0, 0
+        self.jumps += 1
         self.table = Table(self._info(), _NoServer())
-        steps = self.replay.steps[max(self.step - RECENT_STEPS, 0) : self.step + 1]
-        events = [event for entry in steps for event in entry.events]
-        self.table.apply_update(replace(self._update(Snapshot, serials=[]), events=events))
+        self.table.apply_update(self.timeline.snapshot(self.step))
         self._send_pose()
 
     def step_by(self, steps: int) -> None:
@@ -124,35 +121,19 @@ class ReplayPlayer:
         self.paused, step = True, round(clamp(self.step + steps, 0, len(self.times) - 1))
         if step == self.step + 1 and not self.replay.poses:
             self.step, self.position = step, self.times[step]
-            self.table.apply_update(self._update(Update))
+            self.jumps += 1
+            self.table.apply_update(self.timeline.update(step))
         else:
             self.seek(self.times[step], step)
 
-    def _step_times(self) -> list[float]:
-        """Return the time of each step, in seconds from the start."""
-        steps = self.replay.steps
-        if self.game.tick_seconds:
-            owner_actions = accumulate(
-                entry.seat is None and entry.action is not None for entry in steps
-            )
-            # Without poses, each of the owner's actions adds a pause, so that it can be seen.
-            pause = 0 if self.replay.poses else BEAT_SECONDS
-            return [
-                e.tick * self.game.tick_seconds + n * pause
-                for e, n in zip(steps, owner_actions, strict=True)
-            ]
-        waits = (BEAT_SECONDS * (self.game.beats(entry.events) or 1) for entry in steps[:-1])
-        return list(accumulate(waits, initial=0.0))
-
-    def _landmarks(self) -> list[tuple[float, int | None]]:
-        """Return the time and the seat of each notable event, such as a goal or a conquest."""
+    def _landmarks(self) -> list[Landmark]:
         cast = Cast(self.replay.header.names)
         return [
-            (time, line.seat if line else None)
-            for time, entry in zip(self.times, self.replay.steps, strict=True)
+            Landmark(step, line.seat if line else None)
+            for step, entry in enumerate(self.replay.steps)
             for event in entry.events
-            for line in [self.look.narrate(event, entry.view, cast)]
             if self.look.landmark(event)
+            for line in [self.look.narrate(event, entry.view, cast)]
         ]
 
     def _info(self) -> RoomInfo:
@@ -174,20 +155,10 @@ class ReplayPlayer:
             clock=0, drawing=False,
         )  # fmt: skip
 
-    def _update(self, kind: type[Update], **extra: Any) -> Update:
-        entry = self.replay.steps[self.step]
-        return kind(
-            room="", match=1, step=self.step, tick=entry.tick, turn=entry.turn, seat=entry.seat,
-            events=entry.events, view=entry.view, to_move=entry.to_move, legal=[], out=entry.out,
-            clock=None, result=entry.result, secret=None, **extra,
-        )  # fmt: skip
-
     def _send_pose(self) -> None:
-        if (poses := self.replay.poses) and self.game.tick_seconds:
-            tick = round(self.position / self.game.tick_seconds)
-            record = poses[max(bisect_right(poses, tick, key=lambda pose: pose.tick) - 1, 0)]
-            self._frames += 1
-            self.table.apply_frame(Frame("", 1, self._frames, *record))
+        self._frames += 1
+        if frame := self.timeline.frame(self.position, self._frames):
+            self.table.apply_frame(frame)
 
 
 def check_replay(replay: Replay) -> Verdict:

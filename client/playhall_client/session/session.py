@@ -14,6 +14,7 @@ from playhall.game import Data
 from playhall.protocol.messages import (
     Frame,
     Left,
+    Playhead,
     RoomInfo,
     RoomPage,
     Said,
@@ -29,6 +30,7 @@ from playhall_client.session.connection import Connection, Incoming
 from playhall_client.session.followed_tournament import FollowedTournament
 from playhall_client.session.intents import Intent
 from playhall_client.session.servers import ServerTarget
+from playhall_client.session.shared_replay import SharedReplay
 from playhall_client.session.trio_thread import TrioThread
 from playhall_client.table import Answered, RoomRequest, Table
 
@@ -78,6 +80,8 @@ class Session:
         self._unanswered: list[float] = []
         """The time at which each unanswered request was made, the oldest first."""
         self._tables: dict[str, Table] = {}
+        self._shared_replays: dict[str, SharedReplay] = {}
+        """Those of the rooms in `_tables` that play a finished match."""
         self._leaving: set[str] = set()
         """The rooms that the player has left, until the server confirms it."""
         self._challenges: list[ChallengeInfo] = []
@@ -104,6 +108,16 @@ class Session:
     def has_people(self) -> bool:
         """Whether the hall has profiles, challenges and reports, and other people can come."""
         return self.welcomed and not self.offline and "people" in self.welcome.features
+
+    @property
+    def shared_replay(self) -> SharedReplay | None:
+        """The replay that the player's room is watching together, if it is such a room."""
+        return self._shared_replays.get(table.info.room) if (table := self.table) else None
+
+    @property
+    def shares_replays(self) -> bool:
+        """Whether the hall's finished matches can be watched together with others."""
+        return self.welcomed and not self.offline and "together" in self.welcome.features
 
     @property
     def challenges(self) -> list[ChallengeInfo]:
@@ -188,7 +202,7 @@ class Session:
 
     def leave_room(self, room: str) -> None:
         """Leave a room. It disappears from the window at once, even while the link is down."""
-        self._tables.pop(room, None)
+        self._drop(room)
         self._moved_from = None
         self._leaving.add(room)
         self.ask(lambda hall: hall.room(room).leave(), lambda _: self._leaving.discard(room))
@@ -229,6 +243,10 @@ class Session:
     def close(self) -> None:
         self._trio_thread.to_trio(self._connection.close)
 
+    def _drop(self, room: str) -> Table | None:
+        self._shared_replays.pop(room, None)
+        return self._tables.pop(room, None)
+
     def _leave_rooms_of(self, tournament: str, but: str | None = None) -> None:
         for code, table in list(self._tables.items()):
             if table.info.fixture and table.info.fixture.tournament == tournament and code != but:
@@ -246,6 +264,10 @@ class Session:
 
     def _on_message(self, message: Incoming, connection: int) -> None:
         match message:
+            case Frame() | Update() if message.room in self._shared_replays:
+                pass  # The API makes these up for scripts. The window plays the replay itself.
+            case Playhead() if shared := self._shared_replays.get(message.room):
+                shared.follow(message)
             case Frame() if table := self._tables.get(message.room):
                 table.apply_frame(message)
             case Update() if table := self._tables.get(message.room):
@@ -259,9 +281,9 @@ class Session:
             case OwnPredictions() if table := self._tables.get(message.room):
                 table.own_predictions = message
             case Left(code=ErrorCode.MOVED):
-                self._moved_from = self._tables.pop(message.room, None)
+                self._moved_from = self._drop(message.room)
                 self._moving_until = time.perf_counter() + MOVE_SECONDS
-            case Left() if table := self._tables.pop(message.room, None):
+            case Left() if table := self._drop(message.room):
                 if message.code != ErrorCode.LEFT:
                     round_over = table.info.fixture and message.code == ErrorCode.CLOSED
                     ordinary = round_over or message.code == ErrorCode.DECLINED
@@ -311,6 +333,9 @@ class Session:
                 table.apply_info(info)
             else:
                 table = self._tables[info.room] = Table(info, self, Log(self.muted))
+                if info.replay:
+                    self._shared_replays[info.room] = shared = SharedReplay(table, self.ask_room)
+                    self.fetch(lambda hall: hall.room(info.room).replay(), shared.load, shared.fail)
             table.connection = connection
             self.last_game = info.game if info.match else self.last_game
             if new and info.fixture and (table.mine or not info.match):

@@ -151,6 +151,10 @@ class Painter:
         """Fill a convex polygon, whose points must be in clockwise order."""
         self._draw_list().add_convex_poly_filled(list(points), _packed(colour, self._opacity))
 
+    def shape(self, points: Sequence[Point], colour: Colour) -> None:
+        """Fill any polygon that does not cross itself. Its points must be in clockwise order."""
+        self._draw_list().add_concave_poly_filled(list(points), _packed(colour, self._opacity))
+
     def mark(self, centre: Point, radius: float, colour: Colour, seat: int) -> None:
         """Draw a seat's marker: a dot, or the seat's own shape if colour-blind marks are on."""
         corners, turn, size = _MARKS[seat % len(_MARKS) if self.marks else 0]

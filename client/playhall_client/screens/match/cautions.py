@@ -22,6 +22,12 @@ def cautions(table: Table) -> list[Caution]:
     if info.seeded and not table.offline:  # Offline, the player chose the seed.
         why = "Whoever made this room chose its seed, and so can know the dice. It is not rated."
         found.append(Caution("seeded", "Seeded dice", "dices", why))
+    if info.match and (step := info.match.continues_at) is not None:
+        why = (
+            f"This match plays on from step {step} of a finished one, with new dice. It is not "
+            "rated, and a rematch starts from the same position."
+        )
+        found.append(Caution("continuation", "Continuation", "git-branch", why))
     if info.unrated:
         found.append(Caution("unrated", "Not rated", "circle-alert", info.unrated))
     return found

@@ -8,12 +8,14 @@ from typing import NamedTuple
 from playhall.protocol.messages import PastMatch
 from playhall.remote import Hall
 from playhall.replay import Replay
+from playhall.review import evaluators
 from playhall_client.base.rect import Rect
 from playhall_client.look import looks
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.match_footer import save_replay
 from playhall_client.screens.people.names import draw_name
 from playhall_client.screens.people.words import signed
+from playhall_client.screens.replay.forms import WatchTogetherForm
 from playhall_client.screens.screen import poster
 from playhall_client.screens.tournament.labels import game_title
 from playhall_client.session.session import Session
@@ -38,6 +40,15 @@ class Finished(NamedTuple):
     @classmethod
     def in_hall(cls, session: Session, past: PastMatch) -> "Finished":
         return cls(past, partial(session.fetch, partial(Hall.replay, match=past.match)))
+
+
+class _Action(NamedTuple):
+    """A button of a finished match's row."""
+
+    name: str
+    icon: str
+    tip: str
+    do: Callable[[], None]
 
 
 class _Seat(NamedTuple):
@@ -80,20 +91,39 @@ def draw_title(ui: Ui, row: Rect, game: str, note: str = "") -> None:
 def draw_finished(ui: Ui, column: Rect, context: AppContext, number: int, match: Finished) -> None:
     """Draw the row that has this number in its list, cut off the top of the column."""
     past, seats = match.past, _seats(match.past)
-    taken = 2 * _PADDING + 4 + 2 * _BUTTON + 10 + (0 if ui.narrow else _POSTER + 6)
+    actions = _actions(context, match)
+    buttons_width = len(actions) * (_BUTTON + 4) + 2
+    taken = 2 * _PADDING + 4 + buttons_width + (0 if ui.narrow else _POSTER + 6)
     lines = _wrapped(ui, seats, column.w - taken)
     row = cut_row(ui, column, past.game, len(lines))
-    save, watch = (row.cut_right(_BUTTON, gap).centred(h=_BUTTON) for gap in (4, 6))
+    buttons = row.cut_right(buttons_width).centred(h=_BUTTON).moved(6, 0)
+    notes = ["Continuation"] * (past.continues_at is not None)
+    notes += ["Draw"] * (not any(seat.won for seat in seats))
     when = time.strftime("%d %b %H:%M", time.localtime(past.ended))
-    draw_title(ui, row, past.game, when if any(seat.won for seat in seats) else f"Draw · {when}")
+    draw_title(ui, row, past.game, " · ".join([*notes, when]))
     for line in lines:
         rect = row.cut_top(_LINE)
         for seat in line:
             _draw_seat(ui, f"match:{number}", rect, seat)
-    if button(ui, f"replay:{number}", watch, icon="play", tip="Watch the replay"):
-        match.fetch(context.play_replay)
-    if button(ui, f"save:{number}", save, icon="download", tip="Save the replay"):
-        match.fetch(partial(save_replay, context))
+    for name, icon, tip, do in actions:
+        if button(ui, f"{name}:{number}", buttons.cut_left(_BUTTON, 4), icon=icon, tip=tip):
+            do()
+
+
+def _actions(context: AppContext, match: Finished) -> list[_Action]:
+    session, fetch = context.session, match.fetch
+    actions = [_Action("replay", "play", "Watch the replay", partial(fetch, context.play_replay))]
+    if match.past.game in evaluators():
+        review = partial(fetch, partial(context.play_replay, reviewing=True))
+        actions.append(_Action("review", "chart-line", "Review the match", review))
+    if session and session.shares_replays:
+
+        def share() -> None:
+            context.show(WatchTogetherForm(context, session, match.past.match))
+
+        actions.append(_Action("together", "users", "Watch together", share))
+    save = partial(fetch, partial(save_replay, context))
+    return [*actions, _Action("save", "download", "Save the replay", save)]
 
 
 def _seats(past: PastMatch) -> list[_Seat]:

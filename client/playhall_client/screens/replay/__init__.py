@@ -1,0 +1,1 @@
+"""The replay screen, with its review, its highlights, trying again and watching together."""

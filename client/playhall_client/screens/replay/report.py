@@ -1,0 +1,241 @@
+"""The review's findings as cards and rows: the turning point, the players and their decisions."""
+
+from collections.abc import Callable
+from functools import partial
+
+from playhall.review import Swing
+from playhall.review.model import NOTICEABLE
+from playhall_client.base.colour import WHITE, Colour
+from playhall_client.base.rect import Rect
+from playhall_client.screens.replay.words import Narrator, clock, gainer, ink_for, signed
+from playhall_client.session.replay_player import ReplayPlayer
+from playhall_client.session.story import Story
+from playhall_client.ui import theme
+from playhall_client.ui.context import Ui
+from playhall_client.ui.controls import caption, focus_ring
+from playhall_client.ui.painter import CENTRE, RIGHT
+
+CURRENT_HEIGHT = 70
+_LINE, _INSET = 18, 8
+_LABEL = 48
+"""The width of "Played" and "Better"."""
+_COLUMNS = (("DICE", 50), ("CHOICES", 62), ("ACCURACY", 70))
+"""The players' table, from the right."""
+_ACCURATE, _SLOPPY = 80, 55
+
+
+class Report:
+    """Each `draw_` method cuts what it draws off the top of a column.
+
+    Those with cards return the swing that was pressed, if one was.
+    """
+
+    def __init__(
+        self, player: ReplayPlayer, story: Story, words: Narrator, own_seat: int | None
+    ) -> None:
+        self._player, self._story, self.words = player, story, words
+        self._verdict = words.verdict(story, own_seat)
+        self._turning_point = words.happened(story.turning_point), words.turning_point(story)
+        self._choices = {
+            swing.step: (words.played(swing), words.better(swing))
+            for own in story.costliest
+            for swing in own
+        }
+        self._seats = sorted(story.seats, key=lambda seat: seat != own_seat)
+
+    def draw_chances(self, ui: Ui, row: Rect, step: int) -> None:
+        """Draw the graph's legend in the row, with each seat's chance at a step."""
+        paint, chances = ui.paint, self._story.review.chances[step]
+
+        def draw() -> None:
+            cells = row.columns(len(chances), 6)
+            if len(chances) == 2:
+                cells = [row.copy().cut_left(row.w / 2 - 40), row.copy().cut_right(row.w / 2 - 40)]
+                if (tie := 1 - sum(chances)) > 2 * NOTICEABLE:
+                    paint.text(row, f"Draw {tie:.0%}", theme.TINY, theme.FAINT, CENTRE)
+            for seat, cell in enumerate(cells):
+                name = self.words.names[seat] if cell.w > 100 else ""
+                if len(chances) == 2 and seat:
+                    cell = cell.cut_right(min(cell.w, 52 + paint.width(name, theme.TINY)))
+                self._mark(ui, cell, seat)
+                paint.text(cell.cut_left(36), f"{chances[seat]:.0%}", theme.CAPTION)
+                paint.text(cell, name, theme.TINY, theme.MUTED)
+
+        paint.keep("chances", (row.copy(), chances), draw)
+
+    def draw_current(self, ui: Ui, column: Rect, swing: Swing | None, *, ahead: bool) -> None:
+        """Draw the swing under the playhead or, if it is `ahead`, the one about to be played."""
+        rect = column.cut_top(CURRENT_HEIGHT, theme.GAP)
+        draw = partial(self._draw_current, ui, rect, swing, ahead=ahead)
+        ui.paint.keep("current", (self, rect.copy(), swing, ahead), draw)
+
+    def draw_summary(
+        self, ui: Ui, column: Rect, chosen: Swing | None, *, steers: bool
+    ) -> Swing | None:
+        paint, swing = ui.paint, self._story.turning_point
+        what, effect = self._turning_point
+        width = column.w - 2 * _INSET - 4
+        height = paint.height(what, width, theme.SMALL_STRONG) + paint.height(
+            effect, width, theme.SMALL
+        )
+
+        def draw(inside: Rect) -> None:
+            head = inside.cut_top(16, 3)
+            paint.icon(head.cut_left(13, 5).centre, "zap", 13, theme.GOLD)
+            paint.text(head, "TURNING POINT", theme.CAPTION, theme.GOLD)
+            paint.text(head, self._time_of(swing), theme.TINY, theme.FAINT, RIGHT)
+            paint.paragraph(inside, what, theme.SMALL_STRONG, gap=3)
+            paint.paragraph(inside, effect, theme.SMALL, theme.MUTED)
+
+        rect = column.cut_top(height + 22 + 2 * _INSET, 12)
+        pressed = self._card(
+            ui, "turning_point", rect, draw, chosen=swing is chosen, enabled=steers
+        )
+        if self._story.judged:
+            draw_players = partial(self._draw_players, ui, column.copy())
+            column.y = paint.keep("players", (self, column.copy()), draw_players)
+        return swing if pressed else None
+
+    def draw_decisions(
+        self, ui: Ui, column: Rect, chosen: Swing | None, *, steers: bool
+    ) -> Swing | None:
+        paint, pressed = ui.paint, None
+        width = column.w - 2 * _INSET - 4 - _LABEL
+        for seat in self._seats:
+            head = column.cut_top(20, 4)
+            self._mark(ui, head, seat)
+            if (accuracy := self._story.review.accuracy[seat]) is not None:
+                cell, text = head.cut_right(84, 6), f"{accuracy:.0f}% accurate"
+                paint.text(cell, text, theme.TINY, _accuracy_ink(accuracy), RIGHT)
+            paint.text(head, self.words.names[seat], theme.SMALL_STRONG)
+            if not self._story.costliest[seat]:
+                text = "Made no decision." if accuracy is None else "No decision cost anything."
+                paint.text(column.cut_top(_LINE, 4), text, theme.SMALL, theme.FAINT)
+            for number, swing in enumerate(self._story.costliest[seat]):
+                lines = sum(paint.height(t, width, theme.SMALL) for t in self._choices[swing.step])
+                rect = column.cut_top(lines + _LINE + 6 + 2 * _INSET, 4)
+                draw, name = partial(self._draw_decision, ui, swing), f"decision:{seat}:{number}"
+                if self._card(ui, name, rect, draw, chosen=swing is chosen, enabled=steers):
+                    pressed = swing
+            column.cut_top(theme.GAP)
+        return pressed
+
+    def _card(
+        self,
+        ui: Ui,
+        name: str,
+        rect: Rect,
+        draw: Callable[[Rect], None],
+        *,
+        chosen: bool,
+        enabled: bool,
+    ) -> bool:
+        """Draw a card that can be pressed, with `draw` for its inside. Return whether it was."""
+        touch, paint = ui.touch(name, rect, enabled=enabled, eager=True), ui.paint
+        if ui.visible(rect):
+            paint.fill(rect, WHITE.faded(0.06 + 0.07 * touch.glow + 0.04 * chosen), theme.RADIUS)
+            if chosen:
+                paint.outline(rect, theme.ACCENT.faded(0.7), theme.RADIUS)
+            paint.keep(
+                ("card", name), (self, rect.copy()), partial(draw, rect.inset(_INSET + 2, _INSET))
+            )
+            focus_ring(ui, rect, touch)
+        return touch.clicked
+
+    def _draw_current(self, ui: Ui, rect: Rect, swing: Swing | None, *, ahead: bool) -> None:
+        paint, words, inside = ui.paint, self.words, rect.inset(_INSET + 2, _INSET)
+        paint.fill(rect, theme.WELL, theme.RADIUS)
+        if swing is None:
+            paint.text(inside.cut_top(_LINE), "The match begins", theme.SMALL_STRONG)
+            hint = "Each move’s effect on the chances is shown here."
+            paint.text(inside.cut_top(_LINE), hint, theme.TINY, theme.FAINT)
+            return
+        seat = gainer(swing) if swing.seat is None else swing.seat
+        head = inside.cut_top(_LINE)
+        self._mark(ui, head, seat)
+        paint.text(head, "Next, " * ahead + words.happened(swing), theme.SMALL_STRONG)
+        row = inside.cut_top(_LINE)
+        change = round(swing.chosen[seat], 2) + round(swing.rolled[seat], 2)  # So they add up.
+        if self._story.judged:
+            _figure(ui, row, "Chance", change)
+            self._draw_split(ui, row, swing, seat)
+        else:
+            _figure(ui, row, f"Chance of {words.names[seat]}", change)
+        row = inside.cut_top(_LINE)
+        if swing.best and swing.cost >= NOTICEABLE:
+            _cost(ui, row, swing)
+            paint.text(row, f"Better: {words.better(swing)}", theme.SMALL, theme.ACCENT)
+        elif swing.best:
+            paint.text(row, "Nothing was clearly better.", theme.TINY, theme.FAINT)
+
+    def _draw_players(self, ui: Ui, column: Rect) -> float:
+        """Draw everyone's accuracy and the answer about the dice. Return where they end."""
+        paint, story = ui.paint, self._story
+        caption(ui, column, "Was it me or the dice?")
+        paint.paragraph(column, self._verdict, theme.SMALL_STRONG, gap=8)
+        head = column.cut_top(16, 2)
+        for title, width in _COLUMNS:
+            paint.text(
+                head.cut_right(width), title, theme.Style(12, "SemiBold"), theme.FAINT, RIGHT
+            )
+        for seat in self._seats:
+            row, accuracy = column.cut_top(22), story.review.accuracy[seat]
+            paint.fill(Rect(row.x, row.y, row.w, 1), theme.WASH)
+            rolled, chosen, accurate = (row.cut_right(width) for _, width in _COLUMNS)
+            for cell, change in ((rolled, story.rolled[seat]), (chosen, story.chosen[seat])):
+                paint.text(cell, signed(change, ""), theme.SMALL, ink_for(change), RIGHT)
+            text = "–" if accuracy is None else f"{accuracy:.0f}%"
+            paint.text(accurate, text, theme.SMALL_STRONG, _accuracy_ink(accuracy), RIGHT)
+            self._mark(ui, row, seat)
+            row.w += 24  # An accuracy is narrower than its heading.
+            paint.text(row, self.words.names[seat], theme.SMALL)
+        column.cut_top(6)
+        note = "Points of chance gained or lost, by everyone’s choices and by the dice."
+        paint.paragraph(column, note, theme.TINY, theme.FAINT)
+        return column.y
+
+    def _draw_decision(self, ui: Ui, swing: Swing, inside: Rect) -> None:
+        paint = ui.paint
+        head = inside.cut_top(_LINE, 2)
+        paint.text(head.cut_left(_LABEL), self._time_of(swing), theme.TINY, theme.FAINT)
+        _cost(ui, head, swing)
+        assert swing.seat is not None
+        self._draw_split(ui, head, swing, swing.seat)
+        played, better = self._choices[swing.step]
+        for label, text, ink in (("Played", played, theme.INK), ("Better", better, theme.ACCENT)):
+            row = inside.cut_top(paint.height(text, inside.w - _LABEL, theme.SMALL), 2)
+            paint.text(row.cut_left(_LABEL).cut_top(16), label, theme.TINY, theme.MUTED)
+            paint.paragraph(row, text, theme.SMALL, ink)
+
+    def _draw_split(self, ui: Ui, row: Rect, swing: Swing, seat: int) -> None:
+        _figure(ui, row, "Chosen", swing.chosen[seat])
+        _figure(ui, row, "Rolled", swing.rolled[seat])
+
+    def _mark(self, ui: Ui, row: Rect, seat: int) -> None:
+        ui.paint.mark(row.cut_left(10, 5).centre, 4.5, self._player.table.panel_colour(seat), seat)
+
+    def _time_of(self, swing: Swing) -> str:
+        return clock(self._player.times[swing.step])
+
+
+def _figure(ui: Ui, row: Rect, label: str, change: float) -> None:
+    """Draw a labelled change in a chance, cut off the left of the row."""
+    paint, text = ui.paint, signed(change)
+    room = Rect(row.x, row.y, row.w - paint.width(text, theme.CAPTION) - 4, row.h)
+    row.cut_left(paint.text(room, label, theme.TINY, theme.MUTED), 4)
+    row.cut_left(paint.text(row, text, theme.CAPTION, ink_for(change)), 10)
+
+
+def _cost(ui: Ui, row: Rect, swing: Swing) -> None:
+    text = f"Cost {max(swing.cost, 0.01):.0%}"
+    cell = row.cut_right(ui.paint.width(text, theme.CAPTION) + 12, 6)
+    ui.paint.fill(cell, theme.RED.faded(0.16), cell.h / 2)
+    ui.paint.text(cell, text, theme.CAPTION, theme.RED, CENTRE)
+
+
+def _accuracy_ink(accuracy: float | None) -> Colour:
+    if accuracy is None:
+        return theme.FAINT
+    return (
+        theme.ACCENT if accuracy >= _ACCURATE else theme.GOLD if accuracy >= _SLOPPY else theme.RED
+    )

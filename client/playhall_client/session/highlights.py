@@ -1,0 +1,94 @@
+"""Plays only the biggest moments of a replay, one after another."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+from playhall_client.session.replay_player import ReplayPlayer
+from playhall_client.session.story import HIGHLIGHTS, Story
+
+LEAD_IN_SECONDS, LINGER_SECONDS = 2.0, 1.2
+"""How much of a game of turns is shown before a moment, and once its last step has played."""
+MOVE_SECONDS, CELEBRATION_SECONDS = 8.0, 2.5
+"""The same in a game that streams poses, where a moment is the end of a move."""
+_LATE = 0.3
+"""The seconds by which a player that follows another may miss the start of a clip."""
+
+
+class Clip(NamedTuple):
+    """A moment, which runs from `step` to `last`, and the times between which it is shown."""
+
+    step: int
+    last: int
+    start: float
+    end: float
+
+    @classmethod
+    def around(cls, player: ReplayPlayer, step: int, last: int) -> "Clip":
+        times = player.times
+        if player.replay.poses:
+            start, end = times[step] - MOVE_SECONDS, times[last] + CELEBRATION_SECONDS
+        else:
+            played = times[min(last + 1, len(times) - 1)]
+            start, end = times[step] - LEAD_IN_SECONDS, played + LINGER_SECONDS
+        return cls(step, last, max(start, 0.0), min(end, player.length))
+
+
+def find_clips(player: ReplayPlayer, story: Story | None) -> list[Clip]:
+    """Return the review's biggest swings or, with no review, landmarks from all over the match."""
+    if story:
+        return [Clip.around(player, swing.step, swing.last) for swing in story.biggest]
+    steps = sorted({mark.step for mark in player.marks})
+    if len(steps) > HIGHLIGHTS:
+        steps = [steps[n * (len(steps) - 1) // (HIGHLIGHTS - 1)] for n in range(HIGHLIGHTS)]
+    return [Clip.around(player, step, step) for step in steps]
+
+
+class Highlights:
+    """One run through some clips. Make it with `start` or `join`."""
+
+    def __init__(
+        self, player: ReplayPlayer, clips: Sequence[Clip], index: int, *, leads: bool
+    ) -> None:
+        self.clips, self.index = clips, index
+        self._player, self._jumps, self._leads = player, player.jumps, leads
+
+    @classmethod
+    def start(cls, player: ReplayPlayer, clips: Sequence[Clip]) -> Self | None:
+        """Play the clips from the first, if there are any."""
+        if not clips:
+            return None
+        player.seek(clips[0].start)
+        player.paused = False
+        return cls(player, clips, 0, leads=True)
+
+    @classmethod
+    def join(cls, player: ReplayPlayer, clips: Sequence[Clip]) -> Self | None:
+        """Keep count of the clips, if someone else has just sent the player to the start of one.
+
+        Such a run never moves the player, and ends where its leader would jump.
+        """
+        for index, clip in enumerate(clips):
+            if not player.paused and abs(player.position - clip.start) < _LATE * player.speed:
+                return cls(player, clips, index, leads=False)
+        return None
+
+    def advance(self) -> bool:
+        """Go on to the next clip if this one is over, and return whether the run goes on.
+
+        It ends, paused, after the last clip. It also ends when anything else moves the player.
+        """
+        player = self._player
+        if player.jumps != self._jumps:
+            return False
+        if player.position < self.clips[self.index].end:
+            return True
+        if self.index + 1 == len(self.clips):
+            player.paused |= self._leads
+            return False
+        self.index += 1
+        if (start := self.clips[self.index].start) > player.position:
+            if not self._leads:
+                return False
+            player.seek(start)
+            self._jumps = player.jumps
+        return True
