@@ -79,10 +79,12 @@ def _routes(position: Position) -> Iterator[Route]:
                 yield source, target
 
 
-def outcomes(position: Position, route: Route) -> Iterator[tuple[float, Position]]:
+def outcomes(
+    position: Position, route: Route, *, exact: bool = False
+) -> Iterator[tuple[float, Position]]:
     """Yield each outcome of an action, as its probability and the resulting position.
 
-    If several squares are equally likely to be stolen, the first is assumed.
+    If several squares are equally likely to be stolen, the first is assumed unless `exact`.
     """
     (source, target), (board, grid, actions_left, ends) = route, position
     attackers, defenders = board[source], -board[target]
@@ -102,7 +104,11 @@ def outcomes(position: Position, route: Route) -> Iterator[tuple[float, Position
         left = battle.after(outcome, attackers, defenders)
         stealing = battle.STEAL_CHANCE if outcome == "total_win" and beyond else 0
         if stealing:
-            yield chance * stealing, after(left, max(beyond, key=board.__getitem__))
+            fewest = max(map(board.__getitem__, beyond))
+            weakest = [number for number in beyond if board[number] == fewest]
+            stolen = weakest if exact else weakest[:1]
+            for number in stolen:
+                yield chance * stealing / len(stolen), after(left, number)
         yield chance * (1 - stealing), after(left)
 
 
