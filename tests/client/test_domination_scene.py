@@ -5,10 +5,12 @@ import pytest
 
 from playhall.games.domination import battle
 from playhall.games.domination.model import square_name
+from playhall_client.games.domination import LOOK
 from playhall_client.games.domination.odds import needle_at
 from playhall_client.games.domination.orders import promising_orders
 from playhall_client.games.domination.timing import states_after_events
 from playhall_client.look import Cast
+from playhall_client.ui import theme
 from playhall_server.games.domination import normal
 from tests.shared.games.test_domination import STEAL_CHANCE, board, drawn, send
 from tests.support.driver import offline
@@ -111,3 +113,26 @@ def test_a_fair_start_is_offered_beside_the_start_button(window, size):
         driver.click(name)
     driver.until(lambda: driver.table.update)
     assert driver.table.info.options["fair_start"]
+
+
+def test_a_choice_is_described_in_a_few_words():
+    view, cast = board("a4 b1 / . a2").view(), Cast(["Ada", "Bo"])
+    attack, take = ({"type": "send", "source": 0, "target": target} for target in (1, 2))
+    assert LOOK.describe([attack], view, cast) == "Attack B1 from A1"
+    assert LOOK.describe([take, attack, attack], view, cast) == "Take A2 from A1, and 2 more"
+    assert LOOK.describe([{"type": "end_turn"}], view, cast) == "End the turn with 3 actions left"
+
+
+@pytest.mark.graphics
+@pytest.mark.parametrize("size", [(1280, 720), (420, 800)])
+def test_a_better_move_is_an_arrow_from_its_source_to_its_target(window, size, monkeypatch):
+    driver, heads = offline(window, "domination", ["me", "me"], size), []
+    source, target = (driver.find(f"square:{name}") for name in ("B2", "C2"))
+    monkeypatch.setattr(driver.app.ui.paint, "polygon", lambda *head: heads.append(head))
+    driver.table.better = [{"type": "send", "source": 6, "target": 7}]
+    driver.step()
+    ((_, tip, _),) = (points for points, colour in heads if colour == theme.ACCENT)
+    assert (source[0] + target[0]) / 2 < tip[0] < target[0]
+    driver.table.better = [{"type": "end_turn"}]
+    driver.sees("Better: end the turn")
+    assert layout_faults(driver.page, driver.app.ui.window) == []

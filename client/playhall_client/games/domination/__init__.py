@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from playhall_client.games.domination.strings import HELP, advise, narrate
+from playhall_client.games.domination.strings import HELP, advise, describe, narrate
 from playhall_client.look import Colour, Look
 
 COLOURS = (Colour.hex("#ffb81f"), Colour.hex("#a98bff"))
@@ -12,6 +12,7 @@ LOOK = Look(
     scene="playhall_client.games.domination.scene:DominationScene",
     narrate=narrate,
     advise=advise,
+    describe=describe,
     help=HELP,
     poster=Path(__file__).parent / "poster.jpg",
     landmark=lambda event: event.get("outcome") in ("total_win", "partial_win"),

@@ -9,6 +9,7 @@ from playhall.games.domination.battle import chance_of_taking
 from playhall.games.domination.model import DominationEvent, square_name
 from playhall.games.domination.rules import movable_squares
 from playhall.protocol.messages import Snapshot, Update
+from playhall_client.games.domination.better import draw_better
 from playhall_client.games.domination.board import CORNERS, HOSTILE, MIDDLE, Board, Highlights
 from playhall_client.games.domination.guide import instruction_for
 from playhall_client.games.domination.hud import Hud
@@ -95,6 +96,8 @@ class DominationScene(MapScene):
         )
         self._draw_labels(ui, lens)
         self._draw_win_chances(ui, lens, highlights)
+        if table.better and director.caught_up:
+            draw_better(ui, lens, self._board, table.better, focus)
         self._draw_changes(ui, lens)
         self._hud.draw_tip(ui, tip_area, highlights)
         state, self._widgets = director.shown, ui.widgets

@@ -1,5 +1,6 @@
-"""The text of the log, the hints and the help panel."""
+"""The text of the log, the hints, the review and the help panel."""
 
+from collections.abc import Sequence
 from typing import cast as as_type
 
 from playhall.game import Data, Event
@@ -14,6 +15,8 @@ OUTCOMES: dict[Outcome, str] = {
     "partial_loss": "Partial loss",
     "total_loss": "Total loss",
 }
+
+BETTER_TO_END = "Better: end the turn"
 
 HELP = (
     ("The aim", "Take every square of your opponent's. The empty ones then fall to you."),
@@ -44,10 +47,23 @@ HELP = (
 def advise(action: Data, view: Data, cast: Cast) -> str:
     if action["type"] == "end_turn":
         return "Hint: end your turn."
+    return f"Hint: {_send_in_words(action, view)}."
+
+
+def describe(actions: Sequence[Data], view: Data, cast: Cast) -> str:
+    if actions[0]["type"] == "end_turn":
+        left = view["actions_left"]
+        return f"End the turn with {left} action{'s' * (left > 1)} left"
+    words = _send_in_words(actions[0], view)
+    more = f", and {len(actions) - 1} more" if len(actions) > 1 else ""
+    return words[0].upper() + words[1:] + more
+
+
+def _send_in_words(action: Data, view: Data) -> str:
     source, target = (square_name(action[end], view["width"]) for end in ("source", "target"))
     owner = view["squares"][action["target"]]["owner"]
     verb = "take" if owner is None else "move up to" if owner == view["seat"] else "attack"
-    return f"Hint: {verb} {target} from {source}."
+    return f"{verb} {target} from {source}"
 
 
 def narrate(raw_event: Event, view: Data, cast: Cast) -> Line | None:
