@@ -38,6 +38,8 @@ class Preferences(BaseModel):
     quality: Literal["auto", "low", "medium", "high"] = "auto"
     marks: bool = False
     """Whether each seat has a shape as well as a colour."""
+    live_chances: bool = False
+    """Whether a match that the player only watches has a bar of everyone's chances to win."""
     servers: list[str] = []
     """The servers that were joined recently, the latest first."""
     seated_at: str | None = None

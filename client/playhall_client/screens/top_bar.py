@@ -13,6 +13,7 @@ from playhall_client.screens.context import AppContext
 from playhall_client.screens.guided_turn import GuidedTurn
 from playhall_client.screens.hints import ask_for_hint, hints_allowed
 from playhall_client.screens.invites import copy_invite
+from playhall_client.screens.match.chances_bar import ChancesBar
 from playhall_client.screens.match.quick_chat import NewChat, Phrases
 from playhall_client.screens.match.stakes import confirm_resign, seat_to_resign
 from playhall_client.screens.match.status import (
@@ -52,6 +53,7 @@ class TopBar:
         self._drawer_open = False
         self._chats_read = 0
         self._phrases, self._new_chat = Phrases(props.table), NewChat(props.table)
+        self._chances = ChancesBar(context, props.table)
         self._phrases_cell: Rect | None = None
         self._new_chat_area = Rect(0, 0, 0, 0)
 
@@ -69,11 +71,15 @@ class TopBar:
 
     def cut(self, ui: Ui, area: Rect) -> Rect:
         """Cut the bar off the top of the window. Online, a narrow one needs a second row."""
-        return area.cut_top(self.HEIGHT + _SECOND_ROW * (ui.narrow and not self._table.offline))
+        rect = area.cut_top(self.HEIGHT + _SECOND_ROW * (ui.narrow and not self._table.offline))
+        self._chances.cut(area)
+        return rect
 
     def draw(self, ui: Ui, rect: Rect, scene: Scene | None, *, offer_result: bool) -> bool:
         """Draw the bar, and return whether its Result button was pressed."""
         context, table = self._context, self._table
+        if scene:
+            self._chances.draw(ui, scene)
         ui.paint.glass(rect.inset(-2, 0).moved(0, -1), 0)
         ui.block(rect)
         status = row = rect.copy().cut_top(self.HEIGHT).inset(6)
@@ -102,6 +108,8 @@ class TopBar:
             context.show(PredictionsDialog(table))
         if online and not (scene and scene.has_chat):
             self._chat_button(ui, row)
+        if self._chances.offered:
+            self._chances.draw_switch(ui, row.cut_right(_BUTTON, 2))
         self._phrases_cell = status.cut_right(_BUTTON, 2) if online else None
         label = "Rematch?" if table.rematch_awaits else "Result"
         wanted = offer_result and button(
