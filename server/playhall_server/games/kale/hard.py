@@ -46,8 +46,13 @@ def _worth(ball: Point, aim: Point, run: float) -> float:
     path, scorer = trace(ball, aim, run)
     if scorer is not None:
         return 1 - scorer
+    return 1 - table_chance((WIDTH - path[-1][0], path[-1][1]))
+
+
+def table_chance(ball: Point) -> float:
+    """Return the table's chance that a side scores next, if it shoots to the right from here."""
     chances = _chances()
-    return 1 - sum(share * chances[n] for n, share in around((WIDTH - path[-1][0], path[-1][1])))
+    return sum(share * chances[n] for n, share in around(ball))
 
 
 def around(ball: Point) -> list[tuple[int, float]]:

@@ -137,7 +137,7 @@ def _defend(state: TacticalState) -> Data:
             + CLOSENESS * dist(plan[0], state.ball) / RANGE
         )
 
-    player, keeper = min(_plans(state), key=cost)
+    player, keeper = min(blocking_plans(state), key=cost)
     if keeper != state.keepers[state.seat]:
         return keeper_to(state, keeper)
     if dist(player, state.players[state.seat]) > 1:
@@ -145,7 +145,7 @@ def _defend(state: TacticalState) -> Data:
     return Pass().model_dump()
 
 
-def _plans(state: TacticalState) -> Iterator[tuple[Point, Point]]:
+def blocking_plans(state: TacticalState) -> Iterator[tuple[Point, Point]]:
     """Yield places for the player and the keeper that the moves left can take them to."""
     here, (x, y) = state.players[state.seat], state.ball
     goal_x, goal_y = target_goal(1 - state.seat)

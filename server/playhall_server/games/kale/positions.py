@@ -69,14 +69,22 @@ def threat(ball: Point, seat: int, defenders: Iterable[Point], spare: int) -> fl
 
     `spare` is the number of moves that it will have left, which add to its power.
     """
-    forward = -1 if seat else 1
-    depth = max(ball[0] - LEFT - BALL if seat else RIGHT - BALL - ball[0], 0.1)
-    aside = CENTRE[1] - ball[1]
-    length = dist((0, 0), (depth, max(abs(aside) - HALF_GOAL / 2, 0)))
-    pips = ceil(length / (RUN * POWER))
+    pips = pips_to_goal(ball, seat)
     good_rolls = 6 if pips <= LEAST_PIPS else min(7 + spare - pips, 6)
     if good_rolls <= 0:
         return 0.0
+    return min(widest_gap(ball, seat, defenders) / SPREAD, 1) * good_rolls / 6
+
+
+def pips_to_goal(ball: Point, seat: int) -> int:
+    """Return the least power with which a straight shot of this seat reaches the goal."""
+    aside = max(abs(CENTRE[1] - ball[1]) - HALF_GOAL / 2, 0)
+    return ceil(dist((0, 0), (_depth(ball, seat), aside)) / (RUN * POWER))
+
+
+def widest_gap(ball: Point, seat: int, defenders: Iterable[Point]) -> float:
+    """Return the angle of the widest part of the goal that the defenders leave open to a seat."""
+    forward, depth, aside = -1 if seat else 1, _depth(ball, seat), CENTRE[1] - ball[1]
     shadows = []
     for x, y in defenders:
         ahead, away = forward * (x - ball[0]), max(dist(ball, (x, y)), CONTACT)
@@ -87,4 +95,8 @@ def threat(ball: Point, seat: int, defenders: Iterable[Point], spare: int) -> fl
     widest = 0.0
     for start, end in sorted(shadows):
         widest, edge = max(widest, min(start, post) - edge), max(edge, end)
-    return min(max(widest, post - edge) / SPREAD, 1) * good_rolls / 6
+    return max(widest, post - edge)
+
+
+def _depth(ball: Point, seat: int) -> float:
+    return max(ball[0] - LEFT - BALL if seat else RIGHT - BALL - ball[0], 0.1)
