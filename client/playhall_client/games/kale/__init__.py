@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from playhall_client.games.kale.choice import describe
 from playhall_client.games.kale.colours import KITS
 from playhall_client.games.kale.strings import HELP, advise, narrate
 from playhall_client.look import Look
@@ -12,6 +13,7 @@ LOOK = Look(
     setup="playhall_client.games.kale.menu:KaleMenu",
     narrate=narrate,
     advise=advise,
+    describe=describe,
     help=HELP,
     poster=Path(__file__).parent / "poster.jpg",
     score_unit="goals",

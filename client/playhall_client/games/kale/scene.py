@@ -10,6 +10,7 @@ from playhall.games.kale.model import KaleEvent, State, TacticalState, keepers_o
 from playhall.games.kale.moves import can_move, in_reach
 from playhall.games.kale.pitch import Point
 from playhall.protocol.messages import Snapshot, Update
+from playhall_client.games.kale.better_move import draw_better_move
 from playhall_client.games.kale.controls import Controls, destination_at, keeper_step_at
 from playhall_client.games.kale.effects import draw_bounces, draw_goal, draw_passes
 from playhall_client.games.kale.guided_turn import guide_words_in, next_lesson
@@ -125,7 +126,9 @@ class KaleScene(Scene):
             self.keepers,
         )
         self._mark_pieces(ui)
-        if not showing and not state.over:
+        if self.table.better and director.caught_up and not showing:
+            draw_better_move(ui, self.pitch_view, state, self.table.better, self._hud.phrases)
+        elif not showing and not state.over:
             mover = self.pieces[state.seat]
             if isinstance(state, TacticalState):
                 plan = self._planned_walk(state) if may_play else None
