@@ -12,7 +12,7 @@ from playhall_server.games.kale.search import Search
 
 
 class KaleEvaluator(Evaluator):
-    mistake = 0.015
+    mistake = 0.02
 
     def chances(self, view: Data) -> Sequence[float]:
         state: State = self.game.load(view)
