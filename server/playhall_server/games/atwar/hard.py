@@ -61,12 +61,12 @@ def _choose(state: State) -> AtWarAction:
     if state.actions >= MAX_ACTIONS:
         return EndTurn()
     if plan.target:
-        return _pursue(state, position, plan.region, plan.target)
+        return pursue(state, position, plan.region, plan.target)
     if state.troops:
-        wanted = _garrisons(position, plan.region, state.troops)
+        wanted = garrisons(position, plan.region, state.troops)
         return Reinforce(territory=max(wanted, key=lambda c: wanted[c] - position.armies[c]))
     for region in regions(position.owned(state.seat)):
-        if move := _march(position, _garrisons(position, region, 0)):
+        if move := march(position, garrisons(position, region, 0)):
             return move if state.phase == "move" else NextPhase()
     return EndTurn()
 
@@ -135,7 +135,7 @@ def _with_force(position: Position, region: tuple[str, ...], force: int) -> Posi
 # Carrying out a plan.
 
 
-def _pursue(state: State, position: Position, region: tuple[str, ...], target: str) -> AtWarAction:
+def pursue(state: State, position: Position, region: tuple[str, ...], target: str) -> AtWarAction:
     """Return the next action toward attacking `target` with the region's force."""
     armies, most = position.armies, position.force(region) + 1
     source = max((c for c in NEIGHBOURS[target] if c in region), key=armies.__getitem__)
@@ -145,11 +145,11 @@ def _pursue(state: State, position: Position, region: tuple[str, ...], target: s
     enough = FULL_STRENGTH + (armies[target] if state.phase == "move" else 0)
     if armies[source] >= min(enough, most):
         return Attack(source=source, target=target) if state.phase == "attack" else NextPhase()
-    move = _march(position, dict.fromkeys(region, 1) | {source: most})
+    move = march(position, dict.fromkeys(region, 1) | {source: most})
     return move if move and state.phase == "move" else NextPhase()
 
 
-def _garrisons(position: Position, region: tuple[str, ...], troops: int) -> dict[str, int]:
+def garrisons(position: Position, region: tuple[str, ...], troops: int) -> dict[str, int]:
     """Return how many armies each territory of a region should have.
 
     Each spare army goes to the border that is weakest, relative to its threat and its bonus.
@@ -163,7 +163,7 @@ def _garrisons(position: Position, region: tuple[str, ...], troops: int) -> dict
     return wanted
 
 
-def _march(position: Position, wanted: dict[str, int]) -> Move | None:
+def march(position: Position, wanted: dict[str, int]) -> Move | None:
     """Return one move toward the `wanted` armies on each territory, or `None` if they are there."""
     surplus = {code: position.armies[code] - count for code, count in wanted.items()}
     steps = steps_from((code for code in wanted if surplus[code] < 0), wanted)
