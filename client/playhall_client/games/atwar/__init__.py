@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from playhall_client.games.atwar.strings import HELP, advise, narrate
+from playhall_client.games.atwar.strings import HELP, advise, describe, narrate
 from playhall_client.look import Look
 
 LOOK = Look(
@@ -10,6 +10,7 @@ LOOK = Look(
     scene="playhall_client.games.atwar.scene:AtWarScene",
     narrate=narrate,
     advise=advise,
+    describe=describe,
     help=HELP,
     poster=Path(__file__).parent / "poster.jpg",
     landmark=lambda event: event["type"] == "conquered",

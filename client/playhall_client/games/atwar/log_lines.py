@@ -65,13 +65,13 @@ def _describe(events: Sequence[SmallStep], cast: Cast) -> str:
     if rolls := [event for event in events if event["type"] == "rolled"]:
         return _describe_fight(rolls, changes, cast)
     if events[0]["type"] == "reinforced":
-        places = (_name(code) + (f" ×{n}" if n > 1 else "") for code, n in changes.items())
-        return f"{name} reinforced {', '.join(places)}"
+        counts = (_name(code) + (f" ×{n}" if n > 1 else "") for code, n in changes.items())
+        return f"{name} reinforced {', '.join(counts)}"
     if not changes:
         return f"{name} moved armies there and back"
     sources = [code for code, change in changes.items() if change < 0]
     gains = {code: change for code, change in changes.items() if change > 0}
-    route = f"from {_places(sources)} to {_places(list(gains))}"
+    route = f"from {places(sources)} to {places(list(gains))}"
     return f"{name} moved {armies(sum(gains.values()))} {route}"
 
 
@@ -88,7 +88,7 @@ def _describe_fight(rolls: Sequence[Rolled], changes: Mapping[str, int], cast: C
     return f"{_name(source)} attacked {_name(target)}{times}{ending}: {dice}. {' '.join(losses)}"
 
 
-def _places(codes: Sequence[str]) -> str:
+def places(codes: Sequence[str]) -> str:
     if len(codes) > LISTED_PLACES:
         return f"{len(codes)} territories"
     *first, last = map(_name, codes)

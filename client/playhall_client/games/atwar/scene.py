@@ -8,7 +8,8 @@ from playhall.games.atwar import AtWar
 from playhall.games.atwar.model import AtWarEvent, State
 from playhall.protocol.messages import Snapshot, Update
 from playhall_client.games.atwar import overlays
-from playhall_client.games.atwar.board import CORNERS, MIDDLE, Board, Highlights
+from playhall_client.games.atwar.better import draw_better
+from playhall_client.games.atwar.board import CORNERS, MIDDLE, WIDTH, Board, Highlights
 from playhall_client.games.atwar.continents import draw_continents
 from playhall_client.games.atwar.guide import next_advice
 from playhall_client.games.atwar.labels import MIN_FLOATING_SIZE, Labels
@@ -130,6 +131,9 @@ class AtWarScene(MapScene):
             orders.click(self._focused, shift=pointer.shift)
         self._draw_arrowheads(ui, positions, highlights)
         overlays.draw_changes(ui, lens, self.board, self.runs.shown)
+        if self.table.better and director.caught_up:
+            left, right = (lens.project(MIDDLE + lens.right * side * WIDTH / 2) for side in (-1, 1))
+            draw_better(ui, layout.board, positions, right[0] - left[0], self.table.better)
         self._draw_overlays(ui, layout, state, highlights)
 
     @property

@@ -1,11 +1,13 @@
-"""The text of the log, the hints and the help panel."""
+"""The text of the log, the hints, the review and the help panel."""
 
+from collections.abc import Sequence
 from typing import cast as as_type
 
 from playhall.game import Data, Event
 from playhall.games.atwar.model import ROUND_LIMIT, AtWarEvent
 from playhall.games.atwar.world import CONTINENTS, TERRITORIES
-from playhall_client.games.atwar.log_lines import RunLine, armies
+from playhall_client.games.atwar.choices import Choice
+from playhall_client.games.atwar.log_lines import RunLine, armies, places
 from playhall_client.look import BEGAN, Cast, Line
 
 HELP = (
@@ -55,6 +57,28 @@ def advise(action: Data, view: Data, cast: Cast) -> str:
         case {"type": "next_phase"} if view["phase"] == "move":
             return "Hint: press Next Phase. The phases go round, so you can attack again."
     return "Hint: press Next Phase." if action["type"] == "next_phase" else "Hint: end your turn."
+
+
+def describe(actions: Sequence[Data], view: Data, cast: Cast) -> str:
+    """Put a placement, a fight, the end of a turn, or a plan of several into a few words."""
+    choice, parts = Choice.of(actions), []
+    placed = sum(choice.placed.values())
+    if placed:
+        parts.append(f"place {placed} on {places(list(choice.placed))}")
+    if view["troops"] > placed and any(action["type"] != "reinforce" for action in actions):
+        parts.append(f"forfeit {troops(view['troops'] - placed)}")
+    if choice.attacks:
+        (source, target), *later = choice.attacks
+        whence = "" if placed or later else f" from {_name(source)}"
+        parts.append(f"attack {_name(target)}{whence}")
+        if later:
+            parts.append(_name(later[0][1]) if len(later) == 1 else f"{len(later)} more")
+    elif gains := [code for code, change in choice.moved.items() if change > 0]:
+        parts.append(f"move armies to {places(gains)}")
+    if choice.ends_turn:
+        parts.append("end the turn")
+    text = ", then ".join(parts) or "go to the next phase"
+    return text[0].upper() + text[1:]
 
 
 def narrate(raw_event: Event, view: Data, cast: Cast) -> Line | None:
