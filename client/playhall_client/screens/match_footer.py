@@ -94,6 +94,7 @@ class ResultFooter:
         self._luck_unit, self._names = table.game.luck_unit, table.cast.names
         rated = table.info.match and table.info.match.rated and table.mine
         self._rating = RatingLine(session, table) if rated else None
+        self._continues_at = table.info.match.continues_at if table.info.match else None
         self._reviewed = table.game.key in evaluators()
         self._verdict: Verdict | None = None
         session.fetch(lambda hall: hall.room(room).verify(), self._checked, self._not_checked)
@@ -102,6 +103,9 @@ class ResultFooter:
         column.cut_top(14)
         ui.paint.line([column.at(0, 0), column.at(1, 0)], theme.EDGE)
         column.cut_top(12)
+        if self._continues_at is not None:
+            text = f"A continuation from step {self._continues_at} of a finished match. Not rated."
+            ui.paint.paragraph(column, text, theme.SMALL, theme.GOLD, gap=10)
         if self._rating:
             self._rating.draw(ui, column)
         row = column.cut_top(theme.SMALL_CONTROL)

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
+from playhall.replay import StepRecord
+from playhall.review import Swing
+from playhall_client.look import Cast
 from playhall_client.session.replay_player import ReplayPlayer
 from playhall_client.session.story import HIGHLIGHTS, Story
 
@@ -33,10 +36,22 @@ class Clip(NamedTuple):
         return cls(step, last, max(start, 0.0), min(end, player.length))
 
 
+def big_moments(player: ReplayPlayer, story: Story) -> list[Swing]:
+    """Return the biggest swings, but for those in which nobody acts and nothing is reported."""
+    cast = Cast(player.replay.header.names)
+
+    def eventful(step: StepRecord) -> bool:
+        lines = (player.look.narrate(event, step.view, cast) for event in step.events)
+        return bool(step.action) or any(lines)
+
+    steps = player.replay.steps
+    return [s for s in story.biggest if s is story.turning_point or eventful(steps[s.step])]
+
+
 def find_clips(player: ReplayPlayer, story: Story | None) -> list[Clip]:
     """Return the review's biggest swings or, with no review, landmarks from all over the match."""
     if story:
-        return [Clip.around(player, swing.step, swing.last) for swing in story.biggest]
+        return [Clip.around(player, swing.step, swing.last) for swing in big_moments(player, story)]
     steps = sorted({mark.step for mark in player.marks})
     if len(steps) > HIGHLIGHTS:
         steps = [steps[n * (len(steps) - 1) // (HIGHLIGHTS - 1)] for n in range(HIGHLIGHTS)]

@@ -15,8 +15,11 @@ from playhall_client.table import Answered, RoomRequest, Table
 
 REQUEST_SECONDS = 0.25
 """The least time between two of the owner's requests, which a drag would make on every frame."""
+PROMPT_SECONDS = 1.5
 AHEAD_SECONDS, BEHIND_SECONDS = 0.4, 0.9
 """A window that is no further than this from a running playhead waits or hurries, with no jump."""
+STILL_SECONDS = 0.2
+"""The same for a paused one, in a game whose picture changes between steps."""
 
 
 class _Heard(NamedTuple):
@@ -96,10 +99,14 @@ class SharedReplay:
         self._ask_room(playhead.room, request, self._answered)
 
     def _answered(self, refusal: PlayhallError | None) -> None:
-        """Follow the room again. Its playhead has come before this answer, if it has changed."""
+        """Follow the room again, whose new playhead has come before this answer.
+
+        After a prompt answer that playhead is the owner's own, but late by the round trip.
+        """
         self._unanswered = False
         if not self._unsent:
-            self._own = None
+            prompt = not refusal and self._clock() < self._sent_at + PROMPT_SECONDS
+            self._heard, self._own = self._own if prompt else self._heard, None
         if refusal:
             self.table.warn(str(refusal))
 
@@ -112,13 +119,12 @@ def _move(player: ReplayPlayer, playhead: Playhead) -> None:
     """Put the player at a playhead, by playing or by one animated step if it is near enough."""
     step, position = player.timeline.locate(playhead.step, playhead.seconds)
     behind = (position - player.position) / playhead.speed
-    near = -AHEAD_SECONDS <= behind <= BEHIND_SECONDS
     player.speed = playhead.speed
     if not playhead.paused:
-        if not near:
+        if not -AHEAD_SECONDS <= behind <= BEHIND_SECONDS:
             player.seek(position, step)
     elif player.replay.poses:
-        if step != player.step or not near:
+        if step != player.step or abs(position - player.position) > STILL_SECONDS:
             player.seek(position, step)
     else:
         if step != player.step:

@@ -8,7 +8,7 @@ from playhall.review import Swing
 from playhall_client.base.colour import WHITE, Colour
 from playhall_client.base.easing import clamp
 from playhall_client.base.rect import Point, Rect
-from playhall_client.screens.replay.words import gainer
+from playhall_client.screens.replay.words import most_moved
 from playhall_client.session.replay_player import ReplayPlayer
 from playhall_client.session.story import Story
 from playhall_client.ui import theme
@@ -127,7 +127,7 @@ class Graph:
 
     def _place(self, rect: Rect, swing: Swing) -> Point:
         """Return a moment's point: on the line between two sides, or in its own seat's band."""
-        seat = gainer(swing) if swing.seat is None else swing.seat
+        seat = most_moved(swing) if swing.seat is None else swing.seat
         band = self._bands.index(seat)
         lower, upper = self._edges(swing.step - 1)[band : band + 2]
         height = (lower + upper) / 2 if len(self._story.seats) != 2 else lower if band else upper

@@ -7,7 +7,8 @@ from playhall.review import Swing
 from playhall.review.model import NOTICEABLE
 from playhall_client.base.colour import WHITE, Colour
 from playhall_client.base.rect import Rect
-from playhall_client.screens.replay.words import Narrator, clock, gainer, ink_for, signed
+from playhall_client.screens.replay.words import Narrator, clock, ink_for, most_moved, signed
+from playhall_client.session.highlights import big_moments
 from playhall_client.session.replay_player import ReplayPlayer
 from playhall_client.session.story import Story
 from playhall_client.ui import theme
@@ -15,7 +16,6 @@ from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import caption, focus_ring
 from playhall_client.ui.painter import CENTRE, RIGHT
 
-CURRENT_HEIGHT = 70
 _LINE, _INSET = 18, 8
 _LABEL = 48
 """The width of "Played" and "Better"."""
@@ -41,6 +41,7 @@ class Report:
             for own in story.costliest
             for swing in own
         }
+        self._moments = [m for m in big_moments(player, story) if m is not story.turning_point]
         self._seats = sorted(story.seats, key=lambda seat: seat != own_seat)
 
     def draw_chances(self, ui: Ui, row: Rect, step: int) -> None:
@@ -65,7 +66,7 @@ class Report:
 
     def draw_current(self, ui: Ui, column: Rect, swing: Swing | None, *, ahead: bool) -> None:
         """Draw the swing under the playhead or, if it is `ahead`, the one about to be played."""
-        rect = column.cut_top(CURRENT_HEIGHT, theme.GAP)
+        rect = column.cut_top((3 if self._story.judged else 2) * _LINE + 2 * _INSET, theme.GAP)
         draw = partial(self._draw_current, ui, rect, swing, ahead=ahead)
         ui.paint.keep("current", (self, rect.copy(), swing, ahead), draw)
 
@@ -91,10 +92,13 @@ class Report:
         pressed = self._card(
             ui, "turning_point", rect, draw, chosen=swing is chosen, enabled=steers
         )
+        moment = None
         if self._story.judged:
             draw_players = partial(self._draw_players, ui, column.copy())
             column.y = paint.keep("players", (self, column.copy()), draw_players)
-        return swing if pressed else None
+        else:
+            moment = self._draw_moments(ui, column, steers=steers)
+        return swing if pressed else moment
 
     def draw_decisions(
         self, ui: Ui, column: Rect, chosen: Swing | None, *, steers: bool
@@ -150,7 +154,7 @@ class Report:
             hint = "Each move’s effect on the chances is shown here."
             paint.text(inside.cut_top(_LINE), hint, theme.TINY, theme.FAINT)
             return
-        seat = gainer(swing) if swing.seat is None else swing.seat
+        seat = most_moved(swing) if swing.seat is None else swing.seat
         head = inside.cut_top(_LINE)
         self._mark(ui, head, seat)
         paint.text(head, "Next, " * ahead + words.happened(swing), theme.SMALL_STRONG)
@@ -193,6 +197,24 @@ class Report:
         note = "Points of chance gained or lost, by everyone’s choices and by the dice."
         paint.paragraph(column, note, theme.TINY, theme.FAINT)
         return column.y
+
+    def _draw_moments(self, ui: Ui, column: Rect, *, steers: bool) -> Swing | None:
+        """List the other big moments of a match in which nobody decides anything."""
+
+        def draw(swing: Swing, inside: Rect) -> None:
+            head, seat = inside.cut_top(_LINE), most_moved(swing)
+            ui.paint.text(head, self.words.happened(swing), theme.SMALL)
+            self._mark(ui, inside, seat)
+            _figure(ui, inside, self.words.names[seat], swing.change(seat))
+
+        pressed = None
+        if self._moments:
+            caption(ui, column, "Other big moments")
+        for number, swing in enumerate(self._moments):
+            rect, name = column.cut_top(2 * _LINE + 2 * _INSET, 4), f"moment:{number}"
+            if self._card(ui, name, rect, partial(draw, swing), chosen=False, enabled=steers):
+                pressed = swing
+        return pressed
 
     def _draw_decision(self, ui: Ui, swing: Swing, inside: Rect) -> None:
         paint = ui.paint

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from playhall.review import Swing
 from playhall.review.model import NOTICEABLE
+from playhall_client.base.easing import clamp
 from playhall_client.base.rect import Rect
 from playhall_client.screens.replay.graph import Graph
 from playhall_client.screens.replay.report import Report
@@ -20,7 +21,8 @@ from playhall_client.ui.painter import RIGHT
 
 _PROGRESS_HEIGHT = 40
 _ROOMY_HEIGHT = 440
-"""A shorter panel has a lower graph, and the current swing scrolls with the summary."""
+"""In a shorter panel, the current swing scrolls with the summary."""
+_GRAPH_SHARE, _GRAPH_HEIGHTS = 0.21, (56, 128)
 _TABS_HEIGHT = 30
 
 
@@ -90,7 +92,8 @@ class ReviewPanel:
         if roomy:
             caption(ui, inside, "Chances to win")
         inside.cut_top(3)
-        chosen = graph.draw(ui, inside.cut_top(112 if roomy else 58, 5), steers=steers)
+        height = round(clamp(inside.h * _GRAPH_SHARE, *_GRAPH_HEIGHTS))
+        chosen = graph.draw(ui, inside.cut_top(height, 5), steers=steers)
         step = player.step if graph.pointed is None else graph.pointed
         report.draw_chances(ui, inside.cut_top(18, 6), step)
         if roomy:

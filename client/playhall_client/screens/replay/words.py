@@ -29,9 +29,10 @@ def ink_for(change: float) -> Colour:
     return theme.MUTED if abs(change) <= NOTICEABLE else theme.ACCENT if change > 0 else theme.RED
 
 
-def gainer(swing: Swing) -> int:
-    """Return the seat that a swing did the most for."""
-    return max(range(len(swing.chosen)), key=swing.change)
+def most_moved(swing: Swing) -> int:
+    """Return the seat whose chance a swing changed the most. Of two, it is the one that gained."""
+    changes = [round(swing.change(seat), 3) for seat in range(len(swing.chosen))]
+    return changes.index(max(changes, key=lambda change: (abs(change), change)))
 
 
 def me_or_the_dice(name: str, chosen: float, rolled: float, *, won: bool) -> str:
@@ -43,7 +44,7 @@ def me_or_the_dice(name: str, chosen: float, rolled: float, *, won: bool) -> str
     if chosen <= -_CLEARLY:
         return f"The dice. {name} {did} in spite of the {'worse' if won else 'better'} choices."
     if chosen >= 2 * rolled:
-        return f"Mostly the choices. {name} {did}, and the dice did less."
+        return f"Mostly the choices. {name} {did}, and the dice mattered less."
     if rolled >= 2 * chosen:
         return f"Mostly the dice. {name} {did} with {'good' if won else 'bad'} rolls."
     return f"Both. {name} {did} by the choices and by the dice alike."
@@ -90,7 +91,7 @@ class Narrator:
 
     def turning_point(self, story: Story) -> str:
         swing, review = story.turning_point, story.review
-        seat = gainer(swing) if review.winner is None else review.winner
+        seat = most_moved(swing) if review.winner is None else review.winner
         before, after = review.chances[swing.step - 1][seat], review.chances[swing.last][seat]
         text = f"{self.names[seat]}’s chance went from {before:.0%} to {after:.0%}"
         if not story.judged:
