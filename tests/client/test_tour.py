@@ -8,7 +8,7 @@ from tests.support.screen import layout_faults
 pytestmark = pytest.mark.graphics
 
 
-@pytest.fixture(params=[tour.rooms, tour.tournaments, tour.people])
+@pytest.fixture(params=[tour.rooms, tour.tournaments, tour.people, tour.review])
 def screens(request):
     return request.param
 

@@ -3,6 +3,7 @@
 `python -m tests.support.tour FOLDER [WxH[@2]]...` saves a picture of each.
 """
 
+import math
 import os
 import sys
 import tempfile
@@ -16,7 +17,7 @@ import pygame
 from playhall.protocol.address import Address
 from playhall_client.profile import tokens
 from playhall_client.session.embedded import OfflineServer
-from tests.support import duels
+from tests.support import duels, played
 from tests.support.driver import Driver
 from tests.support.guests import Guests
 from tests.support.processes import Served
@@ -257,6 +258,63 @@ def people(driver, served, guests):
     yield _at(driver, "rematch-offer", "offers a rematch")
 
 
+def review(driver, served, guests):
+    """Walk from the review of a match of six to watching it together, and to trying it again."""
+    driver.app.context.remember(marks=True)
+    halls = [guests.arrive(served.invite, name) for name in (*OTHERS, "{0} %s ❤️", ME)]
+    me = halls[-1]
+    guests.run(played.play_at_random, halls[::-1], "atwar", turns=12)
+    driver.click("join")
+    driver.fill("address", served.invite)
+    driver.click("redeem")
+    driver.fill("transfer_code", guests.run(me.transfer_code))
+    driver.click("submit")
+    driver.sees("You are now")
+    driver.until(lambda: not driver.page.says("You are now"))
+    driver.click("history")
+    driver.click("review:0")
+    driver.find("graph")
+    driver.app.screen.replay_player.seek(math.inf)
+    yield _at(driver, "review", "TURNING POINT")
+    if driver.app.ui.narrow:
+        driver.click("enlarge")
+        yield _at(driver, "review-enlarged", "WAS IT ME OR THE DICE?")
+        driver.click("enlarge")
+    driver.click("tab:decisions")
+    driver.click("decision:0:0")
+    yield _at(driver, "review-decision", "Better")
+    driver.click("highlights")
+    driver.click("toggle")
+    yield _at(driver, "highlights", "1 of ")
+    driver.click("together")
+    yield _at(driver, "together-form", "Open a room that plays this match")
+    driver.click("submit")
+    code = driver.until(lambda: driver.table).info.room
+    rooms = [guests.run(hall.watch, code) for hall in halls[:-1]]
+    guests.run(rooms[1].chat, CHAT)
+    driver.find("graph")
+    yield _at(driver, "together", "You are in control")
+    if "tab:chat" in driver.page.widgets:
+        driver.click("tab:chat")
+        yield _at(driver, "together-chat", OTHERS[0])
+    driver.click("back")
+    yield _at(driver, "lobby-replay", "Watching a replay")
+    _scroll_up(driver)
+    driver.click(f"watch:{code}")
+    driver.find("tab:summary")
+    yield _at(driver, "together-guest", "is in control")
+    driver.click("play_on")
+    yield _at(driver, "play-on", "YOUR SEAT")
+    driver.point(driver.app.ui.window.centre)
+    driver.wheel(-30)
+    driver.click("submit")
+    yield _at(driver, "play-on-leaving", "Leave the server?")
+    driver.click("leave")
+    driver.find("continuation")
+    driver.click("continuation")
+    yield _at(driver, "continuation", "with new dice")
+
+
 def _scroll_up(driver):
     """Undo the scrolling that a test of the keyboard leaves behind."""
     driver.point(driver.app.ui.window.centre)
@@ -297,5 +355,5 @@ def save_pictures(folder, size, walk):
 if __name__ == "__main__":
     Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
     for size in sys.argv[2:] or ("420x800", "1280x720", "2560x1440@2"):
-        for walk in (rooms, tournaments, people):
+        for walk in (rooms, tournaments, people, review):
             save_pictures(Path(sys.argv[1]), size, walk)
