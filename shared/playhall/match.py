@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from random import Random
-from typing import Any, Final, NotRequired, Self, TypedDict
+from typing import Any, Final, NotRequired, Protocol, Self, TypedDict
 
 from playhall.dice import KEY_BYTES, Dice
 from playhall.errors import ErrorCode, Refused
@@ -26,6 +25,12 @@ class Step:
     action: Data | None
     """This and `seat` are both `None` for a tick. For an owner's action, only `seat` is `None`."""
     events: Sequence[Event]
+
+
+class RandomBytes(Protocol):
+    """A generator such as `random.Random`, which the rules must not import."""
+
+    def randbytes(self, n: int, /) -> bytes: ...
 
 
 class SavedMatch(TypedDict):
@@ -100,7 +105,7 @@ class Match:
         self.ticks += 1
         return self._step(None, None, events) if events else None
 
-    def copy(self, rng: Random) -> Self:
+    def copy(self, rng: RandomBytes) -> Self:
         """Return a match that goes on from here by itself, with made-up dice that `rng` seeds.
 
         It has the whole state, and so in a game with hidden cards it knows them all.
