@@ -17,6 +17,8 @@ from tests.shared.games.test_domination import GAME, board, luck_of
 EVALUATOR = evaluators()["domination"]
 END_TURN = {"type": "end_turn"}
 OPENING = "a6 . . b1 / a5 . . b4 / . . . b3 / . . . ."
+EMPTY_ROWS = " / . . . ." * 2
+"""These fill a position up to the smallest real board."""
 LAST_TURN = {"limit": True, "round": ROUND_LIMIT, "opener": 1}
 
 
@@ -37,10 +39,10 @@ def replay_of(seats, seed, **options):
 
 
 def test_the_seats_are_alike_and_more_armies_are_better():
-    first = EVALUATOR.chances(board("a5 a2 . / . b3 b2").view())
-    second = EVALUATOR.chances(board("b5 b2 . / . a3 a2", seat=1, opener=1).view())
+    first = EVALUATOR.chances(board("a5 a2 . . / . b3 b2 ." + EMPTY_ROWS).view())
+    second = EVALUATOR.chances(board("b5 b2 . . / . a3 a2 ." + EMPTY_ROWS, seat=1, opener=1).view())
     assert first == second[::-1] and sum(first) == pytest.approx(1)
-    assert EVALUATOR.chances(board("a9 a6 . / . b3 b2").view())[0] > first[0]
+    assert EVALUATOR.chances(board("a9 a6 . . / . b3 b2 ." + EMPTY_ROWS).view())[0] > first[0]
 
 
 @pytest.mark.parametrize("actions", [1, 3])
@@ -80,7 +82,7 @@ def test_ending_the_turn_costs_more_with_each_action_that_is_given_up():
 
 
 def test_in_the_last_turn_a_lead_in_squares_beats_any_armies():
-    text = "a1 a1 a2 / b90 b90 ."
+    text = "a1 a1 a2 . / b90 b90 . ." + EMPTY_ROWS
     assert EVALUATOR.chances(board(text, **LAST_TURN).view()) == [1, 0]
     assert EVALUATOR.chances(board(text, round=ROUND_LIMIT, opener=1).view())[0] < 0.5
 

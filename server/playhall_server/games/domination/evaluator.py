@@ -1,7 +1,7 @@
 """World DOM-ination's chances, and the cost of each action, over the exact odds of its battle.
 
-The chances come from `hard`'s features, with weights that `server/tools/fit_chances.py` fits to
-matches between all levels. Near the round limit, `server/tools/fit_round_limit.py` corrects them.
+The chances come from `hard`'s features, and are corrected near the round limit. The weights are
+fitted to matches between all levels, by `server/tools/fit_domination_chances.py`.
 """
 
 from collections.abc import Iterator, Sequence

@@ -1,26 +1,39 @@
-"""Fits World DOM-ination's chances in the last turns before the round limit.
+"""Fits World DOM-ination's evaluator: on every size of board, and then near the round limit.
 
-    cd server && python -m tools.fit_round_limit MATCHES
+    cd server && python -m tools.fit_domination_chances
 
-Run it after `fit_chances.py`, whose weights it builds on. Few matches reach the limit, but no bot
-plays differently near it. So any position shows who would have won, had the limit come a few turns
-later. It uses seeds from one million upward, so measure on others.
+Few matches reach the limit, but no bot plays differently near it. So any position shows who would
+have won, had the limit come a few turns later. It uses seeds from one million upward, so measure on
+others.
 """
 
 import json
-import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from importlib import reload
 from pathlib import Path
 
 from playhall.replay import Replay
 from playhall_server.arena.mixed import mixed_spec, record
+from playhall_server.arena.runner import MatchSpec
 from playhall_server.games.domination import evaluator
 from playhall_server.games.domination.evaluator import LIMIT_FEATURES, LIMIT_TURNS, Situation
+from tools import fit_chances
 from tools.fit_chances import FIRST_SEED, Row, fit
 
+USUAL_MATCHES, OTHER_MATCHES = 1200, 560
+OTHER_SIZES = ("4x4", "4x6", "5x5", "6x6", "4x4", "6x5", "6x6")
 FIRST_ROUND = 6
 """Before this round the board is still filling up, as it never is near the limit."""
+
+
+def spec_of(number: int) -> MatchSpec:
+    """Return one of the matches to fit to. `mixed_spec` by itself has only the usual board."""
+    spec = mixed_spec("domination", FIRST_SEED + number)
+    if number < USUAL_MATCHES:
+        return spec
+    return replace(spec, options={**spec.options, "size": OTHER_SIZES[number % len(OTHER_SIZES)]})
 
 
 def rows_of(replay: Replay) -> Iterator[tuple[int, Row]]:
@@ -42,7 +55,7 @@ def rows_of(replay: Replay) -> Iterator[tuple[int, Row]]:
                     yield turns, (contenders, int(winner != view["seat"]), 1)
 
 
-def main(replays: Iterable[Replay]) -> None:
+def fit_limit(replays: Iterable[Replay]) -> None:
     by_turns = defaultdict[int, list[Row]](list)
     for replay in replays:
         for turns, row in rows_of(replay):
@@ -56,6 +69,11 @@ def main(replays: Iterable[Replay]) -> None:
     path.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
+def main(replays: Sequence[Replay]) -> None:
+    fit_chances.main("domination", replays)
+    reload(evaluator)  # The limit's features include the weights that were just written.
+    fit_limit(replays)
+
+
 if __name__ == "__main__":
-    seeds = range(FIRST_SEED, FIRST_SEED + int(sys.argv[1]))
-    main(record(mixed_spec("domination", seed)) for seed in seeds)
+    main([record(spec_of(number)) for number in range(USUAL_MATCHES + OTHER_MATCHES)])
