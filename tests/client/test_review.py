@@ -7,6 +7,7 @@ from functools import cache
 import pytest
 
 from playhall.review import review_match
+from playhall_client.gl.window import SMALLEST_SIZE
 from playhall_client.screens.replay.words import Narrator, me_or_the_dice, signed
 from playhall_client.session import review_job
 from playhall_client.session.highlights import MOVE_SECONDS, Clip, Highlights, find_clips
@@ -65,6 +66,15 @@ def test_choosing_a_costly_decision_stops_before_it_and_shows_the_better_move(wi
     driver.click("review")
     driver.step()
     assert not player.table.better and "graph" not in driver.page.widgets
+
+
+def test_the_smallest_window_shows_the_review_and_the_game_in_turn(window):
+    driver, player = opened(window, a_match(), SMALLEST_SIZE)
+    for name in ("switch", "tab:decisions", "decision:0:0"):
+        driver.click(name)
+    driver.find("square:A1")
+    assert player.table.better == its_review().costliest(0)[0].best
+    assert "graph" not in driver.page.widgets
 
 
 def test_the_summary_has_the_turning_point_and_each_players_figures(window):

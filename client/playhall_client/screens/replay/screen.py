@@ -33,8 +33,11 @@ from playhall_client.ui.controls import PLAIN, QUIET, ButtonStyle, button, butto
 DRAWING_ERRORS = (LookupError, ValueError, TypeError, AttributeError)
 """What a game's code raises on a replay that has been altered."""
 _SIDE_WIDTH = 368
-_LOWER_SHARE, _LOWER_HEIGHT = 0.39, 300
-"""The share of a narrow window that the review takes, and the most that it does."""
+_LOWER_SHARE, _LOWER_HEIGHTS = 0.39, (210, 300)
+"""The share of a narrow window that the review takes, and the least and the most that it does."""
+_USUAL_SCENE, _LEAST_SCENE = 400, 360
+"""The size that the review leaves a scene, and the least height that its panels fit in."""
+_SWITCH_HEIGHT = 36
 _PANE_SIDES, _PANE_ENDS = 14, 9
 _ICON_BUTTON, _VERDICT_WIDTH = 34, 176
 _LIT = theme.ACCENT.faded(0.18)
@@ -93,7 +96,12 @@ class ReplayScreen(Screen):
         player, area = self.replay_player, ui.window
         head, foot = self._cut_header(ui, area), area.cut_bottom(transport.HEIGHT)
         whole, side = area.copy(), self._cut_side(ui, area)
-        self._panel.enlarged &= ui.narrow and player.reviewing
+        switch = side if side and side.h == _SWITCH_HEIGHT else None
+        self._panel.enlarged &= bool(
+            switch or (ui.narrow and player.reviewing and self.review.story)
+        )
+        if switch:
+            whole, side = area.copy(), None
         try:
             self._advance(ui.dt)
             strip = self.highlights.cut(area)
@@ -103,11 +111,13 @@ class ReplayScreen(Screen):
                 self._draw_scene(ui, stage, area)
             if strip and not self._panel.enlarged:
                 self.highlights.draw(ui, strip)
-            if side:
-                self._draw_side(ui, whole if self._panel.enlarged else side)
+            if shown := whole if self._panel.enlarged else side:
+                self._draw_side(ui, shown)
         except DRAWING_ERRORS as error:
             self._blame_replay(error)
             return
+        if switch:
+            self._draw_switch(ui, switch)
         self._draw_header(ui, head)
         transport.draw_transport(ui, foot, player, steers=self.steers)
         ui.restless = ui.arrows_play = True
@@ -149,7 +159,7 @@ class ReplayScreen(Screen):
             self.scene = load_class(table.look.scene)(props, table.update)
             table.follow(self.scene)
         if self.scene:
-            self.scene.draw(ui, stage, area)
+            self.scene.draw(ui, stage, Rect(area.x, area.y, area.w, max(area.h, _LEAST_SCENE)))
 
     def _shows_better(self, swing: Swing) -> bool:
         return self.replay_player.reviewing and swing.cost >= NOTICEABLE
@@ -160,13 +170,24 @@ class ReplayScreen(Screen):
             return None
         if self.review.failure:
             return area.cut_bottom(self._height_without_story(ui, area))
-        return cut_side(ui, area)
+        return cut_side(area)
 
     def _height_without_story(self, ui: Ui, rect: Rect) -> float:
         return self._panel.height_without_story(ui, rect.w - 2 * _PANE_SIDES) + 2 * _PANE_ENDS
 
     def _draw_side(self, ui: Ui, rect: Rect) -> None:
         self._panel.draw(ui, pane(ui, rect), steers=self.steers)
+
+    def _draw_switch(self, ui: Ui, rect: Rect) -> None:
+        """Draw the button that swaps the scene and the panel, in a window too small for both."""
+        pane(ui, rect)
+        label = "Show the review" if self.replay_player.reviewing else "Show the chat"
+        label, icon = (
+            ("Show the game", "chevrons-down") if self._panel.enlarged else (label, "chevrons-up")
+        )
+        self._panel.enlarged ^= button(
+            ui, "switch", rect.inset(6, 3), label, icon, QUIET, eager=True
+        )
 
     def _cut_header(self, ui: Ui, area: Rect) -> Rect:
         return area.cut_top(TopBar.HEIGHT)
@@ -236,11 +257,15 @@ class ReplayScreen(Screen):
         self._context.show(PlayOnForm(self._context, self.replay_player, self._own_seat))
 
 
-def cut_side(ui: Ui, area: Rect) -> Rect:
-    """Cut a panel off the scene's area: off its right if the window is wide, or else its foot."""
-    if ui.narrow and area.w < 1.3 * area.h:
-        return area.cut_bottom(max(min(area.h * _LOWER_SHARE, _LOWER_HEIGHT), 200))
-    return area.cut_right(min(_SIDE_WIDTH, area.w / 2))
+def cut_side(area: Rect) -> Rect:
+    """Cut a panel off the scene's area: off its right if the window is wide, or else its foot.
+
+    If the scene would be left too little, only the strip for a switch is cut.
+    """
+    if area.w < _SIDE_WIDTH + _USUAL_SCENE:
+        height = min(area.h * _LOWER_SHARE, _LOWER_HEIGHTS[1], area.h - _USUAL_SCENE)
+        return area.cut_bottom(height if height >= _LOWER_HEIGHTS[0] else _SWITCH_HEIGHT)
+    return area.cut_right(_SIDE_WIDTH)
 
 
 def pane(ui: Ui, rect: Rect) -> Rect:

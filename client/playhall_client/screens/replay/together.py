@@ -101,7 +101,7 @@ class TogetherScreen(ReplayScreen):
         return listed or super()._shows_better(swing)
 
     def _cut_side(self, ui: Ui, area: Rect) -> Rect:
-        return cut_side(ui, area)
+        return cut_side(area)
 
     def _draw_side(self, ui: Ui, rect: Rect) -> None:
         if not self.replay_player.reviewing:
