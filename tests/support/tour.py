@@ -112,6 +112,8 @@ def online(driver, served, guests):
     yield _at(driver, "past-matches", ME[:6])
     driver.click("replay:0")
     driver.find("verdict")
+    player = driver.app.screen.replay_player
+    player.step_by(-player.step)  # Its end, which would come soon, disables "Play on from here".
     yield _at(driver, "replay", "Replay: AtWar Mini")
     driver.press("ESCAPE")
     served.stop()
