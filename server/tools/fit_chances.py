@@ -1,13 +1,10 @@
-"""Fits an evaluator's weights to who won matches between bots of mixed levels.
+"""What the tools that fit evaluators share: a conditional logit, fitted to who won.
 
-    python server/tools/fit_chances.py atwar|domination|kale MATCHES
-
-The game's `evaluator` module has `FEATURES`, and `sample(view)`, which returns a stage and each
-seat's features. It uses seeds from one million upward, so measure on others.
+A game's `evaluator` module has `FEATURES`, and `sample(view)`, which returns a stage and each
+seat's features. Fitting uses seeds from one million upward, so measure on others.
 """
 
 import json
-import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from importlib import import_module
@@ -17,7 +14,6 @@ from typing import Any
 import numpy as np
 
 from playhall.replay import Replay
-from playhall_server.arena.mixed import mixed_spec, record
 from playhall_server.games.evaluation import EVALUATOR_FILE_NAME, Contenders
 
 FIRST_SEED = 1_000_000
@@ -74,8 +70,3 @@ def main(key: str, replays: Iterable[Replay]) -> None:
     )
     path = Path(module.__file__).with_name(EVALUATOR_FILE_NAME)
     path.write_text("{\n" + ",\n".join(lines) + "\n}\n")
-
-
-if __name__ == "__main__":
-    seeds = range(FIRST_SEED, FIRST_SEED + int(sys.argv[2]))
-    main(sys.argv[1], (record(mixed_spec(sys.argv[1], seed)) for seed in seeds))

@@ -1,7 +1,7 @@
 """The chance of winning from a position, as a logistic function of its features.
 
 `server/tools/fit_weights.py` finds a bot's weights, from matches of that bot. An evaluator's come
-from `server/tools/fit_chances.py`, and from matches between all levels.
+from its own tool in that folder, and from matches between all levels.
 """
 
 import json
