@@ -44,6 +44,8 @@ _LEAST_LOG_HEIGHT = 126
 _STANDING_WIDTH = 32
 _PHASE_KEYS = (pygame.KSCAN_1, pygame.KSCAN_2, pygame.KSCAN_3)
 _KEYS = "Keys: Q switch, − + number, 1 2 3 phase"
+_ROOM_FOR_LOG = 544
+"""In a lower area, as above a review, a replay leaves the log and the buttons out."""
 
 
 class Sidebar:
@@ -84,11 +86,12 @@ class Sidebar:
 
         Return the part of the status panel that the dice may cover.
         """
-        self._draw_buttons(ui, area.cut_bottom(_BUTTON_HEIGHT, 6), state)
-        log = area.cut_bottom(clamp(area.h - 530, _LEAST_LOG_HEIGHT, 260), 6)
-        if self._playing(state):
-            self._draw_order_row(ui, log.cut_top(_ORDER_ROW_HEIGHT, 4), state)
-        self._draw_log(ui, log)
+        if not (self._table.replaying and area.h < _ROOM_FOR_LOG):
+            self._draw_buttons(ui, area.cut_bottom(_BUTTON_HEIGHT, 6), state)
+            log = area.cut_bottom(clamp(area.h - 530, _LEAST_LOG_HEIGHT, 260), 6)
+            if self._playing(state):
+                self._draw_order_row(ui, log.cut_top(_ORDER_ROW_HEIGHT, 4), state)
+            self._draw_log(ui, log)
         status = area.cut_top(104, 6)
         inside = ui.panel(status, 8, self._tint(state)).inset(2, 0)
         head = inside.cut_top(28, 3)

@@ -28,6 +28,8 @@ SLOW_ANSWER_SECONDS = 0.4
 """The tip says that an order is on its way only once the server has taken this long to answer."""
 
 _STANDINGS, _TIP, _BUTTON = 72, 76, 48
+_ROOM_FOR_LOG = 560
+"""In a lower area, as above a review, a replay leaves the log and the button out."""
 
 
 class Hud:
@@ -40,6 +42,10 @@ class Hud:
 
     def draw(self, ui: Ui, area: Rect) -> tuple[Rect, Rect]:
         """Draw the panels. Return the area left for the board, and the area for `draw_tip`."""
+        if self._table.replaying and area.w < 700 and area.h < _ROOM_FOR_LOG:
+            area = area.inset(theme.GAP)
+            self._draw_standings(ui, area.cut_top(_STANDINGS, 4).centred(640), self._director.shown)
+            return area, area.cut_bottom(_TIP, 4).centred(640)
         if area.w < max(area.h, 700):
             area = side = area.inset(theme.GAP)
             end_turn = side.cut_bottom(_BUTTON, 6)
