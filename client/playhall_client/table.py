@@ -74,6 +74,8 @@ class Table:
         """The action that was suggested for this step, for a scene to point out."""
         self.better: Sequence[Data] = ()
         """In a review, the `Decision.best` of this position, for a scene to draw on its board."""
+        self.steered = True
+        """In a replay, whether this player controls it. A guest who watches together does not."""
         self.log = log or Log()
         self.follower: Listener | None = None
         """The listener that is given each step and pose as it arrives."""
@@ -150,7 +152,9 @@ class Table:
     def may_resume(self) -> bool:
         info = self.info
         at_stake = info.quick or bool(info.match and info.match.rated)
-        return self.paces or self.replaying or bool(self.mine and at_stake and not info.fixture)
+        if self.replaying:
+            return self.steered
+        return self.paces or bool(self.mine and at_stake and not info.fixture)
 
     @property
     def slow(self) -> bool:

@@ -12,7 +12,6 @@ import typer
 from playhall.catalog import find_game
 from playhall.errors import PlayhallError
 from playhall.replay import Replay
-from playhall.review import review_match
 from playhall.text import printable
 from playhall.verify import verify as verify_replay
 from playhall_server import daemon
@@ -187,27 +186,3 @@ def verify(file: ReplayFile) -> None:
                 f"  {luck.name}: {luck.got:g} {verdict.luck_unit}, {luck.expected:.1f} expected"
             )
         )
-
-
-@commands.command()
-def review(
-    file: ReplayFile,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
-) -> None:
-    """Say where a finished match turned, what each decision cost, and what the dice did."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    from playhall_server.arena.review_report import report
-
-    recorded = Replay.read(file)
-    if (verdict := verify_replay(recorded)).status == "failed":
-        raise PlayhallError("bad_replay", f"That replay has been altered. {verdict.message}")
-    quiet = not sys.stderr.isatty()
-    with Progress(console=Console(stderr=True), transient=True, disable=quiet) as progress:
-        bar = progress.add_task("Reviewing", total=1)
-        found = review_match(recorded, lambda share: progress.update(bar, completed=share))
-    if as_json:
-        print(json.dumps(found.as_json()))
-    else:
-        print(*map(printable, report(recorded, found)), sep="\n")

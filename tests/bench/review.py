@@ -57,7 +57,8 @@ def accuracy(key, seeds):
         spec = replace(mixed_spec(key, seed), seats=seats)
         variants = [name for name in find_game(key).variants if spec.options.get(name)]
         for level, each in zip(seats, review_match(record(spec)).accuracy, strict=True):
-            found[" ".join(variants) or "classic", level].append(each)
+            if each is not None:  # A seat can be beaten before its first move.
+                found[" ".join(variants) or "classic", level].append(each)
     for rules in sorted({rules for rules, _ in found}):
         means = (f"{level} {fmean(found[rules, level]):.1f}" for level in LEVELS)
         print(f"Accuracy, {rules}: {', '.join(means)}")

@@ -36,6 +36,7 @@ RETURNED = {
     "RoomInfo.match": "playhall.protocol.messages.MatchInfo",
     "RoomInfo.match.seal": "playhall.fairness.Commitment",
     "RoomInfo.match.seal.shares[]": "playhall.fairness.Share",
+    "Review.moves[]": "playhall.review.Swing",
     "Replay.header": "playhall.replay.Header",
     "Replay.steps[]": "playhall.replay.StepRecord",
     "Replay.poses[]": "playhall.replay.PoseRecord",

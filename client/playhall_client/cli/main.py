@@ -31,7 +31,7 @@ from playhall_client.profile.preferences import Preferences
 from playhall_client.session import intents
 from playhall_client.session.bots import FileBot
 from playhall_client.session.embedded import OfflineServer
-from playhall_client.session.replay_player import ReplayPlayer
+from playhall_client.session.replay_player import ReplayPlayer, check_replay
 from playhall_client.session.servers import RemoteServer, ServerTarget
 from playhall_server.bots.loader import BotFailure
 from playhall_server.bots.registry import BotRegistry
@@ -216,6 +216,7 @@ def bot(
 @commands.command()
 def replay(
     file: ReplayFile,
+    review: Annotated[bool, typer.Option("--review", help="Open it with its review.")] = False,
     size: Size = None,
     fullscreen: Fullscreen = False,
     screenshot: Screenshot = None,
@@ -223,7 +224,21 @@ def replay(
 ) -> None:
     """Watch a replay."""
     player = ReplayPlayer.checked(Replay.read(file))
+    player.reviewing = review
     launch(_display(size, fullscreen, screenshot, after), replay_player=player)
+
+
+@commands.command()
+def review(
+    file: ReplayFile,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Say where a finished match turned, what each decision cost, and what the dice did."""
+    # Imported late, so that a server does not hold it in memory.
+    from playhall_client.cli.review_report import print_review
+
+    check_replay(recorded := Replay.read(file))
+    print_review(recorded, as_json=as_json)
 
 
 @commands.command()

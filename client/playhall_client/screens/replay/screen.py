@@ -150,7 +150,7 @@ class ReplayScreen(Screen):
 
     def _draw_scene(self, ui: Ui, stage: Stage, area: Rect) -> None:
         context, table = self._context, self.replay_player.table
-        ahead = self._panel.ahead
+        ahead, table.steered = self._panel.ahead, self.steers
         table.better = ahead.best if ahead and self._shows_better(ahead) else ()
         if table.update and (self.scene is None or table.follower is None):
             props = Props(

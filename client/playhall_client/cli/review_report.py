@@ -1,17 +1,33 @@
-"""The text that `playhall review` prints."""
+"""What `playhall review` prints."""
 
+import json
+import sys
 from collections.abc import Iterator
 
-from playhall.game import Data
+from rich.console import Console
+from rich.progress import Progress
+
 from playhall.replay import Replay
-from playhall.review import Review, Swing
+from playhall.review import Review, Swing, review_match
+from playhall.text import printable
+from playhall_client.look import Cast, find_installed
 
 GRAPH_WIDTH = 60
 BARS = "▁▂▃▄▅▆▇█"
 
 
-def report(replay: Replay, review: Review) -> Iterator[str]:
-    """Yield the lines. They may hold anything that a name can."""
+def print_review(replay: Replay, *, as_json: bool) -> None:
+    quiet = not sys.stderr.isatty()
+    with Progress(console=Console(stderr=True), transient=True, disable=quiet) as progress:
+        bar = progress.add_task("Reviewing", total=1)
+        review = review_match(replay, lambda share: progress.update(bar, completed=share))
+    if as_json:
+        print(json.dumps(review.as_json()))
+    else:
+        print(*map(printable, _lines(replay, review)), sep="\n")
+
+
+def _lines(replay: Replay, review: Review) -> Iterator[str]:
     names, turning = review.names, review.turning_point
     width, last = max(map(len, names)), len(review.chances) - 1
     yield "A draw." if review.winner is None else f"{names[review.winner]} won."
@@ -34,30 +50,22 @@ def report(replay: Replay, review: Review) -> Iterator[str]:
             yield ""
             yield (
                 f"{names[seat]}: accuracy {accuracy:.0f}. From {review.chances[0][seat]:.0%} at "
-                f"the start, everyone's choices made {chosen} points, and the dice {rolled}."
+                f"the start, everyone's choices made {chosen}, and the dice {rolled}."
             )
             for move in review.costliest(seat):
                 yield from _mistake(replay, move, seat)
 
 
 def _mistake(replay: Replay, move: Swing, seat: int) -> Iterator[str]:
-    more = f" and {move.last - move.step} more" if move.last > move.step else ""
+    look, cast = find_installed(replay.header.game)[1], Cast(replay.header.names)
+    before, *steps = replay.steps[move.step - 1 : move.last + 1]
     yield (
-        f"  Step {move.step} cost {100 * move.cost:.0f} points "
+        f"  Step {move.step} cost {move.cost:.1%} "
         f"(chosen {_points(move.chosen[seat])}, rolled {_points(move.rolled[seat])})."
     )
-    yield f"    Played: {_action(replay.steps[move.step].action or {})}{more}"
-    yield f"    Better: {'; '.join(map(_action, move.best))}"
-
-
-def _action(action: Data) -> str:
-    details = (
-        f"{key} {value:.4g}" if isinstance(value, float) else f"{key} {value}"
-        for key, value in action.items()
-        if key != "type"
-    )
-    return f"{action.get('type')} {', '.join(details)}".strip()
+    yield f"    Played: {look.describe([step.action or {} for step in steps], before.view, cast)}"
+    yield f"    Better: {look.describe(move.best, before.view, cast)}"
 
 
 def _points(change: float) -> str:
-    return f"{round(100 * change):+}"
+    return f"{round(100 * change):+}%"
