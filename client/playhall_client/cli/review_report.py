@@ -11,6 +11,7 @@ from playhall.replay import Replay
 from playhall.review import Review, Swing, review_match
 from playhall.text import printable
 from playhall_client.look import Cast, find_installed
+from playhall_client.profile.preferences import Preferences
 
 GRAPH_WIDTH = 60
 BARS = "▁▂▃▄▅▆▇█"
@@ -57,7 +58,8 @@ def _lines(replay: Replay, review: Review) -> Iterator[str]:
 
 
 def _mistake(replay: Replay, move: Swing, seat: int) -> Iterator[str]:
-    look, cast = find_installed(replay.header.game)[1], Cast(replay.header.names)
+    game, look = find_installed(replay.header.game)
+    cast = Cast(replay.header.names, None, Preferences.load()[0].games.get(game.key, {}))
     before, *steps = replay.steps[move.step - 1 : move.last + 1]
     yield (
         f"  Step {move.step} cost {move.cost:.1%} "
