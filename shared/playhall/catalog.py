@@ -48,4 +48,25 @@ def _instantiate(name: str, rules: Any) -> AnyGame:
     game = rules()
     if not isinstance(game, Game) or game.key != name:
         raise TypeError(f"expected a subclass of playhall.Game whose key is {name!r}")
+    if fault := secrecy_fault(game):
+        raise TypeError(fault)
+    if warning := secrecy_warning(game):
+        log.warning("%s", warning)
     return game
+
+
+def secrecy_fault(game: AnyGame) -> str | None:
+    """Return why a game would show every secret that it has, if it would."""
+    if game.hidden and game.shows_its_state:
+        return f"{game.title} is `hidden` but has no `view`, so everyone would see its whole state."
+    return None
+
+
+def secrecy_warning(game: AnyGame) -> str | None:
+    """Return why a game's events may give a secret away, if they may."""
+    if game.hidden and not game.hides_events:
+        return (
+            f"{game.title} is `hidden` but has no `event_for`, so everyone sees all its events. "
+            "Write one, even if it only returns the event."
+        )
+    return None

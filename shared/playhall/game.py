@@ -54,7 +54,10 @@ class Result:
     """The outcome of a finished match."""
 
     winner: int | None
-    """The winning seat, or in a game with no seats an index into `Game.sides`. `None` is a draw."""
+    """The winning seat, or in a game with no seats an index into `Game.sides`. `None` is a draw.
+
+    If partners win, it is either of them, and `ranks` has them all in first place.
+    """
     score: list[int]
     length: int
     """The length of the match, in the game's `length_unit`."""
@@ -74,9 +77,20 @@ class Result:
             del data["ranks"]
         return data
 
+    @property
+    def winners(self) -> list[int]:
+        """The seats that won: those in first place, such as two partners, unless all are."""
+        first = [seat for seat, rank in enumerate(self.ranks) if rank == 1 < max(self.ranks)]
+        return first or ([] if self.winner is None else [self.winner])
+
     def ranks_of(self, seats: int) -> list[int]:
         """Return the places of this many seats, even in a game that keeps no score for each."""
         return self.ranks if len(self.ranks) == seats else ranks_from_winner(self.winner, seats)
+
+
+def winners_of(result: Data) -> list[int]:
+    """Return `Result.winners` for a result as it is sent and stored."""
+    return Result(result["winner"], [], 0, ranks=result.get("ranks", [])).winners
 
 
 class Pose(NamedTuple):
@@ -116,7 +130,7 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     seat_counts: ClassVar[range] = range(2, 3)
     default_seats: ClassVar[int] = 2
     hidden: ClassVar[bool] = False
-    """Whether `view` differs by seat. If not, one encoding of a step serves everyone."""
+    """Whether `view` or `event_for` differs by seat. If not, everyone is shown as a spectator."""
     tick_seconds: ClassVar[float | None] = None
     """The fixed time step of a game that runs by itself."""
     length_unit: ClassVar[str] = "turns"
@@ -252,6 +266,13 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
         """
         return self.dump(state)
 
+    def event_for(self, event: Event, seat: int | None) -> Event | None:
+        """Return what a seat is shown of an event, or a spectator if `seat` is `None`.
+
+        That is the event itself, a copy without its secrets, or `None` for nothing at all.
+        """
+        return event
+
     def upgrade(self, saved: Data, version: int) -> Data:
         """Convert a state that was dumped by `version` into one for `version + 1`."""
         return saved
@@ -265,6 +286,11 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     def load(self, saved: Data) -> StateT:
         """Rebuild a state from `dump`. A view can be loaded too, unless `view` is overridden."""
         return self._state_adapter.validate_python(saved)
+
+    def events_for(self, events: Sequence[Event], seat: int | None) -> Sequence[Event]:
+        if not self.hides_events:
+            return events
+        return [shown for event in events if (shown := self.event_for(event, seat)) is not None]
 
     def dump_actions(self, actions: Sequence[ActionT]) -> list[Data]:
         dumped: list[Data] = self._action_list_adapter.serializer.to_python(
@@ -312,6 +338,11 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     def shows_its_state(self) -> bool:
         """Whether every view is just the dumped state."""
         return type(self).view is Game.view
+
+    @cached_property
+    def hides_events(self) -> bool:
+        """Whether the game says who sees each event."""
+        return type(self).event_for is not Game.event_for
 
     @property
     def options_type(self) -> type[OptionsT]:

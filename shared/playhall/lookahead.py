@@ -1,14 +1,21 @@
 """Matches with no server, for scripts, and for bots that try moves out before choosing one."""
 
+import math
 import secrets
 from collections.abc import Mapping
 from random import Random
 from typing import Any
 
+from pydantic import ValidationError
+
 from playhall.catalog import find_game
 from playhall.dice import KEY_BYTES, Dice, key_from_seed
-from playhall.game import Data
+from playhall.errors import ErrorCode, Invalid, explain
+from playhall.game import AnyGame, Data
 from playhall.match import Match
+
+MOVE_SECONDS = 0.9
+"""How long a bot takes over a move, on a server with the default settings."""
 
 
 def new_match(
@@ -31,7 +38,22 @@ def new_match(
 def imagine(game: str, view: Data, rng: Random) -> Match:
     """Simulate a match from this view: return one with the real rules, but dice seeded by `rng`.
 
-    Playing it does not affect the real match. The game's view must be its whole state.
+    Playing it does not affect the real match. It raises `Invalid` unless the view is a whole state.
     """
     rules = find_game(game)
-    return Match(rules, rules.load(view), Dice(rng.randbytes(KEY_BYTES)))
+    try:
+        state = rules.load(view)
+    except ValidationError as error:
+        why = (
+            f"{rules.title} keeps part of its state out of a view. Fill that part in with a guess, "
+            "and pass the whole state"
+            if not rules.shows_its_state
+            else f"That is not a view of {rules.title}"
+        )
+        raise Invalid(ErrorCode.BAD_POSITION, f"{why}: {explain(error)}") from None
+    return Match(rules, state, Dice(rng.randbytes(KEY_BYTES)))
+
+
+def ticks_per_move(game: AnyGame) -> int:
+    """Return how many ticks pass while a bot makes a move, in a match with no server."""
+    return math.ceil(MOVE_SECONDS / game.tick_seconds) if game.tick_seconds else 0

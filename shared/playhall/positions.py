@@ -1,12 +1,17 @@
-"""Takes a position out of a finished match, so that it can be tried again."""
+"""Runs a finished match again, to take a position out of it or to show it from a seat."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
+from typing import Any
+
+import msgpack
 
 from playhall.catalog import find_game, games
 from playhall.errors import ErrorCode, Invalid, quote
 from playhall.game import AnyGame
 from playhall.match import Match, SavedMatch
+from playhall.protocol.framing import pack
 from playhall.protocol.limits import MAX_ID
 from playhall.protocol.requests import Position
 from playhall.replay import Replay
@@ -44,6 +49,31 @@ def match_at(replay: Replay, step: int) -> Match:
     if altered:
         raise Invalid(ErrorCode.BAD_POSITION, "That replay has been altered.")
     return match
+
+
+def as_seen_by(replay: Replay, seat: int | None) -> Replay:
+    """Return a finished match with the views and events of a seat, or with `None` a spectator's.
+
+    It runs the match again, and raises `Invalid` if that cannot be done.
+    """
+    if why := why_no_position(replay):
+        raise Invalid(ErrorCode.BAD_POSITION, why)
+    game, key = find_game(replay.header.game), replay.header.seal.key(replay.secret or b"")
+    try:
+        steps = [
+            step._replace(
+                view=_as_sent(match.view(seat)), events=_as_sent(game.events_for(step.events, seat))
+            )
+            for step, (match, _) in zip(replay.steps, run_again(replay, game, key), strict=True)
+        ]
+    except Exception:  # A file can hold anything, and the rules trust what they are given.
+        raise Invalid(ErrorCode.BAD_POSITION, "That replay has been altered.") from None
+    return replace(replay, steps=steps)
+
+
+def _as_sent(data: object) -> Any:
+    """Return a copy as a client would get it, since a view may share lists with the state."""
+    return msgpack.unpackb(pack(data))
 
 
 def position_for(replay: Replay, step: int, seats: Sequence[str]) -> Position:

@@ -1,15 +1,19 @@
 """The checks that every game must pass. In your own tests, call `check_game(YourGame())`."""
 
 import random
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
 import msgpack
 
+from playhall.catalog import secrecy_fault, secrecy_warning
 from playhall.dice import key_from_seed
 from playhall.errors import Refused
-from playhall.game import AnyGame, Data
+from playhall.game import AnyGame, Data, Event
+from playhall.lookahead import ticks_per_move
 from playhall.match import Match, Step
 
 __all__ = ["check_game"]
@@ -30,10 +34,16 @@ def start(game: AnyGame, seed: int, seats: int | None = None) -> Match:
 
 
 def _advance(match: Match, rng: random.Random) -> Step:
-    """Play one step, with a random legal action if a seat is to move."""
-    while match.to_move is None:
+    """Play one step, with a random legal action if a seat is to move. Ticks may come first."""
+    first = match.ticks
+    waited = ticks_per_move(match.game) if match.game.tick_seconds and rng.random() < 0.5 else 0
+    while match.to_move is None or match.ticks < first + waited:
+        assert match.game.tick_seconds, "no seat is to move, but there is no result and no tick"
+        assert match.ticks < first + MAX_STEPS, f"nothing happened in {MAX_STEPS} ticks"
         if step := match.tick():
             return step
+        assert not match.result, "the tick that ends a match must return an event"
+    assert match.legal(), f"seat {match.to_move} is to move, but has no legal action"
     return match.act(match.to_move, rng.choice(match.legal()))
 
 
@@ -56,6 +66,8 @@ def random_legal_play_ends_with_any_number_of_seats(game: AnyGame) -> None:
         assert match.result, f"a match of {seats} seats had not ended after {MAX_STEPS} steps"
         sides = seats or len(match.result.score)
         assert match.result.winner in (None, *range(sides))
+        assert len(match.result.ranks) in (sides, len(match.result.score)), "a seat has no rank"
+        assert match.result.winner in (None, *match.result.winners), "the winner is not first"
         assert [step.number for step in steps] == list(range(1, len(steps) + 1))
         assert (match.to_move, match.legal()) == (None, [])
 
@@ -103,6 +115,57 @@ def nothing_is_played_after_the_end(game: AnyGame) -> None:
         assert "over" in _refusal(attempt)
 
 
+def each_seat_is_shown_only_its_own_part(game: AnyGame) -> None:
+    assert not (fault := secrecy_fault(game)), fault
+    if warning := secrecy_warning(game):
+        warnings.warn(warning, stacklevel=3)
+    match, rng, shows_all = start(game, 6), random.Random(6), True
+    events: Sequence[Event] = []
+    while True:
+        public, *own = (_shown(match, events, seat) for seat in (None, *range(game.default_seats)))
+        assert game.hidden or all(each == public for each in own), (
+            "what a seat is shown differs from what a spectator is, so set `hidden = True`"
+        )
+        shows_all &= public[0] == _over_the_wire(game.dump(match.state))
+        if match.result or match.step >= 300:
+            break
+        events = _advance(match, rng).events
+    assert not (game.hidden and shows_all), "it is `hidden`, but spectators see its whole state"
+
+
+def _shown(match: Match, events: Sequence[Event], seat: int | None) -> tuple[Data, list[Event]]:
+    before = _over_the_wire(list(events))
+    with _blamed_on(f"`view` for seat {seat}", match):
+        view = _over_the_wire(match.view(seat))
+    with _blamed_on(f"`event_for` for seat {seat}", match):
+        shown = _over_the_wire(list(match.game.events_for(events, seat)))
+    assert before == _over_the_wire(list(events)), "`event_for` must not change its event"
+    return view, shown
+
+
+def any_seat_can_resign_at_any_time(game: AnyGame) -> None:
+    match, rng = start(game, 7), random.Random(7)
+    while not match.result and match.step < 30:
+        for seat in range(game.default_seats):
+            copy = match.copy(rng)
+            with _blamed_on(f"resigning seat {seat}", match), suppress(Refused):
+                events = copy.resign(seat).events
+                for viewer in (None, *range(game.default_seats)):
+                    _shown(copy, events, viewer)
+                _play(copy, seat, most=5)
+        _advance(match, rng)
+
+
+@contextmanager
+def _blamed_on(what: str, match: Match) -> Iterator[None]:
+    try:
+        yield
+    except AssertionError:
+        raise
+    except Exception as error:
+        raise AssertionError(f"{what} raised {error!r} after step {match.step}") from error
+
+
 def _refusal(attempt: Callable[[], object]) -> str:
     """Call `attempt`, and return why it was refused, or an empty string if it was not."""
     try:
@@ -113,10 +176,12 @@ def _refusal(attempt: Callable[[], object]) -> str:
 
 
 CHECKS = (
+    each_seat_is_shown_only_its_own_part,
     random_legal_play_ends_with_any_number_of_seats,
     an_illegal_action_changes_nothing,
     a_match_that_went_through_msgpack_goes_on_the_same,
     a_seed_repeats,
+    any_seat_can_resign_at_any_time,
     nothing_is_played_after_the_end,
 )
 

@@ -16,6 +16,7 @@ from playhall.errors import (
     ungrouped,
     unknown,
 )
+from playhall.game import winners_of
 from playhall.remote import Hall, Room, Tournament
 from playhall.text import printable
 from playhall_client.session.bots import FileBot
@@ -185,9 +186,10 @@ async def _end_long_pauses(room: Room) -> None:
 async def _outcome(room: Room) -> str:
     if not (room.result and room.info.match and room.mine):
         return "The match was called off."
-    seat, names, winner = room.mine[0], room.info.match.names, room.result["winner"]
-    verb = "Drew" if winner is None else "Won" if winner == seat else "Lost"
-    others = ", ".join(name for n, name in enumerate(names) if n != seat)
+    seat, names, winners = room.mine[0], room.info.match.names, winners_of(room.result)
+    verb = "Won" if seat in winners else "Lost" if winners else "Drew"
+    own_side = winners if seat in winners else [seat]
+    others = ", ".join(name for n, name in enumerate(names) if n not in own_side)
     changes = await room.rating_changes()
     rating = f" Rating {changes[seat].after} ({changes[seat].gain:+})." if changes else ""
     return f"{verb} against {others}.{rating}"

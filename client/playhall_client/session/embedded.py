@@ -219,7 +219,7 @@ async def read_bot_records() -> dict[str, dict[str, Tally]]:
 async def read_replay(folder: Path, match: str) -> Replay:
     def read(_: Path, store: Store) -> Replay:
         _match_row(store, match)
-        return Replay.from_bytes(store_reader.read_replay(store, match))
+        return Replay.from_bytes(store_reader.read_replay(store, match, games()))
 
     return await _with_store(folder, read)
 

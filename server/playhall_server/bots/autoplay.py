@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from playhall.lookahead import ticks_per_move
 from playhall.match import Match, Step
 from playhall.replay import Header, PoseRecord, Replay, StepRecord
 
@@ -18,15 +19,29 @@ class Transcript:
         return Replay(header=header, steps=self.steps, poses=self.poses, secret=secret)
 
 
-def play_out(match: Match, move: Callable[[int], Step], *, record: bool) -> Transcript:
+def play_out(
+    match: Match,
+    move: Callable[[int], Step],
+    *,
+    record: bool,
+    hear: Callable[[Step], None] = lambda step: None,
+) -> Transcript:
     """Run the ticks, and call `move` with each seat that is to move, until there is a result."""
-    transcript, step = Transcript([StepRecord.of(match)] if record else []), None
-    while True:
+    transcript, ticks_to_wait = Transcript([StepRecord.of(match)] if record else []), 0
+
+    def record_pose() -> None:
         if record and (pose := match.game.pose(match.state)):
             transcript.poses.append(PoseRecord(match.ticks, *pose))
-        if record and step:
-            transcript.steps.append(StepRecord.of(match, step))
-        if match.result:
-            return transcript
-        seat = match.to_move
-        step = match.tick() if seat is None else move(seat)
+
+    record_pose()
+    while not match.result:
+        if (seat := match.to_move) is None or ticks_to_wait > 0:
+            step, ticks_to_wait = match.tick(), ticks_to_wait - 1
+            record_pose()
+        else:
+            step, ticks_to_wait = move(seat), ticks_per_move(match.game)
+        if step:
+            hear(step)
+            if record:
+                transcript.steps.append(StepRecord.of(match, step))
+    return transcript

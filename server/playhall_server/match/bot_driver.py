@@ -66,7 +66,7 @@ class BotDriver:
             return MoveResult(trace=traceback.format_exc())
         return None
 
-    def report(self, seat: int, failure: MoveResult) -> BotFailed | None:
+    def report(self, match: Match, seat: int, failure: MoveResult) -> BotFailed | None:
         """Log a failure, but only a seat's first: a bot that fails once tends to fail always."""
         if failure.stalled:
             self._stalled.add(seat)
@@ -80,7 +80,8 @@ class BotDriver:
         else:
             where = f"The bot in seat {seat} of room {self._context.room}"
             log.warning("%s failed. %s", where, failure.fault, extra={"trace": failure.trace})
-        return BotFailed(seat, failure.fault, failure.stalled)
+        # Everyone is told, and the reason may name a card that the bot tried to play.
+        return BotFailed(seat, "" if match.game.hidden else failure.fault, failure.stalled)
 
     def _choose(self, match: Match) -> MoveResult:
         if self._request and self._request.answer:

@@ -1,8 +1,9 @@
 """Encodes a match's updates for each client, and streams its poses."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
-from playhall.game import Data
+from playhall.game import AnyGame, Data, Event
 from playhall.match import Match
 from playhall.protocol.framing import encode, encode_with, pack
 from playhall.protocol.messages import Frame
@@ -72,6 +73,14 @@ class FrameBatcher:
         self._pending[group] = b""
 
 
+class Recent(NamedTuple):
+    """What a snapshot has that an update has not."""
+
+    events: Collection[tuple[int, Event]]
+    """The latest events, each after its step."""
+    serials: list[int]
+
+
 class UpdateEncoder:
     """Encodes the messages `Update` and `Snapshot`, each from one packing of the view."""
 
@@ -85,48 +94,72 @@ class UpdateEncoder:
         record: StepRecord,
         clients: Collection[Client],
         seconds_left: float | None,
-        snapshot: Data | None = None,
+        snapshot: Recent | None = None,
     ) -> Outgoing:
-        """Encode an update for each client, or with `snapshot` a snapshot with those fields.
+        """Encode an update for each client, or with `snapshot` a snapshot.
 
         It raises if the game fails, or if it returns data that a client could not decode.
         """
         game, to_move = match.game, record.to_move
         mover = None if to_move is None else self._seating[to_move]
         fields: Data = {
-            "type": "update",
+            "type": "snapshot" if snapshot else "update",
             "room": self._room,
             "match": self._number,
             "step": match.step,
             "tick": record.tick,
             "turn": record.turn,
             "seat": record.seat,
-            "events": record.events,
             "to_move": to_move,
             "legal": (),
             "out": record.out,
             "clock": seconds_left if mover and mover.level is None else None,
             "result": record.result,
             "secret": self._secret if record.result else None,
+            **_events_for(game, None, record, snapshot),
         }
-        if snapshot:
-            fields |= {"type": "snapshot", **snapshot}
-        if record.events:
-            _pack_checked(record.events)
+        if game.hides_events:
+            _pack_checked(record.events)  # These are stored, and are in the finished replay.
         view = pack(record.view) if game.shows_its_state else _pack_checked(record.view)
         encoded = dict.fromkeys(clients, encode_with(fields, "view", view))
-        if game.hidden:
-            # A client with several seats is shown the one that is to move, or else its first.
-            for index, seat in reversed(list(enumerate(self._seating))):
-                own_view = _pack_checked(match.view(index))
-                if seat.connection in encoded:
-                    encoded[seat.connection] = encode_with(fields, "view", own_view)
-                if seat is mover:
-                    view = own_view
-        if mover and mover.connection in encoded:
-            fields["legal"] = match.legal()
-            encoded[mover.connection] = encode_with(fields, "view", view)
+        if not game.hidden:
+            if mover and mover.connection in encoded:
+                fields["legal"] = match.legal()
+                encoded[mover.connection] = encode_with(fields, "view", view)
+            return encoded
+        # A view is built for every seat, so that one which fails stops its step, whoever is here.
+        views = [_pack_checked(match.view(seat)) for seat in range(len(self._seating))]
+        for client in self._seating.connections() & encoded.keys():
+            seats = self._seating.held_by(client)
+            # People who share a screen also share its log, so it gets only the public events.
+            own: Data = (
+                {"public_view": record.view}
+                if len(seats) > 1
+                else _events_for(game, seats[0], record, snapshot)
+            )
+            shown = seats[0]
+            if to_move is not None and to_move in seats:
+                shown, own["legal"] = to_move, match.legal()
+            encoded[client] = encode_with(fields | own, "view", views[shown])
         return encoded
+
+
+def _events_for(
+    game: AnyGame, seat: int | None, record: StepRecord, snapshot: Recent | None
+) -> Data:
+    """Return the fields of a message that hold what a seat or a spectator is shown of events."""
+    if snapshot is None:
+        if events := game.events_for(record.events, seat):
+            _pack_checked(events)
+        return {"events": events}
+    recent = [
+        (n, shown) for n, event in snapshot.events for shown in game.events_for([event], seat)
+    ]
+    return {
+        "events": [event for _, event in recent],
+        "event_steps": [step for step, _ in recent],
+        "serials": snapshot.serials,
+    }
 
 
 def _pack_checked(data: object) -> bytes:

@@ -23,7 +23,7 @@ from playhall_server.bots.registry import decide, random_bot
 from playhall_server.effects.outbox import Client
 from playhall_server.effects.write_buffer import unpack
 from playhall_server.match.bot_driver import BotDriver
-from playhall_server.match.broadcast import FrameBatcher, UpdateEncoder
+from playhall_server.match.broadcast import FrameBatcher, Recent, UpdateEncoder
 from playhall_server.match.context import MatchContext
 from playhall_server.match.dedup import ActionDeduplicator
 from playhall_server.match.events import (
@@ -283,13 +283,9 @@ class MatchRunner:
 
     def send_snapshot(self, clients: Collection[Client], now: float) -> None:
         """Bring these clients up to date, whether they have joined, reconnected or just started."""
-        recent = self._recent_game_events
-        record = StepRecord.of(self.match)._replace(events=[event for _, event in recent])
-        extra = {
-            "serials": [dedup.last for dedup in self._dedup],
-            "event_steps": [step for step, _ in recent],
-        }
-        snapshots = self._updates.encode(self.match, record, clients, self._clock.left(now), extra)
+        recent = Recent(self._recent_game_events, [dedup.last for dedup in self._dedup])
+        record, left = StepRecord.of(self.match), self._clock.left(now)
+        snapshots = self._updates.encode(self.match, record, clients, left, recent)
         self._server.outbox.send_encoded(snapshots)
         if pose := self.match.game.pose(self.match.state):
             self._frame_batcher.send_latest(clients, self._frame(pose))
@@ -368,7 +364,7 @@ class MatchRunner:
             self._guarded(lambda: self._commit(self.match.act(seat, action), now))
 
         if failure := self._bots.move(self.match, play):
-            if event := self._bots.report(seat, failure):
+            if event := self._bots.report(self.match, seat, failure):
                 self._events.append(event)
             play(decide(random_bot, self.match))
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import msgpack
 
+from playhall.game import AnyGame
+from playhall.protocol.framing import pack
 from playhall.replay import FORMAT, MAGIC, MAX_BYTES, PoseRecord, StepRecord, unpacked_size
 from playhall_server.effects.write_buffer import unpack
 from playhall_server.store import MatchRow
@@ -42,10 +44,11 @@ class ReplayCache:
             self.size -= len(self._replays.popitem(last=False)[1])
 
 
-def build_replay(row: MatchRow, recording: Recording) -> bytes:
+def build_replay(row: MatchRow, recording: Recording, game: AnyGame | None) -> bytes:
     """Return a replay file. The steps are copied one at a time, without being unpacked.
 
-    An unfinished replay lacks the secret and the actions, which could reveal a seat's secrets.
+    An unfinished replay lacks whatever could give a seat's secrets away: the secret of the dice,
+    the actions, and what spectators are not shown of events. Without the `game`, that is all.
     """
     poses = recording.poses()
     count, last = _steps_that_fit(recording, poses)
@@ -61,7 +64,7 @@ def build_replay(row: MatchRow, recording: Recording) -> bytes:
     write(_PACKER.pack_map_header(4), msgpack.packb("header"), header)
     write(msgpack.packb("steps"), _PACKER.pack_array_header(count))
     for _, step in zip(range(count), recording.steps(), strict=False):
-        write(step if last.result else _without_action(step))
+        write(step if last.result else _public_part(step, game))
     secret = state["secret"] if state else None
     write(*map(msgpack.packb, ("poses", poses, "secret", secret)))
     return b"".join([*pieces, compressor.flush()])
@@ -87,6 +90,15 @@ def _steps_that_fit(recording: Recording, poses: list[PoseRecord]) -> tuple[int,
             break
         count, last = count + 1, step
     return count, StepRecord(*unpack(last))
+
+
+def _public_part(step: bytes, game: AnyGame | None) -> bytes:
+    if game and not game.hides_events:
+        return _without_action(step)
+    record = StepRecord(*unpack(step))
+    return pack(
+        record._replace(action=None, events=game.events_for(record.events, None) if game else [])
+    )
 
 
 def _without_action(step: bytes) -> bytes:

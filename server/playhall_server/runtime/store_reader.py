@@ -1,7 +1,7 @@
 """Answers the requests that read the store: past matches, replays, ratings and profiles."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
@@ -10,6 +10,7 @@ import trio
 
 from playhall.catalog import find_game
 from playhall.errors import ErrorCode, Refused
+from playhall.game import AnyGame
 from playhall.protocol import requests
 from playhall.protocol.messages import (
     Answer,
@@ -140,7 +141,7 @@ class StoreReader:
         running = row.ended is None
         key = ReplayKey(match, await self.call(self._queries.extent, match) if running else None)
         if not (replay := self.replays.get(key)):
-            replay = await self.call(read_replay, self._queries, match)
+            replay = await self.call(read_replay, self._queries, match, self._hall.games)
             self.replays.add(key, replay)
         self._downloads[client] = key
         return replay
@@ -165,10 +166,10 @@ class StoreReader:
         return runner is not None and runner.info.id == match
 
 
-def read_replay(queries: Queries, match: str) -> bytes:
+def read_replay(queries: Queries, match: str, games: Mapping[str, AnyGame]) -> bytes:
     """Return a match's replay file, or raise `Refused`."""
     if found := queries.recording(match):
-        return build_replay(*found)
+        return build_replay(*found, games.get(read_header(found[0]).game))
     raise _no_match()
 
 

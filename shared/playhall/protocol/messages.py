@@ -371,6 +371,9 @@ class Update:
     result: Data | None
     secret: bytes | None
     """The secret that `MatchInfo.seal` committed to. It is sent only with the result."""
+    public_view: Data | None = None
+    """In a hidden game, a connection with several seats also gets the spectators' view, to show
+    between hands. Its `view` is that of its seat to move, or else of its first seat."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,15 +2,16 @@
 
 import hashlib
 import secrets
+from copy import deepcopy
 from dataclasses import replace
 from typing import Protocol
 
 import msgpack
 
-from playhall.catalog import games
 from playhall.dice import KEY_BYTES
 from playhall.fairness import Commitment, Share, commit
 from playhall.game import Data
+from playhall.positions import as_seen_by
 from playhall.protocol import requests
 from playhall.protocol.messages import Draw, MatchInfo, Snapshot, Update
 from playhall.replay import Replay, StepRecord
@@ -44,6 +45,8 @@ class DiceAudit:
         self._steps: dict[int, bytes] = {}
         self._views: dict[tuple[int, int], bytes] = {}
         """The digest of each view that was received, by step and tick."""
+        self._hidden: list[Update] = []
+        """In a game with secrets, the updates themselves, since a replay has no seat's view."""
         self._sent: dict[int, tuple[int | None, Data]] = {}
 
     def answer(self, draw: Draw) -> requests.Request | None:
@@ -65,7 +68,9 @@ class DiceAudit:
         self._share_commitments = draw.shares
         return requests.Reveal(room=draw.room, value=self._share)
 
-    def saw(self, match: MatchInfo, update: Update, *, found_running: bool) -> None:
+    def saw(
+        self, match: MatchInfo, update: Update, *, found_running: bool, hidden: bool = False
+    ) -> None:
         """Record an update. `found_running` says that the match began before the client entered."""
         if self._seal is None:
             self._seal, digest = match.seal, _digest(match).hex()
@@ -73,6 +78,9 @@ class DiceAudit:
                 self._draws.add(digest)
             self._took_part_earlier = found_running and digest in self._draws
         self._ended |= update.result is not None
+        if hidden:
+            self._hidden.append(deepcopy(update))  # A script may change what it is given.
+            return
         self._views[update.step, update.tick] = _digest(update.view)
         if not isinstance(update, Snapshot):
             self._steps[update.step] = _step_digest(update)
@@ -120,22 +128,49 @@ class DiceAudit:
 
     def _step_mismatch(self, replay: Replay) -> str | None:
         """Describe the first step that differs from what we saw or sent, if any does."""
-        steps, public = replay.steps, not games()[replay.header.game].hidden
-        for (number, tick), view in self._views.items():
+        steps = replay.steps
+        if fault := self._hidden and _hidden_mismatch(replay, self._hidden):
+            return fault
+        for (number, tick), view in list(self._views.items()):
             if number >= len(steps):
                 return f"Step {number}, which you were shown, is not in the server's record."
             step = steps[number]
-            view_differs = public and tick == step.tick and view != _digest(step.view)
+            view_differs = tick == step.tick and view != _digest(step.view)
             if view_differs or self._steps.get(number) not in (None, _step_digest(step)):
                 return f"Step {number} of the server's record is not what you were shown."
-        for number, sent in self._sent.items():
+        for number, sent in list(self._sent.items()):
             if number >= len(steps) or (steps[number].seat, steps[number].action) != sent:
                 return f"Step {number} of the server's record is not the action that you sent."
         return None
 
 
+def _hidden_mismatch(replay: Replay, updates: list[Update]) -> str | None:
+    """Describe the first update that is not what the rules show to any seat or to spectators."""
+    seats = range(len(replay.header.levels))
+    shown = [as_seen_by(replay, seat).steps for seat in (None, *seats)] if seats else []
+    for update in updates:
+        if update.step >= len(replay.steps):
+            return f"Step {update.step}, which you were shown, is not in the server's record."
+        if shown and not _agrees(update, [steps[update.step] for steps in shown]):
+            return f"Step {update.step} of the server's record is not what you were shown."
+    return None
+
+
+def _agrees(update: Update, versions: list[StepRecord]) -> bool:
+    """A snapshot has only its view in common with the record, and that only at the same tick.
+
+    A client with several seats gets one seat's view, but the spectators' events.
+    """
+    view = any(update.view == step.view or update.tick != step.tick for step in versions)
+    return view and (isinstance(update, Snapshot) or _fields(update) in map(_fields, versions))
+
+
+def _fields(step: Update | StepRecord) -> list[object]:
+    return [step.tick, step.seat, list(step.events), step.to_move, step.out, step.result]
+
+
 def _step_digest(step: Update | StepRecord) -> bytes:
-    return _digest([step.tick, step.seat, step.events, step.to_move, step.out, step.result])
+    return _digest(_fields(step))
 
 
 def _digest(value: object) -> bytes:

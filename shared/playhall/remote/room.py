@@ -7,6 +7,7 @@ from typing import Any, Self, TypeVar
 import msgpack
 import trio
 
+from playhall.catalog import games
 from playhall.errors import ErrorCode, Invalid, PlayhallError, Refused
 from playhall.game import Data
 from playhall.protocol import requests
@@ -200,7 +201,9 @@ class Room:
         """Run a finished match again, and compare it with what this client saw and sent."""
         audit, replay = self._audit, await self.replay()
         verdict = await trio.to_thread.run_sync(verify, replay)
-        return verdict if self._feed else audit.check(replay, verdict)
+        return (
+            verdict if self._feed else await trio.to_thread.run_sync(audit.check, replay, verdict)
+        )
 
     async def rating_changes(self) -> list[RatingChange]:
         """Return each seat's rating change, or an empty list unless a rated match is over."""
@@ -329,7 +332,8 @@ class Room:
         last, self.update = self.update, update
         if self.info.match and not self._feed:
             found_running = self.info.match == self._match_at_entry
-            self._audit.saw(self.info.match, update, found_running=found_running)
+            hidden = bool((game := games().get(self.game)) and (game.hidden or game.hides_events))
+            self._audit.saw(self.info.match, update, found_running=found_running, hidden=hidden)
         if isinstance(update, Snapshot):
             # Actions that are still in flight have used serials that the server has not seen.
             used = self._serials if last else update.serials

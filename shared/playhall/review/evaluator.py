@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 
 from playhall.catalog import discover, find_game
 from playhall.dice import KEY_BYTES, Dice
-from playhall.game import AnyGame, Data
+from playhall.game import AnyGame, Data, winners_of
 from playhall.match import Match
 from playhall.replay import StepRecord
 
@@ -52,7 +52,8 @@ class Evaluator(ABC):
     def chances(self, view: Data) -> Sequence[float]:
         """Return each seat's or side's chance to win, from a spectator's view of a running match.
 
-        What they lack of 1 is the chance of a draw. It should take under a millisecond.
+        Partners share theirs. What all lack of 1 is the chance of a draw.
+        It should take under a millisecond.
         """
 
     def decisions(self, turn: Sequence[StepRecord]) -> Iterable[Decision]:
@@ -73,10 +74,8 @@ class Evaluator(ABC):
             yield Decision(1, expected, value - expected[seat], [best] if len(legal) > 1 else [])
 
     def chances_after(self, step: StepRecord, sides: int) -> Sequence[float]:
-        """Return the chances after any step, even the last, where the winner has 1."""
-        if step.result:
-            return [float(side == step.result["winner"]) for side in range(sides)]
-        return self.chances(step.view)
+        """Return the chances after any step, even the last."""
+        return final_chances(step.result, sides) if step.result else self.chances(step.view)
 
     def _expected(self, match: Match, action: Data) -> list[float]:
         """Return the mean chances after an action. Every action is tried with the same dice."""
@@ -89,6 +88,11 @@ class Evaluator(ABC):
             if not trial.dice.drawn():
                 break
         return [fmean(column) for column in zip(*samples, strict=True)]
+
+
+def final_chances(result: Data, sides: int) -> list[float]:
+    winners = winners_of(result)
+    return [(side in winners) / (len(winners) or 1) for side in range(sides)]
 
 
 @cache

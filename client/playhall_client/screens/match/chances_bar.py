@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from playhall.protocol.messages import Update
 from playhall.review import evaluators
+from playhall.review.evaluator import final_chances
 from playhall_client.base.colour import Colour
 from playhall_client.base.rect import Rect
 from playhall_client.scenes.base import Scene
@@ -123,7 +124,7 @@ class ChancesBar:
     def _evaluate(self, update: Update) -> Sequence[float]:
         sides = len(self._table.cast.names)
         if update.result:
-            return [float(side == update.result["winner"]) for side in range(sides)]
+            return final_chances(update.result, sides)
         chances = [float(each) for each in evaluators()[self._table.game.key].chances(update.view)]
         if len(chances) != sides or not (
             min(chances) > -_ROUNDING and sum(chances) < 1 + _ROUNDING
