@@ -98,13 +98,19 @@ class RatedResult(NamedTuple):
     def places(self) -> dict[str, int]:
         """Return the place of each player who counts, with 0 for those who are ahead.
 
-        A bot in several seats has the best of its places.
+        A bot in several seats has the best of its places. But where it won as a person's partner,
+        and also lost, it counts as their opponent.
         """
         ranks, places = self.ranks or [1] * len(self.participants), dict[str, int]()
         for seat, each in enumerate(self.participants):
             if seat not in self.absent:
                 place = 0 if seat in self.ahead else ranks[seat]
                 places[each.player] = min(place, places.get(each.player, place))
+        bots = [each.player if each.kind == "bot" else None for each in self.participants]
+        if any(bots[seat] is None for seat in self.ahead):
+            for seat in sorted(range(len(bots)), key=lambda seat: ranks[seat]):
+                if (bot := bots[seat]) and seat not in self.ahead and not places[bot]:
+                    places[bot] = ranks[seat]
         return places
 
 

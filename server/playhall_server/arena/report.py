@@ -35,7 +35,7 @@ def build_report(game: AnyGame, outcomes: Sequence[Outcome]) -> Group:
     tables = [_wins_table("Player", by_side, places=seats > 2)] if len(by_side) > 1 else []
     if seats:
         tables.append(_wins_table("Seat", by_seat, places=seats > 2))
-    drawn = sum(outcome.result.winner is None for outcome in outcomes)
+    drawn = sum(not outcome.result.winners for outcome in outcomes)
     lengths = sorted(outcome.result.length for outcome in outcomes)
     low, median, high = (lengths[len(lengths) * tenths // 10] for tenths in (1, 5, 9))
     capped = sum(outcome.result.capped for outcome in outcomes)

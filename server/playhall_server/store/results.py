@@ -100,7 +100,8 @@ def add_meetings(database: Database, result: RatedResult) -> None:
         for opponent, place in (others | {ANYONE: min(others.values())}).items():
             won, drawn = places[player] < place, places[player] == place == 0
             if opponent == ANYONE:
-                won = won and places[player] == 0
+                won = places[player] == 0 < max(others.values())  # Partners win together.
+                drawn = drawn and not won
             elif places[player] == place:
                 drawn = True
             database.rows(

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from playhall.game import winners_of
 from playhall.protocol.messages import PastMatch
 from playhall.remote import Hall
 from playhall.replay import Replay
@@ -128,8 +129,7 @@ def _actions(context: AppContext, match: Finished) -> list[_Action]:
 
 def _seats(past: PastMatch) -> list[_Seat]:
     """Return the match's seats, with the winners first. Partners can win together."""
-    ranks, winner = past.result.get("ranks") or [], past.result["winner"]
-    winners = {n for n, rank in enumerate(ranks) if rank == 1 < max(ranks)} | {winner}
+    winners = winners_of(past.result)
     players, gains = dict(enumerate(past.players)), dict(enumerate(c.gain for c in past.changes))
     seats = [
         _Seat(players.get(n), name, n in winners, f"({score})", gains.get(n))
