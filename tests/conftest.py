@@ -35,6 +35,8 @@ from OpenGL import GL
 def lacking(marker):
     if marker == "postgres":
         return not programs() and "PostgreSQL's server programs"
+    if marker == "node":
+        return not shutil.which("node") and "Node.js"
     if marker == "namespaces":
         made = subprocess.run("unshare -rn ip link", shell=True, capture_output=True)
         return made.returncode and "iproute2, and the right to make network namespaces"
@@ -46,7 +48,7 @@ def lacking(marker):
 
 
 def pytest_runtest_setup(item):
-    for marker in ("graphics", "display", "namespaces", "postgres"):
+    for marker in ("graphics", "display", "namespaces", "postgres", "node"):
         if item.get_closest_marker(marker) and (needed := lacking(marker)):
             (pytest.fail if os.getenv("CI") else pytest.skip)(f"needs {needed}")
 

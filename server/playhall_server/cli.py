@@ -17,6 +17,7 @@ from playhall.verify import verify as verify_replay
 from playhall_server import daemon
 from playhall_server.admin.cli import commands as admin_commands
 from playhall_server.bots.failures import move_in_saved_position
+from playhall_server.bots.program import stop_programs_when_terminated
 from playhall_server.bots.registry import DEFAULT_LEVEL
 from playhall_server.cli_options import (
     BestOf,
@@ -106,6 +107,7 @@ def match(
     from playhall_server.arena import runner
     from playhall_server.arena.report import build_report
 
+    _prepare_for_own_bots()
     rules = find_game(game)
     bots = read_seats(seats, [DEFAULT_LEVEL] * rules.default_seats)
     first_seed = secrets.randbelow(10**9) if seed is None else seed
@@ -147,6 +149,7 @@ def tournament(
     from playhall_server.arena import tournaments
     from playhall_server.arena.tournament_report import Report
 
+    _prepare_for_own_bots()
     first_seed = secrets.randbelow(10**9) if seed is None else seed
     request = read_tournament(game, entrants, preset, format_name, best_of, sets, first_seed)
     quiet, report = not sys.stderr.isatty() or as_json or jobs == 1, Report()
@@ -170,7 +173,8 @@ def ask(
     position: Annotated[Path, typer.Argument(metavar="POSITION.json", help="Saved at a failure.")],
 ) -> None:
     """Ask your bot for its move in a position where it once failed."""
-    print(json.dumps(move_in_saved_position(bot, position)))
+    _prepare_for_own_bots()
+    print(json.dumps(move_in_saved_position(bot, position, load_settings({}).bot_timeout)))
 
 
 @commands.command()
@@ -186,3 +190,10 @@ def verify(file: ReplayFile) -> None:
                 f"  {luck.name}: {luck.got:g} {verdict.luck_unit}, {luck.expected:.1f} expected"
             )
         )
+
+
+def _prepare_for_own_bots() -> None:
+    """Keep standard output for results: what a bot or its children write goes to standard error."""
+    stop_programs_when_terminated()
+    sys.stdout = os.fdopen(os.dup(1), "w", 1, sys.stdout.encoding, "replace")
+    os.dup2(2, 1)

@@ -10,6 +10,7 @@ from playhall.catalog import find_game
 from playhall.errors import ErrorCode, Invalid, quote, unknown
 from playhall.protocol.requests import CreateTournament
 from playhall.tournament.model import Format
+from playhall_server.bots.references import normalised
 from playhall_server.bots.registry import BotRegistry
 
 GameKey = Annotated[str, typer.Argument(metavar="GAME", help="A game's key, such as atwar.")]
@@ -20,10 +21,10 @@ Data = Annotated[
 Config = Annotated[
     Path | None, typer.Option(metavar="FILE", envvar="PLAYHALL_CONFIG", help="A TOML file.")
 ]
-BotFile = Annotated[str, typer.Argument(metavar="FILE.py:FUNCTION", help="Your bot.")]
+BotFile = Annotated[str, typer.Argument(metavar="BOT", help="FILE.py:FUNCTION or exec:COMMAND.")]
 Seats = Annotated[
     str | None,
-    typer.Option(help="Who sits where, with commas: me, easy, normal, hard, or FILE.py:FUNCTION."),
+    typer.Option(help="Who sits where, with commas: me, a level, FILE.py:FUNCTION, exec:COMMAND."),
 ]
 Sets = Annotated[
     list[str] | None,
@@ -38,7 +39,7 @@ Entrants = Annotated[
     str | None,
     typer.Option(
         metavar="A,B,...",
-        help="Levels, FILE.py:FUNCTION or nations, the top seed first. NAME= in front names a bot.",
+        help="Bots as in --seats, or nations, the top seed first. NAME= in front names a bot.",
     ),
 ]
 Preset = Annotated[
@@ -85,7 +86,7 @@ def read_seats(text: str | None, default: Sequence[str]) -> list[str]:
     if text is None:
         return list(default)
     seats = (seat.strip() for seat in text.split(","))
-    return [seat if ".py" in seat else seat.lower() for seat in seats if seat]
+    return [normalised(seat) for seat in seats if seat]
 
 
 def read_options(pairs: Sequence[str] | None) -> dict[str, str]:

@@ -16,10 +16,11 @@ from playhall.errors import (
     ungrouped,
     unknown,
 )
-from playhall.game import winners_of
+from playhall.game import Event, winners_of
+from playhall.protocol.messages import Snapshot, Update
 from playhall.remote import Hall, Room, Tournament
 from playhall.text import printable
-from playhall_client.session.bots import FileBot
+from playhall_client.session.bots import OwnBot
 from playhall_client.session.servers import RemoteServer
 
 RETRYABLE_REFUSALS = ("stale", "paused", "not_your_turn", "not_your_seat", "match_over", "storage")
@@ -32,7 +33,7 @@ LONGEST_PAUSE_SECONDS = 60.0
 class BotRunner:
     """A runner that enters a bot into matches, through quick play, a room or a tournament."""
 
-    bot: FileBot
+    bot: OwnBot
     against: str
     """The level of the server's bots to play against when no other player comes."""
     room_password: str | None = None
@@ -141,16 +142,29 @@ class BotRunner:
         return None
 
     async def _play(self, room: Room) -> None:
-        async for view in room.turns():
-            assert room.update
-            turn = room.update.turn
-            action = await self.bot.choose(view, room.legal, secrets.randbits(63))
-            try:
-                await room.submit(action, turn=turn)
-            except Refused as refusal:
-                if refusal.code not in RETRYABLE_REFUSALS:
-                    raise self.bot.refused(action, refusal) from None
-                await trio.sleep(RETRY_SECONDS)
+        updates, events = room.updates(), list(room.update.events) if room.update else []
+        heard = room.step if room.update else -1
+        async with self.bot.playing(room):
+            async for _ in room.turns():
+                update = room.update
+                assert update
+                while heard < update.step:
+                    earlier = await anext(updates)
+                    heard, events = earlier.step, [*events, *_events_after(earlier, heard)]
+                action, events = await self.bot.choose(update, events, secrets.randbits(63)), []
+                try:
+                    await room.submit(action, turn=update.turn)
+                except Refused as refusal:
+                    if refusal.code not in RETRYABLE_REFUSALS:
+                        raise self.bot.refused(action, refusal) from None
+                    await trio.sleep(RETRY_SECONDS)
+
+
+def _events_after(update: Update, step: int) -> list[Event]:
+    """A snapshot, which follows a reconnect, repeats events that have been heard already."""
+    if not (isinstance(update, Snapshot) and update.event_steps):
+        return list(update.events)
+    return [event for n, event in zip(update.event_steps, update.events, strict=True) if n > step]
 
 
 async def _accept_rematch(hall: Hall, room: Room) -> None:

@@ -16,7 +16,6 @@ from playhall.catalog import find_game, games
 from playhall.errors import Invalid, PlayhallError, Untrusted, quote
 from playhall.game import AnyGame, Data
 from playhall.protocol.address import Address
-from playhall.protocol.limits import MAX_NAME
 from playhall.protocol.requests import CreateTournament
 from playhall.remote import trust
 from playhall.replay import Replay
@@ -29,11 +28,12 @@ from playhall_client.look import find_installed, looks
 from playhall_client.profile import tokens
 from playhall_client.profile.preferences import Preferences
 from playhall_client.session import intents
-from playhall_client.session.bots import FileBot
+from playhall_client.session.bots import OwnBot
 from playhall_client.session.embedded import OfflineServer
 from playhall_client.session.replay_player import ReplayPlayer, check_replay
 from playhall_client.session.servers import RemoteServer, ServerTarget
 from playhall_server.bots.loader import BotFailure
+from playhall_server.bots.program import stop_programs_when_terminated
 from playhall_server.bots.registry import BotRegistry
 from playhall_server.cli import commands as server_commands
 from playhall_server.cli_options import (
@@ -53,6 +53,7 @@ from playhall_server.cli_options import (
 )
 from playhall_server.config import database_url
 from playhall_server.tournament.commands import require_playable
+from playhall_server.tournament.entrants import split_entrant
 from playhall_server.tournament.model import Tournament
 
 DEMO_BOT_DELAY = 0.02
@@ -131,7 +132,7 @@ def play(
     )
     if rules.lasting and not options and seed is None:
         intent = intents.OpenWorld(rules.key)
-    launch(_display(size, fullscreen, screenshot, after), OfflineServer(), intent)
+    launch(_display(size, fullscreen, screenshot, after), OfflineServer(own_bots=chosen), intent)
 
 
 @commands.command()
@@ -208,8 +209,9 @@ def bot(
     ] = "normal",
 ) -> None:
     """Take your bot into quick play on a server, or into one of its rooms or tournaments."""
-    runner = BotRunner(FileBot(function, find_game(game).key), against.lower(), password)
-    name = clean_name(name or Path(function.rpartition(":")[0]).stem[:MAX_NAME])
+    stop_programs_when_terminated()
+    own = OwnBot(function, find_game(game).key)
+    runner, name = BotRunner(own, against.lower(), password), clean_name(name or own.name)
     trio.run(runner.run, RemoteServer(_address(address, password), bot=True), name, count)
 
 
@@ -282,7 +284,7 @@ def _parse_watch(
         game = find_game(what)
         bots = read_seats(seats, intents.all_bots(game))
         _check_offline(game, bots, options, people=())
-        return OfflineServer(saved=False), intents.Create(
+        return OfflineServer(saved=False, own_bots=bots), intents.Create(
             game.key, bots, options, seed=seed, repeat=True
         )
     if seats or options or (seed is not None and not everything):
@@ -299,10 +301,12 @@ def _offline_tournament(request: CreateTournament) -> tuple[ServerTarget, intent
     """Validate a tournament, so that a mistake is reported before a window opens."""
     for key in request.games:
         find_installed(key)
-    made = Tournament.create(request, games(), BotRegistry(files=True))
+    stop_programs_when_terminated()
+    own = [split_entrant(text)[1] for text in request.entrants]
+    made = Tournament.create(request, games(), BotRegistry(own=own))
     require_playable(made.plan, len(made.entrants))
     made.start()
-    return OfflineServer(saved=False), intents.TournamentTour(request)
+    return OfflineServer(saved=False, own_bots=own), intents.TournamentTour(request)
 
 
 def _address(text: str, password: str | None) -> Address:
@@ -315,10 +319,11 @@ def _check_offline(game: AnyGame, seats: list[str], options: Data, people: tuple
     find_installed(game.key)
     game.check_seat_count(len(seats))
     game.parse_options(options)
-    registry = BotRegistry(files=True)
+    stop_programs_when_terminated()
+    registry = BotRegistry(own=seats)
     for seat in seats:
         if seat not in people:
-            registry.find(game, seat)
+            registry.level_of(game, seat)
 
 
 def _display(size: str | None, fullscreen: bool, screenshot: Path | None, after: float) -> Display:

@@ -4,7 +4,7 @@ Offline matches are stored in the folder `offline/1`. If another window is using
 one takes `offline/2`, and so on.
 """
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -61,12 +61,19 @@ class OfflineServer(ServerTarget):
     offline = True
 
     def __init__(
-        self, bot_delay: float | None = None, *, saved: bool = True, folder: Path | None = None
+        self,
+        bot_delay: float | None = None,
+        *,
+        saved: bool = True,
+        folder: Path | None = None,
+        own_bots: Sequence[str] = (),
     ) -> None:
         """Choose where matches are stored: in `folder`, or else in the first free offline folder.
 
-        With `saved=False` and no folder, nothing is written to disk.
+        With `saved=False` and no folder, nothing is written to disk. `own_bots` are the seats that
+        the command line named: no other file or program can play.
         """
+        self._own_bots = own_bots
         self._bot_delay, self._saved, self._folder = bot_delay, saved, folder
 
     @asynccontextmanager
@@ -84,7 +91,7 @@ class OfflineServer(ServerTarget):
         )
         async with _folder_lock:
             with closing(await trio.to_thread.run_sync(self._open_store)) as store:
-                offline = Hall(settings, bot_registry=BotRegistry(files=True), offline=True)
+                offline = Hall(settings, bot_registry=BotRegistry(own=self._own_bots), offline=True)
                 async with (
                     open_server(offline, store) as server,
                     remote.connect(server.dial, name=name, token=_OFFLINE_TOKEN) as hall,

@@ -12,19 +12,21 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from playhall.bot import Bot
 from playhall.catalog import find_game
 from playhall.dice import key_from_seed
-from playhall.errors import PlayhallError
 from playhall.fairness import Commitment, commit
 from playhall.game import Data, Figure, Result
 from playhall.match import Match, Step
 from playhall.replay import Header, Replay
 from playhall.variants import dump_options, header_version
 from playhall_server.bots.autoplay import Transcript, play_out
-from playhall_server.bots.failures import illegal, with_repeat_command
+from playhall_server.bots.failures import with_repeat_command
 from playhall_server.bots.loader import BotFailure
-from playhall_server.bots.registry import BotRegistry, decide
+from playhall_server.bots.program import EXIT_SECONDS, stop_programs_when_terminated
+from playhall_server.bots.references import label_of, program_labels
+from playhall_server.bots.registry import BotRegistry
+from playhall_server.bots.seated import SeatedBots
+from playhall_server.config.sources import load_settings
 
 MAX_JOBS = 61 if sys.platform == "win32" else 1024
 """On Windows, `ProcessPoolExecutor` allows at most 61 workers."""
@@ -40,6 +42,12 @@ class MatchSpec:
     seats: tuple[str, ...]
     seed: int
     save_in: Path | None = None
+
+    @property
+    def labels(self) -> list[str]:
+        """The seats, with a label in place of each program's command. Rotation changes none."""
+        labels = program_labels(sorted(self.seats))
+        return [labels.get(seat, seat) for seat in self.seats]
 
     @property
     def command(self) -> list[object]:
@@ -84,7 +92,7 @@ def plan(
     rules.check_seat_count(len(seats))
     rules.parse_options(options)
     for level in seats:
-        bot_registry().find(rules, level)
+        bot_registry().level_of(rules, level)
     rotations = [(*seats[n:], *seats[:n]) for n in range(len(seats))] or [()]
     return [
         MatchSpec(rules.key, options, rotations[n % len(rotations)], seed + n, save_in)
@@ -100,7 +108,7 @@ def play(spec: MatchSpec) -> Outcome:
     name = f"the match with seed {spec.seed}"
     transcript = play_with_bots(match, spec.seats, name, spec.command, record=bool(spec.save_in))
     assert match.result
-    sides = list(spec.seats) or game.sides(options)
+    sides = spec.labels or game.sides(options)
     if spec.save_in:
         replay_of(spec, transcript).save_in(spec.save_in)
     return Outcome(spec, sides, match.result, game.figures(match.state))
@@ -109,7 +117,7 @@ def play(spec: MatchSpec) -> Outcome:
 def replay_of(spec: MatchSpec, transcript: Transcript) -> Replay:
     game, key = find_game(spec.game), key_from_seed(spec.seed)
     options = game.parse_options(spec.options, "unattended")
-    levels, dumped = [Path(level).name for level in spec.seats], dump_options(game, options)
+    levels, dumped = list(map(label_of, spec.labels)), dump_options(game, options)
     header = Header(
         id=f"seed{spec.seed}",
         game=spec.game,
@@ -127,24 +135,16 @@ def play_with_bots(
     match: Match, levels: Sequence[str], name: str, command: Sequence[object], *, record: bool
 ) -> Transcript:
     """Play a match out. A `BotFailure` has the match's `name`, and the `command` to repeat it."""
-    bots = [bot_registry().find(match.game, level) for level in levels]
+    with SeatedBots(match, levels, bot_registry(), move_seconds()) as bots:
 
-    def move(seat: int) -> Step:
-        try:
-            return _move(match, seat, bots[seat])
-        except BotFailure as failure:
-            where = f"The bot {levels[seat]} failed at step {match.step} of {name}."
-            raise with_repeat_command(failure, where, *command) from None
+        def move(seat: int) -> Step:
+            try:
+                return bots.move(seat)
+            except BotFailure as failure:
+                where = f"The bot {levels[seat]} failed at step {match.step} of {name}."
+                raise with_repeat_command(failure, where, *command) from None
 
-    return play_out(match, move, record=record)
-
-
-def _move(match: Match, seat: int, bot: Bot) -> Step:
-    action = decide(bot, match)
-    try:
-        return match.act(seat, action)
-    except PlayhallError as refusal:
-        raise illegal(action, refusal) from None
+        return play_out(match, move, record=record, hear=bots.hear)
 
 
 def play_all(specs: Sequence[MatchSpec], jobs: int) -> Iterator[Outcome]:
@@ -162,7 +162,7 @@ def play_all(specs: Sequence[MatchSpec], jobs: int) -> Iterator[Outcome]:
 def process_pool(jobs: int, command: Sequence[object]) -> Iterator[Executor]:
     """Run worker processes for a block. If one dies, a `BotFailure` suggests this command."""
     context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(min(jobs, MAX_JOBS), context, _leave_ctrl_c_to_parent)
+    pool = ProcessPoolExecutor(min(jobs, MAX_JOBS), context, _prepare_worker)
     try:
         yield pool
     except BrokenProcessPool:
@@ -171,14 +171,23 @@ def process_pool(jobs: int, command: Sequence[object]) -> Iterator[Executor]:
             failure, "A process that was playing has died.", *command
         ) from None
     finally:
-        # A worker may be stuck in a bot's endless loop.
-        for worker in multiprocessing.active_children():
-            worker.kill()
+        for worker in (workers := multiprocessing.active_children()):
+            worker.terminate()
+        for worker in workers:
+            worker.join(EXIT_SECONDS)
+            worker.kill()  # It may be stuck in a loop that no signal interrupts.
         pool.shutdown(cancel_futures=True)
 
 
-def _leave_ctrl_c_to_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _prepare_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl+C, and ends its workers.
+    stop_programs_when_terminated()
+
+
+@cache
+def move_seconds() -> float:
+    """Return how long a user's own bot may take over a move."""
+    return load_settings({}).bot_timeout
 
 
 @cache

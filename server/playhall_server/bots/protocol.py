@@ -1,9 +1,11 @@
 """The requests and results that pass between the hall and its bot worker processes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from playhall.game import Data
+from playhall.game import Data, Event
+from playhall_server.bots.program import Program
 
 
 class Position(NamedTuple):
@@ -15,6 +17,9 @@ class Position(NamedTuple):
     legal: list[Data]
     seed: str
     """The seed of the bot's random generator, as decimal text: it is too large for msgpack."""
+    seat: int = 0
+    events: Sequence[Event] = ()
+    """A program is given these two as well."""
 
     @property
     def seed_number(self) -> int:
@@ -38,4 +43,6 @@ class MoveRequest:
 
     room: str
     position: Position
+    program: Program | None = None
+    """The seat's own process, if it has one. If not, a worker is asked."""
     answer: MoveResult | None = None

@@ -1,7 +1,8 @@
 """The registry of bots that can take a seat, and the function that asks one for its move."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import chain
 from typing import Any
 
 from playhall.bot import Bot, is_quick, quick
@@ -9,36 +10,63 @@ from playhall.catalog import discover
 from playhall.errors import ErrorCode, Invalid, unknown
 from playhall.game import AnyGame, Data
 from playhall.match import Match
-from playhall_server.bots.loader import is_file_bot, load_bot
+from playhall_server.bots.loader import load_bot
+from playhall_server.bots.program import require_installed
+from playhall_server.bots.references import is_program, is_reference, normalised, program_labels
 
 DEFAULT_LEVEL = "normal"
 
 
 class BotRegistry:
-    """A registry of bots by game and level.
-
-    With `files`, a level can also be `FILE.py:FUNCTION`.
-    """
+    """A registry of bots by game and level."""
 
     def __init__(
-        self, bots: Mapping[str, Mapping[str, Bot]] | None = None, *, files: bool = False
+        self,
+        bots: Mapping[str, Mapping[str, Bot]] | None = None,
+        *,
+        own: Iterable[str] = (),
+        files: bool = False,
     ) -> None:
+        """Take the `own` bots that this process's command line refers to. No others can be had.
+
+        With `files` any reference is taken as it is, for a process that no message reaches.
+        """
         self._bots = discover("playhall.bots", _check_levels) if bots is None else bots
-        self._allow_files = files
+        references = list(filter(is_reference, own))
+        taken = {"me", "open", *chain(*self._bots.values())}
+        self._own_levels = {each: each for each in references} | program_labels(references, taken)
+        self._references = {level: each for each, level in self._own_levels.items()}
+        self._trusts_any = files
         self.injected = bots is not None
         """Whether the bots were passed in, so that a worker process could not find them."""
 
     def levels(self, game: AnyGame) -> list[str]:
         return list(self._bots.get(game.key, {}))
 
+    def level_of(self, game: AnyGame, text: str) -> str:
+        """Return the level that is stored for a seat as it was typed, or raise `Invalid`."""
+        level = normalised(text)
+        level = self._own_levels.get(level, level)
+        if is_program(reference := self.reference(level)):
+            require_installed(reference)
+        else:
+            self.find(game, level)
+        return level
+
+    def reference(self, level: str) -> str:
+        """Return what a level stands for. A reference that is not allowed becomes `normal`."""
+        allowed = self._trusts_any or not is_reference(level)
+        return self._references.get(level, level if allowed else DEFAULT_LEVEL)
+
     def find(self, game: AnyGame, level: str) -> Bot:
-        """Return the bot of this level, or raise `Invalid`."""
-        if is_file_bot(level) or level.endswith(".py"):
-            if self._allow_files:
+        """Return the function of this level, or raise `Invalid`. A program is not a function."""
+        if is_reference(level):
+            if not is_program(level) and self.reference(level) == level:
                 return load_bot(level)
             raise Invalid(
                 ErrorCode.BAD_SEATS,
-                "A bot from a file plays offline, or joins with `playhall bot`.",
+                "A bot of your own plays offline, from the command line, or joins with "
+                "`playhall bot`.",
             )
         if level not in self.levels(game):
             raise Invalid(
@@ -58,6 +86,8 @@ class BotRegistry:
 
     def is_quick(self, game: AnyGame, level: str) -> bool:
         """Return whether the bot runs on the server's event loop, and not in a worker."""
+        if is_program(self.reference(level)):
+            return False
         return self.injected or is_quick(self.player(game, level))
 
     def fallback(self, game: AnyGame) -> Bot:

@@ -1,16 +1,19 @@
 """Asks the bots of one match for their moves, and reports a bot that fails."""
 
 import logging
+import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import cast
 
 from playhall.errors import PlayhallError
-from playhall.game import Data
-from playhall.match import Match
+from playhall.game import Data, Event, Result
+from playhall.match import Match, Step
 from playhall_server.bots.failures import illegal, with_position
-from playhall_server.bots.loader import BotFailure, is_file_bot
+from playhall_server.bots.loader import BotFailure
+from playhall_server.bots.program import Program
 from playhall_server.bots.protocol import MoveRequest, MoveResult, Position
+from playhall_server.bots.references import is_program, is_reference
 from playhall_server.bots.registry import decide, random_bot, seed_for
 from playhall_server.match.context import MatchContext
 from playhall_server.match.events import BotFailed
@@ -23,6 +26,8 @@ class BotDriver:
 
     def __init__(self, context: MatchContext) -> None:
         self._context, self._registry = context, context.server.bot_registry
+        references = (self._registry.reference(seat.level or "") for seat in context.seating)
+        self._programs = {n: Program(each) for n, each in enumerate(references) if is_program(each)}
         self._request: MoveRequest | None = None
         self._reported: set[int] = set()
         self._stalled: set[int] = set()
@@ -42,9 +47,23 @@ class BotDriver:
         level = self._context.seating[seat].level
         if not level or self._registry.is_quick(match.game, level):
             return None
-        seed = str(seed_for(match))
-        position = Position(match.game.key, level, match.view(seat), match.legal(), seed)
-        return MoveRequest(self._context.room, position)
+        seed, level = str(seed_for(match)), self._registry.reference(level)
+        position = Position(match.game.key, level, match.view(seat), match.legal(), seed, seat)
+        return MoveRequest(self._context.room, position, self._programs.get(seat))
+
+    def events_for_programs(self, match: Match, step: Step) -> dict[int, Sequence[Event]]:
+        return {seat: match.game.events_for(step.events, seat) for seat in self._programs}
+
+    def hear(self, events: Mapping[int, Sequence[Event]]) -> None:
+        for seat, shown in events.items():
+            self._programs[seat].hear(shown)
+
+    def dismiss(self, result: Result | None) -> None:
+        for program in self._programs.values():
+            if result:  # It has a moment to end by itself, for which the hall cannot wait.
+                threading.Thread(target=program.finish, args=[result.as_data()]).start()
+            else:
+                program.stop()
 
     def submit(self, request: MoveRequest | None) -> None:
         """Wait for the answer to this request, and ignore the answer to any earlier one."""
@@ -68,14 +87,18 @@ class BotDriver:
 
     def report(self, match: Match, seat: int, failure: MoveResult) -> BotFailed | None:
         """Log a failure, but only a seat's first: a bot that fails once tends to fail always."""
+        if program := self._programs.get(seat):
+            details = program.failure(failure.fault).details
+            failure = failure._replace(trace=details, stalled=True)
         if failure.stalled:
             self._stalled.add(seat)
         if seat in self._reported:
             return None
         self._reported.add(seat)
         self._context.server.counters.bot_faults += 1
-        if self._request and is_file_bot(self._request.position.level):
-            report = with_position(BotFailure(failure.fault, failure.trace), self._request.position)
+        if self._request and is_reference(self._request.position.level):
+            position = self._request.position._replace(events=program.events if program else ())
+            report = with_position(BotFailure(failure.fault, failure.trace), position)
             log.warning("%s\n%s", report, report.details)
         else:
             where = f"The bot in seat {seat} of room {self._context.room}"

@@ -19,6 +19,7 @@ from playhall.protocol.limits import FRAME_SECONDS, MAX_MATCH_BYTES
 from playhall.protocol.messages import Frame, MatchInfo
 from playhall.replay import Header, StepRecord
 from playhall.variants import dump_options, header_version
+from playhall_server.bots.references import label_of
 from playhall_server.bots.registry import decide, random_bot
 from playhall_server.effects.outbox import Client
 from playhall_server.effects.write_buffer import unpack
@@ -121,7 +122,9 @@ class MatchRunner:
             version=header_version(game, dumped),
             options=dumped,
             names=[seat.name for seat in context.seating] or game.sides(options),
-            levels=[None if seat.player else seat.level for seat in context.seating],
+            levels=[
+                None if seat.player else label_of(seat.level or "") for seat in context.seating
+            ],
             started=time.time(),
             seal=seal,
             rated=rated,
@@ -143,6 +146,7 @@ class MatchRunner:
         )
         match = Match(old.game, old.state, old.dice, went_out=old.went_out)
         runner = type(self)(self._context, self.info.number + 1, header, match, self._secret)
+        runner._bots = self._bots
         runner.participation, runner.speed, runner.paused = (
             self.participation,
             self.speed,
@@ -178,6 +182,10 @@ class MatchRunner:
     def recording_full(self) -> bool:
         """Whether the match must go on as its `continuation`, so that its replay still opens."""
         return self._recorder.size > MAX_MATCH_BYTES and not self.match.result
+
+    def dismiss_bots(self) -> None:
+        """End the seats' programs, since the match is over or has been given up."""
+        self._bots.dismiss(self.match.result)
 
     def take_events(self) -> list[MatchEvent]:
         """Return what has happened since the last call, also in a call that went on to raise."""
@@ -438,6 +446,7 @@ class MatchRunner:
         new_turn = record.turn != self._turn
         clock = self._restarted_clock(now, grace=delay) if new_turn else self._clock
         updates = self._updates.encode(match, record, self._clients, clock.left(now))
+        heard = self._bots.events_for_programs(match, step)
         bot_request = self._bots.next_request(match, position_changed=bool(step.action) or new_turn)
 
         # Then commit. Nothing from here on runs a game's code or packs its data.
@@ -449,6 +458,7 @@ class MatchRunner:
         self._write(packed, now, sender)
         self._frame_batcher.flush()
         self._server.outbox.send_encoded(updates)
+        self._bots.hear(heard)
         self._bots.submit(bot_request)  # The next bot thinks while people watch this step.
         self._events.append(StepPlayed(step.number, record, new_turn))
         if match.result:

@@ -12,7 +12,7 @@ from playhall.catalog import find_game
 from playhall.errors import ErrorCode, Invalid, Refused, unknown
 from playhall.game import AnyGame
 from playhall.protocol import requests
-from playhall_server.bots.loader import is_file_bot
+from playhall_server.bots.references import is_reference
 from playhall_server.bots.registry import DEFAULT_LEVEL
 from playhall_server.effects.outbox import Client
 from playhall_server.room import showing
@@ -270,9 +270,8 @@ def _replace_missing_bots(room: Room, client: Client) -> None:
 def _bot_level(room: Room, level: str) -> str:
     """Return the level as it is stored, or raise `Invalid` if the game has no such bot."""
     bot_registry = room.server.bot_registry
-    if is_file_bot(level):
-        bot_registry.find(room.game, level)
-        return level
+    if is_reference(level):
+        return bot_registry.level_of(room.game, level)
     levels = bot_registry.levels(room.game)
     if level.lower() not in levels:
         raise Invalid(ErrorCode.BAD_SEATS, unknown("kind of seat", level, ["me", "open", *levels]))

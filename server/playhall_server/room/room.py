@@ -428,6 +428,7 @@ class Room(ReadOnlyRoom):
         if result := counted_result(self):
             self.server.writes.open.rated_results.append(result)
         if self.phase == "playing":
+            self.require_match().dismiss_bots()
             self.server.counters.ended += 1
 
     def halt(self, now: float) -> None:

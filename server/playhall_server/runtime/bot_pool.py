@@ -2,10 +2,13 @@
 
 import os
 import traceback
+from weakref import WeakSet
 
 import trio
 
 from playhall.protocol.limits import MAX_MESSAGE_BYTES
+from playhall_server.bots.loader import BotFailure
+from playhall_server.bots.program import Program
 from playhall_server.bots.protocol import MoveResult, Position
 from playhall_server.hall.hall import Hall
 from playhall_server.runtime.worker_process import WorkerProcess
@@ -20,6 +23,7 @@ class BotPool:
         self._hall = hall
         self._idle: list[trio.Event] = []
         """An event for each idle worker. The one that worked last is woken first."""
+        self._programs = WeakSet[Program]()
 
     def notify(self) -> None:
         """Wake a worker, if the hall has a request for one."""
@@ -27,9 +31,13 @@ class BotPool:
             self._idle.pop().set()
 
     async def run(self) -> None:
-        async with trio.open_nursery() as nursery:
-            for _ in range(min(max((os.cpu_count() or 1) - 1, 1), MOST_WORKERS)):
-                nursery.start_soon(self._work)
+        try:
+            async with trio.open_nursery() as nursery:
+                for _ in range(min(max((os.cpu_count() or 1) - 1, 1), MOST_WORKERS)):
+                    nursery.start_soon(self._work)
+        finally:
+            for program in list(self._programs):
+                program.stop()
 
     async def _work(self) -> None:
         hall = self._hall
@@ -47,12 +55,25 @@ class BotPool:
                 request = hall.move_requests.popleft()
                 self.notify()
                 try:
-                    request.answer = await self._ask(worker, request.position)
+                    if request.program:
+                        request.answer = await self._ask_program(request.program, request.position)
+                    else:
+                        request.answer = await self._ask(worker, request.position)
                     hall.bot_answered(request, trio.current_time())
                 except Exception:
                     hall.log_error(f"moving a bot in room {request.room}")
         finally:
             await worker.stop()
+
+    async def _ask_program(self, program: Program, position: Position) -> MoveResult:
+        self._programs.add(program)
+        asked = position.seat, position.view, position.legal, self._hall.settings.bot_timeout
+        try:
+            return MoveResult(
+                await trio.to_thread.run_sync(program.choose, *asked, abandon_on_cancel=True)
+            )
+        except BotFailure as failure:
+            return MoveResult(fault=str(failure), stalled=True)
 
     async def _ask(self, worker: WorkerProcess, position: Position) -> MoveResult:
         """Return the bot's move, or else why there is none."""

@@ -12,6 +12,7 @@ from playhall_server.net.throttle import Throttle
 from playhall_server.runtime.worker_process import WorkerProcess
 from playhall_server.tournament import background
 from playhall_server.tournament.background import CPU_SECONDS, MatchJob, PlayedMatch
+from playhall_server.tournament.model import MatchTerms
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +47,8 @@ class MatchPool:
 
     async def _work(self) -> None:
         hall = self._hall
-        worker = WorkerProcess(background.__name__, str(self._niceness), most_bytes=MAX_BYTES)
+        arguments = str(self._niceness), str(hall.settings.bot_timeout)
+        worker = WorkerProcess(background.__name__, *arguments, most_bytes=MAX_BYTES)
         try:
             while True:
                 if not self._jobs:
@@ -70,7 +72,8 @@ class MatchPool:
         hall, started = self._hall, trio.current_time()
         if hall.bot_registry.injected:  # A worker could not find these bots.
             await trio.lowlevel.checkpoint()
-            job.played = background.play(job.terms, hall.games, hall.bot_registry)
+            seconds = hall.settings.bot_timeout
+            job.played = background.play(self._terms(job), hall.games, hall.bot_registry, seconds)
             return
         for _ in range(ATTEMPTS):
             if answer := await self._ask(worker, job):
@@ -83,10 +86,15 @@ class MatchPool:
             job.cpu_seconds = min(trio.current_time() - started, ATTEMPTS * CPU_SECONDS)
         log.warning("A match of tournament %s crashed, or took too long.", job.tournament)
 
+    def _terms(self, job: MatchJob) -> MatchTerms:
+        """A worker trusts any reference, so it gets only those that this process allows."""
+        reference = self._hall.bot_registry.reference
+        return job.terms._replace(levels=[each and reference(each) for each in job.terms.levels])
+
     async def _ask(self, worker: WorkerProcess, job: MatchJob) -> list[Any] | None:
         while True:
             try:
-                return await worker.ask(job.terms, LONGEST_SECONDS)
+                return await worker.ask(self._terms(job), LONGEST_SECONDS)
             except OSError as error:
                 log.warning("A worker process cannot be started: %s", error.strerror)
                 await trio.sleep(RESTART_SECONDS)

@@ -9,6 +9,7 @@ import trio
 from playhall.errors import Invalid
 from playhall.protocol.framing import Decoder, encode
 
+EXIT_SECONDS = 1.0
 IDLE_SECONDS = 300.0
 """A worker with nothing to do for this long ends, and gives its memory back."""
 
@@ -52,6 +53,9 @@ class WorkerProcess:
         process, self._process = self._process, None
         if process and process.stdio:
             with trio.CancelScope(shield=True):
+                process.terminate()  # This lets it stop the programs that it has started.
+                with trio.move_on_after(EXIT_SECONDS):
+                    await process.wait()
                 process.kill()
                 await process.wait()
                 await process.stdio.aclose()

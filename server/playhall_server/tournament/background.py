@@ -1,16 +1,17 @@
 """Plays a match that nobody watches at full speed, and packs it for the store.
 
 Run as a module, it is the worker process that does this for a server. It reads each `MatchTerms`
-from standard input and writes a `PlayedMatch` to standard output. Its one argument is its niceness.
+from standard input and writes a `PlayedMatch` to standard output. Its arguments are its niceness,
+and the seconds that a user's own bot has for a move.
 """
 
+import logging
 import secrets
 import sys
 import time
 import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from playhall import catalog
@@ -23,10 +24,16 @@ from playhall.replay import Header, unpacked_size
 from playhall.variants import dump_options, header_version
 from playhall_server.bots import worker
 from playhall_server.bots.autoplay import play_out
+from playhall_server.bots.loader import BotFailure
+from playhall_server.bots.program import stop_programs_when_terminated
+from playhall_server.bots.references import is_reference, label_of
 from playhall_server.bots.registry import BotRegistry, decide, random_bot
+from playhall_server.bots.seated import SeatedBots
 from playhall_server.match.recorder import Participation, StoredState
 from playhall_server.store.recording import pack_record
 from playhall_server.tournament.model import MatchTerms, secret_for_opening
+
+log = logging.getLogger(__name__)
 
 CPU_SECONDS = 600.0
 """A match that needs more CPU time than this is stopped."""
@@ -65,31 +72,40 @@ def start_match(terms: MatchTerms, game: AnyGame, match_id: str) -> tuple[Match,
         version=header_version(game, dumped),
         options=dumped,
         names=terms.names,
-        levels=[level and Path(level).name for level in terms.levels],
+        levels=[level and label_of(level) for level in terms.levels],
         started=time.time(),
         seal=Commitment(commitment=commit(secret), shares=[], seeded=terms.seeded),
     )
     return Match.start(game, options, len(terms.levels), secret), header
 
 
-def play(terms: MatchTerms, games: Mapping[str, AnyGame], bots: BotRegistry) -> PlayedMatch:
+def play(
+    terms: MatchTerms, games: Mapping[str, AnyGame], bots: BotRegistry, move_seconds: float
+) -> PlayedMatch:
     """Play a match. As in a room, a bot that fails makes a random move instead."""
-    game = games[terms.game]
-    match, header = start_match(terms, game, secrets.token_hex(8))
-    players = [bots.player(game, level or "") for level in terms.levels]
+    match, header = start_match(terms, games[terms.game], secrets.token_hex(8))
+    levels, failed, stalled = [level or "" for level in terms.levels], set[int](), set[int]()
 
     def move(seat: int) -> Step:
         try:
-            return match.act(seat, decide(players[seat], match))
+            if seat not in stalled:
+                return seated.move(seat)
+        except BotFailure as failure:
+            if seat not in failed and is_reference(levels[seat]):
+                log.warning("The bot %s failed. %s\n%s", levels[seat], failure, failure.details)
+            failed.add(seat)
+            stalled.update([seat] * failure.stalled)
         except Exception:
-            return match.act(seat, decide(random_bot, match))
+            failed.add(seat)
+        return match.act(seat, decide(random_bot, match))
 
-    transcript = play_out(match, move, record=True)
+    with SeatedBots(match, levels, bots, move_seconds) as seated:
+        transcript = play_out(match, move, record=True, hear=seated.hear)
     steps = list(map(pack, transcript.steps))
     if (size := sum(map(unpacked_size, steps))) > MAX_MATCH_BYTES:
         raise ValueError("the match is too long for one replay")
     assert match.result
-    serials, conduct = [0] * (len(players) or 1), Participation([], match.went_out)
+    serials, conduct = [0] * (len(levels) or 1), Participation([], match.went_out)
     state = StoredState(match.save(), match.dice.key, serials, match.ticks, conduct, size)
     result: Data | None = transcript.steps[-1].result
     record = pack_record(steps, transcript.poses, pack(state))
@@ -97,7 +113,8 @@ def play(terms: MatchTerms, games: Mapping[str, AnyGame], bots: BotRegistry) -> 
     return PlayedMatch(header.id, ranks, match.result.score, pack(header), pack(result), record)
 
 
-def main(niceness: int) -> None:
+def main(niceness: int, move_seconds: float) -> None:
+    stop_programs_when_terminated()
     bots = BotRegistry(files=True)
 
     def answer(fields: list[Any]) -> bytes:
@@ -106,7 +123,7 @@ def main(niceness: int) -> None:
         played: PlayedMatch | str
         try:
             with worker.cpu_limited(CPU_SECONDS):
-                played = play(MatchTerms(*fields), catalog.games(), bots)
+                played = play(MatchTerms(*fields), catalog.games(), bots, move_seconds)
         except (Exception, SystemExit):
             played = traceback.format_exc()
         return encode([played, time.process_time() - started])
@@ -115,4 +132,4 @@ def main(niceness: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    main(int(sys.argv[1]), float(sys.argv[2]))

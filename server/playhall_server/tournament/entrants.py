@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from playhall.errors import ErrorCode, Invalid, quote
 from playhall.game import AnyGame
@@ -10,6 +9,7 @@ from playhall.protocol.limits import MAX_NAME
 from playhall.protocol.messages import Person
 from playhall.text import clean_name, fold
 from playhall.tournament.model import Entrant
+from playhall_server.bots.references import label_of, normalised
 from playhall_server.bots.registry import BotRegistry
 
 
@@ -19,15 +19,23 @@ def read_entrant(
     """Return the entrant that `[NAME=]me`, `[NAME=]LEVEL` or a competitor's name stands for."""
     if competition := games[0].competition:
         return Entrant(name=competition.find(text))
-    named = "=" in text.partition(":")[0]
-    name, _, what = (part.strip() for part in text.partition("=")) if named else ("", "", text)
-    what = what.strip() if ".py" in what else what.strip().lower()
+    name, what = split_entrant(text)
     if me and what == "me":
-        return Entrant(name=clean_name(name) if named else me.name, player=me.player)
-    for game in games:
-        bots.find(game, what)
-    label = Path(what.replace("\\", "/")).name
-    return Entrant(name=clean_name(name if named else label[-MAX_NAME:]), level=what)
+        return Entrant(name=me.name if name is None else clean_name(name), player=me.player)
+    level, *_ = [bots.level_of(game, what) for game in games]
+    return Entrant(
+        name=clean_name(label_of(level)[-MAX_NAME:] if name is None else name), level=level
+    )
+
+
+def split_entrant(text: str) -> tuple[str | None, str]:
+    """Return the name that `NAME=` gives before the first colon, if any, and the rest."""
+    name, _, what = text.partition("=")
+    return (
+        (name.strip(), normalised(what))
+        if "=" in text.partition(":")[0]
+        else (None, normalised(text))
+    )
 
 
 def require_distinct(entrants: Iterable[Entrant]) -> None:
