@@ -37,7 +37,9 @@ async def test_a_name_and_a_code_hold_on_every_node_with_one_limit_on_guesses(da
         code = await ada.transfer_code()
         await nodes.admin("kick", who="Ada")
         await until(lambda: not nodes.hall(2).players.find("Ada"))
-        strangers = [await nodes.person("Ada", node) for node in (2, 1)]
+        strangers = [await nodes.person("Ada", 2)]
+        await until(lambda: nodes.hall(1).players.find("Ada 2"))
+        strangers.append(await nodes.person("Ada", 1))
         assert [each.name for each in strangers] == ["Ada 2", "Ada 3"]
         identity = await strangers[0].redeem(code)
         back = await nodes.person(identity.name, 1, token=identity.token)

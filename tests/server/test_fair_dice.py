@@ -18,7 +18,9 @@ async def duel(place, **more):
     ada, bo = await place.people("Ada", "Bo")
     messages = heard(ada)
     room = await ada.create("domination", ["me", "open"], **more)
-    return room, await bo.join(room.code), messages
+    joined = await bo.join(room.code)
+    await room.next_match()
+    return room, joined, messages
 
 
 async def finish(*rooms):

@@ -12,7 +12,7 @@ from tests.support.halls import open_hall, refused
 FIELDS = {
     "match": 1, "turn": 1, "seat": 0, "action": {"type": "end_turn"}, "to": "open",
     "player": "0" * 24, "commitment": "0" * 64, "value": bytes(32), "winner": None,
-    "entrant": "Ada", "entrants": ["easy"], "pairing": 0, "size": 4,
+    "entrant": "Ada", "entrants": ["easy"], "pairing": 0, "size": 4, "step": 0,
 }  # fmt: skip
 IN_A_ROOM = [k for k in get_args(requests.AnyRequest) if issubclass(k, requests.RoomRequest)]
 

@@ -29,6 +29,9 @@ def test_another_seed_gives_another_match(game):
 
 def test_the_contract_catches_a_game_that_changes_before_it_refuses():
     class Careless(Cards):
+        def event_for(self, event, seat):
+            return event
+
         def legal(self, state):
             return [Play(crash=state.played == 0)]
 
