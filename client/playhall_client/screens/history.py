@@ -56,7 +56,7 @@ class _Results:
 class _History(Dialog):
     """A dialog that shows finished matches a page at a time, and loads older ones as needed."""
 
-    width = 620.0
+    width = 692.0
 
     def __init__(self, context: AppContext, title: str) -> None:
         super().__init__(title)
