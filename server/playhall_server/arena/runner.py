@@ -171,12 +171,13 @@ def process_pool(jobs: int, command: Sequence[object]) -> Iterator[Executor]:
             failure, "A process that was playing has died.", *command
         ) from None
     finally:
+        # This comes first, since a pool that breaks while it holds cancelled futures raises.
+        pool.shutdown(wait=False, cancel_futures=True)
         for worker in (workers := multiprocessing.active_children()):
             worker.terminate()
         for worker in workers:
             worker.join(EXIT_SECONDS)
             worker.kill()  # It may be stuck in a loop that no signal interrupts.
-        pool.shutdown(cancel_futures=True)
 
 
 def _prepare_worker() -> None:
