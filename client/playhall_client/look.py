@@ -31,19 +31,25 @@ class Cast:
     """The players' names, with helpers for referring to them in sentences."""
 
     names: Sequence[str]
+    """The name of each seat, or of each side in a game with no seats."""
     you: int | None = None
     """The seat that is called "You". It is `None` for a spectator and in hot-seat play."""
     remembered: Data = field(default_factory=dict)
-    """The game's own saved settings, such as its language."""
+    """The game's saved settings, such as its language. It is empty in the window's live log."""
 
     def name(self, seat: int) -> str:
+        """Return "You", or else the seat's name."""
         return "You" if seat == self.you else self.names[seat]
 
     def whose(self, seat: int) -> str:
+        """Return "Your", or else the seat's name in the possessive, as in "Ada’s"."""
         return "Your" if seat == self.you else f"{self.names[seat]}’s"
 
     def does(self, seat: int, verb: str, you_verb: str | None = None) -> str:
-        """Return a subject and its verb: `does(1, "wins")` is "Ada wins" or "You win"."""
+        """Return a subject and its verb: `does(1, "wins")` is "Ada wins" or "You win".
+
+        Give `you_verb` if dropping the final "s" is wrong, as in `does(1, "passes", "pass")`.
+        """
         if seat == self.you:
             return f"You {you_verb or verb.removesuffix('s')}"
         return f"{self.names[seat]} {verb}"
@@ -60,7 +66,10 @@ class Look:
     setup: str | None = None
     """The game's `Setup`, as `module:Class`, if it has its own screen for starting a match."""
     narrate: Callable[[Event, Data, Cast], Line | None]
-    """A function that returns the log line for an event, given the view after that event."""
+    """A function that returns an event's log line, or `None`, given the view after its step.
+
+    It is given only what this player is shown of the event, and `BEGAN` at the start.
+    """
     advise: Callable[[Data, Data, Cast], str] = lambda action, view, cast: (
         f"Hint: {_in_words(action)}"
     )
@@ -77,8 +86,10 @@ class Look:
     poster: Path | None = None
     """A picture of the game, with an aspect ratio of 16:9."""
     score_unit: str = ""
+    """The heading of the scores on the result panel, such as "goals"."""
     landmark: Callable[[Event], bool] = lambda event: event["type"] == "goal"
-    """A function that returns whether an event gets a mark on a replay's seek bar."""
+    """A function that says whether an event gets a mark on a replay's seek bar, as a `goal` does.
+    """
     colours: Callable[[Data], Sequence[Colour]] = lambda options: SEAT_COLOURS
     """A function that returns the colour of each seat or side, given a match's options."""
     badge: Callable[[str], tuple[Colour, Colour]] = lambda name: (SEAT_COLOURS[2], SEAT_COLOURS[2])

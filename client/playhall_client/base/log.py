@@ -9,6 +9,7 @@ from playhall.protocol.messages import Said
 from playhall.text import printable
 
 Tone = Literal["event", "highlight", "warning", "chat", "notice"]
+"""The kind of a log line, which decides its colour. A `highlight` is also bold."""
 
 MAX_LINES = 200
 _CHAT_TONES = ("chat", "notice")
@@ -16,13 +17,14 @@ _CHAT_TONES = ("chat", "notice")
 
 @dataclass(frozen=True)
 class Line:
-    """One line of the log."""
+    """One line of the log, with its `text` and its `tone`."""
 
     text: str
     tone: Tone = "event"
     seat: int | None = None
-    """The seat or side that it is about."""
+    """The seat or side that it is about, whose mark is drawn before it."""
     times: int = 1
+    """How many times it was repeated in a row. The log counts this, and `str(line)` shows it."""
     step: int = field(default=0, compare=False)
     """The step of the match that it describes."""
     speaker: str | None = None
@@ -53,7 +55,10 @@ def _happened_after(line: Line, match: int, said: Said) -> bool:
 
 
 class Log:
-    """The latest `MAX_LINES` lines of a room's log. Events make way before chat does."""
+    """A room's latest log lines. Iterate over it for each `Line`, with the oldest first.
+
+    When it is full, events make way before chat does.
+    """
 
     def __init__(self, muted: Container[str | None] = ()) -> None:
         """Take the ids of `muted` players, whose lines are hidden for as long as they are muted."""
@@ -73,6 +78,7 @@ class Log:
         return [line for line in self if line.tone in _CHAT_TONES]
 
     def add(self, line: Line) -> None:
+        """Add a line to this window's log. It is sent to nobody."""
         if self._lines and (both := self._lines[-1].merged(line)):
             self._lines[-1] = both
             return

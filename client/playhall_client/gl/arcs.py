@@ -17,14 +17,21 @@ _SEGMENTS = 14
 
 
 class Arcs:
+    """Glowing arrows, sparks and ripples. In each frame, `clear` its `batches`, and add anew.
+
+    One of those is `halos`, a batch of `HALO` planes to which a scene may add its own.
+    """
+
     def __init__(self) -> None:
         self._beams, self._balls = Batch(mesh.cylinder(6), _BEAM), Batch(mesh.sphere(10), _BEAM)
         self._waves, self.halos = Batch(mesh.ring(0.74, 72), _WAVE), Batch(mesh.plane(), HALO)
         self.batches = [self._beams, self._balls, self._waves, self.halos]
+        """The batches to pass to `Stage.draw`."""
 
     def arrow(
         self, start: glm.vec3, end: glm.vec3, colour: Colour, thickness: float, reach: float = 1
     ) -> None:
+        """Add a curved arrow. `reach`, from 0 to 1, is how much of it has grown."""
         if thickness > 0:
             points = [
                 point_on_arc(start, end, 0.12 + 0.76 * reach * n / _SEGMENTS)
@@ -35,11 +42,13 @@ class Arcs:
             self._balls.add(points[-1], 3 * thickness, colour)
 
     def spark(self, start: glm.vec3, end: glm.vec3, colour: Colour, progress: float) -> None:
+        """Add a ball of light that is `progress` of the way along the arc, between 0 and 1."""
         if 0 < progress < 1:
             self._balls.add(at := point_on_arc(start, end, progress), 0.46, colour)
             self.halos.add(at, 1.8, colour.faded(0.8))
 
     def wave(self, centre: glm.vec3, colour: Colour, progress: float, reach: float) -> None:
+        """Add a flat ring that fades as it grows to `reach` across, as `progress` goes to 1."""
         if 0 < progress < 1:
             self._waves.add(
                 centre + glm.vec3(0, 0.05, 0),

@@ -11,22 +11,32 @@ from playhall_client.base.colour import BLACK, WHITE, Colour
 from playhall_client.gl.mesh import Mesh, Triple
 
 Vector = Triple | glm.vec3
+"""A position or a size in the world, as `(x, y, z)` or a `glm.vec3`."""
 
 FLOATS_PER_INSTANCE = 20
 
 
 @dataclass(frozen=True, kw_only=True)
 class Material:
+    """How the surface of a batch is drawn."""
+
     blend: Literal["solid", "glass", "glow"] = "solid"
     """Glass is translucent and glow is additive. Both are drawn after solids, in batch order."""
     lit: bool = True
+    """Whether the atmosphere's light shades it. If not, it has its plain colour."""
     casts_shadow: bool = False
+    """Whether it casts a shadow from the sun."""
     gloss: float = 0.0
+    """The strength of the sun's highlight on it, from 0 for matt to about 1."""
     billboard: bool = False
     """Whether the mesh faces the camera, with its x and z along the screen's right and down."""
     picture: Path | None = None
+    """An image file, which is laid over the mesh's (u, v) and multiplied by its colour."""
     surface: Path | None = None
-    """A .glsl file that defines `vec4 surface(vec4 colour)`; see shaders/mesh.frag."""
+    """A .glsl file that defines `vec4 surface(vec4 colour)`, which returns a pixel's sRGB colour.
+
+    It may read `position`, `normal`, `uv`, `extra`, `eye` and `picture`, and declare uniforms.
+    """
 
 
 SOLID = Material(casts_shadow=True, gloss=0.25)
@@ -48,13 +58,16 @@ class Batch:
     """
 
     mesh: Mesh
+    """The shape of every instance."""
     material: Material = SOLID
+    """The surface of every instance. The default is solid, a little glossy, and casts shadows."""
     uniforms: dict[str, float | tuple[float, ...]] = field(default_factory=dict)
     """Values for the uniforms of the material's `surface` shader."""
     instances: list[tuple[float, ...]] = field(default_factory=list)
     """Each holds three rows of a transform, a colour, a glow, and three numbers for `surface`."""
 
     def clear(self) -> None:
+        """Remove every instance, so that the batch can be filled again for this frame."""
         self.instances = []
 
     def add(
@@ -67,6 +80,11 @@ class Batch:
         glow: float = 0.0,
         extra: Triple = (0, 0, 0),
     ) -> None:
+        """Add an instance with its centre `at` a point, scaled by one number or one for each axis.
+
+        `yaw` turns it anticlockwise as seen from above, in radians. `glow` adds light of its own
+        colour to a lit material, and `extra` goes to the material's `surface` shader.
+        """
         x, y, z = at
         wide, tall, deep = (size, size, size) if isinstance(size, int | float) else size
         cos, sin = math.cos(yaw), math.sin(yaw)
@@ -80,6 +98,7 @@ class Batch:
         )  # fmt: skip
 
     def add_transformed(self, matrix: glm.mat4, colour: Colour = WHITE, glow: float = 0.0) -> None:
+        """Add an instance that is placed, turned and scaled by a matrix."""
         first, second, third, _ = glm.transpose(matrix).to_tuple()
         self.instances.append((*first, *second, *third, *colour, glow, 0, 0, 0))
 
@@ -106,14 +125,20 @@ class Atmosphere:
     zenith: Colour
     """The colour of the background at the top of the window."""
     fog_start: float = 0.0
+    """The distance from the eye at which the fog begins."""
     fog_density: float = 0.0
+    """How fast the fog thickens. It hides 63% at `1 / fog_density` beyond its start."""
     vignette: float = 0.4
+    """How much the window's corners are darkened, from 0 to 1."""
     sun: Colour = WHITE
+    """The colour of the direct light."""
     sun_direction: Triple = (-0.4, 1.0, 0.5)
     """The direction toward the sun."""
     sky: Colour = Colour(0.55, 0.6, 0.7)  # noqa: RUF009
-    """The ambient light from above. `ground` is the ambient light from below."""
+    """The ambient light from above."""
     ground: Colour = Colour(0.25, 0.27, 0.33)  # noqa: RUF009
+    """The ambient light from below."""
     rim: Colour = BLACK
+    """The light on the outlines of glossy things."""
     shadow_radius: float = 30.0
     """Shadows are cast within this distance of the origin."""

@@ -31,21 +31,29 @@ class Lens:
     def __init__(self, eye: Vector, target: Vector, fov: float, focus: Rect, window: Rect) -> None:
         """Look from `eye` at `target`. `fov` is the vertical angle of `focus`, in degrees."""
         self.eye = glm.vec3(eye)
+        """The camera's position in the world."""
         # The picture also lies behind any strip that has been cut off the window's top.
         self.window = window = Rect(0, 0, window.right, window.bottom)
         self.view = glm.lookAt(self.eye, glm.vec3(target), _UP)
+        """The matrix from the world to the camera's space."""
         self.right = glm.vec3(glm.row(self.view, 0))
         """The direction in the world that is to the right on the screen."""
         self.reach = reach = glm.distance(self.eye, glm.vec3(target))
+        """The distance from the eye to the target."""
         x, y = focus.centre
         shift = glm.translate(glm.vec3(2 * x / window.w - 1, 1 - 2 * y / window.h, 0))
         shrink = glm.scale(glm.vec3(focus.h / window.w, focus.h / window.h, 1))
         perspective = glm.perspective(math.radians(fov), 1, reach / 20, reach * 20)
         self.matrix = glm.mat4(shift * shrink * perspective * self.view)
+        """The matrix from the world to clip space."""
 
     @classmethod
     def overhead(cls, size: Point, focus: Rect, window: Rect) -> Self:
-        """Return a top-down orthographic camera in which a board of this size just fits `focus`."""
+        """Return a top-down orthographic camera in which a board of this size just fits `focus`.
+
+        The board is centred on the origin, and `size` is along x and z. `ray` and `pick` do not
+        work with this camera.
+        """
         scale, height = min(focus.w / size[0], focus.h / size[1]), max(size)
         lens = cls((0, height, 1), (0, 0, 0), 90, focus, window)
         (x, y), window = focus.centre, lens.window
@@ -91,10 +99,15 @@ class Orbit:
     """A damped camera that circles a target. Angles are in degrees; zoom scales its distance."""
 
     target: Vector = (0, 0, 0)
+    """The point that it looks at."""
     fov: float = 35.0
+    """The vertical angle of view."""
     pitch: float = 50.0
+    """Its angle above the ground in the home position, from where it looks along -z."""
     pitch_limits: tuple[float, float] = (25.0, 85.0)
+    """The least and the greatest angle to which a drag can tilt it."""
     zoom_limits: tuple[float, float] = (0.5, 1.5)
+    """The least and the greatest distance, as multiples of that in the home position."""
 
     def __post_init__(self) -> None:
         self._home = (0.0, math.radians(self.pitch), 1.0)
@@ -102,14 +115,16 @@ class Orbit:
 
     @property
     def at_home(self) -> bool:
+        """Whether it is in its home position, or on its way there."""
         return self._goal == self._home
 
     def go_home(self) -> None:
+        """Start to ease back to the home position."""
         yaw, pitch, zoom = self._current
         self._current, self._goal = (math.remainder(yaw, math.tau), pitch, zoom), self._home
 
     def steer(self, drag: Point, wheel: float, dt: float) -> None:
-        """Apply this frame's drag and wheel input, and ease toward it. Call this once a frame."""
+        """Ease toward this frame's `Pointer.drag` and `Pointer.wheel`. Call it once a frame."""
         yaw, pitch, zoom = self._goal
         self._goal = (
             yaw - drag[0] * _RADIANS_PER_UNIT,

@@ -15,10 +15,12 @@ _MATERIAL = Material(picture=EARTH, surface=SHADERS / "earth.glsl")
 
 
 def map_position(latitude: float, longitude: float, height: float = 0.0) -> Triple:
+    """Return the point of `world_map` at these degrees north and east, raised by `height`."""
     return longitude * EAST, height, -latitude * NORTH
 
 
 def world_map() -> Batch:
+    """Return a flat map of the Earth, 36 units along x by 27.9 along z, with north toward -z."""
     batch = Batch(mesh.plane(), _MATERIAL)
     batch.add(map_position(0, 0), (360 * EAST, 1, 180 * NORTH))
     return batch

@@ -27,6 +27,8 @@ Triple = tuple[float, float, float]
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
+    """A shape made of triangles. Build it once, and keep it."""
+
     vertices: NDArray[np.float32]
     """One row per vertex: position, normal and (u, v). Each three rows are a triangle, which is
     anticlockwise when seen from outside."""
@@ -67,6 +69,7 @@ def parametric(
 
 
 def joined(*meshes: Mesh) -> Mesh:
+    """Return one mesh with the triangles of all these."""
     return Mesh(np.concatenate([mesh.vertices for mesh in meshes]))
 
 
@@ -78,6 +81,7 @@ def plane() -> Mesh:
 
 @cache
 def box() -> Mesh:
+    """Return a cube whose sides are one unit long."""
     return _prism([_rectangle(1, 1, -0.5), _rectangle(1, 1, 0.5)])
 
 

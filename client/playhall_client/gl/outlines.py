@@ -10,6 +10,8 @@ _MARGIN = 0.3  # This must equal MARGIN in shaders/outline.glsl.
 
 
 class Outlines(Batch):
+    """A batch of the borders of rectangles that lie flat."""
+
     def __init__(self) -> None:
         super().__init__(mesh.plane(), _MATERIAL)
 
@@ -21,5 +23,6 @@ class Outlines(Batch):
         colour: Colour,
         glow: float = 0,
     ) -> None:
+        """Add a border that is `line` thick, of a rectangle whose `size` is along x and z."""
         width, depth = size[0] + 2 * _MARGIN, size[1] + 2 * _MARGIN
         self.add(centre, (width, 1, depth), colour, glow=glow, extra=(width, depth, line))

@@ -20,16 +20,13 @@ _PICTURE_UNIT, _SHADOW_UNIT = 0, 1
 
 
 class Stage:
-    """The 3D renderer.
-
-    On each frame, call `begin`, then `draw` once, then `present`. A scene in which nothing has
-    changed is not drawn again.
-    """
+    """The 3D renderer. If nothing in a scene has changed, it is not drawn again."""
 
     def __init__(self) -> None:
         self.software = any(
             n in GL.glGetString(GL.GL_RENDERER).lower() for n in _SOFTWARE_RENDERERS
         )
+        """Whether OpenGL runs on the CPU, so that a scene may want to draw less."""
         self._format: tuple[Size, Quality] | None = None
         self._targets: list[Target] = []
         self._buffers: dict[Batch, Buffers] = {}
@@ -54,6 +51,7 @@ class Stage:
         return self._textures[picture]
 
     def begin(self, size: Size, quality: Quality) -> None:
+        """Start a frame of this size in pixels. Then call `draw` once, and then `present`."""
         if self._format == (size, quality):
             return
         self._format, self.quality, self._window = (size, quality), quality, size
@@ -71,6 +69,11 @@ class Stage:
             self._targets.append(self._canvas)
 
     def draw(self, lens: Lens, air: Atmosphere, batches: Sequence[Batch]) -> None:
+        """Draw the frame's 3D picture, which fills the window behind everything that is 2D.
+
+        Call it once in each frame. A batch is uploaded only when it has changed, and is freed when
+        it is left out.
+        """
         changed = self._upload(batches)
         batches = [batch for batch in batches if batch.instances]
         drawn = (lens.matrix, air, [(batch, dict(batch.uniforms)) for batch in batches])

@@ -22,27 +22,34 @@ class Props:
     """A scene's context: the room model and the window's services."""
 
     table: Table
+    """The room and its match."""
     chat: ChatBox
+    """The room's chat field, for a scene that sets `has_chat`."""
     speaker: Speaker
+    """The player of sounds."""
     memory: "Memory"
+    """The game's own saved settings."""
     show: Callable[[Dialog], None]
-    """Opens a dialog."""
+    """A function that opens a dialog."""
     toast: Callable[[str], None]
-    """Shows a short message that goes away by itself."""
+    """A function that shows a short message, which goes away by itself."""
 
 
 class Memory(Protocol):
     """A store for each game's own settings, which are kept from one run to the next."""
 
-    def recall(self, game: str) -> Data: ...
+    def recall(self, game: str) -> Data:
+        """Return the settings that are saved under a game's key. At first there are none."""
 
-    def memorise(self, game: str, **changes: object) -> None: ...
+    def memorise(self, game: str, **changes: object) -> None:
+        """Save these settings under a game's key, and keep its others. Values are plain data."""
 
 
 class Setup(ABC):
     """A game's own screen before a match, shown in place of the default seats and options."""
 
     def __init__(self, props: Props) -> None:
+        """Keep `props`, and its table as `table`. There is no match yet, so it has no view."""
         self.props = props
         self.table = props.table
 
@@ -60,6 +67,10 @@ class Scene(ABC):
     """Whether the scene draws the owner's pause and speed controls. If not, the top bar does."""
 
     def __init__(self, props: Props, update: Update) -> None:
+        """Keep `props`, and its table as `table`. `update` is the step to show first.
+
+        `hear` is not called for that step. A subclass must call `super().__init__(props, update)`.
+        """
         self.props = props
         self.table = props.table
 
@@ -74,7 +85,10 @@ class Scene(ABC):
 
     @abstractmethod
     def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
-        """Handle input and draw one frame. Call `stage.draw` once, and keep panels in `area`."""
+        """Handle input and draw one frame. Call `stage.draw` once, and keep panels in `area`.
+
+        `area` is the window without the platform's bars, and the scene may cut pieces from it.
+        """
 
     @property
     def settled(self) -> bool:

@@ -7,7 +7,11 @@ from playhall_client.base.rect import Rect
 
 @dataclass(frozen=True)
 class GuideWords:
-    """The words around a guided turn. A game in another language replaces them."""
+    """The words around a guided turn. A game in another language replaces them.
+
+    `offer` has the buttons `accept` and `skip`. `waiting` is shown before the player's turn, and
+    `done` after it. `again` is the label of the button that starts another.
+    """
 
     offer: str = "New to this game? Play your first turn with a guide."
     accept: str = "Guide me"
@@ -19,7 +23,7 @@ class GuideWords:
 
 @dataclass(frozen=True)
 class Instruction:
-    """The next thing for the player to do."""
+    """The next thing for the player to do, as a sentence in `text`."""
 
     text: str
     target: Rect | None = None

@@ -26,7 +26,7 @@ _MAX_BATCH = 8
 
 
 class FramePair(NamedTuple):
-    """The two frames between which to interpolate."""
+    """The two frames between which to interpolate: `earlier` and `later`."""
 
     earlier: Frame
     later: Frame
@@ -60,6 +60,7 @@ class Playback:
         return (self._frames[-1].number - self._cursor) * FRAME_SECONDS if self._frames else 0.0
 
     def add(self, frame: Frame) -> None:
+        """Buffer a frame. Call it from `Scene.see`."""
         if self._frames and frame.number <= self._frames[-1].number:
             if frame.number == self._frames[-1].number:
                 return

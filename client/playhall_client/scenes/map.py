@@ -26,7 +26,9 @@ class MapScene(Scene):
 
     has_chat = True
     director: Director[Any, Any]
+    """The scene's step animator, for which the result panel waits."""
     orders: Orders
+    """Any object with an attribute `source`, which is the selected source or `None`."""
 
     def __init__(self, props: Props, update: Update) -> None:
         super().__init__(props, update)

@@ -18,7 +18,12 @@ REMATCH_HEIGHT = _STATUS_HEIGHT + theme.GAP + _BUTTON_HEIGHT
 
 @dataclass(frozen=True)
 class RematchWords:
-    """The words of the rematch controls, for a game that has its own language."""
+    """The words of the rematch controls, for a game that has its own language.
+
+    `offer`, `accept`, `decline`, `withdraw` and `agreed` are buttons. The line above them is
+    `rule`, `offered`, `offered_by_several`, `awaited` or `declined`, with players in place of
+    `{names}`.
+    """
 
     offer: str = "Offer a rematch"
     accept: str = "Accept the rematch"

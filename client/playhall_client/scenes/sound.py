@@ -16,13 +16,16 @@ from playhall_client.profile.preferences import Preferences
 TURN_CHIME = (659.3, 880.0)
 
 SAMPLE_RATE = 44100
+"""The number of samples in a second of sound."""
 Samples = NDArray[np.floating[Any]]
-"""One channel of sound at `SAMPLE_RATE`, with values from -1 to 1."""
+"""A numpy array with one channel of sound at `SAMPLE_RATE`, with values from -1 to 1."""
 
 _RING_SECONDS = 0.45
 
 
 class Speaker:
+    """The player of sounds. It never blocks, and is silent if there is no audio device."""
+
     def __init__(self, preferences: Preferences) -> None:
         self._preferences = preferences
         self._no_device = False

@@ -19,7 +19,7 @@ RECENT_SECONDS = 1.3
 
 @dataclass
 class RecentEvent(Generic[E]):
-    """An event that has just been shown, with its age in seconds."""
+    """An `event` that has just been shown, with its `age` in seconds."""
 
     event: E
     age: float = 0.0
@@ -27,7 +27,7 @@ class RecentEvent(Generic[E]):
 
 @dataclass
 class BuildUp(Generic[E]):
-    """The animation that plays, for `seconds`, before a step's state is shown."""
+    """The animation of a step's first `event`, which plays for `seconds` before it is shown."""
 
     event: E
     seconds: float
@@ -38,15 +38,20 @@ class BuildUp(Generic[E]):
 
     @property
     def over(self) -> bool:
+        """Whether it has played to its end."""
         return self.age >= self.seconds
 
     @property
     def progress(self) -> float:
+        """How far it has played, from 0 to 1."""
         return min(self.age / self.seconds, 1.0)
 
 
 class Director(Generic[S, E]):
-    """A step animator: a queue of steps, each of which is shown when its build-up is over."""
+    """A step animator: a queue of steps, each of which is shown when its build-up is over.
+
+    `S` and `E` are whatever types the scene keeps its states and its events in.
+    """
 
     def __init__(self, state: S, suspense: Callable[[E], float], most_behind: int = 24) -> None:
         """Start by showing `state`.
@@ -57,7 +62,7 @@ class Director(Generic[S, E]):
         self.shown = state
         """The state to draw."""
         self.moments: list[RecentEvent[E]] = []
-        """The events that were shown in the last `RECENT_SECONDS`."""
+        """The events that were shown in the last 1.3 seconds (`RECENT_SECONDS`)."""
         self.latest: BuildUp[E] | None = None
         """The build-up that is playing, or else the last one that played."""
         self._build_up_seconds = suspense

@@ -80,6 +80,7 @@ class ChatBox:
         self._field = TextField(hint="Chat")
 
     def draw(self, ui: Ui, rect: Rect) -> None:
+        """Draw the field and its button in a row, and send what is entered."""
         if self._say is None:
             return
         row, field = rect.copy(), self._field
@@ -118,9 +119,10 @@ def log_panel(
     unshown_step: float,
     colours: Mapping[Tone, Colour] = TONE_COLOURS,
 ) -> None:
-    """Draw a match's log and chat as one list, with the chat box below it.
+    """Draw a match's log and chat as one list, with the chat box, `props.chat`, below it.
 
     Lines from `unshown_step` onward are hidden, because the scene has not shown those steps yet.
+    Pass `Director.unshown_step`, or `math.inf` to show them all.
     """
     inside = ui.panel(rect, 10).inset(2, 0)
     entry = None if table.replaying else inside.cut_bottom(BOX_HEIGHT, 6)

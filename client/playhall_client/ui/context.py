@@ -27,11 +27,14 @@ BARE = (
 
 
 class Touch(NamedTuple):
-    """The state of one widget in this frame: whether it is clicked, hovered, held or focused."""
+    """The state of one widget in this frame."""
 
     clicked: bool = False
+    """Whether it was just clicked, or pressed with Space or Enter while it had the focus."""
     hovered: bool = False
+    """Whether the pointer is over it."""
     held: bool = False
+    """Whether it is being pressed."""
     focused: bool = False
     """Whether it has the keyboard focus, and that focus is visible."""
     glow: float = 0.0
@@ -52,8 +55,7 @@ class Mention(NamedTuple):
 class Ui:
     """The immediate-mode context through which screens draw and read input.
 
-    On each frame, call `begin`, open a `layer` for the screen and one for each dialog, then call
-    `end`.
+    A widget exists only in the frames in which it is drawn, and is known by its name.
     """
 
     def __init__(self, stage: Stage) -> None:
@@ -61,8 +63,10 @@ class Ui:
         configure()
         imgui.backends.opengl3_init("#version 330 core")
         self.paint = Painter(stage)
+        """The `Painter`, which draws in 2D."""
         self.input = Input()
         self.time = self.dt = 0.0
+        """`time` is the seconds for which the window has drawn, and `dt` those of this frame."""
         self.widgets: dict[str, Rect] = {}
         """The rectangle of each widget that takes input in this frame, by name."""
         self.restless = False
@@ -103,6 +107,7 @@ class Ui:
 
     @property
     def narrow(self) -> bool:
+        """Whether the window is under 820 units wide, so that a layout should have one column."""
         return self.paint.window.w < theme.NARROW
 
     @property
@@ -115,6 +120,7 @@ class Ui:
         self._typing |= claimed and self._live
 
     def begin(self, pixels: tuple[int, int], density: float, dt: float) -> None:
+        """Start a frame. Then open a `layer` for the screen and each dialog, and call `end`."""
         density_changed = density != self.paint.density
         self.paint.begin(Rect(0, 0, pixels[0] / density, pixels[1] / density), density)
         self.dt, self.time = dt, self.time + dt
@@ -297,6 +303,7 @@ class Ui:
 
     @property
     def mouse(self) -> Point:
+        """The pointer's position, whatever it is over. Outside the window, it is far away."""
         position = imgui.get_io().mouse_pos
         return position.x, position.y
 
@@ -318,6 +325,7 @@ class Ui:
         )
 
     def held(self, *keys: int) -> bool:
+        """Return whether one of these keys is down, and is not meant for a field or a dialog."""
         return self._keys_free and not self.input.held.isdisjoint(_either_enter(keys))
 
     @property
@@ -340,7 +348,7 @@ class Ui:
     # Animation.
 
     def ease(self, name: str, goal: float, rate: float = 16, start: float | None = None) -> float:
-        """Move the named value toward `goal`, and return it.
+        """Move the named value toward `goal`, and return it. `rate` is as in `approach`.
 
         A new value begins at `start`, or else at the goal. It is discarded after a frame without
         this call.

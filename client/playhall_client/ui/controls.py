@@ -26,7 +26,7 @@ DISABLED_OPACITY = 0.38
 
 
 class ButtonStyle(NamedTuple):
-    """A button's colours: the top and bottom of its face, its border, and its label."""
+    """A button's colours: the `top` and `bottom` of its face, its `edge`, and its label's `ink`."""
 
     top: Colour
     bottom: Colour
@@ -36,9 +36,13 @@ class ButtonStyle(NamedTuple):
 
 _CLEAR = WHITE.faded(0)
 PLAIN = ButtonStyle(WHITE.faded(0.09), WHITE.faded(0.09), WHITE.faded(0.09), theme.INK)
+"""The style of an ordinary button."""
 PRIMARY = ButtonStyle(theme.ACCENT.lighter(0.12), theme.ACCENT_DEEP, _CLEAR, theme.ON_ACCENT)
+"""The style of a screen's main button, in the accent colour."""
 QUIET = ButtonStyle(_CLEAR, _CLEAR, _CLEAR, theme.MUTED)
+"""The style of a button with no face, such as a lone icon."""
 DANGER = ButtonStyle(theme.RED.faded(0.16), theme.RED.faded(0.16), theme.RED.faded(0.4), theme.RED)
+"""The style of a red button, for what cannot be undone."""
 
 
 def button(
@@ -130,7 +134,10 @@ def toggle(
 def segments(
     ui: Ui, name: str, rect: Rect, choices: Mapping[T, str], chosen: T, *, enabled: bool = True
 ) -> T:
-    """Draw a few choices side by side, and return the one that is chosen after this frame."""
+    """Draw a few choices side by side, and return the one that is chosen after this frame.
+
+    `choices` has the label of each value.
+    """
     paint, picked = ui.paint, chosen
     paint.fill(rect, theme.WELL, theme.RADIUS)
     cells = rect.inset(3).columns(len(choices))
@@ -204,6 +211,7 @@ def caption(ui: Ui, column: Rect, label: str) -> None:
 
 
 def spinner(ui: Ui, centre: Point, radius: float = 10, colour: Colour = theme.ACCENT) -> None:
+    """Draw a turning arc, which shows that something is awaited."""
     ui.restless = True
     angles = (6 * ui.time + n * 0.28 for n in range(16))
     arc = [(centre[0] + radius * math.cos(a), centre[1] + radius * math.sin(a)) for a in angles]

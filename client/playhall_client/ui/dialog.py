@@ -14,13 +14,19 @@ _TINT = theme.NAVY.faded(0.93)
 
 
 class Dialog(ABC):
-    """A modal dialog that is as tall as its content, and scrolls if the window is too small."""
+    """A modal dialog that is as tall as its content, and scrolls if the window is too small.
+
+    Subclass it, and open it with `props.show` or return it from `Scene.result_panel`.
+    """
 
     width = 440.0
+    """The width in layout units, if the window has room for it."""
 
     def __init__(self, title: str) -> None:
+        """Take the `title`, which is drawn at the top and may be changed later."""
         self.title = title
         self.closed = False
+        """Whether it has been closed."""
         self.footer: Callable[[Ui, Rect], None] | None = None
         """An optional function that draws below the content, and is called like `content`."""
         self.header: Callable[[Ui, Rect], None] | None = None

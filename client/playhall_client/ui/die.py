@@ -10,6 +10,7 @@ _PIPS = ("4", "26", "246", "0268", "02468", "023568")
 
 
 def draw_die(paint: Painter, rect: Rect, face: int, colour: Colour = WHITE) -> None:
+    """Draw a die that shows `face`, from 1 to 6, in a square."""
     radius = rect.w * 0.22
     paint.fill(rect.moved(0, rect.h * 0.07), colour.darker(0.45), radius)
     paint.gradient(rect, colour.lighter(0.25), colour.darker(0.06), radius)

@@ -26,8 +26,11 @@ class TextField:
     """A single-line text field. Its screen keeps it from frame to frame."""
 
     text: str = ""
+    """What has been typed. It may also be assigned."""
     hint: str = ""
+    """The faint text that is shown while the field is empty."""
     secret: bool = False
+    """Whether the text is masked, as a password is."""
     wants_focus: bool = False
     """Set this to give the field the keyboard focus."""
     _shown: str = ""
@@ -70,7 +73,10 @@ class TextField:
 
 
 class Select(Generic[T]):
-    """A button that opens a drop-down list. A long list has a search field."""
+    """A button that opens a drop-down list. A long list has a search field.
+
+    Its screen keeps it from frame to frame. `choices` has the label of each value.
+    """
 
     def __init__(
         self, search: Callable[[str], list[T]] | None = None, rows: int = _ROWS_SHOWN

@@ -14,7 +14,7 @@ _MAX_ROUNDS = 60
 def separate_rects(wanted: Mapping[T, Rect], bounds: Rect, gap: float = 3) -> dict[T, Rect]:
     """Push overlapping rectangles apart by the shortest distance, within `bounds`.
 
-    This repeats until none overlaps, or for at most `_MAX_ROUNDS` rounds.
+    It returns a new rectangle for each key. If there is too little room, some still overlap.
     """
     placed = {key: rect.kept_in(bounds) for key, rect in wanted.items()}
     for _ in range(_MAX_ROUNDS):

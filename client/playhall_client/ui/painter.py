@@ -36,11 +36,13 @@ _UNBLURRED_OPACITY = 0.92
 
 
 class Painter:
-    """The 2D drawing API. Positions and sizes are in layout units."""
+    """The 2D drawing API. Positions and sizes are in layout units. Later calls draw on top."""
 
     def __init__(self, stage: Stage) -> None:
         self.fonts = Fonts()
+        """The loaded `Fonts`."""
         self.window = Rect(0, 0, 1, 1)
+        """The whole window, including any strip that `Ui.window` leaves out."""
         self.density = 1.0
         """Pixels per layout unit."""
         self.marks = False
@@ -82,6 +84,7 @@ class Painter:
 
     @contextmanager
     def faded(self, opacity: float) -> Iterator[None]:
+        """Multiply the opacity of everything that is drawn in this block."""
         before = self._opacity
         self._opacity *= opacity
         try:
@@ -91,6 +94,7 @@ class Painter:
 
     @contextmanager
     def clipped(self, rect: Rect) -> Iterator[None]:
+        """Hide whatever is drawn outside the rectangle in this block."""
         imgui.push_clip_rect(*rect.corners, True)
         try:
             yield
@@ -100,11 +104,13 @@ class Painter:
     # Shapes.
 
     def fill(self, rect: Rect, colour: Colour, radius: float = 0) -> None:
+        """Fill a rectangle, whose corners are rounded by `radius`."""
         self._draw_list().add_rect_filled(
             *self._snapped(rect), _packed(colour, self._opacity), radius
         )
 
     def outline(self, rect: Rect, colour: Colour, radius: float = 0, thickness: float = 1) -> None:
+        """Draw the border of a rectangle, whose corners are rounded by `radius`."""
         self._draw_list().add_rect(
             *self._snapped(rect), _packed(colour, self._opacity), radius, thickness
         )
@@ -131,15 +137,19 @@ class Painter:
         )
 
     def disc(self, centre: Point, radius: float, colour: Colour) -> None:
+        """Fill a circle."""
         self._draw_list().add_circle_filled(centre, radius, _packed(colour, self._opacity))
 
     def circle(self, centre: Point, radius: float, colour: Colour, thickness: float = 1) -> None:
+        """Draw the border of a circle."""
         self._draw_list().add_circle(centre, radius, _packed(colour, self._opacity), 0, thickness)
 
     def line(self, points: Sequence[Point], colour: Colour, thickness: float = 1) -> None:
+        """Draw a line through the points. To close it, repeat the first."""
         self._draw_list().add_polyline(list(points), _packed(colour, self._opacity), thickness, 0)
 
     def dotted(self, points: Sequence[Point], colour: Colour, radius: float = 1) -> None:
+        """Draw a line through the points as dots of this radius, about 5 units apart."""
         draw_list, ink = self._draw_list(), _packed(colour, self._opacity)
         for (x, y), (to_x, to_y) in pairwise(points):
             dots = max(1, round(math.hypot(to_x - x, to_y - y) / 5))
@@ -201,6 +211,7 @@ class Painter:
     # Text.
 
     def width(self, text: str, style: Style = theme.BODY) -> float:
+        """Return the width of the text on one line."""
         return self.fonts.measure(text, style)[0]
 
     def height(self, text: str, width: float, style: Style = theme.BODY) -> float:
@@ -243,6 +254,7 @@ class Painter:
     def write(
         self, corner: Point, text: str, style: Style, colour: Colour, wrap: float = 0
     ) -> None:
+        """Draw text from its top left corner, unshortened. A `wrap` above 0 is its width."""
         if self._recording:
             self._recording.record_text(corner, text, style, colour.faded(self._opacity), wrap)
         face = self.fonts.faces[style.weight]

@@ -15,11 +15,15 @@ class Pointer:
     """The mouse or touch input that reaches a scene in one frame, where no panel blocks it."""
 
     at: Point | None = None
+    """Its position, or `None` while it is dragging, blocked or outside the surface."""
     clicked: bool = False
+    """Whether the left button was just released at `at`, without a drag."""
     drag: Point = (0, 0)
     """How far it was dragged in this frame."""
     wheel: float = 0.0
+    """The notches by which the wheel turned in this frame. Away from the user is positive."""
     shift: bool = False
+    """Whether Shift is held."""
     pull: Point | None = None
     """The offset from the start of the current drag to the pointer."""
     let_go: bool = False
