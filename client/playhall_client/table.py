@@ -62,12 +62,14 @@ class Table:
     def __init__(self, info: RoomInfo, transport: RoomTransport, log: Log | None = None) -> None:
         """Raise `Refused` if the room's game is not installed."""
         self.info = info
+        """The room's settings, seats and members, as the server last described them."""
         self.connection = transport.welcome.connection
         """The number of the connection by which this window reaches the room."""
         self.game, self.look = find_installed(info.game)
         self.update: Update | None = None
         """The latest step of the match, or None if there is no match."""
         self.frame: Frame | None = None
+        """The latest pose, or None if there has been none."""
         self.buffered: float | None = None
         """How many seconds of poses are waiting to be shown, if the scene reports that."""
         self.hint: Data | None = None
@@ -77,9 +79,11 @@ class Table:
         self.steered = True
         """In a replay, whether this player controls it. A guest who watches together does not."""
         self.log = log or Log()
+        """The `Log` of the match's events and the room's chat."""
         self.follower: Listener | None = None
         """The listener that is given each step and pose as it arrives."""
         self.cast = Cast([])
+        """The match's names, as a `Cast`."""
         self._players: list[str | None] = []
         """The player or the bot's level in each seat of the match, even after they have left."""
         self.own_predictions = OwnPredictions(room=info.room)
@@ -96,14 +100,17 @@ class Table:
 
     @property
     def player(self) -> str:
+        """This player's public id."""
         return self._transport.welcome.player
 
     @property
     def replaying(self) -> bool:
+        """Whether this is a replay, in which nobody can act or chat."""
         return not self.info.room
 
     @property
     def offline(self) -> bool:
+        """Whether this is offline play, which nobody else can join."""
         return self._transport.offline
 
     @property
@@ -146,10 +153,12 @@ class Table:
 
     @property
     def may_pause(self) -> bool:
+        """Whether this player may pause the match now."""
         return self.paces if self.pauses_left is None else self.pauses_left > 0
 
     @property
     def may_resume(self) -> bool:
+        """Whether this player may end a pause."""
         info = self.info
         at_stake = info.quick or bool(info.match and info.match.rated)
         if self.replaying:
@@ -240,6 +249,7 @@ class Table:
 
     @property
     def my_move(self) -> bool:
+        """Whether a seat of this window is to move, and the match is not paused."""
         return bool(self.update and self.update.to_move in self.mine and not self.info.paused)
 
     @property
@@ -258,6 +268,7 @@ class Table:
         return left if self.info.paused else max(left - (time.perf_counter() - since), 0.0)
 
     def colour(self, seat: int) -> Colour:
+        """Return the colour of a seat or a side, from `Look.colours`."""
         colours = self.look.colours(self.info.options)
         return colours[seat % len(colours)]
 

@@ -51,15 +51,19 @@ class Stream:
         return (self._draw() >> (8 * _DRAW_BYTES - _FLOAT_BITS)) / (1 << _FLOAT_BITS)
 
     def uniform(self, low: float, high: float) -> float:
+        """Return a float from `low` up to `high`."""
         return low + (high - low) * self.fraction()
 
     def chance(self, probability: float) -> bool:
+        """Return `True` with this probability, from 0 to 1."""
         return self.fraction() < probability
 
     def choice(self, items: Sequence[T]) -> T:
+        """Return one of the items, each as likely as any other."""
         return items[self.below(len(items))]
 
     def shuffled(self, items: Sequence[T]) -> list[T]:
+        """Return a new list of the items, in a random order."""
         left = list(items)
         return [left.pop(self.below(len(left))) for _ in items]
 
@@ -72,6 +76,7 @@ class Dice:
         self._streams = {name: Stream(key, name, count) for name, count in (drawn or {}).items()}
 
     def stream(self, name: str) -> Stream:
+        """Return the stream with this name. Drawing from one never changes another."""
         if name not in self._streams:
             self._streams[name] = Stream(self.key, name)
         return self._streams[name]

@@ -59,6 +59,7 @@ class Result:
     If partners win, it is either of them, and `ranks` has them all in first place.
     """
     score: list[int]
+    """The score of each seat or side."""
     length: int
     """The length of the match, in the game's `length_unit`."""
     capped: bool = False
@@ -101,10 +102,11 @@ class Pose(NamedTuple):
     interpolate between poses of different segments.
     """
     data: bytes
+    """The positions, in any layout that the game's scene can unpack. Everyone is sent them."""
 
 
 class Figure(NamedTuple):
-    """A statistic of one match. Over many, it is a mean or, if it has a `whole`, a share."""
+    """A statistic of one match. Over many, `amount` gives a mean, or a share of any `whole`."""
 
     amount: float
     whole: float | None = None
@@ -125,15 +127,19 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     key: ClassVar[str]
     """The game's name in commands and on the wire, and the name of its entry points."""
     title: ClassVar[str]
+    """The game's name as players see it."""
     version: ClassVar[int] = 1
     """Increase this when the state's shape or the outcome of any step changes. See `upgrade`."""
     seat_counts: ClassVar[range] = range(2, 3)
+    """The numbers of seats that a match can have."""
     default_seats: ClassVar[int] = 2
+    """The number of seats that a new room has."""
     hidden: ClassVar[bool] = False
     """Whether `view` or `event_for` differs by seat. If not, everyone is shown as a spectator."""
     tick_seconds: ClassVar[float | None] = None
     """The fixed time step of a game that runs by itself."""
     length_unit: ClassVar[str] = "turns"
+    """The name of what `Result.length` counts."""
     lasting: ClassVar[bool] = False
     """Whether a match with no seats is its owner's persistent world. Such a match is kept when the
     owner leaves, and offline play reopens it.
@@ -280,6 +286,7 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     # The platform calls these. A game does not override them.
 
     def dump(self, state: StateT) -> Data:
+        """Return a state as plain data."""
         dumped: Data = self._state_adapter.serializer.to_python(state, mode="json")
         return dumped
 
@@ -299,6 +306,7 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
         return dumped
 
     def parse_action(self, action: object) -> ActionT:
+        """Return the action that a dict describes, or raise `Invalid`. It may still be illegal."""
         try:
             return cast(ActionT, self._action_adapter.validator.validate_python(action))
         except ValidationError as error:

@@ -202,6 +202,7 @@ def pill(ui: Ui, row: Rect, label: str, colour: Colour = theme.MUTED, icon: str 
 
 
 def pill_width(ui: Ui, label: str, icon: str = "") -> float:
+    """Return the width of the tag that `pill` would draw."""
     return button_width(ui, label, icon, theme.CAPTION) - 12
 
 
