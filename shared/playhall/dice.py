@@ -44,7 +44,7 @@ class Stream:
 
     def roll(self) -> int:
         """Roll a six-sided die."""
-        return self.between(1, 6)
+        return 1 + self._draw() % 6
 
     def fraction(self) -> float:
         """Return a float from 0 up to, but not including, 1."""

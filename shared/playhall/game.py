@@ -7,9 +7,10 @@ a match repeats exactly on any machine.
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar, cast
+from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
@@ -161,6 +162,18 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     """For each seat, the option that its player chooses, such as a club. It must decide nothing."""
     competition: ClassVar[Competition | None] = None
     """Who can enter a tournament, in a game with no seats."""
+    view_type: ClassVar[Any] = None
+    """For `playhall schema`, the type of what your own `view` returns: a dataclass, a model or a
+    `typing_extensions.TypedDict`. Nothing is checked against it in play."""
+    event_type: ClassVar[Any] = None
+    """In the same way, the union of the types of the events, as `event_for` shows them."""
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        # A shortcut that is inherited knows nothing of a subclass's new actions or new state.
+        for shortcut, method in (("legal_data", "legal"), ("copy_state", "setup")):
+            if _depth(cls, method) < _depth(cls, shortcut):
+                setattr(cls, shortcut, getattr(Game, shortcut))
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         # The check waits for an instance, because a base class may leave type arguments open.
@@ -283,6 +296,16 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
         """Convert a state that was dumped by `version` into one for `version + 1`."""
         return saved
 
+    # Shortcuts, which a game may override to make searches and self-play faster.
+
+    def legal_data(self, state: StateT) -> list[Data]:
+        """Return `legal` as plain data, in new dicts that the caller may change."""
+        return self.dump_actions(self.legal(state))
+
+    def copy_state(self, state: StateT) -> StateT:
+        """Return an equal state that shares nothing mutable with this one."""
+        return deepcopy(state)
+
     # The platform calls these. A game does not override them.
 
     def dump(self, state: StateT) -> Data:
@@ -308,12 +331,13 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     def parse_action(self, action: object) -> ActionT:
         """Return the action that a dict describes, or raise `Invalid`. It may still be illegal."""
         try:
-            return cast(ActionT, self._action_adapter.validator.validate_python(action))
+            parsed: ActionT = self._action_adapter.validator.validate_python(action)
         except ValidationError as error:
             reason = explain(error, skip=1)
             raise Invalid(
                 ErrorCode.BAD_ACTION, f"That is not an action of {self.title}: {reason}"
             ) from None
+        return parsed
 
     def parse_options(self, chosen: Mapping[str, Any], occasion: Occasion = "friendly") -> OptionsT:
         """Validate the chosen options, and fill in the defaults. Values may be given as text."""
@@ -357,6 +381,16 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
         options: type[OptionsT] = self._type_arguments[0]
         return options
 
+    @property
+    def state_type(self) -> Any:
+        state = self._type_arguments[1]
+        return Data if isinstance(state, TypeVar) else state
+
+    @property
+    def action_type(self) -> Any:
+        """The union of the game's actions, or `None` if it has none."""
+        return None if isinstance(self._type_arguments[2], TypeVar) else self._action_type
+
     @cached_property
     def _type_arguments(self) -> tuple[Any, ...]:
         return type_arguments(type(self), Game)
@@ -377,6 +411,11 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     @cached_property
     def _action_list_adapter(self) -> TypeAdapter[list[ActionT]]:
         return TypeAdapter(list[self._action_type])  # type: ignore[name-defined]
+
+
+def _depth(cls: type, method: str) -> int:
+    """Return how far up the bases of a class a method is defined, from 0 for the class itself."""
+    return next(depth for depth, base in enumerate(cls.__mro__) if method in vars(base))
 
 
 AnyGame = Game[Any, Any, Any]

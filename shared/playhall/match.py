@@ -1,7 +1,6 @@
 """A match: one game's state and dice, advanced in numbered steps."""
 
 from collections.abc import Sequence
-from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any, Final, NotRequired, Protocol, Self, TypedDict
 
@@ -13,7 +12,7 @@ RESIGN: Final[Data] = {"type": "resign"}
 """The action that is recorded when a seat resigns. No game may use this type for an action."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Step:
     """One change to a match. Its seat and action, with the dice, are enough to play it again."""
 
@@ -59,7 +58,8 @@ class Match:
     """The seats that went out while others played on, with the earliest first."""
 
     def __post_init__(self) -> None:
-        self.result: Result | None = self._placed_result()
+        result = self.game.result(self.state)
+        self.result: Result | None = self._placed(result) if result else None
 
     @classmethod
     def start(cls, game: AnyGame, options: Options, seats: int, key: bytes) -> Self:
@@ -84,14 +84,17 @@ class Match:
 
     def legal(self) -> list[Data]:
         """Return the actions that the seat to move can play."""
-        return [] if self.to_move is None else self.game.dump_actions(self.game.legal(self.state))
+        if self.result or self.game.to_move(self.state) is None:
+            return []
+        return self.game.legal_data(self.state)
 
     def act(self, seat: int | None, action: Data) -> Step:
         """Play an action, or raise `Refused` and change nothing."""
-        self._require_running()
-        if seat != self.to_move or (seat is None and self.game.default_seats):
+        game, state = self.game, self.state
+        if self.result or seat != game.to_move(state) or (seat is None and game.default_seats):
+            self._require_running()
             raise Refused(ErrorCode.NOT_YOUR_TURN, "It is not your turn.")
-        events = self.game.apply(self.state, self.game.parse_action(action), self.dice)
+        events = game.apply(state, game.parse_action(action), self.dice)
         return self._step(seat, action, events)
 
     def resign(self, seat: int) -> Step:
@@ -110,8 +113,8 @@ class Match:
 
         It has the whole state, and so in a game with hidden cards it knows them all.
         """
-        dice = Dice(rng.randbytes(KEY_BYTES))
-        return replace(self, state=deepcopy(self.state), dice=dice, went_out=list(self.went_out))
+        state, dice = self.game.copy_state(self.state), Dice(rng.randbytes(KEY_BYTES))
+        return type(self)(self.game, state, dice, self.step, self.ticks, list(self.went_out))
 
     def save(self) -> SavedMatch:
         """Return everything but the key, as plain data."""
@@ -147,13 +150,12 @@ class Match:
 
     def _step(self, seat: int | None, action: Data | None, events: Sequence[Event]) -> Step:
         self.step += 1
-        self.result = self._placed_result()
-        if out := self.out:
+        if result := self.game.result(self.state):
+            self.result = self._placed(result)
+        elif out := self.game.out(self.state):
             self.went_out = list(dict.fromkeys([*self.went_out, *out]))
         return Step(self.step, self.ticks, seat, action, events)
 
-    def _placed_result(self) -> Result | None:
-        if not (result := self.game.result(self.state)):
-            return None
+    def _placed(self, result: Result) -> Result:
         ranks = self.game.ranks(self.state, self.went_out)
         return replace(result, ranks=ranks) if ranks else result

@@ -1,25 +1,27 @@
 """The checks that an action is legal. The client runs them too, to explain a refusal at once."""
 
 from playhall.errors import Refused, unknown
-from playhall.games.atwar.model import Attack, AtWarAction, Move, Phase, Reinforce, State
+from playhall.games.atwar.model import AtWarAction, Phase, State
 from playhall.games.atwar.world import NEIGHBOURS, TERRITORIES
 
 
 def check(state: State, action: AtWarAction) -> None:
     """Raise `Refused` unless the seat to move can play this action."""
-    match action:
-        case Reinforce(territory=territory):
+    match action.type:
+        case "reinforce":
             _require_phase(state, "reinforce")
-            _require_owned(state, territory, "You can only reinforce your own territories")
+            _require_owned(state, action.territory, "You can only reinforce your own territories")
             if state.troops == 0:
                 raise _illegal("You have no troops left to place.")
-        case Attack(source=source, target=target):
+        case "attack":
+            source, target = action.source, action.target
             _require_phase(state, "attack")
             check_source(state, source)
             _require_adjacent(source, target)
             if state.tiles[target].owner == state.seat:
                 raise _illegal(f"You cannot attack {_name(target)}: it is your own.")
-        case Move(source=source, target=target):
+        case "move":
+            source, target = action.source, action.target
             _require_phase(state, "move")
             check_source(state, source)
             _require_adjacent(source, target)
@@ -39,9 +41,8 @@ def _require_phase(state: State, phase: Phase) -> None:
 
 
 def _require_owned(state: State, code: str, rule: str) -> None:
-    name = _name(code)
-    if state.tiles[code].owner != state.seat:
-        raise _illegal(f"{rule}, and {name} is an enemy's.")
+    if code not in TERRITORIES or state.tiles[code].owner != state.seat:
+        raise _illegal(f"{rule}, and {_name(code)} is an enemy's.")
 
 
 def _require_adjacent(source: str, target: str) -> None:
@@ -50,6 +51,7 @@ def _require_adjacent(source: str, target: str) -> None:
 
 
 def _name(code: str) -> str:
+    """Return a territory's name, or raise `Refused` if there is no such territory."""
     if code not in TERRITORIES:
         raise _illegal(unknown("territory", code, TERRITORIES))
     return TERRITORIES[code].name

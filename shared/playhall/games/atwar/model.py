@@ -1,9 +1,10 @@
 """The options, state, actions and events of AtWar Mini."""
 
 from dataclasses import dataclass, field
-from typing import Literal, TypedDict
+from typing import Literal
 
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from playhall.game import Action, Options
 
@@ -67,7 +68,7 @@ class State:
 
     def contenders(self) -> list[int]:
         """Return the seats that can still win."""
-        owners = [tile.owner for tile in self.tiles.values()]
+        owners = {tile.owner for tile in self.tiles.values()}
         return [seat for seat in range(self.seats) if seat in owners and seat not in self.resigned]
 
 

@@ -1,30 +1,29 @@
 """The rules of AtWar Mini. A turn has three phases: reinforce, attack and move."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
+from dataclasses import replace
 from typing import ClassVar
 
-from playhall.dice import Dice
+from playhall.dice import Dice, Stream
 from playhall.errors import Refused
 from playhall.game import MAX_ACTIONS_PER_TURN, Data, Event, Game, Occasion, Result
 from playhall.games.atwar import combat
 from playhall.games.atwar.checks import check
 from playhall.games.atwar.deal import deal
+from playhall.games.atwar.legal import legal_actions
 from playhall.games.atwar.model import (
-    MAX_MOVE_ARMIES,
     ROUND_LIMIT,
     Attack,
     AtWarAction,
     AtWarEvent,
     AtWarOptions,
-    EndTurn,
     Move,
-    NextPhase,
     Phase,
     Reinforce,
     State,
+    Tile,
 )
-from playhall.games.atwar.world import NEIGHBOURS, continent_bonus, income
+from playhall.games.atwar.world import continent_bonus, income
 from playhall.ranks import ranks_by
 
 NEXT_PHASE: dict[Phase, Phase] = {"reinforce": "attack", "attack": "move", "move": "reinforce"}
@@ -34,14 +33,11 @@ BEATS = {"reinforced": 0.08, "phase": 0.02, "moved": 0.06, "rolled": 0.45, "conq
 Placements and moves come in runs, and the client shows each run as one motion.
 """
 
-# Actions are immutable and few, so they are cached to make listing the legal ones fast.
-_reinforcement, _attack_on, _move_to = cache(Reinforce), cache(Attack), cache(Move)
-_ALWAYS_LEGAL = (NextPhase(), EndTurn())
-
 
 class AtWar(Game[AtWarOptions, State, AtWarAction]):
     key = "atwar"
     title = "AtWar Mini"
+    event_type = AtWarEvent
     seat_counts = range(2, 7)
     default_seats = 3
     length_unit = "rounds"
@@ -67,32 +63,27 @@ class AtWar(Game[AtWarOptions, State, AtWarAction]):
         return state.turn
 
     def legal(self, state: State) -> list[AtWarAction]:
-        owned = state.owned(state.seat)
-        if state.phase == "reinforce":
-            return [*(_reinforcement(territory=t) for t in owned if state.troops), *_ALWAYS_LEGAL]
-        actions: list[AtWarAction] = []
-        for source in owned:
-            spare = state.tiles[source].armies - 1
-            for target in NEIGHBOURS[source] if spare else ():
-                if state.phase == "attack" and target not in owned:
-                    actions.append(_attack_on(source=source, target=target))
-                elif state.phase == "move" and target in owned:
-                    sizes = (1, min(MAX_MOVE_ARMIES, spare)) if spare > 1 else (1,)
-                    actions += (_move_to(source=source, target=target, armies=n) for n in sizes)
-        return [*actions, *_ALWAYS_LEGAL]
+        return [self.parse_action(action) for action in legal_actions(state)]
+
+    def legal_data(self, state: State) -> list[Data]:
+        return legal_actions(state)
+
+    def copy_state(self, state: State) -> State:
+        tiles = {code: Tile(tile.owner, tile.armies) for code, tile in state.tiles.items()}
+        return replace(state, tiles=tiles, fights=list(state.fights), resigned=list(state.resigned))
 
     def apply(self, state: State, action: AtWarAction, dice: Dice) -> list[AtWarEvent]:
         check(state, action)
-        match action:
-            case Reinforce():
+        match action.type:
+            case "reinforce":
                 events = _reinforce(state, action)
-            case Attack():
+            case "attack":
                 events = _attack(state, action, dice)
-            case Move():
+            case "move":
                 events = _move(state, action)
-            case NextPhase():
+            case "next_phase":
                 events = _next_phase(state)
-            case EndTurn():
+            case "end_turn":
                 return _end_turn(state)
         state.actions += 1
         if state.actions >= MAX_ACTIONS_PER_TURN and not state.over:
@@ -110,8 +101,10 @@ class AtWar(Game[AtWarOptions, State, AtWarAction]):
         return events + _start_next_turn(state) if seat == state.seat else events
 
     def out(self, state: State) -> list[int]:
-        contenders = state.contenders()
-        return [seat for seat in range(state.seats) if seat not in contenders]
+        owners = {tile.owner for tile in state.tiles.values()}
+        if len(owners) == state.seats and not state.resigned:
+            return []
+        return [seat for seat in range(state.seats) if seat not in owners or seat in state.resigned]
 
     def result(self, state: State) -> Result | None:
         return _result(state) if state.over else None
@@ -155,8 +148,8 @@ def _attack(state: State, action: Attack, dice: Dice) -> list[AtWarEvent]:
     source, target = state.tiles[action.source], state.tiles[action.target]
     attacker, defender = source.owner, target.owner
     attack_dice, defence_dice = combat.dice_counts(source.armies, target.armies)
-    attack = sorted((dice.seat(attacker).roll() for _ in range(attack_dice)), reverse=True)
-    defence = sorted((dice.seat(defender).roll() for _ in range(defence_dice)), reverse=True)
+    attack = _roll(dice.seat(attacker), attack_dice)
+    defence = _roll(dice.seat(defender), defence_dice)
     lost = combat.losses(attack, defence)
     source.armies -= lost.attacker
     target.armies -= lost.defender
@@ -174,6 +167,10 @@ def _attack(state: State, action: Attack, dice: Dice) -> list[AtWarEvent]:
         "defender_lost": lost.defender,
     }
     return [rolled] if target.armies else [rolled, *_conquer(state, action, attack_dice)]
+
+
+def _roll(draws: Stream, count: int) -> list[int]:
+    return sorted([draws.roll() for _ in range(count)], reverse=True)
 
 
 def _conquer(state: State, action: Attack, attack_dice: int) -> list[AtWarEvent]:

@@ -58,11 +58,12 @@ NEIGHBOURS = {
 
 
 def continents_held(owned: Collection[str]) -> list[Continent]:
-    return [c for c in CONTINENTS if all(code in owned for code in c.territories)]
+    held = set(owned)
+    return [continent for continent in CONTINENTS if held.issuperset(continent.territories)]
 
 
 def continent_bonus(owned: Collection[str]) -> int:
-    return sum(continent.bonus for continent in continents_held(owned))
+    return sum([continent.bonus for continent in continents_held(owned)])
 
 
 def income(owned: Collection[str]) -> int:

@@ -4,9 +4,11 @@ Squares are numbered row by row, from 0 at the top left.
 """
 
 from dataclasses import dataclass, field
-from typing import Annotated, Literal, NotRequired, TypedDict
+from functools import cache
+from typing import Annotated, Literal, NotRequired
 
 from pydantic import BeforeValidator, Field
+from typing_extensions import TypedDict
 
 from playhall.game import Action, Options
 from playhall.games.domination.battle import Outcome
@@ -67,15 +69,27 @@ class State:
         return sum(square.armies for square in self.squares if square.owner == seat)
 
     def neighbours(self, number: int) -> list[int]:
-        column = number % self.width
-        beside = [number - 1] * (column > 0) + [number + 1] * (column < self.width - 1)
-        around = (number - self.width, *beside, number + self.width)
-        return [other for other in around if 0 <= other < len(self.squares)]
+        return list(grid(self.width, len(self.squares))[number])
 
     def on_front(self, number: int) -> bool:
         """Return whether the square is beside one that its owner does not hold."""
-        owner = self.squares[number].owner
-        return any(self.squares[other].owner != owner for other in self.neighbours(number))
+        squares = self.squares
+        owner = squares[number].owner
+        return any(
+            squares[other].owner != owner for other in grid(self.width, len(squares))[number]
+        )
+
+
+@cache
+def grid(width: int, squares: int) -> tuple[tuple[int, ...], ...]:
+    """Return the neighbours of each square of a board, in rising order."""
+
+    def neighbours(number: int) -> tuple[int, ...]:
+        column = number % width
+        beside = [number - 1] * (column > 0) + [number + 1] * (column < width - 1)
+        return tuple(n for n in (number - width, *beside, number + width) if 0 <= n < squares)
+
+    return tuple(neighbours(number) for number in range(squares))
 
 
 def square_name(number: int, width: int) -> str:

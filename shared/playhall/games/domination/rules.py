@@ -1,8 +1,8 @@
 """The rules of World DOM-ination. A turn is up to three actions, and then recruitment."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import cycle, islice, product
+from dataclasses import replace
+from itertools import product
 from typing import ClassVar
 
 from playhall.dice import Dice, Stream
@@ -16,11 +16,11 @@ from playhall.games.domination.model import (
     DominationAction,
     DominationEvent,
     DominationOptions,
-    EndTurn,
     Marched,
     Send,
     Square,
     State,
+    grid,
     square_name,
 )
 
@@ -34,6 +34,7 @@ BEATS = {"battle": 2.2, "stole": 0.9, "recruited": 0.9, "turn": 0.3}
 class Domination(Game[DominationOptions, State, DominationAction]):
     key = "domination"
     title = "World DOM-ination"
+    event_type = DominationEvent
     length_unit = "rounds"
     rated = True
     luck_unit = "attacks won"
@@ -58,13 +59,17 @@ class Domination(Game[DominationOptions, State, DominationAction]):
         return state.turn
 
     def legal(self, state: State) -> list[DominationAction]:
-        sends = (
-            Send(source=s, target=t) for s in movable_squares(state) for t in state.neighbours(s)
-        )
-        return [*sends, EndTurn()]
+        return [self.parse_action(action) for action in _legal_actions(state)]
+
+    def legal_data(self, state: State) -> list[Data]:
+        return _legal_actions(state)
+
+    def copy_state(self, state: State) -> State:
+        squares = [Square(square.owner, square.armies) for square in state.squares]
+        return replace(state, squares=squares, ends=list(state.ends))
 
     def apply(self, state: State, action: DominationAction, dice: Dice) -> list[DominationEvent]:
-        if isinstance(action, EndTurn):
+        if action.type == "end_turn":
             return _end_turn(state)
         check(state, action.source, action.target)
         events = _send(state, action, dice.seat(state.seat))
@@ -103,7 +108,18 @@ class Domination(Game[DominationOptions, State, DominationAction]):
 
 def movable_squares(state: State) -> list[int]:
     """Return the squares from which the seat to move can send armies."""
-    return [n for n in state.owned(state.seat) if state.squares[n].armies > 1]
+    seat = state.seat
+    return [n for n, each in enumerate(state.squares) if each.armies > 1 and each.owner == seat]
+
+
+def _legal_actions(state: State) -> list[Data]:
+    neighbours = grid(state.width, len(state.squares))
+    sends: list[Data] = [
+        {"type": "send", "source": source, "target": target}
+        for source in movable_squares(state)
+        for target in neighbours[source]
+    ]
+    return [*sends, {"type": "end_turn"}]
 
 
 def check(state: State, source: int, target: int | None = None) -> None:
@@ -114,13 +130,16 @@ def check(state: State, source: int, target: int | None = None) -> None:
     for number in (source, target):
         if number is not None and not 0 <= number < len(state.squares):
             raise Refused("illegal", f"There is no square {number} on this board.")
-    name = square_name(source, state.width)
     if state.squares[source].owner != state.seat:
-        raise Refused("illegal", f"{name} is not yours.")
+        raise Refused("illegal", f"{_name(state, source)} is not yours.")
     if state.squares[source].armies < 2:
-        raise Refused("illegal", f"{name} has one army, and one army cannot act.")
+        raise Refused("illegal", f"{_name(state, source)} has one army, and one army cannot act.")
     if target is not None and target not in state.neighbours(source):
-        raise Refused("illegal", f"{square_name(target, state.width)} is not beside {name}.")
+        raise Refused("illegal", f"{_name(state, target)} is not beside {_name(state, source)}.")
+
+
+def _name(state: State, number: int) -> str:
+    return square_name(number, state.width)
 
 
 def _starting_squares(width: int, height: int, draws: Stream) -> list[int]:
@@ -191,9 +210,9 @@ def _end_turn(state: State) -> list[DominationEvent]:
     seat, owned = state.seat, state.owned(state.seat)
     latest = [n for n in dict.fromkeys(reversed(state.ends)) if state.on_front(n)]
     front = latest or [n for n in owned if state.on_front(n)]
-    dealt = Counter(islice(cycle(front), len(owned)))
     changes = [
-        _set_square(state, n, seat, state.squares[n].armies + count) for n, count in dealt.items()
+        _set_square(state, n, seat, state.squares[n].armies + count)
+        for n, count in _deal(len(owned), front)
     ]
     recruited: DominationEvent = {"type": "recruited", "seat": seat, "changes": changes}
     if seat != state.opener:
@@ -207,6 +226,12 @@ def _end_turn(state: State) -> list[DominationEvent]:
         [],
     )
     return [recruited, {"type": "turn", "seat": state.seat, "round": state.round}]
+
+
+def _deal(recruits: int, squares: list[int]) -> list[tuple[int, int]]:
+    """Deal recruits to these squares one at a time. Return each square with its share."""
+    each, extra = divmod(recruits, len(squares) or 1)
+    return [(n, each + (place < extra)) for place, n in enumerate(squares[:recruits])]
 
 
 def _set_square(state: State, number: int, owner: int | None, armies: int) -> Change:

@@ -4,6 +4,7 @@ Nothing here uses the dice, so a client predicts its own moves with it, and bots
 """
 
 from collections.abc import Sequence
+from math import sqrt
 
 from playhall.errors import Refused
 from playhall.games.kale.model import Kick, Move, Moved, MoveKeeper, Shoot, State, TacticalState
@@ -50,16 +51,17 @@ def turn_is_spent(state: State) -> bool:
 
 
 def direction_of(action: Move | Shoot | Kick) -> Point:
-    if not (action.dx or action.dy):
+    dx, dy = action.dx, action.dy
+    if not (dx or dy):
         raise Refused("illegal", "A direction cannot be zero.")
-    return unit(action.dx, action.dy)
+    return unit(dx, dy)
 
 
 def make_move(state: State, move: Move | MoveKeeper) -> Moved:
     """Spend a move on the player or the keeper, or raise `Refused` and change nothing."""
     if not can_move(state):
         raise Refused("illegal", f"You have made your {state.most_moves} moves. Shoot or pass.")
-    moved = _walk(state, move) if isinstance(move, Move) else _move_keeper(state, move)
+    moved = _walk(state, move) if move.type == "move" else _move_keeper(state, move)
     state.moves += 1
     return moved
 
@@ -115,16 +117,15 @@ def _overlaps(piece: Point, ball: Point) -> bool:
 
 
 def _walk(state: State, move: Move) -> Moved:
-    (ux, uy), length = direction_of(move), distance((0, 0), (move.dx, move.dy))
+    dx, dy, step = move.dx, move.dy, state.step
+    (ux, uy), length = direction_of(move), sqrt(dx * dx + dy * dy)
     if isinstance(state, TacticalState):
-        if length > state.step + TOLERANCE:
-            raise Refused("illegal", f"A move is at most {state.step} long, not {length:.6g}.")
-    elif abs(length - state.step) > TOLERANCE:
-        raise Refused(
-            "illegal", f"With a {state.die}, a move is {state.step} long, not {length:.6g}."
-        )
+        if length > step + TOLERANCE:
+            raise Refused("illegal", f"A move is at most {step} long, not {length:.6g}.")
+    elif abs(length - step) > TOLERANCE:
+        raise Refused("illegal", f"With a {state.die}, a move is {step} long, not {length:.6g}.")
     else:
-        length = state.step
+        length = step
     state.aim = ux, uy
     here = state.players[state.seat]
     state.players[state.seat] = end_of_move(state, here, ux * length, uy * length)

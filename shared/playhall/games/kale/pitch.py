@@ -15,6 +15,8 @@ PLAYER = 20
 """The radius of a player or a keeper."""
 MARGIN = 20
 """Players stay this far from the walls."""
+_LEAST_X, _MOST_X = float(LEFT + MARGIN), float(RIGHT - MARGIN)
+_LEAST_Y, _MOST_Y = float(TOP + MARGIN), float(BOTTOM - MARGIN)
 STARTS: tuple[Point, Point] = ((250.0, 300.0), (750.0, 300.0))
 KEEPERS: tuple[Point, Point] = ((110.0, 300.0), (890.0, 300.0))
 
@@ -52,7 +54,8 @@ def unit(dx: float, dy: float) -> Point:
 
     The vector is scaled first, so that its square cannot overflow or underflow.
     """
-    largest = max(abs(dx), abs(dy))
+    across, down = abs(dx), abs(dy)
+    largest = down if down > across else across
     dx, dy = dx / largest, dy / largest
     length = sqrt(dx * dx + dy * dy)
     return dx / length, dy / length
@@ -65,8 +68,11 @@ def toward(start: Point, end: Point) -> Point:
 
 def position_after_move(start: Point, dx: float, dy: float) -> Point:
     """Return where a move ends. A player stops at the margin."""
-    x = min(max(start[0] + dx, LEFT + MARGIN), RIGHT - MARGIN)
-    return float(x), float(min(max(start[1] + dy, TOP + MARGIN), BOTTOM - MARGIN))
+    x, y = float(start[0] + dx), float(start[1] + dy)
+    return (
+        _LEAST_X if x < _LEAST_X else _MOST_X if x > _MOST_X else x,
+        _LEAST_Y if y < _LEAST_Y else _MOST_Y if y > _MOST_Y else y,
+    )
 
 
 def target_goal(seat: int) -> Point:

@@ -1,13 +1,14 @@
 """The rules of Mini Kale. In a turn, a player rolls the die, walks, and then shoots or passes."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
+from copy import copy
 from typing import ClassVar
 
 from playhall.dice import Dice
 from playhall.errors import Refused
 from playhall.game import MAX_ACTIONS_PER_TURN, Data, Event, Game, Occasion, Result
 from playhall.games.kale import pitch
+from playhall.games.kale.legal import sample_actions
 from playhall.games.kale.model import (
     LAST_TURN,
     MOVE_LIMIT,
@@ -17,19 +18,14 @@ from playhall.games.kale.model import (
     KaleEvent,
     KaleOptions,
     Kick,
-    Move,
-    MoveKeeper,
-    Pass,
     Shoot,
     State,
     TacticalState,
 )
 from playhall.games.kale.moves import (
     blockers,
-    can_move,
     direction_of,
     in_reach,
-    keeper_moves,
     make_move,
     shooting_position,
     turn_is_spent,
@@ -46,10 +42,6 @@ from playhall.games.kale.pitch import (
 from playhall.games.kale.shot import RUN, WOBBLE, trace_among
 
 MEAN_ROLL = 3.5
-COMPASS = [unit(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
-_SAMPLE_SHOTS = [
-    Shoot(dx=x, dy=y) for x in range(-2, 3) for y in range(-2, 3) if 2 in (abs(x), abs(y))
-]
 
 PIXELS_PER_BEAT = 650
 """The pixels that a bot walks in one bot delay.
@@ -63,6 +55,7 @@ BEATS = {"shot": 3.0, "goal": 1.4, "turn": 0.6, "passed": 0.5, "keeper_moved": 0
 class Kale(Game[KaleOptions, AnyState, KaleAction]):
     key = "kale"
     title = "Mini Kale"
+    event_type = KaleEvent
     turn_seconds = 45.0
     rated = True
     luck_unit = "pips rolled"
@@ -93,31 +86,33 @@ class Kale(Game[KaleOptions, AnyState, KaleAction]):
         return state.turn
 
     def legal(self, state: State) -> list[KaleAction]:
-        """Return a sample of the actions, since any direction is allowed.
+        return [self.parse_action(action) for action in sample_actions(state)]
 
-        It has a move toward the ball and 8 others, a shot at the goal and 16 others, and a pass.
-        A tactical match also has the keeper's moves, and a kick at the goal with the least power.
-        """
-        actions: list[KaleAction] = []
-        if can_move(state):
-            ux, uy = toward(state.players[state.seat], state.ball)
-            actions += (Move(dx=ux * state.step, dy=uy * state.step), *_sample_moves(state.step))
-        if in_reach(state):
-            ux, uy = toward(state.ball, pitch.target_goal(state.seat))
-            actions += (Shoot(dx=ux, dy=uy), *_SAMPLE_SHOTS)
-            if isinstance(state, TacticalState):
-                actions.append(Kick(dx=ux, dy=uy, pips=state.pips[0]))
-        return [*actions, *keeper_moves(state), Pass()]
+    def legal_data(self, state: State) -> list[Data]:
+        return sample_actions(state)
+
+    def copy_state(self, state: State) -> State:
+        state = copy(state)
+        state.clubs, state.score = list(state.clubs), list(state.score)
+        state.players = list(state.players)
+        if isinstance(state, TacticalState):
+            state.keepers = list(state.keepers)
+        return state
 
     def apply(self, state: State, action: KaleAction, dice: Dice) -> list[KaleEvent]:
-        if isinstance(action, Pass):
-            return [
-                {"type": "passed", "seat": state.seat},
-                _start_next_turn(state, 1 - state.seat, dice),
-            ]
-        if isinstance(action, Move | MoveKeeper):
-            return _move(state, action, dice)
-        return _shoot(state, action, dice)
+        match action.type:
+            case "move" | "keeper":
+                moved = make_move(state, action)
+                if state.moves < MAX_ACTIONS_PER_TURN and not turn_is_spent(state):
+                    return [moved]
+                return [moved, _start_next_turn(state, 1 - state.seat, dice)]
+            case "shoot" | "kick":
+                return _shoot(state, action, dice)
+            case "pass":
+                return [
+                    {"type": "passed", "seat": state.seat},
+                    _start_next_turn(state, 1 - state.seat, dice),
+                ]
 
     def resign(self, state: State, seat: int, dice: Dice) -> list[KaleEvent]:
         state.resigned = seat
@@ -137,18 +132,6 @@ class Kale(Game[KaleOptions, AnyState, KaleAction]):
 
     def beats(self, events: Sequence[Event]) -> float:
         return sum(BEATS.get(e["type"], e.get("length", 0) / PIXELS_PER_BEAT) for e in events)
-
-
-@cache
-def _sample_moves(step: int) -> list[Move]:
-    return [Move(dx=x * step, dy=y * step) for x, y in COMPASS]
-
-
-def _move(state: State, move: Move | MoveKeeper, dice: Dice) -> list[KaleEvent]:
-    moved = make_move(state, move)
-    if state.moves < MAX_ACTIONS_PER_TURN and not turn_is_spent(state):
-        return [moved]
-    return [moved, _start_next_turn(state, 1 - state.seat, dice)]
 
 
 def _power_of(state: State, shoot: Shoot | Kick) -> int:
