@@ -30,7 +30,7 @@ class Line:
     speaker: str | None = None
     """The id of the player who said it."""
     said: Said | None = None
-    """The message that a chat line came in, which has its room, its number and its speaker."""
+    """The message that a chat line came in, which has its `room`, `number` and `name`."""
 
     def __str__(self) -> str:
         return self.text if self.times == 1 else f"{self.text} ×{self.times}"

@@ -12,7 +12,7 @@ _STYLE = theme.Style(15, "Bold")
 
 
 def draw_floating_text(ui: Ui, start: Point, text: str, colour: Colour, age: float) -> None:
-    """Draw the label as it looks after `age` seconds. Pass the age of a `RecentEvent`."""
+    """Draw a label, such as "+1", that rises from `start` and fades. Pass a `RecentEvent`'s age."""
     rect = Rect.around(start, ui.paint.width(text, _STYLE) + 14, 20)
     rect = rect.moved(0, -22 * ease_out(age / RECENT_SECONDS))
     with ui.paint.faded(fade_in_out(age + 0.3, RECENT_SECONDS + 0.1, 0.35)):

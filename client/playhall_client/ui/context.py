@@ -66,7 +66,7 @@ class Ui:
         """The `Painter`, which draws in 2D."""
         self.input = Input()
         self.time = self.dt = 0.0
-        """`time` is the seconds for which the window has drawn, and `dt` those of this frame."""
+        """The seconds for which the window has drawn, and the seconds that this frame lasts."""
         self.widgets: dict[str, Rect] = {}
         """The rectangle of each widget that takes input in this frame, by name."""
         self.restless = False
