@@ -11,6 +11,7 @@ from playhall.game import Data, Event, Figure, Game, Occasion, Result
 from playhall.games.multiverse import chronicle, consequences, cues, happenings
 from playhall.games.multiverse.cast import roles
 from playhall.games.multiverse.dialogue import speak
+from playhall.games.multiverse.events import MultiverseEvent
 from playhall.games.multiverse.happenings import report
 from playhall.games.multiverse.model import (
     MAX_PATCHED_COUNT,
@@ -45,6 +46,8 @@ class Multiverse(Game[MultiverseOptions, State, MultiverseAction]):
     lasting = True
     presets: ClassVar[Mapping[Occasion, Data]] = {"recovery": {"rebuilt": True}}
     variants = ("consequences",)
+    view_type = World
+    event_type = MultiverseEvent
 
     def setup(self, options: MultiverseOptions, seats: int, dice: Dice) -> State:
         state = _new_world(options.mercy, options.consequences, dice.table)

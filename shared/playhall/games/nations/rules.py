@@ -13,6 +13,7 @@ from playhall.games.nations.options import NationsOptions
 from playhall.games.nations.pitch import TEAM_SIZE, TICK
 from playhall.games.nations.teams import make_teams, ratings
 from playhall.games.nations.upgrade import from_version_1
+from playhall.games.nations.view import NationsEvent, NationsView
 
 FEED_LINES = 6
 FEED_EVENT_TYPES = ("kickoff", "saved", "woodwork", "close", "goal", "full_time")
@@ -29,6 +30,8 @@ class Nations(Game[NationsOptions, State, None]):
     tick_seconds = TICK
     length_unit = "ticks"
     competition = NationsCups()
+    view_type = NationsView
+    event_type = NationsEvent
 
     def setup(self, options: NationsOptions, seats: int, dice: Dice) -> State:
         home, away = pool.find(options.home), pool.find(options.away)
