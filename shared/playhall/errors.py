@@ -88,6 +88,7 @@ class ErrorCode(StrEnum):
     NO_QUICK_PLAY = auto()
     NOT_RATED = auto()
     UNKNOWN_TYPE = auto()
+    BAD_FIELD = auto()
 
     # These report a limit, or a bug in the server.
     TOO_MUCH_CHAT = auto()

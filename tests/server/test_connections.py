@@ -29,7 +29,7 @@ END_TURN = {"type": "end_turn"}
         (b"\x00\x00\x00\x03\x81\x01\x01", "malformed"),
         (b"\x00\x00\x03\xe9" + b"\x91" * 1000 + b"\x00", "too_deep"),
         (b"GET / HTTP/1.1\r\n\r\n", "too_large"),
-        (encode({"type": "act", "room": 7}), "malformed"),
+        (encode({"room": 7}), "malformed"),
     ],
 )
 async def test_a_malformed_message_costs_only_its_sender_the_connection(autojump_clock, data, code):

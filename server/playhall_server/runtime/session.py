@@ -30,6 +30,8 @@ QUERY_BYTES = 256
 """A larger query is not queued. No real one is so large, and a queue of them would take memory."""
 FLOODING_SECONDS = 10.0
 """A connection that has passed its rate limit stays in the bulk throttle for this long."""
+HARMLESS = (ErrorCode.UNKNOWN_TYPE, ErrorCode.BAD_FIELD, ErrorCode.RATE_LIMITED)
+"""After these, the connection goes on. A newer client may try a request that this server lacks."""
 
 
 class SessionContext(NamedTuple):
@@ -127,11 +129,9 @@ class Session:
         try:
             if self._client:
                 self._check_rate(now)
-            return parse_request(value)
+            return parse_request(value, greeted=self._client is not None)
         except Refused as refusal:
-            # A newer client may try a request that this server lacks, and carry on without it.
-            harmless = refusal.code in (ErrorCode.UNKNOWN_TYPE, ErrorCode.RATE_LIMITED)
-            if self._client is None or not harmless:
+            if self._client is None or refusal.code not in HARMLESS:
                 raise
             self._hall.send(self._client, self._hall.refusal(self._request_id, refusal))
             return None

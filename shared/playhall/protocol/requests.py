@@ -1,11 +1,12 @@
 """The requests that a client sends. Each is answered by `done`, a specific message, or `error`."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from playhall.errors import ErrorCode, Invalid, explain
+from playhall.protocol.coercion import coerced, whole
 from playhall.protocol.limits import (
     MAX_CHOICE,
     MAX_FEATURE_LENGTH,
@@ -26,6 +27,8 @@ Password = Annotated[str, Field(max_length=MAX_PASSWORD)]
 Seconds = Annotated[float, Field(ge=0, le=86400)]
 Id = Annotated[str, Field(max_length=MAX_ID, pattern=r"^[^\x00]*$")]
 Texts = Annotated[list[str], Field(fail_fast=True)]
+Map = Annotated[dict[str, Any], Field(fail_fast=True)]
+"""These two stop at the first wrong item, since listing thousands of faults would take time."""
 
 
 class Request(BaseModel):
@@ -55,13 +58,16 @@ class Hello(Request):
     draws: bool = False
     """Whether this client takes part in the seed exchange, by answering `draw` messages."""
     features: Annotated[
-        list[Annotated[str, Field(max_length=MAX_FEATURE_LENGTH)]], Field(max_length=MAX_FEATURES)
+        list[Annotated[str, Field(max_length=MAX_FEATURE_LENGTH)]],
+        Field(max_length=MAX_FEATURES, fail_fast=True),
     ] = []
     """The variants that this client can play, each as `game.option`; `people` if it can answer a
     challenge or the offer of a rematch; and `together` if it can follow a `playhead`."""
 
 
 class Ping(Request):
+    """Keep the connection alive, or find out whether it is."""
+
     type: Literal["ping"] = "ping"
 
 
@@ -93,6 +99,8 @@ class Browse(Request):
 
 
 class Chat(Request):
+    """Say a line in a room, in a tournament or in the lobby."""
+
     type: Literal["chat"] = "chat"
     room: str | None = None
     """`None` means the lobby."""
@@ -108,16 +116,18 @@ class Position(BaseModel):
     step: Count
     version: Count
     """The version of the rules that dumped `state`."""
-    state: dict[str, Any]
-    went_out: list[Count] = []
+    state: Map
+    went_out: Annotated[list[Count], Field(fail_fast=True)] = []
 
 
 class Create(Request):
+    """Open a room, and enter it as its owner."""
+
     type: Literal["create"] = "create"
     game: str
     seats: Texts = []
     """Each is `me`, `open` or a bot's level. An empty list means `me`, with the rest open."""
-    options: dict[str, Any] = {}
+    options: Map = {}
     password: Password | None = None
     seed: int | None = None
     start: bool = True
@@ -160,7 +170,7 @@ class Challenge(Request):
     type: Literal["challenge"] = "challenge"
     player: Id
     game: str
-    options: dict[str, Any] = {}
+    options: Map = {}
     clock: Seconds | None = None
     rated: bool = True
 
@@ -173,6 +183,8 @@ class Decline(Request):
 
 
 class GetProfile(Request):
+    """Ask for a player's ratings, record and trophies."""
+
     type: Literal["profile"] = "profile"
     player: Id | None = None
     """An id, a name or a bot's level. `None` means yourself."""
@@ -197,15 +209,21 @@ class Transfer(Request):
 
 
 class Redeem(Request):
+    """Exchange a transfer code for the name and token of the player who asked for it."""
+
     type: Literal["redeem"] = "redeem"
     code: Id
 
 
 class DeleteProfile(Request):
+    """Delete what the hall knows of you."""
+
     type: Literal["delete_profile"] = "delete_profile"
 
 
 class Join(Request):
+    """Enter a room, and take your own seats or else an open one."""
+
     type: Literal["join"] = "join"
     room: str
     password: Password | None = None
@@ -214,6 +232,8 @@ class Join(Request):
 
 
 class Watch(Request):
+    """Enter a room as a spectator."""
+
     type: Literal["watch"] = "watch"
     room: str
     password: Password | None = None
@@ -241,6 +261,8 @@ class Download(Request):
 
 
 class GetLeaderboard(Request):
+    """Ask for a game's best players."""
+
     type: Literal["leaderboard"] = "leaderboard"
     game: str
 
@@ -259,23 +281,30 @@ class RoomRequest(Request):
 
 
 class Leave(RoomRequest):
+    """Leave a room, or stop following a tournament."""
+
     type: Literal["leave"] = "leave"
 
 
 class Act(RoomRequest):
+    """Play an action, in the `match` and `turn` of the update that it was chosen for."""
+
     type: Literal["act"] = "act"
     match: Count
     turn: Count
     seat: Count | None
     """`None` means the room's owner, in a game with no seats."""
     serial: Count | None = None
-    """A number that rises with each action of this seat. If an action is resent with the same
-    serial, the server repeats its first answer.
+    """A number from 1 that rises with each action of this seat, even after one that was refused.
+    If an action is resent with the same serial, the server repeats its first answer.
     """
-    action: dict[str, Any]
+    action: Map
+    """One of the game's actions, such as an entry of an update's `legal`."""
 
 
 class Resign(RoomRequest):
+    """Give up a match for one of your seats."""
+
     type: Literal["resign"] = "resign"
     match: Count
     seat: Count
@@ -308,6 +337,7 @@ class Reveal(RoomRequest):
 
     type: Literal["reveal"] = "reveal"
     value: bytes
+    """The 32 bytes whose hash you committed to."""
 
 
 class Sit(RoomRequest):
@@ -330,6 +360,8 @@ class OwnerRequest(RoomRequest):
 
 
 class Assign(OwnerRequest):
+    """Say who plays a seat."""
+
     type: Literal["assign"] = "assign"
     seat: Count
     to: str
@@ -344,6 +376,8 @@ class Fill(OwnerRequest):
 
 
 class Kick(OwnerRequest):
+    """Remove a player from a room or a tournament."""
+
     type: Literal["kick"] = "kick"
     player: str
 
@@ -355,7 +389,7 @@ class Configure(OwnerRequest):
     game: str | None = None
     seats: Count | None = None
     clock: Seconds | None = None
-    options: dict[str, Any] = {}
+    options: Map = {}
     rated: bool | None = None
 
 
@@ -365,7 +399,7 @@ class Start(OwnerRequest):
     type: Literal["start"] = "start"
     vary: bool = False
     """Whether the game picks new options, as it does between exhibition matches."""
-    options: dict[str, Any] = {}
+    options: Map = {}
     """The options to change before the match starts."""
 
 
@@ -414,7 +448,7 @@ class CreateTournament(Request):
     `NAME=` in front names a person or a bot."""
     preset: str | None = None
     best_of: int = 1
-    options: dict[str, Any] = {}
+    options: Map = {}
     password: Password | None = None
     seed: int | None = None
     break_seconds: Annotated[float, Field(ge=0, le=600)] | None = 0
@@ -436,6 +470,8 @@ class Follow(Request):
 
 
 class EnterTournament(RoomRequest):
+    """Enter the tournament that you follow."""
+
     type: Literal["enter"] = "enter"
 
 
@@ -465,6 +501,8 @@ class OrganiserRequest(RoomRequest):
 
 
 class AddEntrants(OrganiserRequest):
+    """Add entrants to a tournament that has not begun."""
+
     type: Literal["add"] = "add"
     entrants: Texts
 
@@ -478,6 +516,8 @@ class FillTournament(OrganiserRequest):
 
 
 class StartTournament(OrganiserRequest):
+    """Begin the tournament."""
+
     type: Literal["begin"] = "begin"
 
 
@@ -489,6 +529,8 @@ class Skip(OrganiserRequest):
 
 
 class CancelTournament(OrganiserRequest):
+    """Delete the tournament."""
+
     type: Literal["cancel"] = "cancel"
 
 
@@ -511,6 +553,11 @@ SAFE_TO_RESEND = (
 )
 """The idempotent requests: handling one twice has the same effect as handling it once."""
 
+KINDS: dict[str, type[AnyRequest]] = {
+    kind.model_fields["type"].default: kind for kind in get_args(AnyRequest)
+}
+"""The model of each request, by its `type`."""
+
 _REQUEST_ADAPTER: TypeAdapter[AnyRequest] = TypeAdapter(
     Annotated[AnyRequest, Field(discriminator="type")], config=ConfigDict(defer_build=True)
 )
@@ -518,26 +565,39 @@ _CONTAINERS = (dict, list)
 _PLAIN_SCALARS = frozenset((str, int, bool, float, bytes, type(None)))
 
 
-def parse_request(value: object) -> AnyRequest:
-    """Return the request that a decoded value holds, or raise `Invalid`."""
+def parse_request(value: object, *, greeted: bool = False) -> AnyRequest:
+    """Return the request that a decoded value holds, or raise `Invalid`.
+
+    Once the client has been `greeted`, a wrong or missing field is `bad_field`, not `malformed`.
+    """
     _check_plain(value)
     if isinstance(value, dict) and value.get("type") == "hello":
-        _check_protocol(value.get("protocol"))
+        _check_protocol(whole(value.get("protocol")))
     try:
         request: AnyRequest = _REQUEST_ADAPTER.validator.validate_python(value)
         return request
     except ValidationError as error:
         reason = explain(error, skip=1)
-        if error.errors()[0]["type"] == "union_tag_invalid":
+        if not (isinstance(value, dict) and "type" in value):
+            raise Invalid(ErrorCode.MALFORMED, f"The message is malformed: {reason}") from None
+    if not (isinstance(value["type"], str) and (kind := KINDS.get(value["type"]))):
+        raise Invalid(ErrorCode.UNKNOWN_TYPE, f"This server lacks that request. {reason}")
+    # Only a request that has failed is coerced, so that the others cost no more.
+    try:
+        return kind.model_validate(coerced(kind, value))
+    except ValidationError as error:
+        if not greeted:
             raise Invalid(
-                ErrorCode.UNKNOWN_TYPE, f"This server lacks that request. {reason}"
+                ErrorCode.MALFORMED, f"The message is malformed: {explain(error)}"
             ) from None
-        raise Invalid(ErrorCode.MALFORMED, f"The message is malformed: {reason}") from None
+        raise Invalid(
+            ErrorCode.BAD_FIELD, f"Bad field in `{value['type']}`: {explain(error)}"
+        ) from None
 
 
 def request_id(value: object) -> int | str | None:
     """Return the `id` of a request that may be invalid, so that the error can repeat it."""
-    found = value.get("id") if isinstance(value, dict) else None
+    found = whole(value.get("id")) if isinstance(value, dict) else None
     return found if isinstance(found, int | str) and not isinstance(found, bool) else None
 
 
