@@ -23,7 +23,12 @@ class ActionDeduplicator:
             return None
         digest, answer = self._answers.get(serial, (None, 0))
         if digest != _digest(action):
-            raise Refused(ErrorCode.STALE, "A later action of this seat has overtaken that one.")
+            fault = "is too low" if digest is None else "was already used for another action"
+            raise Refused(
+                ErrorCode.STALE,
+                f"Serial {serial} {fault}. Each new action of this seat needs a serial above "
+                f"{self.last}, even after one that was refused.",
+            )
         if isinstance(answer, tuple):
             raise Refused(*answer)
         return answer
