@@ -192,6 +192,14 @@ def verify(file: ReplayFile) -> None:
         )
 
 
+@commands.command()
+def schema() -> None:
+    """Print the JSON Schema of the protocol, and of each installed game."""
+    from playhall.schema import build_schema
+
+    print(json.dumps(build_schema(), indent=2))
+
+
 def _prepare_for_own_bots() -> None:
     """Keep standard output for results: what a bot or its children write goes to standard error."""
     stop_programs_when_terminated()

@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, Literal, NamedTuple, TypeVar, cast, get_args
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, cast, get_args
 
 from pydantic import TypeAdapter, ValidationError
 
 from playhall.errors import ErrorCode, Invalid, explain
 from playhall.fairness import Commitment, Share
-from playhall.game import Data, Event
+from playhall.game import Data, Event, Result
 from playhall.protocol.fields import Phase as Phase
 from playhall.protocol.fields import RequestId as RequestId
 from playhall.protocol.fields import Speed as Speed
 from playhall.protocol.limits import MESSAGES_PER_SECOND
 from playhall.protocol.people import Challenges, Identity, Profile, TransferCode
 from playhall.protocol.predictions import OwnPredictions, PredictionTable
+from playhall.protocol.shapes import ShapedAs, Tagged
 from playhall.protocol.tournaments import Fixture, TournamentChanges, TournamentInfo, Tournaments
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
 ]  # fmt: skip
 
 T = TypeVar("T")
+ResultData = Annotated[Data, ShapedAs(Result)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +54,8 @@ class Person:
 
 @dataclass(frozen=True, kw_only=True)
 class SeatInfo:
+    """A seat of a room, and who plays it."""
+
     kind: Literal["open", "person", "bot"]
     name: str
     level: str | None = None
@@ -66,6 +70,8 @@ class SeatInfo:
 
 @dataclass(frozen=True, kw_only=True)
 class MatchInfo:
+    """A room's running or latest match."""
+
     number: int
     """The match's number within its room, counted from 1."""
     names: list[str]
@@ -97,6 +103,8 @@ class Rung:
 
 @dataclass(frozen=True, kw_only=True)
 class RatingChange:
+    """A seat's rating before and after a match."""
+
     before: int
     after: int
 
@@ -112,7 +120,7 @@ class PastMatch:
     match: str
     game: str
     names: list[str]
-    result: Data
+    result: ResultData
     ended: float
     """The end time, in seconds since 1970."""
     players: Sequence[str | None] = ()
@@ -202,7 +210,8 @@ class Done:
 
 @dataclass(frozen=True, kw_only=True)
 class Error:
-    """The answer to a refused request. With no `id`, it says why the connection is closing."""
+    """The answer to a refused request. If every request has an `id`, an error without one says
+    why the connection is closing."""
 
     type: Literal["error"] = "error"
     id: RequestId = None
@@ -214,6 +223,8 @@ class Error:
 
 @dataclass(frozen=True, kw_only=True)
 class Lobby:
+    """The answer to `look`."""
+
     type: Literal["lobby"] = "lobby"
     id: RequestId = None
     rooms: list[Listing]
@@ -247,11 +258,11 @@ class PageChanges:
     """What has changed in the page that you follow. A field that is `None` has not changed."""
 
     type: Literal["changes"] = "changes"
-    rooms: dict[str, Data | None] | None = None
+    rooms: dict[str, Annotated[Data, ShapedAs(Listing, partly=True)] | None] | None = None
     """By code, the fields of a listing that are new or changed, or `None` if it has gone."""
     total: int | None = None
     own: list[Listing] | None = None
-    people: dict[str, Data | None] | None = None
+    people: dict[str, Annotated[Data, ShapedAs(Person, partly=True)] | None] | None = None
     """By name, in the same way as `rooms`."""
     online: int | None = None
     waiting: dict[str, int] | None = None
@@ -358,17 +369,19 @@ class Update:
     turn: int
     seat: int | None
     """The seat whose action made this step."""
-    events: Sequence[Event]
+    events: Sequence[Annotated[Event, ShapedAs(Tagged)]]
+    """What happened. Their fields are the game's own."""
     view: Data
+    """The whole match as you may see it. Its fields are the game's own."""
     to_move: int | None
-    legal: list[Data]
+    legal: list[Annotated[Data, ShapedAs(Tagged)]]
     """The legal actions. The list is empty except for the connection that holds the seat to move.
     """
     out: list[int]
     """The seats that can no longer win, while the others play on."""
     clock: float | None
     """The seconds that are left of this turn, or `None` if no turn clock is running."""
-    result: Data | None
+    result: ResultData | None
     secret: bytes | None
     """The secret that `MatchInfo.seal` committed to. It is sent only with the result."""
     public_view: Data | None = None
@@ -412,6 +425,8 @@ class Draw:
 
 @dataclass(frozen=True, kw_only=True)
 class History:
+    """The answer to `past`."""
+
     type: Literal["history"] = "history"
     id: RequestId = None
     matches: list[PastMatch]
@@ -430,6 +445,8 @@ class Chunk:
 
 @dataclass(frozen=True, kw_only=True)
 class Leaderboard:
+    """The answer to `leaderboard`."""
+
     type: Literal["ladder"] = "ladder"
     id: RequestId = None
     rungs: list[Rung]
@@ -437,6 +454,8 @@ class Leaderboard:
 
 @dataclass(frozen=True, kw_only=True)
 class RatingChanges:
+    """The answer to `ratings`."""
+
     type: Literal["rerated"] = "rerated"
     id: RequestId = None
     changes: list[RatingChange]
@@ -452,7 +471,9 @@ class Frame(NamedTuple):
     """A number that rises by one with each frame. A slow client may miss some frames."""
     tick: int
     take: int
+    """A number that changes at a jump. Do not blend two poses in which it differs."""
     data: bytes
+    """The positions, in the game's own layout."""
 
 
 Message = (

@@ -1,11 +1,12 @@
 """What a server sends about tournaments. Their parts are in `playhall.tournament.model`."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 from playhall.game import Data
 from playhall.protocol.fields import Phase, RequestId
 from playhall.protocol.predictions import PredictionTable
+from playhall.protocol.shapes import ShapedAs
 from playhall.tournament.model import Entrant, Format, Pairing, Plan, Row
 
 
@@ -94,7 +95,7 @@ class TournamentChanges:
 
     type: Literal["progress"] = "progress"
     room: str
-    fields: Data
+    fields: Annotated[Data, ShapedAs(TournamentInfo, partly=True)]
     """The fields of `TournamentInfo` that have a new value, except for `pairings`."""
     pairings: list[Pairing]
     """The pairings that are new or have changed."""
