@@ -98,21 +98,12 @@ def parts(recorded, game=None):
             yield from ((f"game.{game}.action", action) for action in value["legal"])
 
 
-def _outline(value):
-    """Return a value without its numbers and long texts. One of each outline is validated."""
-    if isinstance(value, dict):
-        return tuple((key, _outline(item)) for key, item in value.items())
-    if isinstance(value, list):
-        return frozenset(map(_outline, value)), min(len(value), 8)
-    return value if isinstance(value, str) and len(value) < 20 else type(value)
-
-
 def check(named_values):
     """Validate values, and return the definitions that were used.
 
     The schema is closed for this, so that a field which is sent but not described fails too.
     """
-    distinct = {(name, _outline(value)): value for name, value in named_values}
+    distinct = {(name, json.dumps(value)): value for name, value in named_values}
     for (name, _), value in distinct.items():
         validator(name, closed=True).validate(value)
     return {name for name, _ in distinct}
