@@ -26,7 +26,11 @@ class Stream:
 
     def __init__(self, key: bytes, name: str, drawn: int = 0) -> None:
         self._prefix = blake2b(f"{name}:".encode(), key=key, digest_size=_DRAW_BYTES)
-        self.drawn = drawn
+        self._key, self._name, self.drawn = key, name, drawn
+
+    def __reduce__(self) -> tuple[type["Stream"], tuple[bytes, str, int]]:
+        """Let a match be pickled for another process, which a hash in progress cannot be."""
+        return type(self), (self._key, self._name, self.drawn)
 
     def _draw(self) -> int:
         digest = self._prefix.copy()

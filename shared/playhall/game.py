@@ -188,6 +188,10 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
             )
         return game
 
+    def __getstate__(self) -> Data:
+        # The cached adapters cannot always be pickled, and are rebuilt when they are needed.
+        return {name: value for name, value in vars(self).items() if not _is_cached(name)}
+
     @abstractmethod
     def setup(self, options: OptionsT, seats: int, dice: Dice) -> StateT:
         """Return the state at the start of a match."""
@@ -411,6 +415,10 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     @cached_property
     def _action_list_adapter(self) -> TypeAdapter[list[ActionT]]:
         return TypeAdapter(list[self._action_type])  # type: ignore[name-defined]
+
+
+def _is_cached(name: str) -> bool:
+    return isinstance(vars(Game).get(name), cached_property)
 
 
 def _depth(cls: type, method: str) -> int:

@@ -1,5 +1,6 @@
 """The PettingZoo environments, and the encodings behind them."""
 
+import pickle
 import subprocess
 import sys
 from math import cos, radians, sin
@@ -179,6 +180,15 @@ def test_a_bot_gets_from_a_view_what_an_agent_gets_from_the_environment(game, op
         index = random_index(env, rng)
         match.act(match.to_move, rl.action(game, match.view(), index))
         env.step(index)
+
+
+@pytest.mark.parametrize("game", ["atwar", "domination", "kale"])
+def test_a_pickled_environment_plays_on_with_the_same_dice(game):
+    env = started(game, max_steps=200)
+    env.step(random_index(env, Random(1)))
+    twin = pickle.loads(pickle.dumps(env))
+    assert play_out(twin, Random(1)) == play_out(env, Random(1))
+    assert twin.unwrapped.match.save() == env.unwrapped.match.save()
 
 
 def test_atwar_counts_owners_from_the_observer():
