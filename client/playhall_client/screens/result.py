@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from playhall.game import Result
+from playhall.game import Result, winners_of
 from playhall.remote import Room
 from playhall_client.base.rect import Rect
 from playhall_client.scenes.rematch import draw_rematch
+from playhall_client.screens.match.winners import who_wins
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
@@ -36,26 +37,29 @@ class ResultPanel(Dialog):
             ended["score"],
             ended["length"],
             ended["capped"],
-            list(table.info.ranks),
+            list(table.info.ranks or ended.get("ranks", ())),
         )
-        winner = result.winner
-        colour = theme.MUTED if winner is None else table.panel_colour(winner)
+        winners = winners_of(ended)
+        colour = table.panel_colour(winners[0]) if winners else theme.MUTED
         roomy = ui.window.h >= _FULL_HEIGHT + _SEAT_HEIGHT * len(result.score)
         if roomy:
             medal = column.cut_top(72, 10).centre
             paint.disc(medal, 34, colour.faded(0.16))
             paint.circle(medal, 34, colour.faded(0.6), 1.5)
-            paint.icon(medal, "handshake" if winner is None else "trophy", 34, colour)
-        verdict = "A draw" if winner is None else table.cast.does(winner, "wins")
-        paint.text(column.cut_top(32, 2), verdict, theme.TITLE, align=CENTRE)
+            paint.icon(medal, "trophy" if winners else "handshake", 34, colour)
+        verdict = who_wins(table.cast, winners)
+        style = theme.TITLE if paint.width(verdict, theme.TITLE) <= column.w else theme.STRONG
+        paint.text(column.cut_top(32, 2), verdict, style, align=CENTRE)
         unit = table.game.length_unit
         length = f"{result.length} {unit.removesuffix('s') if result.length == 1 else unit}"
         how = f"At the limit of {length}" if result.capped else f"After {length}"
         paint.text(column.cut_top(20, 16), how, colour=theme.MUTED, align=CENTRE)
-        self._standings(ui, column, result, 36 if roomy else 27)
+        self._standings(ui, column, result, winners, 36 if roomy else 27)
         self._what_next(ui, column)
 
-    def _standings(self, ui: Ui, column: Rect, result: Result, height: float) -> None:
+    def _standings(
+        self, ui: Ui, column: Rect, result: Result, winners: list[int], height: float
+    ) -> None:
         table, paint = self._table, ui.paint
         head = column.cut_top(16, 4).inset(12, 0)
         paint.text(head.cut_right(56), "WINS", theme.CAPTION, theme.FAINT, RIGHT)
@@ -67,7 +71,7 @@ class ResultPanel(Dialog):
         order = sorted(range(len(ranks)), key=lambda seat: (ranks[seat], -result.score[seat]))
         for seat in order:
             rect, name = column.cut_top(height, 4), table.cast.names[seat]
-            won = seat == result.winner
+            won = seat in winners
             paint.fill(
                 rect, table.panel_colour(seat).faded(0.15) if won else theme.WASH, theme.RADIUS
             )

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from playhall.game import Game
 from playhall.remote import Room
 from playhall_client.screens.notices import Choice, Notice
 from playhall_client.table import Table
@@ -53,6 +54,8 @@ def _cost_of_resigning(table: Table, seat: int) -> str:
     ends, cast = len(rivals) == 1, table.cast
     if ends:
         sentences = [f"The match ends, and {cast.names[rivals[0]]} wins."]
+    elif type(table.game).out is Game.out:  # Nobody is ever out while the others play on.
+        sentences = ["You lose, and that may end the match for everyone."]
     else:
         sentences = ["The others play on, and you can watch."]
     if len(table.mine) > 1:

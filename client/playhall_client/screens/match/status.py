@@ -3,9 +3,11 @@
 import math
 from collections.abc import Callable
 
+from playhall.game import winners_of
 from playhall.remote import Room
 from playhall_client.base.rect import Rect
 from playhall_client.screens.match.cautions import Caution, cautions
+from playhall_client.screens.match.winners import who_wins
 from playhall_client.screens.notices import Notice
 from playhall_client.screens.people.words import duration
 from playhall_client.table import Table
@@ -86,6 +88,9 @@ def draw_pills(ui: Ui, row: Rect, table: Table) -> None:
     if (delay := _delay_reason(table)) and row.w > 40:
         pill(ui, row, delay, theme.GOLD)
     tags = [(info.fixture.title, theme.MUTED, "trophy")] if info.fixture else []
+    winners = winners_of(table.update.result) if table.update and table.update.result else []
+    if len(winners) > 1:
+        tags.append((who_wins(table.cast, winners), theme.ACCENT, "crown"))
     if not table.offline:
         if info.phase == "playing" and info.match and info.match.rated and not info.unrated:
             tags.append(("Rated", theme.GOLD, "medal"))
