@@ -17,6 +17,7 @@ from playhall.remote import Room
 from playhall.variants import feature
 from playhall_client.base.colour import Colour
 from playhall_client.base.log import Line, Log
+from playhall_client.hot_seat import HotSeat
 from playhall_client.look import Cast, find_installed
 
 P = ParamSpec("P")
@@ -68,6 +69,12 @@ class Table:
         self.game, self.look = find_installed(info.game)
         self.update: Update | None = None
         """The latest step of the match, or None if there is no match."""
+        self.viewer: int | None = None
+        """The seat whose hand `view` shows, or None if it is the spectators' view.
+
+        In a hidden game, a new scene is created whenever this changes.
+        """
+        self._hot_seat: HotSeat | None = None
         self.frame: Frame | None = None
         """The latest pose, or None if there has been none."""
         self.buffered: float | None = None
@@ -249,8 +256,24 @@ class Table:
 
     @property
     def my_move(self) -> bool:
-        """Whether a seat of this window is to move, and the match is not paused."""
-        return bool(self.update and self.update.to_move in self.mine and not self.info.paused)
+        """Whether this window can act now. In hot-seat play, that waits for the cover to lift."""
+        mine = self.update and self.update.to_move in self.mine
+        return bool(mine and not self.info.paused and self.awaited is None)
+
+    @property
+    def hot_seat(self) -> bool:
+        """Whether several people play a hidden game here, so that the window covers their hands."""
+        return self._hot_seat is not None
+
+    @property
+    def awaited(self) -> int | None:
+        """In hot-seat play, the seat to move while its hand is still covered."""
+        return self._hot_seat.mover if self._hot_seat and self.viewer is None else None
+
+    @property
+    def blank(self) -> bool:
+        """Whether the hands are covered and the server sends no public view. No scene is shown."""
+        return bool(self._hot_seat and self.viewer is None and not self._hot_seat.has_public_view)
 
     @property
     def bots(self) -> list[str]:
@@ -282,7 +305,7 @@ class Table:
         `answered` is called with the refusal, or with None on success. Without `answered`, a
         refusal is shown to the player.
         """
-        update = self.update
+        update = self.update if self.awaited is None else None
         if update and (update.to_move is not None or not self.info.seats):
             answered = answered or self._warn_if_refused
             self._transport.submit(self.info.room, action, update.to_move, update.turn, answered)
@@ -315,8 +338,15 @@ class Table:
 
     def warn(self, text: str) -> None:
         """Tell this player why something did not happen."""
-        self.log.add(Line(text, "warning"))
+        if not self.hot_seat:  # The others read the same log, and a refusal can give a hand away.
+            self.log.add(Line(text, "warning"))
         self._transport.show_error(text)
+
+    def show_hand(self) -> None:
+        """Lift the cover from the `awaited` seat's hand. The window does this, and no scene."""
+        if (hot_seat := self._hot_seat) and self.awaited is not None:
+            hot_seat.viewer = self.viewer = hot_seat.mover
+            self.update, self.follower = hot_seat.shown, None
 
     def follow(self, follower: Listener | None) -> None:
         """Set the listener, and give it the latest pose if there is one."""
@@ -335,10 +365,12 @@ class Table:
         self.info = info
         if self.update and (info.match is None or info.match.number != self.update.match):
             self.update = self.frame = self.follower = self.buffered = None
+            self.viewer = self._hot_seat = None
             self.log.forget_match()
 
     def apply_update(self, update: Update) -> None:
-        last, self.update, self.hint, self.better = self.update, update, None, ()
+        last, self.hint, self.better = self.update, None, ()
+        self.update = shown = self._conceal(update)
         self._clock = None if update.clock is None else (update.clock, time.perf_counter())
         if last is None and self.info.match:
             mine = self.mine
@@ -348,18 +380,38 @@ class Table:
                 for seat, name in zip(self.info.seats, self.cast.names, strict=False)
             ]
         if last is None or not isinstance(update, Snapshot):
-            for step, part in _by_step(update):
-                for line in self.look.lines(part, self.cast):
-                    self.log.add(replace(line, step=step))
+            self._narrate(update)
         elif last.step != update.step:
             self.log.add(Line("Play went on while the link was down.", "notice"))
         if self.follower:
-            self.follower.hear(update)
+            self.follower.hear(shown)
 
     def apply_frame(self, frame: Frame) -> None:
         self.frame = frame
         if self.follower:
             self.follower.see(frame)
+
+    def _conceal(self, update: Update) -> Update:
+        """Set `viewer`, and return as much of an update as this window may show."""
+        mine, before = self.mine, self.viewer
+        if self.game.hidden and (len(mine) > 1 or update.public_view is not None):
+            self._hot_seat = HotSeat(self.game, update, mine, self._hot_seat)
+            self.viewer, update = self._hot_seat.viewer, self._hot_seat.shown
+        elif not self.replaying:
+            self.viewer, self._hot_seat = mine[0] if len(mine) == 1 else None, None
+        if self.game.hidden and (self.viewer != before or self.blank):
+            self.follower = None  # A scene that lags behind the match still holds the last hand.
+        return update
+
+    def _narrate(self, update: Update) -> None:
+        """Add an update's lines to the log, which in hot-seat play is written for everyone."""
+        if self._hot_seat:
+            if not self._hot_seat.has_public_view:
+                return
+            update = self._hot_seat.public
+        for step, part in _by_step(update):
+            for line in self.look.lines(part, self.cast):
+                self.log.add(replace(line, step=step))
 
     def _note_answer(self, info: RoomInfo) -> None:
         """Note whether this description of the room turns down the player's offer of a rematch."""

@@ -10,6 +10,7 @@ from playhall_client.scenes.sound import TURN_CHIME
 from playhall_client.screens.confirm_leave import confirm_leave_match, confirm_leave_room
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.guided_turn import GuidedTurn
+from playhall_client.screens.match.cover import BlankScene, Cover
 from playhall_client.screens.match_footer import ResultFooter
 from playhall_client.screens.result import ResultPanel
 from playhall_client.screens.room_setup import RoomPanels
@@ -29,8 +30,14 @@ class RoomScreen(Screen):
         self.table = table
         self.scene: Scene | None = None
         self._context, self._session = context, session
+        self._cover = Cover(context, table)
         self._props = Props(
-            table, ChatBox(table.say), context.speaker, context, context.show, context.toasts.add
+            table,
+            ChatBox(table.say),
+            context.speaker,
+            context,
+            self._cover.show,
+            context.toasts.add,
         )
         self._panels = RoomPanels(context, session, self._props, self.back)
         self._guide = GuidedTurn(context, table)
@@ -39,6 +46,8 @@ class RoomScreen(Screen):
         self._setup: Setup | None = None
         self._look: Look | None = None
         self._result: Dialog | None = None
+        self._match: int | None = None
+        """The number of the scene's match. A hidden game has a new scene for each hand."""
         self._seated = False
         self._offered = False
         """Whether an offer of a rematch is known, so that each is announced only once."""
@@ -49,7 +58,7 @@ class RoomScreen(Screen):
 
     @property
     def title(self) -> str:
-        turn = "Your turn – " if self.table.my_move else ""
+        turn = "Your turn – " if self._wanted else ""
         return f"{turn}{self.table.game.title} – Playhall"
 
     @property
@@ -72,12 +81,16 @@ class RoomScreen(Screen):
         if table.update is None:
             self.scene = None
         elif table.follower is None:
-            self.scene = load_class(look.scene)(self._props, table.update)
+            handover = self.scene is not None and self._match == table.update.match
+            scene = BlankScene if table.blank else load_class(look.scene)
+            self.scene, self._match = scene(self._props, table.update), table.update.match
             table.follow(self.scene)
-            self._result = None
-            self._panels_shown = self._between_own_matches
+            if not handover:
+                self._result = None
+                self._panels_shown = self._between_own_matches
+        self._cover.update()
         self._save_seat(bool(table.mine) and table.info.phase == "playing")
-        if table.update and table.my_move:
+        if table.update and self._wanted:
             turn, window = (table.update.match, table.update.turn), self._context.window
             if turn != self._announced and window.visible and not window.focused:
                 window.flash()
@@ -112,7 +125,8 @@ class RoomScreen(Screen):
         strip = self._guide.cut_strip(ui, area, scene)
         drawer = self._bar.cut_drawer(ui, area)
         with ui.inert(bool(result and not result.closed)):
-            shown.draw(ui, stage, area)
+            shown.draw(ui, stage, area.copy())
+            self._cover.draw(ui, area)
             if strip and scene:
                 self._guide.draw(ui, strip, scene)
             if (
@@ -147,6 +161,12 @@ class RoomScreen(Screen):
     @property
     def _shown(self) -> Scene | Setup | None:
         return None if self._panels_shown else self.scene or self._setup
+
+    @property
+    def _wanted(self) -> bool:
+        """Whether the match waits for someone at this window, whose hand may still be covered."""
+        table = self.table
+        return table.my_move or (table.awaited is not None and not table.info.paused)
 
     @property
     def _between_own_matches(self) -> bool:
