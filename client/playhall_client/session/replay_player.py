@@ -1,14 +1,15 @@
 """Replay playback, with pause, speed, step and seek."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from typing import NamedTuple, Self
 
 from playhall.errors import PlayhallError
-from playhall.game import Data
+from playhall.game import AnyGame, Data
 from playhall.protocol.limits import FRAME_SECONDS, PROTOCOL
 from playhall.protocol.messages import MatchInfo, RoomInfo, SeatInfo, Speed, Welcome
-from playhall.replay import Replay
+from playhall.replay import Replay, StepRecord
 from playhall.timeline import Timeline
 from playhall.verify import Verdict, verify
 from playhall_client.base.easing import clamp
@@ -56,6 +57,11 @@ class ReplayPlayer:
     position: float
     """The playback position, in seconds."""
     step: int
+    viewer: int | None
+    """The seat whose side of a hidden game is shown, or None for the spectators'."""
+    seen: Replay
+    """The replay with that side's views and events."""
+    marks: list[Landmark]
     _unplayed: float
     """The seconds that have passed but have not been played yet."""
 
@@ -74,7 +80,7 @@ class ReplayPlayer:
         try:
             self.timeline = Timeline(replay, self.game)
             self.times, self.length = self.timeline.times, self.timeline.length
-            self.marks = self._landmarks()
+            self._take_side(None, None)
             self.seek(0)
         except Exception as error:  # A file can hold anything.
             raise unplayable(error) from error
@@ -86,6 +92,16 @@ class ReplayPlayer:
         player.verdict = verdict
         return player
 
+    def show_as(self, seat: int | None, side: Replay | None = None) -> None:
+        """Show a `side` that `as_seen_by` has returned for this seat, and keep the playhead.
+
+        With no `side`, the recorded views are shown, which are the spectators'.
+        """
+        before = self.viewer, self.seen.steps
+        self._take_side(seat, side)
+        if (self.viewer, self.seen.steps) != before:
+            self._new_table()
+
     def advance(self, dt: float) -> None:
         self.table.info = replace(self.table.info, paused=self.paused, speed=self.speed)
         if self.paused:
@@ -96,7 +112,7 @@ class ReplayPlayer:
             self.position = min(self.position + FRAME_SECONDS * self.speed, self.length)
             while self.step < self.timeline.step_at(self.position):
                 self.step += 1
-                self.table.apply_update(self.timeline.update(self.step))
+                self.table.apply_update(self._messages.update(self.step))
             self._send_pose()
 
     def advance_to(self, seconds: float) -> None:
@@ -107,11 +123,9 @@ class ReplayPlayer:
     def seek(self, seconds: float, step: int | None = None) -> None:
         self.position = clamp(seconds, 0, self.length)
         self.step = self.timeline.step_at(self.position) if step is None else step
-        self._unplayed, self._frames = 0.0, 0
+        self._unplayed = 0.0
         self.jumps += 1
-        self.table = Table(self._info(), _NoServer())
-        self.table.apply_update(self.timeline.snapshot(self.step))
-        self._send_pose()
+        self._new_table()
 
     def step_by(self, steps: int) -> None:
         """Pause, and move this many steps forward, or back if the number is negative.
@@ -122,15 +136,28 @@ class ReplayPlayer:
         if step == self.step + 1 and not self.replay.poses:
             self.step, self.position = step, self.times[step]
             self.jumps += 1
-            self.table.apply_update(self.timeline.update(step))
+            self.table.apply_update(self._messages.update(step))
         else:
             self.seek(self.times[step], step)
+
+    def _take_side(self, seat: int | None, side: Replay | None) -> None:
+        self.viewer, self.seen = seat, side or _without_secrets(self.replay, self.game)
+        # Every side keeps the same times, so that people who watch together stay in step.
+        self._messages = copy(self.timeline)
+        self._messages.replay = self.seen
+        self.marks = self._landmarks()
+
+    def _new_table(self) -> None:
+        self.table, self._frames = Table(self._info(), _NoServer()), 0
+        self.table.viewer = self.viewer
+        self.table.apply_update(self._messages.snapshot(self.step))
+        self._send_pose()
 
     def _landmarks(self) -> list[Landmark]:
         cast = Cast(self.replay.header.names)
         return [
             Landmark(step, line.seat if line else None)
-            for step, entry in enumerate(self.replay.steps)
+            for step, entry in enumerate(self.seen.steps)
             for event in entry.events
             if self.look.landmark(event)
             for line in [self.look.narrate(event, entry.view, cast)]
@@ -159,6 +186,20 @@ class ReplayPlayer:
         self._frames += 1
         if frame := self.timeline.frame(self.position, self._frames):
             self.table.apply_frame(frame)
+
+
+def _without_secrets(replay: Replay, game: AnyGame) -> Replay:
+    """Return the spectators' side without running the match. Only a finished one has secrets."""
+
+    def public(step: StepRecord) -> StepRecord:
+        try:
+            return step._replace(events=game.events_for(step.events, None))
+        except Exception:  # Other rules may have made events that these cannot judge.
+            return step._replace(events=[])
+
+    if replay.result is None or not game.hides_events:
+        return replay
+    return replace(replay, steps=[public(step) for step in replay.steps])
 
 
 def check_replay(replay: Replay) -> Verdict:

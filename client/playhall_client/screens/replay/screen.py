@@ -20,6 +20,7 @@ from playhall_client.screens.replay import transport
 from playhall_client.screens.replay.forms import PlayOnForm, WatchTogetherForm
 from playhall_client.screens.replay.highlights_strip import HighlightsStrip
 from playhall_client.screens.replay.review_panel import ReviewPanel
+from playhall_client.screens.replay.viewpoint import Viewpoint
 from playhall_client.screens.replay.words import Narrator
 from playhall_client.screens.screen import Screen
 from playhall_client.screens.top_bar import TopBar
@@ -67,6 +68,7 @@ class ReplayScreen(Screen):
         self._words: Narrator | None = None
         self._own_seat = _own_seat(context, replay_player)
         self._panel = ReviewPanel(replay_player, self.review, self._narrator, self._own_seat)
+        self._viewpoint = Viewpoint(context, replay_player, self._own_seat)
         self._may_play_on = why_no_position(replay_player.replay) is None
 
     @property
@@ -95,6 +97,7 @@ class ReplayScreen(Screen):
     def draw(self, ui: Ui, stage: Stage) -> None:
         player, area = self.replay_player, ui.window
         head, foot = self._cut_header(ui, area), area.cut_bottom(transport.HEIGHT)
+        viewpoint = self._viewpoint.cut(ui, area)
         whole, side = area.copy(), self._cut_side(ui, area)
         switch = side if side and side.h == _SWITCH_HEIGHT else None
         self._panel.enlarged &= bool(
@@ -118,6 +121,8 @@ class ReplayScreen(Screen):
             return
         if switch:
             self._draw_switch(ui, switch)
+        if viewpoint:
+            self._viewpoint.draw(ui, viewpoint)
         self._draw_header(ui, head)
         transport.draw_transport(ui, foot, player, steers=self.steers)
         ui.restless = ui.arrows_play = True
@@ -136,11 +141,12 @@ class ReplayScreen(Screen):
             raise unplayable(error) from error
 
     def _narrator(self) -> Narrator:
-        """Return the same narrator until the game's settings change, as its language may."""
-        remembered = self._context.recall(self.replay_player.game.key)
-        if not (self._words and self._words.remembered == remembered):
-            self._words = Narrator(self.replay_player, remembered)
-        return self._words
+        """Return the same narrator until the seat or a setting, such as the language, changes."""
+        player, words = self.replay_player, self._words
+        remembered = self._context.recall(player.game.key)
+        if not (words and (words.remembered, words.viewer) == (remembered, player.viewer)):
+            self._words = words = Narrator(player, remembered)
+        return words
 
     def _close(self) -> None:
         self._context.replay_player = None

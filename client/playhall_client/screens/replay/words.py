@@ -1,12 +1,15 @@
 """Puts what a review has found into words."""
 
-from playhall.game import Data
+from collections.abc import Sequence
+
+from playhall.game import Data, winners_of
 from playhall.match import RESIGN
 from playhall.review import Swing
 from playhall.review.model import NOTICEABLE
 from playhall.text import printable
 from playhall_client.base.colour import Colour
 from playhall_client.look import Cast
+from playhall_client.screens.match.winners import named
 from playhall_client.session.replay_player import ReplayPlayer
 from playhall_client.session.story import Story
 from playhall_client.ui import theme
@@ -56,7 +59,9 @@ class Narrator:
     def __init__(self, player: ReplayPlayer, remembered: Data) -> None:
         """Take the game's saved settings, which may choose its language."""
         self.names = [printable(name) for name in player.replay.header.names]
-        self._steps, self._look = player.replay.steps, player.look
+        self._steps, self._look = player.seen.steps, player.look
+        self.viewer = player.viewer
+        self._winners = winners_of(player.replay.result) if player.replay.result else []
         self._cast = Cast(self.names, remembered=remembered)
 
     @property
@@ -91,22 +96,28 @@ class Narrator:
 
     def turning_point(self, story: Story) -> str:
         swing, review = story.turning_point, story.review
-        seat = most_moved(swing) if review.winner is None else review.winner
-        before, after = review.chances[swing.step - 1][seat], review.chances[swing.last][seat]
-        text = f"{self.names[seat]}’s chance went from {before:.0%} to {after:.0%}"
+        side = self._winners or [most_moved(swing)]
+        before = _total(review.chances[swing.step - 1], side)
+        after = _total(review.chances[swing.last], side)
+        text = f"{named(self._cast, side)}’s chance went from {before:.0%} to {after:.0%}"
         if not story.judged:
             return f"{text}."
-        by_dice = abs(swing.rolled[seat]) > abs(swing.chosen[seat])
+        by_dice = abs(_total(swing.rolled, side)) > abs(_total(swing.chosen, side))
         return f"{text}, mostly by {'the dice' if by_dice else 'that choice'}."
 
     def verdict(self, story: Story, own_seat: int | None) -> str:
-        """Answer "was it me or the dice?" for the viewer if they played, or for the winner."""
-        winner = story.review.winner
-        if winner is None:
+        """Answer "was it me or the dice?" for the viewer if they played, or for the winners."""
+        if not self._winners:
             lucky = max(story.seats, key=story.rolled.__getitem__)
             if story.rolled[lucky] < _CLEARLY:
                 return "A draw, in which the dice did little for anyone."
             return f"A draw. The dice did the most for {self.names[lucky]}."
-        seat = winner if own_seat is None else own_seat
-        name = self.names[seat] if own_seat is None else "You"
-        return me_or_the_dice(name, story.chosen[seat], story.rolled[seat], won=seat == winner)
+        side = self._winners if own_seat is None or own_seat in self._winners else [own_seat]
+        name = named(Cast(self.names, own_seat), side)
+        chosen, rolled = _total(story.chosen, side), _total(story.rolled, side)
+        return me_or_the_dice(name, chosen, rolled, won=side == self._winners)
+
+
+def _total(chances: Sequence[float], side: Sequence[int]) -> float:
+    """Return the chance of a side. Partners each hold a share of it."""
+    return sum(chances[seat] for seat in side)
