@@ -134,7 +134,7 @@ def normal(view: Data, legal: list[Data], rng: Random) -> Data:
         legal, key=lambda a: (suit(a["card"]) == suit(turned), RANKS.index(a["card"].split()[0]))
     )
     if not trick:
-        return rising[0 if view["giving"] else -1]
+        return rng.choice(legal) if view["giving"] else rising[-1]
     taking = [action for action in rising if best([*trick, action["card"]], turned) == len(trick)]
     return (taking if taking and best(trick, turned) != len(trick) - 2 else rising)[0]
 

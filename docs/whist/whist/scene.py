@@ -23,7 +23,7 @@ class TableScene(Scene):
         log = area.cut_top(area.h / 5, theme.GAP) if ui.narrow else area.cut_right(290, theme.GAP)
         kit.log_panel(ui, log, table, self.props.chat, math.inf)
         felt = ui.panel(area, 10, FELT)
-        size = min(felt.w / 7, felt.h / 8)
+        size = min(felt.w / 7, (felt.h - 90) / 7)
         hand = felt.cut_bottom(size * 1.9)
         turned = felt.copy().cut_top(size * 1.1).cut_left(size * 0.8)
         draw_card(ui, turned, view["turned"])
@@ -34,7 +34,8 @@ class TableScene(Scene):
 
         for seat in range(SEATS):
             x, y = PLACES[(seat - (table.viewer or 0)) % SEATS]
-            plate = Rect.around(felt.at(0.5 + x / 2, 0.5 + y / 2), size * 2, 42).kept_in(felt)
+            edge = felt.at(0.5 + x / 2, 0.5 + y / 2)
+            plate = Rect.around(edge, max(size * 2, 90), 42).kept_in(felt)
             self.draw_plate(ui, plate, seat)
             backs = Rect(plate.x, plate.bottom + 6, plate.w, size * 0.6) if y < 1 else hand
             if seat != table.viewer:
