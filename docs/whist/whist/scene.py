@@ -70,7 +70,7 @@ class TableScene(Scene):
             exposed = place.copy().cut_left(min(covering.x - place.x, width) if covering else width)
             touch = ui.touch(card, exposed, enabled=card in legal)
             lift = ui.ease(f"lift:{card}", card == chosen or touch.glow > 0.5)
-            draw_card(ui, place := place.moved(0, -12 * lift), card)
+            draw_card(ui, place := place.moved(0, -width / 7 * lift), card)
             if legal and card not in legal:
                 ui.paint.fill(place, theme.NIGHT.faded(0.45), width / 10)
             if touch.clicked or (card == chosen and ui.pressed(*kit.CONFIRM_KEYS)):
