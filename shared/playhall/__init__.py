@@ -1,5 +1,6 @@
 """Playhall's public API: the network client, and the classes that a game is built from."""
 
+from playhall import rl
 from playhall.bot import quick
 from playhall.dice import Dice
 from playhall.errors import Invalid, PlayhallError, Refused, Unreachable, Untrusted
@@ -41,4 +42,5 @@ __all__ = [
     "new_match",
     "quick",
     "review_match",
+    "rl",
 ]

@@ -103,6 +103,19 @@ def a_match_that_went_through_msgpack_goes_on_the_same(game: AnyGame) -> None:
         assert copy.save() == match.save()
 
 
+def the_shortcuts_agree_with_the_rules(game: AnyGame) -> None:
+    match, rng = start(game, 4), random.Random(4)
+    while not match.result and match.step < 50:
+        before, copy = match.save(), match.copy(rng)
+        if match.to_move is not None:
+            dumped = game.dump_actions(game.legal(match.state))
+            assert match.legal() == dumped, "`legal_data` differs from `legal`"
+        assert game.dump(copy.state) == before["state"], "`copy_state` changes the state"
+        _advance(copy, rng)
+        assert match.save() == before, "`copy_state` shares a part that play changes"
+        _advance(match, rng)
+
+
 def a_seed_repeats(game: AnyGame) -> None:
     first, again = (_play(start(game, 3), 0, most=400) for _ in range(2))
     assert first == again, "the same seed and actions gave another match"
@@ -181,6 +194,7 @@ CHECKS = (
     an_illegal_action_changes_nothing,
     a_match_that_went_through_msgpack_goes_on_the_same,
     a_seed_repeats,
+    the_shortcuts_agree_with_the_rules,
     any_seat_can_resign_at_any_time,
     nothing_is_played_after_the_end,
 )

@@ -18,7 +18,7 @@ from playhall_server.config.settings import Settings
 
 MODULES = (
     "playhall", "playhall.protocol.messages", "playhall.testing", "playhall.files",
-    "playhall.competition", "playhall.protocol.people",
+    "playhall.competition", "playhall.rl", "playhall.protocol.people",
     "playhall.games.atwar.world", "playhall.games.atwar.combat", "playhall.games.domination.battle",
     "playhall.games.kale.shot", "playhall.games.nations.pose",
     "playhall_client.look", "playhall_client.kit",

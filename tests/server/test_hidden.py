@@ -171,6 +171,11 @@ class ChangesEvents(Partners):
         return event
 
 
+class SharedState(Partners):
+    def copy_state(self, state):
+        return replace(state)
+
+
 class OpenEvents(Partners):
     event_for = Game.event_for
 
@@ -184,6 +189,7 @@ class OpenEvents(Partners):
         (BadView, "`view` for seat 3 raised KeyError"),
         (BadResign, "resigning seat 2 raised ZeroDivisionError"),
         (ChangesEvents, "must not change its event"),
+        (SharedState, "`copy_state` shares"),
     ],
 )
 def test_check_game_says_what_is_wrong(game, words):
