@@ -26,7 +26,8 @@ class Stream:
 
     def __init__(self, key: bytes, name: str, drawn: int = 0) -> None:
         self._prefix = blake2b(f"{name}:".encode(), key=key, digest_size=_DRAW_BYTES)
-        self._key, self._name, self.drawn = key, name, drawn
+        self._key, self._name = key, name
+        self.drawn = drawn
 
     def __reduce__(self) -> tuple[type["Stream"], tuple[bytes, str, int]]:
         """Let a match be pickled for another process, which a hash in progress cannot be."""

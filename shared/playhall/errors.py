@@ -185,6 +185,10 @@ def explain(error: ValidationError, *, skip: int = 0) -> str:
             return f"{field} is missing."
         case "extra_forbidden":
             return f"{field} is not one of its fields."
+        case "bytes_type" if isinstance(first["input"], str):
+            reason = "should be binary (msgpack's bin), not text."
+        case "string_type" if isinstance(first["input"], bytes):
+            reason = "should be text (msgpack's str), not binary."
         case "value_error":
             reason = str(context["error"])
         case _:

@@ -147,7 +147,13 @@ def test_no_program_outlives_the_command(command, signal):
 
 @pytest.mark.parametrize(
     ("seat", "words"),
-    [("exec:", "Give the command"), ("exec:nosuch x", "no program"), ("exec:node 'a", "quotation")],
+    [
+        ("exec:", "Give the command"),
+        ("exec:nosuch x", "no program"),
+        ("exec:'./my bot.py'", "exec:INTERPRETER"),
+        ("exec:node 'a", "quotation"),
+        ("ruby bot.rb", "exec:COMMAND"),
+    ],
 )
 def test_a_wrong_command_is_named_before_anything_starts(seat, words):
     for command in ("match", "watch"):

@@ -70,7 +70,7 @@ async def test_numbers_are_taken_as_javascript_sends_them(autojump_clock):
         ({"type": "create", "game": "kale", "seed": float("nan")}, "seed: should be"),
         ({"type": "create", "game": "kale", "position": {}}, "position.match is missing"),
         ({"type": "act", "room": "R", "match": "1"}, "match: should be a valid integer"),
-        ({"type": "reveal", "room": "R", "value": "00" * 32}, "value: should be a valid bytes"),
+        ({"type": "reveal", "room": "R", "value": "00" * 32}, "value: should be binary"),
         ({"type": "browse", "limit": 201}, "limit: should be less than or equal to 200"),
     ],
 )

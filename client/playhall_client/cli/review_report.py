@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from rich.console import Console
 from rich.progress import Progress
 
+from playhall.game import winners_of
 from playhall.replay import Replay
 from playhall.review import Review, Swing, review_match
 from playhall.text import printable
@@ -31,7 +32,8 @@ def print_review(replay: Replay, *, as_json: bool) -> None:
 def _lines(replay: Replay, review: Review) -> Iterator[str]:
     names, turning = review.names, review.turning_point
     width, last = max(map(len, names)), len(review.chances) - 1
-    yield "A draw." if review.winner is None else f"{names[review.winner]} won."
+    winners = [names[seat] for seat in winners_of(replay.result or {})]
+    yield f"{' and '.join(winners)} won." if winners else "A draw."
     yield ""
     yield f"Chances to win, from step 0 to step {last}:"
     rows = [review.chances[round(last * n / (GRAPH_WIDTH - 1))] for n in range(GRAPH_WIDTH)]

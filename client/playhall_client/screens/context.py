@@ -22,19 +22,13 @@ from playhall_client.ui.toasts import Toasts
 T = TypeVar("T")
 
 
-class ClearableToasts(Toasts):
-    def clear(self) -> None:
-        """Remove every toast at once, with no fading."""
-        self._toasts = []
-
-
 class AppContext:
     """The application's shared state, which is passed to every screen and dialog."""
 
     def __init__(self, window: Window, trio_thread: TrioThread, name: str | None = None) -> None:
         """Load the preferences. A `name` overrides the saved one for this run only."""
         self.window = window
-        self.toasts = ClearableToasts()
+        self.toasts = Toasts()
         self.dialogs: list[Dialog] = []
         self.session: Session | None = None
         self.replay_player: ReplayPlayer | None = None

@@ -38,6 +38,10 @@ class Toasts:
         others = [toast for toast in self._toasts if toast.text != text]
         self._toasts = [*others, _Toast(text, bad)][-_MAX_SHOWN:]
 
+    def clear(self) -> None:
+        """Remove every toast at once, with no fading."""
+        self._toasts = []
+
     def draw(self, ui: Ui, awaited: str | None) -> None:
         column = ui.window
         column.cut_top(3 if column.w >= _WIDE_WINDOW else 54)

@@ -62,6 +62,8 @@ def with_position(failure: BotFailure, position: Position, *, named: bool = True
     else:
         ask = _command_line("ask", position.level, path)
         note = f"To repeat it: {ask}" if named else f"To try that position alone: {ask}"
+        if is_program(position.level):
+            note = f"A new program may not fail, if this depends on its earlier moves.\n{note}"
     return BotFailure(message, failure.details + note + "\n" * (not named), stalled=failure.stalled)
 
 

@@ -10,6 +10,7 @@ import sys
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, ClassVar
 
@@ -33,9 +34,12 @@ MOST_ERROR_BYTES = 64 * 1024 * 1024
 
 
 def require_installed(reference: str) -> None:
-    if not shutil.which(program := arguments_of(reference)[0]):
-        why = f"There is no program {quote(program)}. Name one that you can run, as in a shell."
-        raise Invalid(ErrorCode.BAD_SEATS, why)
+    if shutil.which(program := arguments_of(reference)[0]):
+        return
+    why = f"There is no program {quote(program)}. Name one that you can run, as in a shell."
+    if Path(program).is_file():
+        why = f'{quote(program)} is not a program that runs. Try "exec:INTERPRETER {program}".'
+    raise Invalid(ErrorCode.BAD_SEATS, why)
 
 
 class Program:
@@ -82,13 +86,17 @@ class Program:
             try:
                 answer = self._answers.get(timeout=seconds)
             except Empty:
-                raise self.failure(f"{too_slow(seconds)} Does it flush its output?") from None
+                advice = "Does it end each action with a newline, and flush it?"
+                raise self.failure(f"{too_slow(seconds)} {advice}") from None
             if isinstance(answer, str):
                 raise self.failure(answer)
             with suppress(ValueError, RecursionError):
                 if isinstance(action := json.loads(answer), dict):
                     return action
-            raise self.failure(f"It wrote {_shortened(answer)}, which is not a JSON object.")
+            raise self.failure(
+                f"It wrote {_shortened(answer)}, which is not a JSON object. Write each action on "
+                "one line, and anything else to standard error."
+            )
 
     def failure(self, why: str) -> BotFailure:
         """Stop it, and return the failure with the end of its standard error."""
@@ -167,9 +175,11 @@ class Program:
         if len(line) == MAX_REQUEST_BYTES:
             return f"It wrote a line of more than {MAX_REQUEST_BYTES // 1024} KiB."
         try:
-            return f"It ended with status {process.wait(EXIT_SECONDS)}."
+            status = process.wait(EXIT_SECONDS)
         except subprocess.TimeoutExpired:
             return "It closed its standard output."
+        advice = "" if status else " It must go on reading until the match is over."
+        return f"It ended with status {status}.{advice}"
 
     def _read_errors(self) -> None:
         assert self._process and self._process.stderr

@@ -69,9 +69,9 @@ class BotRegistry:
                 "`playhall bot`.",
             )
         if level not in self.levels(game):
-            raise Invalid(
-                ErrorCode.BAD_SEATS, unknown(f"{game.title} bot", level, self.levels(game))
-            )
+            why = unknown(f"{game.title} bot", level, self.levels(game))
+            hint = " Your own is FILE.py:FUNCTION or exec:COMMAND." if "." in level else ""
+            raise Invalid(ErrorCode.BAD_SEATS, why + hint)
         return self._bots[game.key][level]
 
     def player(self, game: AnyGame, level: str) -> Bot:

@@ -32,7 +32,9 @@ RoomCommand = Callable[[Room, Client, R, float], int | None]
 
 
 def act(room: Room, client: Client, request: requests.Act, now: float) -> int:
-    if request.seat is None and (len(room.seating) or client.player != room.owner):
+    if request.seat is None and len(room.seating):
+        raise Refused(ErrorCode.NOT_OWNER, "This game has seats, so `seat` must say which acts.")
+    if request.seat is None and client.player != room.owner:
         raise Refused(ErrorCode.NOT_OWNER, "Only the owner of a game with no seats can do that.")
     return room.play(client, request, now)
 

@@ -56,7 +56,8 @@ class SeedExchange:
 
     def receive(self, client: Client, request: requests.Commit | requests.Reveal) -> None:
         if client not in self._awaited or self._revealing != isinstance(request, requests.Reveal):
-            raise Refused(ErrorCode.STALE, "The draw is not waiting for that.")
+            why = "The draw is not waiting for that. It goes on without whoever is late or drops."
+            raise Refused(ErrorCode.STALE, why)
         if isinstance(request, requests.Commit):
             self._shares[client] = Share(player=client.player, commitment=request.commitment)
         elif (

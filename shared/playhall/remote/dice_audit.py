@@ -148,6 +148,7 @@ def _hidden_mismatch(replay: Replay, updates: list[Update]) -> str | None:
     """Describe the first update that is not what the rules show to any seat or to spectators."""
     seats = range(len(replay.header.levels))
     shown = [as_seen_by(replay, seat).steps for seat in (None, *seats)] if seats else []
+    shown += [replay.steps] if shown else []  # A server of release 1.0 sends every event whole.
     for update in updates:
         if update.step >= len(replay.steps):
             return f"Step {update.step}, which you were shown, is not in the server's record."
