@@ -10,7 +10,7 @@ from pathlib import Path
 import trio
 
 from playhall.errors import ungrouped
-from playhall.protocol.requests import parse_request
+from playhall.protocol.parsing import parse_request
 from playhall.text import clean_name
 from playhall.version import __version__
 from playhall_server.admin.commands import AdminCommands

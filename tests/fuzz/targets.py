@@ -11,7 +11,7 @@ from playhall.protocol.address import Address
 from playhall.protocol.framing import Decoder, encode
 from playhall.protocol.limits import MAX_REQUEST_BYTES
 from playhall.protocol.messages import Error, parse_message
-from playhall.protocol.requests import parse_request, request_id
+from playhall.protocol.parsing import parse_request, request_id
 from playhall.replay import FORMAT, MAGIC, Replay
 from playhall.text import printable
 from playhall.verify import verify

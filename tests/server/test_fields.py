@@ -2,7 +2,8 @@
 
 import pytest
 
-from playhall.protocol.requests import KINDS, parse_request
+from playhall.protocol.parsing import parse_request
+from playhall.protocol.requests import KINDS
 from tests.support.halls import open_hall
 
 END_TURN = {"type": "end_turn"}

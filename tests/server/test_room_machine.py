@@ -8,7 +8,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from playhall.games.domination import Domination
 from playhall.protocol.framing import Decoder
-from playhall.protocol.requests import parse_request
+from playhall.protocol.parsing import parse_request
 from playhall_server.bots.registry import BotRegistry
 from playhall_server.config.settings import Settings
 from playhall_server.hall.hall import Hall

@@ -15,7 +15,8 @@ from playhall.protocol import requests
 from playhall.protocol.framing import Decoder, decode
 from playhall.protocol.limits import MAX_REQUEST_BYTES
 from playhall.protocol.messages import Error, RequestId
-from playhall.protocol.requests import AnyRequest, parse_request, request_id
+from playhall.protocol.parsing import parse_request, request_id
+from playhall.protocol.requests import AnyRequest
 from playhall.protocol.token_bucket import TokenBucket
 from playhall_server.effects.outbox import Client
 from playhall_server.hall.addresses import PublicAddresses

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from playhall import Invalid
 from playhall.protocol.framing import Decoder, encode
 from playhall.protocol.messages import Done, Frame, parse_message
-from playhall.protocol.requests import parse_request
+from playhall.protocol.parsing import parse_request
 from tests.support.halls import refused
 
 HELLO = {"type": "hello", "protocol": 1, "name": "Ada"}
