@@ -103,7 +103,7 @@ class Look:
 
 
 def _in_words(action: Data) -> str:
-    details = ", ".join(f"{key} {value}" for key, value in action.items() if key != "type")
+    details = ", ".join(f"{k} {v}" for k, v in action.items() if k != "type" and v is not None)
     return f"{action['type'].replace('_', ' ')} {details}".strip()
 
 

@@ -4,6 +4,7 @@ import random
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import fields, is_dataclass
 from functools import partial
 from typing import Any
 
@@ -128,6 +129,28 @@ def nothing_is_played_after_the_end(game: AnyGame) -> None:
         assert "over" in _refusal(attempt)
 
 
+def the_state_has_no_set_of_text(game: AnyGame) -> None:
+    match = start(game, 8)
+    for steps in (0, 20):
+        _play(match, 8, most=steps)
+        for path in _sets_of_text(match.state, "state"):
+            raise AssertionError(
+                f"`{path}` is a set, whose order differs between runs. Use a list."
+            )
+
+
+def _sets_of_text(value: object, path: str) -> Iterator[str]:
+    """Yield where they are. A set of numbers is left alone, since its order is always the same."""
+    if isinstance(value, set | frozenset):
+        yield from [path] * any(isinstance(item, str | bytes) for item in value)
+    elif is_dataclass(value):
+        for field in fields(value):
+            yield from _sets_of_text(getattr(value, field.name), f"{path}.{field.name}")
+    elif isinstance(value, dict | list | tuple):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _sets_of_text(item, f"{path}[{key!r}]")
+
+
 def each_seat_is_shown_only_its_own_part(game: AnyGame) -> None:
     assert not (fault := secrecy_fault(game)), fault
     if warning := secrecy_warning(game):
@@ -189,6 +212,7 @@ def _refusal(attempt: Callable[[], object]) -> str:
 
 
 CHECKS = (
+    the_state_has_no_set_of_text,
     each_seat_is_shown_only_its_own_part,
     random_legal_play_ends_with_any_number_of_seats,
     an_illegal_action_changes_nothing,

@@ -18,7 +18,7 @@ from playhall_server.bots.autoplay import play_out as play_without_server
 from playhall_server.bots.registry import BotRegistry
 from tests.server.test_storage import TOKEN, running
 from tests.support.halls import heard, open_hall, settle
-from tests.support.hidden import TURNS, Partners, Timed
+from tests.support.hidden import TURNS, Deal, Partners, Timed
 
 GAMES = {"partners": Partners()}
 DRAW = {"type": "draw"}
@@ -176,6 +176,11 @@ class SharedState(Partners):
         return replace(state)
 
 
+class WithASet(Partners):
+    def setup(self, options, seats, dice):
+        return Deal([[], {"ace"}, [], []])
+
+
 class OpenEvents(Partners):
     event_for = Game.event_for
 
@@ -189,6 +194,7 @@ class OpenEvents(Partners):
         (BadView, "`view` for seat 3 raised KeyError"),
         (BadResign, "resigning seat 2 raised ZeroDivisionError"),
         (ChangesEvents, "must not change its event"),
+        (WithASet, r"`state.hands\[1\]` is a set"),
         (SharedState, "`copy_state` shares"),
     ],
 )
@@ -205,6 +211,16 @@ def test_a_game_that_would_show_every_hand_is_not_loaded_and_open_events_are_war
         check_game(OpenEvents())
     catalog._instantiate("partners", OpenEvents)
     assert "no `event_for`" in caplog.text
+
+
+def test_a_recorded_view_does_not_change_with_the_state():
+    class Open(Partners):
+        def view(self, state, seat):
+            return {"first": state.hands[0]}
+
+    match = Match.start(Open(), Options(), 4, bytes(32))
+    steps = play_without_server(match, lambda seat: match.act(seat, DRAW), record=True).steps
+    assert [len(step.view["first"]) for step in steps] == [0, 1, 1, 1, 1, 2, 2, 2, 2]
 
 
 def test_a_game_with_both_ticks_and_seats_ends_and_verifies_with_no_server():

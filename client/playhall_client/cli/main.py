@@ -15,6 +15,7 @@ import typer
 from playhall.catalog import find_game, games
 from playhall.errors import Invalid, PlayhallError, Untrusted, quote
 from playhall.game import AnyGame, Data
+from playhall.positions import as_seen_by
 from playhall.protocol.address import Address
 from playhall.protocol.requests import CreateTournament
 from playhall.remote import trust
@@ -219,6 +220,9 @@ def bot(
 def replay(
     file: ReplayFile,
     review: Annotated[bool, typer.Option("--review", help="Open it with its review.")] = False,
+    seat: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Show the hand of this seat, from 0.")
+    ] = None,
     size: Size = None,
     fullscreen: Fullscreen = False,
     screenshot: Screenshot = None,
@@ -227,6 +231,10 @@ def replay(
     """Watch a replay."""
     player = ReplayPlayer.checked(Replay.read(file))
     player.reviewing = review
+    if seat is not None:
+        if seat >= (seats := len(player.replay.header.levels)):
+            raise Invalid("usage", f"That match has no seat {seat}: it has {seats}, from 0.")
+        player.show_as(seat, as_seen_by(player.replay, seat))
     launch(_display(size, fullscreen, screenshot, after), replay_player=player)
 
 

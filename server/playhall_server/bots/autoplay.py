@@ -3,8 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+import msgpack
+
 from playhall.lookahead import ticks_per_move
 from playhall.match import Match, Step
+from playhall.protocol.framing import pack
 from playhall.replay import Header, PoseRecord, Replay, StepRecord
 
 
@@ -27,7 +30,7 @@ def play_out(
     hear: Callable[[Step], None] = lambda step: None,
 ) -> Transcript:
     """Run the ticks, and call `move` with each seat that is to move, until there is a result."""
-    transcript, ticks_to_wait = Transcript([StepRecord.of(match)] if record else []), 0
+    transcript, ticks_to_wait = Transcript([_record(match)] if record else []), 0
 
     def record_pose() -> None:
         if record and (pose := match.game.pose(match.state)):
@@ -43,5 +46,11 @@ def play_out(
         if step:
             hear(step)
             if record:
-                transcript.steps.append(StepRecord.of(match, step))
+                transcript.steps.append(_record(match, step))
     return transcript
+
+
+def _record(match: Match, step: Step | None = None) -> StepRecord:
+    """A game's own view is copied, since it may share lists with the state, which will change."""
+    record = StepRecord.of(match, step)
+    return record if match.game.shows_its_state else StepRecord(*msgpack.unpackb(pack(record)))

@@ -34,7 +34,7 @@ class Viewpoint:
         if player.replay.result is None:
             self._why_not = "The match is unfinished, so its hands are still secret."
         if player.game.hidden and not self._why_not:
-            self._choose(own_seat)
+            self._choose(own_seat if player.viewer is None else player.viewer)
 
     def cut(self, ui: Ui, area: Rect) -> Rect | None:
         if not self._player.game.hidden:
