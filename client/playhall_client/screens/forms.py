@@ -1,10 +1,9 @@
-"""The forms "Join a server", "Host a game" and "New room"."""
+"""The forms "Join a server" and "New room"."""
 
 from functools import partial
 
-from playhall.catalog import find_game
-from playhall.errors import Invalid, PlayhallError, quote
-from playhall.protocol.address import Address, parse_node
+from playhall.errors import Invalid, PlayhallError
+from playhall.protocol.address import Address
 from playhall.protocol.limits import MAX_PASSWORD
 from playhall.remote import Hall
 from playhall.text import clean_name
@@ -18,14 +17,13 @@ from playhall_client.screens.people.identity import (
     RedeemForm,
     code_in,
 )
-from playhall_client.session.embedded import HostedServer
 from playhall_client.session.intents import Create, Enter
 from playhall_client.session.lan_search import LanServer, search
 from playhall_client.session.servers import RemoteServer
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import QUIET, button, caption, spinner, toggle
+from playhall_client.ui.controls import QUIET, button, caption, spinner
 from playhall_client.ui.fields import Select, TextField
 from playhall_client.ui.form import Form
 
@@ -63,7 +61,7 @@ class JoinForm(Form):
             then = partial(self._redeem, code_in(self._code))
             context.show(ConnectingDialog(context, target, Hall.ping, then=then))
         else:
-            _save_name(context, self._name)
+            save_name(context, self._name)
             intent = Enter(address.code) if address.code else None
             context.show(ConnectingDialog(context, target, intent))
 
@@ -116,40 +114,6 @@ class JoinForm(Form):
         self.try_to_submit()
 
 
-class HostForm(Form):
-    def __init__(self, context: AppContext, game: str) -> None:
-        super().__init__(f"Host {find_game(game).title}", "Open the room")
-        self._context, self._game = context, game
-        self._name = TextField(context.name)
-        self._password = TextField(hint="None: the room is listed", secret=True)
-        self._port = TextField(str(context.preferences.port))
-        self._public = TextField(context.preferences.public_address, hint="None: this network only")
-        self._announce = context.preferences.announce
-
-    def fields(self, ui: Ui, column: Rect) -> None:
-        note = "The server runs in this window. Friends join with its invite."
-        ui.paint.paragraph(column, note, colour=theme.MUTED, gap=16)
-        self.field(ui, column, "name", "Your name", self._name)
-        self.field(ui, column, "password", "Room password", self._password)
-        row = column.cut_top(theme.CONTROL + 36)
-        port = row.cut_right(84, theme.GAP)
-        self.field(ui, row, "public", "Public address", self._public)
-        self.field(ui, port, "port", "Port", self._port)
-        label, note = "Show on this network", "Players here find it with Search"
-        self._announce = toggle(ui, "announce", column.cut_top(44, 10), label, self._announce, note)
-
-    def submit(self) -> None:
-        port = self._port.text.strip()
-        if not (port.isdecimal() and len(port) <= 5 and int(port) < 1 << 16):
-            raise Invalid("bad_port", f"A port is a number up to 65535, not {quote(port)}.")
-        intent = Create(self._game, password=password_in(self._password), start=False)
-        public = _public_address(self._public)
-        _save_name(self._context, self._name)
-        self._context.remember(port=int(port), public_address=public, announce=self._announce)
-        target = HostedServer(int(port), public or None, announce=self._announce)
-        self._context.show(ConnectingDialog(self._context, target, intent))
-
-
 class NewRoomForm(Form):
     def __init__(self, session: Session) -> None:
         super().__init__("New room", "Create")
@@ -175,20 +139,10 @@ def shared_games(session: Session) -> dict[str, str]:
     return {game.key: game.title for game in session.welcome.games if game.key in looks()}
 
 
-def _save_name(context: AppContext, field: TextField) -> None:
+def save_name(context: AppContext, field: TextField) -> None:
     if (name := clean_name(field.text)) != context.name:
         context.name = name
         context.remember(name=name)
-
-
-def _public_address(field: TextField) -> str:
-    if (text := field.text.strip()) and ((node := parse_node(text)).loopback or node.unspecified):
-        raise Invalid(
-            "bad_address",
-            f"Nobody else can reach {quote(text)}. Give the name or address that your router or "
-            "VPN has, or leave it empty.",
-        )
-    return text
 
 
 def password_in(field: TextField) -> str | None:
