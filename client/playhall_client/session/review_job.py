@@ -3,16 +3,15 @@
 import contextlib
 import pickle
 import subprocess
-import sys
 import threading
 
+from playhall.processes import creation_flags, module_command
 from playhall.replay import Replay
 from playhall.review import why_no_review
 from playhall_client.session.story import Story
 
-COMMAND = [sys.executable, "-P", "-m", "playhall_client.session.review_worker"]
+COMMAND = module_command("playhall_client.session.review_worker")
 CRASHED = "The review stopped unexpectedly. Open the replay again to retry."
-_NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
 class ReviewJob:
@@ -43,7 +42,7 @@ class ReviewJob:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                creationflags=_NO_CONSOLE,
+                creationflags=creation_flags(),
             )
         except OSError as error:
             self.failure = f"The review could not be started: {error.strerror}."

@@ -18,6 +18,7 @@ from pydantic_core import to_json
 
 from playhall.errors import ErrorCode, Invalid, quote
 from playhall.game import Data, Event
+from playhall.processes import creation_flags
 from playhall.protocol.limits import MAX_REQUEST_BYTES
 from playhall.text import printable
 from playhall_server.bots.loader import BotFailure, too_slow
@@ -143,6 +144,7 @@ class Program:
                     stdout=subprocess.PIPE,
                     stderr=subprocess.PIPE,
                     start_new_session=True,
+                    creationflags=creation_flags(),
                 )
             except OSError as error:
                 raise self.failure(f"It cannot be started: {error.strerror}.") from None
@@ -218,7 +220,8 @@ def stop_programs_when_terminated() -> None:
 
 def _kill_with_children(process: subprocess.Popen[bytes]) -> None:
     if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+        command = ["taskkill", "/F", "/T", "/PID", str(process.pid)]
+        subprocess.run(command, capture_output=True, creationflags=creation_flags())
         process.kill()
     else:
         with suppress(ProcessLookupError, PermissionError):

@@ -1,12 +1,12 @@
 """A child process that answers one request at a time, over its standard input and output."""
 
 import subprocess
-import sys
 from typing import Any
 
 import trio
 
 from playhall.errors import Invalid
+from playhall.processes import creation_flags, module_command
 from playhall.protocol.framing import Decoder, encode
 
 EXIT_SECONDS = 1.0
@@ -18,7 +18,7 @@ class WorkerProcess:
     """It is started when it is first needed, and again after it has ended."""
 
     def __init__(self, module: str, *arguments: str, most_bytes: int) -> None:
-        self._command = [sys.executable, "-P", "-m", module, *arguments]
+        self._command = module_command(module, *arguments)
         self._most_bytes = most_bytes
         self._process: trio.Process | None = None
 
@@ -64,7 +64,10 @@ class WorkerProcess:
         if not self.running:
             await self.stop()
             self._process = await trio.lowlevel.open_process(
-                self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+                self._command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                creationflags=creation_flags(),
             )
         assert self._process and self._process.stdio
         pipe, decoder = self._process.stdio, Decoder(self._most_bytes)
