@@ -5,18 +5,27 @@
 
 import ipaddress
 import re
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
-from urllib.parse import parse_qs, urlencode
+from urllib.parse import parse_qs, unquote
+from urllib.parse import quote as url_quote
 
 from playhall.errors import Invalid, quote
-from playhall.protocol.limits import DEFAULT_PORT
+from playhall.protocol.limits import DEFAULT_PORT, MAX_ADDRESS
 
 _HOST_NAME = re.compile(r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?")
 _IPV6 = re.compile(r"[0-9A-Fa-f:.]+(%[\w.-]+)?", re.ASCII)
 _FINGERPRINT = re.compile(r"[0-9a-f]{64}")
 _ROOM_CODE = re.compile(r"[A-Z0-9]{1,16}")
 _SURROUNDING_CHARACTERS = " \t\r\n\u00a0\u200b\ufeff<>\"'"
+_INVITE = re.compile(
+    r"(?<![\w/=.%+-])(?:playhall|tcp)://[^\s<>|]+(?:(?<=,)\s+[^\s<>|]+[:.]\w[^\s<>|]*)*", re.I
+)
+"""An invite within other text. After a comma and a space, only a port or a dot makes a node."""
+_WORD_AFTER_COMMA = re.compile(r",\s+[^\s:.,/#]+(?![^\s,]*[:.]\w)")
+_OPENING, _CLOSING = "([{`*_~\"'“‘«<", ")]}`*_~\"'”’»>.,;:!?…"
+_NUMBER = re.compile(r"[0-9]+|0x[0-9a-f]*")
 
 
 class Node(NamedTuple):
@@ -64,10 +73,30 @@ class Address:
     password: str | None = field(default=None, repr=False)
     """The password of the hall, not of a room."""
 
+    other_passwords: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    """What else the text may have meant, to be tried if `password` is wrong."""
+
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Read an address or an invite, or raise `Invalid`."""
-        rest, _, fingerprint = text.strip(_SURROUNDING_CHARACTERS).partition("#")
+        """Read an address or an invite, also as a chat delivers it, or raise `Invalid`."""
+        if len(text := text.strip(_SURROUNDING_CHARACTERS)) > MAX_ADDRESS:
+            raise _bad_address(f"it has more than {MAX_ADDRESS:,} characters")
+        found = _INVITE.findall(text)
+        if len({_unwrapped(each) for each in found}) > 1:
+            raise _bad_address("it holds more than one invite")
+        if not (found and _WORD_AFTER_COMMA.search(text.partition("?")[0])):
+            with suppress(Invalid):
+                return cls._parse_exactly(text)
+        given = found[0] if found else text
+        address = cls._parse_exactly(_unwrapped(given))
+        if address.password and not address.fingerprint:  # It may really end in a full stop.
+            others = _passwords(given.partition("?")[2])[:1]
+            return replace(address, other_passwords=(*others, *address.other_passwords)[:2])
+        return address
+
+    @classmethod
+    def _parse_exactly(cls, text: str) -> Self:
+        rest, _, fingerprint = text.partition("#")
         rest, _, query = rest.partition("?")
         scheme, _, rest = rest.rpartition("://")
         hosts, _, code = rest.partition("/")
@@ -85,12 +114,14 @@ class Address:
             raise _bad_address("the password after the ? is garbled")
         if fingerprint and scheme == "tcp":
             raise _bad_address("plain TCP has no certificate to check the fingerprint against")
+        password, *others = _passwords(query, last=not fingerprint) or [""]
         return cls(
             nodes=tuple(parse_node(host) for host in hosts.split(",")),
             tls=scheme != "tcp",
             code=code or None,
             fingerprint=fingerprint or None,
-            password=parse_qs(query).get("password", [""])[0] or None,
+            password=password or None,
+            other_passwords=tuple(others),
         )
 
     @property
@@ -104,10 +135,39 @@ class Address:
             [
                 f"playhall://{self.server}" if self.tls else self.server,
                 f"/{self.code}" if self.code else "",
-                f"?{urlencode({'password': self.password})}" if self.password else "",
+                f"?password={url_quote(self.password, safe='')}" if self.password else "",
                 f"#{self.fingerprint}" if self.fingerprint else "",
             ]
         )
+
+
+def find_invite(text: str) -> Address | None:
+    """Return the one invite that a text holds, such as the clipboard's. A bare host is none."""
+    with suppress(Invalid):
+        if _INVITE.search(text[:MAX_ADDRESS]):
+            return Address.parse(text)
+    return None
+
+
+def _unwrapped(text: str) -> str:
+    """Remove the brackets, marks and punctuation around an address, but not an IPv6 address's."""
+    while text and text[0] in _OPENING and not re.match(r"\[[0-9a-fA-F.]*:[^\]]*:[^\]]*\]", text):
+        text = text[1:]
+    while text and text[-1] in _CLOSING and not re.search(r"\[[^\[\]]*:[^\[\]]*\]$|::$", text):
+        text = text[:-1]
+    return text
+
+
+def _passwords(query: str, *, last: bool = False) -> list[str]:
+    """Return the readings of a query's password, the likeliest first.
+
+    A person types it as it is, where release 1.0 wrote a space as `+`. If it is the `last` part of
+    the text, a full stop after it may belong to the sentence.
+    """
+    typed = unquote(query.removeprefix("password=")) if query.startswith("password=") else ""
+    as_in_a_form = parse_qs(query).get("password", [""])[0]
+    readings = (typed, as_in_a_form, typed.rstrip(_CLOSING) if last else "")
+    return list(dict.fromkeys(filter(None, readings)))
 
 
 def room_code(text: str) -> str:
@@ -136,10 +196,26 @@ def _host(text: str) -> str:
         if ":" in text and _IPV6.fullmatch(text):
             return str(ipaddress.IPv6Address(text))
         if _HOST_NAME.fullmatch(text):
-            return text.lower().encode("idna").decode()
+            return _host_name(text)
     except ValueError:
         pass
     raise _bad_address(f"{quote(text)} is not a host name or an IP address")
+
+
+def _host_name(text: str) -> str:
+    """Return a name in ASCII, or an IPv4 address. Raise `ValueError` if it would mean another.
+
+    A resolver would read `7465` or `10.010.1` as some address, and Python's own codec would turn
+    `straße` into `strasse`.
+    """
+    if not text.isascii():
+        import idna  # Imported late, since few names need it.
+
+        text = idna.encode(text, uts46=True).decode()
+    name = text.lower()
+    if _NUMBER.fullmatch(name.rstrip(".").rpartition(".")[2]):
+        return str(ipaddress.IPv4Address(name.rstrip(".")))
+    return name
 
 
 def _bad_address(reason: str) -> Invalid:

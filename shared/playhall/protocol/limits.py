@@ -33,6 +33,7 @@ CODE_SECONDS, CODE_GUESSES = 600.0, 5
 """A transfer code lasts this long, and an address may give this many wrong ones in that time."""
 
 MAX_NODES = 32
+MAX_ADDRESS = 10_000
 MAX_NAME = 24
 MAX_CHAT = 500
 MAX_PASSWORD = 128

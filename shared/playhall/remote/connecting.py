@@ -34,13 +34,14 @@ async def connect(
     """
     if isinstance(address, str):
         address = Address.parse(address)
-    if isinstance(address, Address):
-        password = password or address.password
+    others: tuple[str, ...] = ()
+    if isinstance(address, Address) and not password:
+        password, others = address.password, address.other_passwords
     hello = requests.Hello.checked(
         protocol=PROTOCOL, name=name, token=token, password=password, bot=bot, draws=True,
         features=[*CLIENT_FEATURES, *features_of(catalog.games().values())],
     )  # fmt: skip
-    hall = Hall(Connector(address, hello), patience)
+    hall = Hall(Connector(address, hello, others), patience)
     try:
         with ungrouped():
             async with trio.open_nursery() as nursery:

@@ -1,13 +1,21 @@
 """Opens connections to a hall: to a given node, or to whichever node answers first."""
 
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 
 import trio
 
-from playhall.errors import Invalid, PlayhallError, Redirect, Refused, Unreachable, ungrouped
+from playhall.errors import (
+    ErrorCode,
+    Invalid,
+    PlayhallError,
+    Redirect,
+    Refused,
+    Unreachable,
+    ungrouped,
+)
 from playhall.protocol.address import Address, Node, parse_node
 from playhall.protocol.limits import MAX_NODES
 from playhall.protocol.requests import Hello
@@ -31,7 +39,10 @@ class Connector:
     Its coroutines raise `Unreachable`, `Untrusted` or `Refused`.
     """
 
-    def __init__(self, hall: Address | Dial, hello: Hello) -> None:
+    def __init__(
+        self, hall: Address | Dial, hello: Hello, other_passwords: Sequence[str] = ()
+    ) -> None:
+        self._other_passwords = list(other_passwords)
         self._hall, self._hello = hall, hello
         self._address_nodes = list(map(str, hall.nodes)) if isinstance(hall, Address) else []
         self.advertised: list[str] = []
@@ -55,7 +66,14 @@ class Connector:
         dial = (
             partial(dial_node, hall, parse_node(node or "")) if isinstance(hall, Address) else hall
         )
-        return await Connection.open(dial, self._hello, node)
+        while True:
+            try:
+                return await Connection.open(dial, self._hello, node)
+            except Refused as refusal:
+                if refusal.code != ErrorCode.WRONG_PASSWORD or not self._other_passwords:
+                    raise
+                password = self._other_passwords.pop(0)
+                self._hello = self._hello.model_copy(update={"password": password})
 
     def _set_entry(self, node: str) -> None:
         self.entry = parse_node(node)
