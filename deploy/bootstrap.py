@@ -23,6 +23,8 @@ STAMP = VENV / "installed.txt"
 SYSTEM_PACKAGES = (
     "libgl1", "libopengl0", "libegl1", "libegl-mesa0", "libglx-mesa0", "libgl1-mesa-dri",
     "xvfb", "xauth", "xdotool", "x11-xkb-utils", "git", "iproute2", "postgresql", "nodejs",
+    "haproxy",
+    "nftables", "miniupnpd-nftables",  # This is miniupnpd's program alone, with no service.
 )  # fmt: skip
 CHECKS = (
     ("ruff", "check", "."),

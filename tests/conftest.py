@@ -10,6 +10,7 @@ from hypothesis import settings
 
 from tests.support.postgres import Postgres, programs
 from tests.support.processes import ON_LOOPBACK, Served
+from tests.support.routers import system_program
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=100, deadline=None, database=None
@@ -35,8 +36,12 @@ from OpenGL import GL
 def lacking(marker):
     if marker == "postgres":
         return not programs() and "PostgreSQL's server programs"
+    if marker == "haproxy":
+        return not shutil.which("haproxy", path=f"{os.environ['PATH']}:/usr/sbin") and "HAProxy"
     if marker == "node":
         return not shutil.which("node") and "Node.js"
+    if marker == "router":
+        return not all(map(system_program, ("miniupnpd", "nft"))) and "miniupnpd and nftables"
     if marker == "namespaces":
         made = subprocess.run("unshare -rn ip link", shell=True, capture_output=True)
         return made.returncode and "iproute2, and the right to make network namespaces"
@@ -48,7 +53,7 @@ def lacking(marker):
 
 
 def pytest_runtest_setup(item):
-    for marker in ("graphics", "display", "namespaces", "postgres", "node"):
+    for marker in ("graphics", "display", "namespaces", "router", "postgres", "node", "haproxy"):
         if item.get_closest_marker(marker) and (needed := lacking(marker)):
             (pytest.fail if os.getenv("CI") else pytest.skip)(f"needs {needed}")
 

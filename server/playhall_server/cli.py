@@ -62,6 +62,15 @@ def serve(
     announce: Annotated[
         bool, typer.Option("--announce", help="Let players on this network search for it.")
     ] = False,
+    trusted_proxies: Annotated[
+        str | None, typer.Option(metavar="CIDR,...", help="Who may send a PROXY header.")
+    ] = None,
+    password_in_invite: Annotated[
+        bool, typer.Option("--password-in-invite", help="Print invites with the hall's password.")
+    ] = False,
+    open_port: Annotated[
+        bool, typer.Option("--open-port", help="Ask the router to forward the port, by UPnP.")
+    ] = False,
     no_tls: Annotated[bool, typer.Option("--no-tls", help="Speak plain TCP.")] = False,
     cert: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your own certificate chain, as PEM.")
@@ -79,6 +88,9 @@ def serve(
         "data": data,
         "advertise": advertise,
         "announce": announce or None,
+        "open_port": open_port or None,
+        "trusted_proxies": trusted_proxies,
+        "password_in_invite": password_in_invite or None,
         "tls": False if no_tls else None,
         "certificate": cert,
         "key": key,

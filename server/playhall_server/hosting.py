@@ -14,6 +14,7 @@ from playhall_server.hall.addresses import PublicAddresses
 from playhall_server.hall.hall import Hall
 from playhall_server.net.listener import bound_node, listen
 from playhall_server.net.mdns import announced
+from playhall_server.net.open_port import OpenPort, opened_port
 from playhall_server.net.tls import ServerCertificate
 from playhall_server.runtime.server import Server, open_server
 from playhall_server.store import SqliteStore, Store
@@ -24,22 +25,27 @@ class RunningServer:
     server: Server
     bound: Node
     certificate: ServerCertificate | None
+    open_port: OpenPort | None = None
+    """The port on the router, if the settings ask for one."""
 
     @property
     def invites(self) -> list[Address]:
         """The invites to this hall, with the most widely usable first.
 
-        Each has the fingerprint, but not the hall's password. An invite names a loopback address
-        only if no other machine can connect at all.
+        Each has the fingerprint, but the hall's password only if the settings ask for that. An
+        invite names a loopback address only if no other machine can connect at all.
         """
         hall, where = self.server.hall, self.server.addresses
         pin = self.certificate.fingerprint if self.certificate else None
+        secret = hall.settings.password if hall.settings.password_in_invite else None
+        password = secret.get_secret_value() if secret else None
+        invite = partial(Address, tls=bool(self.certificate), fingerprint=pin, password=password)
         if every := hall.cluster.addresses:
-            return [Address(tuple(map(parse_node, every)), bool(self.certificate), fingerprint=pin)]
+            return [invite(tuple(map(parse_node, every)))]
         nodes = dict.fromkeys(node for node in (where.public, where.local) if node) or [
             _own_machine(self.bound)
         ]
-        return [Address((node,), bool(self.certificate), fingerprint=pin) for node in nodes]
+        return [invite((node,)) for node in nodes]
 
 
 def _own_machine(bound: Node) -> Node:
@@ -56,6 +62,9 @@ async def host(hall: Hall) -> AsyncIterator[RunningServer]:
         async with AsyncExitStack() as stack:
             listener = stack.enter_context(listen(settings.host, settings.port))
             where = PublicAddresses.of(listener, settings.advertise)
+            open_port = None
+            if settings.open_port:  # It is closed last, after the players have been told.
+                open_port = await stack.enter_async_context(opened_port(listener, where))
             if isinstance(settings.data, Path):
                 store: Store = stack.enter_context(closing(SqliteStore(settings.data)))
                 load_certificate = partial(ServerCertificate, settings, settings.data)
@@ -74,4 +83,4 @@ async def host(hall: Hall) -> AsyncIterator[RunningServer]:
             if settings.announce:
                 pin = certificate.fingerprint if certificate else None
                 await stack.enter_async_context(announced(settings, where.local, pin))
-            yield RunningServer(server, bound_node(listener), certificate)
+            yield RunningServer(server, bound_node(listener), certificate, open_port)

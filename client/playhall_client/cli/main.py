@@ -252,13 +252,19 @@ def review(
 
 
 @commands.command()
-def forget(address: Annotated[str, typer.Argument(metavar="ADDRESS")]) -> None:
-    """Forget a server's certificate, and who you are there. The next visit is a first one."""
+def forget(
+    address: Annotated[str, typer.Argument(metavar="ADDRESS")],
+    identity: Annotated[
+        bool, typer.Option("--identity", help="Also forget who you are there, for good.")
+    ] = False,
+) -> None:
+    """Forget a server's certificate, and trust the one that it shows next. You stay who you are."""
     where = Address.parse(address)
-    with suppress(Untrusted):  # An unreadable trust record must still be deleted.
-        tokens.forget(trust.recall_hall(where) or where)
+    if identity:
+        with suppress(Untrusted):  # An unreadable trust record must still be deleted.
+            tokens.forget(trust.recall_hall(where) or where)
+        tokens.forget(where)
     known = [trust.forget(node) for node in where.nodes]
-    tokens.forget(where)
     print(
         f"Forgot {where.server}." if any(known) else f"No certificate of {where.server} was known."
     )

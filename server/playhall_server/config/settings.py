@@ -1,6 +1,7 @@
 """The model of a server's settings. `config.sources` reads their values."""
 
 import re
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -70,6 +71,14 @@ def _player_id(text: str) -> str:
     return text
 
 
+def _network(value: object) -> IPv4Network | IPv6Network:
+    try:
+        return ip_network(str(value).strip(), strict=False)
+    except ValueError:
+        why = f"{quote(value)} is not an address or a range, such as 127.0.0.1 or 10.0.0.0/8."
+        raise ValueError(why) from None
+
+
 def _split(value: object) -> object:
     """Split a list from an environment variable, where commas or spaces separate the items."""
     return value.replace(",", " ").split() if isinstance(value, str) else value
@@ -81,6 +90,7 @@ Count = Annotated[int, BeforeValidator(_not_a_boolean), Field(ge=1)]
 Port = Annotated[int, BeforeValidator(_not_a_boolean), Field(ge=0, lt=1 << 16)]
 Switch = Annotated[bool, BeforeValidator(_switch)]
 LocalPath = Annotated[Path, AfterValidator(_checked_path)]
+Network = Annotated[IPv4Network | IPv6Network, PlainValidator(_network)]
 PlayerId = Annotated[str, AfterValidator(_player_id)]
 
 
@@ -100,12 +110,15 @@ class Settings(BaseModel):
     )
     advertise: str | None = None
     announce: Switch = False
+    open_port: Switch = False
     name: Annotated[str, Field(max_length=40)] | None = None
 
     tls: Switch = True
     certificate: LocalPath | None = None
     key: LocalPath | None = None
     password: SecretStr | None = None
+    password_in_invite: Switch = False
+    trusted_proxies: Annotated[list[Network], BeforeValidator(_split)] = []
 
     creators: Annotated[list[PlayerId] | None, BeforeValidator(_split)] = None
     rooms_per_player: Count = 8
