@@ -103,3 +103,15 @@ for number in (0, 1):
     first, again = ([*map(Address.parse, in_window(machines[0], steps))] for _ in range(2))
     assert [address.nodes[0].host for address in first] == ["ada.example.org", "10.77.0.1"]
     assert [(a.nodes, a.fingerprint) for a in again] == [(a.nodes, a.fingerprint) for a in first]
+
+
+def test_searching_leaves_no_thread_behind(machines):
+    script = """
+import threading, trio
+from playhall_client.session import lan_search
+lan_search.SEARCH_SECONDS = 0
+for _ in range(3):
+    trio.run(lan_search.search)
+print([each.name for each in threading.enumerate() if "trio" not in each.name.lower()])
+"""
+    assert machines[0].run(sys.executable, "-c", script) == "['MainThread']\n"

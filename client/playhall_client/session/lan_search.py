@@ -38,8 +38,11 @@ def _search() -> list[LanServer]:
 
     names: set[str] = set()
     try:
-        with closing(zeroconf.Zeroconf()) as mdns:
-            zeroconf.ServiceBrowser(mdns, DISCOVERY_SERVICE, [lambda name, **_: names.add(name)])
+        # Each of the two has a thread, and closing the first does not end the browser's.
+        with (
+            closing(zeroconf.Zeroconf()) as mdns,
+            zeroconf.ServiceBrowser(mdns, DISCOVERY_SERVICE, [lambda name, **_: names.add(name)]),
+        ):
             time.sleep(SEARCH_SECONDS)
             answers = [
                 mdns.get_service_info(DISCOVERY_SERVICE, name, timeout=300)

@@ -41,7 +41,11 @@ async def announced(
     def register() -> zeroconf.Zeroconf:
         # The name is derived from the address, so there is no need to probe for a conflict.
         responder = zeroconf.Zeroconf(interfaces=[local.host])
-        responder.register_service(info, cooperating_responders=True)
+        try:
+            responder.register_service(info, cooperating_responders=True)
+        except BaseException:
+            responder.close()
+            raise
         return responder
 
     try:
