@@ -10,6 +10,7 @@ from pathlib import Path
 import trio
 
 from playhall.errors import ungrouped
+from playhall.protocol.address import Address
 from playhall.protocol.parsing import parse_request
 from playhall.text import clean_name
 from playhall.version import __version__
@@ -77,6 +78,7 @@ async def _serve(settings: Settings, queued_log: QueuedLog) -> None:
                     nursery.start_soon(serve_requests, admin_port, hall, admin.serve_stream)
                 nursery.start_soon(admin.serve_cluster)
                 nursery.start_soon(wait_for_signal)
+                nursery.start_soon(_log_new_invites, hosted, hosted.invites[0])
                 nursery.start_soon(run_gc, hosted.server)
                 print(*lines, sep="\n", flush=True)
                 _describe(hosted)
@@ -94,13 +96,26 @@ def _invites(hosted: RunningServer) -> list[str]:
     return [f"invite{reach(n)}: {address.invite}" for n, address in enumerate(hosted.invites)]
 
 
+async def _log_new_invites(hosted: RunningServer, printed: Address) -> None:
+    """Log the first invite whenever the router changes it."""
+    status = hosted.open_port and hosted.open_port.status
+    while hosted.open_port and status:
+        if hosted.invites[0] != printed:
+            printed = hosted.invites[0]
+            log.info("The invite is now %s", printed.invite)
+        status = await hosted.open_port.status_after(status)
+
+
 def _describe(hosted: RunningServer) -> None:
     settings, first = hosted.server.hall.settings, hosted.invites[0].nodes[0]
     log.info("Playhall %s is serving, with its data in %s", __version__, settings.data)
     if node := hosted.server.hall.cluster.node:
         log.info("It is node %d of the hall, at %s", node, first)
-    if first.private and not first.loopback:
-        log.info("For friends on the internet, give this machine's public address: --advertise")
+    if first.private and not first.loopback and not settings.open_port:
+        log.info(
+            "For friends on the internet, ask a home router with --open-port, or give this "
+            "machine's public address: --advertise"
+        )
     if not settings.tls:
         log.warning("Without TLS, whoever is on the way can read passwords and tokens")
 

@@ -105,11 +105,16 @@ class AdminCommands:
         node = messages.NodeStatus(
             node=cluster.node, address=cluster.address, drained=cluster.draining
         )
+        port = self._hosted.open_port
+        router = (
+            messages.RouterStatus(router=port.status.message) if port else messages.RouterStatus()
+        )
         return {
             **(node if cluster.node else messages.NodeStatus()),
             "version": __version__,
             "listening": str(self._hosted.bound),
             "invites": [address.invite for address in self._hosted.invites],
+            **router,
             "uptime": round(trio.current_time() - self._started),
             "connections": len(self._server.connections),
             "players": len({client.player for client in hall.clients}),

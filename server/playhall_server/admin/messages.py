@@ -72,7 +72,12 @@ class NodeStatus(TypedDict, total=False):
     drained: bool
 
 
-class Status(NodeStatus):
+class RouterStatus(TypedDict, total=False):
+    router: str
+    """With `open_port`, what came of asking the router."""
+
+
+class Status(NodeStatus, RouterStatus):
     version: str
     listening: str
     invites: list[str]

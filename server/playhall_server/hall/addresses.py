@@ -10,12 +10,22 @@ from playhall.protocol.address import Node, parse_node
 _DOCUMENTATION_ADDRESSES = {socket.AF_INET: "198.51.100.1", socket.AF_INET6: "2001:db8::1"}
 
 
-@dataclass(frozen=True)
+@dataclass
 class PublicAddresses:
-    public: Node | None = None
+    advertised: Node | None = None
     """The address that the host has advertised."""
     local: Node | None = None
     """This machine's address on its network. It is never a loopback address."""
+    forwarded: Node | None = None
+    """The router's public address and port, for as long as it forwards them to this server."""
+
+    @property
+    def public(self) -> Node | None:
+        """The address for friends elsewhere. An advertised host wins, but on the router's port."""
+        advertised, forwarded = self.advertised, self.forwarded
+        if advertised and forwarded:
+            return Node(advertised.host, forwarded.port)
+        return advertised or forwarded
 
     @classmethod
     def of(cls, listener: socket.socket, advertise: str | None) -> Self:
