@@ -47,7 +47,8 @@ class Preferences(BaseModel):
     port: int = Field(default=DEFAULT_PORT, ge=0, lt=1 << 16)
     public_address: str = ""
     announce: bool = False
-    """`port`, `public_address` and `announce` are the last values of the "Host a game" form."""
+    open_port: bool = False
+    """This and the three before it are the last values of the "Host a game" form."""
     muted: list[str] = []
     """The ids of the players whose chat, challenges and offers are hidden."""
     guided: list[str] = []

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-import pygame
-
 from playhall.errors import Invalid
 from playhall.protocol.address import Address, parse_node
 from playhall_client.base.rect import Rect
 from playhall_client.screens.context import AppContext
+from playhall_client.session.embedded import HostedServer
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
@@ -17,7 +16,7 @@ from playhall_client.ui.controls import PLAIN, PRIMARY, button
 from playhall_client.ui.dialog import Dialog
 
 _UNREACHABLE = "No other computer can reach this hall: it is on no network, or listens only here."
-_NO_PUBLIC_ADDRESS = "For friends elsewhere, give a public address when you next host."
+_NO_PUBLIC_ADDRESS = "For friends elsewhere, tick “Open the port on my router” when you next host."
 
 
 def usable(own: Address, advertised: Sequence[str]) -> list[Address]:
@@ -45,33 +44,43 @@ def copy_invite(context: AppContext, session: Session, code: str | None = None) 
     if session.target.invite:
         own = replace(session.target.invite, code=code)
         nodes = session.welcome.nodes
-        invites = usable(own, [",".join(nodes)] if nodes else session.welcome.addresses)
-        if len(invites) == 1:
+        addresses, note = [",".join(nodes)] if nodes else session.welcome.addresses, ""
+        if isinstance(target := session.target, HostedServer) and target.router:
+            addresses = target.addresses
+            note = "" if target.router.open else target.router.message
+        invites = usable(own, addresses)
+        if len(invites) == 1 and not note:
             _copy(context, invites[0], hosting=session.target.hosting)
         else:
-            context.show(_AddressDialog(context, invites, own))
+            context.show(_AddressDialog(context, invites, own, note))
 
 
 def _copy(context: AppContext, address: Address, *, hosting: bool = False) -> None:
-    pygame.scrap.put_text(address.invite)
     node = address.nodes[0]
     who = "Another window" if node.loopback else "Friends on this network" * node.private
     more = f" {_NO_PUBLIC_ADDRESS}" if hosting and node.private else ""
-    context.toasts.add(
-        f"The invite is copied. {who or 'Friends'} can paste it into Join a server.{more}"
+    context.toasts.copy(
+        address.invite,
+        f"The invite is copied. {who or 'Friends'} can paste it into Join a server.{more}",
     )
 
 
 class _AddressDialog(Dialog):
     """A dialog in which the player chooses the address for an invite."""
 
-    def __init__(self, context: AppContext, invites: list[Address], own: Address) -> None:
+    def __init__(
+        self, context: AppContext, invites: list[Address], own: Address, note: str = ""
+    ) -> None:
+        """Take a `note` that says why the router's port is not open, if that was asked for."""
         super().__init__("Who is the invite for?" if invites else "No invite for others")
         self._context, self._invites, self._own = context, invites, own
+        self._note = note
 
     def content(self, ui: Ui, column: Rect) -> None:
         if not self._invites:
             ui.paint.paragraph(column, _UNREACHABLE, colour=theme.MUTED, gap=16)
+        elif self._note:
+            ui.paint.paragraph(column, self._note, colour=theme.MUTED, gap=16)
         for number, address in enumerate(self._invites or [self._own]):
             node, row = address.nodes[0], column.cut_top(64, theme.GAP)
             icon, label = (

@@ -28,7 +28,8 @@ from playhall_server.config.sources import load_settings
 from playhall_server.hall import profiles
 from playhall_server.hall.hall import Hall
 from playhall_server.hall.players import player_id
-from playhall_server.hosting import host
+from playhall_server.hosting import RunningServer, host
+from playhall_server.net.open_port import RouterStatus
 from playhall_server.room.storage import Summary
 from playhall_server.runtime import store_reader
 from playhall_server.runtime.server import open_server
@@ -116,10 +117,22 @@ class HostedServer(ServerTarget):
     title = "Your hall"
     hosting = True
 
-    def __init__(self, port: int, advertise: str | None = None, *, announce: bool = False) -> None:
+    def __init__(
+        self,
+        port: int,
+        advertise: str | None = None,
+        *,
+        announce: bool = False,
+        open_port: bool = False,
+    ) -> None:
         self.port = port
         """The port to listen on, or 0 for any. `enter` replaces it with the bound port."""
-        self._advertise, self._announce = advertise, announce
+        self._advertise, self._announce, self._open_port = advertise, announce, open_port
+        self.router: RouterStatus | None = None
+        """With `open_port`, what came of asking the router, as of the last `router_change`."""
+        self.addresses: list[str] = []
+        """The hall's addresses at that time. Those in its welcome may be out of date."""
+        self._running: RunningServer | None = None
 
     @asynccontextmanager
     async def enter(self, name: str) -> AsyncIterator[remote.Hall]:
@@ -129,6 +142,7 @@ class HostedServer(ServerTarget):
             tls=True,
             advertise=self._advertise,
             announce=self._announce,
+            open_port=self._open_port,
             name=f"{name}’s hall",
         )
         token = await trio.to_thread.run_sync(tokens.recall, _HOSTED_ADDRESS, name)
@@ -138,8 +152,30 @@ class HostedServer(ServerTarget):
             remote.connect(running.server.dial, name=name, token=token) as hall,
         ):
             await trio.to_thread.run_sync(tokens.remember, _HOSTED_ADDRESS, name, hall.token)
-            self.invite, self.port = running.invites[0], running.bound.port
-            yield hall
+            self._running = running
+            self._copy_state(running)
+            try:
+                yield hall
+            finally:
+                self._running = None
+
+    async def router_change(self) -> bool:
+        """Wait until `router` and the addresses have changed. Return False if they never will."""
+        running = self._running
+        if (
+            running
+            and running.open_port
+            and self.router
+            and await running.open_port.status_after(self.router)
+        ):
+            self._copy_state(running)
+            return True
+        return False
+
+    def _copy_state(self, running: RunningServer) -> None:
+        self.invite, self.port = running.invites[0], running.bound.port
+        self.addresses = running.server.addresses.told_to(None)
+        self.router = running.open_port.status if running.open_port else None
 
 
 class SavedMatches(NamedTuple):
