@@ -2,6 +2,7 @@
 
 import subprocess
 from contextlib import ExitStack, contextmanager
+from typing import NamedTuple
 
 from tests.support.processes import PATIENCE_SECONDS, environment
 
@@ -26,6 +27,9 @@ class Machine:
         assert done.returncode == 0, done.stderr
         return done.stdout
 
+    def shell(self, script):
+        return self.run("sh", "-ec", script)
+
 
 @contextmanager
 def _machine(*command):
@@ -46,3 +50,41 @@ def two_machines():
             machine.run(*f"ip address add fd77::{number}/64 dev lan nodad".split())
             machine.run(*"ip link set lan up".split())  # noqa: SIM905
         yield one, two
+
+
+class Home(NamedTuple):
+    """Two computers behind a router, and one on the other side of it."""
+
+    computer: Machine
+    neighbour: Machine
+    router: Machine
+    internet: Machine
+
+
+@contextmanager
+def home_network():
+    """The router is 192.168.7.1 on `lan`, the computer .10 and the neighbour .11.
+
+    The router's `wan` has no address yet. It leads to 11.0.0.1, which has no route to the home.
+    """
+    with ExitStack() as stack:
+        router = stack.enter_context(_machine("unshare", "--map-root-user", "--net"))
+        computer, neighbour, internet = (
+            stack.enter_context(_machine(*router.enter, "unshare", "--net")) for _ in range(3)
+        )
+        router.shell(f"""
+            echo 1 > /proc/sys/net/ipv4/ip_forward
+            ip link add name lan up type bridge mcast_snooping 0
+            ip address add 192.168.7.1/24 dev lan
+            ip link add name wan up type veth peer name wan netns {internet.pid}
+        """)
+        internet.shell("ip address add 11.0.0.1/24 dev wan; ip link set wan up")
+        for number, machine in enumerate((computer, neighbour), 10):
+            cable = f"name port{number} up master lan type veth peer name lan netns {machine.pid}"
+            router.shell(f"ip link add {cable}")
+            machine.shell(f"""
+                ip address add 192.168.7.{number}/24 dev lan
+                ip link set lan up
+                ip route add default via 192.168.7.1
+            """)
+        yield Home(computer, neighbour, router, internet)
