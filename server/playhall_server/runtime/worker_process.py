@@ -63,11 +63,9 @@ class WorkerProcess:
     async def _exchange(self, request: object) -> list[Any] | None:
         if not self.running:
             await self.stop()
+            options: dict[str, Any] = {"creationflags": creation_flags()}
             self._process = await trio.lowlevel.open_process(
-                self._command,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                creationflags=creation_flags(),
+                self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options
             )
         assert self._process and self._process.stdio
         pipe, decoder = self._process.stdio, Decoder(self._most_bytes)
