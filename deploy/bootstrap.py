@@ -23,7 +23,7 @@ STAMP = VENV / "installed.txt"
 SYSTEM_PACKAGES = (
     "libgl1", "libopengl0", "libegl1", "libegl-mesa0", "libglx-mesa0", "libgl1-mesa-dri",
     "xvfb", "xauth", "xdotool", "x11-xkb-utils", "git", "iproute2", "postgresql", "nodejs",
-    "haproxy",
+    "haproxy", "xclip", "xdg-utils", "libglib2.0-bin", "shared-mime-info",
     "nftables", "miniupnpd-nftables",  # This is miniupnpd's program alone, with no service.
 )  # fmt: skip
 CHECKS = (

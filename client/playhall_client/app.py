@@ -3,17 +3,23 @@
 import contextlib
 import signal
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pygame
+import trio
 
-from playhall.errors import Invalid
+from playhall.errors import Invalid, PlayhallError
 from playhall.protocol.address import Address
 from playhall_client.gl import capture
 from playhall_client.gl.quality import QUALITIES, AutoQuality, Quality
 from playhall_client.gl.renderer import Stage
-from playhall_client.gl.window import SMALLEST_SIZE, Size, Window
+from playhall_client.gl.window import CLOSE_EVENTS, SMALLEST_SIZE, Size, Window
+from playhall_client.profile.bug_log import BugLog
+from playhall_client.recovery import renderer_name, reset_gl, serve_without_drawing
+from playhall_client.screens.bug import BugScreen
 from playhall_client.screens.confirm_leave import GuestWarning, warn_of_guests
 from playhall_client.screens.connecting import ConnectingDialog
 from playhall_client.screens.context import AppContext
@@ -22,6 +28,7 @@ from playhall_client.screens.home import HomeScreen
 from playhall_client.screens.lobby import LobbyScreen
 from playhall_client.screens.match_call import MatchCall
 from playhall_client.screens.notices import Notice
+from playhall_client.screens.offer import JoinOffer, open_dropped
 from playhall_client.screens.people.challenges import ChallengeStrip
 from playhall_client.screens.people.profile import open_profile
 from playhall_client.screens.replay.screen import ReplayScreen
@@ -30,6 +37,7 @@ from playhall_client.screens.room import RoomScreen
 from playhall_client.screens.screen import Screen
 from playhall_client.screens.tournament.screen import TournamentScreen
 from playhall_client.session.intents import Intent
+from playhall_client.session.linked_server import LinkedServer
 from playhall_client.session.servers import RemoteServer, ServerTarget
 from playhall_client.session.session import Session
 from playhall_client.session.shared_replay import SharedReplay
@@ -45,6 +53,8 @@ REDRAW_AFTER_SECONDS = 20.0
 """An idle window is still drawn now and then, so that the time left on a slow clock is current."""
 MAX_STEP_SECONDS = 0.25
 """The most that animations advance in one frame, so that they do not jump after a stall."""
+MAX_BUGS_IN_A_FRAME = 100
+"""So many messages that meet a bug are passed over in one frame, so that they do not pile up."""
 DESIGN_SIZE = (1440, 810)
 """The window size above which the interface is scaled up."""
 
@@ -81,10 +91,21 @@ class App:
         they left it."""
         self._minimised = False
         self._quiet_for = 0.0
+        self.survives_bugs = False
+        """Whether a bug is logged and shown, as it is in `run`. If not, it is raised."""
+        self._bug_log = BugLog(renderer_name())
+        self._first_connection: ConnectingDialog | None = None
 
     def go(self, target: ServerTarget, intent: Intent | None) -> None:
-        """Connect to a server at start-up. If that fails, `run` raises the error."""
-        self.context.show(ConnectingDialog(self.context, target, intent, fatal=True))
+        """Connect to a server at start-up. If that fails, `run` raises the error.
+
+        The server of a link is only offered.
+        """
+        if isinstance(target, LinkedServer):
+            self.context.show(JoinOffer(self.context, target.address))
+        else:
+            self._first_connection = ConnectingDialog(self.context, target, intent, fatal=True)
+            self.context.show(self._first_connection)
 
     def go_back_to_seat(self) -> None:
         """Go back to the server, if the last run ended in the middle of a match there."""
@@ -98,30 +119,32 @@ class App:
         """Run the main loop until the player quits, or until the screenshot has been saved."""
         # SDL would turn SIGTERM into a close event, which may open a confirmation dialog.
         signal.signal(signal.SIGTERM, lambda *_: self.context.quit())
+        self.survives_bugs = not screenshot
         started = last = time.perf_counter()
         while self.context.running:
             self._wait(last)
             now = time.perf_counter()
             dt, last, was_moving = now - last, now, self.ui.restless
-            self._update(dt)
+            self._advance(dt)
             if self._idle and not screenshot:
                 self.ui.skip_frame(dt)
                 continue
-            self._draw(dt)
+            if not self._guard(partial(self._draw, dt), drawing=True):
+                continue
             if screenshot and now - started >= screenshot.after and not self._connecting():
                 self.step(MAX_STEP_SECONDS)  # This lets opening animations finish.
                 capture.save(capture.capture(self._window.pixels), screenshot.file)
                 return
-            self._window.flip()
+            self._guard(self._window.flip, drawing=True)
             self._debug_overlay.record_frame(dt, time.perf_counter() - now)
             if was_moving and self.context.preferences.quality == "auto" and not screenshot:
                 self._auto_quality.record_frame(dt)
 
     def step(self, dt: float) -> None:
         """Run one iteration of the loop, for a caller that supplies the time and the events."""
-        self._update(dt)
+        self._advance(dt)
         if not self._minimised:
-            self._draw(dt)
+            self._guard(partial(self._draw, dt), drawing=True)
 
     @property
     def _idle(self) -> bool:
@@ -131,12 +154,21 @@ class App:
         )
         return still or self._minimised
 
-    def _update(self, dt: float) -> None:
+    def _advance(self, dt: float) -> None:
         """Process what has arrived from the trio thread, and update the screen to match."""
-        self._quiet_for = (
-            0 if self._trio_thread.pump() else self._quiet_for + min(dt, FRAME_SECONDS)
-        )
-        self._quiet_for %= REDRAW_AFTER_SECONDS
+        self._quiet_for = (self._quiet_for + min(dt, FRAME_SECONDS)) % REDRAW_AFTER_SECONDS
+        for _ in range(MAX_BUGS_IN_A_FRAME):
+            if self._guard(self._pump):
+                break
+        self._guard(self._update)
+
+    def _pump(self) -> None:
+        if self._trio_thread.pump():
+            self._quiet_for = 0
+
+    def _update(self) -> None:
+        if isinstance(self.screen, BugScreen) and not self.screen.dismissed:
+            return
         self._choose_screen()
         if not self._connecting():
             self._match_call.update()
@@ -152,22 +184,26 @@ class App:
         ui.begin(pixels, scale * pixels[0] / self._window.size[0], min(dt, MAX_STEP_SECONDS))
         session = None if self._connecting() else context.session
         ui.names_open = bool(session and session.has_people)
-        strip = self._challenges.height(ui)
+        plain = isinstance(self.screen, BugScreen)
+        strip = 0 if plain else self._challenges.height(ui)
         # The strip is part of the top layer, so that it takes no focus and Tab still comes to it.
         with ui.layer("screen", live=not context.dialogs):
             with ui.below(strip):
                 self.screen.draw(ui, self.stage)
-            if ui.live:
+            if ui.live and not plain:
                 self._challenges.draw(ui)
         if context.dialogs:
             with ui.layer(f"dialog:{len(context.dialogs)}"):
                 with ui.below(strip):
                     context.dialogs[-1].draw(ui)
-                self._challenges.draw(ui)
+                if not plain:
+                    self._challenges.draw(ui)
         context.dialogs = [dialog for dialog in context.dialogs if not dialog.closed]
         if ui.mention and context.session:
             open_profile(context, context.session, ui.mention)
-        ui.mention = None
+        if ui.input.clipboard_fault:
+            context.toasts.add(ui.input.clipboard_fault, bad=True)
+        ui.mention = ui.input.clipboard_fault = None
         with ui.overlay("toasts"), ui.below(strip):
             context.toasts.draw(ui, self._wait_message())
             self._debug_overlay.draw(ui, self.stage.quality, context.session)
@@ -177,8 +213,16 @@ class App:
     def feed(self, event: pygame.Event) -> None:
         """Handle a window event or a global key, and pass any other event to the interface."""
         self._quiet_for = 0
-        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+        if not self._guard(partial(self._handle, event)) and event.type in CLOSE_EVENTS:
+            self.context.quit()
+
+    def _handle(self, event: pygame.Event) -> None:
+        if event.type in CLOSE_EVENTS:
             self._ask_to_quit()
+        elif event.type == pygame.DROPFILE:
+            open_dropped(self.context, event.file)
+        elif event.type == pygame.DROPTEXT:
+            open_dropped(self.context, event.text)
         elif event.type in (pygame.WINDOWMINIMIZED, pygame.WINDOWRESTORED, pygame.WINDOWEXPOSED):
             self._minimised = event.type == pygame.WINDOWMINIMIZED
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
@@ -205,6 +249,35 @@ class App:
         time.sleep(max(0, due - time.perf_counter()))
         for event in self._window.events():
             self.feed(event)
+
+    def _guard(self, work: Callable[[], object], *, drawing: bool = False) -> bool:
+        """Call `work`, and return whether it finished. After a bug, go to the bug's screen."""
+        try:
+            work()
+        except Exception as error:
+            first = self._first_connection
+            refused = isinstance(error, PlayhallError) and first and not first.closed
+            if refused or not self.survives_bugs:
+                raise
+            log = self._bug_log.record(error, self.context)
+            shown = isinstance(self.screen, BugScreen) and not self.screen.dismissed
+            if isinstance(error, trio.RunFinishedError) or (shown and drawing):
+                serve_without_drawing(self.context, self._trio_thread, log)
+            elif not shown:
+                self._show_bug(log)
+            return False
+        return True
+
+    def _show_bug(self, log: Path | None) -> None:
+        """Discard whatever may be half done, but keep the session, and so the hall and the seat."""
+        context = self.context
+        tidying = [dialog.close for dialog in context.dialogs if not dialog.closed]
+        for tidy in (self.ui.abandon_frame, reset_gl, self.screen.leave, *tidying):
+            with contextlib.suppress(Exception):  # The bug that matters has been logged.
+                tidy()
+        context.dialogs, self._tournament, self._debug_overlay.shown = [], None, False
+        context.toasts.clear()
+        self.screen, self._quiet_for = BugScreen(context, log), 0
 
     def _ask_to_quit(self) -> None:
         """Quit, after a warning if that would disconnect guests. A second close confirms it."""

@@ -8,7 +8,7 @@ from tests.support.screen import layout_faults
 pytestmark = pytest.mark.graphics
 
 
-@pytest.fixture(params=[tour.rooms, tour.tournaments, tour.people, tour.review])
+@pytest.fixture(params=[tour.rooms, tour.tournaments, tour.people, tour.review, tour.getting_in])
 def screens(request):
     return request.param
 

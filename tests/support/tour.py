@@ -48,6 +48,30 @@ def menus(driver):
     driver.press("ESCAPE")
 
 
+def getting_in(driver, served, guests):
+    """Walk from a link and from the clipboard's invite to a bug in a hosted hall."""
+    invite = f"playhall://{'a-long-name.' * 5}example:7465,[2001:db8::1]:7465/ABCD?password=tea"
+    driver.app.feed(pygame.Event(pygame.DROPTEXT, text=invite))
+    yield _at(driver, "offer", "Join this server?")
+    driver.press("ESCAPE")
+    driver.app.feed(pygame.Event(pygame.DROPTEXT, text="playhall://host/no such room"))
+    yield _at(driver, "bad-link", "That cannot be opened")
+    driver.press("ESCAPE")
+    pygame.scrap.put_text(served.invite_to("ABCD"))
+    driver.click("join")
+    yield _at(driver, "join-copied", "ON THE CLIPBOARD")
+    driver.press("ESCAPE")
+    driver.click("host")
+    driver.fill("port", "0")
+    driver.click("submit")
+    driver.find("invite")
+    driver.app.survives_bugs = True
+    with patch.object(driver.app.screen, "draw", side_effect=RuntimeError("The tour's own bug")):
+        driver.step()
+    driver.app.survives_bugs = False
+    yield _at(driver, "bug", "Your hall is still open")
+
+
 def lose_offline(driver, level, times=1):
     """Resign some offline matches of World DOM-ination after one turn each, and come home."""
 
@@ -358,5 +382,5 @@ def save_pictures(folder, size, walk):
 if __name__ == "__main__":
     Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
     for size in sys.argv[2:] or ("420x800", "1280x720", "2560x1440@2"):
-        for walk in (rooms, tournaments, people, review):
+        for walk in (rooms, tournaments, people, review, getting_in):
             save_pictures(Path(sys.argv[1]), size, walk)

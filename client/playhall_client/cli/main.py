@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import trio
 import typer
@@ -23,14 +23,18 @@ from playhall.replay import Replay
 from playhall.text import clean_name, printable
 from playhall.version import __version__
 from playhall_client.cli.bot_runner import BotRunner
+from playhall_client.cli.failures import show_unseen_failure
 from playhall_client.cli.launch import Display, has_display, launch
 from playhall_client.cli.text_viewer import watch_as_text
+from playhall_client.links import registration
+from playhall_client.links.reading import read_link
 from playhall_client.look import find_installed, looks
 from playhall_client.profile import tokens
 from playhall_client.profile.preferences import Preferences
 from playhall_client.session import intents
 from playhall_client.session.bots import OwnBot
 from playhall_client.session.embedded import OfflineServer
+from playhall_client.session.linked_server import LinkedServer
 from playhall_client.session.replay_player import ReplayPlayer, check_replay
 from playhall_client.session.servers import RemoteServer, ServerTarget
 from playhall_server.bots.loader import BotFailure
@@ -193,6 +197,31 @@ def join(
     launch(_display(size, fullscreen, screenshot, after), RemoteServer(where), intent, name)
 
 
+@commands.command("open")
+def open_link(
+    link: Annotated[list[str], typer.Argument(metavar="-- LINK_OR_FILE")],
+    size: Size = None,
+    fullscreen: Fullscreen = False,
+    screenshot: Screenshot = None,
+    after: After = 1.0,
+) -> None:
+    """Offer to join by an invite, or watch a replay. A click on either runs this."""
+    display, opened = _display(size, fullscreen, screenshot, after), read_link(link)
+    if isinstance(opened, Address):
+        launch(display, LinkedServer(opened))
+    else:
+        launch(display, replay_player=ReplayPlayer.checked(opened))
+
+
+@commands.command()
+def links(switch: Annotated[Literal["on", "off"] | None, typer.Argument()] = None) -> None:
+    """Have playhall:// links and .playhall files open Playhall, undo that, or say if they do."""
+    if switch:
+        registration.turn(on=switch == "on")
+    does = "open" if registration.is_on() else "do not open"
+    print(f"playhall:// links and .playhall files {does} this Playhall.")
+
+
 @commands.command()
 def bot(
     function: BotFile,
@@ -280,7 +309,7 @@ def main() -> None:
     try:
         if database_url.has_misplaced_url(sys.argv[1:]):
             raise Invalid("usage", "A database's URL goes after --data, or in PLAYHALL_DATA.")
-        commands(prog_name="playhall")
+        show_unseen_failure(lambda: commands(prog_name="playhall"))
     except PlayhallError as error:
         details = error.details.splitlines() if isinstance(error, BotFailure) else []
         print(*map(printable, [str(error), *details]), sep="\n", file=sys.stderr)

@@ -9,11 +9,15 @@ from pathlib import Path
 import pygame
 
 from playhall.errors import PlayhallError
+from playhall_client import assets
 
 Size = tuple[int, int]
 
 DEFAULT_SIZE = (1280, 720)
 SMALLEST_SIZE = (400, 540)
+TITLE_BAR = 40
+"""The points to leave for the window's frame, which cannot be measured before it is shown."""
+CLOSE_EVENTS = (pygame.QUIT, pygame.WINDOWCLOSE)
 
 _INVISIBLE_DRIVERS = ("offscreen", "dummy", "evdev")
 _GL_ATTRIBUTES = {
@@ -67,12 +71,14 @@ class Window:
             pygame.display.quit()
             # This is the only invisible driver that supports OpenGL.
             os.environ["SDL_VIDEODRIVER"] = "offscreen"
-        self._window = _open(size or DEFAULT_SIZE)
-        self._window.minimum_size = SMALLEST_SIZE
+        self._window = _open(size, _usable_area() if self.visible else None)
+        width, height = SMALLEST_SIZE if size else self.size
+        self._window.minimum_size = min(width, SMALLEST_SIZE[0]), min(height, SMALLEST_SIZE[1])
+        self._window.set_icon(pygame.image.load(assets.FOLDER / "icon.png"))
         self.fullscreen = False
         if fullscreen and self.visible:
             self.toggle_fullscreen()
-        _sdl().SDL_GL_SetSwapInterval(1)
+        sdl().SDL_GL_SetSwapInterval(1)
 
     @property
     def size(self) -> Size:
@@ -83,9 +89,8 @@ class Window:
     def pixels(self) -> Size:
         """The size in pixels, which is twice `size` on a 2x display."""
         w, h = ctypes.c_int(), ctypes.c_int()
-        sdl = _sdl()
-        window = ctypes.c_void_p(sdl.SDL_GL_GetCurrentWindow())
-        sdl.SDL_GL_GetDrawableSize(window, ctypes.byref(w), ctypes.byref(h))
+        window = ctypes.c_void_p(sdl().SDL_GL_GetCurrentWindow())
+        sdl().SDL_GL_GetDrawableSize(window, ctypes.byref(w), ctypes.byref(h))
         return max(w.value, 1), max(h.value, 1)
 
     @property
@@ -125,12 +130,31 @@ class Window:
         pygame.quit()
 
 
-def _open(size: Size) -> pygame.Window:
+def place(size: Size | None, usable: pygame.Rect) -> pygame.Rect:
+    """Return where a window goes, with its title bar inside the usable area of the screen.
+
+    The default size shrinks to fit. A `size` that the player asked for is kept.
+    """
+    room = pygame.Rect(usable.x, usable.y + TITLE_BAR, usable.w, max(1, usable.h - TITLE_BAR))
+    w, h = size or (min(DEFAULT_SIZE[0], room.w), min(DEFAULT_SIZE[1], room.h))
+    return pygame.Rect(room.x + max(0, room.w - w) // 2, room.y + max(0, room.h - h) // 2, w, h)
+
+
+def _usable_area() -> pygame.Rect | None:
+    """Return the main screen without its task bars, in points, or None if that is not known."""
+    area = (ctypes.c_int * 4)()
+    return None if sdl().SDL_GetDisplayUsableBounds(0, area) else pygame.Rect(*area)
+
+
+def _open(size: Size | None, usable: pygame.Rect | None) -> pygame.Window:
+    rect = place(size, usable) if usable else pygame.Rect((0, 0), size or DEFAULT_SIZE)
     try:
         pygame.display.init()
         for attribute, value in _GL_ATTRIBUTES.items():
             pygame.display.gl_set_attribute(attribute, value)
-        return pygame.Window("Playhall", size, opengl=True, resizable=True, allow_high_dpi=True)
+        return pygame.Window(
+            "Playhall", rect.size, rect.topleft, opengl=True, resizable=True, allow_high_dpi=True
+        )
     except pygame.error as error:
         raise no_opengl(error) from None
 
@@ -144,10 +168,10 @@ def no_opengl(cause: Exception) -> PlayhallError:
 
 
 @cache
-def _sdl() -> ctypes.CDLL:
-    """Return pygame's own copy of SDL, for the three functions that pygame does not wrap."""
+def sdl() -> ctypes.CDLL:
+    """Return pygame's own copy of SDL, for the functions that pygame does not wrap."""
     folder = Path(pygame.__file__).parent
     library = folder / "SDL2.dll" if sys.platform == "win32" else Path(pygame.base.__file__)
-    sdl = ctypes.CDLL(str(library))
-    sdl.SDL_GL_GetCurrentWindow.restype = ctypes.c_void_p
-    return sdl
+    loaded = ctypes.CDLL(str(library))
+    loaded.SDL_GL_GetCurrentWindow.restype = ctypes.c_void_p
+    return loaded

@@ -3,11 +3,12 @@
 from functools import partial
 
 from playhall.errors import Invalid, PlayhallError
-from playhall.protocol.address import Address
+from playhall.protocol.address import Address, find_invite
 from playhall.protocol.limits import MAX_PASSWORD
 from playhall.remote import Hall
 from playhall.text import clean_name
 from playhall_client.base.rect import Rect
+from playhall_client.links.reading import MAX_LINK
 from playhall_client.look import looks
 from playhall_client.screens.connecting import ConnectingDialog
 from playhall_client.screens.context import AppContext
@@ -21,7 +22,7 @@ from playhall_client.session.intents import Create, Enter
 from playhall_client.session.lan_search import LanServer, search
 from playhall_client.session.servers import RemoteServer
 from playhall_client.session.session import Session
-from playhall_client.ui import theme
+from playhall_client.ui import clipboard, theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import QUIET, button, caption, spinner
 from playhall_client.ui.fields import Select, TextField
@@ -38,8 +39,10 @@ class JoinForm(Form):
         """The field for a transfer code. It takes the place of the name's."""
         self._searching = False
         self._nearby: list[LanServer] | None = None
+        self._copied, self._focused = _copied_invite(), context.window.focused
 
     def fields(self, ui: Ui, column: Rect) -> None:
+        self._draw_copied(ui, column)
         self.field(ui, column, "address", "Invite or address", self._address)
         self._draw_identity(ui, column)
         self._draw_nearby(ui, column)
@@ -55,7 +58,9 @@ class JoinForm(Form):
                 self._context.remember(servers=[other for other in servers if other != server])
 
     def submit(self) -> None:
-        address = Address.parse(self._address.text)
+        self._connect(Address.parse(self._address.text))
+
+    def _connect(self, address: Address) -> None:
         context, target = self._context, RemoteServer(address)
         if self._code:
             then = partial(self._redeem, code_in(self._code))
@@ -68,6 +73,17 @@ class JoinForm(Form):
     def _redeem(self, code: str, session: Session) -> None:
         self._context.show(form := RedeemForm(self._context, session, code))
         form.try_to_submit()
+
+    def _draw_copied(self, ui: Ui, column: Rect) -> None:
+        """Offer the clipboard's invite. It is read again when the player returns to the window."""
+        was_focused, self._focused = self._focused, self._context.window.focused
+        if self._focused and not was_focused:
+            self._copied = _copied_invite()
+        if address := self._copied:
+            caption(ui, column, "On the clipboard")
+            label = " · ".join(filter(None, [f"Join {address.server}", address.code]))
+            if button(ui, "copied", column.cut_top(theme.CONTROL, 14), label, "clipboard"):
+                self.attempt(partial(self._connect, address))
 
     def _draw_identity(self, ui: Ui, column: Rect) -> None:
         """Draw the field for a name or else for a transfer code, and the button that swaps them."""
@@ -132,6 +148,11 @@ class NewRoomForm(Form):
     def submit(self) -> None:
         self._session.ask(Create(self._game, password=password_in(self._password), start=False))
         self.close()
+
+
+def _copied_invite() -> Address | None:
+    text = clipboard.paste() or ""
+    return find_invite(text) if len(text) <= MAX_LINK else None
 
 
 def shared_games(session: Session) -> dict[str, str]:

@@ -2,9 +2,10 @@
 
 import contextlib
 
-from playhall.errors import Invalid
+from playhall.errors import Invalid, PlayhallError
 from playhall.text import clean_name
 from playhall_client.base.rect import Rect
+from playhall_client.links import registration
 from playhall_client.profile import tokens
 from playhall_client.scenes.sound import TURN_CHIME
 from playhall_client.screens.context import AppContext
@@ -22,6 +23,7 @@ class SettingsForm(Form):
         super().__init__("Settings", "Done")
         self._context = context
         self._name = TextField(context.name)
+        self._links = registration.is_on()
 
     def fields(self, ui: Ui, column: Rect) -> None:
         context, now = self._context, self._context.preferences
@@ -40,8 +42,11 @@ class SettingsForm(Form):
             ui, "marks", column.cut_top(44, 4), "Colour-blind marks", now.marks, note
         )
         full = context.window.fullscreen
-        if toggle(ui, "fullscreen", column.cut_top(44, 10), "Full screen", full, "F11") != full:
+        if toggle(ui, "fullscreen", column.cut_top(44, 4), "Full screen", full, "F11") != full:
             context.window.toggle_fullscreen()
+        if registration.SUPPORTED:
+            self._draw_links(ui, column.cut_top(44, 4))
+        column.cut_top(6)
         if changes := {key: value for key, value in chosen.items() if value != getattr(now, key)}:
             context.remember(**changes)
             if "volume" in changes:
@@ -55,6 +60,15 @@ class SettingsForm(Form):
         with contextlib.suppress(Invalid):
             self._rename()
         super().close()
+
+    def _draw_links(self, ui: Ui, row: Rect) -> None:
+        label, note = "Open invites and replays", "playhall:// links and .playhall files open here"
+        if toggle(ui, "links", row, label, self._links, note) != self._links:
+            try:
+                registration.turn(on=not self._links)
+            except PlayhallError as error:
+                self._context.toasts.add(str(error), bad=True)
+            self._links = registration.is_on()
 
     def _rename(self) -> None:
         context = self._context

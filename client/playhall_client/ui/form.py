@@ -1,6 +1,7 @@
 """A dialog with text fields and a submit button. The text is kept if it is rejected."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 
 from playhall.errors import Invalid
 from playhall_client.base.rect import Rect
@@ -39,8 +40,12 @@ class Form(Dialog):
             self.try_to_submit()
 
     def try_to_submit(self) -> None:
+        self.attempt(self.submit)
+
+    def attempt(self, action: Callable[[], None]) -> None:
+        """Call `action`, and show the message of any `Invalid` below the fields."""
         self.fault = ""
         try:
-            self.submit()
+            action()
         except Invalid as error:
             self.fault = str(error)

@@ -31,3 +31,15 @@ def configure() -> None:
     }
     for role, colour in colours.items():
         style.set_color_(role, colour)
+
+
+def end_broken_frame() -> None:
+    """End the current frame, if there is one, and let ImGui close whatever it left open."""
+    io = imgui.get_io()
+    io.config_error_recovery_enable_debug_log = io.config_error_recovery_enable_tooltip = False
+    io.config_error_recovery_enable_assert = False
+    try:
+        if imgui.get_current_context().within_frame_scope:
+            imgui.end_frame()
+    finally:
+        io.config_error_recovery_enable_assert = True

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from playhall_client.base.colour import Colour
 from playhall_client.base.easing import clamp, fade_in_out
 from playhall_client.base.rect import Point, Rect
-from playhall_client.ui import theme
+from playhall_client.ui import clipboard, theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import spinner
 
@@ -37,6 +37,11 @@ class Toasts:
     def add(self, text: str, *, bad: bool = False) -> None:
         others = [toast for toast in self._toasts if toast.text != text]
         self._toasts = [*others, _Toast(text, bad)][-_MAX_SHOWN:]
+
+    def copy(self, text: str, success: str) -> None:
+        """Put text on the clipboard, and show `success` or else why that failed."""
+        copied = clipboard.copy(text)
+        self.add(success if copied else clipboard.CANNOT_COPY, bad=not copied)
 
     def clear(self) -> None:
         """Remove every toast at once, with no fading."""

@@ -3,8 +3,6 @@
 from functools import partial
 from typing import cast
 
-import pygame
-
 from playhall.errors import Invalid, PlayhallError
 from playhall.protocol.limits import CODE_SECONDS, MAX_ID
 from playhall.protocol.people import Identity
@@ -60,8 +58,7 @@ class TransferDialog(Dialog):
         paint.paragraph(column, warning, theme.SMALL, theme.MUTED, gap=16)
         row = column.cut_top(theme.CONTROL)
         if button(ui, "copy", row, "Copy the code", "copy", PRIMARY, enabled=bool(self._code)):
-            pygame.scrap.put_text(self._code)
-            self._context.toasts.add("The code is copied.")
+            self._context.toasts.copy(self._code, "The code is copied.")
 
     def _show(self, code: str) -> None:
         self._code = code

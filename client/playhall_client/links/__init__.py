@@ -1,0 +1,1 @@
+"""Invites and replay files that the system opens with Playhall."""

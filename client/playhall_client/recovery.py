@@ -1,0 +1,47 @@
+"""What the main loop needs after a bug: OpenGL put in order, and a last resort."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from OpenGL import GL
+
+from playhall.errors import PlayhallError
+from playhall_client.gl.message_box import show_message_box
+from playhall_client.gl.window import CLOSE_EVENTS
+from playhall_client.profile.bug_log import where
+from playhall_client.screens.context import AppContext
+from playhall_client.session.trio_thread import TrioThread
+
+POLL_SECONDS = 0.05
+
+
+def renderer_name() -> str:
+    name, version = (GL.glGetString(part) for part in (GL.GL_RENDERER, GL.GL_VERSION))
+    return f"{name.decode(errors='replace')}, OpenGL {version.decode(errors='replace')}"
+
+
+def reset_gl() -> None:
+    """Undo what the renderer changes only for the length of one pass."""
+    GL.glDepthMask(True)
+    GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
+
+
+def serve_without_drawing(context: AppContext, trio_thread: TrioThread, log: Path | None) -> None:
+    """Keep a hosted hall open until the window is closed, and then quit.
+
+    With no hall to keep, raise a `PlayhallError` that says where the log is.
+    """
+    session, window = context.session, context.window
+    if not (session and session.target.hosting and not session.failure):
+        raise PlayhallError("bug", f"Playhall met a bug, and has to close. {where(log)}")
+    window.set_title("Your hall is open until you close this window – Playhall")
+    show_message_box(
+        "Playhall met a bug, and cannot draw. Your hall stays open for your guests until you "
+        f"close its window. {where(log)}"
+    )
+    while context.running and not any(event.type in CLOSE_EVENTS for event in window.events()):
+        with suppress(Exception):  # This only keeps the messages from piling up.
+            trio_thread.pump()
+        time.sleep(POLL_SECONDS)
+    context.quit()
