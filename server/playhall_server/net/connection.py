@@ -17,6 +17,7 @@ from playhall.errors import ErrorCode, Refused
 from playhall.protocol.limits import MAX_BACKLOG_BYTES
 from playhall_server.effects.outbox import Poses
 from playhall_server.net.poller import Poller, Read
+from playhall_server.net.proxies import refuse_header
 from playhall_server.net.silence import SilenceTimer
 from playhall_server.net.throttle import Throttle
 
@@ -145,6 +146,7 @@ class Connection:
 
     def _begin(self, context: ssl.SSLContext, first: bytes) -> ssl.SSLObject:
         if not first.startswith(_TLS_HANDSHAKE):
+            refuse_header(first, self.ip)
             raise Refused(ErrorCode.TLS_REQUIRED, "This server speaks TLS. Leave out the tcp://.")
         return context.wrap_bio(self._incoming, self._outgoing, server_side=True)
 

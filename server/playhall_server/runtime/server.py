@@ -19,6 +19,7 @@ from playhall_server.hall.hall import Hall
 from playhall_server.net.connection import LINGER_SECONDS, Connection
 from playhall_server.net.listener import accept
 from playhall_server.net.poller import Poller
+from playhall_server.net.proxies import TrustedProxies
 from playhall_server.net.throttle import Throttle
 from playhall_server.net.timer import Timer
 from playhall_server.net.tls import ServerCertificate
@@ -77,6 +78,7 @@ class Server:
         self._poller = Poller(writer.next_commit, hall.transaction_group)
         self._nursery = nursery
         self._admitted, self._refused = Counter[str | None](), Counter[str | None]()
+        self._proxies = TrustedProxies(hall.settings.trusted_proxies)
         self._timer = Timer()
         self._stopping = False
         hall.clock.set(time.time(), trio.current_time())
@@ -139,9 +141,19 @@ class Server:
         while True:
             sock, host = await accept(listener)
             tls = certificate.context if certificate else None
-            self._nursery.start_soon(self._serve, sock, client_ip_of(host), tls)
+            if host in self._proxies:
+                self._nursery.start_soon(self._serve_from_proxy, sock, host, tls)
+            else:
+                self._nursery.start_soon(self._serve, sock, client_ip_of(host), tls)
             async with self._sessions.normal:  # Accept no faster than handshakes are being done.
                 pass
+
+    async def _serve_from_proxy(
+        self, sock: socket.socket, proxy: str, tls: ssl.SSLContext | None
+    ) -> None:
+        with sock:
+            if host := await self._proxies.client_of(sock, proxy):
+                await self._serve(sock, client_ip_of(host), tls)
 
     async def _serve(
         self,

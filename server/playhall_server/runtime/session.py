@@ -21,6 +21,7 @@ from playhall.protocol.token_bucket import TokenBucket
 from playhall_server.effects.outbox import Client
 from playhall_server.hall.addresses import PublicAddresses
 from playhall_server.net.connection import Connection
+from playhall_server.net.proxies import refuse_header
 from playhall_server.net.throttle import Throttle
 from playhall_server.runtime.handlers import HANDLERS, URGENT_COMMANDS, Call, HallRequest, Services
 from playhall_server.runtime.query_queue import QueryQueue
@@ -76,6 +77,8 @@ class Session:
     async def _read_all(self) -> None:
         """Serve requests until the client hangs up. Raises `Refused` to end the connection."""
         while data := await self._connection.read(self._serve_at_once):
+            if not (self._client or self._decoder.buffered):
+                refuse_header(data, self._connection.ip)
             await self._receive(data)
 
     def _serve_at_once(self, data: bytes) -> bool:
