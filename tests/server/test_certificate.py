@@ -1,5 +1,6 @@
 import os
 import stat
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -46,3 +47,16 @@ def test_a_key_that_was_copied_carelessly_is_made_private_again(tmp_path):
     (tmp_path / "server.pem").chmod(0o644)
     assert ServerCertificate(Settings(), tmp_path).fingerprint == pin
     assert stat.S_IMODE((tmp_path / "server.pem").stat().st_mode) == 0o600
+
+
+def test_the_host_is_warned_daily_from_two_weeks_before_it_expires(tmp_path, caplog):
+    certificate, key = Authority(tmp_path).issue("localhost", days=30)
+    identity, now = (
+        ServerCertificate(Settings(certificate=certificate, key=key), tmp_path),
+        datetime.now(UTC),
+    )
+    for days in (15, 17, 17, 18, 31):
+        identity.warn_of_expiry(now + timedelta(days))
+    verbs = [line.split()[1] for line in caplog.messages]
+    assert verbs == ["expires", "expires", "expired"]
+    assert f"on {(now + timedelta(30)).date()}" in caplog.messages[0]

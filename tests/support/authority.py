@@ -24,12 +24,12 @@ class Authority:
         self.trusting = os.environ | {"SSL_CERT_FILE": str(folder / "root.pem")}
         """The environment of a process that trusts it."""
 
-    def issue(self, host, passphrase=None, also=()):
+    def issue(self, host, passphrase=None, also=(), days=1):
         """Writes over the last. Returns the certificate's file and the key's."""
         key = ec.generate_private_key(ec.SECP256R1())
         certificate, key_file = self._folder / "chain.pem", self._folder / "key.pem"
         names = x509.SubjectAlternativeName([_general_name(each) for each in (host, *also)])
-        certificate.write_bytes(self._sign(host, key, names))
+        certificate.write_bytes(self._sign(host, key, names, days=days))
         locked = passphrase and serialization.BestAvailableEncryption(passphrase)
         key_file.touch(0o600)
         key_file.write_bytes(
@@ -39,14 +39,14 @@ class Authority:
         )
         return certificate, key_file
 
-    def _sign(self, name, key, *extensions):
+    def _sign(self, name, key, *extensions, days=1):
         builder = x509.CertificateBuilder(
             issuer_name=x509.Name.from_rfc4514_string("CN=Root"),
             subject_name=x509.Name.from_rfc4514_string(f"CN={name}"),
             public_key=key.public_key(),
             serial_number=x509.random_serial_number(),
-            not_valid_before=datetime.now(UTC) - timedelta(days=1),
-            not_valid_after=datetime.now(UTC) + timedelta(days=1),
+            not_valid_before=datetime.now(UTC) - timedelta(days=9),
+            not_valid_after=datetime.now(UTC) + timedelta(days=days),
         )
         for extension in (
             *extensions,

@@ -21,7 +21,7 @@ from playhall.protocol.messages import Snapshot, Update
 from playhall.remote import Hall, Room, Tournament
 from playhall.text import printable
 from playhall_client.session.bots import OwnBot
-from playhall_client.session.servers import RemoteServer
+from playhall_client.session.servers import RemoteServer, join
 
 RETRYABLE_REFUSALS = ("stale", "paused", "not_your_turn", "not_your_seat", "match_over", "storage")
 """The refusals that are not the bot's fault: the match moved on or was held while it thought."""
@@ -41,7 +41,7 @@ class BotRunner:
     async def run(self, target: RemoteServer, name: str, count: int | None) -> None:
         """Play `count` matches, or play without end if it is None."""
         with ungrouped():
-            async with target.enter(name) as hall, trio.open_nursery() as background:
+            async with join(target, name) as hall, trio.open_nursery() as background:
                 _say(f"{hall.name} is at {target.title}.")
                 self._check_server(hall)
                 background.start_soon(_decline_challenges, hall)

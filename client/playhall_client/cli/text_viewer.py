@@ -15,7 +15,7 @@ from playhall_client.base.log import Line, line_of
 from playhall_client.look import Cast, find_installed
 from playhall_client.profile.preferences import Preferences
 from playhall_client.session.intents import Intent
-from playhall_client.session.servers import ServerTarget
+from playhall_client.session.servers import ServerTarget, join
 
 
 async def watch_as_text(
@@ -24,7 +24,7 @@ async def watch_as_text(
     """Run the intent and print one match after another, or only the first if `once` is set."""
     printer = _MessagePrinter()
     with ungrouped():
-        async with target.enter(name) as hall, trio.open_nursery() as nursery:
+        async with join(target, name) as hall, trio.open_nursery() as nursery:
             messages, viewer = hall.messages(), _LiveMatchViewer(hall)
             nursery.start_soon(intent, hall)
             async for message in messages:

@@ -5,19 +5,22 @@ from dataclasses import replace
 from typing import cast
 
 from playhall.errors import PlayhallError
+from playhall.remote import trust
+from playhall.remote.diagnosis import diagnose, explained
 from playhall_client.base.rect import Rect
 from playhall_client.profile.preferences import DEFAULT_NAME
 from playhall_client.screens.context import AppContext
-from playhall_client.screens.notices import Notice, PasswordPrompt
+from playhall_client.screens.notices import Choice, Notice, PasswordPrompt
 from playhall_client.session.embedded import HostedServer
 from playhall_client.session.intents import Enter, Intent, return_to_seat
 from playhall_client.session.servers import RemoteServer, ServerTarget
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import button, spinner
+from playhall_client.ui.controls import DANGER, PRIMARY, button, spinner
 from playhall_client.ui.dialog import Dialog
 
+_CHANGED_ERRORS = ("certificate_changed", "unknown_authority", "trust_unreadable")
 _PASSWORD_ERRORS = ("password_needed", "wrong_password")
 _SHOW_AFTER_SECONDS = 0.3
 """A connection that takes less time than this shows no dialog at all."""
@@ -98,8 +101,10 @@ class ConnectingDialog(Dialog):
     def _fail(self, error: PlayhallError) -> None:
         context, session = self._context, self._session
         can_ask = error.code in _PASSWORD_ERRORS and context.window.visible
+        joining = isinstance(self._target, RemoteServer) and not session.welcomed
+        diagnosis = diagnose(error) if joining else None
         if self._fatal and not can_ask:
-            raise error
+            raise explained(error) if joining else error
         if not (session.failure or session.offline) and isinstance(self._intent, Enter):
             # Only entering the room failed, so stay in the hall's lobby.
             self._succeed()
@@ -108,13 +113,39 @@ class ConnectingDialog(Dialog):
         self.close()
         if can_ask:
             context.show(PasswordPrompt(str(error), self._try_again))
+        elif diagnosis:
+            context.show(
+                Notice(diagnosis.title, f"{error}\n\n{diagnosis.remedy}", self._choices(error))
+            )
         else:
             context.show(Notice("That did not work", str(error)))
 
+    def _choices(self, error: PlayhallError) -> list[Choice]:
+        """Offer what `playhall forget` does, since a player with a download has no terminal."""
+        if error.code not in _CHANGED_ERRORS:
+            return [Choice("Close"), Choice("Try again", self._connect_again, PRIMARY)]
+        return [
+            Choice("Close", finish=PRIMARY),
+            Choice("The host confirms it", self._trust_afresh, DANGER, "forget"),
+        ]
+
+    def _trust_afresh(self) -> None:
+        try:
+            for node in cast(RemoteServer, self._target).address.nodes:
+                trust.forget(node)
+        except PlayhallError as error:
+            self._context.toasts.add(str(error), bad=True)
+        else:
+            self._connect_again()
+
+    def _connect_again(self) -> None:
+        context = self._context
+        context.show(ConnectingDialog(context, self._target, self._intent, then=self._then))
+
     def _try_again(self, password: str) -> None:
         address = replace(cast(RemoteServer, self._target).address, password=password)
-        context, target = self._context, RemoteServer(address)
-        context.show(ConnectingDialog(context, target, self._intent, then=self._then))
+        self._target = RemoteServer(replace(address, other_passwords=()))
+        self._connect_again()
 
 
 def name_taken(session: Session) -> str | None:

@@ -6,7 +6,7 @@ The two servers that run inside the client are in `embedded`.
 import math
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 
 import trio
@@ -17,6 +17,7 @@ from playhall.files import home
 from playhall.protocol.address import Address, Node
 from playhall.protocol.people import Identity
 from playhall.remote import Hall, connect, trust
+from playhall.remote.diagnosis import explained
 from playhall.remote.dial import dial
 from playhall_client.profile import tokens
 
@@ -137,3 +138,14 @@ def _store_token(address: Address, who: str, hall: Hall, token: str) -> str | No
     if hall.welcome.nodes:
         tokens.remember(pin, who, token)
     return pin
+
+
+@asynccontextmanager
+async def join(target: ServerTarget, name: str) -> AsyncIterator[Hall]:
+    """Enter a hall for a command. A failure to get in says its step, and who can mend it."""
+    async with AsyncExitStack() as stack:
+        try:
+            hall = await stack.enter_async_context(target.enter(name))
+        except PlayhallError as error:
+            raise explained(error) from None
+        yield hall

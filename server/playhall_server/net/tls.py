@@ -10,7 +10,7 @@ import os
 import ssl
 import stat
 import tempfile
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Self
 
@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 
 FILE_NAME = "server.pem"
 RENEWAL_CHECK_SECONDS = 60.0
+EXPIRY_NOTICE = timedelta(days=14)
 _LIFETIME = timedelta(days=100 * 365)
 
 
@@ -34,6 +35,8 @@ class ServerCertificate:
     context: ssl.SSLContext
     fingerprint: str | None
     """The key's fingerprint, or `None` if a CA signed it, since a renewal may change that key."""
+    _expires: datetime
+    _warned_on: date | None
 
     def __init__(self, settings: Settings, folder: Path) -> None:
         """Load the files, or raise `PlayhallError` if they cannot be used.
@@ -65,6 +68,16 @@ class ServerCertificate:
         while self._host_supplied:
             await trio.sleep(RENEWAL_CHECK_SECONDS)
             await trio.to_thread.run_sync(self.renew)
+            self.warn_of_expiry(datetime.now(UTC))
+
+    def warn_of_expiry(self, now: datetime) -> None:
+        """Warn once a day, from two weeks before the certificate expires."""
+        if now >= self._expires - EXPIRY_NOTICE and self._warned_on != now.date():
+            self._warned_on, verb = now.date(), "expires" if now <= self._expires else "expired"
+            log.warning(
+                "%s %s on %s. Renew it, since players cannot join once it has.",
+                self._certificate, verb, self._expires.date(),
+            )  # fmt: skip
 
     def renew(self) -> None:
         """Reload the files if they have changed. If they are unusable, keep the old certificate."""
@@ -100,8 +113,8 @@ class ServerCertificate:
             raise PlayhallError(
                 "bad_certificate", f"Cannot read {error.filename}: {error.strerror}."
             ) from None
-        if leaf.not_valid_after_utc < datetime.now(UTC):
-            log.warning("%s expired on %s", self._certificate, leaf.not_valid_after_utc.date())
+        self._expires, self._warned_on = leaf.not_valid_after_utc, None
+        self.warn_of_expiry(datetime.now(UTC))
         pin = fingerprint(leaf.public_bytes(Encoding.DER)) if leaf.issuer == leaf.subject else None
         self.context, self.fingerprint = context, pin
 

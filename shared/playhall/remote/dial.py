@@ -5,6 +5,7 @@ the record of every node that the address names. An address that lists two halls
 neither, and a token that one of them issued cannot be sent to the other.
 """
 
+import errno
 import socket
 import ssl
 from collections.abc import Awaitable, Callable
@@ -15,13 +16,21 @@ import trio
 
 from playhall.errors import Unreachable, Untrusted
 from playhall.protocol.address import Address, Node
-from playhall.protocol.fingerprint import fingerprint, is_self_signed, names_host
+from playhall.protocol.fingerprint import fingerprint, is_self_signed, names_host, names_of
 from playhall.protocol.limits import HANDSHAKE_SECONDS
 from playhall.remote import trust
 
 Dial = Callable[[], Awaitable[trio.abc.Stream]]
 """A function that opens a new stream to the same hall each time that it is called."""
 TlsStream = trio.SSLStream[trio.SocketStream]
+
+
+class UnknownHost(Unreachable):
+    """The host's name could not be looked up."""
+
+
+class NoNetwork(Unreachable):
+    """This computer has no route to the host."""
 
 
 class _NotSignedByAuthority(Exception):
@@ -76,22 +85,44 @@ async def _secure_named(node: Node, invite_pin: str | None, records: dict[Node, 
         stream, authority_signed = await _tls(node, verify=False), False
     try:
         certificate = _peer_certificate(stream)
+        key, issued = fingerprint(certificate), not is_self_signed(certificate)
+        vouched_for = authority_signed or key in (invite_pin, *records.values())
+        if issued and not vouched_for and (error := trust.out_of_date(node, certificate)):
+            raise error
         if needs_authority and not authority_signed:
             known = node if records.get(node) == trust.SYSTEM else _first_authority_signed(records)
             raise trust.mismatch(node, known)
-        if error := _mismatch(node, certificate, invite_pin, records):
+        renewed = await _renewed(node, certificate, records) if issued else []
+        if error := _mismatch(node, certificate, invite_pin, records | dict.fromkeys(renewed, key)):
             raise error
-        if node not in records:
+        if node not in records and not authority_signed and (invite_pin or records):
             # An invite must not pin the key of a certificate that an authority signed, since its
             # next renewal would then lock the player out.
-            if not authority_signed and (invite_pin or records):
-                authority_signed = await _is_authority_signed(node, certificate)
-            record = trust.SYSTEM if authority_signed else fingerprint(certificate)
-            await trio.to_thread.run_sync(trust.remember, node, record)
+            authority_signed = issued and await _is_signed_for(node.host, node, certificate)
+        for each in renewed if node in records else (*renewed, node):
+            names = [each.host, *names_of(certificate)] if issued else []
+            record = (trust.SYSTEM, []) if authority_signed and each == node else (key, names)
+            await trio.to_thread.run_sync(trust.remember, each, *record)
     except BaseException:
         await trio.aclose_forcefully(stream)
         raise
     return stream
+
+
+async def _renewed(node: Node, certificate: bytes, records: dict[Node, str]) -> list[Node]:
+    """Return the nodes whose recorded key this certificate replaces, as a renewal of that one.
+
+    It raises `Untrusted` if it looks like a renewal, but no known authority has signed it.
+    """
+    renewed = []
+    for known, record in records.items():
+        if record not in (trust.SYSTEM, fingerprint(certificate)):
+            names = await trio.to_thread.run_sync(trust.recall_names, known)
+            if name := next((each for each in names if names_host(certificate, each)), None):
+                if not await _is_signed_for(name.replace("*", "any"), node, certificate):
+                    raise trust.unknown_authority(known)
+                renewed.append(known)
+    return renewed
 
 
 def _first_authority_signed(records: dict[Node, str]) -> Node:
@@ -122,13 +153,13 @@ def _mismatch(
     return None
 
 
-async def _is_authority_signed(node: Node, certificate: bytes) -> bool:
-    if not is_self_signed(certificate):
-        with suppress(_NotSignedByAuthority):
-            stream = await _tls(node, verify=True)
-            verified = _peer_certificate(stream)
-            await trio.aclose_forcefully(stream)
-            return verified == certificate
+async def _is_signed_for(name: str, node: Node, certificate: bytes) -> bool:
+    """Return whether an authority that the system trusts signed this certificate for a name."""
+    with suppress(_NotSignedByAuthority):
+        stream = await _tls(node, verify=True, name=name)
+        verified = _peer_certificate(stream)
+        await trio.aclose_forcefully(stream)
+        return verified == certificate
     return False
 
 
@@ -136,9 +167,10 @@ def _peer_certificate(stream: TlsStream) -> bytes:
     return stream.getpeercert(binary_form=True) or b""
 
 
-async def _tls(node: Node, *, verify: bool) -> TlsStream:
+async def _tls(node: Node, *, verify: bool, name: str | None = None) -> TlsStream:
+    name = (name or node.host).rstrip(".")
     stream = trio.SSLStream(
-        await _tcp(node), _context(verify), server_hostname=node.host, https_compatible=True
+        await _tcp(node), _context(verify), server_hostname=name, https_compatible=True
     )
     try:
         await stream.do_handshake()
@@ -158,15 +190,18 @@ async def _tls(node: Node, *, verify: bool) -> TlsStream:
 
 async def _tcp(node: Node) -> trio.SocketStream:
     if node.host.endswith(".invalid"):  # The name is reserved, whatever a resolver may answer.
-        raise _unreachable(node, "no host has that name")
+        raise _unknown_host(node)
     try:
         return await trio.open_tcp_stream(node.host, node.port)  # It turns Nagle off.
     except socket.gaierror:
-        raise _unreachable(node, "no host has that name") from None
+        raise _unknown_host(node) from None
     except OSError as error:
         cause: BaseException = error.__cause__ or error
         while isinstance(cause, BaseExceptionGroup):
             cause = cause.exceptions[0]
+        if getattr(cause, "errno", None) in (errno.ENETUNREACH, errno.ENETDOWN):
+            why = f"Cannot reach {node}: this computer has no network that leads there."
+            raise NoNetwork("unreachable", why) from None
         refused = isinstance(cause, ConnectionRefusedError)
         reason = "nothing is listening there" if refused else getattr(cause, "strerror", cause)
         raise _unreachable(node, str(reason)) from None
@@ -175,17 +210,22 @@ async def _tcp(node: Node) -> trio.SocketStream:
 @cache
 def _context(verify: bool) -> ssl.SSLContext:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    context.minimum_version = ssl.TLSVersion.TLSv1_3
     if verify:
-        context.load_default_certs()
+        import truststore  # Imported late, since most visits check a pin.
+
+        context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context.load_default_certs()  # This adds those of SSL_CERT_FILE, on every system.
     else:  # The caller checks the key against its pin instead.
         context.check_hostname = False
         context.verify_mode = ssl.CERT_NONE
+    context.minimum_version = ssl.TLSVersion.TLSv1_3
     return context
 
 
+def _unknown_host(node: Node) -> UnknownHost:
+    return UnknownHost("unreachable", f"Cannot reach {node}: no host has that name.")
+
+
 def _unreachable(node: Node, reason: str) -> Unreachable:
-    return Unreachable(
-        "unreachable",
-        f"Cannot reach {node}: {reason}. Check the address, and that the server is running.",
-    )
+    nearby = " That address works only within one network." * (node.private and not node.loopback)
+    return Unreachable("unreachable", f"Cannot reach {node}: {reason}.{nearby}")

@@ -1,21 +1,30 @@
 """The client's record of each server's certificate, made on first use.
 
-A record is never replaced or weakened by a connection. Only `forget` removes it.
+A record is never weakened by a connection. Only `forget` removes it.
 Each `host:port` has one file in `trust/`, so that two programs never write over each other:
 
     {"format": 1, "trust": "system"}        an authority that the system trusts signed it
     {"format": 1, "trust": "<64 hex>"}      the SHA-256 of its public key
+
+If an authority signed the certificate but it could not be checked, as when the server was joined by
+its IP address, the key comes with the certificate's `"names"`. A later key replaces it if an
+authority that the system trusts has signed it for one of those, so that a renewal is no alarm.
 """
 
 import json
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import quote
 
 from playhall.errors import Untrusted
 from playhall.files import home, write_private
 from playhall.protocol.address import Address, Node
+from playhall.protocol.fingerprint import validity
 
 SYSTEM = "system"
+MOST_NAMES = 8
 
 
 def recall(node: Node) -> str | None:
@@ -43,9 +52,17 @@ def recall_hall(address: Address) -> str | None:
     return next(iter(recall_all(address).values()), None)
 
 
-def remember(node: Node, trust: str) -> None:
+def recall_names(node: Node) -> list[str]:
+    """Return the names for which a renewed certificate may replace the node's key."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return [str(name) for name in json.loads(_path(node).read_bytes())["names"]]
+    return []
+
+
+def remember(node: Node, trust: str, names: Sequence[str] = ()) -> None:
+    record = {"format": 1, "trust": trust, **({"names": names[:MOST_NAMES]} if names else {})}
     try:
-        write_private(_path(node), json.dumps({"format": 1, "trust": trust}).encode())
+        write_private(_path(node), json.dumps(record).encode())
     except OSError as error:
         raise Untrusted(
             "trust_unwritable",
@@ -57,7 +74,11 @@ def remember(node: Node, trust: str) -> None:
 def forget(node: Node) -> bool:
     """Delete the node's record, and return whether there was one."""
     known = _path(node).exists()
-    _path(node).unlink(missing_ok=True)
+    try:
+        _path(node).unlink(missing_ok=True)
+    except OSError as error:
+        why = f"{_path(node)} cannot be deleted: {error.strerror}."
+        raise Untrusted("trust_unwritable", why) from None
     return known
 
 
@@ -74,6 +95,28 @@ def mismatch(node: Node, known: Node) -> Untrusted:
         "certificate_changed",
         f"The certificate of {node} has changed, so someone may be posing as that server. Nothing "
         f"was sent. If its host confirms the change, run: playhall forget {node}",
+    )
+
+
+def unknown_authority(node: Node) -> Untrusted:
+    return Untrusted(
+        "unknown_authority",
+        f"The certificate of {node} is new, and this computer does not know the authority that "
+        "signed it, so it cannot tell a renewal from an impostor. Nothing was sent. Add that "
+        f"authority to the system; or if the host confirms a renewal, run: playhall forget {node}",
+    )
+
+
+def out_of_date(node: Node, certificate: bytes) -> Untrusted | None:
+    """Return the error for a certificate that is not valid now, if it is not."""
+    (first, last), now = validity(certificate), datetime.now(UTC)
+    if first <= now <= last:
+        return None
+    when = f"expired on {last.date()}" if now > last else f"is not valid until {first.date()}"
+    return Untrusted(
+        "certificate_expired",
+        f"The certificate of {node} cannot be used. It {when}, and this computer's clock says "
+        f"{now.date()}. Nothing was sent.",
     )
 
 
