@@ -18,8 +18,8 @@ from playhall_client.assets import FOLDER as ASSETS
 HERE = Path(CONF["specpath"])
 sys.path.append(str(HERE))
 
-import contents
-from licences import write_licences
+import contents  # noqa: E402
+from licences import write_licences  # noqa: E402
 
 ICON = str(ASSETS / "icon.png")
 MACOS = sys.platform == "darwin"
