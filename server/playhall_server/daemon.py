@@ -5,6 +5,7 @@ import os
 import signal
 import threading
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import trio
@@ -97,12 +98,12 @@ def _invites(hosted: RunningServer) -> list[str]:
 
 
 async def _log_new_invites(hosted: RunningServer, printed: Address) -> None:
-    """Log the first invite whenever the router changes it."""
+    """Log the first invite whenever the router changes it. The log never has the password."""
     status = hosted.open_port and hosted.open_port.status
     while hosted.open_port and status:
         if hosted.invites[0] != printed:
             printed = hosted.invites[0]
-            log.info("The invite is now %s", printed.invite)
+            log.info("The invite is now %s", replace(printed, password=None).invite)
         status = await hosted.open_port.status_after(status)
 
 

@@ -49,9 +49,14 @@ def router(network, tmp_path):
 
 @pytest.fixture
 def host(network, serve):
-    def start(*flags, on=network.computer, program=PLAYHALL):
+    def start(*flags, on=network.computer, program=PLAYHALL, **variables):
         return serve(
-            "--open-port", "--port", "7465", *flags, command=(*on.enter, *program, "serve")
+            "--open-port",
+            "--port",
+            "7465",
+            *flags,
+            command=(*on.enter, *program, "serve"),
+            **variables,
         )
 
     return start
@@ -86,20 +91,23 @@ def test_a_guest_on_the_internet_plays_through_the_printed_invite(network, route
 @pytest.mark.router
 def test_the_mapping_is_renewed_and_follows_the_router(network, router, host):
     router.start()
-    served = host(program=SERVE_HURRIED)
+    served = host("--password-in-invite", program=SERVE_HURRIED, PLAYHALL_PASSWORD="scones")
     eventually(lambda: router.logged().count("AddPortMapping: ext port 7465") >= 2)
     assert "leaseduration=4" in router.logged()
     assert router.forwards() == {7465: TO_COMPUTER}
 
     router.start(address="11.0.0.3")
     moved = served.invite.replace("11.0.0.2", "11.0.0.3")
-    eventually(lambda: f"The invite is now {moved}" in served.logged())
+    eventually(
+        lambda: f"The invite is now {moved.replace('?password=scones', '')}" in served.logged()
+    )
     assert play(network.internet, moved) == ["11.0.0.3:7465"]
 
     router.set_address("11.0.0.4")
     eventually(lambda: "The invite is now playhall://11.0.0.4:7465" in served.logged())
+    earlier = len(served.logged())
     router.set_address("100.64.0.2")
-    eventually(lambda: f"The invite is now playhall://{TO_COMPUTER}" in served.logged())
+    eventually(lambda: f"The invite is now playhall://{TO_COMPUTER}" in served.logged()[earlier:])
     assert router.forwards() == {}
 
 
@@ -174,10 +182,12 @@ def ask(network, **script):
         ({"address": "100.127.0.9"}, "Your provider shares one address between customers"),
         ({"address": "192.168.0.2"}, "192.168.0.2, is private: it is behind a second router"),
         ({"address": "elsewhere.example"}, "The router has no public address"),
+        ({"location": "192.168.7.2"}, "gave no usable answer"),
         ({"padding": 1 << 20}, "gave no usable answer"),
     ],
 )
 def test_each_reason_is_told_apart_and_nothing_is_mapped(network, script, words):
+    network.router.shell("ip address add 192.168.7.2/24 dev lan")
     said, changes = ask(network, **script)
     assert words in said
     assert changes == []

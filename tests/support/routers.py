@@ -81,7 +81,13 @@ class Miniupnpd:
             (self._folder / "miniupnpd.pid").unlink(missing_ok=True)
 
     def set_address(self, address):
-        self._machine.shell(f"ip -4 address flush dev wan; ip address add {address}/24 dev wan")
+        """Change the outside address, with no moment in which there is none."""
+        self._machine.shell(f"""
+            echo 1 > /proc/sys/net/ipv4/conf/wan/promote_secondaries
+            old=$(ip -4 -brief address show dev wan | tr -s ' ' | cut -d ' ' -f 3)
+            ip address add {address}/24 dev wan
+            [ -z "$old" ] || ip address delete $old dev wan
+        """)
 
     def forwards(self):
         """The kernel's own NAT rules, as the target of each outside port."""

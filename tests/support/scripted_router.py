@@ -7,6 +7,7 @@ entries   the outside ports that lead somewhere already, as [host, port, descrip
           routers do, it lets a new mapping replace them.
 refusal   the [code, description] with which it refuses a mapping that has a lease
 silent    the actions that it never answers
+location  the host at which it says that its description is, if not the one that it answers from
 padding   how many spaces follow its description
 """
 
@@ -110,13 +111,14 @@ class Handler(BaseHTTPRequestHandler):
 
 class Server(ThreadingHTTPServer):
     def server_bind(self):
+        self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         self.socket.bind(self.server_address)  # The base class would look its own name up.
 
 
 def answer_searches():
     answer = (
         f"HTTP/1.1 200 OK\r\nST: {GATEWAY}\r\nUSN: uuid:1::{GATEWAY}\r\n"
-        f"LOCATION: http://{HOST}:5000/device\r\n\r\n"
+        f"LOCATION: http://{script.get('location', HOST)}:5000/device\r\n\r\n"
     )
     with socket.socket(type=socket.SOCK_DGRAM) as ssdp:
         ssdp.bind(("", 1900))
@@ -130,5 +132,5 @@ def answer_searches():
 if __name__ == "__main__":
     script = json.loads(sys.argv[1])
     entries = script.get("entries", {})
-    threading.Thread(target=Server((HOST, 5000), Handler).serve_forever, daemon=True).start()
+    threading.Thread(target=Server(("", 5000), Handler).serve_forever, daemon=True).start()
     answer_searches()

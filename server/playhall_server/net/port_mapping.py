@@ -77,7 +77,10 @@ class PortMapping:
             await asyncio.sleep(CHECK_SECONDS)
 
     async def _check(self) -> Node:
-        by_hand = f"forward TCP port {self._local.port} to {self._local.host} there by hand"
+        by_hand = (
+            f"forward TCP port {self._local.port} to {self._local.host} there by hand, and host "
+            "with the router's public address"
+        )
         try:
             if self._router:
                 with suppress(RouterFault):  # After a restart, it may listen on another port.
