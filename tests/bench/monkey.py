@@ -66,6 +66,8 @@ def main(inputs=3000, seed=1):
     rng, seen = random.Random(seed), Counter()
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"PLAYHALL_HOME": home, "SDL_VIDEODRIVER": "offscreen", "HOME": home}
+        # A hall on loopback asks no router, and links are registered only in the scratch home.
+        os.environ |= {"PLAYHALL_HOST": "127.0.0.1", "XDG_DATA_HOME": home, "XDG_CONFIG_HOME": home}
         served, driver = Served(Path(home, "data"), (), {}), Driver((900, 800))
         os.chdir(home)
         try:
