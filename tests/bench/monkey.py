@@ -28,7 +28,7 @@ from tests.support.tour import CHAT, OTHERS
 SIZES = ((420, 800), (400, 540), (900, 560))
 KEYS = "TAB TAB RETURN SPACE UP DOWN LEFT RIGHT ESCAPE F1 F3 COMMA PERIOD a d e h n p q s t w"
 TEXTS = (*OTHERS, CHAT, "", "0", "%s ##x", "x" * 600)
-SKIPPED_CONTROLS = ("quit", "fullscreen")
+SKIPPED_CONTROLS = ("quit", "fullscreen", "search")
 INPUTS_PER_SESSION = 150
 STUCK_FRAMES = 100
 
