@@ -15,11 +15,12 @@ from pathlib import Path
 from playhall.files import write_private
 from playhall.processes import is_download
 from playhall.replay import MAGIC, SUFFIX
+from playhall_client import assets
 
 _ENTRY = "playhall-links.desktop"
 _REPLAY_TYPE = "application/x-playhall-replay"
 _TYPES = ("x-scheme-handler/playhall", _REPLAY_TYPE)
-_ICON = Path(__file__).parents[1] / "assets" / "icon.png"
+_ICON = assets.FOLDER / "icon.png"
 _DEFAULTS = "[Default Applications]"
 _MIME_PACKAGE = f"""<?xml version="1.0" encoding="UTF-8"?>
 <mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">

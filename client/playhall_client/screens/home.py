@@ -33,6 +33,8 @@ from playhall_client.ui.controls import (
 
 _BUTTON = 46
 _CARD_WIDTH = 200
+_HERO_HEIGHT, _LOWEST_CARD = 364, 76
+"""On a low screen the cards shrink, to leave the chosen game this much."""
 
 
 class HomeScreen(Screen):
@@ -66,12 +68,14 @@ class HomeScreen(Screen):
         if ui.narrow:
             with ui.scroll("page", area) as column:
                 self._narrow_hero(ui, column)
-                self._cards(ui, column, per_row=max(3, int(area.w // 150)))
+                per_row = max(3, int(area.w // 150))
+                self._cards(ui, column, per_row, column.w / per_row * 0.74)
         else:
             per_row = max(len(looks()), int(area.w // (_CARD_WIDTH + 30)))
-            cards = area.cut_bottom(area.w / per_row * 0.58, 14)
+            height = min(area.w / per_row * 0.58, max(area.h - _HERO_HEIGHT, _LOWEST_CARD))
+            cards = area.cut_bottom(height, 14)
             self._wide_hero(ui, area)
-            self._cards(ui, cards, per_row)
+            self._cards(ui, cards, per_row, height)
 
     def _header(self, ui: Ui, row: Rect) -> None:
         context, paint = self._context, ui.paint
@@ -191,10 +195,9 @@ class HomeScreen(Screen):
         if button(ui, "tournament", row, label, "globe" if game.competition else "trophy"):
             context.show(TournamentForm(looks(), game.key, organise, online=False))
 
-    def _cards(self, ui: Ui, column: Rect, per_row: int) -> None:
+    def _cards(self, ui: Ui, column: Rect, per_row: int, height: float) -> None:
         keys, paint = list(looks()), ui.paint
         for first in range(0, len(keys), per_row):
-            height = column.w / per_row * (0.74 if ui.narrow else 0.58)
             cells = column.cut_top(height, theme.GAP).columns(
                 per_row, theme.GAP if ui.narrow else 14
             )
