@@ -21,14 +21,14 @@ LEFT_OUT = (
     "_distutils_hack",
 )  # fmt: skip
 FOLLOWED = {
-    "cffi", "imgui-bundle", "numpy", "pycparser", "pydantic", "pygame-ce", "pygments", "pyopengl",
-    "trio",
+    "async-upnp-client", "cffi", "imgui-bundle", "numpy", "pycparser", "pydantic", "pygame-ce",
+    "pygments", "pyopengl", "python-didl-lite", "trio",
 }  # fmt: skip
-"""These packages come with demos, tests or tools, so only what is imported from them is taken."""
+"""Much of these packages is of no use here, so only what is imported from them is taken."""
 NOT_DATA = {".py", ".pyc", ".pyi", ".pyx", ".pxd", ".c", ".h", ".so", ".pyd", ".dll", ".dylib"}
 PYTHONS_LIBRARIES = re.compile(r"lib(python3.*|ssl|crypto|sqlite3|ffi|bz2|mpdec)\.so")
 """The only libraries that are taken from a Linux system. Their names differ between systems."""
-WINDOWS_LIBRARIES = re.compile(r"api-ms-win-.*|ucrtbase\.dll", re.IGNORECASE)
+WINDOWS_LIBRARIES = re.compile(r"(api-ms-win-.*|ucrtbase|bcryptprimitives)\.dll", re.IGNORECASE)
 """Windows 10 has these, and ignores a program's own copies."""
 
 

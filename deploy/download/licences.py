@@ -15,7 +15,7 @@ LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice|^l?gpl", re.IGNORECASE)
 
 def write_licences(folder: Path, bundled: Iterable[Path]) -> None:
     """Fill a folder with the licences of these files' packages. Exit if a package has none."""
-    files = {file.resolve() for file in bundled}
+    files = {file.resolve() for file in bundled if file.parent.suffix != ".dist-info"}
     lines = [f"Python {sys.version.split()[0]}: PSF-2.0"]
     _copy(_pythons_licence(), folder / "Python" / "LICENSE.txt")
     for package in sorted(distributions(), key=lambda package: package.name.lower()):

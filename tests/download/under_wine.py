@@ -21,6 +21,8 @@ from tests.wine.windows_python import DEFAULT_FOLDER, ROOT, WindowsPython, windo
 
 VERSION = "3.11"
 """Later ones call what Wine 8 lacks, and the workarounds for that would get into the archive."""
+SYSTEM = Path("drive_c", "windows", "system32")
+STAND_IN = "bcryptprimitives.dll"
 TRIO_WORKAROUND = """
 import sys
 from importlib.machinery import PathFinder
@@ -40,6 +42,12 @@ class BarePython(WindowsPython):
     def _install_playhall(self):
         """The build installs Playhall itself, with no workaround, in an environment of its own."""
 
+    def set_up(self):
+        super().set_up()
+        # Beside Python, PyInstaller would take this stand-in for a part of it.
+        if (stand_in := self.home / STAND_IN).exists():
+            shutil.move(stand_in, self.prefix / SYSTEM / STAND_IN)
+
 
 def build(python, output):
     script = windows_path(ROOT / "deploy" / "build_download.py")
@@ -57,10 +65,10 @@ class UnderWine(Unpacked):
         self.variables |= variables | {"PATH": os.defpath, "LANG": "C.UTF-8"}
         self.wine("wineboot", "--init")
         self.wine("winecfg", "-v", "win10")
-        system = folder / "prefix" / "drive_c" / "windows" / "system32"
-        for library in ("bcryptprimitives.dll", "ucrtbase.dll"):  # Windows 10 has both.
-            assert not (self.libraries / library).exists()
-            shutil.copy(python.home / library, system)
+        # Windows 10 has both of these.
+        for library in (python.prefix / SYSTEM / STAND_IN, python.home / "ucrtbase.dll"):
+            assert not (self.libraries / library.name).exists()
+            shutil.copy(library, folder / "prefix" / SYSTEM)
         (self.libraries / "_wmi.pyd").unlink(missing_ok=True)  # A build with Python 3.12 has it.
         with zipfile.ZipFile(self.libraries / "base_library.zip", "a") as first_on_the_path:
             first_on_the_path.writestr("trio.py", TRIO_WORKAROUND)
