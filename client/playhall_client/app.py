@@ -18,7 +18,7 @@ from playhall_client.gl.quality import QUALITIES, AutoQuality, Quality
 from playhall_client.gl.renderer import Stage
 from playhall_client.gl.window import CLOSE_EVENTS, SMALLEST_SIZE, Size, Window
 from playhall_client.profile.bug_log import BugLog
-from playhall_client.recovery import renderer_name, reset_gl, serve_without_drawing
+from playhall_client.recovery import abandon_frame, renderer_name, serve_without_drawing
 from playhall_client.screens.bug import BugScreen
 from playhall_client.screens.confirm_leave import GuestWarning, warn_of_guests
 from playhall_client.screens.connecting import ConnectingDialog
@@ -272,7 +272,7 @@ class App:
         """Discard whatever may be half done, but keep the session, and so the hall and the seat."""
         context = self.context
         tidying = [dialog.close for dialog in context.dialogs if not dialog.closed]
-        for tidy in (self.ui.abandon_frame, reset_gl, self.screen.leave, *tidying):
+        for tidy in (partial(abandon_frame, self.ui), self.screen.leave, *tidying):
             with contextlib.suppress(Exception):  # The bug that matters has been logged.
                 tidy()
         context.dialogs, self._tournament, self._debug_overlay.shown = [], None, False

@@ -1,4 +1,4 @@
-"""What the main loop needs after a bug: OpenGL put in order, and a last resort."""
+"""What the main loop needs after a bug: a way to draw again, and a last resort."""
 
 import time
 from contextlib import suppress
@@ -12,6 +12,8 @@ from playhall_client.gl.window import CLOSE_EVENTS
 from playhall_client.profile.bug_log import where
 from playhall_client.screens.context import AppContext
 from playhall_client.session.trio_thread import TrioThread
+from playhall_client.ui.context import Ui
+from playhall_client.ui.imgui_style import end_broken_frame
 
 POLL_SECONDS = 0.05
 
@@ -21,8 +23,11 @@ def renderer_name() -> str:
     return f"{name.decode(errors='replace')}, OpenGL {version.decode(errors='replace')}"
 
 
-def reset_gl() -> None:
-    """Undo what the renderer changes only for the length of one pass."""
+def abandon_frame(ui: Ui) -> None:
+    """End a frame that an exception has cut short, so that the next one can begin."""
+    ui.popup, ui.mention, ui.restless = None, None, True
+    end_broken_frame()
+    # The renderer changes these only for the length of one pass.
     GL.glDepthMask(True)
     GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
 

@@ -12,7 +12,7 @@ from playhall_client.base.easing import approach
 from playhall_client.base.rect import Point, Rect
 from playhall_client.gl.renderer import Stage
 from playhall_client.ui import theme
-from playhall_client.ui.imgui_style import configure, end_broken_frame
+from playhall_client.ui.imgui_style import configure
 from playhall_client.ui.input import Input
 from playhall_client.ui.painter import Painter
 from playhall_client.ui.pointer import Pointer, PointerTracker
@@ -156,11 +156,6 @@ class Ui:
         self.restless |= self.input.busy
         imgui.render()
         imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
-
-    def abandon_frame(self) -> None:
-        """End a frame that an exception has cut short, so that the next one can begin."""
-        self.popup, self.mention, self.restless = None, None, True
-        end_broken_frame()
 
     def skip_frame(self, dt: float) -> None:
         """Advance ImGui's clock when a frame is skipped.
