@@ -42,6 +42,7 @@ from playhall_client.session.servers import RemoteServer, ServerTarget
 from playhall_client.session.session import Session
 from playhall_client.session.shared_replay import SharedReplay
 from playhall_client.session.trio_thread import TrioThread
+from playhall_client.ui import clipboard
 from playhall_client.ui.context import Ui
 
 FRAME_SECONDS = 1 / 60
@@ -82,6 +83,7 @@ class App:
         self.ui = Ui(self.stage)
         self._trio_thread = TrioThread()
         self.context = AppContext(window, self._trio_thread, name)
+        clipboard.connect_text_fields(partial(self.context.toasts.add, bad=True))
         self._match_call = MatchCall(self.context)
         self._challenges = ChallengeStrip(self.context)
         self._home = HomeScreen(self.context)
@@ -201,9 +203,7 @@ class App:
         context.dialogs = [dialog for dialog in context.dialogs if not dialog.closed]
         if ui.mention and context.session:
             open_profile(context, context.session, ui.mention)
-        if ui.input.clipboard_fault:
-            context.toasts.add(ui.input.clipboard_fault, bad=True)
-        ui.mention = ui.input.clipboard_fault = None
+        ui.mention = None
         with ui.overlay("toasts"), ui.below(strip):
             context.toasts.draw(ui, self._wait_message())
             self._debug_overlay.draw(ui, self.stage.quality, context.session)

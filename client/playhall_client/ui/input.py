@@ -7,7 +7,6 @@ import pygame
 from imgui_bundle import imgui
 
 from playhall_client.base.rect import Point
-from playhall_client.ui import clipboard
 
 _Key = imgui.Key
 _EDITING_KEYS = {
@@ -60,11 +59,6 @@ class Input:
         self._modifiers = 0
         self.units_a_point = 1.0
         """Layout units per window point, which is the unit of the pointer's position."""
-        self.clipboard_fault: str | None = None
-        """Why a text field could not copy or paste, until the application has shown it."""
-        platform = imgui.get_platform_io()
-        platform.platform_get_clipboard_text_fn = lambda _: self._paste()
-        platform.platform_set_clipboard_text_fn = lambda _, text: self._copy(text)
 
     @property
     def busy(self) -> bool:
@@ -112,15 +106,6 @@ class Input:
                 break
             self.pressed.append(key)
             self._pending_keys.popleft()
-
-    def _copy(self, text: str) -> None:
-        if not clipboard.copy(text):
-            self.clipboard_fault = clipboard.CANNOT_COPY
-
-    def _paste(self) -> str:
-        if (text := clipboard.paste()) is None:
-            self.clipboard_fault = clipboard.CANNOT_PASTE
-        return (text or "").strip()
 
     def _feed_key(self, event: pygame.Event, *, down: bool) -> None:
         io = imgui.get_io()
