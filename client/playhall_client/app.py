@@ -271,8 +271,8 @@ class App:
     def _show_bug(self, log: Path | None) -> None:
         """Discard whatever may be half done, but keep the session, and so the hall and the seat."""
         context = self.context
-        tidying = [dialog.close for dialog in context.dialogs if not dialog.closed]
-        for tidy in (partial(abandon_frame, self.ui), self.screen.leave, *tidying):
+        steps: list[Callable[[], None]] = [partial(abandon_frame, self.ui), self.screen.leave]
+        for tidy in steps + [dialog.close for dialog in context.dialogs if not dialog.closed]:
             with contextlib.suppress(Exception):  # The bug that matters has been logged.
                 tidy()
         context.dialogs, self._tournament, self._debug_overlay.shown = [], None, False
