@@ -10,6 +10,12 @@ def main() -> None:
     # Garbage collection during the imports, and over the same objects again at exit, would take a
     # third of the start-up time.
     gc.disable()
+    from playhall_client.cli.failures import show_unseen_failure
+
+    show_unseen_failure(_import_and_run)
+
+
+def _import_and_run() -> None:
     from playhall_client.cli import main as cli
 
     gc.freeze()

@@ -83,6 +83,34 @@ def test_a_bug_in_a_scene_is_logged_and_keeps_the_hall_and_the_seat(hosting, gue
 
 
 @graphics
+@pytest.mark.parametrize("place", ["request", "job", "call"])
+def test_a_bug_on_the_trio_thread_keeps_the_hall_and_the_seat(hosting, guests, home, place):
+    driver, room = hosting
+    context = driver.app.context
+    start = {
+        "request": context.session.ask,
+        "job": lambda job: context.fetch(job, print),
+        "call": driver.app._trio_thread.to_trio,
+    }
+    start[place](bug)
+    driver.sees("Your hall is still open")
+    assert "RuntimeError: A planted bug" in logs(home)[0]
+    assert_the_match_goes_on(driver, room, guests)
+    assert context.session.wait_message is None
+
+
+@graphics
+def test_a_bug_that_ends_the_connection_leads_home(window, monkeypatch):
+    monkeypatch.setattr("playhall_client.session.connection.VerifiedSeeds", bug)
+    driver = window()
+    driver.app.survives_bugs = True
+    driver.click("play")
+    driver.click("go_on")
+    driver.sees("Play offline")
+    assert driver.app.context.session is None
+
+
+@graphics
 def test_a_bug_on_every_frame_is_logged_once_and_its_room_can_be_left(hosting, home, monkeypatch):
     driver, _ = hosting
     monkeypatch.setattr(type(driver.scene), "draw", draw := Mock(side_effect=bug))

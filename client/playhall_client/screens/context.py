@@ -86,10 +86,11 @@ class AppContext:
         async def run() -> None:
             try:
                 trio_thread.to_window(partial(on_result, await job()))
-            except PlayhallError as error:
-                trio_thread.to_window(partial(on_error or self._show_error, error))
+            except Exception as error:
+                known = error if isinstance(error, PlayhallError) else trio_thread.report(error)
+                trio_thread.to_window(partial(on_error or self._show_error, known))
 
-        trio_thread.to_trio(partial(trio_thread.nursery.start_soon, run))
+        trio_thread.start(run)
 
     def play_replay(self, replay: Replay, *, reviewing: bool = False) -> None:
         """Show a replay at once, and check it in the background."""

@@ -51,6 +51,8 @@ class Connection:
                         self._open = None
         except PlayhallError as error:
             self._forward(error)
+        except Exception as bug:
+            self._forward(self._trio_thread.report(bug))
 
     def close(self) -> None:
         self._scope.cancel()
@@ -88,6 +90,8 @@ class Connection:
             await job()
         except PlayhallError as error:
             refusal = error
+        except Exception as bug:  # Otherwise it would end the connection, and a hosted hall.
+            refusal = self._trio_thread.report(bug)
         self._trio_thread.to_window(partial(answered, refusal))
 
     def _forward(self, message: Incoming) -> None:

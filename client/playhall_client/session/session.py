@@ -91,9 +91,7 @@ class Session:
         self._trio_thread = trio_thread
         self._notifier = notifier
         self._connection = Connection(trio_thread, self._on_message)
-        trio_thread.to_trio(
-            partial(trio_thread.nursery.start_soon, self._connection.run, target, name)
-        )
+        trio_thread.start(partial(self._connection.run, target, name))
 
     @property
     def table(self) -> Table | None:

@@ -2,16 +2,20 @@
 
 import queue
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
+from functools import partial
 
 import trio
+
+from playhall.errors import ErrorCode, PlayhallError
 
 
 class TrioThread:
     """A thread that runs trio. It and the window's thread exchange only queued calls.
 
-    The window must call `pump` on each frame, and `close` at the end.
+    The window must call `pump` on each frame, and `close` at the end. A bug in a call or a job
+    is raised by `pump`, and ends nothing else, since a hosted hall runs on this thread too.
     """
 
     def __init__(self) -> None:
@@ -23,7 +27,20 @@ class TrioThread:
 
     def to_trio(self, call: Callable[[], None]) -> None:
         """Queue a call to run on the trio thread. Calls run in order."""
-        self._token.run_sync_soon(call)
+        self._token.run_sync_soon(self._call, call)
+
+    def start(self, job: Callable[[], Awaitable[object]]) -> None:
+        """Queue the start of a task on the trio thread."""
+        self.to_trio(partial(self.nursery.start_soon, self._run_job, job))
+
+    def report(self, bug: BaseException) -> PlayhallError:
+        """Have `pump` raise a bug, and return the error for whoever waits for the failed work."""
+
+        def fail() -> None:
+            raise bug
+
+        self.to_window(fail)
+        return PlayhallError(ErrorCode.INTERNAL, "A bug in Playhall stopped that.")
 
     def to_window(self, call: Callable[[], None]) -> None:
         """Queue a call to run on the window's thread at the next `pump`. Calls run in order."""
@@ -41,6 +58,18 @@ class TrioThread:
             self.to_trio(self.nursery.cancel_scope.cancel)
             self._thread.join()
 
+    def _call(self, call: Callable[[], None]) -> None:
+        try:
+            call()
+        except Exception as bug:
+            self.report(bug)
+
+    async def _run_job(self, job: Callable[[], Awaitable[object]]) -> None:
+        try:
+            await job()
+        except Exception as bug:
+            self.report(bug)
+
     def _run(self, started: Future[tuple[trio.lowlevel.TrioToken, trio.Nursery]]) -> None:
         async def serve() -> None:
             async with trio.open_nursery() as nursery:
@@ -49,10 +78,5 @@ class TrioThread:
 
         try:
             trio.run(serve)
-        except BaseException as error:  # This is a bug, so raise it on the window's thread too.
-            crash = error
-
-            def fail() -> None:
-                raise crash
-
-            self.to_window(fail)
+        except BaseException as bug:
+            self.report(bug)
