@@ -56,6 +56,16 @@ def data_of(package: Distribution) -> Iterator[tuple[str, str]]:
             yield str(package.locate_file(str(file))), str(file.parent)
 
 
+def dlls_of(package: Distribution) -> Iterator[tuple[str, str]]:
+    """Yield the DLLs that a wheel keeps beside its package, each with its folder in the download.
+
+    If two wheels have a DLL of one name, PyInstaller takes one, where the other does not look.
+    """
+    for file in package.files or ():
+        if file.match("*.libs/*.dll"):
+            yield str(file.locate()), str(file.parent)
+
+
 def standard_modules() -> Iterator[str]:
     """Yield the standard library's modules, any of which a user's bot may import."""
     folder = Path(sysconfig.get_path("stdlib"))

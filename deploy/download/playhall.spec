@@ -60,6 +60,7 @@ analysis = Analysis(
         *contents.standard_modules(),
         *(module for package in whole for module in contents.modules_of(package)),
     ],
+    binaries=[dll for package in packages.values() for dll in contents.dlls_of(package)],
     datas=[
         *(file for package in whole for file in contents.data_of(package)),
         *(folder for name in packages for folder in copy_metadata(name)),

@@ -98,7 +98,10 @@ def main():
         build(python, chosen.output)
     else:
         download = UnderWine(chosen.archive, check.work_folder(chosen), python)
-        sys.exit(not check.check(download, only=chosen.only))
+        try:
+            sys.exit(not check.check(download, only=chosen.only))
+        finally:  # A window that hangs would outlive `start`. This ends only the new prefix.
+            subprocess.run([shutil.which("wineserver"), "--kill"], env=download.variables)
 
 
 if __name__ == "__main__":

@@ -63,9 +63,9 @@ class Unpacked:
         return finish(self.start(*arguments, **options), status)
 
 
-def finish(process, status=0):
+def finish(process, status=0, seconds=PATIENCE_SECONDS):
     try:
-        said, _ = process.communicate(timeout=PATIENCE_SECONDS)
+        said, _ = process.communicate(timeout=seconds)
     finally:
         process.kill()
     assert process.returncode == status, f"Status {process.returncode}:\n{said}"

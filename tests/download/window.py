@@ -11,6 +11,7 @@ from tests.download.unpacked import finish
 from tests.support.desktop import Desktop
 
 TESTS = Path(__file__).parents[1]
+CLOSING_SECONDS = 20
 
 
 @contextmanager
@@ -60,5 +61,5 @@ class Window(Desktop):
 
     def close(self):
         (self._folder / "quit").touch()
-        finish(self.process)
+        finish(self.process, seconds=CLOSING_SECONDS)
         assert self._log.read_text() == ""
