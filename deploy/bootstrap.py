@@ -6,6 +6,8 @@
 import hashlib
 import importlib.util
 import os
+import platform
+import re
 import shutil
 import signal
 import subprocess
@@ -57,13 +59,47 @@ def install(*, testing: bool) -> None:
         return
     _log("Installing Playhall into .venv. The first time takes a minute or two.")
     target = f"{ROOT}[test]" if testing else str(ROOT)
-    done = _run_captured(
-        PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "-e", target
-    )
+    # An older release with a wheel is better than a newer one that needs a compiler.
+    flags = ("--disable-pip-version-check", "--prefer-binary")
+    done = _run_captured(PYTHON, "-m", "pip", "install", *flags, "-e", target)
     if done.returncode:
-        _log("\n".join(done.stdout.decode(errors="replace").splitlines()[-15:]))
-        sys.exit("The install failed, for the reason above. Check the network, and try again.")
+        said = done.stdout.decode(errors="replace")
+        _log("\n".join(said.splitlines()[-15:]))
+        sys.exit(explain_failure(said))
+    make_paths_relative(VENV)
+    if sys.platform == "darwin" and not any(VENV.glob("lib/*/site-packages/imgui_bundle")):
+        _log("The server and bots are installed. The window needs macOS 14 and Apple silicon.")
     STAMP.write_text(f"{digest} {'test' if testing else ''}", "ascii")
+
+
+def explain_failure(said: str) -> str:
+    """Return the cause of a failed install, given what pip printed."""
+    if re.search("No space left|not enough space", said):
+        return "The install failed because the disk is full."
+    if re.search("Permission denied|Access is denied|Read-only file system", said):
+        return f"The install failed because it may not write a file. Can you write in {ROOT}?"
+    if "CERTIFICATE_VERIFY_FAILED" in said:
+        return "The install failed because pip does not trust the package index's certificate."
+    # With no network pip also says that it found no version, so this comes before that.
+    if re.search("ConnectionError|ConnectTimeout|ProxyError|timed out|connection broken", said):
+        return "The install failed because pip cannot reach its index. Check the network."
+    lacking = r"(?:No matching distribution found for|Failed building wheel for) ([\w.-]+)"
+    if package := re.search(lacking, said):
+        system = f"Python {platform.python_version()} on {platform.system()} {platform.machine()}"
+        return f"The install failed because pip found no wheel of {package[1]} for {system}."
+    return "The install failed, for the reason above."
+
+
+def make_paths_relative(venv: Path) -> None:
+    """Keep the clone's own path, which may not be ASCII, out of the file that points to it.
+
+    That file is written in UTF-8, but Python 3.11 reads it in the locale's code page.
+    """
+    for pattern in ("Lib/site-packages", "lib/*/site-packages"):
+        for file in venv.glob(f"{pattern}/*playhall*.pth"):
+            if not (text := file.read_text("utf-8")).isascii():
+                paths = (os.path.relpath(line, file.parent) for line in text.splitlines())
+                file.write_text("\n".join(paths), "utf-8")
 
 
 def test(pytest_arguments: list[str]) -> int:
