@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from playhall.errors import PlayhallError
+from playhall_client.cli.windows import require_runtime
 from playhall_client.session.intents import Intent
 from playhall_client.session.replay_player import ReplayPlayer
 from playhall_client.session.servers import ServerTarget
@@ -16,6 +17,10 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 SWITCH_SECONDS = 0.0005
 """How long a thread that checks a replay or finds a hint may keep the GIL from the window."""
+NO_WINDOW = (
+    "The window needs imgui-bundle, which is not installed; on a Mac it needs macOS 14 and Apple "
+    "silicon. The server, bots and `playhall watch GAME --text` work without it."
+)
 
 
 @dataclass(frozen=True)
@@ -44,12 +49,11 @@ def launch(
     """Open the window, and run the client until the window is closed."""
     # Garbage collection during the imports would take a tenth of the time to open the window.
     gc.disable()
+    if not importlib.util.find_spec("imgui_bundle"):
+        raise PlayhallError("no_window", NO_WINDOW)
+    require_runtime()
     from playhall_client.gl.window import Window, no_opengl
 
-    if not importlib.util.find_spec("imgui_bundle"):
-        raise PlayhallError(
-            "no_window", "The window needs imgui-bundle, which has no build for Intel Macs."
-        )
     file = display.screenshot
     window = Window(display.size, fullscreen=display.fullscreen, needs_display=not file)
     try:

@@ -22,6 +22,7 @@ from playhall.remote import trust
 from playhall.replay import Replay
 from playhall.text import clean_name, printable
 from playhall.version import __version__
+from playhall_client.cli import windows
 from playhall_client.cli.bot_runner import BotRunner
 from playhall_client.cli.failures import show_unseen_failure
 from playhall_client.cli.launch import Display, has_display, launch
@@ -309,12 +310,15 @@ def main() -> None:
     try:
         if database_url.has_misplaced_url(sys.argv[1:]):
             raise Invalid("usage", "A database's URL goes after --data, or in PLAYHALL_DATA.")
-        show_unseen_failure(lambda: commands(prog_name="playhall"))
+        arguments = windows.with_paths_expanded(sys.argv[1:])
+        show_unseen_failure(lambda: commands(arguments, prog_name="playhall"))
     except PlayhallError as error:
         details = error.details.splitlines() if isinstance(error, BotFailure) else []
         print(*map(printable, [str(error), *details]), sep="\n", file=sys.stderr)
         sys.exit(2 if isinstance(error, Invalid) else 1)
-    except BrokenPipeError:  # The reader, such as `head`, has closed the pipe.
+    except OSError as error:
+        if not windows.is_closed_pipe(error):  # A reader such as `head` closes it early.
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 

@@ -4,6 +4,7 @@ Offline matches are stored in the folder `offline/1`. If another window is using
 one takes `offline/2`, and so on.
 """
 
+import os
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import replace
@@ -14,7 +15,7 @@ import trio
 
 from playhall import remote
 from playhall.catalog import games
-from playhall.errors import ErrorCode, Refused
+from playhall.errors import ErrorCode, PlayhallError, Refused
 from playhall.files import home
 from playhall.protocol.address import Address
 from playhall.protocol.messages import Listing, PastMatch, Person
@@ -102,6 +103,7 @@ class OfflineServer(ServerTarget):
     def _open_store(self) -> Store:
         if self._folder or not self._saved:
             return SqliteStore(self._folder)
+        _require_writable(home() / "offline")
         for number in range(1, MAX_FOLDERS):
             with suppress(StoreError):  # It is in use, or faulty (the home screen reports that).
                 return SqliteStore(home() / "offline" / str(number))
@@ -145,6 +147,7 @@ class HostedServer(ServerTarget):
             open_port=self._open_port,
             name=f"{name}’s hall",
         )
+        await trio.to_thread.run_sync(_require_writable, home() / "hall")
         token = await trio.to_thread.run_sync(tokens.recall, _HOSTED_ADDRESS, name)
         async with (
             _folder_lock,
@@ -294,6 +297,22 @@ async def _with_store(folder: Path, use: Callable[[Path, Store], T]) -> T:
 
     async with _folder_lock:
         return await trio.to_thread.run_sync(run)
+
+
+def _require_writable(folder: Path) -> None:
+    """Make a folder in the player's home if need be, and check that files can be made in it."""
+    # `tempfile` is avoided, since on Windows it retries for hours where access is denied.
+    probe = folder / f".probe-{os.getpid()}"
+    try:
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        probe.touch()
+        probe.unlink(missing_ok=True)
+    except OSError as error:
+        raise PlayhallError(
+            "cannot_save",
+            f"Playhall cannot write in {folder}: {error.strerror}. "
+            "Set PLAYHALL_HOME to a folder that you can write in.",
+        ) from None
 
 
 def _settings(**fixed: Any) -> Settings:
