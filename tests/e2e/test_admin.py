@@ -1,7 +1,6 @@
 """`playhall admin` against a server in a process of its own."""
 
 import json
-import stat
 
 import pytest
 import trio
@@ -10,7 +9,7 @@ from playhall import Refused, connect
 from playhall.protocol.messages import Said
 from playhall_server.admin.local_client import ask
 from tests.support.halls import lose, refused
-from tests.support.processes import playhall
+from tests.support.processes import has_mode, playhall
 
 END_TURN = {"type": "end_turn"}
 
@@ -97,8 +96,8 @@ async def test_a_backup_taken_in_mid_match_is_a_data_folder_with_the_same_invite
         assert (await admin("backup", copy)).returncode == 0
         await room.act(END_TURN)
     assert "already exists" in (await admin("backup", copy)).stderr
-    modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in (copy, *copy.iterdir())}
-    assert modes == {"monday": 0o700, "hall.sqlite": 0o600, "server.pem": 0o600}
+    private = {path.name: has_mode(path, 0o600) for path in copy.iterdir()}
+    assert has_mode(copy, 0o700) and private == {"hall.sqlite": True, "server.pem": True}
     assert (await admin("stop")).stdout == "Stopped.\n"
     assert served.process.wait(60) == 0
     serve("--data", str(copy), "--port", str(served.port))
@@ -110,7 +109,7 @@ async def test_it_takes_the_secret_in_the_data_folder(serve, admin, data):
     done = await admin("status")
     assert (done.returncode, "No server is running" in done.stderr) == (1, True)
     served, path = serve(), data / "admin.json"
-    assert stat.S_IMODE(path.stat().st_mode) == 0o600
+    assert has_mode(path, 0o600)
     right = json.loads(path.read_text())
     path.write_text(json.dumps(right | {"secret": "a guess"}))
     with pytest.raises(Refused, match="not this server's secret"):

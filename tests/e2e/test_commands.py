@@ -102,6 +102,7 @@ def test_an_unreachable_server_gets_one_line_and_no_screenshot(tmp_path):
     assert not (tmp_path / "shot.png").exists()
 
 
+@pytest.mark.linux
 def test_no_display_gets_one_line():
     assert "There is no display" in failure("play", "atwar")
 
@@ -112,6 +113,7 @@ def test_too_old_an_opengl_gets_one_line(tmp_path):
     assert "needs OpenGL 3.3" in said
 
 
+@pytest.mark.linux
 def test_with_no_display_a_bare_playhall_shows_a_match_in_words():
     done = playhall()
     assert done.returncode == 0

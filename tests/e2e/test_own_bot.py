@@ -145,10 +145,15 @@ def test_one_job_lets_a_debugger_in():
     assert "(Pdb) 42" in done.stderr
 
 
-def test_a_bot_that_dies_is_reported_and_one_that_loops_yields_to_ctrl_c():
+def test_a_bot_that_dies_is_reported():
     flags = ["--count", "4", "--jobs", "2"]
     done = playhall("match", "domination", "--seats", "my faults.py:dies,easy", *flags)
     assert (done.returncode, "--jobs 1 --count 4" in done.stderr) == (1, True)
+
+
+@pytest.mark.linux
+def test_a_bot_that_loops_yields_to_ctrl_c():
+    flags = ["--count", "4", "--jobs", "2"]
     command = [*PLAYHALL, "match", "domination", "--seats", "my faults.py:loops,easy", *flags]
     with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c) as match:
         assert b"Looping" in match.stderr.readline()

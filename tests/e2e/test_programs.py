@@ -8,6 +8,7 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 import trio
 
@@ -74,8 +75,8 @@ def all_have_ended():
 
     def running(pid):
         try:
-            return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-        except OSError:
+            return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
             return False
 
     deadline = time.monotonic() + 20
@@ -132,6 +133,7 @@ def test_a_faulty_program_is_stopped_with_its_children_and_reported(how, words):
 
 @pytest.mark.parametrize("command", [["match", "--count", "4", "--jobs", "2"], ["watch", "--text"]])
 @pytest.mark.parametrize("signal", [2, 15])
+@pytest.mark.linux
 def test_no_program_outlives_the_command(command, signal):
     seats = f"{program('hangs')},{program('hangs')}"
     with subprocess.Popen(

@@ -1,12 +1,15 @@
 """`playhall review`, on replays that `playhall match` has saved."""
 
 import json
+import threading
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
 from playhall import Replay
 from playhall.positions import match_at
+from playhall_client.session.review_job import ReviewJob
 from tests.support.processes import playhall
 
 
@@ -48,3 +51,13 @@ def test_what_cannot_be_reviewed_gets_one_line(tmp_path):
     ):
         done = playhall("review", other.save_in(tmp_path))
         assert (done.returncode, done.stderr.count("\n"), words in done.stderr) == (1, 1, True)
+
+
+def test_the_worker_process_sends_back_a_review(tmp_path):
+    job = ReviewJob(Replay.read(saved(tmp_path, "domination", "--seats", "easy,easy")))
+    with closing(job):
+        job.start()
+        for thread in threading.enumerate():
+            if thread.name == "review":
+                thread.join()
+    assert (job.failure, bool(job.story), job.progress > 0) == (None, True, True)

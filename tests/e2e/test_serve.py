@@ -4,7 +4,6 @@ import http.client
 import json
 import socket
 import sqlite3
-import stat
 import subprocess
 import sys
 from contextlib import ExitStack, closing
@@ -17,7 +16,7 @@ from playhall import connect
 from playhall.remote import Status
 from tests.support.authority import Authority
 from tests.support.halls import refused
-from tests.support.processes import playhall
+from tests.support.processes import has_mode, playhall
 
 END_TURN = {"type": "end_turn"}
 
@@ -38,7 +37,7 @@ async def test_no_secret_is_logged_or_stored_and_names_stay_text(serve, tmp_path
             with refused("wrong_password"):
                 await bo.join(room.code, "wrong-pw")
         files = list((tmp_path / "data").iterdir())
-        assert {stat.S_IMODE(path.stat().st_mode) for path in files} == {0o600}
+        assert files and all(has_mode(path, 0o600) for path in files)
         stored = b"".join(path.read_bytes() for path in files)
     log = served.stop()
     for secret in ("hall-pw", "room-pw", "wrong-pw", hall.token):
@@ -86,6 +85,7 @@ async def test_health_fails_while_the_store_does(serve, tmp_path):
     assert (status, "cannot save" in text) == (503, True)
 
 
+@pytest.mark.linux
 async def test_sigterm_tells_the_players_and_football_goes_on_from_the_same_tick(serve):
     served = serve()
     async with connect(served.invite, name="Ada") as hall:
@@ -117,7 +117,7 @@ trio.run(main)"""
     assert json.loads(record.read_text())["trust"] == "system"
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+@pytest.mark.linux
 async def test_when_descriptors_run_out_matches_go_on_and_accepting_resumes(serve):
     import resource
 

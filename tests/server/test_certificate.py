@@ -42,6 +42,7 @@ def test_the_wrong_files_are_named(tmp_path, files, passphrase, words):
         ServerCertificate(Settings(certificate=certificate, key=key), tmp_path)
 
 
+@pytest.mark.linux
 def test_a_key_that_was_copied_carelessly_is_made_private_again(tmp_path):
     pin = ServerCertificate(Settings(), tmp_path).fingerprint
     (tmp_path / "server.pem").chmod(0o644)

@@ -2,7 +2,6 @@
 
 import shutil
 import sqlite3
-import stat
 import threading
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
@@ -18,6 +17,7 @@ from playhall_server.room.storage import Summary
 from playhall_server.runtime import store_reader
 from playhall_server.store import SqliteStore, Store, StoreError
 from tests.support.halls import heard, open_hall, play_out, refused, settle
+from tests.support.processes import has_mode
 
 END_TURN = {"type": "end_turn"}
 TOKEN = "a" * 43
@@ -75,7 +75,7 @@ async def test_a_room_is_back_whole_after_a_restart(autojump_clock, tmp_path):
         await again.pace(paused=False)
         await play_out(again)
         assert (await again.verify()).sound
-    assert stat.S_IMODE((tmp_path / "hall.sqlite").stat().st_mode) == 0o600
+    assert has_mode(tmp_path / "hall.sqlite", 0o600)
 
 
 async def test_nobody_hears_of_a_step_before_it_is_stored(autojump_clock, tmp_path):

@@ -158,6 +158,7 @@ def test_a_name_goes_to_whoever_has_most_matches_under_it(folder):
     assert owned == {"b": "Bo", "c": "Cy", "d": "Di", "e": None, "x": "Xi"}
 
 
+@pytest.mark.linux
 def test_an_upgrade_that_is_killed_again_and_again_loses_nothing(data, folder):
     before = old_contents(folder)
     kills = int(subprocess.check_output([sys.executable, "-c", KILLED_AT_EACH_CALL, data]))

@@ -1,13 +1,21 @@
 """The `playhall` command, run as people run it."""
 
 import os
+import stat
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from playhall.errors import PlayhallError
+from playhall_server.admin.local_client import ask
 
 PLAYHALL = [sys.executable, "-m", "playhall_client"]
 ON_LOOPBACK = (*PLAYHALL, "serve", "--host", "127.0.0.1")
 PATIENCE_SECONDS = 120
+UTF8 = {"PYTHONIOENCODING": "utf-8"}
+"""On Windows a pipe would otherwise get the code page, which lacks most letters."""
 FULL_SPEED = {"PLAYHALL_BOT_DELAY": 0, "PLAYHALL_MESSAGES_PER_SECOND": 100_000}
 
 
@@ -15,12 +23,17 @@ def environment(variables):
     return os.environ | {name: str(value) for name, value in variables.items()}
 
 
+def has_mode(path, mode):
+    """Windows has no modes: there a file need only exist, and inherits its folder's access list."""
+    return stat.S_IMODE(path.stat().st_mode) == mode or sys.platform == "win32"
+
+
 def playhall(*arguments, **variables):
     done = subprocess.run(
         [*PLAYHALL, *map(str, arguments)],
         capture_output=True,
-        text=True,
-        env=environment(variables),
+        encoding="utf-8",
+        env=environment(UTF8 | variables),
         timeout=PATIENCE_SECONDS,
     )
     assert "Traceback" not in done.stderr, done.stderr
@@ -31,7 +44,7 @@ def first_lines(count, *arguments, **variables):
     """The start of what an endless command prints."""
     command = [*PLAYHALL, *map(str, arguments)]
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, text=True, env=environment(variables)
+        command, stdout=subprocess.PIPE, encoding="utf-8", env=environment(UTF8 | variables)
     ) as run:
         lines = [run.stdout.readline().rstrip("\n") for _ in range(count)]
         run.terminate()
@@ -40,14 +53,15 @@ def first_lines(count, *arguments, **variables):
 
 class Served:
     def __init__(self, data, flags, variables, command=ON_LOOPBACK):
-        self._log = tempfile.TemporaryFile("w+")  # noqa: SIM115
+        self._log = tempfile.NamedTemporaryFile("ab", delete=False)  # noqa: SIM115
+        self._data = Path(flags[flags.index("--data") + 1] if "--data" in flags else data)
         self._said = None
         self.process = subprocess.Popen(
             [*command, "--port", "0", "--data", data, *flags],
             stdout=subprocess.PIPE,
             stderr=self._log,
-            text=True,
-            env=environment(FULL_SPEED | variables),
+            encoding="utf-8",
+            env=environment(UTF8 | FULL_SPEED | variables),
         )
         self.listening = self.process.stdout.readline().strip()
         assert self.listening.startswith("listening on "), self.stop()
@@ -58,7 +72,7 @@ class Served:
             self.metrics = self.process.stdout.readline().split("/")[2]
 
     def logged(self):
-        return os.pread(self._log.fileno(), 1 << 24, 0).decode()
+        return Path(self._log.name).read_text("utf-8")
 
     def invite_to(self, code):
         return self.invite.replace("#", f"/{code}#")
@@ -66,8 +80,14 @@ class Served:
     def stop(self):
         """Returns what it logged."""
         if self._said is None:
+            if sys.platform == "win32" and self.process.poll() is None:
+                with suppress(PlayhallError):  # `terminate` would give it no time to finish there.
+                    ask(self._data, "stop")
+                    self.process.wait(PATIENCE_SECONDS)
             self.process.terminate()
             self.process.communicate(timeout=PATIENCE_SECONDS)
             with self._log:
                 self._said = self.logged()
+            with suppress(PermissionError):  # On Windows, a worker may still have it open.
+                Path(self._log.name).unlink()
         return self._said

@@ -2,14 +2,13 @@
 
 import socket
 import ssl
-import stat
 
 import pytest
 import trio
 
 from playhall import Unreachable, Untrusted, connect
 from tests.support.halls import play_out, refused
-from tests.support.processes import playhall
+from tests.support.processes import has_mode, playhall
 
 
 async def visit(address):
@@ -67,7 +66,7 @@ async def test_the_certificate_is_private_and_outlasts_a_restart(serve, tmp_path
     first = serve()
     first.stop()
     assert first.process.returncode == 0
-    assert stat.S_IMODE((tmp_path / "data" / "server.pem").stat().st_mode) == 0o600
+    assert has_mode(tmp_path / "data" / "server.pem", 0o600)
     serve("--port", str(first.port))
     assert await visit(first.invite) == "Ada"
 
