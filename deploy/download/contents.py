@@ -57,12 +57,12 @@ def data_of(package: Distribution) -> Iterator[tuple[str, str]]:
 
 
 def dlls_of(package: Distribution) -> Iterator[tuple[str, str]]:
-    """Yield the DLLs that a wheel keeps beside its package, each with its folder in the download.
+    """Yield a wheel's DLLs, each with the folder in which its package looks for it.
 
-    If two wheels have a DLL of one name, PyInstaller takes one, where the other does not look.
+    PyInstaller would move pygame's, and take only one of two that have the same name.
     """
     for file in package.files or ():
-        if file.match("*.libs/*.dll"):
+        if file.suffix == ".dll":
             yield str(file.locate()), str(file.parent)
 
 
