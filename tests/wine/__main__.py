@@ -28,7 +28,7 @@ def main() -> int:
     named = any(argument.startswith("tests") for argument in arguments)
     # Windows Python has no Node.js beside it here.
     pytest = ["-m", "pytest", "-p", "no:cacheprovider", flag, f"{markers} and not node"]
-    inherited = {name: text for name, text in os.environ.items() if name != "PYTHONPATH"}
+    inherited = {name: text for name, text in os.environ.items() if not name.startswith("PYTHON")}
     # Wine 8 cannot hand Python a file as its output, so the output passes through a pipe.
     with subprocess.Popen(
         [*SCREEN, *python.command, *pytest, *([] if named else [*paths, "tests/wine"]), *arguments],

@@ -142,7 +142,7 @@ def _link_random_numbers(library: Path) -> None:
 
 def _run(*command: str | Path, variables: dict[str, str] | None = None) -> None:
     # Wine 8 cannot hand Python a file as its output, so this must be a pipe.
-    inherited = {name: text for name, text in os.environ.items() if name != "PYTHONPATH"}
+    inherited = {name: text for name, text in os.environ.items() if not name.startswith("PYTHON")}
     done = subprocess.run(
         command,
         input=b"",
