@@ -122,13 +122,15 @@ def hosted_match(download, display):
         host.click("seat:0")
         host.click("seat:0:hard")
         host.sees("Hard bot")
-        address = f"127.0.0.1:{port}/{code}"
+        invite = host.facts["invite"].replace("#", f"/{code}#")
+        assert invite.startswith(f"playhall://127.0.0.1:{port}/"), invite
         flags = ["--count", 1, "--name", "Guest"]
         guest = download.start(
-            "bot", "bot.py:choose", "domination", address, *flags, PLAYHALL_HOME="guest"
+            "bot", "bot.py:choose", "domination", invite, *flags, PLAYHALL_HOME="guest"
         )
         try:
-            host.sees("Guest")
+            host.until(lambda _, texts: "Guest" in texts or guest.poll() is not None)
+            assert guest.poll() is None, guest.stdout.read()
             host.click("start")
             said = finish(guest)
         finally:

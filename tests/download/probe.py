@@ -61,6 +61,8 @@ def _observe(facts):
             draft.write_text(json.dumps([widgets, texts, next(frames)]))
             with suppress(PermissionError):  # Windows cannot replace a file that is being read.
                 draft.replace(PAGE)
+            if (session := app.context.session) and session.target.invite:
+                facts["invite"] = session.target.invite.invite
             draft.write_text(json.dumps(facts))
             with suppress(PermissionError):
                 draft.replace("facts.json")
