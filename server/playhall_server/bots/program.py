@@ -24,6 +24,11 @@ from playhall.text import printable
 from playhall_server.bots.loader import BotFailure, too_slow
 from playhall_server.bots.references import arguments_of
 
+if sys.platform == "win32":
+    from playhall_server.bots.windows_job import CREATE_SUSPENDED, Job
+else:
+    CREATE_SUSPENDED = 0
+
 EXIT_SECONDS = 1.0
 """How long a program has to end by itself after its match."""
 ERROR_BYTES_KEPT = 4096
@@ -87,6 +92,9 @@ class Program:
             try:
                 answer = self._answers.get(timeout=seconds)
             except Empty:
+                # A child of its own may hold the pipe open after it has ended.
+                if self._process and (status := self._process.poll()) is not None:
+                    raise self.failure(f"It ended with status {status}.") from None
                 advice = "Does it end each action with a newline, and flush it?"
                 raise self.failure(f"{too_slow(seconds)} {advice}") from None
             if isinstance(answer, str):
@@ -120,7 +128,7 @@ class Program:
     def stop(self) -> None:
         with self._changing:
             if self._process and not self._stopped.is_set():
-                _kill_with_children(self._process)
+                self._kill_with_children(self._process)
                 self._lines.put(None)
             self._stopped.set()
             self._running.discard(self)
@@ -144,14 +152,26 @@ class Program:
                     stdout=subprocess.PIPE,
                     stderr=subprocess.PIPE,
                     start_new_session=True,
-                    creationflags=creation_flags(),
+                    creationflags=creation_flags() | CREATE_SUSPENDED,
                 )
             except OSError as error:
                 raise self.failure(f"It cannot be started: {error.strerror}.") from None
+            if sys.platform == "win32":
+                self._job = Job(self._process)
             self._running.add(self)
             self._error_reader.start()
             for task in (self._write_lines, self._read_answers):
                 threading.Thread(target=task, daemon=True).start()
+
+    def _kill_with_children(self, process: subprocess.Popen[bytes]) -> None:
+        if sys.platform == "win32":
+            self._job.close()
+            process.kill()
+        else:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(EXIT_SECONDS)
 
     # Each pipe has a thread, so that a program which neglects one cannot block us.
 
@@ -216,18 +236,6 @@ def stop_programs_when_terminated() -> None:
     for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, terminate)
-
-
-def _kill_with_children(process: subprocess.Popen[bytes]) -> None:
-    if sys.platform == "win32":
-        command = ["taskkill", "/F", "/T", "/PID", str(process.pid)]
-        subprocess.run(command, capture_output=True, creationflags=creation_flags())
-        process.kill()
-    else:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-    with suppress(subprocess.TimeoutExpired):
-        process.wait(EXIT_SECONDS)
 
 
 def _shortened(line: bytes) -> str:
