@@ -1,7 +1,6 @@
 """docs/writing-a-bot.md, followed as a reader would."""
 
 import re
-import shlex
 import signal
 import subprocess
 import sys
@@ -16,7 +15,7 @@ from playhall.errors import Refused
 from tests.e2e.test_docs import blocks, page
 from tests.support.duels import resign_after_a_turn
 from tests.support.halls import play_out
-from tests.support.processes import PLAYHALL, playhall
+from tests.support.processes import PLAYHALL, playhall, words_of
 
 FAULTY = """
 def helper(view):
@@ -57,7 +56,7 @@ def run(*arguments, **more):
 
 
 def repeated(report):
-    return run(*shlex.split(re.search("To repeat it: playhall (.*)", report)[1]))
+    return run(*words_of(re.search("To repeat it: playhall (.*)", report)[1]))
 
 
 def test_the_example_beats_the_first_try_and_the_table_has_intervals():

@@ -18,7 +18,7 @@ from playhall_server.bots.registry import BotRegistry
 from tests.e2e.test_docs import blocks
 from tests.e2e.test_own_bot import heed_ctrl_c
 from tests.support.halls import open_hall, play_out, refused
-from tests.support.processes import PLAYHALL, environment, playhall
+from tests.support.processes import PLAYHALL, environment, playhall, words_of
 
 PROGRAM = """
 import json, os, subprocess, sys, time
@@ -127,7 +127,7 @@ def test_a_faulty_program_is_stopped_with_its_children_and_reported(how, words):
     assert ("last words" in report or how == "floods-errors") and "\x1b" not in report
     assert all_have_ended()
     if how in ("crashes", "cheats"):
-        again = playhall(*shlex.split(re.search("alone: playhall (.*)", report)[1]))
+        again = playhall(*words_of(re.search("alone: playhall (.*)", report)[1]))
         assert (again.returncode, words in again.stderr) == (1, True)
 
 

@@ -1,6 +1,7 @@
 """The `playhall` command, run as people run it."""
 
 import os
+import shlex
 import stat
 import subprocess
 import sys
@@ -26,6 +27,15 @@ def environment(variables):
 def has_mode(path, mode):
     """Windows has no modes: there a file need only exist, and inherits its folder's access list."""
     return stat.S_IMODE(path.stat().st_mode) == mode or sys.platform == "win32"
+
+
+def words_of(command):
+    """Splits a command line that Playhall printed, as this system's shell would."""
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if sys.platform == "win32":
+        lexer.escape, lexer.quotes = "", '"'
+    return list(lexer)
 
 
 def playhall(*arguments, **variables):

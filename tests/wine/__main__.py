@@ -24,6 +24,7 @@ def main() -> int:
         sys.exit("The window's test needs Xvfb: apt-get install xvfb xauth libgl1 libgl1-mesa-dri")
     python = WindowsPython(chosen.folder, chosen.python)
     python.set_up()
+    python.start_services()
     flag, markers, *paths = (ROOT / "tests" / "portable.txt").read_text("utf-8").splitlines()
     named = any(argument.startswith("tests") for argument in arguments)
     # Windows Python has no Node.js beside it here.

@@ -1,6 +1,10 @@
 """A real window on Windows Python, with OpenGL through Wine."""
 
-import os
+import shutil
+import subprocess
+import sys
+import winreg
+from pathlib import Path
 
 import pygame
 
@@ -17,6 +21,12 @@ def test_a_window_draws_a_match(tmp_path):
 
 
 def test_a_missing_runtime_gets_one_line(tmp_path):
-    without = f"{os.environ['WINEDLLOVERRIDES']};msvcp140=d"
-    done = playhall("--screenshot", tmp_path / "shot.png", WINEDLLOVERRIDES=without)
+    # Wine can withhold a library from one program, which it knows by its name.
+    python = Path(sys.executable).with_name("no-runtime.exe")
+    shutil.copyfile(sys.executable, python)
+    overrides = rf"Software\Wine\AppDefaults\{python.name}\DllOverrides"
+    with winreg.CreateKey(winreg.HKEY_CURRENT_USER, overrides) as key:
+        winreg.SetValueEx(key, "msvcp140", 0, winreg.REG_SZ, "")
+    command = [python, "-m", "playhall_client", "--screenshot", tmp_path / "shot.png"]
+    done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stderr.count("\n"), "MSVCP140" in done.stderr) == (1, 1, True)

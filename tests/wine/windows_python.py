@@ -7,6 +7,7 @@ only what is missing. `FOLDER/python ARGS` then runs that Python.
 """
 
 import argparse
+import fcntl
 import hashlib
 import os
 import shlex
@@ -25,6 +26,12 @@ PROGRAMS = {
     "micromamba": "see https://mamba.readthedocs.io",
 }
 BUILD_TOOLS = ("pip", "hatchling", "editables")
+PATCHES = (
+    # Wine 8 lacks the ioctl with which trio looks behind a layered socket provider.
+    ("trio/_core/_io_windows.py", b"WSAIoctls.SIO_BSP_HANDLE_SELECT", b"WSAIoctls.SIO_BASE_HANDLE"),
+    # It refuses a certificate engine's settings if they have this last field, from Windows 8.
+    ("truststore/_windows.py", b'("dwExclusiveFlags", DWORD),', b""),
+)
 
 
 class WindowsPython:
@@ -55,6 +62,11 @@ class WindowsPython:
             if not shutil.which(program):
                 sys.exit(f"Windows Python needs {program}: {advice}")
         self.folder.mkdir(parents=True, exist_ok=True)
+        with (self.folder / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)  # Two runs must not install at once.
+            self._install_what_is_missing()
+
+    def _install_what_is_missing(self) -> None:
         project = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
         for name, wanted, step in (
             ("python", self.version, self._install_python),
@@ -85,14 +97,20 @@ class WindowsPython:
             *options,
             *requirements,
         )
-        # Wine 8 lacks the ioctl with which trio looks behind a layered socket provider.
-        if (sockets := self.packages / "trio" / "_core" / "_io_windows.py").exists():
-            lacking, known = b"WSAIoctls.SIO_BSP_HANDLE_SELECT", b"WSAIoctls.SIO_BASE_HANDLE"
-            sockets.write_bytes(sockets.read_bytes().replace(lacking, known))
+        for name, lacking, known in PATCHES:
+            if (file := self.packages / name).exists():
+                file.write_bytes(file.read_bytes().replace(lacking, known))
 
     def run(self, *arguments: str | Path) -> None:
         """Run this Python, and exit with what it printed if it fails."""
+        self.start_services()
         _run(*self.command, *arguments, variables=self.variables())
+
+    def start_services(self) -> None:
+        """Start Wine's services, which would otherwise hold the next command's pipes open."""
+        nothing = subprocess.DEVNULL
+        command, variables = ["wine", "cmd", "/c", "exit"], os.environ | self.variables()
+        subprocess.call(command, stdin=nothing, stdout=nothing, stderr=nothing, env=variables)
 
     def _install_python(self) -> None:
         shutil.rmtree(self.home, ignore_errors=True)
