@@ -4,6 +4,7 @@ import socket
 from datetime import UTC, datetime, timedelta
 
 import pytest
+import trio
 
 from playhall import PlayhallError, Untrusted, connect
 from playhall.protocol.address import Address
@@ -89,6 +90,17 @@ async def test_a_certificate_that_could_not_be_checked_does_not_lock_out_its_ren
         restart(*other)
         with pytest.raises(Untrusted, match="posing"):
             await player_at(address)
+
+
+async def test_a_system_that_cannot_check_certificates_can_still_join(restart, monkeypatch):
+    async def broken(stream, real=trio.SSLStream.do_handshake):
+        if stream.context.check_hostname:
+            raise OSError(22, "Invalid parameter")
+        await real(stream)
+
+    monkeypatch.setattr(trio.SSLStream, "do_handshake", broken)
+    address = f"127.0.0.1:{restart()}"
+    assert await player_at(address) == await player_at(address)
 
 
 async def test_forgetting_a_certificate_keeps_who_you_are(restart, tmp_path):

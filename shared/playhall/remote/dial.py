@@ -176,7 +176,10 @@ async def _tls(node: Node, *, verify: bool, name: str | None = None) -> TlsStrea
         await stream.do_handshake()
     except BaseException as error:
         await trio.aclose_forcefully(stream)
-        if isinstance(error.__cause__, ssl.SSLCertVerificationError):
+        # An `OSError` comes from the system's own check. One that cannot be made has not passed.
+        if isinstance(error.__cause__, ssl.SSLCertVerificationError) or (
+            verify and isinstance(error, OSError)
+        ):
             raise _NotSignedByAuthority from None
         if isinstance(error, trio.BrokenResourceError):
             raise Unreachable(
@@ -214,7 +217,7 @@ def _context(verify: bool) -> ssl.SSLContext:
         import truststore  # Imported late, since most visits check a pin.
 
         context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        context.load_default_certs()  # This adds those of SSL_CERT_FILE, on every system.
+        context.set_default_verify_paths()  # This adds those of SSL_CERT_FILE, on every system.
     else:  # The caller checks the key against its pin instead.
         context.check_hostname = False
         context.verify_mode = ssl.CERT_NONE
