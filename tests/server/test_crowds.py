@@ -1,5 +1,6 @@
 """Spectators in a crowd get several frames in each write."""
 
+import sys
 from itertools import groupby, pairwise
 
 import pytest
@@ -98,7 +99,8 @@ async def test_a_spectator_is_answered_within_a_frame_and_at_once_after_a_pause(
         room = await ada.create("nations")
         await bo.watch(room.code)
         await trio.sleep(1.01)
-        assert (await ada.ping(), await bo.ping()) == (0, pytest.approx(0.04))
+        wait = 0 if sys.platform == "win32" else 0.04  # Windows does not read sockets in rounds.
+        assert (await ada.ping(), await bo.ping()) == (0, pytest.approx(wait))
         await room.pace(paused=True)
         await trio.sleep(0.06)
         assert await bo.ping() == 0
