@@ -7,6 +7,7 @@ If the arguments name test files or folders, only those run.
 
 import argparse
 import os
+import select
 import shutil
 import subprocess
 import sys
@@ -40,8 +41,15 @@ def main() -> int:
         stderr=subprocess.STDOUT,
     ) as run:
         assert run.stdout
-        while output := os.read(run.stdout.fileno(), 1 << 16):
-            os.write(sys.stdout.fileno(), output)
+        # A process of Wine's may hold the pipe open after pytest has ended.
+        while True:
+            ended = run.poll() is not None
+            if select.select([run.stdout], [], [], 1)[0]:
+                if not (output := os.read(run.stdout.fileno(), 1 << 16)):
+                    break
+                os.write(sys.stdout.fileno(), output)
+            elif ended:
+                break
     return run.returncode
 
 
