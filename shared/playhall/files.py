@@ -1,7 +1,7 @@
 """The location of the client's files, and an atomic write for small private files."""
 
 import os
-import tempfile
+from functools import partial
 from pathlib import Path
 
 import platformdirs
@@ -23,10 +23,11 @@ def home() -> Path:
 def write_private(path: Path, data: bytes) -> None:
     """Replace a file atomically, with one that only its owner can read."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    temporary = Path(name)
+    # On Windows, `tempfile` would try name after name in a folder that it may not write to.
+    temporary = path.with_name(f".{path.name}.{os.urandom(8).hex()}")
+    file = open(temporary, "xb", opener=partial(os.open, mode=0o600))  # noqa: SIM115
     try:
-        with os.fdopen(descriptor, "wb") as file:
+        with file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
