@@ -39,8 +39,13 @@ def test_one_click_leads_to_a_rated_match_and_a_place_on_the_leaderboard(window,
     assert "hint" not in driver.page.widgets
     look("it counts as a loss")
     driver.click("resign")
-    change = driver.until(lambda: [t for t, _, _ in driver.page.texts if t.startswith("−")])
-    rating = str(1000 - int(change[-1][1:]))
+
+    def points_lost():
+        """The board's own floating numbers, which are lost armies, look the same but are small."""
+        losses = (int(text[1:]) for text, _, _ in driver.page.texts if text.startswith("−"))
+        return next((loss for loss in losses if loss > 20), None)
+
+    rating = str(1000 - driver.until(points_lost))
     look(rating)
     driver.click("leave")
     driver.click("leaderboard")

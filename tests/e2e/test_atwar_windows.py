@@ -141,11 +141,19 @@ def test_a_big_turn_takes_11_real_clicks_on_a_link_with_150_ms_of_delay(serve, d
 
             def click():
                 ada = desktop("ada", "join", f"127.0.0.1:{port}/{room.code}", "--name", "Ada")
-                for widget in ("size:all", "tile:NAW", "tile:NAE", "follow_up", "tile:WEU"):
-                    ada.click(widget)
-                ada.click("follow_up")
-                ada.click("tile:NEU")
-                ada.find("follow_up")
+
+                def conquer(code):
+                    """Wait as a person would, so that the last conquest's button is not found."""
+                    ada.click(f"tile:{code}")
+                    ada.until(lambda *_: room.view["tiles"][code]["owner"] == 0)
+                    ada.find("follow_up")
+
+                ada.click("size:all")
+                ada.click("tile:NAW")
+                for code in ("NAE", "WEU"):
+                    conquer(code)
+                    ada.click("follow_up")
+                conquer("NEU")
                 for widget in ("phase:move", "tile:SAW", "tile:NEU", "end_turn"):
                     ada.click(widget)
                 ada.sees("Bo’s turn")

@@ -131,6 +131,7 @@ def test_three_windows_play_a_knockout_from_the_lobby_to_the_podium(serve, deskt
         second.click("end_turn")
         loser.sees("Round 2")
         loser.click("back")
+        loser.sees("Leave the match?")  # The top bar has a button of the same name.
         loser.click("resign")
 
     play_a_round_and_resign(bo, cy)
