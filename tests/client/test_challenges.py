@@ -116,7 +116,8 @@ def test_in_a_match_it_covers_no_control_and_accepting_asks_first(
     driver.click("challenge:accept")
     driver.click("leave")
     driver.until(lambda: driver.table.info.room == room.code and driver.table.update)
-    assert list(driver.app.context.session._tables) == [room.code]
+    # The first room is left only once the server has answered the acceptance.
+    driver.until(lambda: list(driver.app.context.session._tables) == [room.code])
 
 
 def test_it_can_be_accepted_over_a_result_and_over_a_replay(window, serve, guests):

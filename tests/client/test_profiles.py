@@ -97,6 +97,7 @@ def test_names_in_a_listing_and_in_a_tournament_open_profiles(window, serve, gue
     opens_bo(f"room:{room.code}:Bo")
     driver.click(f"tournament:{cup.info.room}")
     opens_bo("entrant:0:Bo")
+    guests.run(cup.withdraw, "Ada")  # Otherwise her match would soon replace the table.
     guests.run(cup.start)
     opens_bo(driver.until(lambda: [w for w in driver.page.widgets if re.match("table:.:Bo", w)])[0])
 
