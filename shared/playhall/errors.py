@@ -118,9 +118,11 @@ class PlayhallError(Exception):
     """An expected error. `code` is for programs, and `str()` gives the cause and the fix."""
 
     def __init__(self, code: str, message: str) -> None:
-        super().__init__(str(code), message)
+        super().__init__(str(code), str(message))
         self.code = str(code)
-        self.message = message
+        self.message = str(message)
+        self.translatable = message
+        """The message as it was given. If `gettext` marked it, the window translates it."""
 
     def __str__(self) -> str:
         return self.message

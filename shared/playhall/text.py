@@ -58,8 +58,11 @@ def clean_chat(text: str) -> str:
 def printable(text: str) -> str:
     """Return the text as one line that is safe for a terminal or a log.
 
-    Control characters, line breaks and direction overrides become spaces.
+    Control characters, line breaks and direction overrides become spaces. A text with none of them
+    is returned as it is, and so stays marked for translation.
     """
+    if text.isprintable():
+        return text
     return "".join(" " if _is_control(character) else character for character in text)
 
 

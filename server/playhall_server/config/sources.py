@@ -16,7 +16,7 @@ from playhall_server.config.database_url import looks_like_url
 from playhall_server.config.settings import Settings
 
 PREFIX = "PLAYHALL_"
-_NOT_SETTINGS = ("home", "config")
+_NOT_SETTINGS = ("language", "home", "config")
 _PATHS = ("data", "certificate", "key")
 _UP_TO_A_VALUE = re.compile(r"""^[^"'\n]*""", re.MULTILINE)
 _TOML_HINTS = {

@@ -235,7 +235,7 @@ class Hall:
         """Count a refusal, and return it as a message."""
         self.counters.refusals[refused.code] += 1
         node = refused.node if isinstance(refused, Redirect) else None
-        return Error(id=request, code=refused.code, message=refused.message, node=node)
+        return Error(id=request, code=refused.code, message=refused.translatable, node=node)
 
     def describe_game(self, key: str) -> GameInfo:
         game = catalog.find_game(key, self.games)

@@ -18,6 +18,7 @@ from playhall.protocol.people import Challenges, Identity, Profile, TransferCode
 from playhall.protocol.predictions import OwnPredictions, PredictionTable
 from playhall.protocol.shapes import ShapedAs, Tagged
 from playhall.protocol.tournaments import Fixture, TournamentChanges, TournamentInfo, Tournaments
+from playhall.protocol.wording import Wording, fill_wording, translatable
 
 __all__ = [
     "Draw", "Frame", "Left", "Listing", "Lobby", "PastMatch", "Playhead", "RoomInfo", "RoomPage",
@@ -219,6 +220,16 @@ class Error:
     message: str
     node: str | None = None
     """The `host:port` to ask instead, if the code is `elsewhere`."""
+    wording: Wording | None = field(default=None, compare=False, repr=False)
+    """The key and the parameters of `message`, by which a client can translate it."""
+
+    def __post_init__(self) -> None:
+        fill_wording(self, "message")
+
+    @property
+    def translatable(self) -> str:
+        """`message`, marked so that the window shows it in the player's language."""
+        return translatable(self.message, self.wording)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -284,6 +295,16 @@ class Said:
     """The number of the room's latest match when this was said, and its step then."""
     removes: str | None = None
     """A player whose earlier lines the host has removed with this notice."""
+    wording: Wording | None = field(default=None, compare=False, repr=False)
+    """The key and the parameters of `text`, by which a client can translate it."""
+
+    def __post_init__(self) -> None:
+        fill_wording(self, "text")
+
+    @property
+    def translatable(self) -> str:
+        """`text`, marked so that the window shows it in the player's language."""
+        return translatable(self.text, self.wording)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -339,6 +360,11 @@ class RoomInfo:
     """The player who has been challenged to take the open seat."""
     replay: bool = False
     """Whether `match` is a finished one that is being watched together. See `Playhead`."""
+    unrated_wording: Wording | None = field(default=None, compare=False, repr=False)
+    """The key and the parameters of `unrated`, by which a client can translate it."""
+
+    def __post_init__(self) -> None:
+        fill_wording(self, "unrated", "unrated_wording")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -408,6 +434,16 @@ class Left:
     room: str
     code: str
     message: str
+    wording: Wording | None = field(default=None, compare=False, repr=False)
+    """The key and the parameters of `message`, by which a client can translate it."""
+
+    def __post_init__(self) -> None:
+        fill_wording(self, "message")
+
+    @property
+    def translatable(self) -> str:
+        """`message`, marked so that the window shows it in the player's language."""
+        return translatable(self.message, self.wording)
 
 
 @dataclass(frozen=True, kw_only=True)

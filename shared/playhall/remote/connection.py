@@ -40,8 +40,8 @@ def is_rate_limited(answer: Answer | Error) -> bool:
 def refusal(error: Error) -> Refused:
     """Return the exception for an error message from the server."""
     if error.code == ErrorCode.ELSEWHERE:
-        return Redirect(error.node, error.message)
-    return Refused(error.code, error.message)
+        return Redirect(error.node, error.translatable)
+    return Refused(error.code, error.translatable)
 
 
 class Connection:
