@@ -22,6 +22,7 @@ for variable in [name for name in os.environ if name.startswith("PLAYHALL_")]:
 for variable in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"):
     os.environ.pop(variable, None)  # No test may open a window on the desktop of whoever runs it.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Else each process compiles the whole project.
+os.environ["LANGUAGE"] = "en"  # The window would speak the language of whoever runs the tests.
 os.environ["SDL_AUDIODRIVER"] = "dummy"
 os.environ["LP_NUM_THREADS"] = "1"  # The tests already use every core.
 

@@ -176,7 +176,8 @@ class App:
             self._match_call.update()
             self._challenges.update()
         self.screen.update()
-        self._window.set_title(self.screen.title)
+        self.ui.paint.language = language = self.context.language(self.screen.game)
+        self._window.set_title(language.translate(self.screen.title))
 
     def _draw(self, dt: float) -> None:
         ui, context, pixels = self.ui, self.context, self._window.pixels

@@ -13,11 +13,17 @@ from typing import Any
 from playhall import catalog
 from playhall.errors import Refused, quote
 from playhall.game import AnyGame, Data, Event
+from playhall.i18n import gettext, ngettext, pgettext
 from playhall.protocol.messages import Snapshot, Update
 from playhall_client.base.colour import Colour
 from playhall_client.base.log import Line
+from playhall_client.i18n.bots import level_name
+from playhall_client.i18n.formats import country, date, joined, listed, number, percent
 
-__all__ = ["BEGAN", "Cast", "Colour", "Line", "Look"]
+__all__ = [
+    "BEGAN", "Cast", "Colour", "Line", "Look", "country", "date", "gettext", "joined",
+    "level_name", "listed", "ngettext", "number", "percent", "pgettext",
+]  # fmt: skip
 
 SEAT_COLOURS = tuple(
     map(Colour.hex, ("#35d07f", "#ff9838", "#4a9dff", "#b583ff", "#ff6b9a", "#f2dc4e"))
@@ -28,18 +34,22 @@ BEGAN: Event = {"type": "began"}
 
 @dataclass(frozen=True)
 class Cast:
-    """The players' names, with helpers for referring to them in sentences."""
+    """The players' names, with helpers for referring to them in sentences.
+
+    `whose` and `does` build English only. A game that is translated writes one whole sentence for
+    the seat that is `you`, and one for the others.
+    """
 
     names: Sequence[str]
     """The name of each seat, or of each side in a game with no seats."""
     you: int | None = None
     """The seat that is called "You". It is `None` for a spectator and in hot-seat play."""
     remembered: Data = field(default_factory=dict)
-    """The game's saved settings, such as its language. It is empty in the window's live log."""
+    """The game's saved settings. It is empty in the window's live log."""
 
     def name(self, seat: int) -> str:
         """Return "You", or else the seat's name."""
-        return "You" if seat == self.you else self.names[seat]
+        return gettext("You") if seat == self.you else self.names[seat]
 
     def whose(self, seat: int) -> str:
         """Return "Your", or else the seat's name in the possessive, as in "Ada’s"."""
@@ -70,8 +80,8 @@ class Look:
 
     It is given only what this player is shown of the event, and `BEGAN` at the start.
     """
-    advise: Callable[[Data, Data, Cast], str] = lambda action, view, cast: (
-        f"Hint: {_in_words(action)}"
+    advise: Callable[[Data, Data, Cast], str] = lambda action, view, cast: gettext(
+        "Hint: {action}", action=_in_words(action)
     )
     """A function that describes the action that the Hint button suggests, given the view."""
     describe: Callable[[Sequence[Data], Data, Cast], str] = lambda actions, view, cast: _in_words(
@@ -96,6 +106,13 @@ class Look:
     """A function that returns a competitor's two colours in a tournament, given its name."""
     choice_key: str = ""
     """The key of the remembered setting that quick play asks for as the player's seat option."""
+    side_name: Callable[[str], str] = lambda name: name
+    """A function that returns the name of a side or a competitor, marked for translation."""
+    catalogues: Path | None = None
+    """A folder with the game's own translations, in files such as `tr.po`."""
+    language: Callable[[Data], str | None] = lambda remembered: None
+    """A function that returns the language of the game's screen, given its saved settings. With
+    `None`, it is the window's."""
 
     def lines(self, update: Update, cast: Cast) -> list[Line]:
         events = [BEGAN] if isinstance(update, Snapshot) and not update.step else update.events
@@ -112,6 +129,12 @@ def looks() -> Mapping[str, Look]:
     """Return the look of each game that has both its rules and its look installed, by key."""
     found = catalog.discover("playhall.scenes", _check)
     return {key: found[key] for key in catalog.games() if key in found}
+
+
+@cache
+def catalogue_folders() -> tuple[Path, ...]:
+    """Return the folders of the catalogues that the installed games bring."""
+    return tuple(look.catalogues for look in looks().values() if look.catalogues)
 
 
 def find_installed(key: str) -> tuple[AnyGame, Look]:

@@ -374,7 +374,11 @@ class Table:
         self._clock = None if update.clock is None else (update.clock, time.perf_counter())
         if last is None and self.info.match:
             mine = self.mine
-            self.cast = Cast(self.info.match.names, mine[0] if len(mine) == 1 else None)
+            names = self.info.match.names
+            self.cast = Cast(
+                names if self.info.seats else [*map(self.look.side_name, names)],
+                mine[0] if len(mine) == 1 else None,
+            )
             self._players = [
                 seat.player or seat.level if seat.name == name or not update.result else None
                 for seat, name in zip(self.info.seats, self.cast.names, strict=False)

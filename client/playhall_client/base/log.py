@@ -44,7 +44,7 @@ class Line:
 
 def line_of(said: Said) -> Line:
     if said.player is None:
-        return Line(printable(said.text), "notice")
+        return Line(printable(said.translatable), "notice")
     return Line(printable(f"{said.name}: {said.text}"), "chat", speaker=said.player, said=said)
 
 

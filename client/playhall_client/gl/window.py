@@ -53,6 +53,12 @@ def has_display() -> bool:
     return pygame.display.get_driver() not in _INVISIBLE_DRIVERS
 
 
+def system_languages() -> list[str]:
+    """Return the system's preferred locales, such as `tr_TR`, with the favourite first."""
+    preferred = pygame.system.get_pref_locales()
+    return ["_".join(filter(None, (each["language"], each["country"]))) for each in preferred]
+
+
 class Window:
     """A window with an OpenGL 3.3 context. Call `close` when it is no longer needed.
 

@@ -33,6 +33,8 @@ class Preferences(BaseModel):
 
     format: int = 1
     name: Annotated[str, AfterValidator(_name)] = DEFAULT_NAME
+    language: str = ""
+    """The code of the window's language, such as `tr`. If it is empty, the system's is used."""
     volume: float = Field(default=0.7, ge=0, le=1)
     scale: float = Field(default=1.0, ge=0.5, le=3)
     quality: Literal["auto", "low", "medium", "high"] = "auto"

@@ -8,8 +8,11 @@ import trio
 
 from playhall.errors import PlayhallError
 from playhall.game import Data
+from playhall.i18n import Language
 from playhall.replay import Replay
-from playhall_client.gl.window import Window
+from playhall_client.gl.window import Window, system_languages
+from playhall_client.i18n import languages
+from playhall_client.look import catalogue_folders, looks
 from playhall_client.profile.preferences import Preferences
 from playhall_client.scenes.sound import Speaker
 from playhall_client.session.replay_player import ReplayPlayer, check_replay
@@ -36,11 +39,18 @@ class AppContext:
         self.running = True
         self.preferences, fault = Preferences.load()
         self.name = name or self.preferences.name
+        self._window_language = languages.choose(self.preferences.language, system_languages)
         self.muted = set(self.preferences.muted)
         self.speaker = Speaker(self.preferences)
         self._trio_thread = trio_thread
         if fault:
             self.toasts.add(fault, bad=True)
+
+    def language(self, game: str | None = None) -> Language:
+        """Return the window's language, or that of a game's screen if the game has its own."""
+        own = looks()[game].language(self.recall(game)) if game in looks() and game else None
+        code = languages.first_available([own]) if own else self._window_language
+        return languages.load(code, catalogue_folders())
 
     def show(self, dialog: Dialog) -> None:
         self.dialogs.append(dialog)
@@ -57,6 +67,7 @@ class AppContext:
             self.preferences.change(**changes)
         except PlayhallError as error:
             self._show_error(error)
+        self._window_language = languages.choose(self.preferences.language, system_languages)
 
     def toggle_mute(self, player: str) -> None:
         """Hide a player's chat, challenges and offers, or show them again."""
@@ -130,4 +141,4 @@ class AppContext:
         self.running = False
 
     def _show_error(self, error: PlayhallError) -> None:
-        self.toasts.add(str(error), bad=True)
+        self.toasts.add(error.translatable, bad=True)

@@ -62,6 +62,10 @@ class RoomScreen(Screen):
         return f"{turn}{self.table.game.title} – Playhall"
 
     @property
+    def game(self) -> str:
+        return self.table.game.key
+
+    @property
     def wait_message(self) -> str | None:
         return "Waiting for every player to shake the dice…" if self.table.info.drawing else None
 

@@ -20,6 +20,11 @@ class Screen(ABC):
         return "Playhall"
 
     @property
+    def game(self) -> str | None:
+        """The key of the game that the screen shows, which may have a language of its own."""
+        return None
+
+    @property
     def wait_message(self) -> str | None:
         """A message that says what the player is waiting for, if the screen does not show it."""
         return None

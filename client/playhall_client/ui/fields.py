@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 from imgui_bundle import imgui
 
+from playhall.i18n import ENGLISH, gettext, pgettext
 from playhall.text import fold
 from playhall_client.base.colour import WHITE
 from playhall_client.base.rect import Rect
@@ -55,7 +56,8 @@ class TextField:
         # ImGui draws right-to-left text backward, so its text is hidden and ours is drawn on top.
         overlaid = has_right_to_left(self.text) and not self.secret
         imgui.push_style_color(imgui.Col_.text, theme.INK.faded(not overlaid))
-        entered, self.text = imgui.input_text_with_hint(f"##{name}", self.hint, self.text, flags)
+        hint = paint.language.translate(self.hint)
+        entered, self.text = imgui.input_text_with_hint(f"##{name}", hint, self.text, flags)
         self._shown = self.text
         imgui.pop_style_color()
         if overlaid:
@@ -86,7 +88,7 @@ class Select(Generic[T]):
         A list of more than `rows` choices counts as long.
         """
         self._search, self._rows = search, rows
-        self._query = TextField(hint="Search")
+        self._query = TextField(hint=gettext("Search"))
         self._opening = False
 
     def draw(
@@ -136,12 +138,8 @@ class Select(Generic[T]):
     def _draw_list(
         self, ui: Ui, name: str, under: Rect, choices: Mapping[T, str], chosen: T | None
     ) -> list[T]:
-        searchable = len(choices) > self._rows
-        height = (
-            min(len(self._matches(choices)) or 1, self._rows) * _ROW
-            + 12
-            + searchable * (theme.CONTROL + 6)
-        )
+        searchable, matches = len(choices) > self._rows, self._matches(ui, choices)
+        height = min(len(matches) or 1, self._rows) * _ROW + 12 + searchable * (theme.CONTROL + 6)
         rect = Rect(under.x, under.bottom + 4, max(under.w, 200), height).kept_in(
             ui.window.inset(8)
         )
@@ -154,14 +152,18 @@ class Select(Generic[T]):
         ui.paint.outline(rect, theme.EDGE, 12)
         inside, picked = rect.inset(6), []
         if searchable and self._query.draw(ui, f"{name}:search", inside.cut_top(theme.CONTROL, 6)):
-            picked = self._matches(choices)[:1]
+            picked = self._matches(ui, choices)[:1]
         inside.cut_right(5 * searchable)
         with ui.scroll("choices", inside) as column:
-            for value in self._matches(choices):
+            for value in matches:
                 if self._draw_row(ui, f"{name}:{value}", column, choices[value], value == chosen):
                     picked = [value]
-            if not self._matches(choices):
-                ui.paint.text(column.cut_top(_ROW).inset(10, 0), "No match", colour=theme.FAINT)
+            if not matches:
+                ui.paint.text(
+                    column.cut_top(_ROW).inset(10, 0),
+                    pgettext("search", "No match"),
+                    colour=theme.FAINT,
+                )
         self._opening = False
         if picked or ui.popup != name:
             ui.popup = None
@@ -184,9 +186,13 @@ class Select(Generic[T]):
         focus_ring(ui, rect, touch, 8)
         return touch.clicked
 
-    def _matches(self, choices: Mapping[T, str]) -> list[T]:
+    def _matches(self, ui: Ui, choices: Mapping[T, str]) -> list[T]:
         if not (query := self._query.text.strip()):
             return list(choices)
-        if self._search:
-            return self._search(query)
-        return [value for value, label in choices.items() if fold(query) in fold(label)]
+        translate, wanted = ui.paint.language.translate, fold(query)
+        shown = [value for value, label in choices.items() if wanted in fold(translate(label))]
+        if not self._search:
+            return shown
+        found = self._search(query)
+        # `search` knows the English labels, so in another language the ones on screen come first.
+        return found if ui.paint.language is ENGLISH else list(dict.fromkeys([*shown, *found]))

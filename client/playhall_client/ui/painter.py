@@ -10,12 +10,14 @@ from typing import TypeVar, cast
 
 from imgui_bundle import imgui
 
+from playhall.i18n import ENGLISH
 from playhall_client.base.colour import BLACK, WHITE, Colour
 from playhall_client.base.rect import Point, Rect
 from playhall_client.gl.renderer import Stage
 from playhall_client.ui import theme
 from playhall_client.ui.draw_cache import DrawCache
 from playhall_client.ui.fonts import Fonts
+from playhall_client.ui.text_fitting import TextFitter
 from playhall_client.ui.theme import Style
 
 T = TypeVar("T")
@@ -47,6 +49,9 @@ class Painter:
         """Pixels per layout unit."""
         self.marks = False
         """Whether each seat has a shape as well as a colour."""
+        self.language = ENGLISH
+        """The `Language` into which marked text is translated as it is measured and drawn."""
+        self._fitter = TextFitter(self.fonts)
         self._stage = stage
         self._opacity = 1.0
         self._draw_list: Callable[[], imgui.ImDrawList] = imgui.get_window_draw_list
@@ -56,6 +61,8 @@ class Painter:
 
     def begin(self, window: Rect, density: float) -> None:
         """Start a frame, and drop the draw caches that the previous frame did not use."""
+        if density != self.density:
+            self._fitter.forget()
         self.window, self.density = window, density
         self._caches_before, self._caches = self._caches, {}
 
@@ -65,7 +72,7 @@ class Painter:
         The cache is stored under `name`, and includes the return value. `draw` must not draw glass,
         a gradient or a widget, and nothing in `inputs` may be mutated afterwards.
         """
-        inputs = (inputs, self._opacity, self.density, self.marks)
+        inputs = (inputs, self._opacity, self.density, self.marks, self.language)
         cache = self._caches_before.get(name)
         if cache and cache.inputs == inputs:
             self._caches[name] = cache
@@ -212,11 +219,11 @@ class Painter:
 
     def width(self, text: str, style: Style = theme.BODY) -> float:
         """Return the width of the text on one line."""
-        return self.fonts.measure(text, style)[0]
+        return self.fonts.measure(self.language.translate(text), style)[0]
 
     def height(self, text: str, width: float, style: Style = theme.BODY) -> float:
         """Return the height of the text when it is wrapped to `width`."""
-        return self.fonts.measure(text, style, max(width, 1))[1]
+        return self.fonts.measure(self.language.translate(text), style, max(width, 1))[1]
 
     def text(
         self,
@@ -226,14 +233,15 @@ class Painter:
         colour: Colour = theme.INK,
         align: float = LEFT,
     ) -> float:
-        """Draw one line, centred vertically and shortened to fit, and return its width."""
-        text, width = self.fonts.fit(text, style, (rect.w + 0.5) // 1)
+        """Draw one line, centred vertically and made to fit, and return its width."""
+        text, style, width, _ = self._fitter.fit(text, self.language, style, (rect.w + 0.5) // 1)
         corner = (rect.x + (rect.w - width) * align, rect.y + (rect.h - style.size) / 2)
-        self.write(corner, text, style, colour)
+        self.write(corner, str(text), style, colour)
         return width
 
     def digits(self, centre: Point, text: str, style: Style, colour: Colour = theme.INK) -> None:
         """Draw a changing number with every digit as wide as a 0, so that it does not jitter."""
+        text = self.language.translate(text)
         widths = [self.width("0" if c.isdigit() else c, style) for c in text]
         row = Rect.around(centre, sum(widths), style.size)
         for character, width in zip(text, widths, strict=True):
@@ -255,6 +263,7 @@ class Painter:
         self, corner: Point, text: str, style: Style, colour: Colour, wrap: float = 0
     ) -> None:
         """Draw text from its top left corner, unshortened. A `wrap` above 0 is its width."""
+        text = self.language.translate(text)
         if self._recording:
             self._recording.record_text(corner, text, style, colour.faded(self._opacity), wrap)
         face = self.fonts.faces[style.weight]

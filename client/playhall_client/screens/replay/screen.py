@@ -76,6 +76,10 @@ class ReplayScreen(Screen):
         return f"Replay – {self.replay_player.game.title} – Playhall"
 
     @property
+    def game(self) -> str:
+        return self.replay_player.game.key
+
+    @property
     def steers(self) -> bool:
         """Whether the viewer controls the replay."""
         return True
