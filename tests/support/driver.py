@@ -102,6 +102,12 @@ class Driver:
     def sees(self, words):
         return self.until(lambda: self.page.says(words))
 
+    def arrives(self, name, words):
+        """Wait for a screen of a tour to show these words and to settle, and return its name."""
+        self.sees(words)
+        self.step(5)
+        return name
+
     def find(self, name):
         """Return the centre of a widget, once it is there and has stopped moving."""
         places = [None]

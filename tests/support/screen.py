@@ -5,6 +5,7 @@ from itertools import combinations
 
 from imgui_bundle import imgui
 
+from playhall.i18n import Translatable
 from playhall_client.base.rect import Rect
 
 
@@ -19,8 +20,21 @@ class Page:
     focus: str | None = None
     """The control that has the keyboard focus."""
 
-    def says(self, words):
+    english: dict = field(default_factory=dict)
+    """The English of each text that was translated, by the text that is shown."""
+
+    cut: set = field(default_factory=set)
+    """The marked texts that have had to be cut short, as they are shown."""
+
+    def shows(self, words):
+        """Return whether these very words are on screen."""
         return any(words in text for text, _, _ in self.texts)
+
+    def says(self, words):
+        """Return whether these words are on screen, as they are or in a translation."""
+        return any(
+            words in text or words in self.english.get(text, "") for text, _, _ in self.texts
+        )
 
 
 class _Widgets(dict):
@@ -38,12 +52,25 @@ class Reader:
     def __init__(self, ui):
         self.page = Page()
         texts, write, glass, begin, end = [], ui.paint.write, ui.paint.glass, ui.begin, ui.end
+        english, cut, fit = {}, set(), ui.paint._fitter.fit
 
-        def noting_write(corner, text, style, colour, wrap=0):
+        def noting_fit(text, language, style, width):
+            fitted = fit(text, language, style, width)
+            if isinstance(text, Translatable):
+                whole = language.translate(text)
+                if whole != text:
+                    english[fitted.text] = text
+                if fitted.cut:
+                    cut.add(fitted.text)
+            return fitted
+
+        def noting_write(corner, marked, style, colour, wrap=0):
+            if (text := ui.paint.language.translate(marked)) != marked:
+                english[text] = marked
             rect = Rect(*corner, *ui.paint.fonts.measure(text, style, wrap or -1))
             if text and imgui.is_rect_visible(*rect.corners):
                 texts.append((text, rect, imgui.internal.get_current_window().name))
-            write(corner, text, style, colour, wrap)
+            write(corner, marked, style, colour, wrap)
 
         def noting_glass(rect, *arguments, **options):
             """Drop the text that the new pane covers completely, because it cannot be read."""
@@ -59,10 +86,11 @@ class Reader:
 
         def noting_end():
             end()
-            self.page = Page(dict(ui.widgets), texts.copy(), ui.widgets.focus)
+            self.page = Page(dict(ui.widgets), texts.copy(), ui.widgets.focus, english, cut)
             texts.clear()
 
         ui.paint.write, ui.paint.glass = noting_write, noting_glass
+        ui.paint._fitter.fit = noting_fit
         ui.begin, ui.end = noting_begin, noting_end
 
 
@@ -76,6 +104,8 @@ def layout_faults(page, window):
     for text, rect, layer in page.texts:
         if outside(rect) and "/" not in layer:  # A list, which is a child layer, may scroll.
             faults.append(f"{text!r} is cut off")
+        if text in page.cut:
+            faults.append(f"{page.english.get(text, text)!r} is cut short, in {rect.w:.0f} units")
     for (a, one, layer), (b, other, other_layer) in combinations(page.texts, 2):
         if layer == other_layer and one.inset(0.5, 2).overlaps(other.inset(0.5, 2)):
             faults.append(f"{a!r} overlaps {b!r}")
