@@ -47,14 +47,14 @@ class QueuedLog(logging.Handler):
 
     def _keep_writing(self) -> None:
         while True:
-            if isinstance(line := self._queue.get(), Event):
-                line.set()
-                continue
-            with suppress(OSError):  # The reader has gone.
-                print(line, file=self._stream, flush=True)
+            if isinstance(line := self._queue.get(), str):
+                with suppress(OSError):  # The reader has gone.
+                    print(line, file=self._stream, flush=True)
             if self._queue.empty() and (count := self.dropped - self._reported):
                 self._reported += count
                 log.warning("Dropped %d lines of this log, while it was not being read", count)
+            if isinstance(line, Event):
+                line.set()
 
 
 def start_logging(settings: Settings) -> QueuedLog:
