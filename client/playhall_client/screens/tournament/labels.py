@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterable
 
 from playhall.catalog import games
+from playhall.i18n import gettext, pgettext
 from playhall.protocol.tournaments import TournamentInfo
 from playhall.tournament import summary
-from playhall.tournament.model import Format, Pairing
+from playhall.tournament.model import FINAL, THIRD_PLACE, Format, Pairing
 from playhall_client.base.colour import WHITE, Colour
 from playhall_client.base.rect import Rect
 from playhall_client.look import looks
@@ -16,10 +17,50 @@ from playhall_client.ui.context import Mention, Ui
 from playhall_client.ui.name_link import name_link
 
 FORMATS: dict[Format, str] = {"knockout": "Knockout", "league": "League", "groups": "Groups"}
+GAME_NIGHT = gettext("Game night")
 LIVE = theme.GOLD
 
 DrawnName = tuple[int, Rect]
 """An entrant's number, and where their name was drawn."""
+
+_STAGES = {
+    FINAL: pgettext("stage", "Final"),
+    THIRD_PLACE: gettext("Third place"),
+    "semi-final": gettext("Semi-final"),
+    "quarter-final": gettext("Quarter-final"),
+    "groups": gettext("Groups"),
+}
+_NUMBERED_STAGES = {
+    "round": pgettext("tournament", "Round {number}"),
+    "round of": gettext("Round of {number}"),
+    "group": gettext("Group {number}"),
+}
+_TITLES_BY_KIND = {
+    "knockout": gettext("{game} knockout"),
+    "league": gettext("{game} league"),
+    "cup": gettext("{game} cup"),
+}
+
+
+def stage_name(stage: str) -> str:
+    """Return the name of a stage that travels as data, such as "semi-final" or "group 3"."""
+    kind, _, number = stage.rpartition(" ")
+    if kind in _NUMBERED_STAGES and number.isdecimal():
+        return _NUMBERED_STAGES[kind].format(number=number)
+    return _STAGES.get(stage) or stage.capitalize()
+
+
+def tournament_title(title: str) -> str:
+    """Return a title that a server made in English, marked. Any other is returned as it is."""
+    if title == GAME_NIGHT:
+        return GAME_NIGHT
+    name, _, kind = title.rpartition(" ")
+    for game in games().values():
+        if game.competition and title in game.competition.presets.values():
+            return gettext(title)
+        if name == game.title and kind in _TITLES_BY_KIND:
+            return _TITLES_BY_KIND[kind].format(game=name)
+    return title
 
 
 def game_title(key: str) -> str:
