@@ -1,6 +1,7 @@
 """The dialog that shows a hall's leaderboard for each game, and the ladder's rules."""
 
 from playhall.errors import PlayhallError
+from playhall.i18n import ngettext
 from playhall.protocol import ladder
 from playhall.protocol.messages import Rung
 from playhall_client.base.rect import Rect
@@ -77,7 +78,11 @@ class Leaderboard(Dialog):
         if own is None:
             return "Finish a rated match to get your rating."
         if own.provisional:
-            return f"Play {matches_to_settle(own.played)} to settle your rating."
+            return ngettext(
+                "Play {count} more match to settle your rating.",
+                "Play {count} more matches to settle your rating.",
+                matches_to_settle(own.played),
+            )
         return f"Your rank is {own.rank}."
 
     def _show(self, game: str) -> None:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping, Sequence
 
+from playhall.i18n import ngettext
 from playhall.protocol.people import Profile, Standing, Tally, Trophy
 from playhall_client.base.colour import Colour
 from playhall_client.base.rect import Rect
@@ -60,7 +61,11 @@ def _draw_standing(ui: Ui, rect: Rect, game: str, standing: Standing) -> None:
     paint.text(line.cut_right(64), points, theme.HEADING, ink, RIGHT)
     paint.text(line, game_title(game), theme.STRONG)
     if standing.provisional:
-        note = f"Provisional for {matches_to_settle(standing.played)}"
+        note = ngettext(
+            "Provisional for {count} more match",
+            "Provisional for {count} more matches",
+            matches_to_settle(standing.played),
+        )
     else:
         won = f" · Won {standing.won} of {standing.played}" if standing.played else ""
         note = f"Rank {standing.rank}{won}"

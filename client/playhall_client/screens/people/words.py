@@ -3,33 +3,48 @@
 import math
 
 from playhall.catalog import games
+from playhall.i18n import gettext, ngettext
 from playhall.protocol.ladder import PROVISIONAL_MATCHES
 from playhall.protocol.messages import Listing
 from playhall.protocol.people import Tally
 from playhall.text import printable
+from playhall_client.i18n.formats import joined
+from playhall_client.look import looks
 
-_UNITS = (("day", 86400), ("h", 3600), ("min", 60), ("s", 1))
+_ON, _OFF = gettext("{option}: on"), gettext("{option}: off")
 
 
 def duration(seconds: float) -> str:
     """Return a length of time in its two largest units, such as "2 h 5 min"."""
-    parts: list[str] = []
-    left = math.ceil(seconds)
-    for unit, size in _UNITS:
-        count, left = divmod(left, size)
-        if count or parts:
-            parts.append(f"{count} {unit}" if count else "")
-    return " ".join(filter(None, parts[:2])) or "0 s"
+    minutes, seconds = divmod(math.ceil(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    days, hours = divmod(hours, 24)
+    if days:
+        return joined(" ", [ngettext("{count} day", "{count} days", days), _hours(hours)])
+    if hours:
+        return joined(" ", [_hours(hours), _minutes(minutes)])
+    rest = gettext("{seconds} s", seconds=seconds) if seconds or not minutes else ""
+    return joined(" ", [_minutes(minutes), rest])
+
+
+def _hours(hours: int) -> str:
+    return gettext("{hours} h", hours=hours) if hours else ""
+
+
+def _minutes(minutes: int) -> str:
+    return gettext("{minutes} min", minutes=minutes) if minutes else ""
 
 
 def time_left(seconds: float) -> str:
     """Return what is left of a slow clock, to the minute."""
-    return f"{duration(seconds // 60 * 60)} left" if seconds >= 60 else "under 1 min left"
+    if seconds < 60:
+        return gettext("under 1 min left")
+    return gettext("{time} left", time=duration(seconds // 60 * 60))
 
 
 def terms(*, clock: float, rated: bool) -> str:
-    per_turn = f"{duration(clock)} a turn" if clock else "No clock"
-    return f"{'Rated' if rated else 'Unrated'} · {per_turn}"
+    per_turn = gettext("{time} a turn", time=duration(clock)) if clock else gettext("No clock")
+    return joined(" · ", [gettext("Rated") if rated else gettext("Unrated"), per_turn])
 
 
 def room_terms(listing: Listing) -> str:
@@ -37,24 +52,33 @@ def room_terms(listing: Listing) -> str:
     game = games().get(listing.game)
     fields = game.options_type.model_fields if game else {}
     parts = [terms(clock=listing.clock, rated=listing.rated)]
-    parts += ["Seeded: its maker can know the dice"] * listing.seeded
+    parts += [gettext("Seeded: its maker can know the dice")] * listing.seeded
     for key, value in listing.options.items():
         title = (key in fields and fields[key].title) or key.replace("_", " ").capitalize()
-        shown = ("on" if value else "off") if isinstance(value, bool) else value
-        parts.append(printable(f"{title}: {shown}"))
-    return " · ".join(parts)
+        option = gettext(printable(title))
+        if isinstance(value, bool):
+            parts.append((_ON if value else _OFF).format(option=option))
+        else:
+            parts.append(joined(": ", [option, side_name(listing.game, printable(str(value)))]))
+    return joined(" · ", parts)
+
+
+def side_name(game: str, name: str) -> str:
+    """Return the name of a side, such as a nation, as the game marks it for translation."""
+    return look.side_name(name) if (look := looks().get(game)) else name
 
 
 def record(tally: Tally) -> str:
-    drawn = f", {tally.drawn} drawn" if tally.drawn else ""
-    return f"{tally.won} won{drawn}, {tally.lost} lost"
+    won, drawn, lost = tally.won, tally.drawn, tally.lost
+    if drawn:
+        return gettext("{won} won, {drawn} drawn, {lost} lost", won=won, drawn=drawn, lost=lost)
+    return gettext("{won} won, {lost} lost", won=won, lost=lost)
 
 
 def signed(gain: int) -> str:
     return f"{gain:+}".replace("-", "−")
 
 
-def matches_to_settle(played: int) -> str:
-    """Return how many more matches a provisional rating needs, such as "3 more matches"."""
-    left = PROVISIONAL_MATCHES - played
-    return f"{left} more matches" if left > 1 else "1 more match"
+def matches_to_settle(played: int) -> int:
+    """Return how many more matches a provisional rating needs."""
+    return max(PROVISIONAL_MATCHES - played, 1)
