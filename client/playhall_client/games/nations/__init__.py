@@ -4,6 +4,7 @@ from pathlib import Path
 
 from playhall.games.nations import pool
 from playhall_client.games.nations.colours import kits_for, own_kit
+from playhall_client.games.nations.names import nation_name
 from playhall_client.games.nations.strings import HELP, narrate
 from playhall_client.look import Look
 
@@ -17,4 +18,5 @@ LOOK = Look(
     score_unit="goals",
     colours=lambda options: [kit.shirt for kit in kits_for(options["home"], options["away"])],
     badge=lambda name: own_kit(pool.find(name).code),
+    side_name=nation_name,
 )
