@@ -7,6 +7,7 @@ from typing import Literal
 
 from playhall.protocol.messages import Said
 from playhall.text import printable
+from playhall_client.i18n.formats import joined
 
 Tone = Literal["event", "highlight", "warning", "chat", "notice"]
 """The kind of a log line, which decides its colour. A `highlight` is also bold."""
@@ -33,7 +34,8 @@ class Line:
     """The message that a chat line came in, which has its `room`, `number` and `name`."""
 
     def __str__(self) -> str:
-        return self.text if self.times == 1 else f"{self.text} ×{self.times}"
+        """Return the text with its count. A text that is marked for translation stays marked."""
+        return self.text if self.times == 1 else joined(" ", (self.text, f"×{self.times}"))
 
     def merged(self, later: "Line") -> "Line | None":
         """Return one line with a higher count if `later` repeats this one. Chat is never merged."""

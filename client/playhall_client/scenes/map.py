@@ -7,7 +7,7 @@ from playhall.protocol.messages import Update
 from playhall_client.base.rect import Point
 from playhall_client.scenes.base import Props, Scene
 from playhall_client.scenes.step_animator import Director
-from playhall_client.ui.banner import TurnBanner
+from playhall_client.ui.banner import TurnBanner, whose_turn
 from playhall_client.ui.context import Ui
 
 
@@ -47,5 +47,5 @@ class MapScene(Scene):
 
     def announce_turn(self, ui: Ui, centre: Point, turn: int, seat: int) -> None:
         """Show whose turn it is, briefly, whenever `turn` changes. Call it in every frame."""
-        text = f"{self.table.cast.whose(seat)} turn"
+        text = whose_turn(self.table.cast, seat)
         self._banner.draw(ui, centre, turn, text, self.table.panel_colour(seat), seat)

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from playhall.i18n import gettext, pgettext
 from playhall.remote import Room
 from playhall_client.base.colour import Colour
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.formats import joined
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
@@ -12,39 +14,40 @@ from playhall_client.ui.controls import PLAIN, PRIMARY, ButtonStyle, button
 from playhall_client.ui.painter import CENTRE
 
 _STATUS_HEIGHT, _BUTTON_HEIGHT, _ANSWER_WIDTH = 20, 44, 112
+_LEAST_NAME_WIDTH = 36
 REMATCH_HEIGHT = _STATUS_HEIGHT + theme.GAP + _BUTTON_HEIGHT
 """The height of a seated player's controls. It is the same whoever has offered."""
 
 
 @dataclass(frozen=True)
 class RematchWords:
-    """The words of the rematch controls, for a game that has its own language.
+    """The words of the rematch controls, of which a game may replace any.
 
     `offer`, `accept`, `decline`, `withdraw` and `agreed` are buttons. The line above them is
     `rule`, `offered`, `offered_by_several`, `awaited` or `declined`, with players in place of
     `{names}`.
     """
 
-    offer: str = "Offer a rematch"
-    accept: str = "Accept the rematch"
-    decline: str = "Decline"
-    withdraw: str = "Withdraw"
-    agreed: str = "Rematch offered"
-    rule: str = "A rematch starts when every player agrees."
-    offered: str = "{names} offers a rematch."
-    offered_by_several: str = "{names} want a rematch."
-    awaited: str = "Waiting for {names}."
-    declined: str = "Your offer was declined."
+    offer: str = gettext("Offer a rematch")
+    accept: str = gettext("Accept the rematch")
+    decline: str = gettext("Decline")
+    withdraw: str = pgettext("offer", "Withdraw")
+    agreed: str = gettext("Rematch offered")
+    rule: str = gettext("A rematch starts when every player agrees.")
+    offered: str = gettext("{names} offers a rematch.")
+    offered_by_several: str = gettext("{names} want a rematch.")
+    awaited: str = gettext("Waiting for {names}.")
+    declined: str = gettext("Your offer was declined.")
 
 
-_ENGLISH = RematchWords()
+_USUAL_WORDS = RematchWords()
 
 
 def draw_rematch(
     ui: Ui,
     column: Rect,
     table: Table,
-    words: RematchWords = _ENGLISH,
+    words: RematchWords = _USUAL_WORDS,
     finish: ButtonStyle = PRIMARY,
 ) -> None:
     """Draw who has offered a rematch and who is awaited, and a seated player's buttons.
@@ -58,13 +61,14 @@ def draw_rematch(
         return
     row, offers = column.cut_top(_BUTTON_HEIGHT), table.rematch_offers
     agreed = table.player in offers
-    answer = row.cut_right(_ANSWER_WIDTH, theme.GAP) if offers else None
+    refusal = words.withdraw if agreed else words.decline
+    width = min(max(_ANSWER_WIDTH, ui.paint.width(refusal, theme.STRONG) + 20), row.w / 2)
+    answer = row.cut_right(width, theme.GAP) if offers else None
     label = words.agreed if agreed else words.accept if offers else words.offer
     icon, finish = ("hourglass", PLAIN) if agreed else ("rotate-ccw", finish)
     if button(ui, "rematch", row, label, icon, finish, enabled=not (agreed or table.info.starting)):
         table.ask(Room.offer_rematch)
-    label = words.withdraw if agreed else words.decline
-    if answer and button(ui, "rematch:decline", answer, label):
+    if answer and button(ui, "rematch:decline", answer, refusal):
         table.decline_rematch()
 
 
@@ -79,10 +83,9 @@ def _status(ui: Ui, table: Table, words: RematchWords, width: float) -> tuple[st
     parts = [part for part in ((offered, willing), (words.awaited, awaited)) if part[1]]
     # Only the names are shortened, so that the rest of each sentence always fits.
     paint, style = ui.paint, theme.SMALL
-    spare = width - paint.width(" ".join(form.format(names="") for form, _ in parts), style) - 4
-    text = " ".join(
-        form.format(names=_listed(ui, names, spare / len(parts))) for form, names in parts
-    )
+    bare = joined(" ", (form.format(names="") for form, _ in parts))
+    room = max((width - paint.width(bare, style) - 4) / len(parts), _LEAST_NAME_WIDTH)
+    text = joined(" ", (form.format(names=_listed(ui, names, room)) for form, names in parts))
     return text, theme.MUTED if table.player in offers else theme.ACCENT
 
 

@@ -5,6 +5,7 @@ from functools import partial
 
 import pygame
 
+from playhall.i18n import gettext
 from playhall.protocol.limits import MAX_CHAT
 from playhall_client.base.colour import Colour
 from playhall_client.base.log import Line, Tone
@@ -27,6 +28,7 @@ TONE_COLOURS: Mapping[Tone, Colour] = {
 BOX_HEIGHT = 36
 TAB_STOPS = 3
 """Tab reaches the last visible line of this many speakers. The pointer reaches every line."""
+_SEND = gettext("Send")
 
 
 def log_view(
@@ -77,19 +79,19 @@ class ChatBox:
         With None there is nobody to talk to, and nothing is drawn.
         """
         self._say = say
-        self._field = TextField(hint="Chat")
+        self._field = TextField(hint=gettext("Chat"))
 
     def draw(self, ui: Ui, rect: Rect) -> None:
         """Draw the field and its button in a row, and send what is entered."""
         if self._say is None:
             return
         row, field = rect.copy(), self._field
-        send = row.cut_right(60, 6)
+        send = row.cut_right(max(60, ui.paint.width(_SEND, theme.STRONG) + 18), 6)
         field.wants_focus |= ui.pressed(pygame.KSCAN_T)
         entered = field.draw(ui, "chat", row)
         excess = len(field.text) - MAX_CHAT
         sendable = bool(field.text.strip()) and excess <= 0
-        label = f"−{excess}" if excess > 0 else "Send"
+        label = f"−{excess}" if excess > 0 else _SEND
         if (button(ui, "send", send, label, enabled=sendable) or entered) and sendable:
             self._say(field.text, partial(self._restore_text, field.text))
             field.text = ""
@@ -102,12 +104,14 @@ class ChatBox:
 
 def chat_panel(ui: Ui, rect: Rect, lines: Sequence[Line], box: ChatBox) -> None:
     inside = ui.panel(rect)
-    caption(ui, inside, "Chat")
+    caption(ui, inside, gettext("Chat"))
     entry = inside.cut_bottom(BOX_HEIGHT, theme.GAP)
     if lines:
         log_view(ui, "talk", inside, lines)
     else:
-        ui.paint.text(inside, "Nothing has been said yet.", theme.SMALL, theme.FAINT, CENTRE)
+        ui.paint.text(
+            inside, gettext("Nothing has been said yet."), theme.SMALL, theme.FAINT, CENTRE
+        )
     box.draw(ui, entry)
 
 

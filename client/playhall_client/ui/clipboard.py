@@ -5,8 +5,10 @@ from collections.abc import Callable
 import pygame
 from imgui_bundle import imgui
 
-CANNOT_COPY = "Nothing was copied, because another program holds the clipboard. Try again."
-CANNOT_PASTE = "Nothing was pasted: the clipboard is in use, or what it holds is not text."
+from playhall.i18n import gettext
+
+CANNOT_COPY = gettext("Nothing was copied, because another program holds the clipboard. Try again.")
+CANNOT_PASTE = gettext("Nothing was pasted: the clipboard is in use, or what it holds is not text.")
 
 
 def copy(text: str) -> bool:

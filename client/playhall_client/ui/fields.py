@@ -20,6 +20,7 @@ T = TypeVar("T")
 _Flags = imgui.InputTextFlags_
 _ROW = 34
 _ROWS_SHOWN = 8
+_LEAST_LIST_WIDTH, _ROW_MARGINS = 200, 54
 
 
 @dataclass
@@ -140,9 +141,11 @@ class Select(Generic[T]):
     ) -> list[T]:
         searchable, matches = len(choices) > self._rows, self._matches(ui, choices)
         height = min(len(matches) or 1, self._rows) * _ROW + 12 + searchable * (theme.CONTROL + 6)
-        rect = Rect(under.x, under.bottom + 4, max(under.w, 200), height).kept_in(
-            ui.window.inset(8)
-        )
+        # A long list is not measured, so that its width is the same whatever is searched for.
+        widest = 0 if searchable else max(map(ui.paint.width, choices.values()), default=0)
+        bounds = ui.window.inset(8)
+        width = min(max(under.w, _LEAST_LIST_WIDTH, widest + _ROW_MARGINS), bounds.w)
+        rect = Rect(under.x, under.bottom + 4, width, height).kept_in(bounds)
         imgui.set_next_window_pos((rect.x, rect.y))
         imgui.set_next_window_size((rect.w, rect.h))
         if not imgui.begin_popup(name, BARE):

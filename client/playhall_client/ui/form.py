@@ -48,4 +48,4 @@ class Form(Dialog):
         try:
             action()
         except Invalid as error:
-            self.fault = str(error)
+            self.fault = error.translatable
