@@ -17,7 +17,7 @@ _LETTERS = str.maketrans(string.ascii_letters, _SMALL + _SMALL.upper())
 NAMES = (
     "Playhall", "Galatasaray", "Fenerbahçe", "Beşiktaş", "Goku", "Vegeta", "Naruto", "Sasuke",
     "Madara", "AI Alpha", "AI Beta", "AI Gamma", "AI Delta", "AI Epsilon", "AI Zeta", "AI Eta",
-    "AI Theta", "Player",
+    "AI Theta", "Player", "DOM-ination",
     "Elo", "English", "Türkçe", "Esc", "Enter", "Shift", "Tab", "Backspace", "px",
 )  # fmt: skip
 """The names that are the same in every language, besides the games' titles."""
