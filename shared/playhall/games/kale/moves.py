@@ -23,6 +23,7 @@ from playhall.games.kale.pitch import (
     unit,
 )
 from playhall.games.kale.shot import CONTACT
+from playhall.i18n import gettext
 
 TOLERANCE = 0.01
 """The rounding error that is allowed in a length."""
@@ -53,14 +54,15 @@ def turn_is_spent(state: State) -> bool:
 def direction_of(action: Move | Shoot | Kick) -> Point:
     dx, dy = action.dx, action.dy
     if not (dx or dy):
-        raise Refused("illegal", "A direction cannot be zero.")
+        raise Refused("illegal", gettext("A direction cannot be zero."))
     return unit(dx, dy)
 
 
 def make_move(state: State, move: Move | MoveKeeper) -> Moved:
     """Spend a move on the player or the keeper, or raise `Refused` and change nothing."""
     if not can_move(state):
-        raise Refused("illegal", f"You have made your {state.most_moves} moves. Shoot or pass.")
+        why = gettext("You have made your {moves} moves. Shoot or pass.", moves=state.most_moves)
+        raise Refused("illegal", why)
     moved = _walk(state, move) if move.type == "move" else _move_keeper(state, move)
     state.moves += 1
     return moved
@@ -121,9 +123,11 @@ def _walk(state: State, move: Move) -> Moved:
     (ux, uy), length = direction_of(move), sqrt(dx * dx + dy * dy)
     if isinstance(state, TacticalState):
         if length > step + TOLERANCE:
-            raise Refused("illegal", f"A move is at most {step} long, not {length:.6g}.")
+            why = gettext("A move is at most {step} long, not {length}.")
+            raise Refused("illegal", why.format(step=step, length=f"{length:.6g}"))
     elif abs(length - step) > TOLERANCE:
-        raise Refused("illegal", f"With a {state.die}, a move is {step} long, not {length:.6g}.")
+        why = gettext("With a {die}, a move is {step} long, not {length}.")
+        raise Refused("illegal", why.format(die=state.die, step=step, length=f"{length:.6g}"))
     else:
         length = step
     state.aim = ux, uy
@@ -134,12 +138,14 @@ def _walk(state: State, move: Move) -> Moved:
 
 def _move_keeper(state: State, move: MoveKeeper) -> Moved:
     if not isinstance(state, TacticalState):
-        raise Refused("illegal", "The keeper moves only in a tactical match.")
+        raise Refused("illegal", gettext("The keeper moves only in a tactical match."))
     spot = _next_spot(state.keepers[state.seat], move)
     if spot[1] not in KEEPER_SPOTS:
-        raise Refused("illegal", f"Your keeper cannot go any further {move.direction}.")
+        if move.direction == "up":
+            raise Refused("illegal", gettext("Your keeper cannot go any further up."))
+        raise Refused("illegal", gettext("Your keeper cannot go any further down."))
     if _overlaps(spot, state.ball):
-        raise Refused("illegal", "The ball is in your keeper's way.")
+        raise Refused("illegal", gettext("The ball is in your keeper's way."))
     state.keepers[state.seat] = spot
     return {"type": "keeper_moved", "seat": state.seat, "length": KEEPER_STEP}
 

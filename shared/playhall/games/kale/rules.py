@@ -40,6 +40,7 @@ from playhall.games.kale.pitch import (
     unit,
 )
 from playhall.games.kale.shot import RUN, WOBBLE, trace_among
+from playhall.i18n import gettext
 
 MEAN_ROLL = 3.5
 
@@ -138,11 +139,14 @@ def _power_of(state: State, shoot: Shoot | Kick) -> int:
     if isinstance(shoot, Shoot):
         return state.power
     if not isinstance(state, TacticalState):
-        raise Refused("illegal", "The power can be chosen only in a tactical match.")
+        raise Refused("illegal", gettext("The power can be chosen only in a tactical match."))
     if shoot.pips not in state.pips:
         least, most = state.pips[0], state.pips[-1]
-        allowed = least if least == most else f"{least} to {most}"
-        raise Refused("illegal", f"The pips of this shot must be {allowed}, not {shoot.pips}.")
+        if least == most:
+            why = gettext("The pips of this shot must be {least}, not {pips}.")
+        else:
+            why = gettext("The pips of this shot must be {least} to {most}, not {pips}.")
+        raise Refused("illegal", why.format(least=least, most=most, pips=shoot.pips))
     return shoot.pips * POWER
 
 
@@ -151,7 +155,8 @@ def _shoot(state: State, shoot: Shoot | Kick, dice: Dice) -> list[KaleEvent]:
     seat, power, (ux, uy) = state.seat, _power_of(state, shoot), direction_of(shoot)
     if not in_reach(state):
         away = distance(state.players[seat], state.ball)
-        raise Refused("illegal", f"You are {away:.0f} from the ball, and must be within {REACH}.")
+        why = gettext("You are {away} from the ball, and must be within {reach}.")
+        raise Refused("illegal", why.format(away=round(away), reach=REACH))
     pieces = blockers(state, (ux, uy))
     state.players[seat] = shooting_position(state.ball, (ux, uy))
     aside = dice.seat(seat).uniform(-WOBBLE, WOBBLE)
