@@ -7,13 +7,14 @@ from playhall.games.kale import Kale
 from playhall.lookahead import new_match
 from playhall_client.games.kale import LOOK
 from playhall_client.games.kale.choice import follow
+from playhall_client.i18n import languages
 from playhall_client.kit import Table, theme
 from playhall_client.look import Cast
 from playhall_client.session.replay_player import ReplayPlayer
 from playhall_server.arena.mixed import record
 from playhall_server.arena.runner import MatchSpec
 
-ENGLISH = Cast(["Ada", "Bo"], remembered={"language": "en"})
+CAST = Cast(["Ada", "Bo"])
 PASS, KEEPER_UP = {"type": "pass"}, {"type": "keeper", "direction": "up"}
 
 
@@ -45,18 +46,19 @@ def move(dx, dy):
     ],
 )
 def test_a_classic_turn_is_named_after_where_it_leads(actions, words):
-    assert LOOK.describe(actions, position(), ENGLISH) == words
+    assert LOOK.describe(actions, position(), CAST) == words
 
 
-def test_a_tactical_turn_also_names_its_power_and_its_keeper_in_the_games_language():
+def test_a_tactical_turn_also_names_its_power_and_its_keeper_in_either_language():
     view, actions = position(tactical=True), [KEEPER_UP, shot(1, 0)]
-    assert LOOK.describe(actions, view, ENGLISH) == "Shoot at the opponent, power 3, keeper up"
-    assert LOOK.describe(actions, view, Cast([])) == "Rakibin üstüne şut, güç 3, kaleci yukarı"
+    words = LOOK.describe(actions, view, CAST)
+    assert words == "Shoot at the opponent, power 3, keeper up"
+    assert languages.load("tr").translate(words) == "Rakibin üstüne şut, güç 3, kaleci yukarı"
 
 
 def test_a_walk_to_between_the_ball_and_ones_goal_is_a_block():
     view = position(tactical=True, players=[[250, 420], [750, 300]])
-    assert LOOK.describe([move(0, -120), PASS], view, ENGLISH) == "Block the shot"
+    assert LOOK.describe([move(0, -120), PASS], view, CAST) == "Block the shot"
 
 
 def test_following_a_turn_leaves_the_state_as_it_was():
@@ -88,4 +90,4 @@ def test_the_better_shot_is_drawn_for_a_viewer_with_no_seat(window, size, monkey
     monkeypatch.setattr(Table, "better", property(lambda _: better, lambda *_: None), raising=False)
     driver.step(2)
     assert accent_at((500, 450))
-    driver.sees("güç 3")
+    driver.until(lambda: driver.page.shows("güç 3"))

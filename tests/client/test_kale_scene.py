@@ -14,7 +14,7 @@ from playhall.protocol.messages import SeatInfo
 from playhall.remote import Room
 from playhall_client.games.kale import timing
 from playhall_client.games.kale.scene import GOAL_TUNE
-from playhall_client.games.kale.strings import PHRASES
+from playhall_client.i18n import catalogue
 from playhall_client.profile.preferences import Preferences
 from playhall_client.scenes.sound import Speaker, tune
 from playhall_client.session.embedded import HostedServer, OfflineServer
@@ -84,7 +84,10 @@ def test_the_goal_tune_rises_and_no_audio_device_is_no_error(monkeypatch, capfd)
 @graphics
 def test_the_typeface_has_every_letter_that_the_game_uses(window):
     faces = window().app.ui.paint.fonts.faces.values()
-    letters = set("çÇğĞıİöÖşŞüÜ—" + "".join(text for both in PHRASES.values() for text in both))
+    letters = set("çÇğĞıİöÖşŞüÜ—")
+    for message in catalogue.read_catalogue(catalogue.FOLDER / "tr.po"):
+        if any("games/kale" in file for file, _ in message.locations):
+            letters.update(*message.id, *message.string)
     assert [c for face in faces for c in letters if not face.is_glyph_in_font(ord(c))] == []
 
 
@@ -94,7 +97,7 @@ def test_from_the_menu_to_the_end_of_a_match_and_back(window, size):
     driver = window(size)
 
     def look(words):
-        driver.sees(words)
+        driver.until(lambda: driver.page.shows(words))
         driver.step(5)
         assert layout_faults(driver.page, driver.app.ui.window) == []
 
@@ -207,15 +210,15 @@ def test_the_help_box_gives_the_next_step_and_the_movers_own_keys(window, size):
     assert layout_faults(driver.page, driver.app.ui.window) == []
     driver.press("l")
     driver.press("p")
-    driver.sees("Press P to go on")
-    assert not driver.page.says("…")
+    driver.until(lambda: driver.page.shows("Press P to go on"))
+    assert not driver.page.shows("…")
 
 
 @graphics
 def test_a_long_name_gives_way_to_the_rest_of_the_status(window):
     driver = window((400, 540), name="W" * 24)
     driver.app.go(OfflineServer(), Create("kale", ["me", "me"], seed=SEED))
-    driver.sees("W… oynuyor")
+    driver.until(lambda: driver.page.shows("W… oynuyor"))
 
 
 @graphics

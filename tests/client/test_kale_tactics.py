@@ -1,12 +1,11 @@
 """Mini Kale in the window: the walk to the ball, a tactical match, and the guided turn."""
 
 import math
-from string import Formatter
 
 import pytest
 
 from playhall.protocol.address import Address
-from playhall_client.games.kale.strings import PHRASES, advise
+from playhall_client.games.kale.narration import advise
 from playhall_client.look import Cast
 from playhall_client.session.embedded import OfflineServer
 from playhall_client.session.intents import Create
@@ -19,6 +18,16 @@ pytestmark = pytest.mark.graphics
 
 TACTICAL = {"tactical": True}
 SIZES = [(1280, 720), (720, 560), (420, 800), (400, 540)]
+CLASSIC_LESSONS = [
+    ("Zar 3 geldi", "Your roll of 3"),
+    ("Nişan al: kalede", "Aim: click the goal"),
+    ("Şimdi VUR’a ya da Boşluk tuşuna bas", "Now press SHOOT, or Space"),
+]
+TACTICAL_LESSONS = [
+    ("Dört hamlen var", "You have four moves"),
+    ("gölgelerinden kaçın", "keep out of their shadows"),
+    ("Santra kaleye yetişmez", "A kick-off cannot score"),
+]
 
 
 def arrived(driver):
@@ -43,12 +52,6 @@ def after_kick_off(driver):
 
 def last_shot(driver):
     return driver.until(lambda: [e for e in driver.table.update.events if e["type"] == "shot"])[0]
-
-
-def test_both_languages_of_a_phrase_fill_in_the_same_things():
-    for key, both in PHRASES.items():
-        turkish, english = ({name for _, name, _, _ in Formatter().parse(t)} for t in both)
-        assert turkish - {None} == english - {None}, key
 
 
 @pytest.mark.parametrize("way", ["key", "button", "ball"])
@@ -159,8 +162,8 @@ def test_tactical_moves_are_drawn_before_the_server_has_heard_of_them(window, se
 def test_the_guide_leads_through_a_whole_turn(window, tactical, english, size):
     driver = hot_seat(window, size, newcomer=True, options={"tactical": tactical})
 
-    def told(key):
-        driver.sees(PHRASES[key][english].split("{")[0])
+    def told(in_turkish, in_english):
+        driver.until(lambda: driver.page.shows(in_english if english else in_turkish))
         assert layout_faults(driver.page, driver.app.ui.window) == []
         assert not [text for text, _, _ in driver.page.texts if text.endswith("…")]
 
@@ -169,15 +172,12 @@ def test_the_guide_leads_through_a_whole_turn(window, tactical, english, size):
 
     if english:
         driver.press("l")
-    told("guide_offer")
+    told("İlk turunu", "Play your first turn")
     driver.click("guide:accept")
-    told("lesson_few_moves" if tactical else "lesson_walk")
-    click_highlight()
-    told("lesson_shadows" if tactical else "lesson_aim")
-    click_highlight()
-    told("lesson_kick_off" if tactical else "lesson_shoot")
-    click_highlight()
-    told("guide_done")
+    for lesson in TACTICAL_LESSONS if tactical else CLASSIC_LESSONS:
+        told(*lesson)
+        click_highlight()
+    told("Bir tur bu kadar.", "That was a whole turn.")
     assert driver.view["turn"] == 2
 
 
@@ -185,9 +185,10 @@ def test_in_open_play_the_guide_teaches_the_power(window):
     driver = hot_seat(window, options=TACTICAL)
     after_kick_off(driver)
     driver.click(spot(driver, 50, 350))
-    assert "Gücü (9, 0)" in driver.scene.instruction().text
+    translate = driver.app.ui.paint.language.translate
+    assert "Gücü (9, 0)" in translate(driver.scene.instruction().text)
     driver.click(driver.scene.instruction().target.centre)
-    assert "Enter tuşuna" in driver.scene.instruction().text
+    assert "Enter tuşuna" in translate(driver.scene.instruction().text)
 
 
 def test_with_the_ball_out_of_range_the_guide_teaches_the_block(window):

@@ -1,23 +1,22 @@
 """Draws the better move of a review on the pitch: its walk, its keeper's move and its shot."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from playhall.game import Data
 from playhall.games.kale.model import State
 from playhall.games.kale.pitch import BALL, PLAYER, Point, distance, toward
-from playhall_client.games.kale.choice import follow
+from playhall_client.games.kale.choice import POWER_LABEL, follow
 from playhall_client.games.kale.colours import PAGE
 from playhall_client.games.kale.pitch_view import PitchView
+from playhall_client.games.kale.touch_pad import PASS
 from playhall_client.kit import CENTRE, Rect, Ui, theme
 
 _EDGE = 1.5
 """Every mark has a dark edge this wide, so that it stands out from the grass in any colour."""
 
 
-def draw_better_move(
-    ui: Ui, pitch_view: PitchView, state: State, actions: Sequence[Data], phrases: Mapping[str, str]
-) -> None:
+def draw_better_move(ui: Ui, pitch_view: PitchView, state: State, actions: Sequence[Data]) -> None:
     choice, scale = follow(state, actions), pitch_view.scale
     for way in (choice.walk, choice.keeper):
         if way[0] != way[-1]:
@@ -30,10 +29,10 @@ def draw_better_move(
         (ux, uy), gap = toward(ball, rest[0]), min(BALL * scale + 3, distance(ball, rest[0]))
         _draw_arrow(ui, [(ball[0] + ux * gap, ball[1] + uy * gap), *rest], max(5 * scale, 3))
     if choice.pips:
-        label = phrases["choice_power"].format(pips=choice.pips)
+        label = POWER_LABEL.format(pips=choice.pips)
         _draw_label(ui, pitch_view, choice.walk[0], state.ball, label)
     elif actions[-1]["type"] == "pass":
-        _draw_label(ui, pitch_view, choice.walk[0], state.ball, phrases["pass"])
+        _draw_label(ui, pitch_view, choice.walk[0], state.ball, PASS)
 
 
 def _draw_ring(ui: Ui, centre: Point, radius: float) -> None:

@@ -28,8 +28,9 @@ from playhall.games.kale.pitch import (
     target_goal,
 )
 from playhall.games.kale.shot import CONTACT, RUN, Path, trace_among
-from playhall_client.games.kale.strings import phrases_for
-from playhall_client.look import Cast
+from playhall_client.look import Cast, gettext, joined, pgettext
+
+POWER_LABEL = gettext("power {pips}")
 
 _RULES = Kale()
 
@@ -65,45 +66,51 @@ def follow(state: State, actions: Sequence[Data]) -> Choice:
 
 
 def describe(actions: Sequence[Data], view: Data, cast: Cast) -> str:
-    state, phrases = _RULES.load(view), phrases_for(cast.remembered)
+    state = _RULES.load(view)
     choice = follow(state, actions)
-    kind = _kind_of_shot(state, choice.shot) if choice.shot else _kind_of_walk(state, choice.walk)
-    words = [phrases[f"choice_{kind}"]]
+    words = [_name_shot(state, choice.shot) if choice.shot else _name_walk(state, choice.walk)]
     if choice.pips:
-        words.append(phrases["choice_power"].format(pips=choice.pips))
+        words.append(POWER_LABEL.format(pips=choice.pips))
     if rise := choice.keeper[0][1] - choice.keeper[1][1]:
-        words.append(phrases["choice_keeper_up" if rise > 0 else "choice_keeper_down"])
-    return ", ".join(words)
+        words.append(gettext("keeper up") if rise > 0 else gettext("keeper down"))
+    return joined(", ", words)
 
 
-def _kind_of_shot(state: State, shot: Path) -> str:
+def _name_shot(state: State, shot: Path) -> str:
     (x, _, _), (first_x, first_y, _), *bounces = shot.points
     rival = 1 - state.seat
     if shot.scorer == rival:
-        return "own_goal"
+        return gettext("Shoot into the own goal")
     # A shot that is aimed just wide may well stray in.
     goal_x, goal_y = target_goal(state.seat)
     if abs(first_x - goal_x) < BALL + TOLERANCE and abs(first_y - goal_y) < HALF_GOAL + CONTACT:
         if abs(first_y - goal_y) < CONTACT:
-            return "at_goal"
-        return "top_corner" if first_y < goal_y else "bottom_corner"
+            return gettext("Shoot at goal")
+        if first_y < goal_y:
+            return gettext("Shoot for the top corner")
+        return gettext("Shoot for the bottom corner")
     if shot.scorer == state.seat:
-        return "rebound"
+        return gettext("Shoot for goal on the rebound")
     if (first_x - x) * (-1 if state.seat else 1) < 0:
-        return "back"
-    for kind, piece in (("keeper", keepers_of(state)[rival]), ("player", state.players[rival])):
+        return gettext("Kick backward")
+    for piece, name in (
+        (keepers_of(state)[rival], gettext("Shoot at the keeper")),
+        (state.players[rival], gettext("Shoot at the opponent")),
+    ):
         if bounces and abs(distance(piece, (first_x, first_y)) - CONTACT) < TOLERANCE:
-            return f"at_{kind}"
+            return name
     if abs(aside := shot.points[-1][1] - CENTRE[1]) <= HALF_GOAL:
-        return "middle"
-    return "top" if aside < 0 else "bottom"
+        return gettext("Kick to the middle")
+    return gettext("Kick to the top wing") if aside < 0 else gettext("Kick to the bottom wing")
 
 
-def _kind_of_walk(state: State, walk: Sequence[Point]) -> str:
+def _name_walk(state: State, walk: Sequence[Point]) -> str:
     start, end, goal = walk[0], walk[-1], target_goal(1 - state.seat)
     if start == end or distance(end, state.ball) <= REACH:
-        return "pass"
+        return pgettext("kale", "Pass")
     detour = distance(state.ball, end) + distance(end, goal) - distance(state.ball, goal)
     if isinstance(state, TacticalState) and detour < PLAYER:
-        return "block"
-    return "nearer" if distance(end, state.ball) < distance(start, state.ball) else "away"
+        return gettext("Block the shot")
+    if distance(end, state.ball) < distance(start, state.ball):
+        return gettext("Walk toward the ball")
+    return gettext("Walk away from the ball")

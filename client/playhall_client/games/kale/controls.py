@@ -1,7 +1,6 @@
 """Turns the keys, the pointer and the on-screen buttons into moves, shots and passes."""
 
 import math
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from playhall.games.kale.model import Kick, MoveKeeper, Pass, Shoot, State, TacticalState
@@ -19,8 +18,9 @@ from playhall.games.kale.pitch import (
 )
 from playhall_client.games.kale.keys import keys_for
 from playhall_client.games.kale.prediction import MovePredictor
-from playhall_client.games.kale.walking import Walker
+from playhall_client.games.kale.walking import NO_MOVES, Walker
 from playhall_client.kit import Pointer, Table, Ui
+from playhall_client.look import gettext
 
 TURNING_SPEED = 1.5
 """The speed at which the keys turn the aim, in radians a second."""
@@ -61,15 +61,13 @@ def keeper_step_at(state: State, on_pitch: Point) -> int:
 
 
 class Controls:
-    def __init__(
-        self, table: Table, predictor: MovePredictor, get_phrases: Callable[[], Mapping[str, str]]
-    ) -> None:
+    def __init__(self, table: Table, predictor: MovePredictor) -> None:
         self.aimed = False
         """Whether the player has set the aim in this turn, other than by walking."""
         self.adjusted = False
         """Whether the player has changed the power or moved the keeper in this turn."""
-        self._table, self._predictor, self._get_phrases = table, predictor, get_phrases
-        self._walker = Walker(predictor, self._warn)
+        self._table, self._predictor = table, predictor
+        self._walker = Walker(predictor, table.warn)
         self._aim: Point = (1, 0)
         self._pointer_aim: Point | None = None
         """The aim set by hovering or dragging. It lasts only while the pointer is over the
@@ -167,7 +165,7 @@ class Controls:
         if in_reach(state):
             return
         if not can_move(state):
-            self._warn("no_moves")
+            self._table.warn(NO_MOVES)
         self._walker.destination = destination
         if destination == state.ball:
             self._aim = toward(state.ball, target_goal(state.seat))
@@ -185,16 +183,14 @@ class Controls:
             self._predictor.move(move)
             self.adjusted = True
         else:
-            self._warn("keeper_stuck" if can_move(state) else "no_moves")
+            stuck = gettext("Your keeper cannot go that way.")
+            self._table.warn(stuck if can_move(state) else NO_MOVES)
 
     def _shoot(self) -> None:
         state, (dx, dy) = self._predictor.expected, self.aim
         if not in_reach(state):
-            self._warn("too_far")
+            self._table.warn(gettext("Get inside the ring to shoot."))
         elif self.power < state.power:
             self._predictor.finish(Kick(dx=dx, dy=dy, pips=self.power // POWER))
         else:
             self._predictor.finish(Shoot(dx=dx, dy=dy))
-
-    def _warn(self, phrase: str) -> None:
-        self._table.warn(self._get_phrases()[phrase])

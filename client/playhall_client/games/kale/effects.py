@@ -2,14 +2,16 @@
 
 import math
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from playhall.games.kale.model import KaleEvent, State
 from playhall.games.kale.pitch import BALL, PLAYER, Point, target_goal
 from playhall_client.games.kale.colours import GLASS, GOLD, KITS
 from playhall_client.games.kale.hud import club_dot
+from playhall_client.games.kale.narration import GOAL
 from playhall_client.games.kale.pitch_view import PitchView
 from playhall_client.games.kale.timing import impacts
+from playhall_client.games.kale.touch_pad import PASS
 from playhall_client.kit import (
     CENTRE,
     WHITE,
@@ -22,9 +24,11 @@ from playhall_client.kit import (
     fade_in_out,
     theme,
 )
+from playhall_client.look import gettext
 
 RIPPLE_SECONDS = 0.4
 
+_GOAL_STYLE = theme.Style(76, "Bold")
 _RNG = random.Random(0)
 _CONFETTI = [(_RNG.uniform(-1.15, 1.15), _RNG.uniform(70, 400)) for _ in range(54)]
 """For each piece of confetti, its angle out of the goal and how far it flies."""
@@ -46,14 +50,11 @@ def draw_passes(
     pitch_view: PitchView,
     moments: Sequence[RecentEvent[KaleEvent]],
     pieces: Sequence[Point],
-    phrases: Mapping[str, str],
 ) -> None:
     for recent in moments:
         if recent.event["type"] == "passed":
             x, y = pitch_view.on_screen(pieces[recent.event["seat"]])
-            draw_floating_text(
-                ui, (x, y - PLAYER * pitch_view.scale - 8), phrases["pass"], GOLD, recent.age
-            )
+            draw_floating_text(ui, (x, y - PLAYER * pitch_view.scale - 8), PASS, GOLD, recent.age)
 
 
 def draw_goal(
@@ -61,19 +62,20 @@ def draw_goal(
     pitch_view: PitchView,
     showing: BuildUp[KaleEvent],
     state: State,
-    phrases: Mapping[str, str],
 ) -> None:
     paint, goal, age = ui.paint, showing.event, showing.age
     assert goal["type"] == "goal"
     club = state.clubs[goal["seat"]]
-    rect = Rect.around(pitch_view.canvas.centre, 270, 128).moved(0, 26 * (1 - ease_out(age / 0.35)))
+    credit = gettext("Own goal") if goal["own"] else club
+    width = max(paint.width(GOAL, _GOAL_STYLE) + 40, 270)
+    rect = Rect.around(pitch_view.canvas.centre, width, 128)
+    rect = rect.moved(0, 26 * (1 - ease_out(age / 0.35)))
     with paint.faded(fade_in_out(age, showing.seconds, 0.15)):
         _draw_confetti(ui, pitch_view, goal["seat"], club, age)
         paint.glass(rect, 22, GLASS)
         paint.outline(rect, GOLD.faded(0.7), 22, 1.5)
         lines = rect.inset(10, 12)
-        paint.text(lines.cut_top(74), phrases["goal"], theme.Style(76, "Bold"), GOLD, CENTRE)
-        credit = phrases["own_goal"] if goal["own"] else club
+        paint.text(lines.cut_top(74), GOAL, _GOAL_STYLE, GOLD, CENTRE)
         row = lines.centred(paint.width(credit, theme.HEADING) + 28)
         club_dot(ui, row.cut_left(20, theme.GAP).centre, club, goal["seat"])
         paint.text(row, credit, theme.HEADING)

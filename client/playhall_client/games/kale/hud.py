@@ -1,16 +1,15 @@
 """The panels around the pitch: the score, the turn, the status, the die and the help box."""
 
-from collections.abc import Mapping
-
 import pygame
 
 from playhall.games.kale.model import State, TacticalState
 from playhall.games.kale.pitch import WINNING_GOALS
 from playhall_client.games.kale.colours import GLASS, GOLD, KITS
 from playhall_client.games.kale.controls import Buttons
+from playhall_client.games.kale.language import LANGUAGES, language_of
 from playhall_client.games.kale.layout import Layout
-from playhall_client.games.kale.prompts import Prompt, prompt
-from playhall_client.games.kale.strings import LANGUAGES, phrases_for
+from playhall_client.games.kale.narration import FULL_TIME, GOAL
+from playhall_client.games.kale.prompts import PAUSED, Prompt, prompt
 from playhall_client.games.kale.touch_pad import draw_pad, draw_tactics_row
 from playhall_client.kit import (
     CENTRE,
@@ -28,12 +27,15 @@ from playhall_client.kit import (
     seat_link,
     theme,
 )
+from playhall_client.look import gettext, joined, pgettext
 
 ROLL_SECONDS = 0.4
+_SHORTEST_NAME = "WWW…"
+"""The room that a name needs when it has been shortened as far as it can be."""
 
 
 def language_switch(ui: Ui, rect: Rect, props: Props) -> None:
-    now = props.memory.recall("kale").get("language", "tr")
+    now = language_of(props.memory.recall("kale"))
     chosen = controls.segments(ui, "language", rect, LANGUAGES, now)
     if ui.pressed(pygame.KSCAN_L):
         chosen = next(language for language in LANGUAGES if language != now)
@@ -51,10 +53,6 @@ class Hud:
         self._props, self._table = props, props.table
         self._turn, self._rolled_for = 0, 0.0
 
-    @property
-    def phrases(self) -> Mapping[str, str]:
-        return phrases_for(self._props.memory.recall("kale"))
-
     def draw(
         self, ui: Ui, layout: Layout, state: State, showing: str | None, power: int | None
     ) -> Buttons:
@@ -71,12 +69,12 @@ class Hud:
         self._draw_status(ui, layout.status, state, showing)
         language_switch(ui, layout.language, self._props)
         self._draw_die(ui, layout.die, state)
-        self._draw_help(ui, layout.help, prompt(self._table, state, showing, self.phrases))
+        self._draw_help(ui, layout.help, prompt(self._table, state, showing))
         if not layout.pad:
             return Buttons()
-        buttons = draw_pad(ui, layout.pad, self.phrases, enabled=power is not None)
+        buttons = draw_pad(ui, layout.pad, enabled=power is not None)
         if (row := layout.pad.tactics) and isinstance(state, TacticalState):
-            buttons.keeper, buttons.power = draw_tactics_row(ui, row, state, power, self.phrases)
+            buttons.keeper, buttons.power = draw_tactics_row(ui, row, state, power)
         return buttons
 
     def _draw_score(self, ui: Ui, rect: Rect, state: State) -> None:
@@ -100,19 +98,23 @@ class Hud:
 
     def _draw_turn(self, ui: Ui, rect: Rect, state: State) -> None:
         club = state.clubs[state.seat]
-        text = self.phrases["turn"].format(
-            club=club, die=state.die, step=state.step, power=state.power
+        text = gettext(
+            "{club}’s turn · Die: {die} · Move {step}px · Shot {power}px",
+            club=club,
+            die=state.die,
+            step=state.step,
+            power=state.power,
         )
         pill = rect.centred(ui.paint.width(text, theme.SMALL_STRONG) + 30)
         ui.panel(pill, 0, GLASS.mixed(KITS[club].shirt, 0.2))
         ui.paint.text(pill.inset(6, 0), text, theme.SMALL_STRONG, align=CENTRE)
 
     def _draw_status(self, ui: Ui, room: Rect, state: State, showing: str | None) -> None:
-        phrases, rolling = self.phrases, showing == "shot"
-        if showing or state.over or self._table.info.paused:
-            text = phrases[
-                "rolling" if rolling else showing or ("over" if state.over else "paused")
-            ]
+        text: str
+        if showing:
+            text = gettext("The ball is moving") if showing == "shot" else GOAL
+        elif state.over or self._table.info.paused:
+            text = FULL_TIME if state.over else PAUSED
         else:
             text = self._whose_move(ui, state, room.w - 50)
         pill = room.copy().cut_left(min(ui.paint.width(text, theme.SMALL_STRONG) + 48, room.w))
@@ -128,16 +130,19 @@ class Hud:
 
     def _whose_move(self, ui: Ui, state: State, width: float) -> str:
         """Say who is to move, and how many moves they have left if there is room for that."""
-        phrases, cast, style = self.phrases, self._table.cast, theme.SMALL_STRONG
-        text = phrases["yours" if state.seat == cast.you else "playing"]
-        if state.most_moves is not None:
-            moves = phrases["moves"].format(count=state.most_moves - state.moves)
-            text = f"{text} · {moves}"
-            if ui.paint.width(text.format(name="W…"), style) > width:
-                return moves
-        # Only the name is shortened, so that the rest of the sentence always fits.
-        room = round(width - ui.paint.width(text.format(name=""), style))
-        return text.format(name=ui.paint.fonts.shorten(cast.names[state.seat], style, room))
+        cast = self._table.cast
+        mover = (
+            gettext("Your turn")
+            if state.seat == cast.you
+            else pgettext("kale", "{name} is playing")
+        )
+        text = mover.format(name=cast.names[state.seat])
+        if state.most_moves is None:
+            return text
+        moves = pgettext("kale", "Moves left: {count}", count=state.most_moves - state.moves)
+        shortest = joined(" · ", [mover.format(name=_SHORTEST_NAME), moves])
+        fits = ui.paint.width(shortest, theme.SMALL_STRONG) <= width
+        return joined(" · ", [text, moves]) if fits else moves
 
     def _draw_die(self, ui: Ui, rect: Rect, state: State) -> None:
         progress = self._rolled_for / ROLL_SECONDS

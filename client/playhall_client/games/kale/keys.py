@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pygame
 
 from playhall_client.kit import Table
+from playhall_client.look import gettext, joined, pgettext
 
 
 class Keys(NamedTuple):
@@ -37,17 +38,18 @@ TEAM_KEYS = (
     ),
 )  # fmt: skip
 
+_ARROWS = pgettext("kale", "Arrows")
 _NAMES = (
     {
-        "walk": "WASD", "turn": "Q, E", "shoot": "{space}", "pass_turn": "X",
+        "walk": "WASD", "turn": "Q, E", "shoot": pgettext("kale", "Space"), "pass_turn": "X",
         "to_ball": "C", "keeper": "R, F", "power": "1, 2",
     },
     {
-        "walk": "{arrows}", "turn": "{comma_stop}", "shoot": "Enter", "pass_turn": "Backspace",
-        "to_ball": "M", "keeper": "I, K", "power": "9, 0",
+        "walk": _ARROWS, "turn": gettext("Comma, full stop"), "shoot": "Enter",
+        "pass_turn": "Backspace", "to_ball": "M", "keeper": "I, K", "power": "9, 0",
     },
 )  # fmt: skip
-_SINGLE_PLAYER_NAMES = _NAMES[0] | {"walk": "WASD / {arrows}"}
+_SINGLE_PLAYER_NAMES = _NAMES[0] | {"walk": joined(" / ", ["WASD", _ARROWS])}
 
 
 def keys_for(table: Table, seat: int) -> tuple[Keys, ...]:
@@ -55,7 +57,6 @@ def keys_for(table: Table, seat: int) -> tuple[Keys, ...]:
     return (TEAM_KEYS[seat],) if len(table.mine) > 1 else TEAM_KEYS
 
 
-def key_names(table: Table, seat: int, phrases: Mapping[str, str]) -> dict[str, str]:
-    """Return the names of this seat's keys by their purpose, to format a phrase with."""
-    names = _NAMES[seat] if len(table.mine) > 1 else _SINGLE_PLAYER_NAMES
-    return {purpose: name.format_map(phrases) for purpose, name in names.items()}
+def key_names(table: Table, seat: int) -> Mapping[str, str]:
+    """Return the names of this seat's keys by their purpose, to fill a text's placeholders with."""
+    return _NAMES[seat] if len(table.mine) > 1 else _SINGLE_PLAYER_NAMES

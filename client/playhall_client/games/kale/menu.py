@@ -6,17 +6,31 @@ from playhall.games.kale import Kale
 from playhall.games.kale.model import CLUBS, KaleOptions
 from playhall.games.kale.pitch import CENTRE, STARTS
 from playhall.remote import Room
-from playhall_client.games.kale.colours import GLASS, GOLD, PAGE, TURFS
+from playhall_client.games.kale.colours import GLASS, GOLD, PAGE
 from playhall_client.games.kale.hud import club_dot, language_switch
 from playhall_client.games.kale.layout import lay_out
 from playhall_client.games.kale.pitch_view import PitchView
-from playhall_client.games.kale.strings import phrases_for
 from playhall_client.games.kale.touch_pad import GOLDEN
 from playhall_client.games.kale.waiting import draw_wait
 from playhall_client.kit import Props, Rect, Select, Setup, Stage, Ui, controls, theme
+from playhall_client.look import gettext, pgettext
 
 _WIDTH = 580
 _SIDES = Kale.seat_options
+_LABEL = gettext("TOP-DOWN / TURN-BASED FOOTBALL")
+_INTRO = gettext(
+    "Roll the die, make your move and shoot at the other goal. The first team to 5 goals wins."
+)
+_TACTICAL_NOTE = gettext(
+    "Four moves a turn. Players block the ball. Spare moves add power or place your keeper."
+)
+_TURFS = {"classic": gettext("Classic green"), "night": gettext("Night green")}
+_COMPUTER = gettext("Against the computer")
+_COMPUTER_AT_LEVEL = {
+    "easy": gettext("Against the computer (easy)"),
+    "hard": gettext("Against the computer (hard)"),
+}
+_ONLINE = gettext("Online opponent")
 
 
 class KaleMenu(Setup):
@@ -29,7 +43,6 @@ class KaleMenu(Setup):
     def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
         self._recall_club()
         options, paint = self.table.options, ui.paint
-        phrases = phrases_for(self.props.memory.recall("kale"))
         clubs = (options["home"], options["away"])
         self._pitch_view.draw(
             stage, lay_out(area).pitch, ui.window, options["pitch"], clubs, STARTS, CENTRE
@@ -44,44 +57,35 @@ class KaleMenu(Setup):
         with ui.scroll("menu", inside) as column:
             top, head = column.y, column.cut_top(30, 2)
             language_switch(ui, head.cut_right(84, 6), self.props)
-            paint.text(head, phrases["label"], theme.CAPTION, GOLD)
+            paint.text(head, _LABEL, theme.CAPTION, GOLD)
             paint.text(column.cut_top(62, 4), "Mini Kale", theme.Style(62, "Bold"))
-            paint.paragraph(column, phrases["intro"], colour=theme.MUTED, gap=20)
+            paint.paragraph(column, _INTRO, colour=theme.MUTED, gap=20)
             per_row = 2 if area.w >= _WIDTH else 1
             cells = [
                 cell
                 for _ in range(4 // per_row)
                 for cell in column.cut_top(62, 12).columns(per_row, 14)
             ]
-            self._draw_choices(ui, cells, phrases)
+            self._draw_choices(ui, cells)
             if self.table.offers("tactical"):
-                self._draw_tactical(ui, column, phrases)
+                self._draw_tactical(ui, column)
             self._height = column.y - top + 1
         top = foot.y
-        self._draw_start(ui, foot, phrases)
+        self._draw_start(ui, foot)
         self._foot_height = foot.y - top
 
-    def _draw_choices(self, ui: Ui, cells: list[Rect], phrases: Mapping[str, str]) -> None:
+    def _draw_choices(self, ui: Ui, cells: list[Rect]) -> None:
         table, options = self.table, self.table.options
-        labels = {"home": "left", "away": "right"} if not table.mine else {}
-        if table.mine == [1]:
-            labels = {"home": "away", "away": "home"}
-        if self._is_anothers(self._rival_seat):
-            labels["mode"] = "open"
-        for cell, key in zip(cells, ("home", "away", "mode", "pitch"), strict=True):
-            ui.paint.text(
-                cell.cut_top(16, 6), phrases[labels.get(key, key)], theme.SMALL_STRONG, theme.MUTED
-            )
+        for cell, (key, label) in zip(cells, self._labels().items(), strict=True):
+            ui.paint.text(cell.cut_top(16, 6), label, theme.SMALL_STRONG, theme.MUTED)
             if key == "mode":
-                self._draw_mode(ui, cell, phrases)
+                self._draw_mode(ui, cell)
                 continue
             if key != "pitch":
                 club_dot(
                     ui, cell.cut_left(24, theme.GAP).centre, options[key], int(key == "away"), 12
                 )
-            choices = (
-                {turf: phrases[turf] for turf in TURFS} if key == "pitch" else self._clubs_for(key)
-            )
+            choices = _TURFS if key == "pitch" else self._clubs_for(key)
             chosen = self._select.draw(
                 ui, key, cell, choices, options[key], enabled=table.may_choose(key)
             )
@@ -90,12 +94,22 @@ class KaleMenu(Setup):
             elif chosen != options[key]:
                 self._choose_club(key, chosen)
 
-    def _draw_tactical(self, ui: Ui, column: Rect, phrases: Mapping[str, str]) -> None:
+    def _labels(self) -> dict[str, str]:
+        """Return the label of each choice, by its key, in the order in which they are drawn."""
+        yours, theirs = pgettext("kale", "Your team"), pgettext("kale", "Opponent")
+        if not self.table.mine:
+            home, away = gettext("Left team"), gettext("Right team")
+        else:
+            home, away = (theirs, yours) if self.table.mine == [1] else (yours, theirs)
+        mode = _ONLINE if self._is_anothers(self._rival_seat) else pgettext("kale", "Mode")
+        return {"home": home, "away": away, "mode": mode, "pitch": pgettext("kale", "Pitch colour")}
+
+    def _draw_tactical(self, ui: Ui, column: Rect) -> None:
         on, enabled = bool(self.table.options.get("tactical")), self.table.may_choose("tactical")
-        row = column.cut_top(theme.SMALL_CONTROL, 2)
-        if controls.toggle(ui, "tactical", row, phrases["tactical"], on, enabled=enabled) != on:
+        row, label = column.cut_top(theme.SMALL_CONTROL, 2), gettext("Tactical match")
+        if controls.toggle(ui, "tactical", row, label, on, enabled=enabled) != on:
             self.table.choose({"tactical": not on})
-        ui.paint.paragraph(column, phrases["tactical_note"], theme.SMALL, theme.MUTED, 8)
+        ui.paint.paragraph(column, _TACTICAL_NOTE, theme.SMALL, theme.MUTED, 8)
 
     def _clubs_for(self, side: str) -> Mapping[str, str]:
         """Return the clubs that a side can have: all but one that another player has."""
@@ -137,31 +151,25 @@ class KaleMenu(Setup):
     def _rival_seat(self) -> int:
         return 0 if self.table.mine == [1] else 1
 
-    def _draw_mode(self, ui: Ui, rect: Rect, phrases: Mapping[str, str]) -> None:
+    def _draw_mode(self, ui: Ui, rect: Rect) -> None:
         table, index = self.table, self._rival_seat
         seat = table.info.seats[index]
         if self._is_anothers(index):
             self._select.draw(ui, "mode", rect, {}, seat.name, enabled=False)
             return
-        modes = {
-            level: phrases["computer"]
-            + (f" ({phrases[level]})" if level in ("easy", "hard") else "")
-            for level in table.bots
-        }
-        modes |= {
-            kind: phrases[kind] for kind in ("me", "open") if kind == "me" or not table.offline
-        }
+        modes = {level: _COMPUTER_AT_LEVEL.get(level, _COMPUTER) for level in table.bots}
+        modes["me"] = gettext("Two players, one screen")
+        if not table.offline:
+            modes["open"] = _ONLINE
         mode = seat.level or ("me" if seat.player else "open")
         if (
             chosen := self._select.draw(ui, "mode", rect, modes, mode, enabled=table.arranging)
         ) != mode:
             table.ask(Room.assign, index, chosen)
 
-    def _draw_start(self, ui: Ui, column: Rect, phrases: Mapping[str, str]) -> None:
-        if draw_wait(ui, column, self.table, phrases):
+    def _draw_start(self, ui: Ui, column: Rect) -> None:
+        if draw_wait(ui, column, self.table):
             return
-        if (
-            controls.button(ui, "start", column.cut_top(50), phrases["start"], "play", GOLDEN)
-            or ui.confirmed
-        ):
+        label = pgettext("kale", "Start the match")
+        if controls.button(ui, "start", column.cut_top(50), label, "play", GOLDEN) or ui.confirmed:
             self.table.ask(Room.start)

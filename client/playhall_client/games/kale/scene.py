@@ -13,7 +13,7 @@ from playhall.protocol.messages import Snapshot, Update
 from playhall_client.games.kale.better_move import draw_better_move
 from playhall_client.games.kale.controls import Controls, destination_at, keeper_step_at
 from playhall_client.games.kale.effects import draw_bounces, draw_goal, draw_passes
-from playhall_client.games.kale.guided_turn import guide_words_in, next_lesson
+from playhall_client.games.kale.guided_turn import next_lesson
 from playhall_client.games.kale.guides import draw_guides
 from playhall_client.games.kale.hud import Hud
 from playhall_client.games.kale.keys import key_names
@@ -53,7 +53,7 @@ class KaleScene(Scene):
         self.director = KaleDirector(state, build_up_seconds, most_behind=200)
         self.predictor = MovePredictor(self.table, state)
         self.pitch_view, self._hud = PitchView(), Hud(props)
-        self.controls = Controls(self.table, self.predictor, lambda: self._hud.phrases)
+        self.controls = Controls(self.table, self.predictor)
         self.pieces, self.ball = list(state.players), state.ball
         self.keepers = list(keepers_of(state))
         self._trail: list[Point] = []
@@ -90,15 +90,14 @@ class KaleScene(Scene):
 
     @property
     def guide_words(self) -> GuideWords:
-        return guide_words_in(self._hud.phrases)
+        return GuideWords()
 
     def instruction(self) -> Instruction | None:
         if not self._may_play or self.controls.destination:
             return None
-        state, phrases = self.predictor.expected, self._hud.phrases
-        lesson, target = next_lesson(state, self.controls, self.pitch_view, self._widgets)
-        keys = key_names(self.table, state.seat, phrases)
-        return Instruction(phrases[lesson].format(die=state.die, **keys), target)
+        state = self.predictor.expected
+        keys = key_names(self.table, state.seat)
+        return next_lesson(state, self.controls, self.pitch_view, self._widgets, keys)
 
     def result_panel(self) -> Dialog:
         return MatchOver(self.props)
@@ -127,7 +126,7 @@ class KaleScene(Scene):
         )
         self._mark_pieces(ui)
         if self.table.better and director.caught_up and not showing:
-            draw_better_move(ui, self.pitch_view, state, self.table.better, self._hud.phrases)
+            draw_better_move(ui, self.pitch_view, state, self.table.better)
         elif not showing and not state.over:
             mover = self.pieces[state.seat]
             if isinstance(state, TacticalState):
@@ -137,15 +136,14 @@ class KaleScene(Scene):
         event_type = showing.event["type"] if showing else None
         if showing and event_type == "goal":
             self._play_goal_tune(showing)
-            draw_goal(ui, self.pitch_view, showing, state, self._hud.phrases)
+            draw_goal(ui, self.pitch_view, showing, state)
         elif showing:
             draw_bounces(ui, self.pitch_view, showing)
-        draw_passes(ui, self.pitch_view, director.moments, self.pieces, self._hud.phrases)
+        draw_passes(ui, self.pitch_view, director.moments, self.pieces)
         power = self.controls.power if may_play else None
         buttons = self._hud.draw(ui, layout, state, event_type, power)
         if may_play and can_move(state) and not (in_reach(state) or self.controls.destination):
-            label = self._hud.phrases["to_ball"]
-            buttons.to_ball = draw_to_ball(ui, self.pitch_view, state.ball, label)
+            buttons.to_ball = draw_to_ball(ui, self.pitch_view, state.ball)
         pointer = ui.surface(area)
         self._hover, self._widgets = self.pitch_view.on_pitch(pointer.at), ui.widgets
         if may_play:

@@ -1,7 +1,5 @@
 """The gold on-screen buttons. They are made for touch, so their labels grow with them."""
 
-from collections.abc import Mapping
-
 from playhall.games.kale.model import TacticalState
 from playhall.games.kale.moves import keeper_moves
 from playhall.games.kale.pitch import BALL, POWER, TACTICAL_MOVES
@@ -10,6 +8,7 @@ from playhall_client.games.kale.controls import Buttons
 from playhall_client.games.kale.layout import Pad
 from playhall_client.games.kale.pitch_view import PitchView
 from playhall_client.kit import CENTRE, WHITE, Colour, Point, Rect, Touch, Ui, controls, theme
+from playhall_client.look import gettext, pgettext
 
 GOLDEN = controls.ButtonStyle(
     GOLD.lighter(0.25), Colour.hex("#e9a21b"), WHITE.faded(0), Colour.hex("#2e1e02")
@@ -18,27 +17,26 @@ DISABLED = controls.ButtonStyle(
     GOLD.faded(0.07), GOLD.faded(0.07), GOLD.faded(0.25), GOLD.faded(0.45)
 )
 """The style of a disabled button. A dimmed `GOLDEN` would look brown."""
+PASS = pgettext("kale", "PASS")
 
 _ARROWS: dict[str, Point] = {"left": (-1, 0), "up": (0, -1), "down": (0, 1), "right": (1, 0)}
 _MOST_PIPS = 6 + TACTICAL_MOVES
 
 
-def draw_pad(ui: Ui, pad: Pad, phrases: Mapping[str, str], *, enabled: bool) -> Buttons:
+def draw_pad(ui: Ui, pad: Pad, *, enabled: bool) -> Buttons:
     paint, pressed, ink = ui.paint, Buttons(), (GOLDEN if enabled else DISABLED).ink
     for name, rect in pad.arrows.items():
         if _key(ui, name, rect, f"arrow-{name}", enabled=enabled).held:
             pressed.direction = _ARROWS[name]
     pressed.pass_turn = _key(ui, "pass", pad.pass_turn, enabled=enabled).clicked
-    paint.text(pad.pass_turn, phrases["pass"], theme.STRONG, ink, CENTRE)
+    paint.text(pad.pass_turn, PASS, theme.STRONG, ink, CENTRE)
     pressed.shoot = _key(ui, "shoot", pad.shoot, enabled=enabled).clicked
     style = theme.TITLE if pad.shoot.w > 96 else theme.HEADING
-    paint.text(pad.shoot, phrases["shoot"], style, ink, CENTRE)
+    paint.text(pad.shoot, pgettext("kale", "SHOOT"), style, ink, CENTRE)
     return pressed
 
 
-def draw_tactics_row(
-    ui: Ui, row: Rect, state: TacticalState, power: int | None, phrases: Mapping[str, str]
-) -> tuple[int, int]:
+def draw_tactics_row(ui: Ui, row: Rect, state: TacticalState, power: int | None) -> tuple[int, int]:
     """Draw the controls of the keeper and the power, and return the step chosen for each.
 
     `power` is that of this window's shot, or `None` if it is not this window's move.
@@ -53,13 +51,13 @@ def draw_tactics_row(
     ui.panel(keeper, 0, GLASS)
     up = step("keeper_up", keeper.cut_left(side), "chevron-up", possible="up" in ways)
     down = step("keeper_down", keeper.cut_right(side), "chevron-down", possible="down" in ways)
-    ui.paint.text(keeper, phrases["keeper"], theme.SMALL_STRONG, align=CENTRE)
+    ui.paint.text(keeper, pgettext("kale", "Keeper"), theme.SMALL_STRONG, align=CENTRE)
 
     ui.panel(row, 0, GLASS)
     softer = step("softer", row.cut_left(side, 8), "minus", possible=pips > state.pips[0])
     harder = step("harder", row.cut_right(side, 8), "plus", possible=pips < state.pips[-1])
     row = row.inset(0, 4)
-    label = phrases["power"].format(pips=pips, most=state.pips[-1])
+    label = gettext("Power {pips} / {most}", pips=pips, most=state.pips[-1])
     ui.paint.text(row.cut_top(18, 3), label, theme.SMALL_STRONG, align=CENTRE)
     for pip, cell in enumerate(row.cut_top(7).columns(_MOST_PIPS, 2), 1):
         ink = GOLD if pip <= pips else GOLD.faded(0.35) if pip in state.pips else WHITE.faded(0.1)
@@ -67,9 +65,9 @@ def draw_tactics_row(
     return down - up, harder - softer
 
 
-def draw_to_ball(ui: Ui, pitch_view: PitchView, ball: Point, label: str) -> bool:
+def draw_to_ball(ui: Ui, pitch_view: PitchView, ball: Point) -> bool:
     """Draw the button that walks to the ball, beside the ball. Return whether it was pressed."""
-    x, y = pitch_view.on_screen(ball)
+    label, (x, y) = gettext("To the ball"), pitch_view.on_screen(ball)
     below = (BALL * pitch_view.scale + 22) * (1 if y <= pitch_view.canvas.centre[1] + 1 else -1)
     width = ui.paint.width(label, theme.SMALL_STRONG) + 20
     rect = Rect.around((x, y + below), width, 30).kept_in(pitch_view.canvas)

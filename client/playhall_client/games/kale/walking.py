@@ -7,6 +7,7 @@ from playhall.games.kale.model import Move, State, TacticalState
 from playhall.games.kale.moves import can_move, end_of_move, in_reach, make_move, move_toward
 from playhall.games.kale.pitch import Point, distance, position_after_move, unit
 from playhall_client.games.kale.prediction import MovePredictor
+from playhall_client.look import gettext
 
 FIRST_REPEAT_SECONDS = 0.2
 WALKING_SPEED = 480
@@ -14,6 +15,7 @@ WALKING_SPEED = 480
 QUICKEST_REPEAT_SECONDS = 0.035
 CHORD_SECONDS = 0.04
 """How long a key press waits for a second key, so that a diagonal is one move and not two."""
+NO_MOVES = gettext("No moves are left. Shoot or pass.")
 
 
 def next_move(state: State, destination: Point) -> Move | None:
@@ -40,7 +42,7 @@ def route(state: State, destination: Point) -> list[Point]:
 
 class Walker:
     def __init__(self, predictor: MovePredictor, warn: Callable[[str], None]) -> None:
-        """`warn` shows the phrase with a given key."""
+        """`warn` tells the player why a move was not made."""
         self.destination: Point | None = None
         self.holding = False
         """Whether a direction was held in the last frame."""
@@ -65,7 +67,7 @@ class Walker:
         if chord := self._chord:
             self._chord, self._next_step_in = None, FIRST_REPEAT_SECONDS
             if not can_move(state):
-                self._warn("no_moves")
+                self._warn(NO_MOVES)
             return self._step(state, chord)
         if direction and isinstance(state, TacticalState):
             return None  # Moves are few, so a held key does not repeat.
