@@ -12,6 +12,7 @@ import pygame
 import trio
 
 from playhall.errors import Invalid, PlayhallError
+from playhall.i18n import gettext
 from playhall.protocol.address import Address
 from playhall_client.gl import capture
 from playhall_client.gl.quality import QUALITIES, AutoQuality, Quality
@@ -316,7 +317,7 @@ class App:
         if session and not self._connecting():
             if session.failure:
                 context.leave()
-                context.dialogs = [Notice("Disconnected", str(session.failure))]
+                context.dialogs = [Notice(gettext("Disconnected"), session.failure.translatable)]
             elif session.target.offline and not (session.table or session.tournament):
                 context.leave()
             elif session.go_to_next_match(busy=bool(context.replay_player)):

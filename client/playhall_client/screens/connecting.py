@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import cast
 
 from playhall.errors import PlayhallError
+from playhall.i18n import gettext
 from playhall.remote import trust
 from playhall.remote.diagnosis import diagnose, explained
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.formats import joined
 from playhall_client.profile.preferences import DEFAULT_NAME
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.notices import Choice, Notice, PasswordPrompt
@@ -44,7 +46,7 @@ class ConnectingDialog(Dialog):
         only_if_seated: bool = False,
         then: Callable[[Session], None] | None = None,
     ) -> None:
-        super().__init__("Connecting")
+        super().__init__(gettext("Connecting"))
         self._context, self._target, self._intent, self._fatal = context, target, intent, fatal
         self._needs_seat, self._then = only_if_seated, then
         self._session = context.enter(target)
@@ -71,7 +73,7 @@ class ConnectingDialog(Dialog):
         row = column.cut_top(32, 16)
         spinner(ui, row.cut_left(24, 12).centre)
         ui.paint.text(row, self._target.title, colour=theme.MUTED)
-        if button(ui, "cancel", column.cut_top(theme.CONTROL), "Cancel"):
+        if button(ui, "cancel", column.cut_top(theme.CONTROL), gettext("Cancel")):
             self.close()
 
     def _finished(self, seated: object) -> None:
@@ -95,8 +97,8 @@ class ConnectingDialog(Dialog):
         if self._then:
             self._then(session)
         elif context.session and (note := name_taken(session)):
-            hint = " If it is yours, click your name and choose “I have a code”."
-            context.toasts.add(note + hint * session.has_people)
+            hint = gettext("If it is yours, click your name and choose “I have a code”.")
+            context.toasts.add(joined(" ", [note, hint]) if session.has_people else note)
 
     def _fail(self, error: PlayhallError) -> None:
         context, session = self._context, self._session
@@ -112,21 +114,23 @@ class ConnectingDialog(Dialog):
             return
         self.close()
         if can_ask:
-            context.show(PasswordPrompt(str(error), self._try_again))
+            context.show(PasswordPrompt(error.translatable, self._try_again))
         elif diagnosis:
-            context.show(
-                Notice(diagnosis.title, f"{error}\n\n{diagnosis.remedy}", self._choices(error))
-            )
+            text = joined("\n\n", [error.translatable, diagnosis.remedy])
+            context.show(Notice(diagnosis.title, text, self._choices(error)))
         else:
-            context.show(Notice("That did not work", str(error)))
+            context.show(Notice(gettext("That did not work"), error.translatable))
 
     def _choices(self, error: PlayhallError) -> list[Choice]:
         """Offer what `playhall forget` does, since a player with a download has no terminal."""
         if error.code not in _CHANGED_ERRORS:
-            return [Choice("Close"), Choice("Try again", self._connect_again, PRIMARY)]
+            return [
+                Choice(gettext("Close")),
+                Choice(gettext("Try again"), self._connect_again, PRIMARY),
+            ]
         return [
-            Choice("Close", finish=PRIMARY),
-            Choice("The host confirms it", self._trust_afresh, DANGER, "forget"),
+            Choice(gettext("Close"), finish=PRIMARY),
+            Choice(gettext("The host confirms it"), self._trust_afresh, DANGER, "forget"),
         ]
 
     def _trust_afresh(self) -> None:
@@ -134,7 +138,7 @@ class ConnectingDialog(Dialog):
             for node in cast(RemoteServer, self._target).address.nodes:
                 trust.forget(node)
         except PlayhallError as error:
-            self._context.toasts.add(str(error), bad=True)
+            self._context.toasts.add(error.translatable, bad=True)
         else:
             self._connect_again()
 
@@ -153,7 +157,11 @@ def name_taken(session: Session) -> str | None:
     asked, given = session.asked_name, session.welcome.name
     if asked in (given, DEFAULT_NAME):
         return None
-    return f"The name {asked} belongs to someone else in this hall, so you are {given}."
+    return gettext(
+        "The name {asked} belongs to someone else in this hall, so you are {given}.",
+        asked=asked,
+        given=given,
+    )
 
 
 def enter_room(context: AppContext, session: Session, intent: Enter) -> None:
@@ -175,11 +183,11 @@ def _on_entry_refused(
         enter_room(context, session, replace(intent, password=password))
 
     if refusal.code in _PASSWORD_ERRORS:
-        context.show(PasswordPrompt(str(refusal), try_again))
+        context.show(PasswordPrompt(refusal.translatable, try_again))
     else:
-        session.show_error(str(refusal))
+        session.show_error(refusal.translatable)
 
 
 def _explain_seat(context: AppContext, session: Session, intent: Enter) -> None:
     if intent.seat and session.table and session.table.info.seats and not session.table.mine:
-        context.toasts.add("No seat is free, so you are watching.")
+        context.toasts.add(gettext("No seat is free, so you are watching."))

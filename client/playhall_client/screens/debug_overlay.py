@@ -3,9 +3,12 @@
 from collections import deque
 from statistics import fmean
 
+from playhall.i18n import gettext, pgettext
 from playhall.remote import Hall
 from playhall_client.base.rect import Rect
 from playhall_client.gl.quality import SLOWEST_FRAME_SECONDS, Quality
+from playhall_client.i18n.formats import joined, number
+from playhall_client.screens.settings import QUALITIES
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
@@ -36,13 +39,14 @@ class DebugOverlay:
         self._measure_round_trip(ui.time, session)
         period, table = fmean(self._periods), session.table if session else None
         rows = {
-            "Frame": f"{_ms(period)} · {1 / period:.0f} fps" if period else "–",
-            "Of that, drawing": _ms(fmean(self._work)),
-            "Round trip": _ms(self._round_trip),
-            "Buffer": _ms(table.buffered if table else None),
-            "Quality": quality.name.title(),
+            pgettext("debug", "Frame"): _frame_time(period) if period else "–",
+            gettext("Of that, drawing"): _ms(fmean(self._work)),
+            gettext("Round trip"): _ms(self._round_trip),
+            gettext("Buffer"): _ms(table.buffered if table else None),
+            gettext("Quality"): QUALITIES[quality.name],
         }
-        rect = Rect(theme.MARGIN, 58, 232, len(rows) * _ROW + 54)
+        width = max(232, *(ui.paint.width(label, theme.SMALL) + 110 for label in rows))
+        rect = Rect(theme.MARGIN, 58, width, len(rows) * _ROW + 54)
         ui.paint.glass(rect, 12, theme.NIGHT.faded(0.94))
         column = rect.inset(12, 10)
         for label, value in rows.items():
@@ -68,5 +72,11 @@ class DebugOverlay:
             session.fetch(Hall.ping, on_ping, lambda _: None)
 
 
+def _frame_time(period: float) -> str:
+    return joined(" · ", [_ms(period), gettext("{rate} fps", rate=round(1 / period))])
+
+
 def _ms(seconds: float | None) -> str:
-    return "–" if seconds is None else f"{1000 * seconds:.{int(seconds < 0.1)}f} ms"
+    if seconds is None:
+        return "–"
+    return gettext("{time} ms", time=number(1000 * seconds, int(seconds < 0.1)))

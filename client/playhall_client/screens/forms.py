@@ -3,11 +3,13 @@
 from functools import partial
 
 from playhall.errors import Invalid, PlayhallError
+from playhall.i18n import gettext, ngettext
 from playhall.protocol.address import Address, find_invite
 from playhall.protocol.limits import MAX_PASSWORD
 from playhall.remote import Hall
 from playhall.text import clean_name
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.formats import joined
 from playhall_client.links.reading import MAX_LINK
 from playhall_client.look import looks
 from playhall_client.screens.connecting import ConnectingDialog
@@ -24,17 +26,21 @@ from playhall_client.session.servers import RemoteServer
 from playhall_client.session.session import Session
 from playhall_client.ui import clipboard, theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import QUIET, button, caption, spinner
+from playhall_client.ui.controls import QUIET, button, button_width, caption, spinner
 from playhall_client.ui.fields import Select, TextField
 from playhall_client.ui.form import Form
+
+_SWAP_LABELS = (gettext("I have a code"), gettext("Use a name"))
 
 
 class JoinForm(Form):
     def __init__(self, context: AppContext) -> None:
-        super().__init__("Join a server", "Join")
+        super().__init__(gettext("Join a server"), gettext("Join"))
         self._context = context
         self._name = TextField(context.name)
-        self._address = TextField(hint="Paste an invite, or type host:port", wants_focus=True)
+        self._address = TextField(
+            hint=gettext("Paste an invite, or type host:port"), wants_focus=True
+        )
         self._code: TextField | None = None
         """The field for a transfer code. It takes the place of the name's."""
         self._searching = False
@@ -43,18 +49,18 @@ class JoinForm(Form):
 
     def fields(self, ui: Ui, column: Rect) -> None:
         self._draw_copied(ui, column)
-        self.field(ui, column, "address", "Invite or address", self._address)
+        self.field(ui, column, "address", gettext("Invite or address"), self._address)
         self._draw_identity(ui, column)
         self._draw_nearby(ui, column)
         servers = self._context.preferences.servers
         if servers:
-            caption(ui, column, "Recent servers")
+            caption(ui, column, gettext("Recent servers"))
         for number, server in enumerate(servers):
             row = column.cut_top(36, 6 if number < len(servers) - 1 else 16)
             drop = row.cut_right(36, 4)
             if button(ui, f"recent:{number}", row, server, "server"):
                 self._join(server)
-            if button(ui, f"drop:{number}", drop, icon="x", finish=QUIET, tip="Remove"):
+            if button(ui, f"drop:{number}", drop, icon="x", finish=QUIET, tip=gettext("Remove")):
                 self._context.remember(servers=[other for other in servers if other != server])
 
     def submit(self) -> None:
@@ -80,27 +86,30 @@ class JoinForm(Form):
         if self._focused and not was_focused:
             self._copied = _copied_invite()
         if address := self._copied:
-            caption(ui, column, "On the clipboard")
-            label = " · ".join(filter(None, [f"Join {address.server}", address.code]))
+            caption(ui, column, gettext("On the clipboard"))
+            label = joined(
+                " · ", [gettext("Join {server}", server=address.server), address.code or ""]
+            )
             if button(ui, "copied", column.cut_top(theme.CONTROL, 14), label, "clipboard"):
                 self.attempt(partial(self._connect, address))
 
     def _draw_identity(self, ui: Ui, column: Rect) -> None:
         """Draw the field for a name or else for a transfer code, and the button that swaps them."""
         row = column.cut_top(theme.CONTROL + 36)
-        swap = row.cut_right(112, theme.GAP).moved(0, 22).cut_top(theme.CONTROL)
+        width = max(112, *(ui.paint.width(each, theme.SMALL_STRONG) + 16 for each in _SWAP_LABELS))
+        swap = row.cut_right(width, theme.GAP).moved(0, 22).cut_top(theme.CONTROL)
         if self._code:
-            self.field(ui, row, "transfer_code", "Code", self._code)
+            self.field(ui, row, "transfer_code", gettext("Code"), self._code)
             ui.paint.paragraph(column, WHERE_CODES_COME_FROM, theme.SMALL, theme.MUTED, gap=14)
         else:
-            self.field(ui, row, "name", "Your name", self._name)
-        label, tip = "I have a code", "Be the player that you are on another computer"
-        label, tip = ("Use a name", "") if self._code else (label, tip)
+            self.field(ui, row, "name", gettext("Your name"), self._name)
+        label = _SWAP_LABELS[bool(self._code)]
+        tip = "" if self._code else gettext("Be the player that you are on another computer")
         if button(ui, "redeem", swap.centred(h=theme.SMALL_CONTROL), label, finish=QUIET, tip=tip):
             self._code = None if self._code else TextField(hint=CODE_HINT, wants_focus=True)
 
     def _draw_nearby(self, ui: Ui, column: Rect) -> None:
-        caption(ui, column, "On this network")
+        caption(ui, column, gettext("On this network"))
         for number, found in enumerate(self._nearby or ()):
             label, icon = (
                 f"{found.name} · {found.address.server}",
@@ -109,21 +118,21 @@ class JoinForm(Form):
             if button(ui, f"nearby:{number}", column.cut_top(36, 6), label, icon):
                 self._join(found.address.invite)
         row = column.cut_top(36, 14)
-        if button(
-            ui, "search", row.cut_left(112, 12), "Search", "search", enabled=not self._searching
-        ):
+        label = gettext("Search")
+        cell = row.cut_left(max(112, button_width(ui, label, "search")), 12)
+        if button(ui, "search", cell, label, "search", enabled=not self._searching):
             self._searching, self.fault = True, ""
             self._context.fetch(search, self._found, self._not_found)
         if self._searching:
             spinner(ui, row.cut_left(18).centre, 8)
         elif self._nearby == []:
-            ui.paint.text(row, "No server announces itself.", theme.SMALL, theme.MUTED)
+            ui.paint.text(row, gettext("No server announces itself."), theme.SMALL, theme.MUTED)
 
     def _found(self, nearby: list[LanServer]) -> None:
         self._searching, self._nearby = False, nearby
 
     def _not_found(self, error: PlayhallError) -> None:
-        self._searching, self.fault = False, str(error)
+        self._searching, self.fault = False, error.translatable
 
     def _join(self, address: str) -> None:
         self._address.text = address
@@ -132,18 +141,18 @@ class JoinForm(Form):
 
 class NewRoomForm(Form):
     def __init__(self, session: Session) -> None:
-        super().__init__("New room", "Create")
+        super().__init__(gettext("New room"), gettext("Create"))
         self._session = session
         self._games = shared_games(session)
         self._game = next(iter(self._games), "")
         self._select = Select[str]()
-        self._password = TextField(hint="None: the room is listed", secret=True)
+        self._password = TextField(hint=gettext("None: the room is listed"), secret=True)
 
     def fields(self, ui: Ui, column: Rect) -> None:
-        caption(ui, column, "Game")
+        caption(ui, column, gettext("Game"))
         row = column.cut_top(theme.CONTROL, 14)
         self._game = self._select.draw(ui, "game", row, self._games, self._game)
-        self.field(ui, column, "password", "Room password", self._password)
+        self.field(ui, column, "password", gettext("Room password"), self._password)
 
     def submit(self) -> None:
         self._session.ask(Create(self._game, password=password_in(self._password), start=False))
@@ -168,5 +177,10 @@ def save_name(context: AppContext, field: TextField) -> None:
 
 def password_in(field: TextField) -> str | None:
     if len(field.text) > MAX_PASSWORD:
-        raise Invalid("bad_password", f"A password has at most {MAX_PASSWORD} characters.")
+        message = ngettext(
+            "A password has at most {count} character.",
+            "A password has at most {count} characters.",
+            MAX_PASSWORD,
+        )
+        raise Invalid("bad_password", message)
     return field.text or None

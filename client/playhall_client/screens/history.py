@@ -7,21 +7,24 @@ from pathlib import Path
 from typing import NamedTuple
 
 from playhall.errors import PlayhallError
+from playhall.i18n import gettext, pgettext
 from playhall.protocol.messages import Listing, PastMatch
 from playhall.protocol.people import Tally
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.formats import joined
 from playhall_client.look import looks
 from playhall_client.screens.connecting import ConnectingDialog
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.people.achievements import draw_bot_records
 from playhall_client.screens.people.match_rows import Finished, cut_row, draw_finished, draw_title
+from playhall_client.screens.people.words import page_range, side_name
 from playhall_client.screens.tournament.labels import game_title
 from playhall_client.session import embedded
 from playhall_client.session.intents import Enter
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Mention, Ui
-from playhall_client.ui.controls import PLAIN, PRIMARY, button, caption, spinner
+from playhall_client.ui.controls import PLAIN, PRIMARY, button, button_width, caption, spinner
 from playhall_client.ui.dialog import Dialog
 from playhall_client.ui.fields import Select
 from playhall_client.ui.painter import CENTRE
@@ -50,7 +53,7 @@ class _Results:
         self.loading, self.complete = False, not older
 
     def fail(self, error: PlayhallError) -> None:
-        self.complete, self.fault = True, str(error)
+        self.complete, self.fault = True, error.translatable
 
 
 class _History(Dialog):
@@ -72,7 +75,7 @@ class _History(Dialog):
         """Start loading the matches that are older than the match `before`."""
 
     def _draw_game_filter(self, ui: Ui, rect: Rect, games: Mapping[str, str]) -> None:
-        titles: dict[str | None, str] = {None: "All games"}
+        titles: dict[str | None, str] = {None: gettext("All games")}
         titles.update(games.items())
         if (game := self._game_select.draw(ui, "game", rect, titles, self._game)) != self._game:
             self._game, self._results = game, _Results()
@@ -88,7 +91,11 @@ class _History(Dialog):
         if results.fault:
             ui.paint.paragraph(rows, results.fault, colour=theme.RED)
         elif not matches and results.complete:
-            text = "No such match." if filtered else "No match has been finished yet."
+            text = (
+                gettext("No such match.")
+                if filtered
+                else gettext("No match has been finished yet.")
+            )
             ui.paint.text(rows.cut_top(60), text, colour=theme.MUTED, align=CENTRE)
         elif not matches:
             spinner(ui, rows.cut_top(60).centre)
@@ -100,15 +107,15 @@ class _History(Dialog):
 
     def _draw_pager(self, ui: Ui, row: Rect, results: _Results) -> None:
         first, count = results.first_shown, len(results.matches)
-        for name, cell, icon, to in (
-            ("newer", row.cut_left(40), "chevron-left", first - PAGE_MATCHES),
-            ("older", row.cut_right(40), "chevron-right", first + PAGE_MATCHES),
+        newer, older = gettext("Newer matches"), gettext("Older matches")
+        for name, tip, cell, icon, to in (
+            ("newer", newer, row.cut_left(40), "chevron-left", first - PAGE_MATCHES),
+            ("older", older, row.cut_right(40), "chevron-right", first + PAGE_MATCHES),
         ):
-            tip = f"{name.title()} matches"
             if button(ui, name, cell, icon=icon, enabled=0 <= to < count, tip=tip, eager=True):
                 results.first_shown = to
-        total = f" of {count}" if results.complete else ""
-        text = f"{first + 1}–{min(first + PAGE_MATCHES, count)}{total}"
+        last = min(first + PAGE_MATCHES, count)
+        text = page_range(first + 1, last, count) if results.complete else f"{first + 1}–{last}"
         ui.paint.text(row, text, theme.SMALL, theme.MUTED, CENTRE)
 
 
@@ -116,12 +123,12 @@ class HallHistory(_History):
     """A hall's past matches: everyone's, or at first only those of the player `whose`."""
 
     def __init__(self, context: AppContext, session: Session, whose: Mention | None = None) -> None:
-        super().__init__(context, "Past matches")
+        super().__init__(context, gettext("Past matches"))
         self._session, self._player = session, whose.player if whose else None
         self._player_select = Select[str | None]()
-        self._players: dict[str | None, str] = {None: "All players"}
+        self._players: dict[str | None, str] = {None: gettext("All players")}
         """Those who can be chosen: whoever is online, or is in a match that has been loaded."""
-        self._players[session.welcome.player] = "Your matches"
+        self._players[session.welcome.player] = gettext("Your matches")
         for person in [*filter(None, [whose]), *(session.lobby.people if session.lobby else ())]:
             self._players.setdefault(person.player, person.name)
 
@@ -154,7 +161,7 @@ class OfflineHistory(_History):
     """The offline matches to continue, the record against each bot, and the finished matches."""
 
     def __init__(self, context: AppContext, saved: embedded.SavedMatches) -> None:
-        super().__init__(context, "Your offline matches")
+        super().__init__(context, gettext("Your offline matches"))
         self._unfinished = reopenable(context, saved.unfinished)
         self._tournaments = reopenable(context, saved.tournaments)
         self._any_finished = bool(saved.finished)
@@ -164,25 +171,33 @@ class OfflineHistory(_History):
         context.fetch(embedded.read_bot_records, self._records.update)
 
     def content(self, ui: Ui, column: Rect) -> None:
-        for title, label, finish, saved in (
-            ("Unfinished", "Continue", PRIMARY, self._unfinished),
-            ("Tournaments", "Open", PLAIN, self._tournaments),
+        for name, title, label, finish, saved in (
+            (
+                "continue",
+                pgettext("matches", "Unfinished"),
+                gettext("Continue"),
+                PRIMARY,
+                self._unfinished,
+            ),
+            ("open", gettext("Tournaments"), pgettext("verb", "Open"), PLAIN, self._tournaments),
         ):
             if saved:
                 caption(ui, column, title)
             for number, (listing, resume) in enumerate(saved):
                 row = cut_row(ui, column, listing.game)
-                place = row.cut_right(96, 6).centred(h=32)
-                if button(ui, f"{label.lower()}:{number}", place, label, finish=finish):
+                width = max(96, button_width(ui, label, style=theme.SMALL_STRONG))
+                place = row.cut_right(width, 6).centred(h=32)
+                if button(ui, f"{name}:{number}", place, label, finish=finish):
                     resume()
                 draw_title(ui, row, listing.game)
-                ui.paint.text(row, ", ".join(listing.names), theme.SMALL, theme.MUTED)
+                names = joined(", ", (side_name(listing.game, each) for each in listing.names))
+                ui.paint.text(row, names, theme.SMALL, theme.MUTED)
             column.cut_top(8 * bool(saved))
         draw_bot_records(ui, column, self._records)
         if self._any_finished:
             row = column.cut_top(theme.SMALL_CONTROL, theme.GAP)
             self._draw_game_filter(ui, row.cut_right(200), {k: game_title(k) for k in looks()})
-            caption(ui, row.moved(0, 12), "Finished")
+            caption(ui, row.moved(0, 12), pgettext("matches", "Finished"))
             self._draw_page(ui, column, filtered=bool(self._game))
 
     def _load(self, results: _Results, before: str | None) -> None:

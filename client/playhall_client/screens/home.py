@@ -2,6 +2,7 @@
 
 from playhall.catalog import find_game
 from playhall.game import AnyGame
+from playhall.i18n import gettext, ngettext
 from playhall.protocol.requests import CreateTournament
 from playhall_client.base.colour import WHITE
 from playhall_client.base.rect import Rect
@@ -17,6 +18,7 @@ from playhall_client.screens.notices import Choice, Help, Notice
 from playhall_client.screens.screen import Screen, page, poster
 from playhall_client.screens.settings import SettingsForm
 from playhall_client.screens.tournament.form import TournamentForm
+from playhall_client.screens.tournament.labels import tournament_title
 from playhall_client.session.embedded import OfflineServer, SavedMatches, read_saved_matches
 from playhall_client.session.intents import Create, OpenWorld, Organise, against_bots, all_bots
 from playhall_client.ui import theme
@@ -31,6 +33,7 @@ from playhall_client.ui.controls import (
     pill,
 )
 
+_HOW_TO_PLAY = gettext("How to play")
 _BUTTON = 46
 _CARD_WIDTH = 200
 _HERO_HEIGHT, _LOWEST_CARD = 364, 76
@@ -56,9 +59,11 @@ class HomeScreen(Screen):
         self._context.fetch(read_saved_matches, on_loaded)
 
     def back(self) -> None:
-        choices = [Choice("Stay"), Choice("Quit", self._context.quit, PRIMARY)]
+        choices = [Choice(gettext("Stay")), Choice(gettext("Quit"), self._context.quit, PRIMARY)]
         self._context.show(
-            Notice("Quit Playhall?", "Your settings and matches are saved.", choices)
+            Notice(
+                gettext("Quit Playhall?"), gettext("Your settings and matches are saved."), choices
+            )
         )
 
     def draw(self, ui: Ui, stage: Stage) -> None:
@@ -85,7 +90,11 @@ class HomeScreen(Screen):
         name = "" if ui.narrow else context.name
         width = min(button_width(ui, name, "settings"), 240) if name else theme.CONTROL
         settings = row.cut_right(width, theme.GAP).centred(h=theme.CONTROL)
-        joining, past = ("Join", "") if ui.narrow else ("Join a server", "Your matches")
+        joining, past = (
+            (gettext("Join"), "")
+            if ui.narrow
+            else (gettext("Join a server"), gettext("Your matches"))
+        )
         join = row.cut_right(button_width(ui, joining, "log-in"), theme.GAP).centred(
             h=theme.CONTROL
         )
@@ -97,13 +106,13 @@ class HomeScreen(Screen):
                 cell.centred(h=theme.CONTROL),
                 past,
                 "history",
-                tip="Continue, or watch again",
+                tip=gettext("Continue, or watch again"),
             ):
                 context.show(OfflineHistory(context, self._saved))
         paint.text(row, "Playhall", theme.TITLE)
         if button(ui, "join", join, joining, "log-in"):
             context.show(JoinForm(context))
-        if button(ui, "settings", settings, name, "settings", tip="Settings"):
+        if button(ui, "settings", settings, name, "settings", tip=gettext("Settings")):
             context.show(SettingsForm(context))
 
     def _wide_hero(self, ui: Ui, area: Rect) -> None:
@@ -132,7 +141,7 @@ class HomeScreen(Screen):
     def _describe(self, ui: Ui, column: Rect, style: theme.Style) -> None:
         game, look = self._game, looks()[self._game.key]
         tags = column.cut_top(28, 8)
-        rules = tags.cut_right(button_width(ui, "How to play", "?", theme.SMALL_STRONG) - 12)
+        rules = tags.cut_right(button_width(ui, _HOW_TO_PLAY, "?", theme.SMALL_STRONG) - 12)
         pill(
             ui,
             tags,
@@ -140,7 +149,7 @@ class HomeScreen(Screen):
             theme.ACCENT,
             "users" if game.default_seats else "tv",
         )
-        if button(ui, "help", rules, "How to play", "circle-help", QUIET):
+        if button(ui, "help", rules, _HOW_TO_PLAY, "circle-help", QUIET):
             self._context.show(Help(game.title, look))
         while ui.paint.width(game.title, style) > column.w and style.size > theme.HEADING.size:
             style = style._replace(size=style.size - 2)
@@ -156,10 +165,15 @@ class HomeScreen(Screen):
         )
         latest = None if game.lasting else latest
         if latest and button(
-            ui, "continue", row.cut_left((row.w - 10) / 2, 10), "Continue", "step-forward", PRIMARY
+            ui,
+            "continue",
+            row.cut_left((row.w - 10) / 2, 10),
+            gettext("Continue"),
+            "step-forward",
+            PRIMARY,
         ):
             latest.resume()
-        if button(ui, "play", row, "Play offline", "play", PLAIN if latest else PRIMARY):
+        if button(ui, "play", row, gettext("Play offline"), "play", PLAIN if latest else PRIMARY):
             intent = Create(game.key, against_bots(game), start=False)
             context.show(
                 ConnectingDialog(
@@ -167,9 +181,9 @@ class HomeScreen(Screen):
                 )
             )
         host, watch = column.cut_top(_BUTTON, 10).columns(2, 10)
-        if button(ui, "host", host, "Host a game", "radio-tower"):
+        if button(ui, "host", host, gettext("Host a game"), "radio-tower"):
             context.show(HostForm(context, game.key))
-        if button(ui, "watch", watch, "Watch", "eye"):
+        if button(ui, "watch", watch, gettext("Watch"), "eye"):
             context.show(
                 ConnectingDialog(
                     context,
@@ -182,14 +196,18 @@ class HomeScreen(Screen):
             self._tournaments(ui, column.cut_top(_BUTTON))
 
     def _tournaments(self, ui: Ui, row: Rect) -> None:
-        context, game, label = self._context, self._game, "Tournament"
+        context, game, label = self._context, self._game, gettext("Tournament")
 
         def organise(intent: Organise) -> None:
             context.show(ConnectingDialog(context, OfflineServer(), intent))
 
         if game.competition and game.competition.presets:
-            (preset, title), label = next(iter(game.competition.presets.items())), "Other cups"
-            if button(ui, "cup", row.cut_left((row.w - 10) / 2, 10), title, "trophy"):
+            (preset, title), label = (
+                next(iter(game.competition.presets.items())),
+                gettext("Other cups"),
+            )
+            cell = row.cut_left((row.w - 10) / 2, 10)
+            if button(ui, "cup", cell, tournament_title(title), "trophy"):
                 request = CreateTournament(games=[game.key], preset=preset, break_seconds=None)
                 organise(Organise(request, start=True))
         if button(ui, "tournament", row, label, "globe" if game.competition else "trophy"):
@@ -219,5 +237,7 @@ class HomeScreen(Screen):
 def _player_count_label(game: AnyGame) -> str:
     low, high = game.seat_counts[0], game.seat_counts[-1]
     if not high:
-        return "Plays by itself"
-    return f"{low} players" if low == high else f"{low} to {high} players"
+        return gettext("Plays by itself")
+    if low == high:
+        return ngettext("{count} player", "{count} players", low)
+    return ngettext("{fewest} to {count} player", "{fewest} to {count} players", high, fewest=low)

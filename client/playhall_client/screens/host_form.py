@@ -4,8 +4,10 @@ from functools import partial
 
 from playhall.catalog import find_game
 from playhall.errors import Invalid, quote
+from playhall.i18n import gettext
 from playhall.protocol.address import parse_node
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.formats import joined
 from playhall_client.screens.connecting import ConnectingDialog
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.forms import password_in, save_name
@@ -19,40 +21,48 @@ from playhall_client.ui.controls import toggle
 from playhall_client.ui.fields import TextField
 from playhall_client.ui.form import Form
 
-_STILL_RUNS = "Your hall is running, and friends on this network can join."
+_STILL_RUNS = gettext("Your hall is running, and friends on this network can join.")
 
 
 class HostForm(Form):
     def __init__(self, context: AppContext, game: str) -> None:
-        super().__init__(f"Host {find_game(game).title}", "Open the room")
+        super().__init__(
+            gettext("Host {game}", game=find_game(game).title), gettext("Open the room")
+        )
         self._context, self._game = context, game
         self._name = TextField(context.name)
-        self._password = TextField(hint="None: the room is listed", secret=True)
+        self._password = TextField(hint=gettext("None: the room is listed"), secret=True)
         self._port = TextField(str(context.preferences.port))
         self._public = TextField(context.preferences.public_address)
         self._announce = context.preferences.announce
         self._open_port = context.preferences.open_port
 
     def fields(self, ui: Ui, column: Rect) -> None:
-        note = "The server runs in this window. Friends join with its invite."
+        note = gettext("The server runs in this window. Friends join with its invite.")
         ui.paint.paragraph(column, note, colour=theme.MUTED, gap=16)
-        self.field(ui, column, "name", "Your name", self._name)
-        self.field(ui, column, "password", "Room password", self._password)
-        self._public.hint = "None: the router’s" if self._open_port else "None: this network only"
+        self.field(ui, column, "name", gettext("Your name"), self._name)
+        self.field(ui, column, "password", gettext("Room password"), self._password)
+        self._public.hint = (
+            gettext("None: the router’s") if self._open_port else gettext("None: this network only")
+        )
         row = column.cut_top(theme.CONTROL + 36)
         port = row.cut_right(84, theme.GAP)
-        self.field(ui, row, "public", "Public address", self._public)
-        self.field(ui, port, "port", "Port", self._port)
-        label, note = "Open the port on my router", "Friends on the internet can then join"
+        self.field(ui, row, "public", gettext("Public address"), self._public)
+        self.field(ui, port, "port", gettext("Port"), self._port)
+        label, note = (
+            gettext("Open the port on my router"),
+            gettext("Friends on the internet can then join"),
+        )
         row = column.cut_top(44, 4)
         self._open_port = toggle(ui, "open_port", row, label, self._open_port, note)
-        label, note = "Show on this network", "Players here find it with Search"
+        label, note = gettext("Show on this network"), gettext("Players here find it with Search")
         self._announce = toggle(ui, "announce", column.cut_top(44, 10), label, self._announce, note)
 
     def submit(self) -> None:
         port = self._port.text.strip()
         if not (port.isdecimal() and len(port) <= 5 and int(port) < 1 << 16):
-            raise Invalid("bad_port", f"A port is a number up to 65535, not {quote(port)}.")
+            message = gettext("A port is a number up to 65535, not {text}.", text=quote(port))
+            raise Invalid("bad_port", message)
         intent = Create(self._game, password=password_in(self._password), start=False)
         public = _public_address(self._public)
         save_name(self._context, self._name)
@@ -70,10 +80,11 @@ def _report_router(
     if context.session is not session or not (router := target.router):
         return
     if router.failed and first:
-        context.show(Notice("The port is not open", f"{router.message}\n\n{_STILL_RUNS}"))
+        text = joined("\n\n", [router.message, _STILL_RUNS])
+        context.show(Notice(gettext("The port is not open"), text))
     else:  # A dialog would interrupt a match. Copy invite shows a failure again.
-        advice = " Copy invite has the new address." if router.open and not first else ""
-        context.toasts.add(router.message + advice, bad=not router.open)
+        advice = gettext("Copy invite has the new address.") if router.open and not first else ""
+        context.toasts.add(joined(" ", [router.message, advice]), bad=not router.open)
 
     def changed(has_changed: bool) -> None:
         if has_changed:
@@ -86,7 +97,10 @@ def _public_address(field: TextField) -> str:
     if (text := field.text.strip()) and ((node := parse_node(text)).loopback or node.unspecified):
         raise Invalid(
             "bad_address",
-            f"Nobody else can reach {quote(text)}. Give the name or address that your router or "
-            "VPN has, or leave it empty.",
+            gettext(
+                "Nobody else can reach {address}. Give the name or address that your router or "
+                "VPN has, or leave it empty.",
+                address=quote(text),
+            ),
         )
     return text

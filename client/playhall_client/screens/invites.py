@@ -5,18 +5,25 @@ from contextlib import suppress
 from dataclasses import replace
 
 from playhall.errors import Invalid
+from playhall.i18n import gettext
 from playhall.protocol.address import Address, parse_node
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.formats import joined
 from playhall_client.screens.context import AppContext
 from playhall_client.session.embedded import HostedServer
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PLAIN, PRIMARY, button
+from playhall_client.ui.controls import PLAIN, PRIMARY, button, button_width
 from playhall_client.ui.dialog import Dialog
 
-_UNREACHABLE = "No other computer can reach this hall: it is on no network, or listens only here."
-_NO_PUBLIC_ADDRESS = "For friends elsewhere, tick “Open the port on my router” when you next host."
+_UNREACHABLE = gettext(
+    "No other computer can reach this hall: it is on no network, or listens only here."
+)
+_NO_PUBLIC_ADDRESS = gettext(
+    "For friends elsewhere, tick “Open the port on my router” when you next host."
+)
+_COPY = gettext("Copy")
 
 
 def usable(own: Address, advertised: Sequence[str]) -> list[Address]:
@@ -57,12 +64,16 @@ def copy_invite(context: AppContext, session: Session, code: str | None = None) 
 
 def _copy(context: AppContext, address: Address, *, hosting: bool = False) -> None:
     node = address.nodes[0]
-    who = "Another window" if node.loopback else "Friends on this network" * node.private
-    more = f" {_NO_PUBLIC_ADDRESS}" if hosting and node.private else ""
-    context.toasts.copy(
-        address.invite,
-        f"The invite is copied. {who or 'Friends'} can paste it into Join a server.{more}",
-    )
+    if node.loopback:
+        copied = gettext("The invite is copied. Another window can paste it into Join a server.")
+    elif node.private:
+        copied = gettext(
+            "The invite is copied. Friends on this network can paste it into Join a server."
+        )
+    else:
+        copied = gettext("The invite is copied. Friends can paste it into Join a server.")
+    more = _NO_PUBLIC_ADDRESS if hosting and node.private else ""
+    context.toasts.copy(address.invite, joined(" ", [copied, more]))
 
 
 class _AddressDialog(Dialog):
@@ -72,7 +83,9 @@ class _AddressDialog(Dialog):
         self, context: AppContext, invites: list[Address], own: Address, note: str = ""
     ) -> None:
         """Take a `note` that says why the router's port is not open, if that was asked for."""
-        super().__init__("Who is the invite for?" if invites else "No invite for others")
+        super().__init__(
+            gettext("Who is the invite for?") if invites else gettext("No invite for others")
+        )
         self._context, self._invites, self._own = context, invites, own
         self._note = note
 
@@ -84,19 +97,21 @@ class _AddressDialog(Dialog):
         for number, address in enumerate(self._invites or [self._own]):
             node, row = address.nodes[0], column.cut_top(64, theme.GAP)
             icon, label = (
-                ("monitor", "Another window on this computer")
+                ("monitor", gettext("Another window on this computer"))
                 if node.loopback
-                else ("wifi", "Friends on this network")
+                else ("wifi", gettext("Friends on this network"))
                 if node.private
-                else ("globe", "Friends on the internet")
+                else ("globe", gettext("Friends on the internet"))
             )
             ui.paint.fill(row, theme.WASH, 12)
             row = row.inset(12, 0)
-            copy = row.cut_right(72, theme.GAP).centred(h=theme.CONTROL)
+            copy = row.cut_right(max(72, button_width(ui, _COPY) - 12), theme.GAP).centred(
+                h=theme.CONTROL
+            )
             ui.paint.icon(row.cut_left(24, 12).centre, icon, 22, theme.ACCENT)
             lines = row.centred(h=40)
             ui.paint.text(lines.cut_top(22), label, theme.STRONG)
             ui.paint.text(lines, address.server, theme.SMALL, theme.MUTED)
-            if button(ui, f"copy:{number}", copy, "Copy", finish=PLAIN if number else PRIMARY):
+            if button(ui, f"copy:{number}", copy, _COPY, finish=PLAIN if number else PRIMARY):
                 _copy(self._context, address)
                 self.close()

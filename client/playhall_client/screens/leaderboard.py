@@ -1,10 +1,11 @@
 """The dialog that shows a hall's leaderboard for each game, and the ladder's rules."""
 
 from playhall.errors import PlayhallError
-from playhall.i18n import ngettext
+from playhall.i18n import gettext, ngettext, pgettext
 from playhall.protocol import ladder
 from playhall.protocol.messages import Rung
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.bots import bot_name
 from playhall_client.screens.people.names import draw_name
 from playhall_client.screens.people.words import matches_to_settle
 from playhall_client.session.session import Session
@@ -17,13 +18,29 @@ from playhall_client.ui.painter import CENTRE, RIGHT
 
 ICONS = {"person": "user", "program": "code", "bot": "bot"}
 RULES = (
-    "A rated match counts for you once you and an opponent have both moved. After that, to resign "
-    "or to leave a bot in your seat at the end is a loss.",
-    f"For its first {ladder.PROVISIONAL_MATCHES} matches a rating is provisional (?) and unranked.",
-    "Two people’s second match of a day counts half, their third a third, and so on.",
-    f"A win lifts nobody more than {ladder.MOST_LEAD} above the opponent, nor above "
-    f"{ladder.PROVISIONAL_CEILING} against a provisional one.",
+    gettext(
+        "A rated match counts for you once you and an opponent have both moved. After that, to "
+        "resign or to leave a bot in your seat at the end is a loss."
+    ),
+    ngettext(
+        "For its first {count} match a rating is provisional (?) and unranked.",
+        "For its first {count} matches a rating is provisional (?) and unranked.",
+        ladder.PROVISIONAL_MATCHES,
+    ),
+    gettext("Two people’s second match of a day counts half, their third a third, and so on."),
+    gettext(
+        "A win lifts nobody more than {lead} above the opponent, nor above {ceiling} against a "
+        "provisional one.",
+        lead=ladder.MOST_LEAD,
+        ceiling=ladder.PROVISIONAL_CEILING,
+    ),
 )
+_COLUMNS = (
+    (pgettext("leaderboard", "Rating").upper(), 58),
+    (pgettext("leaderboard", "Won").upper(), 46),
+    (pgettext("leaderboard", "Played").upper(), 44),
+)
+"""Each column's heading and least width, from right to left."""
 _ROW = 38
 _ROWS_SHOWN = 7
 """The list's height in rows. It is fixed, so that the game selector stays under the pointer."""
@@ -37,7 +54,7 @@ class Leaderboard(Dialog):
     width = 560.0
 
     def __init__(self, session: Session) -> None:
-        super().__init__("Leaderboard")
+        super().__init__(gettext("Leaderboard"))
         self._session, self._games = session, rated_games(session)
         self._select = Select[str]()
         self._entries: dict[str, list[Rung]] = {}
@@ -50,21 +67,22 @@ class Leaderboard(Dialog):
         if (game := choose(ui, "board", row, self._games, self._game)) != self._game:
             self._show(game)
         head = column.cut_top(16, 4).inset(10, 0)
-        for label, width in (("RATING", 58), ("WON", 46), ("PLAYED", 54)):
+        widths = [max(least, ui.paint.width(label, theme.CAPTION) + 8) for label, least in _COLUMNS]
+        for (label, _), width in zip(_COLUMNS, widths, strict=True):
             ui.paint.text(head.cut_right(width), label, theme.CAPTION, theme.FAINT, RIGHT)
-        self._draw_entries(ui, column.cut_top(_ROWS_SHOWN * (_ROW + 4), 4))
+        self._draw_entries(ui, column.cut_top(_ROWS_SHOWN * (_ROW + 4), 4), widths)
         ui.paint.text(column.cut_top(24), self._own_place(), theme.SMALL, theme.GOLD, CENTRE)
         if self._session.has_people:
             column.cut_top(8)
-            caption(ui, column, "How it works")
+            caption(ui, column, gettext("How it works"))
             for rule in RULES:
                 ui.paint.paragraph(column, rule, theme.TINY, theme.MUTED, gap=5)
 
-    def _draw_entries(self, ui: Ui, area: Rect) -> None:
+    def _draw_entries(self, ui: Ui, area: Rect, widths: list[float]) -> None:
         if (entries := self._entries.get(self._game)) is not None:
             with ui.scroll("rungs", area) as rows:
                 for entry in entries:
-                    self._draw_entry(ui, rows.cut_top(_ROW, 4), entry)
+                    self._draw_entry(ui, rows.cut_top(_ROW, 4), entry, widths)
         elif self._fault:
             ui.paint.paragraph(area, self._fault, colour=theme.RED)
         else:
@@ -76,14 +94,14 @@ class Leaderboard(Dialog):
             return ""
         own = next((each for each in entries if each.player == self._session.welcome.player), None)
         if own is None:
-            return "Finish a rated match to get your rating."
+            return gettext("Finish a rated match to get your rating.")
         if own.provisional:
             return ngettext(
                 "Play {count} more match to settle your rating.",
                 "Play {count} more matches to settle your rating.",
                 matches_to_settle(own.played),
             )
-        return f"Your rank is {own.rank}."
+        return gettext("Your rank is {rank}.", rank=own.rank)
 
     def _show(self, game: str) -> None:
         self._game, self._fault = game, ""
@@ -94,9 +112,9 @@ class Leaderboard(Dialog):
         )
 
     def _fail(self, error: PlayhallError) -> None:
-        self._fault = str(error)
+        self._fault = error.translatable
 
-    def _draw_entry(self, ui: Ui, rect: Rect, entry: Rung) -> None:
+    def _draw_entry(self, ui: Ui, rect: Rect, entry: Rung, widths: list[float]) -> None:
         paint, you = ui.paint, entry.player == self._session.welcome.player
         paint.fill(rect, theme.ACCENT.faded(0.14) if you else theme.WASH, theme.RADIUS)
         row, ink = rect.inset(10, 0), theme.LAVENDER if entry.kind == "bot" else theme.INK
@@ -105,12 +123,16 @@ class Leaderboard(Dialog):
         paint.icon(row.cut_left(18, 8).centre, ICONS[entry.kind], 16, ink.faded(0.75))
         points = f"{entry.rating}?" if entry.provisional else str(entry.rating)
         weight = theme.MUTED if entry.provisional else theme.INK
-        paint.text(row.cut_right(58), points, theme.STRONG, weight, RIGHT)
-        paint.text(row.cut_right(46), str(entry.won), colour=theme.MUTED, align=RIGHT)
-        paint.text(row.cut_right(44, 4), str(entry.played), colour=theme.MUTED, align=RIGHT)
+        rating, won, played = map(row.cut_right, widths)
+        paint.text(rating, points, theme.STRONG, weight, RIGHT)
+        paint.text(won, str(entry.won), colour=theme.MUTED, align=RIGHT)
+        paint.text(played, str(entry.played), colour=theme.MUTED, align=RIGHT)
         style = theme.STRONG if you else theme.BODY
-        draw_name(ui, "rung", row, entry.player, entry.name, style, ink)
+        name = bot_name(entry.player) if entry.kind == "bot" else entry.name
+        draw_name(ui, "rung", row, entry.player, name, style, ink)
         row.cut_left(8)
-        for label in ["Bot"] * (entry.kind == "program") + ["Unranked"] * entry.provisional:
+        for label in [gettext("Bot")] * (entry.kind == "program") + [
+            gettext("Unranked")
+        ] * entry.provisional:
             if pill_width(ui, label) <= row.w:
                 pill(ui, row, label)

@@ -3,8 +3,10 @@
 from functools import partial
 
 from playhall.catalog import find_game
+from playhall.i18n import gettext
 from playhall_client.base.rect import Rect
 from playhall_client.gl.renderer import Stage
+from playhall_client.i18n.formats import joined, number
 from playhall_client.scenes.backdrop import draw_backdrop
 from playhall_client.screens.confirm_leave import warn_of_guests
 from playhall_client.screens.connecting import enter_room
@@ -34,13 +36,14 @@ from playhall_client.ui.controls import (
 from playhall_client.ui.fields import TextField
 
 _SIDE = 320
+_CODE_ENTRY = 240
 
 
 class LobbyScreen(Screen):
     def __init__(self, context: AppContext, session: Session) -> None:
         self._context, self._session = context, session
         self._chat = ChatBox(partial(session.say, None))
-        self._code = TextField(hint="Room code")
+        self._code = TextField(hint=gettext("Room code"))
         self._tab = "rooms"
         self._room_list = RoomList(context, session)
 
@@ -48,8 +51,9 @@ class LobbyScreen(Screen):
     def title(self) -> str:
         session = self._session
         own = session.lobby.own if session.lobby else ()
-        turn = "Your turn – " * any(room.to_move == session.welcome.player for room in own)
-        return f"{turn}{session.target.title} – Playhall"
+        your_turn = any(room.to_move == session.welcome.player for room in own)
+        turn = gettext("Your turn") if your_turn else ""
+        return joined(" – ", [turn, session.target.title, "Playhall"])
 
     def leave(self) -> None:
         if self._context.session is self._session:
@@ -68,8 +72,10 @@ class LobbyScreen(Screen):
             self._people(ui, side.cut_top(side.h * 0.38, theme.MARGIN))
             chat_panel(ui, side, session.lobby_log.talk(), self._chat)
             return
-        online = f"Online ({session.lobby.online})" if session.lobby else "Online"
-        tabs = {"rooms": "Rooms", "people": online, "chat": "Chat"}
+        online = gettext("Online")
+        if session.lobby:
+            online = gettext("Online ({players})", players=number(session.lobby.online))
+        tabs = {"rooms": gettext("Rooms"), "people": online, "chat": gettext("Chat")}
         self._tab = segments(ui, "tab", area.cut_top(theme.CONTROL, theme.MARGIN), tabs, self._tab)
         if self._tab == "rooms":
             self._rooms(ui, area)
@@ -79,36 +85,39 @@ class LobbyScreen(Screen):
             chat_panel(ui, area, session.lobby_log.talk(), self._chat)
 
     def _header(self, ui: Ui, row: Rect) -> None:
-        session, label = self._session, "" if ui.narrow else "Copy invite"
+        session, label = self._session, "" if ui.narrow else gettext("Copy invite")
         invite = row.cut_right(
             button_width(ui, label, "link") if label else theme.CONTROL, theme.GAP
         )
-        past = "" if ui.narrow else "Past matches"
+        past = "" if ui.narrow else gettext("Past matches")
         cell = row.cut_right(
             button_width(ui, past, "history") if past else theme.CONTROL, theme.GAP
         )
-        if button(ui, "history", cell.centred(h=theme.CONTROL), past, "history", tip="Replays"):
+        if button(
+            ui, "history", cell.centred(h=theme.CONTROL), past, "history", tip=gettext("Replays")
+        ):
             self._context.show(HallHistory(self._context, session))
         if rated_games(session):
-            board = "" if ui.narrow else "Leaderboard"
+            board = "" if ui.narrow else gettext("Leaderboard")
             width = button_width(ui, board, "trophy") if board else theme.CONTROL
             cell = row.cut_right(width, theme.GAP).centred(h=theme.CONTROL)
-            if button(ui, "leaderboard", cell, board, "medal", tip="Ratings"):
+            if button(ui, "leaderboard", cell, board, "medal", tip=gettext("Ratings")):
                 self._context.show(Leaderboard(session))
-        if heading(ui, row, "Lobby", ""):
+        if heading(ui, row, gettext("Lobby"), ""):
             self.back()
         line, you = row.cut_bottom(18), session.welcome
         ink = theme.ACCENT if ui.names_open else theme.MUTED
         draw_name(ui, "you", line, you.player, you.name, theme.SMALL, ink)
         if line.w > 40:
-            ui.paint.text(line, f" at {session.target.title}", theme.SMALL, theme.MUTED)
+            line.cut_left(ui.paint.text(line, " · ", theme.SMALL, theme.MUTED))
+            ui.paint.text(line, session.target.title, theme.SMALL, theme.MUTED)
         if button(
             ui,
             "invite",
             invite.centred(h=theme.CONTROL),
             label,
             "link",
-            tip="Copy an invite to this hall",
+            tip=gettext("Copy an invite to this hall"),
         ):
             copy_invite(self._context, session)
 
@@ -119,20 +128,24 @@ class LobbyScreen(Screen):
         self._room_list.draw(ui, inside)
 
     def _tools(self, ui: Ui, row: Rect) -> None:
-        new = row.cut_right(button_width(ui, "New room", "plus"), theme.GAP)
+        new = row.cut_right(button_width(ui, gettext("New room"), "plus"), theme.GAP)
         if "tournaments" in self._session.welcome.features:
             self._new_tournament(ui, row)
-        entry = row.cut_left(min(row.w, 240))
+        entry = row.cut_left(min(row.w, _CODE_ENTRY))
         go = entry.cut_right(theme.CONTROL, 6)
         entered, code = self._code.draw(ui, "code", entry), self._code.text.strip()
-        pressed = button(ui, "go", go, icon="arrow-right", enabled=bool(code), tip="Enter the room")
+        pressed = button(
+            ui, "go", go, icon="arrow-right", enabled=bool(code), tip=gettext("Enter the room")
+        )
         if code and (entered or pressed):
             enter_room(self._context, self._session, Enter(code))
-        if button(ui, "new", new, "New room", "plus", PRIMARY):
+        if button(ui, "new", new, gettext("New room"), "plus", PRIMARY):
             self._context.show(NewRoomForm(self._session))
 
     def _new_tournament(self, ui: Ui, row: Rect) -> None:
-        session, label = self._session, "New tournament" if row.w > 440 else ""
+        session, label = self._session, gettext("New tournament")
+        if row.w < button_width(ui, label, "trophy") + _CODE_ENTRY + theme.GAP:
+            label = ""
         games = [key for key in shared_games(session) if find_game(key).has_tournaments]
         width = button_width(ui, label, "trophy") if label else theme.CONTROL
         if games and button(
@@ -141,13 +154,15 @@ class LobbyScreen(Screen):
             row.cut_right(width, theme.GAP),
             label,
             "trophy",
-            tip="Organise a tournament",
+            tip=gettext("Organise a tournament"),
         ):
             self._context.show(TournamentForm(games, None, session.ask, online=True))
 
     def _people(self, ui: Ui, rect: Rect) -> None:
         inside, lobby = ui.panel(rect), self._session.lobby
-        caption(ui, inside, f"Online  {lobby.online}" if lobby else "Online")
+        caption(
+            ui, inside, joined("  ", [gettext("Online"), number(lobby.online) if lobby else ""])
+        )
         with ui.scroll("people", inside) as column:
             for person in lobby.people if lobby else ():
                 if ui.visible(row := column.cut_top(30)):

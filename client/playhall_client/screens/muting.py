@@ -1,5 +1,6 @@
 """The button beside a person's name that hides their chat from this player."""
 
+from playhall.i18n import gettext
 from playhall_client.base.rect import Rect
 from playhall_client.screens.context import AppContext
 from playhall_client.ui.context import Ui
@@ -17,6 +18,6 @@ def mute_button(ui: Ui, context: AppContext, row: Rect, player: str, name: str) 
         row.cut_right(row.h, 4),
         icon="volume-x" if muted else "volume-2",
         finish=DANGER if muted else QUIET,
-        tip=f"Unmute {name}" if muted else f"Mute {name}",
+        tip=gettext("Unmute {name}", name=name) if muted else gettext("Mute {name}", name=name),
     ):
         context.toggle_mute(player)

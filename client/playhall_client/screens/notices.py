@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from playhall.i18n import gettext, pgettext
 from playhall.protocol.limits import MAX_PASSWORD
 from playhall_client.base.rect import Rect
 from playhall_client.look import Look
+from playhall_client.screens.screen import button_cells
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import PLAIN, PRIMARY, ButtonStyle, button
@@ -13,9 +15,11 @@ from playhall_client.ui.dialog import Dialog
 from playhall_client.ui.fields import TextField
 
 GENERAL_HELP = (
-    "Anywhere",
-    "Esc leads back. F11 fills the screen. T starts a chat line, and F5 to F9 each say a "
-    "phrase. Tab and the arrow keys move between controls, and Enter presses one.",
+    gettext("Anywhere"),
+    gettext(
+        "Esc leads back. F11 fills the screen. T starts a chat line, and F5 to F9 each say a "
+        "phrase. Tab and the arrow keys move between controls, and Enter presses one."
+    ),
 )
 
 
@@ -26,7 +30,7 @@ class Choice(NamedTuple):
     do: Callable[[], object] = lambda: None
     finish: ButtonStyle = PLAIN
     name: str = ""
-    """The widget's name, if that is not the label in lower case."""
+    """The widget's name, if that is not the label's English in lower case."""
 
 
 class Notice(Dialog):
@@ -38,12 +42,12 @@ class Notice(Dialog):
         """Take the text, or a function that returns it, if it may change while it is shown."""
         super().__init__(title)
         self._text = text
-        self._choices = choices or [Choice("OK", finish=PRIMARY)]
+        self._choices = choices or [Choice(gettext("OK"), finish=PRIMARY)]
 
     def content(self, ui: Ui, column: Rect) -> None:
         text = self._text if isinstance(self._text, str) else self._text()
         ui.paint.paragraph(column, text, colour=theme.MUTED, gap=20)
-        cells = column.cut_top(theme.CONTROL).columns(len(self._choices), theme.GAP)
+        cells = button_cells(ui, column, [choice.label for choice in self._choices])
         for cell, choice in zip(cells, self._choices, strict=True):
             name = choice.name or choice.label.lower()
             pressed = button(ui, name, cell, choice.label, finish=choice.finish)
@@ -54,17 +58,18 @@ class Notice(Dialog):
 
 class PasswordPrompt(Dialog):
     def __init__(self, reason: str, on_submit: Callable[[str], object]) -> None:
-        super().__init__("Password")
+        super().__init__(gettext("Password"))
         self._reason = reason
         self._on_submit = on_submit
-        self._field = TextField(hint="Password", secret=True, wants_focus=True)
+        self._field = TextField(hint=gettext("Password"), secret=True, wants_focus=True)
 
     def content(self, ui: Ui, column: Rect) -> None:
         ui.paint.paragraph(column, self._reason, colour=theme.MUTED, gap=14)
         entered = self._field.draw(ui, "password", column.cut_top(theme.CONTROL, 14))
         ready = 0 < len(self._field.text) <= MAX_PASSWORD
         row = column.cut_top(theme.CONTROL)
-        if (button(ui, "enter", row, "Enter", finish=PRIMARY, enabled=ready) or entered) and ready:
+        label = pgettext("password", "Enter")
+        if (button(ui, "enter", row, label, finish=PRIMARY, enabled=ready) or entered) and ready:
             self.close()
             self._on_submit(self._field.text)
 

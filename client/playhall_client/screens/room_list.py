@@ -4,17 +4,19 @@ import math
 import time
 from dataclasses import asdict, dataclass, replace
 
+from playhall.i18n import gettext, ngettext, pgettext
 from playhall.protocol.browsing import RoomQuery, Searchable
 from playhall.protocol.limits import MAX_SEARCH, PAGE_ROOMS
 from playhall.protocol.messages import Listing, RoomPage
 from playhall.protocol.requests import Browse
 from playhall_client.base.colour import Colour
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.formats import joined
 from playhall_client.look import looks
 from playhall_client.screens.connecting import enter_room
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.people.names import draw_names
-from playhall_client.screens.people.words import room_terms, time_left
+from playhall_client.screens.people.words import page_range, room_terms, seat_name, time_left
 from playhall_client.screens.screen import poster
 from playhall_client.screens.tournament.listings import TournamentRows
 from playhall_client.session.intents import Enter
@@ -30,6 +32,8 @@ FEW_ROOMS = 10
 _ROW = 88
 _RESTING_SECONDS = 2.0
 """A pointer that has been still for this long is not about to click, so rows may move under it."""
+_ENTRIES = {"watch": gettext("Watch"), "return": gettext("Return"), "join": gettext("Join")}
+"""The label of each button that enters a room, by its name."""
 _Tag = tuple[str, Colour, str]
 """A pill's label, colour and icon."""
 
@@ -47,7 +51,7 @@ class _Choice:
 class RoomList:
     def __init__(self, context: AppContext, session: Session) -> None:
         self._context, self._session = context, session
-        self._search = TextField(hint="Search by name")
+        self._search = TextField(hint=gettext("Search by name"))
         self._games, self._seats = Select[str | None](), Select[bool]()
         self._tournaments = TournamentRows(context, session)
         self._filters_shown = False
@@ -76,7 +80,9 @@ class RoomList:
         others = [room for room in page.rooms if all(room.code != each.code for each in own)]
         if not (own or others or tournaments):
             empty = (
-                "No rooms yet. Make the first." if self._choice == _Choice() else "No such room."
+                gettext("No rooms yet. Make the first.")
+                if self._choice == _Choice()
+                else gettext("No such room.")
             )
             ui.paint.text(area, empty, colour=theme.MUTED, align=CENTRE)
             return
@@ -88,12 +94,12 @@ class RoomList:
         ui.restless |= not self._tournaments.settled
         with ui.scroll(self._list_name, area) as column:
             if own:
-                caption(ui, column, "Your matches")
+                caption(ui, column, gettext("Your matches"))
             for listing in own:
                 self._room(ui, column, listing)
             if own and (others or tournaments):
                 column.cut_top(6)
-                caption(ui, column, "In the hall")
+                caption(ui, column, gettext("In the hall"))
             if tournaments:
                 self._tournaments.draw(ui, column)
             for listing in others:
@@ -124,9 +130,9 @@ class RoomList:
         )
         games, seats = lists.columns(2, theme.GAP)
         self._search.draw(ui, "search", row)
-        titles: dict[str | None, str] = {None: "All games"}
+        titles: dict[str | None, str] = {None: gettext("All games")}
         titles |= {game.key: game.title for game in self._session.welcome.games}
-        kinds = {False: "All rooms", True: "With a free seat"}
+        kinds = {False: gettext("All rooms"), True: gettext("With a free seat")}
         chosen = _Choice(
             self._games.draw(ui, "game", games, titles, choice.game),
             self._seats.draw(ui, "seats", seats, kinds, choice.open_seats),
@@ -138,14 +144,19 @@ class RoomList:
     def _pager(self, ui: Ui, row: Rect, total: int) -> None:
         offset, middle = self._choice.offset, row.centred(w=260)
         back, on = middle.cut_left(40), middle.cut_right(40)
-        text = f"{offset + 1:,}–{min(offset + PAGE_ROOMS, total):,} of {total:,}"
+        text = page_range(offset + 1, min(offset + PAGE_ROOMS, total), total)
         ui.paint.text(middle, text, theme.SMALL, theme.MUTED, align=CENTRE)
         if button(
-            ui, "previous", back, icon="chevron-left", enabled=offset > 0, tip="Previous page"
+            ui,
+            "previous",
+            back,
+            icon="chevron-left",
+            enabled=offset > 0,
+            tip=gettext("Previous page"),
         ):
             offset -= PAGE_ROOMS
         more = offset + PAGE_ROOMS < total
-        if button(ui, "next", on, icon="chevron-right", enabled=more, tip="Next page"):
+        if button(ui, "next", on, icon="chevron-right", enabled=more, tip=gettext("Next page")):
             offset += PAGE_ROOMS
         last_page = max(total - 1, 0) // PAGE_ROOMS * PAGE_ROOMS  # Rooms may have closed.
         if (offset := min(offset, last_page)) != self._choice.offset:
@@ -184,46 +195,52 @@ class RoomList:
             return list(zip(listing.players, listing.names, strict=True))
         online = self._session.lobby.people if self._session.lobby else ()
         ids = {each.name: each.player for each in online if each.player in listing.players}
-        return [(ids.get(name), name) for name in listing.names]
+        return [
+            (ids.get(name), seat_name(listing.game, ids.get(name), name)) for name in listing.names
+        ]
 
     def _tags(self, listing: Listing) -> list[_Tag]:
         """Return a room's pills. The most important are first, since the last may not fit."""
         you, free = self._session.welcome.player, listing.open_seats
         left = time_left(listing.turn_ends - time.time()) if listing.turn_ends else ""
         if listing.exhibition:
-            state = ("Exhibition", theme.LAVENDER, "tv")
+            state = (gettext("Exhibition"), theme.LAVENDER, "tv")
         elif listing.replay:
-            state = ("Watching a replay", theme.LAVENDER, "film")
+            state = (gettext("Watching a replay"), theme.LAVENDER, "film")
         elif listing.to_move == you:
-            state = (f"Your move, {left}" if left else "Your move", theme.ACCENT, "timer")
+            state = (joined(", ", [gettext("Your move"), left]), theme.ACCENT, "timer")
         elif listing.to_move and you in listing.players:
-            state = (f"Their move, {left}" if left else "Their move", theme.MUTED, "hourglass")
+            state = (joined(", ", [gettext("Their move"), left]), theme.MUTED, "hourglass")
         elif listing.phase == "playing":
-            state = ("Playing", theme.GOLD, "swords")
+            state = (pgettext("room", "Playing"), theme.GOLD, "swords")
         elif listing.invited:
-            state = ("Challenge", theme.MUTED, "swords")
+            state = (pgettext("noun", "Challenge"), theme.MUTED, "swords")
         elif free:
-            state = ("1 seat free" if free == 1 else f"{free} seats free", theme.ACCENT, "")
+            state = (ngettext("{count} seat free", "{count} seats free", free), theme.ACCENT, "")
         else:
-            state = ("Between matches", theme.MUTED, "")
+            state = (gettext("Between matches"), theme.MUTED, "")
         return [
             state,
-            *[("Seeded", theme.RED, "dices")] * listing.seeded,
-            *[("Private", theme.MUTED, "lock")] * listing.private,
-            *[("Quick play", theme.MUTED, "zap")] * listing.quick,
+            *[(gettext("Seeded"), theme.RED, "dices")] * listing.seeded,
+            *[(gettext("Private"), theme.MUTED, "lock")] * listing.private,
+            *[(gettext("Quick play"), theme.MUTED, "zap")] * listing.quick,
             *[(str(listing.spectators), theme.MUTED, "eye")] * bool(listing.spectators),
         ]
 
     def _entry_buttons(self, ui: Ui, row: Rect, listing: Listing) -> None:
         """Draw a room's buttons, cut off the right of the row. A narrow window stacks them."""
-        buttons = [("Watch", False)]
+        buttons = [("watch", False)]
         if self._session.welcome.player in listing.players:
-            buttons = [("Return", True)]
+            buttons = [("return", True)]
         elif listing.open_seats and listing.invited in (None, self._session.welcome.player):
-            buttons.append(("Join", True))
-        stack = row.cut_right(84, theme.GAP).centred(h=38 * len(buttons) - 6) if ui.narrow else None
-        for label, seat in reversed(buttons):
-            rect = stack.cut_top(32, 6) if stack else row.cut_right(96, theme.GAP).centred(h=40)
-            name = f"{label.lower()}:{listing.code}"
-            if button(ui, name, rect, label, finish=PRIMARY if seat else PLAIN):
+            buttons.append(("join", True))
+        style, least = (theme.SMALL_STRONG, 84) if ui.narrow else (theme.STRONG, 96)
+        width = max(least, *(ui.paint.width(_ENTRIES[name], style) + 16 for name, _ in buttons))
+        stack = (
+            row.cut_right(width, theme.GAP).centred(h=38 * len(buttons) - 6) if ui.narrow else None
+        )
+        for name, seat in reversed(buttons):
+            rect = stack.cut_top(32, 6) if stack else row.cut_right(width, theme.GAP).centred(h=40)
+            finish = PRIMARY if seat else PLAIN
+            if button(ui, f"{name}:{listing.code}", rect, _ENTRIES[name], finish=finish):
                 enter_room(self._context, self._session, Enter(listing.code, seat))

@@ -1,7 +1,9 @@
 """The base class of screens, and the drawing functions that several screens share."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
+from playhall.i18n import gettext
 from playhall_client.base.rect import Rect
 from playhall_client.gl.renderer import Stage
 from playhall_client.look import Look
@@ -10,6 +12,7 @@ from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import QUIET, button
 
 MAX_PAGE_WIDTH = 1240
+_LABEL_MARGINS = 14
 
 
 class Screen(ABC):
@@ -55,7 +58,24 @@ def heading(ui: Ui, row: Rect, title: str, subtitle: str) -> bool:
     lines = row.centred(h=44)
     ui.paint.text(lines.cut_top(26), title, theme.TITLE._replace(size=24))
     ui.paint.text(lines, subtitle, theme.SMALL, theme.MUTED)
-    return button(ui, "back", back, icon="arrow-left", finish=QUIET, tip="Back (Esc)")
+    return button(ui, "back", back, icon="arrow-left", finish=QUIET, tip=gettext("Back (Esc)"))
+
+
+def button_cells(ui: Ui, column: Rect, labels: Sequence[str]) -> list[Rect]:
+    """Cut a rectangle for each of some buttons off the top of the column.
+
+    They share a row, in equal parts if their labels allow. If a row is too short, they are stacked.
+    """
+    widths = [ui.paint.width(label, theme.STRONG) + _LABEL_MARGINS for label in labels]
+    row = column.cut_top(theme.CONTROL)
+    room = row.w - theme.GAP * (len(labels) - 1)
+    if max(widths) * len(labels) <= room:
+        return list(row.columns(len(labels), theme.GAP))
+    if (spare := (room - sum(widths)) / len(labels)) >= 0:
+        return [row.cut_left(width + spare, theme.GAP) for width in widths]
+    step = theme.CONTROL + theme.GAP
+    column.cut_top(step * (len(labels) - 1))
+    return [row.moved(0, step * place) for place in range(len(labels))]
 
 
 def poster(ui: Ui, rect: Rect, look: Look | None, radius: float = theme.RADIUS) -> None:

@@ -5,15 +5,16 @@ from functools import partial
 
 from playhall.catalog import find_game
 from playhall.errors import ErrorCode, Refused
+from playhall.i18n import gettext, ngettext
 from playhall.protocol.ladder import SLOW_CLOCK
 from playhall.protocol.people import ChallengeInfo
 from playhall.remote import Hall, Room
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.formats import joined
 from playhall_client.scenes.sound import TURN_CHIME
 from playhall_client.screens.confirm_leave import confirm_leave_match
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.forms import shared_games
-from playhall_client.screens.people.names import draw_name
 from playhall_client.screens.people.request_form import RequestForm
 from playhall_client.screens.people.words import duration, terms
 from playhall_client.screens.tournament.labels import game_title
@@ -22,12 +23,14 @@ from playhall_client.ui import theme
 from playhall_client.ui.context import Mention, Ui
 from playhall_client.ui.controls import PRIMARY, button, caption, toggle
 from playhall_client.ui.fields import Select
+from playhall_client.ui.name_link import name_link
 
 LONGER_CLOCKS = (300.0, 600.0, SLOW_CLOCK, 8 * 3600.0, 86400.0)
 GUARD_SECONDS = 0.6
 """A new challenge takes no input for this long, since a click may have been meant for what was
 there before."""
 _WIDEST = 760
+_ACCEPT, _DECLINE = gettext("Accept"), gettext("Decline")
 
 
 def duel_games(session: Session) -> dict[str, str]:
@@ -38,7 +41,9 @@ def duel_games(session: Session) -> dict[str, str]:
 
 class ChallengeForm(RequestForm):
     def __init__(self, context: AppContext, session: Session, other: Mention) -> None:
-        super().__init__(session, f"Challenge {other.name}", "Send the challenge")
+        super().__init__(
+            session, gettext("Challenge {name}", name=other.name), gettext("Send the challenge")
+        )
         self._context, self._other, self._games = context, other, duel_games(session)
         last = session.last_game
         self._game = last if last and last in self._games else next(iter(self._games))
@@ -48,21 +53,21 @@ class ChallengeForm(RequestForm):
         self._game_select, self._clock_select = Select[str](), Select[float | None]()
 
     def fields(self, ui: Ui, column: Rect) -> None:
-        caption(ui, column, "Game")
+        caption(ui, column, gettext("Game"))
         row = column.cut_top(theme.CONTROL, 14)
         self._game = self._game_select.draw(ui, "game", row, self._games, self._game)
         usual = find_game(self._game).turn_seconds
         clocks: dict[float | None, str] = {None: duration(usual)}
         clocks |= {seconds: duration(seconds) for seconds in LONGER_CLOCKS if seconds > usual}
-        caption(ui, column, "Time for a turn")
+        caption(ui, column, gettext("Time for a turn"))
         row, chosen = column.cut_top(theme.CONTROL, 6), self._clock
         chosen = chosen if chosen in clocks else None
         self._clock = self._clock_select.draw(ui, "clock", row, clocks, chosen)
-        note = "With an hour or more, you can come and go between moves."
+        note = gettext("With an hour or more, you can come and go between moves.")
         ui.paint.paragraph(column, note, theme.TINY, theme.MUTED, gap=10)
         if any(game.rated for game in self.session.welcome.games if game.key == self._game):
-            note, row = "Counts for the leaderboard. No hints.", column.cut_top(44, 10)
-            self._rated = toggle(ui, "rated", row, "Rated", self._rated, note)
+            note, row = gettext("Counts for the leaderboard. No hints."), column.cut_top(44, 10)
+            self._rated = toggle(ui, "rated", row, gettext("Rated"), self._rated, note)
 
     def submit(self) -> None:
         player, game, rated = self._other.player, self._game, self._rated
@@ -74,12 +79,13 @@ class ChallengeForm(RequestForm):
             except Refused as refusal:
                 if refusal.code != ErrorCode.NO_PLAYER:
                     raise
-                raise Refused(refusal.code, f"{self._other.name} is no longer online.") from None
+                gone = gettext("{name} is no longer online.", name=self._other.name)
+                raise Refused(refusal.code, gone) from None
 
         def sent(room: Room) -> None:
             self.session.leave_rooms(but=room.code)
             self._context.uncover_room()
-            self._context.toasts.add(f"You have challenged {self._other.name}.")
+            self._context.toasts.add(gettext("You have challenged {name}.", name=self._other.name))
 
         _after_leaving(self._context, self.session, partial(self.send, challenge, sent))
 
@@ -116,29 +122,36 @@ class ChallengeStrip:
         ui.paint.fill(rect.copy().cut_bottom(2), theme.GOLD)
         ui.block(rect)
         row = rect.inset(theme.MARGIN, 0).centred(_WIDEST).moved(0, -1)
-        width = 70 if ui.narrow else 96
-        decline, accept = (row.cut_right(width, 6).centred(h=theme.SMALL_CONTROL) for _ in "da")
+        least = 70 if ui.narrow else 96
+        decline, accept = (
+            row.cut_right(max(least, ui.paint.width(label, theme.SMALL_STRONG) + 16), 6).centred(
+                h=theme.SMALL_CONTROL
+            )
+            for label in (_DECLINE, _ACCEPT)
+        )
         with ui.inert(self._shown_for < GUARD_SECONDS):
             self._describe(ui, row, challenge)
             playable = challenge.game in shared_games(session)
-            if button(ui, "challenge:accept", accept, "Accept", finish=PRIMARY, enabled=playable):
+            if button(ui, "challenge:accept", accept, _ACCEPT, finish=PRIMARY, enabled=playable):
                 _after_leaving(self._context, session, partial(self._accept, session, challenge))
-            if button(ui, "challenge:decline", decline, "Decline"):
+            if button(ui, "challenge:decline", decline, _DECLINE):
                 session.decline(challenge)
 
     def _describe(self, ui: Ui, row: Rect, challenge: ChallengeInfo) -> None:
         paint, more = ui.paint, len(self._waiting) - 1
-        what = game_title(challenge.game) + f" · {more} more waiting" * bool(more and ui.narrow)
-        facts = [what, terms(clock=challenge.clock, rated=challenge.rated)]
-        if not ui.narrow:
+        waiting = ngettext("{count} more waiting", "{count} more waiting", more) if more else ""
+        game = game_title(challenge.game)
+        rules = terms(clock=challenge.clock, rated=challenge.rated)
+        if ui.narrow:
+            facts = [joined(" · ", [game, waiting]), rules]
+        else:
             paint.icon(row.cut_left(24, 12).centre, "swords", 22, theme.GOLD)
-            facts = [" · ".join(facts + [f"{more} more waiting"] * bool(more))]
-        lines = row.centred(h=20 + 17 * len(facts))
-        line, verb = lines.cut_top(20), " challenges you"
-        style = theme.SMALL_STRONG if ui.narrow else theme.STRONG
-        name = line.cut_left(line.w - paint.width(verb, style) - 1)
-        draw_name(ui, "challenger", name, challenge.player, challenge.name, style, theme.GOLD)
-        paint.text(Rect(name.x, line.y, line.right - name.x, line.h), verb, style)
+            facts = [joined(" · ", [game, rules, waiting])]
+        lines, name = row.centred(h=20 + 17 * len(facts)), challenge.name
+        line, style = lines.cut_top(20), theme.SMALL_STRONG if ui.narrow else theme.STRONG
+        width = paint.text(line, gettext("{name} challenges you", name=name), style, theme.GOLD)
+        link = line.cut_left(width).centred(h=style.size + 2)
+        name_link(ui, f"challenger:{name}", link, Mention(challenge.player, name))
         for fact in facts:
             paint.text(lines.cut_top(17), fact, theme.TINY)
 

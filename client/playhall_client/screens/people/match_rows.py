@@ -1,21 +1,22 @@
 """The rows of a list of matches. A finished one has its winner, rating changes and replay."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from playhall.game import winners_of
+from playhall.i18n import gettext, pgettext
 from playhall.protocol.messages import PastMatch
 from playhall.remote import Hall
 from playhall.replay import Replay
 from playhall.review import evaluators
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.formats import date, joined
 from playhall_client.look import looks
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.match_footer import save_replay
 from playhall_client.screens.people.names import draw_name
-from playhall_client.screens.people.words import signed
+from playhall_client.screens.people.words import seat_name, signed
 from playhall_client.screens.replay.forms import WatchTogetherForm
 from playhall_client.screens.screen import poster
 from playhall_client.screens.tournament.labels import game_title
@@ -98,10 +99,10 @@ def draw_finished(ui: Ui, column: Rect, context: AppContext, number: int, match:
     lines = _wrapped(ui, seats, column.w - taken)
     row = cut_row(ui, column, past.game, len(lines))
     buttons = row.cut_right(buttons_width).centred(h=_BUTTON).moved(6, 0)
-    notes = ["Continuation"] * (past.continues_at is not None)
-    notes += ["Draw"] * (not any(seat.won for seat in seats))
-    when = time.strftime("%d %b %H:%M", time.localtime(past.ended))
-    draw_title(ui, row, past.game, " · ".join([*notes, when]))
+    notes = [gettext("Continuation")] * (past.continues_at is not None)
+    notes += [pgettext("result", "Draw")] * (not any(seat.won for seat in seats))
+    when = joined(" ", [date(past.ended, "MMMd"), date(past.ended, "Hm")])
+    draw_title(ui, row, past.game, joined(" · ", [*notes, when]))
     for line in lines:
         rect = row.cut_top(_LINE)
         for seat in line:
@@ -113,18 +114,20 @@ def draw_finished(ui: Ui, column: Rect, context: AppContext, number: int, match:
 
 def _actions(context: AppContext, match: Finished) -> list[_Action]:
     session, fetch = context.session, match.fetch
-    actions = [_Action("replay", "play", "Watch the replay", partial(fetch, context.play_replay))]
+    actions = [
+        _Action("replay", "play", gettext("Watch the replay"), partial(fetch, context.play_replay))
+    ]
     if match.past.game in evaluators():
         review = partial(fetch, partial(context.play_replay, reviewing=True))
-        actions.append(_Action("review", "chart-line", "Review the match", review))
+        actions.append(_Action("review", "chart-line", gettext("Review the match"), review))
     if session and session.shares_replays:
 
         def share() -> None:
             context.show(WatchTogetherForm(context, session, match.past.match))
 
-        actions.append(_Action("together", "users", "Watch together", share))
+        actions.append(_Action("together", "users", gettext("Watch together"), share))
     save = partial(fetch, partial(save_replay, context))
-    return [*actions, _Action("save", "download", "Save the replay", save)]
+    return [*actions, _Action("save", "download", gettext("Save the replay"), save)]
 
 
 def _seats(past: PastMatch) -> list[_Seat]:
@@ -132,7 +135,13 @@ def _seats(past: PastMatch) -> list[_Seat]:
     winners = winners_of(past.result)
     players, gains = dict(enumerate(past.players)), dict(enumerate(c.gain for c in past.changes))
     seats = [
-        _Seat(players.get(n), name, n in winners, f"({score})", gains.get(n))
+        _Seat(
+            players.get(n),
+            seat_name(past.game, players.get(n), name),
+            n in winners,
+            f"({score})",
+            gains.get(n),
+        )
         for n, (name, score) in enumerate(zip(past.names, past.result["score"], strict=False))
     ]
     return sorted(seats, key=lambda seat: not seat.won)

@@ -1,15 +1,17 @@
 """The profile of a player or a bot, which a click on any name opens."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from playhall.errors import ErrorCode, PlayhallError
+from playhall.i18n import gettext, pgettext
 from playhall.protocol.messages import PastMatch
 from playhall.protocol.people import Profile
 from playhall.remote import Hall
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.bots import bot_name
+from playhall_client.i18n.formats import date
 from playhall_client.screens.connecting import name_taken
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.history import HallHistory
@@ -77,11 +79,16 @@ class ProfileDialog(Dialog):
     def _show(self, found: tuple[Profile, list[PastMatch]]) -> None:
         self._profile, matches = found
         self._matches = [Finished.in_hall(self._session, past) for past in matches]
-        self.title = self._session.welcome.name if self._own else self._profile.name
+        if self._profile.kind == "bot":
+            self.title = bot_name(self._profile.player)
+        else:
+            self.title = self._session.welcome.name if self._own else self._profile.name
 
     def _fail(self, error: PlayhallError) -> None:
         gone = error.code == ErrorCode.NO_PLAYER
-        self._fault = "This hall keeps no profile for them." if gone else str(error)
+        self._fault = (
+            gettext("This hall keeps no profile for them.") if gone else error.translatable
+        )
 
     def content(self, ui: Ui, column: Rect) -> None:
         if self._fault:
@@ -100,22 +107,24 @@ class ProfileDialog(Dialog):
     def _draw_status(self, ui: Ui, column: Rect, profile: Profile) -> None:
         row = column.cut_top(24, 12)
         if profile.kind == "bot":
-            pill(ui, row, "The hall’s bot", theme.LAVENDER, "bot")
+            pill(ui, row, gettext("The hall’s bot"), theme.LAVENDER, "bot")
         elif self._own or profile.online:
-            pill(ui, row, "You" if self._own else "Online", theme.ACCENT)
+            pill(ui, row, gettext("You") if self._own else gettext("Online"), theme.ACCENT)
         else:
-            pill(ui, row, "Offline")
+            pill(ui, row, gettext("Offline"))
         if profile.kind == "program":
-            pill(ui, row, "A player’s bot", theme.LAVENDER, "code")
+            pill(ui, row, gettext("A player’s bot"), theme.LAVENDER, "code")
         if profile.since:
-            since = time.strftime("Here since %b %Y", time.localtime(profile.since))
+            since = gettext("Here since {month}", month=date(profile.since, "yMMM"))
             ui.paint.text(row.inset(4, 0), since, theme.SMALL, theme.MUTED)
         if self._own and (note := name_taken(self._session)):
             ui.paint.paragraph(column, note, theme.SMALL, theme.GOLD, gap=12)
 
     def _draw_actions(self, ui: Ui, column: Rect) -> None:
         actions = [] if self._bot else self._own_actions() if self._own else self._other_actions()
-        rows = [actions[:1], actions[1:]] if ui.narrow and len(actions) > 2 else [actions]
+        needed = sum(ui.paint.width(action.label, theme.STRONG) + 24 for action in actions)
+        crowded = needed > column.w or (ui.narrow and len(actions) > 2)
+        rows = [actions[:1], actions[1:]] if crowded else [actions]
         for shown in filter(None, rows):
             row = column.cut_top(theme.CONTROL, theme.GAP)
             shares = [ui.paint.width(action.label, theme.STRONG) + 60 for action in shown]
@@ -131,9 +140,9 @@ class ProfileDialog(Dialog):
         delete = self._opener(partial(confirm_deletion, profile=self))
         remote = isinstance(self._session.target, RemoteServer)
         return [
-            _Action("transfer", "Use on another computer", "monitor-smartphone", transfer),
-            *[_Action("redeem", "I have a code", "key-round", redeem)] * remote,
-            _Action("delete_profile", "Delete profile", "trash-2", delete),
+            _Action("transfer", gettext("Use on another computer"), "monitor-smartphone", transfer),
+            *[_Action("redeem", gettext("I have a code"), "key-round", redeem)] * remote,
+            _Action("delete_profile", gettext("Delete profile"), "trash-2", delete),
         ]
 
     def _other_actions(self) -> list[_Action]:
@@ -143,11 +152,12 @@ class ProfileDialog(Dialog):
         mute = partial(context.toggle_mute, mention.player)
         reachable = bool(self._profile and self._profile.online and duel_games(self._session))
         return [
-            *[_Action("challenge", "Challenge", "swords", challenge, PRIMARY)] * reachable,
-            _Action("mute", "Unmute", "volume-x", mute, DANGER)
+            *[_Action("challenge", pgettext("verb", "Challenge"), "swords", challenge, PRIMARY)]
+            * reachable,
+            _Action("mute", gettext("Unmute"), "volume-x", mute, DANGER)
             if mention.player in context.muted
-            else _Action("mute", "Mute", "volume-2", mute),
-            _Action("report", "Report", "flag", report),
+            else _Action("mute", gettext("Mute"), "volume-2", mute),
+            _Action("report", pgettext("verb", "Report"), "flag", report),
         ]
 
     def _opener(self, dialog: Callable[[AppContext, Session], Dialog]) -> Callable[[], None]:
@@ -155,11 +165,15 @@ class ProfileDialog(Dialog):
 
     def _draw_matches(self, ui: Ui, column: Rect) -> None:
         if self._matches:
-            caption(ui, column, "Recent matches with you" if self._bot else "Recent matches")
+            caption(
+                ui,
+                column,
+                gettext("Recent matches with you") if self._bot else gettext("Recent matches"),
+            )
         for number, match in enumerate(self._matches[:RECENT_MATCHES]):
             draw_finished(ui, column, self._context, number, match)
         if len(self._matches) > RECENT_MATCHES and not self._bot:
             row = column.cut_top(theme.SMALL_CONTROL)
-            if button(ui, "all_matches", row, "All matches", "history", QUIET):
+            if button(ui, "all_matches", row, gettext("All matches"), "history", QUIET):
                 whose = Mention(self.mention.player, self.title)
                 self._context.show(HallHistory(self._context, self._session, whose))

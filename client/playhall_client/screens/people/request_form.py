@@ -27,7 +27,7 @@ class RequestForm(Form):
             then(answer)
 
         def refused(error: PlayhallError) -> None:
-            self._sent, self.fault = False, str(error)
+            self._sent, self.fault = False, error.translatable
 
         if not self._sent:
             self._sent = True

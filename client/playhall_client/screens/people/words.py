@@ -8,7 +8,8 @@ from playhall.protocol.ladder import PROVISIONAL_MATCHES
 from playhall.protocol.messages import Listing
 from playhall.protocol.people import Tally
 from playhall.text import printable
-from playhall_client.i18n.formats import joined
+from playhall_client.i18n.bots import bot_name
+from playhall_client.i18n.formats import joined, number
 from playhall_client.look import looks
 
 _ON, _OFF = gettext("{option}: on"), gettext("{option}: off")
@@ -59,8 +60,13 @@ def room_terms(listing: Listing) -> str:
         if isinstance(value, bool):
             parts.append((_ON if value else _OFF).format(option=option))
         else:
-            parts.append(joined(": ", [option, side_name(listing.game, printable(str(value)))]))
+            parts.append(joined(": ", [option, _value_name(listing.game, printable(str(value)))]))
     return joined(" · ", parts)
+
+
+def _value_name(game: str, value: str) -> str:
+    """Return an option's value, which is a word such as `night` or else the name of a side."""
+    return gettext(value.capitalize()) if value.islower() else side_name(game, value)
 
 
 def side_name(game: str, name: str) -> str:
@@ -68,11 +74,25 @@ def side_name(game: str, name: str) -> str:
     return look.side_name(name) if (look := looks().get(game)) else name
 
 
+def seat_name(game: str, player: str | None, name: str) -> str:
+    """Return the name in a seat. A side's is marked, as is a bot's that is only its level."""
+    if not player:
+        return side_name(game, name)
+    return bot_name(player) if name == f"{player.title()} bot" else name
+
+
 def record(tally: Tally) -> str:
     won, drawn, lost = tally.won, tally.drawn, tally.lost
     if drawn:
         return gettext("{won} won, {drawn} drawn, {lost} lost", won=won, drawn=drawn, lost=lost)
     return gettext("{won} won, {lost} lost", won=won, lost=lost)
+
+
+def page_range(first: int, last: int, total: int) -> str:
+    """Return which rows of a list a page has, such as "1–6 of 12"."""
+    return gettext(
+        "{first}–{last} of {total}", first=number(first), last=number(last), total=number(total)
+    )
 
 
 def signed(gain: int) -> str:
