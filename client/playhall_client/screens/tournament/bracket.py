@@ -3,6 +3,7 @@
 from functools import partial
 from itertools import groupby
 
+from playhall.i18n import gettext
 from playhall.protocol.tournaments import TournamentInfo
 from playhall.tournament import schedule
 from playhall.tournament.bracket import thirds_advancing
@@ -14,6 +15,7 @@ from playhall_client.screens.tournament.labels import (
     draw_entrant,
     link_entrants,
     scores,
+    stage_name,
     went_through,
 )
 from playhall_client.session.followed_tournament import FollowedTournament
@@ -27,7 +29,7 @@ _SIDE = 21
 """The height of one side's line."""
 
 _Column = tuple[str, list[Pairing | None]]
-"""A round's title and its pairings, with `None` for one whose sides are not known yet."""
+"""A round's stage and its pairings, with `None` for one whose sides are not known yet."""
 
 
 class BracketView:
@@ -38,7 +40,7 @@ class BracketView:
     def draw(self, ui: Ui, area: Rect, followed: FollowedTournament) -> None:
         columns = _columns(followed.info)
         if not columns:
-            text = "The knockout follows the groups."
+            text = gettext("The knockout follows the groups.")
             ui.paint.text(area, text, colour=theme.MUTED, align=CENTRE)
             return
         count = min(max(int((area.w + _GAP) // (_LEAST_WIDTH + _GAP)), 1), len(columns))
@@ -49,14 +51,14 @@ class BracketView:
         shown = columns[first : first + count]
         area = area.centred(len(shown) * (_MOST_WIDTH + _GAP))
         head = area.cut_top(theme.SMALL_CONTROL, 6)
-        for (title, _), cell in zip(shown, head.columns(len(shown), _GAP), strict=True):
-            ui.paint.text(cell, title.upper(), theme.CAPTION, theme.FAINT, CENTRE)
-        for name, cell, icon, step in (
-            ("earlier", head.cut_left(head.h), "chevron-left", -1),
-            ("later", head.cut_right(head.h), "chevron-right", 1),
+        for (stage, _), cell in zip(shown, head.columns(len(shown), _GAP), strict=True):
+            ui.paint.text(cell, stage_name(stage).upper(), theme.CAPTION, theme.FAINT, CENTRE)
+        for name, cell, icon, step, tip in (
+            ("earlier", head.cut_left(head.h), "chevron-left", -1, gettext("Earlier rounds")),
+            ("later", head.cut_right(head.h), "chevron-right", 1, gettext("Later rounds")),
         ):
             if 0 <= first + step <= last_first and button(
-                ui, name, cell, icon=icon, tip=f"{name.title()} rounds", eager=True
+                ui, name, cell, icon=icon, tip=tip, eager=True
             ):
                 self._first = first + step
         with ui.scroll(f"bracket:{first}", area, keys=True) as column:
@@ -106,7 +108,8 @@ def _draw_columns(
                 _draw_arrivals(ui, box, followed, shown[index - 1][1][2 * number : 2 * number + 2])
             if third and stage == "final":
                 title = Rect(box.x, box.bottom + 10, box.w, 20)
-                ui.paint.text(title, THIRD_PLACE.upper(), theme.CAPTION, theme.FAINT, CENTRE)
+                text = stage_name(THIRD_PLACE).upper()
+                ui.paint.text(title, text, theme.CAPTION, theme.FAINT, CENTRE)
                 names += _draw_box(ui, box.moved(0, box.h + 32), followed, third)
     return column.y, names
 
@@ -149,5 +152,5 @@ def _draw_box(
             ui.paint.text(line.cut_right(18, 2), score, style, LIVE if live else ink, RIGHT)
         names.append(draw_entrant(ui, line, followed, side, style, ink))
     if len(pairing.sides) == 1:
-        ui.paint.text(lines.inset(21, 0), "Bye", theme.SMALL, theme.FAINT)
+        ui.paint.text(lines.inset(21, 0), gettext("Bye"), theme.SMALL, theme.FAINT)
     return names

@@ -5,11 +5,17 @@ from collections.abc import Callable, Iterable
 from playhall.catalog import find_game
 from playhall.errors import ErrorCode, Invalid
 from playhall.game import AnyGame
+from playhall.i18n import gettext, pgettext
 from playhall.protocol.requests import CreateTournament
 from playhall.tournament.model import Format
 from playhall_client.base.rect import Rect
 from playhall_client.screens.forms import password_in
-from playhall_client.screens.tournament.labels import FORMATS
+from playhall_client.screens.tournament.competitors import PICKED, about
+from playhall_client.screens.tournament.labels import (
+    FORMATS,
+    GAME_NIGHT,
+    tournament_title,
+)
 from playhall_client.session.intents import Organise
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
@@ -21,9 +27,9 @@ PEOPLE_BREAK_SECONDS, CUP_BREAK_SECONDS = 12.0, 30.0
 """The break before each round on a server. Offline, the player begins each round."""
 _NIGHT, _PICKED = "*night", "*picked"
 _NOTES: dict[Format, str] = {
-    "knockout": "Whoever loses is out.",
-    "league": "Everyone plays everyone.",
-    "groups": "Groups of four, and then a knockout.",
+    "knockout": gettext("Whoever loses is out."),
+    "league": gettext("Everyone plays everyone."),
+    "groups": gettext("Groups of four, and then a knockout."),
 }
 
 
@@ -37,45 +43,45 @@ class TournamentForm(Form):
         online: bool,
     ) -> None:
         """Offer those of these games that have tournaments, with `first` chosen."""
-        super().__init__("New tournament", "Create")
+        super().__init__(gettext("New tournament"), gettext("Create"))
         self._organise, self._online = organise, online
         games = [game for game in map(find_game, keys) if game.has_tournaments]
         self._titles = {game.key: game.title for game in games}
         self._night = {game.key: True for game in games if not game.competition}
         if len(self._night) > 1:
-            self._titles[_NIGHT] = "Game night"
+            self._titles[_NIGHT] = GAME_NIGHT
         self._game = first or next(iter(self._titles))
         self._preset = ""
         self._format: Format = "knockout"
         self._best_of, self._select = 1, Select[str]()
-        self._password = TextField(hint="None: it is listed", secret=True)
+        self._password = TextField(hint=gettext("None: it is listed"), secret=True)
 
     def fields(self, ui: Ui, column: Rect) -> None:
-        caption(ui, column, "Game")
+        caption(ui, column, gettext("Game"))
         row = column.cut_top(theme.CONTROL, 14)
         self._game = self._select.draw(ui, "game", row, self._titles, self._game)
         if self._game == _NIGHT:
-            caption(ui, column, "A league in which these games take turns")
+            caption(ui, column, gettext("A league in which these games take turns"))
             for key, on in self._night.items():
                 row = column.cut_top(theme.SMALL_CONTROL, 6)
                 self._night[key] = toggle(ui, f"night:{key}", row, self._titles[key], on)
         elif not self._draw_presets(ui, column, find_game(self._game)):
-            caption(ui, column, "Format")
+            caption(ui, column, pgettext("tournament", "Format"))
             row = column.cut_top(theme.CONTROL, 6)
             self._format = segments(ui, "format", row, FORMATS, self._format)
             ui.paint.text(column.cut_top(18, 12), _NOTES[self._format], theme.SMALL, theme.MUTED)
         if not self._chosen_preset:
             row = column.cut_top(theme.SMALL_CONTROL, 14)
             self._best_of = stepper(ui, "best_of", row.cut_right(104), self._best_of, range(1, 10))
-            ui.paint.text(row, "Each pairing is the best of", theme.STRONG)
+            ui.paint.text(row, gettext("Each pairing is the best of"), theme.STRONG)
         if self._online:
-            self.field(ui, column, "password", "Password", self._password)
+            self.field(ui, column, "password", gettext("Password"), self._password)
 
     def submit(self) -> None:
         night, preset = self._game == _NIGHT, self._chosen_preset
         keys = [key for key, on in self._night.items() if on] if night else [self._game]
         if not keys:
-            raise Invalid(ErrorCode.BAD_TOURNAMENT, "Choose at least one game.")
+            raise Invalid(ErrorCode.BAD_TOURNAMENT, gettext("Choose at least one game."))
         cup = find_game(keys[0]).competition
         pause = CUP_BREAK_SECONDS if cup else PEOPLE_BREAK_SECONDS
         request = CreateTournament(
@@ -99,11 +105,9 @@ class TournamentForm(Form):
         """Draw the choice of a cup, in a game that has any. Return whether a preset is chosen."""
         if not game.competition:
             return False
-        choices = {
-            **game.competition.presets,
-            _PICKED: f"{game.competition.noun.title()}s that you pick",
-        }
-        caption(ui, column, "Cup")
+        choices = {key: tournament_title(title) for key, title in game.competition.presets.items()}
+        choices[_PICKED] = about(game.competition, PICKED)
+        caption(ui, column, gettext("Cup"))
         chosen = self._preset if self._preset in choices else next(iter(choices))
         self._preset = self._select.draw(
             ui, "preset", column.cut_top(theme.CONTROL, 14), choices, chosen

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 
 from playhall.catalog import games
 from playhall.i18n import gettext, pgettext
@@ -10,15 +11,22 @@ from playhall.tournament import summary
 from playhall.tournament.model import FINAL, THIRD_PLACE, Format, Pairing
 from playhall_client.base.colour import WHITE, Colour
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.bots import bot_name
+from playhall_client.i18n.formats import joined
 from playhall_client.look import looks
 from playhall_client.session.followed_tournament import FollowedTournament
 from playhall_client.ui import theme
 from playhall_client.ui.context import Mention, Ui
 from playhall_client.ui.name_link import name_link
 
-FORMATS: dict[Format, str] = {"knockout": "Knockout", "league": "League", "groups": "Groups"}
+FORMATS: dict[Format, str] = {
+    "knockout": gettext("Knockout"),
+    "league": gettext("League"),
+    "groups": gettext("Groups"),
+}
 GAME_NIGHT = gettext("Game night")
 LIVE = theme.GOLD
+_CACHE_SIZE = 1024
 
 DrawnName = tuple[int, Rect]
 """An entrant's number, and where their name was drawn."""
@@ -70,12 +78,38 @@ def game_title(key: str) -> str:
 def round_title(info: TournamentInfo, number: int) -> str:
     last = [pairing for pairing in info.pairings if pairing.round == number][-1]
     if last.knockout:
-        return last.stage.capitalize()
+        return stage_name(last.stage)
     if info.plan.format == "groups":
-        return f"Groups, round {number + 1}"
+        return gettext("Groups, round {number}", number=number + 1)
+    if len(info.plan.games) > 1:
+        return gettext("Round {number}: {game}", number=number + 1, game=game_title(last.game))
     total = info.pairings[-1].round + 1
-    game = f": {game_title(last.game)}" if len(info.plan.games) > 1 else f" of {total}"
-    return f"Round {number + 1}{game}"
+    return pgettext("tournament", "Round {number} of {total}", number=number + 1, total=total)
+
+
+def entrant_name(info: TournamentInfo, number: int) -> str:
+    """Return an entrant's name as it is shown. A person's name is never translated."""
+    entrant = info.entrants[number]
+    if entrant.player:
+        return entrant.name
+    if entrant.level:
+        return _bot_entrant_name(entrant.name, entrant.level)
+    return side_name(info.plan.games[0].game, entrant.name)
+
+
+@lru_cache(_CACHE_SIZE)
+def side_name(game: str, name: str) -> str:
+    """Return the name of one of a game's own competitors, marked for translation."""
+    return look.side_name(name) if (look := looks().get(game)) else name
+
+
+@lru_cache(_CACHE_SIZE)
+def _bot_entrant_name(name: str, level: str) -> str:
+    """Mark the names that a server gives its bots, such as "Hard bot" and "Hard bot 2"."""
+    usual, (stem, _, count) = bot_name(level), name.rpartition(" ")
+    if stem == usual and count.isdecimal():
+        return joined(" ", [usual, count])
+    return usual if name == usual else name
 
 
 def clock(seconds: float) -> str:
@@ -120,7 +154,7 @@ def draw_entrant(
         ui.paint.disc(centre, 0.42 * style.size - 0.9, outer)
         ui.paint.disc(centre, 0.15 * style.size, inner)
     ink = theme.ACCENT if number in followed.favourites else colour
-    width = ui.paint.text(row, entrant.name, style, ink)
+    width = ui.paint.text(row, entrant_name(info, number), style, ink)
     return number, row.cut_left(width).centred(h=style.size + 2)
 
 

@@ -1,16 +1,30 @@
 """The lobby's rows for a hall's tournaments."""
 
+from playhall.i18n import gettext, ngettext, pgettext
 from playhall.protocol.tournaments import TournamentListing
 from playhall.remote import Hall
 from playhall_client.base.rect import Rect
 from playhall_client.screens.connecting import enter_room
 from playhall_client.screens.context import AppContext
-from playhall_client.screens.tournament.labels import LIVE
+from playhall_client.screens.tournament.labels import (
+    LIVE,
+    side_name,
+    stage_name,
+    tournament_title,
+)
 from playhall_client.session.intents import Enter
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PLAIN, PRIMARY, QUIET, button, pill, pill_width
+from playhall_client.ui.controls import (
+    PLAIN,
+    PRIMARY,
+    QUIET,
+    button,
+    button_width,
+    pill,
+    pill_width,
+)
 
 _ROW = 64
 _FEW = 3
@@ -45,7 +59,8 @@ class TournamentRows:
         settled = [each for each in self.listings if each.code in self._settled]
         self._draw_rows(ui, column, settled[: None if self._all_shown else _FEW])
         if len(settled) > _FEW:
-            label = "Show fewer" if self._all_shown else f"All {len(settled)} tournaments"
+            every = ngettext("All {count} tournament", "All {count} tournaments", len(settled))
+            label = gettext("Show fewer") if self._all_shown else every
             row = column.cut_top(theme.SMALL_CONTROL, theme.GAP)
             self._all_shown ^= button(ui, "all_tournaments", row, label, finish=QUIET)
 
@@ -72,22 +87,31 @@ class TournamentRows:
             paint.icon(row.cut_left(44, 4).centre, "trophy", 24, theme.GOLD)
         row.cut_left(6)
         may_enter = listing.phase == "waiting" and listing.for_people and not listing.yours
-        label = "Enter" if may_enter else "Return" if listing.yours else "Follow"
-        label = "Results" if listing.phase == "finished" else label
-        cell = row.cut_right(84 if ui.narrow else 96, theme.GAP).centred(h=36)
-        finish = PRIMARY if label in ("Enter", "Return") else PLAIN
+        if listing.phase == "finished":
+            label, finish = gettext("Results"), PLAIN
+        elif may_enter:
+            label, finish = pgettext("tournament", "Enter"), PRIMARY
+        elif listing.yours:
+            label, finish = gettext("Return"), PRIMARY
+        else:
+            label, finish = pgettext("tournament", "Follow"), PLAIN
+        width = max(84 if ui.narrow else 96, button_width(ui, label) - 16)
+        cell = row.cut_right(width, theme.GAP).centred(h=36)
         if button(ui, f"tournament:{code}", cell, label, finish=finish):
             enter_room(self._context, self._session, Enter(code, seat=may_enter))
         title = row.cut_top(22, 2)
-        title.cut_left(paint.text(title, listing.title, theme.STRONG), 8)
+        title.cut_left(paint.text(title, tournament_title(listing.title), theme.STRONG), 8)
         paint.text(title, code, theme.SMALL_STRONG, theme.FAINT)
+        winner = listing.winner
+        if winner and not listing.for_people:
+            winner = side_name(listing.games[0], winner)
         tags = [
-            (f"{listing.winner} won", theme.MUTED, "") if listing.winner
-            else (listing.stage.capitalize(), LIVE, "") if listing.stage
-            else ("Open", theme.ACCENT, ""),
+            (gettext("{name} won", name=winner), theme.MUTED, "") if winner
+            else (stage_name(listing.stage), LIVE, "") if listing.stage
+            else (pgettext("tournament", "Open"), theme.ACCENT, ""),
             (str(listing.entrants), theme.MUTED, "users"),
-            *[("Exhibition", theme.LAVENDER, "tv")] * listing.exhibition,
-            *[("Private", theme.MUTED, "lock")] * listing.private,
+            *[(gettext("Exhibition"), theme.LAVENDER, "tv")] * listing.exhibition,
+            *[(gettext("Private"), theme.MUTED, "lock")] * listing.private,
         ]  # fmt: skip
         for number, (text, colour, icon) in enumerate(tags):
             if not number or pill_width(ui, text, icon) <= row.w:

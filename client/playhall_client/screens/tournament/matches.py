@@ -2,17 +2,22 @@
 
 from functools import partial
 
+from playhall.i18n import gettext, ngettext, pgettext
+from playhall.protocol.tournaments import TournamentInfo
 from playhall.remote import Hall, Tournament
 from playhall.tournament.model import THIRD_PLACE, MatchResult, Pairing
 from playhall_client.base.colour import WHITE
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.formats import joined
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.tournament.labels import (
     LIVE,
     draw_entrant,
+    entrant_name,
     link_entrants,
     round_title,
     scores,
+    stage_name,
     went_through,
 )
 from playhall_client.session.followed_tournament import FollowedTournament
@@ -38,11 +43,17 @@ class MatchList:
         shown = self._chosen[0] if self._chosen and self._chosen[1] == info.round else info.round
         shown = min(shown, last)
         head = area.cut_top(theme.SMALL_CONTROL, theme.GAP)
-        for name, cell, icon, step in (
-            ("previous", head.cut_left(head.h), "chevron-left", -1),
-            ("next", head.cut_right(head.h), "chevron-right", 1),
+        for name, cell, icon, step, tip in (
+            ("previous", head.cut_left(head.h), "chevron-left", -1, gettext("Previous round")),
+            (
+                "next",
+                head.cut_right(head.h),
+                "chevron-right",
+                1,
+                pgettext("tournament", "Next round"),
+            ),
         ):
-            possible, tip = 0 <= shown + step <= last, f"{name.title()} round"
+            possible = 0 <= shown + step <= last
             if button(ui, name, cell, icon=icon, enabled=possible, tip=tip, eager=True):
                 self._chosen = (shown + step, info.round)
         ui.paint.text(head, round_title(info, shown), theme.SMALL_STRONG, align=CENTRE)
@@ -66,15 +77,17 @@ class MatchList:
         self._draw_button(ui, inside.cut_right(40, 6).centred(h=40), pairing)
         note, open_to_picks = inside.cut_top(_NOTE), self._can_be_predicted(pairing)
         if open_to_picks and not pairing.knockout:
-            cell = note.cut_right(72)
+            label = pgettext("result", "Draw")
+            cell = note.cut_right(max(72, paint.width(label, theme.TINY) + 32))
             self._draw_pick(ui, cell, pairing, None)
-            paint.text(cell, "Draw", theme.TINY, theme.MUTED, RIGHT)
-        paint.text(note.inset(4, 0), self._note(pairing), theme.TINY, LIVE if live else theme.FAINT)
+            paint.text(cell, label, theme.TINY, theme.MUTED, RIGHT)
+        text = joined(" · ", [stage_name(pairing.stage), self._state(pairing)])
+        paint.text(note.inset(4, 0), text, theme.TINY, LIVE if live else theme.FAINT)
         for side, score in zip(pairing.sides, scores(info, pairing), strict=True):
             line, won = inside.cut_top(_LINE), went_through(pairing, side)
             style = theme.SMALL_STRONG if won else theme.SMALL
             if open_to_picks:
-                self._draw_pick(ui, line, pairing, info.entrants[side].name)
+                self._draw_pick(ui, line, pairing, side)
             else:
                 paint.text(line.cut_right(26, 4), score, style, LIVE if live else theme.INK, RIGHT)
                 self._draw_votes(ui, line, pairing, info.entrants[side].name)
@@ -89,9 +102,13 @@ class MatchList:
         current = info.in_break and pairing.round == info.round and not pairing.places
         return current and bool(info.predictions) and not self._followed.has_people(pairing)
 
-    def _draw_pick(self, ui: Ui, line: Rect, pairing: Pairing, winner: str | None) -> None:
+    def _draw_pick(self, ui: Ui, line: Rect, pairing: Pairing, side: int | None) -> None:
         """Make the line a button that predicts this outcome, and cut its mark off the right."""
-        tip = f"Predict that {winner} wins" if winner else "Predict a draw"
+        winner, tip = None, gettext("Predict a draw")
+        if side is not None:
+            info = self._followed.info
+            winner = info.entrants[side].name
+            tip = gettext("Predict that {name} wins", name=entrant_name(info, side))
         touch = ui.touch(f"predict:{pairing.number}:{winner or ''}", line, tip=tip)
         picked = (pairing.number, winner) in self._followed.own.picks
         if picked or touch.glow:
@@ -110,26 +127,27 @@ class MatchList:
         table = self._followed.info.predictions
         for votes in table.votes if table else ():
             if votes[:2] == (pairing.number, name):
-                text = "1 pick" if votes.viewers == 1 else f"{votes.viewers} picks"
-                ui.paint.text(line.cut_right(54, 4), text, theme.TINY, theme.FAINT, RIGHT)
+                text = ngettext("{count} pick", "{count} picks", votes.viewers)
+                cell = line.cut_right(ui.paint.width(text, theme.TINY) + 4, 4)
+                ui.paint.text(cell, text, theme.TINY, theme.FAINT, RIGHT)
 
-    def _note(self, pairing: Pairing) -> str:
-        info, stage = self._followed.info, pairing.stage.capitalize()
+    def _state(self, pairing: Pairing) -> str:
+        """Return what there is to say of a pairing after its stage, if anything."""
+        info = self._followed.info
         live = info.live_match(pairing.number)
         if live and not live.begun and self._followed.wanted == pairing.number:
-            return f"{stage} · You will watch when it starts"
+            return gettext("You will watch when it starts")
+        if live and info.plan.best_of > 1:
+            soon = gettext("About to start, match {number}")
+            state = gettext("Live, match {number}") if live.begun else soon
+            return state.format(number=len(pairing.results) + 1)
         if live:
-            series = f", match {len(pairing.results) + 1}" if info.plan.best_of > 1 else ""
-            return f"{stage} · {'Live' if live.begun else 'About to start'}{series}"
+            return gettext("Live") if live.begun else gettext("About to start")
         if pairing.forfeited:
-            return f"{stage} · Forfeit"
+            return pgettext("result", "Forfeit")
         if pairing.knockout and pairing.places and len(set(scores(info, pairing))) == 1:
-            return f"{stage} · Won on a tie-break"
-        return (
-            f"{stage} · Will be live"
-            if info.in_break and pairing.number in info.featured
-            else stage
-        )
+            return gettext("Won on a tie-break")
+        return gettext("Will be live") if info.in_break and pairing.number in info.featured else ""
 
     def _draw_button(self, ui: Ui, rect: Rect, pairing: Pairing) -> None:
         followed, info, number = self._followed, self._followed.info, pairing.number
@@ -137,34 +155,43 @@ class MatchList:
         upcoming = info.in_break and pairing.round == info.round and not pairing.places
         if live or (upcoming and not followed.has_people(pairing)):
             finish = PRIMARY if live or followed.wanted == number else PLAIN
-            if button(ui, f"watch:{number}", rect, icon="eye", finish=finish, tip="Watch it live"):
+            if button(
+                ui, f"watch:{number}", rect, icon="eye", finish=finish, tip=gettext("Watch it live")
+            ):
                 followed.watch(pairing)
-        elif played and button(ui, f"replay:{number}", rect, icon="film", tip="Watch the replay"):
+        elif played and button(
+            ui, f"replay:{number}", rect, icon="film", tip=gettext("Watch the replay")
+        ):
             if len(played) == 1:
                 _replay(self._context, self._session, played[0])
             else:
-                self._context.show(_Series(self._context, self._session, info.names, played))
+                self._context.show(_Series(self._context, self._session, info, played))
 
 
 class _Series(Dialog):
     """A dialog that lists the matches of a series, each with its replay."""
 
     def __init__(
-        self, context: AppContext, session: Session, names: list[str], results: list[MatchResult]
+        self,
+        context: AppContext,
+        session: Session,
+        info: TournamentInfo,
+        results: list[MatchResult],
     ) -> None:
-        super().__init__("The matches of this series")
-        self._context, self._session, self._names, self._results = context, session, names, results
+        super().__init__(gettext("The matches of this series"))
+        self._context, self._session, self._info, self._results = context, session, info, results
 
     def content(self, ui: Ui, column: Rect) -> None:
         for number, result in enumerate(self._results, 1):
             row = column.cut_top(theme.SMALL_CONTROL, 6)
-            if button(ui, f"replay:{number}", row.cut_right(row.h, 6), icon="film", tip="Replay"):
+            if button(
+                ui, f"replay:{number}", row.cut_right(row.h, 6), icon="film", tip=gettext("Replay")
+            ):
                 _replay(self._context, self._session, result)
             ui.paint.text(row.cut_left(28), str(number), theme.SMALL, theme.FAINT)
             seats = zip(result.seats, result.score, strict=False)
-            ui.paint.text(
-                row, ", ".join(f"{self._names[e]} {score}" for e, score in seats), theme.SMALL
-            )
+            sides = (joined(" ", [entrant_name(self._info, e), str(score)]) for e, score in seats)
+            ui.paint.text(row, joined(", ", sides), theme.SMALL)
 
 
 def _replay(context: AppContext, session: Session, result: MatchResult) -> None:

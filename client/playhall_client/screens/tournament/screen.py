@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
+from playhall.i18n import gettext, ngettext, pgettext
 from playhall.remote import Tournament
 from playhall_client.base.rect import Rect
 from playhall_client.gl.renderer import Stage
+from playhall_client.i18n.formats import joined
 from playhall_client.scenes.backdrop import draw_backdrop
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.invites import copy_invite
@@ -13,7 +15,12 @@ from playhall_client.screens.notices import Choice, Notice
 from playhall_client.screens.screen import Screen, heading, page
 from playhall_client.screens.tournament.bracket import BracketView
 from playhall_client.screens.tournament.entrants import EntrantsPanel
-from playhall_client.screens.tournament.labels import FORMATS, game_title
+from playhall_client.screens.tournament.labels import (
+    FORMATS,
+    game_title,
+    side_name,
+    tournament_title,
+)
 from playhall_client.screens.tournament.matches import MatchList
 from playhall_client.screens.tournament.predictions import draw_points
 from playhall_client.screens.tournament.status import StatusCard
@@ -29,10 +36,21 @@ _SIDE, _CHAT = 330, 290
 _THREE_COLUMNS = 1180
 _FEW_ENTRANTS = 16
 """With more entrants than this, the tables need the width of the chat."""
-_RULES = (
+_RULES = gettext(
     "Before a round, click who you think wins each match. A right prediction earns a point, and so "
     "does each win of a side that you have adopted. Picks are hidden until the round begins."
 )
+_TABS = {
+    "entrants": gettext("Entrants"),
+    "matches": gettext("Matches"),
+    "table": pgettext("league", "Table"),
+    "groups": gettext("Groups"),
+    "bracket": gettext("Bracket"),
+    "places": gettext("Places"),
+    "picks": gettext("Picks"),
+    "chat": gettext("Chat"),
+}
+_UNREAD_CHAT = joined(" ", [_TABS["chat"], "•"])
 
 _View = Callable[[Ui, Rect], None]
 
@@ -51,16 +69,18 @@ class TournamentScreen(Screen):
 
     @property
     def title(self) -> str:
-        return f"{self.followed.info.title} – Playhall"
+        return joined(" – ", [tournament_title(self.followed.info.title), "Playhall"])
 
     def back(self) -> None:
         followed, session = self.followed, self._session
         info, others = followed.info, {each.player for each in followed.info.entrants}
         entered = followed.mine and (info.phase == "waiting" or {*followed.mine} & {*info.still_in})
         if entered and others - {None, followed.player}:
-            text = "You stay entered. If you are away for two minutes of a match, you forfeit it."
-            choices = [Choice("Stay"), Choice("Leave", session.leave_tournament)]
-            self._context.show(Notice("Leave the tournament?", text, choices))
+            text = gettext(
+                "You stay entered. If you are away for two minutes of a match, you forfeit it."
+            )
+            choices = [Choice(gettext("Stay")), Choice(gettext("Leave"), session.leave_tournament)]
+            self._context.show(Notice(gettext("Leave the tournament?"), text, choices))
         else:
             session.leave_tournament()
 
@@ -70,10 +90,10 @@ class TournamentScreen(Screen):
         waiting = info.phase == "waiting"
         area = page(ui).centred(720) if waiting and not online else page(ui)
         self._draw_header(ui, area.cut_top(44, 14))
-        views = {"Entrants": self._entrants.draw} if waiting else self._views()
+        views = {"entrants": self._entrants.draw} if waiting else self._views()
         if not waiting and ui.narrow:
             self._status.draw(ui, area)
-            views = {"Matches": self._matches.draw} | views
+            views = {"matches": self._matches.draw} | views
         elif not waiting:
             side = area.cut_left(_SIDE, theme.MARGIN)
             self._status.draw(ui, side)
@@ -82,8 +102,8 @@ class TournamentScreen(Screen):
         beside = online and not ui.narrow and (waiting or roomy)
         if beside:
             self._draw_chat(ui, area.cut_right(_CHAT, theme.MARGIN))
-        tab = self._draw_tabs(ui, area, [*views, *["Chat"] * (online and not beside)])
-        if tab == "Chat":
+        tab = self._draw_tabs(ui, area, [*views, *["chat"] * (online and not beside)])
+        if tab == "chat":
             self._draw_chat(ui, area)
         else:
             views[tab](ui, ui.panel(area, 12))
@@ -92,65 +112,76 @@ class TournamentScreen(Screen):
         followed, info = self.followed, self.followed.info
         views: dict[str, _View] = {}
         if info.tables:
-            title = "Table" if len(info.tables) == 1 else "Groups"
-            views[title] = lambda ui, area: draw_tables(ui, area, followed)
+            tab = "table" if len(info.tables) == 1 else "groups"
+            views[tab] = lambda ui, area: draw_tables(ui, area, followed)
         if info.plan.format != "league":
-            views["Bracket"] = lambda ui, area: self._bracket.draw(ui, area, followed)
+            views["bracket"] = lambda ui, area: self._bracket.draw(ui, area, followed)
             if info.phase == "finished":
-                views["Places"] = lambda ui, area: draw_standings(ui, area, followed)
+                views["places"] = lambda ui, area: draw_standings(ui, area, followed)
         if info.predictions and sum(not entrant.player for entrant in info.entrants) > 1:
-            views["Picks"] = self._draw_predictions
+            views["picks"] = self._draw_predictions
         return views
 
     def _draw_tabs(self, ui: Ui, area: Rect, tabs: list[str]) -> str:
         """Draw the tabs, if there are several. The bracket comes forward when its turn comes."""
         pairings = self.followed.info.pairings
         knockout = bool(pairings) and pairings[-1].knockout
-        default = "Bracket" if knockout and tabs[0] != "Matches" else tabs[0]
+        default = "bracket" if knockout and tabs[0] != "matches" else tabs[0]
         tab = self._tab[0] if self._tab and self._tab[1] == default else default
         tab = tab if tab in tabs else default
         if len(tabs) > 1:
             unread = self.followed.log.chats > self._chats_read
-            labels = {
-                each.lower(): "Chat •" if each == "Chat" and unread else each for each in tabs
-            }
+            labels = {t: _UNREAD_CHAT if t == "chat" and unread else _TABS[t] for t in tabs}
             row = area.cut_top(theme.CONTROL, theme.MARGIN)
-            tab = segments(ui, "tab", row, labels, tab.lower()).title()
+            tab = segments(ui, "tab", row, labels, tab)
         self._tab = (tab, default)
         return tab
 
     def _draw_header(self, ui: Ui, row: Rect) -> None:
         followed, info, session = self.followed, self.followed.info, self._session
         delete = row.cut_right(theme.CONTROL, theme.GAP) if followed.organising else None
-        label = "" if ui.narrow else "Copy invite"
+        label = "" if ui.narrow else gettext("Copy invite")
         width = button_width(ui, label, "link") if label else theme.CONTROL
         invite = None if session.offline else row.cut_right(width, theme.GAP)
-        plan, facts = info.plan, [FORMATS[info.plan.format], f"{len(info.entrants)} entrants"]
-        if len(plan.games) > 1:
-            facts = [", ".join(game_title(size.game) for size in plan.games)]
-        facts += [f"Best of {plan.best_of}"] * (plan.best_of > 1)
-        facts = [*[info.room] * (not session.offline), *facts, *["Private"] * info.private]
-        if heading(ui, row, info.title, " · ".join(facts)):
+        if heading(ui, row, tournament_title(info.title), self._facts()):
             self.back()
         if invite and button(
-            ui, "invite", invite.centred(h=theme.CONTROL), label, "link", tip="Copy an invite"
+            ui,
+            "invite",
+            invite.centred(h=theme.CONTROL),
+            label,
+            "link",
+            tip=gettext("Copy an invite"),
         ):
             copy_invite(self._context, session, info.room)
         if delete and button(
-            ui, "delete", delete.centred(h=theme.CONTROL), icon="trash-2", tip="Delete it"
+            ui, "delete", delete.centred(h=theme.CONTROL), icon="trash-2", tip=gettext("Delete it")
         ):
             choices = [
-                Choice("Keep"),
-                Choice("Delete", partial(followed.ask, Tournament.cancel), DANGER),
+                Choice(pgettext("deletion", "Keep")),
+                Choice(gettext("Delete"), partial(followed.ask, Tournament.cancel), DANGER),
             ]
-            text = "Its results will be gone for everyone, and its matches end now."
-            self._context.show(Notice("Delete the tournament?", text, choices))
+            text = gettext("Its results will be gone for everyone, and its matches end now.")
+            self._context.show(Notice(gettext("Delete the tournament?"), text, choices))
+
+    def _facts(self) -> str:
+        info, plan = self.followed.info, self.followed.info.plan
+        facts = [] if self._session.offline else [info.room]
+        if len(plan.games) > 1:
+            facts.append(", ".join(game_title(size.game) for size in plan.games))
+        else:
+            entrants = ngettext("{count} entrant", "{count} entrants", len(info.entrants))
+            facts += [FORMATS[plan.format], entrants]
+        if plan.best_of > 1:
+            facts.append(gettext("Best of {count}", count=plan.best_of))
+        return joined(" · ", [*facts, gettext("Private") if info.private else ""])
 
     def _draw_predictions(self, ui: Ui, area: Rect) -> None:
         assert self.followed.info.predictions
+        name = partial(side_name, self.followed.info.plan.games[0].game)
         with ui.scroll("points", area.centred(560), keys=True) as column:
             ui.paint.paragraph(column, _RULES, theme.SMALL, theme.MUTED, gap=12)
-            draw_points(ui, column, self.followed.info.predictions, self.followed.own)
+            draw_points(ui, column, self.followed.info.predictions, self.followed.own, name)
 
     def _draw_chat(self, ui: Ui, rect: Rect) -> None:
         self._chats_read = self.followed.log.chats

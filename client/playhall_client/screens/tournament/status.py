@@ -1,32 +1,51 @@
 """The card at the top of a tournament: your next match, the organiser's buttons, or the podium."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial, reduce
 
 from playhall.catalog import games
+from playhall.i18n import gettext, ngettext, pgettext
 from playhall.remote import Tournament
+from playhall.text import fold
 from playhall.tournament.model import Pairing
 from playhall_client.base.colour import Colour
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.formats import joined
 from playhall_client.screens.notices import Choice, Notice
-from playhall_client.screens.tournament.labels import clock, game_title, round_title
+from playhall_client.screens.tournament.competitors import ADOPT, CompetitorSelect, about
+from playhall_client.screens.tournament.labels import (
+    clock,
+    entrant_name,
+    game_title,
+    round_title,
+    stage_name,
+)
 from playhall_client.session.followed_tournament import FollowedTournament
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import DANGER, PLAIN, PRIMARY, QUIET, button, caption, meter
+from playhall_client.ui.controls import (
+    DANGER,
+    PLAIN,
+    PRIMARY,
+    QUIET,
+    button,
+    button_width,
+    caption,
+    meter,
+)
 from playhall_client.ui.dialog import Dialog
-from playhall_client.ui.fields import Select
 from playhall_client.ui.painter import CENTRE
 
 MEDALS = (theme.GOLD, Colour.hex("#cfd8ea"), Colour.hex("#e0a070"))
 _STEP_HEIGHTS = (66, 48, 34)
 _PODIUM = 150
+_sort_key = lru_cache(1024)(fold)
 
 
 class StatusCard:
     def __init__(self, followed: FollowedTournament, show: Callable[[Dialog], None]) -> None:
         self._followed, self._show = followed, show
-        self._adoption = Select[str]()
+        self._adoption = CompetitorSelect()
         self._height = 0.0
 
     def draw(self, ui: Ui, column: Rect) -> None:
@@ -45,24 +64,32 @@ class StatusCard:
     def _draw_next(self, ui: Ui, column: Rect) -> None:
         followed, info = self._followed, self._followed.info
         pairing, playing = followed.next_pairing(), set(followed.mine) & set(info.still_in)
-        if playing and button(
-            ui, "withdraw", column.copy().cut_top(22).cut_right(84), "Withdraw", finish=QUIET
-        ):
-            self._confirm_withdrawal()
+        head = column.copy().cut_top(22)
+        if playing:
+            label = gettext("Withdraw")
+            cell = head.cut_right(max(84, button_width(ui, label, style=theme.SMALL_STRONG) - 16))
+            if button(ui, "withdraw", cell, label, finish=QUIET):
+                self._confirm_withdrawal()
         if pairing:
-            caption(ui, column, "Your next match" if playing else "Your next match to watch")
-            headline = " v ".join(info.entrants[side].name for side in pairing.playing)
+            title = gettext("Your next match") if playing else gettext("Your next match to watch")
+            headline = reduce(_versus, (entrant_name(info, side) for side in pairing.playing))
         else:
             out = followed.favourites and not set(followed.favourites) & set(info.still_in)
-            own = "You are out" if followed.mine else "Your choice is out"
-            caption(ui, column, own if out else "Next" if info.in_break else "Now")
-            headline = round_title(info, info.round)
+            own = (
+                pgettext("tournament", "You are out")
+                if followed.mine
+                else gettext("Your choice is out")
+            )
+            when = pgettext("round", "Next") if info.in_break else pgettext("round", "Now")
+            title, headline = own if out else when, round_title(info, info.round)
+        caption(ui, head, title)
+        column.cut_top(22)
         style = (
             theme.HEADING if ui.paint.width(headline, theme.HEADING) <= column.w else theme.STRONG
         )
         ui.paint.paragraph(column, headline, style, gap=4)
         if pairing:
-            where = f"{pairing.stage.capitalize()} · {game_title(pairing.game)}"
+            where = joined(" · ", [stage_name(pairing.stage), game_title(pairing.game)])
             ui.paint.text(column.cut_top(18, 2), where, theme.SMALL, theme.MUTED)
         ui.paint.paragraph(column, self._state(ui, pairing), theme.SMALL, theme.MUTED)
         if not info.in_break:
@@ -73,31 +100,45 @@ class StatusCard:
     def _state(self, ui: Ui, pairing: Pairing | None) -> str:
         """Return a sentence that says what the player is waiting for."""
         followed, info = self._followed, self._followed.info
-        through = "You are through. " if not pairing and {*followed.mine} & {*info.still_in} else ""
+        still_in = {*followed.mine} & {*info.still_in}
+        through = gettext("You are through.") if still_in and not pairing else ""
         if info.in_break and info.starts_in is not None:
             ui.restless = True
-            return f"{through}The round begins in {clock(followed.seconds_left(info.starts_in))}."
+            time = clock(followed.seconds_left(info.starts_in))
+            return joined(" ", [through, gettext("The round begins in {time}.", time=time)])
         if info.in_break:
             if not followed.organising:
-                return "The organiser begins the round."
+                return gettext("The organiser begins the round.")
             if pairing and followed.mine:
-                return "Begin the round when you are ready."
+                return gettext("Begin the round when you are ready.")
             return (
-                "Predict the winners, and pick a match to watch."
+                gettext("Predict the winners, and pick a match to watch.")
                 if info.predictions
-                else "Pick a match to watch."
+                else gettext("Pick a match to watch.")
             )
         live = info.live_match(pairing.number) if pairing else None
         if live and live.forfeit_in is not None:
             ui.restless = True
-            return (
-                f"A player who is away forfeits in {clock(followed.seconds_left(live.forfeit_in))}."
-            )
+            time = clock(followed.seconds_left(live.forfeit_in))
+            return gettext("A player who is away forfeits in {time}.", time=time)
         if live:
-            return "It is being played." if live.begun else "It is about to start."
+            return (
+                gettext("It is being played.") if live.begun else gettext("It is about to start.")
+            )
         left = sum(not each.places for each in info.pairings if each.round == info.round)
-        rest = f"{left} series" if info.plan.best_of > 1 else f"{left} match" + "es" * (left != 1)
-        return f"{through}This round has {rest} to finish."
+        if info.plan.best_of > 1:
+            rest = ngettext(
+                "This round has {count} series to finish.",
+                "This round has {count} series to finish.",
+                left,
+            )
+        else:
+            rest = ngettext(
+                "This round has {count} match to finish.",
+                "This round has {count} matches to finish.",
+                left,
+            )
+        return joined(" ", [through, rest])
 
     def _draw_buttons(self, ui: Ui, column: Rect) -> None:
         followed, info = self._followed, self._followed.info
@@ -105,13 +146,17 @@ class StatusCard:
         skip = partial(followed.ask, Tournament.skip)
         buttons: list[tuple[str, str, str, Callable[[], None]]] = []
         if (own := info.live_match_of(followed.player)) and own.begun:
-            buttons.append(("return", "Return to your match", "play", partial(followed.enter, own)))
+            buttons.append(
+                ("return", gettext("Return to your match"), "play", partial(followed.enter, own))
+            )
         elif followed.organising and info.in_break:
-            buttons.append(("play", "Play the round", "play", skip))
+            buttons.append(("play", gettext("Play the round"), "play", skip))
         elif followed.organising and info.featured and info.live:
-            buttons.append(("skip", "Skip this round", "skip-forward", partial(skip, "round")))
+            buttons.append(
+                ("skip", gettext("Skip this round"), "skip-forward", partial(skip, "round"))
+            )
         if followed.organising and not people:
-            buttons.append(("end", "To the end", "fast-forward", partial(skip, "end")))
+            buttons.append(("end", gettext("To the end"), "fast-forward", partial(skip, "end")))
         if buttons:
             column.cut_top(10)
             cells = column.cut_top(theme.CONTROL).columns(len(buttons), theme.GAP)
@@ -127,25 +172,29 @@ class StatusCard:
         may_change = followed.adopted not in info.still_in or (info.in_break and not info.round)
         if game and game.competition and may_change:
             column.cut_top(theme.GAP)
-            names = {name: name for name in sorted(info.names[each] for each in info.still_in)}
-            now = f"Adopt a {game.competition.noun}"
-            now = info.names[followed.adopted] if followed.adopted in info.still_in else now
-            row = column.cut_top(theme.SMALL_CONTROL)
-            if (chosen := self._adoption.draw(ui, "adopt", row, names, now)) != now:
+            translate = ui.paint.language.translate
+            shown = [(info.entrants[each].name, entrant_name(info, each)) for each in info.still_in]
+            names = dict(sorted(shown, key=lambda each: _sort_key(translate(each[1]))))
+            now = info.names[followed.adopted] if followed.adopted in info.still_in else ""
+            row, prompt = column.cut_top(theme.SMALL_CONTROL), about(game.competition, ADOPT)
+            if chosen := self._adoption.draw(ui, "adopt", row, names, prompt, now):
                 followed.ask(Tournament.adopt, chosen)
 
     def _confirm_withdrawal(self) -> None:
-        withdraw = Choice("Withdraw", partial(self._followed.ask, Tournament.withdraw), DANGER)
-        text = "You forfeit every match that you have left, and can still watch."
-        self._show(Notice("Withdraw?", text, [Choice("Stay"), withdraw]))
+        withdraw = Choice(
+            gettext("Withdraw"), partial(self._followed.ask, Tournament.withdraw), DANGER
+        )
+        text = gettext("You forfeit every match that you have left, and can still watch.")
+        self._show(Notice(gettext("Withdraw?"), text, [Choice(gettext("Stay")), withdraw]))
 
     def _draw_podium(self, ui: Ui, column: Rect) -> None:
         followed, info, paint = self._followed, self._followed.info, ui.paint
         placed = [
-            [n for n, r in zip(info.names, info.ranks, strict=True) if r == p] for p in (1, 2, 3)
+            [entrant_name(info, each) for each, rank in enumerate(info.ranks) if rank == place]
+            for place in (1, 2, 3)
         ]
         won = [info.ranks.index(1)] == followed.mine
-        headline = "You win" if won else f"{placed[0][0]} wins"
+        headline = gettext("You win") if won else gettext("{name} wins", name=placed[0][0])
         style = theme.TITLE if paint.width(headline, theme.TITLE) <= column.w else theme.STRONG
         paint.text(column.cut_top(32, 4), headline, style, theme.GOLD, CENTRE)
         second, first, third = column.cut_top(_PODIUM).columns(3, 6)
@@ -163,12 +212,19 @@ class StatusCard:
                 paint.icon(cell.cut_bottom(38).centre, "trophy", 30, theme.GOLD)
         if info.starts_in is not None:
             ui.restless = True
-            text = f"The next cup is drawn in {clock(followed.seconds_left(info.starts_in))}."
+            time = clock(followed.seconds_left(info.starts_in))
+            text = gettext("The next cup is drawn in {time}.", time=time)
             paint.text(column.cut_top(26).moved(0, 4), text, theme.SMALL, theme.MUTED, CENTRE)
+
+
+def _versus(first: str, second: str) -> str:
+    return gettext("{first} v {second}", first=first, second=second)
 
 
 def _lines(ui: Ui, names: list[str], width: float) -> list[str]:
     """Return the lines above a step of the podium. One long name is broken at a space."""
     if len(names) == 1 and ui.paint.width(names[0], theme.SMALL_STRONG) > width:
-        return names[0].rsplit(" ", 1)
-    return names if len(names) <= 3 else [*names[:2], f"{len(names) - 2} more"]
+        shown = ui.paint.language.translate(names[0])
+        return shown.rsplit(" ", 1) if " " in shown else names
+    more = ngettext("{count} more", "{count} more", len(names) - 2)
+    return names if len(names) <= 3 else [*names[:2], more]

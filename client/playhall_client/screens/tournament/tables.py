@@ -2,11 +2,17 @@
 
 from functools import partial
 
+from playhall.i18n import gettext, pgettext
 from playhall.tournament.bracket import thirds_advancing
 from playhall.tournament.model import Row
 from playhall.tournament.standings import across_groups
 from playhall_client.base.rect import Rect
-from playhall_client.screens.tournament.labels import LIVE, DrawnName, draw_entrant, link_entrants
+from playhall_client.screens.tournament.labels import (
+    LIVE,
+    DrawnName,
+    draw_entrant,
+    link_entrants,
+)
 from playhall_client.session.followed_tournament import FollowedTournament
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
@@ -15,6 +21,11 @@ from playhall_client.ui.painter import CENTRE, RIGHT
 _LEAST_WIDTH = 255
 _ROW, _LEAGUE_ROW, _HEAD = 22, 30, 24
 _ALL_COLUMNS_WIDTH = 340
+_PLAYED = pgettext("league table: played", "P")
+_WON = pgettext("league table: won", "W")
+_DRAWN = pgettext("league table: drawn", "D")
+_LOST = pgettext("league table: lost", "L")
+_POINTS = pgettext("league table: points", "Pts")
 
 
 def draw_tables(ui: Ui, area: Rect, followed: FollowedTournament) -> None:
@@ -56,7 +67,8 @@ def _draw_tables(
             if ui.visible(cell):
                 ui.paint.fill(cell, theme.WASH, theme.RADIUS)
                 inside = cell.inset(10, 5)
-                _draw_heading(ui, inside.cut_top(_HEAD), f"Group {number}" if tables[1:] else "")
+                title = gettext("Group {number}", number=number) if tables[1:] else ""
+                _draw_heading(ui, inside.cut_top(_HEAD), title)
                 for place, row in enumerate(rows, 1):
                     if ui.visible(line := inside.cut_top(height)):
                         names.append(_draw_row(ui, line, followed, place, row, advancing, live))
@@ -65,11 +77,13 @@ def _draw_tables(
 
 def _figures(row: Row, width: float) -> list[tuple[str, str, float]]:
     """Return the heading, the value and the width of each column that fits, from the right."""
-    record = [("L", row.lost), ("D", row.drawn), ("W", row.won)] * (width >= _ALL_COLUMNS_WIDTH)
+    record = [(_LOST, row.lost), (_DRAWN, row.drawn), (_WON, row.won)] * (
+        width >= _ALL_COLUMNS_WIDTH
+    )
     return [
-        ("Pts", str(row.points), 28),
+        (_POINTS, str(row.points), 28),
         ("+/−", f"{row.difference:+}" if row.difference else "0", 34),
-        *((heading, str(value), 25) for heading, value in (*record, ("P", row.played))),
+        *((heading, str(value), 25) for heading, value in (*record, (_PLAYED, row.played))),
     ]
 
 
