@@ -8,7 +8,8 @@ import pytest
 
 from playhall.review import review_match
 from playhall_client.gl.window import SMALLEST_SIZE
-from playhall_client.screens.replay.words import Narrator, me_or_the_dice, signed
+from playhall_client.screens.replay.choices_or_dice import me_or_the_dice
+from playhall_client.screens.replay.words import Narrator, signed
 from playhall_client.session import review_job
 from playhall_client.session.highlights import MOVE_SECONDS, Clip, Highlights, find_clips
 from playhall_client.session.replay_player import ReplayPlayer
@@ -86,7 +87,7 @@ def test_the_summary_has_the_turning_point_and_each_players_figures(window):
     assert driver.page.says(f"{review.names[review.winner]}’s chance went from {before:.0%}")
     for seat in (0, 1):
         assert driver.page.says(f"{review.accuracy[seat]:.0f}%")
-        assert driver.page.says(signed(review.rolled(seat), ""))
+        assert driver.page.says(signed(review.rolled(seat), unit=False))
 
 
 def test_the_graph_seeks_where_it_is_dragged_and_enter_goes_to_the_next_marked_moment(window):

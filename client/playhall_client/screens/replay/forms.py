@@ -2,9 +2,12 @@
 
 from functools import partial
 
+from playhall.i18n import gettext, pgettext
 from playhall.remote import Hall, Room
 from playhall.text import printable
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.bots import level_name
+from playhall_client.i18n.formats import joined
 from playhall_client.screens.confirm_leave import confirm_leave_match, warn_of_guests
 from playhall_client.screens.connecting import ConnectingDialog
 from playhall_client.screens.context import AppContext
@@ -30,26 +33,28 @@ class PlayOnForm(Form):
     """Starts an offline match from the position at which a replay stands."""
 
     def __init__(self, context: AppContext, player: ReplayPlayer, own_seat: int | None) -> None:
-        super().__init__("Play on from here", "Play")
+        super().__init__(gettext("Play on from here"), pgettext("match", "Play"))
         self._context, self._replay, self._step = context, player.replay, player.step
         self._colour = player.table.panel_colour
         header, position = player.replay.header, player.replay.steps[player.step]
         self._seats = [seat for seat in range(len(header.names)) if seat not in position.out]
         self._to_move = position.to_move
         self._seat = next(s for s in (own_seat, self._to_move, *self._seats) if s in self._seats)
-        self._levels = {level: level.title() for level in bot_levels(player.game)}
+        self._levels = {level: level_name(level) for level in bot_levels(player.game)}
         known = (level for level in (*header.levels, _USUAL_LEVEL) if level in self._levels)
         self._level = next(known, None) or next(iter(self._levels), "me")
 
     def fields(self, ui: Ui, column: Rect) -> None:
-        text = "Try this position against bots, with new dice. The match is offline and unrated."
+        text = gettext(
+            "Try this position against bots, with new dice. The match is offline and unrated."
+        )
         ui.paint.paragraph(column, text, theme.SMALL, theme.MUTED, gap=12)
-        caption(ui, column, "Your seat")
+        caption(ui, column, gettext("Your seat"))
         for seat in self._seats:
             self._draw_seat(ui, column.cut_top(theme.SMALL_CONTROL, 4), seat)
         column.cut_top(theme.GAP)
         if self._levels:
-            caption(ui, column, "The bots’ level")
+            caption(ui, column, gettext("The bots’ level"))
             row = column.cut_top(theme.CONTROL, 14)
             self._level = segments(ui, "level", row, self._levels, self._level)
 
@@ -57,8 +62,11 @@ class PlayOnForm(Form):
         session = self._context.session
         if session and (cost := _cost_of_going_offline(session)):
             leave = partial(warn_of_guests, self._context, self._leave_and_play)
-            choices = [Choice("Stay"), Choice("Leave and play", leave, PRIMARY, "leave")]
-            title = "Leave the room?" if session.offline else "Leave the server?"
+            choices = [
+                Choice(gettext("Stay")),
+                Choice(gettext("Leave and play"), leave, PRIMARY, "leave"),
+            ]
+            title = gettext("Leave the room?") if session.offline else gettext("Leave the server?")
             self._context.show(Notice(title, cost, choices))
         else:
             self._leave_and_play()
@@ -73,7 +81,9 @@ class PlayOnForm(Form):
             paint.fill(rect, theme.WASH.faded(1 + touch.glow), theme.RADIUS)
         paint.mark(row.cut_left(12, 10).centre, 6, self._colour(seat), seat)
         if seat == self._to_move:
-            paint.text(row.cut_right(56), "To move", theme.TINY, theme.MUTED, RIGHT)
+            text = gettext("To move")
+            cell = row.cut_right(paint.width(text, theme.TINY) + 1, theme.GAP)
+            paint.text(cell, text, theme.TINY, theme.MUTED, RIGHT)
         paint.text(row, printable(self._replay.header.names[seat]), theme.SMALL_STRONG)
         focus_ring(ui, rect, touch)
 
@@ -101,30 +111,38 @@ def _cost_of_going_offline(session: Session) -> str:
     """Return what the player would leave to start an offline match, or nothing."""
     table = session.table
     if session.offline:
-        kept = " You can open the tournament again later." if session.tournament else ""
-        return f"The new match has a room of its own.{kept}" if table or kept else ""
-    text = f"The new match is offline, so you leave {session.target.title}"
+        kept = gettext("You can open the tournament again later.") if session.tournament else ""
+        own_room = gettext("The new match has a room of its own.")
+        return joined(" ", [own_room, kept]) if table or kept else ""
+    server = session.target.title
+    text = gettext("The new match is offline, so you leave {server}.", server=server)
     if table and table.mine and table.info.phase == "playing":
-        return f"{text}. A bot plays for you in your match there, which may count as a loss."
-    return f"{text} and your room there." if table else f"{text}."
+        bot = gettext("A bot plays for you in your match there, which may count as a loss.")
+        return joined(" ", [text, bot])
+    if table:
+        return gettext(
+            "The new match is offline, so you leave {server} and your room there.", server=server
+        )
+    return text
 
 
 class WatchTogetherForm(RequestForm):
     """Opens a room that plays one of the hall's finished matches, paused at `step`."""
 
     def __init__(self, context: AppContext, session: Session, match: str, step: int = 0) -> None:
-        super().__init__(session, "Watch together", "Open the room")
+        super().__init__(session, gettext("Watch together"), gettext("Open the room"))
         self._context, self._match, self._step = context, match, step
-        self._password = TextField(hint="None", secret=True)
+        self._password = TextField(hint=pgettext("password", "None"), secret=True)
 
     def fields(self, ui: Ui, column: Rect) -> None:
-        text = (
+        text: str = gettext(
             "Open a room that plays this match, with chat and the review. You pause, step and seek "
             "for everyone. The room is listed, unless it has a password or the match was private."
         )
-        text += " You leave the room that you are in." if self.session.table else ""
+        if self.session.table:
+            text = joined(" ", [text, gettext("You leave the room that you are in.")])
         ui.paint.paragraph(column, text, theme.SMALL, theme.MUTED, gap=12)
-        self.field(ui, column, "password", "Room password", self._password)
+        self.field(ui, column, "password", gettext("Room password"), self._password)
 
     def submit(self) -> None:
         password, table = password_in(self._password), self.session.table

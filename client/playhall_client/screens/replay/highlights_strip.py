@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 
+from playhall.i18n import gettext
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.formats import percent
 from playhall_client.screens.replay.words import Narrator
 from playhall_client.session.highlights import Highlights, find_clips
 from playhall_client.session.replay_player import ReplayPlayer
@@ -59,14 +61,17 @@ class HighlightsStrip:
         row, story = rect.inset(12, 0), self._review.story
         if not self.run:
             spinner(ui, row.cut_left(18, 8).centre, 7, theme.GOLD)
-            text = f"Finding the biggest moments… {self._review.progress:.0%}"
-            ui.paint.text(row, text, theme.SMALL)
+            progress = percent(self._review.progress)
+            ui.paint.text(
+                row, gettext("Finding the biggest moments… {share}", share=progress), theme.SMALL
+            )
             return
         clip = self.run.clips[self.run.index]
-        pill(ui, row, f"{self.run.index + 1} of {len(self.run.clips)}", theme.GOLD, "sparkles")
+        place = gettext("{number} of {total}", number=self.run.index + 1, total=len(self.run.clips))
+        pill(ui, row, place, theme.GOLD, "sparkles")
         swing = story and story.swing_at(clip.step)
         if story and swing is story.turning_point:
-            pill(ui, row, "" if ui.narrow else "Turning point", theme.GOLD, "zap")
+            pill(ui, row, "" if ui.narrow else gettext("Turning point"), theme.GOLD, "zap")
         words = self._narrator()
         text = words.happened(swing) if swing else words.logged(clip.step)
         ui.paint.text(row.inset(2, 0), text, theme.SMALL_STRONG)

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
+from playhall.i18n import gettext, pgettext
 from playhall.review import Swing
 from playhall.review.model import NOTICEABLE
 from playhall_client.base.colour import WHITE, Colour
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.formats import percent
 from playhall_client.screens.replay.words import Narrator, clock, ink_for, most_moved, signed
 from playhall_client.session.highlights import big_moments
 from playhall_client.session.replay_player import ReplayPlayer
@@ -17,10 +19,11 @@ from playhall_client.ui.controls import caption, focus_ring
 from playhall_client.ui.painter import CENTRE, RIGHT
 
 _LINE, _INSET = 18, 8
-_LABEL = 48
-"""The width of "Played" and "Better"."""
-_COLUMNS = (("DICE", 50), ("CHOICES", 62), ("ACCURACY", 70))
+_PLAYED, _BETTER = pgettext("review", "Played"), pgettext("review", "Better")
+_HEADINGS = (gettext("Dice").upper(), gettext("Choices").upper(), gettext("Accuracy").upper())
 """The players' table, from the right."""
+_HEADING = theme.Style(12, "SemiBold")
+_LEAST_LABEL, _LEAST_COLUMN, _ACCURACY = 48, 50, 46
 _ACCURATE, _SLOPPY = 80, 55
 
 
@@ -51,15 +54,17 @@ class Report:
         def draw() -> None:
             cells = row.columns(len(chances), 6)
             if len(chances) == 2:
-                cells = [row.copy().cut_left(row.w / 2 - 40), row.copy().cut_right(row.w / 2 - 40)]
-                if (tie := 1 - sum(chances)) > 2 * NOTICEABLE:
-                    paint.text(row, f"Draw {tie:.0%}", theme.TINY, theme.FAINT, CENTRE)
+                text = gettext("Draw {chance}", chance=percent(tie := 1 - sum(chances)))
+                half = (row.w - max(80, paint.width(text, theme.TINY) + 12)) / 2
+                cells = [row.copy().cut_left(half), row.copy().cut_right(half)]
+                if tie > 2 * NOTICEABLE:
+                    paint.text(row, text, theme.TINY, theme.FAINT, CENTRE)
             for seat, cell in enumerate(cells):
                 name = self.words.names[seat] if cell.w > 100 else ""
                 if len(chances) == 2 and seat:
                     cell = cell.cut_right(min(cell.w, 52 + paint.width(name, theme.TINY)))
                 self._mark(ui, cell, seat)
-                paint.text(cell.cut_left(36), f"{chances[seat]:.0%}", theme.CAPTION)
+                paint.text(cell.cut_left(36), percent(chances[seat]), theme.CAPTION)
                 paint.text(cell, name, theme.TINY, theme.MUTED)
 
         paint.keep("chances", (row.copy(), chances), draw)
@@ -83,7 +88,7 @@ class Report:
         def draw(inside: Rect) -> None:
             head = inside.cut_top(16, 3)
             paint.icon(head.cut_left(13, 5).centre, "zap", 13, theme.GOLD)
-            paint.text(head, "TURNING POINT", theme.CAPTION, theme.GOLD)
+            paint.text(head, gettext("Turning point").upper(), theme.CAPTION, theme.GOLD)
             paint.text(head, self._time_of(swing), theme.TINY, theme.FAINT, RIGHT)
             paint.paragraph(inside, what, theme.SMALL_STRONG, gap=3)
             paint.paragraph(inside, effect, theme.SMALL, theme.MUTED)
@@ -104,16 +109,21 @@ class Report:
         self, ui: Ui, column: Rect, chosen: Swing | None, *, steers: bool
     ) -> Swing | None:
         paint, pressed = ui.paint, None
-        width = column.w - 2 * _INSET - 4 - _LABEL
+        width = column.w - 2 * _INSET - 4 - _label_width(ui)
         for seat in self._seats:
             head = column.cut_top(20, 4)
             self._mark(ui, head, seat)
             if (accuracy := self._story.review.accuracy[seat]) is not None:
-                cell, text = head.cut_right(84, 6), f"{accuracy:.0f}% accurate"
+                text = gettext("{share} accurate", share=percent(accuracy / 100))
+                cell = head.cut_right(paint.width(text, theme.TINY) + 1, 6)
                 paint.text(cell, text, theme.TINY, _accuracy_ink(accuracy), RIGHT)
             paint.text(head, self.words.names[seat], theme.SMALL_STRONG)
             if not self._story.costliest[seat]:
-                text = "Made no decision." if accuracy is None else "No decision cost anything."
+                text = (
+                    gettext("Made no decision.")
+                    if accuracy is None
+                    else gettext("No decision cost anything.")
+                )
                 paint.text(column.cut_top(_LINE, 4), text, theme.SMALL, theme.FAINT)
             for number, swing in enumerate(self._story.costliest[seat]):
                 lines = sum(paint.height(t, width, theme.SMALL) for t in self._choices[swing.step])
@@ -150,51 +160,52 @@ class Report:
         paint, words, inside = ui.paint, self.words, rect.inset(_INSET + 2, _INSET)
         paint.fill(rect, theme.WELL, theme.RADIUS)
         if swing is None:
-            paint.text(inside.cut_top(_LINE), "The match begins", theme.SMALL_STRONG)
-            hint = "Each move’s effect on the chances is shown here."
+            paint.text(inside.cut_top(_LINE), gettext("The match begins"), theme.SMALL_STRONG)
+            hint = gettext("Each move’s effect on the chances is shown here.")
             paint.text(inside.cut_top(_LINE), hint, theme.TINY, theme.FAINT)
             return
         seat = most_moved(swing) if swing.seat is None else swing.seat
         head = inside.cut_top(_LINE)
         self._mark(ui, head, seat)
-        paint.text(head, "Next, " * ahead + words.happened(swing), theme.SMALL_STRONG)
+        text = words.happened(swing)
+        paint.text(head, gettext("Next, {move}", move=text) if ahead else text, theme.SMALL_STRONG)
         row = inside.cut_top(_LINE)
         change = round(swing.chosen[seat], 2) + round(swing.rolled[seat], 2)  # So they add up.
         if self._story.judged:
-            _figure(ui, row, "Chance", change)
+            _figure(ui, row, pgettext("review", "Chance"), change)
             self._draw_split(ui, row, swing, seat)
         else:
-            _figure(ui, row, f"Chance of {words.names[seat]}", change)
+            _figure(ui, row, gettext("Chance of {name}", name=words.names[seat]), change)
         row = inside.cut_top(_LINE)
         if swing.best and swing.cost >= NOTICEABLE:
             _cost(ui, row, swing)
-            paint.text(row, f"Better: {words.better(swing)}", theme.SMALL, theme.ACCENT)
+            text = gettext("Better: {move}", move=words.better(swing))
+            paint.text(row, text, theme.SMALL, theme.ACCENT)
         elif swing.best:
-            paint.text(row, "Nothing was clearly better.", theme.TINY, theme.FAINT)
+            paint.text(row, gettext("Nothing was clearly better."), theme.TINY, theme.FAINT)
 
     def _draw_players(self, ui: Ui, column: Rect) -> float:
         """Draw everyone's accuracy and the answer about the dice. Return where they end."""
         paint, story = ui.paint, self._story
-        caption(ui, column, "Was it me or the dice?")
+        caption(ui, column, gettext("Was it me or the dice?"))
         paint.paragraph(column, self._verdict, theme.SMALL_STRONG, gap=8)
         head = column.cut_top(16, 2)
-        for title, width in _COLUMNS:
-            paint.text(
-                head.cut_right(width), title, theme.Style(12, "SemiBold"), theme.FAINT, RIGHT
-            )
+        widths = [max(_LEAST_COLUMN, paint.width(title, _HEADING) + 10) for title in _HEADINGS]
+        for title, width in zip(_HEADINGS, widths, strict=True):
+            paint.text(head.cut_right(width), title, _HEADING, theme.FAINT, RIGHT)
         for seat in self._seats:
             row, accuracy = column.cut_top(22), story.review.accuracy[seat]
             paint.fill(Rect(row.x, row.y, row.w, 1), theme.WASH)
-            rolled, chosen, accurate = (row.cut_right(width) for _, width in _COLUMNS)
+            rolled, chosen, accurate = (row.cut_right(width) for width in widths)
             for cell, change in ((rolled, story.rolled[seat]), (chosen, story.chosen[seat])):
-                paint.text(cell, signed(change, ""), theme.SMALL, ink_for(change), RIGHT)
-            text = "–" if accuracy is None else f"{accuracy:.0f}%"
+                paint.text(cell, signed(change, unit=False), theme.SMALL, ink_for(change), RIGHT)
+            text = "–" if accuracy is None else percent(accuracy / 100)
             paint.text(accurate, text, theme.SMALL_STRONG, _accuracy_ink(accuracy), RIGHT)
             self._mark(ui, row, seat)
-            row.w += 24  # An accuracy is narrower than its heading.
+            row.w += accurate.w - _ACCURACY  # An accuracy is narrower than its heading.
             paint.text(row, self.words.names[seat], theme.SMALL)
         column.cut_top(6)
-        note = "Points of chance gained or lost, by everyone’s choices and by the dice."
+        note = gettext("Points of chance gained or lost, by everyone’s choices and by the dice.")
         paint.paragraph(column, note, theme.TINY, theme.FAINT)
         return column.y
 
@@ -209,7 +220,7 @@ class Report:
 
         pressed = None
         if self._moments:
-            caption(ui, column, "Other big moments")
+            caption(ui, column, gettext("Other big moments"))
         for number, swing in enumerate(self._moments):
             rect, name = column.cut_top(2 * _LINE + 2 * _INSET, 4), f"moment:{number}"
             if self._card(ui, name, rect, partial(draw, swing), chosen=False, enabled=steers):
@@ -217,27 +228,32 @@ class Report:
         return pressed
 
     def _draw_decision(self, ui: Ui, swing: Swing, inside: Rect) -> None:
-        paint = ui.paint
+        paint, indent = ui.paint, _label_width(ui)
         head = inside.cut_top(_LINE, 2)
-        paint.text(head.cut_left(_LABEL), self._time_of(swing), theme.TINY, theme.FAINT)
+        paint.text(head.cut_left(_LEAST_LABEL), self._time_of(swing), theme.TINY, theme.FAINT)
         _cost(ui, head, swing)
         assert swing.seat is not None
         self._draw_split(ui, head, swing, swing.seat)
         played, better = self._choices[swing.step]
-        for label, text, ink in (("Played", played, theme.INK), ("Better", better, theme.ACCENT)):
-            row = inside.cut_top(paint.height(text, inside.w - _LABEL, theme.SMALL), 2)
-            paint.text(row.cut_left(_LABEL).cut_top(16), label, theme.TINY, theme.MUTED)
+        for label, text, ink in ((_PLAYED, played, theme.INK), (_BETTER, better, theme.ACCENT)):
+            row = inside.cut_top(paint.height(text, inside.w - indent, theme.SMALL), 2)
+            paint.text(row.cut_left(indent).cut_top(16), label, theme.TINY, theme.MUTED)
             paint.paragraph(row, text, theme.SMALL, ink)
 
     def _draw_split(self, ui: Ui, row: Rect, swing: Swing, seat: int) -> None:
-        _figure(ui, row, "Chosen", swing.chosen[seat])
-        _figure(ui, row, "Rolled", swing.rolled[seat])
+        _figure(ui, row, pgettext("review", "Chosen"), swing.chosen[seat])
+        _figure(ui, row, pgettext("review", "Rolled"), swing.rolled[seat])
 
     def _mark(self, ui: Ui, row: Rect, seat: int) -> None:
         ui.paint.mark(row.cut_left(10, 5).centre, 4.5, self._player.table.panel_colour(seat), seat)
 
     def _time_of(self, swing: Swing) -> str:
         return clock(self._player.times[swing.step])
+
+
+def _label_width(ui: Ui) -> float:
+    """Return the width of the column that says "Played" and "Better"."""
+    return max(_LEAST_LABEL, *(ui.paint.width(each, theme.TINY) + 8 for each in (_PLAYED, _BETTER)))
 
 
 def _figure(ui: Ui, row: Rect, label: str, change: float) -> None:
@@ -249,7 +265,7 @@ def _figure(ui: Ui, row: Rect, label: str, change: float) -> None:
 
 
 def _cost(ui: Ui, row: Rect, swing: Swing) -> None:
-    text = f"Cost {max(swing.cost, 0.01):.0%}"
+    text = gettext("Cost {share}", share=percent(max(swing.cost, 0.01)))
     cell = row.cut_right(ui.paint.width(text, theme.CAPTION) + 12, 6)
     ui.paint.fill(cell, theme.RED.faded(0.16), cell.h / 2)
     ui.paint.text(cell, text, theme.CAPTION, theme.RED, CENTRE)

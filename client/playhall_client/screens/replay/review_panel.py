@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from playhall.i18n import gettext, pgettext
 from playhall.review import Swing
 from playhall.review.model import NOTICEABLE
 from playhall_client.base.easing import clamp
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.formats import percent
 from playhall_client.screens.replay.graph import Graph
 from playhall_client.screens.replay.report import Report
 from playhall_client.screens.replay.words import Narrator
@@ -69,15 +71,15 @@ class ReviewPanel:
             self._draw_story(ui, inside, story, chat, steers=steers)
             return
         if failure := self._job.failure:
-            caption(ui, inside, "No review")
+            caption(ui, inside, gettext("No review"))
             ui.paint.paragraph(inside, failure, theme.SMALL, theme.MUTED)
             return
         row = inside.cut_top(24, 10)
         spinner(ui, row.cut_left(18, 8).centre, 7)
         ui.paint.text(
-            row.cut_right(44), f"{self._job.progress:.0%}", colour=theme.MUTED, align=RIGHT
+            row.cut_right(44), percent(self._job.progress), colour=theme.MUTED, align=RIGHT
         )
-        ui.paint.text(row, "Reviewing the match…", theme.STRONG)
+        ui.paint.text(row, gettext("Reviewing the match…"), theme.STRONG)
         meter(ui, inside.cut_top(6), ui.ease("review:progress", self._job.progress))
 
     def _draw_story(
@@ -90,7 +92,7 @@ class ReviewPanel:
         report = self._report
         current = ahead or story.swing_at(player.step)
         if roomy:
-            caption(ui, inside, "Chances to win")
+            caption(ui, inside, gettext("Chances to win"))
         inside.cut_top(3)
         height = round(clamp(inside.h * _GRAPH_SHARE, *_GRAPH_HEIGHTS))
         chosen = graph.draw(ui, inside.cut_top(height, 5), steers=steers)
@@ -113,9 +115,9 @@ class ReviewPanel:
             self._go_to(chosen)
 
     def _draw_tabs(self, ui: Ui, inside: Rect, story: Story, chat: Tab | None) -> None:
-        tabs = {"summary": "Summary"}
+        tabs: dict[str, str] = {"summary": pgettext("review", "Summary")}
         if story.judged:
-            tabs["decisions"] = "Decisions" if chat else "Costliest decisions"
+            tabs["decisions"] = gettext("Decisions") if chat else gettext("Costliest decisions")
         if chat:
             tabs["chat"] = chat.label
         self.tab = self.tab if self.tab in tabs else "summary"
@@ -124,9 +126,9 @@ class ReviewPanel:
         row = inside.cut_top(_TABS_HEIGHT, theme.GAP)
         if ui.narrow:
             icon, tip = (
-                ("chevrons-down", "Show the game")
+                ("chevrons-down", gettext("Show the game"))
                 if self.enlarged
-                else ("chevrons-up", "More room")
+                else ("chevrons-up", gettext("More room"))
             )
             cell = row.cut_right(_TABS_HEIGHT, 4)
             self.enlarged ^= button(ui, "enlarge", cell, icon=icon, finish=QUIET, tip=tip)

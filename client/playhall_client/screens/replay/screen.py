@@ -6,11 +6,13 @@ from typing import NamedTuple
 import pygame
 
 from playhall.errors import PlayhallError
+from playhall.i18n import gettext
 from playhall.positions import why_no_position
 from playhall.review import Swing
 from playhall.review.model import NOTICEABLE
 from playhall_client.base.rect import Rect
 from playhall_client.gl.renderer import Stage
+from playhall_client.i18n.formats import joined
 from playhall_client.look import load_class
 from playhall_client.scenes.backdrop import draw_backdrop
 from playhall_client.scenes.base import Props, Scene
@@ -73,7 +75,7 @@ class ReplayScreen(Screen):
 
     @property
     def title(self) -> str:
-        return f"Replay – {self.replay_player.game.title} – Playhall"
+        return joined(" – ", [gettext("Replay"), self.replay_player.game.title, "Playhall"])
 
     @property
     def game(self) -> str:
@@ -145,7 +147,7 @@ class ReplayScreen(Screen):
             raise unplayable(error) from error
 
     def _narrator(self) -> Narrator:
-        """Return the same narrator until the seat or a setting, such as the language, changes."""
+        """Return the same narrator until the seat or one of the game's settings changes."""
         player, words = self.replay_player, self._words
         remembered = self._context.recall(player.game.key)
         if not (words and (words.remembered, words.viewer) == (remembered, player.viewer)):
@@ -191,9 +193,13 @@ class ReplayScreen(Screen):
     def _draw_switch(self, ui: Ui, rect: Rect) -> None:
         """Draw the button that swaps the scene and the panel, in a window too small for both."""
         pane(ui, rect)
-        label = "Show the review" if self.replay_player.reviewing else "Show the chat"
+        label = (
+            gettext("Show the review") if self.replay_player.reviewing else gettext("Show the chat")
+        )
         label, icon = (
-            ("Show the game", "chevrons-down") if self._panel.enlarged else (label, "chevrons-up")
+            (gettext("Show the game"), "chevrons-down")
+            if self._panel.enlarged
+            else (label, "chevrons-up")
         )
         self._panel.enlarged ^= button(
             ui, "switch", rect.inset(6, 3), label, icon, QUIET, eager=True
@@ -225,25 +231,39 @@ class ReplayScreen(Screen):
 
     def _draw_back(self, ui: Ui, row: Rect) -> None:
         cell = row.cut_left(_ICON_BUTTON, 6)
-        if button(ui, "back", cell, icon="arrow-left", finish=QUIET, tip="Back (Esc)"):
+        if button(ui, "back", cell, icon="arrow-left", finish=QUIET, tip=gettext("Back (Esc)")):
             self._close()
 
+    def _heading(self) -> str:
+        return gettext("Replay: {game}", game=self.replay_player.game.title)
+
     def _title_width(self, ui: Ui) -> float:
-        return ui.paint.width(f"Replay: {self.replay_player.game.title}", theme.STRONG)
+        return ui.paint.width(self._heading(), theme.STRONG)
 
     def _draw_title(self, ui: Ui, row: Rect, header: Rect) -> None:
         style = theme.STRONG if self._title_width(ui) <= row.w else theme.SMALL_STRONG
-        ui.paint.text(row, f"Replay: {self.replay_player.game.title}", style)
+        ui.paint.text(row, self._heading(), style)
 
     def _tools(self) -> list[Tool]:
         player, highlights = self.replay_player, self.highlights
-        tools = [Tool("review", "Review", "chart-line", self._toggle_review, "R", player.reviewing)]
+        tools = [
+            Tool(
+                "review",
+                gettext("Review"),
+                "chart-line",
+                self._toggle_review,
+                "R",
+                player.reviewing,
+            )
+        ]
         if highlights.offered:
             on, do = highlights.wanted, highlights.toggle
-            tools.append(Tool("highlights", "Highlights", "sparkles", do, "H", on, self.steers))
+            tools.append(
+                Tool("highlights", gettext("Highlights"), "sparkles", do, "H", on, self.steers)
+            )
         if self._may_play_on:
             running = player.step + 1 < len(player.times)
-            label = "Play on from here"
+            label = gettext("Play on from here")
             tools.append(Tool("play_on", label, "git-branch", self._play_on, enabled=running))
         return tools + self._sharing_tools()
 
@@ -257,7 +277,7 @@ class ReplayScreen(Screen):
             player.paused = True
             context.show(WatchTogetherForm(context, session, player.replay.header.id, player.step))
 
-        return [Tool("together", "Watch together", "users", share)]
+        return [Tool("together", gettext("Watch together"), "users", share)]
 
     def _toggle_review(self) -> None:
         self.replay_player.reviewing ^= True
@@ -287,7 +307,7 @@ def pane(ui: Ui, rect: Rect) -> Rect:
 
 def _draw_tool(ui: Ui, rect: Rect, tool: Tool, *, labelled: bool) -> None:
     label, finish = tool.label if labelled else "", _ON if tool.on else PLAIN
-    tip = f"{tool.label} ({tool.key})" if tool.key else "" if labelled else tool.label
+    tip = joined(" ", [tool.label, f"({tool.key})"]) if tool.key else "" if labelled else tool.label
     pressed = button(ui, tool.name, rect, label, tool.icon, finish, enabled=tool.enabled, tip=tip)
     if pressed or (tool.enabled and tool.key and ui.pressed(getattr(pygame, f"KSCAN_{tool.key}"))):
         tool.do()

@@ -3,10 +3,12 @@
 import pygame
 
 from playhall.errors import PlayhallError
+from playhall.i18n import gettext
 from playhall.review import Swing
 from playhall.review.model import NOTICEABLE
 from playhall_client.base.rect import Rect
 from playhall_client.gl.renderer import Stage
+from playhall_client.i18n.formats import joined
 from playhall_client.scenes.backdrop import draw_backdrop
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.invites import copy_invite
@@ -22,12 +24,12 @@ from playhall_client.session.shared_replay import SharedReplay
 from playhall_client.ui import theme
 from playhall_client.ui.chat import ChatBox, log_view
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import QUIET, button, pill, pill_width, spinner
+from playhall_client.ui.controls import QUIET, button, button_width, pill, pill_width, spinner
 from playhall_client.ui.painter import CENTRE
 
-_TITLE = "Watching together"
+_TITLE = gettext("Watching together")
 _SECOND_ROW = 30
-_PILLS_WIDTH = 300
+_PILLS_WIDTH, _CODE_WIDTH = 300, 96
 _CHAT_HEIGHT, _BOTH_HEIGHT = 190, 560
 """The chat is below the review in a side panel of the second height. In a lower one it is a tab."""
 
@@ -43,15 +45,15 @@ class DownloadScreen(Screen):
 
     def update(self) -> None:
         if failure := self.shared.failure:
-            self._session.show_error(str(failure))
+            self._session.show_error(failure.translatable)
             self.back()
 
     def draw(self, ui: Ui, stage: Stage) -> None:
         draw_backdrop(ui, stage)
         inside = ui.panel(ui.window.centred(280, 150))
         spinner(ui, inside.cut_top(36).centre)
-        ui.paint.text(inside.cut_top(32, 10), "Downloading the match…", align=CENTRE)
-        if button(ui, "back", inside, "Leave", "log-out"):
+        ui.paint.text(inside.cut_top(32, 10), gettext("Downloading the match…"), align=CENTRE)
+        if button(ui, "back", inside, gettext("Leave"), "log-out"):
             self.back()
 
 
@@ -71,7 +73,7 @@ class TogetherScreen(ReplayScreen):
 
     @property
     def title(self) -> str:
-        return f"{_TITLE} – {self.replay_player.game.title} – Playhall"
+        return joined(" – ", [_TITLE, self.replay_player.game.title, "Playhall"])
 
     @property
     def steers(self) -> bool:
@@ -92,7 +94,7 @@ class TogetherScreen(ReplayScreen):
 
     def _fail(self, error: PlayhallError) -> None:
         if self._session.shared_replay is self.shared:
-            self._session.show_error(str(error))
+            self._session.show_error(error.translatable)
             self._close()
 
     def _shows_better(self, swing: Swing) -> bool:
@@ -110,7 +112,8 @@ class TogetherScreen(ReplayScreen):
             unread = self._room.log.chats - self._chats_read
             if ui.pressed(pygame.KSCAN_T):
                 self._panel.tab = "chat"
-            tab = Tab(f"Chat ({unread})" if unread else "Chat", self._draw_chat)
+            label = gettext("Chat ({count})", count=unread) if unread else gettext("Chat")
+            tab = Tab(label, self._draw_chat)
             self._panel.draw(ui, pane(ui, rect), steers=self.steers, chat=tab)
         else:
             column = rect.copy()
@@ -134,11 +137,19 @@ class TogetherScreen(ReplayScreen):
         return area.cut_top(TopBar.HEIGHT + _SECOND_ROW * ui.narrow)
 
     def _draw_back(self, ui: Ui, row: Rect) -> None:
-        if button(ui, "back", row.cut_left(84, 6), "Leave", "log-out", QUIET, tip="Leave (Esc)"):
+        label = gettext("Leave")
+        cell = row.cut_left(max(84, button_width(ui, label, "log-out") - 16), 6)
+        if button(ui, "back", cell, label, "log-out", QUIET, tip=gettext("Leave (Esc)")):
             self._close()
 
     def _title_width(self, ui: Ui) -> float:
-        return ui.paint.width(_TITLE, theme.STRONG) + _PILLS_WIDTH
+        pills = max(_PILLS_WIDTH, _CODE_WIDTH + pill_width(ui, self._who_steers(), "crown"))
+        return ui.paint.width(_TITLE, theme.STRONG) + pills
+
+    def _who_steers(self) -> str:
+        if self.steers:
+            return gettext("You are in control")
+        return gettext("{name} is in control", name=self._room.owner_name)
 
     def _draw_title(self, ui: Ui, row: Rect, header: Rect) -> None:
         info = self._room.info
@@ -147,18 +158,16 @@ class TogetherScreen(ReplayScreen):
         if ui.narrow:
             row = header.inset(10, 2).cut_bottom(_SECOND_ROW)
         pill(ui, row, info.room, theme.MUTED, "lock" if info.private else "")
-        if self.steers:
-            pill(ui, row, "You are in control", theme.ACCENT, "crown")
-        else:
-            pill(ui, row, f"{self._room.owner_name} is in control", theme.GOLD, "crown")
-        if pill_width(ui, label := f"{info.watching} watching", "eye") <= row.w:
+        pill(ui, row, self._who_steers(), theme.ACCENT if self.steers else theme.GOLD, "crown")
+        label = gettext("{count} watching", count=info.watching)
+        if pill_width(ui, label, "eye") <= row.w:
             pill(ui, row, label, theme.MUTED, "eye")
 
     def _sharing_tools(self) -> list[Tool]:
         def invite() -> None:
             copy_invite(self._context, self._session, self._room.info.room)
 
-        return [Tool("invite", "Copy invite", "link", invite)]
+        return [Tool("invite", gettext("Copy invite"), "link", invite)]
 
     def _play_on(self) -> None:
         self._context.show(PlayOnForm(self._context, self.replay_player, self._own_seat))

@@ -4,6 +4,7 @@ from functools import partial
 
 import pygame
 
+from playhall.i18n import gettext
 from playhall_client.base.rect import Rect
 from playhall_client.screens.replay.words import clock
 from playhall_client.screens.top_bar import NEXT_SPEED
@@ -29,17 +30,17 @@ def draw_transport(ui: Ui, rect: Rect, player: ReplayPlayer, *, steers: bool) ->
         clicked = button(ui, name, cell, label, icon, QUIET, enabled=steers, tip=tip, eager=True)
         return clicked or (steers and ui.pressed(*keys))
 
-    if tool("step_back", "skip-back", "A step back (,)", pygame.KSCAN_COMMA):
+    if tool("step_back", "skip-back", gettext("A step back (,)"), pygame.KSCAN_COMMA):
         player.step_by(-1)
     over = player.position >= player.length
     icon = "rotate-ccw" if over else "play" if player.paused else "pause"
-    if tool("toggle", icon, "Play or pause (Space)", pygame.KSCAN_SPACE, pygame.KSCAN_P):
+    if tool("toggle", icon, gettext("Play or pause (Space)"), pygame.KSCAN_SPACE, pygame.KSCAN_P):
         player.paused = not (player.paused or over)
         if over:
             player.seek(0)
-    if tool("step_on", "skip-forward", "A step on (.)", pygame.KSCAN_PERIOD):
+    if tool("step_on", "skip-forward", gettext("A step on (.)"), pygame.KSCAN_PERIOD):
         player.step_by(1)
-    if tool("pace", "", "Speed", label=f"{player.speed}x"):
+    if tool("pace", "", gettext("Speed"), label=f"{player.speed}x"):
         player.speed = NEXT_SPEED[player.speed]
     if steers and (way := ui.pressed(pygame.KSCAN_RIGHT) - ui.pressed(pygame.KSCAN_LEFT)):
         player.seek(player.position + way * _JUMP_SECONDS)

@@ -6,10 +6,12 @@ import pygame
 import trio
 
 from playhall.errors import PlayhallError
+from playhall.i18n import gettext
 from playhall.positions import as_seen_by, why_no_position
 from playhall.replay import Replay
 from playhall.text import printable
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.formats import joined
 from playhall_client.screens.context import AppContext
 from playhall_client.session.replay_player import ReplayPlayer, unplayable
 from playhall_client.ui import theme
@@ -27,12 +29,12 @@ class Viewpoint:
         self._context, self._player = context, player
         self._select = Select[int | None]()
         names = enumerate(map(printable, player.replay.header.names))
-        self._choices: dict[int | None, str] = {None: "A spectator", **dict(names)}
+        self._choices: dict[int | None, str] = {None: gettext("A spectator"), **dict(names)}
         self._sides: dict[int | None, Replay] = {}
         self._wanted = player.viewer
         self._why_not = why_no_position(player.replay)
         if player.replay.result is None:
-            self._why_not = "The match is unfinished, so its hands are still secret."
+            self._why_not = gettext("The match is unfinished, so its hands are still secret.")
         if player.game.hidden and not self._why_not:
             self._choose(own_seat if player.viewer is None else player.viewer)
 
@@ -53,7 +55,9 @@ class Viewpoint:
             lines = row.centred(h=paint.height(self._notice, row.w, theme.SMALL))
             paint.paragraph(lines, self._notice, theme.SMALL, theme.MUTED)
             return
-        row.cut_left(paint.text(row, "Watch as (V)", theme.SMALL, theme.MUTED), theme.MARGIN)
+        row.cut_left(
+            paint.text(row, gettext("Watch as (V)"), theme.SMALL, theme.MUTED), theme.MARGIN
+        )
         cell = row.cut_left(min(_SELECT_WIDTH, row.w - _ICON))
         seat = self._select.draw(ui, "viewer", cell, self._choices, self._wanted)
         if ui.pressed(pygame.KSCAN_V):
@@ -66,7 +70,7 @@ class Viewpoint:
 
     @property
     def _notice(self) -> str:
-        return f"This is what a spectator saw. {self._why_not}"
+        return joined(" ", [gettext("This is what a spectator saw."), self._why_not or ""])
 
     def _choose(self, seat: int | None) -> None:
         self._wanted = seat
@@ -87,5 +91,5 @@ class Viewpoint:
                 self._fail(unplayable(error))
 
     def _fail(self, error: PlayhallError) -> None:
-        self._why_not, self._wanted = str(error), None
+        self._why_not, self._wanted = error.translatable, None
         self._player.show_as(None)

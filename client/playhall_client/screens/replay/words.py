@@ -3,29 +3,29 @@
 from collections.abc import Sequence
 
 from playhall.game import Data, winners_of
+from playhall.i18n import gettext
 from playhall.match import RESIGN
 from playhall.review import Swing
 from playhall.review.model import NOTICEABLE
 from playhall.text import printable
 from playhall_client.base.colour import Colour
+from playhall_client.i18n.formats import joined, listed, percent
 from playhall_client.look import Cast
-from playhall_client.screens.match.winners import named
+from playhall_client.screens.replay.choices_or_dice import CLEARLY, me_or_the_dice
 from playhall_client.session.replay_player import ReplayPlayer
 from playhall_client.session.story import Story
 from playhall_client.ui import theme
-
-_CLEARLY = 0.1
-"""Dice or choices count as having gone against the result if they did so by this much."""
 
 
 def clock(seconds: float) -> str:
     return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
 
 
-def signed(change: float, unit: str = "%") -> str:
-    """Return a change in a chance as percentage points."""
+def signed(change: float, *, unit: bool = True) -> str:
+    """Return a change in a chance as percentage points, with or without the percent sign."""
     points = round(100 * change)
-    return (f"{points:+}".replace("-", "−") if points else "0") + unit
+    sign = "+" if points > 0 else "−" if points else ""
+    return joined("", [sign, percent(abs(points) / 100)]) if unit else f"{sign}{abs(points)}"
 
 
 def ink_for(change: float) -> Colour:
@@ -38,27 +38,15 @@ def most_moved(swing: Swing) -> int:
     return changes.index(max(changes, key=lambda change: (abs(change), change)))
 
 
-def me_or_the_dice(name: str, chosen: float, rolled: float, *, won: bool) -> str:
-    """Say what decided one player's match, given what choices and dice did to their chance."""
-    way, did = (1, "won") if won else (-1, "lost")
-    chosen, rolled = way * chosen, way * rolled
-    if rolled <= -_CLEARLY:
-        return f"The choices. {name} {did} in spite of {'bad' if won else 'good'} dice."
-    if chosen <= -_CLEARLY:
-        return f"The dice. {name} {did} in spite of the {'worse' if won else 'better'} choices."
-    if chosen >= 2 * rolled:
-        return f"Mostly the choices. {name} {did}, and the dice mattered less."
-    if rolled >= 2 * chosen:
-        return f"Mostly the dice. {name} {did} with {'good' if won else 'bad'} rolls."
-    return f"Both. {name} {did} by the choices and by the dice alike."
-
-
 class Narrator:
     """Describes the steps of one replay, in the words of its game's look."""
 
     def __init__(self, player: ReplayPlayer, remembered: Data) -> None:
-        """Take the game's saved settings, which may choose its language."""
-        self.names = [printable(name) for name in player.replay.header.names]
+        """Take the game's saved settings, which its look may consult."""
+        header = player.replay.header
+        self.names = [printable(name) for name in header.names]
+        if not header.levels:
+            self.names = [*map(player.look.side_name, self.names)]
         self._steps, self._look = player.seen.steps, player.look
         self.viewer = player.viewer
         self._winners = winners_of(player.replay.result) if player.replay.result else []
@@ -75,7 +63,7 @@ class Narrator:
 
     def better(self, swing: Swing) -> str:
         text = self._look.describe(swing.best, self._steps[swing.step - 1].view, self._cast)
-        return "The same idea, played differently" if text == self.played(swing) else text
+        return gettext("The same idea, played differently") if text == self.played(swing) else text
 
     def happened(self, swing: Swing) -> str:
         """Return who chose what or, if that was no decision, what the game's log says of it."""
@@ -84,8 +72,8 @@ class Narrator:
         if not swing.best and (line := self.logged(swing.last)):
             return line
         if moved and swing.seat is not None:
-            return f"{self.names[swing.seat]}: {self.played(swing)}"
-        return "Play goes on"
+            return gettext("{name}: {move}", name=self.names[swing.seat], move=self.played(swing))
+        return gettext("Play goes on")
 
     def logged(self, number: int) -> str:
         """Return the most notable line that a step adds to the game's log, if it adds any."""
@@ -99,23 +87,30 @@ class Narrator:
         side = self._winners or [most_moved(swing)]
         before = _total(review.chances[swing.step - 1], side)
         after = _total(review.chances[swing.last], side)
-        text = f"{named(self._cast, side)}’s chance went from {before:.0%} to {after:.0%}"
         if not story.judged:
-            return f"{text}."
-        by_dice = abs(_total(swing.rolled, side)) > abs(_total(swing.chosen, side))
-        return f"{text}, mostly by {'the dice' if by_dice else 'that choice'}."
+            text = gettext("{name}’s chance went from {before} to {after}.")
+        elif abs(_total(swing.rolled, side)) > abs(_total(swing.chosen, side)):
+            text = gettext("{name}’s chance went from {before} to {after}, mostly by the dice.")
+        else:
+            text = gettext("{name}’s chance went from {before} to {after}, mostly by that choice.")
+        return text.format(name=self._named(side), before=percent(before), after=percent(after))
 
     def verdict(self, story: Story, own_seat: int | None) -> str:
         """Answer "was it me or the dice?" for the viewer if they played, or for the winners."""
         if not self._winners:
             lucky = max(story.seats, key=story.rolled.__getitem__)
-            if story.rolled[lucky] < _CLEARLY:
-                return "A draw, in which the dice did little for anyone."
-            return f"A draw. The dice did the most for {self.names[lucky]}."
+            if story.rolled[lucky] < CLEARLY:
+                return gettext("A draw, in which the dice did little for anyone.")
+            return gettext("A draw. The dice did the most for {name}.", name=self.names[lucky])
         side = self._winners if own_seat is None or own_seat in self._winners else [own_seat]
-        name = named(Cast(self.names, own_seat), side)
+        others = self._named([seat for seat in side if seat != own_seat])
         chosen, rolled = _total(story.chosen, side), _total(story.rolled, side)
-        return me_or_the_dice(name, chosen, rolled, won=side == self._winners)
+        won, you = side == self._winners, own_seat is not None
+        return me_or_the_dice(others, chosen, rolled, won=won, you=you)
+
+    def _named(self, seats: Sequence[int]) -> str:
+        names = [self.names[seat] for seat in seats]
+        return names[0] if len(names) == 1 else listed(names)
 
 
 def _total(chances: Sequence[float], side: Sequence[int]) -> float:
