@@ -18,7 +18,7 @@ NAMES = (
     "Playhall", "Galatasaray", "Fenerbahçe", "Beşiktaş", "Goku", "Vegeta", "Naruto", "Sasuke",
     "Madara", "AI Alpha", "AI Beta", "AI Gamma", "AI Delta", "AI Epsilon", "AI Zeta", "AI Eta",
     "AI Theta", "Player", "DOM-ination",
-    "Elo", "English", "Türkçe", "Esc", "Enter", "Shift", "Tab", "Backspace", "px",
+    "Elo", "English", "Türkçe", "Esc", "Enter", "Shift", "Tab", "Backspace", "WASD", "px",
 )  # fmt: skip
 """The names that are the same in every language, besides the games' titles."""
 
