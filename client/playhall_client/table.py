@@ -10,6 +10,7 @@ from typing import Concatenate, ParamSpec, Protocol
 
 from playhall.errors import PlayhallError
 from playhall.game import Data
+from playhall.i18n import gettext
 from playhall.protocol.ladder import SLOW_CLOCK
 from playhall.protocol.messages import Frame, RoomInfo, Snapshot, Update, Welcome
 from playhall.protocol.predictions import OwnPredictions
@@ -192,7 +193,7 @@ class Table:
         info = self.info
         names = [seat.name for seat in info.seats if seat.player == info.owner]
         names += [person.name for person in info.spectators if person.player == info.owner]
-        return names[0] if info.owner and names else "The owner"
+        return names[0] if info.owner and names else gettext("The owner")
 
     @property
     def arranging(self) -> bool:
@@ -386,7 +387,7 @@ class Table:
         if last is None or not isinstance(update, Snapshot):
             self._narrate(update)
         elif last.step != update.step:
-            self.log.add(Line("Play went on while the link was down.", "notice"))
+            self.log.add(Line(gettext("Play went on while the link was down."), "notice"))
         if self.follower:
             self.follower.hear(shown)
 
@@ -427,7 +428,7 @@ class Table:
 
     def _warn_if_refused(self, refusal: PlayhallError | None) -> None:
         if refusal:
-            self.warn(str(refusal))
+            self.warn(refusal.translatable)
 
 
 def _by_step(update: Update) -> Iterator[tuple[int, Update]]:

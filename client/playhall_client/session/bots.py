@@ -12,6 +12,7 @@ import trio
 
 from playhall.errors import PlayhallError
 from playhall.game import AnyGame, Data, Event
+from playhall.i18n import gettext
 from playhall.protocol.limits import MAX_NAME
 from playhall.protocol.messages import Update
 from playhall.remote import Room
@@ -46,7 +47,8 @@ async def hint(game: AnyGame, view: Data, legal: list[Data]) -> Data:
             bot, deepcopy(view), deepcopy(legal), Random(0), abandon_on_cancel=True
         )
     except Exception as error:  # The bot may come from a plug-in, and raise anything.
-        raise PlayhallError("bad_bot", f"There is no hint: the bot failed ({error!r}).") from error
+        message = gettext("There is no hint: the bot failed ({error}).", error=repr(error))
+        raise PlayhallError("bad_bot", message) from error
 
 
 class OwnBot:

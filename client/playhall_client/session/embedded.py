@@ -17,10 +17,12 @@ from playhall import remote
 from playhall.catalog import games
 from playhall.errors import ErrorCode, PlayhallError, Refused
 from playhall.files import home
+from playhall.i18n import gettext
 from playhall.protocol.address import Address
 from playhall.protocol.messages import Listing, PastMatch, Person
 from playhall.protocol.people import Tally
 from playhall.replay import Replay
+from playhall_client.look import looks
 from playhall_client.profile import tokens
 from playhall_client.session.servers import ServerTarget
 from playhall_server.bots.registry import BotRegistry
@@ -59,7 +61,7 @@ Without it, a session that is still closing would look like another window that 
 class OfflineServer(ServerTarget):
     """An in-process server for offline play. It opens no port."""
 
-    title = "Offline"
+    title = gettext("Offline")
     offline = True
 
     def __init__(
@@ -116,7 +118,7 @@ class HostedServer(ServerTarget):
     Its rooms are stored, and are there again the next time that the player hosts.
     """
 
-    title = "Your hall"
+    title = gettext("Your hall")
     hosting = True
 
     def __init__(
@@ -204,7 +206,11 @@ async def read_saved_matches() -> SavedMatches:
             except (ValueError, TypeError):  # The server quarantines it when it next starts.
                 continue
             if tournament := summary.tournament:
-                state = f"won by {tournament.winner}" if tournament.winner else tournament.stage
+                state = tournament.stage
+                if tournament.winner:
+                    look = looks().get(summary.listing.game)
+                    winner = look.side_name(tournament.winner) if look else tournament.winner
+                    state = gettext("won by {name}", name=winner)
                 names = list(filter(None, [tournament.title, state]))
                 among = matches.tournaments if tournament.winner else matches.unfinished
                 among.append((folder, replace(summary.listing, names=names)))
@@ -272,7 +278,7 @@ async def read_replay(folder: Path, match: str) -> Replay:
 
 def _match_row(store: Store, match: str) -> MatchRow:
     if not (row := store.match_row(match)):
-        raise Refused(ErrorCode.NO_MATCH, "That match is no longer kept.")
+        raise Refused(ErrorCode.NO_MATCH, gettext("That match is no longer kept."))
     return row
 
 
@@ -284,7 +290,7 @@ async def _with_each_store(use: Callable[[Path, Store], None]) -> list[str]:
             await _with_store(folder, use)
         except StoreError as error:
             if error.code != ErrorCode.STORE_IN_USE:
-                faults.append(str(error))
+                faults.append(error.translatable)
     return faults
 
 
@@ -310,8 +316,12 @@ def _require_writable(folder: Path) -> None:
     except OSError as error:
         raise PlayhallError(
             "cannot_save",
-            f"Playhall cannot write in {folder}: {error.strerror}. "
-            "Set PLAYHALL_HOME to a folder that you can write in.",
+            gettext(
+                "Playhall cannot write in {folder}: {reason}. "
+                "Set PLAYHALL_HOME to a folder that you can write in.",
+                folder=folder,
+                reason=error.strerror,
+            ),
         ) from None
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import trio
 
 from playhall.errors import Invalid, PlayhallError
+from playhall.i18n import gettext
 from playhall.protocol.address import Address, Node
 from playhall.protocol.limits import DISCOVERY_SERVICE
 from playhall.text import printable
@@ -49,7 +50,8 @@ def _search() -> list[LanServer]:
                 for name in sorted(names.copy())[:MAX_RESULTS]
             ]
     except (OSError, RuntimeError, zeroconf.Error) as error:
-        raise PlayhallError("cannot_search", f"Cannot search the network: {error}.") from None
+        message = gettext("Cannot search the network: {reason}.", reason=str(error))
+        raise PlayhallError("cannot_search", message) from None
     return sorted(filter(None, map(_read, filter(None, answers))), key=lambda found: found.name)
 
 

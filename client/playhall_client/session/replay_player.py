@@ -7,12 +7,14 @@ from typing import NamedTuple, Self
 
 from playhall.errors import PlayhallError
 from playhall.game import AnyGame, Data
+from playhall.i18n import gettext
 from playhall.protocol.limits import FRAME_SECONDS, PROTOCOL
 from playhall.protocol.messages import MatchInfo, RoomInfo, SeatInfo, Speed, Welcome
 from playhall.replay import Replay, StepRecord
 from playhall.timeline import Timeline
 from playhall.verify import Verdict, verify
 from playhall_client.base.easing import clamp
+from playhall_client.i18n.formats import joined
 from playhall_client.look import Cast, find_installed
 from playhall_client.table import Answered, RoomRequest, Table
 
@@ -205,7 +207,8 @@ def _without_secrets(replay: Replay, game: AnyGame) -> Replay:
 def check_replay(replay: Replay) -> Verdict:
     """Run the match again, which can take a second. Raise `PlayhallError` if it differs."""
     if (verdict := verify(replay)).status == "failed":
-        raise PlayhallError("bad_replay", f"That replay has been altered. {verdict.message}")
+        sentences = (gettext("That replay has been altered."), verdict.message)
+        raise PlayhallError("bad_replay", joined(" ", sentences))
     return verdict
 
 
@@ -213,6 +216,9 @@ def unplayable(error: Exception) -> PlayhallError:
     """Return the error to show for a replay that the game's code failed on."""
     return PlayhallError(
         "bad_replay",
-        "That replay has been altered, or is from a version of the game that this one cannot "
-        f"draw ({type(error).__name__}).",
+        gettext(
+            "That replay has been altered, or is from a version of the game that this one cannot "
+            "draw ({error}).",
+            error=type(error).__name__,
+        ),
     )

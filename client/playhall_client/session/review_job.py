@@ -5,13 +5,14 @@ import pickle
 import subprocess
 import threading
 
+from playhall.i18n import gettext
 from playhall.processes import creation_flags, module_command
 from playhall.replay import Replay
 from playhall.review import why_no_review
 from playhall_client.session.story import Story
 
 COMMAND = module_command("playhall_client.session.review_worker")
-CRASHED = "The review stopped unexpectedly. Open the replay again to retry."
+CRASHED = gettext("The review stopped unexpectedly. Open the replay again to retry.")
 
 
 class ReviewJob:
@@ -45,7 +46,9 @@ class ReviewJob:
                 creationflags=creation_flags(),
             )
         except OSError as error:
-            self.failure = f"The review could not be started: {error.strerror}."
+            self.failure = gettext(
+                "The review could not be started: {reason}.", reason=error.strerror
+            )
         else:
             threading.Thread(target=self._run, name="review", daemon=True).start()
 

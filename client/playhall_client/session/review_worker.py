@@ -36,7 +36,7 @@ def main() -> None:
     try:
         send(Story(review_match(pickle.load(sys.stdin.buffer), report)))
     except PlayhallError as error:
-        send(str(error))
+        send(error.translatable)
 
 
 if __name__ == "__main__":

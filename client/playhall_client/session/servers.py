@@ -14,6 +14,7 @@ from trio.to_thread import run_sync
 
 from playhall.errors import PlayhallError, Refused, Unreachable
 from playhall.files import home
+from playhall.i18n import gettext
 from playhall.protocol.address import Address, Node
 from playhall.protocol.people import Identity
 from playhall.remote import Hall, connect, trust
@@ -74,7 +75,8 @@ class RemoteServer(ServerTarget):
             await run_sync(tokens.discard, identity.name, old)
         await run_sync(_store_token, self.address, identity.name, hall, identity.token)
         if (await self._find_token(identity.name))[1] != identity.token:
-            raise PlayhallError("cannot_save", f"Your identity cannot be saved in {home()}.")
+            message = gettext("Your identity cannot be saved in {folder}.", folder=home())
+            raise PlayhallError("cannot_save", message)
 
     async def _find_token(self, who: str) -> tuple[Address, str | None]:
         return await (_find_tls_token if self.address.tls else _find_tcp_token)(self.address, who)

@@ -11,6 +11,7 @@ from typing import Protocol, TypeVar
 
 from playhall.errors import ErrorCode, PlayhallError, Refused
 from playhall.game import Data
+from playhall.i18n import gettext
 from playhall.protocol.messages import (
     Frame,
     Left,
@@ -127,12 +128,12 @@ class Session:
         """The message to show while the server is slow, unreachable or unable to save, or None."""
         if self.link.online:
             overdue = self._unanswered and time.perf_counter() > self._unanswered[0] + SLOW_SECONDS
-            return "Waiting for the server…" if overdue and not self.offline else None
+            return gettext("Waiting for the server…") if overdue and not self.offline else None
         if self.link.reason:
-            return "The server cannot save. Play is held until it can…"
+            return gettext("The server cannot save. Play is held until it can…")
         if self.link.stopped:
-            return "The server stopped. Waiting for it…"
-        return "The link is down. Reconnecting…"
+            return gettext("The server stopped. Waiting for it…")
+        return gettext("The link is down. Reconnecting…")
 
     def ask(self, intent: Intent, answered: Answered | None = None) -> None:
         """Run an intent on the trio thread.
@@ -146,7 +147,7 @@ class Session:
             if answered:
                 answered(refusal)
             elif refusal and not self.failure:
-                self.show_error(str(refusal))
+                self.show_error(refusal.translatable)
 
         self.pending += 1
         self._trio_thread.to_trio(partial(self._connection.ask, intent, self._track(finish)))
@@ -179,7 +180,7 @@ class Session:
 
         def answered(refusal: PlayhallError | None) -> None:
             if refusal:
-                self.show_error(str(refusal))
+                self.show_error(refusal.translatable)
                 refused()
 
         if self.tournament and room and room == self.tournament.info.room:
@@ -285,7 +286,7 @@ class Session:
                 if message.code != ErrorCode.LEFT:
                     round_over = table.info.fixture and message.code == ErrorCode.CLOSED
                     ordinary = round_over or message.code == ErrorCode.DECLINED
-                    self._notifier.add(message.message, bad=not ordinary)
+                    self._notifier.add(message.translatable, bad=not ordinary)
             case TournamentInfo() | OwnPredictions() | Said() | Left():
                 self._on_tournament_message(message)
             case RoomPage():
@@ -317,7 +318,7 @@ class Session:
         else:
             self.tournament = None
             if not followed.organising:
-                self.show_error(message.message)
+                self.show_error(message.translatable)
 
     def _on_room_info(self, info: RoomInfo, connection: int) -> None:
         new = info.room not in self._tables
@@ -339,5 +340,5 @@ class Session:
             if new and info.fixture and (table.mine or not info.match):
                 self.follow(info.fixture.tournament)  # It leads the player to their next match.
         except Refused as refusal:
-            self.show_error(str(refusal))
+            self.show_error(refusal.translatable)
             self.leave_room(info.room)

@@ -9,6 +9,7 @@ from functools import partial
 import trio
 
 from playhall.errors import ErrorCode, PlayhallError
+from playhall.i18n import gettext
 
 
 class TrioThread:
@@ -40,7 +41,7 @@ class TrioThread:
             raise bug
 
         self.to_window(fail)
-        return PlayhallError(ErrorCode.INTERNAL, "A bug in Playhall stopped that.")
+        return PlayhallError(ErrorCode.INTERNAL, gettext("A bug in Playhall stopped that."))
 
     def to_window(self, call: Callable[[], None]) -> None:
         """Queue a call to run on the window's thread at the next `pump`. Calls run in order."""
