@@ -3,24 +3,31 @@
 from collections.abc import Callable
 from functools import partial
 
+from playhall.i18n import gettext, ngettext
 from playhall.protocol.messages import RoomPage
 from playhall.remote import Room
+from playhall_client.i18n.formats import joined
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.match.stakes import cost_of_staying_away, resign_choice, seat_to_resign
 from playhall_client.screens.notices import Choice, Notice
 from playhall_client.table import Table
 from playhall_client.ui.controls import DANGER, PRIMARY
 
-_STAY = Choice("Stay")
+_STAY = Choice(gettext("Stay"))
 
 
 class GuestWarning(Notice):
     """A dialog that asks the host to confirm that the guests will be disconnected."""
 
     def __init__(self, guests: int, stop: Callable[[], None]) -> None:
-        who = "1 guest" if guests == 1 else f"{guests} guests"
-        text = f"{who} would be disconnected. Their matches are kept for when you host again."
-        super().__init__("Stop hosting?", text, [_STAY, Choice("Stop hosting", stop, DANGER)])
+        text = ngettext(
+            "{count} guest would be disconnected. Their matches are kept for when you host again.",
+            "{count} guests would be disconnected. Their matches are kept for when you host again.",
+            guests,
+        )
+        super().__init__(
+            gettext("Stop hosting?"), text, [_STAY, Choice(gettext("Stop hosting"), stop, DANGER)]
+        )
 
 
 def warn_of_guests(context: AppContext, stop: Callable[[], None]) -> None:
@@ -49,27 +56,34 @@ def confirm_leave_match(table: Table, leave: Callable[[], None]) -> Notice | Non
     if (seat := seat_to_resign(table)) is None:
         people = [n for n, each in enumerate(table.info.seats) if each.player]
         may_restart = table.owned and all(each in update.out for each in people)
-        again = [Choice("Rematch", partial(table.ask, Room.start), PRIMARY)] if may_restart else []
-        text = "You are out of it, and can watch the rest."
-        return Notice("Leave the match?", text, [_STAY, *again, Choice("Leave", leave)])
+        again = (
+            [Choice(gettext("Rematch"), partial(table.ask, Room.start), PRIMARY)]
+            if may_restart
+            else []
+        )
+        text = gettext("You are out of it, and can watch the rest.")
+        return Notice(
+            gettext("Leave the match?"), text, [_STAY, *again, Choice(gettext("Leave"), leave)]
+        )
     if table.slow and not (table.info.fixture or table.info.seats[seat].level):
         return None
-    choices = [_STAY, resign_choice(table, seat, "resign"), Choice("Leave", leave)]
-    return Notice("Leave the match?", partial(_cost_of_leaving, table, seat), choices)
+    choices = [_STAY, resign_choice(table, seat, "resign"), Choice(gettext("Leave"), leave)]
+    return Notice(gettext("Leave the match?"), partial(_cost_of_leaving, table, seat), choices)
 
 
 def _cost_of_leaving(table: Table, seat: int) -> str:
+    sentences: list[str]
     if table.offline:
-        sentences = ["If you leave, the match is kept, and Continue brings it back."]
+        sentences = [gettext("If you leave, the match is kept, and Continue brings it back.")]
     else:
-        sentences = ["If you leave, a bot plays for you until you come back."]
+        sentences = [gettext("If you leave, a bot plays for you until you come back.")]
     if table.info.fixture and not table.paces:
-        sentences.append("After two minutes, you forfeit.")
+        sentences.append(gettext("After two minutes, you forfeit."))
     elif cost := cost_of_staying_away(table, seat):
         sentences.append(cost)
     if len(table.mine) > 1:
-        sentences.append(f"Resigning takes out {table.cast.name(seat)}.")
-    return " ".join(sentences)
+        sentences.append(gettext("Resigning takes out {name}.", name=table.cast.names[seat]))
+    return joined(" ", sentences)
 
 
 def confirm_leave_room(table: Table, leave: Callable[[], None]) -> Notice | None:
@@ -85,7 +99,15 @@ def confirm_leave_room(table: Table, leave: Callable[[], None]) -> Notice | None
         return None
     if info.invited:
         return Notice(
-            "Withdraw the challenge?", "Leaving ends it.", [_STAY, Choice("Leave", leave)]
+            gettext("Withdraw the challenge?"),
+            gettext("Leaving ends it."),
+            [_STAY, Choice(gettext("Leave"), leave)],
         )
-    text = "Its tally of wins will be gone." if table.offline else "Its invite will stop working."
-    return Notice("Close the room?", text, [_STAY, Choice("Leave", leave, DANGER)])
+    text = (
+        gettext("Its tally of wins will be gone.")
+        if table.offline
+        else gettext("Its invite will stop working.")
+    )
+    return Notice(
+        gettext("Close the room?"), text, [_STAY, Choice(gettext("Leave"), leave, DANGER)]
+    )

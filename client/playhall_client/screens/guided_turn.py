@@ -13,7 +13,7 @@ from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import PLAIN, PRIMARY, button, button_width
 
 DONE_SECONDS = 6.0
-_HEIGHT, _NARROW_HEIGHT = 52, 76
+_HEIGHT, _NARROW_HEIGHT, _PADDING = 52, 76, 4
 
 
 class GuidedTurn:
@@ -27,6 +27,9 @@ class GuidedTurn:
         self._text = ""
         """The latest instruction, which stays while the scene shows its outcome."""
         self._done_for = 0.0
+        self._layout: tuple[object, ...] = ()
+        self._tallest = 0.0
+        """The most height that a text has needed in that layout, so that the board seldom moves."""
 
     def available(self, scene: Scene | None) -> GuideWords | None:
         """Return the scene's words, if it has a guide and this player still has turns to play."""
@@ -45,7 +48,7 @@ class GuidedTurn:
         self._follow(scene, ui.dt)
         if self._stage == "off":
             return None
-        return area.cut_top(_NARROW_HEIGHT if ui.narrow else _HEIGHT)
+        return area.cut_top(max(_NARROW_HEIGHT if ui.narrow else _HEIGHT, self._tallest))
 
     def draw(self, ui: Ui, strip: Rect, scene: Scene) -> None:
         """Draw the strip and the highlight. Call this after the scene has drawn itself."""
@@ -53,7 +56,7 @@ class GuidedTurn:
         ui.paint.glass(strip.inset(-2, 0), 0)
         ui.paint.fill(strip.copy().cut_bottom(2), theme.GOLD)
         ui.block(strip)
-        row = strip.inset(12, 4)
+        row = strip.inset(12, _PADDING)
         if self._stage == "done":
             text = words.done
         elif self._stage == "offered":
@@ -67,8 +70,19 @@ class GuidedTurn:
         self._draw_buttons(ui, row, words)
         if not ui.narrow:
             ui.paint.icon(row.cut_left(20, 10).centre, "lightbulb", 18, theme.GOLD)
-        style = theme.SMALL if ui.narrow else theme.BODY
-        ui.paint.paragraph(row.centred(h=ui.paint.height(text, row.w, style)), text, style)
+        self._draw_text(ui, row, text)
+
+    def _draw_text(self, ui: Ui, row: Rect, text: str) -> None:
+        """Draw the text. One that is too long gets a smaller style, and then a taller strip."""
+        paint = ui.paint
+        style, smaller = (theme.SMALL, theme.TINY) if ui.narrow else (theme.BODY, theme.SMALL)
+        if paint.height(text, row.w, style) > row.h:
+            style = smaller
+        if (layout := (self._stage, row.w, paint.language)) != self._layout:
+            self._layout, self._tallest = layout, 0.0
+        height = paint.height(text, row.w, style)
+        self._tallest = max(self._tallest, height + 2 * _PADDING)
+        paint.paragraph(row.centred(h=height), text, style)
 
     def _draw_buttons(self, ui: Ui, row: Rect, words: GuideWords) -> None:
         def pressed(name: str, label: str, *, primary: bool = False) -> bool:

@@ -1,6 +1,8 @@
 """Tells a player of a rematch offer or a new match, wherever they are in the window."""
 
+from playhall.i18n import gettext
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.formats import joined
 from playhall_client.scenes.rematch import draw_rematch
 from playhall_client.scenes.sound import TURN_CHIME
 from playhall_client.screens.context import AppContext
@@ -31,10 +33,14 @@ class MatchCall:
         self._seen = (info.room, info.match.number if info.match else 0)
         began = before and before[0] == info.room and before != self._seen
         if began and table.mine and (context.replay_player or context.dialogs):
-            choices = [Choice("Not yet"), Choice("Go to the match", self._go, PRIMARY)]
-            clock = " Your clock runs whenever it is your turn." if info.clock else ""
-            text = f"You have a seat in this match of {table.game.title}.{clock}"
-            context.show(Notice("Your next match has begun", text, choices))
+            choices = [
+                Choice(gettext("Not yet")),
+                Choice(gettext("Go to the match"), self._go, PRIMARY),
+            ]
+            clock = gettext("Your clock runs whenever it is your turn.") if info.clock else ""
+            seated = gettext("You have a seat in this match of {game}.", game=table.game.title)
+            text = joined(" ", (seated, clock))
+            context.show(Notice(gettext("Your next match has begun"), text, choices))
             context.speaker.play(TURN_CHIME)
 
     def _tell_of_offer(self, table: Table) -> None:
@@ -60,7 +66,7 @@ class _Offer(Dialog):
     """The offer of a rematch, for a player who is watching a replay."""
 
     def __init__(self, table: Table) -> None:
-        super().__init__("Play again?")
+        super().__init__(gettext("Play again?"))
         self._table = table
 
     def content(self, ui: Ui, column: Rect) -> None:

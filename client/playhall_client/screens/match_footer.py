@@ -5,13 +5,16 @@ from functools import partial
 
 from playhall.errors import PlayhallError
 from playhall.files import home
+from playhall.i18n import gettext, pgettext
 from playhall.remote import Hall
 from playhall.replay import Replay
 from playhall.review import evaluators
 from playhall.verify import Luck, Verdict
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.formats import number
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.match.rating_line import RatingLine
+from playhall_client.screens.match.units import looked_up
 from playhall_client.session.session import Session
 from playhall_client.table import Table
 from playhall_client.ui import theme
@@ -21,14 +24,15 @@ from playhall_client.ui.dialog import Dialog
 from playhall_client.ui.painter import RIGHT
 
 VERDICTS = {
-    "verified": ("Dice verified", "shield-check", theme.ACCENT),
-    "consistent": ("Dice consistent", "shield", theme.MUTED),
-    "unchecked": ("Dice not checked", "shield-question-mark", theme.MUTED),
-    "failed": ("Dice check failed", "shield-alert", theme.RED),
+    "verified": (gettext("Dice verified"), "shield-check", theme.ACCENT),
+    "consistent": (gettext("Dice consistent"), "shield", theme.MUTED),
+    "unchecked": (gettext("Dice not checked"), "shield-question-mark", theme.MUTED),
+    "failed": (gettext("Dice check failed"), "shield-alert", theme.RED),
 }
+_SAVE = gettext("Save replay")
 _LUCK_ROWS = 4
 """The most rows of luck that fit on a result panel. `FairnessReport` always has the table."""
-FAIRNESS_EXPLANATION = (
+FAIRNESS_EXPLANATION = gettext(
     "Before a match, the server and each player commit to a secret, and the dice come from all of "
     "them together. A host cannot change your rolls, but can see them coming, steer the bots, or "
     "abandon the match."
@@ -42,7 +46,9 @@ def draw_verdict(ui: Ui, rect: Rect, verdict: Verdict | None, *, brief: bool = F
     """
     if verdict is None:
         spinner(ui, rect.cut_left(24, 6).centre, 7)
-        ui.paint.text(rect, "" if brief else "Checking the dice…", theme.SMALL, theme.MUTED)
+        ui.paint.text(
+            rect, "" if brief else gettext("Checking the dice…"), theme.SMALL, theme.MUTED
+        )
         return False
     label, icon, colour = VERDICTS[verdict.status]
     finish = ButtonStyle(colour.faded(0.13), colour.faded(0.13), colour.faded(0.3), colour)
@@ -52,21 +58,26 @@ def draw_verdict(ui: Ui, rect: Rect, verdict: Verdict | None, *, brief: bool = F
 
 def draw_luck(ui: Ui, column: Rect, unit: str, lucks: Sequence[Luck | str]) -> None:
     """Draw the luck table. An entry that is only a name gets dashes for its unknown figures."""
-    paint = ui.paint
-    rows = [
-        (luck, "–", "–")
-        if isinstance(luck, str)
-        else (luck.name, f"{luck.expected:.1f}", f"{luck.got:g}")
-        for luck in lucks
-    ]
-    for number, (name, expected, got) in enumerate(
-        [(f"Luck: {unit}", "Expected", "Got"), *rows] if rows else ()
-    ):
-        row, style = column.cut_top(19).inset(4, 0), theme.SMALL if number else theme.CAPTION
-        ink = theme.INK if number else theme.FAINT
-        paint.text(row.cut_right(44), got, style, ink, RIGHT)
-        paint.text(row.cut_right(70), expected, style, theme.MUTED if number else ink, RIGHT)
-        paint.text(row, name, style, ink)
+    if not lucks:
+        return
+    paint, expected, got = ui.paint, pgettext("luck", "Expected"), pgettext("luck", "Got")
+    got_width = max(44, paint.width(got, theme.CAPTION) + 10)
+    expected_width = max(70, paint.width(expected, theme.CAPTION) + 10)
+    heading = (gettext("Luck: {unit}", unit=looked_up(unit)), expected, got)
+    for place, cells in enumerate([heading, *map(_luck_cells, lucks)]):
+        row, style = column.cut_top(19).inset(4, 0), theme.SMALL if place else theme.CAPTION
+        ink = theme.INK if place else theme.FAINT
+        paint.text(row.cut_right(got_width), cells[2], style, ink, RIGHT)
+        faint = theme.MUTED if place else ink
+        paint.text(row.cut_right(expected_width), cells[1], style, faint, RIGHT)
+        paint.text(row, cells[0], style, ink)
+
+
+def _luck_cells(luck: Luck | str) -> tuple[str, str, str]:
+    if isinstance(luck, str):
+        return luck, "–", "–"
+    decimals = len(f"{luck.got:.3f}".rstrip("0").partition(".")[2])
+    return luck.name, number(luck.expected, 1), number(luck.got, decimals)
 
 
 class FairnessReport(Dialog):
@@ -104,19 +115,23 @@ class ResultFooter:
         ui.paint.line([column.at(0, 0), column.at(1, 0)], theme.EDGE)
         column.cut_top(12)
         if self._continues_at is not None:
-            text = f"A continuation from step {self._continues_at} of a finished match. Not rated."
+            text = gettext(
+                "A continuation from step {step} of a finished match. Not rated.",
+                step=self._continues_at,
+            )
             ui.paint.paragraph(column, text, theme.SMALL, theme.GOLD, gap=10)
         if self._rating:
             self._rating.draw(ui, column)
-        row = column.cut_top(theme.SMALL_CONTROL)
-        save, watch = row.cut_right(98, 6), row.cut_right(88, 6)
-        if draw_verdict(ui, row.cut_left(min(row.w, 176)), self._verdict) and self._verdict:
+        label, icon = (
+            (gettext("Review"), "chart-line") if self._reviewed else (gettext("Replay"), "film")
+        )
+        verdict, watch, save = _cut_buttons(ui, column, label)
+        if draw_verdict(ui, verdict, self._verdict) and self._verdict:
             self._context.show(FairnessReport(self._verdict))
-        label, icon = ("Review", "chart-line") if self._reviewed else ("Replay", "film")
         if button(ui, "replay", watch, label, icon):
             play = partial(self._context.play_replay, reviewing=self._reviewed)
             self._session.fetch(self._replay, play)
-        if button(ui, "save", save, "Save replay"):
+        if button(ui, "save", save, _SAVE):
             self._session.fetch(self._replay, partial(save_replay, self._context))
         if self._luck_unit and len(self._names) <= _LUCK_ROWS:
             column.cut_top(8)
@@ -130,11 +145,26 @@ class ResultFooter:
         self._verdict = verdict
 
     def _not_checked(self, error: PlayhallError) -> None:
-        self._verdict = Verdict("unchecked", str(error))
+        self._verdict = Verdict("unchecked", error.translatable)
+
+
+def _cut_buttons(ui: Ui, column: Rect, watch_label: str) -> tuple[Rect, Rect, Rect]:
+    """Return the cells of the verdict, Review and Save, in one row if any verdict would fit it."""
+    paint, style = ui.paint, theme.SMALL_STRONG
+    verdict_width = max(paint.width(label, style) for label, _, _ in VERDICTS.values()) + 12
+    watch_width = max(88, paint.width(watch_label, style) + 38)
+    save_width = max(98, paint.width(_SAVE, style) + 16)
+    row = column.cut_top(theme.SMALL_CONTROL)
+    if verdict_width + watch_width + save_width + 12 > row.w:
+        column.cut_top(6)
+        watch, save = column.cut_top(theme.SMALL_CONTROL).columns(2, 6)
+        return row, watch, save
+    save, watch = row.cut_right(save_width, 6), row.cut_right(watch_width, 6)
+    return row.cut_left(min(row.w, max(176, verdict_width + 30))), watch, save
 
 
 def save_replay(context: AppContext, replay: Replay) -> None:
     try:
-        context.toasts.add(f"Saved as {replay.save_in(home() / 'replays')}")
+        context.toasts.add(gettext("Saved as {path}", path=replay.save_in(home() / "replays")))
     except PlayhallError as error:
-        context.toasts.add(str(error), bad=True)
+        context.toasts.add(error.translatable, bad=True)

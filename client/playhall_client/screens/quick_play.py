@@ -1,8 +1,10 @@
 """The views of quick play: the lobby's cards, and the wait for other players."""
 
+from playhall.i18n import gettext, ngettext
 from playhall.protocol.limits import BOTS_OFFERED_SECONDS, MAX_CHOICE
 from playhall.remote import Room
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.bots import level_name
 from playhall_client.look import looks
 from playhall_client.scenes.base import Memory
 from playhall_client.screens.screen import poster
@@ -24,7 +26,7 @@ def quick_games(session: Session) -> dict[str, str]:
 def draw_quick_play(ui: Ui, column: Rect, session: Session, memory: Memory) -> None:
     """Draw a card for each quick-play game, cut off the top of the column."""
     if games := list(quick_games(session).items()):
-        caption(ui, column, "Quick play")
+        caption(ui, column, gettext("Quick play"))
     for first in range(0, len(games), _PER_ROW):
         cells = column.cut_top(58, 14).columns(_PER_ROW, theme.GAP)
         for (key, title), cell in zip(games[first:], cells, strict=False):
@@ -49,8 +51,8 @@ def _draw_card(ui: Ui, rect: Rect, session: Session, key: str, title: str) -> bo
     if not roomy and paint.width(title, theme.SMALL_STRONG) > lines.w:
         title = title.split()[-1]
     paint.text(lines.cut_top(21), title, theme.STRONG if roomy else theme.SMALL_STRONG)
-    note, ink = (f"{waiting} waiting", theme.ACCENT) if waiting else ("Find a match", theme.MUTED)
-    paint.text(lines, note, theme.TINY, ink)
+    note = gettext("{count} waiting", count=waiting) if waiting else gettext("Find a match")
+    paint.text(lines, note, theme.TINY, theme.ACCENT if waiting else theme.MUTED)
     focus_ring(ui, rect, touch, 12)
     return touch.clicked
 
@@ -61,15 +63,21 @@ def draw_wait(ui: Ui, inside: Rect, table: Table) -> None:
     if table.info.bots_offered and table.mine and free:
         for level, cell in zip(table.bots, row.columns(len(table.bots), theme.GAP), strict=True):
             finish = PRIMARY if level == "normal" else PLAIN
-            if button(ui, f"fill:{level}", cell, level.title(), "bot", finish):
+            if button(ui, f"fill:{level}", cell, level_name(level), "bot", finish):
                 table.ask(Room.fill, level)
-        text, row = "Keep waiting, or play against bots:", inside.cut_bottom(24, 8)
+        text, row = gettext("Keep waiting, or play against bots:"), inside.cut_bottom(24, 8)
     else:
         if free and table.bots:
-            offer = f"If nobody comes in {BOTS_OFFERED_SECONDS:.0f} seconds, you can play bots."
+            offer = ngettext(
+                "If nobody comes in {count} second, you can play bots.",
+                "If nobody comes in {count} seconds, you can play bots.",
+                round(BOTS_OFFERED_SECONDS),
+            )
             ui.paint.text(row.cut_bottom(20), offer, theme.SMALL, theme.FAINT, CENTRE)
-        text = "Looking for 1 more player…" if free == 1 else f"Looking for {free} more players…"
-        text = text if free else "Waiting for a player whose link is down…"
+        text = ngettext(
+            "Looking for {count} more player…", "Looking for {count} more players…", free
+        )
+        text = text if free else gettext("Waiting for a player whose link is down…")
     line = row.centred(ui.paint.width(text) + 30)
     spinner(ui, line.cut_left(18, 10).centre, 8)
     ui.paint.text(line, text, colour=theme.MUTED)

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 
 from playhall.game import Result, winners_of
+from playhall.i18n import gettext
 from playhall.remote import Room
 from playhall_client.base.rect import Rect
 from playhall_client.scenes.rematch import draw_rematch
+from playhall_client.screens.match.units import looked_up, match_length
 from playhall_client.screens.match.winners import who_wins
 from playhall_client.table import Table
 from playhall_client.ui import theme
@@ -17,6 +19,7 @@ from playhall_client.ui.player_links import seat_link
 
 _FULL_HEIGHT, _SEAT_HEIGHT = 568, 59
 """The window height that the full-size panel needs, and the extra height for each seat."""
+_WINS = gettext("Wins").upper()
 
 
 class ResultPanel(Dialog):
@@ -25,7 +28,7 @@ class ResultPanel(Dialog):
     def __init__(
         self, table: Table, to_room: Callable[[], None], leave: Callable[[], None]
     ) -> None:
-        super().__init__("Match over")
+        super().__init__(gettext("Match over"))
         self._table, self._to_room, self._leave = table, to_room, leave
 
     def content(self, ui: Ui, column: Rect) -> None:
@@ -50,9 +53,7 @@ class ResultPanel(Dialog):
         verdict = who_wins(table.cast, winners)
         style = theme.TITLE if paint.width(verdict, theme.TITLE) <= column.w else theme.STRONG
         paint.text(column.cut_top(32, 2), verdict, style, align=CENTRE)
-        unit = table.game.length_unit
-        length = f"{result.length} {unit.removesuffix('s') if result.length == 1 else unit}"
-        how = f"At the limit of {length}" if result.capped else f"After {length}"
+        how = match_length(result.length, table.game.length_unit, capped=result.capped)
         paint.text(column.cut_top(20, 16), how, colour=theme.MUTED, align=CENTRE)
         self._standings(ui, column, result, winners, 36 if roomy else 27)
         self._what_next(ui, column)
@@ -62,10 +63,10 @@ class ResultPanel(Dialog):
     ) -> None:
         table, paint = self._table, ui.paint
         head = column.cut_top(16, 4).inset(12, 0)
-        paint.text(head.cut_right(56), "WINS", theme.CAPTION, theme.FAINT, RIGHT)
-        paint.text(
-            head, (table.look.score_unit or "score").upper(), theme.CAPTION, theme.FAINT, RIGHT
-        )
+        wins_width = max(56, paint.width(_WINS, theme.CAPTION) + 14)
+        paint.text(head.cut_right(wins_width), _WINS, theme.CAPTION, theme.FAINT, RIGHT)
+        unit = looked_up(table.look.score_unit or gettext("score"))
+        paint.text(head, unit.upper(), theme.CAPTION, theme.FAINT, RIGHT)
         wins = {seat.name: seat.wins for seat in table.info.seats}
         ranks = result.ranks_of(len(result.score))
         order = sorted(range(len(ranks)), key=lambda seat: (ranks[seat], -result.score[seat]))
@@ -77,7 +78,8 @@ class ResultPanel(Dialog):
             )
             row = rect.inset(12, 0)
             paint.mark(row.cut_left(12, 10).centre, 6, table.panel_colour(seat), seat)
-            paint.text(row.cut_right(56), str(wins.get(name, "–")), colour=theme.MUTED, align=RIGHT)
+            tally = str(wins.get(name, "–"))
+            paint.text(row.cut_right(wins_width), tally, colour=theme.MUTED, align=RIGHT)
             paint.text(row.cut_right(44), str(result.score[seat]), theme.STRONG, align=RIGHT)
             width = paint.text(row, name, theme.STRONG if won else theme.BODY)
             seat_link(ui, table, seat, row.cut_left(width).centred(h=21), "standing")
@@ -86,7 +88,7 @@ class ResultPanel(Dialog):
     def _what_next(self, ui: Ui, column: Rect) -> None:
         table = self._table
         if table.info.fixture:
-            label = "Back to the tournament"
+            label = gettext("Back to the tournament")
             if button(ui, "tournament", column.cut_top(44), label, "trophy", PRIMARY):
                 table.to_tournament()
             return
@@ -94,16 +96,22 @@ class ResultPanel(Dialog):
             draw_rematch(ui, column, table)
             column.cut_top(theme.GAP)
         elif table.owned:
-            label = "Next match" if table.info.repeat else "Rematch"
+            label = gettext("Next match") if table.info.repeat else gettext("Rematch")
             if button(ui, "rematch", column.cut_top(44, theme.GAP), label, "rotate-ccw", PRIMARY):
                 table.ask(Room.start, vary=table.info.repeat)
         else:
-            wait = f"{table.owner_name} can start a rematch."
-            wait = "The next match starts shortly." if table.info.repeat else wait
+            wait = gettext("{name} can start a rematch.", name=table.owner_name)
+            wait = gettext("The next match starts shortly.") if table.info.repeat else wait
             ui.paint.text(column.cut_top(20, 12), wait, theme.SMALL, theme.MUTED, CENTRE)
         seat_free = not table.mine and any(seat.kind == "open" for seat in table.info.seats)
         room, leave = column.cut_top(theme.CONTROL).columns(2, theme.GAP)
-        if button(ui, "room", room, "Take a seat" if seat_free else "Seats and chat", "users"):
+        if button(
+            ui,
+            "room",
+            room,
+            gettext("Take a seat") if seat_free else gettext("Seats and chat"),
+            "users",
+        ):
             self._to_room()
-        if button(ui, "leave", leave, "Leave", "log-out"):
+        if button(ui, "leave", leave, gettext("Leave"), "log-out"):
             self._leave()

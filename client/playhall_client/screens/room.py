@@ -1,7 +1,9 @@
 """The room screen, which shows the seats between matches and the game's own scene during one."""
 
 from playhall.errors import Refused
+from playhall.i18n import gettext
 from playhall_client.gl.renderer import Stage
+from playhall_client.i18n.formats import joined
 from playhall_client.look import Look, load_class
 from playhall_client.scenes.backdrop import draw_backdrop
 from playhall_client.scenes.base import Props, Scene, Setup
@@ -58,8 +60,8 @@ class RoomScreen(Screen):
 
     @property
     def title(self) -> str:
-        turn = "Your turn – " if self._wanted else ""
-        return f"{turn}{self.table.game.title} – Playhall"
+        turn = gettext("Your turn") if self._wanted else ""
+        return joined(" – ", (turn, self.table.game.title, "Playhall"))
 
     @property
     def game(self) -> str:
@@ -67,13 +69,17 @@ class RoomScreen(Screen):
 
     @property
     def wait_message(self) -> str | None:
-        return "Waiting for every player to shake the dice…" if self.table.info.drawing else None
+        return (
+            gettext("Waiting for every player to shake the dice…")
+            if self.table.info.drawing
+            else None
+        )
 
     def update(self) -> None:
         try:
             self._sync_with_table()
         except Refused as refusal:
-            self._session.show_error(str(refusal))
+            self._session.show_error(refusal.translatable)
             self._leave()
 
     def _sync_with_table(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from playhall.i18n import gettext, ngettext, pgettext
 from playhall.remote import Room
 from playhall_client.base.rect import Rect
 from playhall_client.scenes.base import Props
@@ -25,6 +26,7 @@ from playhall_client.ui.fields import Select
 from playhall_client.ui.painter import CENTRE
 
 _THREE_COLUMNS = 1080
+_TABS = {"seats": gettext("Seats"), "game": gettext("Game"), "chat": gettext("Chat")}
 
 
 class RoomPanels:
@@ -52,10 +54,9 @@ class RoomPanels:
                 panels.pop("chat")(ui, area.cut_right(310, theme.MARGIN))
         if len(panels) > 1:
             unread = self._table.log.chats - self._chats_read
-            tabs = {
-                key: f"Chat ({unread})" if key == "chat" and unread else key.title()
-                for key in panels
-            }
+            tabs = {key: _TABS[key] for key in panels}
+            if "chat" in tabs and unread:
+                tabs["chat"] = gettext("Chat ({count})", count=unread)
             self.tab = segments(
                 ui, "tab", area.cut_top(theme.CONTROL, theme.MARGIN), tabs, self.tab
             )
@@ -63,28 +64,35 @@ class RoomPanels:
 
     def _header(self, ui: Ui, row: Rect) -> None:
         info = self._table.info
-        title, about = "Offline", "Against bots, or hot-seat at this screen"
-        if not self._offline:
-            title = (
-                "Quick play" if info.quick else "Challenge" if info.invited else f"Room {info.room}"
-            )
-            about = f"{'Private' if info.private else 'Public'}, at {self._session.target.title}"
         if not (self._offline or info.invited):
-            invite = row.cut_right(button_width(ui, "Copy invite", "link"), theme.GAP)
-            if button(ui, "invite", invite.centred(h=theme.CONTROL), "Copy invite", "link"):
+            label = gettext("Copy invite")
+            invite = row.cut_right(min(button_width(ui, label, "link"), row.w * 0.4), theme.GAP)
+            if button(ui, "invite", invite.centred(h=theme.CONTROL), label, "link"):
                 copy_invite(self._context, self._session, info.room)
         if offers_predictions(self._table):
             cell = row.cut_right(theme.CONTROL, theme.GAP).centred(h=theme.CONTROL)
-            if button(ui, "predictions", cell, icon="target", tip="Predictions"):
+            if button(ui, "predictions", cell, icon="target", tip=gettext("Predictions")):
                 self._context.show(PredictionsDialog(self._table))
-        if heading(ui, row, title, about):
+        if heading(ui, row, *self._title_and_subtitle()):
             self._back()
+
+    def _title_and_subtitle(self) -> tuple[str, str]:
+        if self._offline:
+            return gettext("Offline"), gettext("Against bots, or hot-seat at this screen")
+        info = self._table.info
+        about = gettext("Private, at {server}") if info.private else gettext("Public, at {server}")
+        about = about.format(server=self._session.target.title)
+        if info.quick:
+            return gettext("Quick play"), about
+        if info.invited:
+            return pgettext("room", "Challenge"), about
+        return gettext("Room {code}", code=info.room), about
 
     def _game_panel(self, ui: Ui, rect: Rect) -> None:
         table, key = self._table, self._table.game.key
         with ui.scroll("game", ui.panel(rect)) as column:
             poster(ui, column.cut_top(min(column.w * 9 / 16, 220), 14), table.look)
-            caption(ui, column, "Game")
+            caption(ui, column, gettext("Game"))
             row = column.cut_top(theme.CONTROL, 12)
             rules = row.cut_right(theme.CONTROL, theme.GAP)
             games = shared_games(self._session)
@@ -92,7 +100,7 @@ class RoomPanels:
                 chosen := self._games.draw(ui, "game", row, games, key, enabled=table.arranging)
             ) != key:
                 table.ask(Room.configure, game=chosen)
-            if button(ui, "help", rules, icon="circle-help", tip="How to play"):
+            if button(ui, "help", rules, icon="circle-help", tip=gettext("How to play")):
                 self._context.show(Help(table.game.title, table.look))
             ui.paint.paragraph(column, table.look.blurb, theme.SMALL, theme.MUTED, gap=18)
             self._options.draw(ui, column)
@@ -115,9 +123,9 @@ class RoomPanels:
     def _await_answer(self, ui: Ui, inside: Rect) -> None:
         if self._table.mine:
             row = inside.cut_bottom(48, theme.GAP)
-            if button(ui, "withdraw", row, "Withdraw the challenge", "x"):
+            if button(ui, "withdraw", row, gettext("Withdraw the challenge"), "x"):
                 self._table.ask(Room.leave)
-        text = "Waiting for an answer…"
+        text = gettext("Waiting for an answer…")
         line = inside.cut_bottom(24, 12).centred(ui.paint.width(text) + 30)
         spinner(ui, line.cut_left(18, 10).centre, 8)
         ui.paint.text(line, text, colour=theme.MUTED)
@@ -127,24 +135,24 @@ class RoomPanels:
         draw_rematch(ui, inside.cut_bottom(REMATCH_HEIGHT, 12), table)
         if table.owned and table.bots and any(seat.kind == "open" for seat in table.info.seats):
             row = inside.cut_bottom(theme.CONTROL, 12)
-            if button(ui, "fill", row, "Fill with bots", "bot"):
+            if button(ui, "fill", row, gettext("Fill with bots"), "bot"):
                 table.ask(Room.fill)
 
     def _start(self, ui: Ui, row: Rect) -> None:
         table, info = self._table, self._table.info
         free = sum(seat.kind == "open" for seat in info.seats)
         if info.phase == "playing":
-            if button(ui, "resume", row, "Back to the match", "play", PRIMARY):
+            if button(ui, "resume", row, gettext("Back to the match"), "play", PRIMARY):
                 self._back()
             return
         if not table.owned:
-            waiting = f"{table.owner_name} will start the match"
+            waiting = gettext("{name} will start the match", name=table.owner_name)
             if free:
-                waiting = (
-                    "Waiting for 1 more player" if free == 1 else f"Waiting for {free} more players"
+                waiting = ngettext(
+                    "Waiting for {count} more player", "Waiting for {count} more players", free
                 )
             elif info.repeat:
-                waiting = "The next match starts shortly"
+                waiting = gettext("The next match starts shortly")
             elif table.rematch_by_offer:
                 draw_rematch(ui, row, table)
                 return
@@ -152,13 +160,22 @@ class RoomPanels:
             return
         if free and table.bots:
             fill, row = row.columns(2, theme.GAP)
-            if button(ui, "fill", fill, "Fill with bots", "bot"):
+            if button(ui, "fill", fill, gettext("Fill with bots"), "bot"):
                 table.ask(Room.fill)
-        label = "Rematch" if info.phase == "finished" else "Start"
+        label = gettext("Rematch") if info.phase == "finished" else gettext("Start")
         if info.starting:
-            if button(ui, "hold", row, "Do not start yet", "pause", tip="It starts when full"):
+            if button(
+                ui,
+                "hold",
+                row,
+                gettext("Do not start yet"),
+                "pause",
+                tip=gettext("It starts when full"),
+            ):
                 table.ask(Room.hold)
-        elif button(ui, "start", row, "Start when full" if free else label, "play", PRIMARY):
+        elif button(
+            ui, "start", row, gettext("Start when full") if free else label, "play", PRIMARY
+        ):
             table.ask(Room.start)
 
     def _chat_panel(self, ui: Ui, rect: Rect) -> None:

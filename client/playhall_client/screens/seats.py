@@ -2,10 +2,14 @@
 
 from functools import partial
 
+from playhall.i18n import gettext, ngettext, pgettext
 from playhall.protocol.messages import SeatInfo
 from playhall.remote import Room
 from playhall.text import clean_name
+from playhall_client.base.easing import clamp
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.bots import bot_name, level_name
+from playhall_client.i18n.formats import joined
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.muting import mute_button
 from playhall_client.screens.notices import Choice, Notice
@@ -19,6 +23,11 @@ from playhall_client.ui.name_link import name_link
 
 _ROW = 60
 _TOOL = theme.SMALL_CONTROL
+_BOT_FACTS = {
+    "easy": gettext("Bot, easy"),
+    "normal": gettext("Bot, normal"),
+    "hard": gettext("Bot, hard"),
+}
 
 
 class SeatList:
@@ -31,13 +40,13 @@ class SeatList:
         if info.seats:
             self._count(ui, column.cut_top(_TOOL, 10))
         else:
-            text = f"{table.game.title} plays by itself. Everyone here watches."
+            text = gettext("{game} plays by itself. Everyone here watches.", game=table.game.title)
             ui.paint.paragraph(column, text, colour=theme.MUTED, gap=6)
         for index, seat in enumerate(info.seats):
             self._seat(ui, column.cut_top(_ROW, theme.GAP), index, seat)
         if info.spectators and not self._table.offline:
             column.cut_top(10)
-            caption(ui, column, f"Watching  {info.watching}")
+            caption(ui, column, gettext("Watching  {count}", count=info.watching))
             for person in info.spectators:
                 row = column.cut_top(_TOOL)
                 self._person_tools(ui, row, person.player, person.name)
@@ -53,7 +62,7 @@ class SeatList:
             wanted = stepper(ui, "seats", row.cut_right(104), count, table.game.seat_counts)
             if wanted != count:
                 table.ask(Room.configure, seats=wanted)
-        ui.paint.text(row, "Seats", theme.HEADING)
+        ui.paint.text(row, gettext("Seats"), theme.HEADING)
 
     def _seat(self, ui: Ui, rect: Rect, index: int, seat: SeatInfo) -> None:
         paint, colour, empty = ui.paint, self._table.panel_colour(index), seat.kind == "open"
@@ -70,7 +79,7 @@ class SeatList:
         self._tools(ui, tools, index, seat)
         lines = Rect(row.x, rect.y + 11, tools.w, 38)
         name, ink = lines.cut_top(21), theme.FAINT if empty else theme.INK
-        vacancy = "Kept seat" if self._table.info.invited else "Open seat"
+        vacancy = gettext("Kept seat") if self._table.info.invited else gettext("Open seat")
         width = paint.text(name, seat.name or vacancy, theme.STRONG, ink)
         if player := seat.player or seat.level:
             mention = Mention(player, seat.name, self._table.info.room)
@@ -80,21 +89,24 @@ class SeatList:
     def _about(self, index: int, seat: SeatInfo) -> str:
         table = self._table
         vacancy = (
-            "For the player who was challenged" if table.info.invited else "Waiting for a player"
+            gettext("For the player who was challenged")
+            if table.info.invited
+            else gettext("Waiting for a player")
         )
         facts = {
             vacancy: seat.kind == "open",
-            "Bot" if table.arranging else f"Bot, {seat.level}": seat.kind == "bot",
-            "Someone’s bot": seat.program,
-            "At this screen" if len(table.mine) > 1 else "You": index in table.mine,
-            "Owner": not (table.offline or table.info.quick)
+            _bot_fact(None if table.arranging else seat.level): seat.kind == "bot",
+            gettext("Someone’s bot"): seat.program,
+            gettext("At this screen") if len(table.mine) > 1 else gettext("You"): index
+            in table.mine,
+            gettext("Owner"): not (table.offline or table.info.quick)
             and bool(seat.player)
             and seat.player == table.info.owner,
-            "Away": seat.kind == "person" and seat.connection is None,
-            "Wants a rematch": seat.player in table.rematch_offers,
-            "1 win" if seat.wins == 1 else f"{seat.wins} wins": seat.wins > 0,
+            pgettext("seat", "Away"): seat.kind == "person" and seat.connection is None,
+            gettext("Wants a rematch"): seat.player in table.rematch_offers,
+            ngettext("{count} win", "{count} wins", seat.wins): seat.wins > 0,
         }
-        return " · ".join(fact for fact, true in facts.items() if true) or "Player"
+        return joined(" · ", (fact for fact, true in facts.items() if true)) or gettext("Player")
 
     def _tools(self, ui: Ui, row: Rect, index: int, seat: SeatInfo) -> None:
         table, info, mine = self._table, self._table.info, index in self._table.mine
@@ -103,24 +115,35 @@ class SeatList:
         elif info.phase == "playing" or info.invited or (info.quick and table.mine):
             return
         elif table.arranging:
-            self._kind(ui, row.cut_right(128, 4), index, "me" if mine else seat.level or "open")
+            self._kind(ui, row, index, "me" if mine else seat.level or "open")
         elif seat.kind == "open" and len(table.mine) == 1:
-            if button(ui, f"move:{index}", row.cut_right(92, 4), "Move here"):
+            label = gettext("Move here")
+            if button(ui, f"move:{index}", _cut_button(ui, row, label, 92), label):
                 table.ask(_move, table.mine[0], index)
         elif mine or (seat.kind == "open" and not table.mine):
-            name, label = ("stand", "Stand up") if mine else ("sit", "Sit here")
+            name, label = ("stand", gettext("Stand up")) if mine else ("sit", gettext("Sit here"))
             finish = PLAIN if mine else PRIMARY
-            if button(ui, f"{name}:{index}", row.cut_right(84, 4), label, finish=finish):
+            if button(ui, f"{name}:{index}", _cut_button(ui, row, label, 84), label, finish=finish):
                 table.ask(Room.stand if mine else Room.sit, index)
         if mine and button(
-            ui, f"rename:{index}", row.cut_right(_TOOL), icon="pencil", finish=QUIET, tip="Rename"
+            ui,
+            f"rename:{index}",
+            row.cut_right(_TOOL),
+            icon="pencil",
+            finish=QUIET,
+            tip=gettext("Rename"),
         ):
             self._context.show(_RenameForm(table, index, seat.name))
 
-    def _kind(self, ui: Ui, rect: Rect, index: int, kind: str) -> None:
-        kinds = {"me": "Play here", **{level: f"{level.title()} bot" for level in self._table.bots}}
+    def _kind(self, ui: Ui, row: Rect, index: int, kind: str) -> None:
+        kinds: dict[str, str] = {
+            "me": gettext("Play here"),
+            **{level: bot_name(level) for level in self._table.bots},
+        }
         if not self._table.offline or kind == "open":
-            kinds["open"] = "Open"
+            kinds["open"] = pgettext("seat", "Open")
+        widest = max(ui.paint.width(label, theme.SMALL) for label in kinds.values())
+        rect = row.cut_right(clamp(widest + 44, 128, 160), 4)
         if (chosen := self._kinds.draw(ui, f"seat:{index}", rect, kinds, kind)) != kind:
             self._table.ask(Room.assign, index, chosen)
 
@@ -131,14 +154,29 @@ class SeatList:
             return
         cell = row.cut_right(_TOOL, 4)
         if button(
-            ui, f"remove:{player}", cell, icon="user-x", finish=QUIET, tip="Remove from the room"
+            ui,
+            f"remove:{player}",
+            cell,
+            icon="user-x",
+            finish=QUIET,
+            tip=gettext("Remove from the room"),
         ):
             choices = [
-                Choice("Cancel"),
-                Choice("Remove", partial(table.ask, Room.kick, player), DANGER),
+                Choice(gettext("Cancel")),
+                Choice(pgettext("player", "Remove"), partial(table.ask, Room.kick, player), DANGER),
             ]
-            text = f"{name} will not be able to come back to this room."
-            self._context.show(Notice("Remove this player?", text, choices))
+            text = gettext("{name} will not be able to come back to this room.", name=name)
+            self._context.show(Notice(gettext("Remove this player?"), text, choices))
+
+
+def _bot_fact(level: str | None) -> str:
+    if not level:
+        return gettext("Bot")
+    return _BOT_FACTS.get(level) or gettext("Bot, {level}", level=level_name(level))
+
+
+def _cut_button(ui: Ui, row: Rect, label: str, least: float) -> Rect:
+    return row.cut_right(max(least, ui.paint.width(label, theme.SMALL_STRONG) + 20), 4)
 
 
 def _may_remove(table: Table, player: str) -> bool:
@@ -162,12 +200,12 @@ async def _move(room: Room, old: int, new: int) -> None:
 
 class _RenameForm(Form):
     def __init__(self, table: Table, seat: int, name: str) -> None:
-        super().__init__("Who plays this seat?", "Rename")
+        super().__init__(gettext("Who plays this seat?"), gettext("Rename"))
         self._table, self._seat = table, seat
         self._name = TextField(name, wants_focus=True)
 
     def fields(self, ui: Ui, column: Rect) -> None:
-        self.field(ui, column, "name", "Name", self._name)
+        self.field(ui, column, "name", gettext("Name"), self._name)
 
     def submit(self) -> None:
         self._table.ask(Room.sit, self._seat, clean_name(self._name.text))

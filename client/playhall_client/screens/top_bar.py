@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import pygame
 
+from playhall.i18n import gettext
 from playhall.protocol.ladder import PAUSE_SECONDS
 from playhall.protocol.messages import Speed
 from playhall.remote import Room
@@ -33,7 +34,7 @@ from playhall_client.ui.controls import PRIMARY, QUIET, button
 
 NEXT_SPEED: dict[Speed, Speed] = {1: 2, 2: 4, 4: 1}
 _BUTTON, _RESIGN_WIDTH, _SECOND_ROW = 34, 66, 34
-_DRAWER_WIDTH = 320
+_ICON_WIDTH, _DRAWER_WIDTH = 24, 320
 
 
 class TopBar:
@@ -86,34 +87,45 @@ class TopBar:
         if rect.h > self.HEIGHT:
             status = rect.inset(6, 4).cut_bottom(_BUTTON)
         if button(
-            ui, "back", row.cut_left(_BUTTON, 6), icon="arrow-left", finish=QUIET, tip="Leave (Esc)"
+            ui,
+            "back",
+            row.cut_left(_BUTTON, 6),
+            icon="arrow-left",
+            finish=QUIET,
+            tip=gettext("Leave (Esc)"),
         ):
             self._leave()
-        if _tool(ui, row, "settings", "settings", "Settings"):
+        if _tool(ui, row, "settings", "settings", gettext("Settings")):
             context.show(SettingsForm(context))
-        if _tool(ui, row, "help", "circle-help", "How to play (F1)") or ui.pressed(pygame.KSCAN_F1):
+        if _tool(ui, row, "help", "circle-help", gettext("How to play (F1)")) or ui.pressed(
+            pygame.KSCAN_F1
+        ):
             words = self._guide.available(scene)
             again = Choice(words.again, self._guide.start) if words else None
             context.show(Help(table.game.title, table.look, again))
         online = not self._session.target.offline
         invites = online and not (ui.narrow or table.info.invited)
-        if invites and _tool(ui, row, "invite", "link", "Copy invite"):
+        if invites and _tool(ui, row, "invite", "link", gettext("Copy invite")):
             copy_invite(context, self._session, table.info.room)
         if table.info.fixture:
-            if _tool(ui, row, "to_tournament", "trophy", "The tournament"):
+            if _tool(ui, row, "to_tournament", "trophy", gettext("The tournament")):
                 table.to_tournament()
-        elif (online or not scene) and _tool(ui, row, "seats", "users", "The room and its people"):
+        elif (online or not scene) and _tool(
+            ui, row, "seats", "users", gettext("The room and its people")
+        ):
             self._show_room()
-        if offers_predictions(table) and _tool(ui, row, "predictions", "target", "Predictions"):
+        if offers_predictions(table) and _tool(
+            ui, row, "predictions", "target", gettext("Predictions")
+        ):
             context.show(PredictionsDialog(table))
         if online and not (scene and scene.has_chat):
             self._chat_button(ui, row)
         if self._chances.offered:
             self._chances.draw_switch(ui, row.cut_right(_BUTTON, 2))
         self._phrases_cell = status.cut_right(_BUTTON, 2) if online else None
-        label = "Rematch?" if table.rematch_awaits else "Result"
+        label = gettext("Rematch?") if table.rematch_awaits else gettext("Result")
         wanted = offer_result and button(
-            ui, "result", row.cut_right(88, 6).inset(0, 1), label, finish=PRIMARY
+            ui, "result", row.cut_right(_width(ui, label, 88), 6).inset(0, 1), label, finish=PRIMARY
         )
         if table.info.phase == "playing" and scene and not scene.has_pace:
             self._pace(ui, row)
@@ -163,7 +175,7 @@ class TopBar:
 
     def _chat_button(self, ui: Ui, row: Rect) -> None:
         corner = (row.right - 8, row.y + 8)
-        if _tool(ui, row, "drawer", "message-square", "Chat (T)"):
+        if _tool(ui, row, "drawer", "message-square", gettext("Chat (T)")):
             self._drawer_open = not self._drawer_open
         self._drawer_open |= ui.pressed(pygame.KSCAN_T)
         if self._table.log.chats > self._chats_read:
@@ -174,29 +186,43 @@ class TopBar:
         if table.paces and (any(seat.level for seat in info.seats) or table.game.tick_seconds):
             cell = row.cut_right(_BUTTON + 4).inset(0, 1)
             if button(
-                ui, "speed", cell, f"{info.speed}x", finish=QUIET, tip="The bots’ speed", eager=True
+                ui,
+                "speed",
+                cell,
+                f"{info.speed}x",
+                finish=QUIET,
+                tip=gettext("The bots’ speed"),
+                eager=True,
             ):
                 table.ask(Room.pace, speed=NEXT_SPEED[info.speed])
         allowed = table.may_resume if info.paused else table.may_pause
         counted = left is not None and bool(table.mine)
         if not (allowed or counted):
             return
-        icon, tip = ("play", "Resume (P)") if info.paused else ("pause", "Pause (P)")
+        icon, tip = (
+            ("play", gettext("Resume (P)")) if info.paused else ("pause", gettext("Pause (P)"))
+        )
         if counted and not info.paused:
-            tip = f"Pause for up to {PAUSE_SECONDS:g} s: {left} left (P)"
+            tip = gettext(
+                "Pause for up to {seconds} s: {count} left (P)",
+                seconds=round(PAUSE_SECONDS),
+                count=left,
+            )
         cell, label = row.cut_right(_BUTTON + 12 * counted, 2), str(left) if counted else ""
         pressed = button(ui, "pause", cell, label, icon, QUIET, enabled=allowed, tip=tip)
         if pressed or ui.pressed(pygame.KSCAN_P):
             if allowed:
                 table.ask(Room.pace, paused=not info.paused)
             else:
-                table.warn("You have no pauses left in this match.")
+                table.warn(gettext("You have no pauses left in this match."))
 
     def _hint(self, ui: Ui, row: Rect, scene: Scene) -> None:
-        table, tip = self._table, "The move that a hard bot would make (H)"
+        table, tip = self._table, gettext("The move that a hard bot would make (H)")
         if hints_allowed(table):
-            label = "" if ui.narrow else "Hint"
-            cell = row.cut_right(72 if label else _BUTTON, 4).inset(0, 1)
+            label = "" if ui.narrow else gettext("Hint")
+            cell = row.cut_right(
+                _width(ui, label, 50) + _ICON_WIDTH if label else _BUTTON, 4
+            ).inset(0, 1)
             pressed = button(ui, "hint", cell, label, "lightbulb", enabled=table.my_move, tip=tip)
             if pressed or ui.pressed(pygame.KSCAN_H):
                 ask_for_hint(self._context, scene)
@@ -204,11 +230,17 @@ class TopBar:
     def _resign(self, ui: Ui, row: Rect) -> None:
         if (seat := seat_to_resign(self._table)) is None:
             return
-        label = "Resign" if row.w >= _RESIGN_WIDTH else ""
-        width = _BUTTON if not label else _RESIGN_WIDTH if ui.narrow else _RESIGN_WIDTH + 24
+        word = gettext("Resign")
+        needed = _width(ui, word, _RESIGN_WIDTH)
+        label = word if row.w >= needed else ""
+        width = _BUTTON if not label else needed if ui.narrow else needed + _ICON_WIDTH
         cell = row.cut_right(width, 6).inset(0, 1)
-        if button(ui, "resign", cell, label, "flag", tip="" if label else "Resign"):
+        if button(ui, "resign", cell, label, "flag", tip="" if label else word):
             self._context.show(confirm_resign(self._table, seat))
+
+
+def _width(ui: Ui, label: str, least: float) -> float:
+    return max(least, ui.paint.width(label, theme.SMALL_STRONG) + 16)
 
 
 def _tool(ui: Ui, row: Rect, name: str, icon: str, tip: str) -> bool:

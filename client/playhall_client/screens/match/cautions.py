@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from playhall.i18n import gettext
+from playhall.protocol.wording import translatable
 from playhall_client.base.rect import Rect
 from playhall_client.table import Table
 from playhall_client.ui import theme
@@ -20,16 +22,20 @@ class Caution(NamedTuple):
 def cautions(table: Table) -> list[Caution]:
     info, found = table.info, []
     if info.seeded and not table.offline:  # Offline, the player chose the seed.
-        why = "Whoever made this room chose its seed, and so can know the dice. It is not rated."
-        found.append(Caution("seeded", "Seeded dice", "dices", why))
-    if info.match and (step := info.match.continues_at) is not None:
-        why = (
-            f"This match plays on from step {step} of a finished one, with new dice. It is not "
-            "rated, and a rematch starts from the same position."
+        why = gettext(
+            "Whoever made this room chose its seed, and so can know the dice. It is not rated."
         )
-        found.append(Caution("continuation", "Continuation", "git-branch", why))
+        found.append(Caution("seeded", gettext("Seeded dice"), "dices", why))
+    if info.match and (step := info.match.continues_at) is not None:
+        why = gettext(
+            "This match plays on from step {step} of a finished one, with new dice. It is not "
+            "rated, and a rematch starts from the same position.",
+            step=step,
+        )
+        found.append(Caution("continuation", gettext("Continuation"), "git-branch", why))
     if info.unrated:
-        found.append(Caution("unrated", "Not rated", "circle-alert", info.unrated))
+        why = translatable(info.unrated, info.unrated_wording)
+        found.append(Caution("unrated", gettext("Not rated"), "circle-alert", why))
     return found
 
 

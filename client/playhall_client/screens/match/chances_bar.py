@@ -5,11 +5,13 @@ from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from playhall.i18n import gettext, pgettext
 from playhall.protocol.messages import Update
 from playhall.review import evaluators
 from playhall.review.evaluator import final_chances
 from playhall_client.base.colour import Colour
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.formats import percent
 from playhall_client.scenes.base import Scene
 from playhall_client.scenes.map import MapScene
 from playhall_client.screens.context import AppContext
@@ -22,7 +24,7 @@ log = logging.getLogger(__name__)
 
 HEIGHT = 30
 DRAW_GREY = Colour.hex("#69707f")
-DRAW_LABEL = "Draw"
+DRAW_LABEL = pgettext("result", "Draw")
 _TRACK, _SEAM, _MARK = 6, 2, 14
 _SHORTEST_NAME = 36
 _EASE_RATE = 5
@@ -67,7 +69,7 @@ class ChancesBar:
 
     def draw_switch(self, ui: Ui, rect: Rect) -> None:
         on = self._context.preferences.live_chances
-        tip = f"{'Hide' if on else 'Show'} the chances to win"
+        tip = gettext("Hide the chances to win") if on else gettext("Show the chances to win")
         if button(ui, "chances", rect, icon="percent", finish=PLAIN if on else QUIET, tip=tip):
             self._context.remember(live_chances=not on)
 
@@ -182,4 +184,4 @@ def _draw_legend(ui: Ui, legend: Rect, shares: Sequence[_Share]) -> None:
             paint.mark(centre, 4, share.colour, share.seat)
         if name_width:
             paint.text(cell.cut_left(name_width, 4), share.name, style, theme.MUTED)
-        paint.text(cell, f"{share.chance:.0%}", style)
+        paint.text(cell, percent(share.chance), style)

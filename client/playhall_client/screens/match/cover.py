@@ -1,5 +1,6 @@
 """The cover between two hands of a hidden game, when several people play at one screen."""
 
+from playhall.i18n import gettext
 from playhall_client.base.rect import Rect
 from playhall_client.gl.renderer import Stage
 from playhall_client.scenes.backdrop import draw_backdrop
@@ -7,6 +8,7 @@ from playhall_client.scenes.base import Scene
 from playhall_client.screens.context import AppContext
 from playhall_client.table import Table
 from playhall_client.ui import theme
+from playhall_client.ui.banner import whose_turn
 from playhall_client.ui.context import Ui
 from playhall_client.ui.controls import PRIMARY, button
 from playhall_client.ui.dialog import Dialog
@@ -26,7 +28,7 @@ class BlankScene(Scene):
         inside = ui.panel(area.inset(theme.MARGIN), tint=theme.NAVY).centred(h=110)
         ui.paint.icon(inside.cut_top(56, 12).centre, "eye-off", 48, theme.MUTED)
         if (update := self.table.update) and update.to_move is not None:
-            text = f"{self.table.cast.whose(update.to_move)} turn"
+            text = whose_turn(self.table.cast, update.to_move)
             ui.paint.text(inside, text, theme.TITLE, align=CENTRE)
 
 
@@ -66,8 +68,10 @@ class Cover:
         with ui.layer("cover", live=ui.live, within=rect):
             inside = ui.panel(rect, 14, theme.NAVY)
             ui.paint.outline(rect, self._table.panel_colour(seat), theme.PANEL_RADIUS, 2)
-            cell, label = inside.cut_bottom(44, theme.GAP), f"I am {name}: show my hand"
-            ui.paint.text(inside, f"Pass the screen to {name}", theme.HEADING, align=CENTRE)
+            cell = inside.cut_bottom(44, theme.GAP)
+            request = gettext("Pass the screen to {name}", name=name)
+            label = gettext("I am {name}: show my hand", name=name)
+            ui.paint.text(inside, request, theme.HEADING, align=CENTRE)
             pressed = button(ui, "show_hand", cell, label, "eye", PRIMARY, enabled=ready)
         if pressed or (ready and ui.pressed(*CONFIRM_KEYS)):
             self._table.show_hand()

@@ -2,8 +2,10 @@
 
 import pygame
 
+from playhall.i18n import gettext
 from playhall_client.base.log import Line
 from playhall_client.base.rect import Rect
+from playhall_client.i18n.formats import joined
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
@@ -12,21 +14,22 @@ from playhall_client.ui.fields import Select
 from playhall_client.ui.player_links import speaker_link
 
 PHRASES = {
-    "F5": "Good luck!",
-    "F6": "Well played!",
-    "F7": "Oops!",
-    "F8": "Thanks!",
-    "F9": "Good game!",
+    "F5": gettext("Good luck!"),
+    "F6": gettext("Well played!"),
+    "F7": gettext("Oops!"),
+    "F8": gettext("Thanks!"),
+    "F9": gettext("Good game!"),
 }
 """Each phrase by its key. Games use letters and digits, so these are function keys."""
 SHOWN_SECONDS, SECONDS_PER_CHARACTER, MOST_SHOWN_SECONDS = 4.0, 0.06, 10.0
+_MENU = {key: joined("    ", (key, phrase)) for key, phrase in PHRASES.items()}
 _ROWS = 2
 _HISTORY_SECONDS = 5.0
 """The longest that the lines which were said before the player came may take to arrive."""
 
 
 class Phrases:
-    """The keys and the menu that send a phrase as an ordinary chat line."""
+    """The keys and the menu that send a phrase as a chat line, in the sender's language."""
 
     def __init__(self, table: Table) -> None:
         self._table = table
@@ -35,19 +38,18 @@ class Phrases:
     def read_keys(self, ui: Ui) -> None:
         for key in PHRASES:
             if ui.pressed(getattr(pygame, f"KSCAN_{key}")):
-                self._say(key)
+                self._say(ui, key)
 
     def draw(self, ui: Ui, cell: Rect) -> None:
         """Draw the button, whose menu lists the phrases with their keys."""
-        tip = "" if ui.popup else "Say a phrase (F5 to F9)"
+        tip = "" if ui.popup else gettext("Say a phrase (F5 to F9)")
         opens = button(ui, "phrases", cell, icon="smile", finish=QUIET, tip=tip)
-        choices = {key: f"{key}    {phrase}" for key, phrase in PHRASES.items()}
-        for key in self._menu.menu(ui, "phrases", cell, choices, opens=opens):
-            self._say(key)
+        for key in self._menu.menu(ui, "phrases", cell, _MENU, opens=opens):
+            self._say(ui, key)
         self.read_keys(ui)
 
-    def _say(self, key: str) -> None:
-        self._table.say(PHRASES[key], lambda: None)
+    def _say(self, ui: Ui, key: str) -> None:
+        self._table.say(str(ui.paint.language.translate(PHRASES[key])), lambda: None)
 
 
 class NewChat:

@@ -1,5 +1,6 @@
 """The line of a result panel that shows this player's new rating, or why there is none."""
 
+from playhall.i18n import gettext
 from playhall.protocol.messages import RatingChange
 from playhall_client.base.rect import Rect
 from playhall_client.screens.people.words import signed
@@ -33,11 +34,11 @@ class RatingLine:
             paint.text(row.cut_right(50), signed(change.gain), theme.STRONG, ink, RIGHT)
             counted = round(ui.ease("rating", change.after, 5, start=change.before))
             paint.text(row.cut_right(56), str(counted), theme.STRONG, align=RIGHT)
-        paint.text(row, why_not or "Your rating", colour=theme.MUTED)
+        paint.text(row, why_not or gettext("Your rating"), colour=theme.MUTED)
 
     def _why_not_rated(self) -> str | None:
         if self._changes == []:
-            return "Not rated: a player never moved"
+            return gettext("Not rated: a player never moved")
         if self._changes and not (self._took_part or self._changes[self._seat].gain):
-            return "Not rated for you: no first move"
+            return gettext("Not rated for you: no first move")
         return None

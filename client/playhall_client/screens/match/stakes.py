@@ -3,7 +3,9 @@
 from functools import partial
 
 from playhall.game import Game
+from playhall.i18n import gettext, pgettext
 from playhall.remote import Room
+from playhall_client.i18n.formats import joined
 from playhall_client.screens.notices import Choice, Notice
 from playhall_client.table import Table
 from playhall_client.ui.controls import DANGER
@@ -29,12 +31,12 @@ def resign_choice(table: Table, seat: int, name: str) -> Choice:
         if table.info.match == match and table.info.phase == "playing":
             table.ask(Room.resign, seat)
 
-    return Choice("Resign", resign, DANGER, name)
+    return Choice(gettext("Resign"), resign, DANGER, name)
 
 
 def confirm_resign(table: Table, seat: int) -> Notice:
-    choices = [Choice("Play on"), resign_choice(table, seat, "resign:confirm")]
-    return Notice("Resign?", partial(_cost_of_resigning, table, seat), choices)
+    choices = [Choice(pgettext("resign", "Play on")), resign_choice(table, seat, "resign:confirm")]
+    return Notice(gettext("Resign?"), partial(_cost_of_resigning, table, seat), choices)
 
 
 def cost_of_staying_away(table: Table, seat: int) -> str:
@@ -44,45 +46,46 @@ def cost_of_staying_away(table: Table, seat: int) -> str:
     if table.has_people and seat not in table.info.counted:
         return _why_uncounted(table, seat)
     if _opponent_counts(table, seat):
-        return "If you do not, it counts as a loss."
-    return "If you do not, it counts as a loss once an opponent has moved."
+        return gettext("If you do not, it counts as a loss.")
+    return gettext("If you do not, it counts as a loss once an opponent has moved.")
 
 
 def _cost_of_resigning(table: Table, seat: int) -> str:
     out = table.update.out if table.update else []
     rivals = [each for each in range(len(table.info.seats)) if each not in (seat, *out)]
     ends, cast = len(rivals) == 1, table.cast
+    sentences: list[str]
     if ends:
-        sentences = [f"The match ends, and {cast.names[rivals[0]]} wins."]
+        sentences = [gettext("The match ends, and {name} wins.", name=cast.names[rivals[0]])]
     elif type(table.game).out is Game.out:  # Nobody is ever out while the others play on.
-        sentences = ["You lose, and that may end the match for everyone."]
+        sentences = [gettext("You lose, and that may end the match for everyone.")]
     else:
-        sentences = ["The others play on, and you can watch."]
+        sentences = [gettext("The others play on, and you can watch.")]
     if len(table.mine) > 1:
-        sentences.insert(0, f"This takes out {cast.names[seat]}.")
+        sentences.insert(0, gettext("This takes out {name}.", name=cast.names[seat]))
     if table.info.fixture:
-        sentences.append("The tournament counts it as lost.")
+        sentences.append(gettext("The tournament counts it as lost."))
     if not table.offline:
         sentences.append(_rating_cost(table, seat, ends=ends))
-    return " ".join(sentences)
+    return joined(" ", sentences)
 
 
 def _rating_cost(table: Table, seat: int, *, ends: bool) -> str:
     if not _rated(table):
-        return "No rating is at stake."
+        return gettext("No rating is at stake.")
     if table.has_people and seat not in table.info.counted:
         return _why_uncounted(table, seat)
     if _opponent_counts(table, seat):
-        return "It counts as a loss for your rating."
+        return gettext("It counts as a loss for your rating.")
     if ends:
-        return "Your opponent has not taken part, so your rating stays as it is."
-    return "It counts as a loss for your rating once an opponent has moved."
+        return gettext("Your opponent has not taken part, so your rating stays as it is.")
+    return gettext("It counts as a loss for your rating once an opponent has moved.")
 
 
 def _why_uncounted(table: Table, seat: int) -> str:
     if seat in table.info.absent:
-        return "A bot stood in before your first move, so your rating stays as it is."
-    return "You have not made a move, so your rating stays as it is."
+        return gettext("A bot stood in before your first move, so your rating stays as it is.")
+    return gettext("You have not made a move, so your rating stays as it is.")
 
 
 def _rated(table: Table) -> bool:

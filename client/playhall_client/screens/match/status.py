@@ -4,12 +4,14 @@ import math
 from collections.abc import Callable
 
 from playhall.game import winners_of
+from playhall.i18n import gettext
 from playhall.remote import Room
 from playhall_client.base.rect import Rect
 from playhall_client.screens.match.cautions import Caution, cautions
 from playhall_client.screens.match.winners import who_wins
 from playhall_client.screens.notices import Notice
 from playhall_client.screens.people.words import duration
+from playhall_client.screens.tournament.labels import stage_name, tournament_title
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
@@ -24,21 +26,23 @@ _CHAT_WIDTH = 260
 def time_left(seconds: float) -> str:
     """Return a clock's reading: minutes and seconds, or from an hour up, larger units."""
     minutes, rest = divmod(math.ceil(seconds), 60)
-    return duration(60 * minutes) if minutes >= 60 else f"{minutes}:{rest:02}"
+    return duration(60 * minutes) if _is_long(seconds) else f"{minutes}:{rest:02}"
 
 
 def draw_clock(ui: Ui, row: Rect, table: Table) -> None:
     """Draw the time left in the turn, or "Take over" if a bot has this player's seat."""
     if table.info.phase == "playing" and any(table.info.seats[seat].level for seat in table.mine):
-        label = "Take over" if row.w < 520 else "A bot has your seat. Take over"
+        label = gettext("Take over") if row.w < 520 else gettext("A bot has your seat. Take over")
         cell = row.cut_right(button_width(ui, label, style=theme.SMALL_STRONG), 6).inset(0, 1)
         if button(ui, "take_over", cell, label, finish=PRIMARY):
             table.ask(Room.sit)
     elif (left := table.seconds_left) is not None:
         colour = theme.ACCENT if table.my_move else theme.MUTED
         colour, text = theme.RED if left <= HURRY_SECONDS else colour, time_left(left)
-        long = ":" not in text
-        cell = row.cut_right(114 if long else 78 if len(text) > 4 else 70, 6).centred(h=26)
+        width: float = 78 if len(text) > 4 else 70
+        if long := _is_long(left):
+            width = max(114, ui.paint.width(text, theme.SMALL_STRONG) + 39)
+        cell = row.cut_right(width, 6).centred(h=26)
         ui.paint.fill(cell, colour.faded(0.15), 13)
         ui.paint.icon(cell.cut_left(28).at(0.6, 0.5), "timer", 14, colour)
         cell.cut_right(7)
@@ -51,7 +55,7 @@ def draw_clock(ui: Ui, row: Rect, table: Table) -> None:
 def draw_title(ui: Ui, row: Rect, table: Table, *, with_pills: bool) -> None:
     """Draw the title if it fits. `with_pills`, it gives way to those that a player must see."""
     fixture = table.info.fixture
-    title = fixture.stage.capitalize() if fixture else table.game.title
+    title = stage_name(fixture.stage) if fixture else table.game.title
     needed = 0.0
     if with_pills:
         needed = sum(
@@ -75,7 +79,8 @@ def draw_cautions_as_pills(
             label = ""
         rect = row.copy().cut_left(pill_width(ui, label, caution.icon)).centred(h=24)
         if rect.w <= row.w:
-            touch = ui.touch(caution.key, rect, tip=f"{caution.label}: click to read why")
+            tip = gettext("{caution}: click to read why", caution=caution.label)
+            touch = ui.touch(caution.key, rect, tip=tip)
             pill(ui, row, label, theme.GOLD.lighter(0.2 * touch.glow), caution.icon)
             focus_ring(ui, rect, touch, 12)
             if touch.clicked:
@@ -87,19 +92,24 @@ def draw_pills(ui: Ui, row: Rect, table: Table) -> None:
     info = table.info
     if (delay := _delay_reason(table)) and row.w > 40:
         pill(ui, row, delay, theme.GOLD)
-    tags = [(info.fixture.title, theme.MUTED, "trophy")] if info.fixture else []
+    tags = [(tournament_title(info.fixture.title), theme.MUTED, "trophy")] if info.fixture else []
     winners = winners_of(table.update.result) if table.update and table.update.result else []
     if len(winners) > 1:
         tags.append((who_wins(table.cast, winners), theme.ACCENT, "crown"))
     if not table.offline:
         if info.phase == "playing" and info.match and info.match.rated and not info.unrated:
-            tags.append(("Rated", theme.GOLD, "medal"))
+            tags.append((gettext("Rated"), theme.GOLD, "medal"))
         tags.append((info.room, theme.MUTED, "lock" if info.private else ""))
         if info.watching:
-            tags.append((f"{info.watching} watching", theme.MUTED, "eye"))
+            watching = gettext("{count} watching", count=info.watching)
+            tags.append((watching, theme.MUTED, "eye"))
     for label, colour, icon in tags:
         if pill_width(ui, label, icon) <= row.w:
             pill(ui, row, label, colour, icon)
+
+
+def _is_long(seconds: float) -> bool:
+    return math.ceil(seconds) >= 3600
 
 
 def _cautions_of_match(table: Table) -> list[Caution]:
@@ -113,7 +123,7 @@ def _delay_reason(table: Table) -> str | None:
     if table.info.phase != "playing":
         return None
     if table.info.paused:
-        return "Paused"
+        return gettext("Paused")
     if table.update and (seat := table.update.to_move) is not None and table.missing(seat):
-        return f"{table.info.seats[seat].name} is away"
+        return gettext("{name} is away", name=table.info.seats[seat].name)
     return None

@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 
+from playhall.i18n import gettext
+from playhall_client.i18n.formats import listed
 from playhall_client.look import Cast
 
 
 def named(cast: Cast, seats: Sequence[int]) -> str:
     """Return the seats as the subject of a sentence, such as "You and Cy"."""
-    *others, last = (cast.name(seat) for seat in sorted(seats, key=lambda seat: seat != cast.you))
-    return f"{', '.join(others)} and {last}" if others else last
+    names = [cast.name(seat) for seat in sorted(seats, key=lambda seat: seat != cast.you)]
+    return listed(names) if len(names) > 1 else names[0]
 
 
 def who_wins(cast: Cast, winners: Sequence[int]) -> str:
     if len(winners) > 1:
-        return f"{named(cast, winners)} win"
-    return cast.does(winners[0], "wins") if winners else "A draw"
+        return gettext("{names} win", names=named(cast, winners))
+    if not winners:
+        return gettext("A draw")
+    if winners[0] == cast.you:
+        return gettext("You win")
+    return gettext("{name} wins", name=cast.names[winners[0]])
