@@ -24,7 +24,8 @@ for variable in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"):
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Else each process compiles the whole project.
 os.environ["LANGUAGE"] = "en"  # The window would speak the language of whoever runs the tests.
 os.environ["SDL_AUDIODRIVER"] = "dummy"
-os.environ["LP_NUM_THREADS"] = "1"  # The tests already use every core.
+# Mesa draws in the calling thread. The tests already use every core, and a frame costs less so.
+os.environ["LP_NUM_THREADS"] = "0"
 
 OPEN_A_WINDOW = """
 from playhall_client.gl.window import Window
