@@ -72,11 +72,11 @@ def _in_source() -> Iterator[Found]:
             calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
             name = file.relative_to((ROOT / package).parent).as_posix()
             for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
-                if found := _in_call(call, name):
+                if found := message_of(call, name):
                     yield found
 
 
-def _in_call(call: ast.Call, file: str) -> Found | None:
+def message_of(call: ast.Call, file: str) -> Found | None:
     """Return the message of a call that marks one. A text that is data is found elsewhere."""
     function = call.func.id if isinstance(call.func, ast.Name) else ""
     arguments, place = call.args[: _TEXT_ARGUMENTS.get(function, 0)], f"{file}:{call.lineno}"

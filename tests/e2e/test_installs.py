@@ -64,6 +64,8 @@ def test_a_wheel_and_git_install_the_same_which_plays_and_draws_outside_the_chec
         run(*playhall, "watch", game, "--screenshot", f"{game}.png", "--after", 0, cwd=tmp_path)
         assert pygame.image.load(tmp_path / f"{game}.png").size == (1280, 720)
     run(*playhall, "--screenshot", "home.png", "--after", 0, cwd=tmp_path)
+    script = "from playhall_client.i18n import languages; print(*languages.available())"
+    assert "tr" in run(python, "-c", script, cwd=tmp_path).split()
 
 
 def run_py(tmp_path, preamble):

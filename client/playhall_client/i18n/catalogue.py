@@ -21,8 +21,8 @@ FOLDER = Path(__file__).parent / "catalogues"
 def read_catalogue(file: Path) -> "Catalog":
     from babel.messages.pofile import read_po  # Imported late: English needs no catalogue.
 
-    with file.open("rb") as opened:
-        return read_po(opened, locale=file.stem, charset="utf-8", abort_invalid=True)
+    with file.open(encoding="utf-8-sig") as opened:
+        return read_po(opened, locale=file.stem, abort_invalid=True)
 
 
 def read_entries(file: Path) -> dict[str, Entry]:
