@@ -60,6 +60,13 @@ def test_it_is_played_in_a_real_window(installed, desktop):
     window.sees("Replay: Four in a Row")
 
 
+@pytest.mark.display
+def test_it_brings_its_own_catalogue(installed, desktop):
+    window = desktop("ada", PLAYHALL_LANGUAGE="tr", **installed)
+    window.click("game:four")
+    window.sees("Dört pulu ilk dizen kazanır.")
+
+
 @pytest.mark.graphics
 async def test_a_client_that_lacks_it_says_which_game_it_needs(installed, serve, tmp_path):
     served = serve(**installed)

@@ -1,10 +1,12 @@
 """Four in a row: all but its scene. A server loads this, so it imports no graphics."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from random import Random
 from typing import Literal
 
 from playhall import Action, Data, Dice, Evaluator, Event, Game, Options, Refused, Result
+from playhall.i18n import gettext
 from playhall_client.look import Cast, Line, Look
 
 COLUMNS, ROWS = 7, 6
@@ -42,7 +44,7 @@ class FourInARow(Game[Options, Board, Drop]):
 
     def apply(self, state: Board, action: Drop, dice: Dice) -> list[Event]:
         if action not in self.legal(state):
-            raise Refused("illegal", "That column is full, or is not on the board.")
+            raise Refused("illegal", gettext("That column is full, or is not on the board."))
         seat = state.seat
         if makes_four(state.columns, action.column, seat):
             state.winner = seat
@@ -94,14 +96,16 @@ class OpenLines(Evaluator):
 
 def narrate(event: Event, view: Data, cast: Cast) -> Line | None:
     if event["type"] == "dropped":
-        return Line(f"{cast.name(event['seat'])} played column {event['column'] + 1}")
+        name, column = cast.names[event["seat"]], event["column"] + 1
+        return Line(gettext("{name} played column {column}", name=name, column=column))
     return None
 
 
 BOTS = {"normal": normal}
 LOOK = Look(
-    blurb="Drop discs in turn. The first to line up four wins.",
+    blurb=gettext("Drop discs in turn. The first to line up four wins."),
     scene="four_in_a_row.scene:BoardScene",
     narrate=narrate,
-    help=[("How to play", "Click a column. Four in a row, in any direction, wins.")],
+    help=[(gettext("The aim"), gettext("Click a column. Four in a row, in any direction, wins."))],
+    catalogues=Path(__file__).parent,
 )

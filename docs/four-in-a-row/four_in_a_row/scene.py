@@ -1,6 +1,7 @@
 """The scene that draws the board. Only a client that shows the game imports this."""
 
 from four_in_a_row import COLUMNS, ROWS
+from playhall.i18n import gettext
 from playhall_client.kit import CENTRE, Rect, Scene, Stage, Ui, draw_backdrop, theme
 
 
@@ -9,7 +10,9 @@ class BoardScene(Scene):
         draw_backdrop(ui, stage)
         table, paint, area = self.table, ui.paint, area.inset(24)
         seat = table.view["seat"]
-        heading = f"{table.cast.whose(seat)} turn"
+        heading = gettext("{name}’s turn", name=table.cast.names[seat])
+        if seat == table.cast.you:
+            heading = gettext("Your turn")
         paint.text(area.cut_top(40, 8), heading, theme.TITLE, table.colour(seat), CENTRE)
 
         cell = min(area.w / COLUMNS, area.h / ROWS)
