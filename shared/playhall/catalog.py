@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from playhall.errors import ErrorCode, Invalid, unknown
 from playhall.game import AnyGame, Game
+from playhall.i18n import pgettext
 
 T = TypeVar("T")
 
@@ -41,7 +42,9 @@ def find_game(key: str, among: Mapping[str, AnyGame] | None = None) -> AnyGame:
     try:
         return among[key.strip().lower()]
     except KeyError:
-        raise Invalid(ErrorCode.UNKNOWN_GAME, unknown("game", key, among)) from None
+        raise Invalid(
+            ErrorCode.UNKNOWN_GAME, unknown(pgettext("unknown", "game"), key, among)
+        ) from None
 
 
 def _instantiate(name: str, rules: Any) -> AnyGame:

@@ -7,8 +7,16 @@ from enum import StrEnum, auto
 
 from pydantic import ValidationError
 
+from playhall.i18n import Phrase, gettext, ngettext, pgettext
+
 _LONGEST_QUOTE = 40
 _SECRETS = {"password", "token", "secret"}
+_OUT_OF_RANGE = {
+    "greater_than": gettext("should be greater than {limit}, not {value}."),
+    "greater_than_equal": gettext("should be greater than or equal to {limit}, not {value}."),
+    "less_than": gettext("should be less than {limit}, not {value}."),
+    "less_than_equal": gettext("should be less than or equal to {limit}, not {value}."),
+}
 
 
 class ErrorCode(StrEnum):
@@ -158,14 +166,25 @@ def quote(value: object) -> str:
     return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
 
 
+def followed_by(first: str, second: str) -> str:
+    """Return two whole sentences as one text, which a server can send with both their keys."""
+    return gettext("{first} {second}", first=first, second=second) if second else first
+
+
 def unknown(kind: str, given: object, known: Iterable[str]) -> str:
-    """Return a sentence that says there is no such `kind`, and suggests the nearest known name."""
+    """Return a sentence that says there is no such `kind`, and suggests the nearest known name.
+
+    If a player can see the sentence, pass a `kind` that is marked for translation.
+    """
     names = list(known)
-    if not names:
-        return f"There is no {kind} {quote(given)}, nor any other."
     nearest = difflib.get_close_matches(str(given)[:_LONGEST_QUOTE].lower(), names, n=1)
-    hint = f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}."
-    return f"There is no {kind} {quote(given)}. {hint}"
+    if not names:
+        text = gettext("There is no {kind} {given}, nor any other.")
+    elif nearest:
+        text = gettext("There is no {kind} {given}. Did you mean '{names}'?")
+    else:
+        text = gettext("There is no {kind} {given}. Choose from: {names}.")
+    return text.format(kind=kind, given=quote(given), names=", ".join(nearest or names))
 
 
 def explain(error: ValidationError, *, skip: int = 0) -> str:
@@ -176,7 +195,12 @@ def explain(error: ValidationError, *, skip: int = 0) -> str:
     first = error.errors(include_url=False)[0]
     parts = first["loc"][skip:]
     field = ".".join(str(part) if str(part).isidentifier() else quote(part) for part in parts)
-    context = first.get("ctx", {})
+    context, reason = first.get("ctx", {}), first["msg"].replace("Input s", "s")
+
+    def shown() -> str:
+        secret = _SECRETS.intersection(parts)
+        return pgettext("secret value", "that") if secret else quote(first["input"])
+
     match first["type"]:
         case "union_tag_invalid":
             tags = [tag.strip(" '") for tag in context["expected_tags"].split(",")]
@@ -184,19 +208,29 @@ def explain(error: ValidationError, *, skip: int = 0) -> str:
         case "union_tag_not_found" | "model_attributes_type":
             return "it must be a map with a 'type'."
         case "missing":
-            return f"{field} is missing."
+            return gettext("{field} is missing.", field=field)
         case "extra_forbidden":
-            return f"{field} is not one of its fields."
+            return gettext("{field} is not one of its fields.", field=field)
         case "bytes_type" if isinstance(first["input"], str):
             reason = "should be binary (msgpack's bin), not text."
         case "string_type" if isinstance(first["input"], bytes):
             reason = "should be text (msgpack's str), not binary."
         case "value_error":
-            reason = str(context["error"])
+            cause = context["error"]
+            marked = (each for each in getattr(cause, "args", ()) if isinstance(each, Phrase))
+            reason = next(marked, str(cause))
+        case "string_too_long":
+            reason = ngettext(
+                "String should have at most {count} character, not {value}.",
+                "String should have at most {count} characters, not {value}.",
+                context["max_length"],
+                value=shown(),
+            )
+        case kind if kind in _OUT_OF_RANGE:
+            reason = _OUT_OF_RANGE[kind].format(limit=reason.rpartition(" ")[2], value=shown())
         case _:
-            shown = "that" if _SECRETS.intersection(parts) else quote(first["input"])
-            reason = f"{first['msg'].replace('Input s', 's')}, not {shown}."
-    return f"{field}: {reason}" if field else reason
+            reason = f"{reason}, not {shown()}."
+    return gettext("{field}: {reason}", field=field, reason=reason) if field else reason
 
 
 @contextmanager

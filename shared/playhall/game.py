@@ -17,6 +17,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from playhall.competition import Competition
 from playhall.dice import Dice, Stream
 from playhall.errors import ErrorCode, Invalid, Refused, explain, unknown
+from playhall.i18n import gettext, pgettext
 from playhall.ranks import ranks_from_winner
 from playhall.type_arguments import type_arguments
 
@@ -230,11 +231,11 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
 
         In a game with no seats, it is the room's owner who acts, paused or not.
         """
-        raise Refused(ErrorCode.ILLEGAL, f"{self.title} plays by itself.")
+        raise Refused(ErrorCode.ILLEGAL, gettext("{game} plays by itself.", game=self.title))
 
     def resign(self, state: StateT, seat: int, dice: Dice) -> Sequence[Event]:
         """Take a seat out of the match, whether or not it is that seat's turn."""
-        raise Refused(ErrorCode.ILLEGAL, f"{self.title} cannot be resigned.")
+        raise Refused(ErrorCode.ILLEGAL, gettext("{game} cannot be resigned.", game=self.title))
 
     def out(self, state: StateT) -> list[int]:
         """Return the seats that have resigned or been beaten, while the others play on."""
@@ -339,7 +340,10 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
         except ValidationError as error:
             reason = explain(error, skip=1)
             raise Invalid(
-                ErrorCode.BAD_ACTION, f"That is not an action of {self.title}: {reason}"
+                ErrorCode.BAD_ACTION,
+                gettext(
+                    "That is not an action of {game}: {reason}", game=self.title, reason=reason
+                ),
             ) from None
         return parsed
 
@@ -348,7 +352,8 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
         fields = self.options_type.model_fields
         for name in chosen:
             if name not in fields:
-                raise Invalid(ErrorCode.BAD_OPTION, unknown(f"{self.title} option", name, fields))
+                kind = pgettext("unknown", "{game} option", game=self.title)
+                raise Invalid(ErrorCode.BAD_OPTION, unknown(kind, name, fields))
         preset = self.presets.get(occasion, {})
         if occasion == "tournament" and occasion not in self.presets:
             preset = {**self.presets.get("unattended", {}), **self.presets.get("quick", {})}
@@ -356,14 +361,31 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
             return self.options_type.model_validate({**preset, **chosen})
         except ValidationError as error:
             raise Invalid(
-                ErrorCode.BAD_OPTION, f"Bad option for {self.title}: {explain(error)}"
+                ErrorCode.BAD_OPTION,
+                gettext("Bad option for {game}: {reason}", game=self.title, reason=explain(error)),
             ) from None
 
     def check_seat_count(self, count: int) -> None:
         if count not in self.seat_counts:
             low, high = self.seat_counts[0], self.seat_counts[-1]
-            allowed = str(low or "no") if low == high else f"{low} to {high}"
-            raise Invalid(ErrorCode.BAD_SEATS, f"{self.title} has {allowed} seats, not {count}.")
+            if low < high:
+                why = gettext(
+                    "{game} has {low} to {high} seats, not {given}.",
+                    game=self.title,
+                    low=low,
+                    high=high,
+                    given=count,
+                )
+            elif low:
+                why = gettext(
+                    "{game} has {seats} seats, not {given}.",
+                    game=self.title,
+                    seats=low,
+                    given=count,
+                )
+            else:
+                why = gettext("{game} has no seats, not {given}.", game=self.title, given=count)
+            raise Invalid(ErrorCode.BAD_SEATS, why)
 
     @property
     def has_tournaments(self) -> bool:

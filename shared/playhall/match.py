@@ -7,6 +7,7 @@ from typing import Any, Final, NotRequired, Protocol, Self, TypedDict
 from playhall.dice import KEY_BYTES, Dice
 from playhall.errors import ErrorCode, Refused
 from playhall.game import AnyGame, Data, Event, Options, Result
+from playhall.i18n import gettext
 
 RESIGN: Final[Data] = {"type": "resign"}
 """The action that is recorded when a seat resigns. No game may use this type for an action."""
@@ -93,7 +94,7 @@ class Match:
         game, state = self.game, self.state
         if self.result or seat != game.to_move(state) or (seat is None and game.default_seats):
             self._require_running()
-            raise Refused(ErrorCode.NOT_YOUR_TURN, "It is not your turn.")
+            raise Refused(ErrorCode.NOT_YOUR_TURN, gettext("It is not your turn."))
         events = game.apply(state, game.parse_action(action), self.dice)
         return self._step(seat, action, events)
 
@@ -135,8 +136,13 @@ class Match:
         if saved["version"] > game.version:
             raise Refused(
                 ErrorCode.TOO_NEW,
-                f"That match was saved by version {saved['version']} of {game.title}, and this is "
-                f"version {game.version}. Update Playhall to open it.",
+                gettext(
+                    "That match was saved by version {saved} of {game}, and this is version "
+                    "{version}. Update Playhall to open it.",
+                    saved=saved["version"],
+                    game=game.title,
+                    version=game.version,
+                ),
             )
         state = saved["state"]
         for version in range(saved["version"], game.version):
@@ -146,7 +152,7 @@ class Match:
 
     def _require_running(self) -> None:
         if self.result:
-            raise Refused(ErrorCode.MATCH_OVER, "The match is over.")
+            raise Refused(ErrorCode.MATCH_OVER, gettext("The match is over."))
 
     def _step(self, seat: int | None, action: Data | None, events: Sequence[Event]) -> Step:
         self.step += 1

@@ -10,6 +10,7 @@ import msgpack
 from playhall.catalog import find_game, games
 from playhall.errors import ErrorCode, Invalid, quote
 from playhall.game import AnyGame
+from playhall.i18n import gettext
 from playhall.match import Match, SavedMatch
 from playhall.protocol.framing import pack
 from playhall.protocol.limits import MAX_ID
@@ -22,11 +23,13 @@ def why_no_position(replay: Replay) -> str | None:
     """Return why nobody can play on from a replay's positions, or `None` if they can."""
     header = replay.header
     if not (game := games().get(header.game)):
-        return f"It is a match of {quote(header.game)}, which is not installed."
+        return gettext("It is a match of {game}, which is not installed.", game=quote(header.game))
     if not header.levels:
-        return f"{game.title} plays by itself."
+        return gettext("{game} plays by itself.", game=game.title)
     if replay.result is None or replay.secret is None:
-        return "This match is unfinished. You can play on from its positions once it is over."
+        return gettext(
+            "This match is unfinished. You can play on from its positions once it is over."
+        )
     return why_not_runnable(header, game)
 
 
@@ -38,7 +41,11 @@ def match_at(replay: Replay, step: int) -> Match:
     if why := why_no_position(replay):
         raise Invalid(ErrorCode.BAD_POSITION, why)
     if step not in (running := range(len(replay.steps) - 1)):
-        why = f"That match was running from step 0 to step {running.stop - 1}, not at {step}."
+        why = gettext(
+            "That match was running from step 0 to step {last}, not at {step}.",
+            last=running.stop - 1,
+            step=step,
+        )
         raise Invalid(ErrorCode.BAD_POSITION, why)
     game, key = find_game(replay.header.game), replay.header.seal.key(replay.secret or b"")
     try:
@@ -47,7 +54,7 @@ def match_at(replay: Replay, step: int) -> Match:
     except Exception:  # A file can hold anything, and the rules trust what they are given.
         altered = True
     if altered:
-        raise Invalid(ErrorCode.BAD_POSITION, "That replay has been altered.")
+        raise Invalid(ErrorCode.BAD_POSITION, gettext("That replay has been altered."))
     return match
 
 
@@ -67,7 +74,7 @@ def as_seen_by(replay: Replay, seat: int | None) -> Replay:
             for step, (match, _) in zip(replay.steps, run_again(replay, game, key), strict=True)
         ]
     except Exception:  # A file can hold anything, and the rules trust what they are given.
-        raise Invalid(ErrorCode.BAD_POSITION, "That replay has been altered.") from None
+        raise Invalid(ErrorCode.BAD_POSITION, gettext("That replay has been altered.")) from None
     return replace(replay, steps=steps)
 
 
@@ -80,10 +87,18 @@ def position_for(replay: Replay, step: int, seats: Sequence[str]) -> Position:
     """Return the position for a room with these seats, or raise `Invalid`."""
     match, names = match_at(replay, step), replay.header.names
     if len(seats) != len(names):
-        raise Invalid(ErrorCode.BAD_SEATS, f"That match has {len(names)} seats, not {len(seats)}.")
+        raise Invalid(
+            ErrorCode.BAD_SEATS,
+            gettext(
+                "That match has {seats} seats, not {given}.", seats=len(names), given=len(seats)
+            ),
+        )
     for seat in match.out:
         if seats[seat] in ("me", "open"):
-            raise Invalid(ErrorCode.BAD_SEATS, f"{names[seat]} is out of the match by then.")
+            raise Invalid(
+                ErrorCode.BAD_SEATS,
+                gettext("{name} is out of the match by then.", name=names[seat]),
+            )
     return Position(
         match=replay.header.id[:MAX_ID],
         step=step,

@@ -23,6 +23,7 @@ from pydantic_core import SchemaValidator
 from playhall.errors import ErrorCode, PlayhallError, explain
 from playhall.fairness import Commitment
 from playhall.game import Data, Event
+from playhall.i18n import gettext, pgettext
 from playhall.match import Match, Step
 
 MAGIC = b"PLAYHALL"
@@ -34,6 +35,7 @@ MAX_COLLECTIONS = MAX_BYTES // 12
 """The most lists and maps in a replay. An empty one takes one byte in the file but 60 in memory, so
 without this limit a small file could exhaust the memory.
 """
+_UNNAMED = pgettext("file", "The replay")
 _LONGEST_LIST = MAX_BYTES // 12
 """No replay has so many poses, and no message can carry a list so long."""
 _NOT_COLLECTIONS = bytes(n for n in range(256) if not (0x80 <= n < 0xA0 or 0xDC <= n < 0xE0))
@@ -135,26 +137,35 @@ class Replay:
         return MAGIC + FORMAT.to_bytes(2) + zlib.compress(msgpack.packb(self, default=vars))
 
     @classmethod
-    def from_bytes(cls, data: bytes, name: str = "The replay") -> "Replay":
+    def from_bytes(cls, data: bytes, name: str = _UNNAMED) -> "Replay":
         """Parse a replay, or raise a `PlayhallError` that says what is wrong with it."""
         if len(data) < len(MAGIC) + 2 or not data.startswith(MAGIC):
-            raise _bad_replay(f"{name} is not a Playhall replay.")
+            raise _bad_replay(gettext("{name} is not a Playhall replay.", name=name))
         if (found := int.from_bytes(data[len(MAGIC) :][:2])) > FORMAT:
             raise PlayhallError(
                 ErrorCode.TOO_NEW,
-                f"{name} is in replay format {found}, and this Playhall reads up to {FORMAT}. "
-                "Update Playhall to open it.",
+                gettext(
+                    "{name} is in replay format {found}, and this Playhall reads up to {known}. "
+                    "Update Playhall to open it.",
+                    name=name,
+                    found=found,
+                    known=FORMAT,
+                ),
             )
         try:
             replay = _validate(_unpack(_inflate(data[len(MAGIC) + 2 :], name), name))
         except ValidationError as error:
-            raise _bad_replay(f"{name} has been altered: {explain(error)}") from None
+            raise _bad_replay(
+                gettext("{name} has been altered: {reason}", name=name, reason=explain(error))
+            ) from None
         except (ValueError, TypeError, RecursionError, msgpack.UnpackException):
             raise _bad_replay(
-                f"{name} has been altered: it is not msgpack, or a list is too long."
+                gettext(
+                    "{name} has been altered: it is not msgpack, or a list is too long.", name=name
+                )
             ) from None
         if not replay.steps:
-            raise _bad_replay(f"{name} has been altered: it has no steps.")
+            raise _bad_replay(gettext("{name} has been altered: it has no steps.", name=name))
         return replay
 
     @classmethod
@@ -163,7 +174,10 @@ class Replay:
             with path.open("rb") as file:
                 return cls.from_bytes(file.read(MAX_BYTES + 1), str(path))
         except OSError as error:
-            raise PlayhallError("cannot_read", f"Cannot read {path}: {error.strerror}.") from None
+            raise PlayhallError(
+                "cannot_read",
+                gettext("Cannot read {path}: {reason}.", path=path, reason=error.strerror),
+            ) from None
 
     def save_in(self, folder: Path) -> Path:
         path = folder / self.file_name
@@ -171,7 +185,10 @@ class Replay:
             folder.mkdir(parents=True, exist_ok=True)
             path.write_bytes(self.to_bytes())
         except OSError as error:
-            raise PlayhallError("cannot_save", f"Cannot write {path}: {error.strerror}.") from None
+            raise PlayhallError(
+                "cannot_save",
+                gettext("Cannot write {path}: {reason}.", path=path, reason=error.strerror),
+            ) from None
         return path
 
 
@@ -187,16 +204,20 @@ def _inflate(body: bytes, name: str) -> bytes:
         plain = inflater.decompress(body, MAX_BYTES + 1)
     except zlib.error:
         raise _bad_replay(
-            f"{name} is damaged or has been altered: its checksum is wrong."
+            gettext("{name} is damaged or has been altered: its checksum is wrong.", name=name)
         ) from None
     if max(len(plain), len(body) + len(MAGIC)) > MAX_BYTES - 2:
         raise _bad_replay(
-            f"{name} is too large: a replay unpacks to at most {MAX_BYTES >> 20} MiB."
+            gettext(
+                "{name} is too large: a replay unpacks to at most {most} MiB.",
+                name=name,
+                most=MAX_BYTES >> 20,
+            )
         )
     if not inflater.eof:
-        raise _bad_replay(f"{name} is cut short. Copy or save it again.")
+        raise _bad_replay(gettext("{name} is cut short. Copy or save it again.", name=name))
     if inflater.unused_data:
-        raise _bad_replay(f"{name} has been altered: something follows its end.")
+        raise _bad_replay(gettext("{name} has been altered: something follows its end.", name=name))
     return plain
 
 
@@ -206,7 +227,10 @@ def _unpack(plain: bytes, name: str) -> object:
     def counted(collection: object) -> object:
         if next(made) > MAX_COLLECTIONS:
             raise _bad_replay(
-                f"{name} is too large: it holds more lists and maps than any match does."
+                gettext(
+                    "{name} is too large: it holds more lists and maps than any match does.",
+                    name=name,
+                )
             )
         return collection
 

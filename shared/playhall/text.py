@@ -8,6 +8,7 @@ from importlib import resources
 from typing import Any
 
 from playhall.errors import ErrorCode, Invalid, quote
+from playhall.i18n import gettext
 from playhall.protocol.limits import MAX_CHAT, MAX_NAME
 
 _LOOK_ALIKES = str.maketrans("ıаеорсухіјѕαορν", "iaeopcyxijsaopv")
@@ -31,28 +32,33 @@ def clean_name(name: str) -> str:
     are part of an emoji.
     """
     if not name.strip():
-        raise Invalid(ErrorCode.BAD_NAME, "A name cannot be empty.")
+        raise Invalid(ErrorCode.BAD_NAME, gettext("A name cannot be empty."))
     try:
         cleaned: str = _nickname_profile().enforce(bare := _EMOJI_JOINERS.sub("", name))
     except UnicodeError:
         raise Invalid(
-            ErrorCode.BAD_NAME, f"The name {quote(name)} holds an invisible or control character."
+            ErrorCode.BAD_NAME,
+            gettext("The name {name} holds an invisible or control character.", name=quote(name)),
         ) from None
     whole = " ".join(unicodedata.normalize("NFKC", name).split())
     if bare != name and _EMOJI_JOINERS.sub("", whole) == cleaned:
         cleaned = whole
     if len(cleaned) > MAX_NAME:
-        raise Invalid(ErrorCode.BAD_NAME, f"A name has at most {MAX_NAME} characters.")
+        raise Invalid(
+            ErrorCode.BAD_NAME, gettext("A name has at most {most} characters.", most=MAX_NAME)
+        )
     return cleaned
 
 
 def clean_chat(text: str) -> str:
     """Return the text as one trimmed, printable line. Raise `Invalid` if empty or too long."""
     if len(text) > MAX_CHAT:
-        raise Invalid(ErrorCode.BAD_CHAT, f"A chat line has at most {MAX_CHAT} characters.")
+        raise Invalid(
+            ErrorCode.BAD_CHAT, gettext("A chat line has at most {most} characters.", most=MAX_CHAT)
+        )
     if line := printable(text).strip():
         return line
-    raise Invalid(ErrorCode.BAD_CHAT, "There is nothing to say: the chat line is empty.")
+    raise Invalid(ErrorCode.BAD_CHAT, gettext("There is nothing to say: the chat line is empty."))
 
 
 def printable(text: str) -> str:

@@ -8,6 +8,7 @@ from playhall.catalog import games
 from playhall.dice import Dice
 from playhall.errors import Refused, quote
 from playhall.game import AnyGame
+from playhall.i18n import gettext
 from playhall.match import RESIGN, Match, Step
 from playhall.replay import Header, PoseRecord, Replay, StepRecord
 from playhall.variants import header_version
@@ -45,61 +46,71 @@ def verify(replay: Replay, game: AnyGame | None = None) -> Verdict:
     header = replay.header
     if not (game := game or games().get(header.game)):
         return Verdict(
-            "unchecked", f"It is a match of {quote(header.game)}, which is not installed."
+            "unchecked",
+            gettext("It is a match of {game}, which is not installed.", game=quote(header.game)),
         )
     if why := why_not_runnable(header, game):
         return Verdict("unchecked", why)
     if replay.secret is None:
         if replay.result is None:
-            return Verdict("unchecked", "The match is unfinished, so its secret is not out yet.")
-        return Verdict("failed", "The match is over, but its secret is missing.")
+            return Verdict(
+                "unchecked", gettext("The match is unfinished, so its secret is not out yet.")
+            )
+        return Verdict("failed", gettext("The match is over, but its secret is missing."))
     if not header.seal.opened_by(replay.secret):
-        return Verdict("failed", "The secret, or a player's share, is not the one committed to.")
+        return Verdict(
+            "failed", gettext("The secret, or a player's share, is not the one committed to.")
+        )
     try:
         key = header.seal.key(replay.secret)
         if fault := _first_difference(replay, game, key):
             return Verdict("failed", fault)
         luck = _luck(replay, game, key)
     except Exception as error:  # A file can hold anything, and the rules trust what they are given.
-        return Verdict("failed", f"It holds something that the rules cannot take: {quote(error)}.")
-    steps = f"All {len(replay.steps) - 1} steps follow from"
-    if header.continues:
-        source = f"step {header.continues_at} of another match, which is taken on trust"
-        return Verdict("consistent", f"{steps} {source}.", luck, game.luck_unit)
+        return Verdict(
+            "failed",
+            gettext("It holds something that the rules cannot take: {error}.", error=quote(error)),
+        )
     shares = [share.value for share in header.seal.shares]
-    if shares and all(shares):
-        return Verdict(
-            "verified", f"{steps} the secret and the players' own randomness.", luck, game.luck_unit
+    verified = bool(shares) and all(shares) and not header.continues
+    if header.continues:
+        text = gettext(
+            "All {steps} steps follow from step {step} of another match, which is taken on trust."
         )
-    if shares:  # By leaving a share out, the host could have chosen between several keys.
-        return Verdict(
-            "consistent",
-            f"{steps} the key, but a player's share was never revealed.",
-            luck,
-            game.luck_unit,
+    elif verified:
+        text = gettext("All {steps} steps follow from the secret and the players' own randomness.")
+    elif shares:  # By leaving a share out, the host could have chosen between several keys.
+        text = gettext(
+            "All {steps} steps follow from the key, but a player's share was never revealed."
         )
-    source = (
-        "the seed that the room was made with"
-        if header.seal.seeded
-        else "the server's secret alone"
-    )
-    return Verdict("consistent", f"{steps} {source}.", luck, game.luck_unit)
+    elif header.seal.seeded:
+        text = gettext("All {steps} steps follow from the seed that the room was made with.")
+    else:
+        text = gettext("All {steps} steps follow from the server's secret alone.")
+    message = text.format(steps=len(replay.steps) - 1, step=header.continues_at)
+    return Verdict("verified" if verified else "consistent", message, luck, game.luck_unit)
 
 
 def why_not_runnable(header: Header, game: AnyGame) -> str | None:
     """Return why these rules cannot run a match again, or `None` if they can."""
     if header.version != header_version(game, header.options):
-        return (
-            f"It was played under version {header.version} of {game.title}'s rules, and these are "
-            f"version {game.version}, so it cannot be run again here."
+        return gettext(
+            "It was played under version {played} of {game}'s rules, and these are version "
+            "{version}, so it cannot be run again here.",
+            played=header.version,
+            game=game.title,
+            version=game.version,
         )
     if header.upgraded_from:
-        return (
-            f"It began under version {header.upgraded_from} of {game.title}'s rules, and went on "
-            f"under version {header.version}, so it cannot be run again."
+        return gettext(
+            "It began under version {first} of {game}'s rules, and went on under version {last}, "
+            "so it cannot be run again.",
+            first=header.upgraded_from,
+            game=game.title,
+            last=header.version,
         )
     if header.continues and (header.continues_at is None or not game.shows_its_state):
-        return "It continues another match, so it cannot be run from a setup."
+        return gettext("It continues another match, so it cannot be run from a setup.")
     return None
 
 
@@ -127,17 +138,21 @@ def _first_difference(replay: Replay, game: AnyGame, key: bytes) -> str | None:
     try:
         options = game.parse_options(header.options)
         if len(header.names) != len(header.levels or game.sides(options)):
-            return "Its names do not match its seats."
+            return gettext("Its names do not match its seats.")
         rerun = run_again(replay, game, key)
         for number, record in enumerate(replay.steps):
             match, step = next(rerun)
             ours = StepRecord.of(match, step, record.serial)
             for name, mine, theirs in zip(StepRecord._fields, ours, record, strict=True):
                 if (list(mine) if name == "events" else mine) != theirs:  # type: ignore[arg-type]
-                    return f"Step {number} differs from what the rules give, in its {name}."
+                    return gettext(
+                        "Step {step} differs from what the rules give, in its {field}.",
+                        step=number,
+                        field=name,
+                    )
     except Refused as refusal:
-        return f"Step {number} differs: {refusal}"
-    return None if match.result else f"The steps after {number} are missing."
+        return gettext("Step {step} differs: {reason}", step=number, reason=refusal.translatable)
+    return None if match.result else gettext("The steps after {step} are missing.", step=number)
 
 
 def _play(match: Match, record: StepRecord, poses: dict[int, PoseRecord], seats: int) -> Step:
@@ -147,15 +162,18 @@ def _play(match: Match, record: StepRecord, poses: dict[int, PoseRecord], seats:
     the record's action is played.
     """
     if match.result:
-        raise Refused("differs", "the match was already over.")
+        raise Refused("differs", gettext("the match was already over."))
     while match.game.tick_seconds and match.ticks < record.tick:
         step, pose = match.tick(), match.game.pose(match.state)
         if pose and (recorded := poses.get(match.ticks)) and recorded[1:] != pose:
-            raise Refused("differs", f"the pose at tick {match.ticks} is not the rules' one.")
+            raise Refused(
+                "differs",
+                gettext("the pose at tick {tick} is not the rules' one.", tick=match.ticks),
+            )
         if step:
             return step
     if record.action is None:
-        raise Refused("differs", "nothing happens there.")
+        raise Refused("differs", gettext("nothing happens there."))
     if record.action == RESIGN and record.seat in range(seats):
         return match.resign(record.seat or 0)
     return match.act(record.seat, record.action)

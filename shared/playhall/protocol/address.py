@@ -11,7 +11,8 @@ from typing import NamedTuple, Self
 from urllib.parse import parse_qs, unquote
 from urllib.parse import quote as url_quote
 
-from playhall.errors import Invalid, quote
+from playhall.errors import Invalid, followed_by, quote
+from playhall.i18n import Translatable, gettext
 from playhall.protocol.limits import DEFAULT_PORT, MAX_ADDRESS
 
 _HOST_NAME = re.compile(r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?")
@@ -26,6 +27,8 @@ _INVITE = re.compile(
 _WORD_AFTER_COMMA = re.compile(r",\s+[^\s:.,/#]+(?![^\s,]*[:.]\w)")
 _OPENING, _CLOSING = "([{`*_~\"'“‘«<", ")]}`*_~\"'”’»>.,;:!?…"
 _NUMBER = re.compile(r"[0-9]+|0x[0-9a-f]*")
+_MAX_ADDRESS_SHOWN = Translatable.of(f"{MAX_ADDRESS:,}", lambda language: str(MAX_ADDRESS))
+"""Only English groups its digits, since a comma is the decimal mark of other languages."""
 
 
 class Node(NamedTuple):
@@ -80,10 +83,15 @@ class Address:
     def parse(cls, text: str) -> Self:
         """Read an address or an invite, also as a chat delivers it, or raise `Invalid`."""
         if len(text := text.strip(_SURROUNDING_CHARACTERS)) > MAX_ADDRESS:
-            raise _bad_address(f"it has more than {MAX_ADDRESS:,} characters")
+            raise _bad_address(
+                gettext(
+                    "That is not an address: it has more than {most} characters.",
+                    most=_MAX_ADDRESS_SHOWN,
+                )
+            )
         found = _INVITE.findall(text)
         if len({_unwrapped(each) for each in found}) > 1:
-            raise _bad_address("it holds more than one invite")
+            raise _bad_address(gettext("That is not an address: it holds more than one invite."))
         if not (found and _WORD_AFTER_COMMA.search(text.partition("?")[0])):
             with suppress(Invalid):
                 return cls._parse_exactly(text)
@@ -104,16 +112,33 @@ class Address:
         code = room_code(code.rstrip("/ "))
         if scheme not in ("", "playhall", "tcp"):
             raise _bad_address(
-                f"it starts with {quote(scheme + '://')}, where playhall:// or tcp:// belongs"
+                gettext(
+                    "That is not an address: it starts with {scheme}, where playhall:// or tcp:// "
+                    "belongs.",
+                    scheme=quote(scheme + "://"),
+                )
             )
         if code and not _ROOM_CODE.fullmatch(code):
-            raise _bad_address(f"{quote(code)} is not a room code")
+            raise _bad_address(
+                gettext("That is not an address: {code} is not a room code.", code=quote(code))
+            )
         if fingerprint and not _FINGERPRINT.fullmatch(fingerprint):
-            raise _bad_address("the fingerprint after the # is cut short or garbled")
+            raise _bad_address(
+                gettext(
+                    "That is not an address: the fingerprint after the # is cut short or garbled."
+                )
+            )
         if query != query.encode(errors="replace").decode():
-            raise _bad_address("the password after the ? is garbled")
+            raise _bad_address(
+                gettext("That is not an address: the password after the ? is garbled.")
+            )
         if fingerprint and scheme == "tcp":
-            raise _bad_address("plain TCP has no certificate to check the fingerprint against")
+            raise _bad_address(
+                gettext(
+                    "That is not an address: plain TCP has no certificate to check the "
+                    "fingerprint against."
+                )
+            )
         password, *others = _passwords(query, last=not fingerprint) or [""]
         return cls(
             nodes=tuple(parse_node(host) for host in hosts.split(",")),
@@ -185,13 +210,18 @@ def parse_node(text: str, default_port: int = DEFAULT_PORT) -> Node:
     else:
         host, port = text, None
     if port is not None and not (re.fullmatch(r"[0-9]{1,5}", port) and 0 < int(port) < 1 << 16):
-        raise _bad_address(f"the port must be a number from 1 to 65535, not {quote(port)}")
+        raise _bad_address(
+            gettext(
+                "That is not an address: the port must be a number from 1 to 65535, not {port}.",
+                port=quote(port),
+            )
+        )
     return Node(_host(host), int(port or default_port))
 
 
 def _host(text: str) -> str:
     if not text:
-        raise _bad_address("it names no host")
+        raise _bad_address(gettext("That is not an address: it names no host."))
     try:
         if ":" in text and _IPV6.fullmatch(text):
             return str(ipaddress.IPv6Address(text))
@@ -199,7 +229,11 @@ def _host(text: str) -> str:
             return _host_name(text)
     except ValueError:
         pass
-    raise _bad_address(f"{quote(text)} is not a host name or an IP address")
+    raise _bad_address(
+        gettext(
+            "That is not an address: {host} is not a host name or an IP address.", host=quote(text)
+        )
+    )
 
 
 def _host_name(text: str) -> str:
@@ -218,7 +252,7 @@ def _host_name(text: str) -> str:
     return name
 
 
-def _bad_address(reason: str) -> Invalid:
+def _bad_address(why: str) -> Invalid:
     return Invalid(
-        "bad_address", f"That is not an address: {reason}. Give host, host:port or a whole invite."
+        "bad_address", followed_by(why, gettext("Give host, host:port or a whole invite."))
     )

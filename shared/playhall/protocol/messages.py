@@ -10,6 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from playhall.errors import ErrorCode, Invalid, explain
 from playhall.fairness import Commitment, Share
 from playhall.game import Data, Event, Result
+from playhall.i18n import gettext
 from playhall.protocol.fields import Phase as Phase
 from playhall.protocol.fields import RequestId as RequestId
 from playhall.protocol.fields import Speed as Speed
@@ -532,8 +533,14 @@ def parse_message(value: object) -> Message | None:
     """Return the message that a decoded value holds, or `None` if its type is unknown."""
     if isinstance(value, list):
         return parse_part(Frame, value[: len(Frame._fields)])
-    kind = _KINDS.get(str(value.get("type"))) if isinstance(value, dict) else None
-    return parse_part(kind, value) if kind else None
+    if not (isinstance(value, dict) and (kind := _KINDS.get(str(value.get("type"))))):
+        return None
+    message: Message
+    try:
+        message = parse_part(kind, value)
+    except Invalid:  # A wording that cannot be read is dropped, since its English is enough.
+        message = parse_part(kind, value | {"wording": None, "unrated_wording": None})
+    return message
 
 
 def parse_part(kind: type[T], value: object) -> T:
@@ -542,7 +549,8 @@ def parse_part(kind: type[T], value: object) -> T:
         return cast(T, _adapter(cast(type, kind)).validate_python(value))
     except ValidationError as error:
         raise Invalid(
-            ErrorCode.MALFORMED, f"The server sent a bad message: {explain(error)}"
+            ErrorCode.MALFORMED,
+            gettext("The server sent a bad message: {reason}", reason=explain(error)),
         ) from None
 
 

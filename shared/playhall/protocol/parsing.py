@@ -5,7 +5,8 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
-from playhall.errors import ErrorCode, Invalid, explain
+from playhall.errors import ErrorCode, Invalid, explain, followed_by
+from playhall.i18n import gettext
 from playhall.protocol.coercion import coerced, whole
 from playhall.protocol.limits import MAX_REQUEST_DEPTH, PROTOCOL
 from playhall.protocol.requests import KINDS, AnyRequest
@@ -56,11 +57,16 @@ def request_id(value: object) -> int | str | None:
 def _check_protocol(theirs: object) -> None:
     """Refuse another protocol version. Do this first, since its hello may have other fields."""
     if isinstance(theirs, int) and theirs != PROTOCOL:
-        who = "The host must update the server" if theirs > PROTOCOL else "Update your client"
-        raise Invalid(
-            ErrorCode.VERSION,
-            f"The server speaks protocol {PROTOCOL}, and your client {theirs}. {who}.",
+        fact = gettext(
+            "The server speaks protocol {server}, and your client {client}.",
+            server=PROTOCOL,
+            client=theirs,
         )
+        if theirs > PROTOCOL:
+            remedy = gettext("The host must update the server.")
+        else:
+            remedy = gettext("Update your client.")
+        raise Invalid(ErrorCode.VERSION, followed_by(fact, remedy))
 
 
 def _check_plain(value: object, levels: int = MAX_REQUEST_DEPTH) -> None:

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from playhall.errors import Invalid, explain
+from playhall.i18n import gettext
 from playhall.protocol.limits import (
     MAX_CHOICE,
     MAX_FEATURE_LENGTH,
@@ -39,7 +40,9 @@ class Request(BaseModel):
         try:
             return cls(**fields)
         except ValidationError as error:
-            raise Invalid("bad_argument", f"Bad argument: {explain(error)}") from None
+            raise Invalid(
+                "bad_argument", gettext("Bad argument: {reason}", reason=explain(error))
+            ) from None
 
 
 class Hello(Request):

@@ -7,6 +7,7 @@ import trio
 
 from playhall import catalog
 from playhall.errors import ErrorCode, Unreachable, ungrouped
+from playhall.i18n import gettext
 from playhall.protocol import requests
 from playhall.protocol.address import Address
 from playhall.protocol.limits import CLIENT_FEATURES, PROTOCOL
@@ -49,4 +50,6 @@ async def connect(
                 yield hall
                 nursery.cancel_scope.cancel()
     finally:
-        hall._close(Unreachable(ErrorCode.CLOSED, "The connection to the hall has been closed."))
+        hall._close(
+            Unreachable(ErrorCode.CLOSED, gettext("The connection to the hall has been closed."))
+        )

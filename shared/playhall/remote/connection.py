@@ -6,6 +6,7 @@ from typing import Self
 import trio
 
 from playhall.errors import ErrorCode, Invalid, Redirect, Refused, Unreachable
+from playhall.i18n import gettext
 from playhall.protocol.framing import Decoder, encode
 from playhall.protocol.limits import HANDSHAKE_SECONDS, MAX_MESSAGE_BYTES, QUIET_PING_SECONDS
 from playhall.protocol.messages import Answer, Done, Error, Message, Welcome, parse_message
@@ -116,7 +117,8 @@ class Connection:
         except (*_STREAM_ERRORS, trio.TooSlowError, Invalid):
             pass
         raise Unreachable(
-            "no_welcome", "What answered is not a Playhall server, or it hung up. Check the port."
+            "no_welcome",
+            gettext("What answered is not a Playhall server, or it hung up. Check the port."),
         )
 
     async def _read(self, deliver: Callable[[Message], None]) -> None:

@@ -14,7 +14,8 @@ from functools import cache
 
 import trio
 
-from playhall.errors import Unreachable, Untrusted
+from playhall.errors import Unreachable, Untrusted, followed_by
+from playhall.i18n import gettext
 from playhall.protocol.address import Address, Node
 from playhall.protocol.fingerprint import fingerprint, is_self_signed, names_host, names_of
 from playhall.protocol.limits import HANDSHAKE_SECONDS
@@ -59,7 +60,12 @@ async def dial_node(address: Address, node: Node) -> trio.abc.Stream:
         records = await trio.to_thread.run_sync(trust.recall_all, address)
         secure = _secure_named if node in address.nodes else _secure_advertised
         return await secure(node, address.fingerprint, records)
-    raise _unreachable(node, f"no answer came in {HANDSHAKE_SECONDS:.0f} s")
+    why = gettext(
+        "Cannot reach {node}: no answer came in {seconds} s.",
+        node=node,
+        seconds=round(HANDSHAKE_SECONDS),
+    )
+    raise _unreachable(node, why)
 
 
 async def _secure_advertised(
@@ -72,7 +78,8 @@ async def _secure_advertised(
         if hall_is_known and not _mismatch(node, _peer_certificate(stream), invite_pin, records):
             return stream
         await trio.aclose_forcefully(stream)
-    raise _unreachable(node, "its certificate is not the hall's")
+    why = gettext("Cannot reach {node}: its certificate is not the hall's.", node=node)
+    raise _unreachable(node, why)
 
 
 async def _secure_named(node: Node, invite_pin: str | None, records: dict[Node, str]) -> TlsStream:
@@ -147,8 +154,11 @@ def _mismatch(
     if invite_pin not in (None, key):
         return Untrusted(
             "wrong_fingerprint",
-            f"The server at {node} is not the one that the invite names: its certificate "
-            "differs. Nothing was sent. Ask the host for a new invite.",
+            gettext(
+                "The server at {node} is not the one that the invite names: its certificate "
+                "differs. Nothing was sent. Ask the host for a new invite.",
+                node=node,
+            ),
         )
     return None
 
@@ -184,8 +194,11 @@ async def _tls(node: Node, *, verify: bool, name: str | None = None) -> TlsStrea
         if isinstance(error, trio.BrokenResourceError):
             raise Unreachable(
                 "no_tls",
-                f"{node} did not answer with TLS 1.3. If its host started it with --no-tls, and "
-                f"you trust the network, join tcp://{node}",
+                gettext(
+                    "{node} did not answer with TLS 1.3. If its host started it with --no-tls, "
+                    "and you trust the network, join tcp://{node}",
+                    node=node,
+                ),
             ) from None
         raise
     return stream
@@ -203,11 +216,16 @@ async def _tcp(node: Node) -> trio.SocketStream:
         while isinstance(cause, BaseExceptionGroup):
             cause = cause.exceptions[0]
         if getattr(cause, "errno", None) in (errno.ENETUNREACH, errno.ENETDOWN):
-            why = f"Cannot reach {node}: this computer has no network that leads there."
+            why = gettext(
+                "Cannot reach {node}: this computer has no network that leads there.", node=node
+            )
             raise NoNetwork("unreachable", why) from None
-        refused = isinstance(cause, ConnectionRefusedError)
-        reason = "nothing is listening there" if refused else getattr(cause, "strerror", cause)
-        raise _unreachable(node, str(reason)) from None
+        if isinstance(cause, ConnectionRefusedError):
+            why = gettext("Cannot reach {node}: nothing is listening there.", node=node)
+        else:
+            reason = str(getattr(cause, "strerror", cause))
+            why = gettext("Cannot reach {node}: {reason}.", node=node, reason=reason)
+        raise _unreachable(node, why) from None
 
 
 @cache
@@ -226,9 +244,12 @@ def _context(verify: bool) -> ssl.SSLContext:
 
 
 def _unknown_host(node: Node) -> UnknownHost:
-    return UnknownHost("unreachable", f"Cannot reach {node}: no host has that name.")
+    return UnknownHost(
+        "unreachable", gettext("Cannot reach {node}: no host has that name.", node=node)
+    )
 
 
-def _unreachable(node: Node, reason: str) -> Unreachable:
-    nearby = " That address works only within one network." * (node.private and not node.loopback)
-    return Unreachable("unreachable", f"Cannot reach {node}: {reason}.{nearby}")
+def _unreachable(node: Node, why: str) -> Unreachable:
+    if node.private and not node.loopback:
+        why = followed_by(why, gettext("That address works only within one network."))
+    return Unreachable("unreachable", why)

@@ -9,8 +9,10 @@ from typing import Protocol
 import msgpack
 
 from playhall.dice import KEY_BYTES
+from playhall.errors import followed_by
 from playhall.fairness import Commitment, Share, commit
 from playhall.game import Data
+from playhall.i18n import gettext
 from playhall.positions import as_seen_by
 from playhall.protocol import requests
 from playhall.protocol.messages import Draw, MatchInfo, Snapshot, Update
@@ -95,35 +97,41 @@ class DiceAudit:
         A replay can be consistent in itself, and still not be the match that was played.
         """
         if self._ended and replay.result is None:
-            return Verdict("failed", "The match is over, but the server withholds its end.")
+            return Verdict(
+                "failed", gettext("The match is over, but the server withholds its end.")
+            )
         if not verdict.sound:
             return verdict
         if fault := self._commitment_mismatch(replay.header.seal) or self._step_mismatch(replay):
             return Verdict("failed", fault)
         caveat = None if self._took_part_earlier else self._caveat(replay.header.seal)
         if caveat and (verdict.status == "verified" or self._share):
-            return replace(verdict, status="consistent", message=f"{verdict.message} {caveat}")
+            return replace(
+                verdict, status="consistent", message=followed_by(verdict.message, caveat)
+            )
         return verdict
 
     def _caveat(self, seal: Commitment) -> str | None:
         """Return why the host may have influenced the key, if so. Each cause can be innocent."""
         if self._share is None:
-            return "None of that randomness was this client's."
+            return gettext("None of that randomness was this client's.")
         if not any((s.player, s.value) == (self._player, self._share) for s in seal.shares):
-            return "But your own randomness was left out, as happens on a very slow link."
-        return "But the draw was made more than once." if self._restarted else None
+            return gettext("But your own randomness was left out, as happens on a very slow link.")
+        return gettext("But the draw was made more than once.") if self._restarted else None
 
     def _commitment_mismatch(self, seal: Commitment) -> str | None:
         """Describe how the commitments differ from those that we were shown, if they do."""
         if seal != self._seal:
-            return "The server's commitment is not the one that it showed at the start."
+            return gettext("The server's commitment is not the one that it showed at the start.")
         if self._share is None or all(s.commitment != commit(self._share) for s in seal.shares):
             return None  # The exchange was made without us.
         if seal.commitment != self._commitment:
-            return "The server's commitment is not the one that it showed before the match."
+            return gettext(
+                "The server's commitment is not the one that it showed before the match."
+            )
         unrevealed = [replace(share, value=None) for share in seal.shares]
         if self._share_commitments not in (None, unrevealed):
-            return "The players' commitments changed after yours was revealed."
+            return gettext("The players' commitments changed after yours was revealed.")
         return None
 
     def _step_mismatch(self, replay: Replay) -> str | None:
@@ -133,14 +141,21 @@ class DiceAudit:
             return fault
         for (number, tick), view in list(self._views.items()):
             if number >= len(steps):
-                return f"Step {number}, which you were shown, is not in the server's record."
+                return gettext(
+                    "Step {step}, which you were shown, is not in the server's record.", step=number
+                )
             step = steps[number]
             view_differs = tick == step.tick and view != _digest(step.view)
             if view_differs or self._steps.get(number) not in (None, _step_digest(step)):
-                return f"Step {number} of the server's record is not what you were shown."
+                return gettext(
+                    "Step {step} of the server's record is not what you were shown.", step=number
+                )
         for number, sent in list(self._sent.items()):
             if number >= len(steps) or (steps[number].seat, steps[number].action) != sent:
-                return f"Step {number} of the server's record is not the action that you sent."
+                return gettext(
+                    "Step {step} of the server's record is not the action that you sent.",
+                    step=number,
+                )
         return None
 
 
@@ -151,9 +166,14 @@ def _hidden_mismatch(replay: Replay, updates: list[Update]) -> str | None:
     shown += [replay.steps] if shown else []  # A server of release 1.0 sends every event whole.
     for update in updates:
         if update.step >= len(replay.steps):
-            return f"Step {update.step}, which you were shown, is not in the server's record."
+            return gettext(
+                "Step {step}, which you were shown, is not in the server's record.",
+                step=update.step,
+            )
         if shown and not _agrees(update, [steps[update.step] for steps in shown]):
-            return f"Step {update.step} of the server's record is not what you were shown."
+            return gettext(
+                "Step {step} of the server's record is not what you were shown.", step=update.step
+            )
     return None
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import trio
 
 from playhall.errors import ErrorCode, PlayhallError, Refused, quote, ungrouped
+from playhall.i18n import gettext, pgettext
 from playhall.positions import position_for
 from playhall.protocol import requests
 from playhall.protocol.address import Address, Node
@@ -137,7 +138,9 @@ class Hall:
     def room(self, code: str) -> Room:
         """Return a room that you are in, or raise `Refused`."""
         if code not in self._rooms:
-            raise Refused(ErrorCode.NOT_IN_ROOM, f"You are not in room {quote(code)}.")
+            raise Refused(
+                ErrorCode.NOT_IN_ROOM, gettext("You are not in room {code}.", code=quote(code))
+            )
         return self._rooms[code]
 
     async def rooms(self) -> list[Listing]:
@@ -181,7 +184,7 @@ class Hall:
         They can be only those of a `player` or a `game`, and older than the match `before`.
         """
         if player or game or before:
-            self._require("people", "filters and pages of past matches")
+            self._require("people", pgettext("feature", "filters and pages of past matches"))
         request = requests.GetHistory.checked(player=player, game=game, before=before)
         history = await self._pending.ask(request)
         assert isinstance(history, History)
@@ -195,35 +198,35 @@ class Hall:
 
     async def profile(self, player: str | None = None) -> Profile:
         """Return the profile of a player, given by id or by name, or else your own."""
-        self._require("people", "profiles")
+        self._require("people", pgettext("feature", "profiles"))
         profile = await self._pending.ask(requests.GetProfile.checked(player=player))
         assert isinstance(profile, Profile)
         return profile
 
     async def transfer_code(self) -> str:
         """Return a code with which another computer becomes you. It works once, for ten minutes."""
-        self._require("people", "transfer codes")
+        self._require("people", pgettext("feature", "transfer codes"))
         answer = await self._pending.ask(requests.Transfer())
         assert isinstance(answer, TransferCode)
         return answer.code
 
     async def redeem(self, code: str) -> Identity:
         """Use a `transfer_code`. Connect again with the name and the token that this returns."""
-        self._require("people", "transfer codes")
+        self._require("people", pgettext("feature", "transfer codes"))
         identity = await self._pending.ask(requests.Redeem.checked(code=code))
         assert isinstance(identity, Identity)
         return identity
 
     async def delete_profile(self) -> None:
         """Delete your name, ratings, record and trophies. Results and bans stand."""
-        self._require("people", "profiles")
+        self._require("people", pgettext("feature", "profiles"))
         await self._pending.ask(requests.DeleteProfile())
 
     async def report(
         self, player: str, reason: str = "", *, room: str | None = None, line: int | None = None
     ) -> None:
         """Tell the host about a player's name, or about a `line` of a chat."""
-        self._require("people", "reports")
+        self._require("people", pgettext("feature", "reports"))
         request = requests.Report.checked(player=player, reason=reason, room=room, line=line)
         await self._pending.ask(request)
 
@@ -273,7 +276,9 @@ class Hall:
         `seats` are as in `create`. Only the window's offline server takes this.
         """
         if "positions" not in self._welcome.features:
-            raise Refused(ErrorCode.BAD_POSITION, "A position can be tried again only offline.")
+            raise Refused(
+                ErrorCode.BAD_POSITION, gettext("A position can be tried again only offline.")
+            )
         header, seats = replay.header, list(seats)
         position = await trio.to_thread.run_sync(position_for, replay, step, seats)
         return await self._enter(
@@ -295,7 +300,7 @@ class Hall:
         You move everyone with its `pace` and `seek`. A private match can be shared only by one of
         its players, and its room is not listed.
         """
-        self._require("together", "watching a match together")
+        self._require("together", pgettext("feature", "watching a match together"))
         match = match.match if isinstance(match, PastMatch) else match
         return await self._enter(
             requests.WatchTogether.checked(match=match, password=password, step=step, paused=paused)
@@ -328,7 +333,7 @@ class Hall:
         It raises `Refused` if they decline, or do not answer in two minutes. To cancel the call
         withdraws the challenge. With `wait=False` it returns at once, and `room.leave` withdraws.
         """
-        self._require("people", "challenges")
+        self._require("people", pgettext("feature", "challenges"))
         room = await self._enter(
             requests.Challenge.checked(
                 player=player, game=game, options=to_plain(options or {}), clock=clock, rated=rated
@@ -407,11 +412,14 @@ class Hall:
     def followed(self, code: str) -> Tournament:
         """Return a tournament that you follow, or raise `Refused`."""
         if code not in self._tournaments:
-            raise Refused(ErrorCode.NOT_IN_ROOM, f"You do not follow tournament {quote(code)}.")
+            raise Refused(
+                ErrorCode.NOT_IN_ROOM,
+                gettext("You do not follow tournament {code}.", code=quote(code)),
+            )
         return self._tournaments[code]
 
     async def _follow(self, request: requests.CreateTournament | requests.Follow) -> Tournament:
-        self._require("tournaments", "tournaments")
+        self._require("tournaments", pgettext("feature", "tournaments"))
         done = await self._pool.enter(request)
         assert isinstance(done, Done) and done.room
         tournament = self.followed(done.room)
@@ -420,7 +428,10 @@ class Hall:
 
     def _require(self, feature: str, what: str) -> None:
         if feature not in self._welcome.features:
-            raise Refused(ErrorCode.UNKNOWN_TYPE, f"That server is too old for {what}.")
+            raise Refused(
+                ErrorCode.UNKNOWN_TYPE,
+                gettext("That server is too old for {feature}.", feature=what),
+            )
 
     async def _take_seat(self, code: str) -> Room:
         return await self._enter(requests.Join.checked(room=code, resume=True))
@@ -429,7 +440,7 @@ class Hall:
         done = await self._pool.enter(request)
         assert isinstance(done, Done)
         if done.room not in self._rooms:
-            raise Refused(ErrorCode.NO_ROOM, "The room closed as you entered it.")
+            raise Refused(ErrorCode.NO_ROOM, gettext("The room closed as you entered it."))
         self._passwords[done.room] = getattr(request, "password", None)
         room = self._rooms[done.room]
         await room._wait_for_start()
@@ -462,7 +473,7 @@ class Hall:
                 room._feed.follow(message)
             case Left() if room := self._rooms.pop(message.room, None):
                 self._passwords.pop(message.room, None)
-                if (why := Refused(message.code, message.message)).code == ErrorCode.MOVED:
+                if (why := Refused(message.code, message.translatable)).code == ErrorCode.MOVED:
                     self._search.left(room, why)
                 else:
                     room._close(why)
@@ -480,7 +491,7 @@ class Hall:
                 of.own_predictions = message
             case Left() if tournament := self._tournaments.pop(message.room, None):
                 self._passwords.pop(message.room, None)
-                tournament._close(Refused(message.code, message.message))
+                tournament._close(Refused(message.code, message.translatable))
             case Welcome():
                 self._welcome = message
                 self._lobby.welcomed(message)

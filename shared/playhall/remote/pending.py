@@ -7,6 +7,7 @@ from typing import Any
 import trio
 
 from playhall.errors import ErrorCode, Invalid, PlayhallError, Unreachable
+from playhall.i18n import gettext
 from playhall.protocol import requests
 from playhall.protocol.framing import PREFIX_BYTES, encode
 from playhall.protocol.limits import MAX_REQUEST_BYTES
@@ -79,7 +80,9 @@ class PendingRequests:
             chunk = await self.ask(request)
             assert isinstance(chunk, Chunk)
             if chunk.size > MAX_BYTES or (not chunk.data and chunk.size == size):
-                raise PlayhallError("bad_replay", "The server sent a replay of the wrong size.")
+                raise PlayhallError(
+                    "bad_replay", gettext("The server sent a replay of the wrong size.")
+                )
             data, size = (
                 (data + chunk.data, chunk.size) if size in (None, chunk.size) else (b"", None)
             )
@@ -105,7 +108,8 @@ class PendingRequests:
                 del self._waiting[reply.request.id]
                 reply.resolve(
                     Unreachable(
-                        ErrorCode.LINK_DROPPED, "The link dropped before the server answered."
+                        ErrorCode.LINK_DROPPED,
+                        gettext("The link dropped before the server answered."),
                     )
                 )
 
@@ -151,6 +155,7 @@ def _encode_checked(request: requests.Request) -> bytes:
         ) from None
     if len(data) - PREFIX_BYTES > MAX_REQUEST_BYTES:
         raise Invalid(
-            ErrorCode.TOO_LARGE, f"A message has at most {MAX_REQUEST_BYTES // 1024} KiB."
+            ErrorCode.TOO_LARGE,
+            gettext("A message has at most {most} KiB.", most=MAX_REQUEST_BYTES // 1024),
         )
     return data

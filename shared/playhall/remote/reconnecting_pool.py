@@ -13,7 +13,8 @@ from typing import TypeVarTuple
 
 import trio
 
-from playhall.errors import ErrorCode, PlayhallError, Redirect, Refused, Unreachable
+from playhall.errors import ErrorCode, PlayhallError, Redirect, Refused, Unreachable, followed_by
+from playhall.i18n import gettext
 from playhall.protocol.messages import Answer, Left, Message, Nodes, RoomInfo
 from playhall.protocol.requests import Request
 from playhall.protocol.tournaments import TournamentInfo
@@ -118,7 +119,8 @@ class ConnectionPool:
                         raise
                     via, cause = None, error
                 if trio.current_time() >= give_up_at:
-                    raise Unreachable("unreachable", f"The room is out of reach. {cause}") from None
+                    why = followed_by(gettext("The room is out of reach."), cause.translatable)
+                    raise Unreachable("unreachable", why) from None
 
     def _route(self, request: Request) -> Connection | None:
         """Return the connection of the request's room, or otherwise the main connection."""
@@ -143,12 +145,14 @@ class ConnectionPool:
                     if node in (connection.node, *connection.welcome.nodes[:1]):
                         return connection
                 return await self._add(await self._connector.connect(node))
-        raise Unreachable("unreachable", f"Its node, {node}, does not answer.")
+        raise Unreachable("unreachable", gettext("Its node, {node}, does not answer.", node=node))
 
     async def _add(self, connection: Connection) -> Connection:
         if self._ended:  # The pool stopped while a redirect was being followed.
             await connection.aclose()
-            raise Unreachable(ErrorCode.CLOSED, "The connection to the hall has been closed.")
+            raise Unreachable(
+                ErrorCode.CLOSED, gettext("The connection to the hall has been closed.")
+            )
         self._connections.append(connection)
         self._nursery.start_soon(self._run_connection, connection)
         if len(self._connections) == 1:
@@ -232,7 +236,8 @@ class ConnectionPool:
                 if error.code == ErrorCode.STORAGE:  # The hall is up, and asks us to wait.
                     give_up_at = trio.current_time() + self._patience
                 elif trio.current_time() >= give_up_at:
-                    raise Unreachable("link_lost", f"The link was lost. {error}") from None
+                    why = followed_by(gettext("The link was lost."), error.translatable)
+                    raise Unreachable("link_lost", why) from None
                 self._update_status(error)
             wait = min(2 * wait, LONGEST_RETRY_SECONDS)
 
@@ -247,7 +252,7 @@ class ConnectionPool:
                     await trio.sleep(2 * REDIRECT_RETRY_SECONDS)
                     continue
                 self._room_links.pop(code, None)
-                self._deliver(Left(room=code, code=why.code, message=why.message), 0)
+                self._deliver(Left(room=code, code=why.code, message=why.translatable), 0)
                 self.pending.resend()
         self._rejoining.remove(code)
         self._update_status()
@@ -258,7 +263,7 @@ class ConnectionPool:
         if self._connections and not self._rejoining:
             status = Status(online=True)
         elif why and code == ErrorCode.STORAGE:
-            status = Status(online=False, reason=why.message)
+            status = Status(online=False, reason=why.translatable)
         elif status.online:
             status = Status(online=False, stopped=code == ErrorCode.SHUTDOWN)
         if status != self.status:

@@ -7,6 +7,7 @@ import trio
 
 from playhall.catalog import find_game
 from playhall.errors import PlayhallError
+from playhall.i18n import gettext
 from playhall.protocol import requests
 from playhall.protocol.limits import FRAME_SECONDS
 from playhall.protocol.messages import Left, Message, Playhead, RoomInfo
@@ -54,7 +55,9 @@ class ReplayFeed:
             except PlayhallError as error:
                 if not self._pending.failure:
                     self._pending.ask(requests.Leave(room=self._info.room))
-                    self._deliver(Left(room=self._info.room, code=error.code, message=str(error)))
+                    self._deliver(
+                        Left(room=self._info.room, code=error.code, message=error.translatable)
+                    )
                 return
             while True:
                 self._moved = trio.Event()
@@ -67,7 +70,10 @@ class ReplayFeed:
         try:
             return Timeline(replay, game, code)
         except Exception as error:  # The match may be from other rules than those installed here.
-            why = f"That replay is from a version of {game.title} that this one cannot play."
+            why = gettext(
+                "That replay is from a version of {game} that this one cannot play.",
+                game=game.title,
+            )
             raise PlayhallError("bad_replay", why) from error
 
     def _catch_up(self, *, jumping: bool) -> float:

@@ -10,6 +10,7 @@ import trio
 from playhall.catalog import games
 from playhall.errors import ErrorCode, Invalid, PlayhallError, Refused
 from playhall.game import Data
+from playhall.i18n import gettext
 from playhall.protocol import requests
 from playhall.protocol.framing import PREFIX_BYTES
 from playhall.protocol.messages import (
@@ -154,7 +155,7 @@ class Room:
         """
         update = self._require_match()
         if self._feed:
-            raise Refused(ErrorCode.IS_REPLAY, "This room plays a finished match.")
+            raise Refused(ErrorCode.IS_REPLAY, gettext("This room plays a finished match."))
         seat = self._seat(seat) if self.seats else None
         reply = self._pending.ask(
             requests.Act.checked(
@@ -296,7 +297,10 @@ class Room:
         """In a room that plays a replay, move everyone to a step, or to some seconds after it."""
         request = requests.Seek.checked(room=self.code, step=step, seconds=seconds, paused=paused)
         if self._feed and step > (last := len((await self.replay()).steps) - 1):
-            raise Invalid(ErrorCode.BAD_POSITION, f"That match ends at step {last}, not {step}.")
+            raise Invalid(
+                ErrorCode.BAD_POSITION,
+                gettext("That match ends at step {last}, not {step}.", last=last, step=step),
+            )
         await self._pending.ask(request)
 
     async def _ask_and_wait_for_start(self, request: requests.Request) -> None:
@@ -388,7 +392,7 @@ class Room:
         if self._close_reason:
             raise self._close_reason
         if self.update is None:
-            raise Refused(ErrorCode.NO_MATCH, "No match is being played yet.")
+            raise Refused(ErrorCode.NO_MATCH, gettext("No match is being played yet."))
         return self.update
 
     def _seat(self, asked: int | None) -> int:
@@ -397,7 +401,8 @@ class Room:
             return self.to_move if self.to_move is not None and self.to_move in mine else mine[0]
         if asked is None or asked not in mine:
             raise Refused(
-                ErrorCode.NOT_YOUR_SEAT, "That is not your seat." if mine else "You have no seat."
+                ErrorCode.NOT_YOUR_SEAT,
+                gettext("That is not your seat.") if mine else gettext("You have no seat."),
             )
         return asked
 

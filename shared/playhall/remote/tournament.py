@@ -9,6 +9,7 @@ import trio
 
 from playhall.errors import ErrorCode, Invalid, PlayhallError, Refused
 from playhall.game import Data
+from playhall.i18n import gettext
 from playhall.protocol import requests
 from playhall.protocol.messages import parse_part
 from playhall.protocol.predictions import OwnPredictions
@@ -82,7 +83,9 @@ class Tournament:
         """Download the replay of one of `matches`."""
         _, result = list(summary.results(self.info.pairings))[index]
         if result.match is None:
-            raise Invalid(ErrorCode.NO_MATCH, "That match was not played, so it has no replay.")
+            raise Invalid(
+                ErrorCode.NO_MATCH, gettext("That match was not played, so it has no replay.")
+            )
         return await self._pending.download(result.match)
 
     async def enter(self) -> None:

@@ -20,6 +20,7 @@ from urllib.parse import quote
 
 from playhall.errors import Untrusted
 from playhall.files import home, write_private
+from playhall.i18n import gettext
 from playhall.protocol.address import Address, Node
 from playhall.protocol.fingerprint import validity
 
@@ -37,8 +38,12 @@ def recall(node: Node) -> str | None:
     except (OSError, ValueError, LookupError, TypeError):
         raise Untrusted(
             "trust_unreadable",
-            f"The record of {node}'s certificate ({path}) cannot be read. To trust that server "
-            f"afresh, run: playhall forget {node}",
+            gettext(
+                "The record of {node}'s certificate ({path}) cannot be read. To trust that server "
+                "afresh, run: playhall forget {node}",
+                node=node,
+                path=path,
+            ),
         ) from None
 
 
@@ -66,8 +71,13 @@ def remember(node: Node, trust: str, names: Sequence[str] = ()) -> None:
     except OSError as error:
         raise Untrusted(
             "trust_unwritable",
-            f"The certificate of {node} cannot be remembered in {home()}: {error.strerror}. "
-            "Set PLAYHALL_HOME to a folder that you can write to.",
+            gettext(
+                "The certificate of {node} cannot be remembered in {folder}: {reason}. Set "
+                "PLAYHALL_HOME to a folder that you can write to.",
+                node=node,
+                folder=home(),
+                reason=error.strerror,
+            ),
         ) from None
 
 
@@ -77,7 +87,9 @@ def forget(node: Node) -> bool:
     try:
         _path(node).unlink(missing_ok=True)
     except OSError as error:
-        why = f"{_path(node)} cannot be deleted: {error.strerror}."
+        why = gettext(
+            "{path} cannot be deleted: {reason}.", path=_path(node), reason=error.strerror
+        )
         raise Untrusted("trust_unwritable", why) from None
     return known
 
@@ -87,23 +99,34 @@ def mismatch(node: Node, known: Node) -> Untrusted:
     if known != node:
         return Untrusted(
             "certificate_changed",
-            f"The address lists {node} and {known} as one hall, but {node} does not show the "
-            f"certificate that is known for {known}. Nothing was sent. Join one of them alone; or "
-            f"if the host confirms a change of certificate, run: playhall forget {known}",
+            gettext(
+                "The address lists {node} and {known} as one hall, but {node} does not show the "
+                "certificate that is known for {known}. Nothing was sent. Join one of them alone; "
+                "or if the host confirms a change of certificate, run: playhall forget {known}",
+                node=node,
+                known=known,
+            ),
         )
     return Untrusted(
         "certificate_changed",
-        f"The certificate of {node} has changed, so someone may be posing as that server. Nothing "
-        f"was sent. If its host confirms the change, run: playhall forget {node}",
+        gettext(
+            "The certificate of {node} has changed, so someone may be posing as that server. "
+            "Nothing was sent. If its host confirms the change, run: playhall forget {node}",
+            node=node,
+        ),
     )
 
 
 def unknown_authority(node: Node) -> Untrusted:
     return Untrusted(
         "unknown_authority",
-        f"The certificate of {node} is new, and this computer does not know the authority that "
-        "signed it, so it cannot tell a renewal from an impostor. Nothing was sent. Add that "
-        f"authority to the system; or if the host confirms a renewal, run: playhall forget {node}",
+        gettext(
+            "The certificate of {node} is new, and this computer does not know the authority that "
+            "signed it, so it cannot tell a renewal from an impostor. Nothing was sent. Add that "
+            "authority to the system; or if the host confirms a renewal, run: playhall forget "
+            "{node}",
+            node=node,
+        ),
     )
 
 
@@ -112,12 +135,18 @@ def out_of_date(node: Node, certificate: bytes) -> Untrusted | None:
     (first, last), now = validity(certificate), datetime.now(UTC)
     if first <= now <= last:
         return None
-    when = f"expired on {last.date()}" if now > last else f"is not valid until {first.date()}"
-    return Untrusted(
-        "certificate_expired",
-        f"The certificate of {node} cannot be used. It {when}, and this computer's clock says "
-        f"{now.date()}. Nothing was sent.",
-    )
+    if now > last:
+        text = gettext(
+            "The certificate of {node} cannot be used. It expired on {date}, and this computer's "
+            "clock says {today}. Nothing was sent."
+        )
+    else:
+        text = gettext(
+            "The certificate of {node} cannot be used. It is not valid until {date}, and this "
+            "computer's clock says {today}. Nothing was sent."
+        )
+    date = (last if now > last else first).date()
+    return Untrusted("certificate_expired", text.format(node=node, date=date, today=now.date()))
 
 
 def _path(node: Node) -> Path:

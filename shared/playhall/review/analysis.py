@@ -5,6 +5,7 @@ from itertools import groupby
 
 from playhall.catalog import games
 from playhall.errors import PlayhallError, quote
+from playhall.i18n import gettext
 from playhall.match import RESIGN
 from playhall.replay import Replay, StepRecord
 from playhall.review.evaluator import Evaluator, evaluators
@@ -19,13 +20,18 @@ def why_no_review(replay: Replay) -> str | None:
     """Return why a replay cannot be reviewed, or `None` if it can."""
     header = replay.header
     if not (game := games().get(header.game)):
-        return f"It is a match of {quote(header.game)}, which is not installed."
+        return gettext("It is a match of {game}, which is not installed.", game=quote(header.game))
     if game.key not in evaluators():
-        return f"{game.title} has no way to tell who is winning, so it has no review."
+        return gettext(
+            "{game} has no way to tell who is winning, so it has no review.", game=game.title
+        )
     if replay.result is None or len(replay.steps) < 2:
-        return "This match is unfinished. It can be reviewed once it is over."
+        return gettext("This match is unfinished. It can be reviewed once it is over.")
     if header.upgraded_from or header.version != header_version(game, header.options):
-        return f"This match was played under other rules of {game.title}, so it has no review."
+        return gettext(
+            "This match was played under other rules of {game}, so it has no review.",
+            game=game.title,
+        )
     return None
 
 
@@ -45,8 +51,12 @@ def review_match(
     except Exception as error:  # A file can hold anything, and an evaluator may be a plug-in's.
         raise PlayhallError(
             "no_review",
-            f"The review failed on {type(error).__name__} {quote(error)}. The replay has been "
-            "altered, or the game's evaluator has a bug.",
+            gettext(
+                "The review failed on {kind} {error}. The replay has been altered, or the game's "
+                "evaluator has a bug.",
+                kind=type(error).__name__,
+                error=quote(error),
+            ),
         ) from error
 
 
