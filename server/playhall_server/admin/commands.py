@@ -7,7 +7,16 @@ from collections.abc import Awaitable, Callable
 import trio
 from pydantic import ValidationError, validate_call
 
-from playhall.errors import ErrorCode, Invalid, PlayhallError, Refused, explain, unknown
+from playhall.errors import (
+    ErrorCode,
+    Invalid,
+    PlayhallError,
+    Refused,
+    explain,
+    followed_by,
+    unknown,
+)
+from playhall.i18n import gettext
 from playhall.protocol.address import room_code
 from playhall.protocol.framing import Decoder, encode, pack
 from playhall.protocol.limits import MAX_REQUEST_BYTES
@@ -158,7 +167,9 @@ class AdminCommands:
 
     async def say(self, text: str, lobby: bool = True) -> messages.Announced:
         line = clean_chat(text)
-        self._hall.announce(f"The host says: {line}", trio.current_time(), lobby=lobby)
+        self._hall.announce(
+            gettext("The host says: {text}", text=line), trio.current_time(), lobby=lobby
+        )
         await self._server.cluster.sync()
         return {"said": line}
 
@@ -170,7 +181,7 @@ class AdminCommands:
             raise hall.cluster.redirect(remote)
         if code not in hall.unloaded_rooms:
             hall.registry.find(code)
-        why = f"The host closed the room. {one_line(reason)}".strip()
+        why = followed_by(gettext("The host closed the room."), one_line(reason))
         hall.lifecycle.close(code, why, trio.current_time(), void=True)
         log.info("The admin closed room %s", code)
         writer = self._server.store_writer

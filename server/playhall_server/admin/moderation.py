@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import trio
 
-from playhall.errors import ErrorCode, Invalid, Refused, quote, unknown
+from playhall.errors import ErrorCode, Invalid, Refused, followed_by, quote, unknown
+from playhall.i18n import gettext
 from playhall.text import clean_chat, skeleton
 from playhall_server.admin import messages
 from playhall_server.effects.outbox import Client
@@ -59,7 +60,7 @@ class Moderation:
     async def kick(self, who: str, reason: str = "") -> messages.Kicked:
         if not (clients := (await self._find(who)).clients):
             raise Refused(ErrorCode.NO_PLAYER, f"{quote(who)} is not connected.")
-        text = f"The host removed you from the hall. {one_line(reason)}".strip()
+        text = followed_by(gettext("The host removed you from the hall."), one_line(reason))
         for client in clients:
             log.info("The admin removed %s (%s)", client.name, client.player)
             self._hall.kick(client, Refused(ErrorCode.KICKED, text), trio.current_time())

@@ -7,8 +7,9 @@ from typing import Any
 
 from playhall.bot import Bot, is_quick, quick
 from playhall.catalog import discover
-from playhall.errors import ErrorCode, Invalid, unknown
+from playhall.errors import ErrorCode, Invalid, followed_by, unknown
 from playhall.game import AnyGame, Data
+from playhall.i18n import gettext, pgettext
 from playhall.match import Match
 from playhall_server.bots.loader import load_bot
 from playhall_server.bots.program import require_installed
@@ -65,13 +66,16 @@ class BotRegistry:
                 return load_bot(level)
             raise Invalid(
                 ErrorCode.BAD_SEATS,
-                "A bot of your own plays offline, from the command line, or joins with "
-                "`playhall bot`.",
+                gettext(
+                    "A bot of your own plays offline, from the command line, or joins with "
+                    "`playhall bot`."
+                ),
             )
         if level not in self.levels(game):
-            why = unknown(f"{game.title} bot", level, self.levels(game))
-            hint = " Your own is FILE.py:FUNCTION or exec:COMMAND." if "." in level else ""
-            raise Invalid(ErrorCode.BAD_SEATS, why + hint)
+            kind = pgettext("unknown", "{game} bot", game=game.title)
+            why = unknown(kind, level, self.levels(game))
+            hint = gettext("Your own is FILE.py:FUNCTION or exec:COMMAND.") if "." in level else ""
+            raise Invalid(ErrorCode.BAD_SEATS, followed_by(why, hint))
         return self._bots[game.key][level]
 
     def player(self, game: AnyGame, level: str) -> Bot:

@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 import trio
 
 from playhall.errors import ErrorCode, Refused
+from playhall.i18n import gettext
 from playhall_server.cluster.sync_queries import SyncQueries
 from playhall_server.cluster.sync_state import StateSync
 from playhall_server.hall.hall import Hall
@@ -67,7 +68,8 @@ class ClusterNode:
         await sync.done.wait()
         if not sync.succeeded:
             raise Refused(
-                ErrorCode.STORAGE, self._hall.writes.failure or "The database did not answer."
+                ErrorCode.STORAGE,
+                self._hall.writes.failure or gettext("The database did not answer."),
             )
 
     def sync_soon(self) -> None:
@@ -156,7 +158,9 @@ class ClusterNode:
             hall.writes.discard()
             hall.release_all(hall.cluster.redirect_anywhere(), now)
         elif hall.clients and now > self._synced_at + self._lease.seconds:
-            hall.release_all(Refused(ErrorCode.STORAGE, hall.writes.failure or error.message), now)
+            hall.release_all(
+                Refused(ErrorCode.STORAGE, hall.writes.failure or error.translatable), now
+            )
 
     async def _reply(self, order: int, answer: bytes) -> None:
         with suppress(StoreError):  # The admin is then told that no answer came.

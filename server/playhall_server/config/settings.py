@@ -19,6 +19,7 @@ from pydantic import (
 
 from playhall.errors import Invalid, quote, unknown
 from playhall.files import expand
+from playhall.i18n import gettext
 from playhall.protocol.address import parse_node
 from playhall.protocol.limits import CHAT_LINES, DEFAULT_PORT, MAX_PASSWORD, MESSAGES_PER_SECOND
 from playhall_server.config.database_url import DatabaseUrl, looks_like_url
@@ -164,7 +165,9 @@ class Settings(BaseModel):
     def _check_advertise(cls, value: str | None) -> str | None:
         try:
             if value and parse_node(value).unspecified:
-                raise ValueError(f"nobody can connect to {value}. Give a public name or address.")
+                why = gettext("nobody can connect to {address}. Give a public name or address.")
+                raise ValueError(why.format(address=value))
         except Invalid:
-            raise ValueError(f"should be host or host:port, not {quote(value)}.") from None
+            why = gettext("should be host or host:port, not {value}.", value=quote(value))
+            raise ValueError(why) from None
         return value or None

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from playhall.errors import Invalid, explain, quote, unknown
 from playhall.files import expand
+from playhall.i18n import gettext
 from playhall_server.config.database_url import looks_like_url
 from playhall_server.config.settings import Settings
 
@@ -35,8 +36,12 @@ def load_settings(flags: Mapping[str, Any], file: Path | None = None) -> Setting
         return Settings.model_validate(written | variables | given)
     except ValidationError as error:
         key = str(error.errors()[0]["loc"][0])
-        source = "" if key in given else f" in {PREFIX + key.upper() if key in variables else file}"
-        raise Invalid("bad_setting", f"Bad setting{source}: {explain(error)}") from None
+        if key in given:
+            why = gettext("Bad setting: {reason}", reason=explain(error))
+        else:
+            source = PREFIX + key.upper() if key in variables else file
+            why = gettext("Bad setting in {source}: {reason}", source=source, reason=explain(error))
+        raise Invalid("bad_setting", why) from None
 
 
 def _read_environment() -> dict[str, str]:

@@ -2,7 +2,8 @@
 
 import math
 
-from playhall.errors import ErrorCode, Refused
+from playhall.errors import ErrorCode, Refused, followed_by
+from playhall.i18n import gettext
 
 DAY_SECONDS = 86400.0
 ROW_BYTES = 40
@@ -38,15 +39,22 @@ class DailyBudget:
     def require(self, ip: str | None, now: float) -> None:
         """Raise `Refused` if the address has used up its budget."""
         if wait := self.wait(ip, now):
-            raise Refused(ErrorCode.OVER_BUDGET, f"{self.rule} Try again in {math.ceil(wait)} s.")
+            again = gettext("Try again in {seconds} s.", seconds=math.ceil(wait))
+            raise Refused(ErrorCode.OVER_BUDGET, followed_by(self.rule, again))
 
 
 def storage_budget(megabytes: float) -> DailyBudget:
     """Return a budget that is spent in bytes."""
-    rule = f"Play from one address may store {megabytes:g} MB a day on this server."
+    rule = gettext(
+        "Play from one address may store {megabytes} MB a day on this server.",
+        megabytes=f"{megabytes:g}",
+    )
     return DailyBudget(megabytes * 1e6, rule)
 
 
 def cpu_budget(seconds: float) -> DailyBudget:
-    rule = f"Tournaments from one address may use {seconds:g} s of CPU a day on this server."
+    rule = gettext(
+        "Tournaments from one address may use {seconds} s of CPU a day on this server.",
+        seconds=f"{seconds:g}",
+    )
     return DailyBudget(seconds, rule)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from playhall.errors import Redirect
+from playhall.i18n import gettext
 from playhall.protocol.messages import Listing, Person, Said
 from playhall.protocol.tournaments import TournamentListing
 
@@ -98,14 +99,21 @@ class ClusterState:
         """Return the refusal that sends a client to the node that has this room."""
         code = room.listing.code
         if not self.ready(room.node):
-            return Redirect(None, f"Room {code} is changing servers. Ask again in a moment.")
+            return Redirect(
+                None, gettext("Room {code} is changing servers. Ask again in a moment.", code=code)
+            )
         address = self.peers[room.node or 0].address
-        return Redirect(address, f"Room {code} is on the server at {address}. Ask there.")
+        return Redirect(
+            address,
+            gettext(
+                "Room {code} is on the server at {address}. Ask there.", code=code, address=address
+            ),
+        )
 
     def redirect_anywhere(self) -> Redirect:
         """Return the refusal that sends a client to any other node that is ready."""
         ready = [self.peers[node].address for node in self.peers if self.ready(node)]
         return Redirect(
             random.choice(ready) if ready else None,
-            "This server has handed its rooms over. Ask another of the hall's.",
+            gettext("This server has handed its rooms over. Ask another of the hall's."),
         )

@@ -5,7 +5,8 @@ import time
 from collections.abc import Iterable
 from ipaddress import IPv4Network, IPv6Network, ip_network
 
-from playhall.errors import ErrorCode, Refused
+from playhall.errors import ErrorCode, Refused, followed_by
+from playhall.i18n import gettext
 from playhall_server import passwords
 from playhall_server.config.settings import Settings
 from playhall_server.hall.players import Arrival
@@ -13,6 +14,16 @@ from playhall_server.hall.rate_limits import RateLimits
 from playhall_server.store import Ban
 
 KNOWN_PLAYERS_KEPT = 5000
+_WITH_NO_END = {
+    "ban": gettext("You are banned from this hall."),
+    "newcomers": gettext("This hall takes no new players from your address."),
+    "mute": gettext("The host has muted you."),
+}
+_FOR_SOME_HOURS = {
+    "ban": gettext("You are banned from this hall for another {hours} h."),
+    "newcomers": gettext("This hall takes no new players from your address for another {hours} h."),
+    "mute": gettext("The host has muted you for another {hours} h."),
+}
 
 
 class AccessControl:
@@ -33,14 +44,14 @@ class AccessControl:
             return
         if not password:
             raise Refused(
-                ErrorCode.PASSWORD_NEEDED, "This hall has a password. Ask its host for it."
+                ErrorCode.PASSWORD_NEEDED, gettext("This hall has a password. Ask its host for it.")
             )
         self._limits.check_hall_guesses(
             player, None if known or player in self._known_players else ip, now
         )
         if not passwords.same(password, self._password.get_secret_value()):
             self._limits.count_hall_guess(player, ip, now)
-            raise Refused(ErrorCode.WRONG_PASSWORD, "That is not the hall's password.")
+            raise Refused(ErrorCode.WRONG_PASSWORD, gettext("That is not the hall's password."))
         self.remember(player)
 
     def set_bans(self, bans: Iterable[Ban]) -> None:
@@ -59,15 +70,14 @@ class AccessControl:
             bans += [ban for within, ban in self._ranges if ip_network(ip)[0] in within]
         for ban in (ban for ban in bans if ban.holds(time.time())):
             if ban.kind == "ban":
-                raise Refused(ErrorCode.BANNED, _explain("You are banned from this hall", ban))
+                raise Refused(ErrorCode.BANNED, _explain(ban))
             if ban.kind == "newcomers" and since >= ban.since:
-                what = "This hall takes no new players from your address"
-                raise Refused(ErrorCode.BANNED, _explain(what, ban))
+                raise Refused(ErrorCode.BANNED, _explain(ban))
 
     def check_mute(self, player: str) -> None:
         for ban in self._by_subject.get(player, ()):
             if ban.kind == "mute" and ban.holds(time.time()):
-                raise Refused(ErrorCode.MUTED, _explain("The host has muted you", ban))
+                raise Refused(ErrorCode.MUTED, _explain(ban))
 
     def remember(self, player: str, rooms: Iterable[str] = ()) -> None:
         """Record that a player has been here, and which rooms they were in, if any are given."""
@@ -81,6 +91,7 @@ class AccessControl:
         return room in self._known_players.get(player, ())
 
 
-def _explain(what: str, ban: Ban) -> str:
+def _explain(ban: Ban) -> str:
     hours = ban.until and math.ceil((ban.until - time.time()) / 3600)
-    return f"{what}{f' for another {hours} h' if hours else ''}. {ban.reason}".strip()
+    what = _FOR_SOME_HOURS[ban.kind].format(hours=hours) if hours else _WITH_NO_END[ban.kind]
+    return followed_by(what, ban.reason)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from playhall import catalog
 from playhall.errors import ErrorCode, Refused
 from playhall.game import AnyGame
+from playhall.i18n import gettext
 from playhall.protocol import requests
 from playhall.protocol.address import room_code
 from playhall_server.bots.registry import DEFAULT_LEVEL
@@ -37,8 +38,11 @@ def require_creator(server: ServerContext, client: Client) -> None:
     if server.settings.creators is not None and client.player not in server.settings.creators:
         raise Refused(
             ErrorCode.NOT_A_CREATOR,
-            "In this hall only some players may make rooms. To be one, give its host your "
-            f"id: {client.player}.",
+            gettext(
+                "In this hall only some players may make rooms. To be one, give its host your id: "
+                "{player}.",
+                player=client.player,
+            ),
         )
 
 
@@ -196,7 +200,7 @@ class Admission:
         if isinstance(room, TournamentRoom) != isinstance(request, requests.Follow):
             raise _wrong_kind(room)
         if room.invited and client.player not in (room.invited, room.owner):
-            raise Refused(ErrorCode.ROOM_FULL, "That room is a challenge to someone else.")
+            raise Refused(ErrorCode.ROOM_FULL, gettext("That room is a challenge to someone else."))
         kept = (room.parent or room).players
         room.members.access.admit(client.player, password, [room.owner, *kept])
         if not (room.members or room.settings.showing or isinstance(room, TournamentRoom)):
@@ -238,6 +242,11 @@ def _wrong_kind(room: Room) -> Refused:
     if isinstance(room, TournamentRoom):
         return Refused(
             ErrorCode.IS_TOURNAMENT,
-            f"{room.code} is a tournament, not a room. Follow it with a Playhall newer than 1.0.",
+            gettext(
+                "{code} is a tournament, not a room. Follow it with a Playhall newer than 1.0.",
+                code=room.code,
+            ),
         )
-    return Refused(ErrorCode.NOT_A_TOURNAMENT, f"{room.code} is a room, not a tournament.")
+    return Refused(
+        ErrorCode.NOT_A_TOURNAMENT, gettext("{code} is a room, not a tournament.", code=room.code)
+    )

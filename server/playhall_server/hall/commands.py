@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from playhall import catalog
 from playhall.errors import ErrorCode, Invalid, Refused, quote
+from playhall.i18n import gettext
 from playhall.protocol import requests
 from playhall.protocol.address import room_code
 from playhall.protocol.messages import Done, Message
@@ -49,7 +50,9 @@ def create(
     password: PasswordHash | None = None,
 ) -> Message:
     if request.position and not hall.offline:  # The rules trust a state, and so must its sender.
-        raise Refused(ErrorCode.BAD_POSITION, "A position can be tried again only offline.")
+        raise Refused(
+            ErrorCode.BAD_POSITION, gettext("A position can be tried again only offline.")
+        )
     return Done(id=request.id, room=hall.admission.create(client, request, now, password).code)
 
 
@@ -86,13 +89,18 @@ def requeue(hall: Hall, client: Client, request: requests.Requeue, now: float) -
 
 def challenge(hall: Hall, client: Client, request: requests.Challenge, now: float) -> Message:
     if not (other := hall.players.find(request.player)):
-        raise Refused(ErrorCode.NO_PLAYER, f"{quote(request.player)} is not online.")
+        raise Refused(
+            ErrorCode.NO_PLAYER, gettext("{name} is not online.", name=quote(request.player))
+        )
     if other.player == client.player:
-        raise Invalid(ErrorCode.ILLEGAL, "You cannot challenge yourself.")
+        raise Invalid(ErrorCode.ILLEGAL, gettext("You cannot challenge yourself."))
     hall.access.check_mute(client.player)
     hall.limits.offers.check(client, now)
     if any(each.player == client.player for each in hall.challenges.to(other.player)):
-        raise Refused(ErrorCode.TOO_MANY_OFFERS, f"You have already challenged {other.name}.")
+        raise Refused(
+            ErrorCode.TOO_MANY_OFFERS,
+            gettext("You have already challenged {name}.", name=other.name),
+        )
     terms = request.model_dump(include={"game", "options", "clock", "rated"})
     create = requests.Create(seats=["me", "open"], **terms)
     room = hall.admission.create(client, create, now, invited=other.player)
@@ -104,12 +112,14 @@ def decline(hall: Hall, client: Client, request: requests.Decline, now: float) -
     hall.writes.require_working()
     code = room_code(request.room)
     if not (found := hall.registry.overview(code)) or found.listing.invited != client.player:
-        raise Refused(ErrorCode.NO_ROOM, "That challenge has been withdrawn, or has lapsed.")
+        raise Refused(
+            ErrorCode.NO_ROOM, gettext("That challenge has been withdrawn, or has lapsed.")
+        )
     if code in hall.registry.remote:
         raise hall.cluster.redirect(found)
     if room := hall.rooms.get(code):
         with hall.transaction(room, now):
-            room.end_challenge(f"{client.name} declined your challenge.")
+            room.end_challenge(gettext("{name} declined your challenge.", name=client.name))
     else:
         hall.lifecycle.close(code, "", now)
     return Done(id=request.id)
@@ -155,7 +165,10 @@ def in_room(command: RoomCommand[R]) -> Command[R]:
     def run(hall: Hall, client: Client, request: R, now: float) -> Message:
         room = hall.registry.room_of(client, request.room)
         if isinstance(room, TournamentRoom) and not isinstance(request, requests.Leave):
-            raise Refused(ErrorCode.IS_TOURNAMENT, f"{room.code} is a tournament, not a room.")
+            raise Refused(
+                ErrorCode.IS_TOURNAMENT,
+                gettext("{code} is a tournament, not a room.", code=room.code),
+            )
         with hall.lifecycle.transaction(room, now):
             step = command(room, client, request, now)
         return Done(id=request.id, room=room.code, step=step)

@@ -10,6 +10,7 @@ from typing import TypeVar
 from playhall import catalog
 from playhall.errors import ErrorCode, Redirect, Refused
 from playhall.game import AnyGame
+from playhall.i18n import gettext
 from playhall.protocol import requests
 from playhall.protocol.framing import encode
 from playhall.protocol.limits import CLIENT_FEATURES, FEATURES, PROTOCOL
@@ -204,7 +205,9 @@ class Hall:
                 self.refuse(client, request, refusal)
             except Exception:
                 self.log_error(f"handling {type(request).__name__}")
-                text = "The server hit a bug, which it has logged. The request was not carried out."
+                text = gettext(
+                    "The server hit a bug, which it has logged. The request was not carried out."
+                )
                 self.outbox.send(
                     client, Error(id=request.id, code=ErrorCode.INTERNAL, message=text)
                 )
@@ -347,7 +350,9 @@ class Hall:
     def batch_failed(self, batch: Batch, cause: str, now: float) -> None:
         """Hold play, and unload the rooms that are ahead of the store, to be read from it again."""
         first = self.writes.failure is None
-        reason = f"The server cannot save ({cause}), so play is held until it can."
+        reason = gettext(
+            "The server cannot save ({cause}), so play is held until it can.", cause=cause
+        )
         codes = self.writes.failed(batch, reason) & self.rooms.keys()
         ahead = {each for code in codes for each in family_of(self.rooms[code])}
         if first:

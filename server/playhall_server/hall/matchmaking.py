@@ -6,6 +6,7 @@ from contextlib import suppress
 from playhall import catalog
 from playhall.errors import ErrorCode, Invalid, Refused
 from playhall.game import AnyGame
+from playhall.i18n import gettext
 from playhall.protocol import requests
 from playhall.protocol.messages import Listing
 from playhall_server.effects.cluster_state import RoomOverview
@@ -23,7 +24,9 @@ def quick_play(hall: Hall, client: Client, request: requests.QuickPlay, now: flo
     """Seat a client where others wait, or else in the room where it waits itself, or a new one."""
     game = catalog.find_game(request.game, hall.games)
     if game.default_seats < 2:
-        raise Refused(ErrorCode.NO_QUICK_PLAY, f"{game.title} has nobody to play against.")
+        raise Refused(
+            ErrorCode.NO_QUICK_PLAY, gettext("{game} has nobody to play against.", game=game.title)
+        )
     own = next((r for r in _waiting(hall, game) if client.player in r.listing.players), None)
     best = _best_room(hall, client, game, own, now, patient=request.patient)
     # Two players can each be waiting alone, if one came while the other was disconnected.
@@ -57,12 +60,14 @@ def requeue(hall: Hall, client: Client, room: Room, now: float) -> None:
     """Take a waiting client out of its room if one that is at least as full suits it by now."""
     waits = room.state.quick and room.phase == "waiting" and room.seating.open_seats()
     if not (waits and room.seating.held_by(client)):
-        raise Refused(ErrorCode.QUICK_PLAY, "You are not waiting for quick play in that room.")
+        raise Refused(
+            ErrorCode.QUICK_PLAY, gettext("You are not waiting for quick play in that room.")
+        )
     hall.writes.require_working()
     best = _best_room(hall, client, room.game, hall.registry.overview(room.code), now, patient=True)
     if best and not best.listing.away and len(best.listing.players) >= len(room.players):
         with hall.transaction(room, now):
-            room.leave(client, now, ErrorCode.MOVED, "Other players are waiting for you.")
+            room.leave(client, now, ErrorCode.MOVED, gettext("Other players are waiting for you."))
 
 
 def widest_gap(waited: float) -> float:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable
 
 from playhall.game import AnyGame
+from playhall.i18n import gettext
 from playhall.protocol.requests import CreateTournament
 from playhall_server.effects.cluster_state import RoomOverview
 from playhall_server.effects.outbox import Client
@@ -48,7 +49,9 @@ class Organising:
         server.budget.require(client.ip, now)
         remote = self._registry.remote
         if code := tournament_to_evict(self._lobby.tournaments(), remote, server.settings, client):
-            lifecycle.close(code, "The tournament was deleted to make way for a new one.", now)
+            lifecycle.close(
+                code, gettext("The tournament was deleted to make way for a new one."), now
+            )
         room = TournamentRoom(
             lifecycle.new_code(), server, lifecycle, tournament,
             organiser=client.player, origin=client.ip,
@@ -74,7 +77,9 @@ class Organising:
             access=RoomAccess(None), break_seconds=EXHIBITION_BREAK_SECONDS,
         )  # fmt: skip
         for code in {each.listing.code for each in old} - self._registry.remote.keys():
-            lifecycle.close(code, "The exhibition is now a cup, which the lobby lists.", now)
+            lifecycle.close(
+                code, gettext("The exhibition is now a cup, which the lobby lists."), now
+            )
         lifecycle.add(room, now)
         with lifecycle.transaction(room, now):
             room.start()

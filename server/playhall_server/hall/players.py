@@ -9,6 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from playhall.errors import ErrorCode, Invalid
+from playhall.i18n import gettext
 from playhall.protocol.messages import Person
 from playhall.protocol.requests import Hello
 from playhall.text import clean_name, skeleton
@@ -45,7 +46,8 @@ def player_id(token: str) -> str:
     unless the token came from a transfer code."""
     if not _TOKEN.fullmatch(token):
         raise Invalid(
-            ErrorCode.BAD_TOKEN, "That token is not one that a server gave. Connect without it."
+            ErrorCode.BAD_TOKEN,
+            gettext("That token is not one that a server gave. Connect without it."),
         )
     return hashlib.sha256(token.encode()).hexdigest()[:24]
 

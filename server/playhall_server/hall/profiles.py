@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from playhall.errors import ErrorCode, Refused, quote
+from playhall.i18n import gettext
 from playhall.protocol.messages import PastMatch, Person, RatingChange
 from playhall.protocol.people import Profile, Standing, Tally
 from playhall_server.effects.write_buffer import unpack
@@ -117,4 +118,6 @@ def past_matches(
 
 
 def _no_player(who: str) -> Refused:
-    return Refused(ErrorCode.NO_PLAYER, f"This hall knows no player {quote(who)}.")
+    return Refused(
+        ErrorCode.NO_PLAYER, gettext("This hall knows no player {name}.", name=quote(who))
+    )

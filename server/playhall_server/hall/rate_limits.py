@@ -5,7 +5,8 @@ import math
 from collections import OrderedDict
 from collections.abc import Hashable
 
-from playhall.errors import ErrorCode, Refused
+from playhall.errors import ErrorCode, Refused, followed_by
+from playhall.i18n import Phrase, gettext
 from playhall.protocol.limits import (
     CHAT_SECONDS,
     GUESS_SECONDS,
@@ -24,6 +25,12 @@ RECORD_CHANGES = 10
 """Each of these requests takes a turn at the store, even if it is then refused."""
 NEW_PLAYERS_NOTED = 60
 """The store is told of this many new players of one address an hour, and of any who plays."""
+_PLAYERS_GUESSES = gettext(
+    "Wrong passwords and room codes are limited to {most} a minute for a player."
+)
+_ADDRESSES_GUESSES = gettext(
+    "Wrong passwords and room codes are limited to {most} a minute for an address."
+)
 
 
 class RateLimit:
@@ -48,22 +55,25 @@ class RateLimit:
 class ClientLimit:
     """A limit for each player, and a larger one for each address, which new tokens cannot dodge."""
 
-    def __init__(self, most: int, seconds: float, code: ErrorCode, rule: str) -> None:
-        """Take a `rule` that has `{}` for the number."""
+    def __init__(
+        self, most: int, seconds: float, code: ErrorCode, own_rule: Phrase, shared_rule: Phrase
+    ) -> None:
+        """Take the rules for a player and for an address, each with `{most}` and `{seconds}`."""
         self._own, self._shared = (
             RateLimit(most, seconds),
             RateLimit(most * PLAYERS_PER_ADDRESS, seconds),
         )
-        self._code, self._rule = code, rule
+        self._code, self._own_rule, self._shared_rule = code, own_rule, shared_rule
 
     def check(self, client: Client, now: float) -> None:
-        for limit, who, whose in (
-            (self._own, client.player, ""),
-            (self._shared, client.ip, " for an address"),
+        for limit, who, rule in (
+            (self._own, client.player, self._own_rule),
+            (self._shared, client.ip, self._shared_rule),
         ):
             if wait := limit.wait(who, now):
-                rule = f"{self._rule.format(limit.most)} in {limit.seconds:.0f} s{whose}"
-                raise Refused(self._code, f"{rule}. Send that again in {math.ceil(wait)} s.")
+                broken = rule.format(most=limit.most, seconds=round(limit.seconds))
+                again = gettext("Send that again in {seconds} s.", seconds=math.ceil(wait))
+                raise Refused(self._code, followed_by(broken, again))
 
     def count(self, client: Client, now: float) -> None:
         self._own.count(client.player, now)
@@ -79,19 +89,24 @@ class RateLimits:
             settings.chat_lines,
             CHAT_SECONDS,
             ErrorCode.TOO_MUCH_CHAT,
-            "Chat is limited to {} lines",
+            gettext("Chat is limited to {most} lines in {seconds} s."),
+            gettext("Chat is limited to {most} lines in {seconds} s for an address."),
         )
         self.offers = ClientLimit(
             OFFERS,
             OFFER_SECONDS,
             ErrorCode.TOO_MANY_OFFERS,
-            "Challenges and offers are limited to {}",
+            gettext("Challenges and offers are limited to {most} in {seconds} s."),
+            gettext("Challenges and offers are limited to {most} in {seconds} s for an address."),
         )
         self.record_changes = ClientLimit(
             RECORD_CHANGES,
             60,
             ErrorCode.TOO_MANY_CHANGES,
-            "Codes, reports and deletions are limited to {}",
+            gettext("Codes, reports and deletions are limited to {most} in {seconds} s."),
+            gettext(
+                "Codes, reports and deletions are limited to {most} in {seconds} s for an address."
+            ),
         )
         self.new_players = RateLimit(NEW_PLAYERS_NOTED, 3600)
         self._address_guesses = RateLimit(GUESSES_PER_ADDRESS, GUESS_SECONDS)
@@ -111,15 +126,14 @@ class RateLimits:
         self._count_guess(self._hall_guesses, player, ip, now)
 
     def _check_guesses(self, own: RateLimit, player: str, ip: str | None, now: float) -> None:
-        for limit, who, kind in (
-            (own, player, "a player"),
-            (self._address_guesses, ip, "an address"),
+        for limit, who, rule in (
+            (own, player, _PLAYERS_GUESSES),
+            (self._address_guesses, ip, _ADDRESSES_GUESSES),
         ):
             if wait := limit.wait(who, now):
+                again = gettext("Try again in {seconds} s.", seconds=math.ceil(wait))
                 raise Refused(
-                    ErrorCode.TOO_MANY_GUESSES,
-                    f"Wrong passwords and room codes are limited to {limit.most} a minute for "
-                    f"{kind}. Try again in {math.ceil(wait)} s.",
+                    ErrorCode.TOO_MANY_GUESSES, followed_by(rule.format(most=limit.most), again)
                 )
 
     def _count_guess(self, own: RateLimit, player: str, ip: str | None, now: float) -> None:

@@ -3,6 +3,7 @@
 import secrets
 
 from playhall.errors import ErrorCode, Refused
+from playhall.i18n import gettext
 from playhall.protocol import requests
 from playhall.protocol.limits import PLAYERS_PER_ADDRESS, REPORT_SECONDS, REPORTS
 from playhall.protocol.messages import Said
@@ -26,13 +27,13 @@ def report_of(
     theirs = [n for n, line in enumerate(lines) if line.player == player]
     theirs = [n for n in theirs if request.line in (None, lines[n].number)]
     if of_line and not theirs:
-        raise Refused(ErrorCode.BAD_CHAT, "That line is too old, or is not that player's.")
+        raise Refused(ErrorCode.BAD_CHAT, gettext("That line is too old, or is not that player's."))
     names = [lines[n].name for n in theirs] if of_line else []
     names += [seat.name for seat in room.seating if seat.player == player] if room else []
     names += [person.name for person in hall.players if person.player == player]
     names += [known.name] if known else [lines[n].name for n in theirs]
     if not names:
-        raise Refused(ErrorCode.NO_PLAYER, "This hall knows no such player.")
+        raise Refused(ErrorCode.NO_PLAYER, gettext("This hall knows no such player."))
     last = theirs[-1] if theirs else None
     around = [] if last is None else lines[max(last - LINES_BEFORE, 0) : last + LINES_AFTER + 1]
     return reports.Report(
@@ -57,8 +58,12 @@ def store(database: Database, report: reports.Report) -> None:
     if own >= REPORTS or shared >= REPORTS * PLAYERS_PER_ADDRESS:
         raise Refused(
             ErrorCode.TOO_MANY_REPORTS,
-            f"Reports are limited to {REPORTS} an hour for a player, and "
-            f"{REPORTS * PLAYERS_PER_ADDRESS} for an address. The host has your earlier ones.",
+            gettext(
+                "Reports are limited to {own} an hour for a player, and {shared} for an address. "
+                "The host has your earlier ones.",
+                own=REPORTS,
+                shared=REPORTS * PLAYERS_PER_ADDRESS,
+            ),
         )
     reports.add(database, report)
 

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from playhall.i18n import gettext
 from playhall_server.effects.transaction import Transaction
 from playhall_server.hall.lobby import Lobby
 from playhall_server.hall.room_limits import room_to_evict
@@ -135,7 +136,7 @@ class RoomLifecycle:
         """Register a new room, or raise `Refused` if its owner or the hall has too many."""
         settings = self._server.settings
         if room.owner and (evicted := room_to_evict(self._registry, settings, room.owner)):
-            self.close(evicted, "The room was closed to make way for your new one.", now)
+            self.close(evicted, gettext("The room was closed to make way for your new one."), now)
         self._register(room)
 
     def close(self, code: str, why: str, now: float, *, void: bool = False) -> None:
@@ -165,7 +166,7 @@ class RoomLifecycle:
         """Return some of the rooms that are due to be woken, and delete those that have expired."""
         for code in self._registry.unloaded.expired(now):
             if code in self._registry.unloaded:  # It may have gone with its tournament.
-                self.close(code, "The room has expired.", now)
+                self.close(code, gettext("The room has expired."), now)
         return [self._registry.loaded[c] for c in self._scheduler.take_due(now, WOKEN_AT_ONCE)]
 
     # Loading and unloading.

@@ -6,6 +6,7 @@ from itertools import chain
 
 from playhall.errors import ErrorCode, Refused
 from playhall.game import AnyGame
+from playhall.i18n import gettext
 from playhall_server.config.settings import Settings
 from playhall_server.effects.cluster_state import RoomOverview
 from playhall_server.effects.outbox import Client
@@ -34,8 +35,12 @@ def _own_room_to_evict(registry: RoomRegistry, settings: Settings, player: str) 
             return code
     raise Refused(
         ErrorCode.TOO_MANY_ROOMS,
-        f"A player owns at most {most} rooms. Leave one, resigning first if you are "
-        f"playing there: {', '.join(rooms)}.",
+        gettext(
+            "A player owns at most {most} rooms. Leave one, resigning first if you are playing "
+            "there: {codes}.",
+            most=most,
+            codes=", ".join(rooms),
+        ),
     )
 
 
@@ -51,7 +56,7 @@ def _any_room_to_evict(registry: RoomRegistry, settings: Settings) -> str | None
         return summary.listing.code
     raise Refused(
         ErrorCode.TOO_MANY_ROOMS,
-        f"This hall holds at most {most} rooms. Join one, or try again later.",
+        gettext("This hall holds at most {most} rooms. Join one, or try again later.", most=most),
     )
 
 
@@ -68,9 +73,13 @@ def tournament_to_evict(
     """
     own = [room for room in tournaments if client.ip and room.origin == client.ip]
     if len(own) >= (most := settings.tournaments_per_address):
-        among, rule = own, f"One address has at most {most} tournaments. Finish or cancel one."
+        among = own
+        rule = gettext(
+            "One address has at most {most} tournaments. Finish or cancel one.", most=most
+        )
     elif len(tournaments) >= (most := settings.max_tournaments):
-        among, rule = list(tournaments), f"This hall holds at most {most} tournaments."
+        among = list(tournaments)
+        rule = gettext("This hall holds at most {most} tournaments.", most=most)
     else:
         return None
     idle = [
@@ -101,5 +110,8 @@ def check_running_games(
     if sum(room.members.first_ip == ip for room in ticking) >= (most := settings.max_per_address):
         raise Refused(
             ErrorCode.TOO_MANY_ROOMS,
-            f"One address runs at most {most} games that play by themselves. Leave one.",
+            gettext(
+                "One address runs at most {most} games that play by themselves. Leave one.",
+                most=most,
+            ),
         )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from playhall.errors import ErrorCode, Refused, quote
+from playhall.i18n import gettext
 from playhall.protocol.address import room_code
 from playhall_server.effects.cluster_state import RoomOverview
 from playhall_server.effects.outbox import Client
@@ -62,14 +63,20 @@ class RoomRegistry:
             return room
         raise Refused(
             ErrorCode.NO_ROOM,
-            f"There is no room {quote(room_code(code))}. Check the code: it may have closed.",
+            gettext(
+                "There is no room {code}. Check the code: it may have closed.",
+                code=quote(room_code(code)),
+            ),
         )
 
     def room_of(self, client: Client, code: str) -> Room:
         """Return a room that the client is in. The refusal does not say whether the room exists."""
         room = self.loaded.get(code) or self.loaded.get(room_code(code))
         if room is None or client not in room.members.clients:
-            raise Refused(ErrorCode.NOT_IN_ROOM, f"You are not in room {quote(room_code(code))}.")
+            raise Refused(
+                ErrorCode.NOT_IN_ROOM,
+                gettext("You are not in room {code}.", code=quote(room_code(code))),
+            )
         return room
 
     def owned_by(self, player: str) -> Mapping[str, bool]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from playhall.errors import ErrorCode, Refused
+from playhall.i18n import gettext
 from playhall.protocol import requests
 from playhall.protocol.messages import Done, Message
 from playhall_server.effects.outbox import Client
@@ -40,7 +41,10 @@ def in_tournament(
         if not isinstance(room, TournamentRoom):
             if otherwise:
                 return in_room(otherwise)(hall, client, request, now)
-            raise Refused(ErrorCode.NOT_A_TOURNAMENT, f"{room.code} is a room, not a tournament.")
+            raise Refused(
+                ErrorCode.NOT_A_TOURNAMENT,
+                gettext("{code} is a room, not a tournament.", code=room.code),
+            )
         hall.writes.require_working()
         if isinstance(request, requests.OrganiserRequest):
             commands.require_organiser(room, client)

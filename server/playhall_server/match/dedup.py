@@ -38,7 +38,7 @@ class ActionDeduplicator:
         if serial is None:
             return
         self.last = serial
-        kept = (answer.code, answer.message) if isinstance(answer, Refused) else answer
+        kept = (answer.code, answer.translatable) if isinstance(answer, Refused) else answer
         self._answers[serial] = (_digest(action), kept)
         if len(self._answers) > ANSWERS_KEPT:
             del self._answers[next(iter(self._answers))]

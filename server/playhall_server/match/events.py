@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from playhall.errors import followed_by
 from playhall.game import Result
+from playhall.i18n import Phrase, gettext
 from playhall.replay import StepRecord
 
 
@@ -42,8 +44,12 @@ class BotFailed:
     """Whether the bot had to be stopped, in which case it is not asked again."""
 
     def notice(self, name: str) -> str:
-        when = "from now on" if self.stalled else "when it does"
-        return f"{name} failed, and moves at random {when}. {self.reason}".strip()
+        if self.stalled:
+            text = gettext("{name} failed, and moves at random from now on.", name=name)
+        else:
+            text = gettext("{name} failed, and moves at random when it does.", name=name)
+        marked = isinstance(self.reason, Phrase)
+        return followed_by(text, self.reason if marked else self.reason.rstrip())
 
 
 @dataclass(slots=True)

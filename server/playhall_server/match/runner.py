@@ -11,6 +11,7 @@ from typing import Any, Self, TypeVar
 from playhall.errors import ErrorCode, Refused
 from playhall.fairness import Commitment
 from playhall.game import AnyGame, Data, Event, Options, Pose, Result
+from playhall.i18n import gettext
 from playhall.match import RESIGN, Match, SavedMatch, Step
 from playhall.positions import match_from
 from playhall.protocol import requests
@@ -259,7 +260,7 @@ class MatchRunner:
     def _require_time(self, seat: int, now: float) -> None:
         in_overtime = (self.match.to_move, self.match.turn) == (seat, self._overtime_turn)
         if in_overtime and self._clock.left(now) == 0:
-            why = "Your time has run out twice in this turn, so the bot finishes it."
+            why = gettext("Your time has run out twice in this turn, so the bot finishes it.")
             raise Refused(ErrorCode.OUT_OF_TIME, why)
 
     @property
@@ -300,14 +301,14 @@ class MatchRunner:
 
     def _require_match(self, number: int) -> None:
         if number != self.info.number:
-            raise Refused(ErrorCode.STALE, "That was meant for another match.")
+            raise Refused(ErrorCode.STALE, gettext("That was meant for another match."))
 
     def _require_current(self, request: requests.Act, now: float) -> None:
         if not self.match.result and request.seat is not None:
             if self.paused:
-                raise Refused(ErrorCode.PAUSED, "The match is paused.")
+                raise Refused(ErrorCode.PAUSED, gettext("The match is paused."))
             if request.turn != self.match.turn and request.seat == self.match.to_move:
-                raise Refused(ErrorCode.STALE, "That action was meant for another turn.")
+                raise Refused(ErrorCode.STALE, gettext("That action was meant for another turn."))
             self._require_time(request.seat, now)
 
     # What time brings: ticks, the turn clock and the bots' moves.

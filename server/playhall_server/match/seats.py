@@ -8,6 +8,7 @@ from typing import NotRequired, Self
 from typing_extensions import TypedDict
 
 from playhall.errors import ErrorCode, Invalid, Refused
+from playhall.i18n import gettext
 from playhall.protocol.messages import SeatInfo
 from playhall.text import clean_name, fold
 from playhall.tournament.model import Entrant
@@ -76,7 +77,10 @@ class Seating:
     def __getitem__(self, index: int) -> Seat:
         if not 0 <= index < len(self._seats):
             raise Invalid(
-                ErrorCode.BAD_SEATS, f"This room has no seat {index}: it has {len(self)}."
+                ErrorCode.BAD_SEATS,
+                gettext(
+                    "This room has no seat {seat}: it has {seats}.", seat=index, seats=len(self)
+                ),
             )
         return self._seats[index]
 
@@ -94,7 +98,7 @@ class Seating:
 
     def require_held(self, client: Client, index: int) -> Seat:
         if (seat := self[index]).connection is not client:
-            raise Refused(ErrorCode.NOT_YOUR_SEAT, "That is not your seat.")
+            raise Refused(ErrorCode.NOT_YOUR_SEAT, gettext("That is not your seat."))
         return seat
 
     def seat_person(self, index: int, client: Client, name: str | None = None) -> None:
@@ -107,7 +111,9 @@ class Seating:
             names = [*([] if has_seat else [client.name]), *numbered]
             name = next(each for each in names if fold(each) not in taken)
         elif fold(name := clean_name(name)) in taken:
-            raise Refused(ErrorCode.NAME_TAKEN, f"Another seat is already called {name}.")
+            raise Refused(
+                ErrorCode.NAME_TAKEN, gettext("Another seat is already called {name}.", name=name)
+            )
         renamed = self[index]
         self.changes.mark()
         if renamed.connection is client and (client.player, renamed.name) in self._wins:

@@ -14,6 +14,7 @@ from functools import partial
 import trio
 
 from playhall.errors import ErrorCode, Refused
+from playhall.i18n import gettext
 from playhall.protocol.limits import MAX_BACKLOG_BYTES
 from playhall_server.effects.outbox import Poses
 from playhall_server.net.poller import Poller, Read
@@ -147,7 +148,9 @@ class Connection:
     def _begin(self, context: ssl.SSLContext, first: bytes) -> ssl.SSLObject:
         if not first.startswith(_TLS_HANDSHAKE):
             refuse_header(first, self.ip)
-            raise Refused(ErrorCode.TLS_REQUIRED, "This server speaks TLS. Leave out the tcp://.")
+            raise Refused(
+                ErrorCode.TLS_REQUIRED, gettext("This server speaks TLS. Leave out the tcp://.")
+            )
         return context.wrap_bio(self._incoming, self._outgoing, server_side=True)
 
     async def _wait_for(self, read: Read) -> bytes:

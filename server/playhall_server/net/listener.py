@@ -7,6 +7,7 @@ import socket
 import trio
 
 from playhall.errors import PlayhallError
+from playhall.i18n import gettext
 from playhall.protocol.address import Node
 
 log = logging.getLogger(__name__)
@@ -68,7 +69,11 @@ def _create_listener(
 def _explain(error: OSError | UnicodeError, host: str | None, port: int) -> str:
     number = getattr(error, "errno", None)
     if number == errno.EADDRINUSE:
-        return f"Port {port} is in use. Stop what is using it, or choose another port."
+        return gettext(
+            "Port {port} is in use. Stop what is using it, or choose another port.", port=port
+        )
     if number == errno.EACCES:
-        return f"This user may not listen on port {port}. Choose a port above 1023."
-    return f"Cannot listen on {host}: it is not an address of this machine."
+        return gettext(
+            "This user may not listen on port {port}. Choose a port above 1023.", port=port
+        )
+    return gettext("Cannot listen on {host}: it is not an address of this machine.", host=host)

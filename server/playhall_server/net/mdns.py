@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 import trio
 
 from playhall.errors import PlayhallError
+from playhall.i18n import gettext
 from playhall.protocol.address import Node
 from playhall.protocol.limits import DISCOVERY_SERVICE, PROTOCOL
 from playhall_server.config.settings import Settings
@@ -60,4 +61,7 @@ async def announced(
 
 
 def _announce_error(reason: str) -> PlayhallError:
-    return PlayhallError("cannot_announce", f"Cannot announce it on the local network: {reason}.")
+    return PlayhallError(
+        "cannot_announce",
+        gettext("Cannot announce it on the local network: {reason}.", reason=reason),
+    )

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import trio
 
 from playhall.errors import Invalid, PlayhallError
+from playhall.i18n import gettext
 from playhall.protocol.address import Node
 from playhall_server.hall.addresses import PublicAddresses
 from playhall_server.net.listener import bound_node
@@ -36,11 +37,17 @@ class RouterStatus(NamedTuple):
         return not self.failed and self != ASKING
 
 
-ASKING = RouterStatus("The router has not answered yet. Until it does, the port is closed.")
-_PUBLIC_ALREADY = RouterStatus("This computer has a public address, so no router was asked.")
+ASKING = RouterStatus(
+    gettext("The router has not answered yet. Until it does, the port is closed.")
+)
+_PUBLIC_ALREADY = RouterStatus(
+    gettext("This computer has a public address, so no router was asked.")
+)
 _NO_IPV4 = RouterStatus(
-    "No router was asked, because the server is on no IPv4 network. Connect to one, and start the "
-    "server again.",
+    gettext(
+        "No router was asked, because the server is on no IPv4 network. Connect to one, and start "
+        "the server again."
+    ),
     failed=True,
 )
 
@@ -66,10 +73,14 @@ class OpenPort:
     def update(self, outcome: Node | PlayhallError) -> None:
         if isinstance(outcome, Node):
             self._addresses.forwarded = outcome
-            self.set(RouterStatus(f"The router forwards {outcome} to this computer."))
+            self.set(
+                RouterStatus(
+                    gettext("The router forwards {address} to this computer.", address=outcome)
+                )
+            )
         else:
             self._addresses.forwarded = None
-            self.set(RouterStatus(str(outcome), failed=True))
+            self.set(RouterStatus(outcome.translatable, failed=True))
 
     def set(self, status: RouterStatus) -> None:
         if status != self.status:
@@ -90,8 +101,11 @@ async def opened_port(
     if (bound := bound_node(listener)).loopback:
         raise Invalid(
             "bad_setting",
-            f"A router cannot forward to {bound.host}, which only this machine can reach. "
-            "Leave out host or open_port.",
+            gettext(
+                "A router cannot forward to {host}, which only this machine can reach. Leave out "
+                "host or open_port.",
+                host=bound.host,
+            ),
         )
     local, mapping = addresses.local, None
     port = OpenPort(addresses)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from playhall.errors import PlayhallError, quote
+from playhall.i18n import gettext
 from playhall.protocol.address import Node
 from playhall.protocol.limits import DEFAULT_PORT
 from playhall_server.net.upnp import NoRouter, Router, RouterFault, RouterRefusal
@@ -23,7 +24,6 @@ PORTS_TRIED = 10
 _DESCRIPTION = "Playhall"
 _ONLY_PERMANENT_LEASES = 725
 _SHARED_ADDRESSES = ipaddress.IPv4Network("100.64.0.0/10")
-_ELSEWHERE = "let a friend host, use a VPN such as Tailscale, or rent a server"
 
 
 class PortMapping:
@@ -77,10 +77,6 @@ class PortMapping:
             await asyncio.sleep(CHECK_SECONDS)
 
     async def _check(self) -> Node:
-        by_hand = (
-            f"forward TCP port {self._local.port} to {self._local.host} there by hand, and host "
-            "with the router's public address"
-        )
         try:
             if self._router:
                 with suppress(RouterFault):  # After a restart, it may listen on another port.
@@ -90,18 +86,36 @@ class PortMapping:
         except NoRouter:
             raise PlayhallError(
                 "no_router",
-                f"No router answered. Turn on UPnP in the router's settings, or {by_hand}.",
+                gettext(
+                    "No router answered. Turn on UPnP in the router's settings, or forward TCP "
+                    "port {port} to {host} there by hand, and host with the router's public "
+                    "address.",
+                    port=self._local.port,
+                    host=self._local.host,
+                ),
             ) from None
         except RouterFault:
             raise PlayhallError(
                 "router_fault",
-                f"The router was found, but gave no usable answer. Restart it, or {by_hand}.",
+                gettext(
+                    "The router was found, but gave no usable answer. Restart it, or forward TCP "
+                    "port {port} to {host} there by hand, and host with the router's public "
+                    "address.",
+                    port=self._local.port,
+                    host=self._local.host,
+                ),
             ) from None
         except RouterRefusal as refusal:
             raise PlayhallError(
                 "router_refused",
-                f"The router refused to open a port ({refusal}). Allow UPnP for this computer in "
-                f"its settings, or {by_hand}.",
+                gettext(
+                    "The router refused to open a port ({refusal}). Allow UPnP for this computer "
+                    "in its settings, or forward TCP port {port} to {host} there by hand, and "
+                    "host with the router's public address.",
+                    refusal=refusal.translatable,
+                    port=self._local.port,
+                    host=self._local.host,
+                ),
             ) from None
 
     async def _forward(self, router: Router) -> Node:
@@ -167,21 +181,31 @@ def _not_public(address: ipaddress.IPv4Address | None) -> PlayhallError:
     if address is None:
         return PlayhallError(
             "no_public_address",
-            "The router has no public address. It is offline, or behind a second router, or your "
-            "provider shares one address between customers. If it is online, ask the provider for "
-            f"a public IPv4 address, {_ELSEWHERE}.",
+            gettext(
+                "The router has no public address. It is offline, or behind a second router, or "
+                "your provider shares one address between customers. If it is online, ask the "
+                "provider for a public IPv4 address, let a friend host, use a VPN such as "
+                "Tailscale, or rent a server."
+            ),
         )
     if address in _SHARED_ADDRESSES:
         return PlayhallError(
             "shared_address",
-            f"Your provider shares one address between customers (the router has {address}), so no "
-            f"port can be opened. Ask the provider for a public IPv4 address, {_ELSEWHERE}.",
+            gettext(
+                "Your provider shares one address between customers (the router has {address}), "
+                "so no port can be opened. Ask the provider for a public IPv4 address, let a "
+                "friend host, use a VPN such as Tailscale, or rent a server.",
+                address=address,
+            ),
         )
     return PlayhallError(
         "private_address",
-        f"The router's own address, {address}, is private: it is behind a second router, or your "
-        "provider shares one address between customers. Forward the port on both routers by hand, "
-        f"{_ELSEWHERE}.",
+        gettext(
+            "The router's own address, {address}, is private: it is behind a second router, or "
+            "your provider shares one address between customers. Forward the port on both routers "
+            "by hand, let a friend host, use a VPN such as Tailscale, or rent a server.",
+            address=address,
+        ),
     )
 
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import trio
 
 from playhall.errors import ErrorCode, Refused
+from playhall.i18n import gettext
 from playhall.protocol.limits import HANDSHAKE_SECONDS, SILENCE_SECONDS
 
 GRACE_SECONDS = 1.0
@@ -29,7 +30,10 @@ class SilenceTimer:
         if (now := trio.current_time()) < self.deadline:
             return
         if self._in_grace:
-            raise Refused(ErrorCode.SILENT, f"Nothing came from you for {self._allowed:.0f} s.")
+            raise Refused(
+                ErrorCode.SILENT,
+                gettext("Nothing came from you for {seconds} s.", seconds=round(self._allowed)),
+            )
         self.deadline, self._in_grace = now + GRACE_SECONDS, True
 
     @contextmanager

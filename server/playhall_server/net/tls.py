@@ -18,6 +18,7 @@ import trio
 
 from playhall.errors import Invalid, PlayhallError
 from playhall.files import write_private
+from playhall.i18n import gettext
 from playhall.protocol.fingerprint import fingerprint
 from playhall_server.config.settings import Settings
 
@@ -111,7 +112,10 @@ class ServerCertificate:
             raise PlayhallError("bad_certificate", self._explain(error)) from None
         except OSError as error:
             raise PlayhallError(
-                "bad_certificate", f"Cannot read {error.filename}: {error.strerror}."
+                "bad_certificate",
+                gettext(
+                    "Cannot read {path}: {reason}.", path=error.filename, reason=error.strerror
+                ),
             ) from None
         self._expires, self._warned_on = leaf.not_valid_after_utc, None
         self.warn_of_expiry(datetime.now(UTC))
@@ -127,9 +131,10 @@ class ServerCertificate:
 
     def _explain(self, error: Exception) -> str:
         if not self._host_supplied:
-            return (
-                f"{self._key} does not hold a key and a certificate. Restore it from a backup, or "
-                "remove it to make a new one, which every past visitor will be warned about."
+            return gettext(
+                "{path} does not hold a key and a certificate. Restore it from a backup, or "
+                "remove it to make a new one, which every past visitor will be warned about.",
+                path=self._key,
             )
         if not isinstance(error, ssl.SSLError):
             return f"{self._certificate} does not hold a certificate in PEM form."
@@ -154,7 +159,11 @@ def _self_signed(data: Path) -> Path:
     except OSError as error:
         raise PlayhallError(
             "bad_data_folder",
-            f"Cannot use the data folder {data}: {error.strerror}. Choose another with --data.",
+            gettext(
+                "Cannot use the data folder {folder}: {reason}. Choose another with --data.",
+                folder=data,
+                reason=error.strerror,
+            ),
         ) from None
     return path
 

@@ -20,6 +20,7 @@ from async_upnp_client.exceptions import UpnpActionError
 from async_upnp_client.search import SsdpSearchListener
 
 from playhall.errors import quote
+from playhall.i18n import pgettext
 from playhall.protocol.address import Node
 
 log = logging.getLogger(__name__)
@@ -50,7 +51,13 @@ class RouterRefusal(Exception):
     """The router answered with a UPnP error. The message is short, and safe to show."""
 
     def __init__(self, code: int | None, description: str | None) -> None:
-        super().__init__(f"error {quote(code)}, {quote(description or '')}")
+        self.translatable = pgettext(
+            "router",
+            "error {code}, {description}",
+            code=quote(code),
+            description=quote(description or ""),
+        )
+        super().__init__(str(self.translatable))
         self.code = code
 
 

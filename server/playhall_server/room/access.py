@@ -6,6 +6,7 @@ from typing import Self
 from typing_extensions import TypedDict
 
 from playhall.errors import ErrorCode, Refused
+from playhall.i18n import gettext
 from playhall_server.passwords import PasswordHash
 
 PLAYERS_REMEMBERED = 256
@@ -41,15 +42,16 @@ class RoomAccess:
     ) -> None:
         """Raise `Refused` unless the player may come in. Those in `keep` are never forgotten."""
         if player in self._removed:
-            raise Refused(ErrorCode.REMOVED, "The owner has removed you from that room.")
+            raise Refused(ErrorCode.REMOVED, gettext("The owner has removed you from that room."))
         if self.password is None or player in self._admitted:
             return
         if not tried:
             raise Refused(
-                ErrorCode.PASSWORD_NEEDED, "That room has a password. Ask its owner for it."
+                ErrorCode.PASSWORD_NEEDED,
+                gettext("That room has a password. Ask its owner for it."),
             )
         if not tried.matches(self.password):
-            raise Refused(ErrorCode.WRONG_PASSWORD, "That is not the room's password.")
+            raise Refused(ErrorCode.WRONG_PASSWORD, gettext("That is not the room's password."))
         self._admitted[player] = None
         if len(self._admitted) > PLAYERS_REMEMBERED:
             del self._admitted[next(each for each in self._admitted if each not in keep)]

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable
 from itertools import islice
 
+from playhall.i18n import gettext
 from playhall.protocol.messages import Said
 from playhall.text import clean_chat
 from playhall_server.effects.outbox import Client, Outbox
@@ -45,7 +46,7 @@ class ChatLog:
 
     def remove_lines_of(self, player: str) -> None:
         """Add a notice that removes a player's lines, here and wherever it is received."""
-        self._add(None, "", "The host removed a player's lines.", removes=player)
+        self._add(None, "", gettext("The host removed a player's lines."), removes=player)
 
     def notice_once(self, text: str) -> None:
         """Add a notice unless it is still visible, for notices that anyone can cause at will."""

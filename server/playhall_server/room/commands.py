@@ -11,6 +11,7 @@ from typing import TypeVar
 from playhall.catalog import find_game
 from playhall.errors import ErrorCode, Invalid, Refused, unknown
 from playhall.game import AnyGame
+from playhall.i18n import gettext, pgettext
 from playhall.protocol import requests
 from playhall_server.bots.references import is_reference
 from playhall_server.bots.registry import DEFAULT_LEVEL
@@ -35,7 +36,9 @@ def act(room: Room, client: Client, request: requests.Act, now: float) -> int:
     if request.seat is None and len(room.seating):
         raise Refused(ErrorCode.NOT_OWNER, "This game has seats, so `seat` must say which acts.")
     if request.seat is None and client.player != room.owner:
-        raise Refused(ErrorCode.NOT_OWNER, "Only the owner of a game with no seats can do that.")
+        raise Refused(
+            ErrorCode.NOT_OWNER, gettext("Only the owner of a game with no seats can do that.")
+        )
     return room.play(client, request, now)
 
 
@@ -52,15 +55,15 @@ def rematch(room: Room, client: Client, request: requests.Rematch, now: float) -
     """Note a player's answer, and start the next match once every player has agreed."""
     room.server.writes.require_working()
     if room.parent:
-        raise Refused(ErrorCode.IS_TOURNAMENT, "This room's tournament decides that.")
+        raise Refused(ErrorCode.IS_TOURNAMENT, gettext("This room's tournament decides that."))
     if not room.seating.held_by(client):
-        raise Refused(ErrorCode.NOT_YOUR_SEAT, "Only a seated player can do that.")
+        raise Refused(ErrorCode.NOT_YOUR_SEAT, gettext("Only a seated player can do that."))
     if room.phase != "finished":
-        raise Refused(ErrorCode.IN_PROGRESS, "There is no finished match to play again.")
+        raise Refused(ErrorCode.IN_PROGRESS, gettext("There is no finished match to play again."))
     others = [player for player in room.rematch if player != client.player]
     if not request.agree:
         if others == room.rematch != []:
-            room.chat.notice_once(f"{client.name} declined the rematch.")
+            room.chat.notice_once(gettext("{name} declined the rematch.", name=client.name))
         room.set_rematch([] if others == room.rematch else others)
         return
     room.server.budget.require(client.ip, now)
@@ -76,7 +79,7 @@ def rematch(room: Room, client: Client, request: requests.Rematch, now: float) -
         room.start_if_ready(now)
     elif agreed != room.rematch:
         room.set_rematch(agreed)
-        offer = room.chat.transient_notice(f"{client.name} offers a rematch.")
+        offer = room.chat.transient_notice(gettext("{name} offers a rematch.", name=client.name))
         room.server.outbox.broadcast(old, offer)
 
 
@@ -93,11 +96,13 @@ def share_seed(
 def predict(room: Room, client: Client, request: requests.Predict, now: float) -> None:
     room.server.writes.require_working()
     if not room.takes_predictions:
-        why = "Predictions are for matches with no people and no seed."
-        why = "Predict this match in its tournament, before its round." if room.parent else why
+        if room.parent:
+            why = gettext("Predict this match in its tournament, before its round.")
+        else:
+            why = gettext("Predictions are for matches with no people and no seed.")
         raise Refused(ErrorCode.BAD_PREDICTION, why)
     if not (sides := room.next_sides):
-        raise Refused(ErrorCode.TOO_LATE, "Predictions closed when the match began.")
+        raise Refused(ErrorCode.TOO_LATE, gettext("Predictions closed when the match began."))
     room.predict(client, request.winner, sides)
 
 
@@ -124,7 +129,7 @@ def sit(room: Room, client: Client, request: requests.Sit, now: float) -> None:
     _require_between_matches(room)
     seat = room.free_seat() if request.seat is None else request.seat
     if not room.seating[seat].is_open and room.seating[seat].connection is not client:
-        raise Refused(ErrorCode.SEAT_TAKEN, "That seat is taken.")
+        raise Refused(ErrorCode.SEAT_TAKEN, gettext("That seat is taken."))
     room.seating.seat_person(seat, client, request.name)
 
 
@@ -139,7 +144,7 @@ def stand(room: Room, client: Client, request: requests.Stand, now: float) -> No
 def assign(room: Room, client: Client, request: requests.Assign, now: float) -> None:
     _require_between_matches(room)
     if (taken := room.seating[request.seat]).connection not in (None, client):
-        raise Refused(ErrorCode.SEAT_TAKEN, f"{taken.name} is sitting there.")
+        raise Refused(ErrorCode.SEAT_TAKEN, gettext("{name} is sitting there.", name=taken.name))
     assign_seat(room, client, request.seat, request.to)
 
 
@@ -154,13 +159,15 @@ def fill(room: Room, client: Client, request: requests.Fill, now: float) -> None
 def kick(room: Room, owner: Client, request: requests.Kick, now: float) -> None:
     player = request.player
     if player == owner.player:
-        raise Refused(ErrorCode.ILLEGAL, "You cannot remove yourself. Leave the room instead.")
+        raise Refused(
+            ErrorCode.ILLEGAL, gettext("You cannot remove yourself. Leave the room instead.")
+        )
     clients = [client for client in room.members if client.player == player]
     if not clients and player not in room.seating.players():
-        raise Refused(ErrorCode.NO_PLAYER, "That player is not in the room.")
+        raise Refused(ErrorCode.NO_PLAYER, gettext("That player is not in the room."))
     room.members.access.remove(player)
     for client in clients:
-        room.leave(client, now, ErrorCode.REMOVED, "The owner removed you from the room.")
+        room.leave(client, now, ErrorCode.REMOVED, gettext("The owner removed you from the room."))
     room.stop_waiting_for(player)
 
 
@@ -241,7 +248,7 @@ def pace(room: Room, client: Client, request: requests.Pace, now: float) -> None
 @_changes_setup
 def seek(room: Room, client: Client, request: requests.Seek, now: float) -> None:
     if not room.settings.showing:
-        raise Refused(ErrorCode.ILLEGAL, "Only a room that plays a replay can seek.")
+        raise Refused(ErrorCode.ILLEGAL, gettext("Only a room that plays a replay can seek."))
     showing.move(room, now, paused=request.paused, to=(request.step, request.seconds))
 
 
@@ -276,15 +283,18 @@ def _bot_level(room: Room, level: str) -> str:
         return bot_registry.level_of(room.game, level)
     levels = bot_registry.levels(room.game)
     if level.lower() not in levels:
-        raise Invalid(ErrorCode.BAD_SEATS, unknown("kind of seat", level, ["me", "open", *levels]))
+        raise Invalid(
+            ErrorCode.BAD_SEATS,
+            unknown(pgettext("unknown", "kind of seat"), level, ["me", "open", *levels]),
+        )
     return level.lower()
 
 
 def _require_between_matches(room: Room) -> None:
     if room.phase == "playing":
-        raise Refused(ErrorCode.IN_PROGRESS, "Seats can only change between matches.")
+        raise Refused(ErrorCode.IN_PROGRESS, gettext("Seats can only change between matches."))
 
 
 def _require_nothing_at_stake(room: Room) -> None:
     if room.at_stake:
-        raise Refused(ErrorCode.IN_PROGRESS, "That must wait until this match is over.")
+        raise Refused(ErrorCode.IN_PROGRESS, gettext("That must wait until this match is over."))

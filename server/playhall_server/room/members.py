@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from playhall.errors import ErrorCode
+from playhall.i18n import gettext
 from playhall.protocol.messages import Left
 from playhall_server.effects.outbox import Client, Outbox
 from playhall_server.effects.transaction import RoomChanges
@@ -82,9 +83,9 @@ class Members:
     def claim_seats(self, client: Client) -> None:
         """Give a player's seats to this connection, and take out the one that had them."""
         for older in self._seating.claim(client):
-            why = (
-                "You joined this room from another window, which now has your seat. "
-                "To play as someone else there, use another name."
+            why = gettext(
+                "You joined this room from another window, which now has your seat. To play as "
+                "someone else there, use another name."
             )
             self._outbox.send(older, Left(room=self._room, code=ErrorCode.DISPLACED, message=why))
             self._drop(older)

@@ -8,6 +8,7 @@ from typing import ClassVar
 from playhall.dice import KEY_BYTES, Dice, key_from_seed
 from playhall.errors import ErrorCode, Refused
 from playhall.game import AnyGame, Data, Occasion, Options
+from playhall.i18n import gettext
 from playhall.protocol.ladder import PRIVATE_CLOCK
 from playhall.protocol.messages import Phase, Speed
 from playhall.protocol.requests import Position
@@ -331,14 +332,18 @@ class ReadOnlyRoom:
     def free_seat(self) -> int:
         """Return the first open seat, or raise `Refused`."""
         if self.phase == "playing":
-            raise Refused(ErrorCode.IN_PROGRESS, "A match is under way there. You can watch it.")
+            raise Refused(
+                ErrorCode.IN_PROGRESS, gettext("A match is under way there. You can watch it.")
+            )
         if not (free := self.seating.open_seats()):
-            raise Refused(ErrorCode.ROOM_FULL, "That room has no open seat. You can watch.")
+            raise Refused(
+                ErrorCode.ROOM_FULL, gettext("That room has no open seat. You can watch.")
+            )
         return free[0]
 
     def require_match(self) -> MatchRunner:
         if (runner := self.state.runner) is None:
-            raise Refused(ErrorCode.NO_MATCH, "No match is being played yet.")
+            raise Refused(ErrorCode.NO_MATCH, gettext("No match is being played yet."))
         return runner
 
     @property

@@ -2,6 +2,7 @@
 
 from playhall.errors import ErrorCode, Refused
 from playhall.game import AnyGame, Data
+from playhall.i18n import gettext
 from playhall.variants import dump_options, feature, variants_on
 from playhall_server.effects.outbox import Client
 from playhall_server.room.model import ReadOnlyRoom
@@ -16,8 +17,12 @@ def require_playable_by(room: ReadOnlyRoom, client: Client) -> None:
     ):
         raise Refused(
             ErrorCode.UPDATE_NEEDED,
-            f"This room plays {room.game.title} with the option “{title}”, which your Playhall "
-            "does not have. Update it to play. You can watch.",
+            gettext(
+                "This room plays {game} with the option “{option}”, which your Playhall does not "
+                "have. Update it to play. You can watch.",
+                game=room.game.title,
+                option=title,
+            ),
         )
 
 
@@ -31,10 +36,16 @@ def require_playable(room: ReadOnlyRoom, game: AnyGame, chosen: Data) -> None:
         if not (added and seat.player):
             continue
         if not seat.connection:
-            why = f"That option must wait until {seat.name} is back, or has left the seat."
+            why = gettext(
+                "That option must wait until {name} is back, or has left the seat.", name=seat.name
+            )
             raise Refused(ErrorCode.UPDATE_NEEDED, why)
         if title := _unknown_variant(game, options, seat.connection):
-            why = f"{seat.name} must update Playhall to play with the option “{title}”."
+            why = gettext(
+                "{name} must update Playhall to play with the option “{option}”.",
+                name=seat.name,
+                option=title,
+            )
             raise Refused(ErrorCode.UPDATE_NEEDED, why)
 
 
@@ -64,7 +75,10 @@ def with_seat_option(room: ReadOnlyRoom, seat: int, value: object) -> Data:
     for other, name in zip(room.seating, names, strict=False):
         if name != names[seat] and before[name] == value:
             if other.player not in (None, room.seating[seat].player):
-                raise Refused(ErrorCode.BAD_OPTION, f"{other.name} has already chosen that.")
+                raise Refused(
+                    ErrorCode.BAD_OPTION,
+                    gettext("{name} has already chosen that.", name=other.name),
+                )
             chosen[name] = before[names[seat]]
     room.match_options(room.settings.options | chosen)  # This refuses a value that is not valid.
     return room.settings.options | chosen
@@ -78,5 +92,5 @@ def _unknown_variant(game: AnyGame, options: Data, client: Client) -> str | None
     """Return the title of a variant that is on, and that the client does not know."""
     for variant in variants_on(game, options):
         if feature(game, variant) not in client.features:
-            return str(game.options_type.model_fields[variant].title or variant)
+            return gettext(game.options_type.model_fields[variant].title or variant)
     return None

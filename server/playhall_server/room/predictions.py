@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from playhall.errors import ErrorCode, Refused, unknown
 from playhall.game import Data
+from playhall.i18n import gettext, pgettext
 from playhall.protocol.predictions import OwnPredictions, Pick, PredictionTable, Predictor, Votes
 from playhall_server.effects.outbox import Client, Outbox
 
@@ -29,9 +30,13 @@ class Predictions:
     def predict(self, client: Client, pick: Pick, sides: list[str], *, may_draw: bool) -> None:
         """Take a pick in place of any earlier one for that pairing, or raise `Refused`."""
         if pick.winner is None and not may_draw:
-            raise Refused(ErrorCode.BAD_PREDICTION, "A knockout has no draw. Name its winner.")
+            raise Refused(
+                ErrorCode.BAD_PREDICTION, gettext("A knockout has no draw. Name its winner.")
+            )
         if pick.winner is not None and pick.winner not in sides:
-            raise Refused(ErrorCode.BAD_PREDICTION, unknown("side", pick.winner, sides))
+            raise Refused(
+                ErrorCode.BAD_PREDICTION, unknown(pgettext("unknown", "side"), pick.winner, sides)
+            )
         self._add_row(client)
         others = [p for p in self.picks.get(client.player, ()) if p.pairing != pick.pairing]
         self.picks[client.player] = [*others, pick]
@@ -100,7 +105,8 @@ class Predictions:
             idle = [row for row in self.rows.values() if row.player not in self.picks]
             if not idle:
                 raise Refused(
-                    ErrorCode.BAD_PREDICTION, f"At most {MOST_PREDICTORS} viewers can predict."
+                    ErrorCode.BAD_PREDICTION,
+                    gettext("At most {most} viewers can predict.", most=MOST_PREDICTORS),
                 )
             del self.rows[min(idle, key=lambda row: row.points).player]
         row = self.rows.pop(client.player, None) or Predictor(player=client.player, name="")

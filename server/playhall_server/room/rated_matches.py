@@ -1,5 +1,6 @@
 """Which matches are rated, and who has won or lost one. docs/ladder.md states these rules."""
 
+from playhall.i18n import gettext
 from playhall.protocol.ladder import SHORTEST_CLOCK
 from playhall.ranks import placed_last
 from playhall_server.config.settings import Settings
@@ -27,16 +28,18 @@ def why_unrated(room: ReadOnlyRoom) -> str | None:
     present = [seat for number, seat in enumerate(room.seating) if number not in absent]
     if len({seat.player or seat.level for seat in present}) > 1 and any(s.player for s in present):
         return None
-    return "This match no longer counts, because a player was gone before their first move."
+    return gettext(
+        "This match no longer counts, because a player was gone before their first move."
+    )
 
 
 def _obstacle(room: ReadOnlyRoom) -> str | None:
     seated = sum(bool(seat.player) for seat in room.seating)
     people = seated + len(room.seating.open_seats())
     if len(room.seating) < 2 or not people:
-        return "A rated match needs a person and an opponent."
+        return gettext("A rated match needs a person and an opponent.")
     if seated > len(room.seating.players()):
-        return "A match is not rated if one player has two seats."
+        return gettext("A match is not rated if one player has two seats.")
     # With a very short clock an owner could rush others out, and with none, outwait them.
     shortest, clock = min(SHORTEST_CLOCK, room.game.turn_seconds), room.settings.clock
     if (
@@ -45,7 +48,10 @@ def _obstacle(room: ReadOnlyRoom) -> str | None:
         and clock < shortest
         and (clock or room.server.settings.clocks)
     ):
-        return f"Between people, a rated match needs a turn clock of {shortest:g} s or more."
+        return gettext(
+            "Between people, a rated match needs a turn clock of {seconds} s or more.",
+            seconds=f"{shortest:g}",
+        )
     return None
 
 

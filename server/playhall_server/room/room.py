@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from playhall.errors import ErrorCode
+from playhall.errors import ErrorCode, followed_by
 from playhall.game import Result
+from playhall.i18n import gettext
 from playhall.protocol import requests
 from playhall.protocol.ladder import PAUSE_SECONDS
 from playhall.protocol.limits import BOTS_OFFERED_SECONDS, CHALLENGE_SECONDS
@@ -44,6 +45,7 @@ from playhall_server.store import StoredMatch
 INTERMISSION_SECONDS = 10.0
 CROWD_REFRESH_SECONDS = 2.0
 """A crowd learns at most this late that its spectators have changed."""
+_YOU_LEFT = gettext("You left.")
 
 
 class Room(ReadOnlyRoom):
@@ -146,10 +148,11 @@ class Room(ReadOnlyRoom):
         self._welcome(client)
         self.chat.send_history(client)
         if newcomer and not has_seat and len(members) > 1 and not members.crowded:
-            self.chat.notice_once(f"{client.name} {'joined' if open_seat else 'is watching'}.")
+            text = gettext("{name} joined.") if open_seat else gettext("{name} is watching.")
+            self.chat.notice_once(text.format(name=client.name))
 
     def leave(
-        self, client: Client, now: float, code: ErrorCode = ErrorCode.LEFT, why: str = "You left."
+        self, client: Client, now: float, code: ErrorCode = ErrorCode.LEFT, why: str = _YOU_LEFT
     ) -> None:
         """Take a client out for good, by its own choice or not. Nobody waits for it to return."""
         seated = bool(self.seating.held_by(client))
@@ -157,7 +160,7 @@ class Room(ReadOnlyRoom):
         self.server.outbox.send(client, Left(room=self.code, code=code, message=why))
         if self.members:
             if seated and not self.slow:
-                self.chat.notice_once(f"{client.name} left.")
+                self.chat.notice_once(gettext("{name} left.", name=client.name))
             self.stop_waiting_for(client.player)
         else:
             others_awaited = self.members.absent_since.keys() - {client.player}
@@ -171,7 +174,7 @@ class Room(ReadOnlyRoom):
         seated = bool(self.seating.held_by(client))
         self.members.remove(client, now)
         if seated and not self.slow:
-            self.chat.notice(f"{client.name} lost the connection.")
+            self.chat.notice(gettext("{name} lost the connection.", name=client.name))
         self._members_changed(now)
 
     def stop_waiting_for(self, player: str) -> None:
@@ -185,7 +188,7 @@ class Room(ReadOnlyRoom):
             for seat in seats:
                 self.seating.add_stand_in(seat)
             names = ", ".join(self.seating[seat].name for seat in seats)
-            self.chat.notice(f"A bot stands in for {names}.")
+            self.chat.notice(gettext("A bot stands in for {names}.", names=names))
             self._note_stand_ins(seats)
         self._replace_missing_owner()
 
@@ -208,12 +211,12 @@ class Room(ReadOnlyRoom):
             self.runner.restart_clock([n for n, seat in own.items() if seat.level], now)
         self.members.claim_seats(client)
         if was_away and not self.slow:
-            self.chat.notice(f"{client.name} is back.")
+            self.chat.notice(gettext("{name} is back.", name=client.name))
 
     def _replace_missing_owner(self) -> None:
         # A spectator must not get power over a match that people are playing.
         if owner := self.members.replace_missing_owner(spectators_too=not self.at_stake):
-            self.chat.notice(f"{owner.name} now owns the room.")
+            self.chat.notice(gettext("{name} now owns the room.", name=owner.name))
 
     def _members_changed(self, now: float) -> None:
         if self.members.crowded:
@@ -285,7 +288,7 @@ class Room(ReadOnlyRoom):
         try:
             self._begin_match(exchange, now)
         except Exception:
-            self.chat.notice_once("The match could not be started, because of an error.")
+            self.chat.notice_once(gettext("The match could not be started, because of an error."))
             raise
         return True
 
@@ -316,7 +319,9 @@ class Room(ReadOnlyRoom):
         for client in self.seating.connections():
             self.server.visits.note_match(client, now)
         if self.settings.seed is not None and len(self.seating.players()) > 1:
-            self.chat.notice_once("This room has a seed, so whoever made it can know the dice.")
+            self.chat.notice_once(
+                gettext("This room has a seed, so whoever made it can know the dice.")
+            )
         self.send_info()
         runner.send_snapshot(self.members.clients, now)
         self._handle_events(runner, now)
@@ -385,15 +390,20 @@ class Room(ReadOnlyRoom):
                 case events.FirstMove() if runner.info.rated:
                     self.changes.mark()  # From now on it costs that player to leave.
                 case events.SeatTimedOut(seat):
-                    self.chat.notice(f"{self.seating[seat].name} ran out of time. A bot stands in.")
+                    self.chat.notice(
+                        gettext(
+                            "{name} ran out of time. A bot stands in.", name=self.seating[seat].name
+                        )
+                    )
                     self._note_stand_ins([seat])
                 case events.SeatTakenBack(seat):
-                    self.chat.notice(f"{self.seating[seat].name} is back.")
+                    self.chat.notice(gettext("{name} is back.", name=self.seating[seat].name))
                 case events.BotFailed(seat):
                     self.chat.notice(event.notice(self.seating[seat].name))
                 case events.BudgetSpent():
                     runner.pause(True, now)
-                    self.chat.notice_once(f"The match is paused. {self.server.budget.rule}")
+                    paused = gettext("The match is paused.")
+                    self.chat.notice_once(followed_by(paused, self.server.budget.rule))
                 case events.MatchEnded(result):
                     self._finish_match(runner, result, now)
         if runner.recording_full and not self.server.writes.failure:
@@ -405,7 +415,7 @@ class Room(ReadOnlyRoom):
         self.matches += 1
         self.send_info()
         runner.send_snapshot(self.members.clients, now)
-        self.chat.notice("This match has filled one replay, and goes on in another.")
+        self.chat.notice(gettext("This match has filled one replay, and goes on in another."))
 
     def _finish_match(self, runner: MatchRunner, result: Result, now: float) -> None:
         self._retire_match()
@@ -433,7 +443,7 @@ class Room(ReadOnlyRoom):
 
     def halt(self, now: float) -> None:
         """Stop after a bug. The match is kept but paused, so that the bug is not hit again."""
-        self.chat.notice("The match stopped on a server error, which has been logged.")
+        self.chat.notice(gettext("The match stopped on a server error, which has been logged."))
         if self.exhibition:
             self._retire_match()
             self._set_state(Waiting(next_match_at=now + INTERMISSION_SECONDS))
@@ -463,7 +473,7 @@ class Room(ReadOnlyRoom):
         """Go on, now that the store works again."""
         if self.running:
             self._resume(now)
-            self.chat.notice("The server can save again, and play goes on.")
+            self.chat.notice(gettext("The server can save again, and play goes on."))
             if not self.start_if_ready(now) and self.runner:
                 self.runner.send_snapshot(self.members.clients, now)
 
@@ -492,7 +502,7 @@ class Room(ReadOnlyRoom):
         if isinstance(self.state, Playing) and now >= self.state.resumes_at:
             self.pause(False, now)
         if isinstance(self.state, Waiting) and self.invited and now >= self.state.lapses_at:
-            self.end_challenge("The challenge was not answered.")
+            self.end_challenge(gettext("The challenge was not answered."))
         if now >= self._refresh_at:
             self.changes.mark()
         if isinstance(self.state, Waiting) and now >= self.state.offer_bots_at:

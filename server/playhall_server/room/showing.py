@@ -6,6 +6,7 @@ The server keeps only the playhead. Each client downloads the replay, and plays 
 from dataclasses import replace
 
 from playhall.errors import ErrorCode, Refused
+from playhall.i18n import gettext
 from playhall.protocol.messages import Playhead, Speed
 from playhall_server.effects.outbox import Client
 from playhall_server.room.room import Room
@@ -15,7 +16,9 @@ def require_able_to_follow(client: Client) -> None:
     if "together" not in client.features:
         raise Refused(
             ErrorCode.UPDATE_NEEDED,
-            "That room plays a finished match, which your Playhall cannot follow. Update it.",
+            gettext(
+                "That room plays a finished match, which your Playhall cannot follow. Update it."
+            ),
         )
 
 

@@ -6,6 +6,7 @@ from weakref import WeakSet
 
 import trio
 
+from playhall.i18n import gettext
 from playhall.protocol.limits import MAX_MESSAGE_BYTES
 from playhall_server.bots.loader import BotFailure
 from playhall_server.bots.program import Program
@@ -82,9 +83,11 @@ class BotPool:
             if answer := await worker.ask(position, GRACE_SECONDS + cpu_limit):
                 return MoveResult(*answer)
         except OSError as error:
-            return MoveResult(fault=f"Its process cannot be started: {error.strerror}.")
+            why = gettext("Its process cannot be started: {reason}.", reason=error.strerror)
+            return MoveResult(fault=why)
         except Exception:  # The position cannot be packed, or the answer makes no sense.
             trace = traceback.format_exc()
             await worker.stop()
             return MoveResult(trace=trace, stalled=True)
-        return MoveResult(fault=f"It crashed, or gave no move in {cpu_limit:g} s.", stalled=True)
+        why = gettext("It crashed, or gave no move in {seconds} s.", seconds=f"{cpu_limit:g}")
+        return MoveResult(fault=why, stalled=True)

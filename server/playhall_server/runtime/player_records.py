@@ -12,6 +12,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 import trio
 
 from playhall.errors import ErrorCode, Invalid, Refused
+from playhall.i18n import gettext
 from playhall.protocol import requests
 from playhall.protocol.limits import CODE_GUESSES, CODE_SECONDS
 from playhall.protocol.messages import Done, Message
@@ -139,12 +140,15 @@ class PlayerRecords:
 
         def redeem(database: Database) -> str | None:
             if players.wrong_codes(database, address, now - CODE_SECONDS) >= CODE_GUESSES:
-                rule = f"An address may give {CODE_GUESSES} wrong codes in ten minutes."
-                raise Refused(ErrorCode.TOO_MANY_GUESSES, f"{rule} Try again later.")
+                why = gettext(
+                    "An address may give {most} wrong codes in ten minutes. Try again later.",
+                    most=CODE_GUESSES,
+                )
+                raise Refused(ErrorCode.TOO_MANY_GUESSES, why)
             return players.redeem(database, _hashed(request.code), player_id(token), address, now)
 
         if (name := await self.write(redeem)) is None:
-            why = "That code is wrong, used or over ten minutes old. Make a new one."
+            why = gettext("That code is wrong, used or over ten minutes old. Make a new one.")
             raise Refused(ErrorCode.BAD_CODE, why)
         return Identity(id=request.id, name=name, token=token)
 
@@ -152,7 +156,9 @@ class PlayerRecords:
         hall = self._hall
         for listing in hall.lobby.own_rooms(client.player):
             if listing.rated and listing.phase == "playing" and client.player in listing.players:
-                why = f"Finish or resign your rated match in room {listing.code} first."
+                why = gettext(
+                    "Finish or resign your rated match in room {code} first.", code=listing.code
+                )
                 raise Refused(ErrorCode.IN_PROGRESS, why)
         for each in (each for each in hall.clients if each.player == client.player):
             each.has_played = each.has_claimed = False
@@ -173,7 +179,9 @@ class PlayerRecords:
 
 def unavailable(error: StoreError) -> Refused:
     log.error("%s", error)
-    return Refused(ErrorCode.STORAGE, f"The server cannot use its store ({error.cause}).")
+    return Refused(
+        ErrorCode.STORAGE, gettext("The server cannot use its store ({cause}).", cause=error.cause)
+    )
 
 
 def _look_up(database: Database, login: str) -> tuple[str, players.KnownPlayer | None]:

@@ -6,6 +6,7 @@ import math
 import trio
 
 from playhall.errors import ErrorCode, PlayhallError, Redirect, Refused
+from playhall.i18n import gettext
 from playhall_server.hall.hall import Hall
 from playhall_server.hall.lobby import CHAT_KEY
 from playhall_server.match.dedup import ANSWERS_KEPT
@@ -86,7 +87,7 @@ class RoomLoader:
         if remote := hall.registry.remote.get(parent):
             raise hall.cluster.redirect(remote)
         if code in hall.unloaded_rooms and parent not in hall.unloaded_rooms:
-            hall.lifecycle.close(code, "Its tournament has gone.", trio.current_time())
+            hall.lifecycle.close(code, gettext("Its tournament has gone."), trio.current_time())
 
     async def _load_or_refuse(self, code: str) -> None:
         hall = self._hall
@@ -96,18 +97,21 @@ class RoomLoader:
         except StoreError as error:
             log.error("Room %s cannot be read: %s", code, error)
             await self._cluster.sync()  # This raises its own refusal if the database is down.
-            raise Refused(ErrorCode.STORAGE, "The server cannot read that room for now.") from None
+            raise Refused(
+                ErrorCode.STORAGE, gettext("The server cannot read that room for now.")
+            ) from None
         except Refused as why:  # The room needs a game, or a version of one, that is not installed.
             await self._cluster.sync()  # This releases the room, so that another node can load it.
             game = hall.games.get(key)
             if node := hall.cluster.newer_node(key, game.version if game else 0):
-                raise Redirect(node, why.message) from None
+                raise Redirect(node, why.translatable) from None
             raise
         except Exception:
             hall.registry.remove(code)
             await self._quarantine(code)
             raise Refused(
-                ErrorCode.DAMAGED, f"Room {code} is damaged, and has been set aside for the host."
+                ErrorCode.DAMAGED,
+                gettext("Room {code} is damaged, and has been set aside for the host.", code=code),
             ) from None
 
     async def _load(self, code: str) -> None:

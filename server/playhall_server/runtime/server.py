@@ -11,6 +11,7 @@ from functools import partial
 import trio
 
 from playhall.errors import ErrorCode, Refused, ungrouped
+from playhall.i18n import gettext
 from playhall.protocol.framing import encode
 from playhall.protocol.limits import FRAME_SECONDS
 from playhall.protocol.messages import Error
@@ -44,7 +45,7 @@ handshake, so any more are simply closed."""
 REFUSAL_SECONDS = 2.0
 WAKING_SECONDS = 0.002
 """However many rooms are due, the sockets are read again after this long."""
-_SHUTDOWN = Error(code=ErrorCode.SHUTDOWN, message="The server is shutting down.")
+_SHUTDOWN = Error(code=ErrorCode.SHUTDOWN, message=gettext("The server is shutting down."))
 
 ClusterFactory = Callable[[Hall, StoreWriter], Cluster]
 
@@ -194,8 +195,11 @@ class Server:
         most = self.hall.settings.max_per_address
         refusal = Refused(
             ErrorCode.TOO_MANY_CONNECTIONS,
-            f"This server takes at most {most} connections from one address. Close one, or ask "
-            "its host to raise max_per_address.",
+            gettext(
+                "This server takes at most {most} connections from one address. Close one, or ask "
+                "its host to raise max_per_address.",
+                most=most,
+            ),
         )
         with trio.move_on_after(REFUSAL_SECONDS):
             try:

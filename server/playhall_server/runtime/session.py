@@ -11,6 +11,7 @@ from typing import NamedTuple
 import trio
 
 from playhall.errors import ErrorCode, Refused
+from playhall.i18n import gettext
 from playhall.protocol import requests
 from playhall.protocol.framing import Decoder, decode
 from playhall.protocol.limits import MAX_REQUEST_BYTES
@@ -146,8 +147,12 @@ class Session:
             self._flooding_until = now + FLOODING_SECONDS
             raise Refused(
                 ErrorCode.RATE_LIMITED,
-                f"The rate is limited to {rate.per_second:g} messages a second, in bursts "
-                f"of {rate.burst:g}. Send that again in a moment.",
+                gettext(
+                    "The rate is limited to {rate} messages a second, in bursts of {burst}. Send "
+                    "that again in a moment.",
+                    rate=f"{rate.per_second:g}",
+                    burst=f"{rate.burst:g}",
+                ),
             )
         rate.spend(now)
 

@@ -11,6 +11,7 @@ import trio
 from playhall.catalog import find_game
 from playhall.errors import ErrorCode, Refused
 from playhall.game import AnyGame
+from playhall.i18n import gettext
 from playhall.protocol import requests
 from playhall.protocol.messages import (
     Answer,
@@ -77,7 +78,7 @@ class StoreReader:
             log.error("%s", error)
         except Exception:
             self._hall.log_error(f"answering {request.type} from the store")
-        raise Refused(ErrorCode.STORAGE, "The server cannot read that from its store.")
+        raise Refused(ErrorCode.STORAGE, gettext("The server cannot read that from its store."))
 
     def forget(self, client: Client) -> None:
         self._downloads.pop(client, None)
@@ -101,7 +102,9 @@ class StoreReader:
     async def leaderboard(self, client: Client, request: requests.GetLeaderboard) -> Leaderboard:
         game = self._hall.describe_game(request.game)
         if not game.rated:
-            raise Refused(ErrorCode.NOT_RATED, f"{game.title} is not rated here.")
+            raise Refused(
+                ErrorCode.NOT_RATED, gettext("{game} is not rated here.", game=game.title)
+            )
         rungs = await self.call(leaderboard, self._database, game.key, game.bots, client.player)
         return Leaderboard(id=request.id, rungs=rungs)
 
@@ -125,14 +128,16 @@ class StoreReader:
         """Return a finished match that this client may share, or raise `Refused`."""
         row = await self._visible_match(client, request.match)
         if row.ended is None:
-            raise Refused(ErrorCode.IN_PROGRESS, "That match is not over. Watch it in its room.")
+            raise Refused(
+                ErrorCode.IN_PROGRESS, gettext("That match is not over. Watch it in its room.")
+            )
         if private := row.audience is not None:
             if row.unattended:  # With no players, it belongs to all who were let into its room.
                 own = client.player in (row.audience or "")
             else:
                 own = await self.call(self._queries.played_in, request.match, client.player)
             if not own:
-                why = "That match is private, so only one of its players can share it."
+                why = gettext("That match is private, so only one of its players can share it.")
                 raise Refused(ErrorCode.PRIVATE_MATCH, why)
         return Showing(read_header(row), private, request.step, paused=request.paused)
 
@@ -174,4 +179,4 @@ def read_replay(queries: Queries, match: str, games: Mapping[str, AnyGame]) -> b
 
 
 def _no_match() -> Refused:
-    return Refused(ErrorCode.NO_MATCH, "There is no such match here, or it is private.")
+    return Refused(ErrorCode.NO_MATCH, gettext("There is no such match here, or it is private."))

@@ -10,6 +10,7 @@ from typing import TypeVar
 import trio
 
 from playhall.errors import ErrorCode
+from playhall.i18n import gettext
 from playhall_server.hall.hall import Hall
 from playhall_server.net.threads import run_in_thread
 from playhall_server.net.timer import Timer
@@ -134,7 +135,7 @@ class StoreWriter:
             self.fail(error, batch)
         except Exception:
             hall.log_error("writing to the store")
-            self.fail(StoreError(ErrorCode.STORAGE, "a bug, which has been logged"), batch)
+            self.fail(StoreError(ErrorCode.STORAGE, gettext("a bug, which has been logged")), batch)
         else:
             hall.counters.commits.add(trio.current_time() - started)
             if hall.writes.failure:

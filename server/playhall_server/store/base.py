@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol, Self
 
 from playhall.errors import ErrorCode, PlayhallError
+from playhall.i18n import gettext
 from playhall_server.ratings import RatedResult
 
 
@@ -25,8 +26,13 @@ class StoreDamaged(StoreError):
 def too_new(store: object, found: int, known: int) -> StoreError:
     return StoreError(
         ErrorCode.TOO_NEW,
-        f"{store} is in store format {found}, and this Playhall reads up to {known}. It has not "
-        "been touched. Update Playhall to open it.",
+        gettext(
+            "{store} is in store format {found}, and this Playhall reads up to {known}. It has "
+            "not been touched. Update Playhall to open it.",
+            store=store,
+            found=found,
+            known=known,
+        ),
     )
 
 

@@ -6,6 +6,7 @@ A command that raises `Refused` has changed nothing. The caller advances the tou
 from collections.abc import Sequence
 
 from playhall.errors import ErrorCode, Invalid, Refused, unknown
+from playhall.i18n import gettext, pgettext
 from playhall.protocol import requests
 from playhall.protocol.predictions import Pick
 from playhall.text import fold
@@ -21,6 +22,13 @@ MOST_MATCHES = 1200
 """The most that a server's tournament may need, if every series went its whole length."""
 
 
+class _Grouped(int):
+    """A number that English writes as 1,200, and that other languages get without the comma."""
+
+    def __format__(self, specification: str) -> str:
+        return f"{int(self):,}"
+
+
 def require_playable(plan: Plan, entrants: int) -> None:
     """Raise `Invalid` if a server cannot hold a tournament of this size."""
     require_room_for(entrants)
@@ -32,14 +40,21 @@ def require_playable(plan: Plan, entrants: int) -> None:
     if (matches := pairings * plan.best_of) > MOST_MATCHES:
         raise Invalid(
             ErrorCode.BAD_TOURNAMENT,
-            f"A tournament here has at most {MOST_MATCHES:,} matches, and with {entrants} entrants "
-            f"this one could need {matches:,}.",
+            gettext(
+                "A tournament here has at most {most} matches, and with {entrants} entrants this "
+                "one could need {matches}.",
+                most=_Grouped(MOST_MATCHES),
+                entrants=entrants,
+                matches=_Grouped(matches),
+            ),
         )
 
 
 def require_organiser(room: TournamentRoom, client: Client) -> None:
     if client.player != room.organiser:
-        raise Refused(ErrorCode.NOT_ORGANISER, "Only the tournament's organiser can do that.")
+        raise Refused(
+            ErrorCode.NOT_ORGANISER, gettext("Only the tournament's organiser can do that.")
+        )
 
 
 # Before the start.
@@ -49,13 +64,18 @@ def enter(
     room: TournamentRoom, client: Client, request: requests.EnterTournament, now: float
 ) -> None:
     if competition := room.game.competition:
-        raise Refused(ErrorCode.BAD_ENTRANT, f"Only a {competition.noun} can enter. Adopt one.")
+        raise Refused(
+            ErrorCode.BAD_ENTRANT,
+            gettext(
+                "Only a {competitor} can enter. Adopt one.", competitor=gettext(competition.noun)
+            ),
+        )
     if client.player in room.tournament.players:
-        raise Refused(ErrorCode.BAD_ENTRANT, "You have already entered.")
+        raise Refused(ErrorCode.BAD_ENTRANT, gettext("You have already entered."))
     entrants = room.tournament.entrants
     entrant = Entrant(name=unused_name(client.name, entrants), player=client.player)
     _set_entrants(room, [*entrants, entrant])
-    room.chat.notice_once(f"{entrant.name} has entered.")
+    room.chat.notice_once(gettext("{name} has entered.", name=entrant.name))
 
 
 def add(room: TournamentRoom, client: Client, request: requests.AddEntrants, now: float) -> None:
@@ -67,7 +87,7 @@ def fill(
     room: TournamentRoom, client: Client, request: requests.FillTournament, now: float
 ) -> None:
     if room.game.competition:
-        raise Refused(ErrorCode.BAD_ENTRANT, f"{room.game.title} has no bots.")
+        raise Refused(ErrorCode.BAD_ENTRANT, gettext("{game} has no bots.", game=room.game.title))
     require_room_for(request.size)
     games = [room.server.games[size.game] for size in room.tournament.plan.games]
     bot = read_entrant(request.level, games, room.server.bot_registry, None)
@@ -89,7 +109,7 @@ def start(
 def _set_entrants(room: TournamentRoom, entrants: list[Entrant]) -> None:
     _require_not_started(room)
     if room.tournament.preset:
-        raise Refused(ErrorCode.BAD_ENTRANT, "The entrants of a preset cannot be changed.")
+        raise Refused(ErrorCode.BAD_ENTRANT, gettext("The entrants of a preset cannot be changed."))
     require_playable(room.tournament.plan, len(entrants))
     room.tournament.entrants = entrants
     room.changes.mark()
@@ -97,7 +117,9 @@ def _set_entrants(room: TournamentRoom, entrants: list[Entrant]) -> None:
 
 def _require_not_started(room: TournamentRoom) -> None:
     if room.tournament.bracket:
-        raise Refused(ErrorCode.TOO_LATE, "The tournament has already started. You can follow it.")
+        raise Refused(
+            ErrorCode.TOO_LATE, gettext("The tournament has already started. You can follow it.")
+        )
 
 
 # At any time.
@@ -111,9 +133,12 @@ def withdraw(room: TournamentRoom, client: Client, request: requests.Withdraw, n
             require_organiser(room, client)
         leaving = [named]
     if not leaving:
-        raise Refused(ErrorCode.BAD_ENTRANT, "You have not entered this tournament.")
+        raise Refused(ErrorCode.BAD_ENTRANT, gettext("You have not entered this tournament."))
     if (bracket := room.tournament.bracket) and set(leaving).isdisjoint(bracket.still_in()):
-        raise Refused(ErrorCode.TOO_LATE, f"{entrants[leaving[0]].name} has no more to play.")
+        raise Refused(
+            ErrorCode.TOO_LATE,
+            gettext("{name} has no more to play.", name=entrants[leaving[0]].name),
+        )
     _take_out(room, leaving, now)
 
 
@@ -121,17 +146,19 @@ def kick(room: TournamentRoom, client: Client, request: requests.Kick, now: floa
     require_organiser(room, client)
     player, rooms = request.player, [room, *room.children]
     if player == client.player:
-        raise Refused(ErrorCode.ILLEGAL, "You cannot remove yourself. Withdraw instead.")
+        raise Refused(ErrorCode.ILLEGAL, gettext("You cannot remove yourself. Withdraw instead."))
     if player not in (*room.players, *(each.player for r in rooms for each in r.members)):
-        raise Refused(ErrorCode.NO_PLAYER, "That player is not in the tournament.")
+        raise Refused(ErrorCode.NO_PLAYER, gettext("That player is not in the tournament."))
     if any(
         r.at_stake and player in r.seating.players() and r.require_match().info.rated for r in rooms
     ):
-        raise Refused(ErrorCode.IN_PROGRESS, "A player cannot be removed from a rated match.")
+        raise Refused(
+            ErrorCode.IN_PROGRESS, gettext("A player cannot be removed from a rated match.")
+        )
     room.members.access.remove(player)
     if entered := [n for n, each in enumerate(room.tournament.entrants) if each.player == player]:
         _take_out(room, entered, now)
-    why = "The organiser removed you from the tournament."
+    why = gettext("The organiser removed you from the tournament.")
     for child in room.children:
         with room.host.transaction(child, now):
             for each in [each for each in child.members if each.player == player]:
@@ -144,7 +171,7 @@ def kick(room: TournamentRoom, client: Client, request: requests.Kick, now: floa
 def cancel(
     room: TournamentRoom, client: Client, request: requests.CancelTournament, now: float
 ) -> None:
-    room.close("The organiser has cancelled the tournament.")
+    room.close(gettext("The organiser has cancelled the tournament."))
 
 
 def _take_out(room: TournamentRoom, leaving: Sequence[int], now: float) -> None:
@@ -156,7 +183,7 @@ def _take_out(room: TournamentRoom, leaving: Sequence[int], now: float) -> None:
     room.rounds.give_up(leaving, now)
     for entrant in leaving:
         bracket.withdraw(entrant)
-        room.chat.notice(f"{entrants[entrant].name} has withdrawn.")
+        room.chat.notice(gettext("{name} has withdrawn.", name=entrants[entrant].name))
     room.bracket_changed()
 
 
@@ -164,7 +191,7 @@ def _find(room: TournamentRoom, text: str) -> int:
     names, competition = room.tournament.names, room.game.competition
     wanted = fold(competition.find(text) if competition else text.strip())
     if wanted not in (folded := list(map(fold, names))):
-        raise Invalid(ErrorCode.BAD_ENTRANT, unknown("entrant", text, names))
+        raise Invalid(ErrorCode.BAD_ENTRANT, unknown(pgettext("unknown", "entrant"), text, names))
     return folded.index(wanted)
 
 
@@ -184,10 +211,11 @@ def show_live(room: TournamentRoom, client: Client, request: requests.ShowLive, 
     if pairing.number in room.rounds.featured:
         return
     if pairing.places or (room.rounds.has_begun(pairing) and room.tournament.plan.best_of == 1):
-        raise Refused(ErrorCode.TOO_LATE, "That match has been played. Watch its replay.")
+        raise Refused(ErrorCode.TOO_LATE, gettext("That match has been played. Watch its replay."))
     if not room.rounds.feature(pairing):
         raise Refused(
-            ErrorCode.TOO_MANY_ROOMS, f"At most {MOST_FEATURED} matches of a round are played live."
+            ErrorCode.TOO_MANY_ROOMS,
+            gettext("At most {most} matches of a round are played live.", most=MOST_FEATURED),
         )
 
 
@@ -197,7 +225,9 @@ def predict(room: TournamentRoom, client: Client, request: requests.Predict, now
         raise Invalid(ErrorCode.BAD_PREDICTION, "Say which pairing the prediction is for.")
     pairing = _pairing_without_people(room, request.pairing)
     if pairing.places or not room.rounds.in_break:
-        raise Refused(ErrorCode.TOO_LATE, "Predictions for this round closed when it began.")
+        raise Refused(
+            ErrorCode.TOO_LATE, gettext("Predictions for this round closed when it began.")
+        )
     sides = [room.tournament.entrants[side].name for side in pairing.playing]
     pick = Pick(pairing.number, request.winner)
     room.predictions.predict(client, pick, sides, may_draw=not pairing.knockout)
@@ -207,19 +237,26 @@ def predict(room: TournamentRoom, client: Client, request: requests.Predict, now
 def adopt(room: TournamentRoom, client: Client, request: requests.Adopt, now: float) -> None:
     """In a seeded tournament this only has a competitor's matches played live."""
     if not room.game.competition:
-        raise Refused(ErrorCode.BAD_ENTRANT, "People and bots cannot be adopted.")
+        raise Refused(ErrorCode.BAD_ENTRANT, gettext("People and bots cannot be adopted."))
     entrant, names = _find(room, request.entrant), room.tournament.names
     if bracket := room.tournament.bracket:
         still_in = [names[each] for each in bracket.still_in()]
         if names[entrant] not in still_in:
-            raise Refused(ErrorCode.TOO_LATE, f"{names[entrant]} has no more to play.")
+            raise Refused(
+                ErrorCode.TOO_LATE, gettext("{name} has no more to play.", name=names[entrant])
+            )
         if (
             room.rounds.begun >= 0
             and (old := room.predictions.adopted_by(client.player)) in still_in
         ):
-            raise Refused(ErrorCode.TOO_LATE, f"You stay with {old} until it is out.")
+            raise Refused(
+                ErrorCode.TOO_LATE, gettext("You stay with {name} until it is out.", name=old)
+            )
         if any(entrant in bracket.pairings[each.pairing].sides for each in room.rounds.live):
-            raise Refused(ErrorCode.TOO_LATE, f"Adopt {names[entrant]} once its match is over.")
+            raise Refused(
+                ErrorCode.TOO_LATE,
+                gettext("Adopt {name} once its match is over.", name=names[entrant]),
+            )
     room.predictions.adopt(client, names[entrant])
     room.picks_changed(client)
     room.changes.mark()
@@ -229,15 +266,15 @@ def _require_unseeded(room: TournamentRoom) -> None:
     if not room.takes_predictions:
         raise Refused(
             ErrorCode.BAD_PREDICTION,
-            "A seeded tournament takes no predictions, because its results can be known.",
+            gettext("A seeded tournament takes no predictions, because its results can be known."),
         )
 
 
 def _running_bracket(room: TournamentRoom) -> Bracket:
     if not (bracket := room.tournament.bracket):
-        raise Refused(ErrorCode.NO_MATCH, "The tournament has not started yet.")
+        raise Refused(ErrorCode.NO_MATCH, gettext("The tournament has not started yet."))
     if bracket.over:
-        raise Refused(ErrorCode.TOO_LATE, "The tournament is over.")
+        raise Refused(ErrorCode.TOO_LATE, gettext("The tournament is over."))
     return bracket
 
 
@@ -245,9 +282,13 @@ def _pairing_without_people(room: TournamentRoom, number: int) -> Pairing:
     """Return a pairing of the current round, or raise `Refused`."""
     bracket = _running_bracket(room)
     if number >= len(bracket.pairings) or bracket.pairings[number].round > bracket.round:
-        raise Refused(ErrorCode.NO_MATCH, f"This round has no pairing {number}.")
+        raise Refused(
+            ErrorCode.NO_MATCH, gettext("This round has no pairing {number}.", number=number)
+        )
     if (pairing := bracket.pairings[number]).round < bracket.round:
-        raise Refused(ErrorCode.TOO_LATE, "That pairing has been played.")
+        raise Refused(ErrorCode.TOO_LATE, gettext("That pairing has been played."))
     if room.tournament.players_in(pairing):
-        raise Refused(ErrorCode.BAD_PREDICTION, "That is only for pairings with no people in them.")
+        raise Refused(
+            ErrorCode.BAD_PREDICTION, gettext("That is only for pairings with no people in them.")
+        )
     return pairing

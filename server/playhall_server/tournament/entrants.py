@@ -3,8 +3,9 @@
 import itertools
 from collections.abc import Iterable, Sequence
 
-from playhall.errors import ErrorCode, Invalid, quote
+from playhall.errors import ErrorCode, Invalid, followed_by, quote
 from playhall.game import AnyGame
+from playhall.i18n import gettext
 from playhall.protocol.limits import MAX_NAME
 from playhall.protocol.messages import Person
 from playhall.text import clean_name, fold
@@ -42,9 +43,11 @@ def require_distinct(entrants: Iterable[Entrant]) -> None:
     names = set()
     for entrant in entrants:
         if fold(entrant.name) in names:
-            what = "me" if entrant.player else entrant.level
-            hint = f" To enter it again, name it, as in Second={what}." if what else ""
-            raise Invalid(ErrorCode.BAD_ENTRANT, f"{quote(entrant.name)} is entered twice.{hint}")
+            why = gettext("{name} is entered twice.", name=quote(entrant.name))
+            if what := "me" if entrant.player else entrant.level:
+                hint = gettext("To enter it again, name it, as in Second={entrant}.", entrant=what)
+                why = followed_by(why, hint)
+            raise Invalid(ErrorCode.BAD_ENTRANT, why)
         names.add(fold(entrant.name))
 
 

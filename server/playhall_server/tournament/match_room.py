@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from playhall.errors import Refused
 from playhall.game import Occasion, Result
+from playhall.i18n import gettext
 from playhall.match import Match
 from playhall.protocol.messages import RoomInfo
 from playhall.protocol.tournaments import Fixture
@@ -180,7 +181,7 @@ class MatchRoom(Room):
         """A match that hits a bug counts as a draw, so that the tournament can go on."""
         if self.terms:
             self._outcome = Outcome.failed(self.terms.names)
-        self.close("The match stopped on a server error, and counts as a draw.", void=True)
+        self.close(gettext("The match stopped on a server error, and counts as a draw."), void=True)
 
     def _members_changed(self, now: float) -> None:
         super()._members_changed(now)

@@ -15,6 +15,7 @@ from playhall.competition import Cup
 from playhall.dice import KEY_BYTES, Dice, key_from_seed
 from playhall.errors import ErrorCode, Invalid, unknown
 from playhall.game import AnyGame, Data, Options
+from playhall.i18n import gettext, pgettext
 from playhall.match import Match
 from playhall.protocol.messages import Person
 from playhall.protocol.requests import CreateTournament
@@ -78,12 +79,18 @@ class Tournament:
         games = _games(request.games, installed)
         _check_options(games, request.options)
         if not 1 <= request.best_of <= MAX_BEST_OF:
-            raise _bad(f"A pairing is the best of 1 to {MAX_BEST_OF}, not of {request.best_of}.")
+            raise _bad(
+                gettext(
+                    "A pairing is the best of 1 to {most}, not of {given}.",
+                    most=MAX_BEST_OF,
+                    given=request.best_of,
+                )
+            )
         seed, preset = request.seed, request.preset and request.preset.strip().lower()
         secret = secrets.token_bytes(KEY_BYTES) if seed is None else key_from_seed(seed)
         cup = None if preset is None else _draw(games[0], preset, secret)
         if cup and request.entrants:
-            raise _bad("A preset has its own entrants. Give either a preset or entrants.")
+            raise _bad(gettext("A preset has its own entrants. Give either a preset or entrants."))
         plan = Plan(
             format=_format(request.format, games, cup),
             games=[_table_size(game) for game in games],
@@ -122,7 +129,13 @@ class Tournament:
 
     def start(self) -> Bracket:
         if (count := len(self.entrants)) < MIN_ENTRANTS:
-            raise _bad(f"A tournament needs at least {MIN_ENTRANTS} entrants, and has {count}.")
+            raise _bad(
+                gettext(
+                    "A tournament needs at least {least} entrants, and has {entrants}.",
+                    least=MIN_ENTRANTS,
+                    entrants=count,
+                )
+            )
         self.bracket = Bracket.start(self.plan, count, self.groups)
         return self.bracket
 
@@ -150,7 +163,13 @@ def secret_for_opening(game: AnyGame, options: Options, seats: int, secret: byte
 
 def require_room_for(entrants: int) -> None:
     if entrants > MAX_ENTRANTS:
-        raise _bad(f"A tournament has at most {MAX_ENTRANTS} entrants, not {entrants}.")
+        raise _bad(
+            gettext(
+                "A tournament has at most {most} entrants, not {entrants}.",
+                most=MAX_ENTRANTS,
+                entrants=entrants,
+            )
+        )
 
 
 def _derived(secret: bytes, purpose: str) -> bytes:
@@ -160,12 +179,23 @@ def _derived(secret: bytes, purpose: str) -> bytes:
 def _games(keys: Sequence[str], installed: Mapping[str, AnyGame]) -> list[AnyGame]:
     games = [find_game(key, installed) for key in keys]
     if not games or len(set(games)) < len(games):
-        raise _bad("A tournament has one game, and a game night has several different ones.")
+        raise _bad(
+            gettext("A tournament has one game, and a game night has several different ones.")
+        )
     for game in games:
         if not game.has_tournaments:
-            raise _bad(f"{game.title} has no tournaments, because two sides cannot play it.")
+            raise _bad(
+                gettext(
+                    "{game} has no tournaments, because two sides cannot play it.", game=game.title
+                )
+            )
         if game.competition and len(games) > 1:
-            raise _bad(f"{game.title} cannot be part of a game night, because it has no seats.")
+            raise _bad(
+                gettext(
+                    "{game} cannot be part of a game night, because it has no seats.",
+                    game=game.title,
+                )
+            )
     return games
 
 
@@ -184,9 +214,12 @@ def _check_options(games: Sequence[AnyGame], options: Data) -> None:
     competition = games[0].competition
     for key in options:
         if key not in known:
-            raise Invalid(ErrorCode.BAD_OPTION, unknown("option", key, known))
+            raise Invalid(ErrorCode.BAD_OPTION, unknown(pgettext("unknown", "option"), key, known))
         if competition and key in competition.match_options(["", ""], knockout=True):
-            raise Invalid(ErrorCode.BAD_OPTION, f"A tournament sets the option {key} itself.")
+            raise Invalid(
+                ErrorCode.BAD_OPTION,
+                gettext("A tournament sets the option {option} itself.", option=key),
+            )
     for game in games:
         game.parse_options(_options_of(game, options), "tournament")
 
@@ -194,7 +227,7 @@ def _check_options(games: Sequence[AnyGame], options: Data) -> None:
 def _draw(game: AnyGame, preset: str, secret: bytes) -> Cup:
     presets = game.competition.presets if game.competition else {}
     if not game.competition or preset not in presets:
-        raise _bad(unknown(f"{game.title} preset", preset, presets))
+        raise _bad(unknown(pgettext("unknown", "{game} preset", game=game.title), preset, presets))
     return game.competition.draw(preset, Dice(secret).stream("draw"))
 
 
@@ -202,7 +235,7 @@ def _format(asked: Format | None, games: Sequence[AnyGame], cup: Cup | None) -> 
     if len(games) == 1:
         return asked or ("groups" if cup else "knockout")
     if asked not in (None, "league"):
-        raise _bad("A game night is a league. The other formats have one game.")
+        raise _bad(gettext("A game night is a league. The other formats have one game."))
     return "league"
 
 

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol
 
+from playhall.i18n import gettext
 from playhall.protocol.requests import CreateTournament
 from playhall.protocol.tournaments import TournamentListing
 from playhall.tournament.model import Pairing
@@ -287,5 +288,5 @@ class TournamentRoom(Room):
 
     def halt(self, now: float) -> None:
         """Stop the timers after a bug, until something else happens here."""
-        self.chat.notice_once("The tournament hit a server error, which has been logged.")
+        self.chat.notice_once(gettext("The tournament hit a server error, which has been logged."))
         self._halted = True

@@ -9,6 +9,8 @@ import time
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Literal
 
+from playhall.errors import followed_by
+from playhall.i18n import gettext
 from playhall.ranks import sole_winner
 from playhall.tournament.bracket import Bracket
 from playhall.tournament.model import MatchResult, Pairing
@@ -118,7 +120,9 @@ class Rounds:
         if job.terms != self._room.tournament.next_match(pairing, self._server.games[pairing.game]):
             return
         if not played:
-            self._room.chat.notice_once("A match failed on the server, and counts as a draw.")
+            self._room.chat.notice_once(
+                gettext("A match failed on the server, and counts as a draw.")
+            )
             self._record(pairing, Outcome.failed(job.terms.names))
             return
         code, batch = self._room.code, self._server.writes.open
@@ -145,15 +149,15 @@ class Rounds:
             self._room.changes.mark()
         elif not room.terms:
             if now >= self._idle_limit(room):
-                self._close(room, "The match is over, and its room has closed.", now)
+                self._close(room, gettext("The match is over, and its room has closed."), now)
         elif self._called_off(room):
-            self._close(room, "The match is off, because of a forfeit.", now)
+            self._close(room, gettext("The match is off, because of a forfeit."), now)
         elif now >= self._idle_limit(room) or self._holds_others_up(room):
             if room.seating.players():
                 room.hurry()
             else:
                 self.featured = [number for number in self.featured if number != room.pairing]
-                self._close(room, "The rest of the match was played at full speed.", now)
+                self._close(room, gettext("The rest of the match was played at full speed."), now)
 
     def _count(self, room: MatchRoom) -> None:
         pairings = self._bracket.pairings
@@ -181,7 +185,9 @@ class Rounds:
             self._bracket.forfeit(number, absent)
         self._room.bracket_changed()
         for side in absent:
-            self._room.chat.notice(f"{entrants[side].name} was away for too long, and forfeits.")
+            self._room.chat.notice(
+                gettext("{name} was away for too long, and forfeits.", name=entrants[side].name)
+            )
 
     def _called_off(self, room: MatchRoom) -> bool:
         pairing = self._bracket.pairings[room.pairing]
@@ -271,7 +277,9 @@ class Rounds:
         for budget in (server.cpu_budget, server.budget):
             if wait := budget.wait(room.origin, now):
                 self._budget_back_at = now + wait + 1
-                room.chat.notice_once(f"The tournament has to wait. {budget.rule}")
+                room.chat.notice_once(
+                    followed_by(gettext("The tournament has to wait."), budget.rule)
+                )
                 return
         terms = room.tournament.next_match(pairing, server.games[pairing.game])
         self.jobs[pairing.number] = job = MatchJob(room.code, pairing.number, terms)

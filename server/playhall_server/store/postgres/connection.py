@@ -15,6 +15,7 @@ from functools import cache
 from typing import Any
 
 from playhall.errors import ErrorCode
+from playhall.i18n import gettext
 from playhall_server.config.database_url import DatabaseUrl
 from playhall_server.store.base import StoreDamaged, StoreError, StoreSize
 from playhall_server.store.postgres import migrations
@@ -271,7 +272,9 @@ class Connection:
             raise (StoreDamaged if error.sqlstate in _DAMAGE_SQLSTATES else StoreError)(
                 ErrorCode.STORAGE,
                 f"Cannot use {self.url}: {reason}.",
-                cause="its database is away" if unreachable else "its database refuses",
+                cause=gettext("its database is away")
+                if unreachable
+                else gettext("its database refuses"),
             ) from None
 
 
@@ -280,7 +283,7 @@ class LeaseLost(StoreError):
 
     def __init__(self) -> None:
         message = "This node's lease has run out, and its rooms have gone to others."
-        super().__init__("lease_lost", message, cause="another node has taken over")
+        super().__init__("lease_lost", message, cause=gettext("another node has taken over"))
 
 
 @cache

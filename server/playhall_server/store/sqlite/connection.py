@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from playhall.errors import ErrorCode
+from playhall.i18n import gettext
 from playhall_server.store.base import StoreDamaged, StoreError, StoreSize
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -92,6 +93,11 @@ class Connection:
 
     def _store_error(self, error: Exception) -> StoreError:
         reason = str(getattr(error, "strerror", None) or error)
-        damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
-        kind = StoreDamaged if damaged else StoreError
-        return kind(ErrorCode.STORAGE, f"Cannot use {self.path or 'the store'}: {reason}.", reason)
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_FULL:
+            reason = gettext("database or disk is full")
+        if self.path:
+            text = gettext("Cannot use {path}: {reason}.", path=self.path, reason=reason)
+        else:
+            text = gettext("Cannot use the store: {reason}.", reason=reason)
+        return (StoreDamaged if code in _DAMAGE else StoreError)(ErrorCode.STORAGE, text, reason)

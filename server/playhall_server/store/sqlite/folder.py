@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from playhall.errors import ErrorCode
+from playhall.i18n import gettext
 from playhall_server.store.base import StoreError
 from playhall_server.store.sqlite.connection import Connection
 
@@ -22,7 +23,10 @@ def lock(folder: Path) -> Connection:
     try:
         folder.mkdir(0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise StoreError(ErrorCode.STORAGE, f"Cannot use {folder}: {error.strerror}.") from None
+        raise StoreError(
+            ErrorCode.STORAGE,
+            gettext("Cannot use {path}: {reason}.", path=folder, reason=error.strerror),
+        ) from None
     connection = Connection(folder / LOCK_NAME, timeout=0)
     try:
         connection.script("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
@@ -32,7 +36,10 @@ def lock(folder: Path) -> Connection:
             raise
         raise StoreError(
             ErrorCode.STORE_IN_USE,
-            f"Another server is using {folder}. Stop it, or choose another folder with --data.",
+            gettext(
+                "Another server is using {folder}. Stop it, or choose another folder with --data.",
+                folder=folder,
+            ),
         ) from None
     return connection
 
@@ -61,8 +68,12 @@ def refuse_emptied(folder: Path) -> None:
     if emptied and any((folder / name).exists() for name in _SIGNS_OF_USE):
         raise StoreError(
             ErrorCode.DAMAGED,
-            f"{path} is empty, but a hall has run in that folder, so its rooms, ratings and bans "
-            "have been lost. Restore a backup, or delete the empty file to start a new hall.",
+            gettext(
+                "{path} is empty, but a hall has run in that folder, so its rooms, ratings and "
+                "bans have been lost. Restore a backup, or delete the empty file to start a new "
+                "hall.",
+                path=path,
+            ),
         )
 
 

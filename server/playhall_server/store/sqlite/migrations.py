@@ -4,6 +4,7 @@ from contextlib import closing
 from pathlib import Path
 
 from playhall.errors import ErrorCode
+from playhall.i18n import gettext
 from playhall_server.store.base import StoreError, too_new
 from playhall_server.store.sqlite.connection import Connection
 from playhall_server.store.upgrade import convert_matches, count_ratings
@@ -177,9 +178,15 @@ def upgrade_in_place(path: Path) -> None:
             draft.unlink(missing_ok=True)
             raise StoreError(
                 ErrorCode.STORAGE,
-                f"{path} cannot be upgraded to store format {FORMAT}: {error.cause}. It has not "
-                "been changed. The upgrade needs an undamaged store that no other program has "
-                f"open, and up to {path.stat().st_size // 2_000_000 + 2} MB of free disk.",
+                gettext(
+                    "{path} cannot be upgraded to store format {format}: {cause}. It has not been "
+                    "changed. The upgrade needs an undamaged store that no other program has "
+                    "open, and up to {megabytes} MB of free disk.",
+                    path=path,
+                    format=FORMAT,
+                    cause=error.cause,
+                    megabytes=path.stat().st_size // 2000000 + 2,
+                ),
             ) from None
 
 
