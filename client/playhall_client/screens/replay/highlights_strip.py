@@ -5,6 +5,7 @@ from collections.abc import Callable
 from playhall.i18n import gettext
 from playhall_client.base.rect import Rect
 from playhall_client.i18n.formats import percent
+from playhall_client.screens.replay.report import one_line_or_two
 from playhall_client.screens.replay.words import Narrator
 from playhall_client.session.highlights import Highlights, find_clips
 from playhall_client.session.replay_player import ReplayPlayer
@@ -74,4 +75,4 @@ class HighlightsStrip:
             pill(ui, row, "" if ui.narrow else gettext("Turning point"), theme.GOLD, "zap")
         words = self._narrator()
         text = words.happened(swing) if swing else words.logged(clip.step)
-        ui.paint.text(row.inset(2, 0), text, theme.SMALL_STRONG)
+        one_line_or_two(ui, row.inset(2, 0), text, theme.SMALL_STRONG)

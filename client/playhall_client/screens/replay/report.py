@@ -19,11 +19,14 @@ from playhall_client.ui.controls import caption, focus_ring
 from playhall_client.ui.painter import CENTRE, RIGHT
 
 _LINE, _INSET = 18, 8
+_MOVE_LINE, _CURRENT_INSET = 26, 4
+"""In the card of the current swing, a move has the height of two small lines."""
 _PLAYED, _BETTER = pgettext("review", "Played"), pgettext("review", "Better")
 _HEADINGS = (gettext("Dice").upper(), gettext("Choices").upper(), gettext("Accuracy").upper())
 """The players' table, from the right."""
 _HEADING = theme.Style(12, "SemiBold")
 _LEAST_LABEL, _LEAST_COLUMN, _ACCURACY = 48, 50, 46
+_TWO_LINE_SIZES = (13, 12, 11)
 _ACCURATE, _SLOPPY = 80, 55
 
 
@@ -71,7 +74,8 @@ class Report:
 
     def draw_current(self, ui: Ui, column: Rect, swing: Swing | None, *, ahead: bool) -> None:
         """Draw the swing under the playhead or, if it is `ahead`, the one about to be played."""
-        rect = column.cut_top((3 if self._story.judged else 2) * _LINE + 2 * _INSET, theme.GAP)
+        moves = 2 if self._story.judged else 1
+        rect = column.cut_top(moves * _MOVE_LINE + _LINE + 2 * _CURRENT_INSET, theme.GAP)
         draw = partial(self._draw_current, ui, rect, swing, ahead=ahead)
         ui.paint.keep("current", (self, rect.copy(), swing, ahead), draw)
 
@@ -157,18 +161,19 @@ class Report:
         return touch.clicked
 
     def _draw_current(self, ui: Ui, rect: Rect, swing: Swing | None, *, ahead: bool) -> None:
-        paint, words, inside = ui.paint, self.words, rect.inset(_INSET + 2, _INSET)
+        paint, words, inside = ui.paint, self.words, rect.inset(_INSET + 2, _CURRENT_INSET)
         paint.fill(rect, theme.WELL, theme.RADIUS)
         if swing is None:
-            paint.text(inside.cut_top(_LINE), gettext("The match begins"), theme.SMALL_STRONG)
+            paint.text(inside.cut_top(_MOVE_LINE), gettext("The match begins"), theme.SMALL_STRONG)
             hint = gettext("Each move’s effect on the chances is shown here.")
             paint.text(inside.cut_top(_LINE), hint, theme.TINY, theme.FAINT)
             return
         seat = most_moved(swing) if swing.seat is None else swing.seat
-        head = inside.cut_top(_LINE)
+        head = inside.cut_top(_MOVE_LINE)
         self._mark(ui, head, seat)
         text = words.happened(swing)
-        paint.text(head, gettext("Next, {move}", move=text) if ahead else text, theme.SMALL_STRONG)
+        text = gettext("Next, {move}", move=text) if ahead else text
+        one_line_or_two(ui, head, text, theme.SMALL_STRONG)
         row = inside.cut_top(_LINE)
         change = round(swing.chosen[seat], 2) + round(swing.rolled[seat], 2)  # So they add up.
         if self._story.judged:
@@ -176,11 +181,11 @@ class Report:
             self._draw_split(ui, row, swing, seat)
         else:
             _figure(ui, row, gettext("Chance of {name}", name=words.names[seat]), change)
-        row = inside.cut_top(_LINE)
+        row = inside.cut_top(_MOVE_LINE)
         if swing.best and swing.cost >= NOTICEABLE:
             _cost(ui, row, swing)
             text = gettext("Better: {move}", move=words.better(swing))
-            paint.text(row, text, theme.SMALL, theme.ACCENT)
+            one_line_or_two(ui, row, text, theme.SMALL, theme.ACCENT)
         elif swing.best:
             paint.text(row, gettext("Nothing was clearly better."), theme.TINY, theme.FAINT)
 
@@ -214,7 +219,7 @@ class Report:
 
         def draw(swing: Swing, inside: Rect) -> None:
             head, seat = inside.cut_top(_LINE), most_moved(swing)
-            ui.paint.text(head, self.words.happened(swing), theme.SMALL)
+            one_line_or_two(ui, head.moved(0, -2), self.words.happened(swing), theme.SMALL)
             self._mark(ui, inside, seat)
             _figure(ui, inside, self.words.names[seat], swing.change(seat))
 
@@ -251,6 +256,20 @@ class Report:
         return clock(self._player.times[swing.step])
 
 
+def one_line_or_two(
+    ui: Ui, row: Rect, text: str, style: theme.Style, ink: Colour = theme.INK
+) -> None:
+    """Draw a game's words for a move. If they are too long for the row, they take two lines."""
+    paint = ui.paint
+    if paint.width(text, style) > row.w:
+        for size in _TWO_LINE_SIZES:
+            small = style._replace(size=size)
+            if (height := paint.height(text, row.w, small)) < 3 * size:
+                paint.paragraph(Rect.around(row.centre, row.w, height), text, small, ink)
+                return
+    paint.text(row, text, style, ink)
+
+
 def _label_width(ui: Ui) -> float:
     """Return the width of the column that says "Played" and "Better"."""
     return max(_LEAST_LABEL, *(ui.paint.width(each, theme.TINY) + 8 for each in (_PLAYED, _BETTER)))
@@ -266,7 +285,7 @@ def _figure(ui: Ui, row: Rect, label: str, change: float) -> None:
 
 def _cost(ui: Ui, row: Rect, swing: Swing) -> None:
     text = gettext("Cost {share}", share=percent(max(swing.cost, 0.01)))
-    cell = row.cut_right(ui.paint.width(text, theme.CAPTION) + 12, 6)
+    cell = row.cut_right(ui.paint.width(text, theme.CAPTION) + 12, 6).centred(h=_LINE)
     ui.paint.fill(cell, theme.RED.faded(0.16), cell.h / 2)
     ui.paint.text(cell, text, theme.CAPTION, theme.RED, CENTRE)
 
