@@ -7,9 +7,11 @@ from pathlib import Path
 from OpenGL import GL
 
 from playhall.errors import PlayhallError
+from playhall.i18n import gettext
 from playhall_client.gl.message_box import show_message_box
 from playhall_client.gl.window import CLOSE_EVENTS
-from playhall_client.profile.bug_log import where
+from playhall_client.i18n.formats import joined
+from playhall_client.profile.bug_log import must_close, where
 from playhall_client.screens.context import AppContext
 from playhall_client.session.trio_thread import TrioThread
 from playhall_client.ui.context import Ui
@@ -39,12 +41,14 @@ def serve_without_drawing(context: AppContext, trio_thread: TrioThread, log: Pat
     """
     session, window = context.session, context.window
     if not (session and session.target.hosting and not session.failure):
-        raise PlayhallError("bug", f"Playhall met a bug, and has to close. {where(log)}")
-    window.set_title("Your hall is open until you close this window – Playhall")
-    show_message_box(
-        "Playhall met a bug, and cannot draw. Your hall stays open for your guests until you "
-        f"close its window. {where(log)}"
+        raise PlayhallError("bug", must_close(log))
+    title = gettext("Your hall is open until you close this window")
+    window.set_title(f"{context.language().translate(title)} – Playhall")
+    cannot_draw = gettext(
+        "Playhall met a bug, and cannot draw. Your hall stays open for your guests until you close "
+        "its window."
     )
+    show_message_box(joined(" ", [cannot_draw, where(log)]))
     while context.running and not any(event.type in CLOSE_EVENTS for event in window.events()):
         with suppress(Exception):  # This only keeps the messages from piling up.
             trio_thread.pump()

@@ -7,6 +7,7 @@ import textwrap
 import time
 from contextlib import suppress
 
+from playhall.i18n import ENGLISH, Language, gettext
 from playhall.text import printable
 from playhall_client.assets import FONTS
 
@@ -20,9 +21,11 @@ _POLL_SECONDS = 0.05
 def show_message_box(text: str) -> None:
     """Show an error until the player dismisses it. Other threads go on meanwhile.
 
-    With no display, this does nothing.
+    A marked text is shown in the language that the window has, or would have had. With no display,
+    this does nothing.
     """
-    text = printable(text).encode(errors="replace").decode()
+    language = _language()
+    text = printable(language.translate(text)).encode(errors="replace").decode()
     if sys.platform == "win32":  # This works even if SDL cannot be loaded.
         ctypes.windll.user32.MessageBoxW(None, text, "Playhall", _ERROR_ICON | _WINDOWS_IN_FRONT)
     else:
@@ -34,17 +37,34 @@ def show_message_box(text: str) -> None:
             if has_display() and sdl().SDL_ShowSimpleMessageBox(
                 _ERROR_ICON, b"Playhall", lines, None
             ):
-                _show_plain_window(text)
+                _show_plain_window(text, language.translate(gettext("Press Enter to close this.")))
 
 
-def _show_plain_window(text: str) -> None:
+def _language() -> Language:
+    """Return the player's language, or English if the failure is such that it cannot be found."""
+    try:
+        from playhall_client.i18n import languages
+        from playhall_client.profile.preferences import Preferences
+
+        return languages.load(languages.choose(Preferences.load()[0].language, _system_languages))
+    except Exception:  # The box must appear even if one of these modules is what has failed.
+        return ENGLISH
+
+
+def _system_languages() -> list[str]:
+    from playhall_client.gl.window import system_languages
+
+    return system_languages()
+
+
+def _show_plain_window(text: str, how_to_close: str) -> None:
     """Show the text without OpenGL. SDL's box needs X11's old fonts or zenity, which many lack."""
     import pygame
 
     os.environ["SDL_FRAMEBUFFER_ACCELERATION"] = "0"
     pygame.font.init()
     font = pygame.Font(FONTS / "Inter-Regular.ttf", _TEXT_SIZE)
-    words = font.render(f"{text}\n\nPress Enter to close this.", True, "black", None, _TEXT_WIDTH)
+    words = font.render(f"{text}\n\n{how_to_close}", True, "black", None, _TEXT_WIDTH)
     box = pygame.Window("Playhall", words.get_rect().inflate(2 * _MARGIN, 2 * _MARGIN).size)
     try:
         while True:

@@ -9,6 +9,7 @@ from OpenGL.raw.GL.VERSION.GL_2_0 import glUniformMatrix4fv  # PyOpenGL's wrappe
 from pyglm import glm
 
 from playhall.errors import PlayhallError
+from playhall.i18n import gettext
 
 SHADERS = Path(__file__).parent / "shaders"
 
@@ -79,4 +80,7 @@ class Program:
 
 def _shader_error(files: list[Path], log: Any) -> PlayhallError:
     reason = " ".join(bytes(log).decode(errors="replace").split())
-    return PlayhallError("bad_shader", f"The graphics driver rejected {files[-1].name}: {reason}")
+    text = gettext(
+        "The graphics driver rejected {file}: {reason}", file=files[-1].name, reason=reason
+    )
+    return PlayhallError("bad_shader", text)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pygame
 
 from playhall.errors import PlayhallError
+from playhall.i18n import gettext
 from playhall_client import assets
 
 Size = tuple[int, int]
@@ -168,8 +169,11 @@ def _open(size: Size | None, usable: pygame.Rect | None) -> pygame.Window:
 def no_opengl(cause: Exception) -> PlayhallError:
     return PlayhallError(
         "no_opengl",
-        f"The window needs OpenGL 3.3, which is not available here ({cause}). Update the graphics "
-        "driver; on Debian or Ubuntu, install libgl1 libegl1 libgl1-mesa-dri.",
+        gettext(
+            "The window needs OpenGL 3.3, which is not available here ({reason}). Update the "
+            "graphics driver; on Debian or Ubuntu, install libgl1 libegl1 libgl1-mesa-dri.",
+            reason=str(cause),
+        ),
     )
 
 

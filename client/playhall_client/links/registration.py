@@ -3,6 +3,7 @@
 import sys
 
 from playhall.errors import PlayhallError
+from playhall.i18n import gettext
 from playhall.processes import window_command
 
 if sys.platform == "win32":
@@ -26,7 +27,8 @@ def turn(*, on: bool) -> None:
     """Register this copy, or remove what any copy has registered. Raise `PlayhallError` if not."""
     if not SUPPORTED:
         raise PlayhallError(
-            "no_links", "On macOS, paste an invite into Join a server, or drop it on the window."
+            "no_links",
+            gettext("On macOS, paste an invite into Join a server, or drop it on the window."),
         )
     try:
         system.unregister()
@@ -37,8 +39,13 @@ def turn(*, on: bool) -> None:
                 system.unregister()
                 raise
     except OSError as error:
-        what = error.filename or "which program opens links"
-        raise PlayhallError("cannot_save", f"Cannot change {what}: {error.strerror}.") from None
+        reason = error.strerror
+        message = (
+            gettext("Cannot change {file}: {reason}.", file=error.filename, reason=reason)
+            if error.filename
+            else gettext("Cannot change which program opens links: {reason}.", reason=reason)
+        )
+        raise PlayhallError("cannot_save", message) from None
 
 
 def _command() -> list[str]:

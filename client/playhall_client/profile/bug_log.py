@@ -15,7 +15,9 @@ from pathlib import Path
 from urllib.parse import quote, quote_plus
 
 from playhall.files import home, write_private
+from playhall.i18n import gettext
 from playhall.version import __version__
+from playhall_client.i18n.formats import joined
 
 MAX_FILES = 10
 MAX_BYTES = 64_000
@@ -73,7 +75,14 @@ class BugLog:
 
 def where(file: Path | None) -> str:
     """Return a sentence that tells the player where a bug's log is."""
-    return f"The details are in {file}" if file else f"No log could be written in {home()}."
+    if file:
+        return gettext("The details are in {file}", file=str(file))
+    return gettext("No log could be written in {folder}.", folder=str(home()))
+
+
+def must_close(file: Path | None) -> str:
+    """Return what the player is told of a bug that ends the program, given the bug's log."""
+    return joined(" ", [gettext("Playhall met a bug, and has to close."), where(file)])
 
 
 def _hide(text: str, secrets: Iterable[str]) -> str:

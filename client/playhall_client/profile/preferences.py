@@ -14,8 +14,10 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from playhall.errors import Invalid, PlayhallError, explain
 from playhall.files import home, write_private
+from playhall.i18n import gettext
 from playhall.protocol.limits import DEFAULT_PORT
 from playhall.text import clean_name
+from playhall_client.i18n.formats import joined
 
 RECENT_SERVERS = 5
 DEFAULT_NAME = "Player"
@@ -69,11 +71,21 @@ class Preferences(BaseModel):
         except FileNotFoundError:
             return cls(), None
         except OSError as error:
-            return cls(), f"Cannot read {_path()}: {error.strerror}. The defaults apply."
+            return cls(), gettext(
+                "Cannot read {file}: {reason}. The defaults apply.",
+                file=str(_path()),
+                reason=error.strerror,
+            )
         except (ValueError, RecursionError) as error:
-            return cls(), _back_up_faulty_file(f"it is not JSON ({error}).")
+            fault = gettext(
+                "{file} has a fault: it is not JSON ({reason}).",
+                file=str(_path()),
+                reason=str(error),
+            )
+            return cls(), _back_up_faulty_file(fault)
         if not isinstance(saved, dict):
-            return cls(), _back_up_faulty_file("it must hold a JSON object.")
+            fault = gettext("{file} has a fault: it must hold a JSON object.", file=str(_path()))
+            return cls(), _back_up_faulty_file(fault)
         return cls._salvage(
             {k.lower() if k.lower() in cls.model_fields else k: v for k, v in saved.items()}
         )
@@ -90,7 +102,12 @@ class Preferences(BaseModel):
             write_private(_path(), json.dumps(saved, indent=2).encode() + b"\n")
         except OSError as error:
             raise PlayhallError(
-                "cannot_save", f"Your settings cannot be saved in {home()}: {error.strerror}."
+                "cannot_save",
+                gettext(
+                    "Your settings cannot be saved in {folder}: {reason}.",
+                    folder=str(home()),
+                    reason=error.strerror,
+                ),
             ) from None
 
     def with_server(self, server: str) -> list[str]:
@@ -105,16 +122,20 @@ class Preferences(BaseModel):
         except ValidationError as error:
             wrong = {each["loc"][0] for each in error.errors()}
             valid = {field: value for field, value in saved.items() if field not in wrong}
-            return cls.model_validate(valid), _back_up_faulty_file(explain(error))
+            fault = gettext(
+                "{file} has a fault: {reason}", file=str(_path()), reason=explain(error)
+            )
+            return cls.model_validate(valid), _back_up_faulty_file(fault)
 
 
 def _path() -> Path:
     return home() / "settings.json"
 
 
-def _back_up_faulty_file(reason: str) -> str:
+def _back_up_faulty_file(fault: str) -> str:
     """Keep a copy of the faulty file, and return the message for the player."""
     copy = _path().with_name("settings.faulty.json")
     with contextlib.suppress(OSError):
         shutil.copyfile(_path(), copy)
-    return f"{_path()} has a fault: {reason} The default applies, and {copy.name} keeps a copy."
+    kept = gettext("The default applies, and {file} keeps a copy.", file=copy.name)
+    return joined(" ", [fault, kept])
