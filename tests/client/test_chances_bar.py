@@ -60,7 +60,8 @@ def watching(window, serve, guests):
 
 
 def figures(driver):
-    return [text for text, _, _ in driver.page.texts if text.endswith("%")]
+    """Return the percentages on screen. In Mini Kale's Turkish, the sign comes first."""
+    return [text for text, _, _ in driver.page.texts if "%" in (text[0], text[-1])]
 
 
 def settles_on(driver, *expected):

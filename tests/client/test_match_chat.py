@@ -74,6 +74,7 @@ def test_a_line_that_the_log_shows_is_repeated_only_over_the_result(match, guest
 
 def test_a_muted_player_s_line_is_not_shown(match, guests):
     driver, room = match("kale")
+    driver.click("language:en")
     driver.app.context.muted.add(room.info.owner)
     guests.run(room.chat, "Hello")
     driver.press("F5")
@@ -83,6 +84,7 @@ def test_a_muted_player_s_line_is_not_shown(match, guests):
 
 def test_a_phrase_is_an_ordinary_line_by_key_and_by_pointer(match):
     driver, _ = match("kale", (420, 800))
+    driver.click("language:en")
     driver.press("F7")
     driver.click("phrases")
     driver.sees("F6    Well played!")

@@ -61,7 +61,7 @@ def test_an_offer_is_declined_and_then_accepted(finished, guests, game, language
     driver, room = finished(game, (420, 800), "{0} %s")
     driver.app.context.memorise("kale", language=language)
     offer(driver, guests, room)
-    driver.sees(words)
+    driver.until(lambda: driver.page.shows(words))
     assert layout_faults(driver.page, driver.app.ui.window) == []
     driver.click("rematch:decline")
     driver.until(lambda: not driver.table.info.rematch)
