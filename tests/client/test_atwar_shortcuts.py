@@ -267,7 +267,7 @@ def test_clicking_what_the_guide_points_at_plays_a_whole_turn(window, seed, size
             break
         if size in (WIDE, PORTRAIT):  # In the smallest window, a label floats over other tiles.
             assert layout_faults(driver.page, driver.app.ui.window) == []
-        driver.click(driver.scene.instruction().target.centre)
+        driver.click(driver.until(lambda: driver.scene.instruction().target).centre)
     assert driver.page.says("That was a whole turn")
     assert any("attacked" in line for line in logged(driver, "event"))
     assert logged(driver, "warning") == []

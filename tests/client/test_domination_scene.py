@@ -86,7 +86,7 @@ def test_a_long_name_leaves_room_for_its_turn_and_a_slow_answer_is_explained(win
     driver = offline(window, "domination", ["me", "me"], (420, 800))
     driver.table.cast = Cast(["W" * 24] * 2)
     driver.step()
-    assert driver.page.says("… turn")
+    assert driver.page.says("…’s turn")
     monkeypatch.setattr(driver.table, "act", lambda *_: None)
     driver.press("e")
     driver.sees("Your order is on its way")

@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from playhall_client.games.atwar.strings import HELP, advise, describe, narrate
-from playhall_client.look import Look
+from playhall_client.look import Look, gettext
 
 LOOK = Look(
-    blurb="Reinforce your borders, roll for the next territory, and take all 17 to win the world.",
+    blurb=gettext(
+        "Reinforce your borders, roll for the next territory, and take all 17 to win the world."
+    ),
     scene="playhall_client.games.atwar.scene:AtWarScene",
     narrate=narrate,
     advise=advise,

@@ -7,10 +7,13 @@ from math import cos
 from playhall.game import Data
 from playhall_client.games.atwar.choices import Choice
 from playhall_client.kit import CENTRE, Point, Rect, Ui, clamp, theme
+from playhall_client.look import gettext, pgettext
 
 _COLOUR, _EDGE = theme.ACCENT.lighter(0.35), theme.NIGHT
 """Every mark has a dark edge, so that it stands out on land of any colour."""
 _BADGE_HEIGHT = 19
+_TAKE = pgettext("territory", "Take")
+_ORDINALS = {1: gettext("1st"), 2: gettext("2nd"), 3: gettext("3rd")}
 
 
 def draw_better(
@@ -28,7 +31,7 @@ def draw_better(
             gains = ((code, count) for code, count in choice.moved.items() if count > 0)
             badges |= {code: f"+{count + choice.placed.get(code, 0)}" for code, count in gains}
         for order, (_, target) in enumerate(choice.attacks):
-            badges[target] = _ordinal(order + 1) if len(choice.attacks) > 1 else "Take"
+            badges[target] = _ordinal(order + 1) if len(choice.attacks) > 1 else _TAKE
         for code in badges:
             ui.paint.circle(positions[code], radius, _EDGE, 5)
             ui.paint.circle(positions[code], radius, _COLOUR, 2.5)
@@ -38,7 +41,7 @@ def draw_better(
             _draw_badge(ui, _badge_centre(positions[code], radius, others), text)
         if choice.ends_turn and not badges:
             centre = sum(complex(*at) for at in positions.values()) / len(positions)
-            _draw_badge(ui, _point(centre), "Better: end the turn")
+            _draw_badge(ui, _point(centre), gettext("Better: end the turn"))
 
 
 def _draw_arrow(ui: Ui, source: Point, target: Point, radius: float, *, solid: bool) -> None:
@@ -77,7 +80,7 @@ def _draw_badge(ui: Ui, centre: Point, text: str) -> None:
 
 
 def _ordinal(number: int) -> str:
-    return f"{number}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(number, 'th') }"
+    return _ORDINALS.get(number) or gettext("{number}th", number=number)
 
 
 def _point(at: complex) -> Point:

@@ -4,6 +4,7 @@ from functools import partial
 
 from playhall.games.atwar.model import State
 from playhall.games.atwar.world import CONTINENTS
+from playhall_client.games.atwar.names import BONUSES
 from playhall_client.kit import CENTRE, Painter, Rect, Table, Ui, theme
 
 _DOT_SPACING = 12
@@ -25,9 +26,7 @@ def _draw_cells(
         if hovered in continent.territories:
             paint.fill(cell, theme.WASH, 8)
         ink = colours[owners[0]].lighter(0.3) if len(set(owners)) == 1 else theme.MUTED
-        paint.text(
-            cell.cut_top(23), f"{continent.name} +{continent.bonus}", theme.CAPTION, ink, CENTRE
-        )
+        paint.text(cell.cut_top(23), BONUSES[continent], theme.CAPTION, ink, CENTRE)
         x, y = cell.at(0.5, 0.35)
         for n, (code, owner) in enumerate(zip(continent.territories, owners, strict=True)):
             centre = (x + _DOT_SPACING * (n - (len(owners) - 1) / 2), y)

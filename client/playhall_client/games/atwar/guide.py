@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from playhall.games.atwar.combat import conquest_chance
 from playhall.games.atwar.model import State
-from playhall.games.atwar.world import NEIGHBOURS, TERRITORIES
+from playhall.games.atwar.world import NEIGHBOURS
+from playhall_client.games.atwar.names import NAMES
 from playhall_client.games.atwar.orders.clicks import Orders
 from playhall_client.games.atwar.orders.shortcuts import (
     click_phase,
@@ -12,7 +13,7 @@ from playhall_client.games.atwar.orders.shortcuts import (
     paths,
     spare_armies,
 )
-from playhall_client.games.atwar.strings import troops
+from playhall_client.look import gettext, ngettext, percent
 
 FIGHTS = 2
 """The guide moves on after this many fights."""
@@ -33,25 +34,37 @@ def next_advice(orders: Orders) -> Advice:
 
 def _reinforce(orders: Orders, state: State) -> Advice:
     code, _ = _fights(state)[0]
-    if not state.actions:
-        text = f"You have {troops(state.troops)} to place. Click {_name(code)} to put one there."
-        return Advice(text if orders.size != "all" else _place_all(code), f"tile:{code}")
-    if orders.size != "all":
-        text = "Holding a territory places more. Or choose All, and one click does the whole job."
+    if orders.size == "all":
+        text = gettext(
+            "Click {territory} to place your troops there. It has a weak enemy beside it."
+        )
+        return _at(code, text)
+    if state.actions:
+        text = gettext(
+            "Holding a territory places more. Or choose All, and one click does the whole job."
+        )
         return Advice(text, "size:all")
-    return Advice(_place_all(code), f"tile:{code}")
+    text = ngettext(
+        "You have {count} troop to place. Click {territory} to put one there.",
+        "You have {count} troops to place. Click {territory} to put one there.",
+        state.troops,
+        territory=NAMES[code],
+    )
+    return Advice(text, f"tile:{code}")
 
 
-def _place_all(code: str) -> str:
-    return f"Click {_name(code)} to place your troops there. It has a weak enemy beside it."
+def _at(code: str, text: str) -> Advice:
+    """Return advice that highlights a territory, whose name fills the text's `{territory}`."""
+    return Advice(text.format(territory=NAMES[code]), f"tile:{code}")
 
 
 def _attack(orders: Orders, state: State) -> Advice:
     if orders.assault:
-        return Advice("The highest dice meet, and the defender wins ties. You can stop.", "stop")
+        text = gettext("The highest dice meet, and the defender wins ties. You can stop.")
+        return Advice(text, "stop")
     if orders.conquest:
-        text = f"{_name(orders.conquest[1])} is yours! Follow up, to bring more armies into it."
-        return Advice(text, "follow_up")
+        text = gettext("{territory} is yours! Follow up, to bring more armies into it.")
+        return Advice(text.format(territory=NAMES[orders.conquest[1]]), "follow_up")
     fights = [
         fight
         for fight in _fights(state)
@@ -59,30 +72,35 @@ def _attack(orders: Orders, state: State) -> Advice:
         and may_roll(state, *fight, orders.floor)
         and (len(state.fights) < FIGHTS or fight == state.fights[-1])
     ]
+    if not fights and state.fights:
+        return Advice(gettext("That is enough fighting. Now click Move, to regroup."), "phase:move")
     if not fights:
-        text = "That is enough fighting." if state.fights else "No attack looks good."
-        return Advice(f"{text} Now click Move, to regroup.", "phase:move")
+        return Advice(gettext("No attack looks good. Now click Move, to regroup."), "phase:move")
     source, target = next((fight for fight in fights if fight[0] == orders.source), fights[0])
     if source != orders.source:
-        return Advice(f"Click {_name(source)} to attack from it.", f"tile:{source}")
+        return _at(source, gettext("Click {territory} to attack from it."))
     chance = conquest_chance(state.tiles[source].armies, state.tiles[target].armies)
-    how = "roll until it falls" if orders.size == "all" else "roll the dice"
-    text = f"Click {_name(target)} to {how}. Your chance of taking it is {chance:.1%}."
-    return Advice(text, f"tile:{target}")
+    text = (
+        gettext("Click {territory} to roll until it falls. Your chance of taking it is {chance}.")
+        if orders.size == "all"
+        else gettext("Click {territory} to roll the dice. Your chance of taking it is {chance}.")
+    )
+    return Advice(text.format(territory=NAMES[target], chance=percent(chance, 1)), f"tile:{target}")
 
 
 def _move(orders: Orders, state: State) -> Advice:
     marches = [] if orders.moved else _marches(state)
     if not marches:
-        return Advice("Press End Turn. Whole continents bring more troops next time.", "end_turn")
+        text = gettext("Press End Turn. Whole continents bring more troops next time.")
+        return Advice(text, "end_turn")
     source, target = next((each for each in marches if each[0] == orders.source), marches[0])
     if orders.source and orders.source != source:
-        return Advice(f"Click {_name(orders.source)} to let it go.", f"tile:{orders.source}")
+        return _at(orders.source, gettext("Click {territory} to let it go."))
     if orders.size != "all":
-        return Advice("Choose March, which crosses any of your own land.", "size:all")
+        return Advice(gettext("Choose March, which crosses any of your own land."), "size:all")
     if not orders.source:
-        return Advice(f"{_name(source)} has armies to spare. Click it.", f"tile:{source}")
-    return Advice(f"Click {_name(target)} to march them to where enemies are.", f"tile:{target}")
+        return _at(source, gettext("{territory} has armies to spare. Click it."))
+    return _at(target, gettext("Click {territory} to march them to where enemies are."))
 
 
 def _fights(state: State) -> list[tuple[str, str]]:
@@ -112,7 +130,3 @@ def _marches(state: State) -> list[tuple[str, str]]:
 
 def _enemies(state: State, code: str) -> list[str]:
     return [other for other in NEIGHBOURS[code] if state.tiles[other].owner != state.seat]
-
-
-def _name(code: str) -> str:
-    return TERRITORIES[code].name

@@ -6,8 +6,9 @@ from itertools import combinations
 
 from pyglm import glm
 
+from playhall.games.atwar.checks import PHASE_NAMES
 from playhall.games.atwar.model import State
-from playhall.games.atwar.world import BORDERS, TERRITORIES
+from playhall.games.atwar.world import BORDERS
 from playhall_client.games.atwar.board import (
     CONNECTOR,
     CONNECTOR_HEIGHT,
@@ -17,6 +18,8 @@ from playhall_client.games.atwar.board import (
     Board,
     Highlights,
 )
+from playhall_client.games.atwar.names import NAMES
+from playhall_client.games.atwar.text_layout import name_in_lines
 from playhall_client.kit import (
     BLACK,
     CENTRE,
@@ -31,6 +34,7 @@ from playhall_client.kit import (
     separate_rects,
     theme,
 )
+from playhall_client.look import gettext
 
 MIN_FLOATING_SIZE = (860, 420)
 """The smallest width and height at which labels can float over their tiles."""
@@ -39,8 +43,8 @@ ROWS_HEIGHT = 2 * ROW + 3
 """The height of the two rows of labels above the map, and of the two below it."""
 
 _NAME, _DETAIL = theme.CAPTION, theme.TINY
-_ROW_NAME, _ROW_DETAIL = theme.Style(12, "SemiBold"), theme.Style(12)
-_BADGE, _BADGE_SIZE = theme.Style(12, "Bold"), (56, 15)
+_ROW_DETAIL = theme.Style(12)
+_BADGE, _BADGE_WIDTH, _BADGE_HEIGHT = theme.Style(12, "Bold"), 56, 15
 _BADGE_OFFSETS = ((0, -19), (0, 19), (44, 0), (-44, 0))
 _FLOATING_HEIGHT = 34
 _LEAST_MAP_HEIGHT = 96
@@ -100,6 +104,7 @@ class Labels:
             active,
             self._table.cast,
             ui.paint.density,
+            ui.paint.language,
         )
         if layout_inputs != self._arranged_for:
             self._arranged_for = layout_inputs
@@ -136,17 +141,21 @@ class Labels:
             and highlights.source in self._rects
             and highlights.phase != "reinforce"
         ):
-            badge = self._badge_rect(highlights.source, focus, positions)
+            text = PHASE_NAMES[highlights.phase].upper()
+            width = max(_BADGE_WIDTH, ui.paint.width(text, _BADGE) + 10)
+            badge = self._badge_rect(highlights.source, width, focus, positions)
             ui.paint.fill(badge, highlights.accent, 8)
-            ui.paint.text(badge, highlights.phase.upper(), _BADGE, theme.NIGHT, CENTRE)
+            ui.paint.text(badge, text, _BADGE, theme.NIGHT, CENTRE)
         return chosen
 
-    def _badge_rect(self, source: str, focus: Rect, positions: Mapping[str, Point]) -> Rect:
+    def _badge_rect(
+        self, source: str, width: float, focus: Rect, positions: Mapping[str, Point]
+    ) -> Rect:
         """Return a place over the source's floating label, or else a clear one beside its tile."""
         if not (self._in_rows and _has_room_for_rows(focus)):
-            return Rect.around(self._rects[source].at(0.5, -0.18), *_BADGE_SIZE)
+            return Rect.around(self._rects[source].at(0.5, -0.18), width, _BADGE_HEIGHT)
         taken = [*self._rects.values(), *(Rect.around(at, 16, 14) for at in positions.values())]
-        on_tile = Rect.around(positions[source], *_BADGE_SIZE)
+        on_tile = Rect.around(positions[source], width, _BADGE_HEIGHT)
         places = [on_tile.moved(*offset).kept_in(focus) for offset in _BADGE_OFFSETS]
         return min(places, key=lambda place: sum(map(place.overlaps, taken)))
 
@@ -179,8 +188,8 @@ class Labels:
             label = Rect.around((x, far_edge - ROW / 2), 80, ROW)
             return label if label.y >= focus.y else label.moved(0, ROW + 2 * (y - far_edge))
         owner = min(paint.width(self._owner_name(code, state), _DETAIL), _LONGEST_OWNER)
-        detail = paint.width(f"Armies: {state.tiles[code].armies}", _DETAIL) + 15 + owner
-        width = max(paint.width(TERRITORIES[code].name, _NAME), detail) + 14
+        detail = paint.width(_armies(state, code), _DETAIL) + 15 + owner
+        width = max(paint.width(NAMES[code], _NAME), detail) + 14
         x, _ = lens.project(top + glm.vec3(_ASIDE.get(code, 0) * WIDTH, 0, 0))
         return Rect.around(
             (x, min(far_edge + 6, y - 11) - _FLOATING_HEIGHT / 2), width, _FLOATING_HEIGHT
@@ -243,12 +252,12 @@ class Labels:
         for segment in self._crossings[code]:
             paint.line(segment, CONNECTOR.faded(0.75), 2)
         paint.outline(rect, edge, 8, 1 if edge.a < 1 else 1.5)
-        armies, name = f"Armies: {tile.armies}", TERRITORIES[code].name
+        armies, name = _armies(state, code), NAMES[code]
         if self._in_rows:
-            lines = [name] if paint.width(name, _ROW_NAME) <= rect.w - 6 else _split_in_two(name)
-            column = rect.inset(2, 0).centred(h=12 * (len(lines) + 2))
+            lines, style = name_in_lines(paint, name, rect.w - 4)
+            column = rect.inset(2, 0).centred(h=style.size * len(lines) + 2 * _ROW_DETAIL.size)
             for line in lines:
-                paint.text(column.cut_top(12), line, _ROW_NAME, align=CENTRE)
+                paint.text(column.cut_top(style.size), line, style, align=CENTRE)
             paint.text(column.cut_top(12), armies, _ROW_DETAIL, align=CENTRE)
             width = paint.width(self._owner_name(code, state), _ROW_DETAIL) + 11
             self._draw_owner(ui, column.centred(width), code, state, _ROW_DETAIL)
@@ -336,8 +345,5 @@ def _in_rows(positions: Mapping[str, Point], focus: Rect) -> dict[str, Rect]:
     return rects
 
 
-def _split_in_two(name: str) -> list[str]:
-    """Split a name into two lines, at the space that makes the longer line shortest."""
-    words = name.split()
-    ways = ([" ".join(words[:n]), " ".join(words[n:])] for n in range(1, len(words)))
-    return min(ways, key=lambda lines: max(map(len, lines)), default=[name])
+def _armies(state: State, code: str) -> str:
+    return gettext("Armies: {count}", count=state.tiles[code].armies)

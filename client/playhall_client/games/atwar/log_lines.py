@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from playhall.games.atwar.model import Marched, Reinforced, Rolled
-from playhall.games.atwar.world import TERRITORIES
-from playhall_client.look import Cast, Line
+from playhall_client.games.atwar.names import NAMES
+from playhall_client.look import Cast, Line, gettext, joined, listed, ngettext
 
 SmallStep = Reinforced | Rolled | Marched
 
@@ -56,44 +56,86 @@ def army_changes(events: Sequence[SmallStep]) -> dict[str, int]:
     return {code: change for code, change in changes.items() if change}
 
 
-def armies(count: int) -> str:
-    return "1 army" if count == 1 else f"{count} armies"
+def places(codes: Sequence[str]) -> str:
+    """Return the names of a few territories, or else their number."""
+    if len(codes) > LISTED_PLACES:
+        return ngettext("{count} territory", "{count} territories", len(codes))
+    return listed(NAMES[code] for code in codes)
 
 
 def _describe(events: Sequence[SmallStep], cast: Cast) -> str:
-    name, changes = cast.name(events[0]["seat"]), army_changes(events)
+    seat, changes = events[0]["seat"], army_changes(events)
     if rolls := [event for event in events if event["type"] == "rolled"]:
         return _describe_fight(rolls, changes, cast)
     if events[0]["type"] == "reinforced":
-        counts = (_name(code) + (f" ×{n}" if n > 1 else "") for code, n in changes.items())
-        return f"{name} reinforced {', '.join(counts)}"
+        return _describe_placements(seat, changes, cast)
+    return _describe_moves(seat, changes, cast)
+
+
+def _describe_placements(seat: int, changes: Mapping[str, int], cast: Cast) -> str:
+    counts = (joined(" ", (NAMES[code], f"×{n}" if n > 1 else "")) for code, n in changes.items())
+    where = joined(", ", counts)
+    if seat == cast.you:
+        return gettext("You reinforced {places}", places=where)
+    return gettext("{name} reinforced {places}", name=cast.name(seat), places=where)
+
+
+def _describe_moves(seat: int, changes: Mapping[str, int], cast: Cast) -> str:
     if not changes:
-        return f"{name} moved armies there and back"
-    sources = [code for code, change in changes.items() if change < 0]
+        if seat == cast.you:
+            return gettext("You moved armies there and back")
+        return gettext("{name} moved armies there and back", name=cast.name(seat))
     gains = {code: change for code, change in changes.items() if change > 0}
-    route = f"from {places(sources)} to {places(list(gains))}"
-    return f"{name} moved {armies(sum(gains.values()))} {route}"
+    sources, targets = places([code for code in changes if code not in gains]), places(list(gains))
+    if seat == cast.you:
+        return ngettext(
+            "You moved {count} army from {sources} to {targets}",
+            "You moved {count} armies from {sources} to {targets}",
+            sum(gains.values()),
+            sources=sources,
+            targets=targets,
+        )
+    return ngettext(
+        "{name} moved {count} army from {sources} to {targets}",
+        "{name} moved {count} armies from {sources} to {targets}",
+        sum(gains.values()),
+        name=cast.name(seat),
+        sources=sources,
+        targets=targets,
+    )
 
 
 def _describe_fight(rolls: Sequence[Rolled], changes: Mapping[str, int], cast: Cast) -> str:
     source, target = rolls[0]["source"], rolls[0]["target"]
-    dice = ", ".join(
-        " against ".join("-".join(map(str, side)) for side in (roll["attack"], roll["defence"]))
-        for roll in rolls[-LISTED_ROLLS:]
-    )
-    times = f" {len(rolls)} times" if len(rolls) > 1 else ""
-    ending = ", ending" if len(rolls) > LISTED_ROLLS else ""
+    dice = joined(", ", map(_describe_dice, rolls[-LISTED_ROLLS:]))
+    parts = {"source": NAMES[source], "target": NAMES[target], "dice": dice}
+    if len(rolls) > LISTED_ROLLS:
+        fight = ngettext(
+            "{source} attacked {target} {count} time, ending: {dice}.",
+            "{source} attacked {target} {count} times, ending: {dice}.",
+            len(rolls),
+            **parts,
+        )
+    elif len(rolls) > 1:
+        fight = ngettext(
+            "{source} attacked {target} {count} time: {dice}.",
+            "{source} attacked {target} {count} times: {dice}.",
+            len(rolls),
+            **parts,
+        )
+    else:
+        fight = gettext("{source} attacked {target}: {dice}.", **parts)
     sides = ((rolls[0]["seat"], source), (rolls[0]["defender"], target))
-    losses = (f"{cast.name(seat)} lost {-changes[at]}." for seat, at in sides if at in changes)
-    return f"{_name(source)} attacked {_name(target)}{times}{ending}: {dice}. {' '.join(losses)}"
+    losses = (_describe_loss(seat, -changes[at], cast) for seat, at in sides if at in changes)
+    return joined(" ", (fight, *losses))
 
 
-def places(codes: Sequence[str]) -> str:
-    if len(codes) > LISTED_PLACES:
-        return f"{len(codes)} territories"
-    *first, last = map(_name, codes)
-    return f"{', '.join(first)} and {last}" if first else last
+def _describe_dice(roll: Rolled) -> str:
+    attack, defence = ("-".join(map(str, side)) for side in (roll["attack"], roll["defence"]))
+    return gettext("{attack} against {defence}", attack=attack, defence=defence)
 
 
-def _name(code: str) -> str:
-    return TERRITORIES[code].name
+def _describe_loss(seat: int, armies: int, cast: Cast) -> str:
+    if seat == cast.you:
+        return gettext("You lost {armies}.", armies=armies)
+    return gettext("{name} lost {armies}.", name=cast.name(seat), armies=armies)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from playhall.games.atwar import combat
+from playhall.games.atwar.checks import PHASE_NAMES
 from playhall.games.atwar.model import State
 from playhall_client.games.atwar.board import ATTACK, WIDTH, Board
 from playhall_client.games.atwar.runs import Run
@@ -28,20 +29,33 @@ from playhall_client.kit import (
     seat_link,
     theme,
 )
+from playhall_client.look import gettext, joined, ngettext, percent, pgettext
 
-HELP_SIZE = (352, 106)
+HELP_HEIGHT = 106
 PLAYERS_HEIGHT = 50
 STRIP_SIZE = (420, 50)
 """The size of the strip that shows the dice, and of the one that shows the odds."""
 
 _HELP = (
-    ("Reinforce", "click or hold your territories to add armies"),
-    ("Attack", "click yours, then a neighbouring enemy"),
-    ("Move", "click yours, then a friend; Shift moves 3"),
+    (PHASE_NAMES["reinforce"], gettext("click or hold your territories to add armies")),
+    (PHASE_NAMES["attack"], gettext("click yours, then a neighbouring enemy")),
+    (PHASE_NAMES["move"], gettext("click yours, then a friend; Shift moves 3")),
 )
+_CAMERA_HELP = (("rotate-3d", gettext("Drag to rotate")), ("zoom-in", gettext("Wheel to zoom")))
+_LEAST_HELP_WIDTH, _HELP_PADDING = 352, 14
 _ARROWHEAD = (-0.22 - 0.48j, 0.32, -0.22 + 0.48j)
 _SOLID = theme.NAVY.faded(0.97)
 _conquest_chance = lru_cache(64)(combat.conquest_chance)
+
+
+def help_width(paint: Painter) -> float:
+    """Return the width that the help needs in the window's language."""
+    longest = max(paint.width(text, theme.SMALL) for _, text in _HELP)
+    return max(_LEAST_HELP_WIDTH, _phase_width(paint) + longest + 2 * _HELP_PADDING)
+
+
+def _phase_width(paint: Painter) -> float:
+    return max(paint.width(phase, theme.SMALL_STRONG) for phase, _ in _HELP) + 10
 
 
 def draw_help(ui: Ui, rect: Rect) -> None:
@@ -52,10 +66,10 @@ def draw_help(ui: Ui, rect: Rect) -> None:
 def _draw_help_text(paint: Painter, inside: Rect) -> None:
     for phase, text in _HELP:
         row = inside.cut_top(20)
-        paint.text(row.cut_left(72), phase, theme.SMALL_STRONG)
+        paint.text(row.cut_left(_phase_width(paint)), phase, theme.SMALL_STRONG)
         paint.text(row, text, theme.SMALL, theme.MUTED)
     row = inside.cut_bottom(18)
-    for icon, text in (("rotate-3d", "Drag to rotate"), ("zoom-in", "Wheel to zoom")):
+    for icon, text in _CAMERA_HELP:
         paint.icon(row.cut_left(14, 6).centre, icon, 14, theme.ACCENT)
         row.cut_left(paint.text(row, text, theme.SMALL, theme.MUTED), 18)
 
@@ -74,11 +88,14 @@ def draw_players(ui: Ui, row: Rect, table: Table, state: State) -> None:
 def _draw_player(paint: Painter, cell: Rect, table: Table, state: State, seat: int) -> Rect:
     """Draw a player's card, and return where their name is."""
     inside, playing = cell.inset(13, 7), seat in state.contenders()
-    holding = f"{len(state.owned(seat))} owned · {state.armies(seat)} armies"
+    owned = gettext("{territories} owned", territories=len(state.owned(seat)))
+    holding: str = joined(
+        " · ", (owned, ngettext("{count} army", "{count} armies", state.armies(seat)))
+    )
     if paint.width(holding, theme.TINY) > inside.w - 20:
-        holding = holding.partition(" ·")[0]
+        holding = owned
     if not playing:
-        holding = "Resigned" if seat in state.resigned else "Out"
+        holding = gettext("Resigned") if seat in state.resigned else pgettext("player", "Out")
     with paint.faded(1 if playing else 0.45):
         paint.mark(inside.cut_left(12, 8).centre, 6, table.colour(seat), seat)
         name, seats = inside.cut_top(19), table.info.seats
@@ -122,20 +139,21 @@ def draw_odds(ui: Ui, rect: Rect, attackers: int, defenders: int) -> None:
     """Draw the chance of each outcome of the next roll, and of conquering the target in the end."""
     paint, outcomes = ui.paint, []
     for lost, chance in combat.roll_odds(*combat.dice_counts(attackers, defenders)).items():
-        outcome, colour = "Each loses 1", theme.GOLD
+        outcome, colour = gettext("Each loses 1"), theme.GOLD
         if not lost.attacker:
-            outcome, colour = f"They lose {lost.defender}", theme.ACCENT
+            outcome, colour = gettext("They lose {armies}", armies=lost.defender), theme.ACCENT
         elif not lost.defender:
-            outcome, colour = f"You lose {lost.attacker}", theme.RED
+            outcome, colour = gettext("You lose {armies}", armies=lost.attacker), theme.RED
         outcomes.append((outcome, float(chance), colour))
-    outcomes.append(("Conquest, rolling on", _conquest_chance(attackers, defenders), theme.INK))
+    in_the_end = _conquest_chance(attackers, defenders)
+    outcomes.append((gettext("Conquest, rolling on"), in_the_end, theme.INK))
     paint.glass(rect, 12, _SOLID)
     row = rect.inset(8, 0).centred(h=36)
     last = row.cut_right(126)
     paint.line([last.at(0, 0.1), last.at(0, 0.9)], theme.EDGE)
     cells = [*row.columns(len(outcomes) - 1), last]
     for cell, (outcome, share, colour) in zip(cells, outcomes, strict=True):
-        paint.text(cell.cut_top(21), f"{share:.1%}", theme.HEADING, colour, CENTRE)
+        paint.text(cell.cut_top(21), percent(share, 1), theme.HEADING, colour, CENTRE)
         paint.text(cell, outcome, theme.TINY, theme.MUTED, CENTRE)
 
 

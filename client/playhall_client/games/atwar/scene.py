@@ -42,6 +42,7 @@ from playhall_client.kit import (
     map_atmosphere,
     theme,
 )
+from playhall_client.look import gettext
 
 SIDEBAR_SHARE = 0.2
 NARROWEST_SIDEBAR = 256
@@ -150,7 +151,8 @@ class AtWarScene(MapScene):
         area = area.inset(theme.MARGIN)
         width = max(NARROWEST_SIDEBAR, ui.window.w * SIDEBAR_SHARE)
         self._sidebar.draw_beside(ui, area, width, state)
-        (help_width, help_height), (width, height) = overlays.HELP_SIZE, overlays.STRIP_SIZE
+        help_width, help_height = overlays.help_width(ui.paint), overlays.HELP_HEIGHT
+        width, height = overlays.STRIP_SIZE
         if area.h >= MIN_FLOATING_SIZE[1] + help_height + overlays.PLAYERS_HEIGHT + 12:
             players = area.cut_bottom(overlays.PLAYERS_HEIGHT, theme.GAP)
             overlays.draw_players(ui, players, self.table, state)
@@ -158,7 +160,7 @@ class AtWarScene(MapScene):
         if roomy := head.w >= help_width + theme.GAP + width:
             overlays.draw_help(ui, head.cut_left(help_width, theme.GAP))
         elif not (visible_throw(self.director) or (self.orders.source and state.phase != "move")):
-            overlays.draw_help(ui, head.copy().cut_left(help_width))
+            overlays.draw_help(ui, head.copy().cut_left(min(help_width, head.w)))
         strips = head.centred(width)
         dice, odds = strips.cut_top(height), strips.cut_bottom(height)
         return _Layout(area, dice, odds, odds.at(0.5, 0.6) if roomy else area.centre, roomy)
@@ -215,7 +217,8 @@ class AtWarScene(MapScene):
         if not self.camera.at_home:
             corner = layout.board.copy().cut_right(36).centred(h=36)
             ui.paint.glass(corner, theme.RADIUS)
-            if controls.button(ui, "recentre", corner, icon="locate-fixed", tip="Reset the view"):
+            tip = gettext("Reset the view")
+            if controls.button(ui, "recentre", corner, icon="locate-fixed", tip=tip):
                 self.camera.go_home()
         if layout.roomy and (shown := ui.ease("continents", not throw, 20)):
             with ui.paint.faded(shown):

@@ -2,16 +2,20 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from math import ceil, floor
 
 import pygame
 
+from playhall.games.atwar.checks import PHASE_NAMES
 from playhall.games.atwar.model import State
-from playhall.games.atwar.world import TERRITORIES, continent_bonus
+from playhall.games.atwar.world import continent_bonus
+from playhall_client.games.atwar.names import NAMES
 from playhall_client.games.atwar.orders import bar
 from playhall_client.games.atwar.orders.clicks import Orders
 from playhall_client.games.atwar.orders.forfeit import ForfeitQuestion
 from playhall_client.games.atwar.orders.shortcuts import PHASES
 from playhall_client.games.atwar.pinned_chat import draw_pinned_chat
+from playhall_client.games.atwar.text_layout import cells_for
 from playhall_client.games.atwar.timing import AtWarDirector
 from playhall_client.games.atwar.tips import tip
 from playhall_client.kit import (
@@ -28,6 +32,7 @@ from playhall_client.kit import (
     seat_link,
     theme,
 )
+from playhall_client.look import gettext, pgettext
 
 LOG_COLOURS: Mapping[Tone, Colour] = {
     "chat": theme.LAVENDER,
@@ -38,12 +43,24 @@ LOG_COLOURS: Mapping[Tone, Colour] = {
 }
 
 _BUTTON_HEIGHT = 48
-_ORDER_PANEL_HEIGHT = 2 * bar.HEIGHT + 42
+_ORDER_PANEL_HEIGHT = 2 * bar.HEIGHT + 30
+"""The height of the panel of orders, without its note on the keys."""
 _ORDER_ROW_WIDTH, _ORDER_ROW_HEIGHT = 440, bar.HEIGHT + 6
 _LEAST_LOG_HEIGHT = 126
 _STANDING_WIDTH = 32
 _PHASE_KEYS = (pygame.KSCAN_1, pygame.KSCAN_2, pygame.KSCAN_3)
-_KEYS = "Keys: Q switch, − + number, 1 2 3 phase"
+_KEYS = gettext("Keys: Q switch, − + number, 1 2 3 phase")
+_NOTE = theme.Style(12)
+_ANYWAY = {
+    "reinforce": gettext("Reinforce anyway"),
+    "attack": gettext("Attack anyway"),
+    "move": gettext("Move anyway"),
+}
+_BUTTONS = {
+    "next_phase": (gettext("Next Phase"), gettext("Next Phase (N)"), pygame.KSCAN_N),
+    "end_turn": (gettext("End Turn"), gettext("End Turn (E)"), pygame.KSCAN_E),
+}
+"""Each button's label, tooltip and key."""
 _ROOM_FOR_LOG = 544
 """In a lower area, as above a review, a replay leaves the log and the buttons out."""
 
@@ -63,22 +80,23 @@ class Sidebar:
         inside = ui.panel(rect.cut_top(222, theme.GAP), 14, self._tint(state))
         self._draw_turn(ui, inside.cut_top(26, 10), state)
         self._draw_phases(ui, inside.cut_top(26, 12), state)
-        for cell, (label, value) in zip(
-            inside.cut_top(44, 8).columns(3), _statistics(state).items(), strict=True
-        ):
-            ui.paint.text(cell.cut_top(28), value, theme.TITLE, align=CENTRE)
-            ui.paint.text(cell.inset(-8, 0), label, theme.Style(12), theme.MUTED, CENTRE)
+        _draw_statistics(ui, inside.cut_top(44, 8), state)
         self._draw_selection(ui, inside.cut_top(28, 6), state)
-        ui.paint.paragraph(inside, tip(self._table, state, self._orders), theme.SMALL, theme.MUTED)
-        if rect.h < _ORDER_PANEL_HEIGHT + _LEAST_LOG_HEIGHT:
+        text = tip(self._table, state, self._orders)
+        fits = ui.paint.height(text, inside.w, theme.SMALL) <= inside.h
+        ui.paint.paragraph(inside, text, theme.SMALL if fits else theme.TINY, theme.MUTED)
+        keys_height = ui.paint.height(_KEYS, width - 20, _NOTE)
+        if rect.h < _ORDER_PANEL_HEIGHT + keys_height + _LEAST_LOG_HEIGHT:
             if self._table.mine:
                 row = area.cut_bottom(_ORDER_ROW_HEIGHT, 4).centred(_ORDER_ROW_WIDTH)
                 self._draw_order_row(ui, row, state)
         elif self._playing(state):
-            inside = ui.panel(rect.cut_top(_ORDER_PANEL_HEIGHT, theme.GAP), 10, self._tint(state))
+            panel = rect.cut_top(_ORDER_PANEL_HEIGHT + keys_height, theme.GAP)
+            inside = ui.panel(panel, 10, self._tint(state))
             switch, number = inside.cut_top(bar.HEIGHT, 4), inside.cut_top(bar.HEIGHT, 4)
             self._draw_order_bar(ui, switch, number.inset(2, 0))
-            ui.paint.text(inside, _KEYS, theme.Style(12), theme.FAINT, CENTRE)
+            note = inside.centred(ui.paint.width(_KEYS, _NOTE) + 2, keys_height)
+            ui.paint.paragraph(note, _KEYS, _NOTE, theme.FAINT)
         self._draw_log(ui, rect)
 
     def draw_around(self, ui: Ui, area: Rect, state: State) -> Rect:
@@ -97,13 +115,10 @@ class Sidebar:
         head = inside.cut_top(28, 3)
         self._draw_phases(ui, head.cut_right(192, 6), state)
         self._draw_turn(ui, head, state, with_round=False)
-        row = inside.cut_top(20, 1)
-        for label, value in _statistics(state).items():
-            row.cut_left(ui.paint.text(row, label, theme.TINY, theme.MUTED), 4)
-            row.cut_left(ui.paint.text(row, value, theme.SMALL_STRONG), 12)
-        ui.paint.text(row, f"Round {state.round}", theme.TINY, theme.MUTED, RIGHT)
+        _draw_statistics_in_line(ui, inside.cut_top(20, 1), state)
         row = inside.cut_top(18)
-        row.cut_left(ui.paint.text(row, f"Selected: {self._source_name()}", theme.TINY), 6)
+        selected = gettext("Selected: {territory}", territory=self._source_name())
+        row.cut_left(ui.paint.text(row, selected, theme.TINY), 6)
         self._draw_standings(ui, row, state)
         ui.paint.text(inside, tip(self._table, state, self._orders), theme.TINY, theme.MUTED)
         return status.inset(2).cut_bottom(43)
@@ -136,13 +151,16 @@ class Sidebar:
         colour = table.colour(state.seat)
         paint.mark(row.cut_left(14, 8).centre, 7, colour, state.seat)
         if with_round:
-            text = f"Round {state.round}"
+            text = _round(state)
             paint.text(
                 row.cut_right(paint.width(text, theme.TINY), 6), text, theme.TINY, theme.MUTED
             )
-        whose = "Match over" if state.over else f"{table.cast.whose(state.seat)} turn"
-        fits = paint.width(whose, theme.HEADING) <= row.w
-        text = whose if fits else table.cast.name(state.seat)
+        if state.over:
+            text = gettext("Match over")
+        elif state.seat == table.cast.you:
+            text = gettext("Your turn")
+        else:
+            text = gettext("{name}’s turn", name=table.cast.name(state.seat))
         width = paint.text(row, text, theme.HEADING, colour.lighter(0.35))
         if not (state.over or state.seat in table.mine):
             seat_link(ui, table, state.seat, row.cut_left(width), "mover")
@@ -150,9 +168,13 @@ class Sidebar:
     def _draw_phases(self, ui: Ui, rect: Rect, state: State) -> None:
         paint, colour = ui.paint, self._table.colour(state.seat)
         paint.fill(rect, theme.WELL, 8)
-        cells = rect.columns(len(PHASES))
+        cells = cells_for(
+            rect, [paint.width(PHASE_NAMES[each], theme.CAPTION) + 6 for each in PHASES]
+        )
         place = ui.ease("phase", PHASES.index(state.phase))
-        paint.fill(cells[0].moved(place * cells[0].w, 0), colour, 8)
+        left, right, share = cells[floor(place)], cells[ceil(place)], place % 1
+        thumb = Rect(left.x + share * left.w, rect.y, left.w + share * (right.w - left.w), rect.h)
+        paint.fill(thumb, colour, 8)
         for cell, phase, key in zip(cells, PHASES, _PHASE_KEYS, strict=True):
             enabled = self._orders.can_order and phase != state.phase
             touch = ui.touch(f"phase:{phase}", cell, enabled=enabled)
@@ -161,12 +183,12 @@ class Sidebar:
             if touch.focused:
                 paint.outline(cell, theme.INK, 8, 2)
             ink = theme.NIGHT if phase == state.phase else theme.INK if enabled else theme.MUTED
-            paint.text(cell, phase.title(), theme.CAPTION, ink, CENTRE)
+            paint.text(cell, PHASE_NAMES[phase], theme.CAPTION, ink, CENTRE)
             if touch.clicked or (enabled and ui.pressed(key)):
-                self._ask_first(f"{phase.title()} anyway", partial(self._orders.go_to, phase))
+                self._ask_first(_ANYWAY[phase], partial(self._orders.go_to, phase))
 
     def _end_turn(self) -> None:
-        self._ask_first("End turn anyway", self._orders.end_turn)
+        self._ask_first(gettext("End turn anyway"), self._orders.end_turn)
 
     def _ask_first(self, label: str, order: Callable[[], None]) -> None:
         """Give an order, after a question if it would forfeit troops."""
@@ -178,12 +200,14 @@ class Sidebar:
     def _draw_selection(self, ui: Ui, row: Rect, state: State) -> None:
         ui.paint.line([row.at(0, 0), row.at(1, 0)], theme.EDGE)
         row.cut_top(4)
-        row.cut_left(ui.paint.text(row, "Selected", theme.SMALL, theme.MUTED), 8)
+        row.cut_left(
+            ui.paint.text(row, pgettext("territory", "Selected"), theme.SMALL, theme.MUTED), 8
+        )
         ink = theme.GOLD if self._orders.source else theme.FAINT
         ui.paint.text(row, self._source_name(), theme.SMALL_STRONG, ink, RIGHT)
 
     def _source_name(self) -> str:
-        return TERRITORIES[self._orders.source].name if self._orders.source else "None"
+        return NAMES[self._orders.source] if self._orders.source else pgettext("territory", "None")
 
     def _draw_log(self, ui: Ui, rect: Rect) -> None:
         draw_pinned_chat(ui, rect, self._table)
@@ -194,12 +218,11 @@ class Sidebar:
         ending = state.phase == "move"
         advancing = not (ending or state.troops or orders.source or orders.conquest)
         actions = (
-            ("next_phase", "Next Phase", pygame.KSCAN_N, orders.next_phase, advancing),
-            ("end_turn", "End Turn", pygame.KSCAN_E, self._end_turn, ending),
+            ("next_phase", orders.next_phase, advancing),
+            ("end_turn", self._end_turn, ending),
         )
-        for cell, (name, label, key, on_press, likely) in zip(
-            row.columns(2, theme.GAP), actions, strict=True
-        ):
+        for cell, (name, on_press, likely) in zip(row.columns(2, theme.GAP), actions, strict=True):
+            label, tooltip, key = _BUTTONS[name]
             ui.paint.glass(cell, theme.RADIUS)
             finish = controls.PRIMARY if likely and orders.can_order else controls.PLAIN
             pressed = controls.button(
@@ -209,17 +232,42 @@ class Sidebar:
                 label,
                 finish=finish,
                 enabled=orders.can_order,
-                tip=f"{label} ({label[0]})",
+                tip=tooltip,
                 eager=name == "next_phase",
             )
             if pressed or (orders.can_order and ui.pressed(key)):
                 on_press()
 
 
+def _draw_statistics(ui: Ui, row: Rect, state: State) -> None:
+    paint, statistics = ui.paint, _statistics(state)
+    cells = cells_for(row.inset(-8, 0), [paint.width(label, _NOTE) + 6 for label in statistics])
+    for cell, (label, value) in zip(cells, statistics.items(), strict=True):
+        paint.text(cell.cut_top(28), value, theme.TITLE, align=CENTRE)
+        paint.text(cell.inset(2, 0), label, _NOTE, theme.MUTED, CENTRE)
+
+
+def _draw_statistics_in_line(ui: Ui, row: Rect, state: State) -> None:
+    """Draw the statistics and the round. If they are too long, all the words shrink alike."""
+    paint, statistics, round_text = ui.paint, _statistics(state), _round(state)
+    words = sum(paint.width(text, theme.TINY) for text in (*statistics, round_text))
+    numbers = sum(paint.width(value, theme.SMALL_STRONG) + 16 for value in statistics.values())
+    size = floor(theme.TINY.size * (row.w - numbers) / words)
+    style = theme.Style(clamp(size, 10, theme.TINY.size))
+    for label, value in statistics.items():
+        row.cut_left(paint.text(row, label, style, theme.MUTED), 4)
+        row.cut_left(paint.text(row, value, theme.SMALL_STRONG), 12)
+    paint.text(row, round_text, style, theme.MUTED, RIGHT)
+
+
+def _round(state: State) -> str:
+    return pgettext("match", "Round {round}", round=state.round)
+
+
 def _statistics(state: State) -> dict[str, str]:
     owned = state.owned(state.seat)
     return {
-        "Owned": str(len(owned)),
-        "Continent bonus": f"+{continent_bonus(owned)}",
-        "Troops left": str(state.troops),
+        pgettext("territories", "Owned"): str(len(owned)),
+        gettext("Continent bonus"): f"+{continent_bonus(owned)}",
+        gettext("Troops left"): str(state.troops),
     }

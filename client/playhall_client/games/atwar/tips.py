@@ -4,41 +4,44 @@ from playhall.games.atwar.model import State
 from playhall_client.games.atwar.orders.clicks import Orders
 from playhall_client.games.atwar.orders.shortcuts import choices, click_phase
 from playhall_client.kit import Table
+from playhall_client.look import gettext
 
 _STUCK = {
-    "attack": "Nothing can attack. Click Move, or End Turn.",
-    "move": "Nothing can move. Press End Turn.",
+    "attack": gettext("Nothing can attack. Click Move, or End Turn."),
+    "move": gettext("Nothing can move. Press End Turn."),
 }
 _UNSELECTED = {
-    "attack": "Click a territory to attack from, or click Move.",
-    "move": "Click a territory to move from, or End Turn.",
+    "attack": gettext("Click a territory to attack from, or click Move."),
+    "move": gettext("Click a territory to move from, or End Turn."),
 }
 _STEP = {
-    "reinforce": "Click your territories to place troops, or hold one down.",
-    "attack": "Click an outlined enemy to roll.",
-    "move": "Click an outlined friend. Shift moves 3.",
+    "reinforce": gettext("Click your territories to place troops, or hold one down."),
+    "attack": gettext("Click an outlined enemy to roll."),
+    "move": gettext("Click an outlined friend. Shift moves 3."),
 }
 _SHORTCUT = {
-    "reinforce": "Click a territory to place {chosen} there.",
-    "attack": "Click an enemy to roll until it falls, keeping at least {floor}.",
-    "move": "Click any outlined friend to march {chosen} there.",
+    "reinforce": gettext("Click a territory to place {chosen} there."),
+    "attack": gettext("Click an enemy to roll until it falls, keeping at least {floor}."),
+    "move": gettext("Click any outlined friend to march {chosen} there."),
 }
 
 
 def tip(table: Table, state: State, orders: Orders) -> str:
     if state.over:
-        return "The world is decided."
+        return gettext("The world is decided.")
     if table.info.paused:
         if table.may_resume:
-            return "Paused. Press P to resume."
-        return f"Paused, until {'a player' if table.info.pauses else 'the room’s owner'} resumes."
+            return gettext("Paused. Press P to resume.")
+        if table.info.pauses:
+            return gettext("Paused, until a player resumes.")
+        return gettext("Paused, until the room’s owner resumes.")
     if state.seat not in table.mine:
         return _waiting(table, state)
     phase = click_phase(state)
     if orders.assault:
-        return "Rolling. Click anywhere on the map to stop."
+        return gettext("Rolling. Click anywhere on the map to stop.")
     if orders.conquest:
-        return "Follow up to bring in more armies, or attack on."
+        return gettext("Follow up to bring in more armies, or attack on.")
     if not choices(state):
         return _STUCK[phase]
     if phase != "reinforce" and not orders.source:
@@ -50,12 +53,13 @@ def tip(table: Table, state: State, orders: Orders) -> str:
 
 def _waiting(table: Table, state: State) -> str:
     if table.mine and not set(table.mine) & set(state.contenders()):
-        return "You are out. Watch on, or press Esc."
+        return gettext("You are out. Watch on, or press Esc.")
     name = table.cast.name(state.seat)
-    if table.replaying:
-        return f"{name} is playing."
-    if table.missing(state.seat):
-        return f"Waiting for {name} to come back."
-    if table.slow and table.mine:
-        return f"It is {name}’s move. You can leave, and come back later."
-    return f"{name} is playing." if table.mine else f"You are watching. {name} is playing."
+    if not table.replaying:
+        if table.missing(state.seat):
+            return gettext("Waiting for {name} to come back.", name=name)
+        if not table.mine:
+            return gettext("You are watching. {name} is playing.", name=name)
+        if table.slow:
+            return gettext("It is {name}’s move. You can leave, and come back later.", name=name)
+    return gettext("{name} is playing.", name=name)

@@ -3,12 +3,14 @@
 from pathlib import Path
 
 from playhall_client.games.domination.strings import HELP, advise, describe, narrate
-from playhall_client.look import Colour, Look
+from playhall_client.look import Colour, Look, gettext
 
 COLOURS = (Colour.hex("#ffb81f"), Colour.hex("#a98bff"))
 
 LOOK = Look(
-    blurb="Three actions a turn. Spread over the map, and stake your armies on a single throw.",
+    blurb=gettext(
+        "Three actions a turn. Spread over the map, and stake your armies on a single throw."
+    ),
     scene="playhall_client.games.domination.scene:DominationScene",
     narrate=narrate,
     advise=advise,

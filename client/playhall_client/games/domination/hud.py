@@ -20,6 +20,7 @@ from playhall_client.kit import (
     seat_link,
     theme,
 )
+from playhall_client.look import Cast, gettext, joined, ngettext
 
 OUTCOME_SECONDS = 2.8
 """How long a battle's outcome is shown, unless the player aims at another target."""
@@ -57,11 +58,11 @@ class Hud:
         self._draw_standings(ui, area.cut_top(_STANDINGS, 4).centred(640), self._director.shown)
         log_panel(ui, log, self._table, self._chat, self._director.unshown_step)
         ui.paint.glass(end_turn, theme.RADIUS)
-        enabled, tip = self._orders.can_order, "End Turn (E)"
+        enabled, tip = self._orders.can_order, gettext("End Turn (E)")
         little_left = enabled and not promising_orders(self._director.shown)
         finish = controls.PRIMARY if little_left else controls.PLAIN
         if controls.button(
-            ui, "end_turn", end_turn, "End Turn", finish=finish, enabled=enabled, tip=tip
+            ui, "end_turn", end_turn, gettext("End Turn"), finish=finish, enabled=enabled, tip=tip
         ):
             self._orders.end_turn()
         return area, area.cut_bottom(_TIP, 4).centred(640)
@@ -104,11 +105,17 @@ class Hud:
         latest = self._director.latest
         if latest and latest.age < OUTCOME_SECONDS and not self._orders.can_order:
             if latest.event["type"] == "stole":
-                return "A steal!", "The total win takes the weakest square beside it too."
+                return gettext("A steal!"), gettext(
+                    "The total win takes the weakest square beside it too."
+                )
             if latest.event["type"] == "recruited":
-                return "New armies", "One for each square, sent to the front line."
+                return gettext("New armies"), gettext(
+                    "One for each square, sent to the front line."
+                )
         if self._sent_for > SLOW_ANSWER_SECONDS:
-            return "Your order is on its way", "The next must wait for its outcome."
+            return gettext("Your order is on its way"), gettext(
+                "The next must wait for its outcome."
+            )
         return tip_for(self._table, state, highlights)
 
     def _draw_standings(self, ui: Ui, rect: Rect, state: State) -> None:
@@ -120,22 +127,20 @@ class Hud:
             colour, align, moving = table.colour(seat), RIGHT if seat else LEFT, seat == state.seat
             name = cell.cut_top(23)
             paint.mark((name.cut_right if seat else name.cut_left)(14, 7).centre, 6.5, colour, seat)
-            text = table.cast.name(seat)
-            if moving and not state.over:
-                text = _whose_turn(ui, table.cast.whose(seat), name.w)
+            cast = table.cast
+            text = _whose_turn(cast, seat) if moving and not state.over else cast.name(seat)
             ink = colour.lighter(0.3) if moving else theme.MUTED
             width = paint.text(name, text, theme.STRONG, ink, align)
             seat_link(ui, table, seat, (name.cut_right if seat else name.cut_left)(width))
-            holding = f"{len(state.owned(seat))} squares · {state.armies(seat)} armies"
-            paint.text(cell, holding, theme.TINY, theme.MUTED, align)
+            paint.text(cell, _holding(state, seat), theme.TINY, theme.MUTED, align)
         pips = middle.cut_top(23).centred(60).columns(ACTIONS_PER_TURN)
         for n, pip in enumerate(pips):
             left = ui.ease(f"action:{n}", n < state.actions_left, 10)
             paint.icon(
                 pip.centre, "zap", 18, WHITE.faded(0.2).mixed(table.colour(state.seat), left)
             )
-        actions = "1 action" if state.actions_left == 1 else f"{state.actions_left} actions"
-        paint.text(middle, f"{actions} left", theme.TINY, align=CENTRE)
+        actions = ngettext("{count} action left", "{count} actions left", state.actions_left)
+        paint.text(middle, actions, theme.TINY, align=CENTRE)
 
     def _draw_shares(self, ui: Ui, bar: Rect, state: State) -> None:
         """Draw each side's share of the squares, from opposite ends of one bar."""
@@ -146,7 +151,12 @@ class Hud:
             ui.paint.fill(piece, self._table.colour(seat), 2.5)
 
 
-def _whose_turn(ui: Ui, whose: str, width: float) -> str:
-    """Return "Ada's turn", with the name shortened so that the word "turn" always fits."""
-    room = round(width - ui.paint.width(" turn", theme.STRONG)) - 2
-    return f"{ui.paint.fonts.shorten(whose, theme.STRONG, room)} turn"
+def _whose_turn(cast: Cast, seat: int) -> str:
+    if seat == cast.you:
+        return gettext("Your turn")
+    return gettext("{name}’s turn", name=cast.name(seat))
+
+
+def _holding(state: State, seat: int) -> str:
+    squares = ngettext("{count} square", "{count} squares", len(state.owned(seat)))
+    return joined(" · ", (squares, ngettext("{count} army", "{count} armies", state.armies(seat))))

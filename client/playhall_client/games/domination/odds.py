@@ -6,6 +6,7 @@ from playhall.games.domination import battle
 from playhall.games.domination.battle import Outcome
 from playhall_client.games.domination.strings import OUTCOMES
 from playhall_client.kit import CENTRE, WHITE, Colour, Rect, Ui, ease_out, theme
+from playhall_client.look import percent
 
 COLOURS: dict[Outcome, Colour] = {
     "total_win": theme.ACCENT,
@@ -35,7 +36,7 @@ def draw_odds(
         with paint.faded(1 if under in (None, outcome) else 0.3):
             if under == outcome and progress == 1:
                 paint.fill(cell.inset(0, -3), colour.faded(0.18), 8)
-            paint.text(cell.cut_top(21), f"{chance:.1%}", theme.HEADING, colour, CENTRE)
+            paint.text(cell.cut_top(21), percent(chance, 1), theme.HEADING, colour, CENTRE)
             paint.text(cell, OUTCOMES[outcome], theme.TINY, align=CENTRE)
             paint.fill(Rect(room.at(start, 0)[0] + 1, bar.y, bar.w * chance - 2, bar.h), colour, 3)
         start += chance

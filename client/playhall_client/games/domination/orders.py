@@ -2,7 +2,7 @@
 
 import pygame
 
-from playhall.errors import Refused
+from playhall.errors import PlayhallError, Refused
 from playhall.games.domination.battle import chance_of_taking
 from playhall.games.domination.model import EndTurn, Send, State
 from playhall.games.domination.rules import check, movable_squares
@@ -80,17 +80,17 @@ class Orders:
                     check(state, self.source, square)
                     self._send(Send(source=self.source, target=square))
             except Refused as refusal:
-                self._table.warn(str(refusal))
+                self._table.warn(refusal.translatable)
 
     def end_turn(self) -> None:
         if self.can_order:
             self._send(EndTurn())
 
     def _send(self, action: Send | EndTurn) -> None:
-        def answered(refusal: Exception | None) -> None:
+        def answered(refusal: PlayhallError | None) -> None:
             self.unanswered = False
             if refusal:
-                self._table.warn(str(refusal))
+                self._table.warn(refusal.translatable)
 
         self.source, self.unanswered = None, True
         self._table.act(action.model_dump(), answered)

@@ -23,6 +23,7 @@ from playhall_client.kit import (
     BLACK,
     CENTRE,
     WHITE,
+    Colour,
     GuideWords,
     Instruction,
     Lens,
@@ -38,8 +39,10 @@ from playhall_client.kit import (
     map_atmosphere,
     theme,
 )
+from playhall_client.look import gettext, percent
 
 _RULES = Domination()
+_TAG = theme.Style(12, "Bold")
 _ROOM_FOR_BOTH = 26
 """An owned square shows its name as well as its armies only if it is taller than this on screen."""
 
@@ -162,19 +165,19 @@ class DominationScene(MapScene):
                 chance = chance_of_taking(
                     state.squares[highlights.source].armies, state.squares[target].armies
                 )
-                tag = Rect.around(lens.project(self._board.at(target, 0.5, 0.9)), 60, 17)
+                text = gettext("{chance} win", chance=percent(chance))
+                width = max(60, ui.paint.width(text, _TAG) + 10)
+                tag = Rect.around(lens.project(self._board.at(target, 0.5, 0.9)), width, 17)
                 ui.paint.fill(tag, HOSTILE.lighter(0.15), 8)
-                ui.paint.text(
-                    tag, f"{chance:.0%} win", theme.Style(12, "Bold"), theme.NIGHT, CENTRE
-                )
+                ui.paint.text(tag, text, _TAG, theme.NIGHT, CENTRE)
 
     def _draw_changes(self, ui: Ui, lens: Lens) -> None:
         for recent in self.director.moments:
-            event, notes = recent.event, {}
+            event, notes = recent.event, dict[int, tuple[str, Colour]]()
             if event["type"] == "recruited":
                 notes = {c["square"]: (f"+{c['gained']}", WHITE) for c in event["changes"]}
             elif event["type"] == "stole":
-                notes = {event["target"]: ("Stolen!", theme.GOLD)}
+                notes = {event["target"]: (gettext("Stolen!"), theme.GOLD)}
             elif event["type"] == "battle":
                 lost = (
                     c

@@ -1,69 +1,137 @@
 """The text of the log, the hints, the review and the help panel."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 from typing import cast as as_type
 
 from playhall.game import Data, Event
 from playhall.games.domination.battle import Outcome
-from playhall.games.domination.model import ROUND_LIMIT, DominationEvent, square_name
-from playhall_client.look import BEGAN, Cast, Line
+from playhall.games.domination.model import (
+    ROUND_LIMIT,
+    DominationEvent,
+    Ended,
+    Marched,
+    square_name,
+)
+from playhall_client.look import BEGAN, Cast, Line, gettext, joined, ngettext, pgettext
 
 OUTCOMES: dict[Outcome, str] = {
-    "total_win": "Total win",
-    "partial_win": "Partial win",
-    "draw": "Draw",
-    "partial_loss": "Partial loss",
-    "total_loss": "Total loss",
+    "total_win": gettext("Total win"),
+    "partial_win": gettext("Partial win"),
+    "draw": pgettext("battle", "Draw"),
+    "partial_loss": gettext("Partial loss"),
+    "total_loss": gettext("Total loss"),
 }
 
-BETTER_TO_END = "Better: end the turn"
+BETTER_TO_END = gettext("Better: end the turn")
+
+_BATTLES: dict[Outcome, str] = {
+    "total_win": gettext("{source} ({attackers}) attacked {target} ({defenders}): total win"),
+    "partial_win": gettext("{source} ({attackers}) attacked {target} ({defenders}): partial win"),
+    "draw": gettext("{source} ({attackers}) attacked {target} ({defenders}): draw"),
+    "partial_loss": gettext("{source} ({attackers}) attacked {target} ({defenders}): partial loss"),
+    "total_loss": gettext("{source} ({attackers}) attacked {target} ({defenders}): total loss"),
+}
+_MARCHES = {
+    "expanded": (
+        gettext("You took {target} from {source}"),
+        gettext("{name} took {target} from {source}"),
+    ),
+    "merged": (
+        gettext("You moved up to {target} from {source}"),
+        gettext("{name} moved up to {target} from {source}"),
+    ),
+    "stole": (gettext("You stole {target} too!"), gettext("{name} stole {target} too!")),
+}
+"""The line for each type of event: about you, and about anyone else."""
+
+
+class _SendWords(NamedTuple):
+    hint: str
+    alone: str
+    with_more: str
+
+
+_TAKE = _SendWords(
+    gettext("Hint: take {target} from {source}."),
+    gettext("Take {target} from {source}"),
+    gettext("Take {target} from {source}, and {others} more"),
+)
+_MOVE_UP = _SendWords(
+    gettext("Hint: move up to {target} from {source}."),
+    gettext("Move up to {target} from {source}"),
+    gettext("Move up to {target} from {source}, and {others} more"),
+)
+_ATTACK = _SendWords(
+    gettext("Hint: attack {target} from {source}."),
+    gettext("Attack {target} from {source}"),
+    gettext("Attack {target} from {source}, and {others} more"),
+)
 
 HELP = (
-    ("The aim", "Take every square of your opponent's. The empty ones then fall to you."),
     (
-        "A turn",
-        "You have up to three actions. Each sends all but one army from a square of yours to the "
-        "next one up, down, left or right: it takes an empty square, joins your own, or fights.",
+        gettext("The aim"),
+        gettext("Take every square of your opponent's. The empty ones then fall to you."),
     ),
     (
-        "Battles",
-        "A total win takes the square with no loss, and half the time steals the weakest enemy "
-        "square beside it too. A partial win takes it with half your armies. A draw changes "
-        "nothing. A partial loss halves both sides, and a total loss leaves you one army.",
+        gettext("A turn"),
+        gettext(
+            "You have up to three actions. Each sends all but one army from a square of yours to "
+            "the next one up, down, left or right: it takes an empty square, joins your own, or "
+            "fights."
+        ),
     ),
     (
-        "New armies",
-        "At the end of your turn you gain an army for each square. They go to the front line, "
-        "where your actions ended.",
+        gettext("Battles"),
+        gettext(
+            "A total win takes the square with no loss, and half the time steals the weakest enemy "
+            "square beside it too. A partial win takes it with half your armies. A draw changes "
+            "nothing. A partial loss halves both sides, and a total loss leaves you one army."
+        ),
     ),
     (
-        "Controls",
-        "Click a square, then its neighbour. Or move the cursor with the arrows or WASD, and "
-        "choose with Space or Enter. E ends the turn.",
+        gettext("New armies"),
+        gettext(
+            "At the end of your turn you gain an army for each square. They go to the front line, "
+            "where your actions ended."
+        ),
+    ),
+    (
+        gettext("Controls"),
+        gettext(
+            "Click a square, then its neighbour. Or move the cursor with the arrows or WASD, and "
+            "choose with Space or Enter. E ends the turn."
+        ),
     ),
 )
 
 
 def advise(action: Data, view: Data, cast: Cast) -> str:
     if action["type"] == "end_turn":
-        return "Hint: end your turn."
-    return f"Hint: {_send_in_words(action, view)}."
+        return gettext("Hint: end your turn.")
+    return _send_words(action, view).hint.format(**_ends(action["source"], action["target"], view))
 
 
 def describe(actions: Sequence[Data], view: Data, cast: Cast) -> str:
-    if actions[0]["type"] == "end_turn":
-        left = view["actions_left"]
-        return f"End the turn with {left} action{'s' * (left > 1)} left"
-    words = _send_in_words(actions[0], view)
-    more = f", and {len(actions) - 1} more" if len(actions) > 1 else ""
-    return words[0].upper() + words[1:] + more
+    first, *others = actions
+    if first["type"] == "end_turn":
+        return ngettext(
+            "End the turn with {count} action left",
+            "End the turn with {count} actions left",
+            view["actions_left"],
+        )
+    words, ends = _send_words(first, view), _ends(first["source"], first["target"], view)
+    return (words.with_more if others else words.alone).format(**ends, others=len(others))
 
 
-def _send_in_words(action: Data, view: Data) -> str:
-    source, target = (square_name(action[end], view["width"]) for end in ("source", "target"))
+def _send_words(action: Data, view: Data) -> _SendWords:
     owner = view["squares"][action["target"]]["owner"]
-    verb = "take" if owner is None else "move up to" if owner == view["seat"] else "attack"
-    return f"{verb} {target} from {source}"
+    return _TAKE if owner is None else _MOVE_UP if owner == view["seat"] else _ATTACK
+
+
+def _ends(source: int, target: int, view: Data) -> dict[str, str]:
+    width = view["width"]
+    return {"source": square_name(source, width), "target": square_name(target, width)}
 
 
 def narrate(raw_event: Event, view: Data, cast: Cast) -> Line | None:
@@ -71,28 +139,44 @@ def narrate(raw_event: Event, view: Data, cast: Cast) -> Line | None:
     if raw_event is BEGAN:
         event = {"type": "turn", "seat": view["seat"], "round": 1}
     if event["type"] == "ended":
-        limit, winner = f"{ROUND_LIMIT} rounds are up. " if event["capped"] else "", event["winner"]
-        verdict = (
-            "It is a draw." if winner is None else f"{cast.does(winner, 'dominates')} the world!"
-        )
-        return Line(limit + verdict, "highlight", winner)
+        return Line(_ending(event, cast), "highlight", event["winner"])
     seat, name = event["seat"], cast.name(event["seat"])
     if event["type"] == "turn":
-        return Line(f"Round {event['round']}. {cast.whose(seat)} turn.", "highlight", seat)
+        if seat == cast.you:
+            text = gettext("Round {round}. Your turn.", round=event["round"])
+        else:
+            text = gettext("Round {round}. {name}’s turn.", round=event["round"], name=name)
+        return Line(text, "highlight", seat)
     if event["type"] == "resigned":
-        return Line(f"{name} resigned.", "highlight", seat)
+        if seat == cast.you:
+            return Line(gettext("You resigned."), "highlight", seat)
+        return Line(gettext("{name} resigned.", name=name), "highlight", seat)
     if event["type"] == "recruited":
+        gain = gettext("{armies} on {square}")
         gains = (
-            f"{c['gained']} on {square_name(c['square'], view['width'])}" for c in event["changes"]
+            gain.format(armies=each["gained"], square=square_name(each["square"], view["width"]))
+            for each in event["changes"]
         )
-        return Line(f"New armies: {', '.join(gains)}", seat=seat)
-    source, target = (square_name(n, view["width"]) for n in (event["source"], event["target"]))
+        return Line(gettext("New armies: {gains}", gains=joined(", ", gains)), seat=seat)
+    return Line(_march(event, view, cast), "warning" if event["type"] == "stole" else "event", seat)
+
+
+def _march(event: Marched, view: Data, cast: Cast) -> str:
+    ends = _ends(event["source"], event["target"], view)
     if event["type"] == "battle":
-        fight = f"{source} ({event['attackers']}) attacked {target} ({event['defenders']})"
-        return Line(f"{fight}: {OUTCOMES[event['outcome']].lower()}", seat=seat)
-    if event["type"] == "stole":
-        return Line(f"{name} stole {target} too!", "warning", seat)
-    return Line(
-        f"{name} {'took' if event['type'] == 'expanded' else 'moved up to'} {target} from {source}",
-        seat=seat,
-    )
+        armies = {"attackers": event["attackers"], "defenders": event["defenders"]}
+        return _BATTLES[event["outcome"]].format(**ends, **armies)
+    yours, theirs = _MARCHES[event["type"]]
+    text = yours if event["seat"] == cast.you else theirs
+    return text.format(name=cast.name(event["seat"]), **ends)
+
+
+def _ending(event: Ended, cast: Cast) -> str:
+    if event["winner"] is None:
+        verdict = gettext("It is a draw.")
+    elif event["winner"] == cast.you:
+        verdict = gettext("You dominate the world!")
+    else:
+        verdict = gettext("{name} dominates the world!", name=cast.name(event["winner"]))
+    limit = ngettext("{count} round is up.", "{count} rounds are up.", ROUND_LIMIT)
+    return joined(" ", (limit, verdict)) if event["capped"] else verdict

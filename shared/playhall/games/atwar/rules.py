@@ -24,6 +24,7 @@ from playhall.games.atwar.model import (
     Tile,
 )
 from playhall.games.atwar.world import continent_bonus, income
+from playhall.i18n import gettext
 from playhall.ranks import ranks_by
 
 NEXT_PHASE: dict[Phase, Phase] = {"reinforce": "attack", "attack": "move", "move": "reinforce"}
@@ -93,7 +94,7 @@ class AtWar(Game[AtWarOptions, State, AtWarAction]):
     def resign(self, state: State, seat: int, dice: Dice) -> list[AtWarEvent]:
         """Take the seat out of the match. Its armies stay where they are, and still defend."""
         if seat not in state.contenders():
-            raise Refused("illegal", "You are already out of this match.")
+            raise Refused("illegal", gettext("You are already out of this match."))
         state.resigned.append(seat)
         events: list[AtWarEvent] = [{"type": "resigned", "seat": seat}]
         if len(state.contenders()) == 1:

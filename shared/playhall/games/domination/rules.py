@@ -23,6 +23,7 @@ from playhall.games.domination.model import (
     grid,
     square_name,
 )
+from playhall.i18n import gettext
 
 STARTING_ARMIES = 3
 MIN_START_DISTANCE = 3
@@ -129,13 +130,17 @@ def check(state: State, source: int, target: int | None = None) -> None:
     """
     for number in (source, target):
         if number is not None and not 0 <= number < len(state.squares):
-            raise Refused("illegal", f"There is no square {number} on this board.")
+            reason = gettext("There is no square {number} on this board.", number=number)
+            raise Refused("illegal", reason)
     if state.squares[source].owner != state.seat:
-        raise Refused("illegal", f"{_name(state, source)} is not yours.")
+        raise Refused("illegal", gettext("{square} is not yours.", square=_name(state, source)))
     if state.squares[source].armies < 2:
-        raise Refused("illegal", f"{_name(state, source)} has one army, and one army cannot act.")
+        reason = gettext("{square} has one army, and one army cannot act.")
+        raise Refused("illegal", reason.format(square=_name(state, source)))
     if target is not None and target not in state.neighbours(source):
-        raise Refused("illegal", f"{_name(state, target)} is not beside {_name(state, source)}.")
+        start, end = _name(state, source), _name(state, target)
+        reason = gettext("{target} is not beside {source}.", target=end, source=start)
+        raise Refused("illegal", reason)
 
 
 def _name(state: State, number: int) -> str:

@@ -8,13 +8,14 @@ from playhall.games.atwar.model import Phase
 from playhall_client.games.atwar.orders.clicks import Orders, Size
 from playhall_client.games.atwar.orders.shortcuts import click_phase
 from playhall_client.kit import CENTRE, Rect, Ui, controls, theme
+from playhall_client.look import gettext, pgettext
 
 HEIGHT = theme.SMALL_CONTROL
 
 SIZES: Mapping[Phase, Mapping[Size, str]] = {
-    "reinforce": {"one": "One troop", "all": "All"},
-    "attack": {"one": "One roll", "all": "To conquest"},
-    "move": {"one": "×1", "three": "×3", "all": "March"},
+    "reinforce": {"one": gettext("One troop"), "all": pgettext("troops", "All")},
+    "attack": {"one": gettext("One roll"), "all": gettext("To conquest")},
+    "move": {"one": "×1", "three": "×3", "all": pgettext("order", "March")},
 }
 _LESS_KEYS = (pygame.KSCAN_MINUS, pygame.KSCAN_KP_MINUS)
 _MORE_KEYS = (pygame.KSCAN_EQUALS, pygame.KSCAN_KP_PLUS)
@@ -43,32 +44,37 @@ def draw_order_bar(ui: Ui, switch: Rect, number: Rect, orders: Orders, *, dice_s
         state = orders.state
         largest = max((state.tiles[code].armies for code in state.owned(state.seat)), default=1)
         most = max(largest - 1, orders.floor)
-        if floor := _draw_number(ui, number.copy(), "Floor", orders.floor, most, orders):
+        caption = pgettext("armies", "Floor")
+        if floor := _draw_number(ui, number.copy(), caption, orders.floor, most, orders):
             orders.floor, orders.size = floor, "all"
     elif orders.available:
-        caption, most = "Troops" if phase == "reinforce" else "Armies", orders.available
+        caption = gettext("Troops") if phase == "reinforce" else gettext("Armies")
+        most = orders.available
         if amount := _draw_number(ui, number.copy(), caption, orders.chosen, most, orders):
             orders.amount = amount
             orders.size = orders.size if following else "all"
     else:
-        ui.paint.text(number, "Select a source first", theme.TINY, theme.FAINT, CENTRE)
+        ui.paint.text(number, gettext("Select a source first"), theme.TINY, theme.FAINT, CENTRE)
 
 
 def _draw_stop(ui: Ui, rect: Rect, orders: Orders) -> None:
-    if controls.button(ui, "stop", rect, "Stop", "hand", controls.DANGER, tip="Stop (Esc)"):
+    label, tip = pgettext("rolling", "Stop"), gettext("Stop (Esc)")
+    if controls.button(ui, "stop", rect, label, "hand", controls.DANGER, tip=tip):
         orders.assault = None
 
 
 def _draw_follow_up(ui: Ui, row: Rect, orders: Orders) -> None:
     enabled = orders.can_order
     stay = row.cut_right(row.h, 4)
-    label, tip = f"Follow up with {orders.chosen}", "March into the conquered territory (F)"
+    label = gettext("Follow up with {armies}", armies=orders.chosen)
+    tip = gettext("March into the conquered territory (F)")
     pressed = controls.button(
         ui, "follow_up", row, label, finish=controls.PRIMARY, enabled=enabled, tip=tip
     )
     if pressed or (enabled and ui.pressed(pygame.KSCAN_F)):
         orders.follow_up()
-    if controls.button(ui, "stay", stay, icon="x", enabled=enabled, tip="Leave them there"):
+    tip = gettext("Leave them there")
+    if controls.button(ui, "stay", stay, icon="x", enabled=enabled, tip=tip):
         orders.conquest = orders.amount = None
 
 
@@ -78,7 +84,8 @@ def _draw_number(
     """Draw a slider and a stepper for a number from 1 to `most`. Return it if it was changed."""
     enabled = orders.can_order and most > 1
     with ui.paint.faded(1 if orders.size == "all" or orders.conquest else 0.6):
-        ui.paint.text(row.cut_left(_CAPTION_WIDTH), caption, theme.TINY, theme.MUTED)
+        width = max(_CAPTION_WIDTH, ui.paint.width(caption, theme.TINY) + 2)
+        ui.paint.text(row.cut_left(width), caption, theme.TINY, theme.MUTED)
         allowed, stepper = range(1, most + 1), row.cut_right(_STEPPER_WIDTH, 4).inset(0, 2)
         chosen = controls.stepper(ui, "number", stepper, value, allowed, enabled=enabled)
         if not enabled:

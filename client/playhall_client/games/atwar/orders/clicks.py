@@ -20,11 +20,12 @@ from playhall.games.atwar.model import (
     Reinforce,
     State,
 )
-from playhall.games.atwar.world import TERRITORIES
+from playhall_client.games.atwar.names import NAMES
 from playhall_client.games.atwar.orders import shortcuts
 from playhall_client.games.atwar.orders.queue import OrderQueue
 from playhall_client.games.atwar.orders.shortcuts import click_phase, spare_armies, targets
 from playhall_client.kit import DOUBLE_CLICK_SECONDS, Table
+from playhall_client.look import gettext, joined
 
 HANDOVER_SECONDS = 0.5
 """Orders are ignored for this long after a turn of this window's ends, so that in hot-seat play the
@@ -189,8 +190,8 @@ class Orders:
         state = self.state
         too_risky = not shortcuts.may_roll(state, roll.source, roll.target, self.floor)
         if assault and too_risky and roll.target in targets(state, roll.source):
-            name = TERRITORIES[roll.source].name
-            raise Refused("illegal", f"One roll could take {name} below your floor, {self.floor}.")
+            reason = gettext("One roll could take {source} below your floor, {floor}.")
+            raise Refused("illegal", reason.format(source=NAMES[roll.source], floor=self.floor))
         self._queue.add([*shortcuts.change_phase(state.phase, "attack"), roll])
         self.conquest = self.amount = None
         if assault:
@@ -200,7 +201,7 @@ class Orders:
         state = self.state
         if size == "all":
             if self._queue.awaits_dice:
-                raise Refused("illegal", "Wait for the dice before you march.")
+                raise Refused("illegal", gettext("Wait for the dice before you march."))
             armies = self.amount or spare_armies(state, source)
             self._queue.add(shortcuts.march(state, source, target, armies))
             self._reset()
@@ -210,7 +211,8 @@ class Orders:
                 self._queue.add([Move(source=source, target=target, armies=armies)])
             except Refused as refusal:
                 if target in shortcuts.paths(state, source):
-                    raise Refused("illegal", f"{refusal} Choose March to go there.") from None
+                    advice = gettext("Choose March to go there.")
+                    raise Refused("illegal", joined(" ", (refusal.translatable, advice))) from None
                 raise
             self._suggest(source)
         self.moved = True
@@ -254,4 +256,4 @@ class Orders:
         try:
             yield
         except Refused as refusal:
-            self._table.warn(str(refusal))
+            self._table.warn(refusal.translatable)

@@ -14,6 +14,7 @@ from playhall.games.atwar.checks import check
 from playhall.games.atwar.model import Attack, AtWarAction, Reinforce, State
 from playhall.protocol.limits import MESSAGES_PER_SECOND
 from playhall_client.kit import Table
+from playhall_client.look import ngettext
 
 ACTIONS_PER_SECOND = 0.6 * MESSAGES_PER_SECOND
 """This leaves room within the server's rate limit for chat and pings. A second's worth of actions
@@ -58,9 +59,13 @@ class OrderQueue:
         state, orders = deepcopy(self.predicted), []
         left = MAX_ACTIONS_PER_TURN - state.actions
         if len(actions) > 1 and len(actions) >= left:
-            raise Refused(
-                "illegal", f"That takes {len(actions)} actions, and this turn ends after {left}."
+            reason = ngettext(
+                "That takes {count} action, and this turn ends after {left}.",
+                "That takes {count} actions, and this turn ends after {left}.",
+                len(actions),
+                left=left,
             )
+            raise Refused("illegal", reason)
         for action in actions:
             orders.append(_Order(action, state.actions))
             _predict(state, action)
@@ -94,7 +99,7 @@ class OrderQueue:
     def _answered(self, order: _Order, refusal: PlayhallError | None) -> None:
         """Drop an answered order. A refusal also cancels all those that are not yet sent."""
         if refusal:
-            self._table.warn(str(refusal))
+            self._table.warn(refusal.translatable)
         if order in self._orders:
             others = [each for each in self._orders if each is not order]
             self._keep([each for each in others if each.sent or not refusal])

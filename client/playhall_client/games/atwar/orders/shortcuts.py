@@ -13,7 +13,9 @@ from playhall.games.atwar.model import (
     Phase,
     State,
 )
-from playhall.games.atwar.world import NEIGHBOURS, TERRITORIES
+from playhall.games.atwar.world import NEIGHBOURS
+from playhall_client.games.atwar.names import NAMES
+from playhall_client.look import gettext
 
 PHASES: tuple[Phase, ...] = ("reinforce", "attack", "move")
 
@@ -74,8 +76,8 @@ def march(state: State, source: str, target: str, armies: int) -> list[AtWarActi
     """Return the moves that take armies to `target`, and leave those on the way as they were."""
     check_source(state, source)
     if not (path := paths(state, source).get(target)):
-        start, end = TERRITORIES[source].name, TERRITORIES[target].name
-        raise Refused("illegal", f"No path of your own territories leads from {start} to {end}.")
+        reason = gettext("No path of your own territories leads from {source} to {target}.")
+        raise Refused("illegal", reason.format(source=NAMES[source], target=NAMES[target]))
     armies = min(armies, spare_armies(state, source))
     return [
         Move(source=here, target=there, armies=min(left, MAX_MOVE_ARMIES))
