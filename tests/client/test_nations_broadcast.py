@@ -72,6 +72,7 @@ def test_a_goals_line_says_what_it_means_also_after_later_goals(scorers, clock, 
     [
         ({"score": [2, 0]}, "Spain win 2 - 0"),
         ({"score": [0, 1]}, "an upset, as Mali win 1 - 0"),
+        ({"score": [1, 1]}, "a 1 - 1 draw"),
         (
             {"score": [0, 0], "penalties": [[8, "saved"], [17, "goal"]]},
             "Mali win 1 - 0 on penalties",
@@ -79,7 +80,9 @@ def test_a_goals_line_says_what_it_means_also_after_later_goals(scorers, clock, 
     ],
 )
 def test_the_verdict(more, words):
-    assert commentary.verdict({"teams": TEAMS, **more}) == words
+    view = {"teams": TEAMS, **more}
+    assert commentary.describe({"type": "full_time"}, view) == f"Full time: {words}"
+    assert commentary.verdict(view) == words[0].upper() + words[1:]
 
 
 @pytest.mark.parametrize("speed", [1, 4])

@@ -7,13 +7,14 @@ from pyglm import glm
 
 from playhall.games.nations.pitch import HALF_LENGTH, HALF_WIDTH
 from playhall_client.kit import Lens, Rect, approach, clamp, ease_in_out
+from playhall_client.look import pgettext
 
 Angle = Literal["broadcast", "close", "goal", "overhead"]
 ANGLES: dict[Angle, str] = {
-    "broadcast": "Broadcast",
-    "close": "Close-up",
-    "goal": "Behind the goal",
-    "overhead": "Overhead",
+    "broadcast": pgettext("camera", "Broadcast"),
+    "close": pgettext("camera", "Close-up"),
+    "goal": pgettext("camera", "Behind the goal"),
+    "overhead": pgettext("camera", "Overhead"),
 }
 
 HOME = glm.vec3(0, 28, 18)

@@ -5,6 +5,8 @@ from typing import Literal
 from playhall.game import Data, Event
 from playhall.games.nations.model import NOBODY
 from playhall.games.nations.pitch import MATCH_TICKS, SQUAD, TEAM_SIZE
+from playhall_client.games.nations.names import nation_name
+from playhall_client.look import gettext
 
 Naming = Literal["name", "code"]
 NAMINGS: tuple[Naming, ...] = ("name", "code")
@@ -13,64 +15,112 @@ NAMINGS: tuple[Naming, ...] = ("name", "code")
 UPSET_GAP = 6
 """A win is an upset if the loser's rating is higher by this much, which is about 130 Elo points."""
 LATE = MATCH_TICKS * 80 // 90
-LONGEST_WITHOUT_TEAM = "Goal!  No. 10 finishes the cut-back. 1 - 0"
 
 _LINES = {
-    "push_up": ("{team} push more players up", "{team} go looking for a goal"),
-    "all_out": ("{team} send a centre back up front",),
-    "shootout": ("It goes to penalties. {team} kick first",),
-    "saved": ("{who} forces a save", "{who} tests the keeper", "{who} is denied"),
-    "saved header": ("{who} has a header saved", "{who} heads at the keeper"),
-    "saved distance": ("{who} tests the keeper from range", "{who} stings the keeper’s hands"),
-    "saved through": ("{who} is through, but is denied",),
-    "saved cutback": ("{who} has a cut-back saved",),
-    "saved rebound": ("{who} has the rebound saved",),
-    "woodwork": ("{who} hits the woodwork", "{who} rattles the frame"),
-    "woodwork header": ("{who} heads against the frame",),
-    "close": ("{who} goes close", "{who} misses by a whisker"),
-    "close header": ("{who} heads just off target", "{who} rises, but cannot steer it in"),
-    "close distance": ("{who} tries from range, and misses", "{who} lets fly, just off target"),
-    "close through": ("{who} is through, and misses",),
-    "close cutback": ("{who} wastes the cut-back",),
-    "penalty": ("{who} misses the penalty",),
-    "penalty goal": ("{who} scores the penalty", "{who} makes no mistake"),
-    "penalty saved": ("{who} has the penalty saved",),
-    "penalty woodwork": ("{who} hits the frame from the spot",),
-    "goal": ("Goal! {who} finds the net. {score}", "Goal! {who} beats the keeper. {score}"),
-    "goal header": ("Goal! {who} heads it in. {score}",),
-    "goal distance": ("Goal! {who} scores from range. {score}",),
-    "goal through": ("Goal! {who} runs on to score. {score}",),
-    "goal cutback": ("Goal! {who} finishes the cut-back. {score}",),
-    "goal cross": ("Goal! {who} turns in the cross. {score}",),
-    "goal rebound": ("Goal! {who} scores the rebound. {score}",),
-    "goal scrambled": ("A scrambled goal for {team}! {score}",),
-    "goal equaliser": ("Goal! {who} equalises. {score}", "Goal! {who} draws them level. {score}"),
-    "goal brace": ("Goal! {who} has a brace. {score}",),
-    "goal hat-trick": ("Goal! {who} has a hat-trick. {score}",),
-    "goal comeback": ("Goal! {who} turns it round. {score}",),
-    "goal late": ("Goal! {who} may have won it. {score}",),
-    "goal reply": ("Goal! {who} pulls one back. {score}",),
+    "push_up": (gettext("{team} push more players up"), gettext("{team} go looking for a goal")),
+    "all_out": (gettext("{team} send a centre back up front"),),
+    "shootout": (gettext("It goes to penalties. {team} kick first"),),
+    "saved": (
+        gettext("{team} No. {number} forces a save"),
+        gettext("{team} No. {number} tests the keeper"),
+        gettext("{team} No. {number} is denied"),
+    ),
+    "saved header": (
+        gettext("{team} No. {number} has a header saved"),
+        gettext("{team} No. {number} heads at the keeper"),
+    ),
+    "saved distance": (
+        gettext("{team} No. {number} tests the keeper from range"),
+        gettext("{team} No. {number} stings the keeper’s hands"),
+    ),
+    "saved through": (gettext("{team} No. {number} is through, but is denied"),),
+    "saved cutback": (gettext("{team} No. {number} has a cut-back saved"),),
+    "saved rebound": (gettext("{team} No. {number} has the rebound saved"),),
+    "woodwork": (
+        gettext("{team} No. {number} hits the woodwork"),
+        gettext("{team} No. {number} rattles the frame"),
+    ),
+    "woodwork header": (gettext("{team} No. {number} heads against the frame"),),
+    "close": (
+        gettext("{team} No. {number} goes close"),
+        gettext("{team} No. {number} misses by a whisker"),
+    ),
+    "close header": (
+        gettext("{team} No. {number} heads just off target"),
+        gettext("{team} No. {number} rises, but cannot steer it in"),
+    ),
+    "close distance": (
+        gettext("{team} No. {number} tries from range, and misses"),
+        gettext("{team} No. {number} lets fly, just off target"),
+    ),
+    "close through": (gettext("{team} No. {number} is through, and misses"),),
+    "close cutback": (gettext("{team} No. {number} wastes the cut-back"),),
+    "penalty": (gettext("{team} No. {number} misses the penalty"),),
+    "penalty goal": (
+        gettext("{team} No. {number} scores the penalty"),
+        gettext("{team} No. {number} makes no mistake"),
+    ),
+    "penalty saved": (gettext("{team} No. {number} has the penalty saved"),),
+    "penalty woodwork": (gettext("{team} No. {number} hits the frame from the spot"),),
+    "goal": (
+        gettext("Goal! {team} No. {number} finds the net. {home} - {away}"),
+        gettext("Goal! {team} No. {number} beats the keeper. {home} - {away}"),
+    ),
+    "goal header": (gettext("Goal! {team} No. {number} heads it in. {home} - {away}"),),
+    "goal distance": (gettext("Goal! {team} No. {number} scores from range. {home} - {away}"),),
+    "goal through": (gettext("Goal! {team} No. {number} runs on to score. {home} - {away}"),),
+    "goal cutback": (gettext("Goal! {team} No. {number} finishes the cut-back. {home} - {away}"),),
+    "goal cross": (gettext("Goal! {team} No. {number} turns in the cross. {home} - {away}"),),
+    "goal rebound": (gettext("Goal! {team} No. {number} scores the rebound. {home} - {away}"),),
+    "goal scrambled": (gettext("A scrambled goal for {team}! {home} - {away}"),),
+    "goal equaliser": (
+        gettext("Goal! {team} No. {number} equalises. {home} - {away}"),
+        gettext("Goal! {team} No. {number} draws them level. {home} - {away}"),
+    ),
+    "goal brace": (gettext("Goal! {team} No. {number} has a brace. {home} - {away}"),),
+    "goal hat-trick": (gettext("Goal! {team} No. {number} has a hat-trick. {home} - {away}"),),
+    "goal comeback": (gettext("Goal! {team} No. {number} turns it round. {home} - {away}"),),
+    "goal late": (gettext("Goal! {team} No. {number} may have won it. {home} - {away}"),),
+    "goal reply": (gettext("Goal! {team} No. {number} pulls one back. {home} - {away}"),),
 }
 """The lines for each type of event, and for some of what it can have been, after a space."""
+LONGEST_WITHOUT_TEAM = _LINES["goal cutback"][0].format(team="", number=10, home=1, away=0)
+
+_VERDICTS = {
+    "draw": (gettext("A {high} - {low} draw"), gettext("Full time: a {high} - {low} draw")),
+    "win": (gettext("{team} win {high} - {low}"), gettext("Full time: {team} win {high} - {low}")),
+    "upset": (
+        gettext("An upset, as {team} win {high} - {low}"),
+        gettext("Full time: an upset, as {team} win {high} - {low}"),
+    ),
+    "penalties": (
+        gettext("{team} win {high} - {low} on penalties"),
+        gettext("Full time: {team} win {high} - {low} on penalties"),
+    ),
+}
+"""Each kind of result as a headline, and as a line of the feed."""
 
 
 def describe(event: Event, view: Data, naming: Naming = "name") -> str | None:
     """Return an event's line, if it has one. The view may be of any later step of its match."""
     if (kind := event["type"]) == "full_time":
-        return f"Full time: {verdict(view, naming)}"
+        return verdict(view, naming, headline=False)
     if kind != "kickoff" and kind not in _LINES:
         return None
-    team = view["teams"][event["side"]][naming]
+    team = team_name(view, event["side"], naming)
     if kind == "kickoff":
-        return f"{team} restart" if event["clock"] else f"Kick-off, by {team}"
+        line = gettext("{team} restart") if event["clock"] else gettext("Kick-off, by {team}")
+        return line.format(team=team)
     how = (_meaning_of_goal(event, view) if kind == "goal" else "") or event.get("how", "")
     lines = _LINES.get(f"{kind} {how}", _LINES[kind])
-    line: str = lines[(event["clock"] + event["player"]) % len(lines)]
-    return line.format(
-        team=team,
-        who=f"{team} No. {shirt_number(event['player'])}",
-        score="{} - {}".format(*event["score"]),
-    )
+    line = lines[int(event["clock"] + event["player"]) % len(lines)]
+    home, away = event["score"]
+    return line.format(team=team, number=shirt_number(event["player"]), home=home, away=away)
+
+
+def team_name(view: Data, side: int, naming: Naming = "name") -> str:
+    team = view["teams"][side]
+    return nation_name(team["name"]) if naming == "name" else str(team["code"])
 
 
 def shirt_number(player: int) -> int:
@@ -101,16 +151,19 @@ def penalty_score(view: Data) -> list[int]:
     return [sum(player // TEAM_SIZE == side for player in scorers) for side in (0, 1)]
 
 
-def verdict(view: Data, naming: Naming = "name") -> str:
-    """Return the result in words that can follow a colon."""
+def verdict(view: Data, naming: Naming = "name", *, headline: bool = True) -> str:
+    """Return the result in words. Unless it is a `headline`, it also says that it is full time."""
     home, away = penalty_score(view) if view.get("penalties") else view["score"]
+    winner, ratings = int(away > home), [team["rating"] for team in view["teams"]]
     if home == away:
-        return f"a {home} - {away} draw"
-    winner, loser = view["teams"][:: 1 if home > away else -1]
-    won = f"{winner[naming]} win {max(home, away)} - {min(home, away)}"
-    if view.get("penalties"):
-        return f"{won} on penalties"
-    return f"an upset, as {won}" if loser["rating"] - winner["rating"] >= UPSET_GAP else won
+        kind = "draw"
+    elif view.get("penalties"):
+        kind = "penalties"
+    else:
+        kind = "upset" if ratings[1 - winner] - ratings[winner] >= UPSET_GAP else "win"
+    return _VERDICTS[kind][0 if headline else 1].format(
+        team=team_name(view, winner, naming), high=max(home, away), low=min(home, away)
+    )
 
 
 def feed(view: Data) -> list[Event]:

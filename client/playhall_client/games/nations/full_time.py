@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from playhall.game import Data
 from playhall.games.nations.figures import ON_TARGET
@@ -25,9 +26,23 @@ from playhall_client.kit import (
     controls,
     theme,
 )
+from playhall_client.look import gettext, joined, number, pgettext
 
 TURF = Colour.hex("#123a2b")
 CHALK = WHITE.faded(0.3)
+_LEGEND = {
+    "goal": pgettext("shot", "Goal"),
+    "saved": pgettext("shot", "Saved"),
+    "wide": pgettext("shot", "Missed or blocked"),
+}
+
+
+class Statistic(NamedTuple):
+    """One row of the statistics. Each pair has the home side first."""
+
+    label: str
+    values: Sequence[float]
+    texts: Sequence[str]
 
 
 class FullTime(Dialog):
@@ -36,9 +51,10 @@ class FullTime(Dialog):
     def __init__(
         self, table: Table, view: Data, kits: Sequence[Kit], open_setup: Callable[[], None]
     ) -> None:
-        super().__init__("Full time")
+        super().__init__(strings.FULL_TIME)
         self._table, self._view, self._kits, self._open_setup = table, view, kits, open_setup
         self._inks = [kit.shirt.legible for kit in kits]
+        self._scorers, self._statistics = _scorers(view), _statistics(view)
 
     def content(self, ui: Ui, column: Rect) -> None:
         wide = column.w > 520
@@ -69,52 +85,26 @@ class FullTime(Dialog):
             align=CENTRE,
         )
         for side, cell in enumerate((row.cut_left((row.w - middle.w) / 2, middle.w), row)):
-            team = view["teams"][side]
-            nameplate(ui, cell, self._kits[side], side, team["name"], f"Rating {team['rating']}")
+            name, rating = commentary.team_name(view, side), view["teams"][side]["rating"]
+            nameplate(ui, cell, self._kits[side], side, name, strings.rating(rating))
         verdict = commentary.verdict(view)
-        paint.text(
-            column.cut_top(20, 10),
-            verdict[0].upper() + verdict[1:],
-            theme.STRONG,
-            theme.ACCENT,
-            CENTRE,
-        )
+        if paint.width(verdict, theme.SMALL_STRONG) > column.w:
+            verdict = commentary.verdict(view, "code")
+        paint.text(column.cut_top(20, 10), verdict, theme.STRONG, theme.ACCENT, CENTRE)
 
     def _draw_scorers(self, ui: Ui, column: Rect) -> None:
-        """List each side's scorers with their minutes, as in a match report."""
-        minutes: list[dict[str, list[str]]] = [{}, {}]
-        for (side, clock), player in zip(
-            self._view["goals"], self._view.get("scorers", ()), strict=False
-        ):
-            name = "Scrambled" if player == NOBODY else f"No. {commentary.shirt_number(player)}"
-            minutes[side].setdefault(name, []).append(f"{math.ceil(90 * clock / MATCH_TICKS)}’")
-        rows = column.cut_top(17 * max(map(len, minutes)), 8).columns(2, 12)
-        for cell, scorers, align in zip(rows, minutes, (LEFT, RIGHT), strict=True):
-            for name, times in scorers.items():
-                text = f"{name}  {' '.join(times)}"
+        rows = column.cut_top(17 * max(map(len, self._scorers)), 8).columns(2, 12)
+        for cell, scorers, align in zip(rows, self._scorers, (LEFT, RIGHT), strict=True):
+            for text in scorers:
                 ui.paint.text(cell.cut_top(17), text, theme.TINY, theme.MUTED, align)
 
     def _draw_statistics(self, ui: Ui, column: Rect) -> None:
-        paint, view = ui.paint, self._view
-        outcomes = [[shot[4] for shot in view["shots"] if shot[0] == side] for side in (0, 1)]
-        statistics = {
-            "Possession, %": view["possession"],
-            "Shots": [len(each) for each in outcomes],
-            "On target": [sum(outcome in ON_TARGET for outcome in each) for each in outcomes],
-        }
-        texts = {label: list(map(str, values)) for label, values in statistics.items()}
-        if "expected" in view:  # Rules version 1 counted neither of these.
-            chances = list(zip(view["shots"], view["expected"], strict=True))
-            expected = [sum(x for shot, x in chances if shot[0] == side) / 100 for side in (0, 1)]
-            statistics["Expected goals"] = expected
-            texts["Expected goals"] = [f"{value:.1f}" for value in expected]
-            statistics["Passes completed"] = [completed for completed, _ in view["passes"]]
-            texts["Passes completed"] = ["{} of {}".format(*counts) for counts in view["passes"]]
-        for label, (home, away) in statistics.items():
+        paint = ui.paint
+        for label, (home, away), texts in self._statistics:
             row, bar = column.cut_top(18, 2), column.cut_top(4, 5)
-            paint.text(row, texts[label][0], theme.SMALL_STRONG)
+            paint.text(row, texts[0], theme.SMALL_STRONG)
             paint.text(row, label, theme.TINY, theme.MUTED, CENTRE)
-            paint.text(row, texts[label][1], theme.SMALL_STRONG, align=RIGHT)
+            paint.text(row, texts[1], theme.SMALL_STRONG, align=RIGHT)
             share = home / (home + away) if home + away else 0.5
             paint.fill(bar.cut_left((bar.w - 4) * share, 4), self._inks[0], 2)
             paint.fill(bar, self._inks[1], 2)
@@ -122,7 +112,7 @@ class FullTime(Dialog):
 
     def _draw_shot_map(self, ui: Ui, rect: Rect) -> None:
         paint = ui.paint
-        controls.caption(ui, rect, "Shot map")
+        controls.caption(ui, rect, gettext("Shot map"))
         self._draw_legend(ui, rect.cut_bottom(16, 4))
         scale = min(rect.w / (2 * HALF_LENGTH + 2), rect.h / (2 * HALF_WIDTH + 2))
         paint.fill(rect, TURF, theme.RADIUS)
@@ -144,14 +134,14 @@ class FullTime(Dialog):
             _draw_shot(ui, at(x / 10, y / 10), outcome, self._inks[side])
 
     def _draw_legend(self, ui: Ui, row: Rect) -> None:
-        for outcome, label in (("goal", "Goal"), ("saved", "Saved"), ("wide", "Missed or blocked")):
+        for outcome, label in _LEGEND.items():
             _draw_shot(ui, row.cut_left(14, 4).centre, outcome, theme.MUTED)
             row.cut_left(ui.paint.text(row, label, theme.TINY, theme.MUTED), 14)
 
     def _draw_momentum(self, ui: Ui, rect: Rect) -> None:
         """Draw the momentum chart, with the home side above the axis and the away side below."""
         paint, bars = ui.paint, self._view["momentum"]
-        controls.caption(ui, rect, "Momentum")
+        controls.caption(ui, rect, gettext("Momentum"))
         axis = rect.cut_bottom(16, 4)
         for share in (LEFT, CENTRE, RIGHT):
             paint.text(axis, strings.clock(share * MATCH_TICKS), theme.TINY, theme.FAINT, share)
@@ -169,7 +159,11 @@ class FullTime(Dialog):
     def _draw_buttons(self, ui: Ui, row: Rect) -> None:
         table = self._table
         if table.info.fixture:
-            label = "Tables and results" if table.info.repeat else "Back to the tournament"
+            label = (
+                gettext("Tables and results")
+                if table.info.repeat
+                else gettext("Back to the tournament")
+            )
             if controls.button(ui, "tournament", row, label, "trophy", controls.PRIMARY):
                 table.to_tournament()
             return
@@ -178,13 +172,53 @@ class FullTime(Dialog):
             ui.paint.text(row, wait, theme.SMALL, theme.MUTED, CENTRE)
             return
         setup, rematch, next_fixture = row.columns(3, 6)
-        if controls.button(ui, "setup", setup, "Match Setup"):
+        if controls.button(ui, "setup", setup, strings.MATCH_SETUP):
             self.close()
             self._open_setup()
-        if controls.button(ui, "rematch", rematch, "Rematch"):
+        if controls.button(ui, "rematch", rematch, gettext("Rematch")):
             table.ask(Room.start)
-        if controls.button(ui, "next", next_fixture, "Next Fixture", finish=controls.PRIMARY):
+        if controls.button(ui, "next", next_fixture, strings.NEXT_FIXTURE, finish=controls.PRIMARY):
             table.ask(Room.start, vary=True)
+
+
+def _scorers(view: Data) -> list[list[str]]:
+    """List each side's scorers with their minutes, as in a match report."""
+    minutes: list[dict[str, list[str]]] = [{}, {}]
+    for (side, clock), player in zip(view["goals"], view.get("scorers", ()), strict=False):
+        if player == NOBODY:
+            name = pgettext("scorer", "Scrambled")
+        else:
+            name = pgettext("scorer", "No. {number}", number=commentary.shirt_number(player))
+        minutes[side].setdefault(name, []).append(f"{math.ceil(90 * clock / MATCH_TICKS)}’")
+    return [
+        [joined("  ", [name, " ".join(times)]) for name, times in scorers.items()]
+        for scorers in minutes
+    ]
+
+
+def _statistics(view: Data) -> list[Statistic]:
+    def plain(label: str, values: Sequence[float], decimals: int = 0) -> Statistic:
+        return Statistic(label, values, [number(value, decimals) for value in values])
+
+    outcomes = [[shot[4] for shot in view["shots"] if shot[0] == side] for side in (0, 1)]
+    on_target = [sum(outcome in ON_TARGET for outcome in each) for each in outcomes]
+    statistics = [
+        plain(gettext("Possession, %"), view["possession"]),
+        plain(pgettext("football", "Shots"), [len(each) for each in outcomes]),
+        plain(gettext("On target"), on_target),
+    ]
+    if "expected" in view:  # Rules version 1 counted neither of these.
+        chances = list(zip(view["shots"], view["expected"], strict=True))
+        expected = [sum(x for shot, x in chances if shot[0] == side) / 100 for side in (0, 1)]
+        passes = [
+            pgettext("passes", "{completed} of {tried}", completed=completed, tried=tried)
+            for completed, tried in view["passes"]
+        ]
+        statistics += [
+            plain(gettext("Expected goals"), expected, 1),
+            Statistic(gettext("Passes completed"), [each[0] for each in view["passes"]], passes),
+        ]
+    return statistics
 
 
 def _draw_shot(ui: Ui, centre: Point, outcome: str, colour: Colour) -> None:

@@ -1,12 +1,14 @@
 """The panels over the match: the scoreboard, the feed, and the banners for a goal or a pause."""
 
 from collections.abc import Sequence
+from functools import partial
 
+from playhall.game import Event
 from playhall_client.games.nations import cards, commentary, strings
 from playhall_client.games.nations.colours import Kit
 from playhall_client.games.nations.control_panel import ControlPanel
 from playhall_client.games.nations.delayed_view import DelayedView
-from playhall_client.games.nations.team_labels import nameplate, swatch, text_colour_on
+from playhall_client.games.nations.team_labels import NOTE_MARGIN, nameplate, swatch, text_colour_on
 from playhall_client.kit import (
     CENTRE,
     WHITE,
@@ -20,6 +22,7 @@ from playhall_client.kit import (
     fade_in_out,
     theme,
 )
+from playhall_client.look import gettext, joined, pgettext
 
 GOAL_SECONDS = 2.0
 
@@ -32,6 +35,15 @@ _BANNER_BESIDE_FEED = 1270
 """In a window narrower than this, the goal banner goes above the feed."""
 _STACKED_PANEL = 162
 """The height of the control panel in the stacked layout, with the gaps around it."""
+_SCORE_WIDTH = 104
+_STATES = {
+    "over": pgettext("scoreboard", "FULL TIME"),
+    "paused": pgettext("scoreboard", "PAUSED"),
+    "shootout": pgettext("scoreboard", "PENALTIES"),
+    "replay": pgettext("scoreboard", "REPLAY"),
+    "live": pgettext("scoreboard", "LIVE"),
+}
+_GOAL = pgettext("scoreboard", "GOAL!")
 
 
 class Hud:
@@ -75,7 +87,7 @@ class Hud:
         if self._delayed.view.get("penalties"):
             cards.draw_shootout(ui, (board.centre[0], below), self._delayed.view)
             below += 40
-        self._draw_notice(ui, (board.centre[0], below))
+        self._draw_notice(ui, (board.centre[0], below), width)
         self._draw_goal_banner(ui, banner)
 
     def _draw_lineup(self, ui: Ui, board: Rect, width: float) -> float:
@@ -93,15 +105,8 @@ class Hud:
     def _draw_scoreboard(self, ui: Ui, rect: Rect) -> None:
         paint, delayed = ui.paint, self._delayed
         view, row = delayed.view, ui.panel(rect, 10).inset(0 if ui.narrow else 8, 0)
-        middle = row.centred(104)
-        sides = (row.cut_left((row.w - middle.w) / 2, middle.w), row)
-        for side, (cell, team) in enumerate(zip(sides, view["teams"], strict=True)):
-            note = f"Rating {team['rating']}"
-            if view["phase"] == "play" and (stance := view.get("stances", (0, 0))[side]):
-                note = (
-                    strings.STANCES[stance] if ui.narrow else f"{note} · {strings.STANCES[stance]}"
-                )
-            nameplate(ui, cell, self._kits[side], side, team["name"], note)
+        middle = row.centred(_SCORE_WIDTH)
+        paint.keep("nameplates", (row, view), partial(self._draw_nameplates, ui, row))
         pop = ease_up_down(delayed.since_goal / 0.6)
         score = "{} - {}".format(*view["score"])
         paint.text(
@@ -112,38 +117,49 @@ class Hud:
             CENTRE,
         )
         timer = strings.clock(delayed.picture.clock if delayed.picture else view["clock"])
-        label = (
-            "FULL TIME"
-            if view["phase"] == "over"
-            else "PAUSED"
-            if self._table.info.paused
-            else "PENALTIES"
-            if view["phase"] == "shootout"
-            else "LIVE"
-        )
-        if label == "LIVE" and self._table.replaying:
-            label = "REPLAY"
-        label_width = paint.width(label, theme.CAPTION)
-        line = Rect.around(middle.centre, 48 + label_width, middle.h)
+        state = self._state
+        width = 48 + paint.width(_STATES[state], theme.CAPTION)
+        line = Rect.around(middle.centre, min(width, _SCORE_WIDTH + 2 * NOTE_MARGIN), middle.h)
         paint.digits(
             line.cut_left(42, 6).centre,
             "00:00" if view["phase"] == "over" else timer,
             theme.SMALL_STRONG,
         )
-        paint.text(line, label, theme.CAPTION, theme.ACCENT if label == "LIVE" else theme.GOLD)
+        ink = theme.ACCENT if state == "live" else theme.GOLD
+        paint.text(line, _STATES[state], theme.CAPTION, ink)
 
-    def _draw_notice(self, ui: Ui, centre: Point) -> None:
+    def _draw_nameplates(self, ui: Ui, row: Rect) -> None:
+        view = self._delayed.view
+        for side, cell in enumerate(row.columns(2, _SCORE_WIDTH)):
+            note = strings.rating(view["teams"][side]["rating"])
+            if view["phase"] == "play" and (stance := view.get("stances", (0, 0))[side]):
+                note = joined(" · ", ["" if ui.narrow else note, strings.STANCES[stance]])
+            nameplate(ui, cell, self._kits[side], side, commentary.team_name(view, side), note)
+
+    @property
+    def _state(self) -> str:
+        """The key of the label beside the clock."""
+        if (phase := self._delayed.view["phase"]) == "over":
+            return "over"
+        if self._table.info.paused:
+            return "paused"
+        if phase == "shootout":
+            return "shootout"
+        return "replay" if self._table.replaying else "live"
+
+    def _draw_notice(self, ui: Ui, centre: Point, widest: float) -> None:
         """Say what a paused or finished match is waiting for, or that a goal is shown again."""
         table, over = self._table, self._delayed.view["phase"] == "over"
         if not table.replaying and (over or table.info.paused):
             text = strings.waiting(over=over, owner=table.paces, repeat=table.info.repeat)
-            text = "Full time." if over and table.info.fixture and not table.info.repeat else text
+            if over and table.info.fixture and not table.info.repeat:
+                text = gettext("Full time.")
             icon = "flag" if over else "pause"
         elif self._delayed.replayed:
-            text, icon = "Goal replay", "film"
+            text, icon = gettext("Goal replay"), "film"
         else:
             return
-        rect = Rect.around(centre, ui.paint.width(text, theme.SMALL_STRONG) + 54, 34)
+        rect = Rect.around(centre, min(ui.paint.width(text, theme.SMALL_STRONG) + 54, widest), 34)
         ui.paint.glass(rect, 17, theme.NAVY.mixed(theme.GOLD, 0.12).faded(0.9))
         row = rect.inset(14, 0)
         ui.paint.icon(row.cut_left(16, theme.GAP).centre, icon, 15, theme.GOLD)
@@ -155,19 +171,22 @@ class Hud:
         inside = ui.panel(
             column.cut_bottom(_FEED_FRAME + _FEED_LINE * max(len(entries), 1)), 10
         ).inset(4, 0)
-        controls.caption(ui, inside, "Match feed")
+        if entries:
+            name = "feed:{clock}:{type}:{player}".format_map(entries[0])
+            newest = Rect(inside.x, inside.bottom - _FEED_LINE * len(entries), inside.w, _FEED_LINE)
+            paint.fill(newest.inset(-6, 0), WHITE.faded(0.2 * ui.ease(name, 0, 1.6, start=1)), 6)
+        paint.keep("feed", (inside, view), partial(self._draw_entries, ui, inside.copy(), entries))
+
+    def _draw_entries(self, ui: Ui, inside: Rect, entries: Sequence[Event]) -> None:
+        paint, view = ui.paint, self._delayed.view
+        controls.caption(ui, inside, gettext("Match feed"))
         if not entries:
-            paint.text(inside, "The teams are out.", theme.SMALL, theme.FAINT)
+            paint.text(inside, gettext("The teams are out."), theme.SMALL, theme.FAINT)
         # Choose between a nation's name and its code once, so that all the lines agree.
         room = inside.w - 54 - paint.width(commentary.LONGEST_WITHOUT_TEAM, theme.SMALL)
-        named = [paint.width(team["name"], theme.SMALL) <= room for team in view["teams"]]
+        named = [paint.width(commentary.team_name(view, n), theme.SMALL) <= room for n in (0, 1)]
         for entry in entries:
             row, big = inside.cut_top(_FEED_LINE), entry["type"] in ("goal", "full_time")
-            if entry is entries[0]:
-                flash = ui.ease(
-                    f"feed:{entry['clock']}:{entry['type']}:{entry['player']}", 0, 1.6, start=1
-                )
-                paint.fill(row.inset(-6, 0), WHITE.faded(0.2 * flash), 6)
             paint.text(row.cut_left(34, 6), strings.clock(entry["clock"]), theme.TINY, theme.MUTED)
             dot = row.cut_left(8, 6).centre
             if entry["type"] != "full_time":
@@ -183,8 +202,10 @@ class Hud:
         paint, goal, age = ui.paint, self._delayed.goal, self._delayed.since_goal
         if not goal or age >= GOAL_SECONDS or self._delayed.replayed:
             return
-        side, name = goal["side"], self._delayed.view["teams"][goal["side"]]["name"]
-        width = min(max(paint.width(name, theme.HEADING), 170) + 230, ui.window.w - 24)
+        side, scorer = goal["side"], strings.scorer(goal)
+        name = commentary.team_name(self._delayed.view, side)
+        needed = max(paint.width(name, theme.HEADING), paint.width(scorer, theme.SMALL), 170)
+        width = min(needed + 230, ui.window.w - 24)
         rect = Rect.around(centre, width, 76).moved(0, 24 * (1 - ease_out(age / 0.4)))
         shirt = self._kits[side].shirt
         with paint.faded(fade_in_out(age, GOAL_SECONDS)):
@@ -194,7 +215,7 @@ class Hud:
             paint.gradient(plate, shirt.lighter(0.12), shirt.darker(0.14), 11)
             paint.text(
                 plate,
-                "GOAL!",
+                _GOAL,
                 theme.Style(40 if ui.narrow else 48, "Bold"),
                 text_colour_on(self._kits[side]),
                 CENTRE,
@@ -202,7 +223,7 @@ class Hud:
             lines = row.centred(h=44)
             fits = paint.width(name, theme.HEADING) <= lines.w
             paint.text(lines.cut_top(24), name, theme.HEADING if fits else theme.SMALL_STRONG)
-            paint.text(lines, strings.scorer(goal), theme.SMALL, theme.MUTED)
+            paint.text(lines, scorer, theme.SMALL, theme.MUTED)
 
 
 def _stacked_lines(area: Rect) -> int:

@@ -1,9 +1,9 @@
 """The nations' names in the window's language. Most come from Unicode's CLDR."""
 
-from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 from playhall.games.nations import pool
+from playhall.i18n import Language
 from playhall.text import fold
 from playhall_client.look import country, pgettext
 
@@ -66,9 +66,11 @@ def nation_name(name: str) -> str:
     return _marked_names().get(name, name)
 
 
-def sorted_names(translate: Callable[[str], str]) -> dict[str, str]:
+@lru_cache(2)
+def sorted_names(language: Language) -> dict[str, str]:
     """Return each nation's marked name by its English, in the order of the translated names."""
-    return dict(sorted(_marked_names().items(), key=lambda each: fold(translate(each[1]))))
+    names = _marked_names().items()
+    return dict(sorted(names, key=lambda each: fold(language.translate(each[1]))))
 
 
 @cache

@@ -9,14 +9,16 @@ from playhall.games.nations import pool
 from playhall.games.nations.styles import profile_of
 from playhall.games.nations.teams import rating
 from playhall.remote import Room
+from playhall_client.games.nations import strings
 from playhall_client.games.nations.camera import wide_lens
 from playhall_client.games.nations.colours import kits_for
+from playhall_client.games.nations.names import nation_name, sorted_names
 from playhall_client.games.nations.stadium import DAYLIGHT, stadium
-from playhall_client.games.nations.strings import STYLES
 from playhall_client.games.nations.team_labels import swatch
 from playhall_client.kit import CENTRE, Props, Rect, Select, Setup, Stage, Ui, controls, theme
+from playhall_client.look import gettext, joined, pgettext
 
-INTRODUCTION = (
+INTRODUCTION = gettext(
     "This is a soccer simulation to watch, not an arcade game. Choose any two real national sides "
     "from the full pool of FIFA member associations, and let the AI play."
 )
@@ -24,6 +26,11 @@ DUSK = replace(DAYLIGHT, vignette=0.95)
 """The atmosphere behind the setup screen, which darkens the stadium toward the window's corners."""
 
 _WIDTH = 680
+_SIDES = (gettext("Home nation"), gettext("Away nation"))
+_FEATURED = [
+    pgettext("football", "{home} vs {away}", home=nation_name(home), away=nation_name(away))
+    for home, away in pool.FEATURED
+]
 _CHOSEN = controls.ButtonStyle(
     theme.ACCENT.faded(0.16), theme.ACCENT.faded(0.16), theme.ACCENT.faded(0.55), theme.ACCENT
 )
@@ -33,7 +40,6 @@ class NationsSetup(Setup):
     def __init__(self, props: Props) -> None:
         super().__init__(props)
         self.fixture = self._last_room_fixture = self._room_fixture()
-        self._names = {nation.name: nation.name for nation in pool.nations()}
         self._select = Select[str](lambda text: [nation.name for nation in pool.search(text)])
         self._height = 500.0
         self._has_styles = self.table.rules_version > 1
@@ -81,14 +87,13 @@ class NationsSetup(Setup):
 
     def _draw_sides(self, ui: Ui, cells: list[Rect]) -> None:
         chosen, kits = list(self.fixture), kits_for(*self.fixture)
-        for side, (cell, label) in enumerate(
-            zip(cells, ("Home nation", "Away nation"), strict=True)
-        ):
+        for side, (cell, label) in enumerate(zip(cells, _SIDES, strict=True)):
             head = cell.cut_top(16, 6)
             nation = pool.find(chosen[side])
-            rating_text = f"Rating {rating(nation.elo)}"
+            rating_text = strings.rating(rating(nation.elo))
             if self._has_styles:
-                rating_text = f"{STYLES[profile_of(nation.code).style][0]} · {rating_text}"
+                style_name, _ = strings.STYLES[profile_of(nation.code).style]
+                rating_text = joined(" · ", [style_name, rating_text])
             ui.paint.text(
                 head.cut_right(ui.paint.width(rating_text, theme.TINY)),
                 rating_text,
@@ -99,12 +104,17 @@ class NationsSetup(Setup):
             swatch(ui, cell.cut_left(26, theme.GAP).centre, kits[side], side)
             name = ("home", "away")[side]
             chosen[side] = self._select.draw(
-                ui, name, cell, self._names, chosen[side], enabled=self.table.owned
+                ui,
+                name,
+                cell,
+                sorted_names(ui.paint.language),
+                chosen[side],
+                enabled=self.table.owned,
             )
         self._choose(*chosen)
 
     def _draw_featured(self, ui: Ui, column: Rect, per_row: int) -> None:
-        controls.caption(ui, column, "Featured fixtures")
+        controls.caption(ui, column, gettext("Featured fixtures"))
         for first in range(0, len(pool.FEATURED), per_row):
             cells = column.cut_top(theme.SMALL_CONTROL, 6).columns(per_row, 6)
             for number, cell in enumerate(cells, first):
@@ -114,7 +124,7 @@ class NationsSetup(Setup):
                     ui,
                     f"fixture:{number}",
                     cell,
-                    " vs ".join(fixture),
+                    _FEATURED[number],
                     finish=finish,
                     enabled=self.table.owned,
                 ):
@@ -122,9 +132,11 @@ class NationsSetup(Setup):
 
     def _draw_knockout(self, ui: Ui, column: Rect) -> None:
         column.cut_top(6)
-        note, owned = "A draw goes to a penalty shoot-out", self.table.owned
+        note, owned = gettext("A draw goes to a penalty shoot-out"), self.table.owned
         row = column.cut_top(theme.CONTROL)
-        on = controls.toggle(ui, "knockout", row, "Knockout", self.knockout, note, enabled=owned)
+        on = controls.toggle(
+            ui, "knockout", row, gettext("Knockout"), self.knockout, note, enabled=owned
+        )
         if on != self.knockout:
             self.knockout = on
             self._share_choice()
@@ -132,7 +144,7 @@ class NationsSetup(Setup):
     def _draw_buttons(self, ui: Ui, column: Rect, *, wide: bool) -> None:
         table = self.table
         if not table.owned:
-            text = "The room’s owner is choosing the match."
+            text = gettext("The room’s owner is choosing the match.")
             ui.paint.text(column.cut_top(44), text, colour=theme.MUTED, align=CENTRE)
             return
         if wide:
@@ -142,14 +154,14 @@ class NationsSetup(Setup):
                 column.cut_top(theme.CONTROL, 8).columns(2, 6),
                 column.cut_top(46),
             )
-        if controls.button(ui, "random", random_fixture, "Random fixture", "shuffle"):
-            self._choose(*random.sample(list(self._names), 2))
-        if controls.button(ui, "dream", dream, "Dream final", "trophy"):
+        if controls.button(ui, "random", random_fixture, gettext("Random fixture"), "shuffle"):
+            self._choose(*(nation.name for nation in random.sample(pool.nations(), 2)))
+        if controls.button(ui, "dream", dream, gettext("Dream final"), "trophy"):
             self._choose(
                 *random.choice([other for other in pool.FEATURED if other != self.fixture])
             )
         if (
-            controls.button(ui, "watch", watch, "Watch match", "play", controls.PRIMARY)
+            controls.button(ui, "watch", watch, gettext("Watch match"), "play", controls.PRIMARY)
             or ui.confirmed
         ):
             table.ask(Room.start, self._options())

@@ -5,41 +5,64 @@ import math
 from playhall.game import Data, Event
 from playhall.games.nations.model import NOBODY
 from playhall.games.nations.pitch import MATCH_SECONDS, MATCH_TICKS, SQUAD, TEAM_SIZE
-from playhall_client.games.nations.commentary import Naming, describe, shirt_number, verdict
-from playhall_client.look import Cast, Line
+from playhall_client.games.nations.commentary import (
+    Naming,
+    describe,
+    shirt_number,
+    team_name,
+    verdict,
+)
+from playhall_client.look import Cast, Line, gettext, joined, number, pgettext
 
 STYLES = {
-    "possession": ("Possession", "Short, patient passing"),
-    "direct": ("Direct", "Long balls, played early"),
-    "counter": ("Counter-attack", "Sit deep, then break"),
-    "wide": ("Wide", "Wings and crosses"),
-    "pressing": ("Pressing", "Win it back high up"),
+    "possession": (pgettext("style of play", "Possession"), gettext("Short, patient passing")),
+    "direct": (pgettext("style of play", "Direct"), gettext("Long balls, played early")),
+    "counter": (pgettext("style of play", "Counter-attack"), gettext("Sit deep, then break")),
+    "wide": (pgettext("style of play", "Wide"), gettext("Wings and crosses")),
+    "pressing": (pgettext("style of play", "Pressing"), gettext("Win it back high up")),
 }
-FORMS = {-4: "Poor", -2: "Shaky", 0: "Steady", 2: "Good", 4: "Superb"}
-STANCES = ("", "Pushing up", "All-out attack")
+FORMS = {
+    -4: pgettext("team’s form", "Poor"),
+    -2: pgettext("team’s form", "Shaky"),
+    0: pgettext("team’s form", "Steady"),
+    2: pgettext("team’s form", "Good"),
+    4: pgettext("team’s form", "Superb"),
+}
+STANCES = ("", gettext("Pushing up"), gettext("All-out attack"))
+FULL_TIME = pgettext("football", "Full time")
+MATCH_SETUP, NEXT_FIXTURE = gettext("Match Setup"), gettext("Next Fixture")
 
 HELP = (
     (
-        "A match to watch",
-        "Two sides of nine play by themselves. The clock counts down from 90:00, which takes three "
-        "minutes at 1x. There is no half-time, the ball rebounds off the lines, and a draw stands, "
-        "unless Knockout is on: then it goes to penalties.",
+        gettext("A match to watch"),
+        gettext(
+            "Two sides of nine play by themselves. The clock counts down from 90:00, which takes "
+            "three minutes at 1x. There is no half-time, the ball rebounds off the lines, and a "
+            "draw stands, unless Knockout is on: then it goes to penalties."
+        ),
     ),
     (
-        "Strength",
-        "A nation's rating comes from its real results. The stronger side is quicker, and passes, "
-        "tackles, shoots and saves better, but every goal has to be scored on the pitch.",
+        pgettext("football", "Strength"),
+        gettext(
+            "A nation's rating comes from its real results. The stronger side is quicker, and "
+            "passes, tackles, shoots and saves better, but every goal has to be scored on the "
+            "pitch."
+        ),
     ),
     (
-        "Style and form",
-        "The card before kick-off shows each side's style, its strengths and its form on the day. "
-        "A side that is behind late pushes players up, and risks the counter.",
+        gettext("Style and form"),
+        gettext(
+            "The card before kick-off shows each side's style, its strengths and its form on the "
+            "day. A side that is behind late pushes players up, and risks the counter."
+        ),
     ),
     (
-        "Controls",
-        "The room's owner can pause (P), change the speed (1, 2, 4), replay the fixture, draw the "
-        "next at random, or choose one in Match Setup. That applies to everyone in the room. "
-        "The camera (C) is your own.",
+        gettext("Controls"),
+        gettext(
+            "The room's owner can pause (P), change the speed (1, 2, 4), replay the fixture, draw "
+            "the next at random, or choose one in Match Setup. That applies to everyone in the "
+            "room. The camera (C) is your own."
+        ),
     ),
 )
 
@@ -49,43 +72,60 @@ def clock(ticks: float) -> str:
     return f"{minutes:02}:{seconds:02}"
 
 
+def rating(points: int) -> str:
+    return pgettext("football", "Rating {points}", points=points)
+
+
+def form(points: int) -> str:
+    return joined(", ", [FORMS[points], number(points, signed=True) if points else ""])
+
+
 def narrate(event: Event, view: Data, cast: Cast) -> Line | None:
     if not (text := describe(event, view)):
         return None
     big = event["type"] in ("goal", "full_time")
     side = None if event["side"] == NOBODY else event["side"]
-    return Line(f"{clock(event['clock'])} {text}", "highlight" if big else "event", side)
+    return Line(joined(" ", [clock(event["clock"]), text]), "highlight" if big else "event", side)
 
 
 def scorer(goal: Event) -> str:
     if goal["player"] == NOBODY:
-        return "A scrambled goal"
+        return gettext("A scrambled goal")
     role = SQUAD[goal["player"] % TEAM_SIZE]
     if goal.get("assist", NOBODY) == NOBODY:
-        return f"No. {role.number}, {role.name}"
-    return f"No. {role.number}, set up by No. {shirt_number(goal['assist'])}"
+        return gettext("No. {number}, {position}", number=role.number, position=gettext(role.name))
+    passer = shirt_number(goal["assist"])
+    return gettext("No. {number}, set up by No. {passer}", number=role.number, passer=passer)
 
 
 def status(view: Data, carrier_side: int | None, naming: Naming, *, paused: bool) -> str:
-    names, restarts = [team[naming] for team in view["teams"]], view["restarts"]
+    names, restarts = [team_name(view, side, naming) for side in (0, 1)], view["restarts"]
     if view["phase"] == "over":
-        return "Full time" if naming == "code" else f"Full time: {verdict(view)}"
+        return FULL_TIME if naming == "code" else verdict(view, headline=False)
     if paused:
-        return "Paused"
+        return gettext("Paused")
     if view["phase"] == "shootout":
         taker = view["penalties"][-1][0]
-        return f"{names[taker // TEAM_SIZE]} No. {shirt_number(taker)} steps up"
+        team = names[taker // TEAM_SIZE]
+        return gettext("{team} No. {number} steps up", team=team, number=shirt_number(taker))
     if view["phase"] == "goal":
-        return f"Goal for {names[1 - restarts]}!"
+        return gettext("Goal for {team}!", team=names[1 - restarts])
     if view["phase"] in ("lineup", "kickoff"):
-        return f"{names[restarts]} to {'restart' if view['clock'] else 'kick off'}"
-    return "The ball is loose" if carrier_side is None else f"{names[carrier_side]} have the ball"
+        line = gettext("{team} to restart") if view["clock"] else gettext("{team} to kick off")
+        return line.format(team=names[restarts])
+    if carrier_side is None:
+        return gettext("The ball is loose")
+    return gettext("{team} have the ball", team=names[carrier_side])
 
 
 def waiting(*, over: bool, owner: bool, repeat: bool) -> str:
     """Return a sentence that says what a paused or finished match is waiting for."""
     if not over:
-        return "Paused. Press P or Resume to go on." if owner else "Paused until the owner resumes."
+        if owner:
+            return gettext("Paused. Press P or Resume to go on.")
+        return gettext("Paused until the owner resumes.")
     if repeat:
-        return "The next fixture starts shortly."
-    return "Choose Next Fixture or Rematch." if owner else "The owner chooses what is next."
+        return gettext("The next fixture starts shortly.")
+    if owner:
+        return gettext("Choose Next Fixture or Rematch.")
+    return gettext("The owner chooses what is next.")

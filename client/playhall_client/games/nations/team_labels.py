@@ -6,6 +6,8 @@ from playhall_client.games.nations.colours import Kit
 from playhall_client.kit import CENTRE, LEFT, RIGHT, WHITE, Colour, Point, Rect, Ui, theme
 
 _EDGE = WHITE.faded(0.75)
+NOTE_MARGIN = 12
+"""A nameplate's note leaves this much free on its inner side, for the clock and its label."""
 
 
 def swatch(ui: Ui, centre: Point, kit: Kit, side: int, radius: float = 11) -> None:
@@ -20,7 +22,10 @@ def nameplate(ui: Ui, cell: Rect, kit: Kit, side: int, name: str, note: str) -> 
     swatch(ui, (cell.cut_right if side else cell.cut_left)(24, 10).centre, kit, side)
     layouts = [
         *(((name,), style) for style in (theme.HEADING, theme.STRONG, theme.SMALL_STRONG)),
-        *((_split_in_two(name), style) for style in (theme.SMALL_STRONG, theme.CAPTION)),
+        *(
+            (_split_in_two(paint.language.translate(name)), style)
+            for style in (theme.SMALL_STRONG, theme.CAPTION)
+        ),
     ]
     lines, style = next(
         (each for each in layouts if all(paint.width(t, each[1]) <= cell.w for t in each[0])),
@@ -29,6 +34,7 @@ def nameplate(ui: Ui, cell: Rect, kit: Kit, side: int, name: str, note: str) -> 
     column = cell.centred(h=len(lines) * (style.size + 1) + 17)
     for line in lines:
         paint.text(column.cut_top(style.size + 1), line, style, align=align)
+    (column.cut_left if side else column.cut_right)(NOTE_MARGIN)
     paint.text(column, note, theme.TINY, theme.MUTED, align)
 
 

@@ -9,10 +9,11 @@ from typing import ClassVar, Final
 
 from playhall.competition import Competition, Cup
 from playhall.dice import Stream
-from playhall.errors import ErrorCode, Invalid
+from playhall.errors import ErrorCode, Invalid, quote
 from playhall.game import Data
 from playhall.games.nations import pool
 from playhall.games.nations.pool import Nation
+from playhall.i18n import gettext
 
 CONTINENTS: Final = {
     "UEFA": "European",
@@ -44,8 +45,13 @@ class NationsCups(Competition):
     def find(self, text: str) -> str:
         try:
             return pool.find(text).name
-        except ValueError as error:
-            raise Invalid(ErrorCode.BAD_ENTRANT, f"T{str(error)[1:]}") from None
+        except ValueError:
+            if alike := pool.nearest(text):
+                refusal = gettext("There is no nation {text}. The nearest are: {names}.")
+            else:
+                refusal = gettext("There is no nation {text}. Give a name or a FIFA code.")
+            refusal = refusal.format(text=quote(text), names="; ".join(alike))
+            raise Invalid(ErrorCode.BAD_ENTRANT, refusal) from None
 
     def match_options(self, sides: Sequence[str], *, knockout: bool) -> Data:
         return {"home": sides[0], "away": sides[1], "knockout": knockout}

@@ -8,6 +8,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from playhall.errors import quote
+from playhall.i18n import gettext
 from playhall.text import fold
 
 FEATURED = (
@@ -69,14 +70,21 @@ def find(text: str) -> Nation:
     """Return the nation with this name, code or alias, or raise `ValueError` with suggestions."""
     if nation := _spellings().get(_normalise(text)):
         return nation
+    if alike := nearest(text):
+        refusal = gettext("there is no nation {text}. The nearest are: {names}.")
+    else:
+        refusal = gettext("there is no nation {text}. Give a name or a FIFA code.")
+    raise ValueError(refusal.format(text=quote(text), names="; ".join(alike)))
+
+
+def nearest(text: str) -> list[str]:
+    """Return the names of up to three nations that the text may have meant."""
     tries = (
         difflib.get_close_matches(_normalise(text[:60]), _spellings(), 8, c) for c in (0.7, 0.4)
     )
     alike = next(filter(None, tries), [])
     ranked = [*(search(text) if _normalise(text) else ()), *(_spellings()[word] for word in alike)]
-    nearest = list(dict.fromkeys(nation.name for nation in ranked))[:3]
-    hint = f"The nearest are: {'; '.join(nearest)}." if nearest else "Give a name or a FIFA code."
-    raise ValueError(f"there is no nation {quote(text)}. {hint}")
+    return list(dict.fromkeys(nation.name for nation in ranked))[:3]
 
 
 def search(text: str) -> list[Nation]:
