@@ -3,15 +3,17 @@
 from pathlib import Path
 
 from playhall_client.games.multiverse.strings import COLOURS, HELP, narrate
-from playhall_client.look import Look
+from playhall_client.look import Look, gettext
 
 LOOK = Look(
-    blurb="Five famous fighters talk, duel and transform while their timeline comes apart.",
+    blurb=gettext(
+        "Five famous fighters talk, duel and transform while their timeline comes apart."
+    ),
     scene="playhall_client.games.multiverse.scene:MultiverseScene",
     narrate=narrate,
     help=HELP,
     poster=Path(__file__).parent / "poster.jpg",
-    score_unit="battles won",
+    score_unit=gettext("battles won"),
     landmark=lambda event: bool(event.get("defeated")),
     colours=lambda options: list(COLOURS.values()),
 )

@@ -11,6 +11,7 @@ from playhall_client.games.multiverse.dialogs import ConfirmReset
 from playhall_client.games.multiverse.import_export import ImportForm, export
 from playhall_client.games.multiverse.lists import CYAN
 from playhall_client.kit import Props, Rect, Ui, controls, theme
+from playhall_client.look import gettext, ngettext, pgettext
 
 
 class Control(NamedTuple):
@@ -20,24 +21,42 @@ class Control(NamedTuple):
 
 
 CONTROLS = {
-    "pause": Control("Resume", "Stop or restart the world (P)", pygame.KSCAN_P),
-    "step": Control("Step", "Exactly one tick (S)", pygame.KSCAN_S),
-    "add_character": Control("Add Character", "Bring in the next fighter (A)", pygame.KSCAN_A),
-    "world_event": Control("World Event", "A random cosmic event (W)", pygame.KSCAN_W),
-    "battle": Control("Battle", "Force a random fight (B)", pygame.KSCAN_B),
-    "transform": Control("Transform", "Transform a random fighter (F)", pygame.KSCAN_F),
-    "save": Control("Save", "The world also saves itself at every step"),
-    "reset": Control("Reset", "Begin again, with or without consequences"),
+    "pause": Control(gettext("Resume"), gettext("Stop or restart the world (P)"), pygame.KSCAN_P),
+    "step": Control(
+        pgettext("world control", "Step"), gettext("Exactly one tick (S)"), pygame.KSCAN_S
+    ),
+    "add_character": Control(
+        gettext("Add Character"), gettext("Bring in the next fighter (A)"), pygame.KSCAN_A
+    ),
+    "world_event": Control(
+        gettext("World Event"), gettext("A random cosmic event (W)"), pygame.KSCAN_W
+    ),
+    "battle": Control(
+        pgettext("world control", "Battle"), gettext("Force a random fight (B)"), pygame.KSCAN_B
+    ),
+    "transform": Control(
+        pgettext("world control", "Transform"),
+        gettext("Transform a random fighter (F)"),
+        pygame.KSCAN_F,
+    ),
+    "save": Control(
+        pgettext("world control", "Save"), gettext("The world also saves itself at every step")
+    ),
+    "reset": Control(
+        pgettext("world control", "Reset"), gettext("Begin again, with or without consequences")
+    ),
 }
 ONE_ROW_WIDTH = 590
-"""The smallest width at which all the buttons fit in one row."""
+"""The smallest width at which all the buttons stand in one row, if their labels fit."""
 
+_PAUSE = gettext("Pause")
 _GAP = 5
+_LABEL_MARGIN = 14
 _ROW = theme.SMALL_CONTROL + _GAP
 
 
-def controls_height(width: float) -> float:
-    return _ROW * (math.ceil(len(CONTROLS) / _per_row(width)) + 1)
+def controls_height(ui: Ui, width: float) -> float:
+    return _ROW * (math.ceil(len(CONTROLS) / _per_row(_label_widths(ui), width)) + 1)
 
 
 def draw_controls(ui: Ui, rect: Rect, props: Props, world: World) -> None:
@@ -48,7 +67,7 @@ def draw_controls(ui: Ui, rect: Rect, props: Props, world: World) -> None:
     notes = _notes(props)
     for cell, (name, (label, tip, key)) in zip(_cells(ui, rect), CONTROLS.items(), strict=False):
         enabled, first = exceptions.get(name, can_control), name == "pause"
-        label = "Pause" if first and not paused else label
+        label = _PAUSE if first and not paused else label
         finish = controls.PRIMARY if first and can_control else controls.PLAIN
         eager = name not in ("pause", "reset")
         pressed = controls.button(ui, name, cell, label, "", finish, enabled=enabled, eager=eager)
@@ -56,15 +75,17 @@ def draw_controls(ui: Ui, rect: Rect, props: Props, world: World) -> None:
             notes = (tip, *notes)
         if pressed or (enabled and key and ui.pressed(key)):
             _run_control(props, name)
-    if table.owned and controls.button(
-        ui, "import", row.cut_right(70, _GAP).centred(h=28), "Import", enabled=can_control
-    ):
+    if table.owned and _small_button(ui, "import", row, gettext("Import"), enabled=can_control):
         props.show(ImportForm(table))
-    if controls.button(ui, "export", row.cut_right(70, _GAP).centred(h=28), "Export"):
+    if _small_button(ui, "export", row, gettext("Export")):
         export(props, world)
-    state = "Ended" if over else "Paused" if paused else "Running"
-    controls.pill(ui, row, state, theme.ACCENT if state == "Running" else theme.GOLD)
-    controls.pill(ui, row, f"{len(world.living())} active", CYAN)
+    if over or paused:
+        controls.pill(
+            ui, row, pgettext("world", "Ended") if over else gettext("Paused"), theme.GOLD
+        )
+    else:
+        controls.pill(ui, row, pgettext("world", "Running"), theme.ACCENT)
+    controls.pill(ui, row, ngettext("{count} active", "{count} active", len(world.living())), CYAN)
     fitting = (n for n in notes if ui.paint.width(n, theme.TINY) <= row.w)
     ui.paint.text(row, next(fitting, ""), theme.TINY, theme.MUTED)
 
@@ -90,25 +111,43 @@ def _notes(props: Props) -> tuple[str, ...]:
     """Return what to do next, or why nothing can be done, in a long and then a short wording."""
     table = props.table
     if table.replaying:
-        return ("This is a replay.",)
+        return (gettext("This is a replay."),)
     if not table.owned:
-        return "You are watching. The room’s owner has the controls.", "Only the owner steers."
+        return gettext("You are watching. The room’s owner has the controls."), gettext(
+            "Only the owner steers."
+        )
     if _ended(props):
-        return "Reset begins a new world.", "Press Reset."
+        return gettext("Reset begins a new world."), gettext("Press Reset.")
     if table.info.paused:
-        return "Step through it, or Resume.", "Step, or Resume."
-    return "It runs by itself. Drag the arena to orbit.", "Drag to orbit."
+        return gettext("Step through it, or Resume."), gettext("Step, or Resume.")
+    return gettext("It runs by itself. Drag the arena to orbit."), gettext("Drag to orbit.")
 
 
-def _per_row(width: float) -> int:
-    return len(CONTROLS) if width >= ONE_ROW_WIDTH else 4 if width >= 440 else 3
+def _small_button(ui: Ui, name: str, row: Rect, label: str, *, enabled: bool = True) -> bool:
+    """Draw a button at the right of the row, and return whether it was clicked."""
+    width = max(70, ui.paint.width(label, theme.SMALL_STRONG) + _LABEL_MARGIN)
+    rect = row.cut_right(width, _GAP).centred(h=28)
+    return controls.button(ui, name, rect, label, enabled=enabled)
+
+
+def _label_widths(ui: Ui) -> list[float]:
+    """Return each label's width. The first has room for both its labels, so that nothing moves."""
+    widths = [ui.paint.width(control.label, theme.SMALL_STRONG) for control in CONTROLS.values()]
+    return [max(widths[0], ui.paint.width(_PAUSE, theme.SMALL_STRONG)), *widths[1:]]
+
+
+def _per_row(widths: list[float], width: float) -> int:
+    margins = _LABEL_MARGIN + _GAP
+    if width >= max(ONE_ROW_WIDTH, sum(widths) + len(widths) * margins - _GAP):
+        return len(widths)
+    return 4 if width >= max(440, 4 * (max(widths) + margins) - _GAP) else 3
 
 
 def _cells(ui: Ui, rect: Rect) -> list[Rect]:
-    if rect.w < ONE_ROW_WIDTH:
+    widths = _label_widths(ui)
+    if (per_row := _per_row(widths, rect.w)) < len(widths):
         rows = [rect.cut_top(theme.SMALL_CONTROL, _GAP) for _ in range(round(rect.h / _ROW))]
-        return [cell for row in rows for cell in row.columns(_per_row(rect.w), _GAP)]
+        return [cell for row in rows for cell in row.columns(per_row, _GAP)]
     row = rect.cut_top(theme.SMALL_CONTROL)
-    widths = [ui.paint.width(control.label, theme.SMALL_STRONG) for control in CONTROLS.values()]
     spare = (row.w + _GAP - sum(widths)) / len(widths) - _GAP
     return [row.cut_left(width + spare, _GAP) for width in widths]

@@ -3,11 +3,20 @@
 from playhall.games.multiverse.model import MESSAGE_LIMIT, State
 from playhall_client.games.multiverse import lists
 from playhall_client.games.multiverse.control_bar import controls_height, draw_controls
+from playhall_client.games.multiverse.recognition import recognise
 from playhall_client.kit import RIGHT, Props, Rect, Ui, controls, theme
+from playhall_client.look import gettext, joined, percent
 
 THREE_COLUMNS_WIDTH = 1040
 """The smallest width at which the dashboard has three columns."""
 _SIDE_COLUMN_WIDTH = 390
+_METRIC_HEIGHT = 82
+"""The height of a metric's panel without its note, which wraps."""
+_TITLE = "MULTIVERSE SIM"
+_FEED, _CHARACTERS = gettext("Simulation Feed"), gettext("Characters")
+_FINALE, _CONSEQUENCES = gettext("Finale").upper(), gettext("Consequences").upper()
+_LINE_STYLES = (theme.HEADING, theme.STRONG, theme.SMALL, theme.TINY)
+_COUNT_NOTE = gettext("Lines of autonomous dialogue spoken so far.")
 
 
 class Dashboard:
@@ -23,15 +32,15 @@ class Dashboard:
         self._draw_message_count(ui, head.cut_right(210, theme.GAP), world)
         self._draw_stability(ui, head.cut_right(290, theme.GAP), world)
         self._draw_headline(ui, head, world)
-        for title, rect, draw in (
-            ("Simulation Feed", area.cut_left(280, theme.GAP), lists.draw_feed),
-            ("Characters", area.cut_right(310, theme.GAP), lists.draw_characters),
+        for name, title, rect, draw in (
+            ("feed", _FEED, area.cut_left(280, theme.GAP), lists.draw_feed),
+            ("characters", _CHARACTERS, area.cut_right(310, theme.GAP), lists.draw_characters),
         ):
             inside = ui.panel(rect, 13)
             controls.caption(ui, inside, title)
-            with ui.scroll(title, inside) as column:
+            with ui.scroll(name, inside) as column:
                 draw(ui, column, world)
-        inside = ui.panel(area.cut_bottom(controls_height(area.w - 22) + 46), 11)
+        inside = ui.panel(area.cut_bottom(controls_height(ui, area.w - 22) + 46), 11)
         lists.draw_history(ui, inside.cut_bottom(26, -2), world)
         draw_controls(ui, inside, self._props, world)
         return area
@@ -49,59 +58,67 @@ class Dashboard:
         )
         self._draw_headline(ui, arena.cut_top(104, 6), world)
         with ui.scroll("dashboard", ui.panel(area, 12)) as column:
-            draw_controls(ui, column.cut_top(controls_height(column.w), 3), self._props, world)
-            stability, count = column.cut_top(110, 12).columns(2, 6)
+            draw_controls(ui, column.cut_top(controls_height(ui, column.w), 3), self._props, world)
+            notes, width = (_stability_note(world), _COUNT_NOTE), (column.w - 6) / 2 - 24
+            height = _METRIC_HEIGHT + max(ui.paint.height(n, width, theme.TINY) for n in notes)
+            stability, count = column.cut_top(max(110, height), 12).columns(2, 6)
             self._draw_stability(ui, stability, world)
             self._draw_message_count(ui, count, world)
-            controls.caption(ui, column, "World history")
+            controls.caption(ui, column, gettext("World history"))
             lists.draw_history(ui, column.cut_top(56, 10), world)
-            controls.caption(ui, column, "Simulation Feed")
+            controls.caption(ui, column, _FEED)
             with ui.scroll("feed", column.cut_top(220, 14)) as entries:
                 entries.cut_right(12)
                 lists.draw_feed(ui, entries, world)
-            controls.caption(ui, column, "Characters")
+            controls.caption(ui, column, _CHARACTERS)
             lists.draw_characters(ui, column, world)
         return arena
 
     def _draw_headline(self, ui: Ui, rect: Rect, world: State) -> None:
         inside = ui.panel(rect, 12)
-        head = inside.cut_top(16, 4)
-        head.cut_left(ui.paint.text(head, "MULTIVERSE SIM", theme.CAPTION, theme.FAINT), 10)
-        if world.consequences:
-            mode, ink = ("FINALE", theme.RED) if world.in_finale() else ("CONSEQUENCES", theme.GOLD)
-            head.cut_right(ui.paint.text(head, mode, theme.CAPTION, ink, RIGHT), 10)
-        ui.paint.text(head, world.event or "", theme.CAPTION, lists.KINDS["event"])
-        counts = f"Messages {world.messages}/{MESSAGE_LIMIT} · History {len(world.history)}"
-        meta = f"{counts} · Last line updates every step"
-        ui.paint.text(inside.cut_bottom(15, 2), meta, theme.TINY, theme.MUTED)
-        fitting = (
-            s
-            for s in (theme.HEADING, theme.STRONG, theme.SMALL)
-            if ui.paint.height(world.line, inside.w, s) <= inside.h
-        )
+        self._draw_heading(ui, inside.cut_top(16, 4), world)
+        line = recognise(world.line)
+        heights = {s: ui.paint.height(line, inside.w, s) for s in _LINE_STYLES}
+        if heights[theme.TINY] <= inside.h - 17:  # The longest lines need the counts' room.
+            messages = gettext("Messages {said}/{most}", said=world.messages, most=MESSAGE_LIMIT)
+            history = gettext("History {events}", events=len(world.history))
+            facts = joined(" · ", (messages, history, gettext("Last line updates every step")))
+            ui.paint.text(inside.cut_bottom(15, 2), facts, theme.TINY, theme.MUTED)
+        style = next((s for s in _LINE_STYLES if heights[s] <= inside.h), theme.TINY)
         with ui.paint.clipped(inside):
-            ui.paint.paragraph(inside, world.line, next(fitting, theme.TINY))
+            ui.paint.paragraph(inside, line, style)
+
+    def _draw_heading(self, ui: Ui, row: Rect, world: State) -> None:
+        """Draw the title, the cosmic event and the mode. The title makes way for the event."""
+        paint, event = ui.paint, recognise(world.event or "")
+        if world.consequences:
+            mode, ink = (_FINALE, theme.RED) if world.in_finale() else (_CONSEQUENCES, theme.GOLD)
+            row.cut_right(paint.text(row, mode, theme.CAPTION, ink, RIGHT), 10)
+        if paint.width(_TITLE, theme.CAPTION) + 10 + paint.width(event, theme.CAPTION) <= row.w:
+            row.cut_left(paint.text(row, _TITLE, theme.CAPTION, theme.FAINT), 10)
+        paint.text(row, event, theme.CAPTION, lists.KINDS["event"])
 
     def _draw_stability(self, ui: Ui, rect: Rect, world: State) -> None:
         inside = ui.panel(rect, 12)
-        controls.caption(ui, inside, "Timeline stability")
+        controls.caption(ui, inside, gettext("Timeline stability"))
         row = inside.cut_top(28, 3)
         ui.paint.text(
             row.cut_left(72),
-            f"{world.stability}%",
+            percent(world.stability / 100),
             theme.TITLE,
             theme.RED if world.stability < 35 else theme.INK,
         )
         lists.gradient_meter(ui, row.centred(h=6), ui.ease("stability", world.stability / 100, 5))
-        note = "World drift reacts to battles, rivalries and cosmic events."
-        if world.in_finale():
-            note = "The finale: only those who trust each other can mend it."
-        ui.paint.paragraph(inside, note, theme.TINY, theme.MUTED)
+        ui.paint.paragraph(inside, _stability_note(world), theme.TINY, theme.MUTED)
 
     def _draw_message_count(self, ui: Ui, rect: Rect, world: State) -> None:
         inside = ui.panel(rect, 12)
-        controls.caption(ui, inside, "Message count")
+        controls.caption(ui, inside, gettext("Message count"))
         ui.paint.text(inside.cut_top(28, 3), str(world.messages), theme.TITLE)
-        ui.paint.paragraph(
-            inside, "Lines of autonomous dialogue spoken so far.", theme.TINY, theme.MUTED
-        )
+        ui.paint.paragraph(inside, _COUNT_NOTE, theme.TINY, theme.MUTED)
+
+
+def _stability_note(world: State) -> str:
+    if world.in_finale():
+        return gettext("The finale: only those who trust each other can mend it.")
+    return gettext("World drift reacts to battles, rivalries and cosmic events.")

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 
 from playhall.games.multiverse.model import World
+from playhall.games.multiverse.sentences import battles, messages
 from playhall.remote import Room
-from playhall_client.games.multiverse.strings import COLOURS
+from playhall_client.games.multiverse.recognition import recognise
+from playhall_client.games.multiverse.strings import COLOURS, status_of
 from playhall_client.kit import CENTRE, RIGHT, Dialog, Rect, Table, Ui, controls, theme
+from playhall_client.look import gettext, joined, number, percent
 
 
 def has_consequences(table: Table) -> bool:
@@ -13,9 +16,9 @@ def has_consequences(table: Table) -> bool:
 
 
 def draw_chronicle(ui: Ui, column: Rect, chronicle: Sequence[str]) -> None:
-    controls.caption(ui, column, "Chronicle")
+    controls.caption(ui, column, gettext("Chronicle"))
     for paragraph in chronicle:
-        ui.paint.paragraph(column, paragraph, theme.SMALL, theme.LAVENDER, gap=7)
+        ui.paint.paragraph(column, recognise(paragraph), theme.SMALL, theme.LAVENDER, gap=7)
 
 
 class _NewWorldDialog(Dialog):
@@ -31,9 +34,9 @@ class _NewWorldDialog(Dialog):
                 ui,
                 "consequences",
                 column.cut_top(44, 10),
-                "Consequences",
+                gettext("Consequences"),
                 self._consequences,
-                "Feelings decide battles, and 0% is a finale.",
+                gettext("Feelings decide battles, and 0% is a finale."),
             )
 
     def _begin(self) -> None:
@@ -56,16 +59,16 @@ class ConfirmReset(_NewWorldDialog):
     """A dialog that asks before the world is reset."""
 
     def __init__(self, table: Table) -> None:
-        super().__init__("Reset the world?", table)
+        super().__init__(gettext("Reset the world?"), table)
 
     def content(self, ui: Ui, column: Rect) -> None:
-        text = "All that has happened in it will be gone. Export keeps a copy."
+        text = gettext("All that has happened in it will be gone. Export keeps a copy.")
         ui.paint.paragraph(column, text, colour=theme.MUTED, gap=14)
         self._draw_choice(ui, column)
         keep, rebuild = column.cut_top(theme.CONTROL).columns(2, theme.GAP)
-        if controls.button(ui, "keep", keep, "Keep"):
+        if controls.button(ui, "keep", keep, gettext("Keep")):
             self.close()
-        if controls.button(ui, "rebuild", rebuild, "Rebuild", finish=controls.DANGER):
+        if controls.button(ui, "rebuild", rebuild, gettext("Rebuild"), finish=controls.DANGER):
             self.close()
             self._begin()
 
@@ -76,25 +79,26 @@ class Summary(_NewWorldDialog):
     width = 620.0
 
     def __init__(self, table: Table, world: World, chronicle: Sequence[str]) -> None:
-        super().__init__("The world has ended", table)
+        super().__init__(gettext("The world has ended"), table)
         self._world, self._chronicle = world, chronicle
 
     def content(self, ui: Ui, column: Rect) -> None:
         paint, world = ui.paint, self._world
-        paint.paragraph(column, world.feed[0].text, theme.HEADING, gap=6)
-        battles = sum(character.wins for character in world.characters.values())
-        totals = f"{world.messages} messages · {battles} battles · stability {world.stability}%"
+        paint.paragraph(column, recognise(world.feed[0].text), theme.HEADING, gap=6)
+        fought = sum(character.wins for character in world.characters.values())
+        stability = gettext("stability {percent}", percent=percent(world.stability / 100))
+        totals = joined(" · ", (messages(world.messages), battles(fought), stability))
         paint.paragraph(column, totals, theme.SMALL, theme.MUTED, gap=12)
         draw_chronicle(ui, column, self._chronicle)
         self._draw_fighters(ui, column)
         column.cut_top(6)
         if not self._table.owned:
-            wait = "The room’s owner can begin a new world."
+            wait = gettext("The room’s owner can begin a new world.")
             paint.text(column.cut_top(20), wait, theme.SMALL, theme.MUTED, CENTRE)
             return
         self._draw_choice(ui, column)
         if controls.button(
-            ui, "new_world", column.cut_top(44), "New world", "sparkles", controls.PRIMARY
+            ui, "new_world", column.cut_top(44), gettext("New world"), "sparkles", controls.PRIMARY
         ):
             self._begin()
 
@@ -105,7 +109,6 @@ class Summary(_NewWorldDialog):
             paint.fill(rect, theme.WASH, 7)
             row = rect.inset(12, 0)
             paint.mark(row.cut_left(12, 8).centre, 5, COLOURS[name], list(COLOURS).index(name))
-            paint.text(row.cut_right(84), f"{character.power:,}", theme.SMALL_STRONG, align=RIGHT)
+            paint.text(row.cut_right(84), number(character.power), theme.SMALL_STRONG, align=RIGHT)
             paint.text(row.cut_left(72), name, theme.SMALL_STRONG)
-            status = (character.form or "Base Form") if character.alive else "Defeated"
-            paint.text(row, status, theme.SMALL, theme.MUTED)
+            paint.text(row, status_of(character), theme.SMALL, theme.MUTED)

@@ -7,7 +7,7 @@ from pyglm import glm
 from playhall.game import Event
 from playhall.games.multiverse.model import World
 from playhall_client.games.multiverse.arena import SPACE
-from playhall_client.games.multiverse.strings import COLOURS
+from playhall_client.games.multiverse.strings import COLOURS, DEFEATED, form_of
 from playhall_client.kit import (
     CENTRE,
     Colour,
@@ -20,6 +20,7 @@ from playhall_client.kit import (
     separate_rects,
     theme,
 )
+from playhall_client.look import gettext, joined, percent, pgettext
 
 _ABOVE = glm.vec3(0, 1.2, 0)
 _PULLED_IN = 80
@@ -75,7 +76,7 @@ def draw_event_labels(
     for name, (parts, colour, age) in labels.items():
         if name in orbs and focus.contains(position := lens.project(orbs[name])):
             start = (position[0], position[1] + _RISE)
-            draw_floating_text(ui, start, " · ".join(parts[:_MOST_PARTS]), colour, age)
+            draw_floating_text(ui, start, joined(" · ", parts[:_MOST_PARTS]), colour, age)
 
 
 def draw_finale_banner(ui: Ui, focus: Rect, moments: Sequence[RecentEvent[Event]]) -> bool:
@@ -84,27 +85,32 @@ def draw_finale_banner(ui: Ui, focus: Rect, moments: Sequence[RecentEvent[Event]
     if ages:
         with ui.paint.faded(fade_in_out(ages[0], _BANNER_SECONDS, 0.2)):
             ui.paint.fill(banner := focus.centred(h=64), SPACE.faded(0.85))
-            ui.paint.text(banner, "THE FINALE", theme.DISPLAY, theme.RED, CENTRE)
+            ui.paint.text(banner, gettext("THE FINALE"), theme.DISPLAY, theme.RED, CENTRE)
     return bool(ages)
 
 
 def _event_labels(event: Event, world: World) -> dict[str, tuple[str, Colour]]:
     match event:
         case {"type": "battle", "who": winner, "other": loser, "defeated": defeated}:
-            lost = ("Defeated", theme.RED) if defeated else ("Loses", theme.MUTED)
-            return {winner: ("Wins!", theme.ACCENT), loser: lost}
+            lost = (
+                (DEFEATED, theme.RED) if defeated else (pgettext("fighter", "Loses"), theme.MUTED)
+            )
+            return {winner: (gettext("Wins!"), theme.ACCENT), loser: lost}
         case {"type": "transform", "who": name} if name in world.characters:
-            return {name: (f"{world.characters[name].form or 'Base Form'}!", theme.GOLD)}
+            return {name: (gettext("{form}!", form=form_of(world.characters[name])), theme.GOLD)}
         case {"type": "join", "who": name}:
-            return {name: ("Joins!", theme.ACCENT)}
-        case {"type": "sway", "who": name, "percent": percent}:
-            mood, colour = ("Anger", theme.RED) if percent > 0 else ("Fear", theme.LAVENDER)
-            return {name: (f"{mood} {percent:+}%", colour)}
+            return {name: (gettext("Joins!"), theme.ACCENT)}
+        case {"type": "sway", "who": name, "percent": sway}:
+            change = percent(sway / 100, signed=True)
+            if sway > 0:
+                return {name: (gettext("Anger {level}", level=change), theme.RED)}
+            return {name: (gettext("Fear {level}", level=change), theme.LAVENDER)}
         case {"type": "ally", "who": name, "other": friend}:
-            return {name: (f"Helps {friend}", theme.ACCENT)}
+            return {name: (gettext("Helps {name}", name=friend), theme.ACCENT)}
         case {"type": "spare", "other": name}:
-            return {name: ("Spared", theme.ACCENT)}
+            return {name: (gettext("Spared"), theme.ACCENT)}
         case {"type": "feud" | "bond" as kind, "who": one, "other": other}:
-            label = ("Feud", theme.RED) if kind == "feud" else ("Bond", theme.ACCENT)
+            feud, bond = (gettext("Feud"), theme.RED), (gettext("Bond"), theme.ACCENT)
+            label = feud if kind == "feud" else bond
             return {one: label, other: label}
     return {}

@@ -10,8 +10,10 @@ from typing import NamedTuple
 from playhall.games.multiverse.model import Entry, World
 from playhall_client.games.multiverse.arena import SPACE
 from playhall_client.games.multiverse.lists import KINDS
+from playhall_client.games.multiverse.recognition import recognise
 from playhall_client.games.multiverse.strings import COLOURS, Dialogue, parse_dialogue
 from playhall_client.kit import Rect, Ui, clamp, theme
+from playhall_client.look import joined
 
 _WIDEST_BUBBLE = 340
 _PADDING = 8
@@ -20,6 +22,8 @@ _TAIL_WIDTH = 12
 _EARLIER_OPACITY = 0.7
 _USUAL_TEXT_HEIGHT, _MOST_TEXT_HEIGHT = 76, 104
 """A line is set smaller to keep within the first. Only a patch makes one too long for the last."""
+_TRANSLATION_HEIGHT = 52
+"""A translated line may be this much taller still."""
 _CAPTION_LINES = 4
 
 
@@ -38,7 +42,10 @@ def place_bubbles(ui: Ui, focus: Rect, world: World) -> list[Bubble]:
         styles = (theme.BODY, theme.SMALL, theme.TINY)[side.w < 250 :]
         heights = {s: ui.paint.height(said.line, side.w - 2 * _PADDING, s) for s in styles}
         style = next((s for s in styles if heights[s] <= _USUAL_TEXT_HEIGHT), theme.TINY)
-        height = min(heights[style], _MOST_TEXT_HEIGHT) + _HEADING + 2 * _PADDING
+        most = _MOST_TEXT_HEIGHT
+        if ui.paint.language.translate(said.line) != said.line:
+            most += _TRANSLATION_HEIGHT
+        height = min(heights[style], most) + _HEADING + 2 * _PADDING
         bubbles.append(Bubble(said, side.cut_top(height), style))
     return bubbles
 
@@ -57,8 +64,8 @@ def draw_bubbles(ui: Ui, bubbles: Sequence[Bubble], labels: Mapping[str, Rect]) 
         paint.fill(rect, SPACE.mixed(colour, 0.06 if age else 0.16), 12)
         with paint.faded(_EARLIER_OPACITY if age else 1):
             paint.outline(rect, colour, 12, 1 if age else 2)
-            names, head = f"{said.speaker} to {said.listener}", inside.cut_top(_HEADING)
-            paint.text(head.moved(0, -2), names, theme.CAPTION, colour.lighter(0.4))
+            head = inside.cut_top(_HEADING)
+            paint.text(head.moved(0, -2), said.heading, theme.CAPTION, colour.lighter(0.4))
             with paint.clipped(inside.inset(0, -2)):
                 paint.paragraph(inside, said.line, style)
 
@@ -90,4 +97,4 @@ def _latest_news(feed: list[Entry]) -> list[Entry]:
 
 
 def _joined(entries: list[Entry]) -> str:
-    return " ".join(entry.text for entry in reversed(entries))
+    return joined(" ", (recognise(entry.text) for entry in reversed(entries)))

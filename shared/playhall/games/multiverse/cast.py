@@ -39,6 +39,13 @@ class Role(BaseModel):
     pairs: dict[str, Lines]
     """More reactions, by the one character that they are said to or about, and then by topic."""
 
+    def script(self) -> list[str]:
+        """Return every line in the character's two files, with the others' answers."""
+        tables = (self.tones, self.agrees, self.refuses, self.asides, self.reactions)
+        groups = [group for table in (*tables, *self.pairs.values()) for group in table.values()]
+        talk = [[opening, *answers.values()] for opening, answers in self.lines.items()]
+        return [line for group in (*talk, *groups) for line in group]
+
 
 @cache
 def roles() -> dict[str, Role]:

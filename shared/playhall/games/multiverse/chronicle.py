@@ -8,15 +8,8 @@ from playhall.games.multiverse.cast import roles
 from playhall.games.multiverse.happenings import COSMIC_EVENTS
 from playhall.games.multiverse.model import State
 from playhall.games.multiverse.relations import is_bond, mutual
+from playhall.games.multiverse.sentences import Broke, Cause, Tale, battles, listed, times
 from playhall.games.multiverse.story import Break, Fall
-
-_COSMIC_CAUSES = {
-    "crack": "the sky cracked open",
-    "entity": "a god-like entity appeared",
-    "collapse": "reality began to collapse",
-    "artifact": "an ancient artifact awoke",
-    "dead": "the dead began to return",
-}
 
 
 def record(state: State, events: Sequence[Event]) -> None:
@@ -26,18 +19,18 @@ def record(state: State, events: Sequence[Event]) -> None:
         match event:
             case {"type": "battle", "who": winner, "other": loser}:
                 _count(story.wins, winner, loser)
-                cause = f"{winner} beat {loser}"
+                cause = Cause.BATTLE.fill(winner=winner, other=loser)
             case {"type": "last_words", "who": fallen, "line": line}:
                 story.falls.pop(fallen, None)  # A patch may have revived them since another fall.
                 story.falls[fallen] = Fall(tick=state.ticks, winner=winner, last_words=line)
             case {"type": "ally", "who": ally, "other": friend}:
                 _count(story.aid, ally, friend)
             case {"type": "transform", "who": name, "form": form}:
-                cause = f"{name} called on {form}"
+                cause = Cause.FORM.fill(name=name, form=form)
             case {"type": "feud", "who": one, "other": other}:
-                cause = f"the feud of {one} and {other} grew too heavy"
+                cause = Cause.FEUD.fill(name=one, other=other)
             case {"type": "event", "text": text}:
-                cause = _COSMIC_CAUSES[COSMIC_EVENTS[text]]
+                cause = Cause[COSMIC_EVENTS[text].upper()].fill()
     if cause and not state.stability and not story.broke and not story.ticks_at_zero:
         story.broke = Break(tick=state.ticks, cause=cause)
 
@@ -51,25 +44,16 @@ def tell(state: State) -> list[str]:
     return [" ".join(sentences) for sentences in paragraphs if sentences]
 
 
-def listed(names: Sequence[str]) -> str:
-    """Return names as in "Goku, Vegeta and Naruto"."""
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
-
-
 def _count(table: dict[str, dict[str, int]], name: str, other: str) -> None:
     row = table.setdefault(name, {})
     row[other] = row.get(other, 0) + 1
 
 
-def _times(count: int) -> str:
-    return {1: "once", 2: "twice"}.get(count, f"{count} times")
-
-
 def _beginning(state: State) -> list[str]:
     names = list(state.characters)
-    sentences = [f"It began with {listed(names[:2]) or 'nobody'}."]
+    sentences = [Tale.BEGAN.fill(names=listed(names[:2])) if names else Tale.BEGAN_EMPTY.fill()]
     if names[2:]:
-        sentences.append(f"Then the portal brought {listed(names[2:])}.")
+        sentences.append(Tale.BROUGHT.fill(names=listed(names[2:])))
     return sentences
 
 
@@ -85,16 +69,18 @@ def _ties(state: State) -> list[str]:
     if (most := max(fights.values(), default=0)) > 1:
         one, other = max(fights, key=fights.__getitem__)
         leader, won = max((one, wins(one, other)), (other, wins(other, one)), key=lambda w: w[1])
-        share = "every time" if won == most else f"{won} of those battles"
-        outcome = "neither got ahead" if 2 * won == most else f"{leader} won {share}"
-        sentences.append(f"{one} and {other} fought {_times(most)}, and {outcome}.")
+        ahead = Tale.WON_ALL if won == most else Tale.WON_MOST
+        told = Tale.EVEN if 2 * won == most else ahead
+        sentences.append(
+            told.fill(name=one, other=other, times=times(most), winner=leader, won=won)
+        )
     aid = {(ally, friend): n for ally, row in story.aid.items() for friend, n in row.items()}
     if aid:
         ally, friend = max(aid, key=aid.__getitem__)
-        sentences.append(f"{ally} came to {friend}’s aid {_times(aid[ally, friend])}.")
+        sentences.append(Tale.AIDED.fill(name=ally, other=friend, times=times(aid[ally, friend])))
     elif bonds := [pair for pair in pairs if is_bond(mutual(state, pair))]:
-        closest = max(bonds, key=lambda pair: mutual(state, pair).trust)
-        sentences.append(f"No two trusted each other more than {listed(closest)}.")
+        one, other = max(bonds, key=lambda pair: mutual(state, pair).trust)
+        sentences.append(Tale.CLOSEST.fill(name=one, other=other))
     return sentences
 
 
@@ -105,27 +91,25 @@ def _turning_points(state: State) -> list[str]:
     for name, fall in story.falls.items():
         if name not in dead:
             continue
+        earlier = len(felled.get(fall.winner, ()))
         if name in felled:
-            text = f"{name}, who had ended {listed(felled[name])}, fell in turn to {fall.winner}"
-        elif len(felled.get(fall.winner, ())) > 1:
-            ordinal = "third" if len(felled[fall.winner]) == 2 else "fourth"
-            text = f"{name} became the {ordinal} to fall to {fall.winner}"
-        elif fall.winner in felled:
-            text = f"{fall.winner} went on to end {name}"
+            told = Tale.FELL_IN_TURN
+        elif earlier:
+            told = {1: Tale.FELL_SECOND, 2: Tale.FELL_THIRD}.get(earlier, Tale.FELL_FOURTH)
         elif is_bond(mutual(state, (name, fall.winner))):
-            text = f"{name} fell to a friend, {fall.winner},"
+            told = Tale.FELL_TO_FRIEND
         else:
-            text = f"{name} fell to {fall.winner}"
-        dated.append((fall.tick, f"{text} at tick {fall.tick}."))
+            told = Tale.FELL
+        victims = listed(felled.get(name, ()))
+        text = told.fill(name=name, names=victims, winner=fall.winner, tick=fall.tick)
+        dated.append((fall.tick, text))
         felled.setdefault(fall.winner, []).append(name)
     if broke := story.broke:
-        text = f"The timeline broke at tick {broke.tick}, when {broke.cause}"
-        dated.append(
-            (broke.tick, text + (", and the finale began." if state.consequences else "."))
-        )
+        breaking = Broke.WITH_FINALE if state.consequences else Broke.PLAIN
+        dated.append((broke.tick, breaking.fill(tick=broke.tick, cause=broke.cause)))
     sentences = [text for _, text in sorted(dated, key=lambda each: each[0])]
     if unrecorded := [name for name in dead if name not in story.falls]:
-        sentences.insert(0, f"{listed(unrecorded)} fell along the way.")
+        sentences.insert(0, Tale.FELL_UNRECORDED.fill(names=listed(unrecorded)))
     return sentences
 
 
@@ -133,14 +117,14 @@ def _ending(state: State) -> list[str]:
     living, sentences = state.living(), []
     if falls := [(name, fall) for name, fall in state.story.falls.items() if name not in living]:
         name, fall = falls[-1]
-        sentences.append(f"{name}’s last words were: “{fall.last_words}”")
+        sentences.append(Tale.LAST_WORDS.fill(name=name, line=fall.last_words))
     if state.story.mended:
-        return [*sentences, f"In the end {listed(living)} chose trust, and mended the timeline."]
+        return [*sentences, Tale.MENDED.fill(names=listed(living))]
     if len(living) > 1:
-        return [*sentences, f"{listed(living)} were still there when all had been said."]
+        return [*sentences, Tale.STILL_THERE.fill(names=listed(living))]
     if not living:
-        return [*sentences, "Nobody was left."]
+        return [*sentences, Tale.NOBODY_LEFT.fill()]
     last = state.characters[living[0]]
-    form = f", in the form {last.form}" if last.form else ""
-    won = f"{last.wins} {'battle' if last.wins == 1 else 'battles'} won"
-    return [*sentences, f"{living[0]} stood alone{form}, with {won}.", roles()[living[0]].epilogue]
+    told = Tale.ALONE_IN_FORM if last.form else Tale.ALONE
+    alone = told.fill(name=living[0], own_form=last.form, battles=battles(last.wins))
+    return [*sentences, alone, roles()[living[0]].epilogue]

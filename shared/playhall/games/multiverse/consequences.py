@@ -2,7 +2,6 @@
 
 from playhall.dice import Stream
 from playhall.game import Event
-from playhall.games.multiverse.chronicle import listed
 from playhall.games.multiverse.happenings import (
     DEFEAT_CHANCE,
     adjust,
@@ -21,6 +20,7 @@ from playhall.games.multiverse.relations import (
     mutual,
     weighted_choice,
 )
+from playhall.games.multiverse.sentences import Report, listed
 
 CALM_BATTLE_CHANCE, RIVALRY_BATTLE_CHANCE = 0.02, 0.14
 """The chance of a battle in a tick is the first, plus the second at a rivalry of 100."""
@@ -47,7 +47,7 @@ def play_tick(state: State, said: Event, draws: Stream) -> list[Event]:
     hottest = max(tie.rivalry for tie in living_pairs(state).values())
     if (said["topic"], said["tone"]) == ("answer", "fight") and draws.chance(DUEL_CHANCE):
         names = said["other"], said["who"]
-        text = f"{names[1]} takes up {names[0]}’s challenge."
+        text = Report.ACCEPTED.fill(name=names[1], other=names[0])
         cause = report(state, "battle", text, type="challenge", who=names[1], other=names[0])
         return [cause, *_fight(state, names, draws)]
     if draws.chance(CALM_BATTLE_CHANCE + RIVALRY_BATTLE_CHANCE * hottest / 100):
@@ -64,7 +64,7 @@ def battle(state: State, draws: Stream, among: list[Pair] | None = None) -> list
         one, other = other, one
     events = []
     if ties[pair].rivalry > ties[pair].trust:
-        text = f"{one} picks a fight with {other} (rivalry {ties[pair].rivalry})."
+        text = Report.PICKED_A_FIGHT.fill(name=one, other=other, level=ties[pair].rivalry)
         events.append(report(state, "battle", text, type="challenge", who=one, other=other))
     return [*events, *_fight(state, (one, other), draws)]
 
@@ -83,8 +83,7 @@ def watch_stability(state: State, draws: Stream) -> list[Event]:
         return []
     story.finale = 0
     events = [join(state, name, draws) for name in state.absent()]
-    text = "The finale begins. They will fight until one is left, or all trust each other."
-    return [*events, report(state, "event", text, type="finale")]
+    return [*events, report(state, "event", Report.FINALE.fill(), type="finale")]
 
 
 def _fight(state: State, names: Pair, draws: Stream) -> list[Event]:
@@ -95,8 +94,8 @@ def _fight(state: State, names: Pair, draws: Stream) -> list[Event]:
         percent = sway(fighter.emotions)
         strength[name] = 1 + fighter.power * (100 + percent) // 100
         if abs(percent) >= NOTABLE_SWAY:
-            mood = "Anger drives" if percent > 0 else "Fear shakes"
-            text = f"{mood} {name}: {percent:+}% strength."
+            mood = Report.ANGRY if percent > 0 else Report.AFRAID
+            text = mood.fill(name=name, change=f"{percent:+}%")
             events.append(report(state, "battle", text, type="sway", who=name, percent=percent))
     allies = _find_allies(state, names, draws)
     for ally, friend in allies.items():
@@ -104,7 +103,9 @@ def _fight(state: State, names: Pair, draws: Stream) -> list[Event]:
     winner = weighted_choice(strength, draws)
     loser = names[names[0] == winner]
     for ally, friend in allies.items():
-        text = f"{ally} fights beside {friend} (trust {mutual(state, (ally, friend)).trust})."
+        text = Report.HELPED.fill(
+            name=ally, other=friend, level=mutual(state, (ally, friend)).trust
+        )
         details = {"who": ally, "other": friend, "won": friend == winner}
         events.append(report(state, "battle", text, type="ally", **details))
     in_finale = state.story.finale is not None
@@ -112,7 +113,7 @@ def _fight(state: State, names: Pair, draws: Stream) -> list[Event]:
     spared = fatal and is_bond(mutual(state, names))
     events += settle_battle(state, names, winner, fatal and not spared, draws)
     if spared:
-        text = f"{winner} spares {loser} (trust {mutual(state, names).trust})."
+        text = Report.SPARED.fill(name=winner, other=loser, level=mutual(state, names).trust)
         events.append(report(state, "battle", text, type="spare", who=winner, other=loser))
     _take_to_heart(state, winner, loser, allies)
     return events
@@ -151,13 +152,13 @@ def _strain(state: State, draws: Stream) -> list[Event]:
     pair = draws.choice(list(ties))
     one, other = draws.shuffled(pair)
     if is_feud(ties[pair]):
-        kind, change, does = "feud", -draws.between(3, 6), "wears on"
+        kind, change, told = "feud", -draws.between(3, 6), Report.FEUD
     elif is_bond(ties[pair]) and state.stability < 100:
-        kind, change, does = "bond", min(draws.between(1, 3), 100 - state.stability), "steadies"
+        kind, change, told = "bond", min(draws.between(1, 3), 100 - state.stability), Report.BOND
     else:
         return []
     adjust_stability(state, change)
-    text = f"The {kind} between {one} and {other} {does} the timeline: {change:+}% stability."
+    text = told.fill(name=one, other=other, change=f"{change:+}%")
     return [report(state, "event", text, type=kind, who=one, other=other, change=change)]
 
 
@@ -170,5 +171,5 @@ def _finale_round(state: State, draws: Stream) -> list[Event]:
     story.held += 1
     if story.held == ROUNDS_TO_MEND:
         story.mended, state.stability = True, MENDED_STABILITY
-    text = f"{listed(state.living())} hold the timeline together: {story.held} of {ROUNDS_TO_MEND}."
+    text = Report.HELD.fill(names=listed(state.living()), held=story.held, rounds=ROUNDS_TO_MEND)
     return [report(state, "event", text, type="hold")]

@@ -13,6 +13,7 @@ from playhall.games.multiverse.cues import expect_reply, next_cue
 from playhall.games.multiverse.happenings import adjust, pick_pair, report
 from playhall.games.multiverse.model import MEMORY, SUMMARY_LINES, Character, State
 from playhall.games.multiverse.relations import Pair, felt, weighted_choice
+from playhall.games.multiverse.sentences import FALLBACK, Report, Speech
 from playhall.games.multiverse.story import Cue
 
 
@@ -46,7 +47,6 @@ PAIR_WEIGHT = 6
 """An opening for one particular listener is this many times as likely as another."""
 RELUCTANCE = 120
 """The weight of refusing a proposal, against the listener's `_inclination` to its tone."""
-FALLBACK = "I need a moment to think, {other}."
 _SUMMARY_CHARS = 60
 """The number of characters of each line that a summary keeps."""
 
@@ -63,8 +63,7 @@ def speak(state: State, draws: Stream) -> list[Event]:
             Cue(topic="fallback", speaker=name, listener=other),
             FALLBACK.format(other=other),
         )
-        text = f"{name} found nothing new to say, and fell back on a stock line."
-        events.append(report(state, "retry", text))
+        events.append(report(state, "retry", Report.FELL_BACK.fill(name=name)))
     expect_reply(state, cue)
     return [*events, _say(state, cue, line)]
 
@@ -74,9 +73,10 @@ def _say(state: State, cue: Cue, line: str) -> Event:
     adjust(state.characters[name].emotions, **tone.emotions)
     for side in (felt(state, name, other), felt(state, other, name)):
         adjust(side, **tone.relationship)
-    _remember(state.characters[name], f"To {other}: {line}")
-    _remember(state.characters[other], f"{name}: {line}")
-    state.line, state.messages = f"{name} to {other}: {line}", state.messages + 1
+    _remember(state.characters[name], Speech.SAID.fill(other=other, line=line))
+    _remember(state.characters[other], Speech.HEARD.fill(name=name, line=line))
+    state.line = Speech.REPORTED.fill(name=name, other=other, line=line)
+    state.messages += 1
     details = {"who": name, "other": other, "tone": cue.tone, "line": line, "topic": cue.topic}
     return report(state, "dialogue", state.line, **details)
 

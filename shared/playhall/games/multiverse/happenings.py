@@ -15,6 +15,7 @@ from playhall.games.multiverse.model import (
     State,
     World,
 )
+from playhall.games.multiverse.sentences import Report
 
 COSMIC_EVENTS = {
     "A dimensional crack opens in the sky.": "crack",
@@ -62,7 +63,7 @@ def join(world: World, name: str, draws: Stream) -> Event:
         newcomer.relationships[other] = _first_impression(draws)
         world.characters[other].relationships[name] = _first_impression(draws)
     world.characters[name] = newcomer
-    return report(world, "join", f"{name} steps out of the portal.", who=name)
+    return report(world, "join", Report.JOINED.fill(name=name), who=name)
 
 
 def battle(state: State, draws: Stream) -> list[Event]:
@@ -87,12 +88,12 @@ def settle_battle(
     protected = state.mercy and len(state.living()) == 2 and bool(state.absent())
     defeated = fatal and not protected
     state.characters[loser].alive = not defeated
-    text = f"{names[0]} vs {names[1]}: {winner} wins, and gains {gain} power."
-    text += f" {loser} is defeated." if defeated else ""
+    text = Report.FOUGHT.fill(name=names[0], other=names[1], winner=winner, gain=gain)
+    text += " " + Report.DEFEATED.fill(name=loser) if defeated else ""
     events = [report(state, "battle", text, who=winner, other=loser, defeated=defeated)]
     if defeated:
         line = draws.choice(roles()[loser].reactions["last_words"])
-        text = f"{loser}’s last words: “{line}”"
+        text = Report.LAST_WORDS.fill(name=loser, line=line)
         events.append(report(state, "battle", text, type="last_words", who=loser, line=line))
     return events
 
@@ -104,7 +105,7 @@ def transform(world: World, draws: Stream) -> Event:
     character.form = form
     _add_power(character, gain)
     adjust_stability(world, -draws.between(2, 5))
-    text = f"{name} transforms: {form}, +{gain} power."
+    text = Report.TRANSFORMED.fill(name=name, form=form, gain=gain)
     return report(world, "transform", text, who=name, form=form, again=form == before)
 
 

@@ -12,7 +12,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from playhall.errors import unknown
 from playhall.game import Action, Options
 from playhall.games.multiverse.cast import roles
+from playhall.games.multiverse.sentences import FIRST_LINE
 from playhall.games.multiverse.story import Story
+from playhall.i18n import pgettext
 
 MESSAGE_LIMIT = 500
 MEMORY = 12
@@ -27,7 +29,7 @@ MAX_PATCHED_COUNT = 1 << 61
 
 def _in_the_cast(name: str) -> str:
     if name not in roles():
-        raise ValueError(unknown("character", name, roles()))
+        raise ValueError(unknown(pgettext("fighter", "character"), name, roles()))
     return name
 
 
@@ -94,7 +96,7 @@ class World(_StrictModel):
     stability: Level = 100
     messages: Annotated[int, Field(ge=0, le=MESSAGE_LIMIT)] = 0
     ticks: Count = 0
-    line: Text = "The multiverse feels unstable."
+    line: Text = FIRST_LINE
     """The latest thing that was said."""
     event: Text | None = None
     """The cosmic event that is active."""

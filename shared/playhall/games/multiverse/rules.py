@@ -22,7 +22,9 @@ from playhall.games.multiverse.model import (
     State,
     World,
 )
+from playhall.games.multiverse.sentences import Report, listed, messages
 from playhall.games.multiverse.story import Story
+from playhall.i18n import gettext
 
 STARTING_CHARACTERS = ("Goku", "Vegeta")
 BATTLE_CHANCE = 0.2
@@ -52,11 +54,7 @@ class Multiverse(Game[MultiverseOptions, State, MultiverseAction]):
     def setup(self, options: MultiverseOptions, seats: int, dice: Dice) -> State:
         state = _new_world(options.mercy, options.consequences, dice.table)
         if options.rebuilt:
-            report(
-                state,
-                "system",
-                "Error: the saved world could not be loaded. It is kept aside, and this is new.",
-            )
+            report(state, "system", Report.NOT_LOADED.fill())
         return state
 
     def tick(self, state: State, dice: Dice) -> list[Event]:
@@ -68,13 +66,13 @@ class Multiverse(Game[MultiverseOptions, State, MultiverseAction]):
             _replace_contents(state, _patched(state, action))
             if action.whole:
                 state.story = _story_for(state)
-            return _concluded(state, [report(state, "system", "The world was patched.")], draws)
+            return _concluded(state, [report(state, "system", Report.PATCHED.fill())], draws)
         match action.type:
             case "step":
                 events = _tick(state, draws)
             case "add_character":
                 if not (absent := state.absent()):
-                    raise Refused("illegal", "Every fighter has joined already.")
+                    raise Refused("illegal", gettext("Every fighter has joined already."))
                 events = [happenings.join(state, absent[0], draws)]
             case "world_event":
                 events = [happenings.cosmic_event(state, draws)]
@@ -83,10 +81,10 @@ class Multiverse(Game[MultiverseOptions, State, MultiverseAction]):
             case "transform":
                 events = [happenings.transform(state, draws)]
             case "save":  # Every step is stored before it is sent, so there is no more to do.
-                events = [report(state, "save", f"The world is saved, at tick {state.ticks}.")]
+                events = [report(state, "save", Report.SAVED.fill(tick=state.ticks))]
             case "reset":
                 _replace_contents(state, _new_world(state.mercy, state.consequences, draws))
-                events = [report(state, "system", "The world was rebuilt.")]
+                events = [report(state, "system", Report.REBUILT.fill())]
         return _concluded(state, events, draws)
 
     def result(self, state: State) -> Result | None:
@@ -163,11 +161,11 @@ def _concluded(state: State, events: list[Event], draws: Stream) -> list[Event]:
         return events
     living = state.living()
     if state.story.mended:
-        closing = f"{chronicle.listed(living)} have mended the timeline. The world lives on."
+        closing = Report.MENDED.fill(names=listed(living))
     elif len(living) > 1:
-        closing = f"{MESSAGE_LIMIT} messages have been said. The world rests."
+        closing = Report.ALL_SAID.fill(messages=messages(MESSAGE_LIMIT))
     else:
-        closing = f"{living[0] if living else 'Nobody'} is left standing. The world ends."
+        closing = Report.ONE_LEFT.fill(name=living[0]) if living else Report.NOBODY_LEFT.fill()
     told = [{"type": "chronicle", "text": paragraph} for paragraph in chronicle.tell(state)]
     return [*events, *told, report(state, "system", closing)]
 
@@ -177,10 +175,11 @@ def _patched(world: World, patch: Patch) -> World:
     try:
         patched = World.model_validate(patch.state if patch.whole else _merged(view, patch.state))
     except ValidationError as error:
-        raise Refused("bad_patch", f"That patch cannot be applied: {explain(error)}") from None
+        text = gettext("That patch cannot be applied: {reason}", reason=explain(error))
+        raise Refused("bad_patch", text) from None
     if _highest_count(patched) > max(_highest_count(world), MAX_PATCHED_COUNT):
-        limit = f"ticks and wins are at most {MAX_PATCHED_COUNT}"
-        raise Refused("bad_patch", f"That patch cannot be applied: {limit}.")
+        text = gettext("That patch cannot be applied: ticks and wins are at most {most}.")
+        raise Refused("bad_patch", text.format(most=MAX_PATCHED_COUNT))
     return patched
 
 
