@@ -120,7 +120,11 @@ def draw_trophies(ui: Ui, column: Rect, trophies: Sequence[Trophy]) -> None:
         ui.paint.text(cell, day, theme.TINY, theme.FAINT, RIGHT)
         text = place.format(entrants=trophy.entrants)
         row.cut_left(ui.paint.text(row, text, theme.SMALL_STRONG, ink), 8)
-        ui.paint.text(row, tournament_title(trophy.title), theme.SMALL)
+        title = tournament_title(trophy.title)
+        if ui.paint.width(title, theme.SMALL) > row.w:
+            row = column.cut_top(18, 4)
+            row.cut_left(18, 8)
+        ui.paint.text(row, title, theme.SMALL)
     column.cut_top(12 * bool(trophies))
 
 

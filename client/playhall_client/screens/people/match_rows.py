@@ -97,12 +97,14 @@ def draw_finished(ui: Ui, column: Rect, context: AppContext, number: int, match:
     buttons_width = len(actions) * (_BUTTON + 4) + 2
     taken = 2 * _PADDING + 4 + buttons_width + (0 if ui.narrow else _POSTER + 6)
     lines = _wrapped(ui, seats, column.w - taken)
-    row = cut_row(ui, column, past.game, len(lines))
+    note, width = _note(past), ui.paint.width
+    beside_title = column.w - taken - width(game_title(past.game), theme.SMALL_STRONG) - 8
+    note_below = width(note, theme.TINY) > beside_title + 1
+    row = cut_row(ui, column, past.game, len(lines) + note_below)
     buttons = row.cut_right(buttons_width).centred(h=_BUTTON).moved(6, 0)
-    notes = [gettext("Continuation")] * (past.continues_at is not None)
-    notes += [pgettext("result", "Draw")] * (not any(seat.won for seat in seats))
-    when = joined(" ", [date(past.ended, "MMMd"), date(past.ended, "Hm")])
-    draw_title(ui, row, past.game, joined(" · ", [*notes, when]))
+    draw_title(ui, row, past.game, "" if note_below else note)
+    if note_below:
+        ui.paint.text(row.cut_top(_LINE), note, theme.TINY, theme.FAINT)
     for line in lines:
         rect = row.cut_top(_LINE)
         for seat in line:
@@ -110,6 +112,14 @@ def draw_finished(ui: Ui, column: Rect, context: AppContext, number: int, match:
     for name, icon, tip, do in actions:
         if button(ui, f"{name}:{number}", buttons.cut_left(_BUTTON, 4), icon=icon, tip=tip):
             do()
+
+
+def _note(past: PastMatch) -> str:
+    """Return when a match ended, after anything that is unusual about it."""
+    notes = [gettext("Continuation")] * (past.continues_at is not None)
+    notes += [pgettext("result", "Draw")] * (not winners_of(past.result))
+    when = joined(" ", [date(past.ended, "MMMd"), date(past.ended, "Hm")])
+    return joined(" · ", [*notes, when])
 
 
 def _actions(context: AppContext, match: Finished) -> list[_Action]:
