@@ -13,10 +13,11 @@ from typing import Any
 from playhall import catalog
 from playhall.errors import Refused, quote
 from playhall.game import AnyGame, Data, Event
-from playhall.i18n import gettext, ngettext, pgettext
+from playhall.i18n import Language, gettext, ngettext, pgettext
 from playhall.protocol.messages import Snapshot, Update
 from playhall_client.base.colour import Colour
 from playhall_client.base.log import Line
+from playhall_client.i18n import languages
 from playhall_client.i18n.bots import level_name
 from playhall_client.i18n.formats import country, date, joined, listed, number, percent
 
@@ -135,6 +136,13 @@ def looks() -> Mapping[str, Look]:
 def catalogue_folders() -> tuple[Path, ...]:
     """Return the folders of the catalogues that the installed games bring."""
     return tuple(look.catalogues for look in looks().values() if look.catalogues)
+
+
+def language_for(look: Look, remembered: Data, otherwise: str = "en") -> Language:
+    """Return the language that a game has chosen in its saved settings, if it has a choice."""
+    own = look.language(remembered)
+    code = languages.first_available([own]) if own else otherwise
+    return languages.load(code, catalogue_folders())
 
 
 def find_installed(key: str) -> tuple[AnyGame, Look]:

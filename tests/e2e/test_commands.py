@@ -127,6 +127,12 @@ def test_bots_can_be_watched_in_text():
     assert lines[1].startswith("Round 1. AI Alpha’s turn")
 
 
+def test_text_is_english_whatever_the_window_speaks_but_for_mini_kale_with_its_own_switch():
+    turkish = {"PLAYHALL_BOT_DELAY": 0, "PLAYHALL_LANGUAGE": "tr"}
+    assert first_lines(2, "watch", "atwar", "--text", **turkish)[1].startswith("Round 1.")
+    assert "şut çekti" in " ".join(first_lines(3, "watch", "kale", "--text", PLAYHALL_BOT_DELAY=0))
+
+
 async def test_a_room_on_a_server_can_be_followed_in_text(serve):
     served = serve()
     async with connect(served.invite, name="Ada") as hall:

@@ -1,6 +1,7 @@
 """A viewer that prints a match in the terminal, with the same lines as the window's log."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import trio
 
@@ -12,7 +13,7 @@ from playhall.text import printable
 from playhall.tournament import summary
 from playhall.tournament.model import Pairing
 from playhall_client.base.log import Line, line_of
-from playhall_client.look import Cast, find_installed
+from playhall_client.look import Cast, find_installed, language_for
 from playhall_client.profile.preferences import Preferences
 from playhall_client.session.intents import Intent
 from playhall_client.session.servers import ServerTarget, join
@@ -126,8 +127,9 @@ class _MessagePrinter:
             self._print(Line(f"== {game.title}: {', '.join(cast.names)} ==", "highlight"))
         elif isinstance(update, Snapshot):
             return
+        language = language_for(look, cast.remembered)
         for line in look.lines(update, cast):
-            self._print(line)
+            self._print(replace(line, text=language.translate(line.text)))
 
     def _print(self, line: Line) -> None:
         """Print a line. An ordinary event is held until the next line, so that repeats merge."""

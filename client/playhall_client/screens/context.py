@@ -12,7 +12,7 @@ from playhall.i18n import Language
 from playhall.replay import Replay
 from playhall_client.gl.window import Window, system_languages
 from playhall_client.i18n import languages
-from playhall_client.look import catalogue_folders, looks
+from playhall_client.look import catalogue_folders, language_for, looks
 from playhall_client.profile.preferences import Preferences
 from playhall_client.scenes.sound import Speaker
 from playhall_client.session.replay_player import ReplayPlayer, check_replay
@@ -48,9 +48,9 @@ class AppContext:
 
     def language(self, game: str | None = None) -> Language:
         """Return the window's language, or that of a game's screen if the game has its own."""
-        own = looks()[game].language(self.recall(game)) if game in looks() and game else None
-        code = languages.first_available([own]) if own else self._window_language
-        return languages.load(code, catalogue_folders())
+        if game and game in looks():
+            return language_for(looks()[game], self.recall(game), self._window_language)
+        return languages.load(self._window_language, catalogue_folders())
 
     def show(self, dialog: Dialog) -> None:
         self.dialogs.append(dialog)

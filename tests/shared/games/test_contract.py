@@ -7,7 +7,7 @@ import pytest
 
 from playhall import Refused, catalog
 from playhall.testing import CHECKS, _play, check_game, start
-from playhall_client.look import Cast, looks
+from playhall_client.look import Cast, language_for, looks
 from playhall_server.bots.registry import BotRegistry, decide
 from tests.support.toys import Cards, Play
 
@@ -62,6 +62,7 @@ def test_the_transcript_is_unchanged(game):
     match, registry = start(game, 7), BotRegistry()
     names = game.sides(game.parse_options({})) or [f"Seat {n}" for n in range(game.default_seats)]
     lines = [f"{game.title}, version {game.version}"]
+    look = looks()[game.key]
     while not match.result:
         seat = match.to_move
         step = (
@@ -70,8 +71,8 @@ def test_the_transcript_is_unchanged(game):
             else match.act(seat, decide(registry.fallback(game), match))
         )
         for event in step.events if step else ():
-            if line := looks()[game.key].narrate(event, match.view(), Cast(names)):
-                lines.append(f"{step.number} {line}")
+            if line := look.narrate(event, match.view(), Cast(names)):
+                lines.append(f"{step.number} {language_for(look, {}).translate(line.text)}")
     path, text = Path(__file__).parent / "transcripts" / f"{game.key}.txt", "\n".join(lines) + "\n"
     if os.getenv("UPDATE_TRANSCRIPTS"):
         path.write_text(text, "utf-8")
