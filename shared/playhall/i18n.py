@@ -120,7 +120,7 @@ class Number(Translatable):
     value: float
 
 
-def gettext(message: str, /, **parameters: object) -> Phrase:
+def gettext(message: str, /, **parameters: object) -> str:
     """Mark a text for translation, as in `gettext("{name} has left.", name=name)`.
 
     With no parameters, any placeholders are left for a later `.format(name=name)`.
@@ -130,7 +130,7 @@ def gettext(message: str, /, **parameters: object) -> Phrase:
     return _unfilled(message, message)
 
 
-def ngettext(singular: str, plural: str, count: int | Number, /, **parameters: object) -> Phrase:
+def ngettext(singular: str, plural: str, count: int | Number, /, **parameters: object) -> str:
     """Mark a text that depends on a number, as in `ngettext("{count} army", "{count} armies", 3)`.
 
     The number is the parameter `count`.
@@ -140,7 +140,7 @@ def ngettext(singular: str, plural: str, count: int | Number, /, **parameters: o
     return Phrase.new(template.format_map(parameters), singular, parameters, template)
 
 
-def pgettext(context: str, message: str, /, **parameters: object) -> Phrase:
+def pgettext(context: str, message: str, /, **parameters: object) -> str:
     """Mark a text that has several meanings in English, as in `pgettext("result", "Draw")`."""
     phrase = _unfilled(message, f"{context}{CONTEXT_SEPARATOR}{message}")
     return phrase.format(**parameters) if parameters else phrase

@@ -6,7 +6,7 @@ from collections import OrderedDict
 from collections.abc import Hashable
 
 from playhall.errors import ErrorCode, Refused, followed_by
-from playhall.i18n import Phrase, gettext
+from playhall.i18n import gettext
 from playhall.protocol.limits import (
     CHAT_SECONDS,
     GUESS_SECONDS,
@@ -56,7 +56,7 @@ class ClientLimit:
     """A limit for each player, and a larger one for each address, which new tokens cannot dodge."""
 
     def __init__(
-        self, most: int, seconds: float, code: ErrorCode, own_rule: Phrase, shared_rule: Phrase
+        self, most: int, seconds: float, code: ErrorCode, own_rule: str, shared_rule: str
     ) -> None:
         """Take the rules for a player and for an address, each with `{most}` and `{seconds}`."""
         self._own, self._shared = (

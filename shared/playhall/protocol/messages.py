@@ -535,12 +535,11 @@ def parse_message(value: object) -> Message | None:
         return parse_part(Frame, value[: len(Frame._fields)])
     if not (isinstance(value, dict) and (kind := _KINDS.get(str(value.get("type"))))):
         return None
-    message: Message
     try:
         message = parse_part(kind, value)
     except Invalid:  # A wording that cannot be read is dropped, since its English is enough.
         message = parse_part(kind, value | {"wording": None, "unrated_wording": None})
-    return message
+    return cast(Message, message)
 
 
 def parse_part(kind: type[T], value: object) -> T:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from playhall.i18n import Phrase, gettext
+from playhall.i18n import gettext
 
 CLEARLY = 0.1
 """Dice or choices count as having gone against the result if they did so by this much."""
@@ -11,9 +11,9 @@ CLEARLY = 0.1
 class _Answer(NamedTuple):
     """One answer for each subject, since a verb may have to agree with it."""
 
-    others: Phrase
-    you: Phrase
-    you_and_others: Phrase
+    others: str
+    you: str
+    you_and_others: str
 
 
 _WON = {
