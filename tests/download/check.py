@@ -86,11 +86,24 @@ def server_with_a_guest(download):
         flags = ["--count", 1, "--against", "hard"]
         said = download.run("bot", "bot.py:choose", "domination", invite, *flags)
         assert re.search("won|lost|drew", said, re.IGNORECASE), said
+        # With no fingerprint, the system is asked first.
+        bare = re.search(r"//([^/#]+)", invite)[1]
+        download.run("bot", "bot.py:choose", "domination", bare, *flags, PLAYHALL_HOME="guest")
         download.run("admin", "stop", "--data", "hall")
         logged = finish(server)
         assert not re.search("WARNING|ERROR", logged), logged
     finally:
         server.kill()
+
+
+def links_on_and_off(download):
+    """This would change the registry of a real Windows, so there it only asks."""
+    before = download.run("links")
+    if sys.platform == "linux":
+        download.run("links", "on")
+        assert download.run("links") != before
+        download.run("links", "off")
+        assert download.run("links") == before
 
 
 def tournament_in_the_background(download):
@@ -152,11 +165,22 @@ def review_in_the_window(download, display):
         window.photograph(download.folder / "review.png")
 
 
+def window_in_turkish(download, display):
+    """The nation's name needs Babel's data, and the rest needs the catalogue."""
+    from tests.download.window import Window
+
+    match = ["watch", "nations", "--set", "home=Germany"]
+    with closing(Window(download, display, *match, PLAYHALL_LANGUAGE="tr")) as window:
+        window.sees("Almanya")
+        window.click("settings")
+        window.sees("GRAFİK KALİTESİ")
+
+
 COMMANDS = (
     contents, matches_in_two_processes, review_and_verify, schema_with_docstrings, own_bot,
-    library_path_of_a_program, server_with_a_guest, tournament_in_the_background,
+    library_path_of_a_program, server_with_a_guest, links_on_and_off, tournament_in_the_background,
 )  # fmt: skip
-WINDOWS = (screenshots, hosted_match, review_in_the_window)
+WINDOWS = (screenshots, hosted_match, review_in_the_window, window_in_turkish)
 
 
 def check(download, *, graphics=True, only=None):

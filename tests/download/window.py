@@ -30,7 +30,7 @@ def x_server():
 
 
 class Window(Desktop):
-    def __init__(self, download, display, *arguments):
+    def __init__(self, download, display, *arguments, **variables):
         self._folder = download.folder
         self._page, self._log = self._folder / "page.json", self._folder / "window.log"
         self._log.write_text("")
@@ -40,7 +40,7 @@ class Window(Desktop):
             shutil.copy(TESTS / helper, download.libraries)
         self._environment = os.environ | {"DISPLAY": display}
         self.process = download.start(
-            "--run-module", "probe", *arguments, window=True, DISPLAY=display
+            "--run-module", "probe", *arguments, window=True, DISPLAY=display, **variables
         )
 
     @property
