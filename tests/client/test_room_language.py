@@ -86,6 +86,9 @@ def test_a_phrase_is_sent_in_the_sender_s_language(room):
 
 
 @pytest.mark.graphics
-def test_an_option_s_title_and_description_are_translated(room):
-    driver = room("domination", ["me", "open"])
+def test_an_option_s_title_and_description_are_translated(window, monkeypatch):
+    monkeypatch.setenv(languages.VARIABLE, "tr")
+    driver = window()
+    driver.click("game:domination")
+    driver.click("play")
     driver.until(lambda: driver.page.shows("Tahta") and driver.page.shows("Sütun × satır"))

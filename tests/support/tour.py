@@ -141,7 +141,10 @@ def online(driver, served, guests):
 
 def world_cup(driver):
     """Walk through an offline cup of 48 nations, from its draw to its podium."""
+    driver.point(driver.app.ui.window.centre)
+    driver.wheel(-30)
     driver.click("game:nations")
+    _scroll_up(driver)
     driver.click("tournament")
     yield driver.arrives("cup-form", "New tournament")
     driver.click("preset")
