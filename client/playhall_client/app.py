@@ -21,20 +21,20 @@ from playhall_client.gl.window import CLOSE_EVENTS, SMALLEST_SIZE, Size, Window
 from playhall_client.profile.bug_log import BugLog
 from playhall_client.recovery import abandon_frame, renderer_name, serve_without_drawing
 from playhall_client.screens.bug import BugScreen
-from playhall_client.screens.confirm_leave import GuestWarning, warn_of_guests
 from playhall_client.screens.connecting import ConnectingDialog
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.debug_overlay import DebugOverlay
-from playhall_client.screens.home import HomeScreen
-from playhall_client.screens.lobby import LobbyScreen
+from playhall_client.screens.home.offer import JoinOffer, open_dropped
+from playhall_client.screens.home.screen import HomeScreen
+from playhall_client.screens.lobby.screen import LobbyScreen
 from playhall_client.screens.match_call import MatchCall
 from playhall_client.screens.notices import Notice
-from playhall_client.screens.offer import JoinOffer, open_dropped
 from playhall_client.screens.people.challenges import ChallengeStrip
 from playhall_client.screens.people.profile import open_profile
 from playhall_client.screens.replay.screen import ReplayScreen
 from playhall_client.screens.replay.together import DownloadScreen, TogetherScreen
-from playhall_client.screens.room import RoomScreen
+from playhall_client.screens.room.confirm_leave import GuestWarning, warn_of_guests
+from playhall_client.screens.room.screen import RoomScreen
 from playhall_client.screens.screen import Screen
 from playhall_client.screens.tournament.screen import TournamentScreen
 from playhall_client.session.intents import Intent

@@ -13,8 +13,8 @@ from playhall.version import __version__
 from playhall_client import recovery
 from playhall_client.app import Screenshot
 from playhall_client.profile.bug_log import MAX_BYTES, MAX_FILES, BugLog
-from playhall_client.screens.home import HomeScreen
-from playhall_client.screens.room import RoomScreen
+from playhall_client.screens.home.screen import HomeScreen
+from playhall_client.screens.room.screen import RoomScreen
 
 graphics = pytest.mark.graphics
 PASSWORD = "tea & cake"

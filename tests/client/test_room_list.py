@@ -86,7 +86,7 @@ def test_a_restart_returns_only_to_a_fast_match(window, serve, guests, mover, cl
 
 
 def test_no_row_moves_under_the_pointer_until_it_rests(window, serve, guests, monkeypatch):
-    resting = "playhall_client.screens.room_list._RESTING_SECONDS"
+    resting = "playhall_client.screens.lobby.room_list._RESTING_SECONDS"
     monkeypatch.setattr(resting, 1000)
     served = serve(PLAYHALL_EXHIBITIONS="false")
     bo = guests.arrive(served.invite, "Bo")

@@ -9,7 +9,7 @@ import trio
 
 from playhall import connect
 from playhall.protocol.address import Address
-from playhall_client.screens.home import HomeScreen
+from playhall_client.screens.home.screen import HomeScreen
 from playhall_client.session.intents import Create, Enter
 from playhall_client.session.servers import RemoteServer
 from tests.support.driver import offline

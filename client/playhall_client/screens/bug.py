@@ -10,8 +10,8 @@ from playhall_client.gl.renderer import Stage
 from playhall_client.i18n.formats import joined
 from playhall_client.profile.bug_log import where
 from playhall_client.scenes.backdrop import draw_backdrop
-from playhall_client.screens.confirm_leave import warn_of_guests
 from playhall_client.screens.context import AppContext
+from playhall_client.screens.room.confirm_leave import warn_of_guests
 from playhall_client.screens.screen import Screen, button_cells
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui

@@ -1,1 +1,1 @@
-"""The parts of the room screen that surround any game: status, stakes and quick chat."""
+"""The parts of the room screen that surround any game: its bar, guide, hints and result."""

@@ -1,1 +1,1 @@
-"""The screens about people: profiles, reports, challenges, and a player's own identity."""
+"""The screens about people: profiles, past matches, reports, challenges and identity."""

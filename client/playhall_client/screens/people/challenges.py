@@ -12,11 +12,11 @@ from playhall.remote import Hall, Room
 from playhall_client.base.rect import Rect
 from playhall_client.i18n.formats import joined
 from playhall_client.scenes.sound import TURN_CHIME
-from playhall_client.screens.confirm_leave import confirm_leave_match
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.forms import shared_games
 from playhall_client.screens.people.request_form import RequestForm
 from playhall_client.screens.people.words import duration, terms
+from playhall_client.screens.room.confirm_leave import confirm_leave_match
 from playhall_client.screens.tournament.labels import game_title
 from playhall_client.session.session import Session
 from playhall_client.ui import theme

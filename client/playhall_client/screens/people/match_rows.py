@@ -14,7 +14,7 @@ from playhall_client.base.rect import Rect
 from playhall_client.i18n.formats import date, joined
 from playhall_client.look import looks
 from playhall_client.screens.context import AppContext
-from playhall_client.screens.match_footer import save_replay
+from playhall_client.screens.match.result_footer import save_replay
 from playhall_client.screens.people.names import draw_name
 from playhall_client.screens.people.words import seat_name, signed
 from playhall_client.screens.replay.forms import WatchTogetherForm

@@ -14,9 +14,9 @@ from playhall_client.i18n.bots import bot_name
 from playhall_client.i18n.formats import date
 from playhall_client.screens.connecting import name_taken
 from playhall_client.screens.context import AppContext
-from playhall_client.screens.history import HallHistory
 from playhall_client.screens.people import achievements
 from playhall_client.screens.people.challenges import ChallengeForm, duel_games
+from playhall_client.screens.people.history import HallHistory
 from playhall_client.screens.people.identity import RedeemForm, TransferDialog, confirm_deletion
 from playhall_client.screens.people.match_rows import Finished, draw_finished
 from playhall_client.screens.people.report import ReportForm

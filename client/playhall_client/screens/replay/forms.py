@@ -8,12 +8,12 @@ from playhall.text import printable
 from playhall_client.base.rect import Rect
 from playhall_client.i18n.bots import level_name
 from playhall_client.i18n.formats import joined
-from playhall_client.screens.confirm_leave import confirm_leave_match, warn_of_guests
 from playhall_client.screens.connecting import ConnectingDialog
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.forms import password_in
 from playhall_client.screens.notices import Choice, Notice
 from playhall_client.screens.people.request_form import RequestForm
+from playhall_client.screens.room.confirm_leave import confirm_leave_match, warn_of_guests
 from playhall_client.session.bots import bot_levels
 from playhall_client.session.embedded import OfflineServer
 from playhall_client.session.intents import PlayOn

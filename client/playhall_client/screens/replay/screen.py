@@ -17,7 +17,8 @@ from playhall_client.look import load_class
 from playhall_client.scenes.backdrop import draw_backdrop
 from playhall_client.scenes.base import Props, Scene
 from playhall_client.screens.context import AppContext
-from playhall_client.screens.match_footer import FairnessReport, draw_verdict
+from playhall_client.screens.match.result_footer import FairnessReport, draw_verdict
+from playhall_client.screens.match.top_bar import TopBar
 from playhall_client.screens.replay import transport
 from playhall_client.screens.replay.forms import PlayOnForm, WatchTogetherForm
 from playhall_client.screens.replay.highlights_strip import HighlightsStrip
@@ -25,7 +26,6 @@ from playhall_client.screens.replay.review_panel import ReviewPanel
 from playhall_client.screens.replay.viewpoint import Viewpoint
 from playhall_client.screens.replay.words import Narrator
 from playhall_client.screens.screen import Screen
-from playhall_client.screens.top_bar import TopBar
 from playhall_client.session.replay_player import ReplayPlayer, unplayable
 from playhall_client.session.review_job import ReviewJob
 from playhall_client.ui import theme

@@ -12,12 +12,12 @@ from playhall_client.i18n.formats import joined
 from playhall_client.scenes.backdrop import draw_backdrop
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.invites import copy_invite
+from playhall_client.screens.match.top_bar import TopBar
 from playhall_client.screens.people.names import draw_names
 from playhall_client.screens.replay.forms import PlayOnForm
 from playhall_client.screens.replay.review_panel import Tab
 from playhall_client.screens.replay.screen import DRAWING_ERRORS, ReplayScreen, Tool, cut_side, pane
 from playhall_client.screens.screen import Screen
-from playhall_client.screens.top_bar import TopBar
 from playhall_client.session.replay_player import ReplayPlayer
 from playhall_client.session.session import Session
 from playhall_client.session.shared_replay import SharedReplay

@@ -6,8 +6,8 @@ import pygame
 
 from playhall.i18n import gettext
 from playhall_client.base.rect import Rect
+from playhall_client.screens.match.top_bar import NEXT_SPEED
 from playhall_client.screens.replay.words import clock
-from playhall_client.screens.top_bar import NEXT_SPEED
 from playhall_client.session.replay_player import ReplayPlayer
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui

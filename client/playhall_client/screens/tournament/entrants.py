@@ -8,7 +8,7 @@ from playhall.tournament.model import MAX_ENTRANTS, MIN_ENTRANTS
 from playhall_client.base.rect import Rect
 from playhall_client.i18n.bots import level_name
 from playhall_client.screens.context import AppContext
-from playhall_client.screens.muting import mute_button
+from playhall_client.screens.people.muting import mute_button
 from playhall_client.screens.tournament.competitors import ADD, CompetitorSelect, about
 from playhall_client.screens.tournament.labels import (
     clock,

@@ -11,10 +11,10 @@ from playhall.remote import Room
 from playhall_client.base.rect import Rect
 from playhall_client.scenes.base import Props, Scene
 from playhall_client.screens.context import AppContext
-from playhall_client.screens.guided_turn import GuidedTurn
-from playhall_client.screens.hints import ask_for_hint, hints_allowed
 from playhall_client.screens.invites import copy_invite
 from playhall_client.screens.match.chances_bar import ChancesBar
+from playhall_client.screens.match.guided_turn import GuidedTurn
+from playhall_client.screens.match.hints import ask_for_hint, hints_allowed
 from playhall_client.screens.match.quick_chat import NewChat, Phrases
 from playhall_client.screens.match.stakes import confirm_resign, seat_to_resign
 from playhall_client.screens.match.status import (

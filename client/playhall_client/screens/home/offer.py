@@ -7,11 +7,11 @@ from playhall_client.base.rect import Rect
 from playhall_client.i18n.formats import joined
 from playhall_client.links.reading import read_link
 from playhall_client.profile.preferences import DEFAULT_NAME
-from playhall_client.screens.confirm_leave import warn_of_guests
 from playhall_client.screens.connecting import ConnectingDialog
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.forms import save_name
 from playhall_client.screens.notices import Notice
+from playhall_client.screens.room.confirm_leave import warn_of_guests
 from playhall_client.session.intents import Enter
 from playhall_client.session.servers import RemoteServer
 from playhall_client.ui import theme

@@ -10,12 +10,12 @@ from playhall_client.scenes.rematch import REMATCH_HEIGHT, draw_rematch
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.forms import shared_games
 from playhall_client.screens.invites import copy_invite
+from playhall_client.screens.lobby.quick_play import draw_wait
 from playhall_client.screens.match.cautions import draw_cautions
 from playhall_client.screens.notices import Help
-from playhall_client.screens.quick_play import draw_wait
-from playhall_client.screens.room_options import OptionsEditor
+from playhall_client.screens.room.options import OptionsEditor
+from playhall_client.screens.room.seats import SeatList
 from playhall_client.screens.screen import heading, page, poster
-from playhall_client.screens.seats import SeatList
 from playhall_client.screens.tournament.predictions import PredictionsDialog, offers_predictions
 from playhall_client.session.session import Session
 from playhall_client.ui import theme

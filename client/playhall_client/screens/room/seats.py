@@ -11,8 +11,8 @@ from playhall_client.base.rect import Rect
 from playhall_client.i18n.bots import bot_name, level_name
 from playhall_client.i18n.formats import joined
 from playhall_client.screens.context import AppContext
-from playhall_client.screens.muting import mute_button
 from playhall_client.screens.notices import Choice, Notice
+from playhall_client.screens.people.muting import mute_button
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Mention, Ui

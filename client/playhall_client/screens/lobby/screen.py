@@ -8,17 +8,18 @@ from playhall_client.base.rect import Rect
 from playhall_client.gl.renderer import Stage
 from playhall_client.i18n.formats import joined, number
 from playhall_client.scenes.backdrop import draw_backdrop
-from playhall_client.screens.confirm_leave import warn_of_guests
 from playhall_client.screens.connecting import enter_room
 from playhall_client.screens.context import AppContext
-from playhall_client.screens.forms import NewRoomForm, shared_games
-from playhall_client.screens.history import HallHistory
+from playhall_client.screens.forms import shared_games
 from playhall_client.screens.invites import copy_invite
-from playhall_client.screens.leaderboard import Leaderboard, rated_games
-from playhall_client.screens.muting import mute_button
+from playhall_client.screens.lobby.leaderboard import Leaderboard, rated_games
+from playhall_client.screens.lobby.new_room import NewRoomForm
+from playhall_client.screens.lobby.quick_play import draw_quick_play
+from playhall_client.screens.lobby.room_list import RoomList
+from playhall_client.screens.people.history import HallHistory
+from playhall_client.screens.people.muting import mute_button
 from playhall_client.screens.people.names import draw_name
-from playhall_client.screens.quick_play import draw_quick_play
-from playhall_client.screens.room_list import RoomList
+from playhall_client.screens.room.confirm_leave import warn_of_guests
 from playhall_client.screens.screen import Screen, heading, page
 from playhall_client.screens.tournament.form import TournamentForm
 from playhall_client.session.intents import Enter

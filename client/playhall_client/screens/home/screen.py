@@ -11,10 +11,10 @@ from playhall_client.look import looks
 from playhall_client.scenes.backdrop import draw_backdrop
 from playhall_client.screens.connecting import ConnectingDialog
 from playhall_client.screens.context import AppContext
-from playhall_client.screens.forms import JoinForm
-from playhall_client.screens.history import OfflineHistory, reopenable
-from playhall_client.screens.host_form import HostForm
+from playhall_client.screens.home.host_form import HostForm
+from playhall_client.screens.home.join_form import JoinForm
 from playhall_client.screens.notices import Choice, Help, Notice
+from playhall_client.screens.people.history import OfflineHistory, reopenable
 from playhall_client.screens.screen import Screen, page, poster
 from playhall_client.screens.settings import SettingsForm
 from playhall_client.screens.tournament.form import TournamentForm

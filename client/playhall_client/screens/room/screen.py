@@ -9,15 +9,15 @@ from playhall_client.scenes.backdrop import draw_backdrop
 from playhall_client.scenes.base import Props, Scene, Setup
 from playhall_client.scenes.rematch import RematchWords
 from playhall_client.scenes.sound import TURN_CHIME
-from playhall_client.screens.confirm_leave import confirm_leave_match, confirm_leave_room
 from playhall_client.screens.context import AppContext
-from playhall_client.screens.guided_turn import GuidedTurn
 from playhall_client.screens.match.cover import BlankScene, Cover
-from playhall_client.screens.match_footer import ResultFooter
-from playhall_client.screens.result import ResultPanel
-from playhall_client.screens.room_setup import RoomPanels
+from playhall_client.screens.match.guided_turn import GuidedTurn
+from playhall_client.screens.match.result import ResultPanel
+from playhall_client.screens.match.result_footer import ResultFooter
+from playhall_client.screens.match.top_bar import TopBar
+from playhall_client.screens.room.confirm_leave import confirm_leave_match, confirm_leave_room
+from playhall_client.screens.room.setup import RoomPanels
 from playhall_client.screens.screen import Screen
-from playhall_client.screens.top_bar import TopBar
 from playhall_client.screens.tournament.predictions import PickRow
 from playhall_client.session.servers import RemoteServer
 from playhall_client.session.session import Session

@@ -1,0 +1,1 @@
+"""A hall's lobby: its rooms, quick play and the leaderboard."""

@@ -1,0 +1,1 @@
+"""The room screen, and its panels between two matches."""
