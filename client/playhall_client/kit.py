@@ -32,17 +32,18 @@ from playhall_client.scenes.rematch import RematchWords, draw_rematch
 from playhall_client.scenes.sound import SAMPLE_RATE, Samples, Speaker
 from playhall_client.scenes.step_animator import BuildUp, Director, RecentEvent
 from playhall_client.table import Table
-from playhall_client.ui import controls, theme
-from playhall_client.ui.chat import log_panel
+from playhall_client.ui import theme
 from playhall_client.ui.context import Touch, Ui
-from playhall_client.ui.dialog import Dialog
-from playhall_client.ui.die import draw_die
-from playhall_client.ui.fields import Select, TextField
 from playhall_client.ui.keys import CONFIRM_KEYS, DIRECTION_KEYS, DOUBLE_CLICK_SECONDS
 from playhall_client.ui.label_placement import separate_rects
 from playhall_client.ui.painter import CENTRE, LEFT, RIGHT, Painter
-from playhall_client.ui.player_links import seat_link, speaker_link
 from playhall_client.ui.pointer import Pointer
+from playhall_client.ui.widgets import controls
+from playhall_client.ui.widgets.chat import log_panel
+from playhall_client.ui.widgets.dialog import Dialog
+from playhall_client.ui.widgets.die import draw_die
+from playhall_client.ui.widgets.fields import Select, TextField
+from playhall_client.ui.widgets.player_links import seat_link, speaker_link
 
 __all__ = [
     "BLACK",

@@ -17,7 +17,7 @@ from playhall_client.screens.replay import viewpoint
 from playhall_client.screens.replay.words import Narrator
 from playhall_client.session import bots
 from playhall_client.session.intents import Create, Enter
-from playhall_client.session.replay_player import ReplayPlayer
+from playhall_client.session.replay.player import ReplayPlayer
 from playhall_client.session.servers import RemoteServer
 from playhall_server.bots.registry import BotRegistry
 from tests.support.driver import offline

@@ -7,7 +7,7 @@ from playhall.lookahead import new_match
 from playhall_client.games.kale import LOOK
 from playhall_client.i18n import languages
 from playhall_client.look import Cast
-from playhall_client.session.replay_player import ReplayPlayer
+from playhall_client.session.replay.player import ReplayPlayer
 from playhall_server.arena.mixed import record
 from playhall_server.arena.runner import MatchSpec
 from tests.client.test_kale_scene import hot_seat

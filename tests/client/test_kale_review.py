@@ -10,7 +10,7 @@ from playhall_client.games.kale.choice import follow
 from playhall_client.i18n import languages
 from playhall_client.kit import Table, theme
 from playhall_client.look import Cast
-from playhall_client.session.replay_player import ReplayPlayer
+from playhall_client.session.replay.player import ReplayPlayer
 from playhall_server.arena.mixed import record
 from playhall_server.arena.runner import MatchSpec
 

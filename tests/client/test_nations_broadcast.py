@@ -18,7 +18,7 @@ from playhall_client.games.nations.delayed_view import DelayedView
 from playhall_client.games.nations.goal_replay import Moment
 from playhall_client.games.nations.scene import CUT_SECONDS
 from playhall_client.kit import SAMPLE_RATE
-from playhall_client.session.replay_player import ReplayPlayer
+from playhall_client.session.replay.player import ReplayPlayer
 from playhall_client.ui import theme
 from tests.bench.nations_sound import level, render
 from tests.client.test_nations_scene import in_setup
@@ -240,7 +240,7 @@ def test_a_slow_window_is_never_dimmed(window):
 def test_a_replay_opens_before_it_is_checked_and_closes_if_it_was_altered(window, monkeypatch):
     may_check, driver = threading.Event(), window()
     failed = Verdict("failed", "Step 3 differs.")
-    check = "playhall_client.session.replay_player.verify"
+    check = "playhall_client.session.replay.player.verify"
     monkeypatch.setattr(check, lambda replay: may_check.wait() and failed)
     driver.app.context.play_replay(a_drawn_knockout())
     driver.sees("Checking the dice")

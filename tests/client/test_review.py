@@ -10,9 +10,9 @@ from playhall.review import review_match
 from playhall_client.gl.window import SMALLEST_SIZE
 from playhall_client.screens.replay.choices_or_dice import me_or_the_dice
 from playhall_client.screens.replay.words import Narrator, signed
-from playhall_client.session import review_job
-from playhall_client.session.highlights import MOVE_SECONDS, Clip, Highlights, find_clips
-from playhall_client.session.replay_player import ReplayPlayer
+from playhall_client.session.replay import review_job
+from playhall_client.session.replay.highlights import MOVE_SECONDS, Clip, Highlights, find_clips
+from playhall_client.session.replay.player import ReplayPlayer
 from playhall_server.arena.mixed import RANDOM, record
 from playhall_server.arena.runner import MatchSpec
 from tests.shared.test_replay import fixture

@@ -9,7 +9,7 @@ from playhall import Replay, catalog
 from playhall.protocol.address import Address
 from playhall.verify import verify
 from playhall_client.session.intents import Create
-from playhall_client.session.replay_player import ReplayPlayer
+from playhall_client.session.replay.player import ReplayPlayer
 from playhall_client.session.servers import RemoteServer
 from playhall_server.store import SqliteStore
 from tests.shared.test_replay import fixture

@@ -9,8 +9,8 @@ from playhall.errors import Refused
 from playhall.protocol.address import Address
 from playhall.protocol.messages import Playhead
 from playhall_client.session.intents import Enter
+from playhall_client.session.replay.shared import REQUEST_SECONDS, SharedReplay
 from playhall_client.session.servers import RemoteServer
-from playhall_client.session.shared_replay import REQUEST_SECONDS, SharedReplay
 from tests.client.test_review import a_match
 from tests.support.played import play_at_random
 

@@ -44,7 +44,7 @@ RETURNED = {
     "Director.moments[]": "playhall_client.scenes.step_animator.RecentEvent",
     "Painter.fonts": "playhall_client.ui.fonts.Fonts",
     "Playback.advance()": "playhall_client.scenes.interpolation.FramePair",
-    "Props.chat": "playhall_client.ui.chat.ChatBox",
+    "Props.chat": "playhall_client.ui.widgets.chat.ChatBox",
     "Props.memory": "playhall_client.scenes.base.Memory",
     "Props.speaker": "playhall_client.scenes.sound.Speaker",
     "Table.log": "playhall_client.base.log.Log",

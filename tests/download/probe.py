@@ -24,7 +24,7 @@ def main():
 
 
 def _count_answers(facts):
-    from playhall_client.session.review_job import ReviewJob
+    from playhall_client.session.replay.review_job import ReviewJob
     from playhall_server.runtime.worker_process import WorkerProcess
 
     ask, run = WorkerProcess.ask, ReviewJob._run

@@ -9,7 +9,7 @@ import pytest
 
 from playhall import Replay
 from playhall.positions import match_at
-from playhall_client.session.review_job import ReviewJob
+from playhall_client.session.replay.review_job import ReviewJob
 from tests.support.processes import playhall
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from playhall.errors import PlayhallError
 from playhall_client.cli.windows import require_runtime
 from playhall_client.session.intents import Intent
-from playhall_client.session.replay_player import ReplayPlayer
+from playhall_client.session.replay.player import ReplayPlayer
 from playhall_client.session.servers import ServerTarget
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")

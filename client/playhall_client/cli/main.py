@@ -36,7 +36,7 @@ from playhall_client.session import intents
 from playhall_client.session.bots import OwnBot
 from playhall_client.session.embedded import OfflineServer
 from playhall_client.session.linked_server import LinkedServer
-from playhall_client.session.replay_player import ReplayPlayer, check_replay
+from playhall_client.session.replay.player import ReplayPlayer, check_replay
 from playhall_client.session.servers import RemoteServer, ServerTarget
 from playhall_server.bots.loader import BotFailure
 from playhall_server.bots.program import stop_programs_when_terminated

@@ -12,9 +12,9 @@ from playhall_client.gl.renderer import Stage
 from playhall_client.scenes.guide import GuideWords, Instruction
 from playhall_client.scenes.sound import Speaker
 from playhall_client.table import Table
-from playhall_client.ui.chat import ChatBox
 from playhall_client.ui.context import Ui
-from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.widgets.chat import ChatBox
+from playhall_client.ui.widgets.dialog import Dialog
 
 
 @dataclass(frozen=True)

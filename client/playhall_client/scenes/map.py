@@ -7,8 +7,8 @@ from playhall.protocol.messages import Update
 from playhall_client.base.rect import Point
 from playhall_client.scenes.base import Props, Scene
 from playhall_client.scenes.step_animator import Director
-from playhall_client.ui.banner import TurnBanner, whose_turn
 from playhall_client.ui.context import Ui
+from playhall_client.ui.widgets.banner import TurnBanner, whose_turn
 
 
 class Orders(Protocol):

@@ -10,8 +10,8 @@ from playhall_client.i18n.formats import joined
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PLAIN, PRIMARY, ButtonStyle, button
 from playhall_client.ui.painter import CENTRE
+from playhall_client.ui.widgets.controls import PLAIN, PRIMARY, ButtonStyle, button
 
 _STATUS_HEIGHT, _BUTTON_HEIGHT, _ANSWER_WIDTH = 20, 44, 112
 _LEAST_NAME_WIDTH = 36

@@ -15,8 +15,8 @@ from playhall_client.screens.room.confirm_leave import warn_of_guests
 from playhall_client.screens.screen import Screen, button_cells
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PRIMARY, button
-from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.widgets.controls import PRIMARY, button
+from playhall_client.ui.widgets.dialog import Dialog
 
 _GO_ON = pgettext("after a bug", "Go on")
 

@@ -19,8 +19,8 @@ from playhall_client.session.servers import RemoteServer, ServerTarget
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import DANGER, PRIMARY, button, spinner
-from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.widgets.controls import DANGER, PRIMARY, button, spinner
+from playhall_client.ui.widgets.dialog import Dialog
 
 _CHANGED_ERRORS = ("certificate_changed", "unknown_authority", "trust_unreadable")
 _PASSWORD_ERRORS = ("password_needed", "wrong_password")

@@ -15,12 +15,12 @@ from playhall_client.i18n import languages
 from playhall_client.look import catalogue_folders, language_for, looks
 from playhall_client.profile.preferences import Preferences
 from playhall_client.scenes.sound import Speaker
-from playhall_client.session.replay_player import ReplayPlayer, check_replay
+from playhall_client.session.replay.player import ReplayPlayer, check_replay
 from playhall_client.session.servers import ServerTarget
 from playhall_client.session.session import Session
 from playhall_client.session.trio_thread import TrioThread
-from playhall_client.ui.dialog import Dialog
-from playhall_client.ui.toasts import Toasts
+from playhall_client.ui.widgets.dialog import Dialog
+from playhall_client.ui.widgets.toasts import Toasts
 
 T = TypeVar("T")
 

@@ -7,7 +7,7 @@ from playhall.text import clean_name
 from playhall_client.look import looks
 from playhall_client.screens.context import AppContext
 from playhall_client.session.session import Session
-from playhall_client.ui.fields import TextField
+from playhall_client.ui.widgets.fields import TextField
 
 
 def shared_games(session: Session) -> dict[str, str]:

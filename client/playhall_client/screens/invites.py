@@ -14,8 +14,8 @@ from playhall_client.session.embedded import HostedServer
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PLAIN, PRIMARY, button, button_width
-from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.widgets.controls import PLAIN, PRIMARY, button, button_width
+from playhall_client.ui.widgets.dialog import Dialog
 
 _UNREACHABLE = gettext(
     "No other computer can reach this hall: it is on no network, or listens only here."

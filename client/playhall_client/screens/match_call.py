@@ -9,8 +9,8 @@ from playhall_client.screens.context import AppContext
 from playhall_client.screens.notices import Choice, Notice
 from playhall_client.table import Table
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PRIMARY
-from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.widgets.controls import PRIMARY
+from playhall_client.ui.widgets.dialog import Dialog
 
 
 class MatchCall:

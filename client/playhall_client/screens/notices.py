@@ -10,9 +10,9 @@ from playhall_client.look import Look
 from playhall_client.screens.screen import button_cells
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PLAIN, PRIMARY, ButtonStyle, button
-from playhall_client.ui.dialog import Dialog
-from playhall_client.ui.fields import TextField
+from playhall_client.ui.widgets.controls import PLAIN, PRIMARY, ButtonStyle, button
+from playhall_client.ui.widgets.dialog import Dialog
+from playhall_client.ui.widgets.fields import TextField
 
 GENERAL_HELP = (
     gettext("Anywhere"),

@@ -9,7 +9,7 @@ from playhall_client.gl.renderer import Stage
 from playhall_client.look import Look
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import QUIET, button
+from playhall_client.ui.widgets.controls import QUIET, button
 
 MAX_PAGE_WIDTH = 1240
 _LABEL_MARGINS = 14

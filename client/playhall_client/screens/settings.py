@@ -15,9 +15,9 @@ from playhall_client.scenes.sound import TURN_CHIME
 from playhall_client.screens.context import AppContext
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import caption, segments, slider, toggle
-from playhall_client.ui.fields import Select, TextField
-from playhall_client.ui.form import Form
+from playhall_client.ui.widgets.controls import caption, segments, slider, toggle
+from playhall_client.ui.widgets.fields import Select, TextField
+from playhall_client.ui.widgets.form import Form
 
 SCALES = {scale: percent(scale) for scale in (0.85, 1.0, 1.15, 1.3, 1.5)}
 QUALITIES = {

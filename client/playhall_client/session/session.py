@@ -30,8 +30,8 @@ from playhall_client.base.log import Log
 from playhall_client.session.connection import Connection, Incoming
 from playhall_client.session.followed_tournament import FollowedTournament
 from playhall_client.session.intents import Intent
+from playhall_client.session.replay.shared import SharedReplay
 from playhall_client.session.servers import ServerTarget
-from playhall_client.session.shared_replay import SharedReplay
 from playhall_client.session.trio_thread import TrioThread
 from playhall_client.table import Answered, RoomRequest, Table
 

@@ -5,7 +5,7 @@ from itertools import chain
 from playhall.protocol.address import Address
 from playhall_client.session.embedded import OfflineServer
 from playhall_client.session.intents import Create
-from playhall_client.session.replay_player import ReplayPlayer
+from playhall_client.session.replay.player import ReplayPlayer
 from playhall_client.session.servers import RemoteServer
 from playhall_server.arena.mixed import record
 from playhall_server.arena.runner import MatchSpec

@@ -17,9 +17,9 @@ from playhall_client.session.intents import Create
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import toggle
-from playhall_client.ui.fields import TextField
-from playhall_client.ui.form import Form
+from playhall_client.ui.widgets.controls import toggle
+from playhall_client.ui.widgets.fields import TextField
+from playhall_client.ui.widgets.form import Form
 
 _STILL_RUNS = gettext("Your hall is running, and friends on this network can join.")
 

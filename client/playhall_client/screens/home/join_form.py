@@ -24,9 +24,9 @@ from playhall_client.session.servers import RemoteServer
 from playhall_client.session.session import Session
 from playhall_client.ui import clipboard, theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import QUIET, button, button_width, caption, spinner
-from playhall_client.ui.fields import TextField
-from playhall_client.ui.form import Form
+from playhall_client.ui.widgets.controls import QUIET, button, button_width, caption, spinner
+from playhall_client.ui.widgets.fields import TextField
+from playhall_client.ui.widgets.form import Form
 
 _SWAP_LABELS = (gettext("I have a code"), gettext("Use a name"))
 

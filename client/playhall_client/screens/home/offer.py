@@ -16,9 +16,9 @@ from playhall_client.session.intents import Enter
 from playhall_client.session.servers import RemoteServer
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import caption
-from playhall_client.ui.fields import TextField
-from playhall_client.ui.form import Form
+from playhall_client.ui.widgets.controls import caption
+from playhall_client.ui.widgets.fields import TextField
+from playhall_client.ui.widgets.form import Form
 
 
 class JoinOffer(Form):

@@ -23,7 +23,7 @@ from playhall_client.session.embedded import OfflineServer, SavedMatches, read_s
 from playhall_client.session.intents import Create, OpenWorld, Organise, against_bots, all_bots
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import (
+from playhall_client.ui.widgets.controls import (
     PLAIN,
     PRIMARY,
     QUIET,

@@ -11,10 +11,10 @@ from playhall_client.screens.people.words import matches_to_settle
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import caption, pill, pill_width, segments, spinner
-from playhall_client.ui.dialog import Dialog
-from playhall_client.ui.fields import Select
 from playhall_client.ui.painter import CENTRE, RIGHT
+from playhall_client.ui.widgets.controls import caption, pill, pill_width, segments, spinner
+from playhall_client.ui.widgets.dialog import Dialog
+from playhall_client.ui.widgets.fields import Select
 
 ICONS = {"person": "user", "program": "code", "bot": "bot"}
 RULES = (

@@ -7,9 +7,9 @@ from playhall_client.session.intents import Create
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import caption
-from playhall_client.ui.fields import Select, TextField
-from playhall_client.ui.form import Form
+from playhall_client.ui.widgets.controls import caption
+from playhall_client.ui.widgets.fields import Select, TextField
+from playhall_client.ui.widgets.form import Form
 
 
 class NewRoomForm(Form):

@@ -12,8 +12,8 @@ from playhall_client.session.session import Session
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PLAIN, PRIMARY, button, caption, focus_ring, spinner
 from playhall_client.ui.painter import CENTRE
+from playhall_client.ui.widgets.controls import PLAIN, PRIMARY, button, caption, focus_ring, spinner
 
 _PER_ROW = 3
 

@@ -23,9 +23,17 @@ from playhall_client.session.intents import Enter
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PLAIN, PRIMARY, button, caption, pill, pill_width, spinner
-from playhall_client.ui.fields import Select, TextField
 from playhall_client.ui.painter import CENTRE
+from playhall_client.ui.widgets.controls import (
+    PLAIN,
+    PRIMARY,
+    button,
+    caption,
+    pill,
+    pill_width,
+    spinner,
+)
+from playhall_client.ui.widgets.fields import Select, TextField
 
 FEW_ROOMS = 10
 """A hall with no more rooms than this shows no filters."""

@@ -25,16 +25,16 @@ from playhall_client.screens.tournament.form import TournamentForm
 from playhall_client.session.intents import Enter
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
-from playhall_client.ui.chat import ChatBox, chat_panel
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import (
+from playhall_client.ui.widgets.chat import ChatBox, chat_panel
+from playhall_client.ui.widgets.controls import (
     PRIMARY,
     button,
     button_width,
     caption,
     segments,
 )
-from playhall_client.ui.fields import TextField
+from playhall_client.ui.widgets.fields import TextField
 
 _SIDE = 320
 _CODE_ENTRY = 240

@@ -18,7 +18,7 @@ from playhall_client.screens.context import AppContext
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PLAIN, QUIET, button
+from playhall_client.ui.widgets.controls import PLAIN, QUIET, button
 
 log = logging.getLogger(__name__)
 

@@ -8,12 +8,12 @@ from playhall_client.scenes.base import Scene
 from playhall_client.screens.context import AppContext
 from playhall_client.table import Table
 from playhall_client.ui import theme
-from playhall_client.ui.banner import whose_turn
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PRIMARY, button
-from playhall_client.ui.dialog import Dialog
 from playhall_client.ui.keys import CONFIRM_KEYS
 from playhall_client.ui.painter import CENTRE
+from playhall_client.ui.widgets.banner import whose_turn
+from playhall_client.ui.widgets.controls import PRIMARY, button
+from playhall_client.ui.widgets.dialog import Dialog
 
 GUARD_SECONDS = 0.6
 """A new cover ignores input for this long, so that the last player's second press opens nothing."""

@@ -10,7 +10,7 @@ from playhall_client.screens.context import AppContext
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PLAIN, PRIMARY, button, button_width
+from playhall_client.ui.widgets.controls import PLAIN, PRIMARY, button, button_width
 
 DONE_SECONDS = 6.0
 _HEIGHT, _NARROW_HEIGHT, _PADDING = 52, 76, 4

@@ -9,9 +9,9 @@ from playhall_client.i18n.formats import joined
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import QUIET, button
-from playhall_client.ui.fields import Select
-from playhall_client.ui.player_links import speaker_link
+from playhall_client.ui.widgets.controls import QUIET, button
+from playhall_client.ui.widgets.fields import Select
+from playhall_client.ui.widgets.player_links import speaker_link
 
 PHRASES = {
     "F5": gettext("Good luck!"),

@@ -12,10 +12,10 @@ from playhall_client.screens.match.winners import who_wins
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PRIMARY, button
-from playhall_client.ui.dialog import Dialog
 from playhall_client.ui.painter import CENTRE, RIGHT
-from playhall_client.ui.player_links import seat_link
+from playhall_client.ui.widgets.controls import PRIMARY, button
+from playhall_client.ui.widgets.dialog import Dialog
+from playhall_client.ui.widgets.player_links import seat_link
 
 _FULL_HEIGHT, _SEAT_HEIGHT = 568, 59
 """The window height that the full-size panel needs, and the extra height for each seat."""

@@ -19,9 +19,9 @@ from playhall_client.session.session import Session
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import ButtonStyle, button, spinner
-from playhall_client.ui.dialog import Dialog
 from playhall_client.ui.painter import RIGHT
+from playhall_client.ui.widgets.controls import ButtonStyle, button, spinner
+from playhall_client.ui.widgets.dialog import Dialog
 
 VERDICTS = {
     "verified": (gettext("Dice verified"), "shield-check", theme.ACCENT),

@@ -8,7 +8,7 @@ from playhall.remote import Room
 from playhall_client.i18n.formats import joined
 from playhall_client.screens.notices import Choice, Notice
 from playhall_client.table import Table
-from playhall_client.ui.controls import DANGER
+from playhall_client.ui.widgets.controls import DANGER
 
 
 def seat_to_resign(table: Table) -> int | None:

@@ -15,9 +15,16 @@ from playhall_client.screens.tournament.labels import stage_name, tournament_tit
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PRIMARY, button, button_width, focus_ring, pill, pill_width
-from playhall_client.ui.dialog import Dialog
 from playhall_client.ui.painter import CENTRE
+from playhall_client.ui.widgets.controls import (
+    PRIMARY,
+    button,
+    button_width,
+    focus_ring,
+    pill,
+    pill_width,
+)
+from playhall_client.ui.widgets.dialog import Dialog
 
 HURRY_SECONDS = 10
 _CHAT_WIDTH = 260

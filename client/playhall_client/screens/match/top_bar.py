@@ -28,9 +28,9 @@ from playhall_client.screens.settings import SettingsForm
 from playhall_client.screens.tournament.predictions import PredictionsDialog, offers_predictions
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
-from playhall_client.ui.chat import chat_panel
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PRIMARY, QUIET, button
+from playhall_client.ui.widgets.chat import chat_panel
+from playhall_client.ui.widgets.controls import PRIMARY, QUIET, button
 
 NEXT_SPEED: dict[Speed, Speed] = {1: 2, 2: 4, 4: 1}
 _BUTTON, _RESIGN_WIDTH, _SECOND_ROW = 34, 66, 34

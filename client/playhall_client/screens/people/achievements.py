@@ -12,8 +12,8 @@ from playhall_client.screens.people.words import matches_to_settle, record
 from playhall_client.screens.tournament.labels import game_title, tournament_title
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import caption
 from playhall_client.ui.painter import RIGHT
+from playhall_client.ui.widgets.controls import caption
 
 _PLACES: dict[int, tuple[str, Colour]] = {
     1: (gettext("1st of {entrants}"), theme.GOLD),

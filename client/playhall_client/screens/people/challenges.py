@@ -21,9 +21,9 @@ from playhall_client.screens.tournament.labels import game_title
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Mention, Ui
-from playhall_client.ui.controls import PRIMARY, button, caption, toggle
-from playhall_client.ui.fields import Select
-from playhall_client.ui.name_link import name_link
+from playhall_client.ui.widgets.controls import PRIMARY, button, caption, toggle
+from playhall_client.ui.widgets.fields import Select
+from playhall_client.ui.widgets.name_link import name_link
 
 LONGER_CLOCKS = (300.0, 600.0, SLOW_CLOCK, 8 * 3600.0, 86400.0)
 GUARD_SECONDS = 0.6

@@ -24,10 +24,17 @@ from playhall_client.session.intents import Enter
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Mention, Ui
-from playhall_client.ui.controls import PLAIN, PRIMARY, button, button_width, caption, spinner
-from playhall_client.ui.dialog import Dialog
-from playhall_client.ui.fields import Select
 from playhall_client.ui.painter import CENTRE
+from playhall_client.ui.widgets.controls import (
+    PLAIN,
+    PRIMARY,
+    button,
+    button_width,
+    caption,
+    spinner,
+)
+from playhall_client.ui.widgets.dialog import Dialog
+from playhall_client.ui.widgets.fields import Select
 
 PAGE_MATCHES = 6
 

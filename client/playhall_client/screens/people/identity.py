@@ -17,10 +17,10 @@ from playhall_client.session.servers import RemoteServer
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import DANGER, PRIMARY, button, spinner
-from playhall_client.ui.dialog import Dialog
-from playhall_client.ui.fields import TextField
 from playhall_client.ui.painter import CENTRE
+from playhall_client.ui.widgets.controls import DANGER, PRIMARY, button, spinner
+from playhall_client.ui.widgets.dialog import Dialog
+from playhall_client.ui.widgets.fields import TextField
 
 CODE_HINT = "XXXX-XXXX-XXXX-XXXX"
 WHERE_CODES_COME_FROM = gettext(

@@ -23,7 +23,7 @@ from playhall_client.screens.tournament.labels import game_title
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import button
+from playhall_client.ui.widgets.controls import button
 
 FetchReplay = Callable[[Callable[[Replay], None]], None]
 """A function that starts loading a replay, and later passes it to the given callback."""

@@ -4,7 +4,7 @@ from playhall.i18n import gettext
 from playhall_client.base.rect import Rect
 from playhall_client.screens.context import AppContext
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import DANGER, QUIET, button
+from playhall_client.ui.widgets.controls import DANGER, QUIET, button
 
 
 def mute_button(ui: Ui, context: AppContext, row: Rect, player: str, name: str) -> None:

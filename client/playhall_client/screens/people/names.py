@@ -6,7 +6,7 @@ from playhall_client.base.colour import Colour
 from playhall_client.base.rect import Rect
 from playhall_client.ui import theme
 from playhall_client.ui.context import Mention, Ui
-from playhall_client.ui.name_link import name_link
+from playhall_client.ui.widgets.name_link import name_link
 
 _LEAST_WIDTH = 24
 

@@ -24,7 +24,7 @@ from playhall_client.session.servers import RemoteServer
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Mention, Ui
-from playhall_client.ui.controls import (
+from playhall_client.ui.widgets.controls import (
     DANGER,
     PLAIN,
     PRIMARY,
@@ -35,7 +35,7 @@ from playhall_client.ui.controls import (
     pill,
     spinner,
 )
-from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.widgets.dialog import Dialog
 
 RECENT_MATCHES = 5
 

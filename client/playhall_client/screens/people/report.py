@@ -8,8 +8,8 @@ from playhall_client.screens.people.request_form import RequestForm
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Mention, Ui
-from playhall_client.ui.controls import segments
-from playhall_client.ui.fields import TextField
+from playhall_client.ui.widgets.controls import segments
+from playhall_client.ui.widgets.fields import TextField
 
 _SUBJECTS = {"line": gettext("This chat line"), "name": gettext("Their name")}
 _WHAT_IS_SENT = {

@@ -6,7 +6,7 @@ from typing import TypeVar
 from playhall.errors import PlayhallError
 from playhall.remote import Hall
 from playhall_client.session.session import Session
-from playhall_client.ui.form import Form
+from playhall_client.ui.widgets.form import Form
 
 T = TypeVar("T")
 

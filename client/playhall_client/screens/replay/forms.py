@@ -17,14 +17,14 @@ from playhall_client.screens.room.confirm_leave import confirm_leave_match, warn
 from playhall_client.session.bots import bot_levels
 from playhall_client.session.embedded import OfflineServer
 from playhall_client.session.intents import PlayOn
-from playhall_client.session.replay_player import ReplayPlayer
+from playhall_client.session.replay.player import ReplayPlayer
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PRIMARY, caption, focus_ring, segments
-from playhall_client.ui.fields import TextField
-from playhall_client.ui.form import Form
 from playhall_client.ui.painter import RIGHT
+from playhall_client.ui.widgets.controls import PRIMARY, caption, focus_ring, segments
+from playhall_client.ui.widgets.fields import TextField
+from playhall_client.ui.widgets.form import Form
 
 _USUAL_LEVEL = "normal"
 

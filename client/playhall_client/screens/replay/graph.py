@@ -9,11 +9,11 @@ from playhall_client.base.colour import WHITE, Colour
 from playhall_client.base.easing import clamp
 from playhall_client.base.rect import Point, Rect
 from playhall_client.screens.replay.words import most_moved
-from playhall_client.session.replay_player import ReplayPlayer
-from playhall_client.session.story import Story
+from playhall_client.session.replay.player import ReplayPlayer
+from playhall_client.session.replay.story import Story
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import focus_ring
+from playhall_client.ui.widgets.controls import focus_ring
 
 DRAW_COLOUR = theme.NAVY.lighter(0.12)
 _COLUMN = 2.0

@@ -7,12 +7,12 @@ from playhall_client.base.rect import Rect
 from playhall_client.i18n.formats import percent
 from playhall_client.screens.replay.report import one_line_or_two
 from playhall_client.screens.replay.words import Narrator
-from playhall_client.session.highlights import Highlights, find_clips
-from playhall_client.session.replay_player import ReplayPlayer
-from playhall_client.session.review_job import ReviewJob
+from playhall_client.session.replay.highlights import Highlights, find_clips
+from playhall_client.session.replay.player import ReplayPlayer
+from playhall_client.session.replay.review_job import ReviewJob
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import pill, spinner
+from playhall_client.ui.widgets.controls import pill, spinner
 
 _HEIGHT = 36
 

@@ -10,13 +10,13 @@ from playhall_client.base.colour import WHITE, Colour
 from playhall_client.base.rect import Rect
 from playhall_client.i18n.formats import percent
 from playhall_client.screens.replay.words import Narrator, clock, ink_for, most_moved, signed
-from playhall_client.session.highlights import big_moments
-from playhall_client.session.replay_player import ReplayPlayer
-from playhall_client.session.story import Story
+from playhall_client.session.replay.highlights import big_moments
+from playhall_client.session.replay.player import ReplayPlayer
+from playhall_client.session.replay.story import Story
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import caption, focus_ring
 from playhall_client.ui.painter import CENTRE, RIGHT
+from playhall_client.ui.widgets.controls import caption, focus_ring
 
 _LINE, _INSET = 18, 8
 _MOVE_LINE, _CURRENT_INSET = 26, 4

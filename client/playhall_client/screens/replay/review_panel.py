@@ -12,14 +12,14 @@ from playhall_client.i18n.formats import percent
 from playhall_client.screens.replay.graph import Graph
 from playhall_client.screens.replay.report import Report
 from playhall_client.screens.replay.words import Narrator
-from playhall_client.session.highlights import Clip
-from playhall_client.session.replay_player import ReplayPlayer
-from playhall_client.session.review_job import ReviewJob
-from playhall_client.session.story import Story
+from playhall_client.session.replay.highlights import Clip
+from playhall_client.session.replay.player import ReplayPlayer
+from playhall_client.session.replay.review_job import ReviewJob
+from playhall_client.session.replay.story import Story
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import QUIET, button, caption, meter, segments, spinner
 from playhall_client.ui.painter import RIGHT
+from playhall_client.ui.widgets.controls import QUIET, button, caption, meter, segments, spinner
 
 _PROGRESS_HEIGHT = 40
 _ROOMY_HEIGHT = 440

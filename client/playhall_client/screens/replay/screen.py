@@ -26,12 +26,12 @@ from playhall_client.screens.replay.review_panel import ReviewPanel
 from playhall_client.screens.replay.viewpoint import Viewpoint
 from playhall_client.screens.replay.words import Narrator
 from playhall_client.screens.screen import Screen
-from playhall_client.session.replay_player import ReplayPlayer, unplayable
-from playhall_client.session.review_job import ReviewJob
+from playhall_client.session.replay.player import ReplayPlayer, unplayable
+from playhall_client.session.replay.review_job import ReviewJob
 from playhall_client.ui import theme
-from playhall_client.ui.chat import ChatBox
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PLAIN, QUIET, ButtonStyle, button, button_width
+from playhall_client.ui.widgets.chat import ChatBox
+from playhall_client.ui.widgets.controls import PLAIN, QUIET, ButtonStyle, button, button_width
 
 DRAWING_ERRORS = (LookupError, ValueError, TypeError, AttributeError)
 """What a game's code raises on a replay that has been altered."""

@@ -18,14 +18,21 @@ from playhall_client.screens.replay.forms import PlayOnForm
 from playhall_client.screens.replay.review_panel import Tab
 from playhall_client.screens.replay.screen import DRAWING_ERRORS, ReplayScreen, Tool, cut_side, pane
 from playhall_client.screens.screen import Screen
-from playhall_client.session.replay_player import ReplayPlayer
+from playhall_client.session.replay.player import ReplayPlayer
+from playhall_client.session.replay.shared import SharedReplay
 from playhall_client.session.session import Session
-from playhall_client.session.shared_replay import SharedReplay
 from playhall_client.ui import theme
-from playhall_client.ui.chat import ChatBox, log_view
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import QUIET, button, button_width, pill, pill_width, spinner
 from playhall_client.ui.painter import CENTRE
+from playhall_client.ui.widgets.chat import ChatBox, log_view
+from playhall_client.ui.widgets.controls import (
+    QUIET,
+    button,
+    button_width,
+    pill,
+    pill_width,
+    spinner,
+)
 
 _TITLE = gettext("Watching together")
 _SECOND_ROW = 30

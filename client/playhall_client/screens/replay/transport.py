@@ -8,11 +8,11 @@ from playhall.i18n import gettext
 from playhall_client.base.rect import Rect
 from playhall_client.screens.match.top_bar import NEXT_SPEED
 from playhall_client.screens.replay.words import clock
-from playhall_client.session.replay_player import ReplayPlayer
+from playhall_client.session.replay.player import ReplayPlayer
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import QUIET, button, focus_ring, meter
 from playhall_client.ui.painter import RIGHT
+from playhall_client.ui.widgets.controls import QUIET, button, focus_ring, meter
 
 HEIGHT = 50
 _BUTTON = 36

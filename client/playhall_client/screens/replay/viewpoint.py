@@ -13,11 +13,11 @@ from playhall.text import printable
 from playhall_client.base.rect import Rect
 from playhall_client.i18n.formats import joined
 from playhall_client.screens.context import AppContext
-from playhall_client.session.replay_player import ReplayPlayer, unplayable
+from playhall_client.session.replay.player import ReplayPlayer, unplayable
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import spinner
-from playhall_client.ui.fields import Select
+from playhall_client.ui.widgets.controls import spinner
+from playhall_client.ui.widgets.fields import Select
 
 _HEIGHT, _SELECT_WIDTH, _ICON = 42, 220, 26
 

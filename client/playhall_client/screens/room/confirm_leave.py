@@ -11,7 +11,7 @@ from playhall_client.screens.context import AppContext
 from playhall_client.screens.match.stakes import cost_of_staying_away, resign_choice, seat_to_resign
 from playhall_client.screens.notices import Choice, Notice
 from playhall_client.table import Table
-from playhall_client.ui.controls import DANGER, PRIMARY
+from playhall_client.ui.widgets.controls import DANGER, PRIMARY
 
 _STAY = Choice(gettext("Stay"))
 

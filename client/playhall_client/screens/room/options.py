@@ -15,8 +15,8 @@ from playhall_client.screens.people.words import duration
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import caption, stepper, toggle
-from playhall_client.ui.fields import Select
+from playhall_client.ui.widgets.controls import caption, stepper, toggle
+from playhall_client.ui.widgets.fields import Select
 
 CLOCKS = (0.0, 30.0, 45.0, 60.0, 120.0, 300.0, 600.0, 3600.0, 86400.0)
 _LIST_WIDTHS = (130, 170)

@@ -22,9 +22,9 @@ from playhall_client.screens.tournament.predictions import PickRow
 from playhall_client.session.servers import RemoteServer
 from playhall_client.session.session import Session
 from playhall_client.table import Table
-from playhall_client.ui.chat import ChatBox
 from playhall_client.ui.context import Ui
-from playhall_client.ui.dialog import Dialog
+from playhall_client.ui.widgets.chat import ChatBox
+from playhall_client.ui.widgets.dialog import Dialog
 
 
 class RoomScreen(Screen):

@@ -16,10 +16,18 @@ from playhall_client.screens.people.muting import mute_button
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Mention, Ui
-from playhall_client.ui.controls import DANGER, PLAIN, PRIMARY, QUIET, button, caption, stepper
-from playhall_client.ui.fields import Select, TextField
-from playhall_client.ui.form import Form
-from playhall_client.ui.name_link import name_link
+from playhall_client.ui.widgets.controls import (
+    DANGER,
+    PLAIN,
+    PRIMARY,
+    QUIET,
+    button,
+    caption,
+    stepper,
+)
+from playhall_client.ui.widgets.fields import Select, TextField
+from playhall_client.ui.widgets.form import Form
+from playhall_client.ui.widgets.name_link import name_link
 
 _ROW = 60
 _TOOL = theme.SMALL_CONTROL

@@ -19,11 +19,18 @@ from playhall_client.screens.screen import heading, page, poster
 from playhall_client.screens.tournament.predictions import PredictionsDialog, offers_predictions
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
-from playhall_client.ui.chat import chat_panel
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PRIMARY, button, button_width, caption, segments, spinner
-from playhall_client.ui.fields import Select
 from playhall_client.ui.painter import CENTRE
+from playhall_client.ui.widgets.chat import chat_panel
+from playhall_client.ui.widgets.controls import (
+    PRIMARY,
+    button,
+    button_width,
+    caption,
+    segments,
+    spinner,
+)
+from playhall_client.ui.widgets.fields import Select
 
 _THREE_COLUMNS = 1080
 _TABS = {"seats": gettext("Seats"), "game": gettext("Game"), "chat": gettext("Chat")}

@@ -21,8 +21,8 @@ from playhall_client.screens.tournament.labels import (
 from playhall_client.session.followed_tournament import FollowedTournament
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import button
 from playhall_client.ui.painter import CENTRE, RIGHT
+from playhall_client.ui.widgets.controls import button
 
 _LEAST_WIDTH, _MOST_WIDTH, _GAP = 160, 250, 14
 _SIDE = 21

@@ -8,7 +8,7 @@ from playhall.text import fold
 from playhall_client.base.rect import Rect
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.fields import Select
+from playhall_client.ui.widgets.fields import Select
 
 ADD, ADOPT, PICKED = "Add a {noun}", "Adopt a {noun}", "{Noun}s that you pick"
 """The sentences about a competition. Each is looked up whole, with its noun filled in."""

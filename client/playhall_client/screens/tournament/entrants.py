@@ -21,9 +21,9 @@ from playhall_client.session.followed_tournament import FollowedTournament
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PLAIN, PRIMARY, QUIET, button, button_width, caption
-from playhall_client.ui.fields import Select, TextField
 from playhall_client.ui.painter import CENTRE, RIGHT
+from playhall_client.ui.widgets.controls import PLAIN, PRIMARY, QUIET, button, button_width, caption
+from playhall_client.ui.widgets.fields import Select, TextField
 
 _ROW = 36
 

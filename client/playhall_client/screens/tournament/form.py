@@ -19,9 +19,9 @@ from playhall_client.screens.tournament.labels import (
 from playhall_client.session.intents import Organise
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import caption, segments, stepper, toggle
-from playhall_client.ui.fields import Select, TextField
-from playhall_client.ui.form import Form
+from playhall_client.ui.widgets.controls import caption, segments, stepper, toggle
+from playhall_client.ui.widgets.fields import Select, TextField
+from playhall_client.ui.widgets.form import Form
 
 PEOPLE_BREAK_SECONDS, CUP_BREAK_SECONDS = 12.0, 30.0
 """The break before each round on a server. Offline, the player begins each round."""

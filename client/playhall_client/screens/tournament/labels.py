@@ -17,7 +17,7 @@ from playhall_client.look import looks
 from playhall_client.session.followed_tournament import FollowedTournament
 from playhall_client.ui import theme
 from playhall_client.ui.context import Mention, Ui
-from playhall_client.ui.name_link import name_link
+from playhall_client.ui.widgets.name_link import name_link
 
 FORMATS: dict[Format, str] = {
     "knockout": gettext("Knockout"),

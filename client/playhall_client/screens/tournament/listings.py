@@ -16,7 +16,7 @@ from playhall_client.session.intents import Enter
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import (
+from playhall_client.ui.widgets.controls import (
     PLAIN,
     PRIMARY,
     QUIET,

@@ -24,9 +24,9 @@ from playhall_client.session.followed_tournament import FollowedTournament
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PLAIN, PRIMARY, button, focus_ring
-from playhall_client.ui.dialog import Dialog
 from playhall_client.ui.painter import CENTRE, RIGHT
+from playhall_client.ui.widgets.controls import PLAIN, PRIMARY, button, focus_ring
+from playhall_client.ui.widgets.dialog import Dialog
 
 _LINE, _NOTE = 25, 20
 

@@ -11,10 +11,10 @@ from playhall_client.i18n.formats import joined
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import caption, segments
-from playhall_client.ui.dialog import Dialog
-from playhall_client.ui.fields import Select
 from playhall_client.ui.painter import RIGHT
+from playhall_client.ui.widgets.controls import caption, segments
+from playhall_client.ui.widgets.dialog import Dialog
+from playhall_client.ui.widgets.fields import Select
 
 _ROW = 30
 _MOST_SEGMENTS = 4

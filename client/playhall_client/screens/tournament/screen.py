@@ -28,9 +28,9 @@ from playhall_client.screens.tournament.tables import draw_standings, draw_table
 from playhall_client.session.followed_tournament import FollowedTournament
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
-from playhall_client.ui.chat import ChatBox, chat_panel
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import DANGER, button, button_width, segments
+from playhall_client.ui.widgets.chat import ChatBox, chat_panel
+from playhall_client.ui.widgets.controls import DANGER, button, button_width, segments
 
 _SIDE, _CHAT = 330, 290
 _THREE_COLUMNS = 1180

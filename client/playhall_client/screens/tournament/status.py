@@ -23,7 +23,8 @@ from playhall_client.screens.tournament.labels import (
 from playhall_client.session.followed_tournament import FollowedTournament
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import (
+from playhall_client.ui.painter import CENTRE
+from playhall_client.ui.widgets.controls import (
     DANGER,
     PLAIN,
     PRIMARY,
@@ -33,8 +34,7 @@ from playhall_client.ui.controls import (
     caption,
     meter,
 )
-from playhall_client.ui.dialog import Dialog
-from playhall_client.ui.painter import CENTRE
+from playhall_client.ui.widgets.dialog import Dialog
 
 MEDALS = (theme.GOLD, Colour.hex("#cfd8ea"), Colour.hex("#e0a070"))
 _STEP_HEIGHTS = (66, 48, 34)

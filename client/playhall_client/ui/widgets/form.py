@@ -7,9 +7,9 @@ from playhall.errors import Invalid
 from playhall_client.base.rect import Rect
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import PRIMARY, button, caption
-from playhall_client.ui.dialog import Dialog
-from playhall_client.ui.fields import TextField
+from playhall_client.ui.widgets.controls import PRIMARY, button, caption
+from playhall_client.ui.widgets.dialog import Dialog
+from playhall_client.ui.widgets.fields import TextField
 
 
 class Form(Dialog):

@@ -6,9 +6,9 @@ from playhall_client.base.log import Line
 from playhall_client.base.rect import Rect
 from playhall_client.table import Table
 from playhall_client.ui.context import Mention, Ui
-from playhall_client.ui.name_link import name_link
 from playhall_client.ui.text_shaping import shape_line
 from playhall_client.ui.theme import Style
+from playhall_client.ui.widgets.name_link import name_link
 
 
 def seat_link(ui: Ui, table: Table, seat: int, rect: Rect, widget: str = "player") -> None:

@@ -3,7 +3,7 @@
 from playhall_client.base.rect import Rect
 from playhall_client.ui import theme
 from playhall_client.ui.context import Mention, Ui
-from playhall_client.ui.controls import focus_ring
+from playhall_client.ui.widgets.controls import focus_ring
 
 
 def name_link(ui: Ui, widget: str, rect: Rect, mention: Mention) -> None:

@@ -13,10 +13,10 @@ from playhall_client.base.rect import Rect
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import button, caption
-from playhall_client.ui.fields import TextField
 from playhall_client.ui.painter import CENTRE
-from playhall_client.ui.player_links import speaker_link
+from playhall_client.ui.widgets.controls import button, caption
+from playhall_client.ui.widgets.fields import TextField
+from playhall_client.ui.widgets.player_links import speaker_link
 
 TONE_COLOURS: Mapping[Tone, Colour] = {
     "chat": theme.LAVENDER,

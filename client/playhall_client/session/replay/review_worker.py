@@ -10,7 +10,7 @@ import sys
 
 from playhall.errors import PlayhallError
 from playhall.review import review_match
-from playhall_client.session.story import Story
+from playhall_client.session.replay.story import Story
 
 NICENESS = 5
 """The window comes first where the two share a processor."""

@@ -10,7 +10,7 @@ from playhall.errors import PlayhallError
 from playhall.protocol.messages import Playhead, Speed
 from playhall.remote import Room
 from playhall.replay import Replay
-from playhall_client.session.replay_player import ReplayPlayer
+from playhall_client.session.replay.player import ReplayPlayer
 from playhall_client.table import Answered, RoomRequest, Table
 
 REQUEST_SECONDS = 0.25

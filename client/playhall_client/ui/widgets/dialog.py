@@ -6,7 +6,7 @@ from collections.abc import Callable
 from playhall_client.base.rect import Rect
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import QUIET, button
+from playhall_client.ui.widgets.controls import QUIET, button
 
 _PADDING = 22
 _HEADER_HEIGHT = 32

@@ -7,7 +7,7 @@ from playhall_client.base.easing import clamp, fade_in_out
 from playhall_client.base.rect import Point, Rect
 from playhall_client.ui import clipboard, theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.controls import spinner
+from playhall_client.ui.widgets.controls import spinner
 
 WAIT_NOTICE_DELAY_SECONDS = 0.8
 """A wait that is shorter than this shows no message."""

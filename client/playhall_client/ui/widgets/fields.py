@@ -12,8 +12,8 @@ from playhall_client.base.colour import WHITE
 from playhall_client.base.rect import Rect
 from playhall_client.ui import theme
 from playhall_client.ui.context import BARE, Ui
-from playhall_client.ui.controls import focus_ring
 from playhall_client.ui.text_shaping import has_right_to_left
+from playhall_client.ui.widgets.controls import focus_ring
 
 T = TypeVar("T")
 

@@ -9,9 +9,9 @@ from playhall.i18n import gettext
 from playhall.processes import creation_flags, module_command
 from playhall.replay import Replay
 from playhall.review import why_no_review
-from playhall_client.session.story import Story
+from playhall_client.session.replay.story import Story
 
-COMMAND = module_command("playhall_client.session.review_worker")
+COMMAND = module_command("playhall_client.session.replay.review_worker")
 CRASHED = gettext("The review stopped unexpectedly. Open the replay again to retry.")
 
 

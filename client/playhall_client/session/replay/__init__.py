@@ -1,0 +1,1 @@
+"""Playing a replay: alone or together, whole or as highlights, and having it reviewed."""
