@@ -12,11 +12,11 @@ from playhall.games.atwar import AtWar
 from playhall.games.atwar.world import CONTINENTS, TERRITORIES
 from playhall.protocol.limits import MESSAGES_PER_SECOND
 from playhall_client.base.log import Line, Log
-from playhall_client.games.atwar import regions
 from playhall_client.games.atwar.guide import next_advice
+from playhall_client.games.atwar.map import regions
+from playhall_client.games.atwar.map.runs import Runs
 from playhall_client.games.atwar.orders.clicks import Orders
 from playhall_client.games.atwar.orders.shortcuts import PHASES, march
-from playhall_client.games.atwar.runs import Runs
 from playhall_client.games.atwar.strings import narrate
 from playhall_client.look import Cast
 from playhall_client.scenes.step_animator import RecentEvent

@@ -6,8 +6,8 @@ import pytest
 
 from playhall.games.atwar import AtWar
 from playhall.games.atwar.world import TERRITORIES
+from playhall_client.games.atwar.map.timing import build_up_seconds, visible_throw
 from playhall_client.games.atwar.orders.cursor import DIRECTION_KEYS, stepped
-from playhall_client.games.atwar.timing import build_up_seconds, visible_throw
 from playhall_client.look import Cast
 from playhall_client.scenes.step_animator import Director
 from tests.e2e.test_atwar_windows import name, promising_deal

@@ -12,7 +12,7 @@ from playhall.games.kale.shot import trace
 from playhall.protocol.address import Address
 from playhall.protocol.messages import SeatInfo
 from playhall.remote import Room
-from playhall_client.games.kale import timing
+from playhall_client.games.kale.pitch import timing
 from playhall_client.games.kale.scene import GOAL_TUNE
 from playhall_client.i18n import catalogue
 from playhall_client.profile.preferences import Preferences

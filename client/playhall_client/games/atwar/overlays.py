@@ -7,9 +7,9 @@ from functools import lru_cache, partial
 from playhall.games.atwar import combat
 from playhall.games.atwar.checks import PHASE_NAMES
 from playhall.games.atwar.model import State
-from playhall_client.games.atwar.board import ATTACK, WIDTH, Board
-from playhall_client.games.atwar.runs import Run
-from playhall_client.games.atwar.timing import DICE_SECONDS, Throw
+from playhall_client.games.atwar.map.board import ATTACK, WIDTH, Board
+from playhall_client.games.atwar.map.runs import Run
+from playhall_client.games.atwar.map.timing import DICE_SECONDS, Throw
 from playhall_client.kit import (
     CENTRE,
     LEFT,

@@ -8,23 +8,23 @@ from playhall.games.atwar import AtWar
 from playhall.games.atwar.model import AtWarEvent, State
 from playhall.protocol.messages import Snapshot, Update
 from playhall_client.games.atwar import overlays
-from playhall_client.games.atwar.better import draw_better
-from playhall_client.games.atwar.board import CORNERS, MIDDLE, WIDTH, Board, Highlights
 from playhall_client.games.atwar.continents import draw_continents
 from playhall_client.games.atwar.guide import next_advice
-from playhall_client.games.atwar.labels import MIN_FLOATING_SIZE, Labels
-from playhall_client.games.atwar.orders.clicks import Orders
-from playhall_client.games.atwar.orders.cursor import Cursor
-from playhall_client.games.atwar.orders.hold import Hold
-from playhall_client.games.atwar.orders.shortcuts import choices, click_phase, paths, targets
-from playhall_client.games.atwar.runs import Runs
-from playhall_client.games.atwar.sidebar import Sidebar
-from playhall_client.games.atwar.timing import (
+from playhall_client.games.atwar.map.better import draw_better
+from playhall_client.games.atwar.map.board import CORNERS, MIDDLE, WIDTH, Board, Highlights
+from playhall_client.games.atwar.map.labels import MIN_FLOATING_SIZE, Labels
+from playhall_client.games.atwar.map.runs import Runs
+from playhall_client.games.atwar.map.timing import (
     MOST_QUEUED_STEPS,
     AtWarDirector,
     build_up_seconds,
     visible_throw,
 )
+from playhall_client.games.atwar.orders.clicks import Orders
+from playhall_client.games.atwar.orders.cursor import Cursor
+from playhall_client.games.atwar.orders.hold import Hold
+from playhall_client.games.atwar.orders.shortcuts import choices, click_phase, paths, targets
+from playhall_client.games.atwar.sidebar import Sidebar
 from playhall_client.kit import (
     CONFIRM_KEYS,
     GuideWords,

@@ -9,6 +9,7 @@ import pygame
 from playhall.games.atwar.checks import PHASE_NAMES
 from playhall.games.atwar.model import State
 from playhall.games.atwar.world import continent_bonus
+from playhall_client.games.atwar.map.timing import AtWarDirector
 from playhall_client.games.atwar.names import NAMES
 from playhall_client.games.atwar.orders import bar
 from playhall_client.games.atwar.orders.clicks import Orders
@@ -16,7 +17,6 @@ from playhall_client.games.atwar.orders.forfeit import ForfeitQuestion
 from playhall_client.games.atwar.orders.shortcuts import PHASES
 from playhall_client.games.atwar.pinned_chat import draw_pinned_chat
 from playhall_client.games.atwar.text_layout import cells_for
-from playhall_client.games.atwar.timing import AtWarDirector
 from playhall_client.games.atwar.tips import tip
 from playhall_client.kit import (
     CENTRE,

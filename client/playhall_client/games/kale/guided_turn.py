@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from playhall.games.kale.model import State, TacticalState
 from playhall.games.kale.moves import can_get_a_shot, can_move, in_reach
 from playhall.games.kale.pitch import HALF_GOAL, target_goal
-from playhall_client.games.kale.controls import Controls
-from playhall_client.games.kale.pitch_view import PitchView
+from playhall_client.games.kale.input.controls import Controls
+from playhall_client.games.kale.pitch.view import PitchView
 from playhall_client.kit import Instruction, Rect
 from playhall_client.look import gettext
 

@@ -5,12 +5,12 @@ import pygame
 from playhall.games.kale.model import State, TacticalState
 from playhall.games.kale.pitch import WINNING_GOALS
 from playhall_client.games.kale.colours import GLASS, GOLD, KITS
-from playhall_client.games.kale.controls import Buttons
+from playhall_client.games.kale.input.controls import Buttons
+from playhall_client.games.kale.input.touch_pad import draw_pad, draw_tactics_row
 from playhall_client.games.kale.language import LANGUAGES, language_of
 from playhall_client.games.kale.layout import Layout
 from playhall_client.games.kale.narration import FULL_TIME, GOAL
 from playhall_client.games.kale.prompts import PAUSED, Prompt, prompt
-from playhall_client.games.kale.touch_pad import draw_pad, draw_tactics_row
 from playhall_client.kit import (
     CENTRE,
     LEFT,

@@ -3,8 +3,8 @@
 from playhall.remote import Room
 from playhall_client.games.kale.colours import GOLD
 from playhall_client.games.kale.hud import club_dot, language_switch
+from playhall_client.games.kale.input.touch_pad import GOLDEN
 from playhall_client.games.kale.narration import FULL_TIME, resignation, verdict
-from playhall_client.games.kale.touch_pad import GOLDEN
 from playhall_client.games.kale.waiting import draw_wait
 from playhall_client.kit import (
     CENTRE,

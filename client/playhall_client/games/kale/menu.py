@@ -8,9 +8,9 @@ from playhall.games.kale.pitch import CENTRE, STARTS
 from playhall.remote import Room
 from playhall_client.games.kale.colours import GLASS, GOLD, PAGE
 from playhall_client.games.kale.hud import club_dot, language_switch
+from playhall_client.games.kale.input.touch_pad import GOLDEN
 from playhall_client.games.kale.layout import lay_out
-from playhall_client.games.kale.pitch_view import PitchView
-from playhall_client.games.kale.touch_pad import GOLDEN
+from playhall_client.games.kale.pitch.view import PitchView
 from playhall_client.games.kale.waiting import draw_wait
 from playhall_client.kit import Props, Rect, Select, Setup, Stage, Ui, controls, theme
 from playhall_client.look import gettext, pgettext

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from playhall.games.kale.model import State, TacticalState
 from playhall.games.kale.moves import can_get_a_shot, can_move, in_reach
 from playhall.games.kale.pitch import WINNING_GOALS
-from playhall_client.games.kale.keys import key_names
+from playhall_client.games.kale.input.keys import key_names
 from playhall_client.games.kale.narration import FULL_TIME, GOAL
 from playhall_client.games.kale.waiting import NEXT_MATCH
 from playhall_client.kit import Table

@@ -10,20 +10,25 @@ from playhall.games.kale.model import KaleEvent, State, TacticalState, keepers_o
 from playhall.games.kale.moves import can_move, in_reach
 from playhall.games.kale.pitch import Point
 from playhall.protocol.messages import Snapshot, Update
-from playhall_client.games.kale.better_move import draw_better_move
-from playhall_client.games.kale.controls import Controls, destination_at, keeper_step_at
-from playhall_client.games.kale.effects import draw_bounces, draw_goal, draw_passes
 from playhall_client.games.kale.guided_turn import next_lesson
-from playhall_client.games.kale.guides import draw_guides
 from playhall_client.games.kale.hud import Hud
-from playhall_client.games.kale.keys import key_names
+from playhall_client.games.kale.input.controls import Controls, destination_at, keeper_step_at
+from playhall_client.games.kale.input.keys import key_names
+from playhall_client.games.kale.input.prediction import MovePredictor
+from playhall_client.games.kale.input.touch_pad import draw_to_ball
 from playhall_client.games.kale.layout import lay_out
 from playhall_client.games.kale.match_over import MatchOver
-from playhall_client.games.kale.pitch_view import PitchView
-from playhall_client.games.kale.prediction import MovePredictor
-from playhall_client.games.kale.tactical_guides import draw_tactics
-from playhall_client.games.kale.timing import KaleDirector, ball_at, build_up_seconds, trail_at
-from playhall_client.games.kale.touch_pad import draw_to_ball
+from playhall_client.games.kale.pitch.better_move import draw_better_move
+from playhall_client.games.kale.pitch.effects import draw_bounces, draw_goal, draw_passes
+from playhall_client.games.kale.pitch.guides import draw_guides
+from playhall_client.games.kale.pitch.tactical_guides import draw_tactics
+from playhall_client.games.kale.pitch.timing import (
+    KaleDirector,
+    ball_at,
+    build_up_seconds,
+    trail_at,
+)
+from playhall_client.games.kale.pitch.view import PitchView
 from playhall_client.kit import (
     BuildUp,
     Dialog,

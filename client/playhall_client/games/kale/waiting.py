@@ -2,7 +2,7 @@
 
 from playhall.remote import Room
 from playhall_client.games.kale.colours import GOLD
-from playhall_client.games.kale.touch_pad import GOLDEN
+from playhall_client.games.kale.input.touch_pad import GOLDEN
 from playhall_client.kit import Rect, Table, Ui, controls, theme
 from playhall_client.look import gettext, level_name, pgettext
 

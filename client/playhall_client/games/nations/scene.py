@@ -4,16 +4,16 @@ panels."""
 from playhall.games.nations.model import NOBODY
 from playhall.games.nations.pitch import FORWARD, SQUAD, TEAM_SIZE
 from playhall.protocol.messages import Frame, Update
-from playhall_client.games.nations.actors import Actors, Confetti
 from playhall_client.games.nations.camera import ANGLES, Camera
 from playhall_client.games.nations.colours import kits_for
 from playhall_client.games.nations.control_panel import ControlPanel
 from playhall_client.games.nations.delayed_view import DelayedView
 from playhall_client.games.nations.full_time import FullTime
 from playhall_client.games.nations.hud import Hud
+from playhall_client.games.nations.models.actors import Actors, Confetti
+from playhall_client.games.nations.models.stadium import DAYLIGHT, stadium
 from playhall_client.games.nations.setup import DUSK, NationsSetup
 from playhall_client.games.nations.sound import MatchSound
-from playhall_client.games.nations.stadium import DAYLIGHT, stadium
 from playhall_client.games.nations.team_labels import number_tag
 from playhall_client.kit import Dialog, Lens, Props, Rect, Scene, Stage, Ui, clamp, theme
 

@@ -12,8 +12,8 @@ from playhall.remote import Room
 from playhall_client.games.nations import strings
 from playhall_client.games.nations.camera import wide_lens
 from playhall_client.games.nations.colours import kits_for
+from playhall_client.games.nations.models.stadium import DAYLIGHT, stadium
 from playhall_client.games.nations.names import nation_name, sorted_names
-from playhall_client.games.nations.stadium import DAYLIGHT, stadium
 from playhall_client.games.nations.team_labels import swatch
 from playhall_client.kit import CENTRE, Props, Rect, Select, Setup, Stage, Ui, controls, theme
 from playhall_client.look import gettext, joined, pgettext

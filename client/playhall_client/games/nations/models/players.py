@@ -14,7 +14,7 @@ from playhall.games.nations.model import Move
 from playhall.games.nations.pitch import FORWARD, KEEPER, TEAM_SIZE
 from playhall.games.nations.pose import Movements, Picture
 from playhall_client.games.nations.colours import Kit, keeper_shirts, ring_colours
-from playhall_client.games.nations.stadium import HERE
+from playhall_client.games.nations.models.stadium import SHADERS
 from playhall_client.kit import BLACK, GROUND_SPOT, Batch, Colour, Material, approach, clamp, mesh
 
 SKINS = tuple(map(Colour.hex, ("#f2c9a5", "#d9a273", "#a86f45", "#70462c", "#e6b68c")))
@@ -94,7 +94,7 @@ class Players:
         self._torsos, self._heads = Batch(mesh.capsule(0.8)), Batch(mesh.sphere(8))
         self._limbs, self._shadows = Batch(mesh.cylinder(7)), Batch(mesh.plane(), GROUND_SPOT)
         self._rings = Batch(
-            mesh.plane(), Material(blend="glass", lit=False, surface=HERE / "ring.glsl")
+            mesh.plane(), Material(blend="glass", lit=False, surface=SHADERS / "ring.glsl")
         )
         self.batches = [self._torsos, self._heads, self._limbs, self._shadows, self._rings]
 

@@ -12,7 +12,7 @@ from playhall.games.nations.pitch import CROSSBAR, HALF_GOAL, HALF_LENGTH, HALF_
 from playhall_client.games.nations.colours import Kit
 from playhall_client.kit import WHITE, Atmosphere, Batch, Colour, Material, mesh
 
-HERE = Path(__file__).parent
+SHADERS = Path(__file__).parent
 
 DAYLIGHT = Atmosphere(
     fog=Colour.hex("#2c3d5c"),
@@ -44,13 +44,13 @@ OCCUPANCY = 0.6
 
 @lru_cache(2)
 def stadium(home: Kit, away: Kit) -> list[Batch]:
-    grass = Batch(mesh.plane(), Material(surface=HERE / "pitch.glsl"))
+    grass = Batch(mesh.plane(), Material(surface=SHADERS / "pitch.glsl"))
     grass.add((0, 0, 0), (2 * APRON[0] + 1, 1, 2 * APRON[1] + 1))
     blocks, crowd = Batch(mesh.box(), Material(casts_shadow=True)), Batch(mesh.box(), Material())
     forecourt = Batch(mesh.plane(), Material(lit=False))
     forecourt.add((0, -0.3, 0), 400, FORECOURT)
     tubes = Batch(mesh.cylinder(8), Material(casts_shadow=True, gloss=0.6))
-    nets = Batch(mesh.plane(), Material(blend="glass", lit=False, surface=HERE / "net.glsl"))
+    nets = Batch(mesh.plane(), Material(blend="glass", lit=False, surface=SHADERS / "net.glsl"))
     rng = random.Random(0)
     for quarter, fans in enumerate((None, away, None, home)):
         _add_stand(blocks, crowd, quarter, fans, rng)

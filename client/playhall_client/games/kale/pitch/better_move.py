@@ -8,8 +8,8 @@ from playhall.games.kale.model import State
 from playhall.games.kale.pitch import BALL, PLAYER, Point, distance, toward
 from playhall_client.games.kale.choice import POWER_LABEL, follow
 from playhall_client.games.kale.colours import PAGE
-from playhall_client.games.kale.pitch_view import PitchView
-from playhall_client.games.kale.touch_pad import PASS
+from playhall_client.games.kale.input.touch_pad import PASS
+from playhall_client.games.kale.pitch.view import PitchView
 from playhall_client.kit import CENTRE, Rect, Ui, theme
 
 _EDGE = 1.5

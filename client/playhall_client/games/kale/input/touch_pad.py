@@ -4,9 +4,9 @@ from playhall.games.kale.model import TacticalState
 from playhall.games.kale.moves import keeper_moves
 from playhall.games.kale.pitch import BALL, POWER, TACTICAL_MOVES
 from playhall_client.games.kale.colours import GLASS, GOLD
-from playhall_client.games.kale.controls import Buttons
+from playhall_client.games.kale.input.controls import Buttons
 from playhall_client.games.kale.layout import Pad
-from playhall_client.games.kale.pitch_view import PitchView
+from playhall_client.games.kale.pitch.view import PitchView
 from playhall_client.kit import CENTRE, WHITE, Colour, Point, Rect, Touch, Ui, controls, theme
 from playhall_client.look import gettext, pgettext
 

@@ -7,8 +7,8 @@ from playhall.games.kale.moves import blockers, in_reach, shooting_position
 from playhall.games.kale.pitch import BALL, HALF_GOAL, PLAYER, REACH, Point, target_goal
 from playhall.games.kale.shot import CONTACT, RUN, WOBBLE, trace_among
 from playhall_client.games.kale.colours import BLOCKED, GOLD, KITS
-from playhall_client.games.kale.controls import Controls
-from playhall_client.games.kale.pitch_view import PitchView
+from playhall_client.games.kale.input.controls import Controls
+from playhall_client.games.kale.pitch.view import PitchView
 from playhall_client.kit import WHITE, Ui
 
 

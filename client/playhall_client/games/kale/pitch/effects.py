@@ -8,10 +8,10 @@ from playhall.games.kale.model import KaleEvent, State
 from playhall.games.kale.pitch import BALL, PLAYER, Point, target_goal
 from playhall_client.games.kale.colours import GLASS, GOLD, KITS
 from playhall_client.games.kale.hud import club_dot
+from playhall_client.games.kale.input.touch_pad import PASS
 from playhall_client.games.kale.narration import GOAL
-from playhall_client.games.kale.pitch_view import PitchView
-from playhall_client.games.kale.timing import impacts
-from playhall_client.games.kale.touch_pad import PASS
+from playhall_client.games.kale.pitch.timing import impacts
+from playhall_client.games.kale.pitch.view import PitchView
 from playhall_client.kit import (
     CENTRE,
     WHITE,

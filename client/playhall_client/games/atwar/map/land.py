@@ -7,7 +7,7 @@ from pathlib import Path
 from pyglm import glm
 
 from playhall.games.atwar.world import CONTINENTS, TERRITORIES
-from playhall_client.games.atwar import regions
+from playhall_client.games.atwar.map import regions
 from playhall_client.kit import Batch, Colour, Material, map_position, mesh, world_map
 
 LINE = Material(blend="glass", lit=False, surface=Path(__file__).parent / "connector.glsl")

@@ -18,8 +18,8 @@ from playhall.games.kale.pitch import (
 )
 from playhall.games.kale.shot import CONTACT
 from playhall_client.games.kale.colours import GLASS, GOLD
-from playhall_client.games.kale.pitch_view import PitchView
-from playhall_client.games.kale.walking import route
+from playhall_client.games.kale.input.walking import route
+from playhall_client.games.kale.pitch.view import PitchView
 from playhall_client.kit import BLACK, CENTRE, WHITE, Rect, Ui, theme
 
 _DASHES = 120

@@ -6,7 +6,7 @@ from copy import deepcopy
 from playhall.games.kale.model import Move, State, TacticalState
 from playhall.games.kale.moves import can_move, end_of_move, in_reach, make_move, move_toward
 from playhall.games.kale.pitch import Point, distance, position_after_move, unit
-from playhall_client.games.kale.prediction import MovePredictor
+from playhall_client.games.kale.input.prediction import MovePredictor
 from playhall_client.look import gettext
 
 FIRST_REPEAT_SECONDS = 0.2

@@ -11,10 +11,10 @@ from pyglm import glm
 
 from playhall.games.atwar.model import AtWarEvent, Phase, State
 from playhall.games.atwar.world import BORDERS, CONTINENTS, TERRITORIES
-from playhall_client.games.atwar.land import LINE, Land
 from playhall_client.games.atwar.log_lines import same_run
-from playhall_client.games.atwar.runs import LINGER_SECONDS, Run
-from playhall_client.games.atwar.timing import (
+from playhall_client.games.atwar.map.land import LINE, Land
+from playhall_client.games.atwar.map.runs import LINGER_SECONDS, Run
+from playhall_client.games.atwar.map.timing import (
     DICE_SECONDS,
     TUMBLE_SECONDS,
     AtWarDirector,

@@ -16,9 +16,9 @@ from playhall.games.kale.pitch import (
     toward,
     unit,
 )
-from playhall_client.games.kale.keys import keys_for
-from playhall_client.games.kale.prediction import MovePredictor
-from playhall_client.games.kale.walking import NO_MOVES, Walker
+from playhall_client.games.kale.input.keys import keys_for
+from playhall_client.games.kale.input.prediction import MovePredictor
+from playhall_client.games.kale.input.walking import NO_MOVES, Walker
 from playhall_client.kit import Pointer, Table, Ui
 from playhall_client.look import gettext
 

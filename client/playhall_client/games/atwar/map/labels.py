@@ -9,7 +9,7 @@ from pyglm import glm
 from playhall.games.atwar.checks import PHASE_NAMES
 from playhall.games.atwar.model import State
 from playhall.games.atwar.world import BORDERS
-from playhall_client.games.atwar.board import (
+from playhall_client.games.atwar.map.board import (
     CONNECTOR,
     CONNECTOR_HEIGHT,
     DEPTH,

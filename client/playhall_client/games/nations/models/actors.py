@@ -11,8 +11,8 @@ from pyglm import glm
 from playhall.games.nations.pitch import FORWARD, HALF_LENGTH, TICK
 from playhall_client.games.nations.colours import Kit
 from playhall_client.games.nations.goal_replay import Moment
-from playhall_client.games.nations.players import Players
-from playhall_client.games.nations.stadium import HERE
+from playhall_client.games.nations.models.players import Players
+from playhall_client.games.nations.models.stadium import SHADERS
 from playhall_client.kit import (
     BLACK,
     GROUND_SPOT,
@@ -40,7 +40,7 @@ class Actors:
         self._clock = 0.0
         self._ball, self._spin = glm.vec3(0), glm.quat()
         self._trail: deque[glm.vec3] = deque(maxlen=7)
-        self._football = Batch(mesh.sphere(14), Material(gloss=0.3, surface=HERE / "ball.glsl"))
+        self._football = Batch(mesh.sphere(14), Material(gloss=0.3, surface=SHADERS / "ball.glsl"))
         self._shadows, self._streak = Batch(mesh.plane(), GROUND_SPOT), Batch(mesh.plane(), HALO)
         self._glow = Batch(mesh.plane(), replace(HALO, billboard=False))
         self._batches = [self._football, self._glow, self._shadows, self._streak]

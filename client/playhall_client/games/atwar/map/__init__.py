@@ -1,0 +1,1 @@
+"""The 3D map, with its labels and its animations."""

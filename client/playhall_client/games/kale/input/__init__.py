@@ -1,0 +1,1 @@
+"""Turns keys, the pointer and the on-screen buttons into actions."""
