@@ -9,7 +9,7 @@ from contextlib import closing
 from statistics import correlation, fmean
 
 from playhall.protocol.ladder import PROVISIONAL_MATCHES
-from playhall_server.hall.leaderboard import leaderboard
+from playhall_server.hall.people.leaderboard import leaderboard
 from playhall_server.ratings import Participant, RatedResult
 from playhall_server.store import Batch, MatchRow, SqliteStore, results
 

@@ -11,7 +11,7 @@ from playhall.verify import verify
 from playhall_server.effects.budgets import storage_budget
 from playhall_server.match import runner
 from playhall_server.room import access
-from playhall_server.runtime import replays
+from playhall_server.runtime.storage import replays
 from tests.server.test_storage import END_TURN, TOKEN, running, sql
 from tests.support.halls import heard, open_hall, play_out, refused
 

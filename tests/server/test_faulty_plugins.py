@@ -9,7 +9,8 @@ from playhall import Action, Game, Options, Pose, Refused
 from playhall.verify import verify
 from playhall_server import ratings
 from playhall_server.bots.registry import BotRegistry
-from playhall_server.runtime import bot_pool, maintenance
+from playhall_server.runtime import bot_pool
+from playhall_server.runtime.storage import maintenance
 from playhall_server.store import Batch, SqliteStore
 from tests.support.halls import heard, lose, open_hall, refused, settle
 from tests.support.toys import TOYS, Cards, Clock, Count, Hands

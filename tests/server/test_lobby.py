@@ -9,9 +9,9 @@ from playhall.protocol.browsing import room_order
 from playhall.protocol.framing import encode
 from playhall.protocol.messages import Lobby, RoomPage
 from playhall_server.hall import hall as hall_module
-from playhall_server.hall import lobby
+from playhall_server.hall.lobby import lobby
 from playhall_server.net.throttle import Throttle
-from playhall_server.runtime.store_reader import StoreReader
+from playhall_server.runtime.storage.store_reader import StoreReader
 from tests.support.halls import heard, open_hall, refused
 
 MANY = {"rooms_per_player": 1000}

@@ -9,8 +9,8 @@ import trio
 
 from playhall import PlayhallError
 from playhall_server.admin.check import check
-from playhall_server.runtime import store_reader
-from playhall_server.runtime.trusted_clock import TrustedClock
+from playhall_server.runtime.storage import store_reader
+from playhall_server.runtime.storage.trusted_clock import TrustedClock
 from playhall_server.store import SqliteStore
 from tests.server.test_storage import END_TURN, TOKEN, a_match, running, sql
 from tests.support.halls import lose, play_out, refused

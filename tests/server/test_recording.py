@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from playhall.replay import PoseRecord, Replay
-from playhall_server.runtime import replays
-from playhall_server.runtime.replays import ReplayCache, ReplayKey
+from playhall_server.runtime.storage import replays
+from playhall_server.runtime.storage.replays import ReplayCache, ReplayKey
 from playhall_server.store.recording import (
     UNREADABLE,
     EntryWriter,

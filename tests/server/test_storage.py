@@ -14,7 +14,7 @@ from playhall.games.nations import Nations
 from playhall.protocol.messages import Said
 from playhall_server.effects.write_buffer import unpack
 from playhall_server.room.storage import Summary
-from playhall_server.runtime import store_reader
+from playhall_server.runtime.storage import store_reader
 from playhall_server.store import SqliteStore, Store, StoreError
 from tests.support.halls import heard, open_hall, play_out, refused, settle
 from tests.support.processes import has_mode

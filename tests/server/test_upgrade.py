@@ -18,8 +18,8 @@ from playhall_server.admin.check import check
 from playhall_server.admin.migrate import copy_in
 from playhall_server.cluster.join import join
 from playhall_server.config.database_url import DatabaseUrl
-from playhall_server.hall.players import player_id
-from playhall_server.hall.profiles import past_matches
+from playhall_server.hall.people.players import player_id
+from playhall_server.hall.people.profiles import past_matches
 from playhall_server.store import SqliteStore, StoreError, players, results
 from playhall_server.store.postgres.lease import NodeInfo
 from playhall_server.store.postgres.migrations import MIGRATIONS

@@ -28,14 +28,14 @@ from playhall_client.session.servers import ServerTarget
 from playhall_server.bots.registry import BotRegistry
 from playhall_server.config.settings import Settings
 from playhall_server.config.sources import load_settings
-from playhall_server.hall import profiles
 from playhall_server.hall.hall import Hall
-from playhall_server.hall.players import player_id
+from playhall_server.hall.people import profiles
+from playhall_server.hall.people.players import player_id
 from playhall_server.hosting import RunningServer, host
 from playhall_server.net.open_port import RouterStatus
 from playhall_server.room.storage import Summary
-from playhall_server.runtime import store_reader
 from playhall_server.runtime.server import open_server
+from playhall_server.runtime.storage import store_reader
 from playhall_server.store import MatchRow, SqliteStore, Store, StoreError
 
 T = TypeVar("T")

@@ -15,7 +15,7 @@ from playhall.text import clean_chat, skeleton
 from playhall_server.admin import messages
 from playhall_server.effects.outbox import Client
 from playhall_server.hall.addresses import client_ip_of
-from playhall_server.hall.profiles import ID_PATTERN
+from playhall_server.hall.people.profiles import ID_PATTERN
 from playhall_server.runtime.server import Server
 from playhall_server.store import Ban, players, reports, results
 from playhall_server.store.base import BanKind

@@ -17,7 +17,7 @@ from playhall_server.cluster.sync_state import StateSync
 from playhall_server.hall.hall import Hall
 from playhall_server.net.timer import Timer
 from playhall_server.runtime.cluster_link import AdminOrder
-from playhall_server.runtime.store_writer import StoreWriter
+from playhall_server.runtime.storage.store_writer import StoreWriter
 from playhall_server.store import StoreError
 from playhall_server.store.postgres.connection import FROZEN_SECONDS, Connection, LeaseLost
 from playhall_server.store.postgres.store import PostgresStore

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from playhall.protocol.framing import pack
 from playhall.protocol.messages import Person, Said
 from playhall_server.effects.cluster_state import PeerNode
-from playhall_server.hall.lobby import CHAT_KEY
+from playhall_server.hall.lobby.lobby import CHAT_KEY
 from playhall_server.room.chat import LINES_KEPT, read_lines, with_line
 from playhall_server.store import Ban
 from playhall_server.store.postgres.lease import WITH_LEASE

@@ -13,7 +13,7 @@ from playhall_server.bots.registry import DEFAULT_LEVEL
 from playhall_server.effects.cluster_state import RoomOverview
 from playhall_server.effects.outbox import Client
 from playhall_server.effects.transaction import RoomChanges
-from playhall_server.hall.access import AccessControl
+from playhall_server.hall.people.access import AccessControl
 from playhall_server.hall.rate_limits import RateLimits
 from playhall_server.hall.room_lifecycle import RoomLifecycle
 from playhall_server.hall.room_limits import check_running_games

@@ -21,12 +21,12 @@ from playhall_server.bots.protocol import MoveRequest
 from playhall_server.bots.registry import BotRegistry
 from playhall_server.config.settings import Settings
 from playhall_server.effects.outbox import Client, Transport
-from playhall_server.hall.access import AccessControl
 from playhall_server.hall.admission import Admission
-from playhall_server.hall.challenges import ChallengeList
-from playhall_server.hall.lobby import Lobby
+from playhall_server.hall.lobby.lobby import Lobby
 from playhall_server.hall.organising import Organising
-from playhall_server.hall.players import Arrival, OnlinePlayers
+from playhall_server.hall.people.access import AccessControl
+from playhall_server.hall.people.challenges import ChallengeList
+from playhall_server.hall.people.players import Arrival, OnlinePlayers
 from playhall_server.hall.rate_limits import RateLimits
 from playhall_server.hall.room_lifecycle import RoomLifecycle, family_of
 from playhall_server.hall.room_registry import RoomRegistry

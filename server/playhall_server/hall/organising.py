@@ -9,7 +9,7 @@ from playhall.protocol.requests import CreateTournament
 from playhall_server.effects.cluster_state import RoomOverview
 from playhall_server.effects.outbox import Client
 from playhall_server.hall.admission import require_creator
-from playhall_server.hall.lobby import Lobby
+from playhall_server.hall.lobby.lobby import Lobby
 from playhall_server.hall.room_lifecycle import RoomLifecycle
 from playhall_server.hall.room_limits import tournament_to_evict
 from playhall_server.hall.room_registry import RoomRegistry

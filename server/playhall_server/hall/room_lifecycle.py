@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from playhall.i18n import gettext
 from playhall_server.effects.transaction import Transaction
-from playhall_server.hall.lobby import Lobby
+from playhall_server.hall.lobby.lobby import Lobby
 from playhall_server.hall.room_limits import room_to_evict
 from playhall_server.hall.room_registry import RoomRegistry
 from playhall_server.hall.room_saver import RoomSaver

@@ -21,15 +21,15 @@ from playhall_server.effects.outbox import Client
 from playhall_server.hall import commands as hall_commands
 from playhall_server.hall.commands import in_room
 from playhall_server.hall.hall import Command, Hall
-from playhall_server.hall.lobby import Lobby
+from playhall_server.hall.lobby.lobby import Lobby
 from playhall_server.hall.tournament_commands import create_tournament, in_tournament
 from playhall_server.net.throttle import Throttle
 from playhall_server.room import commands as room_commands
 from playhall_server.runtime.cluster_link import Cluster
 from playhall_server.runtime.password_hasher import PasswordHasher
-from playhall_server.runtime.player_records import PlayerRecords, unavailable
-from playhall_server.runtime.room_loader import RoomLoader
-from playhall_server.runtime.store_reader import StoreQuery, StoreReader
+from playhall_server.runtime.storage.player_records import PlayerRecords, unavailable
+from playhall_server.runtime.storage.room_loader import RoomLoader
+from playhall_server.runtime.storage.store_reader import StoreQuery, StoreReader
 from playhall_server.store import StoreError
 from playhall_server.tournament import commands as tournament_commands
 

@@ -27,14 +27,14 @@ from playhall_server.net.tls import ServerCertificate
 from playhall_server.runtime.bot_pool import BotPool
 from playhall_server.runtime.cluster_link import Cluster, NoCluster
 from playhall_server.runtime.handlers import Services
-from playhall_server.runtime.maintenance import Maintenance
 from playhall_server.runtime.match_pool import MatchPool
 from playhall_server.runtime.password_hasher import PasswordHasher
-from playhall_server.runtime.player_records import PlayerRecords
-from playhall_server.runtime.room_loader import RoomLoader
 from playhall_server.runtime.session import Session, SessionContext
-from playhall_server.runtime.store_reader import StoreReader
-from playhall_server.runtime.store_writer import StoreWriter
+from playhall_server.runtime.storage.maintenance import Maintenance
+from playhall_server.runtime.storage.player_records import PlayerRecords
+from playhall_server.runtime.storage.room_loader import RoomLoader
+from playhall_server.runtime.storage.store_reader import StoreReader
+from playhall_server.runtime.storage.store_writer import StoreWriter
 from playhall_server.store import Store
 
 NORMAL_SHARE, BULK_SHARE = 0.5, 0.15

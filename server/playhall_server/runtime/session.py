@@ -25,7 +25,7 @@ from playhall_server.net.connection import Connection
 from playhall_server.net.proxies import refuse_header
 from playhall_server.net.throttle import Throttle
 from playhall_server.runtime.handlers import HANDLERS, URGENT_COMMANDS, Call, HallRequest, Services
-from playhall_server.runtime.query_queue import QueryQueue
+from playhall_server.runtime.storage.query_queue import QueryQueue
 
 BULK_BYTES = 2048
 """More unread data than this counts as bulk. A player's quickest clicks come to less."""

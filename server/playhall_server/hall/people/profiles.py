@@ -10,7 +10,7 @@ from playhall.i18n import gettext
 from playhall.protocol.messages import PastMatch, Person, RatingChange
 from playhall.protocol.people import Profile, Standing, Tally
 from playhall_server.effects.write_buffer import unpack
-from playhall_server.hall.leaderboard import rank_of, unplayed_bots
+from playhall_server.hall.people.leaderboard import rank_of, unplayed_bots
 from playhall_server.match.recorder import read_header
 from playhall_server.ratings import Participant, Rating
 from playhall_server.store import MatchRow, Queries, players, results

@@ -18,12 +18,12 @@ from playhall.protocol.limits import CODE_GUESSES, CODE_SECONDS
 from playhall.protocol.messages import Done, Message
 from playhall.protocol.people import Identity, TransferCode
 from playhall_server.effects.outbox import Client
-from playhall_server.hall import reporting
 from playhall_server.hall.hall import Hall
-from playhall_server.hall.players import Arrival, new_token, player_id
+from playhall_server.hall.people import reporting
+from playhall_server.hall.people.players import Arrival, new_token, player_id
 from playhall_server.ratings import NEWCOMER, POINTS
-from playhall_server.runtime.store_reader import StoreReader
-from playhall_server.runtime.store_writer import StoreWriter
+from playhall_server.runtime.storage.store_reader import StoreReader
+from playhall_server.runtime.storage.store_writer import StoreWriter
 from playhall_server.store import StoreDamaged, StoreError, players, results
 from playhall_server.store.base import Database
 

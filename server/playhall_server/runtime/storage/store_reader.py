@@ -24,14 +24,14 @@ from playhall.protocol.messages import (
 from playhall.protocol.people import Profile
 from playhall_server.effects.outbox import Client
 from playhall_server.hall.hall import Hall
-from playhall_server.hall.leaderboard import leaderboard
-from playhall_server.hall.profiles import find_player, past_matches, profile
+from playhall_server.hall.people.leaderboard import leaderboard
+from playhall_server.hall.people.profiles import find_player, past_matches, profile
 from playhall_server.match.recorder import read_header
 from playhall_server.net.throttle import Throttle
 from playhall_server.room.model import Showing
 from playhall_server.runtime.cluster_link import Cluster
-from playhall_server.runtime.replays import ReplayCache, ReplayKey, build_replay
-from playhall_server.runtime.store_writer import StoreWriter
+from playhall_server.runtime.storage.replays import ReplayCache, ReplayKey, build_replay
+from playhall_server.runtime.storage.store_writer import StoreWriter
 from playhall_server.store import MatchRow, Queries, StoreError
 
 log = logging.getLogger(__name__)

@@ -9,7 +9,7 @@ from playhall.errors import ErrorCode, Refused, followed_by
 from playhall.i18n import gettext
 from playhall_server import passwords
 from playhall_server.config.settings import Settings
-from playhall_server.hall.players import Arrival
+from playhall_server.hall.people.players import Arrival
 from playhall_server.hall.rate_limits import RateLimits
 from playhall_server.store import Ban
 

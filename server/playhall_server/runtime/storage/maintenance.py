@@ -10,9 +10,9 @@ from playhall.protocol.framing import pack
 from playhall_server.effects.write_buffer import unpack
 from playhall_server.hall.hall import Hall
 from playhall_server.net.throttle import Throttle
-from playhall_server.runtime.store_reader import StoreReader
-from playhall_server.runtime.store_writer import StoreWriter
-from playhall_server.runtime.trusted_clock import TrustedClock
+from playhall_server.runtime.storage.store_reader import StoreReader
+from playhall_server.runtime.storage.store_writer import StoreWriter
+from playhall_server.runtime.storage.trusted_clock import TrustedClock
 from playhall_server.store import StoreDamaged, StoreError, players, reports
 from playhall_server.store.recording import UNREADABLE, pack_record
 

@@ -8,11 +8,11 @@ import trio
 from playhall.errors import ErrorCode, PlayhallError, Redirect, Refused
 from playhall.i18n import gettext
 from playhall_server.hall.hall import Hall
-from playhall_server.hall.lobby import CHAT_KEY
+from playhall_server.hall.lobby.lobby import CHAT_KEY
 from playhall_server.match.dedup import ANSWERS_KEPT
 from playhall_server.room.storage import Summary
 from playhall_server.runtime.cluster_link import Cluster
-from playhall_server.runtime.store_writer import StoreWriter
+from playhall_server.runtime.storage.store_writer import StoreWriter
 from playhall_server.store import StoredRoom, StoreError
 
 log = logging.getLogger(__name__)

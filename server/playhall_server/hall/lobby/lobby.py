@@ -14,9 +14,9 @@ from playhall.protocol.tournaments import Tournaments
 from playhall_server.effects.cluster_state import RoomOverview
 from playhall_server.effects.outbox import Client
 from playhall_server.effects.transaction import RoomChanges
-from playhall_server.hall.lobby_pages import Page, Tracked
-from playhall_server.hall.players import OnlinePlayers
-from playhall_server.hall.room_list import RoomList
+from playhall_server.hall.lobby.pages import Page, Tracked
+from playhall_server.hall.lobby.room_list import RoomList
+from playhall_server.hall.people.players import OnlinePlayers
 from playhall_server.hall.room_registry import RoomRegistry
 from playhall_server.match.context import ServerContext
 from playhall_server.room.chat import ChatLog, read_lines

@@ -1,0 +1,1 @@
+"""The tasks that wait for the store: writing, queries, loading rooms and maintenance."""
