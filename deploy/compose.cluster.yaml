@@ -1,4 +1,4 @@
-# One hall on two nodes and PostgreSQL. docs/scaling.md has the commands.
+# One hall on two nodes and PostgreSQL. docs/hosts/scaling.md has the commands.
 
 name: playhall-cluster
 

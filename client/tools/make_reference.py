@@ -1,4 +1,4 @@
-"""Writes docs/game-reference.md and docs/scene-reference.md: python client/tools/make_reference.py
+"""Writes the two references in docs/authors: python client/tools/make_reference.py
 
 Each page has an outline in `reference/`, which is Markdown with lines of three more kinds:
 
@@ -229,7 +229,7 @@ def main() -> None:
     undescribed = []
     for name in PAGES:
         page = make_page(name)
-        (ROOT / "docs" / name).write_text(page.text, "utf-8", newline="\n")
+        (ROOT / "docs" / "authors" / name).write_text(page.text, "utf-8", newline="\n")
         undescribed += page.undescribed
     if undescribed:
         sys.exit("\n".join(["These have no description:", *undescribed]))

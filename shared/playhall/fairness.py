@@ -1,6 +1,6 @@
 """The commit-reveal scheme that makes a match's key, so that nobody can choose that key.
 
-docs/fair-dice.md says what the scheme proves.
+docs/players/fair-dice.md says what the scheme proves.
 
 commitment    the SHA-256 of a secret or a share, in hexadecimal
 key           the 32-byte BLAKE2b of the secret and then each share, in the order listed;

@@ -1,4 +1,4 @@
-"""The `.playhall` replay file format. docs/formats.md describes it for other languages.
+"""The `.playhall` replay file format. docs/authors/formats.md describes it for other languages.
 
     magic      8 bytes: PLAYHALL
     format     2 bytes, big-endian

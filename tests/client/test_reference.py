@@ -51,7 +51,7 @@ class Card:
 
 
 def written(name):
-    return (ROOT / "docs" / name).read_text("utf-8")
+    return (ROOT / "docs" / "authors" / name).read_text("utf-8")
 
 
 def page_of(outline):

@@ -8,10 +8,12 @@ from pathlib import Path
 from playhall_server.config.settings import Settings
 
 ROOT = Path(__file__).parents[2]
+LINK = r"\]\((?!https://)([^)#\s]*)(?:#([^)]+))?\)"
 
 
 def page(name):
-    return (ROOT / "docs" / f"{name}.md").read_text("utf-8")
+    (file,) = ROOT.glob(f"docs/*/{name}.md")
+    return file.read_text("utf-8")
 
 
 def blocks(name, language):
@@ -36,7 +38,16 @@ def test_the_api_example_runs(serve):
     assert "'winner'" in done.stdout, done.stderr
 
 
-def test_every_link_leads_to_a_file():
-    for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\((?!https://)([^)#]+)", path.read_text("utf-8")):
-            assert (path.parent / target).exists(), f"{path.name} links to {target}"
+def anchors(file):
+    headings = re.findall(r"^#+ (.+)", file.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_to_a_file_and_to_its_heading():
+    broken = []
+    for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]:
+        for name, anchor in re.findall(LINK, path.read_text("utf-8")):
+            target = path.parent / name if name else path
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{path.name} links to {name}#{anchor}")
+    assert broken == []

@@ -1,4 +1,4 @@
-"""docs/writing-a-bot.md, followed as a reader would."""
+"""docs/authors/writing-a-bot.md, followed as a reader would."""
 
 import re
 import signal

@@ -1,4 +1,4 @@
-"""The examples of docs/self-play.md run, and its table of spaces matches the environments."""
+"""The examples of docs/authors/self-play.md run, and its table of spaces is right."""
 
 import ast
 import json

@@ -14,7 +14,7 @@ from tests.support.processes import environment, playhall
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
     site = tmp_path_factory.mktemp("site")
-    run(*PIP, "install", *OFFLINE, "--target", site, ROOT / "docs" / "four-in-a-row")
+    run(*PIP, "install", *OFFLINE, "--target", site, ROOT / "docs" / "authors" / "four-in-a-row")
     return {"PYTHONPATH": site}
 
 

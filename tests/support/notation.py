@@ -1,4 +1,4 @@
-"""Writes the schema's definitions as the tables of docs/protocol.md and docs/events.md do."""
+"""Writes the schema's definitions as the tables of protocol.md and events.md do."""
 
 SCALARS = {"string": "str", "integer": "int", "number": "num", "boolean": "bool", "null": "null"}
 

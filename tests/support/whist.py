@@ -1,4 +1,4 @@
-"""The example in docs/whist, made known to this process without installing it."""
+"""The example in docs/authors/whist, made known to this process without installing it."""
 
 import importlib
 import re
@@ -10,7 +10,7 @@ import pytest
 from playhall import catalog
 from playhall_client.look import looks
 
-FOLDER = Path(__file__).parents[2] / "docs" / "whist"
+FOLDER = Path(__file__).parents[2] / "docs" / "authors" / "whist"
 MOVES = 4 + 7 * 4
 """Each seat passes a card, and then plays to seven tricks."""
 

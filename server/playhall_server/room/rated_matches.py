@@ -1,4 +1,4 @@
-"""Which matches are rated, and who has won or lost one. docs/ladder.md states these rules."""
+"""Which matches are rated, and who has won or lost one, by docs/players/ladder.md."""
 
 from playhall.i18n import gettext
 from playhall.protocol.ladder import SHORTEST_CLOCK

@@ -1,4 +1,4 @@
-"""The two compressed forms of a match's recording. docs/formats.md describes both.
+"""The two compressed forms of a match's recording. docs/authors/formats.md describes both.
 
 A running match has an entry for each step, which is compressed against the entry before it. A
 finished match is one record. Both hold each packed step byte for byte.

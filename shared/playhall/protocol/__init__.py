@@ -1,1 +1,1 @@
-"""The wire protocol, with no I/O. docs/protocol.md describes it for other languages."""
+"""The wire protocol, with no I/O. docs/authors/protocol.md describes it for other languages."""

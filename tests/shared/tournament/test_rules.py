@@ -1,4 +1,4 @@
-"""The points, tie-breaks and presets that docs/tournaments.md states."""
+"""The points, tie-breaks and presets that docs/players/tournaments.md states."""
 
 from collections import Counter
 
