@@ -1,7 +1,7 @@
 import pytest
 
 from playhall_client.games.atwar import LOOK
-from playhall_client.games.atwar.choices import Choice
+from playhall_client.games.atwar.choice import Choice
 from playhall_client.look import Cast
 from tests.server.evaluators.test_atwar import END, NEXT, attack, move, place
 from tests.support.driver import offline

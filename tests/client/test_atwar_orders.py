@@ -12,12 +12,12 @@ from playhall.games.atwar import AtWar
 from playhall.games.atwar.world import CONTINENTS, TERRITORIES
 from playhall.protocol.limits import MESSAGES_PER_SECOND
 from playhall_client.base.log import Line, Log
-from playhall_client.games.atwar.guide import next_advice
+from playhall_client.games.atwar.guide import next_guide_step
 from playhall_client.games.atwar.map import regions
 from playhall_client.games.atwar.map.runs import Runs
+from playhall_client.games.atwar.narration import narrate
 from playhall_client.games.atwar.orders.clicks import Orders
 from playhall_client.games.atwar.orders.shortcuts import PHASES, march
-from playhall_client.games.atwar.strings import narrate
 from playhall_client.look import Cast
 from playhall_client.scenes.step_animator import RecentEvent
 from tests.shared.games.test_atwar import AMERICAS, attack, position
@@ -143,7 +143,7 @@ def test_the_guide_leads_through_any_turn_with_no_refusal(seed):
         for _ in range(25):
             if table.match.turn != turn:
                 break
-            kind, _, name = next_advice(orders).widget.partition(":")
+            kind, _, name = next_guide_step(orders).widget.partition(":")
             if kind == "size":
                 orders.size = name
             else:

@@ -6,7 +6,7 @@ import pytest
 from playhall import Replay
 from playhall.games.multiverse.cast import roles
 from playhall.games.multiverse.model import MEMORY
-from playhall_client.games.multiverse.strings import parse_dialogue
+from playhall_client.games.multiverse.narration import parse_dialogue
 from playhall_client.session.replay.player import ReplayPlayer
 from playhall_server.arena.runner import MatchSpec, play
 from tests.bench.multiverse_worlds import LOVE

@@ -8,7 +8,7 @@ from babel import Locale
 from playhall.errors import Invalid
 from playhall.games.nations import pool
 from playhall.protocol.wording import translatable, wording_of
-from playhall_client.games.nations import LOOK, commentary, names, strings
+from playhall_client.games.nations import LOOK, commentary, names, panel_texts
 from playhall_client.games.nations.colours import own_kit
 from playhall_client.games.nations.team_labels import nameplate
 from playhall_client.i18n import languages
@@ -67,8 +67,8 @@ def test_no_line_of_a_match_stays_in_english(seed):
             if line := LOOK.narrate(event, view, Cast(())):
                 lines.append(line.text)
             if event["type"] == "goal":
-                lines.append(strings.scorer(event))
-            lines.append(strings.status(view, 0, "name", paused=False))
+                lines.append(panel_texts.scorer(event))
+            lines.append(panel_texts.status(view, 0, "name", paused=False))
     assert any("Full time" in line for line in lines)
     assert [line for line in lines if english_words(pseudo_language().translate(line))] == []
 

@@ -6,7 +6,7 @@ from playhall.games.nations import pool
 from playhall.games.nations.model import NOBODY
 from playhall.games.nations.pitch import HALF_WIDTH, SQUAD, TEAM_SIZE
 from playhall.protocol.address import Address
-from playhall_client.games.nations import strings
+from playhall_client.games.nations import commentary
 from playhall_client.games.nations.colours import LEAST_CONTRAST, contrast, kits_for
 from playhall_client.gl.renderer import Stage
 from playhall_client.session.embedded import OfflineServer
@@ -38,7 +38,7 @@ def test_any_two_nations_can_be_told_apart():
 
 
 def test_the_clock_counts_down():
-    assert [strings.clock(ticks) for ticks in (0, 40, 1800, 3600)] == [
+    assert [commentary.clock(ticks) for ticks in (0, 40, 1800, 3600)] == [
         "90:00",
         "89:00",
         "45:00",

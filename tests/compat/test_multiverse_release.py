@@ -10,7 +10,7 @@ import pytest
 
 from playhall import Replay, connect
 from playhall.protocol.address import Address
-from playhall_client.games.multiverse.strings import parse_dialogue
+from playhall_client.games.multiverse.narration import parse_dialogue
 from playhall_client.session.intents import Create
 from playhall_client.session.servers import RemoteServer
 from playhall_server.arena.runner import MatchSpec, play

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from playhall_client.games.atwar.strings import HELP, advise, describe, narrate
+from playhall_client.games.atwar.choice import describe
+from playhall_client.games.atwar.help import HELP
+from playhall_client.games.atwar.narration import advise, narrate
 from playhall_client.look import Look, gettext
 
 LOOK = Look(

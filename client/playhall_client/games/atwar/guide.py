@@ -19,20 +19,20 @@ FIGHTS = 2
 """The guide moves on after this many fights."""
 
 
-class Advice(NamedTuple):
+class GuideStep(NamedTuple):
     text: str
     widget: str
     """The name of the control to highlight. A territory's is `tile:` and its code."""
 
 
-def next_advice(orders: Orders) -> Advice:
+def next_guide_step(orders: Orders) -> GuideStep:
     state, phase = orders.state, click_phase(orders.state)
     if phase == "reinforce":
         return _reinforce(orders, state)
     return _attack(orders, state) if phase == "attack" else _move(orders, state)
 
 
-def _reinforce(orders: Orders, state: State) -> Advice:
+def _reinforce(orders: Orders, state: State) -> GuideStep:
     code, _ = _fights(state)[0]
     if orders.size == "all":
         text = gettext(
@@ -43,28 +43,28 @@ def _reinforce(orders: Orders, state: State) -> Advice:
         text = gettext(
             "Holding a territory places more. Or choose All, and one click does the whole job."
         )
-        return Advice(text, "size:all")
+        return GuideStep(text, "size:all")
     text = ngettext(
         "You have {count} troop to place. Click {territory} to put one there.",
         "You have {count} troops to place. Click {territory} to put one there.",
         state.troops,
         territory=NAMES[code],
     )
-    return Advice(text, f"tile:{code}")
+    return GuideStep(text, f"tile:{code}")
 
 
-def _at(code: str, text: str) -> Advice:
-    """Return advice that highlights a territory, whose name fills the text's `{territory}`."""
-    return Advice(text.format(territory=NAMES[code]), f"tile:{code}")
+def _at(code: str, text: str) -> GuideStep:
+    """Return a step that highlights a territory, whose name fills the text's `{territory}`."""
+    return GuideStep(text.format(territory=NAMES[code]), f"tile:{code}")
 
 
-def _attack(orders: Orders, state: State) -> Advice:
+def _attack(orders: Orders, state: State) -> GuideStep:
     if orders.assault:
         text = gettext("The highest dice meet, and the defender wins ties. You can stop.")
-        return Advice(text, "stop")
+        return GuideStep(text, "stop")
     if orders.conquest:
         text = gettext("{territory} is yours! Follow up, to bring more armies into it.")
-        return Advice(text.format(territory=NAMES[orders.conquest[1]]), "follow_up")
+        return GuideStep(text.format(territory=NAMES[orders.conquest[1]]), "follow_up")
     fights = [
         fight
         for fight in _fights(state)
@@ -73,9 +73,11 @@ def _attack(orders: Orders, state: State) -> Advice:
         and (len(state.fights) < FIGHTS or fight == state.fights[-1])
     ]
     if not fights and state.fights:
-        return Advice(gettext("That is enough fighting. Now click Move, to regroup."), "phase:move")
+        return GuideStep(
+            gettext("That is enough fighting. Now click Move, to regroup."), "phase:move"
+        )
     if not fights:
-        return Advice(gettext("No attack looks good. Now click Move, to regroup."), "phase:move")
+        return GuideStep(gettext("No attack looks good. Now click Move, to regroup."), "phase:move")
     source, target = next((fight for fight in fights if fight[0] == orders.source), fights[0])
     if source != orders.source:
         return _at(source, gettext("Click {territory} to attack from it."))
@@ -85,19 +87,21 @@ def _attack(orders: Orders, state: State) -> Advice:
         if orders.size == "all"
         else gettext("Click {territory} to roll the dice. Your chance of taking it is {chance}.")
     )
-    return Advice(text.format(territory=NAMES[target], chance=percent(chance, 1)), f"tile:{target}")
+    return GuideStep(
+        text.format(territory=NAMES[target], chance=percent(chance, 1)), f"tile:{target}"
+    )
 
 
-def _move(orders: Orders, state: State) -> Advice:
+def _move(orders: Orders, state: State) -> GuideStep:
     marches = [] if orders.moved else _marches(state)
     if not marches:
         text = gettext("Press End Turn. Whole continents bring more troops next time.")
-        return Advice(text, "end_turn")
+        return GuideStep(text, "end_turn")
     source, target = next((each for each in marches if each[0] == orders.source), marches[0])
     if orders.source and orders.source != source:
         return _at(orders.source, gettext("Click {territory} to let it go."))
     if orders.size != "all":
-        return Advice(gettext("Choose March, which crosses any of your own land."), "size:all")
+        return GuideStep(gettext("Choose March, which crosses any of your own land."), "size:all")
     if not orders.source:
         return _at(source, gettext("{territory} has armies to spare. Click it."))
     return _at(target, gettext("Click {territory} to march them to where enemies are."))

@@ -9,8 +9,8 @@ from playhall.games.atwar.model import AtWarEvent, State
 from playhall.protocol.messages import Snapshot, Update
 from playhall_client.games.atwar import overlays
 from playhall_client.games.atwar.continents import draw_continents
-from playhall_client.games.atwar.guide import next_advice
-from playhall_client.games.atwar.map.better import draw_better
+from playhall_client.games.atwar.guide import next_guide_step
+from playhall_client.games.atwar.map.better_move import draw_better_move
 from playhall_client.games.atwar.map.board import CORNERS, MIDDLE, WIDTH, Board, Highlights
 from playhall_client.games.atwar.map.labels import MIN_FLOATING_SIZE, Labels
 from playhall_client.games.atwar.map.runs import Runs
@@ -83,7 +83,7 @@ class AtWarScene(MapScene):
         self._focus_held = False
         self._widgets: Mapping[str, Rect] = {}
         self._positions: Mapping[str, Point] = {}
-        self._advice = Instruction("")
+        self._instruction = Instruction("")
 
     def hear(self, update: Update) -> None:
         state, events = _RULES.load(update.view), cast(Sequence[AtWarEvent], update.events)
@@ -103,11 +103,11 @@ class AtWarScene(MapScene):
 
     def instruction(self) -> Instruction:
         if self.director.caught_up or self.orders.assault:  # It must not give the dice away.
-            text, widget = next_advice(self.orders)
+            text, widget = next_guide_step(self.orders)
             position = self._positions.get(widget.removeprefix("tile:"))
             tile = position and Rect.around(position, *_UNLABELLED_TILE_SIZE)
-            self._advice = Instruction(text, self._widgets.get(widget, tile))
-        return self._advice
+            self._instruction = Instruction(text, self._widgets.get(widget, tile))
+        return self._instruction
 
     def draw(self, ui: Ui, stage: Stage, area: Rect) -> None:
         director, orders = self.director, self.orders
@@ -134,7 +134,7 @@ class AtWarScene(MapScene):
         overlays.draw_changes(ui, lens, self.board, self.runs.shown)
         if self.table.better and director.caught_up:
             left, right = (lens.project(MIDDLE + lens.right * side * WIDTH / 2) for side in (-1, 1))
-            draw_better(ui, layout.board, positions, right[0] - left[0], self.table.better)
+            draw_better_move(ui, layout.board, positions, right[0] - left[0], self.table.better)
         self._draw_overlays(ui, layout, state, highlights)
 
     @property

@@ -17,7 +17,7 @@ from playhall_client.games.atwar.orders.forfeit import ForfeitQuestion
 from playhall_client.games.atwar.orders.shortcuts import PHASES
 from playhall_client.games.atwar.pinned_chat import draw_pinned_chat
 from playhall_client.games.atwar.text_layout import cells_for
-from playhall_client.games.atwar.tips import tip
+from playhall_client.games.atwar.tips import next_tip
 from playhall_client.kit import (
     CENTRE,
     RIGHT,
@@ -82,7 +82,7 @@ class Sidebar:
         self._draw_phases(ui, inside.cut_top(26, 12), state)
         _draw_statistics(ui, inside.cut_top(44, 8), state)
         self._draw_selection(ui, inside.cut_top(28, 6), state)
-        text = tip(self._table, state, self._orders)
+        text = next_tip(self._table, state, self._orders)
         fits = ui.paint.height(text, inside.w, theme.SMALL) <= inside.h
         ui.paint.paragraph(inside, text, theme.SMALL if fits else theme.TINY, theme.MUTED)
         keys_height = ui.paint.height(_KEYS, width - 20, _NOTE)
@@ -120,7 +120,7 @@ class Sidebar:
         selected = gettext("Selected: {territory}", territory=self._source_name())
         row.cut_left(ui.paint.text(row, selected, theme.TINY), 6)
         self._draw_standings(ui, row, state)
-        ui.paint.text(inside, tip(self._table, state, self._orders), theme.TINY, theme.MUTED)
+        ui.paint.text(inside, next_tip(self._table, state, self._orders), theme.TINY, theme.MUTED)
         return status.inset(2).cut_bottom(43)
 
     def _draw_standings(self, ui: Ui, row: Rect, state: State) -> None:

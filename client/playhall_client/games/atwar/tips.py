@@ -26,7 +26,7 @@ _SHORTCUT = {
 }
 
 
-def tip(table: Table, state: State, orders: Orders) -> str:
+def next_tip(table: Table, state: State, orders: Orders) -> str:
     if state.over:
         return gettext("The world is decided.")
     if table.info.paused:

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from playhall_client.games.domination.strings import HELP, advise, describe, narrate
+from playhall_client.games.domination.help import HELP
+from playhall_client.games.domination.narration import advise, describe, narrate
 from playhall_client.look import Colour, Look, gettext
 
 COLOURS = (Colour.hex("#ffb81f"), Colour.hex("#a98bff"))

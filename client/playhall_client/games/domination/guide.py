@@ -9,8 +9,11 @@ from playhall_client.kit import Instruction, Rect
 from playhall_client.look import gettext, joined, percent
 
 
-def instruction_for(state: State, source: int | None, widgets: Mapping[str, Rect]) -> Instruction:
-    """Take the selected square, and the rectangles of this frame's controls by name."""
+def next_instruction(state: State, source: int | None, widgets: Mapping[str, Rect]) -> Instruction:
+    """Return what to do next, and what to highlight.
+
+    `source` is the selected square. `widgets` has the rectangles of this frame's controls by name.
+    """
 
     def name(square: int) -> str:
         return square_name(square, state.width)

@@ -6,7 +6,7 @@ from playhall_client.games.domination.board import Highlights
 from playhall_client.games.domination.odds import draw_odds
 from playhall_client.games.domination.orders import Orders, promising_orders
 from playhall_client.games.domination.timing import DominationDirector
-from playhall_client.games.domination.tips import tip_for
+from playhall_client.games.domination.tips import next_tip
 from playhall_client.kit import (
     CENTRE,
     LEFT,
@@ -116,7 +116,7 @@ class Hud:
             return gettext("Your order is on its way"), gettext(
                 "The next must wait for its outcome."
             )
-        return tip_for(self._table, state, highlights)
+        return next_tip(self._table, state, highlights)
 
     def _draw_standings(self, ui: Ui, rect: Rect, state: State) -> None:
         paint, table = ui.paint, self._table

@@ -4,10 +4,16 @@ import math
 
 from playhall.games.domination import battle
 from playhall.games.domination.battle import Outcome
-from playhall_client.games.domination.strings import OUTCOMES
 from playhall_client.kit import CENTRE, WHITE, Colour, Rect, Ui, ease_out, theme
-from playhall_client.look import percent
+from playhall_client.look import gettext, percent, pgettext
 
+OUTCOMES: dict[Outcome, str] = {
+    "total_win": gettext("Total win"),
+    "partial_win": gettext("Partial win"),
+    "draw": pgettext("battle", "Draw"),
+    "partial_loss": gettext("Partial loss"),
+    "total_loss": gettext("Total loss"),
+}
 COLOURS: dict[Outcome, Colour] = {
     "total_win": theme.ACCENT,
     "partial_win": Colour.hex("#b4ec8a"),

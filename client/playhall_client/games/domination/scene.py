@@ -9,9 +9,9 @@ from playhall.games.domination.battle import chance_of_taking
 from playhall.games.domination.model import DominationEvent, square_name
 from playhall.games.domination.rules import movable_squares
 from playhall.protocol.messages import Snapshot, Update
-from playhall_client.games.domination.better import draw_better
+from playhall_client.games.domination.better_move import draw_better_move
 from playhall_client.games.domination.board import CORNERS, HOSTILE, MIDDLE, Board, Highlights
-from playhall_client.games.domination.guide import instruction_for
+from playhall_client.games.domination.guide import next_instruction
 from playhall_client.games.domination.hud import Hud
 from playhall_client.games.domination.orders import Orders
 from playhall_client.games.domination.timing import (
@@ -68,7 +68,7 @@ class DominationScene(MapScene):
     def instruction(self) -> Instruction | None:
         if not self.orders.can_order:
             return None
-        return instruction_for(self.director.shown, self.orders.source, self._widgets)
+        return next_instruction(self.director.shown, self.orders.source, self._widgets)
 
     def hear(self, update: Update) -> None:
         before, self._latest = self._latest, _RULES.load(update.view)
@@ -100,7 +100,7 @@ class DominationScene(MapScene):
         self._draw_labels(ui, lens)
         self._draw_win_chances(ui, lens, highlights)
         if table.better and director.caught_up:
-            draw_better(ui, lens, self._board, table.better, focus)
+            draw_better_move(ui, lens, self._board, table.better, focus)
         self._draw_changes(ui, lens)
         self._hud.draw_tip(ui, tip_area, highlights)
         state, self._widgets = director.shown, ui.widgets

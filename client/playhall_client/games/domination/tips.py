@@ -6,7 +6,7 @@ from playhall_client.kit import Table
 from playhall_client.look import gettext
 
 
-def tip_for(table: Table, state: State, highlights: Highlights) -> tuple[str, str]:
+def next_tip(table: Table, state: State, highlights: Highlights) -> tuple[str, str]:
     """Return a headline, and a line to go under it."""
     if state.over:
         return gettext("The match is over"), gettext("This is how it ended.")

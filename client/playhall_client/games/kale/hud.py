@@ -1,4 +1,4 @@
-"""The panels around the pitch: the score, the turn, the status, the die and the help box."""
+"""The panels around the pitch: the score, the turn, the status, the die and the tip."""
 
 import pygame
 
@@ -10,7 +10,7 @@ from playhall_client.games.kale.input.touch_pad import draw_pad, draw_tactics_ro
 from playhall_client.games.kale.language import LANGUAGES, language_of
 from playhall_client.games.kale.layout import Layout
 from playhall_client.games.kale.narration import FULL_TIME, GOAL
-from playhall_client.games.kale.prompts import PAUSED, Prompt, prompt
+from playhall_client.games.kale.tips import PAUSED, Tip, next_tip
 from playhall_client.kit import (
     CENTRE,
     LEFT,
@@ -69,7 +69,7 @@ class Hud:
         self._draw_status(ui, layout.status, state, showing)
         language_switch(ui, layout.language, self._props)
         self._draw_die(ui, layout.die, state)
-        self._draw_help(ui, layout.help, prompt(self._table, state, showing))
+        self._draw_tip(ui, layout.tip, next_tip(self._table, state, showing))
         if not layout.pad:
             return Buttons()
         buttons = draw_pad(ui, layout.pad, enabled=power is not None)
@@ -149,14 +149,14 @@ class Hud:
         face = state.die if progress >= 1 else 1 + (state.die + 5 * int(8 * ease_out(progress))) % 6
         draw_die(ui.paint, rect.inset(3).moved(0, -2 - 12 * ease_up_down(progress)), face)
 
-    def _draw_help(self, ui: Ui, rect: Rect, next_step: Prompt) -> None:
+    def _draw_tip(self, ui: Ui, rect: Rect, tip: Tip) -> None:
         paint, inside = ui.paint, ui.panel(rect, 4, GLASS).inset(10, 0)
         head, style = (
             (theme.STRONG, theme.SMALL)
             if inside.w > 480 or inside.h > 80
             else (theme.SMALL_STRONG, theme.TINY)
         )
-        column = inside.centred(h=head.size + 4 + paint.height(next_step.how, inside.w, style))
-        ink = GOLD if next_step.yours else theme.INK
-        paint.text(column.cut_top(head.size, 4), next_step.what, head, ink)
-        paint.paragraph(column, next_step.how, style, theme.MUTED)
+        column = inside.centred(h=head.size + 4 + paint.height(tip.how, inside.w, style))
+        ink = GOLD if tip.yours else theme.INK
+        paint.text(column.cut_top(head.size, 4), tip.what, head, ink)
+        paint.paragraph(column, tip.how, style, theme.MUTED)

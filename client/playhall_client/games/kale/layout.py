@@ -30,7 +30,7 @@ class Layout:
     status: Rect
     language: Rect
     die: Rect
-    help: Rect
+    tip: Rect
     pad: Pad | None
 
 

@@ -10,7 +10,7 @@ from playhall.games.kale.model import KaleEvent, State, TacticalState, keepers_o
 from playhall.games.kale.moves import can_move, in_reach
 from playhall.games.kale.pitch import Point
 from playhall.protocol.messages import Snapshot, Update
-from playhall_client.games.kale.guided_turn import next_lesson
+from playhall_client.games.kale.guide import next_instruction
 from playhall_client.games.kale.hud import Hud
 from playhall_client.games.kale.input.controls import Controls, destination_at, keeper_step_at
 from playhall_client.games.kale.input.keys import key_names
@@ -20,8 +20,8 @@ from playhall_client.games.kale.layout import lay_out
 from playhall_client.games.kale.match_over import MatchOver
 from playhall_client.games.kale.pitch.better_move import draw_better_move
 from playhall_client.games.kale.pitch.effects import draw_bounces, draw_goal, draw_passes
-from playhall_client.games.kale.pitch.guides import draw_guides
-from playhall_client.games.kale.pitch.tactical_guides import draw_tactics
+from playhall_client.games.kale.pitch.markers import draw_markers
+from playhall_client.games.kale.pitch.tactical_markers import draw_tactical_markers
 from playhall_client.games.kale.pitch.timing import (
     KaleDirector,
     ball_at,
@@ -102,7 +102,7 @@ class KaleScene(Scene):
             return None
         state = self.predictor.expected
         keys = key_names(self.table, state.seat)
-        return next_lesson(state, self.controls, self.pitch_view, self._widgets, keys)
+        return next_instruction(state, self.controls, self.pitch_view, self._widgets, keys)
 
     def result_panel(self) -> Dialog:
         return MatchOver(self.props)
@@ -136,8 +136,8 @@ class KaleScene(Scene):
             mover = self.pieces[state.seat]
             if isinstance(state, TacticalState):
                 plan = self._planned_walk(state) if may_play else None
-                draw_tactics(ui, self.pitch_view, state, mover, plan)
-            draw_guides(ui, self.pitch_view, state, mover, self.controls if may_play else None)
+                draw_tactical_markers(ui, self.pitch_view, state, mover, plan)
+            draw_markers(ui, self.pitch_view, state, mover, self.controls if may_play else None)
         event_type = showing.event["type"] if showing else None
         if showing and event_type == "goal":
             self._play_goal_tune(showing)

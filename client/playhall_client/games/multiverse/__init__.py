@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from playhall_client.games.multiverse.strings import COLOURS, HELP, narrate
+from playhall_client.games.multiverse.colours import COLOURS
+from playhall_client.games.multiverse.help import HELP
+from playhall_client.games.multiverse.narration import narrate
 from playhall_client.look import Look, gettext
 
 LOOK = Look(

@@ -13,7 +13,7 @@ from pyglm import glm
 from playhall.game import Event
 from playhall.games.multiverse.model import Character, State, World
 from playhall.games.multiverse.relations import is_bond, is_feud, living_pairs
-from playhall_client.games.multiverse.strings import COLOURS
+from playhall_client.games.multiverse.colours import COLOURS
 from playhall_client.kit import (
     GROUND_SPOT,
     HALO,

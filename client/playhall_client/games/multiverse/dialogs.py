@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from playhall.games.multiverse.model import World
 from playhall.games.multiverse.sentences import battles, messages
 from playhall.remote import Room
+from playhall_client.games.multiverse.colours import COLOURS
+from playhall_client.games.multiverse.narration import status_of
 from playhall_client.games.multiverse.recognition import recognise
-from playhall_client.games.multiverse.strings import COLOURS, status_of
 from playhall_client.kit import CENTRE, RIGHT, Dialog, Rect, Table, Ui, controls, theme
 from playhall_client.look import gettext, joined, number, percent
 

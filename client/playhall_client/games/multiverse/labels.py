@@ -7,7 +7,8 @@ from pyglm import glm
 from playhall.game import Event
 from playhall.games.multiverse.model import World
 from playhall_client.games.multiverse.arena import SPACE
-from playhall_client.games.multiverse.strings import COLOURS, DEFEATED, form_of
+from playhall_client.games.multiverse.colours import COLOURS
+from playhall_client.games.multiverse.narration import DEFEATED, form_of
 from playhall_client.kit import (
     CENTRE,
     Colour,

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from playhall.games.multiverse.cast import roles
 from playhall.games.multiverse.model import Character, Kind, World
+from playhall_client.games.multiverse.colours import COLOURS
+from playhall_client.games.multiverse.narration import parse_dialogue, status_of
 from playhall_client.games.multiverse.recognition import recognise
-from playhall_client.games.multiverse.strings import COLOURS, parse_dialogue, status_of
 from playhall_client.kit import RIGHT, WHITE, Colour, Rect, Ui, controls, theme
 from playhall_client.look import gettext, number, pgettext
 

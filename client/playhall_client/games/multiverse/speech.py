@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from playhall.games.multiverse.model import Entry, World
 from playhall_client.games.multiverse.arena import SPACE
+from playhall_client.games.multiverse.colours import COLOURS
 from playhall_client.games.multiverse.lists import KINDS
+from playhall_client.games.multiverse.narration import Dialogue, parse_dialogue
 from playhall_client.games.multiverse.recognition import recognise
-from playhall_client.games.multiverse.strings import COLOURS, Dialogue, parse_dialogue
 from playhall_client.kit import Rect, Ui, clamp, theme
 from playhall_client.look import joined
 

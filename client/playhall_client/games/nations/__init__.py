@@ -4,8 +4,9 @@ from pathlib import Path
 
 from playhall.games.nations import pool
 from playhall_client.games.nations.colours import kits_for, own_kit
+from playhall_client.games.nations.commentary import narrate
+from playhall_client.games.nations.help import HELP
 from playhall_client.games.nations.names import nation_name
-from playhall_client.games.nations.strings import HELP, narrate
 from playhall_client.look import Look, gettext
 
 LOOK = Look(

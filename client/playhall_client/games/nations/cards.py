@@ -6,7 +6,7 @@ from functools import partial
 from playhall.game import Data
 from playhall.games.nations.engine.shootout import ROUNDS
 from playhall.games.nations.pitch import TEAM_SIZE
-from playhall_client.games.nations import strings
+from playhall_client.games.nations import panel_texts
 from playhall_client.games.nations.colours import Kit
 from playhall_client.games.nations.commentary import penalty_score
 from playhall_client.kit import CENTRE, LEFT, RIGHT, WHITE, Point, Rect, Ui, theme
@@ -31,10 +31,10 @@ def draw_lineup(ui: Ui, rect: Rect, view: Data, kits: Sequence[Kit]) -> None:
 def _draw_comparison(ui: Ui, rect: Rect, view: Data, kits: Sequence[Kit]) -> None:
     paint, teams = ui.paint, view["teams"]
     column = rect.inset(theme.PADDING, 12)
-    styles = [strings.STYLES[team["style"]] for team in teams]
+    styles = [panel_texts.STYLES[team["style"]] for team in teams]
     _draw_row(ui, column.cut_top(22), _STYLE, [name for name, _ in styles], theme.STRONG)
     _draw_row(ui, column.cut_top(16, 6), "", [habit for _, habit in styles], theme.TINY)
-    forms = [strings.form(team["form"]) for team in teams]
+    forms = [panel_texts.form(team["form"]) for team in teams]
     _draw_row(ui, column.cut_top(22, 8), _FORM, forms, theme.SMALL_STRONG)
     for number, label in enumerate(_RATINGS):
         row, values = column.cut_top(24, 1), [team["ratings"][number] for team in teams]

@@ -1,12 +1,13 @@
-"""The lines of the match feed."""
+"""The words for a match's events, in its feed and in the log."""
 
+import math
 from typing import Literal
 
 from playhall.game import Data, Event
 from playhall.games.nations.model import NOBODY
-from playhall.games.nations.pitch import MATCH_TICKS, SQUAD, TEAM_SIZE
+from playhall.games.nations.pitch import MATCH_SECONDS, MATCH_TICKS, SQUAD, TEAM_SIZE
 from playhall_client.games.nations.names import nation_name
-from playhall_client.look import gettext
+from playhall_client.look import Cast, Line, gettext, joined
 
 Naming = Literal["name", "code"]
 NAMINGS: tuple[Naming, ...] = ("name", "code")
@@ -101,6 +102,20 @@ _VERDICTS = {
 """Each kind of result as a headline, and as a line of the feed."""
 
 
+def narrate(event: Event, view: Data, cast: Cast) -> Line | None:
+    if not (text := describe(event, view)):
+        return None
+    big = event["type"] in ("goal", "full_time")
+    side = None if event["side"] == NOBODY else event["side"]
+    return Line(joined(" ", [clock(event["clock"]), text]), "highlight" if big else "event", side)
+
+
+def clock(ticks: float) -> str:
+    """Return the time that is left after this many ticks, as in "67:30"."""
+    minutes, seconds = divmod(math.ceil(MATCH_SECONDS * (1 - ticks / MATCH_TICKS) - 1e-6), 60)
+    return f"{minutes:02}:{seconds:02}"
+
+
 def describe(event: Event, view: Data, naming: Naming = "name") -> str | None:
     """Return an event's line, if it has one. The view may be of any later step of its match."""
     if (kind := event["type"]) == "full_time":
@@ -133,14 +148,14 @@ def _meaning_of_goal(goal: Event, view: Data) -> str:
         return "scrambled"
     side, count = goal["side"], sum(goal["score"])
     lead = goal["score"][side] - goal["score"][1 - side]
-    own_goals = view.get("scorers", [])[:count].count(goal["player"])
+    by_this_player = view.get("scorers", [])[:count].count(goal["player"])
     came_from_behind = [each for each, _ in view["goals"][:count]][-3:] == [1 - side, side, side]
     meanings = {
-        "hat-trick": own_goals == 3,
+        "hat-trick": by_this_player == 3,
         "equaliser": lead == 0,
         "late": lead == 1 and goal["clock"] >= LATE,
         "comeback": lead == 1 and came_from_behind,
-        "brace": own_goals == 2,
+        "brace": by_this_player == 2,
         "reply": lead < 0,
     }
     return next((meaning for meaning, holds in meanings.items() if holds), "")

@@ -8,7 +8,7 @@ import pygame
 from playhall.game import Data
 from playhall.protocol.messages import Speed
 from playhall.remote import Room
-from playhall_client.games.nations import strings
+from playhall_client.games.nations import panel_texts
 from playhall_client.games.nations.camera import ANGLES, Camera
 from playhall_client.games.nations.commentary import NAMINGS
 from playhall_client.games.nations.delayed_view import DelayedView
@@ -91,7 +91,12 @@ class ControlPanel:
             if controls.button(ui, "tables", rect, _TABLES, "trophy"):
                 self._table.to_tournament()
         elif controls.button(
-            ui, "setup", rect, strings.MATCH_SETUP, "sliders-horizontal", enabled=self._table.owned
+            ui,
+            "setup",
+            rect,
+            panel_texts.MATCH_SETUP,
+            "sliders-horizontal",
+            enabled=self._table.owned,
         ):
             self._open_setup()
 
@@ -112,7 +117,7 @@ class ControlPanel:
 
     def _draw_restarts(self, ui: Ui, next_fixture: Rect, rematch: Rect) -> None:
         table = self._table
-        if controls.button(ui, "next", next_fixture, strings.NEXT_FIXTURE, enabled=table.owned):
+        if controls.button(ui, "next", next_fixture, panel_texts.NEXT_FIXTURE, enabled=table.owned):
             table.ask(Room.start, vary=True)
         if controls.button(ui, "rematch", rematch, gettext("Rematch"), enabled=table.owned):
             table.ask(Room.start)
@@ -137,7 +142,7 @@ class ControlPanel:
 
 def _draw_status(ui: Ui, row: Rect, view: Data, side_on_ball: int | None, paused: bool) -> None:
     for naming in NAMINGS:
-        text = strings.status(view, side_on_ball, naming, paused=paused)
+        text = panel_texts.status(view, side_on_ball, naming, paused=paused)
         if ui.paint.width(text, theme.SMALL) <= row.w - 4:
             break
     ui.paint.text(row.inset(2, 0), text, theme.SMALL, theme.MUTED)

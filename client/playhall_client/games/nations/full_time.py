@@ -9,7 +9,7 @@ from playhall.games.nations.figures import ON_TARGET
 from playhall.games.nations.model import NOBODY
 from playhall.games.nations.pitch import HALF_GOAL, HALF_LENGTH, HALF_WIDTH, MATCH_TICKS
 from playhall.remote import Room
-from playhall_client.games.nations import commentary, strings
+from playhall_client.games.nations import commentary, panel_texts
 from playhall_client.games.nations.colours import Kit
 from playhall_client.games.nations.team_labels import nameplate
 from playhall_client.kit import (
@@ -51,7 +51,7 @@ class FullTime(Dialog):
     def __init__(
         self, table: Table, view: Data, kits: Sequence[Kit], open_setup: Callable[[], None]
     ) -> None:
-        super().__init__(strings.FULL_TIME)
+        super().__init__(panel_texts.FULL_TIME)
         self._table, self._view, self._kits, self._open_setup = table, view, kits, open_setup
         self._inks = [kit.shirt.legible for kit in kits]
         self._scorers, self._statistics = _scorers(view), _statistics(view)
@@ -86,7 +86,7 @@ class FullTime(Dialog):
         )
         for side, cell in enumerate((row.cut_left((row.w - middle.w) / 2, middle.w), row)):
             name, rating = commentary.team_name(view, side), view["teams"][side]["rating"]
-            nameplate(ui, cell, self._kits[side], side, name, strings.rating(rating))
+            nameplate(ui, cell, self._kits[side], side, name, panel_texts.rating(rating))
         verdict = commentary.verdict(view)
         if paint.width(verdict, theme.SMALL_STRONG) > column.w:
             verdict = commentary.verdict(view, "code")
@@ -144,7 +144,7 @@ class FullTime(Dialog):
         controls.caption(ui, rect, gettext("Momentum"))
         axis = rect.cut_bottom(16, 4)
         for share in (LEFT, CENTRE, RIGHT):
-            paint.text(axis, strings.clock(share * MATCH_TICKS), theme.TINY, theme.FAINT, share)
+            paint.text(axis, commentary.clock(share * MATCH_TICKS), theme.TINY, theme.FAINT, share)
         paint.fill(rect, theme.WELL, theme.RADIUS)
         chart, tallest = rect.inset(8, 16), max(30, *map(abs, bars))
         for cell, value in zip(chart.columns(len(bars), 2), bars, strict=True):
@@ -168,16 +168,18 @@ class FullTime(Dialog):
                 table.to_tournament()
             return
         if not table.owned:
-            wait = strings.waiting(over=True, owner=False, repeat=table.info.repeat)
+            wait = panel_texts.waiting(over=True, owner=False, repeat=table.info.repeat)
             ui.paint.text(row, wait, theme.SMALL, theme.MUTED, CENTRE)
             return
         setup, rematch, next_fixture = row.columns(3, 6)
-        if controls.button(ui, "setup", setup, strings.MATCH_SETUP):
+        if controls.button(ui, "setup", setup, panel_texts.MATCH_SETUP):
             self.close()
             self._open_setup()
         if controls.button(ui, "rematch", rematch, gettext("Rematch")):
             table.ask(Room.start)
-        if controls.button(ui, "next", next_fixture, strings.NEXT_FIXTURE, finish=controls.PRIMARY):
+        if controls.button(
+            ui, "next", next_fixture, panel_texts.NEXT_FIXTURE, finish=controls.PRIMARY
+        ):
             table.ask(Room.start, vary=True)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from playhall.game import Event
-from playhall_client.games.nations import cards, commentary, strings
+from playhall_client.games.nations import cards, commentary, panel_texts
 from playhall_client.games.nations.colours import Kit
 from playhall_client.games.nations.control_panel import ControlPanel
 from playhall_client.games.nations.delayed_view import DelayedView
@@ -116,7 +116,7 @@ class Hud:
             WHITE.mixed(theme.ACCENT, pop),
             CENTRE,
         )
-        timer = strings.clock(delayed.picture.clock if delayed.picture else view["clock"])
+        timer = commentary.clock(delayed.picture.clock if delayed.picture else view["clock"])
         state = self._state
         width = 48 + paint.width(_STATES[state], theme.CAPTION)
         line = Rect.around(middle.centre, min(width, _SCORE_WIDTH + 2 * NOTE_MARGIN), middle.h)
@@ -131,9 +131,9 @@ class Hud:
     def _draw_nameplates(self, ui: Ui, row: Rect) -> None:
         view = self._delayed.view
         for side, cell in enumerate(row.columns(2, _SCORE_WIDTH)):
-            note = strings.rating(view["teams"][side]["rating"])
+            note = panel_texts.rating(view["teams"][side]["rating"])
             if view["phase"] == "play" and (stance := view.get("stances", (0, 0))[side]):
-                note = joined(" · ", ["" if ui.narrow else note, strings.STANCES[stance]])
+                note = joined(" · ", ["" if ui.narrow else note, panel_texts.STANCES[stance]])
             nameplate(ui, cell, self._kits[side], side, commentary.team_name(view, side), note)
 
     @property
@@ -151,7 +151,7 @@ class Hud:
         """Say what a paused or finished match is waiting for, or that a goal is shown again."""
         table, over = self._table, self._delayed.view["phase"] == "over"
         if not table.replaying and (over or table.info.paused):
-            text = strings.waiting(over=over, owner=table.paces, repeat=table.info.repeat)
+            text = panel_texts.waiting(over=over, owner=table.paces, repeat=table.info.repeat)
             if over and table.info.fixture and not table.info.repeat:
                 text = gettext("Full time.")
             icon = "flag" if over else "pause"
@@ -187,7 +187,9 @@ class Hud:
         named = [paint.width(commentary.team_name(view, n), theme.SMALL) <= room for n in (0, 1)]
         for entry in entries:
             row, big = inside.cut_top(_FEED_LINE), entry["type"] in ("goal", "full_time")
-            paint.text(row.cut_left(34, 6), strings.clock(entry["clock"]), theme.TINY, theme.MUTED)
+            paint.text(
+                row.cut_left(34, 6), commentary.clock(entry["clock"]), theme.TINY, theme.MUTED
+            )
             dot = row.cut_left(8, 6).centre
             if entry["type"] != "full_time":
                 swatch(ui, dot, self._kits[entry["side"]], entry["side"], 4)
@@ -202,7 +204,7 @@ class Hud:
         paint, goal, age = ui.paint, self._delayed.goal, self._delayed.since_goal
         if not goal or age >= GOAL_SECONDS or self._delayed.replayed:
             return
-        side, scorer = goal["side"], strings.scorer(goal)
+        side, scorer = goal["side"], panel_texts.scorer(goal)
         name = commentary.team_name(self._delayed.view, side)
         needed = max(paint.width(name, theme.HEADING), paint.width(scorer, theme.SMALL), 170)
         width = min(needed + 230, ui.window.w - 24)

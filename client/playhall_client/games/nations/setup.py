@@ -9,7 +9,7 @@ from playhall.games.nations import pool
 from playhall.games.nations.styles import profile_of
 from playhall.games.nations.teams import rating
 from playhall.remote import Room
-from playhall_client.games.nations import strings
+from playhall_client.games.nations import panel_texts
 from playhall_client.games.nations.camera import wide_lens
 from playhall_client.games.nations.colours import kits_for
 from playhall_client.games.nations.models.stadium import DAYLIGHT, stadium
@@ -90,9 +90,9 @@ class NationsSetup(Setup):
         for side, (cell, label) in enumerate(zip(cells, _SIDES, strict=True)):
             head = cell.cut_top(16, 6)
             nation = pool.find(chosen[side])
-            rating_text = strings.rating(rating(nation.elo))
+            rating_text = panel_texts.rating(rating(nation.elo))
             if self._has_styles:
-                style_name, _ = strings.STYLES[profile_of(nation.code).style]
+                style_name, _ = panel_texts.STYLES[profile_of(nation.code).style]
                 rating_text = joined(" · ", [style_name, rating_text])
             ui.paint.text(
                 head.cut_right(ui.paint.width(rating_text, theme.TINY)),

@@ -11,7 +11,6 @@ from pyglm import glm
 
 from playhall.games.atwar.model import AtWarEvent, Phase, State
 from playhall.games.atwar.world import BORDERS, CONTINENTS, TERRITORIES
-from playhall_client.games.atwar.log_lines import same_run
 from playhall_client.games.atwar.map.land import LINE, Land
 from playhall_client.games.atwar.map.runs import LINGER_SECONDS, Run
 from playhall_client.games.atwar.map.timing import (
@@ -21,6 +20,7 @@ from playhall_client.games.atwar.map.timing import (
     Throw,
     visible_throw,
 )
+from playhall_client.games.atwar.run_lines import same_run
 from playhall_client.kit import (
     WHITE,
     Arcs,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from playhall.games.atwar.model import AtWarEvent
-from playhall_client.games.atwar.log_lines import SmallStep, army_changes, same_run
+from playhall_client.games.atwar.run_lines import SmallStep, army_changes, same_run
 from playhall_client.kit import RecentEvent
 
 LINGER_SECONDS = 1.3

@@ -1,1 +1,1 @@
-"""What is drawn on the pitch: the pieces, the guides and the effects."""
+"""What is drawn on the pitch: the pieces, the markers and the effects."""

@@ -1,18 +1,15 @@
-"""The text of the clock, the status line, the cards and the help panel."""
-
-import math
+"""The texts that several panels show: styles, form, ratings, scorers and the status line."""
 
 from playhall.game import Data, Event
 from playhall.games.nations.model import NOBODY
-from playhall.games.nations.pitch import MATCH_SECONDS, MATCH_TICKS, SQUAD, TEAM_SIZE
+from playhall.games.nations.pitch import SQUAD, TEAM_SIZE
 from playhall_client.games.nations.commentary import (
     Naming,
-    describe,
     shirt_number,
     team_name,
     verdict,
 )
-from playhall_client.look import Cast, Line, gettext, joined, number, pgettext
+from playhall_client.look import gettext, joined, number, pgettext
 
 STYLES = {
     "possession": (pgettext("style of play", "Possession"), gettext("Short, patient passing")),
@@ -32,45 +29,6 @@ STANCES = ("", gettext("Pushing up"), gettext("All-out attack"))
 FULL_TIME = pgettext("football", "Full time")
 MATCH_SETUP, NEXT_FIXTURE = gettext("Match Setup"), gettext("Next Fixture")
 
-HELP = (
-    (
-        gettext("A match to watch"),
-        gettext(
-            "Two sides of nine play by themselves. The clock counts down from 90:00, which takes "
-            "three minutes at 1x. There is no half-time, the ball rebounds off the lines, and a "
-            "draw stands, unless Knockout is on: then it goes to penalties."
-        ),
-    ),
-    (
-        pgettext("football", "Strength"),
-        gettext(
-            "A nation's rating comes from its real results. The stronger side is quicker, and "
-            "passes, tackles, shoots and saves better, but every goal has to be scored on the "
-            "pitch."
-        ),
-    ),
-    (
-        gettext("Style and form"),
-        gettext(
-            "The card before kick-off shows each side's style, its strengths and its form on the "
-            "day. A side that is behind late pushes players up, and risks the counter."
-        ),
-    ),
-    (
-        gettext("Controls"),
-        gettext(
-            "The room's owner can pause (P), change the speed (1, 2, 4), replay the fixture, draw "
-            "the next at random, or choose one in Match Setup. That applies to everyone in the "
-            "room. The camera (C) is your own."
-        ),
-    ),
-)
-
-
-def clock(ticks: float) -> str:
-    minutes, seconds = divmod(math.ceil(MATCH_SECONDS * (1 - ticks / MATCH_TICKS) - 1e-6), 60)
-    return f"{minutes:02}:{seconds:02}"
-
 
 def rating(points: int) -> str:
     return pgettext("football", "Rating {points}", points=points)
@@ -78,14 +36,6 @@ def rating(points: int) -> str:
 
 def form(points: int) -> str:
     return joined(", ", [FORMS[points], number(points, signed=True) if points else ""])
-
-
-def narrate(event: Event, view: Data, cast: Cast) -> Line | None:
-    if not (text := describe(event, view)):
-        return None
-    big = event["type"] in ("goal", "full_time")
-    side = None if event["side"] == NOBODY else event["side"]
-    return Line(joined(" ", [clock(event["clock"]), text]), "highlight" if big else "event", side)
 
 
 def scorer(goal: Event) -> str:

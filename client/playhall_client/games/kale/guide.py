@@ -28,7 +28,7 @@ _KEEPER = gettext("Spare moves place your keeper ({keeper}). Then press SHOOT.")
 _SHOOT = gettext("Now press SHOOT, or {shoot}. The shot ends your turn.")
 
 
-def next_lesson(
+def next_instruction(
     state: State,
     controls: Controls,
     pitch_view: PitchView,
@@ -39,11 +39,11 @@ def next_lesson(
 
     `widgets` has the rectangles of this frame's controls by name, and `keys` is from `key_names`.
     """
-    text, target = _choose_lesson(state, controls, pitch_view, widgets)
+    text, target = _choose_instruction(state, controls, pitch_view, widgets)
     return Instruction(text.format(die=state.die, **keys), target)
 
 
-def _choose_lesson(
+def _choose_instruction(
     state: State, controls: Controls, pitch_view: PitchView, widgets: Mapping[str, Rect]
 ) -> tuple[str, Rect | None]:
     tactical = isinstance(state, TacticalState)

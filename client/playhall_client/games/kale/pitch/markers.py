@@ -1,4 +1,4 @@
-"""The guides on the pitch: the shooting range, the target goal, the aim and the walking route."""
+"""The markers on the pitch: the shooting range, the target goal, the aim and the walking route."""
 
 import math
 
@@ -12,16 +12,16 @@ from playhall_client.games.kale.pitch.view import PitchView
 from playhall_client.kit import WHITE, Ui
 
 
-def draw_guides(
+def draw_markers(
     ui: Ui,
     pitch_view: PitchView,
     state: State,
     mover: Point,
     controls: Controls | None,
 ) -> None:
-    """Draw the guides. `controls` is `None` except in the window of the player to move."""
+    """Draw the markers. `controls` is `None` except in the window of the player to move."""
     paint, ball, near = ui.paint, pitch_view.on_screen(state.ball), in_reach(state)
-    tactical = isinstance(state, TacticalState)  # `draw_tactics` shows its route.
+    tactical = isinstance(state, TacticalState)  # `draw_tactical_markers` shows its route.
     with paint.clipped(pitch_view.canvas):
         glow = ui.ease("in reach", near)
         paint.disc(ball, REACH * pitch_view.scale, WHITE.mixed(GOLD, glow).faded(0.06))

@@ -1,4 +1,4 @@
-"""The text of the help box, which says what to do next or what the match is waiting for."""
+"""The tip under the pitch, which says what to do next or what the match is waiting for."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -19,43 +19,43 @@ _WATCHING = pgettext("kale", "You are watching")
 _THEIRS = gettext("Your opponent’s turn")
 
 
-class Prompt(NamedTuple):
+class Tip(NamedTuple):
     what: str
     how: str
     yours: bool = False
     """Whether the player at this window has to act."""
 
 
-def prompt(table: Table, state: State, showing: str | None) -> Prompt:
-    """Return the prompt. `showing` is the type of the event being animated, if there is one."""
+def next_tip(table: Table, state: State, showing: str | None) -> Tip:
+    """Return the tip. `showing` is the type of the event being animated, if there is one."""
     info = table.info
     if showing == "goal":
         kick_off = gettext("The side that conceded kicks off.")
-        return Prompt(GOAL, _FIRST_TO if WINNING_GOALS in state.score else kick_off)
+        return Tip(GOAL, _FIRST_TO if WINNING_GOALS in state.score else kick_off)
     if showing:
-        return Prompt(gettext("The shot is away!"), gettext("The turn passes when the ball stops."))
+        return Tip(gettext("The shot is away!"), gettext("The turn passes when the ball stops."))
     if table.replaying:
-        return Prompt(FULL_TIME if state.over else _WATCHING, _FIRST_TO)
+        return Tip(FULL_TIME if state.over else _WATCHING, _FIRST_TO)
     if state.over:
         to_result = gettext("Result, in the top bar, leads to the next match.")
-        return Prompt(FULL_TIME, NEXT_MATCH if info.repeat else to_result)
+        return Tip(FULL_TIME, NEXT_MATCH if info.repeat else to_result)
     if info.paused:
-        return Prompt(PAUSED, _who_resumes(table), table.may_resume)
+        return Tip(PAUSED, _who_resumes(table), table.may_resume)
     if any(info.seats[seat].level for seat in table.mine):
-        return Prompt(
+        return Tip(
             gettext("The computer has your seat"), gettext("Take over, in the top bar."), yours=True
         )
     if state.seat in table.mine:
         keys = key_names(table, state.seat)
-        return Prompt(_next_step(state), _how_to_play(state, keys), yours=True)
+        return Tip(_next_step(state), _how_to_play(state, keys), yours=True)
     if table.slow and table.mine:
-        return Prompt(_THEIRS, gettext("You can leave, and come back later."))
+        return Tip(_THEIRS, gettext("You can leave, and come back later."))
     if table.missing(state.seat):
-        return Prompt(
+        return Tip(
             gettext("Waiting for {club}’s player", club=state.clubs[state.seat]),
             gettext("Their link is down. If they stay away, the computer plays for them."),
         )
-    return Prompt(_THEIRS if table.mine else _WATCHING, _FIRST_TO)
+    return Tip(_THEIRS if table.mine else _WATCHING, _FIRST_TO)
 
 
 def _who_resumes(table: Table) -> str:

@@ -5,16 +5,19 @@ from collections.abc import Sequence
 
 from playhall.game import Data
 from playhall_client.games.domination.board import Board
-from playhall_client.games.domination.strings import BETTER_TO_END
 from playhall_client.kit import CENTRE, Lens, Point, Rect, Ui, clamp, theme
+from playhall_client.look import gettext
 
+_BETTER_TO_END = gettext("Better: end the turn")
 _LATER_OPACITY = 0.8
 _BORDER = 2.0
 _BADGE_RADIUS = 7
 _NOTE_HEIGHT = 28
 
 
-def draw_better(ui: Ui, lens: Lens, board: Board, actions: Sequence[Data], focus: Rect) -> None:
+def draw_better_move(
+    ui: Ui, lens: Lens, board: Board, actions: Sequence[Data], focus: Rect
+) -> None:
     """Draw the first action boldly. Any that would have followed are slimmer, and numbered."""
     if actions[0]["type"] == "end_turn":
         _draw_note(ui, focus)
@@ -64,7 +67,7 @@ def _draw_arrow(ui: Ui, start: Point, end: Point, width: float) -> None:
 
 
 def _draw_note(ui: Ui, focus: Rect) -> None:
-    width = ui.paint.width(BETTER_TO_END, theme.SMALL_STRONG) + 2 * theme.PADDING
+    width = ui.paint.width(_BETTER_TO_END, theme.SMALL_STRONG) + 2 * theme.PADDING
     note = Rect.around((focus.centre[0], focus.y + _NOTE_HEIGHT / 2), width, _NOTE_HEIGHT)
     ui.paint.fill(note, theme.ACCENT, _NOTE_HEIGHT / 2)
-    ui.paint.text(note, BETTER_TO_END, theme.SMALL_STRONG, theme.NIGHT, CENTRE)
+    ui.paint.text(note, _BETTER_TO_END, theme.SMALL_STRONG, theme.NIGHT, CENTRE)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from math import cos
 
 from playhall.game import Data
-from playhall_client.games.atwar.choices import Choice
+from playhall_client.games.atwar.choice import Choice
 from playhall_client.kit import CENTRE, Point, Rect, Ui, clamp, theme
 from playhall_client.look import gettext, pgettext
 
@@ -16,7 +16,7 @@ _TAKE = pgettext("territory", "Take")
 _ORDINALS = {1: gettext("1st"), 2: gettext("2nd"), 3: gettext("3rd")}
 
 
-def draw_better(
+def draw_better_move(
     ui: Ui, area: Rect, positions: Mapping[str, Point], tile_width: float, actions: Sequence[Data]
 ) -> None:
     """Ring the tiles that gain armies or are attacked. Moves are dotted arrows, attacks solid."""

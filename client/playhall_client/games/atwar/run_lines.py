@@ -1,4 +1,7 @@
-"""Log lines that take in the lines after them, so that a run of small steps has just one."""
+"""The log's line for a run, which grows as the run's steps arrive.
+
+A run is a series of like steps: one seat's placements, its moves, or the rolls of one fight.
+"""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -6,14 +9,13 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from playhall.games.atwar.model import Marched, Reinforced, Rolled
-from playhall_client.games.atwar.names import NAMES
-from playhall_client.look import Cast, Line, gettext, joined, listed, ngettext
+from playhall_client.games.atwar.names import NAMES, places
+from playhall_client.look import Cast, Line, gettext, joined, ngettext
 
 SmallStep = Reinforced | Rolled | Marched
 
 LISTED_ROLLS = 4
 """A line gives the dice of at most this many rolls, which are the latest."""
-LISTED_PLACES = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,13 +56,6 @@ def army_changes(events: Sequence[SmallStep]) -> dict[str, int]:
             changes[event["source"]] -= event["armies"]
             changes[event["target"]] += event["armies"]
     return {code: change for code, change in changes.items() if change}
-
-
-def places(codes: Sequence[str]) -> str:
-    """Return the names of a few territories, or else their number."""
-    if len(codes) > LISTED_PLACES:
-        return ngettext("{count} territory", "{count} territories", len(codes))
-    return listed(NAMES[code] for code in codes)
 
 
 def _describe(events: Sequence[SmallStep], cast: Cast) -> str:

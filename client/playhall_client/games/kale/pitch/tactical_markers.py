@@ -1,4 +1,4 @@
-"""The guides on the pitch in a tactical match: what blocks the ball, and what the moves can do."""
+"""The markers of a tactical match: what blocks the ball, and what the moves can do."""
 
 import math
 
@@ -26,10 +26,10 @@ _DASHES = 120
 _LEAST_SCALE_FOR_NUMBERS = 0.28
 
 
-def draw_tactics(
+def draw_tactical_markers(
     ui: Ui, pitch_view: PitchView, state: TacticalState, mover: Point, plan: Point | None
 ) -> None:
-    """Draw the guides. `plan` is where this window's player may be about to walk, if anywhere."""
+    """Draw the markers. `plan` is where this window's player may be about to walk, if anywhere."""
     (left, top), (right, bottom) = map(pitch_view.on_screen, ((LEFT, TOP), (RIGHT, BOTTOM)))
     with ui.paint.clipped(Rect(left, top, right - left, bottom - top)):
         # Without a shot, it is the mover's own pieces that will be in the ball's way.

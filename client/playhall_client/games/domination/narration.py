@@ -1,4 +1,4 @@
-"""The text of the log, the hints, the review and the help panel."""
+"""The words for a match's events, for a hint, and for a choice in a review."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,17 +13,7 @@ from playhall.games.domination.model import (
     Marched,
     square_name,
 )
-from playhall_client.look import BEGAN, Cast, Line, gettext, joined, ngettext, pgettext
-
-OUTCOMES: dict[Outcome, str] = {
-    "total_win": gettext("Total win"),
-    "partial_win": gettext("Partial win"),
-    "draw": pgettext("battle", "Draw"),
-    "partial_loss": gettext("Partial loss"),
-    "total_loss": gettext("Total loss"),
-}
-
-BETTER_TO_END = gettext("Better: end the turn")
+from playhall_client.look import BEGAN, Cast, Line, gettext, joined, ngettext
 
 _BATTLES: dict[Outcome, str] = {
     "total_win": gettext("{source} ({attackers}) attacked {target} ({defenders}): total win"),
@@ -66,43 +56,6 @@ _ATTACK = _SendWords(
     gettext("Hint: attack {target} from {source}."),
     gettext("Attack {target} from {source}"),
     gettext("Attack {target} from {source}, and {others} more"),
-)
-
-HELP = (
-    (
-        gettext("The aim"),
-        gettext("Take every square of your opponent's. The empty ones then fall to you."),
-    ),
-    (
-        gettext("A turn"),
-        gettext(
-            "You have up to three actions. Each sends all but one army from a square of yours to "
-            "the next one up, down, left or right: it takes an empty square, joins your own, or "
-            "fights."
-        ),
-    ),
-    (
-        gettext("Battles"),
-        gettext(
-            "A total win takes the square with no loss, and half the time steals the weakest enemy "
-            "square beside it too. A partial win takes it with half your armies. A draw changes "
-            "nothing. A partial loss halves both sides, and a total loss leaves you one army."
-        ),
-    ),
-    (
-        gettext("New armies"),
-        gettext(
-            "At the end of your turn you gain an army for each square. They go to the front line, "
-            "where your actions ended."
-        ),
-    ),
-    (
-        gettext("Controls"),
-        gettext(
-            "Click a square, then its neighbour. Or move the cursor with the arrows or WASD, and "
-            "choose with Space or Enter. E ends the turn."
-        ),
-    ),
 )
 
 
