@@ -38,9 +38,8 @@ from playhall_client.screens.room.screen import RoomScreen
 from playhall_client.screens.screen import Screen
 from playhall_client.screens.tournament.screen import TournamentScreen
 from playhall_client.session.intents import Intent
-from playhall_client.session.linked_server import LinkedServer
 from playhall_client.session.replay.shared import SharedReplay
-from playhall_client.session.servers import RemoteServer, ServerTarget
+from playhall_client.session.servers import LinkedServer, RemoteServer, ServerTarget
 from playhall_client.session.session import Session
 from playhall_client.session.trio_thread import TrioThread
 from playhall_client.ui import clipboard

@@ -10,7 +10,7 @@ from playhall.errors import PlayhallError
 from playhall.protocol.address import Address
 from playhall_client.links import registration
 from playhall_client.links.reading import read_link
-from playhall_client.session.linked_server import LinkedServer
+from playhall_client.session.servers import LinkedServer
 from tests.support.processes import playhall
 
 graphics = pytest.mark.graphics

@@ -2,45 +2,46 @@
 
 import io
 import os
-import re
 import sys
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
 import trio
 import typer
 
-from playhall.catalog import find_game, games
-from playhall.errors import Invalid, PlayhallError, Untrusted, quote
-from playhall.game import AnyGame, Data
+from playhall.catalog import find_game
+from playhall.errors import Invalid, PlayhallError, Untrusted
 from playhall.positions import as_seen_by
 from playhall.protocol.address import Address
-from playhall.protocol.requests import CreateTournament
 from playhall.remote import trust
 from playhall.replay import Replay
 from playhall.text import clean_name, printable
 from playhall.version import __version__
 from playhall_client.cli import windows
+from playhall_client.cli.arguments import (
+    check_offline,
+    offline_tournament,
+    read_address,
+    read_display,
+    read_watch,
+)
 from playhall_client.cli.bot_runner import BotRunner
 from playhall_client.cli.failures import show_unseen_failure
 from playhall_client.cli.launch import Display, has_display, launch
 from playhall_client.cli.text_viewer import watch_as_text
 from playhall_client.links import registration
 from playhall_client.links.reading import read_link
-from playhall_client.look import find_installed, looks
+from playhall_client.look import looks
 from playhall_client.profile import tokens
 from playhall_client.profile.preferences import Preferences
 from playhall_client.session import intents
 from playhall_client.session.bots import OwnBot
 from playhall_client.session.embedded import OfflineServer
-from playhall_client.session.linked_server import LinkedServer
 from playhall_client.session.replay.player import ReplayPlayer, check_replay
-from playhall_client.session.servers import RemoteServer, ServerTarget
+from playhall_client.session.servers import LinkedServer, RemoteServer
 from playhall_server.bots.loader import BotFailure
 from playhall_server.bots.program import stop_programs_when_terminated
-from playhall_server.bots.registry import BotRegistry
 from playhall_server.cli import commands as server_commands
 from playhall_server.cli_options import (
     BestOf,
@@ -58,13 +59,8 @@ from playhall_server.cli_options import (
     read_tournament,
 )
 from playhall_server.config import database_url
-from playhall_server.tournament.commands import require_playable
-from playhall_server.tournament.entrants import split_entrant
-from playhall_server.tournament.model import Tournament
 
 DEMO_BOT_DELAY = 0.02
-SIDES = range(200, 8193)
-"""The widths and heights that `--size` accepts."""
 NEXT_STEPS = """
 To host a hall:      playhall serve
 To join one:         playhall join ADDRESS      (on a machine with a display)
@@ -85,7 +81,7 @@ commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False, ric
 
 
 @commands.callback(invoke_without_command=True)
-def hall(
+def home(
     context: typer.Context,
     size: Size = None,
     fullscreen: Fullscreen = False,
@@ -94,7 +90,7 @@ def hall(
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """A hall of multiplayer games. With no command, it opens the window."""
-    display = _display(size, fullscreen, screenshot, after)
+    display = read_display(size, fullscreen, screenshot, after)
     if version:
         print(f"playhall {__version__}")
         raise typer.Exit
@@ -129,7 +125,7 @@ def play(
     """Play offline: against bots, or hot-seat with several seats of `me`."""
     rules = find_game(game)
     chosen, options = read_seats(seats, intents.against_bots(rules)), read_options(sets)
-    _check_offline(rules, chosen, options, people=("me", "open"))
+    check_offline(rules, chosen, options, people=("me", "open"))
     # A game's own setup screen is shown first, unless --seats or --set has answered it.
     answered = read_seats(seats, ()) or options
     choosing = not answered and bool(looks()[rules.key].setup)
@@ -138,7 +134,9 @@ def play(
     )
     if rules.lasting and not options and seed is None:
         intent = intents.OpenWorld(rules.key)
-    launch(_display(size, fullscreen, screenshot, after), OfflineServer(own_bots=chosen), intent)
+    launch(
+        read_display(size, fullscreen, screenshot, after), OfflineServer(own_bots=chosen), intent
+    )
 
 
 @commands.command()
@@ -163,17 +161,17 @@ def watch(
     after: After = 1.0,
 ) -> None:
     """Watch bots play offline, match after match, or a tournament, or a room on a server."""
-    display = _display(size, fullscreen, screenshot, after)
+    display = read_display(size, fullscreen, screenshot, after)
     if tournament and not seats:
         request = read_tournament(what, entrants, preset, format_name, best_of, sets, seed)
-        target, intent = _offline_tournament(request)
+        target, intent = offline_tournament(request)
     elif tournament or (entrants, preset, format_name, best_of) != (None, None, None, 1):
         raise Invalid(
             "usage",
             "--entrants, --preset, --format and --best-of go with --tournament. --seats does not.",
         )
     else:
-        target, intent = _parse_watch(what, seats, read_options(sets), seed, password)
+        target, intent = read_watch(what, seats, read_options(sets), seed, password)
     name = None if name is None else clean_name(name)
     if text:
         trio.run(watch_as_text, target, name or Preferences.load()[0].name, intent)
@@ -192,10 +190,10 @@ def join(
     after: After = 1.0,
 ) -> None:
     """Open a server's lobby, or take a seat in one of its rooms."""
-    where = _address(address, password)
+    where = read_address(address, password)
     intent = intents.Enter(where.code, password=password) if where.code else None
     name = None if name is None else clean_name(name)
-    launch(_display(size, fullscreen, screenshot, after), RemoteServer(where), intent, name)
+    launch(read_display(size, fullscreen, screenshot, after), RemoteServer(where), intent, name)
 
 
 @commands.command("open")
@@ -207,7 +205,7 @@ def open_link(
     after: After = 1.0,
 ) -> None:
     """Offer to join by an invite, or watch a replay. A click on either runs this."""
-    display, opened = _display(size, fullscreen, screenshot, after), read_link(link)
+    display, opened = read_display(size, fullscreen, screenshot, after), read_link(link)
     if isinstance(opened, Address):
         launch(display, LinkedServer(opened))
     else:
@@ -243,7 +241,7 @@ def bot(
     stop_programs_when_terminated()
     own = OwnBot(function, find_game(game).key)
     runner, name = BotRunner(own, against.lower(), password), clean_name(name or own.name)
-    trio.run(runner.run, RemoteServer(_address(address, password), bot=True), name, count)
+    trio.run(runner.run, RemoteServer(read_address(address, password), bot=True), name, count)
 
 
 @commands.command()
@@ -265,7 +263,7 @@ def replay(
         if seat >= (seats := len(player.replay.header.levels)):
             raise Invalid("usage", f"That match has no seat {seat}: it has {seats}, from 0.")
         player.show_as(seat, as_seen_by(player.replay, seat))
-    launch(_display(size, fullscreen, screenshot, after), replay_player=player)
+    launch(read_display(size, fullscreen, screenshot, after), replay_player=player)
 
 
 @commands.command()
@@ -320,70 +318,3 @@ def main() -> None:
         if not windows.is_closed_pipe(error):  # A reader such as `head` closes it early.
             raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def _parse_watch(
-    what: str, seats: str | None, options: Data, seed: int | None, password: str | None
-) -> tuple[ServerTarget, intents.Intent]:
-    """Return the server and the intent for the arguments of `playhall watch`."""
-    everything = what.strip().lower() == "all"
-    if not everything and not re.search(r"[/:.]", what):
-        game = find_game(what)
-        bots = read_seats(seats, intents.all_bots(game))
-        _check_offline(game, bots, options, people=())
-        return OfflineServer(saved=False, own_bots=bots), intents.Create(
-            game.key, bots, options, seed=seed, repeat=True
-        )
-    if seats or options or (seed is not None and not everything):
-        raise Invalid("usage", "--seats, --set and --seed are for watching one game offline.")
-    if everything:
-        return OfflineServer(saved=False), intents.Tour([find_game(key) for key in looks()], seed)
-    address = _address(what, password)
-    if not address.code:
-        raise Invalid("usage", f"Say which room to watch: {address.server}/CODE.")
-    return RemoteServer(address), intents.Enter(address.code, seat=False, password=password)
-
-
-def _offline_tournament(request: CreateTournament) -> tuple[ServerTarget, intents.Intent]:
-    """Validate a tournament, so that a mistake is reported before a window opens."""
-    for key in request.games:
-        find_installed(key)
-    stop_programs_when_terminated()
-    own = [split_entrant(text)[1] for text in request.entrants]
-    made = Tournament.create(request, games(), BotRegistry(own=own))
-    require_playable(made.plan, len(made.entrants))
-    made.start()
-    return OfflineServer(saved=False, own_bots=own), intents.TournamentTour(request)
-
-
-def _address(text: str, password: str | None) -> Address:
-    address = Address.parse(text)
-    return replace(address, password=address.password or password)
-
-
-def _check_offline(game: AnyGame, seats: list[str], options: Data, people: tuple[str, ...]) -> None:
-    """Validate an offline match, so that a mistake is reported before a window opens."""
-    find_installed(game.key)
-    game.check_seat_count(len(seats))
-    game.parse_options(options)
-    stop_programs_when_terminated()
-    registry = BotRegistry(own=seats)
-    for seat in seats:
-        if seat not in people:
-            registry.level_of(game, seat)
-
-
-def _display(size: str | None, fullscreen: bool, screenshot: Path | None, after: float) -> Display:
-    if screenshot and screenshot.suffix.lower() not in (".png", ".jpg", ".jpeg"):
-        raise Invalid(
-            "usage", f"A screenshot is a .png or .jpg file, not {quote(screenshot.name)}."
-        )
-    if size is None:
-        return Display(None, fullscreen, screenshot, after)
-    given = re.fullmatch(r"\s*([0-9]{1,5})\s*[x×]\s*([0-9]{1,5})\s*", size, re.IGNORECASE)
-    if not given or not all(int(side) in SIDES for side in given.groups()):
-        raise Invalid(
-            "usage",
-            f"--size is like 1280x720, with sides of {SIDES[0]} to {SIDES[-1]}, not {quote(size)}.",
-        )
-    return Display((int(given[1]), int(given[2])), fullscreen, screenshot, after)

@@ -82,6 +82,10 @@ class RemoteServer(ServerTarget):
         return await (_find_tls_token if self.address.tls else _find_tcp_token)(self.address, who)
 
 
+class LinkedServer(RemoteServer):
+    """A server that a clicked link names. The window asks the player before it connects."""
+
+
 def _single_node(address: Address, node: Node) -> Address:
     return replace(address, nodes=(node,))
 

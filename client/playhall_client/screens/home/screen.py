@@ -19,8 +19,9 @@ from playhall_client.screens.screen import Screen, page, poster
 from playhall_client.screens.settings import SettingsForm
 from playhall_client.screens.tournament.form import TournamentForm
 from playhall_client.screens.tournament.labels import tournament_title
-from playhall_client.session.embedded import OfflineServer, SavedMatches, read_saved_matches
+from playhall_client.session.embedded import OfflineServer
 from playhall_client.session.intents import Create, OpenWorld, Organise, against_bots, all_bots
+from playhall_client.session.saved_matches import SavedMatches, read_saved_matches
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.widgets.controls import (

@@ -19,7 +19,7 @@ from playhall_client.screens.people.achievements import draw_bot_records
 from playhall_client.screens.people.match_rows import Finished, cut_row, draw_finished, draw_title
 from playhall_client.screens.people.words import page_range, side_name
 from playhall_client.screens.tournament.labels import game_title
-from playhall_client.session import embedded
+from playhall_client.session import embedded, saved_matches
 from playhall_client.session.intents import Enter
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
@@ -167,7 +167,7 @@ class HallHistory(_History):
 class OfflineHistory(_History):
     """The offline matches to continue, the record against each bot, and the finished matches."""
 
-    def __init__(self, context: AppContext, saved: embedded.SavedMatches) -> None:
+    def __init__(self, context: AppContext, saved: saved_matches.SavedMatches) -> None:
         super().__init__(context, gettext("Your offline matches"))
         self._unfinished = reopenable(context, saved.unfinished)
         self._tournaments = reopenable(context, saved.tournaments)
@@ -175,7 +175,7 @@ class OfflineHistory(_History):
         self._folders: dict[str, Path] = {}
         """The folder of each match that has been loaded."""
         self._records: dict[str, dict[str, Tally]] = {}
-        context.fetch(embedded.read_bot_records, self._records.update)
+        context.fetch(saved_matches.read_bot_records, self._records.update)
 
     def content(self, ui: Ui, column: Rect) -> None:
         for name, title, label, finish, saved in (
@@ -214,13 +214,15 @@ class OfflineHistory(_History):
             self._folders |= {past.match: folder for folder, past in found}
             results.extend(
                 [
-                    Finished(past, partial(fetch, partial(embedded.read_replay, where, past.match)))
+                    Finished(
+                        past, partial(fetch, partial(saved_matches.read_replay, where, past.match))
+                    )
                     for where, past in found
                 ]
             )
 
         start = (self._folders[before], before) if before else None
-        fetch(partial(embedded.read_past_matches, self._game, start), loaded, results.fail)
+        fetch(partial(saved_matches.read_past_matches, self._game, start), loaded, results.fail)
 
 
 def reopenable(context: AppContext, saved: Sequence[tuple[Path, Listing]]) -> list[Reopenable]:
