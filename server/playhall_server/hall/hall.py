@@ -38,6 +38,9 @@ from playhall_server.tournament.room import TournamentRoom
 
 log = logging.getLogger(__name__)
 
+LEAST_JOB_SECONDS = 0.05
+"""A background match is charged at least this much CPU time, for the server's own work."""
+
 R = TypeVar("R", bound=requests.Request)
 Command = Callable[["Hall", Client, R, float], Message]
 
@@ -277,7 +280,11 @@ class Hall:
         return isinstance(room, TournamentRoom) and room.rounds.jobs.get(job.pairing) is job
 
     def match_played(self, job: MatchJob, now: float) -> None:
-        """Give a tournament the outcome of a match that was played in the background."""
+        """Give a tournament the outcome of a match that was played in the background.
+
+        Its CPU time is charged even if the tournament has been cancelled since.
+        """
+        self._server.cpu_budget.spend(job.origin, max(job.cpu_seconds, LEAST_JOB_SECONDS), now)
         if self.awaits(job):
             self._run(self.rooms[job.tournament], now, TournamentRoom.match_played, job, now)
 

@@ -57,6 +57,8 @@ class MatchJob:
     tournament: str
     pairing: int
     terms: MatchTerms
+    origin: str | None
+    """The address whose CPU budget pays for it."""
     played: PlayedMatch | None = None
     """This stays `None` if the match could not be played."""
     cpu_seconds: float = 0.0

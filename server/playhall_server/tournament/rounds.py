@@ -32,8 +32,6 @@ MOST_FEATURED = 8
 """How many pairings with no people can be played live in one round, except in the exhibition."""
 JOBS_AT_ONCE = 4
 """A tournament queues only this many matches, so that tournaments take turns at the workers."""
-LEAST_JOB_SECONDS = 0.05
-"""A background match is charged at least this much CPU time, for the server's own work."""
 _MATCH_ROWS = 12
 
 
@@ -112,7 +110,6 @@ class Rounds:
     def job_done(self, job: MatchJob, now: float) -> None:
         """Store a background match and count it, unless its pairing has moved on meanwhile."""
         origin, played = self._room.origin, job.played
-        self._server.cpu_budget.spend(origin, max(job.cpu_seconds, LEAST_JOB_SECONDS), now)
         del self.jobs[job.pairing]
         pairing = self._bracket.pairings[job.pairing]
         if pairing.places or self._server.writes.failure:
@@ -282,5 +279,5 @@ class Rounds:
                 )
                 return
         terms = room.tournament.next_match(pairing, server.games[pairing.game])
-        self.jobs[pairing.number] = job = MatchJob(room.code, pairing.number, terms)
+        self.jobs[pairing.number] = job = MatchJob(room.code, pairing.number, terms, room.origin)
         room.host.match_jobs.append(job)

@@ -4,6 +4,7 @@ import pytest
 import trio
 
 from playhall.verify import verify
+from playhall_server.runtime.match_pool import MatchPool
 from playhall_server.tournament import background
 from tests.server.tournaments.support import toy_hall, until
 from tests.support.halls import heard, refused, settle
@@ -158,6 +159,23 @@ async def test_an_address_that_has_used_its_cpu_waits_and_others_do_not(autojump
         other = await bo.create_tournament("race", entrants=["A", "B"])
         await other.start()
         await other.finished()
+
+
+async def test_cancelling_a_tournament_does_not_save_the_cpu_of_a_match_under_way(
+    autojump_clock, monkeypatch
+):
+    async def play_for_a_minute(pool, job, worker):
+        await trio.sleep(60)
+        job.cpu_seconds = 60
+
+    monkeypatch.setattr(MatchPool, "_play", play_for_a_minute)
+    async with toy_hall(daily_cpu_per_address=30) as place:
+        ada = await place.person("Ada", "192.0.2.1")
+        await (await meet(ada)).cancel()
+        await trio.sleep(61)
+        messages = heard(ada)
+        await meet(ada)
+        assert any("30 s of CPU a day" in getattr(each, "text", "") for each in messages)
 
 
 async def test_matches_that_hit_a_bug_are_drawn_and_there_is_still_a_winner(
