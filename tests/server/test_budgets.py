@@ -8,10 +8,13 @@ import trio
 from playhall.catalog import games
 from playhall.protocol.messages import Said
 from playhall.verify import verify
+from playhall_server.bots.registry import BotRegistry
 from playhall_server.effects.budgets import storage_budget
 from playhall_server.match import runner
 from playhall_server.room import access
+from playhall_server.runtime import bot_pool
 from playhall_server.runtime.storage import replays
+from playhall_server.runtime.worker_process import WorkerProcess
 from tests.server.test_storage import END_TURN, TOKEN, running, sql
 from tests.support.halls import heard, open_hall, play_out, refused
 
@@ -38,6 +41,32 @@ async def test_saving_a_world_of_long_texts_stores_little(autojump_clock, tmp_pa
         for _ in range(100):
             await world.act(SAVE)
     assert sql(tmp_path, "SELECT sum(length(entry)) < 30000 FROM steps") == [(1,)]
+
+
+async def test_spaces_around_an_option_are_not_stored(autojump_clock, tmp_path):
+    padded = {"home": "Fenerbahçe" + " " * 60_000}
+    async with running(tmp_path) as place:
+        ada = await place.person("Ada")
+        created = await ada.create("kale", options=padded)
+        await (configured := await ada.create("kale")).configure(options=padded)
+        await ada.create_tournament("kale", options=padded)
+        assert created.info.options["home"] == configured.info.options["home"] == "Fenerbahçe"
+    assert sql(tmp_path, "SELECT count(*), max(length(record)) < 2000 FROM rooms") == [(3, 1)]
+
+
+async def test_a_match_that_is_given_up_leaves_no_work_for_the_bots(autojump_clock, monkeypatch):
+    monkeypatch.setattr(WorkerProcess, "_exchange", lambda *_: trio.sleep_forever())
+    async with open_hall(bot_registry=BotRegistry()) as place:
+        room = await (await place.person("Ada")).create("atwar", ["me", "hard"])
+        for _ in range(bot_pool.MOST_WORKERS + 1):
+            await room.act(END_TURN)
+            await room.resign()
+            await room.start()
+        assert not place.hall.move_requests
+        await room.act(END_TURN)
+        assert len(place.hall.move_requests) == 1
+        place.hall.lifecycle.close(room.code, "", trio.current_time(), void=True)
+        assert not place.hall.move_requests
 
 
 async def test_an_address_over_its_budget_is_refused_and_others_play_on(autojump_clock):

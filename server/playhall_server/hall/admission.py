@@ -25,6 +25,7 @@ from playhall_server.room import showing
 from playhall_server.room.access import RoomAccess
 from playhall_server.room.commands import assign_seat
 from playhall_server.room.model import PendingStart, RoomSettings, Showing, Waiting
+from playhall_server.room.options import without_padding
 from playhall_server.room.rated_matches import may_be_rated
 from playhall_server.room.room import Room
 from playhall_server.tournament.room import TournamentRoom
@@ -86,8 +87,8 @@ class Admission:
         self._server.budget.require(client.ip, now)
         rated = request.rated and may_be_rated(self._server.settings, request.seed)
         settings = RoomSettings(
-            game, request.options, request.clock, request.seed, request.repeat,
-            rated=rated and not request.position, position=request.position,
+            game, without_padding(game, request.options), request.clock, request.seed,
+            request.repeat, rated=rated and not request.position, position=request.position,
         )  # fmt: skip
         room = Room(
             self._registry.new_code(),

@@ -59,6 +59,8 @@ class BotDriver:
             self._programs[seat].hear(shown)
 
     def dismiss(self, result: Result | None) -> None:
+        """Stop asking for moves, and end the seats' programs."""
+        self.submit(None)
         for program in self._programs.values():
             if result:  # It has a moment to end by itself, for which the hall cannot wait.
                 threading.Thread(target=program.finish, args=[result.as_data()]).start()
@@ -66,9 +68,17 @@ class BotDriver:
                 program.stop()
 
     def submit(self, request: MoveRequest | None) -> None:
-        """Wait for the answer to this request, and ignore the answer to any earlier one."""
-        if request and request is not self._request:
-            self._context.server.move_requests.append(request)
+        """Wait for the answer to this request. An earlier one is withdrawn, if it is still queued.
+
+        So a match has at most one request in the queue, however often its position changes.
+        """
+        if request is self._request:
+            return
+        queue = self._context.server.move_requests
+        if self._request and self.thinking and self._request in queue:
+            queue.remove(self._request)
+        if request:
+            queue.append(request)
         self._request = request
 
     def move(self, match: Match, play: Callable[[Data], object]) -> MoveResult | None:

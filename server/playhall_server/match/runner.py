@@ -185,7 +185,7 @@ class MatchRunner:
         return self._recorder.size > MAX_MATCH_BYTES and not self.match.result
 
     def dismiss_bots(self) -> None:
-        """End the seats' programs, since the match is over or has been given up."""
+        """Stop the bots, since the match is over or has been given up."""
         self._bots.dismiss(self.match.result)
 
     def take_events(self) -> list[MatchEvent]:

@@ -1,11 +1,26 @@
 """Who may choose which of a room's options, and which clients can play them."""
 
 from playhall.errors import ErrorCode, Refused
-from playhall.game import AnyGame, Data
+from playhall.game import AnyGame, Data, Occasion
 from playhall.i18n import gettext
+from playhall.protocol.framing import pack
 from playhall.variants import dump_options, feature, variants_on
 from playhall_server.effects.outbox import Client
 from playhall_server.room.model import ReadOnlyRoom
+
+MOST_BYTES_AS_SENT = 1024
+
+
+def without_padding(game: AnyGame, chosen: Data, occasion: Occasion = "friendly") -> Data:
+    """Return valid options in the form in which they are stored.
+
+    That is as they were sent, unless they are large. A game may accept a value with any number of
+    spaces around it, so large ones are replaced with what the game has read from them.
+    """
+    if len(pack(chosen)) <= MOST_BYTES_AS_SENT:
+        return chosen
+    parsed: Data = game.parse_options(chosen, occasion).model_dump(mode="json", include=set(chosen))
+    return parsed
 
 
 def require_playable_by(room: ReadOnlyRoom, client: Client) -> None:

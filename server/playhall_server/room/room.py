@@ -36,7 +36,7 @@ from playhall_server.room.model import (
     RoomState,
     Waiting,
 )
-from playhall_server.room.options import quick_options, require_playable_by
+from playhall_server.room.options import quick_options, require_playable_by, without_padding
 from playhall_server.room.predictions import Predictions
 from playhall_server.room.rated_matches import can_be_rated, counted_result, why_unrated
 from playhall_server.room.seed_exchange import SeedExchange
@@ -87,18 +87,19 @@ class Room(ReadOnlyRoom):
     def configure(self, **settings: Any) -> None:
         """Change some fields of the room's settings."""
         self.changes.mark()
+        if "options" in settings:
+            game = settings.get("game", self.game)
+            settings["options"] = without_padding(game, settings["options"], self.occasion)
+            self.predictions.next_options = None
         old, self.settings = self.settings, replace(self.settings, **settings)
         if (old.game, old.options) != (self.game, self.settings.options):
             self.settings = replace(self.settings, position=None)
-        if "options" in settings:
-            self.predictions.next_options = None
         if self.runner:
             self.runner.speed = self.settings.speed
 
     def close(self, why: str, *, void: bool = False) -> None:
         """Send everyone away. Unless it is `void`, an unfinished match is rated as abandoned."""
-        if not void:
-            self._retire_match()
+        self._retire_match(void=void)
         self._set_state(Closed())
         self.members.remove_all(why)
 
@@ -433,9 +434,9 @@ class Room(ReadOnlyRoom):
         self.seating.release_stand_ins()
         self._replace_missing_owner()
 
-    def _retire_match(self) -> None:
-        """Rate and count the running match, which has ended or is being given up."""
-        if result := counted_result(self):
+    def _retire_match(self, *, void: bool = False) -> None:
+        """Stop the bots of a match that has ended or is given up, and count it unless `void`."""
+        if not void and (result := counted_result(self)):
             self.server.writes.open.rated_results.append(result)
         if self.phase == "playing":
             self.require_match().dismiss_bots()

@@ -31,6 +31,7 @@ from playhall.tournament.model import (
     TableSize,
 )
 from playhall_server.bots.registry import BotRegistry
+from playhall_server.room.options import without_padding
 from playhall_server.tournament.entrants import read_entrant, require_distinct
 
 _LOTS_TRIED = 40
@@ -77,7 +78,7 @@ class Tournament:
     ) -> Self:
         """Return a tournament that has not started, or raise `Invalid`."""
         games = _games(request.games, installed)
-        _check_options(games, request.options)
+        options = _checked_options(games, request.options)
         if not 1 <= request.best_of <= MAX_BEST_OF:
             raise _bad(
                 gettext(
@@ -97,7 +98,7 @@ class Tournament:
             best_of=request.best_of,
             third_place=bool(cup and cup.third_place),
         )
-        made = cls(_title(games, plan, preset), plan, request.options, secret, seed is not None)
+        made = cls(_title(games, plan, preset), plan, options, secret, seed is not None)
         if cup:
             made.preset, made.entrants = preset, [Entrant(name=name) for name in cup.entrants]
             made.groups = [[cup.entrants.index(name) for name in group] for group in cup.groups]
@@ -209,7 +210,8 @@ def _options_of(game: AnyGame, options: Data) -> Data:
     return {key: value for key, value in options.items() if key in game.options_type.model_fields}
 
 
-def _check_options(games: Sequence[AnyGame], options: Data) -> None:
+def _checked_options(games: Sequence[AnyGame], options: Data) -> Data:
+    """Return the options as they are stored, or raise `Invalid`."""
     known = [key for game in games for key in game.options_type.model_fields]
     competition = games[0].competition
     for key in options:
@@ -220,8 +222,11 @@ def _check_options(games: Sequence[AnyGame], options: Data) -> None:
                 ErrorCode.BAD_OPTION,
                 gettext("A tournament sets the option {option} itself.", option=key),
             )
+    kept = dict(options)
     for game in games:
-        game.parse_options(_options_of(game, options), "tournament")
+        game.parse_options(own := _options_of(game, options), "tournament")
+        kept |= without_padding(game, own, "tournament")
+    return kept
 
 
 def _draw(game: AnyGame, preset: str, secret: bytes) -> Cup:
