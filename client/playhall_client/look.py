@@ -146,12 +146,12 @@ def language_for(look: Look, remembered: Data, otherwise: str = "en") -> Languag
 
 
 def find_installed(key: str) -> tuple[AnyGame, Look]:
+    """Return a game's rules and its look. Raise `Refused` unless both are installed."""
     if key not in looks():
-        raise Refused(
-            "not_installed",
-            f"That room plays {quote(key)}, which is not installed here. Ask the host where to "
-            "get it.",
+        message = gettext(
+            "That room plays {game}, which is not installed here. Ask the host where to get it."
         )
+        raise Refused("not_installed", message.format(game=quote(key)))
     return catalog.games()[key], looks()[key]
 
 
@@ -160,7 +160,8 @@ def load_class(name: str) -> Any:
     try:
         return pkgutil.resolve_name(name)
     except Exception as error:
-        raise Refused("bad_plug_in", f"The plug-in {name} failed to load: {error!r}") from error
+        message = gettext("The plug-in {name} failed to load: {error}")
+        raise Refused("bad_plug_in", message.format(name=name, error=repr(error))) from error
 
 
 def _check(key: str, look: Any) -> Look:

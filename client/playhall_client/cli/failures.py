@@ -8,7 +8,7 @@ from playhall.errors import Invalid, PlayhallError
 from playhall.processes import WINDOW_PROGRAM
 from playhall.text import printable
 from playhall_client.gl.message_box import show_message_box
-from playhall_client.profile.bug_log import BugLog, where
+from playhall_client.profile.bug_log import BugLog, must_close
 
 
 def show_unseen_failure(command: Callable[[], object]) -> None:
@@ -21,9 +21,10 @@ def show_unseen_failure(command: Callable[[], object]) -> None:
             raise
         status = 2 if isinstance(error, Invalid) else 1
         if isinstance(error, PlayhallError):
-            print(message := printable(str(error)), file=sys.stderr, flush=True)
+            print(printable(str(error)), file=sys.stderr, flush=True)
+            message = error.translatable
         else:
-            message = f"Playhall met a bug, and has to close. {where(BugLog().record(error))}"
+            message = must_close(BugLog().record(error))
     show_message_box(message)
     sys.exit(status)
 

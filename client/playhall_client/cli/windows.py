@@ -8,6 +8,7 @@ import sys
 
 from playhall.errors import PlayhallError
 from playhall.files import expand
+from playhall.i18n import gettext
 
 RUNTIME = "MSVCP140.dll"
 
@@ -50,9 +51,9 @@ def require_runtime() -> None:
             try:
                 ctypes.CDLL(RUNTIME)
             except OSError:
-                raise PlayhallError(
-                    "no_runtime",
-                    f"The window needs {RUNTIME}. Install Microsoft's Visual C++ Redistributable, "
-                    "and try again.",
-                ) from None
+                message = gettext(
+                    "The window needs {file}. Install Microsoft's Visual C++ Redistributable, "
+                    "and try again."
+                )
+                raise PlayhallError("no_runtime", message.format(file=RUNTIME)) from None
             raise

@@ -108,7 +108,7 @@ class SharedReplay:
             prompt = not refusal and self._clock() < self._sent_at + PROMPT_SECONDS
             self._heard, self._own = self._own if prompt else self._heard, None
         if refusal:
-            self.table.warn(str(refusal))
+            self.table.warn(refusal.translatable)
 
 
 def _controls(player: ReplayPlayer) -> tuple[int, bool, Speed]:

@@ -47,7 +47,7 @@ class MovePredictor:
         def answered(refusal: PlayhallError | None) -> None:
             if refusal and move in turn_moves:
                 turn_moves.remove(move)
-                self._table.warn(str(refusal))
+                self._table.warn(refusal.translatable)
 
         turn_moves.append(move)
         self._table.act(move.model_dump(), answered)
@@ -56,7 +56,7 @@ class MovePredictor:
         def answered(refusal: PlayhallError | None) -> None:
             if refusal:
                 self._last_action_sent = False
-                self._table.warn(str(refusal))
+                self._table.warn(refusal.translatable)
 
         self._last_action_sent = True
         self._table.act(action.model_dump(), answered)
