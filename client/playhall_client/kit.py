@@ -27,6 +27,7 @@ from playhall_client.scenes.base import Props, Scene, Setup
 from playhall_client.scenes.floating_text import draw_floating_text
 from playhall_client.scenes.guide import GuideWords, Instruction
 from playhall_client.scenes.interpolation import Playback
+from playhall_client.scenes.line_breaks import balanced_lines
 from playhall_client.scenes.map import MapScene
 from playhall_client.scenes.rematch import RematchWords, draw_rematch
 from playhall_client.scenes.sound import SAMPLE_RATE, Samples, Speaker
@@ -91,6 +92,7 @@ __all__ = [
     "Touch",
     "Ui",
     "approach",
+    "balanced_lines",
     "clamp",
     "controls",
     "draw_backdrop",

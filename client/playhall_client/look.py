@@ -56,6 +56,12 @@ class Cast:
         """Return "Your", or else the seat's name in the possessive, as in "Ada’s"."""
         return "Your" if seat == self.you else f"{self.names[seat]}’s"
 
+    def whose_turn(self, seat: int) -> str:
+        """Return "Your turn", or else a heading such as "Ada’s turn", marked for translation."""
+        if seat == self.you:
+            return gettext("Your turn")
+        return gettext("{name}’s turn", name=self.names[seat])
+
     def does(self, seat: int, verb: str, you_verb: str | None = None) -> str:
         """Return a subject and its verb: `does(1, "wins")` is "Ada wins" or "You win".
 

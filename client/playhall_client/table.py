@@ -12,7 +12,7 @@ from playhall.errors import PlayhallError
 from playhall.game import Data
 from playhall.i18n import gettext
 from playhall.protocol.ladder import SLOW_CLOCK
-from playhall.protocol.messages import Frame, RoomInfo, Snapshot, Update, Welcome
+from playhall.protocol.messages import Frame, GameInfo, RoomInfo, Snapshot, Update, Welcome
 from playhall.protocol.predictions import OwnPredictions
 from playhall.remote import Room
 from playhall.variants import feature
@@ -245,15 +245,12 @@ class Table:
     @property
     def ratings_kept(self) -> bool:
         """Whether the server keeps ratings for this game."""
-        return any(
-            game.rated for game in self._transport.welcome.games if game.key == self.game.key
-        )
+        return bool(self._served_game and self._served_game.rated)
 
     @property
     def rules_version(self) -> int:
         """The version of the game's rules that the server has, which may be older than ours."""
-        games = self._transport.welcome.games
-        return next((g.version for g in games if g.key == self.game.key), self.game.version)
+        return (self._served_game or self.game).version
 
     @property
     def my_move(self) -> bool:
@@ -279,7 +276,7 @@ class Table:
     @property
     def bots(self) -> list[str]:
         """The bot levels that the server has for this game."""
-        return next((g.bots for g in self._transport.welcome.games if g.key == self.game.key), [])
+        return self._served_game.bots if self._served_game else []
 
     @property
     def seconds_left(self) -> float | None:
@@ -362,7 +359,7 @@ class Table:
             self._clock = (left, time.perf_counter())
         if info.game != self.info.game:
             self._pending_options = []
-        self._note_answer(info)
+        self._note_rematch_answer(info)
         self.info = info
         if self.update and (info.match is None or info.match.number != self.update.match):
             self.update = self.frame = self.follower = self.buffered = None
@@ -396,6 +393,11 @@ class Table:
         if self.follower:
             self.follower.see(frame)
 
+    @property
+    def _served_game(self) -> GameInfo | None:
+        """What the server says of the room's game. A replay has no server."""
+        return next((g for g in self._transport.welcome.games if g.key == self.game.key), None)
+
     def _conceal(self, update: Update) -> Update:
         """Set `viewer`, and return as much of an update as this window may show."""
         mine, before = self.mine, self.viewer
@@ -418,7 +420,7 @@ class Table:
             for line in self.look.lines(part, self.cast):
                 self.log.add(replace(line, step=step))
 
-    def _note_answer(self, info: RoomInfo) -> None:
+    def _note_rematch_answer(self, info: RoomInfo) -> None:
         """Note whether this description of the room turns down the player's offer of a rematch."""
         if info.rematch or info.phase != "finished" or info.starting:
             self.rematch_declined = False

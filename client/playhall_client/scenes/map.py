@@ -8,7 +8,7 @@ from playhall_client.base.rect import Point
 from playhall_client.scenes.base import Props, Scene
 from playhall_client.scenes.step_animator import Director
 from playhall_client.ui.context import Ui
-from playhall_client.ui.widgets.banner import TurnBanner, whose_turn
+from playhall_client.ui.widgets.banner import TurnBanner
 
 
 class Orders(Protocol):
@@ -47,5 +47,5 @@ class MapScene(Scene):
 
     def announce_turn(self, ui: Ui, centre: Point, turn: int, seat: int) -> None:
         """Show whose turn it is, briefly, whenever `turn` changes. Call it in every frame."""
-        text = whose_turn(self.table.cast, seat)
+        text = self.table.cast.whose_turn(seat)
         self._banner.draw(ui, centre, turn, text, self.table.panel_colour(seat), seat)

@@ -155,12 +155,7 @@ class Sidebar:
             paint.text(
                 row.cut_right(paint.width(text, theme.TINY), 6), text, theme.TINY, theme.MUTED
             )
-        if state.over:
-            text = gettext("Match over")
-        elif state.seat == table.cast.you:
-            text = gettext("Your turn")
-        else:
-            text = gettext("{name}’s turn", name=table.cast.name(state.seat))
+        text = gettext("Match over") if state.over else table.cast.whose_turn(state.seat)
         width = paint.text(row, text, theme.HEADING, colour.lighter(0.35))
         if not (state.over or state.seat in table.mine):
             seat_link(ui, table, state.seat, row.cut_left(width), "mover")

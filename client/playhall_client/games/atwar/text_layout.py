@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from playhall_client.kit import Painter, Rect, theme
+from playhall_client.kit import Painter, Rect, balanced_lines, theme
 
 _NAME_LAYOUTS = ((1, 12), (2, 12), (2, 11), (2, 10), (3, 10))
 """The numbers of lines and the sizes in which a name may be written, the best first."""
@@ -16,19 +16,11 @@ def cells_for(row: Rect, widths: Sequence[float]) -> list[Rect]:
     return [rest.cut_left(width * scale) for width in widths]
 
 
-def name_in_lines(paint: Painter, name: str, width: float) -> tuple[list[str], theme.Style]:
+def name_in_lines(paint: Painter, name: str, width: float) -> tuple[Sequence[str], theme.Style]:
     """Translate a name, and return it as lines that fit in the width, with their style."""
-    words = paint.language.translate(name).split()
+    text = paint.language.translate(name)
     for count, size in _NAME_LAYOUTS:
-        lines, style = _split(words, count), theme.Style(size, "SemiBold")
+        lines, style = balanced_lines(text, count), theme.Style(size, "SemiBold")
         if max(paint.width(line, style) for line in lines) <= width - 2 * (count == 1):
             break
     return lines, style
-
-
-def _split(words: Sequence[str], count: int) -> list[str]:
-    """Split words into at most `count` lines, so that the longest line is shortest."""
-    if count == 1 or len(words) < 2:
-        return [" ".join(words)]
-    ways = ([" ".join(words[:n]), *_split(words[n:], count - 1)] for n in range(1, len(words)))
-    return min(ways, key=lambda lines: max(map(len, lines)))

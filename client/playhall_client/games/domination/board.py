@@ -52,6 +52,13 @@ class Highlights:
     choices: Collection[int] = ()
     """The squares that can act or, once `source` is selected, the squares that it can reach."""
 
+    @property
+    def aim(self) -> tuple[int, int] | None:
+        """The source and the target of the order that a click would give now, if there is one."""
+        if self.source is None or self.hovered is None or self.hovered not in self.choices:
+            return None
+        return self.source, self.hovered
+
 
 class Board:
     def __init__(self, colour: Callable[[int], Colour], state: State) -> None:
@@ -99,17 +106,9 @@ class Board:
                 self._add_pile(number, square.armies, self._colour(square.owner), lift)
         if highlights.source is None:  # Its red could be mistaken for a target's outline.
             self._add_front_line(state, pulse)
-        if (
-            highlights.source is not None
-            and highlights.hovered is not None
-            and highlights.hovered in highlights.choices
-        ):
-            self._arcs.arrow(
-                self.at(highlights.source),
-                self.at(highlights.hovered),
-                _target_colour(state, highlights.hovered),
-                0.11,
-            )
+        if highlights.aim:
+            source, target = highlights.aim
+            self._arcs.arrow(self.at(source), self.at(target), _target_colour(state, target), 0.11)
         if director.latest and not director.latest.over:
             self._add_build_up(director.latest)
         for recent in director.moments:

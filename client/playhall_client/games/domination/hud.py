@@ -20,7 +20,7 @@ from playhall_client.kit import (
     seat_link,
     theme,
 )
-from playhall_client.look import Cast, gettext, joined, ngettext
+from playhall_client.look import gettext, joined, ngettext
 
 OUTCOME_SECONDS = 2.8
 """How long a battle's outcome is shown, unless the player aims at another target."""
@@ -72,19 +72,10 @@ class Hud:
         state, latest = self._director.shown, self._director.latest
         inside = ui.panel(rect, 12)
         self._sent_for = self._sent_for + ui.dt if self._orders.unanswered else 0.0
-        aimed = highlights.source is not None and highlights.hovered in highlights.choices
-        if (
-            aimed
-            and highlights.source is not None
-            and highlights.hovered is not None
-            and state.squares[highlights.hovered].owner == 1 - state.seat
-        ):
-            draw_odds(
-                ui,
-                inside,
-                state.squares[highlights.source].armies,
-                state.squares[highlights.hovered].armies,
-            )
+        aim = highlights.aim
+        if aim and state.squares[aim[1]].owner == 1 - state.seat:
+            attackers, defenders = (state.squares[square].armies for square in aim)
+            draw_odds(ui, inside, attackers, defenders)
         elif latest and latest.event["type"] == "battle" and latest.age < OUTCOME_SECONDS:
             fight = latest.event
             draw_odds(
@@ -128,7 +119,7 @@ class Hud:
             name = cell.cut_top(23)
             paint.mark((name.cut_right if seat else name.cut_left)(14, 7).centre, 6.5, colour, seat)
             cast = table.cast
-            text = _whose_turn(cast, seat) if moving and not state.over else cast.name(seat)
+            text = cast.whose_turn(seat) if moving and not state.over else cast.name(seat)
             ink = colour.lighter(0.3) if moving else theme.MUTED
             width = paint.text(name, text, theme.STRONG, ink, align)
             seat_link(ui, table, seat, (name.cut_right if seat else name.cut_left)(width))
@@ -149,12 +140,6 @@ class Hud:
             width = bar.w * ui.ease(f"share:{seat}", len(state.owned(seat)) / len(state.squares), 8)
             piece = bar.copy().cut_right(width) if seat else bar.copy().cut_left(width)
             ui.paint.fill(piece, self._table.colour(seat), 2.5)
-
-
-def _whose_turn(cast: Cast, seat: int) -> str:
-    if seat == cast.you:
-        return gettext("Your turn")
-    return gettext("{name}’s turn", name=cast.name(seat))
 
 
 def _holding(state: State, seat: int) -> str:

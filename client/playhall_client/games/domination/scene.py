@@ -160,8 +160,10 @@ class DominationScene(MapScene):
         The full odds need a hover, which a touch screen does not have.
         """
         state = self.director.shown
-        for target in highlights.choices if highlights.source is not None else ():
-            if highlights.source is not None and state.squares[target].owner == 1 - state.seat:
+        if highlights.source is None:
+            return
+        for target in highlights.choices:
+            if state.squares[target].owner == 1 - state.seat:
                 chance = chance_of_taking(
                     state.squares[highlights.source].armies, state.squares[target].armies
                 )

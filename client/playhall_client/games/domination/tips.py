@@ -22,9 +22,8 @@ def next_tip(table: Table, state: State, highlights: Highlights) -> tuple[str, s
         )
     marching = state.squares[highlights.source].armies - 1
     source = square_name(highlights.source, state.width)
-    if highlights.hovered is not None and highlights.hovered in highlights.choices:
-        target = square_name(highlights.hovered, state.width)
-        empty = state.squares[highlights.hovered].owner is None
+    if aim := highlights.aim:
+        target, empty = square_name(aim[1], state.width), state.squares[aim[1]].owner is None
         return (
             gettext(
                 "Send {armies} from {source} to {target}",

@@ -1,9 +1,18 @@
 """The 2D labels of a team: its colour swatch, its name, and a player's number."""
 
-from functools import lru_cache
-
 from playhall_client.games.nations.colours import Kit
-from playhall_client.kit import CENTRE, LEFT, RIGHT, WHITE, Colour, Point, Rect, Ui, theme
+from playhall_client.kit import (
+    CENTRE,
+    LEFT,
+    RIGHT,
+    WHITE,
+    Colour,
+    Point,
+    Rect,
+    Ui,
+    balanced_lines,
+    theme,
+)
 
 _EDGE = WHITE.faded(0.75)
 NOTE_MARGIN = 12
@@ -23,7 +32,7 @@ def nameplate(ui: Ui, cell: Rect, kit: Kit, side: int, name: str, note: str) -> 
     layouts = [
         *(((name,), style) for style in (theme.HEADING, theme.STRONG, theme.SMALL_STRONG)),
         *(
-            (_split_in_two(paint.language.translate(name)), style)
+            (balanced_lines(paint.language.translate(name), 2), style)
             for style in (theme.SMALL_STRONG, theme.CAPTION)
         ),
     ]
@@ -51,13 +60,3 @@ def number_tag(ui: Ui, tip: Point, kit: Kit, number: int) -> None:
 def text_colour_on(kit: Kit) -> Colour:
     """Return a text colour that can be read on the shirt's colour."""
     return theme.NIGHT if kit.shirt.brightness > 0.55 else WHITE
-
-
-@lru_cache(8)
-def _split_in_two(name: str) -> tuple[str, ...]:
-    """Split a name into two lines, at the space that is nearest to its middle."""
-    spaces = [n for n, letter in enumerate(name) if letter == " "]
-    if not spaces:
-        return (name,)
-    at = min(spaces, key=lambda n: abs(2 * n + 1 - len(name)))
-    return name[:at], name[at + 1 :]
