@@ -8,13 +8,14 @@ from playhall.protocol.messages import Update
 
 
 class HotSeat:
-    """The latest update as it was received, and whether its seat to move has asked to see it.
+    """One update of a hidden game, whose hand stays covered until its player asks to see it.
 
-    Release 1.0 sends no public view. Its place is then taken by an empty one.
+    The update's public view is shown meanwhile. A server of release 1.0 sends none, so an empty
+    view is shown instead.
     """
 
     def __init__(self, game: AnyGame, update: Update, mine: list[int], last: Self | None) -> None:
-        """Take the state at the update before, so that a seat that moves again keeps its hand."""
+        """`last` is that of the previous update. A seat that moves again stays uncovered."""
         if update.public_view is None and game.hides_events:
             update = replace(update, events=[])  # That release sends everyone's events.
         self._update = update

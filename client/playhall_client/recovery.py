@@ -1,4 +1,4 @@
-"""What the main loop needs after a bug: a way to draw again, and a last resort."""
+"""Lets the main loop draw again after a bug, or keep a hosted hall open if it cannot."""
 
 import time
 from contextlib import suppress

@@ -161,7 +161,7 @@ class BotRunner:
 
 
 def _events_after(update: Update, step: int) -> list[Event]:
-    """A snapshot, which follows a reconnect, repeats events that have been heard already."""
+    """Return an update's new events. The snapshot after a reconnect repeats earlier ones."""
     if not (isinstance(update, Snapshot) and update.event_steps):
         return list(update.events)
     return [event for n, event in zip(update.event_steps, update.events, strict=True) if n > step]

@@ -1,4 +1,4 @@
-"""Finds the languages that there are, and chooses the window's."""
+"""Lists the available languages, chooses one for the window, and loads it."""
 
 import os
 import re
@@ -44,7 +44,7 @@ def choose(setting: str, ask_system: Callable[[], Iterable[str]]) -> str:
 
 
 def first_available(locales: Iterable[str]) -> str:
-    """Return the first of some locales, such as `tr_TR.UTF-8`, that there is, or else English."""
+    """Return the code of the first locale, such as `tr_TR.UTF-8`, with a catalogue, or `en`."""
     codes = {code.lower(): code for code in available()}
     for locale in locales:
         name = re.split("[.@]", locale.strip().lower().replace("-", "_"))[0]

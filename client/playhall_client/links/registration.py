@@ -24,7 +24,7 @@ def is_on() -> bool:
 
 
 def turn(*, on: bool) -> None:
-    """Register this copy, or remove what any copy has registered. Raise `PlayhallError` if not."""
+    """Register this copy, or remove what any copy has registered. May raise `PlayhallError`."""
     if not SUPPORTED:
         raise PlayhallError(
             "no_links",

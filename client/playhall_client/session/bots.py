@@ -74,7 +74,7 @@ class OwnBot:
 
     @asynccontextmanager
     async def playing(self, room: Room) -> AsyncIterator[None]:
-        """Keep a program for the room's match, for as long as the block lasts."""
+        """If the bot is a program, run one copy for each of its seats until the block ends."""
         self._programs = programs = defaultdict[int, Program](lambda: Program(self._reference))
         try:
             yield

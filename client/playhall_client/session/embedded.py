@@ -126,9 +126,9 @@ class HostedServer(ServerTarget):
         """The port to listen on, or 0 for any. `enter` replaces it with the bound port."""
         self._advertise, self._announce, self._open_port = advertise, announce, open_port
         self.router: RouterStatus | None = None
-        """With `open_port`, what came of asking the router, as of the last `router_change`."""
+        """With `open_port`, the router's answer. `enter` and `router_change` update it."""
         self.addresses: list[str] = []
-        """The hall's addresses at that time. Those in its welcome may be out of date."""
+        """The hall's addresses, updated with `router`. Those in its welcome may be out of date."""
         self._running: RunningServer | None = None
 
     @asynccontextmanager

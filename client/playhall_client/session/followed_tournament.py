@@ -18,6 +18,8 @@ RESULT_SECONDS = 8.0
 
 
 class FollowedTournament:
+    """A tournament as one player sees it. `Session` gives it each new `info`."""
+
     def __init__(
         self,
         info: TournamentInfo,
@@ -28,6 +30,7 @@ class FollowedTournament:
         """Take `run`, which runs an intent and shows any error to the player."""
         self.player, self.log, self._run = player, log, run
         self.own = OwnPredictions(room=info.room)
+        """This player's predictions of its matches."""
         self.wanted: int | None = None
         """The pairing that the player has asked to watch."""
         self._entered: set[str] = set()
@@ -54,16 +57,17 @@ class FollowedTournament:
 
     @property
     def adopted(self) -> int | None:
+        """The entrant that this player has chosen to support, if any."""
         name, names = self.own.row and self.own.row.adopted, self.info.names
         return names.index(name) if name in names and name else None
 
     @property
     def favourites(self) -> list[int]:
-        """The entrants that stand out on the screen."""
+        """The entrants to highlight: the adopted one, or else this player's own."""
         return self.mine if self.adopted is None else [self.adopted]
 
     def seconds_left(self, sent: float) -> float:
-        """Return what remains now of a time in `info`."""
+        """Return what is left now of a countdown that `info` gives as `sent` seconds."""
         return max(sent - (time.perf_counter() - self._received), 0.0)
 
     def next_pairing(self) -> Pairing | None:
@@ -72,6 +76,7 @@ class FollowedTournament:
         return next((p for p in self.info.pairings if not p.places and own & {*p.playing}), None)
 
     def has_people(self, pairing: Pairing) -> bool:
+        """Return whether a person, and not only bots or simulated sides, plays in a pairing."""
         return any(self.info.entrants[side].player for side in pairing.playing)
 
     def ask(
@@ -109,9 +114,9 @@ class FollowedTournament:
     def next_match(self, table: Table | None, *, busy: bool, alone: bool) -> LiveMatch | None:
         """Return the match that the window should go to now, if any.
 
-        `table` is the room that it shows. The player's own match interrupts whatever they are
-        watching, which other matches do not if it is `busy`. Someone who is `alone` in the hall
-        has asked for every live match.
+        `table` is the room that the window shows. The player's own match interrupts whatever they
+        are watching. Any other waits while the window is `busy`, and is entered only if the player
+        asked for it or has adopted a side in it, or is `alone` in an offline hall.
         """
         info, finished = self.info, table and table.info.phase == "finished"
         if not (table and finished):

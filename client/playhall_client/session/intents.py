@@ -192,8 +192,10 @@ async def return_to_seat(hall: Hall) -> bool:
 
 
 def all_bots(game: AnyGame) -> list[str]:
+    """Return the seats of a usual match between bots."""
     return ["normal"] * game.default_seats
 
 
 def against_bots(game: AnyGame) -> list[str]:
+    """Return the seats of a usual match of one person against bots."""
     return ["me", *all_bots(game)][: game.default_seats]

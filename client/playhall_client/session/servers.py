@@ -57,7 +57,7 @@ class RemoteServer(ServerTarget):
             yield hall
 
     async def would_lose_player(self, hall: Hall, identity: Identity) -> bool:
-        """Return whether to `adopt` an identity would replace the token of some other player.
+        """Return whether adopting an identity would overwrite the token of another player.
 
         The connected player is no loss if they have never played, or are that identity already.
         """
@@ -148,7 +148,7 @@ def _store_token(address: Address, who: str, hall: Hall, token: str) -> str | No
 
 @asynccontextmanager
 async def join(target: ServerTarget, name: str) -> AsyncIterator[Hall]:
-    """Enter a hall for a command. A failure to get in says its step, and who can mend it."""
+    """Enter a hall for a command. An error says which step failed, and who can fix it."""
     async with AsyncExitStack() as stack:
         try:
             hall = await stack.enter_async_context(target.enter(name))

@@ -82,13 +82,16 @@ class Session:
         """The time at which each unanswered request was made, the oldest first."""
         self._tables: dict[str, Table] = {}
         self._shared_replays: dict[str, SharedReplay] = {}
-        """Those of the rooms in `_tables` that play a finished match."""
+        """The replay of each room in `_tables` that watches one together."""
         self._leaving: set[str] = set()
         """The rooms that the player has left, until the server confirms it."""
         self._challenges: list[ChallengeInfo] = []
         self._moved_from: Table | None = None
         self._moving_until = 0.0
-        """Until this time, quick play's next room is expected. It is left if the last one was."""
+        """Until this time, quick play is moving the player from `_moved_from` to another room.
+
+        If they leave meanwhile, the new room is left as soon as it arrives.
+        """
         self._trio_thread = trio_thread
         self._notifier = notifier
         self._connection = Connection(trio_thread, self._on_message)
@@ -120,7 +123,7 @@ class Session:
 
     @property
     def challenges(self) -> list[ChallengeInfo]:
-        """The challenges that wait for the player's answer, but for those of muted players."""
+        """The challenges that wait for the player's answer, except those of muted players."""
         return [each for each in self._challenges if each.player not in self.muted]
 
     @property

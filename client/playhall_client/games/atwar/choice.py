@@ -10,6 +10,8 @@ from playhall_client.look import Cast, gettext, ngettext
 
 
 class Choice(NamedTuple):
+    """The net effect of a decision's actions."""
+
     placed: Mapping[str, int]
     """The troops that each territory gets, the most first."""
     moved: Mapping[str, int]

@@ -1,5 +1,4 @@
-"""The panels around the board: the two players, the actions left, the odds, the log and the
-chat."""
+"""The panels around the board: the players, the actions left, the odds, the log and the chat."""
 
 from playhall.games.domination.model import ACTIONS_PER_TURN, State
 from playhall_client.games.domination.board import Highlights

@@ -37,6 +37,8 @@ _RULES = Kale()
 
 @dataclass(frozen=True)
 class Choice:
+    """Where a turn's actions take the player, the keeper and the ball."""
+
     walk: Sequence[Point]
     """Where the player starts, and where each of its moves ends."""
     keeper: tuple[Point, Point]

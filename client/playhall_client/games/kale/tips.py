@@ -20,6 +20,8 @@ _THEIRS = gettext("Your opponent’s turn")
 
 
 class Tip(NamedTuple):
+    """A headline that says `what` is to happen, and a line under it that says `how`."""
+
     what: str
     how: str
     yours: bool = False

@@ -1,5 +1,4 @@
-"""The 3D arena: the stars, platform, ring and portal, the fighters' orbs, and the events'
-effects."""
+"""The 3D arena: its scenery, the fighters' orbs, and the events' effects."""
 
 import math
 import random

@@ -91,7 +91,7 @@ def draw_controls(ui: Ui, rect: Rect, props: Props, world: World) -> None:
 
 
 def _ended(props: Props) -> bool:
-    """Ask the result, since the view of a mended world does not show that it has ended."""
+    """Return whether the match has a result. The view of a mended world does not show that."""
     return bool(props.table.update and props.table.update.result)
 
 

@@ -71,12 +71,12 @@ class MultiverseScene(Scene):
         draw_bubbles(ui, bubbles, labels)
 
     def _world_in(self, update: Update) -> State:
-        """Return the view, with the option that the room tells. Its story is empty."""
+        """Return the view as a state. A view lacks `consequences`, so the room's is added."""
         return _RULES.load(update.view | {"consequences": has_consequences(self.table)})
 
 
 def _chronicle_in(update: Update) -> list[str]:
-    """Return the chronicle of an ended world. Version 1 sent none, so its view must do."""
+    """Return the chronicle of an ended world. Rules version 1 sends none, so it is written here."""
     if not update.result:
         return []
     told = [event["text"] for event in update.events if event["type"] == "chronicle"]

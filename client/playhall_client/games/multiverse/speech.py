@@ -22,7 +22,7 @@ _HEADING = 16
 _TAIL_WIDTH = 12
 _EARLIER_OPACITY = 0.7
 _USUAL_TEXT_HEIGHT, _MOST_TEXT_HEIGHT = 76, 104
-"""A line is set smaller to keep within the first. Only a patch makes one too long for the last."""
+"""A line gets a smaller font to fit the usual height. Only an imported one exceeds the most."""
 _TRANSLATION_HEIGHT = 52
 """A translated line may be this much taller still."""
 _CAPTION_LINES = 4

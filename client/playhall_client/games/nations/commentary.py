@@ -84,7 +84,7 @@ _LINES = {
     "goal late": (gettext("Goal! {team} No. {number} may have won it. {home} - {away}"),),
     "goal reply": (gettext("Goal! {team} No. {number} pulls one back. {home} - {away}"),),
 }
-"""The lines for each type of event, and for some of what it can have been, after a space."""
+"""The lines by an event's type, or by its type and its manner or meaning, as in `goal header`."""
 LONGEST_WITHOUT_TEAM = _LINES["goal cutback"][0].format(team="", number=10, home=1, away=0)
 
 _VERDICTS = {

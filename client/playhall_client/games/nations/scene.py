@@ -1,5 +1,4 @@
-"""The World Nations Sim scene, which combines the stadium, the players, the camera and the
-panels."""
+"""The World Nations Sim scene, which combines the stadium, the players and the panels."""
 
 from playhall.games.nations.model import NOBODY
 from playhall.games.nations.pitch import FORWARD, SQUAD, TEAM_SIZE

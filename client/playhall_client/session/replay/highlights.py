@@ -12,9 +12,9 @@ from playhall_client.session.replay.story import HIGHLIGHTS, Story
 LEAD_IN_SECONDS, LINGER_SECONDS = 2.0, 1.2
 """How much of a game of turns is shown before a moment, and once its last step has played."""
 MOVE_SECONDS, CELEBRATION_SECONDS = 8.0, 2.5
-"""The same in a game that streams poses, where a moment is the end of a move."""
+"""How much is shown before and after a moment, such as a goal, in a game that streams poses."""
 _LATE = 0.3
-"""The seconds by which a player that follows another may miss the start of a clip."""
+"""The seconds by which a guest who watches together may miss the start of a clip."""
 
 
 class Clip(NamedTuple):
@@ -37,7 +37,7 @@ class Clip(NamedTuple):
 
 
 def big_moments(player: ReplayPlayer, story: Story) -> list[Swing]:
-    """Return the biggest swings, but for those in which nobody acts and nothing is reported."""
+    """Return the biggest swings, except those in which nobody acts and nothing is reported."""
     cast = Cast(player.replay.header.names)
 
     def eventful(step: StepRecord) -> bool:
@@ -78,9 +78,10 @@ class Highlights:
 
     @classmethod
     def join(cls, player: ReplayPlayer, clips: Sequence[Clip]) -> Self | None:
-        """Keep count of the clips, if someone else has just sent the player to the start of one.
+        """Follow the highlights of a room's owner, if the playhead is now at the start of a clip.
 
-        Such a run never moves the player, and ends where its leader would jump.
+        Such a run only tracks which clip is showing. It never seeks, and ends where the owner's
+        would seek to the next clip.
         """
         for index, clip in enumerate(clips):
             if not player.paused and abs(player.position - clip.start) < _LATE * player.speed:

@@ -60,9 +60,9 @@ class ReplayPlayer:
     """The playback position, in seconds."""
     step: int
     viewer: int | None
-    """The seat whose side of a hidden game is shown, or None for the spectators'."""
+    """The seat whose hand of a hidden game is shown, or None for the spectators' view."""
     seen: Replay
-    """The replay with that side's views and events."""
+    """The replay with only the views and events that `viewer` could see."""
     marks: list[Landmark]
     _unplayed: float
     """The seconds that have passed but have not been played yet."""
@@ -78,7 +78,7 @@ class ReplayPlayer:
         self.reviewing = False
         """Whether the review is shown beside the replay."""
         self.jumps = 0
-        """How often the player has been moved by a seek or a step, rather than by playing."""
+        """How often the playhead has been moved by a seek or a step, rather than by playing."""
         try:
             self.timeline = Timeline(replay, self.game)
             self.times, self.length = self.timeline.times, self.timeline.length
@@ -191,7 +191,7 @@ class ReplayPlayer:
 
 
 def _without_secrets(replay: Replay, game: AnyGame) -> Replay:
-    """Return the spectators' side without running the match. Only a finished one has secrets."""
+    """Drop the events that spectators could not see. Only a finished replay holds those."""
 
     def public(step: StepRecord) -> StepRecord:
         try:

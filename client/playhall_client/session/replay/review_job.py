@@ -1,4 +1,4 @@
-"""Has a replay reviewed in a worker process, so that the window keeps its frame rate."""
+"""Runs a replay's review in a worker process, so that the window keeps its frame rate."""
 
 import contextlib
 import pickle
@@ -16,7 +16,7 @@ CRASHED = gettext("The review stopped unexpectedly. Open the replay again to ret
 
 
 class ReviewJob:
-    """The review of one replay. Whoever may `start` it must `close` it.
+    """The review of one replay. Its creator must `close` it, which ends the worker.
 
     A thread talks to the worker and sets the attributes, which the window reads on each frame.
     """

@@ -16,10 +16,11 @@ from playhall_client.table import Answered, RoomRequest, Table
 REQUEST_SECONDS = 0.25
 """The least time between two of the owner's requests, which a drag would make on every frame."""
 PROMPT_SECONDS = 1.5
+"""After an answer that comes within this time, the owner keeps their own playhead."""
 AHEAD_SECONDS, BEHIND_SECONDS = 0.4, 0.9
 """A window that is no further than this from a running playhead waits or hurries, with no jump."""
 STILL_SECONDS = 0.2
-"""The same for a paused one, in a game whose picture changes between steps."""
+"""How far a window may be from a paused playhead without a jump, in a game that streams poses."""
 
 
 class _Heard(NamedTuple):
@@ -30,7 +31,9 @@ class _Heard(NamedTuple):
 
 
 class SharedReplay:
-    """The owner's controls act on `player` at once, as in any replay, and `update` then tells the
+    """A replay that a room watches together, with the room's owner in control.
+
+    The owner's controls act on `player` at once, as in any replay, and `update` then tells the
     room. In any other window, `update` moves `player` to where the room is.
     """
 
@@ -41,16 +44,16 @@ class SharedReplay:
         clock: Callable[[], float] = time.perf_counter,
     ) -> None:
         self.table = table
-        """The room's members and chat. The match is in the player's own table."""
+        """The room's members and chat. The replayed match is in `player.table`."""
         self.player: ReplayPlayer | None = None
-        """It exists once the replay has been downloaded."""
+        """The replay's player, or None until the replay has been downloaded."""
         self.failure: PlayhallError | None = None
         self._ask_room, self._clock = ask_room, clock
         self._heard: _Heard | None = None
         self._own: _Heard | None = None
         """Where the owner has put the playhead, until the server has answered for that."""
         self._followed: tuple[int, bool, Speed] | None = None
-        """The player's controls as `update` left them. Any change since is the viewer's."""
+        """The controls as `update` left them. If they differ now, the user has changed them."""
         self._unsent = self._unanswered = False
         self._sent_at = -math.inf
 
@@ -69,7 +72,7 @@ class SharedReplay:
         self._heard = _Heard(playhead, self._clock())
 
     def update(self) -> None:
-        """Bring the player and the room together. Call this often, even while nothing is drawn."""
+        """Synchronise `player` with the room. Call this often, even while nothing is drawn."""
         player, now = self.player, self._clock()
         if not (player and self._heard):
             return

@@ -10,6 +10,8 @@ HIGHLIGHTS = 6
 
 
 class Story:
+    """A review's highlights and totals. Each list but `biggest` and `listed` is by seat."""
+
     def __init__(self, review: Review) -> None:
         self.review = review
         self.seats = seats = range(len(review.names))

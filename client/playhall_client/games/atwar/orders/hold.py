@@ -17,7 +17,7 @@ class Hold:
         self._wait = DELAY_SECONDS
 
     def advance(self, code: str | None, dt: float) -> bool:
-        """Take the territory that is held down in this frame, if any, and place what is due.
+        """Place a troop on `code`, the territory that is held down, if one is due.
 
         Return whether the press has placed troops, so that its release does not count as a click.
         """

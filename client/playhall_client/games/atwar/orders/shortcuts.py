@@ -1,4 +1,4 @@
-"""What can be ordered in a position, and the classic actions that carry out each shortcut."""
+"""What can be ordered in a position, and the single actions that carry out each shortcut."""
 
 from itertools import pairwise
 
