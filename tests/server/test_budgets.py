@@ -12,8 +12,8 @@ from playhall_server.bots.registry import BotRegistry
 from playhall_server.effects.budgets import storage_budget
 from playhall_server.match import runner
 from playhall_server.room import access
-from playhall_server.runtime import bot_pool
 from playhall_server.runtime.storage import replays
+from playhall_server.runtime.worker_pool import MOST_WORKERS
 from playhall_server.runtime.worker_process import WorkerProcess
 from tests.server.test_storage import END_TURN, TOKEN, running, sql
 from tests.support.halls import heard, open_hall, play_out, refused
@@ -58,7 +58,7 @@ async def test_a_match_that_is_given_up_leaves_no_work_for_the_bots(autojump_clo
     monkeypatch.setattr(WorkerProcess, "_exchange", lambda *_: trio.sleep_forever())
     async with open_hall(bot_registry=BotRegistry()) as place:
         room = await (await place.person("Ada")).create("atwar", ["me", "hard"])
-        for _ in range(bot_pool.MOST_WORKERS + 1):
+        for _ in range(MOST_WORKERS + 1):
             await room.act(END_TURN)
             await room.resign()
             await room.start()

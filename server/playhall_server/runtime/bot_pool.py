@@ -10,61 +10,42 @@ from playhall.i18n import gettext
 from playhall.protocol.limits import MAX_MESSAGE_BYTES
 from playhall_server.bots.loader import BotFailure
 from playhall_server.bots.program import Program
-from playhall_server.bots.protocol import MoveResult, Position
+from playhall_server.bots.protocol import MoveRequest, MoveResult, Position
 from playhall_server.hall.hall import Hall
+from playhall_server.runtime.worker_pool import MOST_WORKERS, WorkerPool
 from playhall_server.runtime.worker_process import WorkerProcess
 
-MOST_WORKERS = 4
 GRACE_SECONDS = 20.0
 """The time allowed on top of a bot's CPU limit, to start its process on a busy machine."""
 
 
-class BotPool:
-    def __init__(self, hall: Hall) -> None:
-        self._hall = hall
-        self._idle: list[trio.Event] = []
-        """An event for each idle worker. The one that worked last is woken first."""
-        self._programs = WeakSet[Program]()
+class BotPool(WorkerPool[MoveRequest]):
+    """Answers the hall's requests for bots' moves. It leaves one core to the server."""
 
-    def notify(self) -> None:
-        """Wake a worker, if the hall has a request for one."""
-        if self._hall.move_requests and self._idle:
-            self._idle.pop().set()
+    def __init__(self, hall: Hall) -> None:
+        command = "playhall_server.bots.worker", str(hall.settings.bot_timeout)
+        count = min(max((os.cpu_count() or 1) - 1, 1), MOST_WORKERS)
+        workers = [WorkerProcess(*command, most_bytes=MAX_MESSAGE_BYTES) for _ in range(count)]
+        super().__init__(hall.move_requests, workers)
+        self._hall = hall
+        self._programs = WeakSet[Program]()
 
     async def run(self) -> None:
         try:
-            async with trio.open_nursery() as nursery:
-                for _ in range(min(max((os.cpu_count() or 1) - 1, 1), MOST_WORKERS)):
-                    nursery.start_soon(self._work)
+            await super().run()
         finally:
             for program in list(self._programs):
                 program.stop()
 
-    async def _work(self) -> None:
-        hall = self._hall
-        worker = WorkerProcess(
-            "playhall_server.bots.worker",
-            str(hall.settings.bot_timeout),
-            most_bytes=MAX_MESSAGE_BYTES,
-        )
+    async def _do(self, job: MoveRequest, worker: WorkerProcess) -> None:
         try:
-            while True:
-                if not hall.move_requests:
-                    self._idle.append(needed := trio.Event())
-                    await worker.rest(needed)
-                    continue
-                request = hall.move_requests.popleft()
-                self.notify()
-                try:
-                    if request.program:
-                        request.answer = await self._ask_program(request.program, request.position)
-                    else:
-                        request.answer = await self._ask(worker, request.position)
-                    hall.bot_answered(request, trio.current_time())
-                except Exception:
-                    hall.log_error(f"moving a bot in room {request.room}")
-        finally:
-            await worker.stop()
+            if job.program:
+                job.answer = await self._ask_program(job.program, job.position)
+            else:
+                job.answer = await self._ask(worker, job.position)
+            self._hall.bot_answered(job, trio.current_time())
+        except Exception:
+            self._hall.log_error(f"moving a bot in room {job.room}")
 
     async def _ask_program(self, program: Program, position: Position) -> MoveResult:
         self._programs.add(program)

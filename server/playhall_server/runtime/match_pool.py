@@ -9,6 +9,7 @@ import trio
 from playhall.replay import MAX_BYTES
 from playhall_server.hall.hall import Hall
 from playhall_server.net.throttle import Throttle
+from playhall_server.runtime.worker_pool import MOST_WORKERS, WorkerPool
 from playhall_server.runtime.worker_process import WorkerProcess
 from playhall_server.tournament import background
 from playhall_server.tournament.background import CPU_SECONDS, MatchJob, PlayedMatch
@@ -16,7 +17,6 @@ from playhall_server.tournament.model import MatchTerms
 
 log = logging.getLogger(__name__)
 
-MOST_WORKERS = 4
 SHARE = 0.1
 """The share of the server's own time that it spends on the workers' results, at most."""
 LONGEST_SECONDS = 3 * CPU_SECONDS
@@ -28,45 +28,26 @@ NICENESS, OFFLINE_NICENESS = 19, 3
 at the lowest priority a window that is drawn in software would leave it no CPU."""
 
 
-class MatchPool:
+class MatchPool(WorkerPool[MatchJob]):
+    """Plays the matches that tournaments have queued, and gives the hall their results."""
+
     def __init__(self, hall: Hall, *, offline: bool) -> None:
-        self._hall, self._jobs = hall, hall.lifecycle.match_jobs
-        self._niceness = OFFLINE_NICENESS if offline else NICENESS
-        self._throttle = Throttle(SHARE)
-        self._idle: list[trio.Event] = []
+        niceness = OFFLINE_NICENESS if offline else NICENESS
+        command = background.__name__, str(niceness), str(hall.settings.bot_timeout)
+        count = min(os.cpu_count() or 1, MOST_WORKERS)
+        workers = [WorkerProcess(*command, most_bytes=MAX_BYTES) for _ in range(count)]
+        super().__init__(hall.lifecycle.match_jobs, workers)
+        self._hall, self._throttle = hall, Throttle(SHARE)
 
-    def notify(self) -> None:
-        """Wake a worker, if the hall has a match for one."""
-        if self._jobs and self._idle:
-            self._idle.pop().set()
-
-    async def run(self) -> None:
-        async with trio.open_nursery() as nursery:
-            for _ in range(min(os.cpu_count() or 1, MOST_WORKERS)):
-                nursery.start_soon(self._work)
-
-    async def _work(self) -> None:
-        hall = self._hall
-        arguments = str(self._niceness), str(hall.settings.bot_timeout)
-        worker = WorkerProcess(background.__name__, *arguments, most_bytes=MAX_BYTES)
+    async def _do(self, job: MatchJob, worker: WorkerProcess) -> None:
+        if not self._hall.awaits(job):
+            return
         try:
-            while True:
-                if not self._jobs:
-                    self._idle.append(needed := trio.Event())
-                    await worker.rest(needed)
-                    continue
-                job = self._jobs.popleft()
-                self.notify()
-                if not hall.awaits(job):
-                    continue
-                try:
-                    await self._play(job, worker)
-                except Exception:
-                    hall.log_error(f"playing a match of tournament {job.tournament}")
-                async with self._throttle:
-                    hall.match_played(job, trio.current_time())
-        finally:
-            await worker.stop()
+            await self._play(job, worker)
+        except Exception:
+            self._hall.log_error(f"playing a match of tournament {job.tournament}")
+        async with self._throttle:
+            self._hall.match_played(job, trio.current_time())
 
     async def _play(self, job: MatchJob, worker: WorkerProcess) -> None:
         hall, started = self._hall, trio.current_time()

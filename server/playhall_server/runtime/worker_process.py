@@ -10,12 +10,10 @@ from playhall.processes import creation_flags, module_command
 from playhall.protocol.framing import Decoder, encode
 
 EXIT_SECONDS = 1.0
-IDLE_SECONDS = 300.0
-"""A worker with nothing to do for this long ends, and gives its memory back."""
 
 
 class WorkerProcess:
-    """It is started when it is first needed, and again after it has ended."""
+    """The process starts when it is first asked, and again after it has ended."""
 
     def __init__(self, module: str, *arguments: str, most_bytes: int) -> None:
         self._command = module_command(module, *arguments)
@@ -39,15 +37,6 @@ class WorkerProcess:
             pass
         await self.stop()
         return None
-
-    async def rest(self, needed: trio.Event) -> None:
-        """Wait for this event, and stop the process if that takes long."""
-        if self.running:
-            with trio.move_on_after(IDLE_SECONDS):
-                await needed.wait()
-        if not needed.is_set():
-            await self.stop()
-            await needed.wait()
 
     async def stop(self) -> None:
         process, self._process = self._process, None
