@@ -3,25 +3,22 @@
     cd server && python -m tools.fit_atwar_chances 800
 
 Hardly any match reaches the limit. So each match is also used as if the limit had come early, which
-is sound because no bot plays for the limit. Unlike `fit_chances.py`, this allows no negative
-weight, which could make a review praise the loss of an army.
+is sound because no bot plays for the limit. No weight may be negative, since that could make a
+review praise the loss of an army.
 """
 
-import json
 import sys
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from playhall.games.atwar import AtWar
 from playhall.games.atwar.model import ROUND_LIMIT
 from playhall.replay import Replay
-from playhall_server.arena.mixed import mixed_spec, record
+from playhall_server.arena.mixed import FIRST_FITTING_SEED, mixed_spec, record
 from playhall_server.games.atwar import evaluator
 from playhall_server.games.atwar.chances import FEATURES, LAST_ROUNDS
-from playhall_server.games.evaluation import EVALUATOR_FILE_NAME
-from tools.fit_chances import FIRST_SEED, Row, fit, rows_of
+from playhall_server.games.evaluation import EVALUATOR_FILE_NAME, write_weights
+from tools.fit_chances import Row, by_stage, fit, rows_of
 
 EARLY_LIMITS = (10, 18)
 
@@ -46,7 +43,7 @@ def with_early_limits(replays: Iterable[Replay]) -> Iterator[Replay]:
         yield from (cut for limit in EARLY_LIMITS if (cut := cut_short(replay, limit)).steps)
 
 
-def fit_without_negatives(rows: list[Row]) -> dict[str, float]:
+def fit_without_negatives(rows: list[Row]) -> list[float]:
     """Fit the weights, and leave out the feature with the most negative one until there is none."""
     kept = list(range(len(FEATURES)))
     while True:
@@ -55,21 +52,16 @@ def fit_without_negatives(rows: list[Row]) -> dict[str, float]:
             for contenders, winner, count in rows
         ]
         if (weights := fit(narrowed, len(kept))).min() >= 0:
-            return {FEATURES[n]: round(float(w), 3) for n, w in zip(kept, weights, strict=True)}
+            return [weights[kept.index(n)] if n in kept else 0.0 for n in range(len(FEATURES))]
         del kept[weights.argmin()]
 
 
 def main(replays: Iterable[Replay]) -> None:
-    by_stage = defaultdict[int, list[Row]](list)
-    for replay in with_early_limits(replays):
-        for stage, row in rows_of(evaluator, replay):
-            by_stage[stage].append(row)
-    fitted = [fit_without_negatives(by_stage[stage]) for stage in range(len(by_stage))]
-    lines = (f'  "{f}": {json.dumps([stage.get(f, 0.0) for stage in fitted])}' for f in FEATURES)
-    path = Path(evaluator.__file__).with_name(EVALUATOR_FILE_NAME)
-    path.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    rows = (row for replay in with_early_limits(replays) for row in rows_of(evaluator, replay))
+    fitted = [fit_without_negatives(stage) for stage in by_stage(rows)]
+    write_weights(evaluator.__file__, EVALUATOR_FILE_NAME, FEATURES, fitted)
 
 
 if __name__ == "__main__":
-    seeds = range(FIRST_SEED, FIRST_SEED + int(sys.argv[1]))
+    seeds = range(FIRST_FITTING_SEED, FIRST_FITTING_SEED + int(sys.argv[1]))
     main(record(mixed_spec("atwar", seed)) for seed in seeds)

@@ -1,22 +1,18 @@
 """What the tools that fit evaluators share: a conditional logit, fitted to who won.
 
 A game's `evaluator` module has `FEATURES`, and `sample(view)`, which returns a stage and each
-seat's features. Fitting uses seeds from one million upward, so measure on others.
+seat's features.
 """
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from playhall.replay import Replay
-from playhall_server.games.evaluation import EVALUATOR_FILE_NAME, Contenders
+from playhall_server.games.evaluation import Contenders
 
-FIRST_SEED = 1_000_000
 POSITIONS_PER_MATCH = 60
 RIDGE = 0.02
 
@@ -25,6 +21,7 @@ Row = tuple[Contenders, int, float]
 
 
 def rows_of(module: Any, replay: Replay) -> Iterator[tuple[int, Row]]:
+    """Yield some evenly spaced positions of a match that had a winner, each after its stage."""
     assert replay.result
     if (winner := replay.result["winner"]) is not None:
         every = -(-len(replay.steps) // POSITIONS_PER_MATCH) | 1  # Odd, to catch both turns.
@@ -57,16 +54,9 @@ def fit(rows: list[Row], features: int) -> Any:
     return weights
 
 
-def main(key: str, replays: Iterable[Replay]) -> None:
-    module: Any = import_module(f"playhall_server.games.{key}.evaluator")
-    by_stage = defaultdict[int, list[Row]](list)
-    for replay in replays:
-        for stage, row in rows_of(module, replay):
-            by_stage[stage].append(row)
-    fitted = [fit(by_stage[stage], len(module.FEATURES)) for stage in range(len(by_stage))]
-    lines = (
-        f'  "{name}": {json.dumps([round(float(stage[n]), 3) for stage in fitted])}'
-        for n, name in enumerate(module.FEATURES)
-    )
-    path = Path(module.__file__).with_name(EVALUATOR_FILE_NAME)
-    path.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+def by_stage(rows: Iterable[tuple[int, Row]]) -> list[list[Row]]:
+    """Group rows by the stage that comes with each, the lowest stage first."""
+    groups = defaultdict[int, list[Row]](list)
+    for stage, row in rows:
+        groups[stage].append(row)
+    return [groups[stage] for stage in sorted(groups)]

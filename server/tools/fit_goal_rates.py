@@ -1,8 +1,6 @@
 """Fits the football evaluator's rates of goals and of scored penalties to simulated matches.
 
-    python server/tools/fit_goal_rates.py [MATCHES]
-
-It uses seeds from one million upward, so measure on others.
+python server/tools/fit_goal_rates.py [MATCHES]
 """
 
 import json
@@ -19,10 +17,11 @@ from playhall.games.nations import pool
 from playhall.games.nations.engine.play import ALL_OUT_AT, PUSH_UP_AT
 from playhall.games.nations.pitch import MATCH_TICKS, TEAM_SIZE
 from playhall.lookahead import new_match
+from playhall_server.arena.mixed import FIRST_FITTING_SEED
 from playhall_server.games.evaluation import EVALUATOR_FILE_NAME
 from playhall_server.games.nations import evaluator
 
-FIRST_SEED, MATCHES = 1_000_000, 1700
+MATCHES = 1700
 CLOSE_GAP = 150
 """Every other match is between nations whose Elo ratings differ by less than this."""
 RIDGE = 1.0
@@ -88,4 +87,4 @@ def main(views: Iterable[Data]) -> None:
 
 if __name__ == "__main__":
     count = int(sys.argv[1]) if sys.argv[1:] else MATCHES
-    main(map(final_view, range(FIRST_SEED, FIRST_SEED + count)))
+    main(map(final_view, range(FIRST_FITTING_SEED, FIRST_FITTING_SEED + count)))

@@ -3,8 +3,7 @@
     python server/tools/fit_kale_chances.py
 
 For each form of the game it counts the goals per turn of every pairing of levels, and finds the
-weights that best predict who scores next, and then the sharpness that best predicts who wins. It
-uses seeds from one million upward.
+weights that best predict who scores next, and then the sharpness that best predicts who wins.
 """
 
 import json
@@ -20,14 +19,14 @@ from playhall.game import Data
 from playhall.games.kale import Kale
 from playhall.games.kale.model import State
 from playhall.replay import Replay, StepRecord
-from playhall_server.arena.mixed import mixed_spec, record
+from playhall_server.arena.mixed import FIRST_FITTING_SEED, mixed_spec, record
 from playhall_server.games.kale.features import FEATURES, Position, features, form_of
 from playhall_server.games.kale.forecast import FITTED, Fit, Forecast
 from playhall_server.games.kale.race import Race
 
-SEEDS = range(1_000_000, 1_002_600)
+SEEDS = range(FIRST_FITTING_SEED, FIRST_FITTING_SEED + 2600)
 RIDGE = 1e-4
-PATIENCE = 0.6
+TD_LAMBDA = 0.6
 """The lambda of TD(lambda): the share of a turn's target that is left to the turns after the next.
 
 At 1 the target is simply who scored next, which is too noisy to tell similar shots apart.
@@ -110,7 +109,7 @@ class Tally:
         targets, following = [], 0.0
         for goal, edge in zip(reversed(self.scored), reversed(edges), strict=True):
             targets.append(target := goal or -following)
-            following = PATIENCE * target + (1 - PATIENCE) * edge
+            following = TD_LAMBDA * target + (1 - TD_LAMBDA) * edge
         return targets[::-1]
 
 

@@ -1,15 +1,11 @@
 """Improves the weights of a `hard` bot: it plays matches, fits the weights to who won, and repeats.
 
-    python server/tools/fit_weights.py atwar|domination ROUNDS MATCHES
-
-It uses seeds from one million upward, so measure the bot's strength on other seeds.
+python server/tools/fit_weights.py atwar|domination ROUNDS MATCHES
 """
 
-import json
 import random
 import sys
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,14 +13,14 @@ import numpy as np
 from playhall.catalog import find_game
 from playhall.dice import key_from_seed
 from playhall.match import Match
+from playhall_server.arena.mixed import FIRST_FITTING_SEED
 from playhall_server.bots.registry import BotRegistry, decide
 from playhall_server.games.atwar import evaluation as atwar
 from playhall_server.games.atwar import forces
 from playhall_server.games.domination import evaluation as domination
 from playhall_server.games.domination.hard import Position
-from playhall_server.games.evaluation import FILE_NAME
+from playhall_server.games.evaluation import FILE_NAME, write_weights
 
-FIRST_SEED = 1_000_000
 SELF_PLAY_SHARE = 0.25
 """The share of opponents that are `hard` too. The rest are `normal`."""
 EXPLORATION_RATE = 0.03
@@ -99,7 +95,7 @@ def main(key: str, rounds: int, matches: int) -> None:
     module, registry = GAMES[key][0], BotRegistry()
     games: list[tuple[list[Sample], bool]] = []
     for number in range(rounds):
-        first = FIRST_SEED + number * matches
+        first = FIRST_FITTING_SEED + number * matches
         played = [
             each for seed in range(first, first + matches) for each in play(key, seed, registry)
         ]
@@ -107,11 +103,7 @@ def main(key: str, rounds: int, matches: int) -> None:
         games = games[len(games) // 4 :] + [(positions, won) for positions, won, _ in played]
         for _ in range(15):
             module.WEIGHTS[:] = [[*map(float, stage)] for stage in fit(games, module.WEIGHTS)]
-        lines = (
-            f'  "{name}": {json.dumps([round(stage[n], 3) for stage in module.WEIGHTS])}'
-            for n, name in enumerate(module.FEATURES)
-        )
-        Path(module.__file__).with_name(FILE_NAME).write_text("{\n" + ",\n".join(lines) + "\n}\n")
+        write_weights(module.__file__, FILE_NAME, module.FEATURES, module.WEIGHTS)
 
 
 if __name__ == "__main__":

@@ -13,8 +13,10 @@ from playhall_server.arena.runner import MatchSpec, bot_registry, replay_of
 from playhall_server.bots.autoplay import play_out
 from playhall_server.bots.registry import decide, random_bot
 
+FIRST_FITTING_SEED = 1_000_000
+"""Weights are fitted to matches with seeds from this one upward, so measure them on lower ones."""
 RANDOM = "random"
-"""A level, here alone, that plays any legal action."""
+"""A level that plays any legal action. Only this module knows it."""
 USUAL_SEATS_SHARE = 0.5
 
 

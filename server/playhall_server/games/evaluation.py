@@ -25,6 +25,17 @@ def read_weights(module_file: str, name: str = FILE_NAME) -> list[Sequence[float
     return list(zip(*by_feature.values(), strict=True))
 
 
+def write_weights(
+    module_file: str, name: str, features: Sequence[str], stages: Sequence[Sequence[float]]
+) -> None:
+    """Store weights as `read_weights` reads them, to three decimals and with a feature a line."""
+    lines = (
+        f'  "{feature}": {json.dumps([round(float(stage[n]), 3) for stage in stages])}'
+        for n, feature in enumerate(features)
+    )
+    Path(module_file).with_name(name).write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
 def chance(weights: Sequence[float], features: Sequence[float]) -> float:
     return 1 / (1 + exp(min(-sum(map(mul, weights, features)), 50)))
 
