@@ -13,14 +13,27 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pygame
+from OpenGL import GL
 
 from playhall_client.i18n import languages
-from tests.support.driver import Driver
+from tests.support.driver import Driver, fill_no_pixels
 from tests.support.guests import Guests
 from tests.support.processes import Served
 from tests.support.pseudo_language import pseudo_language
 from tests.support.screen import layout_faults
 from tests.support.tour import WALKS
+
+
+def paint_one_frame(driver):
+    """Return a picture of the window. Only this frame fills pixels, which is the slow part."""
+    GL.glDisable(GL.GL_RASTERIZER_DISCARD)
+    GL.glDisable(GL.GL_SCISSOR_TEST)
+    stage = driver.app.stage
+    stage._last_scene = stage._last_shadows = None  # It would skip a scene that has not changed.
+    driver.step(dt=0)
+    picture = driver.picture()
+    fill_no_pixels()
+    return picture
 
 
 def save_pictures(folder, size, walk):
@@ -30,11 +43,12 @@ def save_pictures(folder, size, walk):
         os.environ |= {"PLAYHALL_HOME": home, "SDL_VIDEODRIVER": "offscreen"}
         served = Served(Path(home, "data"), (), {})
         driver = Driver(pixels, painted=True, best_quality=True)
+        fill_no_pixels()
         seen = tuple(side // int(density or 1) for side in pixels)
         try:
             with patch.object(type(driver.window), "size", seen):
                 for name in walk(driver, served, guests):
-                    pygame.image.save(driver.picture(), folder / f"{size}-{name}.png")
+                    pygame.image.save(paint_one_frame(driver), folder / f"{size}-{name}.png")
                     for fault in layout_faults(driver.page, driver.app.ui.window):
                         print(f"{size}-{name}: {fault}")
         finally:
