@@ -206,8 +206,8 @@ class App:
             open_profile(context, context.session, ui.mention)
         ui.mention = None
         with ui.overlay("toasts"), ui.below(strip):
-            context.toasts.draw(ui, self._wait_message())
             self._debug_overlay.draw(ui, self.stage.quality, context.session)
+            context.toasts.draw(ui, self._wait_message())
         self.stage.present()
         ui.end()
 

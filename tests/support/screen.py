@@ -26,6 +26,12 @@ class Page:
     cut: set = field(default_factory=set)
     """The marked texts that have had to be cut short, as they are shown."""
 
+    messages: list = field(default_factory=list)
+    """The rectangles of the toasts and the chat bubbles."""
+
+    clips: dict = field(default_factory=dict)
+    """The area in which each control is visible. It is known only while a message is shown."""
+
     def shows(self, words):
         """Return whether these very words are on screen."""
         return any(words in text for text, _, _ in self.texts)
@@ -40,8 +46,15 @@ class Page:
 class _Widgets(dict):
     focus = None
 
+    def __init__(self, *, with_clips):
+        super().__init__()
+        self.clips, self._with_clips = {}, with_clips
+
     def __setitem__(self, name, rect):
         super().__setitem__(name, rect)
+        if self._with_clips:
+            clip = imgui.internal.get_current_window().clip_rect
+            self.clips[name] = Rect(*clip.min, *clip.get_size())
         if imgui.get_current_context().nav_id in map(imgui.get_id, (name, f"##{name}")):
             self.focus = name
 
@@ -82,11 +95,14 @@ class Reader:
 
         def noting_begin(*arguments):
             begin(*arguments)
-            ui.widgets = _Widgets()
+            ui.widgets = _Widgets(with_clips=bool(self.page.messages))
 
         def noting_end():
             end()
-            self.page = Page(dict(ui.widgets), texts.copy(), ui.widgets.focus, english, cut)
+            widgets, messages = ui.widgets, ui.paint.occupancy.messages
+            self.page = Page(
+                dict(widgets), texts.copy(), widgets.focus, english, cut, messages, widgets.clips
+            )
             texts.clear()
 
         ui.paint.write, ui.paint.glass = noting_write, noting_glass
@@ -95,7 +111,7 @@ class Reader:
 
 
 def layout_faults(page, window):
-    """List the text that is cut off or overlaps other text, and the controls that are cut off."""
+    """List the text and the controls that are cut off or covered."""
     room, faults = window.inset(-1), []
 
     def outside(rect):
@@ -112,4 +128,15 @@ def layout_faults(page, window):
     faults += [
         f"{name} is cut off" for name, r in page.widgets.items() if r.x < 0 or r.right > room.right
     ]
+    for message in page.messages:
+        faults += [
+            f"a toast or a chat bubble covers {name}"
+            for name, clip in page.clips.items()
+            # A speaker's name in the bubble is a control of the bubble's own.
+            if _share_area(message, page.widgets[name], clip) and not name.startswith("new_chat:")
+        ]
     return faults
+
+
+def _share_area(*rects):
+    return all(one.overlaps(other) for one, other in combinations(rects, 2))

@@ -12,6 +12,8 @@ from playhall_client.ui.context import Ui
 from playhall_client.ui.widgets.controls import QUIET, button
 
 MAX_PAGE_WIDTH = 1240
+USUAL_SCENE, LEAST_SCENE = 400, 360
+"""The size that a side panel leaves a scene, and the least height that a scene's panels fit in."""
 _LABEL_MARGINS = 14
 
 

@@ -93,6 +93,8 @@ class Ui:
         self._popup_drawn = self._focus_stale = False
         self._pointer_tracker = PointerTracker()
         self._tooltip: tuple[Rect, str] | None = None
+        self._pressed: Rect | None = None
+        """The control that was clicked last. No tooltip is shown until the pointer has left it."""
 
     def close(self) -> None:
         imgui.backends.opengl3_shutdown()
@@ -139,6 +141,8 @@ class Ui:
         self.widgets, self._tooltip, self.restless, self.arrows_play = {}, None, False, False
         imgui.backends.opengl3_new_frame()
         imgui.new_frame()
+        if self._pressed and not self._pressed.contains(self.mouse):
+            self._pressed = None
         if density_changed:
             self.paint.fonts.refresh_density()
 
@@ -181,6 +185,7 @@ class Ui:
         )
         if live and modal:
             self._top_layer = name
+            self.paint.occupancy.clear()
         imgui.internal.bring_window_to_display_front(imgui.internal.get_current_window())
         was_live, self._live = self._live, live
         try:
@@ -224,7 +229,8 @@ class Ui:
         """
         area, widgets_before = ScrollArea(name, rect, live=self._live, bar=bar), len(self.widgets)
         try:
-            yield area.column
+            with self.paint.occupancy.clipped(rect):
+                yield area.column
         finally:
             has_controls = len(self.widgets) != widgets_before
             area.end(
@@ -254,6 +260,15 @@ class Ui:
     def block(self, rect: Rect) -> None:
         """Stop pointer input in this rectangle from reaching the scene."""
         self._blocked.append(rect.copy())
+        self.paint.occupancy.add_panel(rect)
+
+    def keep_clear(self, rect: Rect) -> None:
+        """Keep toasts off this rectangle, if there is room for them elsewhere.
+
+        They already avoid every control, and all of a scene that is not under a panel. Call this
+        after `panel`, for a board that is drawn on one.
+        """
+        self.paint.occupancy.add_board(rect)
 
     # Input.
 
@@ -274,7 +289,8 @@ class Ui:
         the pointer, or it may be another player's turn.
         """
         if solid:
-            self.block(rect)
+            self._blocked.append(rect.copy())
+        self.paint.occupancy.add_control(rect)
         if not (enabled and self._live) or rect.w <= 0 or rect.h <= 0:
             return Touch()
         self.widgets[name] = rect.copy()
@@ -286,7 +302,9 @@ class Ui:
         )
         focused = imgui.is_item_focused() and imgui.get_io().nav_visible
         clicked &= eager or focused or int(imgui.get_io().mouse_clicked_last_count[0]) < 2
-        if tip and (hovered or focused):
+        if held and not focused:
+            self._pressed = rect.copy()
+        if tip and (focused or (hovered and not self._pressed)):
             self._tooltip = (rect.copy(), tip)
         return Touch(clicked, hovered, held, focused, self.ease(name, hovered or focused, start=0))
 

@@ -17,6 +17,7 @@ from playhall_client.gl.renderer import Stage
 from playhall_client.ui import theme
 from playhall_client.ui.draw_cache import DrawCache
 from playhall_client.ui.fonts import Fonts
+from playhall_client.ui.occupancy import Occupancy
 from playhall_client.ui.text_fitting import TextFitter
 from playhall_client.ui.theme import Style
 
@@ -51,6 +52,8 @@ class Painter:
         """Whether each seat has a shape as well as a colour."""
         self.language = ENGLISH
         """The `Language` into which marked text is translated as it is measured and drawn."""
+        self.occupancy = Occupancy(self.fonts)
+        """What this frame has drawn where, so that a toast can avoid it."""
         self._fitter = TextFitter(self.fonts)
         self._stage = stage
         self._opacity = 1.0
@@ -64,6 +67,7 @@ class Painter:
         if density != self.density:
             self._fitter.forget()
         self.window, self.density = window, density
+        self.occupancy.clear()
         self._caches_before, self._caches = self._caches, {}
 
     def keep(self, name: Hashable, inputs: object, draw: Callable[[], T]) -> T:
@@ -266,6 +270,7 @@ class Painter:
         text = self.language.translate(text)
         if self._recording:
             self._recording.record_text(corner, text, style, colour.faded(self._opacity), wrap)
+        self.occupancy.add_text(corner, text, style, wrap)
         face = self.fonts.faces[style.weight]
         if not text.isascii():
             text = self.fonts.arrange(text, style, wrap)

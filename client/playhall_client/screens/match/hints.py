@@ -30,6 +30,7 @@ def ask_for_hint(context: AppContext, scene: Scene) -> None:
             table.hint = action
             scene.suggest(action)
             cast = replace(table.cast, remembered=context.recall(table.game.key))
-            context.toasts.add(table.look.advise(action, update.view, cast))
+            advice = table.look.advise(action, update.view, cast)
+            context.toasts.add(advice, while_true=lambda: table.update is update)
 
     context.fetch(partial(bots.hint, table.game, update.view, update.legal), show)

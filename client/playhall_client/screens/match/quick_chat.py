@@ -95,6 +95,7 @@ class NewChat:
         paint, style = ui.paint, theme.SMALL
         widest = max(paint.width(line.text, style) for line in lines)
         rect = rect.copy().cut_left(min(rect.w, widest + 46))
+        paint.occupancy.messages.append(rect)
         with paint.faded(shown):
             paint.fill(rect, theme.NAVY.mixed(theme.LAVENDER, 0.16), theme.RADIUS)
             inside = rect.inset(10, 0)

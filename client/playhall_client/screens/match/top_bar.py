@@ -8,6 +8,7 @@ from playhall.i18n import gettext
 from playhall.protocol.ladder import PAUSE_SECONDS
 from playhall.protocol.messages import Speed
 from playhall.remote import Room
+from playhall_client.base.easing import clamp
 from playhall_client.base.rect import Rect
 from playhall_client.scenes.base import Props, Scene
 from playhall_client.screens.context import AppContext
@@ -24,6 +25,7 @@ from playhall_client.screens.match.status import (
     draw_title,
 )
 from playhall_client.screens.notices import Choice, Help
+from playhall_client.screens.screen import LEAST_SCENE, USUAL_SCENE
 from playhall_client.screens.settings import SettingsForm
 from playhall_client.screens.tournament.predictions import PredictionsDialog, offers_predictions
 from playhall_client.session.session import Session
@@ -35,6 +37,8 @@ from playhall_client.ui.widgets.controls import PRIMARY, QUIET, button
 NEXT_SPEED: dict[Speed, Speed] = {1: 2, 2: 4, 4: 1}
 _BUTTON, _RESIGN_WIDTH, _SECOND_ROW = 34, 66, 34
 _ICON_WIDTH, _DRAWER_WIDTH = 24, 320
+_DRAWER_HEIGHTS, _SCENE_ABOVE_DRAWER = (150, 300), 520
+"""The least and the most height of a drawer below the scene, and what it tries to leave above."""
 
 
 class TopBar:
@@ -156,16 +160,20 @@ class TopBar:
             self._phrases.draw(ui, cell)
         self._new_chat.draw(ui, area, set() if dimmed else self._table.log.in_view)
 
-    def cut_drawer(self, ui: Ui, area: Rect) -> Rect | None:
+    def cut_drawer(self, area: Rect) -> Rect | None:
         """Cut the open chat drawer off the scene's area, so that it covers none of the game.
 
-        A narrow window has no room for both, and there the drawer lies over the top of the scene.
+        It is beside the scene if the window is wide, and below it if not. Only in a window that is
+        too small for both does it lie over the foot of the scene.
         """
         if not self._drawer_open:
             return None
-        if ui.narrow:
-            return area.inset(theme.MARGIN).cut_top(min(380, area.h - 24))
-        return area.cut_right(_DRAWER_WIDTH).inset(theme.MARGIN)
+        if area.w >= _DRAWER_WIDTH + USUAL_SCENE:
+            return area.cut_right(_DRAWER_WIDTH).inset(theme.MARGIN)
+        drawer = area.cut_bottom(clamp(area.h - _SCENE_ABOVE_DRAWER, *_DRAWER_HEIGHTS))
+        area.h = max(area.h, LEAST_SCENE)
+        drawer.cut_bottom(theme.GAP)
+        return drawer.inset(theme.GAP, 0)
 
     def draw_drawer(self, ui: Ui, rect: Rect) -> None:
         self._chats_read = self._table.log.chats

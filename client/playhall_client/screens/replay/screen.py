@@ -25,7 +25,7 @@ from playhall_client.screens.replay.highlights_strip import HighlightsStrip
 from playhall_client.screens.replay.review_panel import ReviewPanel
 from playhall_client.screens.replay.viewpoint import Viewpoint
 from playhall_client.screens.replay.words import Narrator
-from playhall_client.screens.screen import Screen
+from playhall_client.screens.screen import LEAST_SCENE, USUAL_SCENE, Screen
 from playhall_client.session.replay.player import ReplayPlayer, unplayable
 from playhall_client.session.replay.review_job import ReviewJob
 from playhall_client.ui import theme
@@ -38,8 +38,6 @@ DRAWING_ERRORS = (LookupError, ValueError, TypeError, AttributeError)
 _SIDE_WIDTH = 368
 _LOWER_SHARE, _LOWER_HEIGHTS = 0.39, (210, 300)
 """The share of a narrow window that the review takes, and the least and the most that it does."""
-_USUAL_SCENE, _LEAST_SCENE = 400, 360
-"""The size that the review leaves a scene, and the least height that its panels fit in."""
 _SWITCH_HEIGHT = 36
 _PANE_SIDES, _PANE_ENDS = 14, 9
 _ICON_BUTTON, _VERDICT_WIDTH = 34, 176
@@ -171,7 +169,8 @@ class ReplayScreen(Screen):
             self.scene = load_class(table.look.scene)(props, table.update)
             table.follow(self.scene)
         if self.scene:
-            self.scene.draw(ui, stage, Rect(area.x, area.y, area.w, max(area.h, _LEAST_SCENE)))
+            ui.keep_clear(area)
+            self.scene.draw(ui, stage, Rect(area.x, area.y, area.w, max(area.h, LEAST_SCENE)))
 
     def _shows_better(self, swing: Swing) -> bool:
         return self.replay_player.reviewing and swing.cost >= NOTICEABLE
@@ -292,8 +291,8 @@ def cut_side(area: Rect) -> Rect:
 
     If the scene would be left too little, only the strip for a switch is cut.
     """
-    if area.w < _SIDE_WIDTH + _USUAL_SCENE:
-        height = min(area.h * _LOWER_SHARE, _LOWER_HEIGHTS[1], area.h - _USUAL_SCENE)
+    if area.w < _SIDE_WIDTH + USUAL_SCENE:
+        height = min(area.h * _LOWER_SHARE, _LOWER_HEIGHTS[1], area.h - USUAL_SCENE)
         return area.cut_bottom(height if height >= _LOWER_HEIGHTS[0] else _SWITCH_HEIGHT)
     return area.cut_right(_SIDE_WIDTH)
 

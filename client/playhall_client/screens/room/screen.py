@@ -111,9 +111,12 @@ class RoomScreen(Screen):
         self._draw(ui, stage)
         table = self.table
         known, self._offered = self._offered, table.rematch_awaits
-        if self._offered and not (known or "rematch" in ui.widgets):
+        if self._offered and not known:
             name = next(s.name for s in table.info.seats if s.player == table.rematch_offers[0])
-            self._context.toasts.add(RematchWords.offered.format(names=name))
+            self._context.toasts.add(
+                RematchWords.offered.format(names=name),
+                while_true=lambda: table.rematch_awaits and "rematch" not in ui.widgets,
+            )
 
     def _draw(self, ui: Ui, stage: Stage) -> None:
         shown = self._shown
@@ -133,8 +136,10 @@ class RoomScreen(Screen):
             self._result.header = PickRow(self.table).draw
         result = self._result if scene else None
         strip = self._guide.cut_strip(ui, area, scene)
-        drawer = self._bar.cut_drawer(ui, area)
+        drawer = self._bar.cut_drawer(area)
         with ui.inert(bool(result and not result.closed)):
+            if shown is scene:
+                ui.keep_clear(area)
             shown.draw(ui, stage, area.copy())
             self._cover.draw(ui, area)
             if strip and scene:

@@ -50,6 +50,7 @@ class Dialog(ABC):
         with ui.paint.faded(shown):
             ui.paint.fill(ui.window, theme.SCRIM)
             inside = ui.panel(rect, _PADDING, _TINT)
+            ui.keep_clear(rect)
             header = inside.cut_top(_HEADER_HEIGHT, 14)
             with ui.scroll("content", inside, keys=True, bar=rect.h < height) as column:
                 top = column.y

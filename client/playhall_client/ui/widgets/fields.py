@@ -43,6 +43,7 @@ class TextField:
         style = theme.BODY if rect.h >= theme.CONTROL else theme.SMALL
         paint.fill(rect, theme.WELL, theme.RADIUS)
         ui.block(rect)
+        paint.occupancy.add_control(rect)
         if ui.live:
             ui.widgets[name] = rect.copy()
         imgui.set_cursor_screen_pos((rect.x, rect.y))
