@@ -32,7 +32,7 @@ def numbered(name: str, number: int) -> str:
     return f"{name[: MAX_NAME - len(str(number)) - 1].rstrip()} {number}"
 
 
-def variants(name: str) -> Iterator[str]:
+def numbered_forms(name: str) -> Iterator[str]:
     """Yield the name, and then the name with each number. One that shows as blank is replaced."""
     if skeleton(name):
         yield name

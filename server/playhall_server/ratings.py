@@ -64,7 +64,7 @@ class Rating(NamedTuple):
         return PROVISIONAL_CEILING / POINTS if self.provisional else self.mean + MOST_LEAD / POINTS
 
 
-class RatedResult(NamedTuple):
+class CountedResult(NamedTuple):
     """How a match ended, for its players' records and, if it is `rated`, for their ratings."""
 
     match: str
@@ -88,7 +88,7 @@ class RatedResult(NamedTuple):
         ranks: Sequence[int],
         lost: Container[int],
         absent: Sequence[int] = (),
-    ) -> "RatedResult":
+    ) -> "CountedResult":
         """Build a result. The seats in `lost` have lost, whatever a stand-in went on to do."""
         stayed = [n for n in range(len(participants)) if n not in lost and n not in absent]
         best = min((ranks[seat] for seat in stayed), default=0)
@@ -115,7 +115,7 @@ class RatedResult(NamedTuple):
 
 
 def rerate(
-    result: RatedResult,
+    result: CountedResult,
     known: Mapping[str, Rating],
     repeats: Mapping[tuple[str, str], int] | None = None,
 ) -> list[tuple[Rating, Rating]]:

@@ -10,7 +10,7 @@ from statistics import correlation, fmean
 
 from playhall.protocol.ladder import PROVISIONAL_MATCHES
 from playhall_server.hall.people.leaderboard import leaderboard
-from playhall_server.ratings import Participant, RatedResult
+from playhall_server.ratings import CountedResult, Participant
 from playhall_server.store import Batch, MatchRow, SqliteStore, results
 
 PLAYERS, MATCHES_EACH, THROWAWAYS = 200, 30, 100
@@ -27,8 +27,8 @@ class Ladder:
     def record(self, winner, loser):
         self.matches += 1
         match, pair = str(self.matches), [Participant(p, p, "person") for p in (winner, loser)]
-        result = RatedResult(match, "kale", pair, [0])
-        self.store.write(Batch(0, matches={match: FINISHED}, rated_results=[result]))
+        result = CountedResult(match, "kale", pair, [0])
+        self.store.write(Batch(0, matches={match: FINISHED}, counted_results=[result]))
 
     def play_round(self):
         """Pair everyone at random. All rounds fall on one day, so repeated pairs count less."""

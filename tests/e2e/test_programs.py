@@ -238,7 +238,7 @@ def test_a_stored_seat_or_entrant_loads_nothing():
     registry, game = BotRegistry(), find_game("domination")
     for level in (program(), "trap.py:choose"):
         assert registry.reference(level) == "normal"
-        assert registry.player(game, level) is registry.fallback(game)
+        assert registry.find_or_fallback(game, level) is registry.fallback(game)
     assert not Path("loaded").exists()
 
 

@@ -35,7 +35,7 @@ def bots(tmp_path):
 
 
 async def test_a_bot_moves_from_another_process_whatever_it_prints(bots):
-    async with open_hall(bot_registry=BotRegistry(files=True), bot_delay=0) as place:
+    async with open_hall(bot_registry=BotRegistry(trust_any=True), bot_delay=0) as place:
         room = await (await place.person("Ada")).create("atwar", [f"{bots}:last", "me"])
         await anext(room.turns())
         assert (room.step, place.hall.counters.bot_faults) == (1, 0)
@@ -52,7 +52,7 @@ async def test_a_bot_moves_from_another_process_whatever_it_prints(bots):
 )
 async def test_a_bot_that_loops_or_fails_holds_nobody_up(bots, name, words):
     async with open_hall(
-        bot_registry=BotRegistry(files=True), bot_delay=0, bot_timeout=0.3
+        bot_registry=BotRegistry(trust_any=True), bot_delay=0, bot_timeout=0.3
     ) as place:
         ada = await place.person("Ada")
         messages = heard(ada)

@@ -126,7 +126,7 @@ async def test_a_rated_match_that_outgrows_a_replay_is_rated_once_at_its_end(
 async def test_a_match_that_is_too_long_from_before_the_limit_gives_the_steps_that_fit(
     autojump_clock, monkeypatch
 ):
-    monkeypatch.setattr(replays, "_ROOM_FOR_STEPS", 10_000)
+    monkeypatch.setattr(replays, "_MOST_STEP_BYTES", 10_000)
     async with open_hall() as place:
         room = await (await place.person("Ada")).create("atwar", ["me", "me"])
         for _ in range(30):

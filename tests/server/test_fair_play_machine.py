@@ -134,7 +134,7 @@ class SoreLoser(RuleBasedStateMachine):
 
     def enter(self, who, how):
         if self.code in self.hall.unloaded_rooms:
-            row = self.store.room(self.code)
+            row = self.store.claim_room(self.code)
             stored = StoredRoom(row, row.match and self.store.match(row.match, 9))
             self.hall.lifecycle.load(self.code, {self.code: stored}, self.now)
         self.send(who, type=how, room=self.code)

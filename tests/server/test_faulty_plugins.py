@@ -133,7 +133,7 @@ async def test_a_rated_game_with_one_seat_is_played_unrated(autojump_clock):
 
 def test_a_stored_result_without_an_opponent_changes_no_rating():
     alone = ratings.Participant("ada", "Ada", "person")
-    assert ratings.rerate(ratings.RatedResult("m", "cards", [alone], [0]), {}) == []
+    assert ratings.rerate(ratings.CountedResult("m", "cards", [alone], [0]), {}) == []
 
 
 async def test_a_rating_that_raises_leaves_the_match_stored_and_unrated(

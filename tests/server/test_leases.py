@@ -43,12 +43,12 @@ def reconnect(store):
 def test_a_room_is_one_nodes_until_it_lets_go(node):
     first, second = node(1), node(2)
     first.write(playing())
-    assert second.room("ROOM") is None
+    assert second.claim_room("ROOM") is None
     for batch in (NEXT_STEP, playing()):
         with pytest.raises(LeaseLost):
             second.write(batch)
     first.lease.release(["ROOM"])
-    assert second.room("ROOM") == ROOM
+    assert second.claim_room("ROOM") == ROOM
     with pytest.raises(LeaseLost):
         first.write(NEXT_STEP)
     assert second.match("m", 9).steps == [b"step 0"]
@@ -60,7 +60,7 @@ def test_a_node_that_was_frozen_past_its_lease_commits_nothing(node, database, a
     frozen.write(playing())
     run_out(database, frozen)
     other.lease.renew()
-    assert not adopted or other.room("ROOM") == ROOM
+    assert not adopted or other.claim_room("ROOM") == ROOM
     reconnect(frozen)
     for attempt in (lambda: frozen.write(NEXT_STEP), frozen.lease.renew):
         with pytest.raises(LeaseLost):
@@ -78,7 +78,7 @@ def test_a_transaction_that_a_frozen_node_left_open_is_undone(node, database):
         frozen.write(NEXT_STEP)
         run_out(database, frozen)  # This waits for its lock, until the database ends it.
         other.lease.renew()
-    assert (other.room("ROOM"), other.match("m", 9).steps) == (ROOM, [b"step 0"])
+    assert (other.claim_room("ROOM"), other.match("m", 9).steps) == (ROOM, [b"step 0"])
 
 
 def test_a_wait_for_a_lock_is_given_up_without_losing_the_connection(node, database):
@@ -111,7 +111,7 @@ def test_no_lease_is_taken_away_just_after_the_database_has_restarted(node, data
     postgres.start()
     reconnect(quick)
     quick.lease.renew()
-    assert quick.room("ROOM") is None
+    assert quick.claim_room("ROOM") is None
     reconnect(slow)
     slow.write(NEXT_STEP)
     assert quick.match("m", 9).steps == [b"step 0", b"too late"]
@@ -124,17 +124,17 @@ def test_a_node_that_is_started_again_after_a_crash_does_not_wait_for_its_old_le
         node(1)
     query(database, "SELECT pg_terminate_backend(session, 60000) FROM nodes")
     crashed.connection.close()
-    assert node(1).room("ROOM") == ROOM
+    assert node(1).claim_room("ROOM") == ROOM
 
 
 def test_a_resting_room_is_not_deleted_or_forfeited_once_another_node_has_woken_it(node):
     first, second = node(1), node(2)
     first.write(playing())
     first.lease.release(["ROOM"])
-    second.room("ROOM")
-    first.write(Batch(2, rooms={"ROOM": None}, rated_results=[won_by_ada()]))
-    assert (second.room("ROOM"), second.rating_changes("m")) == (ROOM, [])
-    second.write(Batch(1, matches={"m": ended(1.0)}, rated_results=[won_by_ada()]))
+    second.claim_room("ROOM")
+    first.write(Batch(2, rooms={"ROOM": None}, counted_results=[won_by_ada()]))
+    assert (second.claim_room("ROOM"), second.rating_changes("m")) == (ROOM, [])
+    second.write(Batch(1, matches={"m": ended(1.0)}, counted_results=[won_by_ada()]))
     assert len(first.rating_changes("m")) == 2
 
 

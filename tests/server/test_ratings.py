@@ -6,7 +6,7 @@ from openskill.models import PlackettLuce
 
 from playhall.ranks import ranks_from_winner
 from playhall_client.cli.bot_runner import _end_long_pauses
-from playhall_server.ratings import Participant, RatedResult, Rating, rerate
+from playhall_server.ratings import CountedResult, Participant, Rating, rerate
 from playhall_server.store import Batch, results
 from tests.bench.ladder import simulate
 from tests.server.test_storage import TOKEN, failing, running
@@ -18,7 +18,7 @@ NORMAL = Participant.bot("normal")
 
 def gains(participants, winner, left=()):
     ranks = ranks_from_winner(winner, len(participants))
-    changes = rerate(RatedResult.of("m", "g", participants, ranks, left), {})
+    changes = rerate(CountedResult.of("m", "g", participants, ranks, left), {})
     return [after.points - before.points for before, after in changes]
 
 
@@ -46,13 +46,13 @@ def test_a_loss_never_raises_a_rating_nor_a_win_lowers_one(level):
 def test_three_players_are_rated_by_their_places():
     model, cy = PlackettLuce(), Participant("cy", "Cy", "person")
     expected = model.rate([[model.rating()] for _ in range(3)], ranks=[3, 1, 2])
-    changes = rerate(RatedResult.of("m", "g", [ADA, BO, cy], [3, 1, 2], [0]), {})
+    changes = rerate(CountedResult.of("m", "g", [ADA, BO, cy], [3, 1, 2], [0]), {})
     assert [after.mean for _, after in changes] == pytest.approx([r.mu for (r,) in expected])
     assert [after.won for _, after in changes] == [0, 1, 0]
 
 
 def test_a_bot_in_two_seats_has_one_rating_and_one_match():
-    (_, ada), (_, one), (_, two) = rerate(RatedResult("m", "g", [ADA, NORMAL, NORMAL], [2]), {})
+    (_, ada), (_, one), (_, two) = rerate(CountedResult("m", "g", [ADA, NORMAL, NORMAL], [2]), {})
     assert (one, one.played, one.won, ada.won) == (two, 1, 1, 0)
     assert ada.points < 1000 < one.points
 
@@ -168,10 +168,10 @@ async def test_a_result_that_could_not_be_stored_is_rated_when_it_is(autojump_cl
         await trio.sleep(5)
         assert (room.result, await record(ada)) == (None, {})
         await play_out(room)
-        again = RatedResult(
+        again = CountedResult(
             room.info.match.id, "kale", [Participant(ada.player, "Ada", "person"), BO], [0]
         )
-        place.store.write(Batch(0, rated_results=[again]))
+        place.store.write(Batch(0, counted_results=[again]))
     async with running(tmp_path) as place:
         ada = await place.person("Ada", token=TOKEN)
         await ada.join(room.code)
@@ -243,7 +243,7 @@ def settled(participant, points):
 
 
 def test_the_nth_match_of_a_pair_in_a_day_counts_for_one_nth():
-    result, known = RatedResult("m", "g", [ADA, BO], [0]), {"ada": settled(ADA, 1000)}
+    result, known = CountedResult("m", "g", [ADA, BO], [0]), {"ada": settled(ADA, 1000)}
     moves = [
         [new.mean - old.mean for old, new in rerate(result, known, {("ada", "bo"): earlier})]
         for earlier in (0, 1, 3)
@@ -257,7 +257,7 @@ def test_the_nth_match_of_a_pair_in_a_day_counts_for_one_nth():
 )
 def test_a_win_lifts_nobody_far_above_the_loser(ada, bo, after):
     known = {"ada": settled(ADA, ada)} | ({"bo": settled(BO, bo)} if bo else {})
-    (_, won), (old, lost) = rerate(RatedResult("m", "g", [ADA, BO], [0]), known)
+    (_, won), (old, lost) = rerate(CountedResult("m", "g", [ADA, BO], [0]), known)
     assert (won.points, lost.mean < old.mean) == (after, True)
 
 

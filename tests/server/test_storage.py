@@ -309,9 +309,9 @@ async def test_a_read_that_fails_for_a_moment_does_not_cost_a_returning_player_t
         room = await (await place.person("Ada")).create("atwar", ["me", "me"])
         await place.cut_off("Ada")
         await trio.sleep(10)
-        place.store.room, reply = failing, room.submit(END_TURN)
+        place.store.claim_room, reply = failing, room.submit(END_TURN)
         await place.let_back("Ada")
-        del place.store.room
+        del place.store.claim_room
         await reply
         assert room.step == 1
 

@@ -9,7 +9,7 @@ import pytest
 from playhall.protocol.people import Tally
 from playhall_server.cluster.join import join
 from playhall_server.config.database_url import DatabaseUrl
-from playhall_server.ratings import Participant, RatedResult
+from playhall_server.ratings import CountedResult, Participant
 from playhall_server.store import Ban, Batch, MatchRow, RoomRow, SqliteStore, Store, StoreError
 from playhall_server.store.base import MatchPlayer
 from playhall_server.store.postgres.lease import NodeInfo
@@ -64,7 +64,7 @@ def recorded(store, match="m"):
 
 def won_by_ada(match="m"):
     participants = [Participant(ADA, "Ada'); --", "person"), Participant(BO, "Çağrı?", "person")]
-    return RatedResult(match, "kale", participants, [0])
+    return CountedResult(match, "kale", participants, [0])
 
 
 def test_what_was_written_is_there_when_it_is_opened_again(opened):
@@ -74,7 +74,7 @@ def test_what_was_written_is_there_when_it_is_opened_again(opened):
         batch.values = {"lobby": b"chat"}
         store.write(batch)
     with opened() as store:
-        assert (store.summaries(), store.room("ROOM")) == ({"ROOM": b"summary"}, ROOM)
+        assert (store.summaries(), store.claim_room("ROOM")) == ({"ROOM": b"summary"}, ROOM)
         steps = [b"step 0", b"step 1", b"step 2"]
         assert recorded(store) == (steps, [b"early", b"late"], RUNNING.state)
         assert store.match("m", 2) == (RUNNING, steps[1:], b"progress 2")
@@ -84,7 +84,7 @@ def test_what_was_written_is_there_when_it_is_opened_again(opened):
 @pytest.mark.parametrize("name", ["other", "", "m\0", "%", "'", "?"])
 def test_what_was_not_is_none(store, name):
     store.write(playing())
-    assert (store.match(name, 1), store.room("OTHER"), store.get_value("other")) == (
+    assert (store.match(name, 1), store.claim_room("OTHER"), store.get_value("other")) == (
         None,
         None,
         None,
@@ -98,7 +98,7 @@ def test_a_batch_that_fails_leaves_nothing(store):
         store.write(batch)
     assert (store.summaries(), store.match_row("m"), store.get_value("lobby")) == ({}, None, None)
     store.write(playing())
-    assert store.room("ROOM") == ROOM
+    assert store.claim_room("ROOM") == ROOM
 
 
 def test_a_step_or_a_pose_that_is_played_again_replaces_the_first(store):
@@ -158,7 +158,7 @@ def test_the_room_that_changed_last_comes_first(store):
 def test_only_a_finished_match_outlives_its_room(store, room, finished):
     store.write(playing())
     store.write(Batch(2, rooms={"ROOM": room}, matches={"m": ended(1.0)} if finished else {}))
-    assert (store.room("ROOM"), bool(store.match_row("m"))) == (room, finished)
+    assert (store.claim_room("ROOM"), bool(store.match_row("m"))) == (room, finished)
 
 
 def test_a_room_that_is_set_aside_keeps_its_match_for_good(store):
@@ -191,8 +191,8 @@ def test_old_matches_go_and_all_but_the_latest_unattended(store, monkeypatch):
 
 def test_a_match_is_rated_once_and_only_if_it_is_there(store):
     for number in range(2):
-        rated_results = [won_by_ada(), won_by_ada("gone")]
-        store.write(Batch(number, matches={"m": ended(1.0)}, rated_results=rated_results))
+        counted_results = [won_by_ada(), won_by_ada("gone")]
+        store.write(Batch(number, matches={"m": ended(1.0)}, counted_results=counted_results))
     db = store.database
     (ada,), (bo,) = best_ratings(db, "kale", 1, ranked=False), ratings(db, "kale", [BO])
     assert [(each.name, each.played, each.won) for each in (ada, bo)] == [
@@ -207,8 +207,8 @@ def test_a_match_is_rated_once_and_only_if_it_is_there(store):
 
 def test_a_rank_counts_everyone_above_after_many_matches(store):
     rng, people = random.Random(0), [Participant(f"{n:024}", "Ada", "person") for n in range(40)]
-    results = [RatedResult(f"m{n}", "kale", rng.sample(people, 2), [0]) for n in range(200)]
-    store.write(Batch(1, matches={r.match: ended(1.0) for r in results}, rated_results=results))
+    results = [CountedResult(f"m{n}", "kale", rng.sample(people, 2), [0]) for n in range(200)]
+    store.write(Batch(1, matches={r.match: ended(1.0) for r in results}, counted_results=results))
     everyone = ratings(store.database, "kale", [each.player for each in people])
     means = [rating.mean for rating in everyone if rating.played >= 10]
     assert 10 < len(means) < 30

@@ -45,7 +45,7 @@ async def test_a_change_outside_a_transaction_is_an_error_and_changes_nothing(
         with pytest.raises(OutsideTransaction), hall.transaction():  # This one is for no room.
             change(room, client)
         assert (dump_room(room), room.runner.match.save(), list(room.members)) == before
-        assert not (hall.writes.open or hall.writes.open.rated_results)
+        assert not (hall.writes.open or hall.writes.open.counted_results)
         with hall.transaction(room, trio.current_time()):
             change(room, client)
 
@@ -71,7 +71,7 @@ async def test_a_transaction_stores_the_room_and_only_then_describes_it_once(aut
             assert messages == []
         await settle()
         assert [(each.type, each.speed, each.paused) for each in messages] == [("room", 2, True)]
-        assert writer.store.room(room.code) == dump_room(room)
+        assert writer.store.claim_room(room.code) == dump_room(room)
 
 
 def test_only_room_assigns_the_attributes_of_a_room():

@@ -22,7 +22,7 @@ from playhall_server.bots.registry import BotRegistry
 from playhall_server.cli_options import (
     read_seats,
 )
-from playhall_server.tournament.commands import require_playable
+from playhall_server.tournament.commands import check_match_count
 from playhall_server.tournament.entrants import split_entrant
 from playhall_server.tournament.model import Tournament
 
@@ -59,7 +59,7 @@ def offline_tournament(request: CreateTournament) -> tuple[ServerTarget, intents
     stop_programs_when_terminated()
     own = [split_entrant(text)[1] for text in request.entrants]
     made = Tournament.create(request, games(), BotRegistry(own=own))
-    require_playable(made.plan, len(made.entrants))
+    check_match_count(made.plan, len(made.entrants))
     made.start()
     return OfflineServer(saved=False, own_bots=own), intents.TournamentTour(request)
 

@@ -193,4 +193,4 @@ def move_seconds() -> float:
 
 @cache
 def bot_registry() -> BotRegistry:
-    return BotRegistry(files=True)
+    return BotRegistry(trust_any=True)

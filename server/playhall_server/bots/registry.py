@@ -26,18 +26,18 @@ class BotRegistry:
         bots: Mapping[str, Mapping[str, Bot]] | None = None,
         *,
         own: Iterable[str] = (),
-        files: bool = False,
+        trust_any: bool = False,
     ) -> None:
         """Take the `own` bots that this process's command line refers to. No others can be had.
 
-        With `files` any reference is taken as it is, for a process that no message reaches.
+        With `trust_any` every reference is allowed, for a process that no client can reach.
         """
         self._bots = discover("playhall.bots", _check_levels) if bots is None else bots
         references = list(filter(is_reference, own))
         taken = {"me", "open", *chain(*self._bots.values())}
         self._own_levels = {each: each for each in references} | program_labels(references, taken)
         self._references = {level: each for each, level in self._own_levels.items()}
-        self._trusts_any = files
+        self._trusts_any = trust_any
         self.injected = bots is not None
         """Whether the bots were passed in, so that a worker process could not find them."""
 
@@ -78,7 +78,7 @@ class BotRegistry:
             raise Invalid(ErrorCode.BAD_SEATS, followed_by(why, hint))
         return self._bots[game.key][level]
 
-    def player(self, game: AnyGame, level: str) -> Bot:
+    def find_or_fallback(self, game: AnyGame, level: str) -> Bot:
         """Return the bot of this level, or the fallback bot if there is none.
 
         This lets a stored match continue after its bot has been removed.
@@ -92,7 +92,7 @@ class BotRegistry:
         """Return whether the bot runs on the server's event loop, and not in a worker."""
         if is_program(self.reference(level)):
             return False
-        return self.injected or is_quick(self.player(game, level))
+        return self.injected or is_quick(self.find_or_fallback(game, level))
 
     def fallback(self, game: AnyGame) -> Bot:
         """Return the bot that stands in for a person: `normal`, or else a random bot."""

@@ -28,7 +28,7 @@ class SeatedBots:
         """A user's own bot has this many `seconds` for a move."""
         self._match, self._levels, self._seconds = match, levels, seconds
         self._programs = {n: Program(each) for n, each in enumerate(levels) if is_program(each)}
-        self._functions = [registry.player(match.game, level) for level in levels]
+        self._functions = [registry.find_or_fallback(match.game, level) for level in levels]
 
     def __enter__(self) -> Self:
         return self

@@ -29,7 +29,7 @@ NICENESS = 10
 
 
 def main(cpu_limit: float) -> None:
-    bot_registry = BotRegistry(files=True)
+    bot_registry = BotRegistry(trust_any=True)
     serve(lambda fields: _run_bot(bot_registry, Position(*fields), cpu_limit), NICENESS)
 
 
@@ -56,7 +56,7 @@ def serve(answer: Callable[[list[Any]], bytes], niceness: int) -> None:
 def _run_bot(bot_registry: BotRegistry, position: Position, cpu_limit: float) -> bytes:
     """Run the bot, and return its action or its failure as an encoded `MoveResult`."""
     try:
-        bot = bot_registry.player(find_game(position.game), position.level)
+        bot = bot_registry.find_or_fallback(find_game(position.game), position.level)
         with cpu_limited(cpu_limit):
             rng = random.Random(position.seed_number)
             return _encode_action(bot(position.view, position.legal, rng))

@@ -110,7 +110,7 @@ class ClusterNode:
             hall.release_all(cluster.redirect_anywhere(), trio.current_time())
             await self._store_writer.write()
         await self.sync()
-        log.info("Handed %d rooms over, and takes no more guests", rooms)
+        log.info("Handed %d rooms over, and takes no more connections", rooms)
         return rooms
 
     async def next_admin_order(self) -> AdminOrder:

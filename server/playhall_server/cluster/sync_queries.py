@@ -33,7 +33,7 @@ class LocalChanges:
     """The rooms that are in the next batch, which this node must not release either."""
     attendance: dict[str, bytes]
     people: dict[str, Person | None]
-    """The players who came or went, by folded name, with `None` for one who has left."""
+    """The players who came or went, by the skeleton of their name. `None` means gone."""
     said: list[Said]
     full: bool
     """Whether this is a full sync: `people` is complete, and everything is read again."""

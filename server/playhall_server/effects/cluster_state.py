@@ -52,7 +52,7 @@ class ClusterState:
     rooms: dict[str, RoomOverview] = field(default_factory=dict)
     """The rooms that other nodes have loaded."""
     players: dict[str, Person] = field(default_factory=dict)
-    """The players who are connected to other nodes, by folded name."""
+    """The players who are connected to other nodes, by the skeleton of their name."""
 
     changed_rooms: set[str] = field(default_factory=set)
     changed_names: set[str] = field(default_factory=set)
@@ -64,9 +64,9 @@ class ClusterState:
         if self.node:
             self.changed_rooms.add(code)
 
-    def name_changed(self, folded: str) -> None:
+    def name_changed(self, skeleton: str) -> None:
         if self.node:
-            self.changed_names.add(folded)
+            self.changed_names.add(skeleton)
 
     def relay_chat(self, line: Said) -> bool:
         """Queue a line of the lobby's chat for the database, which numbers it and passes it to

@@ -67,7 +67,7 @@ class WriteBuffer:
         if self.failure:  # No step has been played since the first failure, so a retry is safe.
             self.open.rooms = batch.rooms | self.open.rooms
             self.open.values = batch.values | self.open.values
-            self.open.rated_results[:0] = batch.rated_results
+            self.open.counted_results[:0] = batch.counted_results
             self.open.trophies[:0] = batch.trophies
             return set()
         ahead = batch.played_in | self.open.played_in | self._awaited.keys()

@@ -26,7 +26,7 @@ from playhall_server.room.access import RoomAccess
 from playhall_server.room.commands import assign_seat
 from playhall_server.room.model import PendingStart, RoomSettings, Showing, Waiting
 from playhall_server.room.options import without_padding
-from playhall_server.room.rated_matches import may_be_rated
+from playhall_server.room.rated_matches import ratings_allowed
 from playhall_server.room.room import Room
 from playhall_server.tournament.room import TournamentRoom
 
@@ -84,8 +84,8 @@ class Admission:
     ) -> Room:
         """Create a room, and let its owner in."""
         game, seats = self.check_create(client, request)
-        self._server.budget.require(client.ip, now)
-        rated = request.rated and may_be_rated(self._server.settings, request.seed)
+        self._server.storage_budget.require(client.ip, now)
+        rated = request.rated and ratings_allowed(self._server.settings, request.seed)
         settings = RoomSettings(
             game, without_padding(game, request.options), request.clock, request.seed,
             request.repeat, rated=rated and not request.position, position=request.position,
@@ -115,7 +115,7 @@ class Admission:
         require_creator(self._server, client)
         showing.require_able_to_follow(client)
         game = catalog.find_game(shown.header.game, self._server.games)
-        self._server.budget.require(client.ip, now)
+        self._server.storage_budget.require(client.ip, now)
         room = Room(
             self._registry.new_code(),
             self._server,
@@ -155,7 +155,7 @@ class Admission:
         with self._server.transaction:
             room.start_if_ready(now, vary=True)  # A game that fails here leaves no room behind.
             self._lifecycle.add(room, now)
-            self._lifecycle.review(room, now)
+            self._lifecycle.reschedule(room, now)
 
     def password_to_try(self, client: Client, code: str, now: float) -> PasswordHash | None:
         """Return the room's password if this player needs it. Raises `Refused` after guessing."""

@@ -153,7 +153,7 @@ def sit(
 
 def configure(hall: Hall, client: Client, request: requests.Configure, now: float) -> Message:
     if request.game:
-        ip = hall.registry.room_of(client, request.room).members.first_ip
+        ip = hall.registry.room_of(client, request.room).members.origin
         game = catalog.find_game(request.game, hall.games)
         check_running_games(hall.registry, hall.settings, ip, game)
     return in_room(room_commands.configure)(hall, client, request, now)

@@ -150,7 +150,7 @@ class Hall:
         )
         with self.transaction():
             self.outbox.send(client, welcome)
-            self.challenges.welcome(client)
+            self.challenges.send_list(client)
             self.lobby.changed(now)
         return client
 
@@ -272,7 +272,7 @@ class Hall:
     def bot_answered(self, request: MoveRequest, now: float) -> None:
         """Have the request's room woken when its bot's move is due."""
         if room := self.rooms.get(request.room):
-            self.lifecycle.review(room, now)
+            self.lifecycle.reschedule(room, now)
 
     def awaits(self, job: MatchJob) -> bool:
         """Return whether a tournament still wants this match. It may have closed or moved."""

@@ -16,7 +16,7 @@ from playhall_server.hall.room_registry import RoomRegistry
 from playhall_server.match.context import ServerContext
 from playhall_server.passwords import PasswordHash
 from playhall_server.room.access import RoomAccess
-from playhall_server.tournament.commands import require_playable
+from playhall_server.tournament.commands import check_match_count
 from playhall_server.tournament.model import Tournament
 from playhall_server.tournament.room import TournamentRoom
 
@@ -37,7 +37,7 @@ class Organising:
         server = self._server
         require_creator(server, client)
         tournament = Tournament.create(request, server.games, server.bot_registry, client.person)
-        require_playable(tournament.plan, len(tournament.entrants))
+        check_match_count(tournament.plan, len(tournament.entrants))
         return tournament
 
     def create(
@@ -46,7 +46,7 @@ class Organising:
         """Create a tournament, and let its organiser follow it."""
         server, lifecycle = self._server, self._lifecycle
         tournament = self.check_create(client, request)
-        server.budget.require(client.ip, now)
+        server.storage_budget.require(client.ip, now)
         remote = self._registry.remote
         if code := tournament_to_evict(self._lobby.tournaments(), remote, server.settings, client):
             lifecycle.close(

@@ -72,7 +72,7 @@ class RoomLifecycle:
     def transaction(self, room: Room, now: float) -> RoomTransaction:
         return RoomTransaction(self, self._server.transaction, room, now)
 
-    def review(self, room: Room, now: float) -> None:
+    def reschedule(self, room: Room, now: float) -> None:
         """Commit a room as it is. This schedules it again, or unloads it if it is due to be."""
         with self.transaction(room, now):
             pass
@@ -148,7 +148,7 @@ class RoomLifecycle:
         summary = self._registry.unloaded[code]
         with self._server.transaction:
             if summary.forfeit and not void:
-                self._writes.open.rated_results.append(summary.forfeit)
+                self._writes.open.counted_results.append(summary.forfeit)
             for each in (code, *summary.children):
                 self._delete(each, now)
 
@@ -207,7 +207,7 @@ class RoomLifecycle:
         unloading, self._unloading = self._unloading, set()
         for code in unloading:
             if room := self._registry.loaded.get(code):
-                self.review(room, now)
+                self.reschedule(room, now)
 
     def discard(self, rooms: Iterable[Room], now: float) -> None:
         """Unload these rooms. Changes that are not yet stored are discarded."""

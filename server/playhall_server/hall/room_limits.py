@@ -107,7 +107,7 @@ def check_running_games(
     rooms = (room for room in registry.loaded.values() if not isinstance(room, TournamentRoom))
     ticking = (room for room in rooms if room.game.tick_seconds and room.members)
     ticking = (room for room in ticking if not room.settings.showing)
-    if sum(room.members.first_ip == ip for room in ticking) >= (most := settings.max_per_address):
+    if sum(room.members.origin == ip for room in ticking) >= (most := settings.max_per_address):
         raise Refused(
             ErrorCode.TOO_MANY_ROOMS,
             gettext(

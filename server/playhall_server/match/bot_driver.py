@@ -121,6 +121,7 @@ class BotDriver:
             return self._request.answer
         seat = match.to_move
         assert seat is not None
-        level = self._context.seating[seat].level or ""
-        bot = random_bot if seat in self._stalled else self._registry.player(match.game, level)
+        if seat in self._stalled:
+            return MoveResult(decide(random_bot, match))
+        bot = self._registry.find_or_fallback(match.game, self._context.seating[seat].level or "")
         return MoveResult(decide(bot, match))

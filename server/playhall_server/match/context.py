@@ -36,13 +36,13 @@ class ServerContext:
     clock: WallClock = field(default_factory=WallClock)
     visits: Visits = field(init=False)
     transaction: Transaction = field(init=False)
-    budget: DailyBudget = field(init=False)
+    storage_budget: DailyBudget = field(init=False)
     cpu_budget: DailyBudget = field(init=False)
 
     def __post_init__(self) -> None:
         self.visits = Visits(self.clock)
         self.transaction = Transaction(self.outbox)
-        self.budget = storage_budget(self.settings.daily_mb_per_address)
+        self.storage_budget = storage_budget(self.settings.daily_mb_per_address)
         self.cpu_budget = cpu_budget(self.settings.daily_cpu_per_address)
 
 
@@ -54,7 +54,7 @@ class Audience(Protocol):
         """Everyone who is in the room now."""
 
     @property
-    def first_ip(self) -> str | None:
+    def origin(self) -> str | None:
         """The address that the room counts against."""
 
     def can_act(self, client: Client) -> bool:

@@ -207,7 +207,7 @@ class MatchRunner:
         if serial is not None and (step := dedup.repeat(serial, action)) is not None:
             return step
         self._server.writes.require_working()
-        self._server.budget.require(client.ip, now)
+        self._server.storage_budget.require(client.ip, now)
         if holder and holder.level:
             self.take_back(seat or 0, now)
         try:
@@ -328,7 +328,7 @@ class MatchRunner:
         if self.paused or self.match.result:
             return
         if now >= self._tick_due:
-            if self._has_written and self._server.budget.wait(self._context.audience.first_ip, now):
+            if self._has_written and self._over_budget(now):
                 self._events.append(BudgetSpent())
                 return
             self._has_written = False
@@ -353,6 +353,9 @@ class MatchRunner:
         """Record the ticks that have run since the state was last recorded."""
         if self.match.ticks != self._saved["ticks"]:
             self._guarded(self._commit_checkpoint, now)
+
+    def _over_budget(self, now: float) -> bool:
+        return self._server.storage_budget.wait(self._context.audience.origin, now) > 0
 
     def _schedule_from(self, now: float) -> None:
         self._bot_due = now + OPENING_BOT_DELAYS * self._server.settings.bot_delay / self.speed
@@ -485,8 +488,8 @@ class MatchRunner:
 
     def _write(self, packed: PackedWrite, now: float, sender: Client | None = None) -> None:
         """Write to the store, at the cost of the sender's address or else of the room's."""
-        ip = sender.ip if sender else self._context.audience.first_ip
-        self._server.budget.spend(ip, self._recorder.write(packed), now)
+        ip = sender.ip if sender else self._context.audience.origin
+        self._server.storage_budget.spend(ip, self._recorder.write(packed), now)
         self._has_written = True
 
     def _stored_state(self, saved: SavedMatch) -> StoredState:

@@ -25,7 +25,7 @@ from playhall_server.room.options import (
     with_seat_option,
 )
 from playhall_server.room.permissions import check_permission
-from playhall_server.room.rated_matches import may_be_rated
+from playhall_server.room.rated_matches import ratings_allowed
 from playhall_server.room.room import Room
 
 R = TypeVar("R", bound=requests.RoomRequest)
@@ -66,7 +66,7 @@ def rematch(room: Room, client: Client, request: requests.Rematch, now: float) -
             room.chat.notice_once(gettext("{name} declined the rematch.", name=client.name))
         room.set_rematch([] if others == room.rematch else others)
         return
-    room.server.budget.require(client.ip, now)
+    room.server.storage_budget.require(client.ip, now)
     # A client of release 1.0 cannot answer. It leaves rematches to the room's owner.
     old = [each for each in room.seating.connections() if "people" not in each.features]
     agreed = [*others, client.player]
@@ -204,7 +204,7 @@ def _configure_as_owner(
     if request.clock is not None:
         room.configure(clock=request.clock)
     if request.rated is not None:
-        allowed = may_be_rated(room.server.settings, room.settings.seed)
+        allowed = ratings_allowed(room.server.settings, room.settings.seed)
         room.configure(rated=request.rated and allowed)
     if seats != len(room.seating):
         room.configure(position=None)
@@ -218,7 +218,7 @@ def _configure_as_owner(
 @_changes_setup
 def start(room: Room, client: Client, request: requests.Start, now: float) -> None:
     _require_nothing_at_stake(room)
-    room.server.budget.require(client.ip, now)
+    room.server.storage_budget.require(client.ip, now)
     options = room.settings.options | request.options
     require_playable(room, room.game, options)
     room.configure(options=options)

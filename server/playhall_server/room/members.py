@@ -33,7 +33,7 @@ class Members:
         self.absent_since: dict[str, float] = {}
         """The players whose seats, or whose ownership, are being kept for them."""
         self.empty_since = 0.0
-        self.first_ip: str | None = None
+        self.origin: str | None = None
         """The address of whoever last entered the empty room. The room counts against it."""
         self._room, self._seating, self._outbox, self._changes = room, seating, outbox, changes
 
@@ -60,7 +60,7 @@ class Members:
     def add(self, client: Client, now: float) -> None:
         self._changes.require_transaction()
         if not self.clients:
-            self.first_ip, self.empty_since = client.ip, math.inf
+            self.origin, self.empty_since = client.ip, math.inf
         self.clients[client] = None
         client.rooms.add(self._room)
         self._changes.listing = True

@@ -183,7 +183,7 @@ class ReadOnlyRoom:
     @property
     def origin(self) -> str | None:
         """The address that the room counts against."""
-        return self.members.first_ip
+        return self.members.origin
 
     @property
     def players(self) -> list[str]:

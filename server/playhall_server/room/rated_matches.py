@@ -4,16 +4,16 @@ from playhall.i18n import gettext
 from playhall.protocol.ladder import SHORTEST_CLOCK
 from playhall.ranks import placed_last
 from playhall_server.config.settings import Settings
-from playhall_server.ratings import Participant, RatedResult
+from playhall_server.ratings import CountedResult, Participant
 from playhall_server.room.model import Playing, ReadOnlyRoom
 
 
-def may_be_rated(hall: Settings, seed: int | None) -> bool:
+def ratings_allowed(settings: Settings, seed: int | None) -> bool:
     """Return whether a room may be set to rated. Whoever chose a seed knows the dice."""
-    return hall.ratings and seed is None
+    return settings.ratings and seed is None
 
 
-def can_be_rated(room: ReadOnlyRoom) -> bool:
+def next_match_is_rated(room: ReadOnlyRoom) -> bool:
     """Return whether the room's next match will be rated, if people take its open seats."""
     return room.settings.rated and room.game.rated and not _obstacle(room)
 
@@ -55,7 +55,7 @@ def _obstacle(room: ReadOnlyRoom) -> str | None:
     return None
 
 
-def counted_result(room: ReadOnlyRoom) -> RatedResult | None:
+def counted_result(room: ReadOnlyRoom) -> CountedResult | None:
     """Return what the room's match counts as. An unfinished rated one counts as abandoned."""
     if not isinstance(room.state, Playing) or room.settings.position:
         return None
@@ -81,5 +81,5 @@ def counted_result(room: ReadOnlyRoom) -> RatedResult | None:
     ranks = result.ranks_of(len(seats)) if result else [1] * len(seats)
     ranks = placed_last(ranks, left - set(played.out))
     lost, absent = {*left, *played.out}, sorted(people - moved)
-    counted = RatedResult.of(runner.info.id, room.game.key, participants, ranks, lost, absent)
+    counted = CountedResult.of(runner.info.id, room.game.key, participants, ranks, lost, absent)
     return counted._replace(rated=runner.info.rated)

@@ -38,7 +38,7 @@ from playhall_server.room.model import (
 )
 from playhall_server.room.options import quick_options, require_playable_by, without_padding
 from playhall_server.room.predictions import Predictions
-from playhall_server.room.rated_matches import can_be_rated, counted_result, why_unrated
+from playhall_server.room.rated_matches import counted_result, next_match_is_rated, why_unrated
 from playhall_server.room.seed_exchange import SeedExchange
 from playhall_server.store import StoredMatch
 
@@ -309,7 +309,7 @@ class Room(ReadOnlyRoom):
             self.configure(options=drawn or self._varied_options(exchange.secret))
         runner = MatchRunner.begin(
             self._match_context(), self.matches + 1, self.game, self.match_options(),
-            exchange.commitment, exchange.secret, now, rated=can_be_rated(self),
+            exchange.commitment, exchange.secret, now, rated=next_match_is_rated(self),
             position=self.settings.position,
         )  # fmt: skip
         runner.speed = self.settings.speed
@@ -404,7 +404,7 @@ class Room(ReadOnlyRoom):
                 case events.BudgetSpent():
                     runner.pause(True, now)
                     paused = gettext("The match is paused.")
-                    self.chat.notice_once(followed_by(paused, self.server.budget.rule))
+                    self.chat.notice_once(followed_by(paused, self.server.storage_budget.rule))
                 case events.MatchEnded(result):
                     self._finish_match(runner, result, now)
         if runner.recording_full and not self.server.writes.failure:
@@ -437,7 +437,7 @@ class Room(ReadOnlyRoom):
     def _retire_match(self, *, void: bool = False) -> None:
         """Stop the bots of a match that has ended or is given up, and count it unless `void`."""
         if not void and (result := counted_result(self)):
-            self.server.writes.open.rated_results.append(result)
+            self.server.writes.open.counted_results.append(result)
         if self.phase == "playing":
             self.require_match().dismiss_bots()
             self.server.counters.ended += 1
@@ -510,7 +510,7 @@ class Room(ReadOnlyRoom):
             self._set_state(replace(self.state, offer_bots_at=math.inf, bots_offered=True))
         if now < self.state.next_match_at:
             return
-        if wait := self.server.budget.wait(self.members.first_ip, now):
+        if wait := self.server.storage_budget.wait(self.members.origin, now):
             self._set_state(replace(self.state, next_match_at=now + wait + INTERMISSION_SECONDS))
         else:
             self._set_state(replace(self.state, next_match_at=math.inf))

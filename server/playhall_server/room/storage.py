@@ -19,7 +19,7 @@ from playhall_server.effects.transaction import RoomChanges
 from playhall_server.effects.write_buffer import unpack
 from playhall_server.match.context import ServerContext
 from playhall_server.match.seats import Seating, SeatingRecord
-from playhall_server.ratings import RatedResult
+from playhall_server.ratings import CountedResult
 from playhall_server.room import describe
 from playhall_server.room.access import AccessRecord, RoomAccess
 from playhall_server.room.model import Conduct, PendingStart, RoomSettings, Showing, Waiting
@@ -43,7 +43,7 @@ class Summary(Blob):
     at_stake: bool
     origin: str | None
     """The address that the room counts against."""
-    forfeit: RatedResult | None
+    forfeit: CountedResult | None
     """The result that is rated if the room expires with its match unfinished."""
     tournament: TournamentListing | None = None
     """This is set in a tournament's own room, whose record is a `TournamentRecord`."""

@@ -26,7 +26,7 @@ async def serve_requests(
         except (trio.BrokenResourceError, OSError):
             pass
         except Exception:
-            hall.log_error("answering on a side port")
+            hall.log_error("answering on the admin or metrics port")
         finally:
             slots.release()
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, Protocol, Self
 
 from playhall.errors import ErrorCode, PlayhallError
 from playhall.i18n import gettext
-from playhall_server.ratings import RatedResult
+from playhall_server.ratings import CountedResult
 
 
 class StoreError(PlayhallError):
@@ -147,7 +147,7 @@ class Batch:
     """The rooms whose matches this batch writes to."""
     values: dict[str, bytes | None] = field(default_factory=dict)
     """Data that belongs to no room, by key."""
-    rated_results: list[RatedResult] = field(default_factory=list)
+    counted_results: list[CountedResult] = field(default_factory=list)
     """Each is counted, unless its match is missing or has been counted already."""
     trophies: list[TrophyRow] = field(default_factory=list)
 

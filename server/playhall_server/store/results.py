@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 
 from playhall.protocol.ladder import PROVISIONAL_MATCHES
 from playhall.protocol.people import Tally, Trophy
-from playhall_server.ratings import REPEAT_SECONDS, RatedResult, Rating, rerate
+from playhall_server.ratings import REPEAT_SECONDS, CountedResult, Rating, rerate
 from playhall_server.store.base import Database, TrophyRow
 
 log = logging.getLogger(__name__)
@@ -82,7 +82,7 @@ def trophies(database: Database, player: str, *, private_too: bool) -> list[Trop
     ]
 
 
-def count_result(database: Database, result: RatedResult) -> None:
+def count_result(database: Database, result: CountedResult) -> None:
     """Add a result to its players' records and, if it is rated, to their ratings, at most once."""
     if database.rows("SELECT 1 FROM matches WHERE id = ? AND NOT counted", result.match):
         database.rows("UPDATE matches SET counted = ? WHERE id = ?", True, result.match)
@@ -91,7 +91,7 @@ def count_result(database: Database, result: RatedResult) -> None:
             _rate(database, result)
 
 
-def add_meetings(database: Database, result: RatedResult) -> None:
+def add_meetings(database: Database, result: CountedResult) -> None:
     """Count a result for each person in it: as a whole, and against each opponent."""
     places = result.places()
     people = {each.player for each in result.participants if each.kind != "bot"} & places.keys()
@@ -113,7 +113,7 @@ def add_meetings(database: Database, result: RatedResult) -> None:
             )  # fmt: skip
 
 
-def _rate(database: Database, result: RatedResult) -> None:
+def _rate(database: Database, result: CountedResult) -> None:
     match, game = result.match, result.game
     known = ratings(database, game, [each.player for each in result.participants])
     repeats = _count_repeats(database, result)
@@ -130,7 +130,7 @@ def _rate(database: Database, result: RatedResult) -> None:
             _add_to_history(database, game, old, new)
 
 
-def _count_repeats(database: Database, result: RatedResult) -> dict[tuple[str, str], int]:
+def _count_repeats(database: Database, result: CountedResult) -> dict[tuple[str, str], int]:
     """Count this match for each pair of people, and return how many they had that day before it."""
     counted, now, earlier = result.places(), time.time(), {}
     people = [p.player for p in result.participants if p.kind != "bot" and p.player in counted]

@@ -15,9 +15,11 @@ T = TypeVar("T")
 
 PRUNED_AT_ONCE = 20
 UPTIME_KEY = "uptime"
-UNNAMED = """NOT EXISTS (SELECT 1 FROM rooms WHERE rooms.match = matches.id)
+UNREFERENCED = """NOT EXISTS (SELECT 1 FROM rooms WHERE rooms.match = matches.id)
     AND NOT EXISTS (SELECT 1 FROM damaged WHERE damaged.match = matches.id)"""
 """The SQL condition that no room, not even a damaged one, refers to a match."""
+ABANDONED = f"ended IS NULL AND {UNREFERENCED}"
+"""The SQL condition that a match is unfinished, and that no room will go on with it."""
 SET_VALUE = (
     "INSERT INTO notes VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value"
 )
@@ -40,7 +42,7 @@ class Store(Queries, ABC):
         """Write a batch, and return once it would survive a power cut."""
 
     @abstractmethod
-    def room(self, code: str) -> RoomRow | None:
+    def claim_room(self, code: str) -> RoomRow | None:
         """Claim a room for loading. Return `None` if it is missing or another node has it."""
 
     @abstractmethod
@@ -51,7 +53,7 @@ class Store(Queries, ABC):
     def close(self) -> None: ...
 
     @abstractmethod
-    def _maintaining(self) -> AbstractContextManager[None]:
+    def _exclusive_transaction(self) -> AbstractContextManager[None]:
         """Open a transaction that works on a full disk. No two run at once, on any node."""
 
     def delete_room(self, code: str) -> None:
@@ -59,18 +61,18 @@ class Store(Queries, ABC):
         self.write(Batch(0, rooms={code: None}))
 
     def set_value(self, name: str, value: bytes) -> None:
-        with self._maintaining():
+        with self._exclusive_transaction():
             self._rows(SET_VALUE, name, value)
 
     def change(
         self, write: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Run a function that writes, in a transaction of its own that excludes the other nodes."""
-        with self._maintaining():
+        with self._exclusive_transaction():
             return write(self.database, *args, **kwargs)
 
     def change_bans(self, add: Sequence[Ban], remove: Sequence[Ban]) -> None:
-        with self._maintaining():
+        with self._exclusive_transaction():
             for ban in (*remove, *add):
                 self._rows("DELETE FROM bans WHERE subject = ? AND kind = ?", ban.subject, ban.kind)
             self.database.many("INSERT INTO bans VALUES (?, ?, ?, ?, ?, ?)", add)
@@ -78,7 +80,7 @@ class Store(Queries, ABC):
     def quarantine(self, code: str) -> None:
         """Move a room that cannot be loaded to a table where it and its match are kept."""
         keep = "INSERT INTO damaged SELECT code, summary, record, match FROM rooms WHERE code = ?"
-        with self._maintaining():
+        with self._exclusive_transaction():
             self._rows(keep, code)
             self._rows("DELETE FROM rooms WHERE code = ?", code)
 
@@ -90,7 +92,7 @@ class Store(Queries, ABC):
     def record_rest(self, uptime: float, starts: Mapping[str, float]) -> None:
         """Store the hall's uptime, and what it was when each of these rooms began to rest."""
         statement = "UPDATE rooms SET rest_since = ? WHERE code = ? AND rest_since IS NULL"
-        with self._maintaining():
+        with self._exclusive_transaction():
             self._rows(SET_VALUE, UPTIME_KEY, msgpack.packb(max(uptime, self.uptime())))
             self.database.many(statement, [(since, code) for code, since in sorted(starts.items())])
 
@@ -98,7 +100,7 @@ class Store(Queries, ABC):
 
     def compact(self, match: str, record: bytes) -> None:
         """Replace a finished match's steps, poses and state with its record."""
-        with self._maintaining():
+        with self._exclusive_transaction():
             if self._rows("SELECT 1 FROM matches WHERE id = ? AND size IS NULL", match):
                 self._rows("DELETE FROM steps WHERE match = ?", match)
                 self._rows("DELETE FROM poses WHERE match = ?", match)
@@ -108,7 +110,7 @@ class Store(Queries, ABC):
         self._rows("INSERT INTO records VALUES (?, ?)", match, record)
         self._rows(SET_SIZE, b"", len(record), match)
 
-    def _release(self, tournaments: Sequence[str]) -> None:
+    def _release_matches_of(self, tournaments: Sequence[str]) -> None:
         """Leave these tournaments' matches to the limits that all others have."""
         if tournaments:
             statement = "UPDATE matches SET tournament = NULL WHERE tournament = ?"
@@ -116,7 +118,7 @@ class Store(Queries, ABC):
 
     def leave_uncompacted(self, match: str) -> None:
         """Keep a damaged match as it is, so that compacting it is not tried again."""
-        with self._maintaining():
+        with self._exclusive_transaction():
             self._rows("UPDATE matches SET size = 0 WHERE id = ? AND size IS NULL", match)
 
     def prune(self, ended_before: float) -> int:
@@ -125,10 +127,10 @@ class Store(Queries, ABC):
         A match is old if it ended before this time, or if no person played in it and it is not
         among the latest `UNATTENDED_KEPT` of its kind. A tournament keeps all of its own.
         """
-        expired = f"""SELECT id FROM matches WHERE ended < ? AND tournament IS NULL AND {UNNAMED}
-            ORDER BY ended LIMIT ?"""
+        expired = f"""SELECT id FROM matches WHERE ended < ? AND tournament IS NULL
+            AND {UNREFERENCED} ORDER BY ended LIMIT ?"""
         unattended = "FROM matches WHERE unattended AND tournament IS NULL"
-        surplus = f"""SELECT id {unattended} AND {UNNAMED} AND ended <= (
+        surplus = f"""SELECT id {unattended} AND {UNREFERENCED} AND ended <= (
             SELECT ended {unattended} AND ended IS NOT NULL
             ORDER BY ended DESC LIMIT 1 OFFSET ?) ORDER BY ended LIMIT ?"""
         found = self._rows(expired, ended_before, PRUNED_AT_ONCE) or self._rows(
@@ -142,7 +144,7 @@ class Store(Queries, ABC):
         Return how many were deleted, and their size.
         """
         query = f"""SELECT id, size FROM matches WHERE ended IS NOT NULL AND size IS NOT NULL
-            AND {UNNAMED} ORDER BY ended LIMIT ?"""
+            AND {UNREFERENCED} ORDER BY ended LIMIT ?"""
         chosen, freed = [], 0
         for match, size in self._rows(query, PRUNED_AT_ONCE):
             if freed < excess:
@@ -152,7 +154,7 @@ class Store(Queries, ABC):
 
     def _delete_matches(self, matches: list[str]) -> int:
         if rows := [(match,) for match in matches]:
-            with self._maintaining():
+            with self._exclusive_transaction():
                 self.database.many("DELETE FROM records WHERE match = ?", rows)
                 self.database.many("DELETE FROM matches WHERE id = ?", rows)
         return len(rows)

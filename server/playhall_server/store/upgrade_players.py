@@ -13,7 +13,7 @@ import msgpack
 from playhall.ranks import ranks_from_winner
 from playhall.text import skeleton
 from playhall_server.names import can_be_owned
-from playhall_server.ratings import Participant, RatedResult
+from playhall_server.ratings import CountedResult, Participant
 from playhall_server.store.base import Database
 from playhall_server.store.recording import UNREADABLE
 from playhall_server.store.results import add_meetings
@@ -103,12 +103,12 @@ def _seats(match: OldMatch, usual: dict[str, set[str]]) -> dict[str, int]:
     return seats
 
 
-def _result(match: OldMatch, ranks: list[int], seats: dict[str, int]) -> RatedResult:
+def _result(match: OldMatch, ranks: list[int], seats: dict[str, int]) -> CountedResult:
     people = {seat: Participant(player, "", "person") for player, seat in seats.items()}
     participants = [
         people.get(seat) or Participant.bot(level or "") for seat, level in enumerate(match.levels)
     ]
-    return RatedResult.of(match.id, match.game, participants, ranks, ())
+    return CountedResult.of(match.id, match.game, participants, ranks, ())
 
 
 def _give_names(

@@ -117,7 +117,7 @@ def play(
 
 def main(niceness: int, move_seconds: float) -> None:
     stop_programs_when_terminated()
-    bots = BotRegistry(files=True)
+    bots = BotRegistry(trust_any=True)
 
     def answer(fields: list[Any]) -> bytes:
         """Return the match or else a traceback, with the CPU time that it took."""

@@ -14,7 +14,7 @@ from playhall.tournament.bracket import Bracket
 from playhall.tournament.model import Entrant, Pairing, Plan
 from playhall_server.effects.outbox import Client
 from playhall_server.tournament.entrants import read_entrant, unused_name
-from playhall_server.tournament.model import require_room_for
+from playhall_server.tournament.model import check_entrant_count
 from playhall_server.tournament.room import TournamentRoom
 from playhall_server.tournament.rounds import MOST_FEATURED
 
@@ -29,9 +29,9 @@ class _Grouped(int):
         return f"{int(self):,}"
 
 
-def require_playable(plan: Plan, entrants: int) -> None:
+def check_match_count(plan: Plan, entrants: int) -> None:
     """Raise `Invalid` if a server cannot hold a tournament of this size."""
-    require_room_for(entrants)
+    check_entrant_count(entrants)
     pairings = entrants * (entrants - 1) // 2 if plan.format == "league" else entrants - 1
     if entrants > 1 and plan.format != "knockout" and pairings <= MOST_MATCHES:
         bracket = Bracket.start(plan, entrants)
@@ -88,7 +88,7 @@ def fill(
 ) -> None:
     if room.game.competition:
         raise Refused(ErrorCode.BAD_ENTRANT, gettext("{game} has no bots.", game=room.game.title))
-    require_room_for(request.size)
+    check_entrant_count(request.size)
     games = [room.server.games[size.game] for size in room.tournament.plan.games]
     bot = read_entrant(request.level, games, room.server.bot_registry, None)
     entrants = list(room.tournament.entrants)
@@ -102,7 +102,7 @@ def start(
     room: TournamentRoom, client: Client, request: requests.StartTournament, now: float
 ) -> None:
     _require_not_started(room)
-    room.server.budget.require(room.origin, now)
+    room.server.storage_budget.require(room.origin, now)
     room.start()
 
 
@@ -110,7 +110,7 @@ def _set_entrants(room: TournamentRoom, entrants: list[Entrant]) -> None:
     _require_not_started(room)
     if room.tournament.preset:
         raise Refused(ErrorCode.BAD_ENTRANT, gettext("The entrants of a preset cannot be changed."))
-    require_playable(room.tournament.plan, len(entrants))
+    check_match_count(room.tournament.plan, len(entrants))
     room.tournament.entrants = entrants
     room.changes.mark()
 

@@ -105,7 +105,7 @@ class MatchRoom(Room):
     def attach(self, parent: "TournamentRoom", now: float) -> None:
         """Make a new or loaded room a tournament's, with its password and at its address's cost."""
         self.parent, self.idle_since = parent, now
-        self.members.access, self.members.first_ip = parent.members.access, parent.origin
+        self.members.access, self.members.origin = parent.members.access, parent.origin
 
     def assign(self, pairing: int, stage: str, terms: MatchTerms | None) -> None:
         self.pairing, self.stage, self.terms = pairing, stage, terms

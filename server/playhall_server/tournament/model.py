@@ -122,7 +122,7 @@ class Tournament:
         me: Person | None,
     ) -> list[Entrant]:
         """Return the entrants with these added, or raise `Invalid`."""
-        require_room_for(len(self.entrants) + len(texts))
+        check_entrant_count(len(self.entrants) + len(texts))
         games = [installed[size.game] for size in self.plan.games]
         entrants = [*self.entrants, *(read_entrant(text, games, bots, me) for text in texts)]
         require_distinct(entrants)
@@ -162,7 +162,7 @@ def secret_for_opening(game: AnyGame, options: Options, seats: int, secret: byte
     return secret
 
 
-def require_room_for(entrants: int) -> None:
+def check_entrant_count(entrants: int) -> None:
     if entrants > MAX_ENTRANTS:
         raise _bad(
             gettext(

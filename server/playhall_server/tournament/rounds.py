@@ -88,7 +88,7 @@ class Rounds:
         bracket = self._room.tournament.bracket
         while bracket and not self._server.writes.failure:
             for room in list(self.rooms.values()):
-                self._review(room, now)
+                self._advance_room(room, now)
             if self.in_break and not self._end_break_if_due(now):
                 break
             self._begin_matches(now)
@@ -131,12 +131,12 @@ class Rounds:
         batch.records[played.id] = played.record
         batch.played_in.add(code)
         size = len(played.record) + len(played.header) + _MATCH_ROWS * ROW_BYTES
-        self._server.budget.spend(origin, size, now)
+        self._server.storage_budget.spend(origin, size, now)
         self._record(pairing, Outcome(job.terms.names, played.ranks, played.score, played.id))
 
     # The rooms that exist.
 
-    def _review(self, room: MatchRoom, now: float) -> None:
+    def _advance_room(self, room: MatchRoom, now: float) -> None:
         """Count a room's result, declare its forfeits, and close it once it is not needed."""
         self._count(room)
         if room.terms and (overdue := self.absences.take_overdue(room.away(), now)):
@@ -271,7 +271,7 @@ class Rounds:
 
     def _queue(self, pairing: Pairing, now: float) -> None:
         server, room = self._server, self._room
-        for budget in (server.cpu_budget, server.budget):
+        for budget in (server.cpu_budget, server.storage_budget):
             if wait := budget.wait(room.origin, now):
                 self._budget_back_at = now + wait + 1
                 room.chat.notice_once(

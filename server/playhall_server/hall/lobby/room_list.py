@@ -63,10 +63,10 @@ class RoomList:
 
     def packed(self, listings: Iterable[Listing]) -> list[bytes]:
         """Return as many of these public rooms as fit into one message, each as msgpack."""
-        found, room_left, known = [], LIST_BYTES, self._packed_by_code
+        found, bytes_left, known = [], LIST_BYTES, self._packed_by_code
         for listing in listings:
             packed = known.get(listing.code) or known.setdefault(listing.code, pack(listing))
-            if (room_left := room_left - len(packed)) < 0:
+            if (bytes_left := bytes_left - len(packed)) < 0:
                 break
             found.append(packed)
         return found

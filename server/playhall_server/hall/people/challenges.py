@@ -31,7 +31,7 @@ class ChallengeList:
     def to(self, player: str) -> list[ChallengeInfo]:
         return [challenge for invited, challenge in self._open.values() if invited == player]
 
-    def welcome(self, client: Client) -> None:
+    def send_list(self, client: Client) -> None:
         """Send a new connection the list, even an empty one, which replaces any that it had."""
         if "people" in client.features:
             shown = self.to(client.player)[:MOST_SHOWN]
@@ -48,7 +48,7 @@ class ChallengeList:
                 with self._server.transaction:
                     self._server.transaction.wait_for(0 if self._server.writes.failure else batch)
                     for client in [each for each in self._clients if each.player in players]:
-                        self.welcome(client)
+                        self.send_list(client)
 
     def _room_changed(self, code: str) -> None:
         room, remote = self._registry.loaded.get(code), self._registry.remote.get(code)

@@ -75,7 +75,7 @@ class OnlinePlayers:
 
     def candidates(self, name: str, player: str) -> list[str]:
         """Return the name and its numbered forms, without those that others online look like."""
-        holders = ((each, self._holder(each)) for each in names.variants(clean_name(name)))
+        holders = ((each, self._holder(each)) for each in names.numbered_forms(clean_name(name)))
         free = (each for each, holder in holders if holder is None or holder.player == player)
         first = list(islice((each for each in free if not names.reserved(each)), CANDIDATES))
         return [*first, names.numbered(first[0], 100_000 + int(player[:8], 16) % 900_000)]

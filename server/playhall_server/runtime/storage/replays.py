@@ -14,7 +14,7 @@ from playhall_server.store import MatchRow
 from playhall_server.store.recording import Recording
 
 CACHE_BYTES = 16 * 1024 * 1024
-_ROOM_FOR_STEPS = MAX_BYTES - 1024 * 1024
+_MOST_STEP_BYTES = MAX_BYTES - 1024 * 1024
 _NIL = msgpack.packb(None)
 _PACKER = msgpack.Packer()
 
@@ -84,9 +84,9 @@ def _steps_that_fit(recording: Recording, poses: list[PoseRecord]) -> tuple[int,
 
     That is all of them, unless the match was played before store format 2 limited its size.
     """
-    count, last, room = 0, b"", _ROOM_FOR_STEPS - len(msgpack.packb(poses))
+    count, last, bytes_left = 0, b"", _MOST_STEP_BYTES - len(msgpack.packb(poses))
     for step in recording.steps():
-        if (room := room - unpacked_size(step)) < 0 and count:
+        if (bytes_left := bytes_left - unpacked_size(step)) < 0 and count:
             break
         count, last = count + 1, step
     return count, StepRecord(*unpack(last))

@@ -129,7 +129,7 @@ class RoomLoader:
     def _read(self, code: str) -> dict[str, StoredRoom]:
         """Read a room and its children with their matches. This is one call, because between calls
         a node releases rooms that it has not loaded."""
-        if not (row := self._store.room(code)):
+        if not (row := self._store.claim_room(code)):
             return {}
         match = self._store.match(row.match, ANSWERS_KEPT) if row.match else None
         stored = {code: StoredRoom(row, match)}

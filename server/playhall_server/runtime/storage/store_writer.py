@@ -150,8 +150,8 @@ class StoreWriter:
         try:
             await self.run(self.store.write, batch)
         except StoreDamaged:
-            if not (batch.rated_results or batch.trophies):
+            if not (batch.counted_results or batch.trophies):
                 raise
-            await self.run(self.store.write, replace(batch, rated_results=[], trophies=[]))
-            unrated = ", ".join(result.match for result in batch.rated_results)
+            await self.run(self.store.write, replace(batch, counted_results=[], trophies=[]))
+            unrated = ", ".join(result.match for result in batch.counted_results)
             log.error("The ratings are damaged, so these matches are left unrated: %s", unrated)

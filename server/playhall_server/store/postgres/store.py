@@ -8,7 +8,7 @@ from playhall_server.store.postgres.connection import Connection
 from playhall_server.store.postgres.lease import Lease
 from playhall_server.store.queries import MATCH, Queries
 from playhall_server.store.results import add_trophies, count_result
-from playhall_server.store.store import ADD_PLAYER, SET_VALUE, UNNAMED, Store
+from playhall_server.store.store import ABANDONED, ADD_PLAYER, SET_VALUE, Store
 
 _WRITE_MATCHES = f"""WITH lease AS (SELECT require_lease(?::text[])),
     new_matches AS (
@@ -51,36 +51,36 @@ class PostgresStore(Store):
         kept = {code: row for code, row in batch.rooms.items() if row}
         self.lease.rooms.update(kept)
         if not (
-            batch.rooms or batch.values or batch.rated_results or batch.players or batch.records
+            batch.rooms or batch.values or batch.counted_results or batch.players or batch.records
         ):
             self._write_matches(batch, kept)
             return
-        exclusive = batch.rated_results or batch.trophies
-        with self._maintaining() if exclusive else self.connection.transaction():
-            self._release(batch.released)
+        exclusive = batch.counted_results or batch.trophies
+        with self._exclusive_transaction() if exclusive else self.connection.transaction():
+            self._release_matches_of(batch.released)
             self._write_matches(batch, kept)
             for match, record in batch.records.items():
                 self._add_record(match, record)
             if batch.players:
                 self.connection.many(ADD_PLAYER, batch.players)
             deletable, protected_matches = self._check_deletions(batch.rooms.keys() - kept.keys())
-            for rated_result in batch.rated_results:
-                if rated_result.match not in protected_matches:
-                    count_result(self.database, rated_result)
+            for result in batch.counted_results:
+                if result.match not in protected_matches:
+                    count_result(self.database, result)
             add_trophies(self.database, batch.trophies)
             for name in sorted(batch.values):
                 self._rows(SET_VALUE, name, batch.values[name])
             if kept:
                 self._rows(_WRITE_ROOMS, self.lease.node, list(kept), *_columns(kept.values(), 3))
             if deletable:
-                self._release(deletable)
+                self._release_matches_of(deletable)
                 self._rows("DELETE FROM rooms WHERE code = ANY (?::text[])", deletable)
             self._rows(
-                f"DELETE FROM matches WHERE room = ANY (?::text[]) AND ended IS NULL AND {UNNAMED}",
+                f"DELETE FROM matches WHERE room = ANY (?::text[]) AND {ABANDONED}",
                 [*kept, *deletable],
             )
 
-    def room(self, code: str) -> RoomRow | None:
+    def claim_room(self, code: str) -> RoomRow | None:
         return self.lease.claim(code)
 
     def quarantine(self, code: str) -> None:
@@ -126,7 +126,7 @@ class PostgresStore(Store):
         held_elsewhere = dict(self._rows(f"SELECT code, match {among} node <> ?", *values))
         return list(deleted - held_elsewhere.keys()), set(held_elsewhere.values())
 
-    def _maintaining(self) -> AbstractContextManager[None]:
+    def _exclusive_transaction(self) -> AbstractContextManager[None]:
         return self.connection.exclusive_transaction()
 
 

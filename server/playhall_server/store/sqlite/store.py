@@ -11,7 +11,7 @@ from playhall_server.store.sqlite import migrations
 from playhall_server.store.sqlite.connection import Connection
 from playhall_server.store.sqlite.folder import FILE_NAME, lock, refuse_emptied
 from playhall_server.store.sqlite.reserve import Reserve
-from playhall_server.store.store import ADD_PLAYER, SET_VALUE, UNNAMED, Store
+from playhall_server.store.store import ABANDONED, ADD_PLAYER, SET_VALUE, Store
 
 SHRUNK_AT_ONCE = 128
 """How many unused pages one transaction gives back. What it writes must fit into the reserve."""
@@ -55,12 +55,12 @@ class SqliteStore(Store):
         with self.database.transaction():
             self._write(batch)
 
-    def room(self, code: str) -> RoomRow | None:
+    def claim_room(self, code: str) -> RoomRow | None:
         rows = self._rows("SELECT summary, record, match FROM rooms WHERE code = ?", code)
         return RoomRow(*rows[0]) if rows else None
 
     def delete_room(self, code: str) -> None:
-        with self._maintaining():
+        with self._exclusive_transaction():
             self._write(Batch(0, rooms={code: None}))
 
     def shrink(self) -> bool:
@@ -76,7 +76,7 @@ class SqliteStore(Store):
         self._opened.close()
 
     def _write(self, batch: Batch) -> None:
-        self._release(batch.released)
+        self._release_matches_of(batch.released)
         for statement, rows in (
             (_WRITE_MATCH, [(match, *row) for match, row in batch.matches.items()]),
             ("INSERT OR REPLACE INTO steps VALUES (?, ?, ?)", batch.steps),
@@ -88,18 +88,18 @@ class SqliteStore(Store):
                 self.database.many(statement, rows)
         for match, record in batch.records.items():
             self._add_record(match, record)
-        self._release([code for code, row in batch.rooms.items() if not row])
-        for rated_result in batch.rated_results:
-            count_result(self.database, rated_result)
+        self._release_matches_of([code for code, row in batch.rooms.items() if not row])
+        for result in batch.counted_results:
+            count_result(self.database, result)
         add_trophies(self.database, batch.trophies)
         for code, row in batch.rooms.items():
             self._rows("DELETE FROM rooms WHERE code = ?", code)
             if row:
                 self._rows("INSERT INTO rooms VALUES (?, ?, ?, ?, NULL)", code, *row)
-            self._rows(f"DELETE FROM matches WHERE room = ? AND ended IS NULL AND {UNNAMED}", code)
+            self._rows(f"DELETE FROM matches WHERE room = ? AND {ABANDONED}", code)
 
     @contextmanager
-    def _maintaining(self) -> Iterator[None]:
+    def _exclusive_transaction(self) -> Iterator[None]:
         with self._using_reserve(), self.database.transaction():
             yield
 
