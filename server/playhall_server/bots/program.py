@@ -100,7 +100,7 @@ class Program:
             if isinstance(answer, str):
                 raise self.failure(answer)
             with suppress(ValueError, RecursionError):
-                if isinstance(action := json.loads(answer), dict):
+                if isinstance(action := json.loads(answer, parse_int=_integer), dict):
                     return action
             raise self.failure(
                 f"It wrote {_shortened(answer)}, which is not a JSON object. Write each action on "
@@ -236,6 +236,11 @@ def stop_programs_when_terminated() -> None:
     for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, terminate)
+
+
+def _integer(digits: str) -> int | float:
+    """Return a float for an integer that msgpack cannot store. JavaScript writes 1e20 as one."""
+    return number if (number := int(digits)).bit_length() < 64 else float(digits)
 
 
 def _shortened(line: bytes) -> str:
