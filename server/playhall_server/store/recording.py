@@ -46,6 +46,7 @@ UNREADABLE = (
     ValueError,
     TypeError,
     LookupError,
+    ArithmeticError,
     msgpack.UnpackException,
     lz4.block.LZ4BlockError,
 )
