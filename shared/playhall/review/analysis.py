@@ -61,7 +61,9 @@ def review_match(
 
 
 def _review(replay: Replay, evaluator: Evaluator, progress: Callable[[float], object]) -> Review:
-    steps, names = replay.steps, replay.header.names
+    steps, names, winner = replay.steps, replay.header.names, (replay.result or {})["winner"]
+    if not (winner is None or (type(winner) is int and 0 <= winner < len(names))):
+        raise ValueError("the winner is not in the match")
     chances = [_checked(evaluator.chances_after(steps[0], len(names)), len(names))]
     swings: list[Swing] = []
     for turn in _turns(steps):
@@ -70,7 +72,7 @@ def _review(replay: Replay, evaluator: Evaluator, progress: Callable[[float], ob
         swings += _swings(turn, steps, chances, evaluator)
         progress(len(chances) / len(steps))
     accuracy = [_accuracy(seat, swings, chances, evaluator.mistake) for seat in range(len(names))]
-    return Review(names, (replay.result or {})["winner"], chances, swings, accuracy)
+    return Review(names, winner, chances, swings, accuracy)
 
 
 def _turns(steps: Sequence[StepRecord]) -> Iterator[range]:
