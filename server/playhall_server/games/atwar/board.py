@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 
 from playhall.game import Data
-from playhall.games.atwar.model import ROUND_LIMIT
+from playhall.games.atwar.model import ROUND_LIMIT, SEAT_COUNTS
 from playhall.games.atwar.world import NEIGHBOURS, TERRITORIES, continents_held
 from playhall_server.games.atwar.evaluation import Holding, holding
 from playhall_server.games.atwar.forces import Position, regions
@@ -58,6 +58,8 @@ class Board(NamedTuple):
     @classmethod
     def of(cls, view: Data) -> Self:
         tiles, seats = [view["tiles"][code] for code in CODES], view["seats"]
+        if seats not in SEAT_COUNTS:  # A replay may hold any number, and a huge one would not end.
+            raise ValueError("that is not a number of seats")
         owners = tuple(tile["owner"] for tile in tiles)
         turns = ((view["seat"] + later) % seats for later in range(seats))
         order = tuple(seat for seat in turns if seat in owners and seat not in view["resigned"])

@@ -1,7 +1,7 @@
 """The options, state, actions and events of AtWar Mini."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -10,6 +10,7 @@ from playhall.game import Action, Options
 
 Phase = Literal["reinforce", "attack", "move"]
 
+SEAT_COUNTS = range(2, 7)
 ROUND_LIMIT = 100
 MAX_MOVE_ARMIES = 3
 """The most armies that one move can take."""
@@ -42,7 +43,7 @@ class State:
     """The state of a match. It is also the view, since nothing is hidden."""
 
     tiles: dict[str, Tile]
-    seats: int
+    seats: Annotated[int, Field(le=SEAT_COUNTS[-1])]
     limit: bool
     seat: int = 0
     """The seat whose turn it is."""

@@ -13,6 +13,7 @@ from playhall.games.atwar.deal import deal
 from playhall.games.atwar.legal import legal_actions
 from playhall.games.atwar.model import (
     ROUND_LIMIT,
+    SEAT_COUNTS,
     Attack,
     AtWarAction,
     AtWarEvent,
@@ -39,7 +40,7 @@ class AtWar(Game[AtWarOptions, State, AtWarAction]):
     key = "atwar"
     title = "AtWar Mini"
     event_type = AtWarEvent
-    seat_counts = range(2, 7)
+    seat_counts = SEAT_COUNTS
     default_seats = 3
     length_unit = "rounds"
     turn_seconds = 120.0
