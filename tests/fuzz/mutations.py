@@ -1,20 +1,43 @@
-"""Mutates one part of a msgpack value. Mutated raw bytes seldom get past the unpacker."""
+"""Makes one small change to an input: to its bytes, or to a part of the value that they hold."""
+
+import json
+from contextlib import suppress
+from copy import deepcopy
 
 import msgpack
 
-EDGE_VALUES = [
+_PLAIN_VALUES = [
     None, True, 0, -1, 1, 7, 2**63 - 1, 2**64 - 1, -(2**63), 0.5, 1e308, float("nan"), float("inf"),
-    "", "\x1b[2J\n", "ç" * 3000, "../x", b"", bytes(32), [], {}, [[]], {"type": None}, {b"k": 1},
-    msgpack.ExtType(1, b""), msgpack.Timestamp(1),
+    "", "\x1b[2J\n", "ç" * 3000, "../x", "{0}", [], {}, [[]], {"type": None},
 ]  # fmt: skip
+MSGPACK_VALUES = [
+    *_PLAIN_VALUES, b"", bytes(32), {b"k": 1}, msgpack.ExtType(1, b""), msgpack.Timestamp(1),
+]  # fmt: skip
+JSON_VALUES = [*_PLAIN_VALUES, 10**30, 10**400, "\ud800", {"\ud800": 1}]
 
 
-def mutate(packed, rng):
-    """Return `packed` with one part changed.
+def mutate_bytes(data, rng):
+    mutant = bytearray(data)
+    for _ in range(rng.randint(1, 4)):
+        start = rng.randrange(len(mutant) + 1)
+        mutant[start : start + rng.randrange(4)] = rng.randbytes(rng.randrange(4))
+    return bytes(mutant)
 
-    Raises `ValueError` or `TypeError` if it is not msgpack.
+
+def mutate_value(data, rng):
+    """Return msgpack or a line of JSON with one part changed, or `None` if it is neither.
+
+    Changed bytes seldom get past the decoder of either.
     """
-    root = [msgpack.unpackb(packed)]
+    with suppress(ValueError, TypeError, RecursionError):
+        return msgpack.packb(_changed(msgpack.unpackb(data), MSGPACK_VALUES, rng))
+    with suppress(ValueError, RecursionError):
+        return json.dumps(_changed(json.loads(data), JSON_VALUES, rng)).encode() + b"\n"
+    return None
+
+
+def _changed(value, edge_values, rng):
+    root = [value]
     places, containers = [], [root]
     while containers:
         container = containers.pop()
@@ -26,7 +49,7 @@ def mutate(packed, rng):
         case 0 if container is not root:
             del container[key]
         case 1:
-            container[key] = msgpack.unpackb(msgpack.packb(other[its_key]))
+            container[key] = deepcopy(other[its_key])
         case _:
-            container[key] = rng.choice(EDGE_VALUES)
-    return msgpack.packb(root[0])
+            container[key] = rng.choice(edge_values)
+    return root[0]

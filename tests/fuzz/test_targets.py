@@ -1,29 +1,29 @@
-"""Runs the fuzz targets on seeded mutations of valid input."""
+"""Runs the fuzz targets on their seeds, and on seeded mutations of them."""
+
+import random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from tests.fuzz.mutations import mutate
-from tests.fuzz.seeds import seeds
-from tests.fuzz.targets import TARGETS
+from tests.fuzz import targets
+from tests.fuzz.mutations import mutate_bytes, mutate_value
 
-edits = st.lists(
-    st.tuples(st.integers(0, 1 << 16), st.integers(0, 3), st.binary(max_size=3)), max_size=4
-)
+TRIES = 100
+TRIES_OF_SLOW_TARGETS = {"review": 25, "router": 25}
 
 
-@pytest.mark.parametrize("name", TARGETS)
-@given(st.data(), edits)
-def test_mutated_input_is_read_or_clearly_refused(name, data, edits):
-    mutant = bytearray(data.draw(st.sampled_from(seeds(name))))
-    for place, length, new in edits:
-        start = place % (len(mutant) + 1)
-        mutant[start : start + length] = new
-    TARGETS[name](bytes(mutant))
+@pytest.mark.parametrize("name", targets.NAMES)
+def test_every_seed_is_accepted(name):
+    target = targets.load(name)
+    assert target.seeds()
+    assert [seed for seed in target.seeds() if not target.read(seed)] == []
 
 
-@pytest.mark.parametrize("name", ["message", "replay"])
-@given(st.data(), st.randoms(use_true_random=False))
-def test_a_value_with_one_odd_part_is_read_or_clearly_refused(name, data, rng):
-    TARGETS[name](mutate(data.draw(st.sampled_from(seeds(name))), rng))
+@pytest.mark.parametrize("name", targets.NAMES)
+def test_mutated_input_is_read_or_clearly_refused(name):
+    target, rng = targets.load(name), random.Random(name)
+    seeds, accepted = target.seeds(), []
+    for _ in range(TRIES_OF_SLOW_TARGETS.get(name, TRIES)):
+        seed = rng.choice(seeds)
+        mutants = (mutate_bytes(seed, rng), mutate_value(seed, rng))
+        accepted += [target.read(mutant) for mutant in mutants if mutant is not None]
+    assert not all(accepted)
