@@ -6,9 +6,9 @@ from functools import cache
 from importlib.metadata import entry_points
 from typing import Any, TypeVar
 
-from playhall.errors import ErrorCode, Invalid, unknown
+from playhall.errors import ErrorCode, Invalid, quote, unknown
 from playhall.game import AnyGame, Game
-from playhall.i18n import pgettext
+from playhall.i18n import gettext, pgettext
 
 T = TypeVar("T")
 
@@ -45,6 +45,11 @@ def find_game(key: str, among: Mapping[str, AnyGame] | None = None) -> AnyGame:
         raise Invalid(
             ErrorCode.UNKNOWN_GAME, unknown(pgettext("unknown", "game"), key, among)
         ) from None
+
+
+def not_installed(key: str) -> str:
+    """Return the sentence that says why nothing can be done with a match of an unknown game."""
+    return gettext("It is a match of {game}, which is not installed.", game=quote(key))
 
 
 def _instantiate(name: str, rules: Any) -> AnyGame:

@@ -1,14 +1,15 @@
 """Runs a finished match again, to take a position out of it or to show it from a seat."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 import msgpack
 
-from playhall.catalog import find_game, games
-from playhall.errors import ErrorCode, Invalid, quote
+from playhall.catalog import find_game, games, not_installed
+from playhall.errors import ErrorCode, Invalid
 from playhall.game import AnyGame
 from playhall.i18n import gettext
 from playhall.match import Match, SavedMatch
@@ -23,7 +24,7 @@ def why_no_position(replay: Replay) -> str | None:
     """Return why nobody can play on from a replay's positions, or `None` if they can."""
     header = replay.header
     if not (game := games().get(header.game)):
-        return gettext("It is a match of {game}, which is not installed.", game=quote(header.game))
+        return not_installed(header.game)
     if not header.levels:
         return gettext("{game} plays by itself.", game=game.title)
     if replay.result is None or replay.secret is None:
@@ -38,8 +39,7 @@ def match_at(replay: Replay, step: int) -> Match:
 
     It has the real dice, so play on in its `copy`.
     """
-    if why := why_no_position(replay):
-        raise Invalid(ErrorCode.BAD_POSITION, why)
+    matches = _match_after_each_step(replay)
     if step not in (running := range(len(replay.steps) - 1)):
         why = gettext(
             "That match was running from step 0 to step {last}, not at {step}.",
@@ -47,14 +47,10 @@ def match_at(replay: Replay, step: int) -> Match:
             step=step,
         )
         raise Invalid(ErrorCode.BAD_POSITION, why)
-    game, key = find_game(replay.header.game), replay.header.seal.key(replay.secret or b"")
-    try:
-        match, _ = next(islice(run_again(replay, game, key), step, None))
-        altered = match.view() != replay.steps[step].view
-    except Exception:  # A file can hold anything, and the rules trust what they are given.
-        altered = True
-    if altered:
-        raise Invalid(ErrorCode.BAD_POSITION, gettext("That replay has been altered."))
+    with _failing_as_altered():
+        match = next(islice(matches, step, None))
+        if match.view() != replay.steps[step].view:
+            raise ValueError("the rules give another view")
     return match
 
 
@@ -63,19 +59,32 @@ def as_seen_by(replay: Replay, seat: int | None) -> Replay:
 
     It runs the match again, and raises `Invalid` if that cannot be done.
     """
+    matches = _match_after_each_step(replay)
+    with _failing_as_altered():
+        steps = [
+            step._replace(
+                view=_as_sent(match.view(seat)),
+                events=_as_sent(match.game.events_for(step.events, seat)),
+            )
+            for step, match in zip(replay.steps, matches, strict=True)
+        ]
+    return replace(replay, steps=steps)
+
+
+def _match_after_each_step(replay: Replay) -> Iterator[Match]:
+    """Return an iterator that runs the match again, or raise `Invalid` at once if none can."""
     if why := why_no_position(replay):
         raise Invalid(ErrorCode.BAD_POSITION, why)
     game, key = find_game(replay.header.game), replay.header.seal.key(replay.secret or b"")
+    return (match for match, _ in run_again(replay, game, key))
+
+
+@contextmanager
+def _failing_as_altered() -> Iterator[None]:
     try:
-        steps = [
-            step._replace(
-                view=_as_sent(match.view(seat)), events=_as_sent(game.events_for(step.events, seat))
-            )
-            for step, (match, _) in zip(replay.steps, run_again(replay, game, key), strict=True)
-        ]
+        yield
     except Exception:  # A file can hold anything, and the rules trust what they are given.
         raise Invalid(ErrorCode.BAD_POSITION, gettext("That replay has been altered.")) from None
-    return replace(replay, steps=steps)
 
 
 def _as_sent(data: object) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from playhall.catalog import games
+from playhall.catalog import games, not_installed
 from playhall.dice import Dice
 from playhall.errors import Refused, quote
 from playhall.game import AnyGame
@@ -45,10 +45,7 @@ def verify(replay: Replay, game: AnyGame | None = None) -> Verdict:
     """Run a replay again, and compare every step. By default, use the installed game."""
     header = replay.header
     if not (game := game or games().get(header.game)):
-        return Verdict(
-            "unchecked",
-            gettext("It is a match of {game}, which is not installed.", game=quote(header.game)),
-        )
+        return Verdict("unchecked", not_installed(header.game))
     if why := why_not_runnable(header, game):
         return Verdict("unchecked", why)
     if replay.secret is None:

@@ -6,8 +6,6 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Protocol
 
-import msgpack
-
 from playhall.dice import KEY_BYTES
 from playhall.errors import followed_by
 from playhall.fairness import Commitment, Share, commit
@@ -15,9 +13,13 @@ from playhall.game import Data
 from playhall.i18n import gettext
 from playhall.positions import as_seen_by
 from playhall.protocol import requests
+from playhall.protocol.framing import pack
 from playhall.protocol.messages import Draw, MatchInfo, Snapshot, Update
 from playhall.replay import Replay, StepRecord
 from playhall.verify import Verdict
+
+_NOT_IN_RECORD = gettext("Step {step}, which you were shown, is not in the server's record.")
+_NOT_AS_SHOWN = gettext("Step {step} of the server's record is not what you were shown.")
 
 
 class Draws(Protocol):
@@ -141,15 +143,11 @@ class DiceAudit:
             return fault
         for (number, tick), view in list(self._views.items()):
             if number >= len(steps):
-                return gettext(
-                    "Step {step}, which you were shown, is not in the server's record.", step=number
-                )
+                return _NOT_IN_RECORD.format(step=number)
             step = steps[number]
             view_differs = tick == step.tick and view != _digest(step.view)
             if view_differs or self._steps.get(number) not in (None, _step_digest(step)):
-                return gettext(
-                    "Step {step} of the server's record is not what you were shown.", step=number
-                )
+                return _NOT_AS_SHOWN.format(step=number)
         for number, sent in list(self._sent.items()):
             if number >= len(steps) or (steps[number].seat, steps[number].action) != sent:
                 return gettext(
@@ -166,14 +164,9 @@ def _hidden_mismatch(replay: Replay, updates: list[Update]) -> str | None:
     shown += [replay.steps] if shown else []  # A server of release 1.0 sends every event whole.
     for update in updates:
         if update.step >= len(replay.steps):
-            return gettext(
-                "Step {step}, which you were shown, is not in the server's record.",
-                step=update.step,
-            )
+            return _NOT_IN_RECORD.format(step=update.step)
         if shown and not _agrees(update, [steps[update.step] for steps in shown]):
-            return gettext(
-                "Step {step} of the server's record is not what you were shown.", step=update.step
-            )
+            return _NOT_AS_SHOWN.format(step=update.step)
     return None
 
 
@@ -195,4 +188,4 @@ def _step_digest(step: Update | StepRecord) -> bytes:
 
 
 def _digest(value: object) -> bytes:
-    return hashlib.blake2b(msgpack.packb(value, default=vars), digest_size=16).digest()
+    return hashlib.blake2b(pack(value), digest_size=16).digest()

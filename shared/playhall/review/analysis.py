@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from playhall.catalog import games
+from playhall.catalog import games, not_installed
 from playhall.errors import PlayhallError, quote
 from playhall.i18n import gettext
 from playhall.match import RESIGN
@@ -20,7 +20,7 @@ def why_no_review(replay: Replay) -> str | None:
     """Return why a replay cannot be reviewed, or `None` if it can."""
     header = replay.header
     if not (game := games().get(header.game)):
-        return gettext("It is a match of {game}, which is not installed.", game=quote(header.game))
+        return not_installed(header.game)
     if game.key not in evaluators():
         return gettext(
             "{game} has no way to tell who is winning, so it has no review.", game=game.title
