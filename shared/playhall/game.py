@@ -35,6 +35,9 @@ Occasion = Literal["friendly", "unattended", "quick", "recovery", "tournament"]
 for `unattended` and `quick` there.
 """
 
+BEAT_SECONDS = 0.9
+"""How long one of `Game.beats` lasts at normal speed. It is a server's default bot delay."""
+
 MAX_ACTIONS_PER_TURN = 500
 """A game whose turns have no natural end must end a turn after this many actions."""
 

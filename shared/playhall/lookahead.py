@@ -11,11 +11,8 @@ from pydantic import ValidationError
 from playhall.catalog import find_game
 from playhall.dice import KEY_BYTES, Dice, key_from_seed
 from playhall.errors import ErrorCode, Invalid, explain
-from playhall.game import AnyGame, Data
+from playhall.game import BEAT_SECONDS, AnyGame, Data
 from playhall.match import Match
-
-MOVE_SECONDS = 0.9
-"""How long a bot takes over a move, on a server with the default settings."""
 
 
 def new_match(
@@ -56,4 +53,4 @@ def imagine(game: str, view: Data, rng: Random) -> Match:
 
 def ticks_per_move(game: AnyGame) -> int:
     """Return how many ticks pass while a bot makes a move, in a match with no server."""
-    return math.ceil(MOVE_SECONDS / game.tick_seconds) if game.tick_seconds else 0
+    return math.ceil(BEAT_SECONDS / game.tick_seconds) if game.tick_seconds else 0

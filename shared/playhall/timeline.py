@@ -5,12 +5,10 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
-from playhall.game import AnyGame
+from playhall.game import BEAT_SECONDS, AnyGame
 from playhall.protocol.messages import Frame, Snapshot, Update
 from playhall.replay import Replay
 
-BEAT_SECONDS = 0.9
-"""How long one beat (the unit of `Game.beats`) lasts at normal speed."""
 RECENT_STEPS = 40
 """How many earlier steps supply events to a snapshot."""
 _ROUNDING_MARGIN = 1e-6
