@@ -9,10 +9,12 @@ from playhall.protocol.limits import MAX_NAME
 from playhall.text import skeleton
 
 DEFAULT_NAME = "Player"
+FORMER_PLAYER = "Former player"
+"""The name on the ladder of someone who has lost theirs."""
 GREEK = ("Alpha", "Beta", "Gamma", "Delta", "Epsilon", "Zeta", "Eta", "Theta")
 """The server's bots sit under these names, each after "AI"."""
 _SERVERS_OWN = (
-    "Easy bot", "Normal bot", "Hard bot", "The host", "The host says", "Former player", "Playhall",
+    "Easy bot", "Normal bot", "Hard bot", "The host", "The host says", FORMER_PLAYER, "Playhall",
     *(f"AI {letter}" for letter in GREEK),
 )  # fmt: skip
 

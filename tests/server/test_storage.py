@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 import trio
+from msgpack import unpackb
 
 from playhall import PlayhallError
 from playhall.games.nations import Nations
 from playhall.protocol.messages import Said
-from playhall_server.effects.write_buffer import unpack
 from playhall_server.room.storage import Summary
 from playhall_server.runtime.storage import store_reader
 from playhall_server.store import SqliteStore, Store, StoreError
@@ -98,7 +98,7 @@ async def test_poses_never_run_two_seconds_ahead_of_a_slow_store(autojump_clock,
         room = await (await place.person("Ada")).create("nations", seed=1)
         async for frame in room.frames():
             ((state,),) = sql(tmp_path, "SELECT state FROM matches")
-            assert frame.tick - unpack(state)["match"]["ticks"] <= 40
+            assert frame.tick - unpackb(state)["match"]["ticks"] <= 40
             if frame.tick > 600:
                 break
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
+from msgpack import unpackb
+
 from playhall_server.admin.messages import Checked
 from playhall_server.config.database_url import DatabaseUrl
-from playhall_server.effects.write_buffer import unpack
 from playhall_server.match.recorder import StoredState, read_header
 from playhall_server.room.storage import RoomRecord, Summary
 from playhall_server.store import Queries, StoreDamaged
@@ -71,5 +72,5 @@ def _read_match(queries: Queries, match: str) -> None:
         read_header(row)
         StoredState.read(latest)
         recording.poses()
-        if sum(bool(unpack(step)) for step in recording.steps()) != recording.step_count:
+        if sum(bool(unpackb(step)) for step in recording.steps()) != recording.step_count:
             raise ValueError("some steps are missing")

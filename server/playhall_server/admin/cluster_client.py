@@ -10,6 +10,8 @@ from collections.abc import Iterable
 from contextlib import closing
 from typing import Any
 
+from msgpack import unpackb
+
 from playhall.errors import Invalid, Unreachable, unknown
 from playhall.game import Data
 from playhall.protocol.address import room_code
@@ -17,7 +19,6 @@ from playhall.protocol.framing import pack
 from playhall_server.admin.local_client import TIMEOUT_SECONDS
 from playhall_server.admin.messages import AdminAnswer, AdminRequest, result_of
 from playhall_server.config.database_url import DatabaseUrl
-from playhall_server.effects.write_buffer import unpack
 from playhall_server.store.postgres.connection import Connection
 
 _POLL_SECONDS = 0.05
@@ -104,7 +105,7 @@ def _await_answers(
         raise Unreachable("unreachable", f"No answer came from node {silent}.")
     if silent:
         print(f"No answer came from node {silent}.", file=sys.stderr)
-    return [unpack(answer) for answer in answers.values() if answer]
+    return [unpackb(answer) for answer in answers.values() if answer]
 
 
 def _await_departure(database: Connection, runs: Iterable[str]) -> None:

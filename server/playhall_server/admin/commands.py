@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Awaitable, Callable
 
 import trio
+from msgpack import unpackb
 from pydantic import ValidationError, validate_call
 
 from playhall.errors import (
@@ -25,7 +26,6 @@ from playhall.version import __version__
 from playhall_server import passwords
 from playhall_server.admin import messages
 from playhall_server.admin.moderation import Moderation, one_line
-from playhall_server.effects.write_buffer import unpack
 from playhall_server.hosting import RunningServer
 from playhall_server.runtime.cluster_link import AdminOrder
 
@@ -72,7 +72,7 @@ class AdminCommands:
 
         async def serve(order: AdminOrder) -> None:
             try:
-                await self._execute(unpack(order.request), lambda each: order.reply(pack(each)))
+                await self._execute(unpackb(order.request), lambda each: order.reply(pack(each)))
             except Exception:
                 self._hall.log_error("carrying out an admin's command")
 

@@ -3,11 +3,12 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from msgpack import unpackb
+
 from playhall.protocol.framing import pack
 from playhall.protocol.messages import Nodes
 from playhall_server.cluster.sync_queries import LocalChanges, RemoteChanges, RoomEntry
 from playhall_server.effects.cluster_state import RoomOverview
-from playhall_server.effects.write_buffer import unpack
 from playhall_server.hall.hall import Hall
 from playhall_server.room import describe
 from playhall_server.room.storage import Summary
@@ -102,6 +103,6 @@ class StateSync:
             self._hall.access.remember(player)
         if entry.node is None or entry.node == self._cluster.node:
             return summary
-        found = Attendance(*unpack(entry.attendance)[:3]) if entry.attendance else Attendance()
+        found = Attendance(*unpackb(entry.attendance)[:3]) if entry.attendance else Attendance()
         listing = replace(summary.listing, spectators=found.spectators, away=list(found.away))
         return summary.overview(entry.node)._replace(listing=listing, occupied=found.occupied)

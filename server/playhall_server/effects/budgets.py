@@ -8,6 +8,8 @@ from playhall.i18n import gettext
 DAY_SECONDS = 86400.0
 ROW_BYTES = 40
 """What a database needs for a row, besides the row's data."""
+FINISHED_MATCH_BYTES = 12 * ROW_BYTES
+"""What a finished match needs for its rows in the indexes and the smaller tables."""
 _FEW_ADDRESSES = 1000
 
 

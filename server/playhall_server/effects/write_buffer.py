@@ -1,9 +1,5 @@
 """The writes that wait to be stored. The hall adds to them, and the store writer takes them."""
 
-from typing import Any
-
-import msgpack
-
 from playhall.errors import ErrorCode, Refused
 from playhall_server.store import Batch
 
@@ -78,7 +74,3 @@ class WriteBuffer:
     def discard(self) -> None:
         """Drop the open batch."""
         self.open, self._awaited = Batch(self.open.number + 1), {}
-
-
-def unpack(data: bytes) -> Any:
-    return msgpack.unpackb(data)

@@ -199,7 +199,7 @@ class Admission:
         password: PasswordHash | None,
     ) -> None:
         if isinstance(room, TournamentRoom) != isinstance(request, requests.Follow):
-            raise _wrong_kind(room)
+            raise wrong_kind(room)
         if room.invited and client.player not in (room.invited, room.owner):
             raise Refused(ErrorCode.ROOM_FULL, gettext("That room is a challenge to someone else."))
         kept = (room.parent or room).players
@@ -239,7 +239,8 @@ class Admission:
         )
 
 
-def _wrong_kind(room: Room) -> Refused:
+def wrong_kind(room: Room) -> Refused:
+    """Return the refusal for taking a tournament for a room, or a room for a tournament."""
     if isinstance(room, TournamentRoom):
         return Refused(
             ErrorCode.IS_TOURNAMENT,

@@ -5,7 +5,7 @@ import logging
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from playhall import catalog
 from playhall.errors import ErrorCode, Redirect, Refused
@@ -168,13 +168,13 @@ class Hall:
             self.players.remove(client.person)
             self.lobby.changed(now)
         for room in self._rooms_of(client):
-            self._run(room, now, Room.disconnect, client, now)
+            self._run(room, now, room.disconnect, client, now)
 
     def kick(self, client: Client, why: Refused, now: float) -> None:
         """Close a client's connection. No room keeps its place."""
         client.transport.close(encode(self.refusal(None, why)))
         for room in self._rooms_of(client):
-            self._run(room, now, Room.leave, client, now)
+            self._run(room, now, room.leave, client, now)
 
     def _rooms_of(self, client: Client) -> Iterator[Room]:
         """Yield each room that the client is still in. Leaving one can close another."""
@@ -265,7 +265,7 @@ class Hall:
         """Do some of the work that is due."""
         with self.transaction_group:
             for room in self.lifecycle.take_due(now):
-                self._run(room, now, Room.wake, now)
+                self._run(room, now, room.wake, now)
             self.lobby.wake(now)
             self.challenges.send_changes()
 
@@ -286,7 +286,8 @@ class Hall:
         """
         self._server.cpu_budget.spend(job.origin, max(job.cpu_seconds, LEAST_JOB_SECONDS), now)
         if self.awaits(job):
-            self._run(self.rooms[job.tournament], now, TournamentRoom.match_played, job, now)
+            room = cast(TournamentRoom, self.rooms[job.tournament])
+            self._run(room, now, room.match_played, job, now)
 
     def open_exhibitions(self, now: float) -> None:
         """Create an endless room for each game that can play by itself and has none yet.
@@ -319,7 +320,7 @@ class Hall:
     def checkpoint(self, now: float) -> None:
         """Record the latest ticks of every match, before the server stops or is drained."""
         for room in list(self.rooms.values()):
-            self._run(room, now, Room.checkpoint, now)
+            self._run(room, now, room.checkpoint, now)
 
     def release_all(self, why: Refused, now: float) -> None:
         """Unload every room, for other nodes to take from the store, and disconnect everyone."""
@@ -335,7 +336,7 @@ class Hall:
         try:
             with self.lifecycle.transaction(room, now):
                 try:
-                    method(room, *arguments)
+                    method(*arguments)
                 except Exception:
                     self.log_error(f"running room {room.code}")
                     room.halt(now)
@@ -352,7 +353,7 @@ class Hall:
             self.outbox.release(batch.number)
         self.lifecycle.stored(batch, now)
         for room in list(self.rooms.values()) if after_outage else ():
-            self._run(room, now, type(room).resume_after_outage, now)
+            self._run(room, now, room.resume_after_outage, now)
 
     def batch_failed(self, batch: Batch, cause: str, now: float) -> None:
         """Hold play, and unload the rooms that are ahead of the store, to be read from it again."""

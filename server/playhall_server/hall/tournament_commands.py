@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
-from playhall.errors import ErrorCode, Refused
-from playhall.i18n import gettext
 from playhall.protocol import requests
 from playhall.protocol.messages import Done, Message
 from playhall_server.effects.outbox import Client
+from playhall_server.hall.admission import wrong_kind
 from playhall_server.hall.commands import in_room
 from playhall_server.hall.hall import Command, Hall
 from playhall_server.passwords import PasswordHash
@@ -41,10 +40,7 @@ def in_tournament(
         if not isinstance(room, TournamentRoom):
             if otherwise:
                 return in_room(otherwise)(hall, client, request, now)
-            raise Refused(
-                ErrorCode.NOT_A_TOURNAMENT,
-                gettext("{code} is a room, not a tournament.", code=room.code),
-            )
+            raise wrong_kind(room)
         hall.writes.require_working()
         if isinstance(request, requests.OrganiserRequest):
             commands.require_organiser(room, client)

@@ -3,13 +3,14 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from msgpack import unpackb
+
 from playhall.game import AnyGame, Data, Event
 from playhall.match import Match
 from playhall.protocol.framing import encode, encode_with, pack
 from playhall.protocol.messages import Frame
 from playhall.replay import StepRecord
 from playhall_server.effects.outbox import Client, Outgoing
-from playhall_server.effects.write_buffer import unpack
 from playhall_server.match.context import MatchContext
 
 FRAMES_PER_WRITE = 4
@@ -164,5 +165,5 @@ def _events_for(
 
 def _pack_checked(data: object) -> bytes:
     """msgpack packs some data that it refuses to unpack, such as a map whose keys are numbers."""
-    unpack(packed := pack(data))
+    unpackb(packed := pack(data))
     return packed

@@ -4,20 +4,18 @@ import time
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+from msgpack import unpackb
 from pydantic import TypeAdapter
 
 from playhall.game import Data, Pose, Result
 from playhall.match import SavedMatch
 from playhall.protocol.framing import pack
 from playhall.replay import Header, StepRecord, unpacked_size
-from playhall_server.effects.budgets import ROW_BYTES
-from playhall_server.effects.write_buffer import unpack
+from playhall_server.effects.budgets import FINISHED_MATCH_BYTES, ROW_BYTES
 from playhall_server.match.context import MatchContext
 from playhall_server.store import MatchPlayer, MatchRow, StoredMatch
 from playhall_server.store.recording import EntryWriter
 
-_FINISHED_ROWS = 12
-"""About how many rows a finished match has in the indexes and the smaller tables."""
 _PLAYER_BYTES = 160
 """What the index by player, and the audience, need for one player."""
 _HEADERS = TypeAdapter(Header)
@@ -54,7 +52,7 @@ class StoredState:
         """Take the state from the match's row or from the last step, whichever is the later."""
         states = []
         if stored.match.state:
-            fields = unpack(stored.match.state)
+            fields = unpackb(stored.match.state)
             # Format 1 did not count the size.
             fields.setdefault("size", fields["match"]["step"] * len(stored.steps[-1]))
             states.append(cls(**fields | {"conduct": Participation(**fields["conduct"])}))
@@ -83,7 +81,7 @@ class StoredState:
 
     @classmethod
     def _from_progress(cls, progress: bytes, last_step: bytes) -> Self:
-        fields, state = unpack(progress), StepRecord(*unpack(last_step)).view
+        fields, state = unpackb(progress), StepRecord(*unpackb(last_step)).view
         version, step, ticks, drawn, secret, serials, frames, moved, out, size, *rest = fields
         state = state | rest[0] if rest else state
         match = SavedMatch(version=version, step=step, ticks=ticks, drawn=drawn, state=state)
@@ -180,7 +178,7 @@ class Recorder:
         seated = [seat.player for seat in self._context.seating]
         players = MatchPlayer.all_of(match, row.ended, seated, row.audience)
         batch.players += players
-        return len(row.header) + _FINISHED_ROWS * ROW_BYTES + len(players) * _PLAYER_BYTES
+        return len(row.header) + FINISHED_MATCH_BYTES + len(players) * _PLAYER_BYTES
 
     def _new_row(self, state: bytes, result: Data | None, audience: str | None) -> MatchRow:
         return MatchRow(
@@ -197,4 +195,4 @@ class Recorder:
 
 
 def read_header(row: MatchRow) -> Header:
-    return _HEADERS.validate_python(unpack(row.header))
+    return _HEADERS.validate_python(unpackb(row.header))

@@ -8,6 +8,8 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any, Self, TypeVar
 
+from msgpack import unpackb
+
 from playhall.errors import ErrorCode, Refused
 from playhall.fairness import Commitment
 from playhall.game import AnyGame, Data, Event, Options, Pose, Result
@@ -23,7 +25,6 @@ from playhall.variants import dump_options, header_version
 from playhall_server.bots.references import label_of
 from playhall_server.bots.registry import decide, random_bot
 from playhall_server.effects.outbox import Client
-from playhall_server.effects.write_buffer import unpack
 from playhall_server.match.bot_driver import BotDriver
 from playhall_server.match.broadcast import FrameBatcher, Recent, UpdateEncoder
 from playhall_server.match.context import MatchContext
@@ -168,7 +169,7 @@ class MatchRunner:
         match = Match.load(game, state.match, header.seal.key(state.secret))
         runner = cls(context, number, header, match, state.secret)
         for step, blob in enumerate(stored.steps, match.step + 1 - len(stored.steps)):
-            record = StepRecord(*unpack(blob))
+            record = StepRecord(*unpackb(blob))
             runner._recent_game_events.extend((step, event) for event in record.events)
             if record.serial is not None and record.action:
                 runner._dedup[record.seat or 0].record(record.serial, record.action, step)

@@ -5,12 +5,13 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable
 from itertools import islice
 
+from msgpack import unpackb
+
 from playhall.i18n import gettext
 from playhall.protocol.messages import Said
 from playhall.text import clean_chat
 from playhall_server.effects.outbox import Client, Outbox
 from playhall_server.effects.transaction import RoomChanges
-from playhall_server.effects.write_buffer import unpack
 
 log = logging.getLogger(__name__)
 
@@ -92,7 +93,7 @@ def with_line(lines: Iterable[Said], line: Said) -> list[Said]:
 def read_lines(stored: bytes | None) -> list[Said]:
     """Unpack the lobby's stored chat."""
     try:
-        return [Said(**line) for line in (unpack(stored) if stored else ())]
+        return [Said(**line) for line in (unpackb(stored) if stored else ())]
     except (ValueError, TypeError):
         log.warning("The lobby's stored chat is damaged, and starts afresh")
         return []

@@ -218,6 +218,11 @@ class ReadOnlyRoom:
         return seat is not None and bool(self.seating[seat].level) and any(waits)
 
     @property
+    def set_to_rated(self) -> bool:
+        """Whether its matches are rated, unless their seats or their clock prevent that."""
+        return self.settings.rated and self.settings.game.rated
+
+    @property
     def contested(self) -> bool:
         """Whether people are playing each other in a rated or a quick match.
 
@@ -291,7 +296,7 @@ class ReadOnlyRoom:
             return 0
         if not self.private:
             return self.game.turn_seconds
-        rated = self.settings.rated and self.game.rated and len(self.seating.players()) > 1
+        rated = self.set_to_rated and len(self.seating.players()) > 1
         return PRIVATE_CLOCK if rated else 0
 
     @property

@@ -15,12 +15,12 @@ def ratings_allowed(settings: Settings, seed: int | None) -> bool:
 
 def next_match_is_rated(room: ReadOnlyRoom) -> bool:
     """Return whether the room's next match will be rated, if people take its open seats."""
-    return room.settings.rated and room.game.rated and not _obstacle(room)
+    return room.set_to_rated and not _obstacle(room)
 
 
 def why_unrated(room: ReadOnlyRoom) -> str | None:
     """Return why the running match, or else the next, does not count in a room that is rated."""
-    if not (room.settings.rated and room.game.rated):
+    if not room.set_to_rated:
         return None
     if not (isinstance(room.state, Playing) and room.state.runner.info.rated):
         return _obstacle(room)

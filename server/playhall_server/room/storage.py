@@ -5,6 +5,7 @@ Each blob is a msgpack map of a model's fields, so the names of the fields are t
 
 from typing import Self
 
+from msgpack import unpackb
 from pydantic import BaseModel
 
 from playhall.catalog import find_game
@@ -16,7 +17,6 @@ from playhall.protocol.requests import Position
 from playhall.protocol.tournaments import TournamentListing
 from playhall_server.effects.cluster_state import RoomOverview
 from playhall_server.effects.transaction import RoomChanges
-from playhall_server.effects.write_buffer import unpack
 from playhall_server.match.context import ServerContext
 from playhall_server.match.seats import Seating, SeatingRecord
 from playhall_server.ratings import CountedResult
@@ -32,7 +32,7 @@ from playhall_server.store import RoomRow, StoredMatch
 class Blob(BaseModel):
     @classmethod
     def read(cls, data: bytes) -> Self:
-        return cls.model_validate(unpack(data))
+        return cls.model_validate(unpackb(data))
 
 
 class Summary(Blob):

@@ -7,11 +7,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from playhall.text import skeleton
+from playhall_server.names import FORMER_PLAYER
 from playhall_server.store import results
 from playhall_server.store.base import Database
 
-FORMER_PLAYER = "Former player"
-"""The name on the ladder of someone who has lost theirs."""
 ADDRESSES_KEPT = 4
 LOGINS_KEPT = 8
 

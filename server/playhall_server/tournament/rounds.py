@@ -15,7 +15,7 @@ from playhall.ranks import sole_winner
 from playhall.tournament.bracket import Bracket
 from playhall.tournament.model import MatchResult, Pairing
 from playhall.tournament.summary import headline
-from playhall_server.effects.budgets import ROW_BYTES
+from playhall_server.effects.budgets import FINISHED_MATCH_BYTES
 from playhall_server.room.model import Closed
 from playhall_server.store import MatchRow
 from playhall_server.tournament.absences import Absences
@@ -32,7 +32,6 @@ MOST_FEATURED = 8
 """How many pairings with no people can be played live in one round, except in the exhibition."""
 JOBS_AT_ONCE = 4
 """A tournament queues only this many matches, so that tournaments take turns at the workers."""
-_MATCH_ROWS = 12
 
 
 class Rounds:
@@ -130,7 +129,7 @@ class Rounds:
         )  # fmt: skip
         batch.records[played.id] = played.record
         batch.played_in.add(code)
-        size = len(played.record) + len(played.header) + _MATCH_ROWS * ROW_BYTES
+        size = len(played.record) + len(played.header) + FINISHED_MATCH_BYTES
         self._server.storage_budget.spend(origin, size, now)
         self._record(pairing, Outcome(job.terms.names, played.ranks, played.score, played.id))
 

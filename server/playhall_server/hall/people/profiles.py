@@ -5,11 +5,12 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 
+from msgpack import unpackb
+
 from playhall.errors import ErrorCode, Refused, quote
 from playhall.i18n import gettext
 from playhall.protocol.messages import PastMatch, Person, RatingChange
 from playhall.protocol.people import Profile, Standing, Tally
-from playhall_server.effects.write_buffer import unpack
 from playhall_server.hall.people.leaderboard import rank_of, unplayed_bots
 from playhall_server.match.recorder import read_header
 from playhall_server.ratings import Participant, Rating
@@ -96,7 +97,7 @@ def past_matches(
     )
     for row in queries.finished(viewer, HISTORY_LENGTH, player, game, start):
         try:
-            header, result = read_header(row), unpack(row.result or b"")
+            header, result = read_header(row), unpackb(row.result or b"")
         except (ValueError, TypeError):
             log.warning("A match of room %s is damaged, and is left out of the list", row.room)
             continue

@@ -5,9 +5,9 @@ import math
 import time
 
 import trio
+from msgpack import unpackb
 
 from playhall.protocol.framing import pack
-from playhall_server.effects.write_buffer import unpack
 from playhall_server.hall.hall import Hall
 from playhall_server.net.throttle import Throttle
 from playhall_server.runtime.storage.store_reader import StoreReader
@@ -129,7 +129,7 @@ class Maintenance:
     async def _trusted_time(self) -> float:
         reader, now = self._store.reader, time.time()
         if stored := await self._read(reader.get_value, CLOCK_KEY):
-            before = TrustedClock(*unpack(stored))
+            before = TrustedClock(*unpackb(stored))
         else:
             last_ended = await self._read(reader.last_ended)
             before = TrustedClock(last_ended or now)

@@ -9,7 +9,6 @@ import msgpack
 from playhall.game import AnyGame
 from playhall.protocol.framing import pack
 from playhall.replay import FORMAT, MAGIC, MAX_BYTES, PoseRecord, StepRecord, unpacked_size
-from playhall_server.effects.write_buffer import unpack
 from playhall_server.store import MatchRow
 from playhall_server.store.recording import Recording
 
@@ -59,7 +58,7 @@ def build_replay(row: MatchRow, recording: Recording, game: AnyGame | None) -> b
     def write(*parts: bytes) -> None:
         pieces.append(compressor.compress(b"".join(parts)))
 
-    state = unpack(recording.state()) if last.result else None
+    state = msgpack.unpackb(recording.state()) if last.result else None
     header = _with_version(row.header, state["match"]["version"]) if state else row.header
     write(_PACKER.pack_map_header(4), msgpack.packb("header"), header)
     write(msgpack.packb("steps"), _PACKER.pack_array_header(count))
@@ -72,7 +71,7 @@ def build_replay(row: MatchRow, recording: Recording, game: AnyGame | None) -> b
 
 def _with_version(header: bytes, version: int) -> bytes:
     """Mark a match that ended under newer rules than it began, so that no client runs it again."""
-    fields = unpack(header)
+    fields = msgpack.unpackb(header)
     if fields["version"] >= version:  # A variant raises the version in the header.
         return header
     marked: bytes = msgpack.packb(fields | {"version": version, "upgraded_from": fields["version"]})
@@ -89,13 +88,13 @@ def _steps_that_fit(recording: Recording, poses: list[PoseRecord]) -> tuple[int,
         if (bytes_left := bytes_left - unpacked_size(step)) < 0 and count:
             break
         count, last = count + 1, step
-    return count, StepRecord(*unpack(last))
+    return count, StepRecord(*msgpack.unpackb(last))
 
 
 def _public_part(step: bytes, game: AnyGame | None) -> bytes:
     if game and not game.hides_events:
         return _without_action(step)
-    record = StepRecord(*unpack(step))
+    record = StepRecord(*msgpack.unpackb(step))
     return pack(
         record._replace(action=None, events=game.events_for(record.events, None) if game else [])
     )
