@@ -61,7 +61,7 @@ class RemoteChanges:
 
 
 class SyncQueries:
-    """Its methods block, need the store's lock, and raise `StoreError`."""
+    """One node's queries for syncing. They block, need the store's lock, and raise `StoreError`."""
 
     def __init__(self, store: PostgresStore) -> None:
         self._listening = False

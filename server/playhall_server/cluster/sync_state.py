@@ -23,7 +23,7 @@ class Attendance(NamedTuple):
 
 
 class StateSync:
-    """Its methods may only be called while no write is under way."""
+    """The hall's side of a sync. Its methods may only be called while no write is under way."""
 
     def __init__(self, hall: Hall) -> None:
         self._hall, self._cluster = hall, hall.cluster

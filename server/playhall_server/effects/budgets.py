@@ -14,7 +14,7 @@ _FEW_ADDRESSES = 1000
 
 
 class DailyBudget:
-    """Each address may use a certain amount at once, and gets as much back over each day.
+    """An amount that each address may use at once, and that comes back evenly over a day.
 
     An address of `None` is this process itself, which has no limit.
     """

@@ -1,4 +1,4 @@
-"""The sightings of players that wait to be stored. No message waits for them."""
+"""The records of players' visits that wait to be stored. No message waits for them."""
 
 from playhall_server.effects.outbox import Client
 from playhall_server.effects.wall_clock import WallClock
@@ -7,6 +7,8 @@ from playhall_server.store.players import Visit
 
 
 class Visits:
+    """The latest visit of each player since the last save, and the latest match that they began."""
+
     def __init__(self, clock: WallClock) -> None:
         self.pending: dict[tuple[str, bool], Visit] = {}
         self._clock = clock

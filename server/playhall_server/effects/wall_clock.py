@@ -2,6 +2,8 @@
 
 
 class WallClock:
+    """The hall's `now` is monotonic, and starts anywhere. This holds its offset from real time."""
+
     def __init__(self) -> None:
         self.started = 0.0
         """When the server started, in seconds since 1970."""

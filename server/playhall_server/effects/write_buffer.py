@@ -58,7 +58,8 @@ class WriteBuffer:
     def failed(self, batch: Batch, reason: str) -> set[str]:
         """Record that a batch could not be stored.
 
-        Return the rooms that are now ahead of the store. Their unstored writes are dropped.
+        Return the rooms that have changes in memory which the store lacks. Their unstored writes
+        are dropped.
         """
         if self.failure:  # No step has been played since the first failure, so a retry is safe.
             self.open.rooms = batch.rooms | self.open.rooms

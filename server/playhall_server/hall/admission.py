@@ -48,7 +48,10 @@ def require_creator(server: ServerContext, client: Client) -> None:
 
 
 class Admission:
-    """Each `password` here is the hash of the request's, which the caller made off the loop."""
+    """Checks a request to create or enter a room, and carries it out.
+
+    Each `password` here is the hash of the request's, which the caller has made in a thread.
+    """
 
     def __init__(
         self,
@@ -218,7 +221,10 @@ class Admission:
             self._server.outbox.send(client, room.chat.transient_notice(failure))
 
     def _knows(self, client: Client, room: Room) -> bool:
-        """Return whether the client has no need to guess, and so gets in despite wrong guesses."""
+        """Return whether the client can know this room without guessing its code or password.
+
+        Such a client is let in even while wrong guesses from its address are being limited.
+        """
         if room.members.access.private:
             return not room.members.access.needs_password(client.player)
         return bool(

@@ -46,7 +46,10 @@ Command = Callable[["Hall", Client, R, float], Message]
 
 
 class Hall:
-    """Its methods return at once. Those that change anything open their own transactions."""
+    """Holds the parts of the hall, and is what the runtime calls.
+
+    No method waits. Those that change anything open their own transactions.
+    """
 
     def __init__(
         self,
@@ -356,7 +359,7 @@ class Hall:
             self._run(room, now, room.resume_after_outage, now)
 
     def batch_failed(self, batch: Batch, cause: str, now: float) -> None:
-        """Hold play, and unload the rooms that are ahead of the store, to be read from it again."""
+        """Stop all play, and unload the rooms with unstored changes, to be read again later."""
         first = self.writes.failure is None
         reason = gettext(
             "The server cannot save ({cause}), so play is held until it can.", cause=cause

@@ -174,7 +174,7 @@ class RoomLifecycle:
     def add_unloaded(
         self, code: str, summary: Summary, now: float, since: float | None = None
     ) -> None:
-        """Register a room that is in the store, and that has rested since this uptime, if known.
+        """Register a room that is in the store. `since` is the uptime at its unloading, if known.
 
         A hall without exhibitions deletes stored ones.
         """

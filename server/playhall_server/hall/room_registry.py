@@ -16,7 +16,7 @@ from playhall_server.room.storage import Summary
 
 
 class RoomRegistry:
-    """Each room is in one of three places: loaded here, unloaded, or loaded on another node."""
+    """Finds a room in any of its three places: loaded here, unloaded, or loaded on another node."""
 
     def __init__(self, server: ServerContext) -> None:
         self.loaded: dict[str, Room] = {}

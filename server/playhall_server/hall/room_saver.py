@@ -28,7 +28,11 @@ class RoomSaver:
         self._writes.hold(code)
 
     def loaded(self, code: str, row: RoomRow) -> None:
-        """Note a room's stored row. Its next save writes it in any case, which ends its rest."""
+        """Note the row that a room was loaded from.
+
+        The next save writes the room even if it is unchanged, which clears the stored time at which
+        it was unloaded.
+        """
         self._written[code], self._stored_summaries[code] = row._replace(record=b""), row.summary
 
     def stored(self, batch: Batch) -> None:

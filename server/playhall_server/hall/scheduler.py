@@ -10,7 +10,7 @@ T = TypeVar("T", bound=Hashable)
 
 
 class Scheduler(Generic[T]):
-    """Each item has at most one due time. An item may be woken early, but never late."""
+    """Holds at most one due time for each item. An item may be woken early, but never late."""
 
     def __init__(self) -> None:
         self._heap: list[tuple[float, int, T]] = []

@@ -8,7 +8,11 @@ from playhall_server.room.storage import Summary
 
 
 class UnloadedRooms:
-    """The summaries of the rooms that are only in the store, and when each one expires."""
+    """The summaries of the rooms that are only in the store, and when each one expires.
+
+    The setting `rest_for` and the store say that such a room rests. Its time at rest is counted in
+    the hall's uptime.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings

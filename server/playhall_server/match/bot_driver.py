@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 class BotDriver:
-    """A quick bot is called directly. Any other gets a request in the queue of the bot pool."""
+    """Gets the moves of a match's bots. It calls quick ones itself, and the bot pool the rest."""
 
     def __init__(self, context: MatchContext) -> None:
         self._context, self._registry = context, context.server.bot_registry
@@ -52,6 +52,7 @@ class BotDriver:
         return MoveRequest(self._context.room, position, self._programs.get(seat))
 
     def events_for_programs(self, match: Match, step: Step) -> dict[int, Sequence[Event]]:
+        """Return what each seat that a program plays may see of a step's events, for `hear`."""
         return {seat: match.game.events_for(step.events, seat) for seat in self._programs}
 
     def hear(self, events: Mapping[int, Sequence[Event]]) -> None:

@@ -44,6 +44,7 @@ class StoredState:
     """The serial number of each seat's latest action."""
     frames: int
     conduct: Participation
+    """This is not the room's `Conduct`. The stored format fixes its name."""
     size: int
     """About how large the match's replay is once unpacked, in bytes."""
 

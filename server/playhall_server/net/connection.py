@@ -34,7 +34,7 @@ _TLS_HANDSHAKE = b"\x16"
 
 
 class Connection:
-    """Whoever makes a connection serves it inside `scope`, and calls `aclose` at the end."""
+    """A client's socket. Whoever makes one serves it inside `scope`, and then calls `aclose`."""
 
     def __init__(
         self,

@@ -48,7 +48,7 @@ class _Watch:
 
 
 class Poller:
-    """Keep `run` going for as long as any socket is open."""
+    """Watches the clients' sockets. Its task `run` must go on for as long as any is open."""
 
     def __init__(
         self, quiet_until: Callable[[], float], each_round: AbstractContextManager[None]

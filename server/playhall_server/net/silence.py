@@ -15,7 +15,7 @@ that was stalled reads what has arrived, before it blames anyone."""
 
 
 class SilenceTimer:
-    """Wait for the client until `deadline`, and then call `check`."""
+    """The time that a client has to send something. Wait until `deadline`, then call `check`."""
 
     def __init__(self) -> None:
         self.deadline = trio.current_time() + HANDSHAKE_SECONDS - GRACE_SECONDS

@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 async def run_in_thread(function: Callable[[], T]) -> T:
-    """It cannot be cancelled, and no limiter applies, so the caller must limit how many run."""
+    """Return the function's result. The call cannot be cancelled, and no limiter applies to it."""
     task, token = lowlevel.current_task(), lowlevel.current_trio_token()
     lowlevel.start_thread_soon(
         function, lambda outcome: token.run_sync_soon(lowlevel.reschedule, task, outcome)

@@ -4,7 +4,7 @@ import trio
 
 
 class Timer:
-    """One task at a time may sleep on it. While none does, the other methods have no effect."""
+    """One task at a time may call `sleep_until`. While none does, the other methods do nothing."""
 
     def __init__(self) -> None:
         self._scope = trio.CancelScope()

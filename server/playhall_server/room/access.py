@@ -22,7 +22,7 @@ class AccessRecord(TypedDict):
 
 
 class RoomAccess:
-    """A player who has given the password once is not asked for it again."""
+    """A room's password and its lists of players. Whoever gave the password is not asked again."""
 
     def __init__(self, password: PasswordHash | None) -> None:
         self.password = password

@@ -125,6 +125,7 @@ def _unusual_options(room: ReadOnlyRoom) -> Data:
 
 
 def _seeking(room: ReadOnlyRoom) -> tuple[int, float] | None:
+    """Return the mean rating of those who wait in a quick room, and when their wait began."""
     state, key = room.state, room.game.key
     ratings = [each.rating[key] for each in room.seating.connections() if key in each.rating]
     if not (isinstance(state, Waiting) and state.quick and ratings):

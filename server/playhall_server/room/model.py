@@ -145,6 +145,7 @@ class ReadOnlyRoom:
     """How many matches have been started here."""
     parent: "ReadOnlyRoom | None"
     _refresh_at: float
+    """When a crowd is next told who is watching."""
 
     @property
     def game(self) -> AnyGame:

@@ -13,7 +13,10 @@ _WHILE_SHOWING = requests.Pace | requests.Seek | requests.Kick
 
 
 def check_permission(room: ReadOnlyRoom, client: Client, request: requests.RoomRequest) -> None:
-    """An owner has no power that would decide a rated match, or a quick match among strangers."""
+    """Raise `Refused` unless the client may make this request in the room as it is now.
+
+    An owner has no power that would decide a rated match, or a quick match among strangers.
+    """
     seated = bool(room.seating.held_by(client))
     rated = room.at_stake and room.runner and room.runner.info.rated
     if room.settings.showing and not isinstance(request, _WHILE_SHOWING):

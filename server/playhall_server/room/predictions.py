@@ -16,7 +16,10 @@ LEADERS_SHOWN = 20
 
 @dataclass
 class Predictions:
-    """Its owner says when picks are taken, closed and settled. The fields are stored by name."""
+    """The picks and points of a room or a tournament, which says when they close and are settled.
+
+    The names of the fields are the stored format.
+    """
 
     rows: dict[str, Predictor] = field(default_factory=dict)
     """By player, with whoever has been quiet for longest first."""
@@ -100,7 +103,10 @@ class Predictions:
                 outbox.send(client, OwnPredictions(room=room, picks=picks, row=row))
 
     def _add_row(self, client: Client) -> Predictor:
-        """In a full table, a newcomer replaces someone with the fewest points and no pick."""
+        """Return the client's row, which is added if it is new.
+
+        In a full table it replaces the row with the fewest points among those with no pick.
+        """
         if client.player not in self.rows and len(self.rows) >= MOST_PREDICTORS:
             idle = [row for row in self.rows.values() if row.player not in self.picks]
             if not idle:

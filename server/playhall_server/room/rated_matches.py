@@ -34,6 +34,7 @@ def why_unrated(room: ReadOnlyRoom) -> str | None:
 
 
 def _obstacle(room: ReadOnlyRoom) -> str | None:
+    """Return why a match with the room's seats and clock cannot be rated, if it cannot."""
     seated = sum(bool(seat.player) for seat in room.seating)
     people = seated + len(room.seating.open_seats())
     if len(room.seating) < 2 or not people:

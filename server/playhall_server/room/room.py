@@ -49,6 +49,11 @@ _YOU_LEFT = gettext("You left.")
 
 
 class Room(ReadOnlyRoom):
+    """Every change to a room. What follows from its attributes is in `ReadOnlyRoom`.
+
+    `TournamentRoom` and `MatchRoom` extend it, and override some of its private methods too.
+    """
+
     parent: "Room | None" = None
     """The room of the tournament whose match is played here."""
 
@@ -125,7 +130,11 @@ class Room(ReadOnlyRoom):
     # People.
 
     def enter(self, client: Client, now: float, *, seat: bool, open_seat: bool = False) -> None:
-        """Let a client in. With `seat` it takes its own seats, and with `open_seat` any if none."""
+        """Let a client in, and send it the room, the match and the chat.
+
+        With `seat` it takes back its player's seats. With `open_seat` it takes an open one if its
+        player has none.
+        """
         members, has_seat = self.members, client.player in self.seating.players()
         if open_seat or (seat and has_seat):
             require_playable_by(self, client)
@@ -194,7 +203,7 @@ class Room(ReadOnlyRoom):
         self._replace_missing_owner()
 
     def _note_stand_ins(self, seats: list[int]) -> None:
-        """Whoever gets a stand-in before their first move is out of the result for good."""
+        """Leave out of the result whoever gets a stand-in before their first move."""
         if isinstance(state := self.state, Playing):
             known, counted = (
                 {*state.runner.participation.moved, *state.conduct.absent},
@@ -240,6 +249,7 @@ class Room(ReadOnlyRoom):
         self._tell_predictors([client.player])
 
     def _welcome(self, client: Client) -> None:
+        """Send a client that has just entered its own predictions, which only it may see."""
         if client.player in self.predictions.rows:
             self._tell_predictors([client.player])
 
@@ -260,7 +270,7 @@ class Room(ReadOnlyRoom):
             self._set_state(replace(self.state, rematch=tuple(players)))
 
     def reset(self) -> None:
-        """Put the last match away, and wait for the next."""
+        """Give up any running match, and wait for the next. A pending start is kept."""
         if isinstance(self.state, Waiting):
             self._set_state(replace(self.state, next_match_at=math.inf))
         else:
@@ -363,7 +373,7 @@ class Room(ReadOnlyRoom):
             self._handle_events(runner, now)
 
     def pause(self, paused: bool, now: float, spending: str | None = None) -> None:
-        """Pause or resume. A pause that spends one of a player's own ends by itself."""
+        """Pause or resume. If a player is `spending` one of their pauses, it ends by itself."""
         self.require_match().pause(paused, now)
         if isinstance(state := self.state, Playing):
             pauses = (*state.conduct.pauses, *([spending] if spending else []))

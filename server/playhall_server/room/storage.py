@@ -61,6 +61,7 @@ class RoomRecord(Blob):
     game: str
     owner: str | None
     door: AccessRecord
+    """The room's password, and whom it has let in or removed."""
     seating: SeatingRecord
     chosen: Data
     """The options that were asked for."""

@@ -141,12 +141,12 @@ class Batch:
     records: dict[str, bytes] = field(default_factory=dict)
     """By id, the whole recordings of matches that were played in the background."""
     released: list[str] = field(default_factory=list)
-    """The tournaments that stop keeping their matches so far, as a deleted one does."""
+    """The codes of tournaments whose matches so far may be pruned, as a deleted one's may."""
     players: list[MatchPlayer] = field(default_factory=list)
     played_in: set[str] = field(default_factory=set)
     """The rooms whose matches this batch writes to."""
     values: dict[str, bytes | None] = field(default_factory=dict)
-    """Data that belongs to no room, by key."""
+    """Data that belongs to no room, by key. It is stored in the table `notes`."""
     counted_results: list[CountedResult] = field(default_factory=list)
     """Each is counted, unless its match is missing or has been counted already."""
     trophies: list[TrophyRow] = field(default_factory=list)

@@ -16,7 +16,7 @@ LOGINS_KEPT = 8
 
 
 class Visit(NamedTuple):
-    """A sighting of a player."""
+    """A record that a player was connected at some time, under some name."""
 
     player: str
     name: str

@@ -17,9 +17,10 @@ MATCH = f"{FORMAT_1_MATCH}, tournament, game"
 
 
 class Queries:
-    """Its methods block, are called one at a time from any thread, and raise `StoreError`.
+    """The queries of one connection, which are called one at a time from any thread.
 
-    Those that decompress a recording raise one of `recording.UNREADABLE` if it is damaged.
+    They block, and raise `StoreError`. Those that decompress a recording raise one of
+    `recording.UNREADABLE` if it is damaged.
     """
 
     def __init__(self, database: Database) -> None:

@@ -235,7 +235,7 @@ def predict(room: TournamentRoom, client: Client, request: requests.Predict, now
 
 
 def adopt(room: TournamentRoom, client: Client, request: requests.Adopt, now: float) -> None:
-    """In a seeded tournament this only has a competitor's matches played live."""
+    """Back a competitor, which has its matches played live and, with no seed, earns points."""
     if not room.game.competition:
         raise Refused(ErrorCode.BAD_ENTRANT, gettext("People and bots cannot be adopted."))
     entrant, names = _find(room, request.entrant), room.tournament.names

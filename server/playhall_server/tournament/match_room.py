@@ -45,7 +45,7 @@ class Outcome(NamedTuple):
 
 
 class MatchRoom(Room):
-    """It has no owner, and stays in memory for as long as its tournament's room does."""
+    """A tournament's child room. It has no owner, and is loaded and unloaded with its parent."""
 
     parent: "TournamentRoom"
     pairing = 0
@@ -194,7 +194,10 @@ class MatchRoom(Room):
         return secret_for_opening(self.game, options, seats, self.terms.secret), self.terms.seeded
 
     def _begin_match(self, exchange: SeedExchange, now: float) -> None:
-        """If the players' own randomness has drawn another opener, move everyone round."""
+        """Begin the match. If the shared seed makes another seat open, rotate the players first.
+
+        The entrant whom the pairing names first then still has the first turn.
+        """
         key = exchange.commitment.key(exchange.secret)
         if opener := Match.start(self.game, self.match_options(), len(self.seating), key).to_move:
             self.seating.rotate(opener)

@@ -51,7 +51,7 @@ class MatchTerms(NamedTuple):
 
 @dataclass
 class Tournament:
-    """The names of its fields are the stored format."""
+    """A tournament's plan, entrants and results. The names of its fields are the stored format."""
 
     title: str
     plan: Plan

@@ -52,7 +52,7 @@ class RoomHost(Protocol):
 
 
 class TournamentRoom(Room):
-    """Call `advance` after changing it, in the same transaction."""
+    """A tournament's own room. After changing it, call `advance` in the same transaction."""
 
     def __init__(
         self,
@@ -171,7 +171,7 @@ class TournamentRoom(Room):
             self._award_trophies(bracket.ranks())
 
     def _award_trophies(self, ranks: list[int]) -> None:
-        """The first three places get one, except the last. Nobody does if the dice had a seed."""
+        """Award the first three places, but not the last one, and nothing if there is a seed."""
         tournament, ended = self.tournament, time.time()
         key, entrants = f"{self.code} {tournament.created}", tournament.entrants
         self.server.writes.open.trophies += [
@@ -253,6 +253,10 @@ class TournamentRoom(Room):
         self.bracket_changed()
 
     def _set_beginning(self, now: float) -> None:
+        """Start or stop the wait after which a tournament begins without its organiser.
+
+        In the exhibition it is the wait for the next cup.
+        """
         bracket, wait = self.tournament.bracket, math.inf
         if self.exhibition:
             wait = PODIUM_SECONDS if bracket and bracket.over else math.inf

@@ -35,14 +35,16 @@ JOBS_AT_ONCE = 4
 
 
 class Rounds:
-    """Its methods must be called in a transaction of the tournament's room."""
+    """The rooms and jobs of a tournament's matches. Use it only in a transaction of its room."""
 
     def __init__(self, room: "TournamentRoom") -> None:
         self._room, self._server = room, room.server
         self.begun = -1
         """The latest round whose break has ended."""
         self.skipping: Literal["round", "end"] | None = None
+        """Until when the organiser wants matches with no people played in the background."""
         self.featured: list[int] = []
+        """The numbers of the pairings with no people that are played live, in a room."""
         self.channel: str | None = None
         """In the exhibition, the code of the room that shows one match of each round."""
         self.rooms: dict[str, MatchRoom] = {}
@@ -76,7 +78,7 @@ class Rounds:
         return bool(pairing.places or pairing.results) or pairing.number in busy
 
     def restart_timers(self, now: float) -> None:
-        """Time in which nobody was there is held against nobody."""
+        """Start every wait again, since the time in which nobody was there must not count."""
         self.absences.update((), now)
         self.break_ends = math.inf
         for room in list(self.rooms.values()):
@@ -186,6 +188,7 @@ class Rounds:
             )
 
     def _called_off(self, room: MatchRoom) -> bool:
+        """Return whether a forfeit has decided the pairing, or emptied a seat before the start."""
         pairing = self._bracket.pairings[room.pairing]
         fewer = room.starting and room.terms and len(pairing.playing) < len(room.terms.names)
         return bool(pairing.places or fewer)

@@ -61,7 +61,7 @@ class AtWarEvaluator(Evaluator):
 
 
 def sample(view: Data) -> tuple[int, Contenders]:
-    """Return the stage and each seat's features, for `server/tools/fit_chances.py`."""
+    """Return the stage and each seat's features, for `server/tools/fit_atwar_chances.py`."""
     board = Board.of(view)
     return stage(board), features(board)
 

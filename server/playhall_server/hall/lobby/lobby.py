@@ -55,7 +55,10 @@ class LobbyChat(ChatLog):
 
 
 class Lobby:
-    """Those who ask for a page are sent its changes. Older clients are sent whole lists."""
+    """Answers requests for the list of rooms, and keeps its followers up to date.
+
+    A client that follows a page is sent the changes to it. An older client is sent whole lists.
+    """
 
     def __init__(
         self, server: ServerContext, registry: RoomRegistry, players: OnlinePlayers
@@ -141,7 +144,7 @@ class Lobby:
                 self._stale_pages.pop(page, None)
 
     def changed(self, now: float) -> None:
-        """Tell the followers soon. With none, catch up only once many changes have piled up."""
+        """Schedule a refresh. With no followers, that waits until many rooms have changed."""
         if self._followers or len(self._registry.changed) > CHANGES_KEPT:
             self.due = min(self.due, now + REFRESH_SECONDS)
             self._lists_outdated = True

@@ -81,7 +81,7 @@ class OnlinePlayers:
         return [*first, names.numbered(first[0], 100_000 + int(player[:8], 16) % 900_000)]
 
     def free_name(self, name: str, player: str, owners: Mapping[str, str]) -> str:
-        """Return the name, with a number if it looks like another's, so that nobody can pose.
+        """Return the name, with a number if it looks like another's, to prevent impersonation.
 
         `owners` has the owners of the `candidates`, by skeleton.
         """

@@ -39,7 +39,10 @@ def profile(
     viewer: str,
     levels: Mapping[str, Sequence[str]],
 ) -> Profile:
-    """Take the person if they are online, and the levels of the bots of each rated game."""
+    """Return the profile of a player or a bot as the viewer sees it, or raise `Refused`.
+
+    `online` is the person if they are connected, and `levels` has each game's bots.
+    """
     all_levels = sorted({level for each in levels.values() for level in each})
     bot = Participant.bot(who) if who in all_levels else None
     player = who if bot else find_player(database, who, online)

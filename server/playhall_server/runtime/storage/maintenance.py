@@ -30,7 +30,7 @@ _COMPACTED_IN_A_ROUND = 500
 
 
 class Maintenance:
-    """It works in small transactions, so that a commit never waits long for one."""
+    """The task that tidies the store, in small transactions so that no commit waits long."""
 
     def __init__(self, hall: Hall, writer: StoreWriter, reader: StoreReader) -> None:
         self._hall, self._writer, self._store = hall, writer, writer.store

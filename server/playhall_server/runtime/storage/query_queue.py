@@ -15,7 +15,7 @@ _SHORTEST_SLEEP = 0.05
 
 
 class QueryQueue:
-    """It has a task only while a query is waiting."""
+    """One connection's waiting queries. A task runs to answer them only while there are some."""
 
     def __init__(self, connection: Connection, nursery: trio.Nursery) -> None:
         self._connection, self._nursery = connection, nursery

@@ -46,7 +46,7 @@ StoreQuery = Callable[["StoreReader", Client, R], Awaitable[Answer]]
 
 
 class StoreReader:
-    """It reads through a connection of its own, so no commit ever waits for a query."""
+    """Runs queries on a database connection of its own, so that no commit ever waits for one."""
 
     def __init__(self, hall: Hall, store_writer: StoreWriter, cluster: Cluster) -> None:
         self.replays = ReplayCache()

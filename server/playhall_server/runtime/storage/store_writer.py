@@ -31,7 +31,10 @@ _READ_MARGIN_SECONDS = 0.001
 
 
 class StoreWriter:
-    """No exception from the store ends its tasks. A failed write holds play until one succeeds."""
+    """Commits the batches, and has the lock of the connection that writes.
+
+    No exception from the store ends its task. After a failed write, play stops until one succeeds.
+    """
 
     def __init__(self, hall: Hall, store: Store) -> None:
         self.store = store

@@ -6,7 +6,10 @@ JUMP_SECONDS = 86400.0
 
 
 class TrustedClock(NamedTuple):
-    """Both fields are in seconds since 1970. A long stop looks just like a jump."""
+    """The latest time that is believed, and any later reading that is still in doubt.
+
+    Both are in seconds since 1970. A server that was stopped for days looks just like a jump.
+    """
 
     time: float
     jumped_to: float | None = None

@@ -16,7 +16,7 @@ _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 class Connection:
-    """Its methods block, and must be called one at a time, from any thread."""
+    """The `Database` for SQLite. Its methods block. Any thread may call them, one at a time."""
 
     def __init__(self, path: Path | None, timeout: float = 2.0) -> None:
         """Open or create a file, or with no path a database in memory."""

@@ -12,7 +12,7 @@ SLACK_BYTES = 128 * 1024
 
 
 class Reserve:
-    """A file that only takes up room. Its methods raise `OSError`."""
+    """A file that only takes up space. Its methods raise `OSError`."""
 
     def __init__(self, folder: Path) -> None:
         self._path = folder / FILE_NAME
@@ -26,16 +26,16 @@ class Reserve:
         return needed
 
     def refill(self) -> None:
-        """Set aside as much of the reserve as there is room for."""
+        """Set aside as much of the reserve as there is space for."""
         self._path.touch(0o600)
         with self._path.open("ab") as file:
             missing = RESERVE_BYTES - file.tell()
-            # Random bytes take up room even where the file system compresses.
+            # Random bytes take up space even where the file system compresses.
             added = file.write(os.urandom(max(min(missing, self._free() - SLACK_BYTES), 0)))
         self.whole = added >= missing
 
     def require_whole(self) -> None:
-        """Keep play from using up the room that the reserve has given up."""
+        """Refill the reserve, or raise `OSError`, so that play cannot use up its space."""
         self.refill()
         if not self.whole:
             raise OSError(errno.ENOSPC, "the disk is full")
