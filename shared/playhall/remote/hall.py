@@ -47,7 +47,7 @@ from playhall.remote.challenge import Challenge, ChallengeInbox
 from playhall.remote.dice_audit import Draws
 from playhall.remote.lobby import LobbyFeed
 from playhall.remote.node_selection import Connector
-from playhall.remote.pending import to_plain
+from playhall.remote.pending import expect, to_plain
 from playhall.remote.quick_play import QuickPlaySearch
 from playhall.remote.reconnecting_pool import ConnectionPool, Status
 from playhall.remote.replay_feed import ReplayFeed
@@ -186,36 +186,27 @@ class Hall:
         if player or game or before:
             self._require("people", pgettext("feature", "filters and pages of past matches"))
         request = requests.GetHistory.checked(player=player, game=game, before=before)
-        history = await self._pending.ask(request)
-        assert isinstance(history, History)
-        return history.matches
+        return expect(History, await self._pending.ask(request)).matches
 
     async def leaderboard(self, game: str) -> list[Rung]:
         """Return a game's best players, and also you and the server's bots, whatever the rank."""
-        leaderboard = await self._pending.ask(requests.GetLeaderboard.checked(game=game))
-        assert isinstance(leaderboard, Leaderboard)
-        return leaderboard.rungs
+        request = requests.GetLeaderboard.checked(game=game)
+        return expect(Leaderboard, await self._pending.ask(request)).rungs
 
     async def profile(self, player: str | None = None) -> Profile:
         """Return the profile of a player, given by id or by name, or else your own."""
         self._require("people", pgettext("feature", "profiles"))
-        profile = await self._pending.ask(requests.GetProfile.checked(player=player))
-        assert isinstance(profile, Profile)
-        return profile
+        return expect(Profile, await self._pending.ask(requests.GetProfile.checked(player=player)))
 
     async def transfer_code(self) -> str:
         """Return a code with which another computer becomes you. It works once, for ten minutes."""
         self._require("people", pgettext("feature", "transfer codes"))
-        answer = await self._pending.ask(requests.Transfer())
-        assert isinstance(answer, TransferCode)
-        return answer.code
+        return expect(TransferCode, await self._pending.ask(requests.Transfer())).code
 
     async def redeem(self, code: str) -> Identity:
         """Use a `transfer_code`. Connect again with the name and the token that this returns."""
         self._require("people", pgettext("feature", "transfer codes"))
-        identity = await self._pending.ask(requests.Redeem.checked(code=code))
-        assert isinstance(identity, Identity)
-        return identity
+        return expect(Identity, await self._pending.ask(requests.Redeem.checked(code=code)))
 
     async def delete_profile(self) -> None:
         """Delete your name, ratings, record and trophies. Results and bans stand."""
@@ -401,9 +392,7 @@ class Hall:
         """Return the public tournaments, and your own. A server of release 1.0 has none."""
         if "tournaments" not in self._welcome.features:
             return []
-        answer = await self._pending.ask(requests.GetTournaments())
-        assert isinstance(answer, Tournaments)
-        return answer.tournaments
+        return expect(Tournaments, await self._pending.ask(requests.GetTournaments())).tournaments
 
     async def tournament(self, code: str, password: str | None = None) -> Tournament:
         """Follow a tournament, which you can then enter."""
@@ -420,10 +409,8 @@ class Hall:
 
     async def _follow(self, request: requests.CreateTournament | requests.Follow) -> Tournament:
         self._require("tournaments", pgettext("feature", "tournaments"))
-        done = await self._pool.enter(request)
-        assert isinstance(done, Done) and done.room
-        tournament = self.followed(done.room)
-        self._passwords[done.room] = request.password
+        tournament = self.followed(expect(Done, await self._pool.enter(request)).room or "")
+        self._passwords[tournament.code] = request.password
         return tournament
 
     def _require(self, feature: str, what: str) -> None:
@@ -437,8 +424,7 @@ class Hall:
         return await self._enter(requests.Join.checked(room=code, resume=True))
 
     async def _enter(self, request: requests.Request) -> Room:
-        done = await self._pool.enter(request)
-        assert isinstance(done, Done)
+        done = expect(Done, await self._pool.enter(request))
         if done.room not in self._rooms:
             raise Refused(ErrorCode.NO_ROOM, gettext("The room closed as you entered it."))
         self._passwords[done.room] = getattr(request, "password", None)

@@ -16,7 +16,7 @@ from playhall.protocol.messages import (
     parse_part,
 )
 from playhall.protocol.requests import Browse, GetLobby
-from playhall.remote.pending import PendingRequests, Reply
+from playhall.remote.pending import PendingRequests, Reply, expect
 
 EVERY_ROOM = Browse(limit=None, follow=True)
 
@@ -47,13 +47,13 @@ class LobbyFeed:
         if follow is False:
             self._followed = self._page = None
         answer = await (self._ask(EVERY_ROOM) if follow else self._pending.ask(request))
-        assert isinstance(answer, Lobby | RoomPage)
-        return _as_lobby(answer)
+        return answer if isinstance(answer, Lobby) else _as_lobby(expect(RoomPage, answer))
 
     async def browse(self, request: Browse) -> RoomPage:
         answer = await self._ask(request)
-        assert isinstance(answer, Lobby | RoomPage)
-        return self._as_page(answer, request)
+        if isinstance(answer, Lobby):
+            return self._page_of(answer, request)
+        return expect(RoomPage, answer)
 
     def for_listeners(self, message: Lobby | RoomPage | PageChanges) -> Message | None:
         """Return what the client's listeners get in place of a message, if anything."""
@@ -62,7 +62,9 @@ class LobbyFeed:
         elif isinstance(message, Lobby) and self._followed is EVERY_ROOM:
             return message
         elif self._followed and message.id in (None, self._first_answer):
-            self._page = whole = self._as_page(message, self._followed)
+            self._page = whole = (
+                message if isinstance(message, RoomPage) else self._page_of(message, self._followed)
+            )
         else:  # It answers a request that follows nothing, or one that has been replaced.
             return message if isinstance(message, Lobby) else None
         return _as_lobby(whole) if whole and self._followed is EVERY_ROOM else whole
@@ -74,10 +76,8 @@ class LobbyFeed:
             self._first_answer = reply.request.id
         return reply
 
-    def _as_page(self, answer: Lobby | RoomPage, request: Browse) -> RoomPage:
-        """Cut the page out of the whole list, if that is what an older server has sent."""
-        if isinstance(answer, RoomPage):
-            return answer
+    def _page_of(self, answer: Lobby, request: Browse) -> RoomPage:
+        """Cut the page out of the whole list, which is all that a server of release 1.0 sends."""
         query, public = RoomQuery.of(request), [room for room in answer.rooms if not room.private]
         matching = query.matching(sorted(map(Searchable.of, public)))
         return RoomPage(
@@ -91,9 +91,7 @@ class LobbyFeed:
         )
 
 
-def _as_lobby(page: Lobby | RoomPage) -> Lobby:
-    if isinstance(page, Lobby):
-        return page
+def _as_lobby(page: RoomPage) -> Lobby:
     rooms = {room.code: room for room in (*page.rooms, *page.own)}
     return Lobby(id=page.id, rooms=list(rooms.values()), people=page.people, online=page.online)
 

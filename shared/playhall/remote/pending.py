@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Generator, Iterable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import trio
 
@@ -14,6 +14,8 @@ from playhall.protocol.limits import MAX_REQUEST_BYTES
 from playhall.protocol.messages import Answer, Chunk, Done, Error
 from playhall.remote.connection import Connection, is_rate_limited, refusal
 from playhall.replay import MAX_BYTES, Replay
+
+AnswerT = TypeVar("AnswerT", bound=Answer)
 
 Route = Callable[[requests.Request], Connection | None]
 """A function that returns the connection for a request, or `None` while that is down."""
@@ -77,8 +79,7 @@ class PendingRequests:
         data, size = b"", None
         while size is None or len(data) < size:
             request = requests.Download.checked(match=match, offset=len(data), room=room)
-            chunk = await self.ask(request)
-            assert isinstance(chunk, Chunk)
+            chunk = expect(Chunk, await self.ask(request))
             if chunk.size > MAX_BYTES or (not chunk.data and chunk.size == size):
                 raise PlayhallError(
                     "bad_replay", gettext("The server sent a replay of the wrong size.")
@@ -129,6 +130,16 @@ class PendingRequests:
         reply.sent_on = reply.route(reply.request)
         if reply.sent_on:
             reply.sent_on.send(reply.data)
+
+
+def expect(kind: type[AnswerT], answer: Answer) -> AnswerT:
+    """Return the answer, or raise `Invalid` if the server sent one of another kind."""
+    if isinstance(answer, kind):
+        return answer
+    reason = f"`{answer.type}` does not answer that request."
+    raise Invalid(
+        ErrorCode.MALFORMED, gettext("The server sent a bad message: {reason}", reason=reason)
+    )
 
 
 def to_plain(argument: object) -> object:

@@ -27,7 +27,7 @@ from playhall.protocol.messages import (
 from playhall.protocol.predictions import OwnPredictions
 from playhall.remote.broadcast import Publisher, Subscription
 from playhall.remote.dice_audit import DiceAudit, Draws
-from playhall.remote.pending import PendingRequests, Reply, to_plain
+from playhall.remote.pending import PendingRequests, Reply, expect, to_plain
 from playhall.remote.replay_feed import ReplayFeed
 from playhall.replay import Replay
 from playhall.verify import Verdict, verify
@@ -210,11 +210,8 @@ class Room:
         """Return each seat's rating change, or an empty list unless a rated match is over."""
         self._require_match()
         assert self.info.match is not None
-        answer = await self._pending.ask(
-            requests.GetRatingChanges.checked(match=self.info.match.id)
-        )
-        assert isinstance(answer, RatingChanges)
-        return answer.changes
+        request = requests.GetRatingChanges.checked(match=self.info.match.id)
+        return expect(RatingChanges, await self._pending.ask(request)).changes
 
     async def chat(self, text: str) -> None:
         await self._pending.ask(requests.Chat.checked(room=self.code, text=text))
