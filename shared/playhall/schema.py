@@ -36,7 +36,7 @@ def build_schema(games: Iterable[AnyGame] | None = None) -> Schema:
     """Return one document for the protocol and these games, or by default the installed ones."""
     definitions = _protocol_definitions()
     for game in catalog.games().values() if games is None else games:
-        definitions |= _worded(_game_definitions(game), {})
+        definitions |= _with_wire_names(_game_definitions(game), {})
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"Playhall {__version__}, protocol {PROTOCOL}",
@@ -56,7 +56,7 @@ def _protocol_definitions() -> dict[str, Schema]:
     }
     wire_names = {kind.__name__: name for name, kind in requests.KINDS.items()}
     wire_names |= {kind.__name__: name for name, kind in _MESSAGES.items()}
-    worded: dict[str, Schema] = _worded(definitions, wire_names)
+    worded: dict[str, Schema] = _with_wire_names(definitions, wire_names)
     return worded
 
 
@@ -82,13 +82,13 @@ def _game_definitions(game: AnyGame) -> dict[str, Schema]:
     return definitions
 
 
-def _worded(value: Any, wire_names: Mapping[str, str]) -> Any:
+def _with_wire_names(value: Any, wire_names: Mapping[str, str]) -> Any:
     """Return a schema whose descriptions use the wire's names for Python's classes and `None`."""
     if isinstance(value, list):
-        return [_worded(item, wire_names) for item in value]
+        return [_with_wire_names(item, wire_names) for item in value]
     if not isinstance(value, dict):
         return value
-    worded = {key: _worded(item, wire_names) for key, item in value.items()}
+    worded = {key: _with_wire_names(item, wire_names) for key, item in value.items()}
     if isinstance(text := value.get("description"), str):
         text = re.sub(r"`(\w+)`", lambda word: f"`{wire_names.get(word[1], word[1])}`", text)
         worded["description"] = _unwrapped(text.replace("`None`", "`null`"))

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from playhall.errors import Invalid, explain
 from playhall.i18n import gettext
+from playhall.protocol.fields import Speed
 from playhall.protocol.limits import (
     MAX_CHOICE,
     MAX_FEATURE_LENGTH,
@@ -16,7 +17,6 @@ from playhall.protocol.limits import (
     MAX_SEARCH,
     PAGE_ROOMS,
 )
-from playhall.protocol.messages import Speed
 from playhall.tournament.model import Format
 
 Count = Annotated[int, Field(ge=0, lt=1 << 63)]

@@ -22,7 +22,7 @@ _NOT_IN_RECORD = gettext("Step {step}, which you were shown, is not in the serve
 _NOT_AS_SHOWN = gettext("Step {step} of the server's record is not what you were shown.")
 
 
-class Draws(Protocol):
+class SeedExchanges(Protocol):
     """The digests of the valid seed exchanges that a client took part in. A `set` will do."""
 
     def add(self, digest: str, /) -> None: ...
@@ -33,8 +33,8 @@ class Draws(Protocol):
 class DiceAudit:
     """A record of what a client saw and sent in one match, from its first seed exchange on."""
 
-    def __init__(self, player: str, draws: Draws) -> None:
-        self._player, self._draws = player, draws
+    def __init__(self, player: str, exchanges: SeedExchanges) -> None:
+        self._player, self._exchanges = player, exchanges
         self._share: bytes | None = None
         """Our share of the seed."""
         self._commitment: str | None = None
@@ -79,8 +79,8 @@ class DiceAudit:
         if self._seal is None:
             self._seal, digest = match.seal, _digest(match).hex()
             if not self._commitment_mismatch(match.seal) and not self._caveat(match.seal):
-                self._draws.add(digest)
-            self._took_part_earlier = found_running and digest in self._draws
+                self._exchanges.add(digest)
+            self._took_part_earlier = found_running and digest in self._exchanges
         self._ended |= update.result is not None
         if hidden:
             self._hidden.append(deepcopy(update))  # A script may change what it is given.
@@ -176,15 +176,17 @@ def _agrees(update: Update, versions: list[StepRecord]) -> bool:
     A client with several seats gets one seat's view, but the spectators' events.
     """
     view = any(update.view == step.view or update.tick != step.tick for step in versions)
-    return view and (isinstance(update, Snapshot) or _fields(update) in map(_fields, versions))
+    return view and (
+        isinstance(update, Snapshot) or _step_fields(update) in map(_step_fields, versions)
+    )
 
 
-def _fields(step: Update | StepRecord) -> list[object]:
+def _step_fields(step: Update | StepRecord) -> list[object]:
     return [step.tick, step.seat, list(step.events), step.to_move, step.out, step.result]
 
 
 def _step_digest(step: Update | StepRecord) -> bytes:
-    return _digest(_fields(step))
+    return _digest(_step_fields(step))
 
 
 def _digest(value: object) -> bytes:

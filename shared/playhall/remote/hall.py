@@ -44,7 +44,7 @@ from playhall.protocol.tournaments import (
 )
 from playhall.remote.broadcast import Publisher
 from playhall.remote.challenge import Challenge, ChallengeInbox
-from playhall.remote.dice_audit import Draws
+from playhall.remote.dice_audit import SeedExchanges
 from playhall.remote.lobby import LobbyFeed
 from playhall.remote.node_selection import Connector
 from playhall.remote.pending import expect, to_plain
@@ -76,7 +76,7 @@ class Hall:
         self._search = QuickPlaySearch(self._pending, self._enter)
         self._challenges = ChallengeInbox(self.join, self.decline)
         self._messages = Publisher[Message | Status]()
-        self.draws: Draws = set[str]()
+        self.draws: SeedExchanges = set[str]()
         """The seed exchanges that this client took part in. Replace it with persistent storage, so
         that a match can still be "verified" in a later session.
         """

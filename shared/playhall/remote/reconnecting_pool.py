@@ -72,7 +72,7 @@ class ConnectionPool:
         self._deliver, self._rejoin_request = deliver, rejoin_request
         self._connections: list[Connection] = []
         """The open connections, with the main one first."""
-        self._room_links: dict[str, Connection | None] = {}
+        self._room_connections: dict[str, Connection | None] = {}
         """Each room's connection. It is `None` during a rejoin, and the room's requests wait."""
         self._rejoining: set[str] = set()
         self._connect_lock = trio.Lock()
@@ -126,7 +126,9 @@ class ConnectionPool:
         """Return the connection of the request's room, or otherwise the main connection."""
         room = getattr(request, "room", None)
         return (
-            self._room_links[room] if room in self._room_links else self._route_via(None, request)
+            self._room_connections[room]
+            if room in self._room_connections
+            else self._route_via(None, request)
         )
 
     def _route_via(self, connection: Connection | None, _: Request) -> Connection | None:
@@ -170,15 +172,18 @@ class ConnectionPool:
         """Run a connection until it drops, and then rejoin its rooms and reconnect as needed."""
 
         def can_fail_over() -> bool:
-            return len(self._connector.advertised) > 1 and connection in self._room_links.values()
+            return (
+                len(self._connector.advertised) > 1
+                and connection in self._room_connections.values()
+            )
 
         await connection.run(partial(self._on_message, connection), can_fail_over)
         if connection not in self._connections:  # It was closed for being idle.
             return
         was_main = connection is self._connections[0]
         self._connections.remove(connection)
-        for code in [code for code, each in self._room_links.items() if each is connection]:
-            self._room_links[code] = None
+        for code in [code for code, each in self._room_connections.items() if each is connection]:
+            self._room_connections[code] = None
             if code not in self._rejoining:
                 self._rejoining.add(code)
                 self._nursery.start_soon(self._rejoin, code)
@@ -195,20 +200,20 @@ class ConnectionPool:
         if isinstance(message, Nodes):
             self._connector.set_advertised(message.nodes)
         elif isinstance(message, Left):
-            self._room_links.pop(message.room, None)
+            self._room_connections.pop(message.room, None)
         self._deliver(message, connection.welcome.connection)
         if (
             isinstance(message, _DESCRIPTIONS)
-            and self._room_links.get(message.room) is not connection
+            and self._room_connections.get(message.room) is not connection
         ):
-            self._room_links[message.room] = connection
+            self._room_connections[message.room] = connection
             self.pending.resend()
         if len(self._connections) > 1 and isinstance(message, Answer | Left):
             self._close_idle()
 
     def _close_idle(self) -> None:
         """Close the connections with no room and no pending request, but always keep one."""
-        main, with_rooms = self._connections[0], set(self._room_links.values())
+        main, with_rooms = self._connections[0], set(self._room_connections.values())
         idle = [
             each
             for each in self._connections
@@ -243,7 +248,7 @@ class ConnectionPool:
 
     async def _rejoin(self, code: str) -> None:
         """Re-enter a room whose connection dropped. If that is refused, deliver a `Left`."""
-        while code in self._room_links and not self._room_links[code]:
+        while code in self._room_connections and not self._room_connections[code]:
             try:
                 await self.enter(self._rejoin_request(code), max(self._patience, ENTER_SECONDS))
             except Refused as why:
@@ -251,7 +256,7 @@ class ConnectionPool:
                     self._update_status(why)
                     await trio.sleep(2 * REDIRECT_RETRY_SECONDS)
                     continue
-                self._room_links.pop(code, None)
+                self._room_connections.pop(code, None)
                 self._deliver(Left(room=code, code=why.code, message=why.translatable), 0)
                 self.pending.resend()
         self._rejoining.remove(code)

@@ -26,7 +26,7 @@ from playhall.protocol.messages import (
 )
 from playhall.protocol.predictions import OwnPredictions
 from playhall.remote.broadcast import Publisher, Subscription
-from playhall.remote.dice_audit import DiceAudit, Draws
+from playhall.remote.dice_audit import DiceAudit, SeedExchanges
 from playhall.remote.pending import PendingRequests, Reply, expect, to_plain
 from playhall.remote.replay_feed import ReplayFeed
 from playhall.replay import Replay
@@ -45,7 +45,12 @@ class Room:
     """
 
     def __init__(
-        self, info: RoomInfo, player: str, connection: int, pending: PendingRequests, draws: Draws
+        self,
+        info: RoomInfo,
+        player: str,
+        connection: int,
+        pending: PendingRequests,
+        exchanges: SeedExchanges,
     ) -> None:
         self.info = info
         """Everything that the server says about the room itself."""
@@ -54,7 +59,7 @@ class Room:
         self.connection = connection
         """The value of `SeatInfo.connection` on the seats that this client holds."""
         self.own_predictions = OwnPredictions(room=info.room)
-        self._new_audit = partial(DiceAudit, player, draws)
+        self._new_audit = partial(DiceAudit, player, exchanges)
         self._audit, self._next_audit = self._new_audit(), self._new_audit()
         self._match_at_entry = info.match
         """The match that was under way when this client entered the room."""

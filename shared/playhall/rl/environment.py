@@ -98,7 +98,7 @@ class MatchEnv(AECEnv[str, Observation, int]):  # type: ignore[misc]
         view = self.match.view(seat)
         self.match.act(seat, self._encoding.checked_action(view, cast(SupportsIndex, action)))
         for each in self.agents:
-            self._judge(each)
+            self._end_episode_if_over(each)
         self._accumulate_rewards()
         self._select_agent()
 
@@ -109,7 +109,7 @@ class MatchEnv(AECEnv[str, Observation, int]):  # type: ignore[misc]
     def close(self) -> None:
         """Do nothing, since a match holds no resources."""
 
-    def _judge(self, agent: str) -> None:
+    def _end_episode_if_over(self, agent: str) -> None:
         """End an agent's episode if the last step did. That is its only reward."""
         seat, result = self.possible_agents.index(agent), self.match.result
         if result:

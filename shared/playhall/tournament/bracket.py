@@ -39,7 +39,7 @@ class Bracket:
         else:
             bracket = cls(plan, count, list(groups) or schedule.seeded_groups(everyone))
         bracket._schedule_groups()
-        bracket._go_on()
+        bracket._advance_rounds()
         return bracket
 
     @property
@@ -58,17 +58,17 @@ class Bracket:
         """Add the result of an open pairing's next match."""
         pairing = self.pairings[number]
         self._update(pairing, results=[*pairing.results, result])
-        self._go_on()
+        self._advance_rounds()
 
     def forfeit(self, number: int, entrants: Sequence[int]) -> None:
         """Place these entrants last in an open pairing. The others play on, if two are left."""
         self._forfeit(self.pairings[number], entrants)
-        self._go_on()
+        self._advance_rounds()
 
     def withdraw(self, entrant: int) -> None:
         """Have an entrant forfeit everything from now on. Its results so far stand."""
         self.withdrawn.append(entrant)
-        self._go_on()
+        self._advance_rounds()
 
     def tables(self) -> list[list[Row]]:
         of_group: list[list[Pairing]] = [[] for _ in self.groups]
@@ -120,7 +120,7 @@ class Bracket:
         if leaving or len(pairing.sides) == 1:
             self._update(pairing, forfeited=[*pairing.forfeited, *leaving])
 
-    def _go_on(self) -> None:
+    def _advance_rounds(self) -> None:
         """Settle byes and withdrawals, and move on to the first round that has a match to play."""
         while not self.over:
             for pairing in self.open_pairings():

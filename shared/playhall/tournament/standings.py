@@ -64,7 +64,7 @@ def table(
     rows = {entrant: Row(entrant) for entrant in entrants}
     for pairing in decided:
         for side, points in pairing_points(pairing).items():
-            rows[side] = _counting(rows[side], pairing, points, scores=scores)
+            rows[side] = _with_pairing(rows[side], pairing, points, scores=scores)
 
     def record(row: Row) -> tuple[bool, int, int, int]:
         return row.entrant in withdrawn, -row.points, -row.difference, -row.scored
@@ -85,7 +85,7 @@ def across_groups(rows: Iterable[Row]) -> list[Row]:
     return sorted(rows, key=record)
 
 
-def _counting(row: Row, pairing: Pairing, points: int, *, scores: bool) -> Row:
+def _with_pairing(row: Row, pairing: Pairing, points: int, *, scores: bool) -> Row:
     """Add a pairing to a row. What a side concedes in a match is the best of the other scores."""
     scored, conceded = row.scored, row.conceded
     for result in pairing.results if scores else ():

@@ -115,7 +115,7 @@ def _fight(state: State, names: Pair, draws: Stream) -> list[Event]:
     if spared:
         text = Report.SPARED.fill(name=winner, other=loser, level=mutual(state, names).trust)
         events.append(report(state, "battle", text, type="spare", who=winner, other=loser))
-    _take_to_heart(state, winner, loser, allies)
+    _change_feelings(state, winner, loser, allies)
     return events
 
 
@@ -131,7 +131,7 @@ def _find_allies(state: State, names: Pair, draws: Stream) -> dict[str, str]:
     return allies
 
 
-def _take_to_heart(state: State, winner: str, loser: str, allies: dict[str, str]) -> None:
+def _change_feelings(state: State, winner: str, loser: str, allies: dict[str, str]) -> None:
     """Change the feelings of everyone whom a battle concerned."""
     adjust(state.characters[winner].emotions, anger=-15, fear=-5)
     adjust(felt(state, loser, winner), rivalry=6)
