@@ -3,7 +3,7 @@
 import pytest
 
 from playhall.protocol.address import Address
-from playhall_client.screens.match.status import time_left
+from playhall_client.screens.match.status import clock_reading
 from playhall_client.session.intents import Create
 from playhall_client.session.servers import RemoteServer
 from tests.client.test_playing_online import join
@@ -179,4 +179,4 @@ def test_a_challenger_can_only_wait_or_withdraw(hall, game):
     [(0, "0:00"), (59.2, "1:00"), (3599, "59:59"), (3600, "1 h"), (86399, "23 h 59 min")],
 )
 def test_the_clock_reads_in_fitting_units(seconds, text):
-    assert time_left(seconds) == text
+    assert clock_reading(seconds) == text

@@ -10,7 +10,7 @@ from playhall_client.gl import message_box, window
 from playhall_client.i18n import languages
 from playhall_client.links.reading import read_link
 from playhall_client.profile.preferences import Preferences
-from playhall_client.screens.people import words
+from playhall_client.screens import words
 
 
 def turkish(text):

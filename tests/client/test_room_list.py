@@ -6,7 +6,7 @@ import pytest
 
 from playhall.protocol.address import Address
 from playhall.protocol.requests import QuickPlay
-from playhall_client.screens.people.words import duration, time_left
+from playhall_client.screens.words import duration, time_left
 from playhall_client.session.servers import RemoteServer
 from tests.client.test_profiles import arrive, become
 from tests.support import duels

@@ -138,7 +138,7 @@ class ConnectingDialog(Dialog):
             for node in cast(RemoteServer, self._target).address.nodes:
                 trust.forget(node)
         except PlayhallError as error:
-            self._context.toasts.add(error.translatable, bad=True)
+            self._context.show_error(error)
         else:
             self._connect_again()
 

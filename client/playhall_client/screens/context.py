@@ -66,7 +66,7 @@ class AppContext:
         try:
             self.preferences.change(**changes)
         except PlayhallError as error:
-            self._show_error(error)
+            self.show_error(error)
         self._window_language = languages.choose(self.preferences.language, system_languages)
 
     def toggle_mute(self, player: str) -> None:
@@ -99,7 +99,7 @@ class AppContext:
                 trio_thread.to_window(partial(on_result, await job()))
             except Exception as error:
                 known = error if isinstance(error, PlayhallError) else trio_thread.report(error)
-                trio_thread.to_window(partial(on_error or self._show_error, known))
+                trio_thread.to_window(partial(on_error or self.show_error, known))
 
         trio_thread.start(run)
 
@@ -108,7 +108,7 @@ class AppContext:
         try:
             player = ReplayPlayer(replay)
         except PlayhallError as error:
-            self._show_error(error)
+            self.show_error(error)
             return
         self.replay_player, self.dialogs, player.reviewing = player, [], reviewing
         self.check_replay(player, partial(self.close_replay, player))
@@ -124,7 +124,7 @@ class AppContext:
         """Say why a replay cannot be shown, and close it unless the player already has."""
         if self.replay_player is player:
             self.replay_player = None
-            self._show_error(error)
+            self.show_error(error)
 
     def enter(self, target: ServerTarget) -> Session:
         """Close the current session, if there is one, and open one with this server."""
@@ -140,5 +140,5 @@ class AppContext:
     def quit(self) -> None:
         self.running = False
 
-    def _show_error(self, error: PlayhallError) -> None:
+    def show_error(self, error: PlayhallError) -> None:
         self.toasts.add(error.translatable, bad=True)

@@ -35,7 +35,7 @@ class MatchCall:
         if began and table.mine and (context.replay_player or context.dialogs):
             choices = [
                 Choice(gettext("Not yet")),
-                Choice(gettext("Go to the match"), self._go, PRIMARY),
+                Choice(gettext("Go to the match"), context.uncover_room, PRIMARY),
             ]
             clock = gettext("Your clock runs whenever it is your turn.") if info.clock else ""
             seated = gettext("You have a seat in this match of {game}.", game=table.game.title)
@@ -49,17 +49,12 @@ class MatchCall:
         if not self._offered and any(isinstance(each, _Offer) for each in context.dialogs):
             context.dialogs = [each for each in context.dialogs if not isinstance(each, _Offer)]
             if table.player in offers or table.info.starting or table.info.phase != "finished":
-                self._go()  # The player has accepted.
+                context.uncover_room()  # The player has accepted.
         if known or not self._offered:
             return
         context.speaker.play(TURN_CHIME)
         if context.replay_player:  # Anywhere else, the room's screen shows the offer.
             context.show(_Offer(table))
-
-    def _go(self) -> None:
-        self._context.replay_player = None
-        for dialog in self._context.dialogs:
-            dialog.close()
 
 
 class _Offer(Dialog):

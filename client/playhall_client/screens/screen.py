@@ -9,7 +9,7 @@ from playhall_client.gl.renderer import Stage
 from playhall_client.look import Look
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.widgets.controls import QUIET, button
+from playhall_client.ui.widgets.controls import QUIET, button, button_width
 
 MAX_PAGE_WIDTH = 1240
 USUAL_SCENE, LEAST_SCENE = 400, 360
@@ -63,6 +63,12 @@ def heading(ui: Ui, row: Rect, title: str, subtitle: str) -> bool:
     return button(ui, "back", back, icon="arrow-left", finish=QUIET, tip=gettext("Back (Esc)"))
 
 
+def cut_tool(ui: Ui, row: Rect, label: str = "", icon: str = "") -> Rect:
+    """Cut the place for a button off the right of a page's heading. With no label it is square."""
+    width = button_width(ui, label, icon) if label else theme.CONTROL
+    return row.cut_right(width, theme.GAP).centred(h=theme.CONTROL)
+
+
 def button_cells(ui: Ui, column: Rect, labels: Sequence[str]) -> list[Rect]:
     """Cut a rectangle for each of some buttons off the top of the column.
 
@@ -78,6 +84,12 @@ def button_cells(ui: Ui, column: Rect, labels: Sequence[str]) -> list[Rect]:
     step = theme.CONTROL + theme.GAP
     column.cut_top(step * (len(labels) - 1))
     return [row.moved(0, step * place) for place in range(len(labels))]
+
+
+def draw_top_bar(ui: Ui, rect: Rect) -> None:
+    """Draw the background of a bar along the window's top. Only its lower border shows."""
+    ui.paint.glass(rect.inset(-2, 0).moved(0, -1), 0)
+    ui.block(rect)
 
 
 def poster(ui: Ui, rect: Rect, look: Look | None, radius: float = theme.RADIUS) -> None:

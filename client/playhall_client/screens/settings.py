@@ -106,7 +106,7 @@ class SettingsForm(Form):
             try:
                 registration.turn(on=not self._links)
             except PlayhallError as error:
-                self._context.toasts.add(error.translatable, bad=True)
+                self._context.show_error(error)
             self._links = registration.is_on()
 
     def _rename(self) -> None:

@@ -37,6 +37,7 @@ ACCENT_DEEP = Colour.hex("#23c495")
 ON_ACCENT = Colour.hex("#05231b")
 GOLD = Colour.hex("#ffcf5c")
 """The colour of a warning or a prize."""
+MEDALS = (GOLD, Colour.hex("#cfd8ea"), Colour.hex("#e0a070"))
 RED = Colour.hex("#ff8585")
 """The colour of an error or a loss."""
 LAVENDER = Colour.hex("#dcd4ff")

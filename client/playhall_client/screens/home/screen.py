@@ -15,7 +15,7 @@ from playhall_client.screens.home.host_form import HostForm
 from playhall_client.screens.home.join_form import JoinForm
 from playhall_client.screens.notices import Choice, Help, Notice
 from playhall_client.screens.people.history import OfflineHistory, reopenable
-from playhall_client.screens.screen import Screen, page, poster
+from playhall_client.screens.screen import Screen, cut_tool, page, poster
 from playhall_client.screens.settings import SettingsForm
 from playhall_client.screens.tournament.form import TournamentForm
 from playhall_client.screens.tournament.labels import tournament_title
@@ -37,7 +37,7 @@ from playhall_client.ui.widgets.controls import (
 _HOW_TO_PLAY = gettext("How to play")
 _BUTTON = 46
 _CARD_WIDTH = 200
-_HERO_HEIGHT, _LOWEST_CARD = 364, 76
+_GAME_HEIGHT, _LOWEST_CARD = 364, 76
 """On a low screen the cards shrink, to leave the chosen game this much."""
 
 
@@ -73,14 +73,14 @@ class HomeScreen(Screen):
         self._header(ui, area.cut_top(44, 14))
         if ui.narrow:
             with ui.scroll("page", area) as column:
-                self._narrow_hero(ui, column)
+                self._draw_game_below_poster(ui, column)
                 per_row = max(3, int(area.w // 150))
                 self._cards(ui, column, per_row, column.w / per_row * 0.74)
         else:
             per_row = max(len(looks()), int(area.w // (_CARD_WIDTH + 30)))
-            height = min(area.w / per_row * 0.58, max(area.h - _HERO_HEIGHT, _LOWEST_CARD))
+            height = min(area.w / per_row * 0.58, max(area.h - _GAME_HEIGHT, _LOWEST_CARD))
             cards = area.cut_bottom(height, 14)
-            self._wide_hero(ui, area)
+            self._draw_game_beside_poster(ui, area)
             self._cards(ui, cards, per_row, height)
 
     def _header(self, ui: Ui, row: Rect) -> None:
@@ -96,19 +96,10 @@ class HomeScreen(Screen):
             if ui.narrow
             else (gettext("Join a server"), gettext("Your matches"))
         )
-        join = row.cut_right(button_width(ui, joining, "log-in"), theme.GAP).centred(
-            h=theme.CONTROL
-        )
+        join = cut_tool(ui, row, joining, "log-in")
         if self._saved.unfinished or self._saved.finished or self._saved.tournaments:
-            cell = row.cut_right(button_width(ui, past, "history") if past else theme.CONTROL)
-            if button(
-                ui,
-                "history",
-                cell.centred(h=theme.CONTROL),
-                past,
-                "history",
-                tip=gettext("Continue, or watch again"),
-            ):
+            cell, tip = cut_tool(ui, row, past, "history"), gettext("Continue, or watch again")
+            if button(ui, "history", cell, past, "history", tip=tip):
                 context.show(OfflineHistory(context, self._saved))
         paint.text(row, "Playhall", theme.TITLE)
         if button(ui, "join", join, joining, "log-in"):
@@ -116,7 +107,7 @@ class HomeScreen(Screen):
         if button(ui, "settings", settings, name, "settings", tip=gettext("Settings")):
             context.show(SettingsForm(context))
 
-    def _wide_hero(self, ui: Ui, area: Rect) -> None:
+    def _draw_game_beside_poster(self, ui: Ui, area: Rect) -> None:
         inside = ui.panel(area, 10)
         words = inside.cut_left(min(410, area.w * 0.42), 10).inset(22, 0)
         poster(ui, inside, looks()[self._game.key])
@@ -125,7 +116,7 @@ class HomeScreen(Screen):
         self._describe(ui, column, theme.DISPLAY._replace(size=42))
         self._ways_to_play(ui, column)
 
-    def _narrow_hero(self, ui: Ui, column: Rect) -> None:
+    def _draw_game_below_poster(self, ui: Ui, column: Rect) -> None:
         look = looks()[self._game.key]
         picture = min(column.w * 0.56, 260)
         blurb = ui.paint.height(look.blurb, column.w - 32)

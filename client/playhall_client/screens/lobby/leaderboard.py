@@ -7,12 +7,12 @@ from playhall.protocol.messages import Rung
 from playhall_client.base.rect import Rect
 from playhall_client.i18n.bots import bot_name
 from playhall_client.screens.people.names import draw_name
-from playhall_client.screens.people.words import matches_to_settle
+from playhall_client.screens.words import matches_to_settle
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.painter import CENTRE, RIGHT
-from playhall_client.ui.widgets.controls import caption, pill, pill_width, segments, spinner
+from playhall_client.ui.widgets.controls import caption, pills, segments, spinner
 from playhall_client.ui.widgets.dialog import Dialog
 from playhall_client.ui.widgets.fields import Select
 
@@ -131,8 +131,6 @@ class Leaderboard(Dialog):
         name = bot_name(entry.player) if entry.kind == "bot" else entry.name
         draw_name(ui, "rung", row, entry.player, name, style, ink)
         row.cut_left(8)
-        for label in [gettext("Bot")] * (entry.kind == "program") + [
-            gettext("Unranked")
-        ] * entry.provisional:
-            if pill_width(ui, label) <= row.w:
-                pill(ui, row, label)
+        tags = [gettext("Bot")] * (entry.kind == "program")
+        tags += [gettext("Unranked")] * entry.provisional
+        pills(ui, row, [(label, theme.MUTED, "") for label in tags])

@@ -13,7 +13,14 @@ from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.painter import CENTRE
-from playhall_client.ui.widgets.controls import PLAIN, PRIMARY, button, caption, focus_ring, spinner
+from playhall_client.ui.widgets.controls import (
+    PLAIN,
+    PRIMARY,
+    button,
+    caption,
+    focus_ring,
+    waiting_line,
+)
 
 _PER_ROW = 3
 
@@ -78,6 +85,4 @@ def draw_wait(ui: Ui, inside: Rect, table: Table) -> None:
             "Looking for {count} more player…", "Looking for {count} more players…", free
         )
         text = text if free else gettext("Waiting for a player whose link is down…")
-    line = row.centred(ui.paint.width(text) + 30)
-    spinner(ui, line.cut_left(18, 10).centre, 8)
-    ui.paint.text(line, text, colour=theme.MUTED)
+    waiting_line(ui, row, text)

@@ -16,9 +16,9 @@ from playhall_client.look import looks
 from playhall_client.screens.connecting import enter_room
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.people.names import draw_names
-from playhall_client.screens.people.words import page_range, room_terms, seat_name, time_left
 from playhall_client.screens.screen import poster
 from playhall_client.screens.tournament.listings import TournamentRows
+from playhall_client.screens.words import page_range, room_terms, seat_name, time_left
 from playhall_client.session.intents import Enter
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
@@ -29,11 +29,11 @@ from playhall_client.ui.widgets.controls import (
     PRIMARY,
     button,
     caption,
-    pill,
-    pill_width,
+    pills,
     spinner,
 )
 from playhall_client.ui.widgets.fields import Select, TextField
+from playhall_client.ui.widgets.pager import pager
 
 FEW_ROOMS = 10
 """A hall with no more rooms than this shows no filters."""
@@ -151,21 +151,11 @@ class RoomList:
 
     def _pager(self, ui: Ui, row: Rect, total: int) -> None:
         offset, middle = self._choice.offset, row.centred(w=260)
-        back, on = middle.cut_left(40), middle.cut_right(40)
         text = page_range(offset + 1, min(offset + PAGE_ROOMS, total), total)
+        back = ("previous", gettext("Previous page"), offset > 0)
+        on = ("next", gettext("Next page"), offset + PAGE_ROOMS < total)
+        offset += PAGE_ROOMS * pager(ui, middle, back, on)
         ui.paint.text(middle, text, theme.SMALL, theme.MUTED, align=CENTRE)
-        if button(
-            ui,
-            "previous",
-            back,
-            icon="chevron-left",
-            enabled=offset > 0,
-            tip=gettext("Previous page"),
-        ):
-            offset -= PAGE_ROOMS
-        more = offset + PAGE_ROOMS < total
-        if button(ui, "next", on, icon="chevron-right", enabled=more, tip=gettext("Next page")):
-            offset += PAGE_ROOMS
         last_page = max(total - 1, 0) // PAGE_ROOMS * PAGE_ROOMS  # Rooms may have closed.
         if (offset := min(offset, last_page)) != self._choice.offset:
             self._choose(replace(self._choice, offset=offset))
@@ -193,9 +183,7 @@ class RoomList:
         title.cut_left(paint.text(title, titles.get(listing.game, listing.game), theme.STRONG), 8)
         paint.text(title, listing.code, theme.SMALL_STRONG, theme.FAINT)
         draw_names(ui, f"room:{listing.code}", row.cut_top(22, 4), self._people(listing))
-        for number, (label, colour, icon) in enumerate(self._tags(listing)):
-            if not number or pill_width(ui, label, icon) <= row.w:
-                pill(ui, row, label, colour, icon)
+        pills(ui, row, self._tags(listing), least=1)
 
     def _people(self, listing: Listing) -> list[tuple[str | None, str]]:
         """Return each name in a room, after its player's id where the listing reveals that."""

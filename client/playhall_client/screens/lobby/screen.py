@@ -20,7 +20,7 @@ from playhall_client.screens.people.history import HallHistory
 from playhall_client.screens.people.muting import mute_button
 from playhall_client.screens.people.names import draw_name
 from playhall_client.screens.room.confirm_leave import warn_of_guests
-from playhall_client.screens.screen import Screen, heading, page
+from playhall_client.screens.screen import Screen, cut_tool, heading, page
 from playhall_client.screens.tournament.form import TournamentForm
 from playhall_client.session.intents import Enter
 from playhall_client.session.session import Session
@@ -86,22 +86,16 @@ class LobbyScreen(Screen):
             chat_panel(ui, area, session.lobby_log.talk(), self._chat)
 
     def _header(self, ui: Ui, row: Rect) -> None:
-        session, label = self._session, "" if ui.narrow else gettext("Copy invite")
-        invite = row.cut_right(
-            button_width(ui, label, "link") if label else theme.CONTROL, theme.GAP
-        )
-        past = "" if ui.narrow else gettext("Past matches")
-        cell = row.cut_right(
-            button_width(ui, past, "history") if past else theme.CONTROL, theme.GAP
-        )
-        if button(
-            ui, "history", cell.centred(h=theme.CONTROL), past, "history", tip=gettext("Replays")
-        ):
+        session, labelled = self._session, not ui.narrow
+        label = gettext("Copy invite") if labelled else ""
+        invite = cut_tool(ui, row, label, "link")
+        past = gettext("Past matches") if labelled else ""
+        cell = cut_tool(ui, row, past, "history")
+        if button(ui, "history", cell, past, "history", tip=gettext("Replays")):
             self._context.show(HallHistory(self._context, session))
         if rated_games(session):
-            board = "" if ui.narrow else gettext("Leaderboard")
-            width = button_width(ui, board, "trophy") if board else theme.CONTROL
-            cell = row.cut_right(width, theme.GAP).centred(h=theme.CONTROL)
+            board = gettext("Leaderboard") if labelled else ""
+            cell = cut_tool(ui, row, board, "medal")
             if button(ui, "leaderboard", cell, board, "medal", tip=gettext("Ratings")):
                 self._context.show(Leaderboard(session))
         if heading(ui, row, gettext("Lobby"), ""):
@@ -112,14 +106,7 @@ class LobbyScreen(Screen):
         if line.w > 40:
             line.cut_left(ui.paint.text(line, " · ", theme.SMALL, theme.MUTED))
             ui.paint.text(line, session.target.title, theme.SMALL, theme.MUTED)
-        if button(
-            ui,
-            "invite",
-            invite.centred(h=theme.CONTROL),
-            label,
-            "link",
-            tip=gettext("Copy an invite to this hall"),
-        ):
+        if button(ui, "invite", invite, label, "link", tip=gettext("Copy an invite to this hall")):
             copy_invite(self._context, session)
 
     def _rooms(self, ui: Ui, rect: Rect) -> None:

@@ -167,4 +167,4 @@ def save_replay(context: AppContext, replay: Replay) -> None:
     try:
         context.toasts.add(gettext("Saved as {path}", path=replay.save_in(home() / "replays")))
     except PlayhallError as error:
-        context.toasts.add(error.translatable, bad=True)
+        context.show_error(error)

@@ -10,8 +10,8 @@ from playhall_client.base.rect import Rect
 from playhall_client.screens.match.cautions import Caution, cautions
 from playhall_client.screens.match.winners import who_wins
 from playhall_client.screens.notices import Notice
-from playhall_client.screens.people.words import duration
 from playhall_client.screens.tournament.labels import stage_name, tournament_title
+from playhall_client.screens.words import countdown, duration
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
@@ -23,6 +23,7 @@ from playhall_client.ui.widgets.controls import (
     focus_ring,
     pill,
     pill_width,
+    pills,
 )
 from playhall_client.ui.widgets.dialog import Dialog
 
@@ -30,10 +31,9 @@ HURRY_SECONDS = 10
 _CHAT_WIDTH = 260
 
 
-def time_left(seconds: float) -> str:
+def clock_reading(seconds: float) -> str:
     """Return a clock's reading: minutes and seconds, or from an hour up, larger units."""
-    minutes, rest = divmod(math.ceil(seconds), 60)
-    return duration(60 * minutes) if _is_long(seconds) else f"{minutes}:{rest:02}"
+    return duration(math.ceil(seconds) // 60 * 60) if _is_long(seconds) else countdown(seconds)
 
 
 def draw_clock(ui: Ui, row: Rect, table: Table) -> None:
@@ -45,7 +45,7 @@ def draw_clock(ui: Ui, row: Rect, table: Table) -> None:
             table.ask(Room.sit)
     elif (left := table.seconds_left) is not None:
         colour = theme.ACCENT if table.my_move else theme.MUTED
-        colour, text = theme.RED if left <= HURRY_SECONDS else colour, time_left(left)
+        colour, text = theme.RED if left <= HURRY_SECONDS else colour, clock_reading(left)
         width: float = 78 if len(text) > 4 else 70
         if long := _is_long(left):
             width = max(114, ui.paint.width(text, theme.SMALL_STRONG) + 39)
@@ -110,9 +110,7 @@ def draw_pills(ui: Ui, row: Rect, table: Table) -> None:
         if info.watching:
             watching = gettext("{count} watching", count=info.watching)
             tags.append((watching, theme.MUTED, "eye"))
-    for label, colour, icon in tags:
-        if pill_width(ui, label, icon) <= row.w:
-            pill(ui, row, label, colour, icon)
+    pills(ui, row, tags)
 
 
 def _is_long(seconds: float) -> bool:

@@ -25,7 +25,7 @@ from playhall_client.screens.match.status import (
     draw_title,
 )
 from playhall_client.screens.notices import Choice, Help
-from playhall_client.screens.screen import LEAST_SCENE, USUAL_SCENE
+from playhall_client.screens.screen import LEAST_SCENE, USUAL_SCENE, draw_top_bar
 from playhall_client.screens.settings import SettingsForm
 from playhall_client.screens.tournament.predictions import PredictionsDialog, offers_predictions
 from playhall_client.session.session import Session
@@ -85,8 +85,7 @@ class TopBar:
         context, table = self._context, self._table
         if scene:
             self._chances.draw(ui, scene)
-        ui.paint.glass(rect.inset(-2, 0).moved(0, -1), 0)
-        ui.block(rect)
+        draw_top_bar(ui, rect)
         status = row = rect.copy().cut_top(self.HEIGHT).inset(6)
         if rect.h > self.HEIGHT:
             status = rect.inset(6, 4).cut_bottom(_BUTTON)

@@ -8,17 +8,17 @@ from playhall_client.base.colour import Colour
 from playhall_client.base.rect import Rect
 from playhall_client.i18n.bots import bot_name
 from playhall_client.i18n.formats import date, joined
-from playhall_client.screens.people.words import matches_to_settle, record
-from playhall_client.screens.tournament.labels import game_title, tournament_title
+from playhall_client.screens.tournament.labels import tournament_title
+from playhall_client.screens.words import game_title, matches_to_settle, record
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.painter import RIGHT
 from playhall_client.ui.widgets.controls import caption
 
 _PLACES: dict[int, tuple[str, Colour]] = {
-    1: (gettext("1st of {entrants}"), theme.GOLD),
-    2: (gettext("2nd of {entrants}"), Colour.hex("#cdd6e6")),
-    3: (gettext("3rd of {entrants}"), Colour.hex("#e0a070")),
+    1: (gettext("1st of {entrants}"), theme.MEDALS[0]),
+    2: (gettext("2nd of {entrants}"), theme.MEDALS[1]),
+    3: (gettext("3rd of {entrants}"), theme.MEDALS[2]),
 }
 _RECORD_HEIGHT = 58
 _LEAST_RANGE = 40

@@ -1,6 +1,5 @@
 """Challenges: the form that sends one, and the strip across the window that shows one to you."""
 
-from collections.abc import Callable
 from functools import partial
 
 from playhall.catalog import find_game
@@ -15,9 +14,8 @@ from playhall_client.scenes.sound import TURN_CHIME
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.forms import shared_games
 from playhall_client.screens.people.request_form import RequestForm
-from playhall_client.screens.people.words import duration, terms
-from playhall_client.screens.room.confirm_leave import confirm_leave_match
-from playhall_client.screens.tournament.labels import game_title
+from playhall_client.screens.room.confirm_leave import after_leaving_match
+from playhall_client.screens.words import duration, game_title, terms
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Mention, Ui
@@ -87,7 +85,7 @@ class ChallengeForm(RequestForm):
             self._context.uncover_room()
             self._context.toasts.add(gettext("You have challenged {name}.", name=self._other.name))
 
-        _after_leaving(self._context, self.session, partial(self.send, challenge, sent))
+        after_leaving_match(self._context, self.session, partial(self.send, challenge, sent))
 
 
 class ChallengeStrip:
@@ -133,7 +131,9 @@ class ChallengeStrip:
             self._describe(ui, row, challenge)
             playable = challenge.game in shared_games(session)
             if button(ui, "challenge:accept", accept, _ACCEPT, finish=PRIMARY, enabled=playable):
-                _after_leaving(self._context, session, partial(self._accept, session, challenge))
+                after_leaving_match(
+                    self._context, session, partial(self._accept, session, challenge)
+                )
             if button(ui, "challenge:decline", decline, _DECLINE):
                 session.decline(challenge)
 
@@ -160,13 +160,3 @@ class ChallengeStrip:
         session.fetch(
             lambda hall: hall.join(challenge.room), lambda room: session.leave_rooms(but=room.code)
         )
-
-
-def _after_leaving(context: AppContext, session: Session, then: Callable[[], None]) -> None:
-    """Call `then`, which enters another room, but ask first if the player is in a match."""
-    table = session.table
-    playing = table and table.mine and table.info.phase == "playing"
-    if table and playing and (question := confirm_leave_match(table, then)):
-        context.show(question)
-    else:
-        then()

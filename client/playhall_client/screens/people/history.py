@@ -17,8 +17,7 @@ from playhall_client.screens.connecting import ConnectingDialog
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.people.achievements import draw_bot_records
 from playhall_client.screens.people.match_rows import Finished, cut_row, draw_finished, draw_title
-from playhall_client.screens.people.words import page_range, side_name
-from playhall_client.screens.tournament.labels import game_title
+from playhall_client.screens.words import game_title, page_range, side_name
 from playhall_client.session import embedded, saved_matches
 from playhall_client.session.intents import Enter
 from playhall_client.session.session import Session
@@ -35,6 +34,7 @@ from playhall_client.ui.widgets.controls import (
 )
 from playhall_client.ui.widgets.dialog import Dialog
 from playhall_client.ui.widgets.fields import Select
+from playhall_client.ui.widgets.pager import pager
 
 PAGE_MATCHES = 6
 
@@ -106,21 +106,17 @@ class _History(Dialog):
             ui.paint.text(rows.cut_top(60), text, colour=theme.MUTED, align=CENTRE)
         elif not matches:
             spinner(ui, rows.cut_top(60).centre)
-        pager = theme.SMALL_CONTROL * (len(matches) > PAGE_MATCHES)
-        self._list_height = max(self._list_height, rows.y - column.y + pager)
+        foot = theme.SMALL_CONTROL * (len(matches) > PAGE_MATCHES)
+        self._list_height = max(self._list_height, rows.y - column.y + foot)
         area = column.cut_top(self._list_height)
-        if pager:
-            self._draw_pager(ui, area.cut_bottom(pager).centred(w=260), results)
+        if foot:
+            self._draw_pager(ui, area.cut_bottom(foot).centred(w=260), results)
 
     def _draw_pager(self, ui: Ui, row: Rect, results: _Results) -> None:
         first, count = results.first_shown, len(results.matches)
-        newer, older = gettext("Newer matches"), gettext("Older matches")
-        for name, tip, cell, icon, to in (
-            ("newer", newer, row.cut_left(40), "chevron-left", first - PAGE_MATCHES),
-            ("older", older, row.cut_right(40), "chevron-right", first + PAGE_MATCHES),
-        ):
-            if button(ui, name, cell, icon=icon, enabled=0 <= to < count, tip=tip, eager=True):
-                results.first_shown = to
+        newer = ("newer", gettext("Newer matches"), first > 0)
+        older = ("older", gettext("Older matches"), first + PAGE_MATCHES < count)
+        results.first_shown += PAGE_MATCHES * pager(ui, row, newer, older)
         last = min(first + PAGE_MATCHES, count)
         text = page_range(first + 1, last, count) if results.complete else f"{first + 1}–{last}"
         ui.paint.text(row, text, theme.SMALL, theme.MUTED, CENTRE)

@@ -16,10 +16,9 @@ from playhall_client.look import looks
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.match.result_footer import save_replay
 from playhall_client.screens.people.names import draw_name
-from playhall_client.screens.people.words import seat_name, signed
 from playhall_client.screens.replay.forms import WatchTogetherForm
 from playhall_client.screens.screen import poster
-from playhall_client.screens.tournament.labels import game_title
+from playhall_client.screens.words import game_title, seat_name, signed
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui

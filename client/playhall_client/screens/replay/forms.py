@@ -13,7 +13,10 @@ from playhall_client.screens.context import AppContext
 from playhall_client.screens.forms import password_in
 from playhall_client.screens.notices import Choice, Notice
 from playhall_client.screens.people.request_form import RequestForm
-from playhall_client.screens.room.confirm_leave import confirm_leave_match, warn_of_guests
+from playhall_client.screens.room.confirm_leave import (
+    after_leaving_match,
+    warn_of_guests,
+)
 from playhall_client.session.bots import bot_levels
 from playhall_client.session.embedded import OfflineServer
 from playhall_client.session.intents import PlayOn
@@ -145,7 +148,7 @@ class WatchTogetherForm(RequestForm):
         self.field(ui, column, "password", gettext("Room password"), self._password)
 
     def submit(self) -> None:
-        password, table = password_in(self._password), self.session.table
+        password = password_in(self._password)
 
         async def open_room(hall: Hall) -> Room:
             return await hall.watch_together(self._match, password, step=self._step, paused=True)
@@ -154,9 +157,4 @@ class WatchTogetherForm(RequestForm):
             self.session.leave_rooms(but=room.code)
             self._context.uncover_room()
 
-        send = partial(self.send, open_room, opened)
-        playing = table and table.mine and table.info.phase == "playing"
-        if table and playing and (question := confirm_leave_match(table, send)):
-            self._context.show(question)
-        else:
-            send()
+        after_leaving_match(self._context, self.session, partial(self.send, open_room, opened))

@@ -9,7 +9,8 @@ from playhall.review.model import NOTICEABLE
 from playhall_client.base.colour import WHITE, Colour
 from playhall_client.base.rect import Rect
 from playhall_client.i18n.formats import percent
-from playhall_client.screens.replay.words import Narrator, clock, ink_for, most_moved, signed
+from playhall_client.screens.replay.words import Narrator, ink_for, most_moved, signed
+from playhall_client.screens.words import elapsed
 from playhall_client.session.replay.highlights import big_moments
 from playhall_client.session.replay.player import ReplayPlayer
 from playhall_client.session.replay.story import Story
@@ -253,7 +254,7 @@ class Report:
         ui.paint.mark(row.cut_left(10, 5).centre, 4.5, self._player.table.panel_colour(seat), seat)
 
     def _time_of(self, swing: Swing) -> str:
-        return clock(self._player.times[swing.step])
+        return elapsed(self._player.times[swing.step])
 
 
 def one_line_or_two(

@@ -25,7 +25,7 @@ from playhall_client.screens.replay.highlights_strip import HighlightsStrip
 from playhall_client.screens.replay.review_panel import ReviewPanel
 from playhall_client.screens.replay.viewpoint import Viewpoint
 from playhall_client.screens.replay.words import Narrator
-from playhall_client.screens.screen import LEAST_SCENE, USUAL_SCENE, Screen
+from playhall_client.screens.screen import LEAST_SCENE, USUAL_SCENE, Screen, draw_top_bar
 from playhall_client.session.replay.player import ReplayPlayer, unplayable
 from playhall_client.session.replay.review_job import ReviewJob
 from playhall_client.ui import theme
@@ -208,8 +208,7 @@ class ReplayScreen(Screen):
         return area.cut_top(TopBar.HEIGHT)
 
     def _draw_header(self, ui: Ui, rect: Rect) -> None:
-        ui.paint.glass(rect.inset(-2, 0).moved(0, -1), 0)
-        ui.block(rect)
+        draw_top_bar(ui, rect)
         row = rect.copy().cut_top(TopBar.HEIGHT).inset(6)
         self._draw_back(ui, row)
         verdict, tools = self.replay_player.verdict, self._tools()

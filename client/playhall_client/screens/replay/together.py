@@ -31,6 +31,7 @@ from playhall_client.ui.widgets.controls import (
     button_width,
     pill,
     pill_width,
+    pills,
     spinner,
 )
 
@@ -166,9 +167,7 @@ class TogetherScreen(ReplayScreen):
             row = header.inset(10, 2).cut_bottom(_SECOND_ROW)
         pill(ui, row, info.room, theme.MUTED, "lock" if info.private else "")
         pill(ui, row, self._who_steers(), theme.ACCENT if self.steers else theme.GOLD, "crown")
-        label = gettext("{count} watching", count=info.watching)
-        if pill_width(ui, label, "eye") <= row.w:
-            pill(ui, row, label, theme.MUTED, "eye")
+        pills(ui, row, [(gettext("{count} watching", count=info.watching), theme.MUTED, "eye")])
 
     def _sharing_tools(self) -> list[Tool]:
         def invite() -> None:

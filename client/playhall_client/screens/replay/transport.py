@@ -7,7 +7,7 @@ import pygame
 from playhall.i18n import gettext
 from playhall_client.base.rect import Rect
 from playhall_client.screens.match.top_bar import NEXT_SPEED
-from playhall_client.screens.replay.words import clock
+from playhall_client.screens.words import elapsed
 from playhall_client.session.replay.player import ReplayPlayer
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
@@ -44,7 +44,7 @@ def draw_transport(ui: Ui, rect: Rect, player: ReplayPlayer, *, steers: bool) ->
         player.speed = NEXT_SPEED[player.speed]
     if steers and (way := ui.pressed(pygame.KSCAN_RIGHT) - ui.pressed(pygame.KSCAN_LEFT)):
         player.seek(player.position + way * _JUMP_SECONDS)
-    times = f"{clock(player.position)} / {clock(player.length)}"
+    times = f"{elapsed(player.position)} / {elapsed(player.length)}"
     ui.paint.text(row.cut_right(78, 4), times, theme.TINY, theme.MUTED, RIGHT)
     _draw_seek_bar(ui, row.inset(4, 0), player, steers=steers)
 

@@ -17,10 +17,6 @@ from playhall_client.session.replay.story import Story
 from playhall_client.ui import theme
 
 
-def clock(seconds: float) -> str:
-    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
-
-
 def signed(change: float, *, unit: bool = True) -> str:
     """Return a change in a chance as percentage points, with or without the percent sign."""
     points = round(100 * change)

@@ -10,6 +10,7 @@ from playhall_client.i18n.formats import joined
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.match.stakes import cost_of_staying_away, resign_choice, seat_to_resign
 from playhall_client.screens.notices import Choice, Notice
+from playhall_client.session.session import Session
 from playhall_client.table import Table
 from playhall_client.ui.widgets.controls import DANGER, PRIMARY
 
@@ -44,6 +45,16 @@ def warn_of_guests(context: AppContext, stop: Callable[[], None]) -> None:
             stop()
 
     session.fetch(lambda hall: hall.browse(limit=0), on_lobby, lambda _: stop())
+
+
+def after_leaving_match(context: AppContext, session: Session, then: Callable[[], None]) -> None:
+    """Call `then`, which enters another room, but ask first if the player is in a match."""
+    table = session.table
+    playing = table and table.mine and table.info.phase == "playing"
+    if table and playing and (question := confirm_leave_match(table, then)):
+        context.show(question)
+    else:
+        then()
 
 
 def confirm_leave_match(table: Table, leave: Callable[[], None]) -> Notice | None:

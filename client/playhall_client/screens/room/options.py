@@ -11,7 +11,7 @@ from playhall.text import fold
 from playhall_client.base.easing import clamp
 from playhall_client.base.rect import Rect
 from playhall_client.screens.match.units import looked_up
-from playhall_client.screens.people.words import duration
+from playhall_client.screens.words import duration
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui

@@ -15,7 +15,7 @@ from playhall_client.screens.match.cautions import draw_cautions
 from playhall_client.screens.notices import Help
 from playhall_client.screens.room.options import OptionsEditor
 from playhall_client.screens.room.seats import SeatList
-from playhall_client.screens.screen import heading, page, poster
+from playhall_client.screens.screen import cut_tool, heading, page, poster
 from playhall_client.screens.tournament.predictions import PredictionsDialog, offers_predictions
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
@@ -28,7 +28,7 @@ from playhall_client.ui.widgets.controls import (
     button_width,
     caption,
     segments,
-    spinner,
+    waiting_line,
 )
 from playhall_client.ui.widgets.fields import Select
 
@@ -77,7 +77,7 @@ class RoomPanels:
             if button(ui, "invite", invite.centred(h=theme.CONTROL), label, "link"):
                 copy_invite(self._context, self._session, info.room)
         if offers_predictions(self._table):
-            cell = row.cut_right(theme.CONTROL, theme.GAP).centred(h=theme.CONTROL)
+            cell = cut_tool(ui, row)
             if button(ui, "predictions", cell, icon="target", tip=gettext("Predictions")):
                 self._context.show(PredictionsDialog(self._table))
         if heading(ui, row, *self._title_and_subtitle()):
@@ -132,10 +132,7 @@ class RoomPanels:
             row = inside.cut_bottom(48, theme.GAP)
             if button(ui, "withdraw", row, gettext("Withdraw the challenge"), "x"):
                 self._table.ask(Room.leave)
-        text = gettext("Waiting for an answer…")
-        line = inside.cut_bottom(24, 12).centred(ui.paint.width(text) + 30)
-        spinner(ui, line.cut_left(18, 10).centre, 8)
-        ui.paint.text(line, text, colour=theme.MUTED)
+        waiting_line(ui, inside.cut_bottom(24, 12), gettext("Waiting for an answer…"))
 
     def _rematch(self, ui: Ui, inside: Rect) -> None:
         table = self._table

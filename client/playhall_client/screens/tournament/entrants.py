@@ -10,13 +10,8 @@ from playhall_client.i18n.bots import level_name
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.people.muting import mute_button
 from playhall_client.screens.tournament.competitors import ADD, CompetitorSelect, about
-from playhall_client.screens.tournament.labels import (
-    clock,
-    draw_entrant,
-    entrant_name,
-    link_entrants,
-    side_name,
-)
+from playhall_client.screens.tournament.labels import draw_entrant, entrant_name, link_entrants
+from playhall_client.screens.words import countdown, side_name
 from playhall_client.session.followed_tournament import FollowedTournament
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
@@ -142,6 +137,6 @@ class EntrantsPanel:
         if info.starts_in is not None:
             ui.restless = True
             text = gettext(
-                "It starts in {time}.", time=clock(followed.seconds_left(info.starts_in))
+                "It starts in {time}.", time=countdown(followed.seconds_left(info.starts_in))
             )
         ui.paint.text(row, text, theme.SMALL, theme.MUTED, CENTRE)

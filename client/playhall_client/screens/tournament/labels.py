@@ -1,6 +1,5 @@
 """The words and the small marks that every view of a tournament uses."""
 
-import math
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -14,6 +13,7 @@ from playhall_client.base.rect import Rect
 from playhall_client.i18n.bots import bot_name
 from playhall_client.i18n.formats import joined
 from playhall_client.look import looks
+from playhall_client.screens.words import game_title, side_name
 from playhall_client.session.followed_tournament import FollowedTournament
 from playhall_client.ui import theme
 from playhall_client.ui.context import Mention, Ui
@@ -71,10 +71,6 @@ def tournament_title(title: str) -> str:
     return title
 
 
-def game_title(key: str) -> str:
-    return games()[key].title if key in games() else key
-
-
 def round_title(info: TournamentInfo, number: int) -> str:
     last = [pairing for pairing in info.pairings if pairing.round == number][-1]
     if last.knockout:
@@ -98,22 +94,12 @@ def entrant_name(info: TournamentInfo, number: int) -> str:
 
 
 @lru_cache(_CACHE_SIZE)
-def side_name(game: str, name: str) -> str:
-    """Return the name of one of a game's own competitors, marked for translation."""
-    return look.side_name(name) if (look := looks().get(game)) else name
-
-
-@lru_cache(_CACHE_SIZE)
 def _bot_entrant_name(name: str, level: str) -> str:
     """Mark the names that a server gives its bots, such as "Hard bot" and "Hard bot 2"."""
     usual, (stem, _, count) = bot_name(level), name.rpartition(" ")
     if stem == usual and count.isdecimal():
         return joined(" ", [usual, count])
     return usual if name == usual else name
-
-
-def clock(seconds: float) -> str:
-    return "{}:{:02}".format(*divmod(math.ceil(seconds), 60))
 
 
 def scores(info: TournamentInfo, pairing: Pairing) -> list[str]:

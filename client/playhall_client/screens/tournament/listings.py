@@ -6,12 +6,8 @@ from playhall.remote import Hall
 from playhall_client.base.rect import Rect
 from playhall_client.screens.connecting import enter_room
 from playhall_client.screens.context import AppContext
-from playhall_client.screens.tournament.labels import (
-    LIVE,
-    side_name,
-    stage_name,
-    tournament_title,
-)
+from playhall_client.screens.tournament.labels import LIVE, stage_name, tournament_title
+from playhall_client.screens.words import side_name
 from playhall_client.session.intents import Enter
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
@@ -22,8 +18,7 @@ from playhall_client.ui.widgets.controls import (
     QUIET,
     button,
     button_width,
-    pill,
-    pill_width,
+    pills,
 )
 
 _ROW = 64
@@ -113,6 +108,4 @@ class TournamentRows:
             *[(gettext("Exhibition"), theme.LAVENDER, "tv")] * listing.exhibition,
             *[(gettext("Private"), theme.MUTED, "lock")] * listing.private,
         ]  # fmt: skip
-        for number, (text, colour, icon) in enumerate(tags):
-            if not number or pill_width(ui, text, icon) <= row.w:
-                pill(ui, row, text, colour, icon)
+        pills(ui, row, tags, least=1)

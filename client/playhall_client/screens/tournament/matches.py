@@ -27,6 +27,7 @@ from playhall_client.ui.context import Ui
 from playhall_client.ui.painter import CENTRE, RIGHT
 from playhall_client.ui.widgets.controls import PLAIN, PRIMARY, button, focus_ring
 from playhall_client.ui.widgets.dialog import Dialog
+from playhall_client.ui.widgets.pager import pager
 
 _LINE, _NOTE = 25, 20
 
@@ -43,19 +44,10 @@ class MatchList:
         shown = self._chosen[0] if self._chosen and self._chosen[1] == info.round else info.round
         shown = min(shown, last)
         head = area.cut_top(theme.SMALL_CONTROL, theme.GAP)
-        for name, cell, icon, step, tip in (
-            ("previous", head.cut_left(head.h), "chevron-left", -1, gettext("Previous round")),
-            (
-                "next",
-                head.cut_right(head.h),
-                "chevron-right",
-                1,
-                pgettext("tournament", "Next round"),
-            ),
-        ):
-            possible = 0 <= shown + step <= last
-            if button(ui, name, cell, icon=icon, enabled=possible, tip=tip, eager=True):
-                self._chosen = (shown + step, info.round)
+        back = ("previous", gettext("Previous round"), shown > 0)
+        on = ("next", pgettext("tournament", "Next round"), shown < last)
+        if step := pager(ui, head, back, on):
+            self._chosen = (shown + step, info.round)
         ui.paint.text(head, round_title(info, shown), theme.SMALL_STRONG, align=CENTRE)
         own = set(self._followed.favourites)
         pairings = [p for p in info.pairings if p.round == shown and len(p.sides) > 1]

@@ -12,25 +12,21 @@ from playhall_client.scenes.backdrop import draw_backdrop
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.invites import copy_invite
 from playhall_client.screens.notices import Choice, Notice
-from playhall_client.screens.screen import Screen, heading, page
+from playhall_client.screens.screen import Screen, cut_tool, heading, page
 from playhall_client.screens.tournament.bracket import BracketView
 from playhall_client.screens.tournament.entrants import EntrantsPanel
-from playhall_client.screens.tournament.labels import (
-    FORMATS,
-    game_title,
-    side_name,
-    tournament_title,
-)
+from playhall_client.screens.tournament.labels import FORMATS, tournament_title
 from playhall_client.screens.tournament.matches import MatchList
 from playhall_client.screens.tournament.predictions import draw_points
 from playhall_client.screens.tournament.status import StatusCard
 from playhall_client.screens.tournament.tables import draw_standings, draw_tables
+from playhall_client.screens.words import game_title, side_name
 from playhall_client.session.followed_tournament import FollowedTournament
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.widgets.chat import ChatBox, chat_panel
-from playhall_client.ui.widgets.controls import DANGER, button, button_width, segments
+from playhall_client.ui.widgets.controls import DANGER, button, segments
 
 _SIDE, _CHAT = 330, 290
 _THREE_COLUMNS = 1180
@@ -139,24 +135,14 @@ class TournamentScreen(Screen):
 
     def _draw_header(self, ui: Ui, row: Rect) -> None:
         followed, info, session = self.followed, self.followed.info, self._session
-        delete = row.cut_right(theme.CONTROL, theme.GAP) if followed.organising else None
+        delete = cut_tool(ui, row) if followed.organising else None
         label = "" if ui.narrow else gettext("Copy invite")
-        width = button_width(ui, label, "link") if label else theme.CONTROL
-        invite = None if session.offline else row.cut_right(width, theme.GAP)
+        invite = None if session.offline else cut_tool(ui, row, label, "link")
         if heading(ui, row, tournament_title(info.title), self._facts()):
             self.back()
-        if invite and button(
-            ui,
-            "invite",
-            invite.centred(h=theme.CONTROL),
-            label,
-            "link",
-            tip=gettext("Copy an invite"),
-        ):
+        if invite and button(ui, "invite", invite, label, "link", tip=gettext("Copy an invite")):
             copy_invite(self._context, session, info.room)
-        if delete and button(
-            ui, "delete", delete.centred(h=theme.CONTROL), icon="trash-2", tip=gettext("Delete it")
-        ):
+        if delete and button(ui, "delete", delete, icon="trash-2", tip=gettext("Delete it")):
             choices = [
                 Choice(pgettext("deletion", "Keep")),
                 Choice(gettext("Delete"), partial(followed.ask, Tournament.cancel), DANGER),

@@ -8,18 +8,12 @@ from playhall.i18n import gettext, ngettext, pgettext
 from playhall.remote import Tournament
 from playhall.text import fold
 from playhall.tournament.model import Pairing
-from playhall_client.base.colour import Colour
 from playhall_client.base.rect import Rect
 from playhall_client.i18n.formats import joined
 from playhall_client.screens.notices import Choice, Notice
 from playhall_client.screens.tournament.competitors import ADOPT, CompetitorSelect, about
-from playhall_client.screens.tournament.labels import (
-    clock,
-    entrant_name,
-    game_title,
-    round_title,
-    stage_name,
-)
+from playhall_client.screens.tournament.labels import entrant_name, round_title, stage_name
+from playhall_client.screens.words import countdown, game_title
 from playhall_client.session.followed_tournament import FollowedTournament
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
@@ -36,7 +30,6 @@ from playhall_client.ui.widgets.controls import (
 )
 from playhall_client.ui.widgets.dialog import Dialog
 
-MEDALS = (theme.GOLD, Colour.hex("#cfd8ea"), Colour.hex("#e0a070"))
 _STEP_HEIGHTS = (66, 48, 34)
 _PODIUM = 150
 _sort_key = lru_cache(1024)(fold)
@@ -104,7 +97,7 @@ class StatusCard:
         through = gettext("You are through.") if still_in and not pairing else ""
         if info.in_break and info.starts_in is not None:
             ui.restless = True
-            time = clock(followed.seconds_left(info.starts_in))
+            time = countdown(followed.seconds_left(info.starts_in))
             return joined(" ", [through, gettext("The round begins in {time}.", time=time)])
         if info.in_break:
             if not followed.organising:
@@ -119,7 +112,7 @@ class StatusCard:
         live = info.live_match(pairing.number) if pairing else None
         if live and live.forfeit_in is not None:
             ui.restless = True
-            time = clock(followed.seconds_left(live.forfeit_in))
+            time = countdown(followed.seconds_left(live.forfeit_in))
             return gettext("A player who is away forfeits in {time}.", time=time)
         if live:
             return (
@@ -203,7 +196,8 @@ class StatusCard:
                 continue
             rise = ui.ease(f"podium:{place}", 1, 3 + 2 * place, start=0)
             step = cell.cut_bottom(_STEP_HEIGHTS[place] * rise + 1, 4)
-            paint.gradient(step, MEDALS[place], MEDALS[place].mixed(theme.NAVY, 0.45), 6)
+            medal = theme.MEDALS[place]
+            paint.gradient(step, medal, medal.mixed(theme.NAVY, 0.45), 6)
             with paint.faded(rise):
                 paint.text(step, str(place + 1), theme.TITLE, theme.NIGHT, CENTRE)
             for name in _lines(ui, placed[place], cell.w)[::-1]:
@@ -212,7 +206,7 @@ class StatusCard:
                 paint.icon(cell.cut_bottom(38).centre, "trophy", 30, theme.GOLD)
         if info.starts_in is not None:
             ui.restless = True
-            time = clock(followed.seconds_left(info.starts_in))
+            time = countdown(followed.seconds_left(info.starts_in))
             text = gettext("The next cup is drawn in {time}.", time=time)
             paint.text(column.cut_top(26).moved(0, 4), text, theme.SMALL, theme.MUTED, CENTRE)
 

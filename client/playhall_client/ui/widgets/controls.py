@@ -1,7 +1,7 @@
 """Buttons, switches and indicators. Each takes a name that is unique on its screen."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -201,6 +201,13 @@ def pill(ui: Ui, row: Rect, label: str, colour: Colour = theme.MUTED, icon: str 
     _draw_label(ui, rect.inset(6, 0), label, icon, theme.CAPTION, colour)
 
 
+def pills(ui: Ui, row: Rect, tags: Iterable[tuple[str, Colour, str]], *, least: int = 0) -> None:
+    """Draw the tags that fit, each a label, a colour and an icon. The first `least` always do."""
+    for number, (label, colour, icon) in enumerate(tags):
+        if number < least or pill_width(ui, label, icon) <= row.w:
+            pill(ui, row, label, colour, icon)
+
+
 def pill_width(ui: Ui, label: str, icon: str = "") -> float:
     """Return the width of the tag that `pill` would draw."""
     return button_width(ui, label, icon, theme.CAPTION) - 12
@@ -217,3 +224,10 @@ def spinner(ui: Ui, centre: Point, radius: float = 10, colour: Colour = theme.AC
     angles = (6 * ui.time + n * 0.28 for n in range(16))
     arc = [(centre[0] + radius * math.cos(a), centre[1] + radius * math.sin(a)) for a in angles]
     ui.paint.line(arc, colour, max(2.0, radius / 5))
+
+
+def waiting_line(ui: Ui, row: Rect, text: str) -> None:
+    """Draw a spinner and the text that says what is awaited, in the middle of the row."""
+    line = row.centred(ui.paint.width(text) + 30)
+    spinner(ui, line.cut_left(18, 10).centre, 8)
+    ui.paint.text(line, text, colour=theme.MUTED)

@@ -1,6 +1,7 @@
-"""The words for clocks, records and ratings, which the lobby and the profiles share."""
+"""The words that several screens share: times, terms, names of games and sides, and records."""
 
 import math
+from functools import lru_cache
 
 from playhall.catalog import games
 from playhall.i18n import gettext, ngettext
@@ -36,6 +37,16 @@ def _minutes(minutes: int) -> str:
     return gettext("{minutes} min", minutes=minutes) if minutes else ""
 
 
+def countdown(seconds: float) -> str:
+    """Return minutes and seconds, such as "1:05". It rounds up, so "0:00" means that time is up."""
+    return elapsed(math.ceil(seconds))
+
+
+def elapsed(seconds: float) -> str:
+    """Return minutes and whole seconds, such as "1:05"."""
+    return "{}:{:02}".format(*divmod(int(seconds), 60))
+
+
 def time_left(seconds: float) -> str:
     """Return what is left of a slow clock, to the minute."""
     if seconds < 60:
@@ -69,6 +80,11 @@ def _value_name(game: str, value: str) -> str:
     return gettext(value.capitalize()) if value.islower() else side_name(game, value)
 
 
+def game_title(key: str) -> str:
+    return games()[key].title if key in games() else key
+
+
+@lru_cache(1024)
 def side_name(game: str, name: str) -> str:
     """Return the name of a side, such as a nation, as the game marks it for translation."""
     return look.side_name(name) if (look := looks().get(game)) else name
