@@ -1,7 +1,8 @@
 """A `.po` file. Whatever of it can be used is, and the rest stays in English."""
 
-import tempfile
-from pathlib import Path
+import io
+from functools import partial
+from types import SimpleNamespace
 
 from playhall.i18n import Language, Phrase
 from playhall_client.i18n.catalogue import read_entries
@@ -23,9 +24,8 @@ def seeds():
 
 
 def read(data):
-    with tempfile.TemporaryDirectory() as folder:
-        (file := Path(folder, "tr.po")).write_bytes(data)
-        language = Language("tr", read_entries(file))
+    file = SimpleNamespace(stem="tr", open=partial(io.TextIOWrapper, io.BytesIO(data)))
+    language = Language("tr", read_entries(file))
     for key in language.entries:
         for count in (0, 1, 2):
             assert language.translate(Phrase.new("English", key, {"name": "Ada", "count": count}))
