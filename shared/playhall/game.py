@@ -31,8 +31,8 @@ Occasion = Literal["friendly", "unattended", "quick", "recovery", "tournament"]
 """The reason that a match is played, which selects one of `Game.presets`.
 
 `unattended` has no person in any seat, and `quick` is between strangers. `recovery` replaces a
-`lasting` game's match that could not be loaded. A game with no preset for `tournament` has those
-for `unattended` and `quick` there.
+`lasting` game's match that could not be loaded. If a game has no preset for `tournament`, a
+tournament uses the one for `unattended`, with the one for `quick` on top.
 """
 
 BEAT_SECONDS = 0.9
@@ -85,7 +85,7 @@ class Result:
 
     @property
     def winners(self) -> list[int]:
-        """The seats that won: those in first place, such as two partners, unless all are."""
+        """The seats in first place, such as two partners. In a draw between all, it is empty."""
         first = [seat for seat, rank in enumerate(self.ranks) if rank == 1 < max(self.ranks)]
         return first or ([] if self.winner is None else [self.winner])
 
@@ -111,7 +111,11 @@ class Pose(NamedTuple):
 
 
 class Figure(NamedTuple):
-    """A statistic of one match. Over many, `amount` gives a mean, or a share of any `whole`."""
+    """A statistic of one match, such as the number of shots.
+
+    A report of many matches shows the mean `amount`. If there is a `whole`, such as all the shots
+    for those on target, it shows the amount as a share of that instead.
+    """
 
     amount: float
     whole: float | None = None
@@ -160,17 +164,21 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     variants: ClassVar[tuple[str, ...]] = ()
     """Boolean options that were added after the game's release, and that are off by default.
 
-    A match without them stays as it was for older clients, which cannot sit down to one with them.
+    An older client can still play a match in which they are all off. It is refused a seat in a
+    match that has one on.
     """
     seat_options: ClassVar[tuple[str, ...]] = ()
-    """For each seat, the option that its player chooses, such as a club. It must decide nothing."""
+    """For each seat, the name of an option that its own player may set, such as a club.
+
+    Such an option must have no effect on who wins.
+    """
     competition: ClassVar[Competition | None] = None
     """Who can enter a tournament, in a game with no seats."""
     view_type: ClassVar[Any] = None
     """For `playhall schema`, the type of what your own `view` returns: a dataclass, a model or a
     `typing_extensions.TypedDict`. Nothing is checked against it in play."""
     event_type: ClassVar[Any] = None
-    """In the same way, the union of the types of the events, as `event_for` shows them."""
+    """For `playhall schema`, the union of the types of the events, as `event_for` shows them."""
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
@@ -247,8 +255,8 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
     def ranks(self, state: StateT, went_out: Sequence[int]) -> list[int] | None:
         """Return the places in a finished match, if they depend on who went `out` first.
 
-        They replace those of `result` everywhere but in a replay. `went_out` has the seats that
-        were out before the last step, with the earliest first.
+        They replace the ranks that `result` gives, except in a replay's record of the result.
+        `went_out` has the seats that were out before the last step, with the earliest first.
         """
         return None
 
@@ -264,7 +272,7 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
         return ()
 
     def opening_luck(self, state: StateT) -> Sequence[tuple[int, float, float]]:
-        """Return the same for what `setup` drew, which no event reports."""
+        """Return the `luck` of whatever `setup` drew, since no event reports that."""
         return ()
 
     # Games that run by themselves.
@@ -402,7 +410,7 @@ class Game(ABC, Generic[OptionsT, StateT, ActionT]):
 
     @cached_property
     def hides_events(self) -> bool:
-        """Whether the game says who sees each event."""
+        """Whether the game overrides `event_for`, so that seats may see different events."""
         return type(self).event_for is not Game.event_for
 
     @property

@@ -62,7 +62,8 @@ class Header:
     continues: str | None = None
     """The id of the match whose position this one starts from, if it does not start anew."""
     continues_at: int | None = None
-    """The step of that match, if this one tries it again from there with dice of its own."""
+    """The step of that match from which this one is played on, with new dice. It is `None` if
+    this match only takes over from one that grew too large for a replay."""
     upgraded_from: int | None = None
     """The version of the rules that the match began under, if it went on under newer ones."""
 
@@ -193,7 +194,10 @@ class Replay:
 
 
 def unpacked_size(packed: bytes) -> int:
-    """Return at least how much of `MAX_BYTES` some msgpack uses up, counting its collections."""
+    """Return how much of a replay's `MAX_BYTES` this msgpack uses up. It may overestimate.
+
+    Data that is rich in lists and maps counts for more, since it meets `MAX_COLLECTIONS` first.
+    """
     collections = len(packed.translate(None, _NOT_COLLECTIONS))
     return max(len(packed), collections * (MAX_BYTES // MAX_COLLECTIONS))
 

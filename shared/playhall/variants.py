@@ -1,4 +1,7 @@
-"""How a game's `variants` stay out of the way of clients and servers that do not know them."""
+"""Keeps a game's `variants` from breaking the clients and servers that do not know them.
+
+A variant is a boolean option that was added after the game's release.
+"""
 
 from collections.abc import Iterable
 

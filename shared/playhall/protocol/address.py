@@ -167,7 +167,10 @@ class Address:
 
 
 def find_invite(text: str) -> Address | None:
-    """Return the one invite that a text holds, such as the clipboard's. A bare host is none."""
+    """Return the invite in a text such as the clipboard's, or `None` unless it has exactly one.
+
+    A host with no `playhall://` or `tcp://` in front does not count as an invite.
+    """
     with suppress(Invalid):
         if _INVITE.search(text[:MAX_ADDRESS]):
             return Address.parse(text)
@@ -184,10 +187,10 @@ def _unwrapped(text: str) -> str:
 
 
 def _passwords(query: str, *, last: bool = False) -> list[str]:
-    """Return the readings of a query's password, the likeliest first.
+    """Return the passwords that a query may mean, with the likeliest first.
 
-    A person types it as it is, where release 1.0 wrote a space as `+`. If it is the `last` part of
-    the text, a full stop after it may belong to the sentence.
+    A `+` is itself if a person typed it, but a space if release 1.0 wrote it. If the query is the
+    `last` part of the text, a full stop at its end may belong to the sentence around it.
     """
     typed = unquote(query.removeprefix("password=")) if query.startswith("password=") else ""
     as_in_a_form = parse_qs(query).get("password", [""])[0]

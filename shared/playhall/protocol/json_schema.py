@@ -34,7 +34,10 @@ class Root(NamedTuple):
 
 
 class Generator(GenerateJsonSchema):
-    """What is received is open to new fields. What is sent is as strict as its model."""
+    """Makes schemas that allow unknown fields in whatever a client receives.
+
+    The schema of what a client sends is as strict as its model.
+    """
 
     def __init__(self) -> None:
         super().__init__(by_alias=False, ref_template="{model}")
@@ -111,7 +114,7 @@ class Generator(GenerateJsonSchema):
 
 
 class ProtocolGenerator(Generator):
-    """In a request, a field that may be left out may also be null."""
+    """The generator for the protocol, in whose requests an optional field may also be null."""
 
     def default_schema(self, schema: Any) -> Schema:
         field, inner = super().default_schema(schema), schema["schema"]
@@ -122,7 +125,7 @@ class ProtocolGenerator(Generator):
 
 
 class GameGenerator(Generator):
-    """A state is dumped whole, so a view has even the fields that have defaults."""
+    """The generator for a game. A view's fields are all required, since it is dumped whole."""
 
     def field_is_required(self, field: Any, total: bool) -> bool:
         if self.mode == "serialization" and field["type"] != "typed-dict-field":

@@ -1,4 +1,9 @@
-"""The messages that a server sends. All but those of changes hold their subject's whole state."""
+"""The messages that a server sends.
+
+Each holds the whole state of its subject, so that a client needs no earlier one. The exceptions are
+`PageChanges` and `TournamentChanges`. Those about people, predictions and tournaments have modules
+of their own, and `Message` is the union of them all.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -130,7 +135,7 @@ class PastMatch:
     changes: Sequence[RatingChange] = ()
     """Each seat's rating before and after, if the match counted."""
     continues_at: int | None = None
-    """As in `MatchInfo`."""
+    """The step of another match from which this one played on, if it did."""
 
 
 @dataclass(frozen=True, kw_only=True)

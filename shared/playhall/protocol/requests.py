@@ -25,7 +25,7 @@ Seconds = Annotated[float, Field(ge=0, le=86400)]
 Id = Annotated[str, Field(max_length=MAX_ID, pattern=r"^[^\x00]*$")]
 Texts = Annotated[list[str], Field(fail_fast=True)]
 Map = Annotated[dict[str, Any], Field(fail_fast=True)]
-"""These two stop at the first wrong item, since listing thousands of faults would take time."""
+"""`Texts` and `Map` stop at the first wrong item, since thousands of faults take time to list."""
 
 
 class Request(BaseModel):

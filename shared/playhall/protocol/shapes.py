@@ -1,4 +1,4 @@
-"""Says, for the schema alone, what is in a field that a Python client receives as a plain map."""
+"""Annotations that tell `playhall schema` the fields of a map. They play no part in parsing."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -47,7 +47,10 @@ def translatable(english: str, wording: Wording | None, depth: int = 1) -> str:
 
 
 def fill_wording(message: object, text_field: str, wording_field: str = "wording") -> None:
-    """Split the marked text of a new, frozen message into plain English and its wording."""
+    """If a new message's text is marked, make it plain English, and store its wording beside it.
+
+    The message is frozen, so only its `__post_init__` may call this.
+    """
     fields = vars(message)
     if wording := wording_of(fields[text_field]):
         fields[text_field], fields[wording_field] = str(fields[text_field]), wording

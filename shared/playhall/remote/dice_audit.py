@@ -171,9 +171,10 @@ def _hidden_mismatch(replay: Replay, updates: list[Update]) -> str | None:
 
 
 def _agrees(update: Update, versions: list[StepRecord]) -> bool:
-    """A snapshot has only its view in common with the record, and that only at the same tick.
+    """Return whether an update matches a step as some seat, or a spectator, is shown it.
 
-    A client with several seats gets one seat's view, but the spectators' events.
+    Only the view of a snapshot can be compared, and only at the step's own tick. The view and the
+    events may match different versions: a client with several seats gets the spectators' events.
     """
     view = any(update.view == step.view or update.tick != step.tick for step in versions)
     return view and (

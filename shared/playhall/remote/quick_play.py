@@ -47,7 +47,7 @@ class QuickPlaySearch:
             self._searching.remove(room)
 
     def left(self, room: Room, why: Refused) -> None:
-        """Keep a room that was left for a better one, to be used again for that."""
+        """Handle being moved out of a room. Its object is kept to stand for the next room."""
         if room in self._searching:
             self._moving[room.game] = room
         else:

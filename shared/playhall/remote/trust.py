@@ -131,7 +131,7 @@ def unknown_authority(node: Node) -> Untrusted:
 
 
 def out_of_date(node: Node, certificate: bytes) -> Untrusted | None:
-    """Return the error for a certificate that is not valid now, if it is not."""
+    """Return the error for a certificate that has expired or is not valid yet, or else `None`."""
     (first, last), now = validity(certificate), datetime.now(UTC)
     if first <= now <= last:
         return None

@@ -76,7 +76,7 @@ def _review(replay: Replay, evaluator: Evaluator, progress: Callable[[float], ob
 
 
 def _turns(steps: Sequence[StepRecord]) -> Iterator[range]:
-    """Yield the numbers of each run of one seat's moves in a turn, and any other step's alone."""
+    """Yield the step numbers of each turn. A step that is no seat's move is a turn by itself."""
 
     def turn_of(number: int) -> object:
         step = steps[number]
@@ -115,7 +115,7 @@ def _swings(
 def _accuracy(
     seat: int, swings: Sequence[Swing], chances: Sequence[Sequence[float]], mistake: float
 ) -> float | None:
-    """Return the mean accuracy of a seat's decisions, each of which halves with each `mistake`.
+    """Return a seat's mean accuracy. That of a decision halves with each `mistake` that it costs.
 
     In a match that is already decided no move costs much, so a decision counts as far as the
     result was still open.

@@ -52,7 +52,7 @@ class Evaluator(ABC):
     def chances(self, view: Data) -> Sequence[float]:
         """Return each seat's or side's chance to win, from a spectator's view of a running match.
 
-        Partners share theirs. What all lack of 1 is the chance of a draw.
+        Partners share theirs. If the chances add up to less than 1, the rest is that of a draw.
         It should take under a millisecond.
         """
 

@@ -21,10 +21,13 @@ class Swing:
     last: int
     seat: int | None
     chosen: Sequence[float]
+    """The change in each seat's chance that the choice made."""
     rolled: Sequence[float]
+    """The change in each seat's chance that the dice then made."""
     cost: float = 0.0
+    """The chance to win that the player gave up against the best choice."""
     best: Sequence[Data] = ()
-    """These two are those of the `Decision`. With no `best`, there was nothing to judge."""
+    """The best choice, as in `Decision.best`. It is empty if there was nothing to judge."""
 
     def change(self, seat: int) -> float:
         return self.chosen[seat] + self.rolled[seat]

@@ -15,7 +15,10 @@ _ROUND = attrgetter("round")
 
 @dataclass
 class Bracket:
-    """Make one with `start`. Then play what `open_pairings` returns, until it is `over`."""
+    """The pairings and results of a tournament of any format.
+
+    Make one with `start`. Then play what `open_pairings` returns, until it is `over`.
+    """
 
     plan: Plan
     count: int
@@ -29,7 +32,7 @@ class Bracket:
 
     @classmethod
     def start(cls, plan: Plan, count: int, groups: Sequence[list[int]] = ()) -> Self:
-        """Make the first pairings. Without `groups`, that format deals them by seed."""
+        """Make the first pairings. If the format needs `groups` and none are given, seed them."""
         everyone = list(range(count))
         if plan.format == "knockout":
             bracket = cls(plan, count, [])
@@ -196,7 +199,10 @@ class Bracket:
 
 
 def thirds_advancing(plan: Plan, groups: int) -> int:
-    """Return how many third places go on: as many as fill the bracket, if that is not all."""
+    """Return how many of the groups' third places go on to the knockout.
+
+    They fill the places that would otherwise be byes. If that would take all of them, none goes on.
+    """
     missing = schedule.bracket_size(2 * groups) - 2 * groups
     return missing if missing < groups and plan.games[0].usual == 2 else 0
 

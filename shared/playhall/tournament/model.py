@@ -30,8 +30,11 @@ class Plan:
 
 @dataclass(frozen=True, kw_only=True)
 class Entrant:
-    """A person or their program if it has a `player`, a server's bot if it has a `level`, and
-    otherwise one of a game's own competitors, such as a nation."""
+    """Someone who takes part in a tournament.
+
+    With a `player` it is a person or their program, and with a `level` one of the server's bots.
+    With neither, it is one of a game's own competitors, such as a nation.
+    """
 
     name: str
     player: str | None = None

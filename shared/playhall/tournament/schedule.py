@@ -92,7 +92,7 @@ def seeded_groups(entrants: Sequence[int]) -> list[list[int]]:
 
 
 def _dealt(entrants: Sequence[int], count: int) -> list[list[int]]:
-    """Deal out and back again, so that the hands are about equally strong."""
+    """Share seeded entrants out in the order 1, 2, 3, 3, 2, 1, so that the shares are level."""
     hands: list[list[int]] = [[] for _ in range(count)]
     for entrant, hand in zip(entrants, itertools.cycle([*hands, *reversed(hands)])):
         hand.append(entrant)

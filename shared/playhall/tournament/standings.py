@@ -76,7 +76,7 @@ def table(
 
 
 def across_groups(rows: Iterable[Row]) -> list[Row]:
-    """Order rows of different groups, as a table does but for each pairing played."""
+    """Order rows of different groups by their means per pairing, since groups differ in size."""
 
     def record(row: Row) -> list[Fraction | int]:
         totals = (row.points, row.difference, row.scored)

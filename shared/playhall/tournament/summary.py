@@ -43,7 +43,7 @@ def matches(names: Sequence[str], plan: Plan, pairings: Iterable[Pairing]) -> li
 
 
 def headline(pairings: Sequence[Pairing]) -> Pairing:
-    """Return a round's most attractive pairing: the final, or the one with the best worst seed."""
+    """Return a round's main pairing: the final, or the one whose weakest side is seeded best."""
     return min(pairings, key=lambda pairing: (pairing.stage != FINAL, max(pairing.sides)))
 
 

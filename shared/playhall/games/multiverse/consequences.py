@@ -148,6 +148,7 @@ def _change_feelings(state: State, winner: str, loser: str, allies: dict[str, st
 
 
 def _strain(state: State, draws: Stream) -> list[Event]:
+    """Let one random pair change the stability: down if they feud, and up if they have a bond."""
     ties = living_pairs(state)
     pair = draws.choice(list(ties))
     one, other = draws.shuffled(pair)

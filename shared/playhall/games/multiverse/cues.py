@@ -42,7 +42,10 @@ def notice(state: State, events: Sequence[Event], draws: Stream) -> None:
 
 
 def next_cue(state: State) -> Cue | None:
-    """Take the most urgent cue whose characters are alive, the newest in a tie. The rest age."""
+    """Remove and return the most urgent cue whose characters are alive, or in a tie the newest.
+
+    Every other cue has then waited for one more line, and is dropped if that is too long.
+    """
     living, story = state.living(), state.story
     cues = {k: c for k, c in story.cues.items() if c.speaker in living and c.listener in living}
     chosen = max(reversed(cues.values()), key=lambda cue: cue.urgency, default=None)

@@ -152,7 +152,7 @@ def _tick(state: State, draws: Stream) -> list[Event]:
 
 
 def _concluded(state: State, events: list[Event], draws: Stream) -> list[Event]:
-    """Let the story take in a step's events. Return them, with the ending if there is one."""
+    """Record a step's events in the story. Return them, with the ending if the world is over."""
     chronicle.record(state, events)
     if state.consequences:
         events += consequences.watch_stability(state, draws)
