@@ -42,18 +42,13 @@ def data(tmp_path):
     return tmp_path
 
 
-@pytest.fixture
-def two_hours_later(data, autojump_clock):
-    """The stored hall, with its time of day set to two hours after it was made."""
-
-    @asynccontextmanager
-    async def reopened():
-        ((made,),) = sql(data, "SELECT max(ended) FROM matches")
-        async with visit(data) as (place, ada, bo):
-            place.hall.clock.set(made + 2 * HOUR, trio.current_time())
-            yield place, ada, bo
-
-    return reopened()
+@asynccontextmanager
+async def two_hours_later(data):
+    """Run the stored hall, with its time of day set to two hours after it was made."""
+    ((made,),) = sql(data, "SELECT max(ended) FROM matches")
+    async with visit(data) as (place, ada, bo):
+        place.hall.clock.set(made + 2 * HOUR, trio.current_time())
+        yield place, ada, bo
 
 
 def replay(name):
@@ -107,8 +102,8 @@ def test_every_room_and_match_of_the_store_can_be_read(data):
         ("nations", "knockout", "consistent"),
     ],
 )
-async def test_a_running_match_goes_on_to_its_end(two_hours_later, game, option, status):
-    async with two_hours_later as (_, ada, _):
+async def test_a_running_match_goes_on_to_its_end(autojump_clock, data, game, option, status):
+    async with two_hours_later(data) as (_, ada, _):
         room = await (ada.join if find_game(game).default_seats else ada.watch)(ROOMS[game])
         assert room.step > 0 and room.result is None
         assert not option or room.info.options[option] is True
@@ -118,8 +113,8 @@ async def test_a_running_match_goes_on_to_its_end(two_hours_later, game, option,
         assert (await room.verify()).status == status
 
 
-async def test_profiles_keep_their_ratings_records_trophies_and_matches(two_hours_later):
-    async with two_hours_later as (_, ada, bo):
+async def test_profiles_keep_their_ratings_records_trophies_and_matches(autojump_clock, data):
+    async with two_hours_later(data) as (_, ada, bo):
         hers, his = await bo.profile("Ada"), await bo.profile()
         assert (hers.head_to_head, his.record["kale"]) == (Tally(won=2), Tally(lost=1))
         assert [(each.place, each.entrants) for each in hers.trophies] == [(1, 2)]
@@ -140,8 +135,8 @@ async def test_a_name_stays_owned_and_a_second_computer_stays_its_player(data, a
     assert sql(data, "SELECT owned FROM players WHERE played ORDER BY 1") == [("Ada",), ("Bo",)]
 
 
-async def test_reports_bans_and_mutes_still_stand(two_hours_later):
-    async with two_hours_later as (place, _, _):
+async def test_reports_bans_and_mutes_still_stand(autojump_clock, data):
+    async with two_hours_later(data) as (place, _, _):
         admin = Moderation(place.server)
         (report,) = await admin.reports()
         assert (report["by"], report["name"], report["reason"]) == ("Ada", "Eve", "Spam")
@@ -157,15 +152,15 @@ async def test_reports_bans_and_mutes_still_stand(two_hours_later):
                     pass
 
 
-async def test_a_finished_tournament_keeps_its_standings_and_replays(two_hours_later):
-    async with two_hours_later as (_, _, bo):
+async def test_a_finished_tournament_keeps_its_standings_and_replays(autojump_clock, data):
+    async with two_hours_later(data) as (_, _, bo):
         knockout = await bo.tournament(ROOMS["finished knockout"])
         assert [row["name"] for row in knockout.standings] == [knockout.winner, "Bo"]
         assert sorted((await knockout.replay(0)).header.names) == [knockout.winner, "Bo"]
 
 
-async def test_a_game_night_goes_on_from_the_middle_of_a_match(two_hours_later):
-    async with two_hours_later as (_, ada, _):
+async def test_a_game_night_goes_on_from_the_middle_of_a_match(autojump_clock, data):
+    async with two_hours_later(data) as (_, ada, _):
         night = await ada.tournament(ROOMS["game night"])
         earlier, rooms = night.matches, night.rooms()
         room = await anext(rooms)
@@ -180,8 +175,8 @@ async def test_a_game_night_goes_on_from_the_middle_of_a_match(two_hours_later):
         )  # Each of three pairs meets once.
 
 
-async def test_a_cup_plays_its_final_and_pays_for_the_prediction(two_hours_later):
-    async with two_hours_later as (_, ada, _):
+async def test_a_cup_plays_its_final_and_pays_for_the_prediction(autojump_clock, data):
+    async with two_hours_later(data) as (_, ada, _):
         cup = await ada.tournament(ROOMS["cup"])
         assert sorted(cup.matches[0]["sides"]) == ["Ghana", "Japan"]
         assert (await cup.replay(0)).result["score"] == cup.matches[0]["score"]
@@ -193,15 +188,15 @@ async def test_a_cup_plays_its_final_and_pays_for_the_prediction(two_hours_later
         assert (row.adopted, row.made, row.points) == ("Spain", 1, 2 if won else 0)
 
 
-async def test_the_clock_of_a_slow_match_has_run_meanwhile(two_hours_later):
-    async with two_hours_later as (_, ada, bo):
+async def test_the_clock_of_a_slow_match_has_run_meanwhile(autojump_clock, data):
+    async with two_hours_later(data) as (_, ada, bo):
         hers, his = await ada.join(ROOMS["slow match"]), await bo.join(ROOMS["slow match"])
         assert (hers.mine, his.mine, hers.info.clock) == ([0], [1], 24 * HOUR)
         assert hers.update.clock == pytest.approx(22 * HOUR, abs=120)
 
 
-async def test_a_challenge_and_an_offer_of_a_rematch_can_be_accepted(two_hours_later):
-    async with two_hours_later as (_, ada, bo):
+async def test_a_challenge_and_an_offer_of_a_rematch_can_be_accepted(autojump_clock, data):
+    async with two_hours_later(data) as (_, ada, bo):
         await bo.join(ROOMS["challenge"])
         room = await (await anext(ada.challenges())).accept()
         assert (room.code, room.info.match.names) == (ROOMS["challenge"], ["Bo", "Ada"])
@@ -211,8 +206,8 @@ async def test_a_challenge_and_an_offer_of_a_rematch_can_be_accepted(two_hours_l
         assert (room.info.phase, room.info.match.number) == ("playing", 2)
 
 
-async def test_a_room_keeps_its_playhead_or_its_prediction(two_hours_later):
-    async with two_hours_later as (_, ada, bo):
+async def test_a_room_keeps_its_playhead_or_its_prediction(autojump_clock, data):
+    async with two_hours_later(data) as (_, ada, bo):
         room = await bo.watch(ROOMS["watched together"], PASSWORD)
         assert (room.game, room.step, room.info.paused) == ("kale", 1, True)
         room = await ada.watch(ROOMS["prediction"])
