@@ -28,7 +28,7 @@ def table(name, heading):
 
 
 def test_every_setting_is_documented():
-    assert Settings.model_fields.keys() <= table("hosting", "Settings").keys()
+    assert Settings.model_fields.keys() <= table("server-settings", "Settings").keys()
 
 
 def test_the_api_example_runs(serve):

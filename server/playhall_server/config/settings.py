@@ -100,7 +100,7 @@ def _default_data() -> Path:
 
 
 class Settings(BaseModel):
-    """A server's settings. docs/hosts/hosting.md describes each one."""
+    """A server's settings. docs/hosts/server-settings.md describes each one."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
