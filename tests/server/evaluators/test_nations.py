@@ -31,7 +31,7 @@ def kicks(text):
 def test_equal_sides_have_equal_chances_and_draw_about_as_often_as_real_ones():
     home, away = chances()
     assert home == pytest.approx(away)
-    assert 1 - home - away == pytest.approx(0.31, abs=0.05)  # Realism, in docs/players/nations.md.
+    assert 1 - home - away == pytest.approx(0.31, abs=0.05)  # See docs/internals/games.md.
 
 
 def test_a_lead_and_a_draw_both_grow_safer_until_they_are_certain():
