@@ -14,6 +14,7 @@ pytestmark = pytest.mark.graphics
 def join(driver, served, room, **more):
     driver.app.go(RemoteServer(Address.parse(served.invite)), Enter(room.code, **more))
     driver.until(lambda: driver.table and driver.scene and not driver.app.context.dialogs)
+    driver.until(lambda: not driver.app.context.session.pending)  # Earlier chat counts as old.
 
 
 def test_a_guest_in_the_replay_is_asked_to_the_rematch(window, serve, guests):
