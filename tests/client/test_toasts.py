@@ -107,6 +107,12 @@ def test_neither_a_toast_nor_the_chat_covers_mini_kales_pitch(window, serve, siz
     driver = window(size)
     driver.app.go(RemoteServer(Address.parse(serve().invite)), Create("kale", ["me", "me"]))
     driver.until(lambda: driver.table and driver.table.update and driver.scene)
+    driver.until(lambda: not driver.app.context.session.pending)
+    driver.press("F5")
+    driver.until(lambda: driver.page.messages)
+    driver.step()
+    assert not driver.page.messages[0].overlaps(driver.scene.pitch_view.canvas)
+    assert layout_faults(driver.page, driver.app.ui.window) == []
     driver.click("drawer")
     driver.app.context.toasts.add(LONG)
     driver.step(5)

@@ -20,6 +20,10 @@ def test_nothing_is_cut_off_or_overlapping(window, serve, guests, screens, size)
     driver = window(size)
     for name in screens(driver, serve(), guests):
         assert layout_faults(driver.page, driver.app.ui.window) == [], name
+        driver.app.context.toasts.add("This toast must find a place on every screen of the tour.")
+        driver.step(2, dt=0)
+        assert layout_faults(driver.page, driver.app.ui.window) == [], name
+        driver.app.context.toasts.clear()
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (420, 800)], ids=["wide", "portrait"])
