@@ -15,6 +15,7 @@ MAX_PAGE_WIDTH = 1240
 USUAL_SCENE, LEAST_SCENE = 400, 360
 """The size that a side panel leaves a scene, and the least height that a scene's panels fit in."""
 _LABEL_MARGINS = 14
+_TITLE_STYLES = [theme.TITLE._replace(size=size) for size in (24, 20, 17, 15)]
 
 
 class Screen(ABC):
@@ -58,7 +59,8 @@ def heading(ui: Ui, row: Rect, title: str, subtitle: str) -> bool:
     """Draw a back button, a title and a subtitle. Return whether the button was pressed."""
     back = row.cut_left(theme.CONTROL, theme.GAP).centred(h=theme.CONTROL)
     lines = row.centred(h=44)
-    ui.paint.text(lines.cut_top(26), title, theme.TITLE._replace(size=24))
+    fitting = (style for style in _TITLE_STYLES if ui.paint.width(title, style) <= lines.w)
+    ui.paint.text(lines.cut_top(26), title, next(fitting, _TITLE_STYLES[-1]))
     ui.paint.text(lines, subtitle, theme.SMALL, theme.MUTED)
     return button(ui, "back", back, icon="arrow-left", finish=QUIET, tip=gettext("Back (Esc)"))
 
@@ -84,6 +86,13 @@ def button_cells(ui: Ui, column: Rect, labels: Sequence[str]) -> list[Rect]:
     step = theme.CONTROL + theme.GAP
     column.cut_top(step * (len(labels) - 1))
     return [row.moved(0, step * place) for place in range(len(labels))]
+
+
+def entry_button_size(ui: Ui, labels: Sequence[str]) -> tuple[float, float]:
+    """Return the width and the height of the buttons that enter a room or a tournament."""
+    style, least = (theme.SMALL_STRONG, 84) if ui.narrow else (theme.STRONG, 96)
+    width = max(least, *(ui.paint.width(label, style) + 16 for label in labels))
+    return width, theme.SMALL_CONTROL if ui.narrow else theme.CONTROL
 
 
 def draw_top_bar(ui: Ui, rect: Rect) -> None:

@@ -43,7 +43,7 @@ class MatchOver(Dialog):
             )
             paint.text(column.cut_top(22), why, colour=theme.MUTED, align=CENTRE)
         column.cut_top(theme.MARGIN)
-        card = column.cut_top(156, theme.PADDING)
+        card = column.cut_top(168, theme.PADDING)
         paint.fill(card, theme.WELL, 12)
         score = "{} — {}".format(*result["score"])
         paint.text(card.inset(0, 14).cut_top(56), score, theme.Style(40, "Bold"), align=CENTRE)

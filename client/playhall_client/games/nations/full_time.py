@@ -66,7 +66,7 @@ class FullTime(Dialog):
             self._draw_buttons(ui, column.cut_top(theme.CONTROL, theme.MARGIN))
         self._draw_statistics(ui, column)
         if wide:
-            shots, momentum = column.cut_top(232, 12).columns(2, 20)
+            shots, momentum = column.cut_top(180 if short else 232, 12).columns(2, 20)
         else:
             shots = column.cut_top(min(column.w * 0.58, 200) + 42, 6)
             momentum = column.cut_top(116, 10)

@@ -1,10 +1,13 @@
 """The home screen, where the player chooses a game and a way to play it."""
 
+import math
+
 from playhall.catalog import find_game
 from playhall.game import AnyGame
 from playhall.i18n import gettext, ngettext
 from playhall.protocol.requests import CreateTournament
 from playhall_client.base.colour import WHITE
+from playhall_client.base.easing import clamp
 from playhall_client.base.rect import Rect
 from playhall_client.gl.renderer import Stage
 from playhall_client.look import looks
@@ -36,7 +39,7 @@ from playhall_client.ui.widgets.controls import (
 
 _HOW_TO_PLAY = gettext("How to play")
 _BUTTON = 46
-_CARD_WIDTH = 200
+_CARD_WIDTH, _LOWEST_POSTER = 200, 120
 _GAME_HEIGHT, _LOWEST_CARD = 364, 76
 """On a low screen the cards shrink, to leave the chosen game this much."""
 
@@ -73,9 +76,10 @@ class HomeScreen(Screen):
         self._header(ui, area.cut_top(44, 14))
         if ui.narrow:
             with ui.scroll("page", area) as column:
-                self._draw_game_below_poster(ui, column)
                 per_row = max(3, int(area.w // 150))
-                self._cards(ui, column, per_row, column.w / per_row * 0.74)
+                height, rows = column.w / per_row * 0.74, math.ceil(len(looks()) / per_row)
+                self._draw_game_below_poster(ui, column, area.h - rows * (height + theme.GAP))
+                self._cards(ui, column, per_row, height)
         else:
             per_row = max(len(looks()), int(area.w // (_CARD_WIDTH + 30)))
             height = min(area.w / per_row * 0.58, max(area.h - _GAME_HEIGHT, _LOWEST_CARD))
@@ -116,11 +120,12 @@ class HomeScreen(Screen):
         self._describe(ui, column, theme.DISPLAY._replace(size=42))
         self._ways_to_play(ui, column)
 
-    def _draw_game_below_poster(self, ui: Ui, column: Rect) -> None:
+    def _draw_game_below_poster(self, ui: Ui, column: Rect, room: float) -> None:
+        """The poster shrinks to keep the panel within `room`, so that every card is in view."""
         look = looks()[self._game.key]
-        picture = min(column.w * 0.56, 260)
-        blurb = ui.paint.height(look.blurb, column.w - 32)
-        inside = ui.panel(column.cut_top(picture + blurb + self._buttons_height + 132, 14), 8)
+        rest = ui.paint.height(look.blurb, column.w - 32) + self._buttons_height + 132
+        picture = clamp(room - rest - 14, _LOWEST_POSTER, min(column.w * 0.56, 260))
+        inside = ui.panel(column.cut_top(picture + rest, 14), 8)
         poster(ui, inside.cut_top(picture, 12), look)
         words = inside.inset(8, 0)
         self._describe(ui, words, theme.TITLE)

@@ -16,7 +16,7 @@ from playhall_client.look import looks
 from playhall_client.screens.connecting import enter_room
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.people.names import draw_names
-from playhall_client.screens.screen import poster
+from playhall_client.screens.screen import entry_button_size, poster
 from playhall_client.screens.tournament.listings import TournamentRows
 from playhall_client.screens.words import page_range, room_terms, seat_name, time_left
 from playhall_client.session.intents import Enter
@@ -230,13 +230,12 @@ class RoomList:
             buttons = [("return", True)]
         elif listing.open_seats and listing.invited in (None, self._session.welcome.player):
             buttons.append(("join", True))
-        style, least = (theme.SMALL_STRONG, 84) if ui.narrow else (theme.STRONG, 96)
-        width = max(least, *(ui.paint.width(_ENTRIES[name], style) + 16 for name, _ in buttons))
-        stack = (
-            row.cut_right(width, theme.GAP).centred(h=38 * len(buttons) - 6) if ui.narrow else None
-        )
+        width, height = entry_button_size(ui, [_ENTRIES[name] for name, _ in buttons])
+        stack = row.cut_right(width, theme.GAP) if ui.narrow else None
+        stack = stack and stack.centred(h=(height + 6) * len(buttons) - 6)
         for name, seat in reversed(buttons):
-            rect = stack.cut_top(32, 6) if stack else row.cut_right(width, theme.GAP).centred(h=40)
+            cell = stack.cut_top(height, 6) if stack else row.cut_right(width, theme.GAP)
+            rect = cell.centred(h=height)
             finish = PRIMARY if seat else PLAIN
             if button(ui, f"{name}:{listing.code}", rect, _ENTRIES[name], finish=finish):
                 enter_room(self._context, self._session, Enter(listing.code, seat))

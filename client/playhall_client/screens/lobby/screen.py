@@ -38,6 +38,8 @@ from playhall_client.ui.widgets.fields import TextField
 
 _SIDE = 320
 _CODE_ENTRY = 240
+_LEAST_SERVER_WIDTH = 100
+"""In less room than this, too little of the server's name would be left to recognise it."""
 
 
 class LobbyScreen(Screen):
@@ -103,7 +105,7 @@ class LobbyScreen(Screen):
         line, you = row.cut_bottom(18), session.welcome
         ink = theme.ACCENT if ui.names_open else theme.MUTED
         draw_name(ui, "you", line, you.player, you.name, theme.SMALL, ink)
-        if line.w > 40:
+        if line.w > _LEAST_SERVER_WIDTH:
             line.cut_left(ui.paint.text(line, " · ", theme.SMALL, theme.MUTED))
             ui.paint.text(line, session.target.title, theme.SMALL, theme.MUTED)
         if button(ui, "invite", invite, label, "link", tip=gettext("Copy an invite to this hall")):

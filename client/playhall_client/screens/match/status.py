@@ -50,6 +50,7 @@ def draw_clock(ui: Ui, row: Rect, table: Table) -> None:
         if long := _is_long(left):
             width = max(114, ui.paint.width(text, theme.SMALL_STRONG) + 39)
         cell = row.cut_right(width, 6).centred(h=26)
+        ui.keep_clear(cell)
         ui.paint.fill(cell, colour.faded(0.15), 13)
         ui.paint.icon(cell.cut_left(28).at(0.6, 0.5), "timer", 14, colour)
         cell.cut_right(7)

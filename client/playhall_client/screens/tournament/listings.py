@@ -6,6 +6,7 @@ from playhall.remote import Hall
 from playhall_client.base.rect import Rect
 from playhall_client.screens.connecting import enter_room
 from playhall_client.screens.context import AppContext
+from playhall_client.screens.screen import entry_button_size
 from playhall_client.screens.tournament.labels import LIVE, stage_name, tournament_title
 from playhall_client.screens.words import side_name
 from playhall_client.session.intents import Enter
@@ -17,7 +18,6 @@ from playhall_client.ui.widgets.controls import (
     PRIMARY,
     QUIET,
     button,
-    button_width,
     pills,
 )
 
@@ -90,13 +90,14 @@ class TournamentRows:
             label, finish = gettext("Return"), PRIMARY
         else:
             label, finish = pgettext("tournament", "Follow"), PLAIN
-        width = max(84 if ui.narrow else 96, button_width(ui, label) - 16)
-        cell = row.cut_right(width, theme.GAP).centred(h=36)
+        width, height = entry_button_size(ui, [label])
+        cell = row.cut_right(width, theme.GAP).centred(h=height)
         if button(ui, f"tournament:{code}", cell, label, finish=finish):
             enter_room(self._context, self._session, Enter(code, seat=may_enter))
         title = row.cut_top(22, 2)
         title.cut_left(paint.text(title, tournament_title(listing.title), theme.STRONG), 8)
-        paint.text(title, code, theme.SMALL_STRONG, theme.FAINT)
+        if paint.width(code, theme.SMALL_STRONG) <= title.w:
+            paint.text(title, code, theme.SMALL_STRONG, theme.FAINT)
         winner = listing.winner
         if winner and not listing.for_people:
             winner = side_name(listing.games[0], winner)

@@ -170,6 +170,9 @@ class StatusCard:
             names = dict(sorted(shown, key=lambda each: _sort_key(translate(each[1]))))
             now = info.names[followed.adopted] if followed.adopted in info.still_in else ""
             row, prompt = column.cut_top(theme.SMALL_CONTROL), about(game.competition, ADOPT)
+            if now:  # The list then shows the choice in place of the prompt.
+                label = row.copy().cut_left(row.w / 2)
+                row.cut_left(ui.paint.text(label, prompt, theme.SMALL, theme.MUTED), theme.GAP)
             if chosen := self._adoption.draw(ui, "adopt", row, names, prompt, now):
                 followed.ask(Tournament.adopt, chosen)
 
