@@ -8,6 +8,7 @@ from functools import cache
 import pytest
 from hypothesis import settings
 
+from tests.support import fork_server
 from tests.support.postgres import Postgres, programs
 from tests.support.processes import ON_LOOPBACK, Served
 from tests.support.routers import system_program
@@ -58,6 +59,11 @@ def pytest_runtest_setup(item):
     for marker in ("graphics", "display", "namespaces", "router", "postgres", "node", "haproxy"):
         if item.get_closest_marker(marker) and (needed := lacking(marker)):
             (pytest.fail if os.getenv("CI") else pytest.skip)(f"needs {needed}")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _fork_server():
+    fork_server.turn_on()
 
 
 @pytest.fixture(autouse=True)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from playhall.errors import PlayhallError
 from playhall_server.admin.local_client import ask
+from tests.support import fork_server
 
 PLAYHALL = [sys.executable, "-m", "playhall_client"]
 ON_LOOPBACK = (*PLAYHALL, "serve", "--host", "127.0.0.1")
@@ -38,14 +39,27 @@ def words_of(command):
     return list(lexer)
 
 
+def start(command, variables, stdout, stderr):
+    """Start a command that writes to two open files."""
+    command, full = list(map(str, command)), environment(UTF8 | variables)
+    if command[: len(PLAYHALL)] == PLAYHALL and fork_server.can_run(full):
+        return fork_server.Forked(command[len(PLAYHALL) :], full, stdout, stderr)
+    return subprocess.Popen(command, stdout=stdout, stderr=stderr, env=full)
+
+
 def playhall(*arguments, **variables):
-    done = subprocess.run(
-        [*PLAYHALL, *map(str, arguments)],
-        capture_output=True,
-        encoding="utf-8",
-        env=environment(UTF8 | variables),
-        timeout=PATIENCE_SECONDS,
-    )
+    with (
+        tempfile.TemporaryFile("w+", encoding="utf-8") as stdout,
+        tempfile.TemporaryFile("w+", encoding="utf-8") as stderr,
+    ):
+        process = start([*PLAYHALL, *arguments], variables, stdout, stderr)
+        try:
+            status = process.wait(PATIENCE_SECONDS)
+        finally:
+            process.kill()
+        stdout.seek(0)
+        stderr.seek(0)
+        done = subprocess.CompletedProcess(arguments, status, stdout.read(), stderr.read())
     assert "Traceback" not in done.stderr, done.stderr
     return done
 
@@ -66,20 +80,18 @@ class Served:
         self._log = tempfile.NamedTemporaryFile("ab", delete=False)  # noqa: SIM115
         self._data = Path(flags[flags.index("--data") + 1] if "--data" in flags else data)
         self._said = None
-        self.process = subprocess.Popen(
-            [*command, "--port", "0", "--data", data, *flags],
-            stdout=subprocess.PIPE,
-            stderr=self._log,
-            encoding="utf-8",
-            env=environment(UTF8 | FULL_SPEED | variables),
-        )
-        self.listening = self.process.stdout.readline().strip()
+        reading, writing = os.pipe()
+        self.output = os.fdopen(reading, encoding="utf-8")
+        with os.fdopen(writing, "wb") as stdout:
+            command = [*command, "--port", "0", "--data", data, *flags]
+            self.process = start(command, FULL_SPEED | variables, stdout, self._log)
+        self.listening = self.output.readline().strip()
         assert self.listening.startswith("listening on "), self.stop()
         self.address = self.listening.split()[-1]
         self.port = int(self.address.rpartition(":")[2])
-        self.invite = self.process.stdout.readline().split()[-1]
+        self.invite = self.output.readline().split()[-1]
         if "--metrics-port" in flags:
-            self.metrics = self.process.stdout.readline().split("/")[2]
+            self.metrics = self.output.readline().split("/")[2]
 
     def logged(self):
         return Path(self._log.name).read_text("utf-8")
@@ -95,8 +107,8 @@ class Served:
                     ask(self._data, "stop")
                     self.process.wait(PATIENCE_SECONDS)
             self.process.terminate()
-            self.process.communicate(timeout=PATIENCE_SECONDS)
-            with self._log:
+            self.process.wait(PATIENCE_SECONDS)
+            with self.output, self._log:
                 self._said = self.logged()
             with suppress(PermissionError):  # On Windows, a worker may still have it open.
                 Path(self._log.name).unlink()
