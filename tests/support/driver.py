@@ -2,12 +2,14 @@
 
 import time
 from contextlib import contextmanager
+from functools import cache
 
 import pygame
 from OpenGL import GL
 
 from playhall.catalog import games
-from playhall_client.app import IDLE_POLL_SECONDS, App
+from playhall_client import assets
+from playhall_client.app import App
 from playhall_client.gl.capture import capture
 from playhall_client.gl.window import Window
 from playhall_client.session.embedded import OfflineServer
@@ -15,9 +17,9 @@ from playhall_client.session.intents import Create
 from tests.support.screen import Reader
 
 PATIENCE_SECONDS = 40
-BUSY_SECONDS = 3
-"""After waiting this long the driver polls as an idle window does, so that it leaves the CPU to
-the server's workers, which have a low priority."""
+LONGEST_PAUSE_SECONDS = 0.1
+"""While it waits, the driver pauses between frames for a tenth of the time that it has waited, up
+to this. That leaves the CPU to whatever it is waiting for."""
 FRAME_SECONDS = 0.1
 """The simulated length of a frame. It is long, so that animations end within a few frames."""
 
@@ -27,6 +29,17 @@ def fill_no_pixels():
     GL.glEnable(GL.GL_RASTERIZER_DISCARD)
     GL.glEnable(GL.GL_SCISSOR_TEST)  # This also limits the copies between framebuffers.
     GL.glScissor(0, 0, 1, 1)
+
+
+def load_no_pictures(stage):
+    """Let one small texture stand in for every picture, in a window that fills no pixels."""
+    stand_in = stage.texture(assets.FOLDER / "icon.png")
+    stage.texture = lambda picture: stand_in._replace(size=_size_of(picture))
+
+
+@cache
+def _size_of(picture):
+    return pygame.image.load(picture).size
 
 
 class Driver:
@@ -39,9 +52,10 @@ class Driver:
         offered guided turns.
         """
         self.window, self._painted = Window(size, fullscreen=False, needs_display=False), painted
+        self.app = App(self.window, **options)
         if not painted:
             fill_no_pixels()
-        self.app = App(self.window, **options)
+            load_no_pictures(self.app.stage)
         if not newcomer:
             self.app.context.preferences.guided = list(games())
         self._reader = Reader(self.app.ui)
@@ -85,8 +99,7 @@ class Driver:
         while not (outcome := condition()):
             waited = time.monotonic() - started
             assert waited < seconds, [text for text, _, _ in self.page.texts]
-            if waited > BUSY_SECONDS:
-                time.sleep(IDLE_POLL_SECONDS)
+            time.sleep(min(waited / 10, LONGEST_PAUSE_SECONDS))
             self.step()
         return outcome
 
