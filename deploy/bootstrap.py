@@ -60,7 +60,9 @@ def install(*, testing: bool) -> None:
     _log("Installing Playhall into .venv. The first time takes a minute or two.")
     target = f"{ROOT}[test]" if testing else str(ROOT)
     # An older release with a wheel is better than a newer one that needs a compiler.
-    flags = ("--disable-pip-version-check", "--prefer-binary")
+    flags = ["--disable-pip-version-check", "--prefer-binary"]
+    if testing:  # Compiling would take half of the install's time, and few modules are ever used.
+        flags.append("--no-compile")
     done = _run_captured(PYTHON, "-m", "pip", "install", *flags, "-e", target)
     if done.returncode:
         said = done.stdout.decode(errors="replace")
