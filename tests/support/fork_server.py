@@ -1,6 +1,6 @@
 """Starts `playhall` commands by forking a process that has already imported Playhall.
 
-Each is a real process with its own environment, but saves the 0.6 s that the imports take. The
+Each is a real process with its own environment, but saves the 0.7 s that starting takes. The
 benchmarks measure processes that start from nothing, so only `conftest.py` turns this on.
 """
 
@@ -14,17 +14,6 @@ from multiprocessing import forkserver, reduction
 
 from playhall_client.__main__ import main
 
-_PRELOADED = [
-    __name__,
-    "playhall_client.cli.main",
-    "playhall_server.daemon",
-    "playhall_server.store.postgres.store",
-    "cryptography.x509",
-    *(
-        f"playhall.games.{key}.rules"
-        for key in ("atwar", "domination", "kale", "multiverse", "nations")
-    ),
-]
 _start_up_variables = None
 """What the fork server was started with, or `None` while it is off."""
 
@@ -32,7 +21,7 @@ _start_up_variables = None
 def turn_on():
     global _start_up_variables
     if sys.platform == "linux":
-        forkserver.set_forkserver_preload(_PRELOADED)
+        forkserver.set_forkserver_preload(["tests.support.preload"])
         forkserver.ensure_running()
         _start_up_variables = _read_at_start_up(os.environ)
 
