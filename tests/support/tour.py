@@ -14,6 +14,7 @@ from playhall.protocol.address import Address
 from playhall_client.profile import tokens
 from playhall_client.session.embedded import OfflineServer
 from tests.support import duels, game_tours, played
+from tests.support.short_football import short_unwatched_matches
 
 ME = "Wolfeschlegel Мария Şü W"
 OTHERS = ("山田太郎と김민준と张伟", "محمد عبد الرحمن", "WWWWWWWWWWWWWWWWWWWWWWWW", "प्रिया ศรี שרה")
@@ -351,7 +352,9 @@ def rooms(driver, served, guests):
 
 
 def tournaments(driver, served, guests):
-    return chain(world_cup(driver), knockout(driver, served, guests))
+    with short_unwatched_matches():
+        yield from world_cup(driver)
+    yield from knockout(driver, served, guests)
 
 
 WALKS = {
