@@ -31,8 +31,7 @@ _CONTROLS_WIDTH = 224
 _FEED_WIDTH = 400
 _FEED_LINE = 19
 _FEED_FRAME = 42
-_BANNER_BESIDE_FEED = 1270
-"""In a window narrower than this, the goal banner goes above the feed."""
+_BANNER_HEIGHT = 76
 _STACKED_PANEL = 162
 """The height of the control panel in the stacked layout, with the gaps around it."""
 _SCORE_WIDTH = 104
@@ -66,6 +65,7 @@ class Hud:
 
     def draw(self, ui: Ui, area: Rect) -> None:
         banner, width = self.focus(area).at(0.5, 0.8), area.w - 2 * theme.GAP
+        feed = None
         if _stacked(area):
             lines, area = _stacked_lines(area), area.inset(theme.GAP)
             board = area.cut_top(_SCOREBOARD[1]).centred(_SCOREBOARD[0])
@@ -79,16 +79,16 @@ class Hud:
             board = head.centred(_SCOREBOARD[0])
             width = board.w
             self._panel.draw_vertical(ui, area.cut_right(_CONTROLS_WIDTH))
-            self._draw_feed(ui, area.cut_left(_FEED_WIDTH), lines=6)
-            if ui.window.w < _BANNER_BESIDE_FEED:
-                banner = (banner[0], area.bottom - _FEED_FRAME - 6 * _FEED_LINE - 48)
+            column = area.cut_left(_FEED_WIDTH)
+            feed = column.copy().cut_bottom(_FEED_FRAME + 6 * _FEED_LINE)
+            self._draw_feed(ui, column, lines=6)
         self._draw_scoreboard(ui, board)
         below = self._draw_lineup(ui, board, width) + 26
         if self._delayed.view.get("penalties"):
             cards.draw_shootout(ui, (board.centre[0], below), self._delayed.view)
             below += 40
         self._draw_notice(ui, (board.centre[0], below), width)
-        self._draw_goal_banner(ui, banner)
+        self._draw_goal_banner(ui, banner, feed)
 
     def _draw_lineup(self, ui: Ui, board: Rect, width: float) -> float:
         """Draw the card below the scoreboard until the first kick-off, and return its bottom."""
@@ -200,7 +200,8 @@ class Hud:
                 text = commentary.describe(entry, view, "code") or ""
             paint.text(row, text, style, ink)
 
-    def _draw_goal_banner(self, ui: Ui, centre: Point) -> None:
+    def _draw_goal_banner(self, ui: Ui, centre: Point, feed: Rect | None) -> None:
+        """Draw the banner around `centre`, or above the `feed` if it would cover that."""
         paint, goal, age = ui.paint, self._delayed.goal, self._delayed.since_goal
         if not goal or age >= GOAL_SECONDS or self._delayed.replayed:
             return
@@ -208,7 +209,10 @@ class Hud:
         name = commentary.team_name(self._delayed.view, side)
         needed = max(paint.width(name, theme.HEADING), paint.width(scorer, theme.SMALL), 170)
         width = min(needed + 230, ui.window.w - 24)
-        rect = Rect.around(centre, width, 76).moved(0, 24 * (1 - ease_out(age / 0.4)))
+        rect = Rect.around(centre, width, _BANNER_HEIGHT)
+        if feed and rect.x < feed.right:
+            rect = rect.moved(0, feed.y - 10 - rect.bottom)
+        rect = rect.moved(0, 24 * (1 - ease_out(age / 0.4)))
         shirt = self._kits[side].shirt
         with paint.faded(fade_in_out(age, GOAL_SECONDS)):
             paint.glass(rect, tint=theme.NAVY.faded(0.88))
