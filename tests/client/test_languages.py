@@ -2,6 +2,7 @@
 
 import pickle
 import time
+from functools import cache
 
 import pygame
 import pytest
@@ -40,20 +41,16 @@ msgstr "Remis"
 
 @pytest.fixture
 def added(tmp_path, monkeypatch):
-    """Yield a function that adds one `.po` file, as a translator would, and loads it."""
-
-    def forget():
-        languages.available.cache_clear()
-        languages.load.cache_clear()
+    """Return a function that adds one `.po` file, as a translator would, and loads it."""
 
     def add(text, encoding="utf-8"):
         (tmp_path / "pl.po").write_bytes(text.encode(encoding))
-        forget()
+        for name in ("available", "load"):  # They get empty caches, for this test alone.
+            monkeypatch.setattr(languages, name, cache(getattr(languages, name).__wrapped__))
         return languages.load("pl")
 
     monkeypatch.setattr(catalogue, "FOLDER", tmp_path)
-    yield add
-    forget()
+    return add
 
 
 @pytest.fixture(scope="module")
