@@ -107,7 +107,7 @@ def make_paths_relative(venv: Path) -> None:
 def test(pytest_arguments: list[str]) -> int:
     missing = _install_system_packages()
     # Many tests wait on another process, so there are more workers than cores.
-    workers = min(2 * (os.cpu_count() or 1), MAX_WORKERS)
+    workers = min(3 * (os.cpu_count() or 1), MAX_WORKERS)
     pytest = [str(SCRIPTS / "pytest"), f"-n{workers}", "--dist=worksteal", *pytest_arguments]
     with ThreadPoolExecutor(1) as pool:
         checks = pool.map(_check, CHECKS)

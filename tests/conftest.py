@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -27,6 +28,7 @@ os.environ["LANGUAGE"] = "en"  # The window would speak the language of whoever 
 os.environ["SDL_AUDIODRIVER"] = "dummy"
 # Mesa draws in the calling thread. The tests already use every core, and a frame costs less so.
 os.environ["LP_NUM_THREADS"] = "0"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Else numpy starts threads that spin in every process.
 
 OPEN_A_WINDOW = """
 from playhall_client.gl.window import Window
@@ -55,6 +57,13 @@ def lacking(marker):
     return None
 
 
+def pytest_collection_finish():
+    """Keep the modules and the collected tests out of every later garbage collection."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 def pytest_runtest_setup(item):
     for marker in ("graphics", "display", "namespaces", "router", "postgres", "node", "haproxy"):
         if item.get_closest_marker(marker) and (needed := lacking(marker)):
@@ -62,7 +71,9 @@ def pytest_runtest_setup(item):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _fork_server():
+def _processes():
+    if sys.platform != "win32":
+        os.nice(19)  # Else the tests would leave no CPU to a server's workers, which are as nice.
     fork_server.turn_on()
 
 

@@ -10,6 +10,7 @@ import trio
 
 from playhall import connect
 from playhall.games.nations import Nations
+from playhall.games.nations.engine import play
 from playhall_client.games.nations.delayed_view import DelayedView
 from playhall_server.bots.registry import BotRegistry
 from tests.support.halls import open_hall, refused, settle
@@ -62,7 +63,8 @@ async def test_the_owners_controls_apply_to_all_and_a_latecomer_sees_the_same(au
         assert (theirs.view["score"], theirs.info.paused) == ([0, 0], False)
 
 
-async def test_the_exhibition_goes_from_one_fixture_to_another(autojump_clock):
+async def test_the_exhibition_goes_from_one_fixture_to_another(autojump_clock, monkeypatch):
+    monkeypatch.setattr(play, "MATCH_TICKS", 360)  # The rest of the cup's round is played too.
     async with open_hall({"nations": Nations()}, BotRegistry({}), exhibitions=True) as place:
         ada = await place.person("Ada")
         room = await ada.watch((await ada.rooms())[0].code)

@@ -7,11 +7,9 @@ import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 
-from tests.support.processes import PATIENCE_SECONDS, environment
+from tests.support.processes import PATIENCE_SECONDS, environment, start
 
-ROOT = Path(__file__).parents[2]
 POLL_SECONDS = 0.03
 
 
@@ -39,16 +37,11 @@ class Desktop:
         os.close(write)
         with os.fdopen(read) as number:
             display = f":{number.readline().strip()}"
-        self._environment = environment({"DISPLAY": display, "PLAYHALL_HOME": folder, **variables})
-        with self._log.open("w") as log:
-            command = [
-                sys.executable,
-                "-m",
-                "tests.support.observed",
-                self._page,
-                *map(str, arguments),
-            ]
-            self.process = subprocess.Popen(command, env=self._environment, cwd=ROOT, stderr=log)
+        variables = {"DISPLAY": display, "PLAYHALL_HOME": folder, **variables}
+        self._environment = environment(variables)
+        command = [sys.executable, "-m", "tests.support.observed", self._page, *arguments]
+        with self._log.open("w") as log, open(os.devnull, "w") as unread:
+            self.process = start(command, variables, unread, log)
         self._window = None
 
     def close(self):

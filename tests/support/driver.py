@@ -8,9 +8,9 @@ import pygame
 from OpenGL import GL
 
 from playhall.catalog import games
-from playhall_client import assets
 from playhall_client.app import App
 from playhall_client.gl.capture import capture
+from playhall_client.gl.targets import Texture
 from playhall_client.gl.window import Window
 from playhall_client.session.embedded import OfflineServer
 from playhall_client.session.intents import Create
@@ -31,10 +31,14 @@ def fill_no_pixels():
     GL.glScissor(0, 0, 1, 1)
 
 
-def load_no_pictures(stage):
-    """Let one small texture stand in for every picture, in a window that fills no pixels."""
-    stand_in = stage.texture(assets.FOLDER / "icon.png")
-    stage.texture = lambda picture: stand_in._replace(size=_size_of(picture))
+def copy_no_pictures(stage):
+    """Load no texture, and do not copy the scene to the window, which fills no pixels anyway.
+
+    For each of these, Mesa would compile a shader in every new window.
+    """
+    empty = int(GL.glGenTextures(1))
+    stage.texture = lambda picture: Texture(empty, _size_of(picture))
+    stage.present = lambda: GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
 
 
 @cache
@@ -48,14 +52,14 @@ class Driver:
     def __init__(self, size=(1280, 720), *, painted=False, newcomer=False, **options):
         """Open the window. Pass `painted=True` to be able to call `picture`.
 
-        Without it, every OpenGL call is still made, but no pixel is filled. Only a `newcomer` is
+        Without it, everything is still drawn, but no pixel is filled. Only a `newcomer` is
         offered guided turns.
         """
         self.window, self._painted = Window(size, fullscreen=False, needs_display=False), painted
         self.app = App(self.window, **options)
         if not painted:
             fill_no_pixels()
-            load_no_pictures(self.app.stage)
+            copy_no_pictures(self.app.stage)
         if not newcomer:
             self.app.context.preferences.guided = list(games())
         self._reader = Reader(self.app.ui)

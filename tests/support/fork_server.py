@@ -1,4 +1,4 @@
-"""Starts `playhall` commands by forking a process that has already imported Playhall.
+"""Starts `python -m` and `python -c` by forking a process that has already imported Playhall.
 
 Each is a real process with its own environment, but saves the 0.7 s that starting takes. The
 benchmarks measure processes that start from nothing, so only `conftest.py` turns this on.
@@ -7,12 +7,11 @@ benchmarks measure processes that start from nothing, so only `conftest.py` turn
 import atexit
 import multiprocessing
 import os
+import runpy
 import signal
 import subprocess
 import sys
 from multiprocessing import forkserver, reduction
-
-from playhall_client.__main__ import main
 
 _start_up_variables = None
 """What the fork server was started with, or `None` while it is off."""
@@ -26,8 +25,10 @@ def turn_on():
         _start_up_variables = _read_at_start_up(os.environ)
 
 
-def can_run(environment):
+def can_run(command, environment):
     """Return whether a forked process would be like one that starts in this environment."""
+    if command[:2] not in ([sys.executable, "-m"], [sys.executable, "-c"]):
+        return False
     utf8 = environment.get("PYTHONIOENCODING") == "utf-8"
     return utf8 and _read_at_start_up(environment) == _start_up_variables
 
@@ -36,21 +37,20 @@ def _read_at_start_up(environment):
     return {
         name: value
         for name, value in environment.items()
-        if name.startswith(("PYTHON", "LANG", "LC_", "LD_", "SSL_", "TZ"))
-        and name != "PYTHONIOENCODING"
+        if name.startswith(("PYTHON", "LANG", "LC_", "LD_", "TZ")) and name != "PYTHONIOENCODING"
     }
 
 
 class Forked:
     """A running command, with the parts of `subprocess.Popen` that the tests use."""
 
-    def __init__(self, arguments, environment, stdout, stderr):
+    def __init__(self, command, environment, stdout, stderr):
         files = [_Descriptor(file.fileno()) for file in (stdout, stderr)]
         self._process = multiprocessing.get_context("forkserver").Process(
-            target=_run, args=(arguments, dict(environment), files)
+            target=_run, args=(command, dict(environment), files)
         )
         self._process.start()
-        self.args, self.pid = arguments, self._process.pid
+        self.args, self.pid = command, self._process.pid
 
     def poll(self):
         return self._process.exitcode
@@ -88,7 +88,7 @@ def _detach(copy):
     return copy.detach()
 
 
-def _run(arguments, environment, files):
+def _run(command, environment, files):
     for number, file in enumerate(files, 1):
         os.dup2(file, number)
         os.close(file)
@@ -96,8 +96,11 @@ def _run(arguments, environment, files):
     sys.stderr = os.fdopen(2, "w", 1, "utf-8", "backslashreplace", closefd=False)
     os.environ.clear()
     os.environ.update(environment)
-    sys.argv[1:] = arguments
+    _, flag, program, *sys.argv[1:] = command
     try:
-        main()
+        if flag == "-m":
+            runpy.run_module(program, run_name="__main__", alter_sys=True)
+        else:
+            exec(program, {"__name__": "__main__"})
     finally:
         atexit._run_exitfuncs()  # multiprocessing would end the process without them.

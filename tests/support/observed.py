@@ -10,8 +10,11 @@ from pathlib import Path
 
 from playhall_client.app import App
 from playhall_client.cli import main as cli
-from tests.support.driver import fill_no_pixels
+from tests.support.driver import copy_no_pictures, fill_no_pixels
 from tests.support.screen import Reader
+
+EXTRA_SECONDS = 1 / 30
+"""Each frame lasts this much longer, as on a slow computer, which saves two thirds of the CPU."""
 
 
 def observe(file):
@@ -19,6 +22,7 @@ def observe(file):
 
     def observed_run(app, screenshot):
         fill_no_pixels()
+        copy_no_pictures(app.stage)
         reader, wait, turns = Reader(app.ui), app._wait, itertools.count()
 
         def observed_wait(last_frame):
@@ -31,7 +35,7 @@ def observe(file):
                 json.dumps([widgets, [text for text, _, _ in page.texts], next(turns)])
             )
             draft.replace(file)
-            wait(last_frame)
+            wait(last_frame + EXTRA_SECONDS)
 
         app._wait = observed_wait
         run(app, screenshot)

@@ -42,8 +42,8 @@ def words_of(command):
 def start(command, variables, stdout, stderr):
     """Start a command that writes to two open files."""
     command, full = list(map(str, command)), environment(UTF8 | variables)
-    if command[: len(PLAYHALL)] == PLAYHALL and fork_server.can_run(full):
-        return fork_server.Forked(command[len(PLAYHALL) :], full, stdout, stderr)
+    if fork_server.can_run(command, full):
+        return fork_server.Forked(command, full, stdout, stderr)
     return subprocess.Popen(command, stdout=stdout, stderr=stderr, env=full)
 
 

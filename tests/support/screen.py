@@ -88,8 +88,15 @@ class Reader:
         def noting_glass(rect, *arguments, **options):
             """Drop the text that the new pane covers completely, because it cannot be read."""
             layer = imgui.internal.get_current_window().name
+            left, top, right, bottom = rect.x, rect.y, rect.right, rect.bottom
             texts[:] = [
-                t for t in texts if t[2] != layer or not all(map(rect.contains, t[1].corners))
+                (text, at, on)
+                for text, at, on in texts
+                if at.y < top
+                or at.x < left
+                or at.bottom >= bottom
+                or at.right >= right
+                or on != layer
             ]
             glass(rect, *arguments, **options)
 
