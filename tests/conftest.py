@@ -78,9 +78,14 @@ def _processes():
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
+def _isolated(tmp_path, monkeypatch):
+    """This is apart from `home`, which a test's parameter of that name would replace."""
     monkeypatch.setenv("PLAYHALL_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("PLAYHALL_HOST", "127.0.0.1")
+
+
+@pytest.fixture
+def home(tmp_path):
     return tmp_path / "home"
 
 

@@ -83,10 +83,10 @@ def test_the_menu_has_the_turkish_of_the_games_design(window):
 
 @graphics
 @pytest.mark.parametrize(
-    ("window_language", "home"), [("en", "Play offline"), ("tr", "Çevrim dışı oyna")]
+    ("window_language", "at_home"), [("en", "Play offline"), ("tr", "Çevrim dışı oyna")]
 )
 def test_the_whole_screen_follows_the_switch_and_not_the_window(
-    window, monkeypatch, window_language, home
+    window, monkeypatch, window_language, at_home
 ):
     monkeypatch.setenv(languages.VARIABLE, window_language)
     driver = hot_seat(window)
@@ -110,7 +110,7 @@ def test_the_whole_screen_follows_the_switch_and_not_the_window(
     if window_language == "tr":
         driver.press("l")
     driver.app.context.leave()
-    shown(driver, home)
+    shown(driver, at_home)
 
 
 @graphics

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 from tests.support.processes import PATIENCE_SECONDS, environment, start
 
@@ -40,7 +41,7 @@ class Desktop:
         variables = {"DISPLAY": display, "PLAYHALL_HOME": folder, **variables}
         self._environment = environment(variables)
         command = [sys.executable, "-m", "tests.support.observed", self._page, *arguments]
-        with self._log.open("w") as log, open(os.devnull, "w") as unread:
+        with self._log.open("w") as log, Path(os.devnull).open("w") as unread:
             self.process = start(command, variables, unread, log)
         self._window = None
 
