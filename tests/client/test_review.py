@@ -155,7 +155,7 @@ def test_football_has_a_graph_and_a_turning_point_but_no_decisions(window):
     assert not player.paused and player.position == pytest.approx(lead_in, abs=0.5)
     assert "graph" in driver.page.widgets and "tab:decisions" not in driver.page.widgets
     assert not driver.page.says("ACCURACY")
-    clips = find_clips(player, driver.app.screen.review.story)
+    clips = find_clips(player, driver.app.screen.review.findings)
     assert goal.step in [clip.step for clip in clips]
     assert all(Narrator(player, {}).logged(clip.step) for clip in clips)
 

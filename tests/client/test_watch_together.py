@@ -127,14 +127,16 @@ def test_a_guest_follows_the_owner_to_a_better_move_and_into_the_highlights(wind
     driver.app.go(RemoteServer(Address.parse(invite)), Enter(room.code))
     driver.sees("Ada is in control")
     screen = driver.app.screen
-    player, story = screen.replay_player, driver.until(lambda: screen.review.story)
+    player, findings = screen.replay_player, driver.until(lambda: screen.review.findings)
     for key in ("SPACE", "PERIOD", "RIGHT", "h", "r"):
         driver.press(key)
     assert (player.step, player.paused, player.reviewing) == (4, True, False)
     assert not {"seek", "toggle", "highlights"} & set(driver.page.widgets)
     assert driver.table.update is None
 
-    worst = max((swing for own in story.costliest for swing in own), key=lambda swing: swing.cost)
+    worst = max(
+        (swing for own in findings.costliest for swing in own), key=lambda swing: swing.cost
+    )
     guests.run(room.seek, worst.step - 1)
     driver.until(lambda: player.table.better == worst.best)
     guests.run(room.chat, "Look at this")
@@ -142,9 +144,9 @@ def test_a_guest_follows_the_owner_to_a_better_move_and_into_the_highlights(wind
 
     guests.run(room.seek, len(player.times) - 1)
     driver.until(lambda: player.table.update.result)
-    start = max(player.times[story.biggest[0].step] - 2, 0)
+    start = max(player.times[findings.biggest[0].step] - 2, 0)
     guests.run(room.seek, 0, start, paused=False)
-    driver.sees(f"1 of {len(story.biggest)}")
+    driver.sees(f"1 of {len(findings.biggest)}")
     guests.run(room.leave)
     driver.sees("You are in control")
     driver.click("back")
@@ -170,6 +172,6 @@ def test_a_replay_is_shared_paused_where_it_stands_and_its_owner_moves_others(wi
     driver.click("pace")
     driver.until(lambda: (room.step, room.info.speed) == (6, 2))
     driver.click("turning_point")
-    step = driver.app.screen.review.story.turning_point.step - 1
+    step = driver.app.screen.review.findings.turning_point.step - 1
     driver.until(lambda: room.step == step)
     assert (player.step, player.paused, room.info.paused) == (step, True, True)

@@ -36,7 +36,7 @@ def _count_answers(facts):
 
     def counted_run(job):
         run(job)
-        facts["reviews"] += job.story is not None
+        facts["reviews"] += job.findings is not None
 
     WorkerProcess.ask, ReviewJob._run = counted_ask, counted_run
 

@@ -60,4 +60,4 @@ def test_the_worker_process_sends_back_a_review(tmp_path):
         for thread in threading.enumerate():
             if thread.name == "review":
                 thread.join()
-    assert (job.failure, bool(job.story), job.progress > 0) == (None, True, True)
+    assert (job.failure, bool(job.findings), job.progress > 0) == (None, True, True)

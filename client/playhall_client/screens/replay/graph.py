@@ -10,7 +10,7 @@ from playhall_client.base.easing import clamp
 from playhall_client.base.rect import Point, Rect
 from playhall_client.screens.replay.words import most_moved
 from playhall_client.session.replay.player import ReplayPlayer
-from playhall_client.session.replay.story import Story
+from playhall_client.session.replay.findings import Findings
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.widgets.controls import focus_ring
@@ -29,14 +29,14 @@ _LEAST_BAND = 14.0
 
 
 class Graph:
-    def __init__(self, player: ReplayPlayer, story: Story) -> None:
+    def __init__(self, player: ReplayPlayer, findings: Findings) -> None:
         self.pointed: int | None = None
         """The step under the pointer."""
-        self._player, self._story = player, story
-        self._colours = [player.table.panel_colour(seat) for seat in story.seats]
-        self._bands: list[int | None] = list(story.seats)
+        self._player, self._findings = player, findings
+        self._colours = [player.table.panel_colour(seat) for seat in findings.seats]
+        self._bands: list[int | None] = list(findings.seats)
         """The seats from the bottom up. None is the chance of a draw, which lies between two."""
-        self._bands.insert(1 if len(story.seats) == 2 else len(story.seats), None)
+        self._bands.insert(1 if len(findings.seats) == 2 else len(findings.seats), None)
         self._pressed_at: Point | None = None
 
     def draw(self, ui: Ui, rect: Rect, *, steers: bool) -> Swing | None:
@@ -46,7 +46,7 @@ class Graph:
         """
         player, paint = self._player, ui.paint
         touch = ui.touch("graph", rect, enabled=steers, eager=True)
-        paint.keep("graph", (self._story, rect.copy()), partial(self._draw_still, ui, rect))
+        paint.keep("graph", (self._findings, rect.copy()), partial(self._draw_still, ui, rect))
         wanted = clamp((ui.mouse[0] - rect.x) / rect.w) * player.length
         self.pointed = player.timeline.step_at(wanted) if touch.hovered else None
         if touch.hovered:
@@ -55,7 +55,7 @@ class Graph:
         paint.polygon([(x - 5, rect.y - 5), (x + 5, rect.y - 5), (x, rect.y + 2)], WHITE)
         focus_ring(ui, rect.inset(-2), touch, 4)
         if touch.focused:
-            listed = self._story.listed
+            listed = self._findings.listed
             later = (swing for swing in listed if swing.step - 1 > player.step)
             return next(later, listed[0]) if touch.clicked else None
         if not touch.held:
@@ -88,18 +88,18 @@ class Graph:
             paint.shape([*edge, *floor], colour)
         for edge in edges[1:-1]:
             paint.line(edge, theme.NIGHT.faded(0.55))
-        if len(self._story.seats) == 2:
+        if len(self._findings.seats) == 2:
             paint.dotted([rect.at(0, 0.5), rect.at(1, 0.5)], WHITE.faded(0.4), 0.8)
         paint.outline(Rect(rect.x, rect.y, rect.w, rect.h + 1), theme.EDGE)
         for seat, lower, upper in zip(self._bands, edges, edges[1:], strict=False):
             if seat is not None and paint.marks:
                 self._draw_band_mark(ui, rect, seat, lower, upper)
-        for swing in self._story.listed:
-            if swing is not self._story.turning_point:
+        for swing in self._findings.listed:
+            if swing is not self._findings.turning_point:
                 radius = 1.5 + 2 * min(swing.cost / _BLUNDER, 1)
                 paint.disc(place := self._place(rect, swing), radius + 1.2, theme.NIGHT)
                 paint.disc(place, radius, theme.RED)
-        paint.disc(place := self._place(rect, self._story.turning_point), 9, theme.NIGHT)
+        paint.disc(place := self._place(rect, self._findings.turning_point), 9, theme.NIGHT)
         paint.icon(place, "zap", 13, theme.GOLD)
 
     def _draw_band_mark(
@@ -107,7 +107,7 @@ class Graph:
     ) -> None:
         """Draw a seat's mark where its band is tallest, if it is ever tall enough."""
         reach = round(_LEAST_BAND / 2 / _COLUMN)
-        taken = [self._place(rect, swing)[0] for swing in self._story.listed]
+        taken = [self._place(rect, swing)[0] for swing in self._findings.listed]
         places = [
             (min(y for _, y in lower[around]), max(y for _, y in upper[around]), lower[n][0])
             for n in range(reach, len(lower) - reach)
@@ -120,7 +120,7 @@ class Graph:
 
     def _edges(self, step: int) -> list[float]:
         """Return the heights from 0 to 1 at which the bands begin and end."""
-        chances = self._story.review.chances[step]
+        chances = self._findings.review.chances[step]
         draw = max(1 - sum(chances), 0)
         heights = (draw if seat is None else chances[seat] for seat in self._bands)
         return [min(edge, 1.0) for edge in accumulate(heights, initial=0.0)]
@@ -130,11 +130,11 @@ class Graph:
         seat = most_moved(swing) if swing.seat is None else swing.seat
         band = self._bands.index(seat)
         lower, upper = self._edges(swing.step - 1)[band : band + 2]
-        height = (lower + upper) / 2 if len(self._story.seats) != 2 else lower if band else upper
+        height = (lower + upper) / 2 if len(self._findings.seats) != 2 else lower if band else upper
         x, y = rect.at(self._player.times[swing.step] / self._player.length, 1 - height)
         return Rect.around((x, y), 10, 10).kept_in(rect).centre
 
     def _marked_near(self, rect: Rect, point: Point) -> Swing | None:
         around = Rect.around(point, 2 * _SNAP, 2 * _SNAP)
-        listed = self._story.listed
+        listed = self._findings.listed
         return next((swing for swing in listed if around.contains(self._place(rect, swing))), None)

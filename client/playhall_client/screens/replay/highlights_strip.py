@@ -48,9 +48,9 @@ class HighlightsStrip:
             self.run = None
         if self._waiting and review.done:
             self._waiting = False
-            self.run = Highlights.start(player, find_clips(player, review.story))
+            self.run = Highlights.start(player, find_clips(player, review.findings))
         elif jumped and review.done and not steers:
-            self.run = Highlights.join(player, find_clips(player, review.story))
+            self.run = Highlights.join(player, find_clips(player, review.findings))
         self._jumps = player.jumps
 
     def cut(self, area: Rect) -> Rect | None:
@@ -59,7 +59,7 @@ class HighlightsStrip:
     def draw(self, ui: Ui, rect: Rect) -> None:
         ui.paint.glass(rect, 0, theme.NAVY.mixed(theme.GOLD, 0.1))
         ui.block(rect)
-        row, story = rect.inset(12, 0), self._review.story
+        row, findings = rect.inset(12, 0), self._review.findings
         if not self.run:
             spinner(ui, row.cut_left(18, 8).centre, 7, theme.GOLD)
             progress = percent(self._review.progress)
@@ -70,8 +70,8 @@ class HighlightsStrip:
         clip = self.run.clips[self.run.index]
         place = gettext("{number} of {total}", number=self.run.index + 1, total=len(self.run.clips))
         pill(ui, row, place, theme.GOLD, "sparkles")
-        swing = story and story.swing_at(clip.step)
-        if story and swing is story.turning_point:
+        swing = findings and findings.swing_at(clip.step)
+        if findings and swing is findings.turning_point:
             pill(ui, row, "" if ui.narrow else gettext("Turning point"), theme.GOLD, "zap")
         words = self._narrator()
         text = words.happened(swing) if swing else words.logged(clip.step)

@@ -13,7 +13,7 @@ from playhall_client.screens.replay.words import Narrator, ink_for, most_moved, 
 from playhall_client.screens.words import elapsed
 from playhall_client.session.replay.highlights import big_moments
 from playhall_client.session.replay.player import ReplayPlayer
-from playhall_client.session.replay.story import Story
+from playhall_client.session.replay.findings import Findings
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.painter import CENTRE, RIGHT
@@ -38,22 +38,24 @@ class Report:
     """
 
     def __init__(
-        self, player: ReplayPlayer, story: Story, words: Narrator, own_seat: int | None
+        self, player: ReplayPlayer, findings: Findings, words: Narrator, own_seat: int | None
     ) -> None:
-        self._player, self._story, self.words = player, story, words
-        self._verdict = words.verdict(story, own_seat)
-        self._turning_point = words.happened(story.turning_point), words.turning_point(story)
+        self._player, self._findings, self.words = player, findings, words
+        self._verdict = words.verdict(findings, own_seat)
+        self._turning_point = words.happened(findings.turning_point), words.turning_point(findings)
         self._choices = {
             swing.step: (words.played(swing), words.better(swing))
-            for own in story.costliest
+            for own in findings.costliest
             for swing in own
         }
-        self._moments = [m for m in big_moments(player, story) if m is not story.turning_point]
-        self._seats = sorted(story.seats, key=lambda seat: seat != own_seat)
+        self._moments = [
+            m for m in big_moments(player, findings) if m is not findings.turning_point
+        ]
+        self._seats = sorted(findings.seats, key=lambda seat: seat != own_seat)
 
     def draw_chances(self, ui: Ui, row: Rect, step: int) -> None:
         """Draw the graph's legend in the row, with each seat's chance at a step."""
-        paint, chances = ui.paint, self._story.review.chances[step]
+        paint, chances = ui.paint, self._findings.review.chances[step]
 
         def draw() -> None:
             cells = row.columns(len(chances), 6)
@@ -75,7 +77,7 @@ class Report:
 
     def draw_current(self, ui: Ui, column: Rect, swing: Swing | None, *, ahead: bool) -> None:
         """Draw the swing under the playhead or, if it is `ahead`, the one about to be played."""
-        moves = 2 if self._story.judged else 1
+        moves = 2 if self._findings.judged else 1
         rect = column.cut_top(moves * _MOVE_LINE + _LINE + 2 * _CURRENT_INSET, theme.GAP)
         draw = partial(self._draw_current, ui, rect, swing, ahead=ahead)
         ui.paint.keep("current", (self, rect.copy(), swing, ahead), draw)
@@ -83,7 +85,7 @@ class Report:
     def draw_summary(
         self, ui: Ui, column: Rect, chosen: Swing | None, *, steers: bool
     ) -> Swing | None:
-        paint, swing = ui.paint, self._story.turning_point
+        paint, swing = ui.paint, self._findings.turning_point
         what, effect = self._turning_point
         width = column.w - 2 * _INSET - 4
         height = paint.height(what, width, theme.SMALL_STRONG) + paint.height(
@@ -103,7 +105,7 @@ class Report:
             ui, "turning_point", rect, draw, chosen=swing is chosen, enabled=steers
         )
         moment = None
-        if self._story.judged:
+        if self._findings.judged:
             draw_players = partial(self._draw_players, ui, column.copy())
             column.y = paint.keep("players", (self, column.copy()), draw_players)
         else:
@@ -118,19 +120,19 @@ class Report:
         for seat in self._seats:
             head = column.cut_top(20, 4)
             self._mark(ui, head, seat)
-            if (accuracy := self._story.review.accuracy[seat]) is not None:
+            if (accuracy := self._findings.review.accuracy[seat]) is not None:
                 text = gettext("{share} accurate", share=percent(accuracy / 100))
                 cell = head.cut_right(paint.width(text, theme.TINY) + 1, 6)
                 paint.text(cell, text, theme.TINY, _accuracy_ink(accuracy), RIGHT)
             paint.text(head, self.words.names[seat], theme.SMALL_STRONG)
-            if not self._story.costliest[seat]:
+            if not self._findings.costliest[seat]:
                 text = (
                     gettext("Made no decision.")
                     if accuracy is None
                     else gettext("No decision cost anything.")
                 )
                 paint.text(column.cut_top(_LINE, 4), text, theme.SMALL, theme.FAINT)
-            for number, swing in enumerate(self._story.costliest[seat]):
+            for number, swing in enumerate(self._findings.costliest[seat]):
                 lines = sum(paint.height(t, width, theme.SMALL) for t in self._choices[swing.step])
                 rect = column.cut_top(lines + _LINE + 6 + 2 * _INSET, 4)
                 draw, name = partial(self._draw_decision, ui, swing), f"decision:{seat}:{number}"
@@ -177,7 +179,7 @@ class Report:
         one_line_or_two(ui, head, text, theme.SMALL_STRONG)
         row = inside.cut_top(_LINE)
         change = round(swing.chosen[seat], 2) + round(swing.rolled[seat], 2)  # So they add up.
-        if self._story.judged:
+        if self._findings.judged:
             _figure(ui, row, pgettext("review", "Chance"), change)
             self._draw_split(ui, row, swing, seat)
         else:
@@ -192,7 +194,7 @@ class Report:
 
     def _draw_players(self, ui: Ui, column: Rect) -> float:
         """Draw everyone's accuracy and the answer about the dice. Return where they end."""
-        paint, story = ui.paint, self._story
+        paint, findings = ui.paint, self._findings
         caption(ui, column, gettext("Was it me or the dice?"))
         paint.paragraph(column, self._verdict, theme.SMALL_STRONG, gap=8)
         head = column.cut_top(16, 2)
@@ -200,10 +202,10 @@ class Report:
         for title, width in zip(_HEADINGS, widths, strict=True):
             paint.text(head.cut_right(width), title, _HEADING, theme.FAINT, RIGHT)
         for seat in self._seats:
-            row, accuracy = column.cut_top(22), story.review.accuracy[seat]
+            row, accuracy = column.cut_top(22), findings.review.accuracy[seat]
             paint.fill(Rect(row.x, row.y, row.w, 1), theme.WASH)
             rolled, chosen, accurate = (row.cut_right(width) for width in widths)
-            for cell, change in ((rolled, story.rolled[seat]), (chosen, story.chosen[seat])):
+            for cell, change in ((rolled, findings.rolled[seat]), (chosen, findings.chosen[seat])):
                 paint.text(cell, signed(change, unit=False), theme.SMALL, ink_for(change), RIGHT)
             text = "–" if accuracy is None else percent(accuracy / 100)
             paint.text(accurate, text, theme.SMALL_STRONG, _accuracy_ink(accuracy), RIGHT)

@@ -15,7 +15,7 @@ from playhall_client.screens.replay.words import Narrator
 from playhall_client.session.replay.highlights import Clip
 from playhall_client.session.replay.player import ReplayPlayer
 from playhall_client.session.replay.review_job import ReviewJob
-from playhall_client.session.replay.story import Story
+from playhall_client.session.replay.findings import Findings
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.painter import RIGHT
@@ -54,11 +54,11 @@ class ReviewPanel:
     @property
     def ahead(self) -> Swing | None:
         """The costly decision or the turning point that the replay is paused just before."""
-        player, story = self._player, self._job.story
-        swing = story.swing_at(player.step + 1) if story and player.paused else None
-        if not (story and swing and swing.step == player.step + 1):
+        player, findings = self._player, self._job.findings
+        swing = findings.swing_at(player.step + 1) if findings and player.paused else None
+        if not (findings and swing and swing.step == player.step + 1):
             return None
-        return swing if swing.cost >= NOTICEABLE or swing is story.turning_point else None
+        return swing if swing.cost >= NOTICEABLE or swing is findings.turning_point else None
 
     def height_without_story(self, ui: Ui, width: float) -> float:
         """Return the height that `draw` needs for the progress, or for why there is no review."""
@@ -67,8 +67,8 @@ class ReviewPanel:
 
     def draw(self, ui: Ui, inside: Rect, *, steers: bool, chat: Tab | None = None) -> None:
         """Draw the inside of the panel. Unless the viewer `steers`, nothing in it seeks."""
-        if story := self._job.story:
-            self._draw_story(ui, inside, story, chat, steers=steers)
+        if findings := self._job.findings:
+            self._draw_story(ui, inside, findings, chat, steers=steers)
             return
         if failure := self._job.failure:
             caption(ui, inside, gettext("No review"))
@@ -83,14 +83,14 @@ class ReviewPanel:
         meter(ui, inside.cut_top(6), ui.ease("review:progress", self._job.progress))
 
     def _draw_story(
-        self, ui: Ui, inside: Rect, story: Story, chat: Tab | None, *, steers: bool
+        self, ui: Ui, inside: Rect, findings: Findings, chat: Tab | None, *, steers: bool
     ) -> None:
         player, roomy, ahead = self._player, inside.h >= _ROOMY_HEIGHT, self.ahead
-        graph = self._graph = self._graph or Graph(player, story)
+        graph = self._graph = self._graph or Graph(player, findings)
         if not (self._report and self._report.words is self._narrator()):
-            self._report = Report(player, story, self._narrator(), self._own_seat)
+            self._report = Report(player, findings, self._narrator(), self._own_seat)
         report = self._report
-        current = ahead or story.swing_at(player.step)
+        current = ahead or findings.swing_at(player.step)
         if roomy:
             caption(ui, inside, gettext("Chances to win"))
         inside.cut_top(3)
@@ -100,7 +100,7 @@ class ReviewPanel:
         report.draw_chances(ui, inside.cut_top(18, 6), step)
         if roomy:
             report.draw_current(ui, inside, current, ahead=bool(ahead))
-        self._draw_tabs(ui, inside, story, chat)
+        self._draw_tabs(ui, inside, findings, chat)
         if chat and self.tab == "chat":
             chat.draw(ui, inside)
         else:
@@ -114,9 +114,9 @@ class ReviewPanel:
         if chosen:
             self._go_to(chosen)
 
-    def _draw_tabs(self, ui: Ui, inside: Rect, story: Story, chat: Tab | None) -> None:
+    def _draw_tabs(self, ui: Ui, inside: Rect, findings: Findings, chat: Tab | None) -> None:
         tabs: dict[str, str] = {"summary": pgettext("review", "Summary")}
-        if story.judged:
+        if findings.judged:
             tabs["decisions"] = gettext("Decisions") if chat else gettext("Costliest decisions")
         if chat:
             tabs["chat"] = chat.label

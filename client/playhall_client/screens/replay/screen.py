@@ -105,7 +105,7 @@ class ReplayScreen(Screen):
         whole, side = area.copy(), self._cut_side(ui, area)
         switch = side if side and side.h == _SWITCH_HEIGHT else None
         self._panel.enlarged &= bool(
-            switch or (ui.narrow and player.reviewing and self.review.story)
+            switch or (ui.narrow and player.reviewing and self.review.findings)
         )
         if switch:
             whole, side = area.copy(), None

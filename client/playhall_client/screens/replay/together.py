@@ -106,8 +106,8 @@ class TogetherScreen(ReplayScreen):
             self._close()
 
     def _shows_better(self, swing: Swing) -> bool:
-        story = self.review.story
-        listed = story is not None and swing in story.listed and swing.cost >= NOTICEABLE
+        findings = self.review.findings
+        listed = findings is not None and swing in findings.listed and swing.cost >= NOTICEABLE
         return listed or super()._shows_better(swing)
 
     def _cut_side(self, ui: Ui, area: Rect) -> Rect:
@@ -116,7 +116,7 @@ class TogetherScreen(ReplayScreen):
     def _draw_side(self, ui: Ui, rect: Rect) -> None:
         if not self.replay_player.reviewing:
             self._draw_chat(ui, pane(ui, rect))
-        elif self.review.story and (rect.h < _BOTH_HEIGHT or self._panel.enlarged):
+        elif self.review.findings and (rect.h < _BOTH_HEIGHT or self._panel.enlarged):
             unread = self._room.log.chats - self._chats_read
             if ui.pressed(pygame.KSCAN_T):
                 self._panel.tab = "chat"

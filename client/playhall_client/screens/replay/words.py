@@ -13,7 +13,7 @@ from playhall_client.i18n.formats import joined, listed, percent
 from playhall_client.look import Cast
 from playhall_client.screens.replay.choices_or_dice import CLEARLY, me_or_the_dice
 from playhall_client.session.replay.player import ReplayPlayer
-from playhall_client.session.replay.story import Story
+from playhall_client.session.replay.findings import Findings
 from playhall_client.ui import theme
 
 
@@ -78,12 +78,12 @@ class Narrator:
         lines = (look.narrate(event, step.view, self._cast) for event in events)
         return next((line.text for line in lines if line), "")
 
-    def turning_point(self, story: Story) -> str:
-        swing, review = story.turning_point, story.review
+    def turning_point(self, findings: Findings) -> str:
+        swing, review = findings.turning_point, findings.review
         side = self._winners or [most_moved(swing)]
         before = _total(review.chances[swing.step - 1], side)
         after = _total(review.chances[swing.last], side)
-        if not story.judged:
+        if not findings.judged:
             text = gettext("{name}’s chance went from {before} to {after}.")
         elif abs(_total(swing.rolled, side)) > abs(_total(swing.chosen, side)):
             text = gettext("{name}’s chance went from {before} to {after}, mostly by the dice.")
@@ -91,16 +91,16 @@ class Narrator:
             text = gettext("{name}’s chance went from {before} to {after}, mostly by that choice.")
         return text.format(name=self._named(side), before=percent(before), after=percent(after))
 
-    def verdict(self, story: Story, own_seat: int | None) -> str:
+    def verdict(self, findings: Findings, own_seat: int | None) -> str:
         """Answer "was it me or the dice?" for the viewer if they played, or for the winners."""
         if not self._winners:
-            lucky = max(story.seats, key=story.rolled.__getitem__)
-            if story.rolled[lucky] < CLEARLY:
+            lucky = max(findings.seats, key=findings.rolled.__getitem__)
+            if findings.rolled[lucky] < CLEARLY:
                 return gettext("A draw, in which the dice did little for anyone.")
             return gettext("A draw. The dice did the most for {name}.", name=self.names[lucky])
         side = self._winners if own_seat is None or own_seat in self._winners else [own_seat]
         others = self._named([seat for seat in side if seat != own_seat])
-        chosen, rolled = _total(story.chosen, side), _total(story.rolled, side)
+        chosen, rolled = _total(findings.chosen, side), _total(findings.rolled, side)
         won, you = side == self._winners, own_seat is not None
         return me_or_the_dice(others, chosen, rolled, won=won, you=you)
 

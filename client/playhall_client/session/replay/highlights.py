@@ -7,7 +7,7 @@ from playhall.replay import StepRecord
 from playhall.review import Swing
 from playhall_client.look import Cast
 from playhall_client.session.replay.player import ReplayPlayer
-from playhall_client.session.replay.story import HIGHLIGHTS, Story
+from playhall_client.session.replay.findings import HIGHLIGHTS, Findings
 
 LEAD_IN_SECONDS, LINGER_SECONDS = 2.0, 1.2
 """How much of a game of turns is shown before a moment, and once its last step has played."""
@@ -36,7 +36,7 @@ class Clip(NamedTuple):
         return cls(step, last, max(start, 0.0), min(end, player.length))
 
 
-def big_moments(player: ReplayPlayer, story: Story) -> list[Swing]:
+def big_moments(player: ReplayPlayer, findings: Findings) -> list[Swing]:
     """Return the biggest swings, except those in which nobody acts and nothing is reported."""
     cast = Cast(player.replay.header.names)
 
@@ -45,13 +45,15 @@ def big_moments(player: ReplayPlayer, story: Story) -> list[Swing]:
         return bool(step.action) or any(lines)
 
     steps = player.replay.steps
-    return [s for s in story.biggest if s is story.turning_point or eventful(steps[s.step])]
+    return [s for s in findings.biggest if s is findings.turning_point or eventful(steps[s.step])]
 
 
-def find_clips(player: ReplayPlayer, story: Story | None) -> list[Clip]:
+def find_clips(player: ReplayPlayer, findings: Findings | None) -> list[Clip]:
     """Return the review's biggest swings or, with no review, landmarks from all over the match."""
-    if story:
-        return [Clip.around(player, swing.step, swing.last) for swing in big_moments(player, story)]
+    if findings:
+        return [
+            Clip.around(player, swing.step, swing.last) for swing in big_moments(player, findings)
+        ]
     steps = sorted({mark.step for mark in player.marks})
     if len(steps) > HIGHLIGHTS:
         steps = [steps[n * (len(steps) - 1) // (HIGHLIGHTS - 1)] for n in range(HIGHLIGHTS)]

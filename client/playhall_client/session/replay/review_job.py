@@ -9,7 +9,7 @@ from playhall.i18n import gettext
 from playhall.processes import creation_flags, module_command
 from playhall.replay import Replay
 from playhall.review import why_no_review
-from playhall_client.session.replay.story import Story
+from playhall_client.session.replay.findings import Findings
 
 COMMAND = module_command("playhall_client.session.replay.review_worker")
 CRASHED = gettext("The review stopped unexpectedly. Open the replay again to retry.")
@@ -23,7 +23,7 @@ class ReviewJob:
 
     def __init__(self, replay: Replay) -> None:
         self.progress = 0.0
-        self.story: Story | None = None
+        self.findings: Findings | None = None
         self.failure = why_no_review(replay)
         """Why there will be no review, if that is known."""
         self.process: subprocess.Popen[bytes] | None = None
@@ -31,7 +31,7 @@ class ReviewJob:
 
     @property
     def done(self) -> bool:
-        return bool(self.story or self.failure)
+        return bool(self.findings or self.failure)
 
     def start(self) -> None:
         """Start the worker, unless it has been started or there is nothing to review."""
@@ -67,7 +67,7 @@ class ReviewJob:
             process.stdin.close()
             while isinstance(answer := pickle.load(process.stdout), float):
                 self.progress = answer
-            if isinstance(answer, Story):
-                self.story = answer
-        if not self.story:
+            if isinstance(answer, Findings):
+                self.findings = answer
+        if not self.findings:
             self.failure = answer if isinstance(answer, str) else CRASHED

@@ -1,7 +1,7 @@
 """The process that reviews one replay for the window, which `ReviewJob` starts.
 
 It reads a pickled `Replay` from its standard input. To its standard output it pickles the share of
-the work that is done, a few times, and then the `Story` or the reason that there is none.
+the work that is done, a few times, and then the `Findings` or the reason that there is none.
 """
 
 import os
@@ -10,7 +10,7 @@ import sys
 
 from playhall.errors import PlayhallError
 from playhall.review import review_match
-from playhall_client.session.replay.story import Story
+from playhall_client.session.replay.findings import Findings
 
 NICENESS = 5
 """The window comes first where the two share a processor."""
@@ -24,7 +24,7 @@ def main() -> None:
     os.dup2(2, 1)  # What a plug-in prints must not be taken for an answer.
     reported = 0.0
 
-    def send(answer: float | Story | str) -> None:
+    def send(answer: float | Findings | str) -> None:
         pickle.dump(answer, answers)
         answers.flush()  # If the window has been killed, this fails and ends the process.
 
@@ -34,7 +34,7 @@ def main() -> None:
             send(reported := share)
 
     try:
-        send(Story(review_match(pickle.load(sys.stdin.buffer), report)))
+        send(Findings(review_match(pickle.load(sys.stdin.buffer), report)))
     except PlayhallError as error:
         send(error.translatable)
 

@@ -9,7 +9,7 @@ HIGHLIGHTS = 6
 """The most moments that the highlights show."""
 
 
-class Story:
+class Findings:
     """A review's highlights and totals. Each list but `biggest` and `listed` is by seat."""
 
     def __init__(self, review: Review) -> None:
