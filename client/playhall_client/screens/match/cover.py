@@ -11,7 +11,6 @@ from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.keys import CONFIRM_KEYS
 from playhall_client.ui.painter import CENTRE
-from playhall_client.ui.widgets.banner import whose_turn
 from playhall_client.ui.widgets.controls import PRIMARY, button
 from playhall_client.ui.widgets.dialog import Dialog
 
@@ -28,7 +27,7 @@ class BlankScene(Scene):
         inside = ui.panel(area.inset(theme.MARGIN), tint=theme.NAVY).centred(h=110)
         ui.paint.icon(inside.cut_top(56, 12).centre, "eye-off", 48, theme.MUTED)
         if (update := self.table.update) and update.to_move is not None:
-            text = whose_turn(self.table.cast, update.to_move)
+            text = self.table.cast.whose_turn(update.to_move)
             ui.paint.text(inside, text, theme.TITLE, align=CENTRE)
 
 

@@ -1,20 +1,12 @@
 """A banner that announces each turn, so that people who share a screen know when to take over."""
 
-from playhall.i18n import gettext
 from playhall_client.base.colour import Colour
 from playhall_client.base.easing import ease_out, fade_in_out
 from playhall_client.base.rect import Point, Rect
-from playhall_client.look import Cast
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 
 SECONDS = 1.8
-
-
-def whose_turn(cast: Cast, seat: int) -> str:
-    if seat == cast.you:
-        return gettext("Your turn")
-    return gettext("{name}’s turn", name=cast.names[seat])
 
 
 class TurnBanner:
