@@ -9,8 +9,8 @@ from playhall_client.base.colour import WHITE, Colour
 from playhall_client.base.easing import clamp
 from playhall_client.base.rect import Point, Rect
 from playhall_client.screens.replay.words import most_moved
-from playhall_client.session.replay.player import ReplayPlayer
 from playhall_client.session.replay.findings import Findings
+from playhall_client.session.replay.player import ReplayPlayer
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.widgets.controls import focus_ring

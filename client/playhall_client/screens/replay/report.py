@@ -11,9 +11,9 @@ from playhall_client.base.rect import Rect
 from playhall_client.i18n.formats import percent
 from playhall_client.screens.replay.words import Narrator, ink_for, most_moved, signed
 from playhall_client.screens.words import elapsed
+from playhall_client.session.replay.findings import Findings
 from playhall_client.session.replay.highlights import big_moments
 from playhall_client.session.replay.player import ReplayPlayer
-from playhall_client.session.replay.findings import Findings
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.painter import CENTRE, RIGHT

@@ -12,10 +12,10 @@ from playhall_client.i18n.formats import percent
 from playhall_client.screens.replay.graph import Graph
 from playhall_client.screens.replay.report import Report
 from playhall_client.screens.replay.words import Narrator
+from playhall_client.session.replay.findings import Findings
 from playhall_client.session.replay.highlights import Clip
 from playhall_client.session.replay.player import ReplayPlayer
 from playhall_client.session.replay.review_job import ReviewJob
-from playhall_client.session.replay.findings import Findings
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
 from playhall_client.ui.painter import RIGHT

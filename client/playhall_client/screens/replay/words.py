@@ -12,8 +12,8 @@ from playhall_client.base.colour import Colour
 from playhall_client.i18n.formats import joined, listed, percent
 from playhall_client.look import Cast
 from playhall_client.screens.replay.choices_or_dice import CLEARLY, me_or_the_dice
-from playhall_client.session.replay.player import ReplayPlayer
 from playhall_client.session.replay.findings import Findings
+from playhall_client.session.replay.player import ReplayPlayer
 from playhall_client.ui import theme
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 from playhall.replay import StepRecord
 from playhall.review import Swing
 from playhall_client.look import Cast
-from playhall_client.session.replay.player import ReplayPlayer
 from playhall_client.session.replay.findings import HIGHLIGHTS, Findings
+from playhall_client.session.replay.player import ReplayPlayer
 
 LEAD_IN_SECONDS, LINGER_SECONDS = 2.0, 1.2
 """How much of a game of turns is shown before a moment, and once its last step has played."""
