@@ -2,7 +2,8 @@
 
 python -m tests.support.pictures FOLDER [--sizes WxH[@2],...] [--walks NAME,...] [--language CODE]
 
-The language `pseudo` is the made-up one that is 40% longer than English.
+The language `pseudo` is the made-up one that is 40% longer than English. With `--marks`, every
+walk has colour-blind marks on, and not only those that turn them on.
 """
 
 import argparse
@@ -36,13 +37,14 @@ def paint_one_frame(driver):
     return picture
 
 
-def save_pictures(folder, size, walk):
+def save_pictures(folder, size, walk, *, marks):
     points, _, density = size.partition("@")
     pixels = tuple(map(int, points.split("x")))
     with tempfile.TemporaryDirectory() as home, closing(Guests()) as guests:
         os.environ |= {"PLAYHALL_HOME": home, "SDL_VIDEODRIVER": "offscreen"}
         served = Served(Path(home, "data"), (), {})
         driver = Driver(pixels, painted=True, best_quality=True)
+        driver.app.context.remember(marks=marks)
         fill_no_pixels()
         seen = tuple(side // int(density or 1) for side in pixels)
         try:
@@ -62,6 +64,7 @@ def main():
     parser.add_argument("--sizes", default="420x800,1280x720,2560x1440@2")
     parser.add_argument("--walks", default=",".join(WALKS))
     parser.add_argument("--language", default="en")
+    parser.add_argument("--marks", action="store_true")
     chosen = parser.parse_args()
     chosen.folder.mkdir(parents=True, exist_ok=True)
     os.environ[languages.VARIABLE] = chosen.language
@@ -69,7 +72,7 @@ def main():
         languages.load = lambda *_: pseudo_language()
     for size in chosen.sizes.split(","):
         for name in chosen.walks.split(","):
-            save_pictures(chosen.folder, size, WALKS[name])
+            save_pictures(chosen.folder, size, WALKS[name], marks=chosen.marks)
 
 
 if __name__ == "__main__":
