@@ -4,7 +4,7 @@ import pytest
 
 from playhall.protocol.address import Address
 from playhall_client.base.log import MAX_LINES, Line, Log
-from playhall_client.session.intents import Enter
+from playhall_client.session.intents import Create, Enter
 from playhall_client.session.servers import RemoteServer
 from tests.support.screen import layout_faults
 
@@ -61,6 +61,22 @@ def test_the_chat_drawer_leaves_the_pitch_whole(window, serve, guests, game, sea
     driver.find("chat")
     assert areas[-1].right < driver.page.widgets["chat"].x
     assert layout_faults(driver.page, driver.app.ui.window) == []
+
+
+@pytest.mark.parametrize(("game", "seats"), [("kale", ["me", "me"]), ("nations", [])])
+def test_in_the_smallest_window_the_chat_covers_no_control(window, serve, game, seats):
+    driver = window((400, 540))
+    driver.app.go(RemoteServer(Address.parse(serve().invite)), Create(game, seats))
+    driver.until(lambda: driver.table and driver.scene and not driver.app.context.session.pending)
+    driver.click("drawer")
+    driver.fill("chat", "What a save")
+    driver.press("RETURN")
+    driver.sees("Player: What a save")
+    driver.step(12, dt=1)  # That is longer than a new line is shown with the drawer closed.
+    assert driver.page.says("Player: What a save")
+    widgets = dict(driver.page.widgets)
+    top = widgets.pop("chat").y
+    assert [name for name, rect in widgets.items() if rect.bottom > top] == []
 
 
 def test_a_long_run_of_events_does_not_push_chat_out_of_the_log():

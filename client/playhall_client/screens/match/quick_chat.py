@@ -81,6 +81,11 @@ class NewChat:
             }
             ui.restless = True
 
+    def show_latest(self, ui: Ui) -> None:
+        """Show the latest lines, however old they are, for as long as this is called."""
+        said = [line for line in self._log.talk() if line.said]
+        self._ends = dict.fromkeys(said[-_ROWS:], ui.time + SHOWN_SECONDS)
+
     def draw(self, ui: Ui, rect: Rect, in_view: set[Line]) -> None:
         """Draw the newest lines that are not `in_view`."""
         lines = [line for line in self._ends if line not in in_view][-_ROWS:]

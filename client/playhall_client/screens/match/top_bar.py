@@ -25,13 +25,13 @@ from playhall_client.screens.match.status import (
     draw_title,
 )
 from playhall_client.screens.notices import Choice, Help
-from playhall_client.screens.screen import LEAST_SCENE, USUAL_SCENE, draw_top_bar
+from playhall_client.screens.screen import USUAL_SCENE, draw_top_bar
 from playhall_client.screens.settings import SettingsForm
 from playhall_client.screens.tournament.predictions import PredictionsDialog, offers_predictions
 from playhall_client.session.session import Session
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.widgets.chat import chat_panel
+from playhall_client.ui.widgets.chat import BOX_HEIGHT, chat_panel
 from playhall_client.ui.widgets.controls import PRIMARY, QUIET, button
 
 NEXT_SPEED: dict[Speed, Speed] = {1: 2, 2: 4, 4: 1}
@@ -39,6 +39,8 @@ _BUTTON, _RESIGN_WIDTH, _SECOND_ROW = 34, 66, 34
 _ICON_WIDTH, _DRAWER_WIDTH = 24, 320
 _DRAWER_HEIGHTS, _SCENE_ABOVE_DRAWER = (150, 300), 520
 """The least and the most height of a drawer below the scene, and what it tries to leave above."""
+_LEAST_ABOVE_DRAWER = 460
+"""If the scene would be shorter than this, the drawer is only the chat field."""
 
 
 class TopBar:
@@ -162,23 +164,28 @@ class TopBar:
     def cut_drawer(self, area: Rect) -> Rect | None:
         """Cut the open chat drawer off the scene's area, so that it covers none of the game.
 
-        It is beside the scene if the window is wide, and below it if not. Only in a window that is
-        too small for both does it lie over the foot of the scene.
+        It is beside the scene if the window is wide, and below it if not. In a window that is too
+        small for both, it is only the chat field, and the bar shows the latest lines.
         """
         if not self._drawer_open:
             return None
         if area.w >= _DRAWER_WIDTH + USUAL_SCENE:
             return area.cut_right(_DRAWER_WIDTH).inset(theme.MARGIN)
-        drawer = area.cut_bottom(clamp(area.h - _SCENE_ABOVE_DRAWER, *_DRAWER_HEIGHTS))
-        area.h = max(area.h, LEAST_SCENE)
-        drawer.cut_bottom(theme.GAP)
-        return drawer.inset(theme.GAP, 0)
+        height = clamp(area.h - _SCENE_ABOVE_DRAWER, *_DRAWER_HEIGHTS)
+        fits = area.h - height >= _LEAST_ABOVE_DRAWER
+        area.cut_bottom(theme.GAP)
+        return area.cut_bottom(height - theme.GAP if fits else BOX_HEIGHT).inset(theme.GAP, 0)
 
     def draw_drawer(self, ui: Ui, rect: Rect) -> None:
         self._chats_read = self._table.log.chats
         with ui.layer("drawer", live=ui.live, within=rect):
-            chat_panel(ui, rect, talk := self._table.log.talk(), self._props.chat)
-        self._table.log.in_view.update(talk)
+            if rect.h > BOX_HEIGHT:
+                chat_panel(ui, rect, talk := self._table.log.talk(), self._props.chat)
+                self._table.log.in_view.update(talk)
+            else:
+                ui.paint.glass(rect, theme.RADIUS)
+                self._props.chat.draw(ui, rect)
+                self._new_chat.show_latest(ui)
 
     def _chat_button(self, ui: Ui, row: Rect) -> None:
         corner = (row.right - 8, row.y + 8)
