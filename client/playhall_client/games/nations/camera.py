@@ -5,7 +5,7 @@ from typing import Literal
 
 from pyglm import glm
 
-from playhall.games.nations.pitch import HALF_LENGTH, HALF_WIDTH
+from playhall.games.nations.pitch import HALF_LENGTH, HALF_WIDTH, NET_DEPTH
 from playhall_client.kit import Lens, Rect, approach, clamp, ease_in_out
 from playhall_client.look import pgettext
 
@@ -27,6 +27,8 @@ WIDE_EYE, WIDE_TARGET = glm.vec3(24, 22, 42), glm.vec3(0, 1, -2)
 FLY_IN_TICKS = 60
 _SQUARE = 1.25
 """In a window that is narrower than this times its height, the nearer cameras zoom out."""
+_BOTH_NETS = HALF_LENGTH + NET_DEPTH + 5
+"""How far the camera must see to each side of the centre spot to show both nets whole."""
 
 
 class Camera:
@@ -68,20 +70,32 @@ class Camera:
         return Lens(eye, target, _widened(44, focus), focus, window)
 
 
+def beside_panel(area: Rect, window: Rect) -> bool:
+    """Return whether a panel, such as the chat, lies over the picture to the right of `area`."""
+    return area.right < window.right - 1
+
+
 def _broadcast_lens(ball: glm.vec3, ticks: float, focus: Rect, window: Rect) -> Lens:
-    """In a narrower window the camera travels further, so that it can still show both goals."""
-    seen = glm.length(HOME) * math.tan(math.radians(FOV / 2)) * focus.w / focus.h
+    """In a narrower window the camera travels further, so that it can still show both goals.
+
+    Beside a panel it zooms out instead, so that no net passes behind the panel.
+    """
+    seen_per_slope = glm.length(HOME) * focus.w / focus.h
+    fov, seen = FOV, seen_per_slope * math.tan(math.radians(FOV / 2))
     travel = max(HALF_LENGTH + 7 - seen, 7.5)
+    if beside_panel(focus, window):
+        fov = max(FOV, 2 * math.degrees(math.atan(_BOTH_NETS / seen_per_slope)))
+        travel = clamp(seen - _BOTH_NETS, 0, travel)
     offset = glm.vec3(travel * clamp(ball.x / 19, -1, 1), 0, 0.12 * ball.z)
     arrived = ease_in_out(ticks / FLY_IN_TICKS)
     eye = WIDE_EYE + (HOME + offset - WIDE_EYE) * arrived
     target = WIDE_TARGET + (LOOKS_AT + offset - WIDE_TARGET) * arrived
-    return Lens(eye, target, FOV, focus, window)
+    return Lens(eye, target, fov, focus, window)
 
 
 def _overhead_lens(focus: Rect, window: Rect) -> Lens:
     """Show the whole pitch. In a tall window it is turned, so that the home side attacks up."""
-    half_length, half_width, height = HALF_LENGTH + 3, HALF_WIDTH + 5, 40.0
+    half_length, half_width, height = HALF_LENGTH + 4, HALF_WIDTH + 5, 40.0
     if focus.w > 1.15 * focus.h:
         eye, half = (0.0, height, 5.0), max(half_width, half_length * focus.h / focus.w)
     else:

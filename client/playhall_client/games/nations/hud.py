@@ -5,6 +5,7 @@ from functools import partial
 
 from playhall.game import Event
 from playhall_client.games.nations import cards, commentary, panel_texts
+from playhall_client.games.nations.camera import beside_panel
 from playhall_client.games.nations.colours import Kit
 from playhall_client.games.nations.control_panel import ControlPanel
 from playhall_client.games.nations.delayed_view import DelayedView
@@ -34,6 +35,8 @@ _FEED_FRAME = 42
 _BANNER_HEIGHT = 76
 _STACKED_PANEL = 162
 """The height of the control panel in the stacked layout, with the gaps around it."""
+_NET_BELOW_CONTROLS = 640
+"""The least height of a wide scene in which the right net is lower than the control panel."""
 _SCORE_WIDTH = 104
 _STATES = {
     "over": pgettext("scoreboard", "FULL TIME"),
@@ -56,20 +59,26 @@ class Hud:
         self._table, self._delayed, self._kits = table, delayed, kits
         self._panel = panel
 
-    def focus(self, area: Rect) -> Rect:
+    def focus(self, area: Rect, window: Rect) -> Rect:
         """Return the part of `area` in which the camera frames the pitch."""
         if not _stacked(area):
-            return area
+            focus = area.copy()
+            # The camera then stands still, so the right net must be below or beside the controls.
+            if beside_panel(area, window):
+                focus.cut_top(_SCOREBOARD[1] + theme.MARGIN)
+                focus.cut_right(_CONTROLS_WIDTH * (area.h < _NET_BELOW_CONTROLS))
+            return focus
         top, foot = _SCOREBOARD[1], _STACKED_PANEL + _FEED_FRAME + _FEED_LINE * _stacked_lines(area)
         return Rect(area.x, area.y + top, area.w, area.h - top - foot)
 
     def draw(self, ui: Ui, area: Rect) -> None:
-        banner, width = self.focus(area).at(0.5, 0.8), area.w - 2 * theme.GAP
-        feed = None
+        banner, width = self.focus(area, ui.window).at(0.5, 0.8), area.w - 2 * theme.GAP
+        feed, floor = None, area.bottom
         if _stacked(area):
             lines, area = _stacked_lines(area), area.inset(theme.GAP)
             board = area.cut_top(_SCOREBOARD[1]).centred(_SCOREBOARD[0])
             self._panel.draw_horizontal(ui, area)
+            floor = area.bottom
             self._draw_feed(ui, area, lines)
         else:
             area = area.inset(theme.MARGIN)
@@ -83,21 +92,24 @@ class Hud:
             feed = column.copy().cut_bottom(_FEED_FRAME + 6 * _FEED_LINE)
             self._draw_feed(ui, column, lines=6)
         self._draw_scoreboard(ui, board)
-        below = self._draw_lineup(ui, board, width) + 26
+        below = self._draw_lineup(ui, board, width, floor) + 26
         if self._delayed.view.get("penalties"):
             cards.draw_shootout(ui, (board.centre[0], below), self._delayed.view)
             below += 40
         self._draw_notice(ui, (board.centre[0], below), width)
         self._draw_goal_banner(ui, banner, feed)
 
-    def _draw_lineup(self, ui: Ui, board: Rect, width: float) -> float:
-        """Draw the card below the scoreboard until the first kick-off, and return its bottom."""
+    def _draw_lineup(self, ui: Ui, board: Rect, width: float, floor: float) -> float:
+        """Draw the card below the scoreboard until the first kick-off, and return its bottom.
+
+        It is left out if it would reach below `floor`, where the controls begin.
+        """
         view = self._delayed.view
         due = "style" in view["teams"][0] and not view["clock"] and view["phase"] != "play"
-        if (shown := ui.ease("lineup", due, 9)) < 0.01:
-            return board.bottom
         w, h = cards.LINEUP_SIZE
         rect = Rect.around((board.centre[0], board.bottom + theme.GAP + h / 2), min(w, width), h)
+        if (shown := ui.ease("lineup", due, 9)) < 0.01 or rect.bottom > floor:
+            return board.bottom
         with ui.paint.faded(shown):
             cards.draw_lineup(ui, rect, view, self._kits)
         return rect.bottom

@@ -61,7 +61,7 @@ class NationsScene(Scene):
         delayed = self.delayed
         delayed.advance(ui.dt)
         self.table.buffered = delayed.buffered
-        batches, focus = stadium(*self._kits), self._hud.focus(area)
+        batches, focus = stadium(*self._kits), self._hud.focus(area, ui.window)
         if moment := delayed.replayed or delayed.live:
             batches = [*self.actors.build(moment, cut=delayed.cut, marks=ui.paint.marks), *batches]
             self.camera.follow(
