@@ -1,13 +1,25 @@
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
 from playhall.games.nations import pool
 from playhall.games.nations.model import NOBODY
-from playhall.games.nations.pitch import HALF_WIDTH, SQUAD, TEAM_SIZE
+from playhall.games.nations.pitch import (
+    CROSSBAR,
+    HALF_GOAL,
+    HALF_LENGTH,
+    HALF_WIDTH,
+    NET_DEPTH,
+    SQUAD,
+    TEAM_SIZE,
+)
 from playhall.protocol.address import Address
+from playhall_client.base.rect import Rect
 from playhall_client.games.nations import commentary
+from playhall_client.games.nations.camera import FLY_IN_TICKS, Camera
 from playhall_client.games.nations.colours import LEAST_CONTRAST, contrast, kits_for
+from playhall_client.games.nations.hud import Hud
 from playhall_client.gl.renderer import Stage
 from playhall_client.session.embedded import OfflineServer
 from playhall_client.session.intents import Create, Enter
@@ -44,6 +56,19 @@ def test_the_clock_counts_down():
         "45:00",
         "00:00",
     ]
+
+
+@pytest.mark.parametrize("size", [(820, 900), (900, 600), (1100, 600), (1280, 720), (1700, 720)])
+@pytest.mark.parametrize("angle", ["broadcast", "overhead"])
+def test_no_net_is_behind_a_chat_drawer_at_the_side(size, angle):
+    window, area = Rect(0, 0, *size), Rect(0, 46, size[0] - 320, size[1] - 46)
+    focus = Hud(None, None, (), None).focus(area, window)
+    camera, back = Camera(angle), HALF_LENGTH + NET_DEPTH
+    for ball in product((-HALF_LENGTH, 0, HALF_LENGTH), (-HALF_WIDTH, HALF_WIDTH)):
+        camera.follow(ball, 0, cut=True)
+        lens = camera.lens(FLY_IN_TICKS, focus, window)
+        for corner in product((-back, back), (0, CROSSBAR), (-HALF_GOAL, HALF_GOAL)):
+            assert area.contains(lens.project(corner))
 
 
 @pytest.mark.graphics
@@ -171,6 +196,18 @@ def test_in_the_smallest_window_the_way_on_needs_no_scrolling(window, monkeypatc
     driver.press("RETURN")
     driver.sees("On target")
     assert driver.find("next")[1] < 400
+
+
+@pytest.mark.graphics
+@pytest.mark.parametrize("size", [(1280, 720), (420, 800), (420, 920)])
+def test_the_whole_result_needs_no_scrolling(window, size, monkeypatch):
+    monkeypatch.setattr("playhall_server.match.runner.FRAME_SECONDS", 0.001)
+    monkeypatch.setattr("playhall.games.nations.Nations.tick_seconds", 0.0005)
+    driver = offline(window, "nations", size=size, seed=3)
+    driver.find("save")
+    lowest = max(rect.bottom for rect in driver.page.widgets.values())
+    assert lowest <= size[1] - 12 - 22  # The window's margin and the dialog's padding.
+    assert layout_faults(driver.page, driver.app.ui.window) == []
 
 
 @pytest.mark.graphics

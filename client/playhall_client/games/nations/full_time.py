@@ -23,6 +23,7 @@ from playhall_client.kit import (
     Rect,
     Table,
     Ui,
+    clamp,
     controls,
     theme,
 )
@@ -30,6 +31,8 @@ from playhall_client.look import gettext, joined, number, pgettext
 
 TURF = Colour.hex("#123a2b")
 CHALK = WHITE.faded(0.3)
+_BESIDE, _STACKED = (130, 232), (300, 364)
+"""The least and the most height of the two charts, side by side and one above the other."""
 _LEGEND = {
     "goal": pgettext("shot", "Goal"),
     "saved": pgettext("shot", "Saved"),
@@ -55,25 +58,40 @@ class FullTime(Dialog):
         self._table, self._view, self._kits, self._open_setup = table, view, kits, open_setup
         self._inks = [kit.shirt.legible for kit in kits]
         self._scorers, self._statistics = _scorers(view), _statistics(view)
+        self._charts_height = 0
 
     def content(self, ui: Ui, column: Rect) -> None:
         wide = column.w > 520
         self._draw_result(ui, column, wide=wide)
         self._draw_scorers(ui, column)
-        # Where the charts must scroll, the buttons come before them.
-        short = ui.window.h < (790 if wide else 920)
+        # Where the charts may have to scroll, the buttons come before them.
+        short = ui.window.h < 700
         if short:
             self._draw_buttons(ui, column.cut_top(theme.CONTROL, theme.MARGIN))
         self._draw_statistics(ui, column)
-        if wide:
-            shots, momentum = column.cut_top(180 if short else 232, 12).columns(2, 20)
-        else:
-            shots = column.cut_top(min(column.w * 0.58, 200) + 42, 6)
-            momentum = column.cut_top(116, 10)
-        self._draw_shot_map(ui, shots)
-        self._draw_momentum(ui, momentum)
+        self._draw_charts(ui, column, wide=wide)
         if not short:
             self._draw_buttons(ui, column.cut_top(theme.CONTROL))
+
+    def _draw_charts(self, ui: Ui, column: Rect, *, wide: bool) -> None:
+        """Draw the charts in the height that the rest of the dialog leaves in the window."""
+        room = self._charts_height + self._spare_height(ui)
+        stacked = not wide and room >= _STACKED[0]
+        least, most = _STACKED if stacked else _BESIDE if wide else (_BESIDE[0], _BESIDE[0] + 20)
+        self._charts_height = round(clamp(room - 1, least, most))
+        rect = column.cut_top(self._charts_height, 12)
+        if stacked:
+            momentum = rect.cut_bottom(rect.h * 0.32, 6)
+            legend, shots = rect.cut_bottom(16, 4), rect
+        else:
+            shots, momentum = rect.columns(2, 20 if wide else 10)
+            legend = shots.cut_bottom(16, 4)
+            if not wide:  # The legend is wider than the map, so it goes below both charts.
+                legend.w = rect.w
+                momentum.cut_bottom(legend.h)
+        self._draw_shot_map(ui, shots)
+        self._draw_legend(ui, legend)
+        self._draw_momentum(ui, momentum)
 
     def _draw_result(self, ui: Ui, column: Rect, *, wide: bool) -> None:
         paint, view, row = ui.paint, self._view, column.cut_top(52, 2)
@@ -113,7 +131,6 @@ class FullTime(Dialog):
     def _draw_shot_map(self, ui: Ui, rect: Rect) -> None:
         paint = ui.paint
         controls.caption(ui, rect, gettext("Shot map"))
-        self._draw_legend(ui, rect.cut_bottom(16, 4))
         scale = min(rect.w / (2 * HALF_LENGTH + 2), rect.h / (2 * HALF_WIDTH + 2))
         paint.fill(rect, TURF, theme.RADIUS)
 

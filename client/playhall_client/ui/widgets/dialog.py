@@ -10,6 +10,7 @@ from playhall_client.ui.widgets.controls import QUIET, button
 
 _PADDING = 22
 _HEADER_HEIGHT = 32
+_FRAME_HEIGHT = _HEADER_HEIGHT + 14 + 2 * _PADDING
 _TINT = theme.NAVY.faded(0.93)
 
 
@@ -41,10 +42,14 @@ class Dialog(ABC):
         """Close the dialog. Escape and the close button also call this."""
         self.closed = True
 
+    def _spare_height(self, ui: Ui) -> float:
+        """Return by how much the last frame's content could grow before it has to scroll."""
+        return ui.window.h - 2 * theme.MARGIN - _FRAME_HEIGHT - self._content_height
+
     def draw(self, ui: Ui) -> None:
         # The first frame only measures the content.
         shown = ui.ease(f"dialog:{id(self)}", 1, 22, start=0) if self._content_height else 0
-        height = self._content_height + _HEADER_HEIGHT + 14 + 2 * _PADDING
+        height = self._content_height + _FRAME_HEIGHT
         rect = ui.window.inset(theme.MARGIN).centred(self.width, height).moved(0, 14 * (1 - shown))
         ui.restless |= shown < 1
         with ui.paint.faded(shown):
