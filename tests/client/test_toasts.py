@@ -40,7 +40,7 @@ def test_a_toast_narrows_to_fit_beside_a_column_of_buttons(frame):
 def test_a_toast_covers_a_panels_text_rather_than_the_board(frame):
     frame.add_board(WINDOW)
     frame.add_panel(panel := Rect(0, 600, 420, 100))
-    frame.add_text((0, 600), "The log", theme.BODY, 0)
+    frame.add_texts([((0, 600), "The log", theme.BODY, 0)])
     assert all(map(panel.contains, place(frame).corners))
 
 

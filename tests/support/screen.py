@@ -66,6 +66,7 @@ class Reader:
         self.page = Page()
         texts, write, glass, begin, end = [], ui.paint.write, ui.paint.glass, ui.begin, ui.end
         english, cut, fit = {}, set(), ui.paint._fitter.fit
+        add_texts, measure = ui.paint.occupancy.add_texts, ui.paint.fonts.measure
 
         def noting_fit(text, language, style, width):
             fitted = fit(text, language, style, width)
@@ -80,10 +81,15 @@ class Reader:
         def noting_write(corner, marked, style, colour, wrap=0):
             if (text := ui.paint.language.translate(marked)) != marked:
                 english[text] = marked
-            rect = Rect(*corner, *ui.paint.fonts.measure(text, style, wrap or -1))
-            if text and imgui.is_rect_visible(*rect.corners):
-                texts.append((text, rect, imgui.internal.get_current_window().name))
             write(corner, marked, style, colour, wrap)
+
+        def noting_add_texts(drawn):
+            layer = imgui.internal.get_current_window().name
+            for corner, text, style, wrap in drawn:
+                w, h = measure(text, style, wrap or -1)
+                if text and imgui.is_rect_visible(corner, (corner[0] + w, corner[1] + h)):
+                    texts.append((text, Rect(*corner, w, h), layer))
+            add_texts(drawn)
 
         def noting_glass(rect, *arguments, **options):
             """Drop the text that the new pane covers completely, because it cannot be read."""
@@ -113,7 +119,7 @@ class Reader:
             texts.clear()
 
         ui.paint.write, ui.paint.glass = noting_write, noting_glass
-        ui.paint._fitter.fit = noting_fit
+        ui.paint._fitter.fit, ui.paint.occupancy.add_texts = noting_fit, noting_add_texts
         ui.begin, ui.end = noting_begin, noting_end
 
 

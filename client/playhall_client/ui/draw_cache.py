@@ -1,9 +1,11 @@
-"""A cache of draw calls. Replaying them costs a quarter as much as laying them out again."""
+"""A cache of draw calls. Replaying them costs much less than laying them out again."""
 
 from collections.abc import Callable
 from typing import Any, cast
 
 from imgui_bundle import imgui
+
+from playhall_client.ui.occupancy import DrawnText
 
 
 class DrawCache:
@@ -12,22 +14,17 @@ class DrawCache:
     def __init__(self, inputs: object) -> None:
         self.inputs = inputs
         self.value: object = None
-        self._calls: list[tuple[Callable[..., None] | None, tuple[Any, ...]]] = []
-        """Each call is a draw list method, or `None` for text, and its arguments."""
+        self.texts: list[DrawnText] = []
+        self._calls: list[tuple[Callable[..., None], tuple[Any, ...]]] = []
+        """Each call is a draw list method and its arguments."""
 
     def recording_proxy(self, draw_list: imgui.ImDrawList) -> imgui.ImDrawList:
         """Return a proxy for the draw list, which records each call and then forwards it."""
         return cast(imgui.ImDrawList, _RecordingProxy(draw_list, self._calls.append))
 
-    def record_text(self, *arguments: object) -> None:
-        self._calls.append((None, arguments))
-
-    def replay(self, draw_list: imgui.ImDrawList, write: Callable[..., None]) -> None:
+    def replay(self, draw_list: imgui.ImDrawList) -> None:
         for method, arguments in self._calls:
-            if method:
-                method(draw_list, *arguments)
-            else:
-                write(*arguments)
+            method(draw_list, *arguments)
 
 
 class _RecordingProxy:

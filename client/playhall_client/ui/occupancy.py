@@ -12,6 +12,9 @@ from playhall_client.base.rect import Point, Rect
 from playhall_client.ui.fonts import Fonts
 from playhall_client.ui.theme import Style
 
+DrawnText = tuple[Point, str, Style, float]
+"""A text's top left corner, its words, its style, and the width at which it wraps, or 0."""
+
 _CELL = 4
 """The side of a cell of the grid on which places are compared, in layout units."""
 _TEXT, _BOARD, _CONTROL = 2.5, 10.0, 1e4
@@ -47,7 +50,7 @@ class Occupancy:
         self._backgrounds: list[_Area] = []
         """The boards and the panels, in the order in which they are drawn."""
         self._controls: list[_Area] = []
-        self._texts: list[tuple[Point, str, Style, float, Rect | None]] = []
+        self._texts: list[tuple[Sequence[DrawnText], Rect | None]] = []
         """Text is measured only when a toast needs a place, so other frames pay little."""
 
     def clear(self) -> None:
@@ -72,8 +75,8 @@ class Occupancy:
     def add_control(self, rect: Rect) -> None:
         self._controls.append(_Area(rect.inset(-_CLEARANCE), _CONTROL, self._clip))
 
-    def add_text(self, corner: Point, text: str, style: Style, wrap: float) -> None:
-        self._texts.append((corner, text, style, wrap, self._clip))
+    def add_texts(self, texts: Sequence[DrawnText]) -> None:
+        self._texts.append((texts, self._clip))
 
     def under(self, rect: Rect) -> Sequence[object]:
         """Return everything but text that the rectangle covers, to compare with another frame's."""
@@ -116,7 +119,8 @@ class Occupancy:
             costs[_cells(area, bounds)] = area.cost
         texts = [
             _Area(Rect(*corner, *self._fonts.measure(text, style, wrap or -1)), _TEXT, clip)
-            for corner, text, style, wrap, clip in self._texts
+            for group, clip in self._texts
+            for corner, text, style, wrap in group
         ]
         for area in (*texts, *self._obstacles()):
             costs[_cells(area, bounds)] += area.cost

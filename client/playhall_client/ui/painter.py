@@ -80,9 +80,8 @@ class Painter:
         cache = self._caches_before.get(name)
         if cache and cache.inputs == inputs:
             self._caches[name] = cache
-            opacity, self._opacity = self._opacity, 1.0  # Cached colours are already faded.
-            cache.replay(self._draw_list(), self.write)
-            self._opacity = opacity
+            cache.replay(self._draw_list())
+            self.occupancy.add_texts(cache.texts)
             return cast(T, cache.value)
         self._recording = self._caches[name] = cache = DrawCache(inputs)
         draw_list = self._draw_list
@@ -268,15 +267,15 @@ class Painter:
     ) -> None:
         """Draw text from its top left corner, unshortened. A `wrap` above 0 is its width."""
         text = self.language.translate(text)
+        drawn = [(corner, text, style, wrap)]
         if self._recording:
-            self._recording.record_text(corner, text, style, colour.faded(self._opacity), wrap)
-        self.occupancy.add_text(corner, text, style, wrap)
+            self._recording.texts += drawn
+        self.occupancy.add_texts(drawn)
         face = self.fonts.faces[style.weight]
         if not text.isascii():
             text = self.fonts.arrange(text, style, wrap)
-        imgui.get_window_draw_list().add_text(
-            face, style.size, corner, _packed(colour, self._opacity), text, wrap
-        )
+        ink = _packed(colour, self._opacity)
+        self._draw_list().add_text(face, style.size, corner, ink, text, wrap)
 
     def icon(self, centre: Point, name: str, size: float = 18, colour: Colour = theme.INK) -> None:
         """Draw an icon of the Lucide set, given its Lucide name."""
