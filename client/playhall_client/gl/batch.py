@@ -112,8 +112,8 @@ class Batch:
             not_parallel = glm.vec3(1, 0, 0) if abs(along.x) < 0.9 * length else glm.vec3(0, 0, 1)
             side = glm.normalize(glm.cross(along, not_parallel)) * thickness
             axes = (side, along, glm.cross(side, along) / length, (a + b) / 2)
-            rows = (axis[n] for n in range(3) for axis in axes)
-            self.instances.append((*rows, *colour, glow, 0, 0, 0))
+            x, y, z = zip(*axes, strict=True)
+            self.instances.append((*x, *y, *z, *colour, glow, 0, 0, 0))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -78,7 +78,7 @@ class Lens:
 
     def pick(self, point: Point, boxes: Mapping[T, tuple[Vector, Vector]]) -> T | None:
         """Return the key of the nearest box under a screen point. A box is a centre and a size."""
-        direction = self.ray(point)
+        direction = glm.vec3(*(step or 1e-12 for step in self.ray(point)))
         hits = {key: self._hit_distance(direction, *box) for key, box in boxes.items()}
         return min(
             (key for key in hits if hits[key] < math.inf), key=hits.__getitem__, default=None
@@ -86,11 +86,9 @@ class Lens:
 
     def _hit_distance(self, direction: glm.vec3, centre: Vector, size: Vector) -> float:
         """Return the distance at which the ray enters the box, or infinity if it misses."""
-        enter, leave = 0.0, math.inf
-        for axis in range(3):
-            offset, step = centre[axis] - self.eye[axis], direction[axis] or 1e-12
-            near, far = sorted((offset + side * size[axis]) / step for side in (-0.5, 0.5))
-            enter, leave = max(enter, near), min(leave, far)
+        middle = (glm.vec3(centre) - self.eye) / direction
+        half = glm.abs(glm.vec3(size) / direction) / 2
+        enter, leave = max(0.0, *(middle - half)), min(middle + half)
         return enter if enter <= leave else math.inf
 
 

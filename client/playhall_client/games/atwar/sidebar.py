@@ -80,7 +80,8 @@ class Sidebar:
         inside = ui.panel(rect.cut_top(222, theme.GAP), 14, self._tint(state))
         self._draw_turn(ui, inside.cut_top(26, 10), state)
         self._draw_phases(ui, inside.cut_top(26, 12), state)
-        _draw_statistics(ui, inside.cut_top(44, 8), state)
+        row = inside.cut_top(44, 8)
+        ui.paint.keep("statistics", (row, state), partial(_draw_statistics, ui, row, state))
         self._draw_selection(ui, inside.cut_top(28, 6), state)
         text = next_tip(self._table, state, self._orders)
         fits = ui.paint.height(text, inside.w, theme.SMALL) <= inside.h

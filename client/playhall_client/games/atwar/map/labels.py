@@ -65,6 +65,7 @@ class Labels:
         self._crossings: dict[str, list[_Segment]] = {}
         """The parts of connectors that lie behind each label."""
         self._arranged_for: object = None
+        self._separated_for: object = None
         self._in_rows = False
 
     def map_area(self, focus: Rect) -> Rect:
@@ -109,7 +110,6 @@ class Labels:
         if layout_inputs != self._arranged_for:
             self._arranged_for = layout_inputs
             self._arrange(ui, lens, focus, state, positions, highlights)
-            self._crossings = _crossings(lens, self._rects)
         ui.paint.keep(
             "leaders",
             (layout_inputs, positions, highlights),
@@ -169,7 +169,7 @@ class Labels:
         highlights: Highlights,
     ) -> None:
         if self._in_rows and _has_room_for_rows(focus):
-            self._rects = _in_rows(positions, focus)
+            self._place(lens, _in_rows(positions, focus))
             return
         # In the very smallest windows, only the selected and the hovered tile have a label.
         codes = [
@@ -178,7 +178,13 @@ class Labels:
             if not self._in_rows or code in (highlights.source, highlights.hovered)
         ]
         wanted = {code: self._floating_rect(ui, lens, focus, code, state) for code in codes}
-        self._rects = separate_rects(_side_by_side(wanted), focus)
+        # Most changes to the tiles leave every label the same size.
+        if (inputs := (wanted, focus, lens.matrix)) != self._separated_for:
+            self._place(lens, separate_rects(_side_by_side(wanted), focus))
+            self._separated_for = inputs
+
+    def _place(self, lens: Lens, rects: dict[str, Rect]) -> None:
+        self._rects, self._crossings, self._separated_for = rects, _crossings(lens, rects), None
 
     def _floating_rect(self, ui: Ui, lens: Lens, focus: Rect, code: str, state: State) -> Rect:
         paint, top = ui.paint, TILE_TOPS[code]  # Labels stay still while a tile bounces.

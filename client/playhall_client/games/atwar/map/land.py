@@ -33,17 +33,22 @@ class Land:
         self.batches = [earth, self._tint, self._outlines]
         self._triangles = {code: _triangles(code) for code in TERRITORIES}
         self._colours: Mapping[str, Colour] = {}
+        self._tinted: dict[str, Batch] = {}
+        """Each territory's part of `_tint`, so that a conquest rebuilds only one."""
         self._holders: list[Colour | None] = []
 
     def tint(self, colours: Mapping[str, Colour]) -> None:
         """Give each territory's land its colour."""
         if colours != self._colours:
+            for code, colour in colours.items() - self._colours.items():
+                self._tinted[code] = part = Batch(_TRIANGLE)
+                tint = colour.darker(0.25).faded(TINT_OPACITY)
+                for matrix in self._triangles[code]:
+                    part.add_transformed(matrix, tint)
             self._colours = dict(colours)
-            self._tint.clear()
-            for code, triangles in self._triangles.items():
-                colour = colours[code].darker(0.25).faded(TINT_OPACITY)
-                for matrix in triangles:
-                    self._tint.add_transformed(matrix, colour)
+            self._tint.instances = [
+                each for code in TERRITORIES for each in self._tinted[code].instances
+            ]
 
     def outline(self, holders: list[Colour | None]) -> None:
         """Outline each continent, in the colour of whoever holds all of it, if anyone does."""
