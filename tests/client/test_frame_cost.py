@@ -74,6 +74,16 @@ def test_a_menu_that_is_left_alone_is_not_drawn_until_something_happens(window):
     driver.until(lambda: driver.app._idle)
 
 
+def assert_drawn_as_recorded(driver):
+    for _ in range(3):  # A list takes a frame to measure itself, and another to scroll.
+        driver.app._draw(0)
+    recorded = pygame.surfarray.array3d(driver.picture())
+    driver.app.ui.paint._caches.clear()
+    driver.app._draw(0)
+    differing = np.argwhere(recorded != pygame.surfarray.array3d(driver.picture()))
+    assert not len(differing), (differing.min(0), differing.max(0))
+
+
 @graphics
 @pytest.mark.parametrize("game", ["atwar", "domination"])
 def test_a_recorded_picture_is_the_one_that_would_be_drawn_afresh(window, game):
@@ -84,10 +94,16 @@ def test_a_recorded_picture_is_the_one_that_would_be_drawn_afresh(window, game):
         driver.table.act(choose(driver.view, driver.table.update.legal, rng))
         driver.until(lambda n=n: driver.table.update.step > n and not session._unanswered)
         driver.point((200 + 60 * n, 400))
-        for _ in range(3):  # A list takes a frame to measure itself, and another to scroll.
-            driver.app._draw(0)
-        recorded = pygame.surfarray.array3d(driver.picture())
-        driver.app.ui.paint._caches.clear()
-        driver.app._draw(0)
-        differing = np.argwhere(recorded != pygame.surfarray.array3d(driver.picture()))
-        assert not len(differing), (differing.min(0), differing.max(0))
+        assert_drawn_as_recorded(driver)
+
+
+@graphics
+def test_a_worlds_recorded_feed_and_cards_follow_its_steps(window):
+    driver = offline(window, "multiverse", size=(1100, 600), painted=True, seed=3)
+    driver.click("pause")
+    driver.sees("Resume")
+    for action in ("step", "battle", "transform"):
+        step = driver.table.update.step
+        driver.table.act({"type": action})
+        driver.until(lambda step=step: driver.table.update.step > step)
+        assert_drawn_as_recorded(driver)

@@ -1,12 +1,12 @@
 """Draws the dashboard's lists: the feed, the characters and the world's history."""
 
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from playhall.games.multiverse.cast import roles
 from playhall.games.multiverse.model import Character, Kind, World
 from playhall_client.games.multiverse.colours import COLOURS
-from playhall_client.games.multiverse.narration import parse_dialogue, status_of
+from playhall_client.games.multiverse.narration import Dialogue, parse_dialogue, status_of
 from playhall_client.games.multiverse.recognition import recognise
 from playhall_client.kit import RIGHT, WHITE, Colour, Rect, Ui, controls, theme
 from playhall_client.look import gettext, number, pgettext
@@ -52,17 +52,22 @@ class _Notes(NamedTuple):
 
 
 def draw_feed(ui: Ui, column: Rect, world: World) -> None:
-    for entry in world.feed:
+    for n, entry in enumerate(world.feed):
         said = parse_dialogue(entry.text) if entry.type == "dialogue" else None
         text = said.line if said else recognise(entry.text)
         row = column.cut_top(17 + ui.paint.height(text, column.w, theme.SMALL), 10)
         if ui.visible(row):
-            head = row.cut_top(16, 1)
-            if said:
-                ink = COLOURS[said.speaker].lighter(0.3)
-                ui.paint.text(head, said.heading, theme.CAPTION, ink, RIGHT)
-            ui.paint.text(head, _KIND_NAMES[entry.type], theme.Style(12, "Bold"), KINDS[entry.type])
-            ui.paint.paragraph(row, text, theme.SMALL)
+            draw = partial(_draw_entry, ui, row.copy(), entry.type, said, text)
+            ui.paint.keep(("entry", n), (row, entry), draw)
+
+
+def _draw_entry(ui: Ui, row: Rect, kind: Kind, said: Dialogue | None, text: str) -> None:
+    head = row.cut_top(16, 1)
+    if said:
+        ink = COLOURS[said.speaker].lighter(0.3)
+        ui.paint.text(head, said.heading, theme.CAPTION, ink, RIGHT)
+    ui.paint.text(head, _KIND_NAMES[kind], theme.Style(12, "Bold"), KINDS[kind])
+    ui.paint.paragraph(row, text, theme.SMALL)
 
 
 def draw_characters(ui: Ui, column: Rect, world: World) -> None:
@@ -75,7 +80,9 @@ def draw_characters(ui: Ui, column: Rect, world: World) -> None:
         height = CARD_HEIGHT + sum(ui.paint.height(note, width, theme.TINY) for note in notes)
         if ui.visible(rect := column.cut_top(height, 6)):
             with ui.paint.faded(1 if character.alive else 0.55):
-                _draw_card(ui, rect, name, character, notes, character.power / strongest)
+                draw = partial(_draw_card, ui, rect, name, character, notes)
+                meter = ui.paint.keep(("card", name), (rect, character), draw)
+                gradient_meter(ui, meter, ui.ease(f"power:{name}", character.power / strongest, 6))
 
 
 def draw_history(ui: Ui, rect: Rect, world: World) -> None:
@@ -116,9 +123,8 @@ def _bond(character: Character) -> str:
     return text.format(name=other, trust=felt.trust, rivalry=felt.rivalry)
 
 
-def _draw_card(
-    ui: Ui, rect: Rect, name: str, character: Character, notes: _Notes, share: float
-) -> None:
+def _draw_card(ui: Ui, rect: Rect, name: str, character: Character, notes: _Notes) -> Rect:
+    """Draw all of a card but its meter of power, and return the meter's place."""
     paint = ui.paint
     paint.fill(rect, theme.WASH, 12)
     inside = rect.inset(_CARD_PADDING, 8)
@@ -137,10 +143,10 @@ def _draw_card(
     paint.text(row, _EMOTIONS[emotion].format(level=level), theme.CAPTION)
     power = gettext("Power {power}", power=number(character.power))
     paint.text(row, power, theme.CAPTION, align=RIGHT)
-    gradient_meter(ui, inside.cut_top(5, 6), ui.ease(f"power:{name}", share, 6))
-    inside.cut_top(2)
+    meter = inside.cut_top(5, 8)
     paint.paragraph(inside, notes.bond, theme.TINY, theme.LAVENDER, gap=6)
     # A memory is an excerpt. As plain text it is cut at its end, where marked text would shrink.
     memories = [str(paint.language.translate(recognise(said))) for said in character.memory[-2:]]
     for said in memories or [gettext("Nothing to remember yet.")]:
         paint.text(inside.cut_top(16), said, theme.TINY, theme.FAINT)
+    return meter
