@@ -64,6 +64,20 @@ async def test_challenges_are_limited_and_need_someone_else_who_is_online(autoju
             await ada.challenge("Bo", "kale")
 
 
+async def test_a_player_whose_clients_cannot_show_a_challenge_is_not_challenged(autojump_clock):
+    async with open_hall() as place:
+        ada = await place.person("Ada")
+        await place.raw("Old", token=TOKEN)
+        for _ in range(6):  # A refusal does not count towards the five challenges of a minute.
+            with refused("update_needed", "Old must update"):
+                await ada.challenge("Old", "kale")
+        assert len(place.hall.registry) == 0
+
+        updated = await place.person("Old", token=TOKEN)
+        room = await ada.challenge("Old", "kale", wait=False)
+        assert (await anext(updated.challenges())).room == room.code
+
+
 async def test_a_challenge_and_an_offer_survive_a_restart(autojump_clock, tmp_path):
     async def both(place):
         return await place.person("Ada", token=TOKEN), await place.person("Bo", token="b" * 43)

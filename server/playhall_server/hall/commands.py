@@ -94,6 +94,14 @@ def challenge(hall: Hall, client: Client, request: requests.Challenge, now: floa
         )
     if other.player == client.player:
         raise Invalid(ErrorCode.ILLEGAL, gettext("You cannot challenge yourself."))
+    if not hall.challenges.can_reach(other.player):
+        raise Refused(
+            ErrorCode.UPDATE_NEEDED,
+            gettext(
+                "{name} must update Playhall to see challenges. Invite them to a room instead.",
+                name=other.name,
+            ),
+        )
     hall.access.check_mute(client.player)
     hall.limits.offers.check(client, now)
     if any(each.player == client.player for each in hall.challenges.to(other.player)):

@@ -31,6 +31,16 @@ class ChallengeList:
     def to(self, player: str) -> list[ChallengeInfo]:
         return [challenge for invited, challenge in self._open.values() if invited == player]
 
+    def can_reach(self, player: str) -> bool:
+        """Return whether an online player may see a challenge.
+
+        A node knows only the features of its own clients, so it gives those of others the benefit
+        of the doubt.
+        """
+        here = [client for client in self._clients if client.player == player]
+        elsewhere = any(each.player == player for each in self._server.cluster.players.values())
+        return elsewhere or any("people" in client.features for client in here)
+
     def send_list(self, client: Client) -> None:
         """Send a new connection the list, even an empty one, which replaces any that it had."""
         if "people" in client.features:
