@@ -221,7 +221,13 @@ class Room(ReadOnlyRoom):
             self.runner.restart_clock([n for n, seat in own.items() if seat.level], now)
         self.members.claim_seats(client)
         if was_away and not self.slow:
-            self.chat.notice(gettext("{name} is back.", name=client.name))
+            known = self._has_been_here(client.player)
+            text = gettext("{name} is back.") if known else gettext("{name} joined.")
+            self.chat.notice(text.format(name=client.name))
+
+    def _has_been_here(self, player: str) -> bool:
+        """Return whether a player who has a seat has been in the room. They took the seat here."""
+        return True
 
     def _replace_missing_owner(self) -> None:
         # A spectator must not get power over a match that people are playing.

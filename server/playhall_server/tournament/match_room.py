@@ -56,6 +56,8 @@ class MatchRoom(Room):
     """The result, from the end of the match until the tournament takes it in that transaction."""
     idle_since = math.inf
     """When its match ended or, while that has not, when the last person left."""
+    _arrived: frozenset[str] = frozenset()
+    """The players who came to their seats before the first match, which waits for them all."""
 
     @property
     def exhibition(self) -> bool:
@@ -221,5 +223,11 @@ class MatchRoom(Room):
         self.start_if_ready(now)
         super()._run_timers(now)
 
+    def _has_been_here(self, player: str) -> bool:
+        """The tournament seats its entrants before they come."""
+        return self.phase != "waiting" or player in self._arrived
+
     def _welcome(self, client: Client) -> None:
+        if self.seating.held_by(client):
+            self._arrived |= {client.player}
         self.parent.rounds.absences.came_back(client.player)

@@ -63,6 +63,27 @@ async def test_a_game_night_of_real_games_is_played_hot_seat(autojump_clock):
         assert sum(row.points for row in night.info.tables[0]) == 3 * 3 + 3 + 1
 
 
+async def test_only_a_player_who_has_been_to_their_seat_is_said_to_be_back(autojump_clock):
+    async with open_hall() as place:
+        ada, bo, cy = await place.people("Ada", "Bo", "Cy")
+        hers = await ada.create_tournament("kale", entrants=["me"])
+        await entered(bo, hers.code)
+        await hers.start()
+        messages = heard(cy)
+        await until(hers, lambda info: info.live)
+        await cy.watch((live := hers.info.live[0]).room)
+        for name, hall in (("Ada", ada), ("Bo", bo)):
+            await hall.join(live.room)
+            await place.cut_off(name)
+            await place.let_back(name)
+        said = [each.text for each in messages if isinstance(each, Said) and each.room == live.room]
+        assert said == [
+            f"{name} {news}."
+            for name in ("Ada", "Bo")
+            for news in ("joined", "lost the connection", "is back")
+        ]
+
+
 async def test_a_match_between_people_is_rated_and_its_dice_verify(autojump_clock):
     async with open_hall() as place:
         hers, his = await two_entered(place, game="kale")
