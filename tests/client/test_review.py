@@ -1,14 +1,18 @@
 """Tests of the review and the highlights on the replay screen, and of playing on from a replay."""
 
+import math
 import sys
 from dataclasses import replace
 from functools import cache
+from unittest.mock import Mock
 
 import pytest
 
 from playhall.review import review_match
+from playhall_client.base.rect import Rect
 from playhall_client.gl.window import SMALLEST_SIZE
 from playhall_client.screens.replay.choices_or_dice import me_or_the_dice
+from playhall_client.screens.replay.graph import Graph
 from playhall_client.screens.replay.words import Narrator, signed
 from playhall_client.session.replay import review_job
 from playhall_client.session.replay.highlights import MOVE_SECONDS, Clip, Highlights, find_clips
@@ -101,6 +105,15 @@ def test_the_graph_seeks_where_it_is_dragged_and_enter_goes_to_the_next_marked_m
     review = its_review()
     marked = [review.turning_point, *review.costliest(0), *review.costliest(1)]
     assert player.step == min(swing.step - 1 for swing in marked if swing.step > 1)
+
+
+def test_no_dot_of_the_graph_hides_a_seats_mark():
+    graph, ui, dot = Mock(_bands=[0, None, 1]), Mock(), (194, 51)
+    graph._findings.listed, graph._place.return_value = range(20), dot
+    # The band is tallest at its right end, where the dots are.
+    lower, upper = ([(x, 50 + side * x / 4) for x in range(0, 201, 2)] for side in (1, -1))
+    Graph._draw_band_mark(graph, ui, Rect(0, 0, 200, 100), 0, lower, upper)
+    assert math.dist(ui.paint.mark.call_args.args[0], dot) > 9 + 4  # The radii of the two.
 
 
 def test_the_replay_plays_during_the_review_and_closing_it_ends_the_worker(window, monkeypatch):

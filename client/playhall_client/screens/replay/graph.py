@@ -1,5 +1,6 @@
 """The graph of everyone's chances: a band for each seat, as tall as its chance at that time."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate
@@ -20,8 +21,6 @@ _COLUMN = 2.0
 """The width for which one step is looked up, so that a long match costs no more to draw."""
 _SNAP = 6.0
 """A click this close to a marked moment chooses it."""
-_FEW_DOTS = 8
-"""With no more marked moments than this, a seat's mark keeps clear of them."""
 _BLUNDER = 0.2
 """A decision's dot grows with its cost, up to this."""
 _LEAST_BAND = 14.0
@@ -105,18 +104,19 @@ class Graph:
     def _draw_band_mark(
         self, ui: Ui, rect: Rect, seat: int, lower: Sequence[Point], upper: Sequence[Point]
     ) -> None:
-        """Draw a seat's mark where its band is tallest, if it is ever tall enough."""
+        """Draw a seat's mark where its band is tallest, and clear of the dots if it can be."""
         reach = round(_LEAST_BAND / 2 / _COLUMN)
-        taken = [self._place(rect, swing)[0] for swing in self._findings.listed]
-        places = [
-            (min(y for _, y in lower[around]), max(y for _, y in upper[around]), lower[n][0])
-            for n in range(reach, len(lower) - reach)
-            if all(abs(lower[n][0] - x) > _LEAST_BAND for x in taken) or len(taken) > _FEW_DOTS
-            for around in [slice(n - reach, n + reach + 1)]
-        ]
-        bottom, top, x = max(places, key=lambda place: place[0] - place[1], default=(0, 0, 0))
-        if bottom - top >= min(_LEAST_BAND, rect.h / len(self._bands)):
-            ui.paint.mark((x, (top + bottom) / 2), 4, WHITE, seat)
+        taken = [self._place(rect, swing) for swing in self._findings.listed]
+        places = []
+        for n in range(reach, len(lower) - reach):
+            around = slice(n - reach, n + reach + 1)
+            bottom, top = min(y for _, y in lower[around]), max(y for _, y in upper[around])
+            if bottom - top >= min(_LEAST_BAND, rect.h / len(self._bands)):
+                centre = (lower[n][0], (top + bottom) / 2)
+                clear = all(math.dist(centre, dot) > _LEAST_BAND for dot in taken)
+                places.append((clear, bottom - top, centre))
+        if places:
+            ui.paint.mark(max(places)[2], 4, WHITE, seat)
 
     def _edges(self, step: int) -> list[float]:
         """Return the heights from 0 to 1 at which the bands begin and end."""
