@@ -282,3 +282,13 @@ def test_choices_made_before_the_first_is_answered_all_count(window):
         driver.click("start")
     driver.until(lambda: driver.table.update)
     assert (driver.view["clubs"], driver.view["pitch"]) == (["Galatasaray", "Beşiktaş"], "night")
+
+
+@graphics
+def test_with_colour_blind_marks_the_keepers_have_their_teams_shapes(window):
+    driver, marked = offline(window, "kale", ["me", "me"]), {}
+    driver.app.context.remember(marks=True)
+    driver.app.ui.paint.mark = lambda centre, _size, _ink, seat: marked.update({centre: seat})
+    driver.step(2)
+    places = map(driver.scene.pitch_view.on_screen, driver.scene.keepers)
+    assert [marked.get(place) for place in places] == [0, 1]

@@ -181,7 +181,9 @@ class KaleScene(Scene):
         self.keepers = _glide(self.keepers, keepers_of(state), dt)
 
     def _mark_pieces(self, ui: Ui) -> None:
-        for seat, piece in enumerate(self.pieces if ui.paint.marks else ()):
+        if not ui.paint.marks:
+            return
+        for seat, piece in (*enumerate(self.pieces), *enumerate(self.keepers)):
             ink = theme.NIGHT if self.table.colour(seat).brightness > 0.8 else theme.INK
             ui.paint.mark(self.pitch_view.on_screen(piece), 7 * self.pitch_view.scale, ink, seat)
 
