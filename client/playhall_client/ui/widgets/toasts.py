@@ -78,7 +78,7 @@ class Toasts:
             toast.age += ui.dt
             ui.restless = True
             colour = theme.RED if toast.bad else theme.ACCENT
-            icon = "circle-alert" if toast.bad else "circle-check"
+            icon = "circle-alert" if toast.bad else "info"
             with ui.paint.faded(fade_in_out(toast.age, toast.lifetime)):
                 ui.paint.icon(_draw_toast(ui, toast, colour), icon, _ICON, colour)
 
