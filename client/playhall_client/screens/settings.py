@@ -93,7 +93,7 @@ class SettingsForm(Form):
         elif forced:
             note = gettext("The variable {variable} has chosen it.", variable=languages.VARIABLE)
         if note:
-            ui.paint.paragraph(column, note, theme.TINY, theme.MUTED)
+            ui.paint.paragraph(column, note, theme.TINY, theme.MUTED, gap=6)
         column.cut_top(8)
         return setting if chosen == shown else chosen
 
