@@ -148,8 +148,8 @@ class Rounds:
         elif not room.terms:
             if now >= self._idle_limit(room):
                 self._close(room, gettext("The match is over, and its room has closed."), now)
-        elif self._called_off(room):
-            self._close(room, gettext("The match is off, because of a forfeit."), now)
+        elif why := self._why_called_off(room):
+            self._close(room, why, now)
         elif now >= self._idle_limit(room) or self._holds_others_up(room):
             if room.seating.players():
                 room.hurry()
@@ -187,11 +187,17 @@ class Rounds:
                 gettext("{name} was away for too long, and forfeits.", name=entrants[side].name)
             )
 
-    def _called_off(self, room: MatchRoom) -> bool:
-        """Return whether a forfeit has decided the pairing, or emptied a seat before the start."""
+    def _why_called_off(self, room: MatchRoom) -> str | None:
+        """Return why the room must close, if a forfeit has decided the pairing or emptied a seat.
+
+        If a seat is emptied before the start, the others get a new room with fewer seats.
+        """
         pairing = self._bracket.pairings[room.pairing]
-        fewer = room.starting and room.terms and len(pairing.playing) < len(room.terms.names)
-        return bool(pairing.places or fewer)
+        if pairing.places:
+            return gettext("The match is off, because of a forfeit.")
+        if room.starting and room.terms and len(pairing.playing) < len(room.terms.names):
+            return gettext("After a forfeit, the match begins with fewer players.")
+        return None
 
     def _idle_limit(self, room: MatchRoom) -> float:
         """Return when a finished room closes, or when an unwatched match stops being live."""

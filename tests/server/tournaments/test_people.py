@@ -110,6 +110,26 @@ async def test_someone_who_never_comes_forfeits_after_two_minutes_and_then_soone
         assert sum("forfeit" in match for match in hers.matches) == 3
 
 
+@pytest.mark.parametrize(
+    ("game", "bots", "news"),
+    [("kale", [], "The match is off"), ("atwar", ["easy"], "begins with fewer players")],
+)
+async def test_a_waiting_player_is_told_whether_the_match_goes_ahead_after_a_forfeit(
+    autojump_clock, game, bots, news
+):
+    async with open_hall() as place:
+        ada, bo = await place.people("Ada", "Bo")
+        hers, messages = await ada.create_tournament(game, entrants=["me", *bots]), heard(ada)
+        await entered(bo, hers.code)
+        await hers.start()
+        await until(hers, lambda info: info.live)
+        await ada.join(hers.info.live[0].room)
+        await trio.sleep(121)
+        (left,) = (each for each in messages if each.type == "left")
+        assert news in left.message
+        assert len(hers.info.live) == len(bots)
+
+
 async def test_if_neither_comes_the_higher_seed_goes_on(autojump_clock):
     async with toy_hall() as place:
         hers, _ = await two_entered(place)
