@@ -138,7 +138,8 @@ def test_the_switch_in_settings_shows_what_is_registered(window, tmp_path, monke
 
 
 @graphics
-def test_join_offers_the_clipboards_invite_without_its_password(window, serve):
+@pytest.mark.parametrize("control", ["copied", "submit"])
+def test_join_offers_the_clipboards_invite_without_its_password(window, serve, control):
     served = serve(PLAYHALL_PASSWORD="teacake")
     driver = window()
     invite = served.invite.partition("?")[0].partition("#")[0]
@@ -146,7 +147,7 @@ def test_join_offers_the_clipboards_invite_without_its_password(window, serve):
     driver.click("join")
     driver.sees(f"Join {Address.parse(invite).server}")
     assert not driver.page.says("teacake")
-    driver.click("copied")
+    driver.click(control)
     driver.find("new")
 
 

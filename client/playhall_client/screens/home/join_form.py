@@ -62,7 +62,8 @@ class JoinForm(Form):
                 self._context.remember(servers=[other for other in servers if other != server])
 
     def submit(self) -> None:
-        self._connect(Address.parse(self._address.text))
+        typed = self._address.text.strip()
+        self._connect(self._copied if self._copied and not typed else Address.parse(typed))
 
     def _connect(self, address: Address) -> None:
         context, target = self._context, RemoteServer(address)
