@@ -61,6 +61,19 @@ def test_a_visitor_from_the_internet_is_not_told_the_private_address():
 
 
 @graphics
+def test_a_guest_is_told_that_the_host_has_stopped(window, guests):
+    driver = window()
+    driver.click("host")
+    driver.fill("port", "0")
+    driver.click("submit")
+    driver.until(lambda: driver.table)
+    bo = guests.arrive(driver.app.context.session.target.invite, "Bo")
+    driver.app.context.leave()
+    driver.until(lambda: not bo._pool.status.online)
+    assert bo._pool.status.stopped
+
+
+@graphics
 def test_hosting_outlasts_the_room_and_closing_the_window_warns_of_the_guests(window):
     driver = window()
     driver.click("host")

@@ -182,6 +182,9 @@ class Server:
                     connection.close(encode(error))
         except Exception:
             self.hall.log_error("serving a connection")
+        except BaseException:  # The whole server has been cancelled, as by Stop hosting.
+            connection.close(encode(_SHUTDOWN))
+            raise
         finally:
             try:
                 await connection.aclose()
