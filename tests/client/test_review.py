@@ -8,6 +8,7 @@ from unittest.mock import Mock
 
 import pytest
 
+from playhall.match import RESIGN
 from playhall.review import review_match
 from playhall_client.base.rect import Rect
 from playhall_client.gl.window import SMALLEST_SIZE
@@ -15,6 +16,7 @@ from playhall_client.screens.replay.choices_or_dice import me_or_the_dice
 from playhall_client.screens.replay.graph import Graph
 from playhall_client.screens.replay.words import Narrator, signed
 from playhall_client.session.replay import review_job
+from playhall_client.session.replay.findings import Findings
 from playhall_client.session.replay.highlights import MOVE_SECONDS, Clip, Highlights, find_clips
 from playhall_client.session.replay.player import ReplayPlayer
 from playhall_server.arena.mixed import RANDOM, record
@@ -241,6 +243,21 @@ def test_a_position_is_tried_again_in_another_seat_and_is_marked_as_a_continuati
     driver = window()
     driver.click("history")
     driver.sees("Continuation · ")
+
+
+def test_the_verdict_says_who_resigned_with_a_fair_chance():
+    match = a_match()
+    resigned = match.steps[3]._replace(seat=1, action=RESIGN)
+    replay = replace(match, steps=[*match.steps[:3], resigned])
+    words = Narrator(ReplayPlayer(replay), {})
+
+    def verdict(chance, viewer):
+        review = replace(its_review(), chances=[[1 - chance, chance]] * 4)
+        return words.verdict(Findings(review), viewer)
+
+    assert verdict(0.34, 1).startswith("You resigned with a 34% chance to win. ")
+    assert verdict(0.34, 0).startswith("Bo resigned with a 34% chance to win. ")
+    assert "resigned" not in verdict(0.09, 1)
 
 
 def test_a_result_leads_to_the_review_and_playing_on_asks_before_it_leaves_the_room(window):

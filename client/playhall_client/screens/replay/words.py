@@ -93,6 +93,26 @@ class Narrator:
 
     def verdict(self, findings: Findings, own_seat: int | None) -> str:
         """Answer "was it me or the dice?" for the viewer if they played, or for the winners."""
+        return joined(" ", [self._resignation(findings, own_seat), self._cause(findings, own_seat)])
+
+    def _resignation(self, findings: Findings, own_seat: int | None) -> str:
+        """Say who resigned with a fair chance left, if anyone did. The viewer comes first."""
+        given_up = {
+            step.seat: chance
+            for step, before in zip(self._steps[1:], findings.review.chances, strict=False)
+            if step.action == RESIGN and step.seat is not None
+            if (chance := before[step.seat]) >= CLEARLY
+        }
+        if own_seat in given_up:
+            text = gettext("You resigned with a {chance} chance to win.")
+            return text.format(chance=percent(given_up[own_seat]))
+        if not given_up:
+            return ""
+        seat = max(given_up, key=given_up.__getitem__)
+        text = gettext("{name} resigned with a {chance} chance to win.")
+        return text.format(name=self.names[seat], chance=percent(given_up[seat]))
+
+    def _cause(self, findings: Findings, own_seat: int | None) -> str:
         if not self._winners:
             lucky = max(findings.seats, key=findings.rolled.__getitem__)
             if findings.rolled[lucky] < CLEARLY:
