@@ -94,6 +94,7 @@ class Feed:
             entrants=list(tournament.entrants),
             phase=_phase(tournament.bracket),
             in_break=rounds.in_break,
+            skipping=rounds.skipping,
             starts_in=self._until(min(room.begins_at, rounds.break_ends)),
             live=self._live(),
             featured=list(rounds.featured),

@@ -56,6 +56,8 @@ class TournamentInfo:
     round: int
     in_break: bool
     """Whether the round has yet to begin, so that it can still be predicted."""
+    skipping: Literal["round", "end"] | None
+    """How far the organiser has asked for it to be played at full speed, if at all."""
     starts_in: float | None
     """The seconds until the tournament or the round begins by itself, if it will."""
     pairings: list[Pairing]

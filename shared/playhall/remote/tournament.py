@@ -132,7 +132,10 @@ class Tournament:
         await self._ask(requests.StartTournament)
 
     async def skip(self, to: Literal["play", "round", "end"] = "play") -> None:
-        """End the break. With `round` or `end`, also play at full speed until then."""
+        """End the break. With `round` or `end`, also play at full speed until then.
+
+        A later call with `play` goes back to the usual speed.
+        """
         await self._ask(requests.Skip, to=to)
 
     async def cancel(self) -> None:

@@ -32,6 +32,17 @@ async def test_unwatched_matches_take_no_time_and_each_has_a_replay_that_verifie
             assert verify(replay, place.hall.games["race"]).status == "consistent"
 
 
+async def test_skipping_to_the_end_is_told_and_can_be_stopped(autojump_clock):
+    async with toy_hall() as place:
+        cup = await meet(await place.person("Ada"), break_seconds=None)
+        async with trio.open_nursery() as together:
+            together.start_soon(cup.skip, "end")
+            await until(cup, lambda info: info.skipping == "end")
+            await cup.skip()
+        await until(cup, lambda info: info.in_break)
+        assert (cup.info.skipping, cup.info.phase) == (None, "playing")
+
+
 async def test_watching_or_skipping_a_match_does_not_change_its_result(autojump_clock):
     async with toy_hall() as place:
         ada = await place.person("Ada")

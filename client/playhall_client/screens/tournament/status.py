@@ -144,11 +144,13 @@ class StatusCard:
             )
         elif followed.organising and info.in_break:
             buttons.append(("play", gettext("Play the round"), "play", skip))
-        elif followed.organising and info.featured and info.live:
+        elif followed.organising and info.featured and info.live and not info.skipping:
             buttons.append(
                 ("skip", gettext("Skip this round"), "skip-forward", partial(skip, "round"))
             )
-        if followed.organising and not people:
+        if followed.organising and info.skipping == "end":
+            buttons.append(("slow", gettext("Stop skipping"), "pause", skip))
+        elif followed.organising and not people:
             buttons.append(("end", gettext("To the end"), "fast-forward", partial(skip, "end")))
         if buttons:
             column.cut_top(10)
