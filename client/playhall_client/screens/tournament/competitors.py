@@ -16,6 +16,7 @@ BUILT_IN_TEXTS = (
     gettext("Add a nation"),
     gettext("Adopt a nation"),
     gettext("Nations that you pick"),
+    gettext("Won on penalties"),
     gettext("World cup"),
     gettext("World cup 2026"),
     gettext("World cup 2022"),

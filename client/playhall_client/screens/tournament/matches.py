@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from playhall.catalog import games
 from playhall.i18n import gettext, ngettext, pgettext
 from playhall.protocol.tournaments import TournamentInfo
 from playhall.remote import Hall, Tournament
@@ -138,7 +139,9 @@ class MatchList:
         if pairing.forfeited:
             return pgettext("result", "Forfeit")
         if pairing.knockout and pairing.places and len(set(scores(info, pairing))) == 1:
-            return gettext("Won on a tie-break")
+            game = games().get(pairing.game) if len(pairing.results) == 1 else None
+            own = game and game.competition and game.competition.tie_break
+            return gettext(own) if own else gettext("Won on a tie-break")
         return gettext("Will be live") if info.in_break and pairing.number in info.featured else ""
 
     def _draw_button(self, ui: Ui, rect: Rect, pairing: Pairing) -> None:

@@ -32,6 +32,7 @@ GROUP_SIZE: Final = 4
 
 class NationsCups(Competition):
     noun = "nation"
+    tie_break = "Won on penalties"
     presets: ClassVar[Mapping[str, str]] = {
         "world": "World cup",
         "world-2026": "World cup 2026",
