@@ -16,20 +16,14 @@ SIZE = ("--size", "400x640")
 
 
 class Night:
+    """The windows that are open, by their players' names."""
+
     def __init__(self, folder, stack):
-        self._folder, self._stack, self._open = folder, stack, {}
-        self.served = Served(folder / "data", (), {"PLAYHALL_STAND_IN_AFTER": 25})
+        self._folder, self._open = folder, {}
         stack.callback(self._end)
 
     def __getitem__(self, name):
         return self._open[name]
-
-    def open_window(self, name, *arguments):
-        self._open[name] = Desktop(self._folder / name, *arguments, *SIZE, LP_NUM_THREADS=1)
-        return self._open[name]
-
-    def join(self, name, code):
-        return self.open_window(name, "join", self.served.invite_to(code), "--name", name)
 
     def crash(self, name):
         self._open.pop(name).kill()
@@ -46,12 +40,30 @@ class Night:
         with ExitStack() as windows:
             for window in self._open.values():
                 windows.callback(window.close)
+
+
+class ServedNight(Night):
+    """A night on a dedicated server, in windows that run from this checkout."""
+
+    def __init__(self, folder, stack):
+        self.served = Served(folder / "data", (), {"PLAYHALL_STAND_IN_AFTER": 25})
+        stack.callback(self._stop_server)
+        super().__init__(folder, stack)
+
+    def open_window(self, name, *arguments):
+        self._open[name] = Desktop(self._folder / name, *arguments, *SIZE, LP_NUM_THREADS=1)
+        return self._open[name]
+
+    def join(self, name, code):
+        return self.open_window(name, "join", self.served.invite_to(code), "--name", name)
+
+    def _stop_server(self):
         assert "Traceback" not in self.served.stop()
 
 
 def resign(window):
-    window.click("back")
     window.click("resign")
+    window.click("resign:confirm")
 
 
 def change_game(owner, key):
@@ -116,7 +128,7 @@ def kale(night, code):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
-        night = Night(Path(scratch), stack)
+        night = ServedNight(Path(scratch), stack)
         code = atwar(night)
         domination(night)
         kale(night, code)
