@@ -45,6 +45,8 @@ def save_pictures(folder, size, walk, *, marks):
         served = Served(Path(home, "data"), (), {})
         driver = Driver(pixels, painted=True, best_quality=True)
         driver.app.context.remember(marks=marks)
+        # Mini Kale has a language switch of its own.
+        driver.app.context.memorise("kale", language=os.environ.get(languages.VARIABLE))
         fill_no_pixels()
         seen = tuple(side // int(density or 1) for side in pixels)
         try:
