@@ -62,7 +62,7 @@ _BUTTONS = {
 }
 """Each button's label, tooltip and key."""
 _ROOM_FOR_LOG = 544
-"""In a lower area, as above a review, a replay leaves the log and the buttons out."""
+"""In a lower area, as above a review, a replay leaves the log out."""
 
 
 class Sidebar:
@@ -76,7 +76,8 @@ class Sidebar:
         In a short window the order bar goes under the board, so that the log keeps some room.
         """
         rect = area.cut_right(width, theme.MARGIN)
-        self._draw_buttons(ui, rect.cut_bottom(_BUTTON_HEIGHT, theme.GAP), state)
+        if not self._table.replaying:
+            self._draw_buttons(ui, rect.cut_bottom(_BUTTON_HEIGHT, theme.GAP), state)
         inside = ui.panel(rect.cut_top(222, theme.GAP), 14, self._tint(state))
         self._draw_turn(ui, inside.cut_top(26, 10), state)
         self._draw_phases(ui, inside.cut_top(26, 12), state)
@@ -105,8 +106,9 @@ class Sidebar:
 
         Return the part of the status panel that the dice may cover.
         """
-        if not (self._table.replaying and area.h < _ROOM_FOR_LOG):
+        if not self._table.replaying:
             self._draw_buttons(ui, area.cut_bottom(_BUTTON_HEIGHT, 6), state)
+        if not (self._table.replaying and area.h < _ROOM_FOR_LOG):
             log = area.cut_bottom(clamp(area.h - 530, _LEAST_LOG_HEIGHT, 260), 6)
             if self._playing(state):
                 self._draw_order_row(ui, log.cut_top(_ORDER_ROW_HEIGHT, 4), state)

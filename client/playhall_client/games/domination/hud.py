@@ -47,15 +47,22 @@ class Hud:
             self._draw_standings(ui, area.cut_top(_STANDINGS, 4).centred(640), self._director.shown)
             return area, area.cut_bottom(_TIP, 4).centred(640)
         if area.w < max(area.h, 700):
-            area = side = area.inset(theme.GAP)
-            end_turn = side.cut_bottom(_BUTTON, 6)
-            log = side.cut_bottom(max(96, min(area.h - 480, 240)), 6)
+            area = area.inset(theme.GAP)
+            self._draw_end_turn(ui, area, 6)
+            log = area.cut_bottom(max(96, min(area.h - 480, 240)), 6)
         else:
             area = area.inset(theme.MARGIN)
             log = area.cut_right(max(256, ui.window.w / 5), theme.MARGIN)
-            end_turn = log.cut_bottom(_BUTTON, theme.GAP)
+            self._draw_end_turn(ui, log, theme.GAP)
         self._draw_standings(ui, area.cut_top(_STANDINGS, 4).centred(640), self._director.shown)
         log_panel(ui, log, self._table, self._chat, self._director.unshown_step)
+        return area, area.cut_bottom(_TIP, 4).centred(640)
+
+    def _draw_end_turn(self, ui: Ui, column: Rect, gap: float) -> None:
+        """Draw the button, cutting it off the bottom of the column. A replay has none."""
+        if self._table.replaying:
+            return
+        end_turn = column.cut_bottom(_BUTTON, gap)
         ui.paint.glass(end_turn, theme.RADIUS)
         enabled, tip = self._orders.can_order, gettext("End Turn (E)")
         little_left = enabled and not promising_orders(self._director.shown)
@@ -64,7 +71,6 @@ class Hud:
             ui, "end_turn", end_turn, gettext("End Turn"), finish=finish, enabled=enabled, tip=tip
         ):
             self._orders.end_turn()
-        return area, area.cut_bottom(_TIP, 4).centred(640)
 
     def draw_tip(self, ui: Ui, rect: Rect, highlights: Highlights) -> None:
         """Draw the odds of the battle being aimed, or else the last battle, or else a tip."""
