@@ -211,6 +211,14 @@ def test_the_whole_result_needs_no_scrolling(window, size, monkeypatch):
 
 
 @pytest.mark.graphics
+def test_in_the_smallest_window_nothing_covers_the_feed_before_the_kick_off(window):
+    driver = offline(window, "nations", size=(400, 540))
+    driver.click("pause")
+    driver.arrives("paused", "Press P or Resume")
+    assert layout_faults(driver.page, driver.app.ui.window) == []
+
+
+@pytest.mark.graphics
 def test_the_goal_banner_keeps_clear_of_the_feed(window):
     driver = offline(window, "nations", size=(900, 600))
     driver.scene.delayed.goal = {"side": 0, "player": 8}

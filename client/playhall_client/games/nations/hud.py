@@ -33,6 +33,8 @@ _FEED_WIDTH = 400
 _FEED_LINE = 19
 _FEED_FRAME = 42
 _BANNER_HEIGHT = 76
+_NOTICE_ROOM = 44
+"""The height below the line-up card that the notice of a pause needs."""
 _STACKED_PANEL = 162
 """The height of the control panel in the stacked layout, with the gaps around it."""
 _NET_BELOW_CONTROLS = 640
@@ -78,8 +80,8 @@ class Hud:
             lines, area = _stacked_lines(area), area.inset(theme.GAP)
             board = area.cut_top(_SCOREBOARD[1]).centred(_SCOREBOARD[0])
             self._panel.draw_horizontal(ui, area)
-            floor = area.bottom
             self._draw_feed(ui, area, lines)
+            floor = area.bottom - _NOTICE_ROOM
         else:
             area = area.inset(theme.MARGIN)
             head, clear = area.copy().cut_top(_SCOREBOARD[1]), _CONTROLS_WIDTH + theme.MARGIN
@@ -102,7 +104,7 @@ class Hud:
     def _draw_lineup(self, ui: Ui, board: Rect, width: float, floor: float) -> float:
         """Draw the card below the scoreboard until the first kick-off, and return its bottom.
 
-        It is left out if it would reach below `floor`, where the controls begin.
+        It is left out if it would reach below `floor`, and so cover the feed or the controls.
         """
         view = self._delayed.view
         due = "style" in view["teams"][0] and not view["clock"] and view["phase"] != "play"
