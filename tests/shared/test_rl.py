@@ -246,6 +246,6 @@ print({"numpy", "gymnasium"} & set(sys.modules))
 """
     said = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
     assert said == [
-        'playhall.rl needs pettingzoo. Install playhall[rl]: in a clone, pip install ".[rl]"',
+        'playhall.rl needs pettingzoo. Install playhall[rl]: in a clone, pip install -e ".[rl]"',
         "set()",
     ]

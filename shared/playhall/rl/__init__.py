@@ -60,5 +60,5 @@ def _require(*packages: str) -> None:
             raise PlayhallError(
                 "missing_extra",
                 f"playhall.rl needs {package}. "
-                'Install playhall[rl]: in a clone, pip install ".[rl]"',
+                'Install playhall[rl]: in a clone, pip install -e ".[rl]"',
             )
