@@ -10,9 +10,12 @@ def main() -> None:
     # Garbage collection during the imports, and over the same objects again at exit, would take a
     # third of the start-up time.
     gc.disable()
-    from playhall_client.cli.failures import show_unseen_failure
+    try:
+        from playhall_client.cli.failures import show_unseen_failure
 
-    show_unseen_failure(_import_and_run)
+        show_unseen_failure(_import_and_run)
+    except KeyboardInterrupt:  # It came during the imports. A command handles its own.
+        sys.exit(130)
 
 
 def _import_and_run() -> None:

@@ -163,3 +163,21 @@ def test_a_screenshot_needs_no_display(command, tmp_path):
     picture = pygame.image.load(tmp_path / "shot.png")
     assert (done.returncode, done.stderr, picture.size) == (0, "", (420, 800))
     assert len({tuple(picture.get_at((210, y))) for y in range(800)}) > 100
+
+
+INTERRUPTED_IMPORT = """
+import sys
+from playhall_client.__main__ import main
+
+class Interrupter:
+    def find_spec(self, *_):
+        raise KeyboardInterrupt
+
+sys.meta_path.insert(0, Interrupter())
+main()
+"""
+
+
+def test_ctrl_c_during_the_imports_prints_no_traceback():
+    done = subprocess.run([sys.executable, "-c", INTERRUPTED_IMPORT], capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"")
