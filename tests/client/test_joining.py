@@ -110,7 +110,7 @@ async def test_forgetting_a_certificate_keeps_who_you_are(restart, tmp_path):
     restart()
     assert playhall("forget", address).returncode == 0
     assert await player_at(address) == player
-    playhall("forget", address, "--identity")
+    assert "You will be a new player" in playhall("forget", address, "--identity").stdout
     assert await player_at(address) != player
 
 

@@ -292,6 +292,7 @@ def forget(
         with suppress(Untrusted):  # An unreadable trust record must still be deleted.
             tokens.forget(trust.recall_hall(where) or where)
         tokens.forget(where)
+        print(f"You will be a new player at {where.server}.")
     known = [trust.forget(node) for node in where.nodes]
     print(
         f"Forgot {where.server}." if any(known) else f"No certificate of {where.server} was known."
