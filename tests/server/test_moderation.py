@@ -100,6 +100,12 @@ async def test_a_released_name_is_free(autojump_clock):
             await Moderation(place.server).release_name("Ada")
 
 
+async def test_an_unknown_name_is_refused_plainly_when_nobody_is_online(autojump_clock):
+    async with open_hall() as place:
+        with refused("no_player", "There is no player called 'Ada'. If they left"):
+            await Moderation(place.server).remove_player("Ada")
+
+
 async def gets_in(place, origin, **more):
     try:
         async with place.visit("Someone", origin, **more):

@@ -158,7 +158,9 @@ class Moderation:
             case [only]:
                 return only.player
             case []:
-                why = unknown("player called", name, [each.name for each in self._hall.players])
+                online = [each.name for each in self._hall.players]
+                why = f"There is no player called {quote(name)}."
+                why = unknown("player called", name, online) if online else why
                 why += " If they left long ago, give the id from the log."
             case several:
                 ids = ", ".join(each.player for each in several)
