@@ -1,5 +1,6 @@
 """A download, unpacked as a player would, and run with nothing of ours in its environment."""
 
+import copy
 import os
 import shutil
 import subprocess
@@ -34,6 +35,13 @@ class Unpacked:
         }
         if os.name == "nt":
             self.variables |= dict.fromkeys(("USERPROFILE", "TEMP"), str(folder))
+
+    def for_player(self, folder):
+        """Return the same programs as another person runs them, with a home of their own."""
+        folder.mkdir(exist_ok=True)
+        other = copy.copy(self)
+        other.folder, other.variables = folder, self.variables | {"HOME": str(folder)}
+        return other
 
     def program(self, name):
         return self.programs / (name + ".exe" * self.windows)

@@ -59,6 +59,11 @@ class Window(Desktop):
         if shutil.which("import"):
             self.run("import", "-window", "root", file)
 
+    def kill(self):
+        self.process.kill()
+        self.process.communicate(timeout=CLOSING_SECONDS)
+        assert self._log.read_text() == ""
+
     def close(self):
         (self._folder / "quit").touch()
         finish(self.process, seconds=CLOSING_SECONDS)
