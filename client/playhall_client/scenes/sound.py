@@ -21,6 +21,9 @@ Samples = NDArray[np.floating[Any]]
 """A numpy array with one channel of sound at `SAMPLE_RATE`, with values from -1 to 1."""
 
 _RING_SECONDS = 0.45
+_playing: list[pygame.mixer.Sound] = []
+"""The sounds that may still be playing. If only its channel held a sound, pygame would free it on
+the audio thread as it ends, and SDL_mixer would then read the freed memory."""
 
 
 class Speaker:
@@ -45,7 +48,10 @@ class Speaker:
             self._no_device = True
             return
         loudness *= self._preferences.volume**2  # A square law sounds more even than a linear one.
-        pygame.mixer.Sound(buffer=(samples * (32767 * loudness)).astype(np.int16).tobytes()).play()
+        pcm = (samples * (32767 * loudness)).astype(np.int16)
+        sound = pygame.mixer.Sound(buffer=pcm.tobytes())
+        _playing[:] = [sound, *(each for each in _playing if each.get_num_channels())]
+        sound.play()
 
 
 @contextmanager
