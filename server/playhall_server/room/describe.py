@@ -48,6 +48,7 @@ def describe(room: ReadOnlyRoom) -> RoomInfo:
         unrated=why_unrated(room),
         counted=sorted(room.counted_seats) if runner and runner.info.rated else (),
         absent=room.state.conduct.absent,
+        stood_in=room.state.conduct.stood_in,
         pauses=pauses_left(room),
         rematch=room.rematch,
         invited=room.invited,

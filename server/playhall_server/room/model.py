@@ -74,6 +74,8 @@ class Conduct:
     """Who asked for each of its pauses."""
     absent: tuple[int, ...] = ()
     """The seats that got a stand-in before their first move, and so do not count."""
+    stood_in: tuple[int, ...] = ()
+    """The seats that a stand-in was still playing when the match ended."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -231,6 +233,12 @@ class ReadOnlyRoom:
         """
         between_people = self.at_stake and len(self.seating.players()) > 1
         return between_people and bool(self.state.quick or (self.runner and self.runner.info.rated))
+
+    @property
+    def left_seats(self) -> set[int]:
+        """The seats that are still in the match, and that a stand-in plays for their person."""
+        stood_in = {n for n, seat in enumerate(self.seating) if seat.player and seat.level}
+        return stood_in - set(self.runner.participation.out if self.runner else ())
 
     @property
     def counted_seats(self) -> set[int]:

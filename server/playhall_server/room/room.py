@@ -437,7 +437,8 @@ class Room(ReadOnlyRoom):
     def _finish_match(self, runner: MatchRunner, result: Result, now: float) -> None:
         self._retire_match()
         next_at = now + INTERMISSION_SECONDS if self.settings.repeat else math.inf
-        start, conduct = self.state.start, self.state.conduct
+        stood_in = tuple(sorted(self.left_seats))
+        start, conduct = self.state.start, replace(self.state.conduct, stood_in=stood_in)
         self._set_state(
             Finished(runner=runner, start=start, next_match_at=next_at, conduct=conduct)
         )

@@ -207,9 +207,7 @@ class MatchRoom(Room):
 
     def _finish_match(self, runner: MatchRunner, result: Result, now: float) -> None:
         """Whoever has left their seat to a stand-in is placed last, as they are for ratings."""
-        left = {n for n, seat in enumerate(self.seating) if seat.player and seat.level}
-        ranks = result.ranks_of(len(runner.info.names))
-        ranks = placed_last(ranks, left - set(runner.participation.out))
+        ranks = placed_last(result.ranks_of(len(runner.info.names)), self.left_seats)
         self._outcome = Outcome(runner.info.names, ranks, result.score, runner.info.id)
         self.idle_since = now
         super()._finish_match(runner, result, now)

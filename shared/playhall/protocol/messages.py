@@ -358,6 +358,8 @@ class RoomInfo:
     """The seats for which a rated match counts so far: bots, and people who have moved."""
     absent: Sequence[int] = ()
     """The seats for which it can no longer count, since a bot stood in before their first move."""
+    stood_in: Sequence[int] = ()
+    """The seats that a bot finished for a person. Ratings and tournaments place them last."""
     pauses: Sequence[int] = ()
     """How many pauses each seat has left, in a match in which they are limited."""
     rematch: Sequence[str] = ()

@@ -151,6 +151,22 @@ async def test_whoever_leaves_their_match_to_a_stand_in_loses_it(autojump_clock)
         )  # fmt: skip
 
 
+async def test_a_room_tells_for_whom_a_bot_finished(autojump_clock):
+    async with toy_hall() as place:
+        hers, his = await two_entered(place)
+
+        async def come_and_go():
+            await (await anext(his.rooms())).leave()
+
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(come_and_go)
+            room = await anext(hers.rooms())
+        async for _ in room.turns():
+            await room.act(room.legal[0])
+        await settle()
+        assert [room.info.match.names[seat] for seat in room.info.stood_in] == ["Bo"]
+
+
 async def test_withdrawing_resigns_the_running_match_and_the_others_play_on(autojump_clock):
     async with toy_hall() as place:
         hers, his = await two_entered(place, "hard", game="three")
