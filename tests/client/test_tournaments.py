@@ -152,6 +152,20 @@ def test_an_invite_enters_a_private_tournament_and_leads_to_the_seat(window, ser
     driver.sees("You win")
 
 
+def test_a_latecomer_is_told_that_entry_is_closed_and_for_whom_the_round_waits(
+    window, serve, guests
+):
+    served = serve()
+    bo, cy = (guests.arrive(served.invite, name) for name in ("Bo", "Cy"))
+    cup = guests.run(bo.create_tournament, "kale", entrants=["me"])
+    guests.run(guests.run(cy.tournament, cup.code).enter)
+    guests.run(cup.start)
+    driver = window()
+    visit(driver, served, Enter(cup.code))
+    driver.sees("entry is closed")
+    driver.sees("A player who is away forfeits in")
+
+
 def test_a_viewer_of_the_football_exhibition_can_open_its_cup_and_adopt_a_nation(window, serve):
     driver = window()
     visit(driver, serve())

@@ -191,3 +191,7 @@ def _on_entry_refused(
 def _explain_seat(context: AppContext, session: Session, intent: Enter) -> None:
     if intent.seat and session.table and session.table.info.seats and not session.table.mine:
         context.toasts.add(gettext("No seat is free, so you are watching."))
+    elif intent.seat and (followed := session.tournament) and followed.info.phase == "playing":
+        people = any(each.player for each in followed.info.entrants)
+        if people and not (followed.mine or followed.organising):
+            context.toasts.add(gettext("It has begun and entry is closed, so you are watching."))

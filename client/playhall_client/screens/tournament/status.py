@@ -110,10 +110,13 @@ class StatusCard:
                 else gettext("Pick a match to watch.")
             )
         live = info.live_match(pairing.number) if pairing else None
-        if live and live.forfeit_in is not None:
+        waited_for = [live] if live else info.live
+        if waits := [each.forfeit_in for each in waited_for if each.forfeit_in is not None]:
             ui.restless = True
-            time = countdown(followed.seconds_left(live.forfeit_in))
-            return gettext("A player who is away forfeits in {time}.", time=time)
+            time = countdown(followed.seconds_left(min(waits)))
+            return joined(
+                " ", [through, gettext("A player who is away forfeits in {time}.", time=time)]
+            )
         if live:
             return (
                 gettext("It is being played.") if live.begun else gettext("It is about to start.")
