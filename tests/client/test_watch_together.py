@@ -175,3 +175,14 @@ def test_a_replay_is_shared_paused_where_it_stands_and_its_owner_moves_others(wi
     step = driver.app.screen.review.findings.turning_point.step - 1
     driver.until(lambda: room.step == step)
     assert (player.step, player.paused, room.info.paused) == (step, True, True)
+
+
+@pytest.mark.graphics
+def test_a_window_too_small_for_the_chat_counts_its_unread_lines(window, guests, hall):
+    (invite, ada, _), driver = hall, window((420, 600))
+    driver.app.go(RemoteServer(Address.parse(invite)), None)
+    for name in ("history", "together:0", "submit"):
+        driver.click(name)
+    driver.find("switch")
+    guests.run(guests.run(ada.watch, driver.table.info.room).chat, "Why that?")
+    driver.sees(" · Chat (1)")

@@ -60,7 +60,7 @@ class ReviewPanel:
             return None
         return swing if swing.cost >= NOTICEABLE or swing is findings.turning_point else None
 
-    def height_without_story(self, ui: Ui, width: float) -> float:
+    def height_without_findings(self, ui: Ui, width: float) -> float:
         """Return the height that `draw` needs for the progress, or for why there is no review."""
         failure = self._job.failure
         return 22 + ui.paint.height(failure, width, theme.SMALL) if failure else _PROGRESS_HEIGHT

@@ -180,14 +180,19 @@ class ReplayScreen(Screen):
         if not self.replay_player.reviewing:
             return None
         if self.review.failure:
-            return area.cut_bottom(self._height_without_story(ui, area))
+            return area.cut_bottom(self._height_without_findings(ui, area))
         return cut_side(area)
 
-    def _height_without_story(self, ui: Ui, rect: Rect) -> float:
-        return self._panel.height_without_story(ui, rect.w - 2 * _PANE_SIDES) + 2 * _PANE_ENDS
+    def _height_without_findings(self, ui: Ui, rect: Rect) -> float:
+        return self._panel.height_without_findings(ui, rect.w - 2 * _PANE_SIDES) + 2 * _PANE_ENDS
 
     def _draw_side(self, ui: Ui, rect: Rect) -> None:
         self._panel.draw(ui, pane(ui, rect), steers=self.steers)
+
+    @property
+    def _news(self) -> str:
+        """What waits to be read in the panel, for the button that shows it."""
+        return ""
 
     def _draw_switch(self, ui: Ui, rect: Rect) -> None:
         """Draw the button that swaps the scene and the panel, in a window too small for both."""
@@ -195,6 +200,7 @@ class ReplayScreen(Screen):
         label = (
             gettext("Show the review") if self.replay_player.reviewing else gettext("Show the chat")
         )
+        label = joined(" · ", [label, self._news])
         label, icon = (
             (gettext("Show the game"), "chevrons-down")
             if self._panel.enlarged

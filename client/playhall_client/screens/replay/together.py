@@ -110,6 +110,11 @@ class TogetherScreen(ReplayScreen):
         listed = findings is not None and swing in findings.listed and swing.cost >= NOTICEABLE
         return listed or super()._shows_better(swing)
 
+    @property
+    def _news(self) -> str:
+        unread = self._room.log.chats - self._chats_read
+        return gettext("Chat ({count})", count=unread) if unread else ""
+
     def _cut_side(self, ui: Ui, area: Rect) -> Rect:
         return cut_side(area)
 
@@ -117,16 +122,14 @@ class TogetherScreen(ReplayScreen):
         if not self.replay_player.reviewing:
             self._draw_chat(ui, pane(ui, rect))
         elif self.review.findings and (rect.h < _BOTH_HEIGHT or self._panel.enlarged):
-            unread = self._room.log.chats - self._chats_read
             if ui.pressed(pygame.KSCAN_T):
                 self._panel.tab = "chat"
-            label = gettext("Chat ({count})", count=unread) if unread else gettext("Chat")
-            tab = Tab(label, self._draw_chat)
+            tab = Tab(self._news or gettext("Chat"), self._draw_chat)
             self._panel.draw(ui, pane(ui, rect), steers=self.steers, chat=tab)
         else:
             column = rect.copy()
             tall = rect.h >= _BOTH_HEIGHT and not self.review.failure
-            height = rect.h - _CHAT_HEIGHT if tall else self._height_without_story(ui, rect)
+            height = rect.h - _CHAT_HEIGHT if tall else self._height_without_findings(ui, rect)
             review = column.cut_top(height)
             self._panel.draw(ui, pane(ui, review), steers=self.steers)
             self._draw_chat(ui, pane(ui, column))
