@@ -121,8 +121,8 @@ def test_a_spectator_sees_the_controls_and_cannot_use_them(window, serve):
     driver.app.go(RemoteServer(Address.parse(serve().invite)), None)
     lobby = driver.until(lambda: driver.app.context.session.lobby)
     driver.app.context.session.ask(Enter(next(r.code for r in lobby.rooms if r.game == "nations")))
-    driver.sees("Next Fixture")
-    assert driver.page.says("Run by the server")
+    driver.sees("Run by the server")
+    assert driver.page.says("Pause") and not driver.page.says("Next Fixture")  # It is a cup match.
     assert not {"pause", "next", "rematch", "setup", "speed:4"} & driver.page.widgets.keys()
     driver.click("drawer")
     driver.fill("chat", "What a save")

@@ -47,12 +47,14 @@ class ControlPanel:
         if live:
             ui.paint.glass(top, theme.RADIUS)
             self._draw_setup_button(ui, top)
-        inside = ui.panel(column.cut_top(120 + live * 3 * _BUTTON_ROW), 12)
+        restarts = live and not self._table.info.fixture
+        inside = ui.panel(column.cut_top(120 + (2 * live + restarts) * _BUTTON_ROW), 12)
         controls.caption(ui, inside, self._disabled_reason or gettext("Simulation"))
         if live:
             self._draw_pause(ui, inside.cut_top(_BUTTON, 6))
-            cells = inside.cut_top(_BUTTON, 6)
-            self._draw_restarts(ui, cells.cut_left(106, 6), cells)
+            if restarts:
+                cells = inside.cut_top(_BUTTON, 6)
+                self._draw_restarts(ui, cells.cut_left(106, 6), cells)
             self._draw_speed(ui, inside.cut_top(_BUTTON, theme.GAP))
         self._draw_status(ui, inside.cut_top(18, 3))
         self._draw_statistics(ui, inside, stacked=True)
@@ -73,8 +75,10 @@ class ControlPanel:
             pause, speed = inside.cut_top(_BUTTON, 6).columns(2, 6)
             self._draw_pause(ui, pause)
             self._draw_speed(ui, speed)
-            next_fixture, rematch, setup = inside.cut_top(_BUTTON).columns(3, 6)
-            self._draw_restarts(ui, next_fixture, rematch)
+            setup = inside.cut_top(_BUTTON)
+            if not self._table.info.fixture:  # A tournament chooses its own fixtures.
+                next_fixture, rematch, setup = setup.columns(3, 6)
+                self._draw_restarts(ui, next_fixture, rematch)
             self._draw_setup_button(ui, setup)
 
     @property
@@ -83,6 +87,8 @@ class ControlPanel:
         table = self._table
         if table.paces or table.replaying:
             return ""
+        if table.info.fixture and table.info.fixture.pacer:
+            return gettext("The organiser’s controls")
         by_server = table.info.exhibition or table.info.fixture
         return gettext("Run by the server") if by_server else gettext("The owner’s controls")
 
