@@ -54,6 +54,8 @@ LARGEST_AURA = 2.0
 _METAL, _BLUE, _PURPLE = Colour.hex("#232a48"), Colour.hex("#3d8bff"), Colour.hex("#a45bff")
 _ASH = Colour.hex("#3a3d4d")
 _FEUD, _BOND = Colour.hex("#ff4a4a"), Colour.hex("#48e5ac")
+_SOLID, _DASHED = [(0.12, 0.88)], [(0.12 + 0.16 * n, 0.22 + 0.16 * n) for n in range(5)]
+"""Where each piece of a beam starts and ends, as shares of the way from one orb to the other."""
 _SHADERS = Path(__file__).parent
 _ORB = Material(blend="glass", lit=False, billboard=True, surface=_SHADERS / "orb.glsl")
 _RING = Material(blend="glass", lit=False, surface=_SHADERS / "tube.glsl")
@@ -131,13 +133,16 @@ class Arena:
             )
 
     def _add_ties(self, world: World) -> None:
-        """Join the fighters who have a feud with a red beam, and those with a bond with a green."""
+        """Join fighters who have a feud with a dashed red beam, and a bond with a solid green."""
         for (one, other), tie in living_pairs(world).items():
             if is_feud(tie) or is_bond(tie):
                 colour, level = (_FEUD, tie.rivalry) if is_feud(tie) else (_BOND, tie.trust)
                 start, end = self.orbs[one], self.orbs[other]
-                gap = (end - start) * 0.12  # The beam stops short of both orbs.
-                self._ties.add_between(start + gap, end - gap, (level - 20) / 600, colour)
+                along, thickness = end - start, (level - 20) / 600
+                for near, far in _DASHED if is_feud(tie) else _SOLID:
+                    self._ties.add_between(
+                        start + along * near, start + along * far, thickness, colour
+                    )
 
     def _place_orbs(
         self, world: World, moments: Sequence[RecentEvent[Event]], time: float, dt: float

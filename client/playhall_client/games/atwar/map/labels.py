@@ -239,8 +239,9 @@ class Labels:
         ink = self._table.colour(tile.owner).darker(0.86)
         ui.paint.text(Rect.around(position, 100, style.size), str(tile.armies), style, ink, CENTRE)
         if ui.paint.marks:
-            aside = max(0.34 * across, ui.paint.width(str(tile.armies), style) / 2 + 5)
-            ui.paint.mark((position[0] - aside, position[1]), style.size / 7, ink, tile.owner)
+            radius = max(style.size / 7, 3.6)  # A smaller square or diamond reads as a sign.
+            aside = max(0.34 * across, ui.paint.width(str(tile.armies), style) / 2 + radius + 2)
+            ui.paint.mark((position[0] - aside, position[1]), radius, ink, tile.owner)
 
     def _draw_label(
         self, ui: Ui, rect: Rect, code: str, state: State, highlights: Highlights
