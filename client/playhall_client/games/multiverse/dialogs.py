@@ -16,6 +16,10 @@ def has_consequences(table: Table) -> bool:
     return bool(table.info.options.get("consequences"))
 
 
+def chronicle_height(ui: Ui, width: float, chronicle: Sequence[str]) -> float:
+    return 22 + sum(ui.paint.height(recognise(each), width, theme.SMALL) + 7 for each in chronicle)
+
+
 def draw_chronicle(ui: Ui, column: Rect, chronicle: Sequence[str]) -> None:
     controls.caption(ui, column, gettext("Chronicle"))
     for paragraph in chronicle:

@@ -7,7 +7,12 @@ from playhall.games.multiverse.model import State
 from playhall.protocol.messages import Snapshot, Update
 from playhall_client.games.multiverse.arena import ATMOSPHERE, FRAMING, Arena
 from playhall_client.games.multiverse.dashboard import Dashboard
-from playhall_client.games.multiverse.dialogs import Summary, draw_chronicle, has_consequences
+from playhall_client.games.multiverse.dialogs import (
+    Summary,
+    chronicle_height,
+    draw_chronicle,
+    has_consequences,
+)
 from playhall_client.games.multiverse.labels import (
     draw_event_labels,
     draw_finale_banner,
@@ -56,7 +61,8 @@ class MultiverseScene(Scene):
         moments, arena = self.director.moments, self.arena
         stage.draw(lens, ATMOSPHERE, arena.build(world, moments, lens.eye, ui.time, ui.dt))
         if self._chronicle and self.settled:
-            inside = ui.panel(focus.inset(0, 4).centred(560, 330), 14)
+            height = chronicle_height(ui, min(focus.w, 560) - 28, self._chronicle)
+            inside = ui.panel(focus.inset(0, 4).centred(560, min(height + 30, 330)), 14)
             with ui.scroll("chronicle", inside) as column:
                 draw_chronicle(ui, column, self._chronicle)
             return
