@@ -89,6 +89,12 @@ class RoomPanels:
         info = self._table.info
         about = gettext("Private, at {server}") if info.private else gettext("Public, at {server}")
         about = about.format(server=self._session.target.title)
+        if self._session.target.hosting:
+            about = (
+                gettext("Private, in your hall")
+                if info.private
+                else gettext("Public, in your hall")
+            )
         if info.quick:
             return gettext("Quick play"), about
         if info.invited:
