@@ -67,8 +67,9 @@ async def win_cup(winner, loser):
     await cup.start()
 
     async def sit():
-        async for _ in cup.rooms():
-            pass
+        async for room in cup.rooms():
+            async for _ in room.turns():  # Whoever leaves before the end is placed last.
+                pass
 
     async with trio.open_nursery() as nursery:
         nursery.start_soon(sit)
