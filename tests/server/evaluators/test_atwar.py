@@ -4,6 +4,7 @@ from random import Random
 import pytest
 from pytest import approx
 
+from playhall import new_match
 from playhall.game import MAX_ACTIONS_PER_TURN
 from playhall.games.atwar.model import ROUND_LIMIT
 from playhall.lookahead import imagine
@@ -204,3 +205,10 @@ def test_better_moves_can_be_played_and_only_rolls_have_luck(seats):
         if replay.steps[swing.last].action["type"] != "attack":
             assert swing.rolled == [0] * len(seats)
     assert review.accuracy[0] > review.accuracy[1]
+
+
+def test_a_position_with_an_impossible_army_is_refused_rather_than_searched():
+    view = new_match("atwar", 2, seed=1).view(None)
+    view["tiles"]["CAW"]["armies"] = 2**63 - 1
+    with pytest.raises(ValueError, match="so many armies"):
+        EVALUATOR.chances(view)

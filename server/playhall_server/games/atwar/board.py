@@ -17,6 +17,8 @@ CODES = tuple(TERRITORIES)
 TILES = {code: tile for tile, code in enumerate(CODES)}
 """Each territory's place in a board's `owners` and `armies`."""
 BESIDE = tuple(tuple(TILES[other] for other in NEIGHBOURS[code]) for code in CODES)
+MOST_ARMIES = 100_000
+"""No real position comes near this, and planning for many more would not end."""
 
 
 class Front(NamedTuple):
@@ -60,6 +62,8 @@ class Board(NamedTuple):
         tiles, seats = [view["tiles"][code] for code in CODES], view["seats"]
         if seats not in SEAT_COUNTS:  # A replay may hold any number, and a huge one would not end.
             raise ValueError("that is not a number of seats")
+        if sum(abs(tile["armies"]) for tile in tiles) + abs(view["troops"]) > MOST_ARMIES:
+            raise ValueError("no match has so many armies")
         owners = tuple(tile["owner"] for tile in tiles)
         turns = ((view["seat"] + later) % seats for later in range(seats))
         order = tuple(seat for seat in turns if seat in owners and seat not in view["resigned"])
