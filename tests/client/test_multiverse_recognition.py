@@ -82,6 +82,7 @@ def test_every_template_is_recognised_however_rare():
         "Ada steps out of the portal.",
         "Goku steps out of the portal. He is hungry.",
         "The world is saved, at tick 007.",
+        "The feud between Goku and Vegeta wears on the timeline: -0% stability.",
         "Funny, huh? " * 200,
     ],
     ids=lambda text: text[:40],

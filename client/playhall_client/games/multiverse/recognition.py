@@ -38,7 +38,7 @@ def recognise(text: str) -> str:
         return text
     speech = (each.value for each in sentences.Speech)
     marked = _first_match(text, speech) or _in_parts(text, _sentence)
-    if not isinstance(marked, Translatable):
+    if not isinstance(marked, Translatable) or marked != text:  # "-0%" would become "+0%".
         return text
     # The translation is cached too, since the feed is measured in every frame.
     return Translatable.of(text, lru_cache(1)(marked.translate_to))
