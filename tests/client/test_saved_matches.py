@@ -4,10 +4,12 @@ import threading
 from contextlib import closing
 
 import pytest
+import trio
 
 from playhall import Replay, catalog
 from playhall.protocol.address import Address
 from playhall.verify import verify
+from playhall_client.session import embedded
 from playhall_client.session.intents import Create
 from playhall_client.session.replay.player import ReplayPlayer
 from playhall_client.session.servers import RemoteServer
@@ -135,3 +137,15 @@ def test_the_buttons_of_a_result_stay_where_they_are_when_the_dice_check_comes(w
         may_check.set()
     driver.sees("Dice verified")
     assert driver.find("rematch") == before
+
+
+@pytest.mark.parametrize(("megabytes", "kept"), [(32, 1), (0.001, 0)])
+async def test_a_store_in_memory_has_a_limit(autojump_clock, monkeypatch, megabytes, kept):
+    monkeypatch.setattr(embedded, "UNSAVED_MB", megabytes)
+    async with embedded.OfflineServer(saved=False).enter("Ada") as hall:
+        room = await hall.create("domination", ["me", "me"])
+        await room.next_match()
+        await room.resign(0)
+        await room.leave()
+        await trio.sleep(120)
+        assert len(await hall.history()) == kept

@@ -31,6 +31,8 @@ from playhall_server.store import SqliteStore, Store, StoreError
 OFFLINE_ROOMS = 100
 OFFLINE_TOURNAMENTS = 30
 """Beyond this many, a new tournament replaces the oldest finished one. A world cup takes 10 MB."""
+UNSAVED_MB = 32
+"""A store in memory drops its oldest matches beyond this, so that bots can be watched for weeks."""
 OFFLINE_RATE = 10_000
 OFFLINE_REST_SECONDS = 100 * 365 * 86400
 """An unfinished offline match never expires."""
@@ -85,6 +87,7 @@ class OfflineServer(ServerTarget):
             messages_per_second=OFFLINE_RATE,
             rest_for=OFFLINE_REST_SECONDS,
             bot_delay=self._bot_delay,
+            max_store_mb=None if self._saved or self._folder else UNSAVED_MB,
         )
         async with folder_lock:
             with closing(await trio.to_thread.run_sync(self._open_store)) as store:
