@@ -1,7 +1,7 @@
 """Plays on three nodes through faults: python -m tests.bench.cluster_run [ROUNDS] [ROOMS]
 
 In each round one node is killed, one is paused and resumed, one is drained, and the database
-crashes. Clients check each match as in `crash_run`. It prints the longest time for which a room was
+crashes. Eight people play a tournament meanwhile. It prints the longest time for which a room was
 unavailable after each kind of fault. `tests/e2e/test_cluster.py` runs one round.
 """
 
@@ -12,13 +12,15 @@ import sys
 import tempfile
 from collections import Counter
 from contextlib import closing
+from functools import partial
 
 import trio
 
 from playhall.catalog import games
 from playhall_server.admin.cluster_client import ask
 from playhall_server.config.database_url import DatabaseUrl
-from tests.bench.crash_run import MAX_TICKS_ROLLED_BACK, SETTINGS, play_in_room, succeeds
+from tests.bench.checked_room import MAX_TICKS_ROLLED_BACK, SETTINGS, play_in_room, succeeds
+from tests.bench.checked_tournament import play_slow_tournament
 from tests.support.postgres import Postgres, query, quiet_port
 from tests.support.processes import Served
 
@@ -95,7 +97,7 @@ class Cluster:
         await self.wait_for_recovery("database back")
 
 
-async def cluster_run(postgres, rounds, rooms, keys):
+async def cluster_run(postgres, rounds, rooms, keys, *, tournament=False):
     cluster, counts, done = Cluster(postgres), Counter(), trio.Event()
     try:
         for _ in range(NODES):
@@ -105,6 +107,8 @@ async def cluster_run(postgres, rounds, rooms, keys):
                 invite, game = cluster.nodes[port].invite, games()[key]
                 room = await nursery.start(play_in_room, invite, game, counts, done, PAUSE_SECONDS)
                 cluster.rooms.append(room)
+            if tournament:
+                await nursery.start(play_slow_tournament, invite, counts, done)
             for _ in range(rounds):
                 for fault in (cluster.kill, cluster.freeze, cluster.drain, cluster.crash_database):
                     await fault()
@@ -120,5 +124,6 @@ if __name__ == "__main__":
     rounds, rooms = (*map(int, sys.argv[1:]), *(5, 30)[len(sys.argv) - 1 :])
     with tempfile.TemporaryDirectory() as scratch, closing(Postgres()) as server:
         os.environ["PLAYHALL_HOME"] = scratch
-        counts, downtime = trio.run(cluster_run, server, rounds, rooms, list(games()))
+        run = partial(cluster_run, tournament=True)
+        counts, downtime = trio.run(run, server, rounds, rooms, list(games()))
     print(dict(counts), *(f"{after}: {s:.1f} s" for after, s in downtime.items()), sep="\n")

@@ -16,7 +16,7 @@ from pathlib import Path
 import trio
 
 from playhall.catalog import games
-from tests.bench.crash_run import SETTINGS, play_in_room
+from tests.bench.checked_room import SETTINGS, play_in_room
 from tests.support.small_disk import small_disk
 
 HELD, RESUMED = "Play is held", "The store works again"
