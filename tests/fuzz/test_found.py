@@ -28,3 +28,16 @@ def test_a_position_of_atwar_with_countless_seats_is_refused_at_once():
     assert (replay["header"]["game"], replay["header"]["continues"]) == ("atwar", "0")
     replay["steps"][0][StepRecord._fields.index("view")]["seats"] = 2**63 - 1
     assert not review.read(msgpack.packb(replay))
+
+
+def test_a_replay_whose_action_holds_bytes_has_no_review():
+    replay = msgpack.unpackb(review.seeds()[0])
+    replay["steps"][1][StepRecord._fields.index("action")]["territory"] = b""
+    assert not review.read(msgpack.packb(replay))
+
+
+def test_a_replay_whose_ball_is_far_off_the_pitch_has_no_review():
+    replay = msgpack.unpackb(review.seeds()[4])
+    replay["steps"][1][StepRecord._fields.index("view")]["ball"][0] = -(2**63)
+    replay["steps"][1][StepRecord._fields.index("turn")] = 0
+    assert not review.read(msgpack.packb(replay))

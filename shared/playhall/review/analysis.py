@@ -1,5 +1,6 @@
 """Reviews a replay with its game's evaluator."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
@@ -102,6 +103,7 @@ def _swings(
     for decision in evaluator.decisions(steps[first - 1 : turn.stop]) if is_move else ():
         if (last := first + decision.steps - 1) not in range(first, turn.stop):
             raise ValueError(f"the decision at step {first} is outside its turn")
+        json.dumps(decision.best, allow_nan=False)  # It may be copied from the replay's actions.
         expected = _checked(decision.expected, len(chances[0]))
         chosen, rolled = _minus(expected, chances[first - 1]), _minus(chances[last], expected)
         yield Swing(first, last, seat, chosen, rolled, _bounded(decision.cost), decision.best)

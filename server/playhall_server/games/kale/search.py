@@ -30,7 +30,17 @@ from playhall.games.kale.moves import (
     shooting_position,
     turn_is_spent,
 )
-from playhall.games.kale.pitch import CENTRE, KEEPERS, POWER, STARTS, Point, unit
+from playhall.games.kale.pitch import (
+    CENTRE,
+    HEIGHT,
+    KEEPERS,
+    POWER,
+    STARTS,
+    STEP,
+    WIDTH,
+    Point,
+    unit,
+)
 from playhall.games.kale.shot import RUN, WOBBLE, trace_among
 from playhall_server.games.kale.features import ROLLS, Position, form_of
 from playhall_server.games.kale.forecast import forecast, mean, with_goal
@@ -196,6 +206,8 @@ def _walk(state: State, spot: Point) -> list[KaleAction]:
     while can_move(state) and not in_reach(state) and dist(state.players[state.seat], spot) > 1:
         moves.append(move := move_toward(state, spot))
         make_move(state, move)
+        if len(moves) > (WIDTH + HEIGHT) / STEP:  # An altered replay can put the ball anywhere.
+            raise ValueError("that spot cannot be reached")
     return moves
 
 
