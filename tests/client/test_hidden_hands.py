@@ -332,7 +332,8 @@ def test_a_review_counts_the_second_partner_as_a_winner(guests, served):
     words, first = Narrator(ReplayPlayer(replay), {}), replay.result["winner"]
     names = replay.header.names
     chosen = [0.2 if seat % 2 == first else -0.2 for seat in range(4)]
-    story = SimpleNamespace(chosen=chosen, rolled=[0.0] * 4)
-    assert f"You and {names[first]} won" in words.verdict(story, first + 2)
-    assert f"{names[first]} and {names[first + 2]} won" in words.verdict(story, None)
-    assert "You lost" in words.verdict(story, first + 1)
+    review = SimpleNamespace(chances=[[0.25] * 4] * len(replay.steps))
+    findings = SimpleNamespace(chosen=chosen, rolled=[0.0] * 4, review=review)
+    assert f"You and {names[first]} won" in words.verdict(findings, first + 2)
+    assert f"{names[first]} and {names[first + 2]} won" in words.verdict(findings, None)
+    assert "You lost" in words.verdict(findings, first + 1)

@@ -48,7 +48,7 @@ def test_every_preset_and_sentence_of_the_built_in_competition_is_in_the_catalog
     competition = games()["nations"].competition
     sentences = (competitors.ADD, competitors.ADOPT, competitors.PICKED)
     texts = {*competition.presets.values(), *(competitors.about(competition, s) for s in sentences)}
-    assert texts == set(competitors.BUILT_IN_TEXTS)
+    assert texts | {competition.tie_break} == set(competitors.BUILT_IN_TEXTS)
 
 
 @pytest.mark.parametrize(
