@@ -41,3 +41,9 @@ def test_a_replay_whose_ball_is_far_off_the_pitch_has_no_review():
     replay["steps"][1][StepRecord._fields.index("view")]["ball"][0] = -(2**63)
     replay["steps"][1][StepRecord._fields.index("turn")] = 0
     assert not review.read(msgpack.packb(replay))
+
+
+def test_a_replay_whose_id_holds_a_zero_byte_cannot_be_played_on():
+    replay = msgpack.unpackb(review.seeds()[0])
+    replay["header"]["id"] = "\0"
+    assert not review.read(msgpack.packb(replay))
