@@ -108,7 +108,9 @@ def test(pytest_arguments: list[str]) -> int:
     missing = _install_system_packages()
     # Many tests wait on another process, so there are more workers than cores.
     workers = min(3 * (os.cpu_count() or 1), MAX_WORKERS)
-    pytest = [str(SCRIPTS / "pytest"), f"-n{workers}", "--dist=worksteal", *pytest_arguments]
+    # A file's tests share a worker, and so the matches and servers that they cache.
+    shares = [f"-n{workers}", "--dist=loadfile", "--no-loadscope-reorder"]
+    pytest = [str(SCRIPTS / "pytest"), *shares, *pytest_arguments]
     with ThreadPoolExecutor(1) as pool:
         checks = pool.map(_check, CHECKS)
         failed = ["pytest"] if subprocess.call(pytest, cwd=ROOT) else []

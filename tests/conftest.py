@@ -24,12 +24,14 @@ for variable in [name for name in os.environ if name.startswith("PLAYHALL_")]:
 for variable in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"):
     os.environ.pop(variable, None)  # No test may open a window on the desktop of whoever runs it.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Else each process compiles the whole project.
+sys.dont_write_bytecode = False
 os.environ["LANGUAGE"] = "en"  # The window would speak the language of whoever runs the tests.
 os.environ["SDL_AUDIODRIVER"] = "dummy"
 # Mesa draws in the calling thread. The tests already use every core, and a frame costs less so.
 os.environ["LP_NUM_THREADS"] = "0"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Else numpy starts threads that spin in every process.
 
+SLOWEST_FIRST = ("tests/client/test_tour_", "tests/e2e", "tests/compat", "tests/client")
 OPEN_A_WINDOW = """
 from playhall_client.gl.window import Window
 Window((400, 540), fullscreen=False, needs_display=False)
@@ -55,6 +57,16 @@ def lacking(marker):
     if subprocess.run([sys.executable, "-c", OPEN_A_WINDOW], capture_output=True).returncode:
         return "OpenGL 3.3 with no screen (Mesa and EGL)"
     return None
+
+
+def pytest_collection_modifyitems(items):
+    """Start with the slowest files, so that no core is idle at the end."""
+
+    def rank(item):
+        found = (n for n, start in enumerate(SLOWEST_FIRST) if item.nodeid.startswith(start))
+        return next(found, len(SLOWEST_FIRST))
+
+    items.sort(key=rank)
 
 
 def pytest_collection_finish():

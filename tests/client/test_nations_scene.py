@@ -20,7 +20,6 @@ from playhall_client.games.nations import commentary
 from playhall_client.games.nations.camera import FLY_IN_TICKS, Camera
 from playhall_client.games.nations.colours import LEAST_CONTRAST, contrast, kits_for
 from playhall_client.games.nations.hud import Hud
-from playhall_client.gl.renderer import Stage
 from playhall_client.session.embedded import OfflineServer
 from playhall_client.session.intents import Create, Enter
 from playhall_client.session.servers import RemoteServer
@@ -169,15 +168,9 @@ def test_the_longest_names_are_whole_on_the_scoreboard_and_cut_no_sentence_short
 
 
 @pytest.mark.graphics
-def test_in_a_tall_window_the_feed_hides_no_play_and_the_carrier_has_a_number(window, monkeypatch):
-    lenses, draw = [], Stage.draw
-
-    def noting_draw(stage, lens, *rest):
-        lenses.append(lens)
-        draw(stage, lens, *rest)
-
-    monkeypatch.setattr(Stage, "draw", noting_draw)
-    driver = offline(window, "nations", size=(420, 800))
+def test_in_a_tall_window_the_feed_hides_no_play_and_the_carrier_has_a_number(window):
+    driver, lenses = offline(window, "nations", size=(420, 800)), []
+    driver.app.stage.draw = lambda lens, *_: lenses.append(lens)
     delayed = driver.scene.delayed
     driver.until(lambda: delayed.ticks > 30 and delayed.picture.carrier != NOBODY)
     texts = {text: rect for text, rect, _ in driver.page.texts}

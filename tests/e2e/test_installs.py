@@ -61,9 +61,11 @@ def test_a_wheel_and_git_install_the_same_which_plays_and_draws_outside_the_chec
     playhall = [python, "-m", "playhall_client"]
     for game in run(python, "-c", "from playhall.catalog import games; print(*games())").split():
         assert f'"game": "{game}"' in run(*playhall, "match", game, "--json", cwd=tmp_path)
-        run(*playhall, "watch", game, "--screenshot", f"{game}.png", "--after", 0, cwd=tmp_path)
-        assert pygame.image.load(tmp_path / f"{game}.png").size == (1280, 720)
+        picture = ("--screenshot", f"{game}.png", "--after", 0, "--size", "400x540")
+        run(*playhall, "watch", game, *picture, cwd=tmp_path)
+        assert pygame.image.load(tmp_path / f"{game}.png").size == (400, 540)
     run(*playhall, "--screenshot", "home.png", "--after", 0, cwd=tmp_path)
+    assert pygame.image.load(tmp_path / "home.png").size == (1280, 720)
     script = "from playhall_client.i18n import languages; print(*languages.available())"
     assert "tr" in run(python, "-c", script, cwd=tmp_path).split()
 

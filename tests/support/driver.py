@@ -31,13 +31,14 @@ def fill_no_pixels():
     GL.glScissor(0, 0, 1, 1)
 
 
-def copy_no_pictures(stage):
-    """Load no texture, and do not copy the scene to the window, which fills no pixels anyway.
+def draw_no_scene(stage):
+    """Upload the scene's meshes, but do not draw them or load a texture, since no pixel is filled.
 
-    For each of these, Mesa would compile a shader in every new window.
+    For each of these, Mesa would compile a shader in every new window. Painted tests do it all.
     """
     empty = int(GL.glGenTextures(1))
     stage.texture = lambda picture: Texture(empty, _size_of(picture))
+    stage.draw = lambda lens, air, batches: stage._upload(batches)
     stage.present = lambda: GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
 
 
@@ -52,14 +53,14 @@ class Driver:
     def __init__(self, size=(1280, 720), *, painted=False, newcomer=False, **options):
         """Open the window. Pass `painted=True` to be able to call `picture`.
 
-        Without it, everything is still drawn, but no pixel is filled. Only a `newcomer` is
+        Without it, every frame is still built, but no pixel is filled. Only a `newcomer` is
         offered guided turns.
         """
         self.window, self._painted = Window(size, fullscreen=False, needs_display=False), painted
         self.app = App(self.window, **options)
         if not painted:
             fill_no_pixels()
-            copy_no_pictures(self.app.stage)
+            draw_no_scene(self.app.stage)
         if not newcomer:
             self.app.context.preferences.guided = list(games())
         self._reader = Reader(self.app.ui)
