@@ -93,7 +93,7 @@ async def test_a_slow_match_is_played_across_a_week_and_restarts(
     tokens = [TOKEN, "b" * 43]
     async with running(tmp_path) as place:
         ada, bo = [await place.person(n, token=t) for n, t in zip("AB", tokens, strict=True)]
-        code = (await ada.create("atwar", ["me", "open", "easy"], clock=DAY)).code
+        code = (await ada.create("atwar", ["me", "open", "easy"], clock=DAY, seed=1)).code
         await bo.join(code)
     for turn in range(8):
         await trio.sleep(0.9 * DAY)
