@@ -10,7 +10,7 @@ from playhall.catalog import find_game
 from playhall_client.gl.quality import AutoQuality
 from playhall_client.screens import debug_overlay
 from playhall_server.bots.registry import BotRegistry
-from tests.support.driver import offline
+from tests.support.driver import fill_no_pixels, fill_pixels, offline
 
 graphics = pytest.mark.graphics
 
@@ -75,13 +75,16 @@ def test_a_menu_that_is_left_alone_is_not_drawn_until_something_happens(window):
 
 
 def assert_drawn_as_recorded(driver):
-    for _ in range(3):  # A list takes a frame to measure itself, and another to scroll.
+    for _ in range(2):  # A list takes a frame to measure itself, and another to scroll.
         driver.app._draw(0)
+    fill_pixels(driver.app.stage)
+    driver.app._draw(0)
     recorded = pygame.surfarray.array3d(driver.picture())
     driver.app.ui.paint._caches.clear()
     driver.app._draw(0)
     differing = np.argwhere(recorded != pygame.surfarray.array3d(driver.picture()))
     assert not len(differing), (differing.min(0), differing.max(0))
+    fill_no_pixels()
 
 
 @graphics

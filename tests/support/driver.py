@@ -31,6 +31,13 @@ def fill_no_pixels():
     GL.glScissor(0, 0, 1, 1)
 
 
+def fill_pixels(stage):
+    """Turn rasterisation on again."""
+    GL.glDisable(GL.GL_RASTERIZER_DISCARD)
+    GL.glDisable(GL.GL_SCISSOR_TEST)
+    stage._last_scene = stage._last_shadows = None  # It would skip a scene that has not changed.
+
+
 def draw_no_scene(stage):
     """Upload the scene's meshes, but do not draw them or load a texture, since no pixel is filled.
 

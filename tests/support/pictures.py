@@ -14,10 +14,9 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pygame
-from OpenGL import GL
 
 from playhall_client.i18n import languages
-from tests.support.driver import Driver, fill_no_pixels
+from tests.support.driver import Driver, fill_no_pixels, fill_pixels
 from tests.support.guests import Guests
 from tests.support.processes import Served
 from tests.support.pseudo_language import pseudo_language
@@ -27,10 +26,7 @@ from tests.support.tour import WALKS
 
 def paint_one_frame(driver):
     """Return a picture of the window. Only this frame fills pixels, which is the slow part."""
-    GL.glDisable(GL.GL_RASTERIZER_DISCARD)
-    GL.glDisable(GL.GL_SCISSOR_TEST)
-    stage = driver.app.stage
-    stage._last_scene = stage._last_shadows = None  # It would skip a scene that has not changed.
+    fill_pixels(driver.app.stage)
     driver.step(dt=0)
     picture = driver.picture()
     fill_no_pixels()
