@@ -73,7 +73,7 @@ def pytest_collection_finish():
     """Keep the modules and the collected tests out of every later garbage collection."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(100_000, 50)
 
 
 def pytest_runtest_setup(item):
