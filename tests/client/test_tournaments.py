@@ -199,3 +199,16 @@ def test_a_viewer_predicts_a_match_of_bots_and_gets_a_point_if_right(window, ser
     guests.run(room.start)
     row = driver.until(lambda: (own := driver.table.own_predictions.row) and own.made and own)
     assert row.points == (driver.table.update.result["winner"] == 0)
+
+
+def test_a_leaver_is_not_said_to_be_placed_last_in_a_match_that_does_not_count(
+    window, serve, guests
+):
+    served, driver = serve(), window()
+    room = guests.run(guests.arrive(served.invite, "Di").create, "domination", ["me", "open"])
+    visit(driver, served, Enter(room.code))
+    driver.until(lambda: driver.table and driver.table.update)
+    guests.run(room.leave)
+    driver.until(lambda: any(seat.level for seat in driver.table.info.seats))
+    resign(driver)
+    driver.sees("A bot finished for Di.")

@@ -106,7 +106,7 @@ class ResultFooter:
         rated = table.info.match and table.info.match.rated and table.mine
         self._rating = RatingLine(session, table) if rated else None
         self._continues_at = table.info.match.continues_at if table.info.match else None
-        self._left = _about_those_who_left(table)
+        self._notes = _stand_in_notes(table)
         self._reviewed = table.game.key in evaluators()
         self._verdict: Verdict | None = None
         session.fetch(lambda hall: hall.room(room).verify(), self._checked, self._not_checked)
@@ -121,7 +121,7 @@ class ResultFooter:
                 step=self._continues_at,
             )
             ui.paint.paragraph(column, text, theme.SMALL, theme.GOLD, gap=10)
-        for text in self._left:
+        for text in self._notes:
             ui.paint.paragraph(column, text, theme.SMALL, theme.GOLD, gap=10)
         if self._rating:
             self._rating.draw(ui, column)
@@ -151,13 +151,16 @@ class ResultFooter:
         self._verdict = Verdict("unchecked", error.translatable)
 
 
-def _about_those_who_left(table: Table) -> list[str]:
-    info = table.info
-    if info.fixture or (info.match and info.match.rated):
-        text = gettext("A bot finished for {name}, who is placed last.")
-    else:
-        text = gettext("A bot finished for {name}.")
-    return [text.format(name=table.cast.names[seat]) for seat in info.stood_in]
+def _stand_in_notes(table: Table) -> list[str]:
+    """Return a sentence for each seat that a bot finished, which says so if that cost its place."""
+    info, notes = table.info, []
+    for seat in info.stood_in:
+        if info.fixture or (seat in info.counted and len(info.counted) > 1):
+            text = gettext("A bot finished for {name}, who is placed last.")
+        else:
+            text = gettext("A bot finished for {name}.")
+        notes.append(text.format(name=table.cast.names[seat]))
+    return notes
 
 
 def _cut_buttons(ui: Ui, column: Rect, watch_label: str) -> tuple[Rect, Rect, Rect]:
