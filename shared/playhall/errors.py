@@ -187,6 +187,16 @@ def unknown(kind: str, given: object, known: Iterable[str]) -> str:
     return text.format(kind=kind, given=quote(given), names=", ".join(nearest or names))
 
 
+@contextmanager
+def checking_arguments() -> Iterator[None]:
+    """Raise `Invalid` if a model that is built in this block refuses an argument."""
+    try:
+        yield
+    except ValidationError as error:
+        why = gettext("Bad argument: {reason}", reason=explain(error))
+        raise Invalid("bad_argument", why) from None
+
+
 def explain(error: ValidationError, *, skip: int = 0) -> str:
     """Describe the first error that pydantic found, as `field: reason`.
 

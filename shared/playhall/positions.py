@@ -7,10 +7,9 @@ from itertools import islice
 from typing import Any
 
 import msgpack
-from pydantic import ValidationError
 
 from playhall.catalog import find_game, games, not_installed
-from playhall.errors import ErrorCode, Invalid, explain
+from playhall.errors import ErrorCode, Invalid, checking_arguments
 from playhall.game import AnyGame
 from playhall.i18n import gettext
 from playhall.match import Match, SavedMatch
@@ -109,7 +108,7 @@ def position_for(replay: Replay, step: int, seats: Sequence[str]) -> Position:
                 ErrorCode.BAD_SEATS,
                 gettext("{name} is out of the match by then.", name=names[seat]),
             )
-    try:
+    with checking_arguments():
         return Position(
             match=replay.header.id[:MAX_ID],
             step=step,
@@ -117,9 +116,6 @@ def position_for(replay: Replay, step: int, seats: Sequence[str]) -> Position:
             state=match.game.dump(match.state),
             went_out=match.went_out,
         )
-    except ValidationError as error:
-        why = gettext("Bad argument: {reason}", reason=explain(error))
-        raise Invalid("bad_argument", why) from None
 
 
 def match_from(game: AnyGame, position: Position, key: bytes) -> Match:

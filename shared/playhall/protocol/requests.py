@@ -2,10 +2,9 @@
 
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
-from playhall.errors import Invalid, explain
-from playhall.i18n import gettext
+from playhall.errors import checking_arguments
 from playhall.protocol.fields import Speed
 from playhall.protocol.limits import (
     MAX_CHOICE,
@@ -37,12 +36,8 @@ class Request(BaseModel):
     @classmethod
     def checked(cls, **fields: Any) -> Self:
         """Build a request from a caller's arguments, or raise `Invalid` if one is wrong."""
-        try:
+        with checking_arguments():
             return cls(**fields)
-        except ValidationError as error:
-            raise Invalid(
-                "bad_argument", gettext("Bad argument: {reason}", reason=explain(error))
-            ) from None
 
 
 class Hello(Request):
