@@ -27,7 +27,7 @@ class Competition(ABC):
     presets: ClassVar[Mapping[str, str]]
     """The title of each preset tournament, by its name. The first is a server's exhibition."""
     tie_break: ClassVar[str | None] = None
-    """What is said of a knockout match that was won with a level score: "Won on penalties"."""
+    """The label of a knockout match that ends level, such as "Won on penalties"."""
 
     @abstractmethod
     def competitors(self) -> list[str]:

@@ -158,9 +158,10 @@ class Moderation:
             case [only]:
                 return only.player
             case []:
-                online = [each.name for each in self._hall.players]
-                why = f"There is no player called {quote(name)}."
-                why = unknown("player called", name, online) if online else why
+                if online := [each.name for each in self._hall.players]:
+                    why = unknown("player called", name, online)
+                else:
+                    why = f"There is no player called {quote(name)}."
                 why += " If they left long ago, give the id from the log."
             case several:
                 ids = ", ".join(each.player for each in several)

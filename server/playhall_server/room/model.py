@@ -235,7 +235,7 @@ class ReadOnlyRoom:
         return between_people and bool(self.state.quick or (self.runner and self.runner.info.rated))
 
     @property
-    def left_seats(self) -> set[int]:
+    def stood_in_seats(self) -> set[int]:
         """The seats that are still in the match, and that a stand-in plays for their person."""
         stood_in = {n for n, seat in enumerate(self.seating) if seat.player and seat.level}
         return stood_in - set(self.runner.participation.out if self.runner else ())

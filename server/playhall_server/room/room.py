@@ -226,7 +226,7 @@ class Room(ReadOnlyRoom):
             self.chat.notice(text.format(name=client.name))
 
     def _has_been_here(self, player: str) -> bool:
-        """Return whether a player who has a seat has been in the room. They took the seat here."""
+        """Return whether a seated player has been in the room, as anyone who sat down here has."""
         return True
 
     def _replace_missing_owner(self) -> None:
@@ -437,7 +437,7 @@ class Room(ReadOnlyRoom):
     def _finish_match(self, runner: MatchRunner, result: Result, now: float) -> None:
         self._retire_match()
         next_at = now + INTERMISSION_SECONDS if self.settings.repeat else math.inf
-        stood_in = tuple(sorted(self.left_seats))
+        stood_in = tuple(sorted(self.stood_in_seats))
         start, conduct = self.state.start, replace(self.state.conduct, stood_in=stood_in)
         self._set_state(
             Finished(runner=runner, start=start, next_match_at=next_at, conduct=conduct)

@@ -207,7 +207,7 @@ class MatchRoom(Room):
 
     def _finish_match(self, runner: MatchRunner, result: Result, now: float) -> None:
         """Whoever has left their seat to a stand-in is placed last, as they are for ratings."""
-        ranks = placed_last(result.ranks_of(len(runner.info.names)), self.left_seats)
+        ranks = placed_last(result.ranks_of(len(runner.info.names)), self.stood_in_seats)
         self._outcome = Outcome(runner.info.names, ranks, result.score, runner.info.id)
         self.idle_since = now
         super()._finish_match(runner, result, now)
@@ -222,7 +222,7 @@ class MatchRoom(Room):
         super()._run_timers(now)
 
     def _has_been_here(self, player: str) -> bool:
-        """The tournament seats its entrants before they come."""
+        """An entrant may not have been here, since the tournament gives out the seats."""
         return self.phase != "waiting" or player in self._arrived
 
     def _welcome(self, client: Client) -> None:

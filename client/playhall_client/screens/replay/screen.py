@@ -190,8 +190,8 @@ class ReplayScreen(Screen):
         self._panel.draw(ui, pane(ui, rect), steers=self.steers)
 
     @property
-    def _news(self) -> str:
-        """What waits to be read in the panel, for the button that shows it."""
+    def _unread_label(self) -> str:
+        """The count of unread chat lines as a label, or nothing if there are none."""
         return ""
 
     def _draw_switch(self, ui: Ui, rect: Rect) -> None:
@@ -200,7 +200,7 @@ class ReplayScreen(Screen):
         label = (
             gettext("Show the review") if self.replay_player.reviewing else gettext("Show the chat")
         )
-        label = joined(" · ", [label, self._news])
+        label = joined(" · ", [label, self._unread_label])
         label, icon = (
             (gettext("Show the game"), "chevrons-down")
             if self._panel.enlarged

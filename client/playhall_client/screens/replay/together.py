@@ -111,7 +111,7 @@ class TogetherScreen(ReplayScreen):
         return listed or super()._shows_better(swing)
 
     @property
-    def _news(self) -> str:
+    def _unread_label(self) -> str:
         unread = self._room.log.chats - self._chats_read
         return gettext("Chat ({count})", count=unread) if unread else ""
 
@@ -124,7 +124,7 @@ class TogetherScreen(ReplayScreen):
         elif self.review.findings and (rect.h < _BOTH_HEIGHT or self._panel.enlarged):
             if ui.pressed(pygame.KSCAN_T):
                 self._panel.tab = "chat"
-            tab = Tab(self._news or gettext("Chat"), self._draw_chat)
+            tab = Tab(self._unread_label or gettext("Chat"), self._draw_chat)
             self._panel.draw(ui, pane(ui, rect), steers=self.steers, chat=tab)
         else:
             column = rect.copy()

@@ -34,8 +34,8 @@ class ChallengeList:
     def can_reach(self, player: str) -> bool:
         """Return whether an online player may see a challenge.
 
-        A node knows only the features of its own clients, so it gives those of others the benefit
-        of the doubt.
+        A node knows only the features of its own clients, so it assumes that a player on another
+        node can.
         """
         here = [client for client in self._clients if client.player == player]
         elsewhere = any(each.player == player for each in self._server.cluster.players.values())
