@@ -16,6 +16,7 @@ from playhall_client.session.servers import RemoteServer
 from playhall_server.store import SqliteStore
 from tests.shared.test_replay import fixture
 from tests.support.driver import offline
+from tests.support.halls import play_out
 from tests.support.screen import layout_faults
 
 pytestmark = pytest.mark.graphics
@@ -139,13 +140,13 @@ def test_the_buttons_of_a_result_stay_where_they_are_when_the_dice_check_comes(w
     assert driver.find("rematch") == before
 
 
-@pytest.mark.parametrize(("megabytes", "kept"), [(32, 1), (0.001, 0)])
-async def test_a_store_in_memory_has_a_limit(autojump_clock, monkeypatch, megabytes, kept):
-    monkeypatch.setattr(embedded, "UNSAVED_MB", megabytes)
-    async with embedded.OfflineServer(saved=False).enter("Ada") as hall:
-        room = await hall.create("domination", ["me", "me"])
-        await room.next_match()
-        await room.resign(0)
-        await room.leave()
+async def test_watching_bots_keeps_only_their_last_two_matches_in_memory(autojump_clock):
+    async with embedded.OfflineServer(0, saved=False).enter("Ada") as hall:
+        watched = []
+        for _ in range(4):
+            room = await hall.create("domination", ["normal", "normal"], seed=2)
+            await play_out(room)
+            watched.append((await hall.history())[0].match)
+            await room.leave()
         await trio.sleep(120)
-        assert len(await hall.history()) == kept
+        assert [past.match for past in await hall.history()] == [watched[3], watched[2]]

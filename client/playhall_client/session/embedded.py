@@ -31,8 +31,6 @@ from playhall_server.store import SqliteStore, Store, StoreError
 OFFLINE_ROOMS = 100
 OFFLINE_TOURNAMENTS = 30
 """Beyond this many, a new tournament replaces the oldest finished one. A world cup takes 10 MB."""
-UNSAVED_MB = 32
-"""A store in memory drops its oldest matches beyond this, so that bots can be watched for weeks."""
 OFFLINE_RATE = 10_000
 OFFLINE_REST_SECONDS = 100 * 365 * 86400
 """An unfinished offline match never expires."""
@@ -51,6 +49,13 @@ Without it, a session that is still closing would look like another window that 
 def offline_home() -> Path:
     """Return the folder that holds the numbered folders of offline matches."""
     return home() / "offline"
+
+
+class _UnsavedStore(SqliteStore):
+    """A store in memory, which does not grow however long bots are watched."""
+
+    UNATTENDED_KEPT = 2
+    """A viewer can only replay the match that has just ended, unless it is a tournament's."""
 
 
 class OfflineServer(ServerTarget):
@@ -87,7 +92,6 @@ class OfflineServer(ServerTarget):
             messages_per_second=OFFLINE_RATE,
             rest_for=OFFLINE_REST_SECONDS,
             bot_delay=self._bot_delay,
-            max_store_mb=None if self._saved or self._folder else UNSAVED_MB,
         )
         async with folder_lock:
             with closing(await trio.to_thread.run_sync(self._open_store)) as store:
@@ -99,8 +103,10 @@ class OfflineServer(ServerTarget):
                     yield hall
 
     def _open_store(self) -> Store:
-        if self._folder or not self._saved:
+        if self._folder:
             return SqliteStore(self._folder)
+        if not self._saved:
+            return _UnsavedStore(None)
         _require_writable(offline_home())
         for number in range(1, MAX_FOLDERS):
             with suppress(StoreError):  # It is in use, or faulty (the home screen reports that).
