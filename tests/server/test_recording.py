@@ -64,10 +64,20 @@ def test_footballs_poses_take_under_a_third_of_their_bytes():
 def test_the_cache_of_replays_drops_the_least_recently_used_but_keeps_the_last(monkeypatch):
     monkeypatch.setattr(replays, "CACHE_BYTES", 25)
     cache, (a, b, c, d) = ReplayCache(), (ReplayKey(match, None) for match in "abcd")
-    cache.add(a, bytes(10))
-    cache.add(b, bytes(10))
-    cache.get(a)
-    cache.add(c, bytes(10))
-    assert [bool(cache.get(key)) for key in (a, b, c)] == [True, False, True]
-    cache.add(d, bytes(99))
-    assert (cache.size, cache.get(d)) == (99, bytes(99))
+    cache.add(a, bytes(10), now=0)
+    cache.add(b, bytes(10), now=0)
+    cache.get(a, now=0)
+    cache.add(c, bytes(10), now=0)
+    assert [bool(cache.get(key, now=0)) for key in (a, b, c)] == [True, False, True]
+    cache.add(d, bytes(99), now=0)
+    assert (cache.size, cache.get(d, now=0)) == (99, bytes(99))
+
+
+def test_the_cache_of_replays_drops_those_that_were_not_asked_for_in_two_minutes():
+    cache, (a, b, c) = ReplayCache(), (ReplayKey(match, None) for match in "abc")
+    cache.add(a, bytes(1), now=0)
+    cache.add(b, bytes(2), now=0)
+    cache.get(a, now=1)
+    cache.add(c, bytes(4), now=120)
+    assert [bool(cache.get(key, now=120)) for key in (a, b, c)] == [True, False, True]
+    assert cache.size == 5

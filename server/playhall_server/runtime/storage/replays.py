@@ -13,6 +13,7 @@ from playhall_server.store import MatchRow
 from playhall_server.store.recording import Recording
 
 CACHE_BYTES = 16 * 1024 * 1024
+UNUSED_SECONDS = 120.0
 _MOST_STEP_BYTES = MAX_BYTES - 1024 * 1024
 _NIL = msgpack.packb(None)
 _PACKER = msgpack.Packer()
@@ -25,22 +26,35 @@ class ReplayKey(NamedTuple):
 
 
 class ReplayCache:
-    """Holds up to `CACHE_BYTES` of replays, and in any case the one that was last added."""
+    """Holds up to `CACHE_BYTES` of replays, and in any case the one that was last added.
+
+    Adding a replay also drops those that nobody has asked for in `UNUSED_SECONDS`.
+    """
 
     def __init__(self) -> None:
         self.size = 0
-        self._replays: OrderedDict[ReplayKey, bytes] = OrderedDict()
+        self._replays: dict[ReplayKey, bytes] = {}
+        self._last_used: OrderedDict[ReplayKey, float] = OrderedDict()
 
-    def get(self, key: ReplayKey) -> bytes | None:
+    def get(self, key: ReplayKey, now: float) -> bytes | None:
         if key in self._replays:
-            self._replays.move_to_end(key)
+            self._last_used[key] = now
+            self._last_used.move_to_end(key)
         return self._replays.get(key)
 
-    def add(self, key: ReplayKey, replay: bytes) -> None:
-        self.size += len(replay) - len(self._replays.pop(key, b""))
-        self._replays[key] = replay
-        while self.size > CACHE_BYTES and len(self._replays) > 1:
-            self.size -= len(self._replays.popitem(last=False)[1])
+    def add(self, key: ReplayKey, replay: bytes, now: float) -> None:
+        self._drop(key)
+        while self._last_used:
+            oldest, used = next(iter(self._last_used.items()))
+            if self.size + len(replay) <= CACHE_BYTES and now - used < UNUSED_SECONDS:
+                break
+            self._drop(oldest)
+        self._replays[key], self._last_used[key] = replay, now
+        self.size += len(replay)
+
+    def _drop(self, key: ReplayKey) -> None:
+        self.size -= len(self._replays.pop(key, b""))
+        self._last_used.pop(key, None)
 
 
 def build_replay(row: MatchRow, recording: Recording, game: AnyGame | None) -> bytes:

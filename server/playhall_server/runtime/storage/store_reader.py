@@ -119,7 +119,9 @@ class StoreReader:
 
     async def download(self, client: Client, request: requests.Download) -> Chunk:
         begun = self._downloads.get(client) if request.offset else None
-        replay = self.replays.get(begun) if begun and begun.match == request.match else None
+        replay = None
+        if begun and begun.match == request.match:
+            replay = self.replays.get(begun, trio.current_time())
         replay = replay or await self._latest_replay(client, request.match)
         end = request.offset + CHUNK_BYTES
         return Chunk(id=request.id, size=len(replay), data=replay[request.offset : end])
@@ -145,9 +147,9 @@ class StoreReader:
         row = await self._visible_match(client, match)
         running = row.ended is None
         key = ReplayKey(match, await self.call(self._queries.extent, match) if running else None)
-        if not (replay := self.replays.get(key)):
+        if not (replay := self.replays.get(key, trio.current_time())):
             replay = await self.call(read_replay, self._queries, match, self._hall.games)
-            self.replays.add(key, replay)
+            self.replays.add(key, replay, trio.current_time())
         self._downloads[client] = key
         return replay
 
