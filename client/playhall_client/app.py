@@ -13,6 +13,7 @@ import trio
 
 from playhall.errors import Invalid, PlayhallError
 from playhall.i18n import gettext
+from playhall.processes import release_memory
 from playhall.protocol.address import Address
 from playhall_client.gl import capture
 from playhall_client.gl.quality import QUALITIES, AutoQuality, Quality
@@ -357,6 +358,8 @@ class App:
         self.screen.leave()
         self.screen, self._quiet_for = screen, 0
         self._auto_quality.reset()
+        self.ui.paint.fonts.clear_caches()  # Few of the last screen's texts will be drawn again.
+        release_memory()
 
     def _scale(self, size: Size) -> float:
         """Return the interface scale from the settings, limited so that every layout still fits."""

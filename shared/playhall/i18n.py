@@ -146,7 +146,7 @@ def pgettext(context: str, message: str, /, **parameters: object) -> str:
     return phrase.format(**parameters) if parameters else phrase
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _unfilled(message: str, key: str) -> Phrase:
     return Phrase.new(message, str(key), {}, str(message))
 

@@ -1,4 +1,4 @@
-"""The commands that start Playhall's own processes, from an install or from a download.
+"""Starts Playhall's own processes, from an install or from a download, and keeps them small.
 
 A download has no Python to run. It has two programs in one folder, which take the same arguments.
 """
@@ -6,6 +6,7 @@ A download has no Python to run. It has two programs in one folder, which take t
 import ctypes
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 WINDOW_PROGRAM = "Playhall"
@@ -43,6 +44,13 @@ def creation_flags() -> int:
     if sys.platform == "win32" and not ctypes.windll.kernel32.GetConsoleCP():
         return subprocess.CREATE_NO_WINDOW
     return 0
+
+
+def release_memory() -> None:
+    """Return freed memory to the system. Otherwise the process would stay at its largest size."""
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # Only glibc has it, and only glibc needs it.
+            ctypes.CDLL(None).malloc_trim(0)
 
 
 def _beside(program: str) -> Path:

@@ -12,6 +12,7 @@ from playhall.protocol.address import Address
 from playhall_client.screens.home.screen import HomeScreen
 from playhall_client.session.intents import Create, Enter
 from playhall_client.session.servers import RemoteServer
+from playhall_client.ui import theme
 from tests.support.driver import offline
 
 pytestmark = pytest.mark.graphics
@@ -262,3 +263,13 @@ def test_the_window_flashes_when_a_turn_comes_while_it_is_not_in_front(window, m
     driver.click("forfeit")
     driver.until(lambda: flashes)
     assert flashes == [2]
+
+
+def test_the_measured_texts_of_a_screen_are_dropped_with_it(window):
+    driver = window()
+    fonts = driver.app.ui.paint.fonts
+    for number in range(2000):
+        fonts.measure(f"Line {number} of a long match", theme.BODY)
+    driver.click("play")
+    driver.sees("Seats")
+    assert fonts.measure.cache_info().currsize < 500

@@ -47,6 +47,9 @@ class Fonts:
         for face in (*self.faces.values(), self.icons):
             imgui.push_font(face, 0)
             imgui.pop_font()
+        self.clear_caches()
+
+    def clear_caches(self) -> None:
         self.measure.cache_clear()
         self.fit.cache_clear()
         self.arrange.cache_clear()

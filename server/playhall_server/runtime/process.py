@@ -1,12 +1,12 @@
 """Tunes a dedicated server's process: its file limit, garbage collection and memory use."""
 
-import ctypes
 import gc
 import sys
 from contextlib import suppress
 
 import trio
 
+from playhall.processes import release_memory
 from playhall_server.runtime.server import Server
 
 SWITCH_SECONDS = 0.001
@@ -57,10 +57,4 @@ async def run_gc(server: Server) -> None:
         if overdue or counters.ended - ended >= max(load, MIN_ENDED_FOR_GC):
             ended, collected_at = counters.ended, trio.current_time()
             gc.collect()
-            _release_memory()
-
-
-def _release_memory() -> None:
-    if sys.platform == "linux":
-        with suppress(AttributeError):  # Only glibc has it, and only glibc needs it.
-            ctypes.CDLL(None).malloc_trim(0)
+            release_memory()

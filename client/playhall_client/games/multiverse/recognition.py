@@ -16,7 +16,8 @@ from playhall.i18n import Translatable
 from playhall_client.games.multiverse.retired_lines import RETIRED_LINES
 from playhall_client.look import gettext, joined, listed, percent
 
-_CACHE_SIZE = 1024
+_CACHE_SIZE = 256
+"""This is several times as many texts as the window shows at once."""
 _LONGEST_TEXT = 1000
 """The rules write nothing this long, and the time to match a text grows faster than its length."""
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -75,7 +76,10 @@ def _stock_text(text: str) -> str | None:
 
 def _first_match(text: str, templates: Iterable[str]) -> str | None:
     for template in templates:
-        if found := _pattern(template).fullmatch(text):
+        if "{" not in template:  # Most of the script is like this, and needs no pattern.
+            if template == text:
+                return gettext(template)
+        elif found := _pattern(template).fullmatch(text):
             values = {name: _slots()[name].read(value) for name, value in found.groupdict().items()}
             return gettext(template, **values)
     return None

@@ -42,7 +42,7 @@ SEAT = 0.95
 OCCUPANCY = 0.6
 
 
-@lru_cache(2)
+@lru_cache(1)
 def stadium(home: Kit, away: Kit) -> list[Batch]:
     grass = Batch(mesh.plane(), Material(surface=SHADERS / "pitch.glsl"))
     grass.add((0, 0, 0), (2 * APRON[0] + 1, 1, 2 * APRON[1] + 1))
