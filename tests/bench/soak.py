@@ -1,7 +1,8 @@
 """Runs `playhall watch all` in a real window: python -m tests.bench.soak [MINUTES [WxH]]
 
 At each change of game, it prints the resources that the process holds. It needs a display, or
-`xvfb-run`.
+`xvfb-run`. "Own MB" is the resident memory without the pages of libraries and other files, which
+the system may take back at any time.
 """
 
 import gc
@@ -17,7 +18,7 @@ from playhall_client.cli import main as cli
 from tests.bench.measures import megabytes
 
 HIGHEST_GL_NAME = 4096
-COLUMNS = ("Minute", "Game", "MB", "Blocks", "GL objects", "Files", "Threads", "Rooms")
+COLUMNS = ("Minute", "Game", "MB", "Own MB", "Blocks", "GL objects", "Files", "Threads", "Rooms")
 
 
 def gl_objects():
@@ -31,14 +32,14 @@ def gl_objects():
 
 
 def resource_usage():
+    sizes = [f"{megabytes(os.getpid(), field):.1f}" for field in ("VmRSS", "RssAnon")]
     gc.unfreeze()
     gc.collect()
     blocks = sys.getallocatedblocks()  # Unlike the collector, this counts numbers and strings too.
     objects = gc.get_objects()
     rooms = sum(type(each).__name__ == "Room" for each in objects)
     files = len(list(Path("/proc/self/fd").iterdir()))
-    size = megabytes(os.getpid())
-    return f"{size:.0f}", blocks, gl_objects(), files, threading.active_count(), rooms
+    return *sizes, blocks, gl_objects(), files, threading.active_count(), rooms
 
 
 def main(minutes="30", size="1280x720"):
