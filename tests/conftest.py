@@ -9,7 +9,8 @@ from functools import cache
 import pytest
 from hypothesis import settings
 
-from tests.support import fork_server
+from tests.support.cheap_passwords import use_cheap_hashes
+from tests.support.forking import launcher
 from tests.support.postgres import Postgres, programs
 from tests.support.processes import ON_LOOPBACK, Served
 from tests.support.routers import system_program
@@ -86,7 +87,13 @@ def pytest_runtest_setup(item):
 def _processes():
     if sys.platform != "win32":
         os.nice(19)  # Else the tests would leave no CPU to a server's workers, which are as nice.
-    fork_server.turn_on()
+    use_cheap_hashes()
+
+
+@pytest.fixture(autouse=True)
+def _forking(request, monkeypatch):
+    if not request.node.get_closest_marker("new_python"):
+        launcher.turn_on(monkeypatch)
 
 
 @pytest.fixture(autouse=True)

@@ -12,6 +12,7 @@ PINNED = (ROOT / "tests/fixtures/surface.txt").read_text().splitlines()
 
 
 @pytest.mark.graphics
+@pytest.mark.new_python
 def test_what_is_public_is_what_has_been_promised():
     command = [sys.executable, "-m", "tests.compat.surface"]
     assert subprocess.check_output(command, cwd=ROOT, text=True).splitlines() == PINNED

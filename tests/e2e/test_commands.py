@@ -143,6 +143,7 @@ async def test_a_room_on_a_server_can_be_followed_in_text(serve):
     assert lines == ["== AtWar Mini: Ada, AI Alpha ==", ANY, "Ada: [2Jhello"]
 
 
+@pytest.mark.new_python
 def test_match_loads_no_graphics():
     script = """
 import sys
@@ -178,6 +179,7 @@ main()
 """
 
 
+@pytest.mark.new_python
 def test_ctrl_c_during_the_imports_prints_no_traceback():
     done = subprocess.run([sys.executable, "-c", INTERRUPTED_IMPORT], capture_output=True)
     assert (done.returncode, done.stderr) == (130, b"")

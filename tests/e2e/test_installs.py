@@ -10,6 +10,8 @@ from pathlib import Path
 import pygame
 import pytest
 
+pytestmark = pytest.mark.new_python
+
 ROOT = Path(__file__).parents[2]
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]

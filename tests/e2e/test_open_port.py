@@ -226,6 +226,7 @@ def test_it_is_refused_on_loopback(network, tmp_path):
     assert "cannot forward to 127.0.0.1" in said
 
 
+@pytest.mark.new_python
 def test_no_upnp_library_is_loaded_unless_it_is_asked_for(network):
     script = """
 import sys, trio

@@ -134,6 +134,7 @@ def test_a_faulty_program_is_stopped_with_its_children_and_reported(how, words):
 @pytest.mark.parametrize("command", [["match", "--count", "4", "--jobs", "2"], ["watch", "--text"]])
 @pytest.mark.parametrize("signal", [2, 15])
 @pytest.mark.linux
+@pytest.mark.new_python
 def test_no_program_outlives_the_command(command, signal):
     seats = f"{program('hangs')},{program('hangs')}"
     with subprocess.Popen(

@@ -52,6 +52,7 @@ def test_an_intel_mac_gets_the_last_release_with_a_wheel(name, last_wheel, later
     assert all(last_wheel in each for each in bounds) and not all(later in each for each in bounds)
 
 
+@pytest.mark.new_python
 def test_a_system_with_no_window_is_told_what_it_can_do():
     script = "import sys; sys.modules['imgui_bundle'] = None; import playhall_client.__main__ as m"
     command = [sys.executable, "-c", f"{script}; m.main()", "play", "atwar"]
@@ -74,6 +75,7 @@ def test_a_failed_install_blames_the_network_only_when_it_is_at_fault(said, word
     assert words in cause and ("network" in cause) == (words == "network")
 
 
+@pytest.mark.new_python
 def test_a_clone_under_a_name_with_an_accent_is_found_in_any_code_page(tmp_path):
     clone = tmp_path / "José Ávila"
     site = clone / ".venv" / "Lib" / "site-packages"
@@ -97,6 +99,7 @@ async def test_a_password_is_taken_as_typed(serve, password):
     assert line.startswith("== AtWar Mini: Ada")
 
 
+@pytest.mark.new_python
 def test_a_closed_pipe_ends_the_commentary_quietly():
     with subprocess.Popen(
         [*PLAYHALL, "watch", "atwar", "--text"],

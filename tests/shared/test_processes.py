@@ -43,6 +43,7 @@ def test_a_downloads_console_program_names_the_windowed_one(download, monkeypatc
     assert window_command() == [str(download / f"Playhall{SUFFIX}")]
 
 
+@pytest.mark.new_python
 def test_a_command_works_with_no_standard_streams(tmp_path):
     match = ["match", "domination", "--seats", "easy,easy", "--save", str(tmp_path)]
     command = [sys.executable, "-c", WITHOUT_STREAMS, *match]

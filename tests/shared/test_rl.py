@@ -233,6 +233,7 @@ def test_a_wrong_argument_is_named(game, options, words):
         rl.env(game, **options)
 
 
+@pytest.mark.new_python
 def test_without_the_extra_nothing_heavy_is_loaded_and_one_line_says_what_to_install():
     script = """
 import sys

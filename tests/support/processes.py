@@ -11,7 +11,6 @@ from pathlib import Path
 
 from playhall.errors import PlayhallError
 from playhall_server.admin.local_client import ask
-from tests.support import fork_server
 
 PLAYHALL = [sys.executable, "-m", "playhall_client"]
 ON_LOOPBACK = (*PLAYHALL, "serve", "--host", "127.0.0.1")
@@ -42,8 +41,6 @@ def words_of(command):
 def start(command, variables, stdout, stderr):
     """Start a command that writes to two open files."""
     command, full = list(map(str, command)), environment(UTF8 | variables)
-    if fork_server.can_run(command, full):
-        return fork_server.Forked(command, full, stdout, stderr)
     return subprocess.Popen(command, stdout=stdout, stderr=stderr, env=full)
 
 
