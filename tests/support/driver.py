@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import cache
 
 import pygame
+from imgui_bundle import imgui
 from OpenGL import GL
 
 from playhall.catalog import games
@@ -38,15 +39,23 @@ def fill_pixels(stage):
     stage._last_scene = stage._last_shadows = None  # It would skip a scene that has not changed.
 
 
-def draw_no_scene(stage):
-    """Upload the scene's meshes, but do not draw them or load a texture, since no pixel is filled.
+def draw_no_triangles(app):
+    """Build and upload each frame's meshes, but draw none, and load no picture.
 
-    For each of these, Mesa would compile a shader in every new window. Painted tests do it all.
+    No pixel would be filled, yet Mesa would compile shaders in every new window and transform every
+    vertex. Painted tests do it all.
     """
-    empty = int(GL.glGenTextures(1))
+    stage, empty = app.stage, int(GL.glGenTextures(1))
+    app.ui._submit = _upload_glyphs
     stage.texture = lambda picture: Texture(empty, _size_of(picture))
     stage.draw = lambda lens, air, batches: stage._upload(batches)
     stage.present = lambda: GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
+
+
+def _upload_glyphs(draw_data):
+    for texture in draw_data.textures:
+        if texture.status != imgui.ImTextureStatus.ok:
+            imgui.backends.opengl3_update_texture(texture)
 
 
 @cache
@@ -67,7 +76,7 @@ class Driver:
         self.app = App(self.window, **options)
         if not painted:
             fill_no_pixels()
-            draw_no_scene(self.app.stage)
+            draw_no_triangles(self.app)
         if not newcomer:
             self.app.context.preferences.guided = list(games())
         self._reader = Reader(self.app.ui)

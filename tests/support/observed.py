@@ -10,7 +10,7 @@ from pathlib import Path
 
 from playhall_client.app import App
 from playhall_client.cli import main as cli
-from tests.support.driver import draw_no_scene, fill_no_pixels
+from tests.support.driver import draw_no_triangles, fill_no_pixels
 from tests.support.screen import Reader
 
 EXTRA_SECONDS = 1 / 30
@@ -22,7 +22,7 @@ def observe(file):
 
     def observed_run(app, screenshot):
         fill_no_pixels()
-        draw_no_scene(app.stage)
+        draw_no_triangles(app)
         reader, wait, turns = Reader(app.ui), app._wait, itertools.count()
 
         def observed_wait(last_frame):

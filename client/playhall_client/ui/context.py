@@ -62,6 +62,7 @@ class Ui:
         self._context = imgui.create_context()
         configure()
         imgui.backends.opengl3_init("#version 330 core")
+        self._submit = imgui.backends.opengl3_render_draw_data
         self.paint = Painter(stage)
         """The `Painter`, which draws in 2D."""
         self.input = Input()
@@ -159,7 +160,7 @@ class Ui:
             self._show_tooltip(*self._tooltip)
         self.restless |= self.input.busy
         imgui.render()
-        imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
+        self._submit(imgui.get_draw_data())
 
     def skip_frame(self, dt: float) -> None:
         """Advance ImGui's clock when a frame is skipped.
