@@ -38,10 +38,9 @@ MAX_WORKERS = 12
 
 
 def main(arguments: list[str]) -> int:
-    testing = arguments[:1] == ["test"]
-    install(testing=testing)
-    if testing:
+    if arguments[:1] == ["test"]:
         return test(arguments[1:])
+    install(testing=False)
     command = [str(PYTHON), "-P", "-m", "playhall_client", *arguments]
     if os.name == "posix":
         os.execv(PYTHON, command)  # Replace this process, so that signals reach the server.
@@ -50,28 +49,35 @@ def main(arguments: list[str]) -> int:
     return subprocess.call(command)
 
 
-def install(*, testing: bool) -> None:
+def install(*, testing: bool) -> bool:
+    """Install whatever `.venv` lacks, and return whether it lacked anything."""
     if not PYTHON.exists() or not _succeeds(PYTHON, "-c", ""):
         _make_environment()
     digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
     installed = STAMP.read_text("ascii").split() if STAMP.exists() else []
     if digest in installed and ("test" in installed or not testing):
-        return
+        return False
     _log("Installing Playhall into .venv. The first time takes a minute or two.")
     target = f"{ROOT}[test]" if testing else str(ROOT)
     # An older release with a wheel is better than a newer one that needs a compiler.
     flags = ["--disable-pip-version-check", "--prefer-binary"]
     if testing:  # Compiling would take half of the install's time, and few modules are ever used.
         flags.append("--no-compile")
-    done = _run_captured(PYTHON, "-m", "pip", "install", *flags, "-e", target)
-    if done.returncode:
-        said = done.stdout.decode(errors="replace")
-        _log("\n".join(said.splitlines()[-15:]))
-        sys.exit(explain_failure(said))
+    _pip_install(*flags, "pip>=26")  # It takes half the time of the pip that Python 3.11 brings.
+    _pip_install(*flags, "-e", target)
     make_paths_relative(VENV)
     if sys.platform == "darwin" and not any(VENV.glob("lib/*/site-packages/imgui_bundle")):
         _log("The server and bots are installed. The window needs macOS 14 and Apple silicon.")
     STAMP.write_text(f"{digest} {'test' if testing else ''}", "ascii")
+    return True
+
+
+def _pip_install(*arguments: str) -> None:
+    done = _run_captured(PYTHON, "-m", "pip", "install", *arguments)
+    if done.returncode:
+        said = done.stdout.decode(errors="replace")
+        _log("\n".join(said.splitlines()[-15:]))
+        sys.exit(explain_failure(said))
 
 
 def explain_failure(said: str) -> str:
@@ -105,14 +111,19 @@ def make_paths_relative(venv: Path) -> None:
 
 
 def test(pytest_arguments: list[str]) -> int:
-    missing = _install_system_packages()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Else each process compiles its libraries.
     # Many tests wait on another process, so there are more workers than cores.
     workers = min(2 * (os.cpu_count() or 1) + 1, MAX_WORKERS)
     # A file's tests share a worker, and so the matches and servers that they cache.
     shares = [f"-n{workers}", "--dist=loadfile", "--no-loadscope-reorder"]
     pytest = [str(SCRIPTS / "pytest"), *shares, *pytest_arguments]
     with ThreadPoolExecutor(1) as pool:
+        missing_packages = pool.submit(_install_system_packages)
+        installed = install(testing=True)
+        missing = missing_packages.result()
         checks = pool.map(_check, CHECKS)
+        if installed:  # This compiles each module once. Otherwise every worker would.
+            _run_captured(SCRIPTS / "pytest", "--collect-only", *pytest_arguments)
         failed = ["pytest"] if subprocess.call(pytest, cwd=ROOT) else []
         for command, done in zip(CHECKS, checks, strict=True):
             _log(f"\n== {' '.join(command)}\n{done.stdout.decode(errors='replace').rstrip()}")
