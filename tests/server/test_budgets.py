@@ -112,7 +112,8 @@ async def test_a_world_that_outgrows_a_replay_goes_on_and_every_part_opens(
 async def test_a_rated_match_that_outgrows_a_replay_is_rated_once_at_its_end(
     autojump_clock, monkeypatch
 ):
-    monkeypatch.setattr(runner, "MAX_MATCH_BYTES", 20_000)
+    # A rated match cannot be seeded, so even the shortest one must be several times as large.
+    monkeypatch.setattr(runner, "MAX_MATCH_BYTES", 5_000)
     async with open_hall(bot_delay=0) as place:
         ada = await place.person("Ada")
         room = await ada.create("kale", ["me", "normal"])
