@@ -48,7 +48,7 @@ def logged(driver, tone):
 
 def settle(driver):
     driver.until(lambda: driver.scene.orders.state == AtWar().load(driver.view))
-    driver.until(lambda: not driver.scene.orders.assault and driver.scene.settled)
+    driver.hurry_until(lambda: not driver.scene.orders.assault and driver.scene.settled)
 
 
 def hold(driver, widget, frames):

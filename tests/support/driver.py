@@ -2,14 +2,14 @@
 
 import time
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 
 import pygame
 from imgui_bundle import imgui
 from OpenGL import GL
 
 from playhall.catalog import games
-from playhall_client.app import App
+from playhall_client.app import MAX_STEP_SECONDS, App
 from playhall_client.gl.capture import capture
 from playhall_client.gl.targets import Texture
 from playhall_client.gl.window import Window
@@ -115,13 +115,27 @@ class Driver:
             self.app.step(dt)
 
     def until(self, condition, seconds=PATIENCE_SECONDS):
-        started = time.monotonic()
+        """Draw frames until the condition holds, and return its value."""
+        return self._repeat(self.step, condition, seconds)
+
+    def hurry_until(self, condition):
+        """Wait for an animation to end, with frames that are as long as the window allows."""
+        return self._repeat(partial(self.step, dt=MAX_STEP_SECONDS), condition)
+
+    def receive_until(self, condition, seconds=PATIENCE_SECONDS):
+        """Wait for the server without drawing, as a minimised window does, and then draw."""
+        outcome = self._repeat(partial(self.app._advance, FRAME_SECONDS), condition, seconds)
         self.step()
+        return outcome
+
+    def _repeat(self, step, condition, seconds=PATIENCE_SECONDS):
+        started = time.monotonic()
+        step()
         while not (outcome := condition()):
             waited = time.monotonic() - started
             assert waited < seconds, [text for text, _, _ in self.page.texts]
             time.sleep(min(waited / 10, LONGEST_PAUSE_SECONDS))
-            self.step()
+            step()
         return outcome
 
     @contextmanager
@@ -139,12 +153,12 @@ class Driver:
     def arrives(self, name, words):
         """Wait for a screen of a tour to show these words and to settle, and return its name."""
         self.sees(words)
-        self.step(5)
+        self.step(3, dt=0.17)
         return name
 
     def find(self, name):
         """Return the centre of a widget, once it is there and has stopped moving."""
-        places = [None]
+        places = [self.page.widgets.get(name)]
 
         def still():
             places.append(self.page.widgets.get(name))
@@ -239,6 +253,7 @@ def offline(window, game, seats=(), size=(1280, 720), *, painted=False, newcomer
     """Return a driver whose window is in an offline match, as after `playhall play`."""
     driver = window(size, painted=painted, newcomer=newcomer)
     driver.app.go(OfflineServer(), Create(game, seats, **more))
+    driver.receive_until(lambda: driver.table)
     driver.until(lambda: driver.table and driver.scene and not driver.app.context.dialogs)
     driver.step(2)
     return driver

@@ -78,7 +78,7 @@ def lose_offline(driver, level, times=1):
 
     done = []
     driver.app.context.fetch(play, done.append)
-    driver.until(lambda: done)
+    driver.receive_until(lambda: done)
     driver.app.screen.refresh()
 
 
@@ -162,7 +162,7 @@ def world_cup(driver):
     driver.click("tab:groups")
     yield driver.arrives("cup-groups", "GROUP 1")
     driver.click("end")
-    driver.until(lambda: driver.tournament.phase == "finished", seconds=240)
+    driver.receive_until(lambda: driver.tournament.phase == "finished", seconds=240)
     for tab, words in (("bracket", "FINAL"), ("places", " wins"), ("picks", "backs")):
         driver.click(f"tab:{tab}")
         yield driver.arrives(f"cup-{tab}", words)
@@ -226,7 +226,7 @@ def people(driver, served, guests):
     yield driver.arrives("replace-player", "Replace a player?")
     driver.click("replace")
     yield driver.arrives("own-matches", "Your move, 23 h 59 min left")
-    driver.until(lambda: not driver.page.says("You are now"))
+    driver.hurry_until(lambda: not driver.page.says("You are now"))
     driver.click(f"you:{ME}")
     yield driver.arrives("own-profile", "RECENT MATCHES")
     for button, words in (
@@ -296,9 +296,10 @@ def review(driver, served, guests):
     driver.fill("transfer_code", guests.run(me.transfer_code))
     driver.click("submit")
     driver.sees("You are now")
-    driver.until(lambda: not driver.page.says("You are now"))
+    driver.hurry_until(lambda: not driver.page.says("You are now"))
     driver.click("history")
     driver.click("review:0")
+    driver.receive_until(lambda: (job := getattr(driver.app.screen, "review", None)) and job.done)
     driver.find("graph")
     driver.app.screen.replay_player.seek(math.inf)
     yield driver.arrives("review", "TURNING POINT")

@@ -79,4 +79,4 @@ def _move(driver):
 
 def _settle(driver):
     """Wait for the gains and losses to fade. They rise across the labels, as they are meant to."""
-    driver.until(lambda: driver.scene.settled and not driver.scene.runs.shown)
+    driver.hurry_until(lambda: driver.scene.settled and not driver.scene.runs.shown)

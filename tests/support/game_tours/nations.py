@@ -43,7 +43,7 @@ def _live(driver, seed):
         patch("playhall.games.nations.Nations.tick_seconds", 0.0005),
     ):
         driver.click("pause")
-        driver.sees("On target")
+        driver.receive_until(lambda: driver.table.update.result)
     yield driver.arrives("nations-full-time", "On target")
     driver.click("close")
     yield driver.arrives("nations-over", "Choose Next Fixture")
@@ -52,7 +52,7 @@ def _live(driver, seed):
 def _replayed(driver, replay):
     driver.app.context.play_replay(replay)
     player = driver.app.context.replay_player
-    driver.until(lambda: player.verdict)
+    driver.receive_until(lambda: player.verdict)
     goal, penalty = (
         [step.tick for step in replay.steps for event in step.events if event["type"] == kind]
         for kind in ("goal", "penalty")
