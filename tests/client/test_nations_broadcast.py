@@ -103,6 +103,16 @@ def test_a_goal_is_shown_again_at_half_speed_before_the_restart(speed):
     assert (last - first) / (ended - began) == pytest.approx(0.5)
 
 
+def test_a_goal_that_fell_while_nothing_was_drawn_is_not_celebrated():
+    player = ReplayPlayer.checked(replay := a_drawn_knockout())
+    player.seek((ticks_of(replay, "goal")[0] - 60) * 0.05)
+    player.table.follow(view := DelayedView(player.table.update))
+    for _ in range(400):  # The goal falls after 3 of these 20 seconds.
+        player.advance(0.05)
+    view.advance(0.025)
+    assert view.goal and view.since_goal == pytest.approx(17, abs=1)
+
+
 def test_the_crowd_follows_the_danger_and_a_goal_is_the_loudest():
     replay = a_drawn_knockout()
     samples, goal = render(replay), ticks_of(replay, "goal")[0]

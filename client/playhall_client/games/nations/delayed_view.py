@@ -5,7 +5,7 @@ from collections import deque
 
 from playhall.game import Event
 from playhall.games.nations.model import NOBODY
-from playhall.games.nations.pitch import TEAM_SIZE
+from playhall.games.nations.pitch import TEAM_SIZE, TICK
 from playhall.games.nations.pose import Picture
 from playhall.protocol.messages import Frame, Snapshot, Update
 from playhall_client.games.nations.goal_replay import GoalReplay, Moment
@@ -75,5 +75,6 @@ class DelayedView:
             for event in () if isinstance(update, Snapshot) else update.events:
                 self.events.append(event)
                 if event["type"] == "goal":
-                    self.goal, self.since_goal = event, 0.0
+                    # A window that was minimised hears of old goals, and must not celebrate them.
+                    self.goal, self.since_goal = event, max(self.ticks - update.tick, 0) * TICK
                     self._replay.goal_at(update.tick)
