@@ -131,7 +131,7 @@ class DominationScene(MapScene):
             ui.touch(f"square:{name}", ui.paint.keep(("square", number), inputs, draw), solid=False)
 
     def _draw_label(self, ui: Ui, lens: Lens, number: int, name: str) -> Rect:
-        """Draw a square's name and armies, and return a rectangle around its centre."""
+        """Draw a square's name and armies, and return the rectangle that has both."""
         paint, board, square = ui.paint, self._board, self.director.shown.squares[number]
         (left, top), (right, bottom) = (lens.project(board.at(number, n, n)) for n in (0.05, 0.95))
         depth = bottom - top
@@ -152,7 +152,7 @@ class DominationScene(MapScene):
                 corner, radius = plate.at(0.95, 0), style.size / 12 + 1.5
                 paint.disc(corner, radius + 3.5, theme.NIGHT)
                 paint.mark(corner, radius, self.table.colour(square.owner), square.owner)
-        return Rect.around(lens.project(board.at(number)), abs(right - left) / 2, depth / 2)
+        return Rect.around(lens.project(board.at(number)), abs(right - left), depth)
 
     def _draw_win_chances(self, ui: Ui, lens: Lens, highlights: Highlights) -> None:
         """Draw the chance of winning on each enemy square in reach.
