@@ -8,6 +8,7 @@ from playhall.games.atwar import AtWar
 from playhall.games.atwar.world import TERRITORIES
 from playhall_client.games.atwar.map.timing import build_up_seconds, visible_throw
 from playhall_client.games.atwar.orders.cursor import DIRECTION_KEYS, stepped
+from playhall_client.games.atwar.overlays import featured_seat
 from playhall_client.look import Cast
 from playhall_client.scenes.step_animator import Director
 from tests.e2e.test_atwar_windows import name, promising_deal
@@ -238,3 +239,13 @@ def test_a_connector_behind_a_label_is_drawn_over_it(window, monkeypatch):
         for x in range(int(label.x) + 9, int(label.right) - 9)
     ]
     assert max(row) > median(row) + 50
+
+
+@pytest.mark.graphics
+def test_a_match_that_ends_by_resignation_features_its_winner(window):
+    driver = offline(window, "atwar", ["me", "me"], seed=1)
+    loser = driver.view["seat"]
+    driver.click("resign")
+    driver.click("resign:confirm")
+    driver.until(lambda: driver.table.update.result)
+    assert featured_seat(driver.table, AtWar().load(driver.view)) == 1 - loser

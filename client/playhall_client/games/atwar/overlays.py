@@ -78,7 +78,7 @@ def draw_players(ui: Ui, row: Rect, table: Table, state: State) -> None:
     paint, cells = ui.paint, row.centred(208 * state.seats).columns(state.seats, theme.GAP)
     for seat, cell in enumerate(cells):
         ui.panel(cell)
-        if moving := ui.ease(f"mover:{seat}", seat == state.seat):
+        if moving := ui.ease(f"mover:{seat}", seat == featured_seat(table, state)):
             paint.outline(cell, table.colour(seat).faded(moving), 16, 2)
         draw = partial(_draw_player, paint, cell, table, state, seat)
         name = paint.keep(("player", seat), (cell, state, table.info, table.cast), draw)
@@ -180,3 +180,10 @@ def draw_changes(ui: Ui, lens: Lens, board: Board, runs: Sequence[Run]) -> None:
             draw_floating_text(ui, (x, y - 6), f"+{change}", WHITE, run.idle)
         elif run.events[0]["type"] == "rolled":
             draw_floating_text(ui, (x, y - 6), f"−{-change}", ATTACK.lighter(0.15), run.idle)
+
+
+def featured_seat(table: Table, state: State) -> int:
+    """Return the seat whose colour the panels have: the one to move, or at the end the winner."""
+    result = table.update.result if table.update and state.over else None
+    winner: int | None = result["winner"] if result else None
+    return state.seat if winner is None else winner

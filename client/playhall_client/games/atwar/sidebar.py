@@ -15,6 +15,7 @@ from playhall_client.games.atwar.orders import bar
 from playhall_client.games.atwar.orders.clicks import Orders
 from playhall_client.games.atwar.orders.forfeit import ForfeitQuestion
 from playhall_client.games.atwar.orders.shortcuts import PHASES
+from playhall_client.games.atwar.overlays import featured_seat
 from playhall_client.games.atwar.pinned_chat import draw_pinned_chat
 from playhall_client.games.atwar.text_layout import cells_for
 from playhall_client.games.atwar.tips import next_tip
@@ -151,8 +152,9 @@ class Sidebar:
 
     def _draw_turn(self, ui: Ui, row: Rect, state: State, *, with_round: bool = True) -> None:
         table, paint = self._table, ui.paint
-        colour = table.colour(state.seat)
-        paint.mark(row.cut_left(14, 8).centre, 7, colour, state.seat)
+        seat = featured_seat(self._table, state)
+        colour = table.colour(seat)
+        paint.mark(row.cut_left(14, 8).centre, 7, colour, seat)
         if with_round:
             text = _round(state)
             paint.text(
@@ -164,7 +166,7 @@ class Sidebar:
             seat_link(ui, table, state.seat, row.cut_left(width), "mover")
 
     def _draw_phases(self, ui: Ui, rect: Rect, state: State) -> None:
-        paint, colour = ui.paint, self._table.colour(state.seat)
+        paint, colour = ui.paint, self._table.colour(featured_seat(self._table, state))
         paint.fill(rect, theme.WELL, 8)
         cells = cells_for(
             rect, [paint.width(PHASE_NAMES[each], theme.CAPTION) + 6 for each in PHASES]
