@@ -333,7 +333,8 @@ class App:
             self._show_shared_replay(session, shared)
         elif session and session.table:
             if not (isinstance(self.screen, RoomScreen) and self.screen.table is session.table):
-                self._switch(RoomScreen(context, session, session.table))
+                reviewed = isinstance(self.screen, ReplayScreen)
+                self._switch(RoomScreen(context, session, session.table, at_result=reviewed))
         elif session and session.tournament:
             if not (self._tournament and self._tournament.followed is session.tournament):
                 self._tournament = TournamentScreen(context, session, session.tournament)

@@ -279,3 +279,15 @@ def test_a_result_leads_to_the_review_and_playing_on_asks_before_it_leaves_the_r
     driver.click("leave")
     driver.sees("Continuation")
     assert driver.table.info.room != first
+
+
+def test_leaving_the_review_of_a_match_just_played_leads_back_to_its_result(window):
+    driver = offline(window, "domination", ["me", "me"])
+    driver.click("resign")
+    driver.click("resign:confirm")
+    driver.sees("Dice verified")
+    driver.click("replay")
+    driver.find("toggle")
+    driver.press("ESCAPE")
+    driver.sees("Match over")
+    driver.find("rematch")

@@ -28,8 +28,11 @@ from playhall_client.ui.widgets.dialog import Dialog
 
 
 class RoomScreen(Screen):
-    def __init__(self, context: AppContext, session: Session, table: Table) -> None:
-        self.table = table
+    def __init__(
+        self, context: AppContext, session: Session, table: Table, *, at_result: bool = False
+    ) -> None:
+        """A player finds the seats of a finished match, or with `at_result` its result."""
+        self.table, self._at_result = table, at_result
         self.scene: Scene | None = None
         self._context, self._session = context, session
         self._cover = Cover(context, table)
@@ -97,7 +100,7 @@ class RoomScreen(Screen):
             table.follow(self.scene)
             if not handover:
                 self._result = None
-                self._panels_shown = self._between_own_matches
+                self._panels_shown = self._between_own_matches and not self._at_result
         self._cover.update()
         self._save_seat(bool(table.mine) and table.info.phase == "playing")
         if table.update and self._wanted:
