@@ -129,6 +129,7 @@ def online(driver, served, guests):
     yield driver.arrives("leaderboard", "Hard bot")
     driver.press("ESCAPE")
     driver.click("history")
+    driver.find("replay:0")
     yield driver.arrives("past-matches", ME[:6])
     driver.click("replay:0")
     driver.find("verdict")

@@ -58,6 +58,7 @@ def _classic(driver):
     yield driver.arrives("kale-walking", "Walk into the ring")
     driver.click("back")
     driver.click("resign")
+    driver.find("verdict")
     yield driver.arrives("kale-result", "New match")
 
 

@@ -44,6 +44,7 @@ def _live(driver, seed):
     ):
         driver.click("pause")
         driver.receive_until(lambda: driver.table.update.result)
+    driver.find("verdict")
     yield driver.arrives("nations-full-time", "On target")
     driver.click("close")
     yield driver.arrives("nations-over", "Choose Next Fixture")
