@@ -8,6 +8,7 @@ from playhall_client.session import followed_tournament
 from playhall_client.session.embedded import OfflineServer
 from playhall_client.session.intents import Enter, Organise
 from playhall_client.session.servers import RemoteServer
+from tests.support.duels import END_TURN
 
 pytestmark = pytest.mark.graphics
 
@@ -212,3 +213,24 @@ def test_a_leaver_is_not_said_to_be_placed_last_in_a_match_that_does_not_count(
     driver.until(lambda: any(seat.level for seat in driver.table.info.seats))
     resign(driver)
     driver.sees("A bot finished for Di.")
+
+
+def test_a_leaver_of_a_rated_match_is_listed_last_although_their_bot_won(window, serve, guests):
+    served, driver = serve(), window()
+    room = guests.run(guests.arrive(served.invite, "Di").create, "domination", ["me", "open"])
+    visit(driver, served, Enter(room.code))
+    for _ in range(2):
+        driver.until(lambda: driver.table and (driver.table.my_move or room.legal))
+        if driver.table.my_move:
+            driver.click("end_turn")
+            driver.until(lambda: not driver.table.my_move)
+        else:
+            guests.run(room.act, END_TURN)
+    driver.until(lambda: len(driver.table.info.counted) == 2)
+    guests.run(room.leave)
+    driver.until(lambda: any(seat.level for seat in driver.table.info.seats))
+    resign(driver)
+    driver.sees("A bot finished for Di, who is placed last.")
+    rows = [name for name in driver.page.widgets if name.startswith("standing:")]
+    assert rows == ["standing:1", "standing:0"]
+    assert driver.page.says("Di's bot wins")

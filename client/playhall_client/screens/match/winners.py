@@ -1,8 +1,9 @@
-"""The words for who has won, whether that is one seat or several partners."""
+"""Who has won, whether that is one seat or several partners, and who is placed last."""
 
 from collections.abc import Sequence
 
 from playhall.i18n import gettext
+from playhall.protocol.messages import RoomInfo
 from playhall_client.i18n.formats import listed
 from playhall_client.look import Cast
 
@@ -21,3 +22,9 @@ def who_wins(cast: Cast, winners: Sequence[int]) -> str:
     if winners[0] == cast.you:
         return gettext("You win")
     return gettext("{name} wins", name=cast.names[winners[0]])
+
+
+def demoted(info: RoomInfo) -> list[int]:
+    """Return the seats that are placed last because a bot finished a match that counts for them."""
+    counted = info.counted if len(info.counted) > 1 else ()
+    return [seat for seat in info.stood_in if info.fixture or seat in counted]
