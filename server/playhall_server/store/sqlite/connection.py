@@ -26,7 +26,7 @@ class Connection:
             if path and not path.exists():
                 os.close(os.open(path, os.O_CREAT, 0o600))
             self.sqlite = sqlite3.connect(
-                path or ":memory:", timeout, isolation_level=None, check_same_thread=False
+                path or ":memory:", timeout=timeout, isolation_level=None, check_same_thread=False
             )
 
     def rows(self, query: str, *values: object) -> list[Any]:
