@@ -10,7 +10,7 @@ from copy import deepcopy
 
 import pytest
 import trio
-from jsonschema import Draft202012Validator
+from jsonschema_rs import Draft202012Validator, meta
 
 from playhall import Refused, new_match
 from playhall.catalog import games
@@ -30,7 +30,7 @@ def test_the_command_prints_a_valid_schema_whose_references_all_lead_somewhere()
     command = [sys.executable, "-m", "playhall_client", "schema"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     printed = json.loads(done.stdout)
-    Draft202012Validator.check_schema(printed)
+    meta.validate(printed)
     assert (printed, done.stderr) == (schema(), "")
     targets = {piece.split('"')[0] for piece in done.stdout.split('"$ref": "#/$defs/')[1:]}
     assert len(targets) > 100 and targets <= printed["$defs"].keys()

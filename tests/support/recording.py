@@ -6,7 +6,7 @@ import math
 from functools import cache
 
 import trio
-from jsonschema import Draft202012Validator
+from jsonschema_rs import Draft202012Validator
 
 from playhall import connect
 from playhall.protocol.framing import Decoder
