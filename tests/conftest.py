@@ -5,10 +5,12 @@ import subprocess
 import sys
 from contextlib import closing
 from functools import cache
+from importlib.metadata import entry_points
 
 import pytest
 from hypothesis import settings
 
+from playhall import catalog
 from tests.support.cheap_passwords import use_cheap_hashes
 from tests.support.forking import launcher
 from tests.support.postgres import Postgres, programs
@@ -84,10 +86,13 @@ def pytest_runtest_setup(item):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _processes():
+def _cheaper():
     if sys.platform != "win32":
         os.nice(19)  # Else the tests would leave no CPU to a server's workers, which are as nice.
     use_cheap_hashes()
+    # Each hall looks for bots, which reads a file of every installed package.
+    installed = cache(lambda group, _path: entry_points(group=group))
+    catalog.entry_points = lambda group: installed(group, tuple(sys.path))
 
 
 @pytest.fixture(autouse=True)

@@ -111,7 +111,7 @@ def test_a_move_to_a_better_quick_room_is_silent(window, serve, guests):
         guests.run(duels.duel, bo, other)
         guests.run(duels.duel, other, cy)
     driver, screens = become(window, served, guests, cy), set()
-    driver.until(lambda: not driver.app.context.toasts._toasts)
+    driver.hurry_until(lambda: not driver.app.context.toasts._toasts)
     # Unlike `quick_play`, this never looks again, so it is the window that is moved.
     better = guests.run(bo._enter, QuickPlay(game="domination", patient=True))
     driver.click("quick:domination")

@@ -47,6 +47,9 @@ def draw_no_triangles(app):
     """
     stage, empty = app.stage, int(GL.glGenTextures(1))
     app.ui._submit = _upload_glyphs
+    style = imgui.get_style()  # Smooth edges take most of the vertices.
+    style.anti_aliased_lines = style.anti_aliased_fill = False
+    style.circle_tessellation_max_error = 5
     stage.texture = lambda picture: Texture(empty, _size_of(picture))
     stage.draw = lambda lens, air, batches: stage._upload(batches)
     stage.present = lambda: GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
@@ -66,11 +69,11 @@ def _size_of(picture):
 class Driver:
     """A client window that a test steps, reads and operates."""
 
-    def __init__(self, size=(1280, 720), *, painted=False, newcomer=False, **options):
-        """Open the window. Pass `painted=True` to be able to call `picture`.
+    def __init__(self, size=(1280, 720), *, painted=False, newcomer=False, frames=2, **options):
+        """Open the window, and draw its first `frames`.
 
-        Without it, every frame is still built, but no pixel is filled. Only a `newcomer` is
-        offered guided turns.
+        Pass `painted=True` to be able to call `picture`. Without it, every frame is still built,
+        but no pixel is filled. Only a `newcomer` is offered guided turns.
         """
         self.window, self._painted = Window(size, fullscreen=False, needs_display=False), painted
         self.app = App(self.window, **options)
@@ -80,7 +83,7 @@ class Driver:
         if not newcomer:
             self.app.context.preferences.guided = list(games())
         self._reader = Reader(self.app.ui)
-        self.step(2)
+        self.step(frames)
 
     def close(self):
         error = GL.glGetError()
@@ -251,7 +254,7 @@ class Driver:
 
 def offline(window, game, seats=(), size=(1280, 720), *, painted=False, newcomer=False, **more):
     """Return a driver whose window is in an offline match, as after `playhall play`."""
-    driver = window(size, painted=painted, newcomer=newcomer)
+    driver = window(size, painted=painted, newcomer=newcomer, frames=0)
     driver.app.go(OfflineServer(), Create(game, seats, **more))
     driver.receive_until(lambda: driver.table)
     driver.until(lambda: driver.table and driver.scene and not driver.app.context.dialogs)

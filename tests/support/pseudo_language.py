@@ -51,6 +51,8 @@ def pseudo_language():
 
 def english_words(text, typed=()):
     """Return the English words of a text, leaving out names, addresses and what users `typed`."""
+    if not re.search("[A-Za-z]{2}", text):
+        return []
     names = sorted((*NAMES, *typed, *(game.title for game in games().values())), key=len)
     for name in reversed(names):
         text = re.sub(_whole_or_cut(name), " ", text)

@@ -135,8 +135,9 @@ def layout_faults(page, window):
             faults.append(f"{text!r} is cut off")
         if text in page.cut:
             faults.append(f"{page.english.get(text, text)!r} is cut short, in {rect.w:.0f} units")
-    for (a, one, layer), (b, other, other_layer) in combinations(page.texts, 2):
-        if layer == other_layer and one.inset(0.5, 2).overlaps(other.inset(0.5, 2)):
+    inked = [(text, rect.inset(0.5, 2), layer) for text, rect, layer in page.texts]
+    for (a, one, layer), (b, other, other_layer) in combinations(inked, 2):
+        if layer == other_layer and one.overlaps(other):
             faults.append(f"{a!r} overlaps {b!r}")
     faults += [
         f"{name} is cut off" for name, r in page.widgets.items() if r.x < 0 or r.right > room.right

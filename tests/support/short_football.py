@@ -1,4 +1,4 @@
-"""A tournament's worker whose football matches last a twentieth of the time.
+"""A tournament's worker whose football matches last a sixtieth of the time.
 
 A cup of 48 nations otherwise takes 25 s of CPU, and a test of its screens needs only results.
 """
@@ -30,5 +30,5 @@ def short_unwatched_matches():
 
 
 if __name__ == "__main__":
-    play.MATCH_TICKS //= 20
+    play.MATCH_TICKS //= 60
     background.main(int(sys.argv[1]), float(sys.argv[2]))

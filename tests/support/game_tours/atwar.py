@@ -47,7 +47,7 @@ def _reinforce(driver):
     yield driver.arrives("atwar-refusal", "Caribbean is an enemy's")
     driver.click("hint")
     yield driver.arrives("atwar-hint", "Hint: reinforce")
-    driver.until(lambda: not driver.page.says("Hint: "))
+    driver.hurry_until(lambda: not driver.page.says("Hint: "))
     driver.click("size:all")
     yield driver.arrives("atwar-place-all", "to place 3 there")
     driver.click("tile:NAW")

@@ -70,7 +70,7 @@ def _tactical(driver):
     driver.until(lambda: driver.view["moves"] == 2)
     driver.click("hint")
     yield driver.arrives("kale-hint", "Hint: ")
-    driver.until(lambda: not driver.page.says("Hint: "))
+    driver.hurry_until(lambda: not driver.page.says("Hint: "))
 
 
 def _online(driver, served, guests):
