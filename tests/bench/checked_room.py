@@ -85,7 +85,8 @@ async def play_in_room(invite, game, counts, done, pause=0.02, *, refusals=(), t
             if done.is_set():
                 return
             while room.result:  # Unlike an action, a start is not resent automatically.
-                if not await succeeds(room.start()):
+                # While the store fails, a start waits. A second one could arrive in the new match.
+                if room.info.starting or not await succeeds(room.start()):
                     await trio.sleep(0.1)
                 with contextlib.suppress(Unreachable):
                     await hall.rooms()
