@@ -34,7 +34,7 @@ os.environ["SDL_AUDIODRIVER"] = "dummy"
 os.environ["LP_NUM_THREADS"] = "0"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Else numpy starts threads that spin in every process.
 
-SLOWEST_FIRST = ("tests/client/test_tour_", "tests/e2e", "tests/compat", "tests/client")
+SLOWEST_FIRST = ("tests/client/test_tour_", ("tests/e2e", "tests/compat", "tests/client"))
 OPEN_A_WINDOW = """
 from playhall_client.gl.window import Window
 Window((400, 540), fullscreen=False, needs_display=False)
@@ -63,11 +63,14 @@ def lacking(marker):
 
 
 def pytest_collection_modifyitems(items):
-    """Start with the slowest files, so that no core is idle at the end."""
+    """Start with the slowest files, so that no core is idle at the end.
+
+    Sorting by name mixes the folders, so that files that wait run beside files that compute.
+    """
 
     def rank(item):
         found = (n for n, start in enumerate(SLOWEST_FIRST) if item.nodeid.startswith(start))
-        return next(found, len(SLOWEST_FIRST))
+        return next(found, len(SLOWEST_FIRST)), item.path.name, item.path
 
     items.sort(key=rank)
 
