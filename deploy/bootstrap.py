@@ -113,7 +113,7 @@ def make_paths_relative(venv: Path) -> None:
 def test(pytest_arguments: list[str]) -> int:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Else each process compiles its libraries.
     # Many tests wait on another process, so there are more workers than cores.
-    workers = min(2 * (os.cpu_count() or 1), MAX_WORKERS)
+    workers = min(2 * (os.cpu_count() or 1) + 1, MAX_WORKERS)
     # A file's tests share a worker, and so the matches and servers that they cache.
     shares = [f"-n{workers}", "--dist=loadfile", "--no-loadscope-reorder"]
     pytest = [str(SCRIPTS / "pytest"), *shares, *pytest_arguments]
