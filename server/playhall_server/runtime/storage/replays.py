@@ -1,7 +1,6 @@
 """Builds replay files from stored matches, and keeps the latest few for their downloads."""
 
 import zlib
-from collections import OrderedDict
 from typing import NamedTuple
 
 import msgpack
@@ -33,28 +32,24 @@ class ReplayCache:
 
     def __init__(self) -> None:
         self.size = 0
-        self._replays: dict[ReplayKey, bytes] = {}
-        self._last_used: OrderedDict[ReplayKey, float] = OrderedDict()
+        self._replays: dict[ReplayKey, tuple[bytes, float]] = {}
+        """Each replay and the time of its last use, with the least recently used first."""
 
     def get(self, key: ReplayKey, now: float) -> bytes | None:
-        if key in self._replays:
-            self._last_used[key] = now
-            self._last_used.move_to_end(key)
-        return self._replays.get(key)
+        if key not in self._replays:
+            return None
+        replay, _ = self._replays.pop(key)
+        self._replays[key] = replay, now
+        return replay
 
     def add(self, key: ReplayKey, replay: bytes, now: float) -> None:
-        self._drop(key)
-        while self._last_used:
-            oldest, used = next(iter(self._last_used.items()))
-            if self.size + len(replay) <= CACHE_BYTES and now - used < UNUSED_SECONDS:
-                break
-            self._drop(oldest)
-        self._replays[key], self._last_used[key] = replay, now
+        for other, (old, used) in list(self._replays.items()):
+            full = self.size + len(replay) > CACHE_BYTES
+            if full or other == key or now - used >= UNUSED_SECONDS:
+                del self._replays[other]
+                self.size -= len(old)
+        self._replays[key] = replay, now
         self.size += len(replay)
-
-    def _drop(self, key: ReplayKey) -> None:
-        self.size -= len(self._replays.pop(key, b""))
-        self._last_used.pop(key, None)
 
 
 def build_replay(row: MatchRow, recording: Recording, game: AnyGame | None) -> bytes:
