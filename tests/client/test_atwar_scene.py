@@ -249,3 +249,8 @@ def test_a_match_that_ends_by_resignation_features_its_winner(window):
     driver.click("resign:confirm")
     driver.until(lambda: driver.table.update.result)
     assert featured_seat(driver.table, AtWar().load(driver.view)) == 1 - loser
+    driver.find("rematch")
+    driver.press("ESCAPE")
+    texts = [text for text, _, _ in driver.page.texts]
+    owned = len(AtWar().load(driver.view).owned(1 - loser))
+    assert texts[texts.index("Owned") - 1] == str(owned)

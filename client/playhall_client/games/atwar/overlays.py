@@ -76,9 +76,10 @@ def _draw_help_text(paint: Painter, inside: Rect) -> None:
 
 def draw_players(ui: Ui, row: Rect, table: Table, state: State) -> None:
     paint, cells = ui.paint, row.centred(208 * state.seats).columns(state.seats, theme.GAP)
+    featured = featured_seat(table, state)
     for seat, cell in enumerate(cells):
         ui.panel(cell)
-        if moving := ui.ease(f"mover:{seat}", seat == featured_seat(table, state)):
+        if moving := ui.ease(f"mover:{seat}", seat == featured):
             paint.outline(cell, table.colour(seat).faded(moving), 16, 2)
         draw = partial(_draw_player, paint, cell, table, state, seat)
         name = paint.keep(("player", seat), (cell, state, table.info, table.cast), draw)
@@ -183,7 +184,7 @@ def draw_changes(ui: Ui, lens: Lens, board: Board, runs: Sequence[Run]) -> None:
 
 
 def featured_seat(table: Table, state: State) -> int:
-    """Return the seat whose colour the panels have: the one to move, or at the end the winner."""
+    """Return the seat that the panels describe: the one to move, or at the end the winner."""
     result = table.update.result if table.update and state.over else None
     winner: int | None = result["winner"] if result else None
     return state.seat if winner is None else winner

@@ -25,6 +25,7 @@ from playhall_client.kit import (
     Colour,
     Props,
     Rect,
+    Table,
     Tone,
     Ui,
     clamp,
@@ -83,7 +84,8 @@ class Sidebar:
         self._draw_turn(ui, inside.cut_top(26, 10), state)
         self._draw_phases(ui, inside.cut_top(26, 12), state)
         row = inside.cut_top(44, 8)
-        ui.paint.keep("statistics", (row, state), partial(_draw_statistics, ui, row, state))
+        draw = partial(_draw_statistics, ui, row, self._table, state)
+        ui.paint.keep("statistics", (row, state), draw)
         self._draw_selection(ui, inside.cut_top(28, 6), state)
         text = next_tip(self._table, state, self._orders)
         fits = ui.paint.height(text, inside.w, theme.SMALL) <= inside.h
@@ -119,7 +121,7 @@ class Sidebar:
         head = inside.cut_top(28, 3)
         self._draw_phases(ui, head.cut_right(192, 6), state)
         self._draw_turn(ui, head, state, with_round=False)
-        _draw_statistics_in_line(ui, inside.cut_top(20, 1), state)
+        _draw_statistics_in_line(ui, inside.cut_top(20, 1), self._table, state)
         row = inside.cut_top(18)
         selected = gettext("Selected: {territory}", territory=self._source_name())
         row.cut_left(ui.paint.text(row, selected, theme.TINY), 6)
@@ -239,17 +241,17 @@ class Sidebar:
                 on_press()
 
 
-def _draw_statistics(ui: Ui, row: Rect, state: State) -> None:
-    paint, statistics = ui.paint, _statistics(state)
+def _draw_statistics(ui: Ui, row: Rect, table: Table, state: State) -> None:
+    paint, statistics = ui.paint, _statistics(table, state)
     cells = cells_for(row.inset(-8, 0), [paint.width(label, _NOTE) + 6 for label in statistics])
     for cell, (label, value) in zip(cells, statistics.items(), strict=True):
         paint.text(cell.cut_top(28), value, theme.TITLE, align=CENTRE)
         paint.text(cell.inset(2, 0), label, _NOTE, theme.MUTED, CENTRE)
 
 
-def _draw_statistics_in_line(ui: Ui, row: Rect, state: State) -> None:
+def _draw_statistics_in_line(ui: Ui, row: Rect, table: Table, state: State) -> None:
     """Draw the statistics and the round. If they are too long, all the words shrink alike."""
-    paint, statistics, round_text = ui.paint, _statistics(state), _round(state)
+    paint, statistics, round_text = ui.paint, _statistics(table, state), _round(state)
     words = sum(paint.width(text, theme.TINY) for text in (*statistics, round_text))
     numbers = sum(paint.width(value, theme.SMALL_STRONG) + 16 for value in statistics.values())
     size = floor(theme.TINY.size * (row.w - numbers) / words)
@@ -264,10 +266,10 @@ def _round(state: State) -> str:
     return pgettext("match", "Round {round}", round=state.round)
 
 
-def _statistics(state: State) -> dict[str, str]:
-    owned = state.owned(state.seat)
+def _statistics(table: Table, state: State) -> dict[str, str]:
+    owned = state.owned(featured_seat(table, state))
     return {
         pgettext("territories", "Owned"): str(len(owned)),
         gettext("Continent bonus"): f"+{continent_bonus(owned)}",
-        gettext("Troops left"): str(state.troops),
+        gettext("Troops left"): str(0 if state.over else state.troops),
     }
