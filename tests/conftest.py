@@ -89,7 +89,7 @@ def pytest_runtest_setup(item):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _cheaper():
+def _lower_costs():
     if sys.platform != "win32":
         os.nice(19)  # Else the tests would leave no CPU to a server's workers, which are as nice.
     use_cheap_hashes()

@@ -131,7 +131,7 @@ class DominationScene(MapScene):
             ui.touch(f"square:{name}", ui.paint.keep(("square", number), inputs, draw), solid=False)
 
     def _draw_label(self, ui: Ui, lens: Lens, number: int, name: str) -> Rect:
-        """Draw a square's name and armies, and return the rectangle that has both."""
+        """Draw a square's name and armies, and return the square's rectangle."""
         paint, board, square = ui.paint, self._board, self.director.shown.squares[number]
         (left, top), (right, bottom) = (lens.project(board.at(number, n, n)) for n in (0.05, 0.95))
         depth = bottom - top

@@ -9,7 +9,7 @@ from playhall.remote import Room
 from playhall_client.base.rect import Rect
 from playhall_client.scenes.rematch import draw_rematch
 from playhall_client.screens.match.units import looked_up, match_length
-from playhall_client.screens.match.winners import demoted, who_wins
+from playhall_client.screens.match.winners import leavers_placed_last, who_wins
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
@@ -52,7 +52,7 @@ class ResultPanel(Dialog):
             paint.circle(medal, 34, colour.faded(0.6), 1.5)
             paint.icon(medal, "trophy" if winners else "handshake", 34, colour)
         verdict = who_wins(table.cast, winners)
-        if len(winners) == 1 and winners[0] in demoted(table.info):
+        if len(winners) == 1 and winners[0] in leavers_placed_last(table.info):
             verdict = gettext("{name}'s bot wins", name=table.cast.names[winners[0]])
         style = theme.TITLE if paint.width(verdict, theme.TITLE) <= column.w else theme.STRONG
         paint.text(column.cut_top(32, 2), verdict, style, align=CENTRE)
@@ -71,7 +71,8 @@ class ResultPanel(Dialog):
         unit = looked_up(table.look.score_unit or gettext("score"))
         paint.text(head, unit.upper(), theme.CAPTION, theme.FAINT, RIGHT)
         wins = {seat.name: seat.wins for seat in table.info.seats}
-        ranks = placed_last(result.ranks_of(len(result.score)), demoted(table.info))
+        leavers = leavers_placed_last(table.info)
+        ranks = placed_last(result.ranks_of(len(result.score)), leavers)
         order = sorted(range(len(ranks)), key=lambda seat: (ranks[seat], -result.score[seat]))
         for seat in order:
             rect, name = column.cut_top(height, 4), table.cast.names[seat]

@@ -15,7 +15,7 @@ from playhall_client.i18n.formats import number
 from playhall_client.screens.context import AppContext
 from playhall_client.screens.match.rating_line import RatingLine
 from playhall_client.screens.match.units import looked_up
-from playhall_client.screens.match.winners import demoted
+from playhall_client.screens.match.winners import leavers_placed_last
 from playhall_client.session.session import Session
 from playhall_client.table import Table
 from playhall_client.ui import theme
@@ -156,7 +156,7 @@ def _stand_in_notes(table: Table) -> list[str]:
     """Return a sentence for each seat that a bot finished, which says so if that cost its place."""
     info, notes = table.info, []
     for seat in info.stood_in:
-        if seat in demoted(info):
+        if seat in leavers_placed_last(info):
             text = gettext("A bot finished for {name}, who is placed last.")
         else:
             text = gettext("A bot finished for {name}.")

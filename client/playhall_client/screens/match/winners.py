@@ -24,7 +24,7 @@ def who_wins(cast: Cast, winners: Sequence[int]) -> str:
     return gettext("{name} wins", name=cast.names[winners[0]])
 
 
-def demoted(info: RoomInfo) -> list[int]:
-    """Return the seats that are placed last because a bot finished a match that counts for them."""
+def leavers_placed_last(info: RoomInfo) -> list[int]:
+    """Return the seats that a bot finished for a person, in a match that counts for them."""
     counted = info.counted if len(info.counted) > 1 else ()
     return [seat for seat in info.stood_in if info.fixture or seat in counted]

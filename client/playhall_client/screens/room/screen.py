@@ -31,7 +31,7 @@ class RoomScreen(Screen):
     def __init__(
         self, context: AppContext, session: Session, table: Table, *, at_result: bool = False
     ) -> None:
-        """A player finds the seats of a finished match, or with `at_result` its result."""
+        """After a match, a player first sees the seats. With `at_result`, they see the result."""
         self.table, self._at_result = table, at_result
         self.scene: Scene | None = None
         self._context, self._session = context, session
