@@ -1,7 +1,10 @@
 """What a scene passes to the renderer: batches of mesh instances, materials, lighting and fog."""
 
 import math
+import struct
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -14,6 +17,7 @@ Vector = Triple | glm.vec3
 """A position or a size in the world, as `(x, y, z)` or a `glm.vec3`."""
 
 FLOATS_PER_INSTANCE = 20
+_TRANSFORM_BYTES = struct.calcsize("12f")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,10 +69,12 @@ class Batch:
     """Values for the uniforms of the material's `surface` shader."""
     instances: list[tuple[float, ...]] = field(default_factory=list)
     """Each holds three rows of a transform, a colour, a glow, and three numbers for `surface`."""
+    packed = b""
+    """The instances that `add_many` has added, as 32-bit floats. They are drawn last."""
 
     def clear(self) -> None:
         """Remove every instance, so that the batch can be filled again for this frame."""
-        self.instances = []
+        self.instances, self.packed = [], b""
 
     def add(
         self,
@@ -78,7 +84,7 @@ class Batch:
         *,
         yaw: float = 0.0,
         glow: float = 0.0,
-        extra: Triple = (0, 0, 0),
+        extra: Triple = (0.0, 0.0, 0.0),
     ) -> None:
         """Add an instance with its centre `at` a point, scaled by one number or one for each axis.
 
@@ -90,9 +96,9 @@ class Batch:
         cos, sin = math.cos(yaw), math.sin(yaw)
         self.instances.append(
             (
-                wide * cos, 0, deep * sin, x,
-                0, tall, 0, y,
-                -wide * sin, 0, deep * cos, z,
+                wide * cos, 0.0, deep * sin, x,
+                0.0, tall, 0.0, y,
+                -wide * sin, 0.0, deep * cos, z,
                 *colour, glow, *extra,
             )
         )  # fmt: skip
@@ -100,7 +106,14 @@ class Batch:
     def add_transformed(self, matrix: glm.mat4, colour: Colour = WHITE, glow: float = 0.0) -> None:
         """Add an instance that is placed, turned and scaled by a matrix."""
         first, second, third, _ = glm.transpose(matrix).to_tuple()
-        self.instances.append((*first, *second, *third, *colour, glow, 0, 0, 0))
+        self.instances.append((*first, *second, *third, *colour, glow, 0.0, 0.0, 0.0))
+
+    def add_many(self, parts: Iterable[tuple[glm.mat4, Colour]], glow: float = 0.0) -> None:
+        """Add an instance for each matrix and colour, several times as fast as one by one."""
+        self.packed += b"".join(
+            glm.transpose(matrix).to_bytes()[:_TRANSFORM_BYTES] + _packed_colour(colour, glow)
+            for matrix, colour in parts
+        )
 
     def add_between(
         self, start: Vector, end: Vector, thickness: float, colour: Colour, glow: float = 0.0
@@ -113,7 +126,12 @@ class Batch:
             side = glm.normalize(glm.cross(along, not_parallel)) * thickness
             axes = (side, along, glm.cross(side, along) / length, (a + b) / 2)
             x, y, z = zip(*axes, strict=True)
-            self.instances.append((*x, *y, *z, *colour, glow, 0, 0, 0))
+            self.instances.append((*x, *y, *z, *colour, glow, 0.0, 0.0, 0.0))
+
+
+@lru_cache(256)
+def _packed_colour(colour: Colour, glow: float) -> bytes:
+    return struct.pack("8f", *colour, glow, 0, 0, 0)
 
 
 @dataclass(frozen=True, kw_only=True)

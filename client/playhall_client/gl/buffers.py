@@ -5,9 +5,9 @@ import struct
 from itertools import starmap
 
 from OpenGL import GL
-from OpenGL.raw.GL.VERSION.GL_1_5 import glBufferData  # PyOpenGL's wrapper is slow.
 
 from playhall_client.gl.batch import FLOATS_PER_INSTANCE, Batch
+from playhall_client.gl.direct import direct
 
 _VERTEX_LAYOUT = (3, 3, 2)
 _INSTANCE_LAYOUT = (4,) * (FLOATS_PER_INSTANCE // 4)
@@ -22,7 +22,8 @@ class Buffers:
         self._array = int(GL.glGenVertexArrays(1))
         self._vertices, self._instances = map(int, GL.glGenBuffers(2))
         self._vertex_count = len(batch.mesh.vertices)
-        self._uploaded: list[tuple[float, ...]] = []
+        self._uploaded: tuple[list[tuple[float, ...]], bytes] = ([], b"")
+        self._count = 0
         GL.glBindVertexArray(self._array)
         _set_attributes(self._vertices, _VERTEX_LAYOUT, first=0, divisor=0)
         GL.glBufferData(GL.GL_ARRAY_BUFFER, batch.mesh.vertices, GL.GL_STATIC_DRAW)
@@ -30,17 +31,18 @@ class Buffers:
 
     def update(self, batch: Batch) -> bool:
         """Upload the instances if they have changed, and return whether they had."""
-        if batch.instances == self._uploaded:
+        if (batch.instances, batch.packed) == self._uploaded:
             return False
-        self._uploaded = list(batch.instances)
+        self._uploaded = (list(batch.instances), batch.packed)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._instances)
-        data = b"".join(starmap(_INSTANCE.pack, self._uploaded))
-        glBufferData(GL.GL_ARRAY_BUFFER, len(data), data, GL.GL_STREAM_DRAW)
+        data = b"".join(starmap(_INSTANCE.pack, batch.instances)) + batch.packed
+        self._count = len(data) // _INSTANCE.size
+        direct("glBufferData")(GL.GL_ARRAY_BUFFER, len(data), data, GL.GL_STREAM_DRAW)
         return True
 
     def draw(self) -> None:
         GL.glBindVertexArray(self._array)
-        GL.glDrawArraysInstanced(GL.GL_TRIANGLES, 0, self._vertex_count, len(self._uploaded))
+        GL.glDrawArraysInstanced(GL.GL_TRIANGLES, 0, self._vertex_count, self._count)
 
     def free(self) -> None:
         GL.glDeleteVertexArrays(1, [self._array])

@@ -110,6 +110,7 @@ class Orbit:
     def __post_init__(self) -> None:
         self._home = (0.0, math.radians(self.pitch), 1.0)
         self._current = self._goal = self._home
+        self._latest: tuple[object, Lens] | None = None
 
     @property
     def at_home(self) -> bool:
@@ -123,6 +124,8 @@ class Orbit:
 
     def steer(self, drag: Point, wheel: float, dt: float) -> None:
         """Ease toward this frame's `Pointer.drag` and `Pointer.wheel`. Call it once a frame."""
+        if drag == (0, 0) and not wheel and self._current == self._goal:
+            return
         yaw, pitch, zoom = self._goal
         self._goal = (
             yaw - drag[0] * _RADIANS_PER_UNIT,
@@ -136,15 +139,18 @@ class Orbit:
         self._current = (yaw, pitch, zoom)
 
     def lens(self, framing: Iterable[Triple], focus: Rect, window: Rect) -> Lens:
-        """Return the camera for this frame.
+        """Return the camera for this frame. It is the same object for as long as nothing moves.
 
         In the home position, it is just far enough away for all of `framing` to be inside `focus`.
         """
-        yaw, pitch, zoom = self._current
-        aspect, target = focus.w / max(focus.h, 1), tuple(self.target)
-        distance = _distance_to_fit(tuple(framing), target, self.fov, self.pitch, aspect) * zoom
-        eye = glm.vec3(self.target) + _direction(yaw, pitch) * distance
-        return Lens(eye, self.target, self.fov, focus, window)
+        points, target = tuple(framing), tuple(self.target)
+        inputs = (self._current, points, target, self.fov, self.pitch, focus.copy(), window.copy())
+        if not self._latest or self._latest[0] != inputs:
+            (yaw, pitch, zoom), aspect = self._current, focus.w / max(focus.h, 1)
+            distance = _distance_to_fit(points, target, self.fov, self.pitch, aspect) * zoom
+            eye = glm.vec3(self.target) + _direction(yaw, pitch) * distance
+            self._latest = inputs, Lens(eye, self.target, self.fov, focus, window)
+        return self._latest[1]
 
 
 @lru_cache(4)

@@ -1,5 +1,7 @@
 """A flat map of the world, for games to lay their pieces on."""
 
+from functools import lru_cache
+
 from playhall_client.assets import EARTH
 from playhall_client.base.colour import Colour
 from playhall_client.gl import mesh
@@ -26,6 +28,7 @@ def world_map() -> Batch:
     return batch
 
 
+@lru_cache(1)
 def map_atmosphere(eye_distance: float) -> Atmosphere:
     """Return navy lighting, with fog that starts at the middle of the map, `eye_distance` away."""
     return Atmosphere(

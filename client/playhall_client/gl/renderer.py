@@ -9,7 +9,7 @@ from pyglm import glm
 from playhall_client.gl.batch import Atmosphere, Batch, Material
 from playhall_client.gl.buffers import Buffers
 from playhall_client.gl.camera import Lens
-from playhall_client.gl.program import SHADERS, Program, Uniform
+from playhall_client.gl.program import SHADERS, Program, Uniforms
 from playhall_client.gl.quality import Quality
 from playhall_client.gl.targets import Size, Target, Texture, load_texture
 
@@ -17,6 +17,7 @@ _BLUR_HEIGHT = 110
 """The blurred copy has this many rows at any window size, so that glass always looks the same."""
 _SOFTWARE_RENDERERS = (b"llvmpipe", b"softpipe", b"swiftshader", b"basic render")
 _PICTURE_UNIT, _SHADOW_UNIT = 0, 1
+"""The texture units. The first is the active one, and is what a sampler reads by default."""
 
 
 class Stage:
@@ -32,6 +33,12 @@ class Stage:
         self._buffers: dict[Batch, Buffers] = {}
         self._textures: dict[Path, Texture] = {}
         self._programs: dict[tuple[Material, bool], Program] = {}
+        self._batch_programs: dict[Batch, tuple[Material, Program]] = {}
+        """Each batch's program, because a material is slow to hash."""
+        self._uniforms: tuple[Uniforms, Uniforms] = ({}, {})
+        """Those of the camera, and those of the atmosphere."""
+        self._air: Atmosphere | None = None
+        self._light = glm.mat4()
         self._last_scene: object = None
         self._last_shadows: object = None
         self._empty_vertex_array = GL.glGenVertexArrays(1)
@@ -56,7 +63,8 @@ class Stage:
             return
         self._format, self.quality, self._window = (size, quality), quality, size
         size = (round(size[0] * quality.resolution), round(size[1] * quality.resolution))
-        self._last_scene = self._last_shadows = None
+        self._last_scene = self._last_shadows = self._air = None
+        self._batch_programs.clear()
         for target in self._targets:
             target.free()
         small = (_BLUR_HEIGHT * size[0] // max(1, size[1]), _BLUR_HEIGHT)
@@ -75,7 +83,7 @@ class Stage:
         it is left out.
         """
         changed = self._upload(batches)
-        batches = [batch for batch in batches if batch.instances]
+        batches = [batch for batch in batches if batch.instances or batch.packed]
         drawn = (lens.matrix, air, [(batch, dict(batch.uniforms)) for batch in batches])
         if drawn == self._last_scene and not changed:
             return
@@ -83,12 +91,12 @@ class Stage:
         GL.glEnable(GL.GL_DEPTH_TEST)
         GL.glDepthFunc(GL.GL_LEQUAL)
         GL.glDisable(GL.GL_BLEND)
-        light = _sun_matrix(air)
+        self._update_uniforms(lens, air)
         casters = [batch for batch in batches if batch.material.casts_shadow]
-        if (light, casters) != self._last_shadows or any(batch in changed for batch in casters):
-            self._last_shadows = (light, casters)
-            self._cast_shadows(light, casters)
-        self._draw_meshes(self._uniforms(lens, air, light), batches)
+        if (self._light, casters) != self._last_shadows or not changed.isdisjoint(casters):
+            self._last_shadows = (self._light, casters)
+            self._cast_shadows(casters)
+        self._draw_meshes(batches)
         if self._canvas is not self._picture:
             self._canvas.copy_to(self._picture.handle)
         if self.quality.blur:
@@ -103,49 +111,58 @@ class Stage:
         """Upload the batches that have changed and return them. Free those no longer drawn."""
         for batch in self._buffers.keys() - set(batches):
             self._buffers.pop(batch).free()
+            self._batch_programs.pop(batch, None)
         for batch in batches:
             if batch not in self._buffers:
                 self._buffers[batch] = Buffers(batch)
         return {batch for batch in batches if self._buffers[batch].update(batch)}
 
-    def _cast_shadows(self, light: glm.mat4, casters: Sequence[Batch]) -> None:
+    def _cast_shadows(self, casters: Sequence[Batch]) -> None:
         self._shadows.bind()
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
         GL.glEnable(GL.GL_CULL_FACE)
         GL.glEnable(GL.GL_POLYGON_OFFSET_FILL)
         GL.glPolygonOffset(3, 8)  # This stops a lit face from shadowing itself in stripes.
-        self._depth.use({"camera": light})
+        self._depth.use(own={"camera": self._light})
         for batch in casters:
             self._buffers[batch].draw()
         GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
 
-    def _draw_meshes(self, uniforms: dict[str, Uniform], batches: Sequence[Batch]) -> None:
+    def _draw_meshes(self, batches: Sequence[Batch]) -> None:
         self._canvas.bind()
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
-        _bind(_SHADOW_UNIT, self._shadows.texture)
+        GL.glActiveTexture(GL.GL_TEXTURE0 + _SHADOW_UNIT)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self._shadows.texture)
+        GL.glActiveTexture(GL.GL_TEXTURE0 + _PICTURE_UNIT)
         GL.glEnable(GL.GL_CULL_FACE)
         for batch in batches:
             if batch.material.blend == "solid":
-                self._draw_batch(batch, uniforms)
+                self._draw_batch(batch)
         GL.glDisable(GL.GL_CULL_FACE)
         GL.glDepthMask(False)
         # The background comes after the solids, so that only its visible pixels are shaded.
-        self._draw_fullscreen(self._background, uniforms)
+        self._background.use(self._uniforms)
+        self._draw_fullscreen()
         GL.glEnable(GL.GL_BLEND)
+        blend = "solid"
         for batch in batches:
             if batch.material.blend != "solid":
-                under = GL.GL_ONE if batch.material.blend == "glow" else GL.GL_ONE_MINUS_SRC_ALPHA
-                GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, under, GL.GL_ZERO, GL.GL_ONE)
-                self._draw_batch(batch, uniforms)
+                if batch.material.blend != blend:
+                    blend = batch.material.blend
+                    under = GL.GL_ONE if blend == "glow" else GL.GL_ONE_MINUS_SRC_ALPHA
+                    GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, under, GL.GL_ZERO, GL.GL_ONE)
+                self._draw_batch(batch)
         GL.glDepthMask(True)
         GL.glDisable(GL.GL_BLEND)
         GL.glDisable(GL.GL_DEPTH_TEST)
 
-    def _draw_batch(self, batch: Batch, uniforms: dict[str, Uniform]) -> None:
-        material = batch.material
+    def _draw_batch(self, batch: Batch) -> None:
+        material, known = batch.material, self._batch_programs.get(batch)
+        if not known or known[0] is not material:
+            known = self._batch_programs[batch] = material, self._program(material)
         if material.picture:
-            _bind(_PICTURE_UNIT, self.texture(material.picture).handle)
-        self._program(material).use(uniforms, {"gloss": float(material.gloss), **batch.uniforms})
+            GL.glBindTexture(GL.GL_TEXTURE_2D, self.texture(material.picture).handle)
+        known[1].use(self._uniforms, batch.uniforms)
         self._buffers[batch].draw()
 
     def _program(self, material: Material) -> Program:
@@ -164,14 +181,22 @@ class Stage:
                     "SOFT_SHADOWS": self.quality.soft_shadows,
                 },
             )
+            self._programs[key].use(own={"gloss": float(material.gloss)})
         return self._programs[key]
 
-    def _uniforms(self, lens: Lens, air: Atmosphere, light: glm.mat4) -> dict[str, Uniform]:
+    def _update_uniforms(self, lens: Lens, air: Atmosphere) -> None:
+        """Replace only a mapping that has changed, so that the programs can skip the other."""
+        camera, atmosphere = self._uniforms
+        if lens.matrix != camera.get("camera"):
+            camera = {"camera": lens.matrix, "view": lens.view, "eye": tuple(lens.eye)}
+            self._uniforms = camera, atmosphere
+        if air is not self._air:
+            self._air, self._light = air, _sun_matrix(air)
+            self._uniforms = camera, self._atmosphere_uniforms(air)
+
+    def _atmosphere_uniforms(self, air: Atmosphere) -> Uniforms:
         return {
-            "camera": lens.matrix,
-            "view": lens.view,
-            "eye": tuple(lens.eye),
-            "light": light,
+            "light": self._light,
             "window": self._canvas.size,
             "picture": _PICTURE_UNIT,
             "shadows": _SHADOW_UNIT,
@@ -194,19 +219,13 @@ class Stage:
         )
         for source, target, stride in passes:
             target.bind()
-            _bind(_PICTURE_UNIT, source.texture)
-            self._draw_fullscreen(self._blur, {"picture": _PICTURE_UNIT, "stride": stride})
+            GL.glBindTexture(GL.GL_TEXTURE_2D, source.texture)
+            self._blur.use(own={"stride": stride})
+            self._draw_fullscreen()
 
-    def _draw_fullscreen(self, program: Program, uniforms: dict[str, Uniform]) -> None:
-        program.use(uniforms)
+    def _draw_fullscreen(self) -> None:
         GL.glBindVertexArray(self._empty_vertex_array)
         GL.glDrawArrays(GL.GL_TRIANGLES, 0, 3)
-
-
-def _bind(unit: int, texture: int) -> None:
-    GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
-    GL.glBindTexture(GL.GL_TEXTURE_2D, texture)
-    GL.glActiveTexture(GL.GL_TEXTURE0)
 
 
 def _sun_matrix(air: Atmosphere) -> glm.mat4:

@@ -184,4 +184,5 @@ def sdl() -> ctypes.CDLL:
     library = folder / "SDL2.dll" if sys.platform == "win32" else Path(pygame.base.__file__)
     loaded = ctypes.CDLL(str(library))
     loaded.SDL_GL_GetCurrentWindow.restype = ctypes.c_void_p
+    loaded.SDL_GL_GetProcAddress.restype = ctypes.c_void_p
     return loaded
