@@ -206,9 +206,11 @@ class App:
         if ui.mention and context.session:
             open_profile(context, context.session, ui.mention)
         ui.mention = None
-        with ui.overlay("toasts"), ui.below(strip):
-            self._debug_overlay.draw(ui, self.stage.quality, context.session)
-            context.toasts.draw(ui, self._wait_message())
+        awaited = self._wait_message()
+        if awaited or context.toasts.showing or self._debug_overlay.shown:
+            with ui.overlay("toasts"), ui.below(strip):
+                self._debug_overlay.draw(ui, self.stage.quality, context.session)
+                context.toasts.draw(ui, awaited)
         self.stage.present()
         ui.end()
 

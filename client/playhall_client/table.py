@@ -100,6 +100,7 @@ class Table:
         self.rematch_declined = False
         """Whether this player's latest offer of a rematch was turned down."""
         self._withdrawing = False
+        self._mine: tuple[object, list[int]] = (None, [])
         self._transport = transport
         self._pending_options: list[Data] = []
         """The changes of options that the server has not answered yet, the oldest first."""
@@ -139,7 +140,9 @@ class Table:
     @property
     def mine(self) -> list[int]:
         """The seats that are played from this window."""
-        return [n for n, seat in enumerate(self.info.seats) if seat.connection == self.connection]
+        if (seats := self.info.seats) is not self._mine[0]:  # A frame asks dozens of times.
+            self._mine = seats, [n for n, s in enumerate(seats) if s.connection == self.connection]
+        return self._mine[1].copy()
 
     @property
     def owned(self) -> bool:

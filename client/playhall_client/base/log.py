@@ -69,11 +69,17 @@ class Log:
         self._last_chat_number = 0
         self.chats = 0
         """The number of chat lines received from unmuted players, for counting unread ones."""
+        self.has_chat = False
+        """Whether any chat line has been added, even by a muted player."""
         self.in_view: set[Line] = set()
         """The chat lines that a scene has drawn in this frame, and so need no other showing."""
 
     def __iter__(self) -> Iterator[Line]:
         return (line for line in self._lines if line.speaker not in self.muted)
+
+    def before(self, step: float) -> list[Line]:
+        """Return the lines, without those that describe this step of the match or a later one."""
+        return [line for line in self._lines if line.step < step and line.speaker not in self.muted]
 
     def talk(self) -> list[Line]:
         """Return the chat lines and notices, without the match's events."""
@@ -81,6 +87,7 @@ class Log:
 
     def add(self, line: Line) -> None:
         """Add a line to this window's log. It is sent to nobody."""
+        self.has_chat |= line.tone == "chat"
         if self._lines and (both := self._lines[-1].merged(line)):
             self._lines[-1] = both
             return

@@ -50,7 +50,7 @@ class Rect:
 
     def contains(self, point: Point) -> bool:
         """Return whether the point is inside. The right and bottom edges are not."""
-        return self.x <= point[0] < self.right and self.y <= point[1] < self.bottom
+        return self.x <= point[0] < self.x + self.w and self.y <= point[1] < self.y + self.h
 
     def overlaps(self, other: "Rect") -> bool:
         """Return whether the two share any area."""

@@ -24,6 +24,10 @@ BARE = (
     _Flags.no_decoration | _Flags.no_background | _Flags.no_move
     | _Flags.no_saved_settings | _Flags.no_scroll_with_mouse
 )  # fmt: skip
+# Flags are looked up and combined here, because that is slow for an enum.
+_BARE_AND_INERT = BARE | _Flags.no_inputs | _Flags.no_focus_on_appearing
+_TAKES_FOCUS = imgui.ButtonFlags_.enable_nav
+_BY_POINTER = imgui.HoveredFlags_.no_nav_override
 
 
 class Touch(NamedTuple):
@@ -39,6 +43,9 @@ class Touch(NamedTuple):
     """Whether it has the keyboard focus, and that focus is visible."""
     glow: float = 0.0
     """The strength of its highlight, which eases from 0 to 1 while it is hovered or focused."""
+
+
+_UNTOUCHED = Touch()
 
 
 class Mention(NamedTuple):
@@ -60,6 +67,7 @@ class Ui:
 
     def __init__(self, stage: Stage) -> None:
         self._context = imgui.create_context()
+        self._io = imgui.get_io()
         configure()
         imgui.backends.opengl3_init("#version 330 core")
         self._submit = imgui.backends.opengl3_render_draw_data
@@ -104,9 +112,8 @@ class Ui:
     @property
     def window(self) -> Rect:
         """The part of the window that screens and dialogs may use."""
-        window = self.paint.window.copy()
-        window.cut_top(self._top)
-        return window
+        whole = self.paint.window
+        return Rect(whole.x, whole.y + self._top, whole.w, whole.h - self._top)
 
     @property
     def narrow(self) -> bool:
@@ -127,8 +134,8 @@ class Ui:
         density_changed = density != self.paint.density
         self.paint.begin(Rect(0, 0, pixels[0] / density, pixels[1] / density), density)
         self.dt, self.time = dt, self.time + dt
-        io = imgui.get_io()
-        io.display_size = imgui.ImVec2(self.window.w, self.window.h)
+        io = self._io
+        io.display_size = imgui.ImVec2(self.paint.window.w, self.paint.window.h)
         io.display_framebuffer_scale = imgui.ImVec2(density, density)
         io.delta_time = max(dt, 1e-4)
         self._eased_before, self._eased = self._eased, {}
@@ -181,9 +188,7 @@ class Ui:
         rect, modal = within or self.window, within is None
         imgui.set_next_window_pos((rect.x, rect.y))
         imgui.set_next_window_size((rect.w, rect.h))
-        imgui.begin(
-            name, None, BARE if live else BARE | _Flags.no_inputs | _Flags.no_focus_on_appearing
-        )
+        imgui.begin(name, None, BARE if live else _BARE_AND_INERT)
         if live and modal:
             self._top_layer = name
             self.paint.occupancy.clear()
@@ -252,6 +257,12 @@ class Ui:
         """Return whether any of the rectangle is visible, so that a long list can skip rows."""
         return imgui.is_rect_visible(*rect.corners)
 
+    @property
+    def clip(self) -> Rect:
+        """What is visible of the layer. A cached drawing that uses `visible` depends on it."""
+        area = imgui.internal.get_current_window().clip_rect
+        return Rect(area.min.x, area.min.y, area.get_width(), area.get_height())
+
     def panel(self, rect: Rect, padding: float = theme.PADDING, tint: Colour = theme.GLASS) -> Rect:
         """Draw a glass panel that blocks the pointer, and return the area inside its padding."""
         self.paint.glass(rect, min(theme.PANEL_RADIUS, rect.h / 2), tint)
@@ -260,7 +271,7 @@ class Ui:
 
     def block(self, rect: Rect) -> None:
         """Stop pointer input in this rectangle from reaching the scene."""
-        self._blocked.append(rect.copy())
+        self._blocked.append(rect := rect.copy())
         self.paint.occupancy.add_panel(rect)
 
     def keep_clear(self, rect: Rect) -> None:
@@ -269,7 +280,7 @@ class Ui:
         They already avoid every control, and all of a scene that is not under a panel. Call this
         after `panel`, for a board that is drawn on one.
         """
-        self.paint.occupancy.add_board(rect)
+        self.paint.occupancy.add_board(rect.copy())
 
     # Input.
 
@@ -289,24 +300,24 @@ class Ui:
         `eager`, the second click of a double click is ignored: by then something else may be under
         the pointer, or it may be another player's turn.
         """
+        rect = rect.copy()
         if solid:
-            self._blocked.append(rect.copy())
+            self._blocked.append(rect)
         self.paint.occupancy.add_control(rect)
         if not (enabled and self._live) or rect.w <= 0 or rect.h <= 0:
-            return Touch()
-        self.widgets[name] = rect.copy()
-        imgui.set_cursor_screen_pos((rect.x, rect.y))
-        clicked = imgui.invisible_button(name, (rect.w, rect.h), imgui.ButtonFlags_.enable_nav)
-        hovered, held = (
-            imgui.is_item_hovered(imgui.HoveredFlags_.no_nav_override),
-            imgui.is_item_active(),
-        )
-        focused = imgui.is_item_focused() and imgui.get_io().nav_visible
-        clicked &= eager or focused or int(imgui.get_io().mouse_clicked_last_count[0]) < 2
+            return _UNTOUCHED
+        self.widgets[name] = rect
+        imgui.set_cursor_screen_pos(imgui.ImVec2(rect.x, rect.y))
+        clicked = imgui.invisible_button(name, imgui.ImVec2(rect.w, rect.h), _TAKES_FOCUS)
+        hovered, held = imgui.is_item_hovered(_BY_POINTER), imgui.is_item_active()
+        focused = imgui.is_item_focused() and self._io.nav_visible
+        if not (clicked or hovered or held or focused or self._eased_before.get(name)):
+            return _UNTOUCHED
+        clicked = clicked and (eager or focused or int(self._io.mouse_clicked_last_count[0]) < 2)
         if held and not focused:
-            self._pressed = rect.copy()
+            self._pressed = rect
         if tip and (focused or (hovered and not self._pressed)):
-            self._tooltip = (rect.copy(), tip)
+            self._tooltip = (rect, tip)
         return Touch(clicked, hovered, held, focused, self.ease(name, hovered or focused, start=0))
 
     def surface(self, rect: Rect) -> Pointer:
@@ -323,7 +334,7 @@ class Ui:
     @property
     def mouse(self) -> Point:
         """The pointer's position, whatever it is over. Outside the window, it is far away."""
-        position = imgui.get_io().mouse_pos
+        position = self._io.mouse_pos
         return position.x, position.y
 
     @property
@@ -334,14 +345,13 @@ class Ui:
     @property
     def navigating(self) -> bool:
         """Whether the keyboard focus is visible, so that Enter and Space go to a widget."""
-        return imgui.get_io().nav_visible
+        return self._io.nav_visible
 
     def pressed(self, *keys: int) -> bool:
         """Return whether one of these keys went down, and is not meant for a field or a dialog."""
-        pressed = self.input.pressed
-        return (
-            bool(pressed) and self._keys_free and any(key in pressed for key in _either_enter(keys))
-        )
+        if not (self.input.pressed and self._keys_free):
+            return False
+        return not set(self.input.pressed).isdisjoint(_either_enter(keys))
 
     def held(self, *keys: int) -> bool:
         """Return whether one of these keys is down, and is not meant for a field or a dialog."""
@@ -373,7 +383,8 @@ class Ui:
         this call.
         """
         before = self._eased_before.get(name, goal if start is None else start)
-        self._eased[name] = value = approach(before, goal, rate, self.dt)
+        value = goal if before == goal else approach(before, goal, rate, self.dt)
+        self._eased[name] = value
         self.restless |= value != goal
         return value
 

@@ -1,41 +1,25 @@
 """A cache of draw calls. Replaying them costs much less than laying them out again."""
 
-from collections.abc import Callable
-from typing import Any, cast
-
-from imgui_bundle import imgui
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any
 
 from playhall_client.ui.occupancy import DrawnText
 
 
+@dataclass(slots=True)
 class DrawCache:
     """The draw calls that one function made, with its inputs and its return value."""
 
-    def __init__(self, inputs: object) -> None:
-        self.inputs = inputs
-        self.value: object = None
-        self.texts: list[DrawnText] = []
-        self._calls: list[tuple[Callable[..., None], tuple[Any, ...]]] = []
-        """Each call is a draw list method and its arguments."""
+    inputs: object
+    value: Any = None
+    calls: list[Callable[[], None]] = field(default_factory=list)
+    texts: list[DrawnText] = field(default_factory=list)
+    nested: "dict[Hashable, DrawCache]" = field(default_factory=dict)
+    """The caches of parts of the drawing, by name. They live as long as this one."""
 
-    def recording_proxy(self, draw_list: imgui.ImDrawList) -> imgui.ImDrawList:
-        """Return a proxy for the draw list, which records each call and then forwards it."""
-        return cast(imgui.ImDrawList, _RecordingProxy(draw_list, self._calls.append))
-
-    def replay(self, draw_list: imgui.ImDrawList) -> None:
-        for method, arguments in self._calls:
-            method(draw_list, *arguments)
-
-
-class _RecordingProxy:
-    def __init__(self, draw_list: imgui.ImDrawList, record: Callable[[Any], None]) -> None:
-        self._draw_list, self._record = draw_list, record
-
-    def __getattr__(self, name: str) -> Callable[..., None]:
-        method = getattr(imgui.ImDrawList, name)
-
-        def call(*arguments: object) -> None:
-            self._record((method, arguments))
-            method(self._draw_list, *arguments)
-
-        return call
+    def include(self, name: Hashable, part: "DrawCache") -> None:
+        """Add the drawing of a nested cache to this one."""
+        self.calls += part.calls
+        self.texts += part.texts
+        self.nested[name] = part

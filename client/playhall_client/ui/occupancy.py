@@ -40,6 +40,7 @@ class Occupancy:
 
     A toast covers as little of them as it can. Covering a control is worst, then the open board of
     a game, and then text. A panel without text costs nothing, even if it lies on the board.
+    A rectangle must not be changed after it has been added.
     """
 
     def __init__(self, fonts: Fonts) -> None:
@@ -49,7 +50,7 @@ class Occupancy:
         self._clip: Rect | None = None
         self._backgrounds: list[_Area] = []
         """The boards and the panels, in the order in which they are drawn."""
-        self._controls: list[_Area] = []
+        self._controls: list[tuple[Rect, Rect | None]] = []
         self._texts: list[tuple[Sequence[DrawnText], Rect | None]] = []
         """Text is measured only when a toast needs a place, so other frames pay little."""
 
@@ -67,13 +68,13 @@ class Occupancy:
             self._clip = before
 
     def add_board(self, rect: Rect) -> None:
-        self._backgrounds.append(_Area(rect.copy(), _BOARD, self._clip))
+        self._backgrounds.append(_Area(rect, _BOARD, self._clip))
 
     def add_panel(self, rect: Rect) -> None:
-        self._backgrounds.append(_Area(rect.copy(), 0.0, self._clip))
+        self._backgrounds.append(_Area(rect, 0.0, self._clip))
 
     def add_control(self, rect: Rect) -> None:
-        self._controls.append(_Area(rect.inset(-_CLEARANCE), _CONTROL, self._clip))
+        self._controls.append((rect, self._clip))
 
     def add_texts(self, texts: Sequence[DrawnText]) -> None:
         self._texts.append((texts, self._clip))
@@ -109,8 +110,8 @@ class Occupancy:
         return best
 
     def _obstacles(self) -> list[_Area]:
-        messages = (_Area(rect.inset(-_CLEARANCE), _CONTROL) for rect in self.messages)
-        return [*self._controls, *messages]
+        obstacles = (*self._controls, *((rect, None) for rect in self.messages))
+        return [_Area(rect.inset(-_CLEARANCE), _CONTROL, clip) for rect, clip in obstacles]
 
     def _costs(self, bounds: Rect) -> NDArray[np.float64]:
         """Return the cost of covering each cell of the grid."""

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache, partial
-from itertools import pairwise
+from itertools import pairwise, starmap
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from imgui_bundle import imgui
 
@@ -25,6 +25,10 @@ T = TypeVar("T")
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 
+_DrawList = imgui.ImDrawList
+_Vec2 = imgui.ImVec2
+"""ImGui also takes a tuple for a point, but then converts it in every replay of the call."""
+
 _MARKS = (
     (0, 0.0, 1.0),
     (3, 0.0, 1.2),
@@ -34,6 +38,8 @@ _MARKS = (
     (5, 0.0, 1.15),
 )
 """Each seat's shape: its corner count (0 for a circle), rotation in turns, and relative size."""
+_CORNER = [complex(math.cos(n * math.pi / 6), math.sin(n * math.pi / 6)) for n in range(4)]
+"""The directions of the points of a shadow's corner. ImGui's own corner has twice as many."""
 _UNBLURRED_OPACITY = 0.92
 """The least opacity of glass without blur. A sharp background makes text hard to read."""
 
@@ -57,7 +63,6 @@ class Painter:
         self._fitter = TextFitter(self.fonts)
         self._stage = stage
         self._opacity = 1.0
-        self._draw_list: Callable[[], imgui.ImDrawList] = imgui.get_window_draw_list
         self._caches: dict[Hashable, DrawCache] = {}
         self._caches_before: dict[Hashable, DrawCache] = {}
         self._recording: DrawCache | None = None
@@ -73,57 +78,58 @@ class Painter:
     def keep(self, name: Hashable, inputs: object, draw: Callable[[], T]) -> T:
         """Call `draw` and cache its drawing, or replay the cache if `inputs` have not changed.
 
-        The cache is stored under `name`, and includes the return value. `draw` must not draw glass,
-        a gradient or a widget, and nothing in `inputs` may be mutated afterwards.
+        The cache is stored under `name`, and includes the return value. `draw` must not draw glass
+        or a widget, and nothing in `inputs` may be mutated afterwards. It may call `keep` for its
+        parts, so that a change draws only one of them again.
         """
-        inputs = (inputs, self._opacity, self.density, self.marks, self.language)
-        cache = self._caches_before.get(name)
+        layer = imgui.get_window_draw_list()
+        inputs = (inputs, layer, self._opacity, self.density, self.marks, self.language)
+        cache, outer = self._caches_before.get(name), self._recording
         if cache and cache.inputs == inputs:
+            cache.inputs = inputs  # The next comparison is quick if it meets the same objects.
+            for call in cache.calls:
+                call()
+            if cache.texts:
+                self.occupancy.add_texts(cache.texts)
+        else:
+            if cache:
+                self._caches_before |= cache.nested
+            self._recording = cache = DrawCache(inputs)
+            try:
+                cache.value = draw()
+            finally:
+                self._recording = outer
+        if outer:
+            outer.include(name, cache)
+        else:
             self._caches[name] = cache
-            cache.replay(self._draw_list())
-            self.occupancy.add_texts(cache.texts)
-            return cast(T, cache.value)
-        self._recording = self._caches[name] = cache = DrawCache(inputs)
-        draw_list = self._draw_list
-        self._draw_list = partial(cache.recording_proxy, draw_list())
-        try:
-            cache.value = value = draw()
-            return value
-        finally:
-            self._draw_list, self._recording = draw_list, None
+        value: T = cache.value
+        return value
 
-    @contextmanager
-    def faded(self, opacity: float) -> Iterator[None]:
+    def faded(self, opacity: float) -> AbstractContextManager[None]:
         """Multiply the opacity of everything that is drawn in this block."""
-        before = self._opacity
-        self._opacity *= opacity
-        try:
-            yield
-        finally:
-            self._opacity = before
+        return _Fade(self, opacity)
 
     @contextmanager
     def clipped(self, rect: Rect) -> Iterator[None]:
         """Hide whatever is drawn outside the rectangle in this block."""
-        imgui.push_clip_rect(*rect.corners, True)
+        self._add(_push_clip, *rect.corners)
         try:
             yield
         finally:
-            imgui.pop_clip_rect()
+            self._add(_pop_clip)
 
     # Shapes.
 
     def fill(self, rect: Rect, colour: Colour, radius: float = 0) -> None:
         """Fill a rectangle, whose corners are rounded by `radius`."""
-        self._draw_list().add_rect_filled(
-            *self._snapped(rect), _packed(colour, self._opacity), radius
-        )
+        ink = _packed(colour, self._opacity)
+        self._add(_DrawList.add_rect_filled, *_snapped(rect, self.density), ink, radius)
 
     def outline(self, rect: Rect, colour: Colour, radius: float = 0, thickness: float = 1) -> None:
         """Draw the border of a rectangle, whose corners are rounded by `radius`."""
-        self._draw_list().add_rect(
-            *self._snapped(rect), _packed(colour, self._opacity), radius, thickness
-        )
+        ink = _packed(colour, self._opacity)
+        self._add(_DrawList.add_rect, *_snapped(rect, self.density), ink, radius, thickness)
 
     def gradient(
         self, rect: Rect, start: Colour, end: Colour, radius: float = 0, *, across: bool = False
@@ -132,48 +138,49 @@ class Painter:
 
         With a `radius`, the whole rectangle has the opacity of `start`.
         """
-        draw_list, (low, high) = self._draw_list(), self._snapped(rect)
+        corners = _snapped(rect, self.density)
         a, b = _packed(start, self._opacity), _packed(end, self._opacity)
-        if not radius:
-            draw_list.add_rect_filled_multi_color(
-                low, high, *((a, b, b, a) if across else (a, a, b, b))
-            )
-            return
-        first = draw_list.vtx_buffer.size()
-        draw_list.add_rect_filled(low, high, a, radius)
-        far = rect.at(1, 0) if across else rect.at(0, 1)
-        imgui.internal.shade_verts_linear_color_gradient_keep_alpha(
-            draw_list, first, draw_list.vtx_buffer.size(), low, far, a, b
-        )
+        if radius:
+            far = rect.at(1, 0) if across else rect.at(0, 1)
+            self._add(_add_rounded_gradient, *corners, _Vec2(*far), a, b, radius)
+        else:
+            inks = (a, b, b, a) if across else (a, a, b, b)
+            self._add(_DrawList.add_rect_filled_multi_color, *corners, *inks)
 
     def disc(self, centre: Point, radius: float, colour: Colour) -> None:
         """Fill a circle."""
-        self._draw_list().add_circle_filled(centre, radius, _packed(colour, self._opacity))
+        self._add(
+            _DrawList.add_circle_filled, _Vec2(*centre), radius, _packed(colour, self._opacity)
+        )
 
     def circle(self, centre: Point, radius: float, colour: Colour, thickness: float = 1) -> None:
         """Draw the border of a circle."""
-        self._draw_list().add_circle(centre, radius, _packed(colour, self._opacity), 0, thickness)
+        ink = _packed(colour, self._opacity)
+        self._add(_DrawList.add_circle, _Vec2(*centre), radius, ink, 0, thickness)
 
     def line(self, points: Sequence[Point], colour: Colour, thickness: float = 1) -> None:
         """Draw a line through the points. To close it, repeat the first."""
-        self._draw_list().add_polyline(list(points), _packed(colour, self._opacity), thickness, 0)
+        ink = _packed(colour, self._opacity)
+        self._add(_DrawList.add_polyline, _vectors(points), ink, thickness, 0)
 
     def dotted(self, points: Sequence[Point], colour: Colour, radius: float = 1) -> None:
         """Draw a line through the points as dots of this radius, about 5 units apart."""
-        draw_list, ink = self._draw_list(), _packed(colour, self._opacity)
+        ink = _packed(colour, self._opacity)
         for (x, y), (to_x, to_y) in pairwise(points):
             dots = max(1, round(math.hypot(to_x - x, to_y - y) / 5))
             for n in range(dots):
-                centre = (x + (to_x - x) * n / dots, y + (to_y - y) * n / dots)
-                draw_list.add_circle_filled(centre, radius, ink, 6)
+                centre = _Vec2(x + (to_x - x) * n / dots, y + (to_y - y) * n / dots)
+                self._add(_DrawList.add_circle_filled, centre, radius, ink, 6)
 
     def polygon(self, points: Sequence[Point], colour: Colour) -> None:
         """Fill a convex polygon, whose points must be in clockwise order."""
-        self._draw_list().add_convex_poly_filled(list(points), _packed(colour, self._opacity))
+        ink = _packed(colour, self._opacity)
+        self._add(_DrawList.add_convex_poly_filled, _vectors(points), ink)
 
     def shape(self, points: Sequence[Point], colour: Colour) -> None:
         """Fill any polygon that does not cross itself. Its points must be in clockwise order."""
-        self._draw_list().add_concave_poly_filled(list(points), _packed(colour, self._opacity))
+        ink = _packed(colour, self._opacity)
+        self._add(_DrawList.add_concave_poly_filled, _vectors(points), ink)
 
     def mark(self, centre: Point, radius: float, colour: Colour, seat: int) -> None:
         """Draw a seat's marker: a dot, or the seat's own shape if colour-blind marks are on."""
@@ -189,30 +196,20 @@ class Painter:
         self, rect: Rect, radius: float = theme.PANEL_RADIUS, tint: Colour = theme.GLASS
     ) -> None:
         """Draw a translucent panel, which blurs the scene behind it if the quality allows."""
-        draw_list, place = self._draw_list(), (rect.x, rect.y, rect.w, rect.h)
-        for corners, shade, rounding in _shadow(*place, radius, self._opacity):
-            draw_list.add_rect(*corners, shade, rounding, 3)
-        (left, top), (right, bottom) = corners = self._snapped(rect)
-        if self._stage.quality.blur:
-            w, h = self.window.w, self.window.h
-            behind = ((left / w, 1 - top / h), (right / w, 1 - bottom / h))
-            blurred = imgui.ImTextureRef(self._stage.blurred)
-            draw_list.add_image_rounded(
-                blurred, *corners, *behind, _packed(WHITE, self._opacity), radius
-            )
-        else:
-            tint = tint._replace(a=max(tint.a, _UNBLURRED_OPACITY))
-        draw_list.add_rect_filled(*corners, _packed(tint, self._opacity), radius)
-        draw_list.add_rect(*corners, _packed(theme.EDGE, self._opacity), radius, 1)
+        blurred = self._stage.blurred if self._stage.quality.blur else None
+        inputs = (radius, tint, blurred, self.window.w, self.window.h)
+        draw = partial(self._draw_glass, rect, radius, tint, blurred)
+        self.keep((rect.x, rect.y, rect.w, rect.h), inputs, draw)
 
     def picture(self, rect: Rect, path: Path, radius: float = 0, tint: Colour = WHITE) -> None:
         """Draw an image, scaled and cropped to fill the rectangle."""
         handle, (w, h) = self._stage.texture(path)
         scale = max(rect.w / w, rect.h / h, 1e-6)
         shown = Rect.around((0.5, 0.5), rect.w / scale / w, rect.h / scale / h)
-        self._draw_list().add_image_rounded(
+        self._add(
+            _DrawList.add_image_rounded,
             imgui.ImTextureRef(handle),
-            *self._snapped(rect),
+            *_snapped(rect, self.density),
             *shown.corners,
             _packed(tint, self._opacity),
             radius,
@@ -275,21 +272,76 @@ class Painter:
         if not text.isascii():
             text = self.fonts.arrange(text, style, wrap)
         ink = _packed(colour, self._opacity)
-        self._draw_list().add_text(face, style.size, corner, ink, text, wrap)
+        self._add(_DrawList.add_text, face, style.size, _Vec2(*corner), ink, text, wrap)
 
     def icon(self, centre: Point, name: str, size: float = 18, colour: Colour = theme.INK) -> None:
         """Draw an icon of the Lucide set, given its Lucide name."""
-        corner = (round(centre[0] - size / 2), round(centre[1] - size / 2))
-        glyph = chr(self.fonts.icon_codes[name])
-        self._draw_list().add_text(
-            self.fonts.icons, size, corner, _packed(colour, self._opacity), glyph
-        )
+        corner = _Vec2(round(centre[0] - size / 2), round(centre[1] - size / 2))
+        glyph, ink = chr(self.fonts.icon_codes[name]), _packed(colour, self._opacity)
+        self._add(_DrawList.add_text, self.fonts.icons, size, corner, ink, glyph)
 
-    def _snapped(self, rect: Rect) -> tuple[Point, Point]:
-        """Return the rectangle's corners rounded to whole pixels, so that its edges are sharp."""
-        d = self.density
-        x, y = rect.x * d + 0.5, rect.y * d + 0.5
-        return (x // 1 / d, y // 1 / d), ((x + rect.w * d) // 1 / d, (y + rect.h * d) // 1 / d)
+    def _draw_glass(self, rect: Rect, radius: float, tint: Colour, blurred: int | None) -> None:
+        pane = Rect(round(rect.x), round(rect.y) + 2, round(rect.w), round(rect.h))
+        for spread in (1.5, 4.5, 7.5):  # The shadow is three fading outlines.
+            shade = _packed(BLACK.faded(0.13 - spread * 0.013), self._opacity)
+            border = _coarse_border(pane, min(radius, pane.w / 2, pane.h / 2), spread)
+            self._add(_DrawList.add_polyline, border, shade, 3, imgui.ImDrawFlags_.closed)
+        if blurred is None:
+            tint = tint._replace(a=max(tint.a, _UNBLURRED_OPACITY))
+        else:
+            corners, window = _snapped(rect, self.density), self.window
+            behind = [_Vec2(each.x / window.w, 1 - each.y / window.h) for each in corners]
+            texture, ink = imgui.ImTextureRef(blurred), _packed(WHITE, self._opacity)
+            self._add(_DrawList.add_image_rounded, texture, *corners, *behind, ink, radius)
+        self.fill(rect, tint, radius)
+        self.outline(rect, theme.EDGE, radius)
+
+    def _add(self, function: Callable[..., None], *arguments: object) -> None:
+        """Call a function with the current layer's draw list, and record that within `keep`."""
+        call = partial(function, imgui.get_window_draw_list(), *arguments)
+        call()
+        if self._recording:
+            self._recording.calls.append(call)
+
+
+class _Fade:
+    """The context manager of `Painter.faded`. A generator would take three times as long."""
+
+    def __init__(self, painter: Painter, opacity: float) -> None:
+        self._painter, self._opacity = painter, opacity
+
+    def __enter__(self) -> None:
+        self._before = self._painter._opacity
+        self._painter._opacity *= self._opacity
+
+    def __exit__(self, *_: object) -> None:
+        self._painter._opacity = self._before
+
+
+def _snapped(rect: Rect, density: float) -> tuple[imgui.ImVec2, imgui.ImVec2]:
+    """Return the rectangle's corners rounded to whole pixels, so that its edges are sharp."""
+    x, y = rect.x * density + 0.5, rect.y * density + 0.5
+    right, bottom = x + rect.w * density, y + rect.h * density
+    return (
+        _Vec2(x // 1 / density, y // 1 / density),
+        _Vec2(right // 1 / density, bottom // 1 / density),
+    )
+
+
+def _coarse_border(rect: Rect, radius: float, spread: float) -> list[imgui.ImVec2]:
+    """Return the points of a line that runs `spread` outside a rectangle with round corners."""
+    inner, reach = rect.inset(radius), radius + spread
+    centres = (inner.at(1, 1), inner.at(0, 1), inner.at(0, 0), inner.at(1, 0))
+    points = (
+        complex(*centre) + reach * direction * 1j**quarter
+        for quarter, centre in enumerate(centres)
+        for direction in _CORNER
+    )
+    return [_Vec2(point.real, point.imag) for point in points]
+
+
+def _vectors(points: Sequence[Point]) -> list[imgui.ImVec2]:
+    return list(starmap(_Vec2, points))
 
 
 @lru_cache(1024)
@@ -297,17 +349,26 @@ def _packed(colour: Colour, opacity: float) -> int:
     return imgui.color_convert_float4_to_u32(colour.faded(opacity))
 
 
-@lru_cache(64)
-def _shadow(
-    x: float, y: float, w: float, h: float, radius: float, opacity: float
-) -> list[tuple[tuple[Point, Point], int, float]]:
-    """Return a shadow as three fading outlines, each with its corners, colour and radius."""
-    pane = Rect(round(x), round(y) + 2, round(w), round(h))
-    return [
-        (
-            pane.inset(-spread - 1.5).corners,
-            _packed(BLACK.faded(0.13 - spread * 0.013), opacity),
-            radius + spread,
-        )
-        for spread in (1.5, 4.5, 7.5)
-    ]
+def _push_clip(_: imgui.ImDrawList, low: Point, high: Point) -> None:
+    imgui.push_clip_rect(low, high, True)
+
+
+def _pop_clip(_: imgui.ImDrawList) -> None:
+    imgui.pop_clip_rect()
+
+
+def _add_rounded_gradient(
+    draw_list: imgui.ImDrawList,
+    low: imgui.ImVec2,
+    high: imgui.ImVec2,
+    far: imgui.ImVec2,
+    start: int,
+    end: int,
+    radius: float,
+) -> None:
+    """Fill from `low` to `high`, in a colour that goes from `start` at `low` to `end` at `far`."""
+    first = draw_list.vtx_buffer.size()
+    draw_list.add_rect_filled(low, high, start, radius)
+    imgui.internal.shade_verts_linear_color_gradient_keep_alpha(
+        draw_list, first, draw_list.vtx_buffer.size(), low, far, start, end
+    )

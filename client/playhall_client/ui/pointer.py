@@ -45,9 +45,9 @@ class PointerTracker:
         io = imgui.get_io()
         if imgui.is_mouse_clicked(0):
             self._began_on_scene = at is not None
-        dragged = float(io.mouse_drag_max_distance_sqr[0]) > DRAG_THRESHOLD**2
         released = imgui.is_mouse_released(0)
-        if self._began_on_scene and dragged and (released or imgui.is_mouse_down(0)):
+        pressing = self._began_on_scene and (released or imgui.is_mouse_down(0))
+        if pressing and float(io.mouse_drag_max_distance_sqr[0]) > DRAG_THRESHOLD**2:
             pull, moved = imgui.get_mouse_drag_delta(0), io.mouse_delta
             return Pointer(drag=(moved.x, moved.y), pull=(pull.x, pull.y), let_go=released)
         if at is None:

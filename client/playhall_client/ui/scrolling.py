@@ -1,5 +1,7 @@
 """An area that scrolls by the mouse wheel, a drag or the keys. Use it through `Ui.scroll`."""
 
+from functools import cache
+
 from imgui_bundle import imgui
 
 from playhall_client.base.rect import Rect
@@ -16,9 +18,7 @@ class ScrollArea:
         """Open an ImGui child window. It takes input only if it is `live`."""
         imgui.set_cursor_screen_pos((rect.x - 4, rect.y))
         size = (rect.w + 4 + 11, max(rect.h, 1))
-        flags = _Flags.no_background | (0 if live else _Flags.no_inputs)
-        flags |= 0 if bar else _Flags.no_scrollbar
-        imgui.begin_child(name, size, imgui.ChildFlags_.nav_flattened, flags)
+        imgui.begin_child(name, size, imgui.ChildFlags_.nav_flattened, _window_flags(live, bar))
         self._rect = rect
         self._offset = imgui.get_scroll_y()
         self._at_end = self._offset >= imgui.get_scroll_max_y() - 2
@@ -40,6 +40,12 @@ class ScrollArea:
         elif follow and self._at_end:
             imgui.set_scroll_here_y(1.0)
         imgui.end_child()
+
+
+@cache
+def _window_flags(live: bool, bar: bool) -> int:
+    flags = _Flags.no_background | (0 if live else _Flags.no_inputs)
+    return flags | (0 if bar else _Flags.no_scrollbar)
 
 
 def _is_dragged() -> bool:

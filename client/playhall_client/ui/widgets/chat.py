@@ -13,7 +13,7 @@ from playhall_client.base.rect import Rect
 from playhall_client.table import Table
 from playhall_client.ui import theme
 from playhall_client.ui.context import Ui
-from playhall_client.ui.painter import CENTRE
+from playhall_client.ui.painter import CENTRE, Painter
 from playhall_client.ui.widgets.controls import button, caption
 from playhall_client.ui.widgets.fields import TextField
 from playhall_client.ui.widgets.player_links import speaker_link
@@ -28,6 +28,7 @@ TONE_COLOURS: Mapping[Tone, Colour] = {
 BOX_HEIGHT = 36
 TAB_STOPS = 3
 """Tab reaches the last visible line of this many speakers. The pointer reaches every line."""
+_LINE_GAP = 5
 _SEND = gettext("Send")
 
 
@@ -44,30 +45,55 @@ def log_view(
     With `seat_colour`, a line about a seat starts with that seat's mark.
     """
     paint, indent, shown = ui.paint, 14 if seat_colour else 0, list(lines)
+    width = rect.w - indent
+    heights = paint.keep(("heights", name), width, partial(_LineHeights, paint, width))
 
     def draw(column: Rect) -> tuple[float, list[tuple[Line, Rect]]]:
-        chat = []
-        for line in shown:
-            text = str(line)
-            style = theme.SMALL_STRONG if line.tone == "highlight" else theme.SMALL
-            row = column.cut_top(paint.height(text, column.w - indent, style), 5)
-            if row.bottom > rect.y and row.y < rect.bottom:
+        chat, top = [], column.y
+        for line, height in zip(shown, heights.of(shown), strict=True):
+            if top + height > rect.y and top < rect.bottom:
+                row, style = Rect(column.x, top, column.w, height), _style_of(line)
                 gutter = row.cut_left(indent)
                 if seat_colour and line.seat is not None:
                     paint.mark((gutter.x + 4, gutter.y + 8), 3.5, seat_colour(line.seat), line.seat)
                 if line.said and row.y >= rect.y - 1 and row.y + style.size <= rect.bottom + 1:
-                    chat.append((line, row.copy()))
-                paint.paragraph(row, text, style, colours[line.tone])
-        return column.y, chat
+                    chat.append((line, row))
+                paint.write((row.x, top), str(line), style, colours[line.tone], max(row.w, 1))
+            top += height + _LINE_GAP
+        return top, chat
 
     with ui.scroll(name, rect, follow=True) as column:
         inputs = (rect.copy(), column.y, shown, colours, seat_colour)
         column.y, chat = paint.keep(("log", name), inputs, partial(draw, column))
+        if not chat:
+            return []
         latest = {line.speaker: line for line, _ in chat}
         stops = [line for line, _ in chat if latest[line.speaker] is line][-TAB_STOPS:]
         for line, row in chat:
             speaker_link(ui, line, row, theme.SMALL, by_tab=line in stops)
     return [line for line, _ in chat]
+
+
+class _LineHeights:
+    """The heights of a list's lines at one width, so that only a new line is measured."""
+
+    def __init__(self, paint: Painter, width: float) -> None:
+        self._paint, self._width = paint, width
+        self._lines: Sequence[Line] = ()
+        self._heights: list[float] = []
+
+    def of(self, lines: Sequence[Line]) -> list[float]:
+        known = dict(zip(map(id, self._lines), self._heights, strict=True))  # A line hashes slowly.
+        self._heights = [known.get(id(line)) or self._measure(line) for line in lines]
+        self._lines = lines
+        return self._heights
+
+    def _measure(self, line: Line) -> float:
+        return self._paint.height(str(line), self._width, _style_of(line))
+
+
+def _style_of(line: Line) -> theme.Style:
+    return theme.SMALL_STRONG if line.tone == "highlight" else theme.SMALL
 
 
 class ChatBox:
@@ -134,7 +160,7 @@ def log_panel(
         ui,
         "log",
         inside,
-        (line for line in table.log if line.step < unshown_step),
+        table.log.before(unshown_step),
         colours,
         table.panel_colour,
     )

@@ -62,30 +62,29 @@ def button(
 
     The icon is left out if there is no room for both it and the label.
     """
-    touch, paint = ui.touch(name, rect, enabled=enabled, tip=tip, eager=eager), ui.paint
-    face = rect.inset(1) if touch.held else rect
-    with paint.faded(1 if enabled else DISABLED_OPACITY):
-        if finish.top != finish.bottom:
-            paint.gradient(face, finish.top, finish.bottom, theme.RADIUS)
-        draw = partial(_draw_face, ui, rect, face, label, icon, finish, touch.glow)
-        paint.keep(("button", name), (face.copy(), label, icon, finish, touch.glow), draw)
-    focus_ring(ui, rect, touch)
+    touch = ui.touch(name, rect, enabled=enabled, tip=tip, eager=eager)
+    looks = (label, icon, finish, enabled, touch)
+    ui.paint.keep(("button", name), (rect.corners, looks), partial(_draw_button, ui, rect, *looks))
     return touch.held if repeats else touch.clicked
 
 
-def _draw_face(
-    ui: Ui, rect: Rect, face: Rect, label: str, icon: str, finish: ButtonStyle, glow: float
+def _draw_button(
+    ui: Ui, rect: Rect, label: str, icon: str, finish: ButtonStyle, enabled: bool, touch: Touch
 ) -> None:
-    paint = ui.paint
-    if finish.top == finish.bottom and finish.top.a:
-        paint.fill(face, finish.top, theme.RADIUS)
-    if glow:
-        paint.fill(face, WHITE.faded(0.11 * glow), theme.RADIUS)
-    if finish.edge.a:
-        paint.outline(face, finish.edge, theme.RADIUS)
-    style = theme.STRONG if rect.h > theme.SMALL_CONTROL else theme.SMALL_STRONG
-    ink = finish.ink.mixed(theme.INK, glow) if finish is QUIET else finish.ink
-    _draw_label(ui, rect.inset(6, 0), label, icon, style, ink)
+    paint, face = ui.paint, rect.inset(1) if touch.held else rect
+    with paint.faded(1 if enabled else DISABLED_OPACITY):
+        if finish.top != finish.bottom:
+            paint.gradient(face, finish.top, finish.bottom, theme.RADIUS)
+        elif finish.top.a:
+            paint.fill(face, finish.top, theme.RADIUS)
+        if touch.glow:
+            paint.fill(face, WHITE.faded(0.11 * touch.glow), theme.RADIUS)
+        if finish.edge.a:
+            paint.outline(face, finish.edge, theme.RADIUS)
+        style = theme.STRONG if rect.h > theme.SMALL_CONTROL else theme.SMALL_STRONG
+        ink = finish.ink.mixed(theme.INK, touch.glow) if finish is QUIET else finish.ink
+        _draw_label(ui, rect.inset(6, 0), label, icon, style, ink)
+    focus_ring(ui, rect, touch)
 
 
 def button_width(ui: Ui, label: str, icon: str = "", style: Style = theme.STRONG) -> float:
@@ -138,23 +137,29 @@ def segments(
 
     `choices` has the label of each value.
     """
-    paint, picked = ui.paint, chosen
-    paint.fill(rect, theme.WELL, theme.RADIUS)
-    cells = rect.inset(3).columns(len(choices))
-    if chosen in choices:
-        place = ui.ease(f"{name}:place", list(choices).index(chosen))
-        thumb = cells[0].moved(place * cells[0].w, 0)
-        paint.fill(thumb, theme.ACCENT.faded(0.18), 8)
-        paint.outline(thumb, theme.ACCENT.faded(0.55), 8)
-    for cell, (value, label) in zip(cells, choices.items(), strict=True):
-        touch = ui.touch(f"{name}:{value}", cell, enabled=enabled)
-        ink = theme.ACCENT if value == chosen else theme.MUTED.mixed(theme.INK, touch.glow)
-        with paint.faded(1 if enabled or value == chosen else DISABLED_OPACITY):
-            paint.text(cell.inset(2, 0), label, theme.SMALL_STRONG, ink, CENTRE)
-        focus_ring(ui, cell, touch, 8)
-        if touch.clicked:
-            picked = value
-    return picked
+    cells, values = rect.inset(3).columns(len(choices)), list(choices)
+    place = ui.ease(f"{name}:place", values.index(chosen)) if chosen in choices else None
+    touches = [
+        ui.touch(f"{name}:{value}", cell, enabled=enabled)
+        for cell, value in zip(cells, values, strict=True)
+    ]
+
+    def draw() -> None:
+        paint = ui.paint
+        paint.fill(rect, theme.WELL, theme.RADIUS)
+        if place is not None:
+            thumb = cells[0].moved(place * cells[0].w, 0)
+            paint.fill(thumb, theme.ACCENT.faded(0.18), 8)
+            paint.outline(thumb, theme.ACCENT.faded(0.55), 8)
+        for cell, value, touch in zip(cells, values, touches, strict=True):
+            ink = theme.ACCENT if value == chosen else theme.MUTED.mixed(theme.INK, touch.glow)
+            with paint.faded(1 if enabled or value == chosen else DISABLED_OPACITY):
+                paint.text(cell.inset(2, 0), choices[value], theme.SMALL_STRONG, ink, CENTRE)
+            focus_ring(ui, cell, touch, 8)
+
+    inputs = (rect.corners, list(choices.items()), chosen, enabled, place, touches)
+    ui.paint.keep(("segments", name), inputs, draw)
+    return next((v for v, touch in zip(values, touches, strict=True) if touch.clicked), chosen)
 
 
 def stepper(
@@ -215,7 +220,12 @@ def pill_width(ui: Ui, label: str, icon: str = "") -> float:
 
 def caption(ui: Ui, column: Rect, label: str) -> None:
     """Draw a small heading for a group, and cut its space off the top of the column."""
-    ui.paint.text(column.cut_top(16, 6), label.upper(), theme.CAPTION, theme.FAINT)
+    row = column.cut_top(16, 6)
+    ui.paint.keep(
+        ("caption", label),
+        row.corners,
+        lambda: ui.paint.text(row, label.upper(), theme.CAPTION, theme.FAINT),
+    )
 
 
 def spinner(ui: Ui, centre: Point, radius: float = 10, colour: Colour = theme.ACCENT) -> None:

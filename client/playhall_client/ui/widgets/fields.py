@@ -17,7 +17,8 @@ from playhall_client.ui.widgets.controls import focus_ring
 
 T = TypeVar("T")
 
-_Flags = imgui.InputTextFlags_
+_PLAIN_FLAGS = imgui.InputTextFlags_.enter_returns_true
+_SECRET_FLAGS = _PLAIN_FLAGS | imgui.InputTextFlags_.password
 _ROW = 34
 _ROWS_SHOWN = 8
 _LEAST_LIST_WIDTH, _ROW_MARGINS = 200, 54
@@ -43,14 +44,14 @@ class TextField:
         style = theme.BODY if rect.h >= theme.CONTROL else theme.SMALL
         paint.fill(rect, theme.WELL, theme.RADIUS)
         ui.block(rect)
-        paint.occupancy.add_control(rect)
+        paint.occupancy.add_control(rect.copy())
         if ui.live:
             ui.widgets[name] = rect.copy()
         imgui.set_cursor_screen_pos((rect.x, rect.y))
         imgui.set_next_item_width(rect.w)
         imgui.push_font(paint.fonts.faces[style.weight], style.size)
         imgui.push_style_var(imgui.StyleVar_.frame_padding, (12, (rect.h - style.size) / 2))
-        flags = _Flags.enter_returns_true | (_Flags.password if self.secret else 0)
+        flags = _SECRET_FLAGS if self.secret else _PLAIN_FLAGS
         if self.text != self._shown and (
             editor := imgui.internal.get_input_text_state(imgui.get_id(f"##{name}"))
         ):

@@ -66,6 +66,11 @@ class Toasts:
         """Remove every toast at once, with no fading."""
         self._toasts = []
 
+    @property
+    def showing(self) -> bool:
+        """Whether there is a toast, or a wait that `draw` has yet to see end."""
+        return bool(self._toasts or self._wait.text)
+
     def draw(self, ui: Ui, awaited: str | None) -> None:
         """Draw the toasts, and the message of a wait. Call this after all else has been drawn."""
         wait = self._wait
