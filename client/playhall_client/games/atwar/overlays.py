@@ -7,8 +7,9 @@ from functools import lru_cache, partial
 from playhall.games.atwar import combat
 from playhall.games.atwar.checks import PHASE_NAMES
 from playhall.games.atwar.model import State
-from playhall_client.games.atwar.map.board import ATTACK, WIDTH, Board
+from playhall_client.games.atwar.map.board import Board
 from playhall_client.games.atwar.map.runs import Run
+from playhall_client.games.atwar.map.tiles import ATTACK, WIDTH
 from playhall_client.games.atwar.map.timing import DICE_SECONDS, Throw
 from playhall_client.kit import (
     CENTRE,
@@ -50,8 +51,12 @@ _conquest_chance = lru_cache(64)(combat.conquest_chance)
 
 def help_width(paint: Painter) -> float:
     """Return the width that the help needs in the window's language."""
-    longest = max(paint.width(text, theme.SMALL) for _, text in _HELP)
-    return max(_LEAST_HELP_WIDTH, _phase_width(paint) + longest + 2 * _HELP_PADDING)
+
+    def measure() -> float:
+        longest = max(paint.width(text, theme.SMALL) for _, text in _HELP)
+        return max(_LEAST_HELP_WIDTH, _phase_width(paint) + longest + 2 * _HELP_PADDING)
+
+    return paint.keep("help width", None, measure)
 
 
 def _phase_width(paint: Painter) -> float:
@@ -82,7 +87,9 @@ def draw_players(ui: Ui, row: Rect, table: Table, state: State) -> None:
         if moving := ui.ease(f"mover:{seat}", seat == featured):
             paint.outline(cell, table.colour(seat).faded(moving), 16, 2)
         draw = partial(_draw_player, paint, cell, table, state, seat)
-        name = paint.keep(("player", seat), (cell, state, table.info, table.cast), draw)
+        name = paint.keep(
+            ("player", seat), (cell, state.tiles, state.resigned, table.info, table.cast), draw
+        )
         seat_link(ui, table, seat, name)
 
 
@@ -111,29 +118,34 @@ def _draw_player(paint: Painter, cell: Rect, table: Table, state: State, seat: i
 
 def draw_dice(ui: Ui, rect: Rect, table: Table, throw: Throw) -> None:
     """Draw both sides' dice, the highest nearest the middle. Dice that did not win are dimmed."""
-    paint, roll, shown_before = ui.paint, throw.roll, not throw.first
-    pairs = list(zip(roll["attack"], roll["defence"], strict=False))
-    size = min(rect.h - 14, 34)
+    paint, shown_before = ui.paint, not throw.first
     with paint.faded(fade_in_out(throw.age + shown_before, DICE_SECONDS + shown_before, 0.15)):
         paint.glass(rect, 12, _SOLID)
-        right = rect.inset(12, 0).moved(0, -1)
-        left = right.cut_left((right.w - 32 + size + 5) / 2)
-        paint.icon(right.cut_left(32).centre, "swords", 17, theme.MUTED)
-        sides = (
-            (left, left.cut_right, roll["seat"], roll["attack"], [a > d for a, d in pairs]),
-            (right, right.cut_left, roll["defender"], roll["defence"], [d >= a for a, d in pairs]),
-        )
-        for side, cut, seat, dice, wins in sides:
-            colour = table.colour(seat).lighter(0.25)
-            for n, face in enumerate(dice):
-                die = cut(size, 5).centred(h=size)
-                if not throw.landed:
-                    face = 1 + (face + 5 * int(throw.age * 16) + 2 * n) % 6
-                    die = die.moved(0, -4 * abs(math.sin(16 * throw.age + n)))
-                with paint.faded(1 if not throw.landed or wins[n : n + 1] == [True] else 0.4):
-                    draw_die(paint, die, face, colour)
-            align = LEFT if side is left else RIGHT
-            paint.text(side, table.cast.name(seat), theme.SMALL_STRONG, colour, align)
+        inputs = (rect.copy(), throw.roll, None if throw.landed else throw.age, table.cast)
+        paint.keep("dice", inputs, partial(_draw_sides, paint, rect, table, throw))
+
+
+def _draw_sides(paint: Painter, rect: Rect, table: Table, throw: Throw) -> None:
+    roll, size = throw.roll, min(rect.h - 14, 34)
+    pairs = list(zip(roll["attack"], roll["defence"], strict=False))
+    right = rect.inset(12, 0).moved(0, -1)
+    left = right.cut_left((right.w - 32 + size + 5) / 2)
+    paint.icon(right.cut_left(32).centre, "swords", 17, theme.MUTED)
+    sides = (
+        (left, left.cut_right, roll["seat"], roll["attack"], [a > d for a, d in pairs]),
+        (right, right.cut_left, roll["defender"], roll["defence"], [d >= a for a, d in pairs]),
+    )
+    for side, cut, seat, dice, wins in sides:
+        colour = table.colour(seat).lighter(0.25)
+        for n, face in enumerate(dice):
+            die = cut(size, 5).centred(h=size)
+            if not throw.landed:
+                face = 1 + (face + 5 * int(throw.age * 16) + 2 * n) % 6
+                die = die.moved(0, -4 * abs(math.sin(16 * throw.age + n)))
+            with paint.faded(1 if not throw.landed or wins[n : n + 1] == [True] else 0.4):
+                draw_die(paint, die, face, colour)
+        align = LEFT if side is left else RIGHT
+        paint.text(side, table.cast.name(seat), theme.SMALL_STRONG, colour, align)
 
 
 def draw_odds(ui: Ui, rect: Rect, attackers: int, defenders: int) -> None:

@@ -14,7 +14,7 @@ _PADDING, _ICON_WIDTH = 5, 20
 
 def draw_pinned_chat(ui: Ui, log: Rect, table: Table) -> None:
     """Draw the pinned lines, if there are any, and cut their space off the top of the `log`."""
-    paint, lines = ui.paint, list(table.log)
+    paint, lines = ui.paint, list(table.log) if table.log.has_chat else []
     chat = [n for n, line in enumerate(lines) if line.tone == "chat"][-MOST_LINES:]
     if not chat:
         return

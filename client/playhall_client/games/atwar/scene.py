@@ -11,9 +11,10 @@ from playhall_client.games.atwar import overlays
 from playhall_client.games.atwar.continents import draw_continents
 from playhall_client.games.atwar.guide import next_guide_step
 from playhall_client.games.atwar.map.better_move import draw_better_move
-from playhall_client.games.atwar.map.board import CORNERS, MIDDLE, WIDTH, Board, Highlights
+from playhall_client.games.atwar.map.board import CORNERS, MIDDLE, Board
 from playhall_client.games.atwar.map.labels import MIN_FLOATING_SIZE, Labels
 from playhall_client.games.atwar.map.runs import Runs
+from playhall_client.games.atwar.map.tiles import WIDTH, Highlights
 from playhall_client.games.atwar.map.timing import (
     MOST_QUEUED_STEPS,
     AtWarDirector,
@@ -124,9 +125,7 @@ class AtWarScene(MapScene):
         batches = self.board.build(director, self.runs.shown, highlights, ui.time, ui.dt)
         stage.draw(lens, map_atmosphere(lens.reach), batches)
 
-        self._focused, touch = self._labels.draw(
-            ui, lens, layout.board, positions, state, highlights
-        )
+        self._focused, touch = self._labels.draw(ui, lens, layout.board, state, highlights)
         self._focus_held = touch.held
         if touch.clicked:
             orders.click(self._focused, shift=pointer.shift)
@@ -170,14 +169,17 @@ class AtWarScene(MapScene):
     ) -> str | None:
         """Handle clicks, keys and holds on the board, and return the hovered territory."""
         orders, state = self.orders, self._planned
-        start = orders.source or (choices(state) or state.owned(state.seat) or [*positions])[0]
+
+        def start() -> str:
+            return orders.source or (choices(state) or state.owned(state.seat) or [*positions])[0]
+
         if self.cursor.read_keys(ui, positions, start):
             orders.click(self.cursor.at, shift=pointer.shift)
         held = self.cursor.at if ui.held(*CONFIRM_KEYS) else None
         held = self._focused if self._focus_held else held
         under = None
         if pointer.at:
-            under = self._labels.under(pointer.at) or lens.pick(pointer.at, self.board.boxes())
+            under = self._labels.under(lens, pointer.at)
             # A tile is not a widget, so one under the pointer reports that it is held down.
             if under and ui.touch("hold", Rect.around(pointer.at, 2, 2), solid=False).held:
                 held = under

@@ -7,7 +7,7 @@ from math import ceil, floor
 import pygame
 
 from playhall.games.atwar.checks import PHASE_NAMES
-from playhall.games.atwar.model import State
+from playhall.games.atwar.model import Phase, State
 from playhall.games.atwar.world import continent_bonus
 from playhall_client.games.atwar.map.timing import AtWarDirector
 from playhall_client.games.atwar.names import NAMES
@@ -23,10 +23,12 @@ from playhall_client.kit import (
     CENTRE,
     RIGHT,
     Colour,
+    Painter,
     Props,
     Rect,
     Table,
     Tone,
+    Touch,
     Ui,
     clamp,
     controls,
@@ -34,7 +36,7 @@ from playhall_client.kit import (
     seat_link,
     theme,
 )
-from playhall_client.look import gettext, pgettext
+from playhall_client.look import Cast, gettext, pgettext
 
 LOG_COLOURS: Mapping[Tone, Colour] = {
     "chat": theme.LAVENDER,
@@ -83,13 +85,9 @@ class Sidebar:
         inside = ui.panel(rect.cut_top(222, theme.GAP), 14, self._tint(state))
         self._draw_turn(ui, inside.cut_top(26, 10), state)
         self._draw_phases(ui, inside.cut_top(26, 12), state)
-        row = inside.cut_top(44, 8)
-        draw = partial(_draw_statistics, ui, row, self._table, state)
-        ui.paint.keep("statistics", (row, state), draw)
-        self._draw_selection(ui, inside.cut_top(28, 6), state)
-        text = next_tip(self._table, state, self._orders)
-        fits = ui.paint.height(text, inside.w, theme.SMALL) <= inside.h
-        ui.paint.paragraph(inside, text, theme.SMALL if fits else theme.TINY, theme.MUTED)
+        tip = next_tip(self._table, state, self._orders)
+        draw = partial(self._draw_details, ui, inside.copy(), state, tip)
+        ui.paint.keep("details", (inside, state, self._orders.source, tip), draw)
         keys_height = ui.paint.height(_KEYS, width - 20, _NOTE)
         if rect.h < _ORDER_PANEL_HEIGHT + keys_height + _LEAST_LOG_HEIGHT:
             if self._table.mine:
@@ -129,6 +127,12 @@ class Sidebar:
         ui.paint.text(inside, next_tip(self._table, state, self._orders), theme.TINY, theme.MUTED)
         return status.inset(2).cut_bottom(43)
 
+    def _draw_details(self, ui: Ui, column: Rect, state: State, tip: str) -> None:
+        _draw_statistics(ui, column.cut_top(44, 8), self._table, state)
+        self._draw_selection(ui, column.cut_top(28, 6))
+        fits = ui.paint.height(tip, column.w, theme.SMALL) <= column.h
+        ui.paint.paragraph(column, tip, theme.SMALL if fits else theme.TINY, theme.MUTED)
+
     def _draw_standings(self, ui: Ui, row: Rect, state: State) -> None:
         """Draw each seat's number of territories, if there is room."""
         if row.w >= _STANDING_WIDTH * state.seats:
@@ -153,41 +157,25 @@ class Sidebar:
         return theme.GLASS.mixed(self._table.colour(state.seat), 0.13 * self._table.my_move)
 
     def _draw_turn(self, ui: Ui, row: Rect, state: State, *, with_round: bool = True) -> None:
-        table, paint = self._table, ui.paint
-        seat = featured_seat(self._table, state)
-        colour = table.colour(seat)
-        paint.mark(row.cut_left(14, 8).centre, 7, colour, seat)
-        if with_round:
-            text = _round(state)
-            paint.text(
-                row.cut_right(paint.width(text, theme.TINY), 6), text, theme.TINY, theme.MUTED
-            )
-        text = gettext("Match over") if state.over else table.cast.whose_turn(state.seat)
-        width = paint.text(row, text, theme.HEADING, colour.lighter(0.35))
-        if not (state.over or state.seat in table.mine):
-            seat_link(ui, table, state.seat, row.cut_left(width), "mover")
+        table, seat = self._table, featured_seat(self._table, state)
+        inputs = (row, seat, table.cast, state.over, state.round if with_round else None)
+        heading = ui.paint.keep("turn", inputs, partial(_draw_turn, ui.paint, table, *inputs))
+        if not (state.over or seat in table.mine):
+            seat_link(ui, table, seat, heading, "mover")
 
     def _draw_phases(self, ui: Ui, rect: Rect, state: State) -> None:
         paint, colour = ui.paint, self._table.colour(featured_seat(self._table, state))
-        paint.fill(rect, theme.WELL, 8)
-        cells = cells_for(
-            rect, [paint.width(PHASE_NAMES[each], theme.CAPTION) + 6 for each in PHASES]
-        )
-        place = ui.ease("phase", PHASES.index(state.phase))
-        left, right, share = cells[floor(place)], cells[ceil(place)], place % 1
-        thumb = Rect(left.x + share * left.w, rect.y, left.w + share * (right.w - left.w), rect.h)
-        paint.fill(thumb, colour, 8)
+        cells = paint.keep("phase cells", rect, partial(_phase_cells, paint, rect))
+        can_order, touches = self._orders.can_order, {}
         for cell, phase, key in zip(cells, PHASES, _PHASE_KEYS, strict=True):
-            enabled = self._orders.can_order and phase != state.phase
+            enabled = can_order and phase != state.phase
             touch = ui.touch(f"phase:{phase}", cell, enabled=enabled)
-            if enabled:
-                paint.fill(cell.inset(1), theme.WASH.faded(1 + touch.glow), 7)
-            if touch.focused:
-                paint.outline(cell, theme.INK, 8, 2)
-            ink = theme.NIGHT if phase == state.phase else theme.INK if enabled else theme.MUTED
-            paint.text(cell, PHASE_NAMES[phase], theme.CAPTION, ink, CENTRE)
+            touches[phase] = touch if enabled else None
             if touch.clicked or (enabled and ui.pressed(key)):
                 self._ask_first(_ANYWAY[phase], partial(self._orders.go_to, phase))
+        place = ui.ease("phase", PHASES.index(state.phase))
+        inputs = (rect, state.phase, place, colour, touches)
+        paint.keep("phases", inputs, partial(_draw_phases, paint, *inputs))
 
     def _end_turn(self) -> None:
         self._ask_first(gettext("End turn anyway"), self._orders.end_turn)
@@ -199,7 +187,7 @@ class Sidebar:
         else:
             order()
 
-    def _draw_selection(self, ui: Ui, row: Rect, state: State) -> None:
+    def _draw_selection(self, ui: Ui, row: Rect) -> None:
         ui.paint.line([row.at(0, 0), row.at(1, 0)], theme.EDGE)
         row.cut_top(4)
         row.cut_left(
@@ -241,6 +229,46 @@ class Sidebar:
                 on_press()
 
 
+def _draw_turn(
+    paint: Painter, table: Table, row: Rect, seat: int, cast: Cast, over: bool, number: int | None
+) -> Rect:
+    """Draw whose turn it is and the round's `number`, and return where the former is."""
+    row, colour = row.copy(), table.colour(seat)
+    paint.mark(row.cut_left(14, 8).centre, 7, colour, seat)
+    if number is not None:
+        text = _round(number)
+        paint.text(row.cut_right(paint.width(text, theme.TINY), 6), text, theme.TINY, theme.MUTED)
+    text = gettext("Match over") if over else cast.whose_turn(seat)
+    return row.cut_left(paint.text(row, text, theme.HEADING, colour.lighter(0.35)))
+
+
+def _phase_cells(paint: Painter, rect: Rect) -> list[Rect]:
+    return cells_for(rect, [paint.width(PHASE_NAMES[each], theme.CAPTION) + 6 for each in PHASES])
+
+
+def _draw_phases(
+    paint: Painter,
+    rect: Rect,
+    current: Phase,
+    place: float,
+    colour: Colour,
+    touches: Mapping[Phase, Touch | None],
+) -> None:
+    """Draw the phases, with the highlight at `place`. One that is disabled has no touch."""
+    cells = _phase_cells(paint, rect)
+    paint.fill(rect, theme.WELL, 8)
+    left, right, share = cells[floor(place)], cells[ceil(place)], place % 1
+    thumb = Rect(left.x + share * left.w, rect.y, left.w + share * (right.w - left.w), rect.h)
+    paint.fill(thumb, colour, 8)
+    for cell, (phase, touch) in zip(cells, touches.items(), strict=True):
+        if touch:
+            paint.fill(cell.inset(1), theme.WASH.faded(1 + touch.glow), 7)
+            if touch.focused:
+                paint.outline(cell, theme.INK, 8, 2)
+        ink = theme.NIGHT if phase == current else theme.INK if touch else theme.MUTED
+        paint.text(cell, PHASE_NAMES[phase], theme.CAPTION, ink, CENTRE)
+
+
 def _draw_statistics(ui: Ui, row: Rect, table: Table, state: State) -> None:
     paint, statistics = ui.paint, _statistics(table, state)
     cells = cells_for(row.inset(-8, 0), [paint.width(label, _NOTE) + 6 for label in statistics])
@@ -251,7 +279,7 @@ def _draw_statistics(ui: Ui, row: Rect, table: Table, state: State) -> None:
 
 def _draw_statistics_in_line(ui: Ui, row: Rect, table: Table, state: State) -> None:
     """Draw the statistics and the round. If they are too long, all the words shrink alike."""
-    paint, statistics, round_text = ui.paint, _statistics(table, state), _round(state)
+    paint, statistics, round_text = ui.paint, _statistics(table, state), _round(state.round)
     words = sum(paint.width(text, theme.TINY) for text in (*statistics, round_text))
     numbers = sum(paint.width(value, theme.SMALL_STRONG) + 16 for value in statistics.values())
     size = floor(theme.TINY.size * (row.w - numbers) / words)
@@ -262,8 +290,8 @@ def _draw_statistics_in_line(ui: Ui, row: Rect, table: Table, state: State) -> N
     paint.text(row, round_text, style, theme.MUTED, RIGHT)
 
 
-def _round(state: State) -> str:
-    return pgettext("match", "Round {round}", round=state.round)
+def _round(number: int) -> str:
+    return pgettext("match", "Round {round}", round=number)
 
 
 def _statistics(table: Table, state: State) -> dict[str, str]:

@@ -1,18 +1,26 @@
-"""The 3D board: the map, the territories' tiles, their highlights and the effects between them."""
+"""The 3D board: the map, the tiles on it, and the connectors and effects between them."""
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 
 from pyglm import glm
 
-from playhall.games.atwar.model import AtWarEvent, Phase, State
-from playhall.games.atwar.world import BORDERS, CONTINENTS, TERRITORIES
+from playhall.games.atwar.model import AtWarEvent, State
+from playhall.games.atwar.world import BORDERS, CONTINENTS
 from playhall_client.games.atwar.map.land import LINE, Land
 from playhall_client.games.atwar.map.runs import LINGER_SECONDS, Run
+from playhall_client.games.atwar.map.tiles import (
+    ATTACK,
+    DEPTH,
+    HEIGHT,
+    SITES,
+    TILE_TOPS,
+    WIDTH,
+    Highlights,
+    Tiles,
+)
 from playhall_client.games.atwar.map.timing import (
     DICE_SECONDS,
     TUMBLE_SECONDS,
@@ -30,90 +38,65 @@ from playhall_client.kit import (
     Outlines,
     Point,
     RecentEvent,
-    approach,
     ease_in_out,
     ease_up_down,
     fade_in_out,
     map_position,
     mesh,
     point_on_arc,
-    theme,
 )
 
-WIDTH, HEIGHT, DEPTH = map_position(latitude=-11.5, longitude=23, height=0.62)
-"""The size of a tile, which covers 23° of longitude and 11.5° of latitude."""
-BEVEL = 0.16
-SELECTED_LIFT = 0.3
 MARCH_SECONDS = 0.55
 CONNECTOR_HEIGHT = 0.04
 
 CONNECTOR = Colour.hex("#9fd4ff", 0.6)
 BOUNDARY = Colour.hex("#020613", 0.62)
-ATTACK = Colour.hex("#ff5d5d")
-MOVE = Colour.hex("#8ff3ff")
+
 
 _Vector = tuple[float, float, float]
 
-_SITES = {code: map_position(t.latitude, t.longitude) for code, t in TERRITORIES.items()}
-
-TILE_TOPS = {code: glm.vec3(x, HEIGHT, z) for code, (x, _, z) in _SITES.items()}
-"""The centre of each tile's top face when the tile is not raised."""
 CORNERS = [
     (x + across * (WIDTH / 2 + 0.35), HEIGHT, z + along * DEPTH / 2)
-    for x, _, z in _SITES.values()
+    for x, _, z in SITES.values()
     for across, along in ((-1, -1), (1, -1), (-1, 1), (1, 1))
 ]
 """The points that the camera keeps in view."""
 MIDDLE = (map_position(0, 15)[0], HEIGHT, map_position(15, 0)[2])
 
 
-@dataclass(frozen=True)
-class Highlights:
-    """The territories to highlight in one frame."""
-
-    hovered: str | None = None
-    source: str | None = None
-    targets: Collection[str] = ()
-    choices: Collection[str] = ()
-    """The territories that can be clicked while none is selected."""
-    phase: Phase = "reinforce"
-    """The phase whose order a click on a target would give."""
-    path: Sequence[str] = ()
-    """The territories that such an order would go through, if a target is hovered."""
-
-    @property
-    def accent(self) -> Colour:
-        return ATTACK if self.phase == "attack" else MOVE
-
-
 class Board:
     def __init__(self, colour: Callable[[int], Colour], state: State) -> None:
         self._colours = [colour(seat) for seat in range(state.seats)]
-        self._tile_colours = {code: colour(tile.owner) for code, tile in state.tiles.items()}
-        self._lift = dict.fromkeys(TERRITORIES, 0.0)
-        self._tops = dict(TILE_TOPS)
-        self._land = Land()
-        self._ground = [*self._land.batches, _boundaries()]
+        self._land, self._arcs = Land(), Arcs()
+        self._tiles = tiles = Tiles(self._colours, state)
         self._connectors = Batch(mesh.plane(), LINE)
-        self._tiles = Batch(mesh.slab(WIDTH, HEIGHT, DEPTH, BEVEL))
-        self._outlines, self._arcs = Outlines(), Arcs()
-        self._animated = [self._tiles, self._outlines, *self._arcs.batches]
+        ground = (*self._land.batches, _boundaries(), self._connectors)
+        self._batches = [*ground, tiles.bodies, tiles.outlines, *self._arcs.batches]
+        self._state: State | None = None
         self._emphasised: str | None = None
         self._build_connectors(None)
+        self._projected: tuple[Lens | None, dict[str, Point]] = (None, {})
+
+    @property
+    def raised(self) -> list[str]:
+        """The tiles that are not at their resting height."""
+        return self._tiles.raised
 
     def top(self, code: str) -> glm.vec3:
         """Return the centre of a tile's top face."""
-        return self._tops[code]
+        return self._tiles.tops[code]
 
-    def positions(self, lens: Lens) -> dict[str, Point]:
-        """Return each tile's position on the screen."""
-        return {code: lens.project(top) for code, top in self._tops.items()}
+    def positions(self, lens: Lens) -> Mapping[str, Point]:
+        """Return where each tile is on the screen when it is at rest."""
+        if lens is not self._projected[0]:
+            self._projected = lens, {code: lens.project(top) for code, top in TILE_TOPS.items()}
+        return self._projected[1]
 
     def boxes(self) -> dict[str, tuple[_Vector, _Vector]]:
         """Return each tile's centre and size, for `Lens.pick`."""
         return {
             code: ((top.x, top.y / 2, top.z), (WIDTH, top.y, DEPTH))
-            for code, top in self._tops.items()
+            for code, top in self._tiles.tops.items()
         }
 
     def build(
@@ -125,72 +108,35 @@ class Board:
         dt: float,
     ) -> list[Batch]:
         """Advance the animations by `dt` seconds, and return the batches to draw."""
-        for batch in self._animated:
-            batch.clear()
-        state = director.shown
-        pulse = 0.5 + 0.5 * math.sin(5 * time)
-        bounces = _bounces(director.moments, runs)
-        for code, tile in state.tiles.items():
-            self._add_tile(code, tile.owner, highlights, bounces[code], dt)
-            self._add_outlines(code, highlights, pulse)
-        self._land.tint(self._tile_colours)
-        self._land.outline(self._holders(state))
+        state, pulse = director.shown, 0.5 + 0.5 * math.sin(5 * time)
+        self._tiles.advance(state, highlights, _bounces(director.moments, runs), pulse, dt)
+        self._land.tint(self._tiles.colours)
+        if state is not self._state:
+            self._state = state
+            self._land.outline(self._holders(state))
         if self._emphasised != (highlights.source or highlights.hovered):
             self._build_connectors(highlights.source or highlights.hovered)
+        for batch in self._arcs.batches:
+            batch.clear()
         if throw := visible_throw(director):
             self._add_attack_arrow(throw, runs)
         for run in runs:
             self._add_run_effect(run)
         for recent in director.moments:
             self._add_event_effect(recent)
-        return [*self._ground, self._connectors, *self._animated]
+        return self._batches
 
     def _holders(self, state: State) -> list[Colour | None]:
         """Return the colour of each continent's owner, or `None` where it is shared."""
         owners = ({state.tiles[code].owner for code in each.territories} for each in CONTINENTS)
         return [self._colours[seats.pop()] if len(seats) == 1 else None for seats in owners]
 
-    def _add_tile(
-        self, code: str, owner: int, highlights: Highlights, bounce: float, dt: float
-    ) -> None:
-        selected, hovered = code == highlights.source, code == highlights.hovered
-        lift = SELECTED_LIFT if selected else 0.1 if hovered else 0.0
-        self._lift[code] = approach(self._lift[code], lift, 14, dt)
-        if self._tile_colours[code] != (colour := self._colours[owner]):
-            blend = zip(self._tile_colours[code], colour, strict=True)
-            self._tile_colours[code] = Colour(*(approach(now, goal, 7, dt) for now, goal in blend))
-        x, _, z = _SITES[code]
-        height = HEIGHT + self._lift[code] + bounce
-        self._tops[code] = glm.vec3(x, height, z)
-        glow = 1.6 * self._lift[code] + 1.5 * abs(bounce) + 0.15 * (code in highlights.targets)
-        self._tiles.add(
-            (x, height / 2, z),
-            (1, height / HEIGHT, 1),
-            _shades(self._tile_colours[code])[0],
-            glow=glow,
-        )
-
-    def _add_outlines(self, code: str, highlights: Highlights, pulse: float) -> None:
-        top = self._tops[code] + glm.vec3(0, 0.02, 0)
-        _, pale = _shades(self._tile_colours[code])
-        self._outlines.add_outline(top, (WIDTH - 2 * BEVEL, DEPTH - 2 * BEVEL), 0.04, pale)
-        around = (WIDTH + 0.1, DEPTH + 0.1)
-        if code == highlights.source:
-            self._outlines.add_outline(top, around, 0.11, theme.GOLD.lighter(0.3), glow=0.8)
-        elif code in highlights.targets:
-            colour = highlights.accent.lighter(0.5 if code == highlights.hovered else 0.15)
-            self._outlines.add_outline(top, around, 0.1, colour, glow=0.5 + 0.5 * pulse)
-        elif code == highlights.hovered:
-            self._outlines.add_outline(top, around, 0.08, WHITE, glow=0.5)
-        elif code in highlights.choices:
-            self._outlines.add_outline(top, around, 0.07, WHITE.faded(0.9), glow=0.5)
-
     def _build_connectors(self, emphasised: str | None) -> None:
         """Rebuild the lines between neighbours, with those of one territory emphasised."""
         self._emphasised = emphasised
         self._connectors.clear()
         for border in BORDERS:
-            (x, _, z), (to_x, _, to_z) = (_SITES[code] for code in border)
+            (x, _, z), (to_x, _, to_z) = (SITES[code] for code in border)
             middle = ((x + to_x) / 2, CONNECTOR_HEIGHT, (z + to_z) / 2)
             width, colour = (
                 (0.16, CONNECTOR.lighter(0.6).faded(1.6))
@@ -208,14 +154,14 @@ class Board:
         colour = self._colours[roll["seat"]].lighter(0.45)
         reach = 1 if rolling_on else ease_in_out(throw.age / TUMBLE_SECONDS)
         thickness = 0.13 * fade_in_out(throw.age + 1, DICE_SECONDS, 0.4)
-        source, target = self._tops[roll["source"]], self._tops[roll["target"]]
+        source, target = TILE_TOPS[roll["source"]], TILE_TOPS[roll["target"]]
         self._arcs.arrow(source, target, colour, thickness, reach)
         if not (throw.landed or rolling_on):
             self._arcs.halos.add(point_on_arc(source, target, reach), 2.6, colour)
 
     def _add_run_effect(self, run: Run) -> None:
         """Add one ripple to each territory that a run reinforces, and one trail to each march."""
-        arcs, tops, first = self._arcs, self._tops, run.events[0]
+        arcs, tops, first = self._arcs, self._tiles.tops, run.events[0]
         if first["type"] == "reinforced":
             for code in run.changes:
                 arcs.wave(tops[code], WHITE.faded(0.7), (run.idle + 0.1) / 0.6, 2.6)
@@ -230,7 +176,7 @@ class Board:
                     arcs.spark(tops[source], tops[target], colour, progress - n)
 
     def _add_event_effect(self, recent: RecentEvent[AtWarEvent]) -> None:
-        event, age, arcs, tops = recent.event, recent.age, self._arcs, self._tops
+        event, age, arcs, tops = recent.event, recent.age, self._arcs, self._tiles.tops
         if event["type"] == "rolled":
             losses = {
                 event["source"]: event["attacker_lost"],
@@ -247,12 +193,6 @@ class Board:
             for number in range(event["armies"]):
                 progress = ease_in_out((age - 0.09 * number) / MARCH_SECONDS)
                 arcs.spark(tops[event["source"]], tops[event["target"]], colour, progress)
-
-
-@lru_cache(64)
-def _shades(colour: Colour) -> tuple[Colour, Colour]:
-    """Return the colours of a tile's body and of its edge."""
-    return colour.darker(0.1), colour.lighter(0.75).faded(0.8)
 
 
 def _bounces(moments: Sequence[RecentEvent[AtWarEvent]], runs: Sequence[Run]) -> dict[str, float]:
@@ -274,6 +214,6 @@ def _bounces(moments: Sequence[RecentEvent[AtWarEvent]], runs: Sequence[Run]) ->
 def _boundaries() -> Batch:
     """Return a dark rectangle under each territory."""
     lines = Outlines()
-    for x, _, z in _SITES.values():
+    for x, _, z in SITES.values():
         lines.add_outline((x, 0.02, z), (WIDTH + 0.5, DEPTH + 0.5), 0.07, BOUNDARY)
     return lines

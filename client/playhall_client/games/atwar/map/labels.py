@@ -1,23 +1,16 @@
 """The tiles' labels. They float over the tiles, or in a small window form rows around the map."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from itertools import combinations
 
 from pyglm import glm
 
 from playhall.games.atwar.checks import PHASE_NAMES
-from playhall.games.atwar.model import State
+from playhall.games.atwar.model import State, Tile
 from playhall.games.atwar.world import BORDERS
-from playhall_client.games.atwar.map.board import (
-    CONNECTOR,
-    CONNECTOR_HEIGHT,
-    DEPTH,
-    TILE_TOPS,
-    WIDTH,
-    Board,
-    Highlights,
-)
+from playhall_client.games.atwar.map.board import CONNECTOR, CONNECTOR_HEIGHT, Board
+from playhall_client.games.atwar.map.tiles import DEPTH, TILE_TOPS, WIDTH, Highlights
 from playhall_client.games.atwar.names import NAMES
 from playhall_client.games.atwar.text_layout import name_in_lines
 from playhall_client.kit import (
@@ -55,6 +48,8 @@ _ASIDE = {"WEU": -0.42, "EEU": 0.36, "CAW": -0.3, "CAR": 0.2, "SAW": -0.36, "BRA
           "SAE": 0.42, "AFW": -0.1, "CHN": 0.36, "SEA": 0.3, "OCA": 0.2}  # fmt: skip
 """How far these floating labels stand to the east, in tile widths, to keep clear of connectors."""
 
+_WIDGETS = {code: f"tile:{code}" for code in TILE_TOPS}
+
 _Segment = tuple[Point, Point]
 
 
@@ -64,8 +59,15 @@ class Labels:
         self._rects: dict[str, Rect] = {}
         self._crossings: dict[str, list[_Segment]] = {}
         """The parts of connectors that lie behind each label."""
+        self._positions: dict[str, Point] = {}
+        """Where each tile that is in view is on the screen."""
+        self._connectors: list[_Segment] = []
+        self._wanted: dict[tuple[str, int, str], Rect] = {}
+        self._view: object = None
         self._arranged_for: object = None
         self._separated_for: object = None
+        self._picked_for: object = None
+        self._picked: str | None = None
         self._in_rows = False
 
     def map_area(self, focus: Rect) -> Rect:
@@ -78,113 +80,110 @@ class Labels:
             return focus.inset(14, _FLOATING_HEIGHT / 2).moved(0, _FLOATING_HEIGHT / 2)
         return focus.inset(0, ROWS_HEIGHT + 4) if _has_room_for_rows(focus) else focus
 
-    def under(self, point: Point) -> str | None:
-        return next((code for code, rect in self._rects.items() if rect.contains(point)), None)
+    def under(self, lens: Lens, point: Point) -> str | None:
+        """Return the territory whose label, or else whose tile, is under the pointer."""
+        if (inputs := (lens, point, self._rects)) != self._picked_for:
+            labels = (code for code, rect in self._rects.items() if rect.contains(point))
+            self._picked = next(labels, None) or lens.pick(point, self._board.boxes())
+        self._picked_for = inputs
+        return self._picked
 
     def draw(
-        self,
-        ui: Ui,
-        lens: Lens,
-        focus: Rect,
-        positions: Mapping[str, Point],
-        state: State,
-        highlights: Highlights,
+        self, ui: Ui, lens: Lens, focus: Rect, state: State, highlights: Highlights
     ) -> tuple[str | None, Touch]:
         """Draw the labels. Return the one with the keyboard focus, and its state."""
-        positions = {
-            code: position
-            for code, position in positions.items()
-            if focus.inset(-10).contains(position)
-        }
+        paint, cast = ui.paint, self._table.cast
         active = (highlights.source, highlights.hovered) if self._in_rows else None
-        layout_inputs = (
-            lens.matrix,
-            list(positions),
-            focus,
-            state.tiles,
-            active,
-            self._table.cast,
-            ui.paint.density,
-            ui.paint.language,
-        )
-        if layout_inputs != self._arranged_for:
-            self._arranged_for = layout_inputs
-            self._arrange(ui, lens, focus, state, positions, highlights)
-        ui.paint.keep(
-            "leaders",
-            (layout_inputs, positions, highlights),
-            partial(self._draw_leader_lines, ui, positions, state, highlights),
-        )
-        for code, position in positions.items():
-            count = partial(self._draw_army_count, ui, lens, code, position, state)
-            ui.paint.keep(("count", code), (position, lens.matrix, state.tiles[code]), count)
+        layout = (lens.matrix, focus, state.tiles, active, cast, paint.density, paint.language)
+        if layout != self._arranged_for:
+            self._arrange(ui, lens, focus, state, highlights)
+        self._arranged_for, inputs = layout, (layout, highlights)
+        paint.keep("leaders", inputs, partial(self._draw_leader_lines, ui, state, highlights))
+        self._draw_army_counts(ui, lens, state)
+        paint.keep("labels", inputs, partial(self._draw_labels, ui, focus, state, highlights))
         chosen: tuple[str | None, Touch] = (None, Touch())
         for code, rect in self._rects.items():
-            touch = ui.touch(f"tile:{code}", rect, solid=False)
-            if touch.focused:
+            if (touch := ui.touch(_WIDGETS[code], rect, solid=False)).focused:
                 chosen = (code, touch)
-            inputs = (
-                rect,
-                state.tiles[code],
-                self._crossings[code],
-                highlights,
-                self._table.cast,
-                self._in_rows,
-            )
-            ui.paint.keep(
-                ("label", code),
-                inputs,
-                partial(self._draw_label, ui, rect, code, state, highlights),
-            )
-        if (
-            highlights.source
-            and highlights.source in self._rects
-            and highlights.phase != "reinforce"
-        ):
-            text = PHASE_NAMES[highlights.phase].upper()
-            width = max(_BADGE_WIDTH, ui.paint.width(text, _BADGE) + 10)
-            badge = self._badge_rect(highlights.source, width, focus, positions)
-            ui.paint.fill(badge, highlights.accent, 8)
-            ui.paint.text(badge, text, _BADGE, theme.NIGHT, CENTRE)
         return chosen
 
-    def _badge_rect(
-        self, source: str, width: float, focus: Rect, positions: Mapping[str, Point]
-    ) -> Rect:
+    def _draw_army_counts(self, ui: Ui, lens: Lens, state: State) -> None:
+        """Draw the numbers on the tiles. Those on tiles at rest are cached together."""
+
+        def draw(codes: Iterable[str]) -> None:
+            for code in codes:
+                tile, top = state.tiles[code], self._board.top(code)
+                count = partial(self._draw_army_count, ui, lens, top, tile)
+                ui.paint.keep(("count", code), (lens.matrix, top, tile.owner, tile.armies), count)
+
+        raised = self._board.raised
+        at_rest = (code for code in self._positions if code not in raised)
+        ui.paint.keep("counts", (self._arranged_for, raised), partial(draw, at_rest))
+        draw(code for code in raised if code in self._positions)
+
+    def _draw_labels(self, ui: Ui, focus: Rect, state: State, highlights: Highlights) -> None:
+        paint, shared = ui.paint, (highlights, self._table.cast, self._in_rows)
+        for code, rect in self._rects.items():
+            tile = state.tiles[code]
+            inputs = (rect, tile.owner, tile.armies, self._crossings[code], shared)
+            label = partial(self._draw_label, ui, rect, code, state, highlights)
+            paint.keep(("label", code), inputs, label)
+        source = highlights.source
+        if source and source in self._rects and highlights.phase != "reinforce":
+            text = PHASE_NAMES[highlights.phase].upper()
+            badge = self._badge_rect(
+                source, max(_BADGE_WIDTH, paint.width(text, _BADGE) + 10), focus
+            )
+            paint.fill(badge, highlights.accent, 8)
+            paint.text(badge, text, _BADGE, theme.NIGHT, CENTRE)
+
+    def _badge_rect(self, source: str, width: float, focus: Rect) -> Rect:
         """Return a place over the source's floating label, or else a clear one beside its tile."""
         if not (self._in_rows and _has_room_for_rows(focus)):
             return Rect.around(self._rects[source].at(0.5, -0.18), width, _BADGE_HEIGHT)
+        positions = self._positions
         taken = [*self._rects.values(), *(Rect.around(at, 16, 14) for at in positions.values())]
         on_tile = Rect.around(positions[source], width, _BADGE_HEIGHT)
         places = [on_tile.moved(*offset).kept_in(focus) for offset in _BADGE_OFFSETS]
         return min(places, key=lambda place: sum(map(place.overlaps, taken)))
 
     def _arrange(
-        self,
-        ui: Ui,
-        lens: Lens,
-        focus: Rect,
-        state: State,
-        positions: Mapping[str, Point],
-        highlights: Highlights,
+        self, ui: Ui, lens: Lens, focus: Rect, state: State, highlights: Highlights
     ) -> None:
+        if (view := (lens.matrix, focus, ui.paint.density, ui.paint.language)) != self._view:
+            self._view, self._wanted, bounds = view, {}, focus.inset(-10)
+            positions = self._board.positions(lens).items()
+            self._positions = {code: at for code, at in positions if bounds.contains(at)}
+            self._connectors = _connectors(lens)
+            self._rects, self._separated_for = {}, None
         if self._in_rows and _has_room_for_rows(focus):
-            self._place(lens, _in_rows(positions, focus))
+            self._place(_in_rows(self._positions, focus))
             return
         # In the very smallest windows, only the selected and the hovered tile have a label.
-        codes = [
-            code
-            for code in positions
+        wanted = {
+            code: self._wanted_rect(ui, lens, focus, code, state)
+            for code in self._positions
             if not self._in_rows or code in (highlights.source, highlights.hovered)
-        ]
-        wanted = {code: self._floating_rect(ui, lens, focus, code, state) for code in codes}
+        }
         # Most changes to the tiles leave every label the same size.
-        if (inputs := (wanted, focus, lens.matrix)) != self._separated_for:
-            self._place(lens, separate_rects(_side_by_side(wanted), focus))
-            self._separated_for = inputs
+        if wanted != self._separated_for:
+            self._place(separate_rects(_side_by_side(wanted), focus))
+            self._separated_for = wanted
 
-    def _place(self, lens: Lens, rects: dict[str, Rect]) -> None:
-        self._rects, self._crossings, self._separated_for = rects, _crossings(lens, rects), None
+    def _place(self, rects: dict[str, Rect]) -> None:
+        """Take the labels' new places. A label that has not moved keeps its crossings."""
+        for code, rect in rects.items():
+            if rect != self._rects.get(code):
+                parts = (clip(*connector, rect) for connector in self._connectors)
+                self._crossings[code] = list(filter(None, parts))
+        self._rects = rects
+
+    def _wanted_rect(self, ui: Ui, lens: Lens, focus: Rect, code: str, state: State) -> Rect:
+        """Return where a floating label would be if there were no others."""
+        key = (code, state.tiles[code].armies, self._owner_name(code, state))
+        if key not in self._wanted:
+            self._wanted[key] = self._floating_rect(ui, lens, focus, code, state)
+        return self._wanted[key]
 
     def _floating_rect(self, ui: Ui, lens: Lens, focus: Rect, code: str, state: State) -> Rect:
         paint, top = ui.paint, TILE_TOPS[code]  # Labels stay still while a tile bounces.
@@ -201,11 +200,9 @@ class Labels:
             (x, min(far_edge + 6, y - 11) - _FLOATING_HEIGHT / 2), width, _FLOATING_HEIGHT
         )
 
-    def _draw_leader_lines(
-        self, ui: Ui, positions: Mapping[str, Point], state: State, highlights: Highlights
-    ) -> None:
+    def _draw_leader_lines(self, ui: Ui, state: State, highlights: Highlights) -> None:
         for code, rect in self._rects.items():
-            self._draw_leader_line(ui, rect, positions[code], state, code, highlights)
+            self._draw_leader_line(ui, rect, self._positions[code], state, code, highlights)
 
     def _draw_leader_line(
         self, ui: Ui, rect: Rect, position: Point, state: State, code: str, highlights: Highlights
@@ -229,11 +226,9 @@ class Labels:
         else:
             ui.paint.line([start, position], colour)
 
-    def _draw_army_count(
-        self, ui: Ui, lens: Lens, code: str, position: Point, state: State
-    ) -> None:
+    def _draw_army_count(self, ui: Ui, lens: Lens, top: glm.vec3, tile: Tile) -> None:
         """Draw the number of armies on the tile itself."""
-        tile, top = state.tiles[code], self._board.top(code)
+        position = lens.project(top)
         across = abs(complex(*lens.project(top + lens.right * WIDTH)) - complex(*position))
         style = theme.Style(2 * round(clamp(across * 0.38, 17, 48) / 2), "Bold")
         ink = self._table.colour(tile.owner).darker(0.86)
@@ -293,13 +288,10 @@ class Labels:
 _RIM = ((0, -DEPTH / 2), (0, DEPTH / 2), (-WIDTH / 2, 0), (WIDTH / 2, 0))
 
 
-def _crossings(lens: Lens, rects: Mapping[str, Rect]) -> dict[str, list[_Segment]]:
-    """Return the parts of connectors that each label covers, for it to draw under its text."""
+def _connectors(lens: Lens) -> list[_Segment]:
+    """Return the connectors on the screen. A label draws the parts that it covers."""
     ends = {code: lens.project((top.x, CONNECTOR_HEIGHT, top.z)) for code, top in TILE_TOPS.items()}
-    return {
-        code: [part for a, b in BORDERS if (part := clip(ends[a], ends[b], rect))]
-        for code, rect in rects.items()
-    }
+    return [(ends[a], ends[b]) for a, b in BORDERS]
 
 
 def clip(start: Point, end: Point, rect: Rect) -> _Segment | None:

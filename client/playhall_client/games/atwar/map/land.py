@@ -33,22 +33,20 @@ class Land:
         self.batches = [earth, self._tint, self._outlines]
         self._triangles = {code: _triangles(code) for code in TERRITORIES}
         self._colours: Mapping[str, Colour] = {}
-        self._tinted: dict[str, Batch] = {}
+        self._tinted = dict.fromkeys(TERRITORIES, b"")
         """Each territory's part of `_tint`, so that a conquest rebuilds only one."""
         self._holders: list[Colour | None] = []
 
     def tint(self, colours: Mapping[str, Colour]) -> None:
         """Give each territory's land its colour."""
         if colours != self._colours:
-            for code, colour in colours.items() - self._colours.items():
-                self._tinted[code] = part = Batch(_TRIANGLE)
-                tint = colour.darker(0.25).faded(TINT_OPACITY)
-                for matrix in self._triangles[code]:
-                    part.add_transformed(matrix, tint)
+            for code, colour in colours.items():
+                if colour is not self._colours.get(code):
+                    part, tint = Batch(_TRIANGLE), colour.darker(0.25).faded(TINT_OPACITY)
+                    part.add_many((matrix, tint) for matrix in self._triangles[code])
+                    self._tinted[code] = part.packed
             self._colours = dict(colours)
-            self._tint.instances = [
-                each for code in TERRITORIES for each in self._tinted[code].instances
-            ]
+            self._tint.packed = b"".join(self._tinted.values())
 
     def outline(self, holders: list[Colour | None]) -> None:
         """Outline each continent, in the colour of whoever holds all of it, if anyone does."""

@@ -1,6 +1,6 @@
 """Groups the steps that are shown into runs, so that the board animates each run as one motion."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from playhall.games.atwar.model import AtWarEvent
 from playhall_client.games.atwar.run_lines import SmallStep, army_changes, same_run
@@ -14,18 +14,20 @@ LINGER_SECONDS = 1.3
 class Run:
     """One seat's placements, its moves, or the rolls of one fight."""
 
-    events: list[SmallStep]
+    events: list[SmallStep] = field(default_factory=list)
     age: float = 0.0
     idle: float = 0.0
     """The seconds since its last step."""
+    changes: dict[str, int] = field(default_factory=dict)
+    """The armies that each territory has gained or lost."""
+    paths: list[list[str]] = field(default_factory=list)
+    """The territories that its moves went through. Moves that join up make one path."""
 
-    @property
-    def changes(self) -> dict[str, int]:
-        return army_changes(self.events)
+    def add(self, event: SmallStep) -> None:
+        self.events.append(event)
+        self.idle, self.changes, self.paths = 0.0, army_changes(self.events), self._paths()
 
-    @property
-    def paths(self) -> list[list[str]]:
-        """The territories that its moves went through. Moves that join up make one path."""
+    def _paths(self) -> list[list[str]]:
         paths: list[list[str]] = []
         hops = ((each["source"], each["target"]) for each in self.events if each["type"] == "moved")
         for source, target in dict.fromkeys(hops):
@@ -56,11 +58,9 @@ class Runs:
     def _add(self, event: AtWarEvent) -> None:
         if event["type"] == "reinforced" or event["type"] == "rolled" or event["type"] == "moved":
             run = self._open
-            if run and run.idle < LINGER_SECONDS and same_run(run.events[-1], event):
-                run.events.append(event)
-                run.idle = 0.0
-            else:
-                self._open = Run([event])
-                self.shown.append(self._open)
+            if not (run and run.idle < LINGER_SECONDS and same_run(run.events[-1], event)):
+                self._open = run = Run()
+                self.shown.append(run)
+            run.add(event)
         elif event["type"] != "phase":
             self._open = None

@@ -1,6 +1,6 @@
 """The keyboard cursor, which moves from territory to territory."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from playhall_client.kit import CONFIRM_KEYS, DIRECTION_KEYS, Point, Ui
 
@@ -13,20 +13,20 @@ class Cursor:
         self.at: str | None = None
         self._mouse: Point | None = None
 
-    def read_keys(self, ui: Ui, positions: Mapping[str, Point], start: str) -> bool:
+    def read_keys(self, ui: Ui, positions: Mapping[str, Point], start: Callable[[], str]) -> bool:
         """Move the cursor, and return whether its territory was chosen.
 
-        The first key press only makes the cursor appear, at `start`.
+        The first key press only makes the cursor appear, at `start()`.
         """
         ui.arrows_play = ui.live
         if ui.mouse != self._mouse:  # Moving the mouse hides the keyboard cursor.
             self.at, self._mouse = None, ui.mouse
         for direction, keys in DIRECTION_KEYS.items():
             if ui.pressed(*keys):
-                self.at = stepped(positions, self.at, direction) if self.at else start
+                self.at = stepped(positions, self.at, direction) if self.at else start()
         if not ui.pressed(*CONFIRM_KEYS):
             return False
-        shown, self.at = self.at is not None, self.at or start
+        shown, self.at = self.at is not None, self.at or start()
         return shown
 
 
