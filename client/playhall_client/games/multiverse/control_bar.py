@@ -1,6 +1,8 @@
 """The control bar: the owner's buttons and their keys, and the status beside them."""
 
 import math
+from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import pygame
@@ -56,7 +58,8 @@ _ROW = theme.SMALL_CONTROL + _GAP
 
 
 def controls_height(ui: Ui, width: float) -> float:
-    return _ROW * (math.ceil(len(CONTROLS) / _per_row(_label_widths(ui), width)) + 1)
+    per_row = ui.paint.keep("controls in a row", width, lambda: _per_row(_label_widths(ui), width))
+    return _ROW * (math.ceil(len(CONTROLS) / per_row) + 1)
 
 
 def draw_controls(ui: Ui, rect: Rect, props: Props, world: World) -> None:
@@ -64,14 +67,15 @@ def draw_controls(ui: Ui, rect: Rect, props: Props, world: World) -> None:
     paused, can_control = table.info.paused, table.owned and not over
     row = rect.cut_bottom(_ROW).cut_top(theme.SMALL_CONTROL)
     exceptions = {"reset": table.owned, "add_character": can_control and bool(world.absent())}
-    notes = _notes(props)
-    for cell, (name, (label, tip, key)) in zip(_cells(ui, rect), CONTROLS.items(), strict=False):
+    notes, mouse = _notes(props), ui.mouse
+    cells = ui.paint.keep("control cells", rect, partial(_cells, ui, rect.copy()))
+    for cell, (name, (label, tip, key)) in zip(cells, CONTROLS.items(), strict=False):
         enabled, first = exceptions.get(name, can_control), name == "pause"
         label = _PAUSE if first and not paused else label
         finish = controls.PRIMARY if first and can_control else controls.PLAIN
         eager = name not in ("pause", "reset")
         pressed = controls.button(ui, name, cell, label, "", finish, enabled=enabled, eager=eager)
-        if enabled and cell.contains(ui.mouse):  # A tooltip would hide the status row.
+        if enabled and cell.contains(mouse):  # A tooltip would hide the status row.
             notes = (tip, *notes)
         if pressed or (enabled and key and ui.pressed(key)):
             _run_control(props, name)
@@ -79,13 +83,20 @@ def draw_controls(ui: Ui, rect: Rect, props: Props, world: World) -> None:
         props.show(ImportForm(table))
     if _small_button(ui, "export", row, gettext("Export")):
         export(props, world)
+    status = (row, over, paused, len(world.living()), notes)
+    ui.paint.keep("status", status, partial(_draw_status, ui, *status))
+
+
+def _draw_status(
+    ui: Ui, row: Rect, over: bool, paused: bool, living: int, notes: Sequence[str]
+) -> None:
+    row = row.copy()
     if over or paused:
-        controls.pill(
-            ui, row, pgettext("world", "Ended") if over else gettext("Paused"), theme.GOLD
-        )
+        label = pgettext("world", "Ended") if over else gettext("Paused")
+        controls.pill(ui, row, label, theme.GOLD)
     else:
         controls.pill(ui, row, pgettext("world", "Running"), theme.ACCENT)
-    controls.pill(ui, row, ngettext("{count} active", "{count} active", len(world.living())), CYAN)
+    controls.pill(ui, row, ngettext("{count} active", "{count} active", living), CYAN)
     fitting = (n for n in notes if ui.paint.width(n, theme.TINY) <= row.w)
     ui.paint.text(row, next(fitting, ""), theme.TINY, theme.MUTED)
 

@@ -52,13 +52,17 @@ class _Notes(NamedTuple):
 
 
 def draw_feed(ui: Ui, column: Rect, world: World) -> None:
-    for n, entry in enumerate(world.feed):
-        said = parse_dialogue(entry.text) if entry.type == "dialogue" else None
-        text = said.line if said else recognise(entry.text)
-        row = column.cut_top(17 + ui.paint.height(text, column.w, theme.SMALL), 10)
-        if ui.visible(row):
-            draw = partial(_draw_entry, ui, row.copy(), entry.type, said, text)
-            ui.paint.keep(("entry", n), (row, entry), draw)
+    def draw(rest: Rect) -> float:
+        for entry in world.feed:
+            said = parse_dialogue(entry.text) if entry.type == "dialogue" else None
+            text = said.line if said else recognise(entry.text)
+            row = rest.cut_top(17 + ui.paint.height(text, rest.w, theme.SMALL), 10)
+            if ui.visible(row):
+                _draw_entry(ui, row, entry.type, said, text)
+        return rest.y
+
+    inputs = (column.copy(), ui.clip, world.feed)
+    column.y = ui.paint.keep("feed", inputs, partial(draw, column.copy()))
 
 
 def _draw_entry(ui: Ui, row: Rect, kind: Kind, said: Dialogue | None, text: str) -> None:
@@ -71,22 +75,33 @@ def _draw_entry(ui: Ui, row: Rect, kind: Kind, said: Dialogue | None, text: str)
 
 
 def draw_characters(ui: Ui, column: Rect, world: World) -> None:
+    def draw(rest: Rect) -> tuple[float, dict[str, Rect]]:
+        meters = {}
+        for name in filter(world.characters.__contains__, roles()):
+            character, width = world.characters[name], rest.w - 2 * _CARD_PADDING
+            notes = _Notes(_personality(name), _goal(character), _bond(character))
+            height = CARD_HEIGHT + sum(ui.paint.height(note, width, theme.TINY) for note in notes)
+            if ui.visible(rect := rest.cut_top(height, 6)):
+                with ui.paint.faded(_opacity(character)):
+                    meters[name] = _draw_card(ui, rect, name, character, notes)
+        return rest.y, meters
+
+    inputs = (column.copy(), ui.clip, world.characters)
+    column.y, meters = ui.paint.keep("characters", inputs, partial(draw, column.copy()))
     strongest = max((character.power for character in world.characters.values()), default=0) or 1
-    for name in roles():
-        if not (character := world.characters.get(name)):
-            continue
-        notes = _Notes(_personality(name), _goal(character), _bond(character))
-        width = column.w - 2 * _CARD_PADDING
-        height = CARD_HEIGHT + sum(ui.paint.height(note, width, theme.TINY) for note in notes)
-        if ui.visible(rect := column.cut_top(height, 6)):
-            with ui.paint.faded(1 if character.alive else 0.55):
-                draw = partial(_draw_card, ui, rect, name, character, notes)
-                meter = ui.paint.keep(("card", name), (rect, character), draw)
-                gradient_meter(ui, meter, ui.ease(f"power:{name}", character.power / strongest, 6))
+    for name, meter in meters.items():
+        character = world.characters[name]
+        with ui.paint.faded(_opacity(character)):
+            gradient_meter(ui, f"power:{name}", meter, character.power / strongest, rate=6)
 
 
 def draw_history(ui: Ui, rect: Rect, world: World) -> None:
     """Draw as many cosmic events as fit, the newest first."""
+    draw = partial(_draw_history, ui, rect.copy(), world)
+    ui.paint.keep("history", (rect, world.history), draw)
+
+
+def _draw_history(ui: Ui, rect: Rect, world: World) -> None:
     row = rect.cut_top(26, 2)
     for event in reversed(world.history):
         text = ui.paint.language.translate(recognise(event)).removesuffix(".")
@@ -99,11 +114,21 @@ def draw_history(ui: Ui, rect: Rect, world: World) -> None:
         ui.paint.text(row, gettext("No cosmic event yet."), theme.SMALL, theme.FAINT)
 
 
-def gradient_meter(ui: Ui, rect: Rect, share: float) -> None:
+def gradient_meter(ui: Ui, name: str, rect: Rect, share: float, *, rate: float) -> None:
+    """Draw a meter that eases toward `share` at this `rate`."""
+    share = ui.ease(name, share, rate)
+    ui.paint.keep(name, (rect, share), partial(_draw_meter, ui, rect, share))
+
+
+def _draw_meter(ui: Ui, rect: Rect, share: float) -> None:
     ui.paint.fill(rect, WHITE.faded(0.12), rect.h / 2)
     if share > 0:
         filled = rect.copy().cut_left(max(rect.w * share, rect.h))
         ui.paint.gradient(filled, CYAN, CYAN.mixed(VIOLET, share), rect.h / 2, across=True)
+
+
+def _opacity(character: Character) -> float:
+    return 1 if character.alive else 0.55
 
 
 @cache

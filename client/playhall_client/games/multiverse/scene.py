@@ -1,5 +1,7 @@
 """The Multiverse Sim scene, which combines the arena, its labels and speech, and the dashboard."""
 
+from functools import partial
+
 from playhall.game import Event
 from playhall.games.multiverse import Multiverse
 from playhall.games.multiverse.chronicle import tell
@@ -66,8 +68,9 @@ class MultiverseScene(Scene):
             with ui.scroll("chronicle", inside) as column:
                 draw_chronicle(ui, column, self._chronicle)
             return
-        bubbles, labels = place_bubbles(ui, focus, world), {}
-        draw_caption(ui, focus, world)
+        inputs, labels = (focus, world), {}
+        bubbles = ui.paint.keep("bubble places", inputs, partial(place_bubbles, ui, *inputs))
+        ui.paint.keep("caption", inputs, partial(draw_caption, ui, *inputs))
         if not draw_finale_banner(ui, focus, moments):
             below = focus.copy()
             below.cut_top(max((bubble.rect.h + 6 for bubble in bubbles), default=0))

@@ -4,6 +4,7 @@ Both are read from the world's feed, so they are there at once after joining or 
 """
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import islice, takewhile
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from playhall_client.games.multiverse.colours import COLOURS
 from playhall_client.games.multiverse.lists import KINDS
 from playhall_client.games.multiverse.narration import Dialogue, parse_dialogue
 from playhall_client.games.multiverse.recognition import recognise
-from playhall_client.kit import Rect, Ui, clamp, theme
+from playhall_client.kit import Painter, Rect, Ui, clamp, theme
 from playhall_client.look import joined
 
 _WIDEST_BUBBLE = 340
@@ -60,6 +61,10 @@ def draw_bubbles(ui: Ui, bubbles: Sequence[Bubble], labels: Mapping[str, Rect]) 
         base = [(x - _TAIL_WIDTH / 2, rect.bottom - 1), (x + _TAIL_WIDTH / 2, rect.bottom - 1)]
         paint.polygon([*base, tip], colour)
         paint.line([(x, rect.bottom - 1), tip], colour, 2)  # A slanting tail is too thin alone.
+    paint.keep("bubbles", bubbles, partial(_draw_bodies, paint, bubbles))
+
+
+def _draw_bodies(paint: Painter, bubbles: Sequence[Bubble]) -> None:
     for age, (said, rect, style) in enumerate(bubbles):
         colour, inside = COLOURS[said.speaker], rect.inset(_PADDING)
         paint.fill(rect, SPACE.mixed(colour, 0.06 if age else 0.16), 12)
