@@ -13,6 +13,7 @@ from playhall_client.games.nations.team_labels import NOTE_MARGIN, nameplate, sw
 from playhall_client.kit import (
     CENTRE,
     WHITE,
+    Painter,
     Point,
     Rect,
     Table,
@@ -121,26 +122,10 @@ class Hud:
         view, row = delayed.view, ui.panel(rect, 10).inset(0 if ui.narrow else 8, 0)
         middle = row.centred(_SCORE_WIDTH)
         paint.keep("nameplates", (row, view), partial(self._draw_nameplates, ui, row))
-        pop = ease_up_down(delayed.since_goal / 0.6)
-        score = "{} - {}".format(*view["score"])
-        paint.text(
-            middle.cut_top(38),
-            score,
-            theme.Style(38, "Bold"),
-            WHITE.mixed(theme.ACCENT, pop),
-            CENTRE,
-        )
         timer = commentary.clock(delayed.picture.clock if delayed.picture else view["clock"])
-        state = self._state
-        width = 48 + paint.width(_STATES[state], theme.CAPTION)
-        line = Rect.around(middle.centre, min(width, _SCORE_WIDTH + 2 * NOTE_MARGIN), middle.h)
-        paint.digits(
-            line.cut_left(42, 6).centre,
-            "00:00" if view["phase"] == "over" else timer,
-            theme.SMALL_STRONG,
-        )
-        ink = theme.ACCENT if state == "live" else theme.GOLD
-        paint.text(line, _STATES[state], theme.CAPTION, ink)
+        timer = "00:00" if view["phase"] == "over" else timer
+        inputs = (middle, view["score"], ease_up_down(delayed.since_goal / 0.6), timer, self._state)
+        paint.keep("score", inputs, partial(_draw_score, paint, *inputs))
 
     def _draw_nameplates(self, ui: Ui, row: Rect) -> None:
         view = self._delayed.view
@@ -252,3 +237,15 @@ def _stacked_lines(area: Rect) -> int:
 
 def _stacked(area: Rect) -> bool:
     return area.w < max(area.h, 700)
+
+
+def _draw_score(
+    paint: Painter, rect: Rect, score: Sequence[int], pop: float, timer: str, state: str
+) -> None:
+    """Draw the score, which `pop` lights up after a goal, over the clock and its label."""
+    rect, ink = rect.copy(), WHITE.mixed(theme.ACCENT, pop)
+    paint.text(rect.cut_top(38), "{} - {}".format(*score), theme.Style(38, "Bold"), ink, CENTRE)
+    width = 48 + paint.width(_STATES[state], theme.CAPTION)
+    line = Rect.around(rect.centre, min(width, _SCORE_WIDTH + 2 * NOTE_MARGIN), rect.h)
+    paint.digits(line.cut_left(42, 6).centre, timer, theme.SMALL_STRONG)
+    paint.text(line, _STATES[state], theme.CAPTION, theme.ACCENT if state == "live" else theme.GOLD)

@@ -15,7 +15,7 @@ from playhall.games.nations.pitch import FORWARD, KEEPER, TEAM_SIZE
 from playhall.games.nations.pose import Movements, Picture
 from playhall_client.games.nations.colours import Kit, keeper_shirts, ring_colours
 from playhall_client.games.nations.models.stadium import SHADERS
-from playhall_client.kit import BLACK, GROUND_SPOT, Batch, Colour, Material, approach, clamp, mesh
+from playhall_client.kit import BLACK, GROUND_SPOT, Batch, Colour, Material, approach, mesh
 
 SKINS = tuple(map(Colour.hex, ("#f2c9a5", "#d9a273", "#a86f45", "#70462c", "#e6b68c")))
 HAIR = Colour.hex("#2a1e18")
@@ -68,6 +68,28 @@ _HEAD = _part((0, 1.8, 0.03), (0.42, 0.44, 0.42))
 _HAIR = _part((0, 1.86, -0.05), (0.42, 0.38, 0.4))
 _LEG = _part((0, -0.33, 0), (0.2, 0.66, 0.2))
 _ARM = _part((0, -0.28, 0), (0.16, 0.58, 0.16))
+_SCALED = glm.scale(glm.vec3(SCALE))
+_JOINTS = [
+    (limb, glm.translate((0.15 * limb, 0.66, 0)), glm.translate((0.38 * limb, 1.45, 0)))
+    for limb in (-1, 1)
+]
+"""The sign of each side of a body, with its hip and its shoulder."""
+_SHADOW = BLACK.faded(0.5)
+
+
+class _Colours(NamedTuple):
+    shirt: Colour
+    skin: Colour
+    socks: Colour
+    arms: Colour
+
+
+class _Parts(NamedTuple):
+    """The transform and the colour of every part of every body, by mesh."""
+
+    torsos: list[tuple[glm.mat4, Colour]]
+    heads: list[tuple[glm.mat4, Colour]]
+    limbs: list[tuple[glm.mat4, Colour]]
 
 
 @dataclass
@@ -86,11 +108,8 @@ class Gait:
 class Players:
     def __init__(self, kits: Sequence[Kit]) -> None:
         self.gaits: list[Gait] = []
-        self._kits, self._keepers, self._ring_colours = (
-            kits,
-            keeper_shirts(*kits),
-            ring_colours(*kits),
-        )
+        self._colours = [_colours_of(number, kits) for number in range(2 * TEAM_SIZE)]
+        self._ring_colours = [colour.faded(0.9) for colour in ring_colours(*kits)]
         self._torsos, self._heads = Batch(mesh.capsule(0.8)), Batch(mesh.sphere(8))
         self._limbs, self._shadows = Batch(mesh.cylinder(7)), Batch(mesh.plane(), GROUND_SPOT)
         self._rings = Batch(
@@ -110,42 +129,50 @@ class Players:
                 for n, (x, z) in enumerate(picture.players)
             ]
         held = {n: GESTURES[m][0] for n, m, age in movements.gestures if age < GESTURES[m][1]}
+        parts = _Parts([], [], [])
         for number, (gait, place) in enumerate(zip(self.gaits, picture.players, strict=True)):
             if dt:
                 keeper = number % TEAM_SIZE == KEEPER
                 _run(gait, place, picture.ball, dt, faces_ball=keeper or number in held)
                 wanted = held.get(number) or _idle_posture(number, gait, movements)
                 _move_toward(gait, wanted, dt)
-            self._add(number, gait, marks=marks, on_ball=number == picture.carrier)
+            _add_body(parts, gait, self._colours[number])
+            self._add_ground_marks(number, gait, marks=marks, on_ball=number == picture.carrier)
+        self._torsos.add_many(parts.torsos, glow=0.15)
+        self._heads.add_many(parts.heads)
+        self._limbs.add_many(parts.limbs)
 
-    def _add(self, number: int, gait: Gait, *, marks: bool, on_ball: bool) -> None:
-        side, skin = number // TEAM_SIZE, SKINS[number * 7 % len(SKINS)]
-        kit, keeper = self._kits[side], number % TEAM_SIZE == KEEPER
-        shirt = self._keepers[side] if keeper else kit.shirt
-        lift, lean, roll, leg, arms = gait.posture
-        effort = clamp(math.hypot(gait.vx, gait.vz) / 5.5) * clamp(1 - abs(lean) - abs(roll))
-        swing = 0.95 * effort * math.sin(gait.stride)
-        lift += 0.07 * effort * abs(math.cos(gait.stride))
-        body = glm.rotate(glm.translate(glm.vec3(gait.x, lift, gait.z - 0.8 * roll)), roll, _X)
-        body = glm.rotate(glm.rotate(body, gait.heading, _Y), 0.22 * effort + lean, _X)
-        body = glm.scale(body, glm.vec3(SCALE))
-        self._torsos.add_transformed(body * _TORSO, shirt, 0.15)
-        self._limbs.add_transformed(body * _SHORTS, SHORTS)
-        self._heads.add_transformed(body * _HEAD, skin)
-        self._heads.add_transformed(body * _HAIR, HAIR)
-        socks = shirt.mixed(kit.trim, 0.25)
-        for limb in (-1, 1):
-            hip = glm.translate(body, glm.vec3(0.15 * limb, 0.66, 0))
-            angle = limb * swing if limb > 0 else -swing * (1 - abs(leg) / 1.6) - leg
-            self._limbs.add_transformed(glm.rotate(hip, angle, _X) * _LEG, socks)
-            shoulder = glm.translate(body, glm.vec3(0.38 * limb, 1.45, 0))
-            arm = glm.rotate(glm.rotate(shoulder, -limb * swing, _X), limb * (0.2 + arms), _Z)
-            self._limbs.add_transformed(arm * _ARM, GLOVES if keeper else skin)
-        self._shadows.add((gait.x, 0.03, gait.z), 2.0, BLACK.faded(0.5))
+    def _add_ground_marks(self, number: int, gait: Gait, *, marks: bool, on_ball: bool) -> None:
+        side = number // TEAM_SIZE
+        self._shadows.add((gait.x, 0.03, gait.z), 2.0, _SHADOW)
         triangle = marks and side == 1
         size = (2.3 if triangle else 1.6) * (1.2 if on_ball else 1)
-        colour = self._ring_colours[side].faded(0.9)
-        self._rings.add((gait.x, 0.05, gait.z), size, colour, extra=(triangle, 0, 0))
+        colour = self._ring_colours[side]
+        self._rings.add((gait.x, 0.05, gait.z), size, colour, extra=(triangle, 0.0, 0.0))
+
+
+def _colours_of(number: int, kits: Sequence[Kit]) -> _Colours:
+    side, skin = number // TEAM_SIZE, SKINS[number * 7 % len(SKINS)]
+    keeper = number % TEAM_SIZE == KEEPER
+    shirt = keeper_shirts(*kits)[side] if keeper else kits[side].shirt
+    return _Colours(shirt, skin, shirt.mixed(kits[side].trim, 0.25), GLOVES if keeper else skin)
+
+
+def _add_body(parts: _Parts, gait: Gait, colours: _Colours) -> None:
+    lift, lean, roll, leg, arms = gait.posture
+    effort = min(math.hypot(gait.vx, gait.vz) / 5.5, 1) * max(1 - abs(lean) - abs(roll), 0)
+    swing = 0.95 * effort * math.sin(gait.stride)
+    lift += 0.07 * effort * abs(math.cos(gait.stride))
+    body = glm.rotate(glm.translate(glm.vec3(gait.x, lift, gait.z - 0.8 * roll)), roll, _X)
+    body = glm.rotate(glm.rotate(body, gait.heading, _Y), 0.22 * effort + lean, _X) * _SCALED
+    parts.torsos.append((body * _TORSO, colours.shirt))
+    parts.heads.extend(((body * _HEAD, colours.skin), (body * _HAIR, HAIR)))
+    parts.limbs.append((body * _SHORTS, SHORTS))
+    for limb, hip, shoulder in _JOINTS:
+        angle = swing if limb > 0 else -swing * (1 - abs(leg) / 1.6) - leg
+        arm = glm.rotate(glm.rotate(body * shoulder, -limb * swing, _X), limb * (0.2 + arms), _Z)
+        parts.limbs.append((glm.rotate(body * hip, angle, _X) * _LEG, colours.socks))
+        parts.limbs.append((arm * _ARM, colours.arms))
 
 
 def _run(
