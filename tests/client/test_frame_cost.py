@@ -1,13 +1,18 @@
 """Automatic quality, idle frames and draw caches, which keep the window smooth and cheap."""
 
 import random
+import struct
+from functools import partial
 
 import numpy as np
 import pygame
 import pytest
+from imgui_bundle import imgui
+from pyglm import glm
 
 from playhall.catalog import find_game
 from playhall_client.gl.quality import AutoQuality
+from playhall_client.kit import WHITE, Batch, Rect, mesh
 from playhall_client.screens import debug_overlay
 from playhall_server.bots.registry import BotRegistry
 from tests.support.driver import fill_no_pixels, fill_pixels, offline
@@ -110,3 +115,79 @@ def test_a_worlds_recorded_feed_and_cards_follow_its_steps(window):
         driver.table.act({"type": action})
         driver.until(lambda step=step: driver.table.update.step > step)
         assert_drawn_as_recorded(driver)
+    driver.point((150, 400))
+    driver.wheel(-3)
+    assert_drawn_as_recorded(driver)
+    driver.point((950, 400))
+    driver.wheel(-3)
+    assert_drawn_as_recorded(driver)
+
+
+@graphics
+def test_a_football_matchs_recorded_scoreboard_and_controls_follow_it(window):
+    driver = offline(window, "nations", size=(900, 540), painted=True, seed=1)
+    for control in ("speed:4", "camera", "pause"):
+        driver.click(control)
+        assert_drawn_as_recorded(driver)
+
+
+@graphics
+def test_a_board_that_has_followed_a_match_looks_like_one_that_joins_it(window):
+    driver = offline(window, "atwar", ["me", "me"], (1280, 720), painted=True, seed=1)
+    choose, rng = BotRegistry().fallback(find_game("atwar")), random.Random(0)
+    owners = [tile["owner"] for tile in driver.view["tiles"].values()]
+    while owners == [tile["owner"] for tile in driver.view["tiles"].values()]:
+        step = driver.table.update.step
+        driver.table.act(choose(driver.view, driver.table.update.legal, rng))
+        driver.receive_until(lambda step=step: driver.table.update.step > step)
+    driver.drag((500, 330), (560, 350))
+
+    def settled_picture():
+        driver.point((500, 330))
+        driver.hurry_until(lambda: driver.scene.settled)
+        driver.step(14, dt=0.25)
+        fill_pixels(driver.app.stage)
+        driver.app._draw(0)
+        fill_no_pixels()
+        return pygame.surfarray.array3d(driver.picture())
+
+    fill_no_pixels()
+    followed, camera = settled_picture(), driver.scene.camera
+    driver.table.follower = None  # The screen then makes a new scene.
+    driver.step()
+    assert driver.scene.camera is not camera
+    driver.scene.camera = camera
+    assert np.array_equal(followed, settled_picture())
+
+
+@graphics
+def test_a_change_draws_only_its_own_part_of_a_nested_cache(window):
+    ui, drawn = window((420, 800)).app.ui, []
+
+    def frame(*words):
+        def draw_word(row, word):
+            drawn.append(word)
+            ui.paint.text(Rect(0, 20 * row, 200, 20), word)
+
+        def draw_all():
+            for row, word in enumerate(words):
+                ui.paint.keep(row, word, partial(draw_word, row, word))
+
+        ui.begin((420, 800), 1, 0.1)
+        with ui.layer("screen"):
+            ui.paint.keep("all", words, draw_all)
+        ui.end()
+        return imgui.get_draw_data().total_vtx_count
+
+    vertices = [frame(*words) for words in (["ab", "cd"],) * 3 + (["ab", "xyz"],) * 2]
+    assert drawn == ["ab", "cd", "xyz"]
+    assert vertices == [4 * letters for letters in (4, 4, 4, 5, 5)]
+
+
+def test_many_instances_are_packed_as_they_would_be_one_by_one():
+    parts = [(glm.rotate(glm.translate((1, 2, n)), n, (0, 1, 0)), WHITE.faded(n)) for n in (0, 1)]
+    singly, together = Batch(mesh.box()), Batch(mesh.box())
+    for matrix, colour in parts:
+        singly.add_transformed(matrix, colour, glow=0.5)
+    together.add_many(parts, glow=0.5)
+    assert list(struct.iter_unpack("20f", together.packed)) == singly.instances
