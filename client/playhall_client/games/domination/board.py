@@ -1,13 +1,15 @@
 """The 3D board: translucent squares over the map, each with a pile of blocks for its armies."""
 
 import math
-from collections.abc import Callable, Collection
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from pyglm import glm
 
-from playhall.games.domination.model import DominationEvent, State
+from playhall.games.domination.model import DominationEvent, Square, State
 from playhall_client.games.domination.timing import DominationDirector
 from playhall_client.kit import (
     WHITE,
@@ -60,6 +62,23 @@ class Highlights:
         return self.source, self.hovered
 
 
+class _Edge(NamedTuple):
+    line: float
+    colour: Colour
+    glow: float
+
+
+_SELECTED, _MOVABLE = _Edge(0.16, WHITE, 0.9), _Edge(0.07, WHITE.faded(0.85), 0.35)
+
+
+class _Parts(NamedTuple):
+    """One square's share of the board's batches."""
+
+    pane: Batch
+    outlines: Outlines
+    pile: Batch
+
+
 class Board:
     def __init__(self, colour: Callable[[int], Colour], state: State) -> None:
         self._colour, self._width = colour, state.width
@@ -70,10 +89,15 @@ class Board:
         self._block = min(self.cell[0] / 7.4, self.cell[1] / 4.6)
         self._owners_tints = {owner: self._tint(owner) for owner in (None, 0, 1)}
         self._tints = [self._tint(square.owner) for square in state.squares]
+        size = (self.cell[0], 0.05, self.cell[1])
+        self.boxes = {number: (self.at(number), size) for number in range(len(state.squares))}
+        """Each square's centre and size, for `Lens.pick`."""
         self._earth = world_map()
         self._panes, self._blocks = Batch(mesh.plane(), _GLASS), Batch(mesh.slab(1, 0.8, 1, 0.12))
         self._outlines, self._arcs = Outlines(), Arcs()
         self._animated = [self._blocks, self._panes, self._outlines, *self._arcs.batches]
+        self._squares: dict[int, tuple[object, _Parts]] = {}
+        """What each square was last built from, and the result."""
 
     def at(self, square: int, across: float = 0.5, down: float = 0.5) -> glm.vec3:
         """Return a point in a square, given as fractions of the square's width and depth."""
@@ -82,12 +106,6 @@ class Board:
             WEST + (column + across) * self.cell[0], 0.03, NORTH + (row + down) * self.cell[1]
         )
 
-    def boxes(self) -> dict[int, tuple[glm.vec3, tuple[float, float, float]]]:
-        """Return each square's centre and size, for `Lens.pick`."""
-        return {
-            n: (self.at(n), (self.cell[0], 0.05, self.cell[1])) for n in range(len(self._tints))
-        }
-
     def build(
         self, director: DominationDirector, highlights: Highlights, time: float, dt: float
     ) -> list[Batch]:
@@ -95,15 +113,19 @@ class Board:
         for batch in self._animated:
             batch.clear()
         state, pulse = director.shown, 0.5 + 0.5 * math.sin(4.5 * time)
+        hops, aiming = _hops(director.moments), highlights.source is not None
         for number, square in enumerate(state.squares):
             if self._tints[number] != (tint := self._owners_tints[square.owner]):
                 blend = zip(self._tints[number], tint, strict=True)
                 self._tints[number] = Colour(*(approach(now, goal, 8, dt) for now, goal in blend))
-            self._add_square(state, number, highlights, pulse)
-            if square.owner is not None:
-                hop = sum(_hop(recent, number) for recent in director.moments)
-                lift = hop + 0.3 * (number == highlights.source)
-                self._add_pile(number, square.armies, self._colour(square.owner), lift)
+            lift = hops.get(number, 0.0) + 0.3 * (number == highlights.source)
+            edge = None
+            if number == highlights.source:
+                edge = _SELECTED
+            elif number in highlights.choices:
+                in_reach = _Edge(0.14, _target_colour(state, number), 0.35 + 0.5 * pulse)
+                edge = in_reach if aiming else _MOVABLE
+            self._add_square(number, square, lift, edge, number == highlights.hovered)
         if highlights.source is None:  # Its red could be mistaken for a target's outline.
             self._add_front_line(state, pulse)
         if highlights.aim:
@@ -118,31 +140,41 @@ class Board:
     def _tint(self, owner: int | None) -> Colour:
         return EMPTY if owner is None else self._colour(owner).lighter(0.04).faded(0.52)
 
-    def _add_square(self, state: State, number: int, highlights: Highlights, pulse: float) -> None:
+    def _add_square(
+        self, number: int, square: Square, lift: float, edge: _Edge | None, hovered: bool
+    ) -> None:
+        """Add a square with its pile. It is built again only if its look has changed."""
+        look = (self._tints[number], square.owner, square.armies, lift, edge, hovered)
+        before, parts = self._squares.get(number, (None, None))
+        if look != before or not parts:
+            parts = _Parts(Batch(self._panes.mesh), Outlines(), Batch(self._blocks.mesh))
+            self._build_pane(parts, number, edge, hovered)
+            if square.owner is not None:
+                self._build_pile(parts, number, square.armies, self._colour(square.owner), lift)
+            self._squares[number] = look, parts
+        self._panes.instances += parts.pane.instances
+        self._outlines.instances += parts.outlines.instances
+        self._blocks.instances += parts.pile.instances
+
+    def _build_pane(self, parts: _Parts, number: int, edge: _Edge | None, hovered: bool) -> None:
         centre, size = self.at(number), (self.cell[0] - 0.36, self.cell[1] - 0.36)
         tint = self._tints[number]
-        shade = tint._replace(a=tint.a + 0.14 * (number == highlights.hovered))
-        self._panes.add(centre, (size[0], 1, size[1]), shade, extra=(*size, 0))
-        line, colour, glow = 0.045, tint.lighter(0.3)._replace(a=0.3 + tint.a), 0.0
-        if number == highlights.source:
-            line, colour, glow = 0.16, WHITE, 0.9
-        elif number in highlights.choices:
-            aiming = highlights.source is not None
-            line, colour = (
-                (0.14, _target_colour(state, number)) if aiming else (0.07, WHITE.faded(0.85))
-            )
-            glow = 0.35 + 0.5 * pulse * aiming
-        self._outlines.add_outline(centre, size, line, colour, glow)
-        if number == highlights.hovered:
-            self._outlines.add_outline(centre, (size[0] - 0.5, size[1] - 0.5), 0.07, WHITE, 0.3)
+        shade = tint._replace(a=tint.a + 0.14 * hovered)
+        parts.pane.add(centre, (size[0], 1, size[1]), shade, extra=(*size, 0))
+        edge = edge or _Edge(0.045, tint.lighter(0.3)._replace(a=0.3 + tint.a), 0.0)
+        parts.outlines.add_outline(centre, size, *edge)
+        if hovered:
+            parts.outlines.add_outline(centre, (size[0] - 0.5, size[1] - 0.5), 0.07, WHITE, 0.3)
 
-    def _add_pile(self, number: int, armies: int, colour: Colour, lift: float) -> None:
+    def _build_pile(
+        self, parts: _Parts, number: int, armies: int, colour: Colour, lift: float
+    ) -> None:
         base, side = self.at(number, 0.34, 0.5), self._block
         for n in range(min(armies, BLOCKS_SHOWN)):
             layer, (across, down) = n // len(_LAYER), _LAYER[n % len(_LAYER)]
             height = (0.4 + 0.8 * layer) * side + lift * (1 + 0.3 * layer)
             at = base + glm.vec3(across * side * 1.06, height, down * side * 1.06)
-            self._blocks.add(at, side, colour.lighter(0.2 + 0.05 * layer), glow=0.1 + lift)
+            parts.pile.add(at, side, colour.lighter(0.2 + 0.05 * layer), glow=0.1 + lift)
 
     def _add_front_line(self, state: State, pulse: float) -> None:
         """Add a glowing line wherever the two sides' squares touch."""
@@ -197,9 +229,11 @@ def _target_colour(state: State, target: int) -> Colour:
     return HOSTILE if state.squares[target].owner == 1 - state.seat else FRIENDLY
 
 
-def _hop(recent: RecentEvent[DominationEvent], number: int) -> float:
-    """Return how far this event lifts the pile on a square at present."""
-    event = recent.event
-    if event["type"] == "turn" or event["type"] == "resigned" or event["type"] == "ended":
-        return 0.0
-    return 0.45 * ease_up_down(recent.age / 0.3) * (event["changes"][-1]["square"] == number)
+def _hops(moments: Sequence[RecentEvent[DominationEvent]]) -> dict[int, float]:
+    """Return how far the recent events lift the pile on each square at present."""
+    hops = defaultdict[int, float](float)
+    for recent in moments:
+        event = recent.event
+        if event["type"] != "turn" and event["type"] != "resigned" and event["type"] != "ended":
+            hops[event["changes"][-1]["square"]] += 0.45 * ease_up_down(recent.age / 0.3)
+    return hops

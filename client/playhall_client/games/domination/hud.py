@@ -1,5 +1,8 @@
 """The panels around the board: the players, the actions left, the odds, the log and the chat."""
 
+from collections.abc import Sequence
+from functools import partial
+
 from playhall.games.domination.model import ACTIONS_PER_TURN, State
 from playhall_client.games.domination.board import Highlights
 from playhall_client.games.domination.odds import draw_odds
@@ -11,8 +14,11 @@ from playhall_client.kit import (
     LEFT,
     RIGHT,
     WHITE,
+    Colour,
+    Painter,
     Props,
     Rect,
+    Table,
     Ui,
     controls,
     log_panel,
@@ -80,22 +86,15 @@ class Hud:
         aim = highlights.aim
         if aim and state.squares[aim[1]].owner == 1 - state.seat:
             attackers, defenders = (state.squares[square].armies for square in aim)
-            draw_odds(ui, inside, attackers, defenders)
+            odds = (inside, attackers, defenders)
+            ui.paint.keep("odds", odds, partial(draw_odds, ui, inside.copy(), attackers, defenders))
         elif latest and latest.event["type"] == "battle" and latest.age < OUTCOME_SECONDS:
             fight = latest.event
-            draw_odds(
-                ui,
-                inside,
-                fight["attackers"],
-                fight["defenders"],
-                fight["outcome"],
-                latest.progress,
-            )
+            battle = (fight["attackers"], fight["defenders"], fight["outcome"], latest.progress)
+            ui.paint.keep("odds", (inside, battle), partial(draw_odds, ui, inside.copy(), *battle))
         else:
-            headline, detail = self._tip(state, highlights)
-            lines = inside.centred(h=42)
-            ui.paint.text(lines.cut_top(23), headline, theme.STRONG, align=CENTRE)
-            ui.paint.text(lines, detail, theme.SMALL, theme.MUTED, CENTRE)
+            tip = (inside, *self._tip(state, highlights))
+            ui.paint.keep("tip", tip, partial(_draw_tip, ui, *tip))
 
     def _tip(self, state: State, highlights: Highlights) -> tuple[str, str]:
         latest = self._director.latest
@@ -117,34 +116,59 @@ class Hud:
     def _draw_standings(self, ui: Ui, rect: Rect, state: State) -> None:
         paint, table = ui.paint, self._table
         inside = ui.panel(rect, 10).inset(4, 0)
-        self._draw_shares(ui, inside.cut_bottom(5, 6), state)
-        middle = inside.centred(104)
-        for seat, cell in enumerate((inside.cut_left((inside.w - middle.w) / 2, middle.w), inside)):
-            colour, align, moving = table.colour(seat), RIGHT if seat else LEFT, seat == state.seat
-            name = cell.cut_top(23)
-            paint.mark((name.cut_right if seat else name.cut_left)(14, 7).centre, 6.5, colour, seat)
-            cast = table.cast
-            text = cast.whose_turn(seat) if moving and not state.over else cast.name(seat)
-            ink = colour.lighter(0.3) if moving else theme.MUTED
-            width = paint.text(name, text, theme.STRONG, ink, align)
-            seat_link(ui, table, seat, (name.cut_right if seat else name.cut_left)(width))
-            paint.text(cell, _holding(state, seat), theme.TINY, theme.MUTED, align)
-        pips = middle.cut_top(23).centred(60).columns(ACTIONS_PER_TURN)
-        for n, pip in enumerate(pips):
-            left = ui.ease(f"action:{n}", n < state.actions_left, 10)
-            paint.icon(
-                pip.centre, "zap", 18, WHITE.faded(0.2).mixed(table.colour(state.seat), left)
-            )
-        actions = ngettext("{count} action left", "{count} actions left", state.actions_left)
-        paint.text(middle, actions, theme.TINY, align=CENTRE)
+        bar, middle = inside.cut_bottom(5, 6), inside.centred(104)
+        draw = partial(_draw_sides, paint, table, inside, middle.w, state)
+        sides = paint.keep("sides", (inside, state, table.cast), draw)
+        for seat, (name, _) in enumerate(sides):
+            seat_link(ui, table, seat, name)
+        shares = [ui.ease(f"share:{seat}", share, 8) for seat, (_, share) in enumerate(sides)]
+        paint.keep("shares", (bar, shares), partial(_draw_shares, paint, table, bar, shares))
+        lit = [ui.ease(f"action:{n}", n < state.actions_left, 10) for n in range(ACTIONS_PER_TURN)]
+        actions = (middle, state.actions_left, lit, table.colour(state.seat))
+        paint.keep("actions", actions, partial(_draw_actions, paint, *actions))
 
-    def _draw_shares(self, ui: Ui, bar: Rect, state: State) -> None:
-        """Draw each side's share of the squares, from opposite ends of one bar."""
-        ui.paint.fill(bar, WHITE.faded(0.12), 2.5)
-        for seat in (0, 1):
-            width = bar.w * ui.ease(f"share:{seat}", len(state.owned(seat)) / len(state.squares), 8)
-            piece = bar.copy().cut_right(width) if seat else bar.copy().cut_left(width)
-            ui.paint.fill(piece, self._table.colour(seat), 2.5)
+
+def _draw_tip(ui: Ui, rect: Rect, headline: str, detail: str) -> None:
+    lines = rect.centred(h=42)
+    ui.paint.text(lines.cut_top(23), headline, theme.STRONG, align=CENTRE)
+    ui.paint.text(lines, detail, theme.SMALL, theme.MUTED, CENTRE)
+
+
+def _draw_sides(
+    paint: Painter, table: Table, row: Rect, gap: float, state: State
+) -> list[tuple[Rect, float]]:
+    """Draw both sides. Return where each one's name is, and its share of the squares."""
+    cast, sides = table.cast, []
+    for seat, cell in enumerate(row.columns(2, gap)):
+        colour, align, moving = table.colour(seat), RIGHT if seat else LEFT, seat == state.seat
+        name = cell.cut_top(23)
+        cut = name.cut_right if seat else name.cut_left
+        paint.mark(cut(14, 7).centre, 6.5, colour, seat)
+        text = cast.whose_turn(seat) if moving and not state.over else cast.name(seat)
+        ink = colour.lighter(0.3) if moving else theme.MUTED
+        width = paint.text(name, text, theme.STRONG, ink, align)
+        paint.text(cell, _holding(state, seat), theme.TINY, theme.MUTED, align)
+        sides.append((cut(width), len(state.owned(seat)) / len(state.squares)))
+    return sides
+
+
+def _draw_shares(paint: Painter, table: Table, bar: Rect, shares: Sequence[float]) -> None:
+    """Draw each side's share of the squares, from opposite ends of one bar."""
+    paint.fill(bar, WHITE.faded(0.12), 2.5)
+    for seat, share in enumerate(shares):
+        cut = bar.copy().cut_right if seat else bar.copy().cut_left
+        paint.fill(cut(bar.w * share), table.colour(seat), 2.5)
+
+
+def _draw_actions(
+    paint: Painter, rect: Rect, left: int, lit: Sequence[float], colour: Colour
+) -> None:
+    """Draw how many actions are `left`, and an icon for each that is `lit` from 0 to 1."""
+    rect = rect.copy()
+    for pip, share in zip(rect.cut_top(23).centred(60).columns(len(lit)), lit, strict=True):
+        paint.icon(pip.centre, "zap", 18, WHITE.faded(0.2).mixed(colour, share))
+    text = ngettext("{count} action left", "{count} actions left", left)
+    paint.text(rect, text, theme.TINY, align=CENTRE)
 
 
 def _holding(state: State, seat: int) -> str:

@@ -58,6 +58,8 @@ class DominationScene(MapScene):
         self.orders = Orders(self.table, self.director)
         self._board = Board(self.table.colour, state)
         self._hud = Hud(props, self.orders, self.director)
+        self._camera = Orbit(target=MIDDLE, fov=22, pitch=52)
+        self._steep_camera = Orbit(target=MIDDLE, fov=22, pitch=72)
         self._mouse: Point | None = None
         self._widgets: dict[str, Rect] = {}
 
@@ -89,7 +91,7 @@ class DominationScene(MapScene):
         self.orders.read_keys(ui)
         focus, tip_area = self._hud.draw(ui, area)
         # In a tall window, a steeper camera makes the squares taller on the screen.
-        camera = Orbit(target=MIDDLE, fov=22, pitch=72 if focus.w < 1.4 * focus.h else 52)
+        camera = self._steep_camera if focus.w < 1.4 * focus.h else self._camera
         lens = camera.lens(CORNERS, focus, ui.window)
         highlights = self._read_pointer(ui, area, lens)
         stage.draw(
@@ -110,7 +112,7 @@ class DominationScene(MapScene):
     def _read_pointer(self, ui: Ui, area: Rect, lens: Lens) -> Highlights:
         """Handle a click on the board, and return what to highlight."""
         orders, state, pointer = self.orders, self.director.shown, ui.surface(area)
-        under = lens.pick(pointer.at, self._board.boxes()) if pointer.at else None
+        under = lens.pick(pointer.at, self._board.boxes) if pointer.at else None
         if pointer.at and pointer.at != self._mouse:  # Moving the mouse hides the cursor.
             orders.cursor, self._mouse = None, pointer.at
         if pointer.clicked:
@@ -124,11 +126,17 @@ class DominationScene(MapScene):
 
     def _draw_labels(self, ui: Ui, lens: Lens) -> None:
         state = self.director.shown
-        for number, square in enumerate(state.squares):
-            name = square_name(number, state.width)
-            inputs = (self._board.at(number), lens.matrix, ui.paint.window, square, name)
-            draw = partial(self._draw_label, ui, lens, number, name)
-            ui.touch(f"square:{name}", ui.paint.keep(("square", number), inputs, draw), solid=False)
+
+        def draw_all() -> dict[str, Rect]:
+            places = {}
+            for number, square in enumerate(state.squares):
+                name = square_name(number, state.width)
+                draw = partial(self._draw_label, ui, lens, number, name)
+                places[f"square:{name}"] = ui.paint.keep(("square", number), (lens, square), draw)
+            return places
+
+        for name, rect in ui.paint.keep("squares", (lens, state), draw_all).items():
+            ui.touch(name, rect, solid=False)
 
     def _draw_label(self, ui: Ui, lens: Lens, number: int, name: str) -> Rect:
         """Draw a square's name and armies, and return the square's rectangle."""
