@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 from playhall.games.atwar import combat
 from playhall.games.atwar.checks import PHASE_NAMES
-from playhall.games.atwar.model import State
+from playhall.games.atwar.model import Rolled, State
 from playhall_client.games.atwar.map.board import Board
 from playhall_client.games.atwar.map.runs import Run
 from playhall_client.games.atwar.map.tiles import ATTACK, WIDTH
@@ -47,6 +48,15 @@ _LEAST_HELP_WIDTH, _HELP_PADDING = 352, 14
 _ARROWHEAD = (-0.22 - 0.48j, 0.32, -0.22 + 0.48j)
 _SOLID = theme.NAVY.faded(0.97)
 _conquest_chance = lru_cache(64)(combat.conquest_chance)
+
+
+class _Die(NamedTuple):
+    rect: Rect
+    rank: int
+    """Its place among its side's dice, from 0 for the highest."""
+    face: int
+    colour: Colour
+    won: bool
 
 
 def help_width(paint: Painter) -> float:
@@ -118,15 +128,23 @@ def _draw_player(paint: Painter, cell: Rect, table: Table, state: State, seat: i
 
 def draw_dice(ui: Ui, rect: Rect, table: Table, throw: Throw) -> None:
     """Draw both sides' dice, the highest nearest the middle. Dice that did not win are dimmed."""
-    paint, shown_before = ui.paint, not throw.first
+    paint, roll, shown_before = ui.paint, throw.roll, not throw.first
     with paint.faded(fade_in_out(throw.age + shown_before, DICE_SECONDS + shown_before, 0.15)):
         paint.glass(rect, 12, _SOLID)
-        inputs = (rect.copy(), throw.roll, None if throw.landed else throw.age, table.cast)
-        paint.keep("dice", inputs, partial(_draw_sides, paint, rect, table, throw))
+        inputs = (rect.copy(), roll, table.cast)
+        dice = paint.keep("fighters", inputs, partial(_draw_fighters, paint, rect, table, roll))
+        if throw.landed:
+            paint.keep("dice", dice, partial(_draw_landed, paint, dice))
+            return
+        for die in dice:
+            face = 1 + (die.face + 5 * int(throw.age * 16) + 2 * die.rank) % 6
+            hop = 4 * abs(math.sin(16 * throw.age + die.rank))
+            draw_die(paint, die.rect.moved(0, -hop), face, die.colour)
 
 
-def _draw_sides(paint: Painter, rect: Rect, table: Table, throw: Throw) -> None:
-    roll, size = throw.roll, min(rect.h - 14, 34)
+def _draw_fighters(paint: Painter, rect: Rect, table: Table, roll: Rolled) -> list[_Die]:
+    """Draw the names of both sides, and return their dice."""
+    size, placed = min(rect.h - 14, 34), []
     pairs = list(zip(roll["attack"], roll["defence"], strict=False))
     right = rect.inset(12, 0).moved(0, -1)
     left = right.cut_left((right.w - 32 + size + 5) / 2)
@@ -135,17 +153,20 @@ def _draw_sides(paint: Painter, rect: Rect, table: Table, throw: Throw) -> None:
         (left, left.cut_right, roll["seat"], roll["attack"], [a > d for a, d in pairs]),
         (right, right.cut_left, roll["defender"], roll["defence"], [d >= a for a, d in pairs]),
     )
-    for side, cut, seat, dice, wins in sides:
+    for side, cut, seat, faces, wins in sides:
         colour = table.colour(seat).lighter(0.25)
-        for n, face in enumerate(dice):
-            die = cut(size, 5).centred(h=size)
-            if not throw.landed:
-                face = 1 + (face + 5 * int(throw.age * 16) + 2 * n) % 6
-                die = die.moved(0, -4 * abs(math.sin(16 * throw.age + n)))
-            with paint.faded(1 if not throw.landed or wins[n : n + 1] == [True] else 0.4):
-                draw_die(paint, die, face, colour)
+        for n, face in enumerate(faces):
+            place = cut(size, 5).centred(h=size)
+            placed.append(_Die(place, n, face, colour, won=n < len(wins) and wins[n]))
         align = LEFT if side is left else RIGHT
         paint.text(side, table.cast.name(seat), theme.SMALL_STRONG, colour, align)
+    return placed
+
+
+def _draw_landed(paint: Painter, dice: Sequence[_Die]) -> None:
+    for die in dice:
+        with paint.faded(1 if die.won else 0.4):
+            draw_die(paint, die.rect, die.face, die.colour)
 
 
 def draw_odds(ui: Ui, rect: Rect, attackers: int, defenders: int) -> None:

@@ -100,8 +100,9 @@ class ChancesBar:
     def _plays(self) -> bool:
         """Whether the player has a seat in this match, from any window, or had one."""
         table = self._table
+        player = table.player
         return any(
-            table.player in (seat.player, table.player_at(number))
+            player in (seat.player, table.player_at(number))
             for number, seat in enumerate(table.info.seats)
         )
 

@@ -70,8 +70,13 @@ def draw_title(ui: Ui, row: Rect, table: Table, *, with_pills: bool) -> None:
             pill_width(ui, each.label, each.icon) + 6 for each in _cautions_of_match(table)
         )
         needed += pill_width(ui, delay) + 6 if (delay := _delay_reason(table)) else 0
-    if ui.paint.width(title, theme.STRONG) + (needed and needed + 12) <= row.w:
-        row.cut_left(ui.paint.text(row, title, theme.STRONG), 12)
+
+    def draw() -> float | None:
+        fits = ui.paint.width(title, theme.STRONG) + (needed and needed + 12) <= row.w
+        return ui.paint.text(row, title, theme.STRONG) if fits else None
+
+    if width := ui.paint.keep("title", (row.corners, title, needed), draw):
+        row.cut_left(width, 12)
 
 
 def draw_cautions_as_pills(

@@ -1,5 +1,7 @@
 """The room screen, which shows the seats between matches and the game's own scene during one."""
 
+from functools import cache
+
 from playhall.errors import Refused
 from playhall.i18n import gettext
 from playhall_client.gl.renderer import Stage
@@ -63,8 +65,7 @@ class RoomScreen(Screen):
 
     @property
     def title(self) -> str:
-        turn = gettext("Your turn") if self._wanted else ""
-        return joined(" – ", (turn, self.table.game.title, "Playhall"))
+        return _window_title(self.table.game.title, self._wanted)
 
     @property
     def game(self) -> str:
@@ -225,3 +226,8 @@ class RoomScreen(Screen):
             self._context.show(question)
         else:
             self._leave()
+
+
+@cache
+def _window_title(game: str, my_turn: bool) -> str:
+    return joined(" – ", (gettext("Your turn") if my_turn else "", game, "Playhall"))

@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 _PLAIN_FLAGS = imgui.InputTextFlags_.enter_returns_true
 _SECRET_FLAGS = _PLAIN_FLAGS | imgui.InputTextFlags_.password
+_PADDING = imgui.StyleVar_.frame_padding
 _ROW = 34
 _ROWS_SHOWN = 8
 _LEAST_LIST_WIDTH, _ROW_MARGINS = 200, 54
@@ -44,13 +45,13 @@ class TextField:
         style = theme.BODY if rect.h >= theme.CONTROL else theme.SMALL
         paint.fill(rect, theme.WELL, theme.RADIUS)
         ui.block(rect)
-        paint.occupancy.add_control(rect.copy())
+        paint.occupancy.add_control(rect := rect.copy())
         if ui.live:
-            ui.widgets[name] = rect.copy()
+            ui.widgets[name] = rect
         imgui.set_cursor_screen_pos((rect.x, rect.y))
         imgui.set_next_item_width(rect.w)
         imgui.push_font(paint.fonts.faces[style.weight], style.size)
-        imgui.push_style_var(imgui.StyleVar_.frame_padding, (12, (rect.h - style.size) / 2))
+        imgui.push_style_var(_PADDING, imgui.ImVec2(12, (rect.h - style.size) / 2))
         flags = _SECRET_FLAGS if self.secret else _PLAIN_FLAGS
         if self.text != self._shown and (
             editor := imgui.internal.get_input_text_state(imgui.get_id(f"##{name}"))
@@ -58,21 +59,23 @@ class TextField:
             editor.reload_user_buf_and_move_to_end()  # Code, not the user, changed the text.
         # ImGui draws right-to-left text backward, so its text is hidden and ours is drawn on top.
         overlaid = has_right_to_left(self.text) and not self.secret
-        imgui.push_style_color(imgui.Col_.text, theme.INK.faded(not overlaid))
+        if overlaid:
+            imgui.push_style_color(imgui.Col_.text, theme.INK.faded(0))
         hint = paint.language.translate(self.hint)
         entered, self.text = imgui.input_text_with_hint(f"##{name}", hint, self.text, flags)
         self._shown = self.text
-        imgui.pop_style_color()
         if overlaid:
+            imgui.pop_style_color()
             paint.text(rect.inset(12, 0), self.text, style)
         imgui.pop_style_var()
         imgui.pop_font()
         # A layer takes a frame to get the focus, so the request repeats until it succeeds.
-        self.wants_focus &= not imgui.is_item_active()
+        editing = imgui.is_item_active()
+        self.wants_focus &= not editing
         if self.wants_focus and ui.live:
             imgui.set_keyboard_focus_here(-1)
-        ui.claim_keys(self.wants_focus or imgui.is_item_active())
-        active = imgui.is_item_active() or (imgui.is_item_focused() and ui.navigating)
+        ui.claim_keys(self.wants_focus or editing)
+        active = editing or (imgui.is_item_focused() and ui.navigating)
         paint.outline(rect, theme.EDGE.mixed(theme.ACCENT, ui.ease(name, active)), theme.RADIUS)
         return entered
 

@@ -70,6 +70,9 @@ class Tiles:
         """The tiles that are not at their resting height."""
         self._seat_colours = seat_colours
         self._looks: dict[str, _Look] = {}
+        self._state: State | None = None
+        self._active: set[str] = set()
+        """The tiles that do not have their plain look, and so are checked in every frame."""
         self._parts = {code: (Batch(_SLAB), Outlines()) for code in TERRITORIES}
         """Each tile's share of `bodies` and of `outlines`."""
 
@@ -84,12 +87,18 @@ class Tiles:
         """Move each tile toward the look that it should have. `pulse` swings from 0 to 1."""
         lifts = {highlights.hovered: HOVERED_LIFT, highlights.source: SELECTED_LIFT}
         rings, changed = _rings(highlights, pulse), False
-        for code, tile in state.tiles.items():
-            colour = self._seat_colours[tile.owner]
+        watched = {*self._active, *lifts, *rings, *bounces}
+        if state is not self._state:
+            self._state, watched = state, {*state.tiles}
+        self._active = set()
+        for code in filter(None, watched):
+            colour = self._seat_colours[state.tiles[code].owner]
             goal = (colour, lifts.get(code, 0.0), bounces.get(code, 0.0), rings.get(code))
             if goal != self._looks.get(code):
                 self._build(code, _toward(self._looks.get(code, goal), goal, dt))
                 changed = True
+            if self._looks[code] != (colour, 0, 0, None):
+                self._active.add(code)
         if changed:
             parts = self._parts.values()
             self.bodies.instances = [body.instances[0] for body, _ in parts]
