@@ -54,16 +54,16 @@ def parametric(
 ) -> Mesh:
     """Return a smooth surface over u and v from 0 to 1. Its normal is d/du × d/dv."""
 
-    def vertex(u: float, v: float) -> list[float]:
-        inside = min(max(v, 10 * step), 1 - 10 * step)  # A pole has no tangent of its own.
-        along = np.subtract(point(u + step, inside), point(u - step, inside))
-        across = np.subtract(point(u, inside + step), point(u, inside - step))
-        normal = np.cross(along, across)
-        return [*np.asarray(point(u, v)), *normal / np.linalg.norm(normal), u, v]
+    def points(us: Sequence[float], vs: Sequence[float]) -> NDArray[np.float64]:
+        return np.array([[point(u, v) for v in vs] for u in us], dtype=float)
 
-    grid = np.array(
-        [[vertex(i / columns, j / rows) for j in range(rows + 1)] for i in range(columns + 1)]
-    )
+    us, vs = [i / columns for i in range(columns + 1)], [j / rows for j in range(rows + 1)]
+    inside = [min(max(v, 10 * step), 1 - 10 * step) for v in vs]  # A pole has no tangent.
+    along = points([u + step for u in us], inside) - points([u - step for u in us], inside)
+    across = points(us, [v + step for v in inside]) - points(us, [v - step for v in inside])
+    normals = np.cross(along, across)
+    normals /= np.linalg.norm(normals, axis=2, keepdims=True)
+    grid = np.dstack([points(us, vs), normals, *np.meshgrid(us, vs, indexing="ij")])
     a, b, c, d = grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]
     return Mesh(np.stack([a, b, c, a, c, d], axis=2).reshape(-1, 8).astype(np.float32))
 
