@@ -11,12 +11,10 @@ from playhall_client.base.colour import Colour
 from playhall_client.base.easing import clamp, ease_out, ease_up_down
 from playhall_client.gl import mesh
 from playhall_client.gl.batch import GLOW, HALO, Batch, Material
-from playhall_client.gl.mesh import Triple
 from playhall_client.gl.program import SHADERS
 
 _BEAM = Material(lit=False)
 _WAVE = replace(GLOW, surface=SHADERS / "wave.glsl")
-_ROD, _BALL = mesh.cylinder(6), mesh.sphere(10)
 _SEGMENTS = 14
 
 
@@ -27,7 +25,7 @@ class Arcs:
     """
 
     def __init__(self) -> None:
-        self._beams, self._balls = Batch(_ROD, _BEAM), Batch(_BALL, _BEAM)
+        self._beams, self._balls = _beams_and_balls()
         self._waves, self.halos = Batch(mesh.ring(0.74, 72), _WAVE), Batch(mesh.plane(), HALO)
         self.batches = [self._beams, self._balls, self._waves, self.halos]
         """The batches to pass to `Stage.draw`."""
@@ -37,9 +35,7 @@ class Arcs:
     ) -> None:
         """Add a curved arrow. `reach`, from 0 to 1, is how much of it has grown."""
         if thickness > 0:
-            beams, balls = _arrow(
-                (start.x, start.y, start.z), (end.x, end.y, end.z), colour, thickness, reach
-            )
+            beams, balls = _arrow(glm.vec3(start), glm.vec3(end), colour, thickness, reach)
             self._beams.instances += beams.instances
             self._balls.instances += balls.instances
 
@@ -59,14 +55,18 @@ class Arcs:
             )
 
 
+def _beams_and_balls() -> tuple[Batch, Batch]:
+    return Batch(mesh.cylinder(6), _BEAM), Batch(mesh.sphere(10), _BEAM)
+
+
 @lru_cache(32)
 def _arrow(
-    start: Triple, end: Triple, colour: Colour, thickness: float, reach: float
+    start: glm.vec3, end: glm.vec3, colour: Colour, thickness: float, reach: float
 ) -> tuple[Batch, Batch]:
     """Return an arrow's beams and the ball at its tip. Most arrows stand still for a while."""
-    beams, balls = Batch(_ROD), Batch(_BALL)
+    beams, balls = _beams_and_balls()
     shares = (0.12 + 0.76 * reach * n / _SEGMENTS for n in range(_SEGMENTS + 1))
-    points = _points_on_arc(glm.vec3(start), glm.vec3(end), shares)
+    points = _points_on_arc(start, end, shares)
     for n, (a, b) in enumerate(pairwise(points), 1):
         beams.add_between(a, b, thickness * (0.5 + n / _SEGMENTS), colour)
     balls.add(points[-1], 3 * thickness, colour)

@@ -35,9 +35,9 @@ class Dashboard:
             return self._draw_one_column(ui, area.inset(theme.GAP), world)
         area = area.inset(theme.MARGIN)
         head = area.cut_top(106, theme.GAP)
-        _draw_metric(ui, head.cut_right(210, theme.GAP), world, _draw_message_count)
+        _draw_panel(ui, head.cut_right(210, theme.GAP), world, _draw_message_count)
         _draw_stability(ui, head.cut_right(290, theme.GAP), world)
-        _draw_metric(ui, head, world, _draw_headline)
+        _draw_panel(ui, head, world, _draw_headline)
         for name, title, rect, draw in (
             ("feed", _FEED, area.cut_left(280, theme.GAP), lists.draw_feed),
             ("characters", _CHARACTERS, area.cut_right(310, theme.GAP), lists.draw_characters),
@@ -62,14 +62,14 @@ class Dashboard:
             if beside
             else area.cut_top(area.h * 0.47 + 100, 6)
         )
-        _draw_metric(ui, arena.cut_top(104, 6), world, _draw_headline)
+        _draw_panel(ui, arena.cut_top(104, 6), world, _draw_headline)
         with ui.scroll("dashboard", ui.panel(area, 12)) as column:
             draw_controls(ui, column.cut_top(controls_height(ui, column.w), 3), self._props, world)
             notes, width = (_stability_note(world), _COUNT_NOTE), (column.w - 6) / 2 - 24
             height = _METRIC_HEIGHT + max(ui.paint.height(n, width, theme.TINY) for n in notes)
             stability, count = column.cut_top(max(110, height), 12).columns(2, 6)
             _draw_stability(ui, stability, world)
-            _draw_metric(ui, count, world, _draw_message_count)
+            _draw_panel(ui, count, world, _draw_message_count)
             controls.caption(ui, column, gettext("World history"))
             lists.draw_history(ui, column.cut_top(56, 10), world)
             controls.caption(ui, column, _FEED)
@@ -81,7 +81,7 @@ class Dashboard:
         return arena
 
 
-def _draw_metric(ui: Ui, rect: Rect, world: State, draw: Callable[[Ui, Rect, State], T]) -> T:
+def _draw_panel(ui: Ui, rect: Rect, world: State, draw: Callable[[Ui, Rect, State], T]) -> T:
     """Draw a panel whose content changes only with the world, and return what `draw` returns."""
     inside = ui.panel(rect, 12)
     return ui.paint.keep(draw, (rect, world), partial(draw, ui, inside, world))
@@ -113,7 +113,7 @@ def _draw_heading(ui: Ui, row: Rect, world: State) -> None:
 
 
 def _draw_stability(ui: Ui, rect: Rect, world: State) -> None:
-    meter = _draw_metric(ui, rect, world, _draw_stability_texts)
+    meter = _draw_panel(ui, rect, world, _draw_stability_texts)
     lists.gradient_meter(ui, "stability", meter, world.stability / 100, rate=5)
 
 

@@ -75,7 +75,7 @@ def draw_title(ui: Ui, row: Rect, table: Table, *, with_pills: bool) -> None:
         fits = ui.paint.width(title, theme.STRONG) + (needed and needed + 12) <= row.w
         return ui.paint.text(row, title, theme.STRONG) if fits else None
 
-    if width := ui.paint.keep("title", (row.corners, title, needed), draw):
+    if width := ui.paint.keep("match title", (row.corners, title, needed), draw):
         row.cut_left(width, 12)
 
 

@@ -63,7 +63,9 @@ class Labels:
         """Where each tile that is in view is on the screen."""
         self._connectors: list[_Segment] = []
         self._wanted: dict[tuple[str, int, str], Rect] = {}
+        """The results of `_floating_rect` for the present view, by territory, armies and owner."""
         self._view: object = None
+        """Like each `_for` attribute, it holds inputs. Work is redone only when they change."""
         self._arranged_for: object = None
         self._separated_for: object = None
         self._picked_for: object = None
@@ -131,9 +133,8 @@ class Labels:
         source = highlights.source
         if source and source in self._rects and highlights.phase != "reinforce":
             text = PHASE_NAMES[highlights.phase].upper()
-            badge = self._badge_rect(
-                source, max(_BADGE_WIDTH, paint.width(text, _BADGE) + 10), focus
-            )
+            width = max(_BADGE_WIDTH, paint.width(text, _BADGE) + 10)
+            badge = self._badge_rect(source, width, focus)
             paint.fill(badge, highlights.accent, 8)
             paint.text(badge, text, _BADGE, theme.NIGHT, CENTRE)
 
