@@ -280,6 +280,7 @@ def people(driver, served, guests):
     driver.click("resign:confirm")
     driver.click("challenge:decline")
     driver.until(lambda: not driver.page.says("challenges you"))
+    driver.until(lambda: driver.table.info.phase == "finished")
     guests.run(rival.room(driver.table.info.room).offer_rematch)
     driver.find("rematch:decline")
     yield driver.arrives("rematch-offer", "offers a rematch")
