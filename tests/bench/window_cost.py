@@ -3,6 +3,7 @@
     xvfb-run -s "-screen 0 1280x800x24" python -m tests.bench.window_cost [GAME...]
 
 Each figure comes from the real `playhall` command at 1280x720, with Mesa's software renderer.
+"In Mesa" is the median time of the three calls that hand over the frame, which p50 and p95 include.
 """
 
 import itertools
@@ -26,14 +27,33 @@ def probed(task, *arguments):
     from playhall_client.cli import main as cli
     from playhall_client.gl import window
 
-    events, marks = window.Window.events, []
+    events, marks, in_driver = window.Window.events, [], [0.0]
+
+    def time_in_driver(owner, name):
+        function = getattr(owner, name)
+
+        def timed(*arguments):
+            started = time.thread_time()
+            function(*arguments)
+            in_driver[0] += time.thread_time() - started
+
+        setattr(owner, name, timed)
+
+    if task == "frames":
+        from imgui_bundle import imgui
+
+        from playhall_client.gl.renderer import Stage
+
+        time_in_driver(Stage, "present")
+        time_in_driver(imgui.backends, "opengl3_render_draw_data")
+        time_in_driver(window.Window, "flip")
 
     def marked_events(self):
         """Record the clocks. The app calls this once in each pass of its main loop."""
         app = sys._getframe(1).f_locals["self"]
         shown = getattr(app.screen, "scene", None) if arguments else app.ui.time
         if marks or shown:
-            marks.append((time.monotonic(), time.thread_time(), time.process_time()))
+            marks.append((time.monotonic(), time.thread_time(), time.process_time(), *in_driver))
             if task == "minimised":
                 app.feed(window.pygame.Event(window.pygame.WINDOWMINIMIZED))
             if task == "start" or marks[-1][0] > marks[0][0] + SETTLE_SECONDS + SECONDS:
@@ -71,15 +91,19 @@ def share_of_a_core(task, *arguments):
 def main(*keys):
     from playhall.catalog import games
 
-    print(f"{'':12}Python ms a frame: p50, p95   Frames a second   First frame   Minimised")
+    print(
+        f"{'':12}Python ms a frame: p50, p95   In Mesa   Frames a second   First frame   Minimised"
+    )
     for key in keys or games():
         watch = ("watch", key, "--seed", "1")
         marks, _ = run("frames", *watch, **NO_RASTERISING)
         cpu = [1000 * (b[1] - a[1]) for a, b in itertools.pairwise(marks)]
+        mesa = median(1000 * (b[3] - a[3]) for a, b in itertools.pairwise(marks))
         marks, quality = run("frames", *watch)
         fps = (len(marks) - 1) / (marks[-1][0] - marks[0][0])
         print(
-            f"{key:12}{median(cpu):22.1f}{percentile(cpu, 0.95):5.1f}{fps:9.0f} {quality:10}"
+            f"{key:12}{median(cpu):22.1f}{percentile(cpu, 0.95):5.1f}{mesa:10.1f}"
+            f"{fps:9.0f} {quality:10}"
             f"{first_frame(*watch):12.2f} s{share_of_a_core('minimised', *watch):12.1%}",
             flush=True,
         )
