@@ -34,6 +34,7 @@ CHECKS = (
     ("mypy",),
     ("lint-imports", "--no-logo"),
 )
+SOURCES = ("shared", "server", "client", "tests/support")
 MAX_WORKERS = 12
 
 
@@ -119,6 +120,8 @@ def test(pytest_arguments: list[str]) -> int:
     pytest = [str(SCRIPTS / "pytest"), *shares, *pytest_arguments]
     with ThreadPoolExecutor(1) as pool:
         missing_packages = pool.submit(_install_system_packages)
+        if not STAMP.exists():  # One core would be idle during the install.
+            pool.submit(_run_captured, sys.executable, "-m", "compileall", "-q", *SOURCES)
         installed = install(testing=True)
         missing = missing_packages.result()
         checks = pool.map(_check, CHECKS)

@@ -75,11 +75,16 @@ def pytest_collection_modifyitems(items):
     items.sort(key=rank)
 
 
-def pytest_collection_finish():
-    """Keep the modules and the collected tests out of every later garbage collection."""
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(100_000, 50)
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Keep the modules and the collected tests out of every garbage collection."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.set_threshold(100_000, 50)
+        gc.enable()
 
 
 def pytest_runtest_setup(item):

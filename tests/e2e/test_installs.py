@@ -36,6 +36,7 @@ def git_url(tmp_path):
         ignore=shutil.ignore_patterns(".git", ".venv", ".*_cache", "__pycache__", "tests"),
     )
     git = ["git", "-C", clone, "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    git += ["-c", "core.compression=0"]
     for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Everything"]):
         run(*git, *step)
     return f"git+{clone.as_uri()}"

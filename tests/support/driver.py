@@ -1,8 +1,9 @@
 """The real client in this process, drawing through OpenGL, with frames stepped by the test."""
 
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache, partial
+from unittest.mock import patch
 
 import pygame
 from imgui_bundle import imgui
@@ -55,6 +56,10 @@ def draw_no_triangles(app):
     stage.present = lambda: GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
 
 
+def _no_shader(*sources):
+    return None
+
+
 def _upload_glyphs(draw_data):
     for texture in draw_data.textures:
         if texture.status != imgui.ImTextureStatus.ok:
@@ -76,7 +81,9 @@ class Driver:
         but no pixel is filled. Only a `newcomer` is offered guided turns.
         """
         self.window, self._painted = Window(size, fullscreen=False, needs_display=False), painted
-        self.app = App(self.window, **options)
+        # An unpainted window never uses the shaders that the renderer compiles at its start.
+        with nullcontext() if painted else patch("playhall_client.gl.renderer.Program", _no_shader):
+            self.app = App(self.window, **options)
         if not painted:
             fill_no_pixels()
             draw_no_triangles(self.app)

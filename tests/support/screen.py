@@ -66,6 +66,7 @@ class Reader:
         self.page = Page()
         texts, write, glass, begin, end = [], ui.paint.write, ui.paint.glass, ui.begin, ui.end
         english, cut, fit = {}, set(), ui.paint._fitter.fit
+        read, read_before = {}, {}
         add_texts, measure = ui.paint.occupancy.add_texts, ui.paint.fonts.measure
 
         def noting_fit(text, language, style, width):
@@ -84,12 +85,22 @@ class Reader:
             write(corner, marked, style, colour, wrap)
 
         def noting_add_texts(drawn):
-            layer = imgui.internal.get_current_window().name
-            for corner, text, style, wrap in drawn:
-                w, h = measure(text, style, wrap or -1)
-                if text and imgui.is_rect_visible(corner, (corner[0] + w, corner[1] + h)):
-                    texts.append((text, Rect(*corner, w, h), layer))
+            window = imgui.internal.get_current_window()
+            low, high = window.clip_rect.min, window.clip_rect.max
+            setting = (window.name, low.x, low.y, high.x, high.y)
+            # A draw cache passes the same list in every frame, so it is read only once.
+            known = read_before.get(id(drawn))
+            if not known or known[1] != setting:
+                known = (drawn, setting, list(visible(drawn, *setting)))
+            read[id(drawn)] = known
+            texts.extend(known[2])
             add_texts(drawn)
+
+        def visible(drawn, layer, left, top, right, bottom):
+            for (x, y), text, style, wrap in drawn:
+                w, h = measure(text, style, wrap or -1)
+                if text and x < right and y < bottom and x + w > left and y + h > top:
+                    yield text, Rect(x, y, w, h), layer
 
         def noting_glass(rect, *arguments, **options):
             """Drop the text that the new pane covers completely, because it cannot be read."""
@@ -117,6 +128,9 @@ class Reader:
                 dict(widgets), texts.copy(), widgets.focus, english, cut, messages, widgets.clips
             )
             texts.clear()
+            read_before.clear()
+            read_before.update(read)
+            read.clear()
 
         ui.paint.write, ui.paint.glass = noting_write, noting_glass
         ui.paint._fitter.fit, ui.paint.occupancy.add_texts = noting_fit, noting_add_texts

@@ -1,5 +1,6 @@
 """The tests' side: it makes `subprocess.Popen` ask a fork server wherever one can do the job."""
 
+import atexit
 import ctypes
 import inspect
 import json
@@ -22,8 +23,6 @@ _PR_SET_CHILD_SUBREAPER = 36
 _execute_child = subprocess.Popen._execute_child
 _parameters = inspect.signature(_execute_child)
 _one_at_a_time = threading.Lock()
-_servers = []
-"""The fork servers' processes. Python warns of a running one that nothing refers to."""
 
 
 def turn_on(monkeypatch):
@@ -108,7 +107,9 @@ def _fork_server(preload):
     with theirs:
         command = [sys.executable, "-m", f"{__package__}.server", preload, str(theirs.fileno())]
         options = {"cwd": ROOT, "env": _first_environment(), "stdin": subprocess.DEVNULL}
-        _servers.append(subprocess.Popen(command, pass_fds=[theirs.fileno()], **options))
+        server = subprocess.Popen(command, pass_fds=[theirs.fileno()], **options)
+    atexit.register(server.wait)
+    atexit.register(ours.close)  # This runs first, and the server ends when it does.
     return ours
 
 

@@ -9,6 +9,7 @@ import ctypes
 import gc
 import importlib
 import json
+import multiprocessing
 import os
 import runpy
 import signal
@@ -76,6 +77,9 @@ def run(request):
     sys.argv[0] = flag
     sys.path[:1] = [*([] if request["safe_path"] else [request["folder"]]), *request["path"]]
     importlib.invalidate_caches()
+    if "--jobs" not in sys.argv:  # The test is not about the workers, so they are forked as well.
+        forking = multiprocessing.get_context("fork")
+        multiprocessing.get_context = lambda method: forking
     if flag == "-c":
         exec(program, {"__name__": "__main__"})
         return
