@@ -108,8 +108,8 @@ def _fork_server(preload):
         command = [sys.executable, "-m", f"{__package__}.server", preload, str(theirs.fileno())]
         options = {"cwd": ROOT, "env": _first_environment(), "stdin": subprocess.DEVNULL}
         server = subprocess.Popen(command, pass_fds=[theirs.fileno()], **options)
-    atexit.register(server.wait)
-    atexit.register(ours.close)  # This runs first, and the server ends when it does.
+    for step in (server.wait, server.kill, ours.close):  # They are called in reverse order.
+        atexit.register(step)
     return ours
 
 
