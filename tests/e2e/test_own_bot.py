@@ -114,7 +114,8 @@ async def test_it_declines_a_challenge_and_accepts_a_rematch(serve):
 )
 def test_a_failure_in_a_match_comes_with_a_command_that_repeats_it(function, words):
     seats = f"easy,my faults.py:{function}"
-    done = run("match", "domination", "--seats", seats, "--count", "4", "--set", "size=4x4")
+    flags = ("--count", "4", "--seed", "1", "--set", "size=4x4")
+    done = run("match", "domination", "--seats", seats, *flags)
     assert (done.returncode, words in done.stderr) == (1, True)
     assert "playhall_server" not in done.stderr
     assert repeated(done.stderr).stderr == done.stderr

@@ -111,7 +111,7 @@ def test_a_program_hears_a_whole_match_and_only_its_label_is_kept():
 def test_programs_play_in_a_tournament():
     entrants = f"Mine={program()},{program()},easy"
     flags = ("--entrants", entrants, "--format", "league", "--json", "--save", "saved")
-    done = playhall("tournament", "domination", *flags)
+    done = playhall("tournament", "domination", "--seed", 1, *flags)
     names = {row["name"] for row in json.loads(done.stdout)["standings"]}
     headers = [Replay.read(path).header for path in Path("saved").iterdir()]
     assert (names, "Secret" in repr(headers)) == ({"Mine", "my bot.py", "easy"}, False)
@@ -252,7 +252,8 @@ def test_each_bot_imports_what_is_beside_it():
             "import helper\ndef choose(view, legal, rng):\n    import late\n"
             f"    assert helper.INDEX == late.INDEX == {index}\n    return legal[{index}]"
         )
-    done = playhall("match", "domination", "--seats", "v1/bot.py:choose,v2/bot.py:choose", "--json")
+    seats = "v1/bot.py:choose,v2/bot.py:choose"
+    done = playhall("match", "domination", "--seats", seats, "--seed", 1, "--json")
     assert json.loads(done.stdout)["winner"] == 0
 
 

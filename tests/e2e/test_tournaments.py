@@ -35,7 +35,7 @@ def test_a_seed_gives_the_same_tournaments_on_any_number_of_cores():
 
 
 def test_a_league_prints_its_table_and_cross_table_and_saves_replays_that_verify(tmp_path):
-    done = playhall("tournament", *BOTS, "--format", "league", "--save", "out")
+    done = playhall("tournament", *BOTS, "--format", "league", "--seed", 1, "--save", "out")
     assert all(words in done.stdout for words in ("Points", "Against", "95% interval", " wins."))
     replays = sorted((tmp_path / "out").iterdir())
     assert len(replays) == 6

@@ -152,5 +152,6 @@ def test_knockout_is_left_out_of_the_options_while_it_is_off():
 
 
 def test_the_command_prints_the_figures():
-    printed = " ".join(playhall("match", "nations", "--count", 2, "--jobs", 1).stdout.split())
+    done = playhall("match", "nations", "--count", 2, "--seed", 1, "--jobs", 1)
+    printed = " ".join(done.stdout.split())
     assert "Passes completed " in printed and "Goals by centre backs " in printed
