@@ -98,6 +98,7 @@ def test_a_recorded_picture_is_the_one_that_would_be_drawn_afresh(window, game):
     driver = offline(window, game, ["me", "me"], (1280, 720), painted=True, seed=1)
     session = driver.app.context.session
     choose, rng = BotRegistry().fallback(find_game(game)), random.Random(0)
+    fill_no_pixels()
     for n in range(12):
         driver.table.act(choose(driver.view, driver.table.update.legal, rng))
         driver.until(lambda n=n: driver.table.update.step > n and not session._unanswered)
@@ -108,6 +109,7 @@ def test_a_recorded_picture_is_the_one_that_would_be_drawn_afresh(window, game):
 @graphics
 def test_a_worlds_recorded_feed_and_cards_follow_its_steps(window):
     driver = offline(window, "multiverse", size=(1100, 600), painted=True, seed=3)
+    fill_no_pixels()
     driver.click("pause")
     driver.sees("Resume")
     for action in ("step", "battle", "transform"):
@@ -126,6 +128,7 @@ def test_a_worlds_recorded_feed_and_cards_follow_its_steps(window):
 @graphics
 def test_a_football_matchs_recorded_scoreboard_and_controls_follow_it(window):
     driver = offline(window, "nations", size=(900, 540), painted=True, seed=1)
+    fill_no_pixels()
     for control in ("speed:4", "camera", "pause"):
         driver.click(control)
         assert_drawn_as_recorded(driver)
@@ -135,6 +138,7 @@ def test_a_football_matchs_recorded_scoreboard_and_controls_follow_it(window):
 def test_a_board_that_has_followed_a_match_looks_like_one_that_joins_it(window):
     driver = offline(window, "atwar", ["me", "me"], (1280, 720), painted=True, seed=1)
     choose, rng = BotRegistry().fallback(find_game("atwar")), random.Random(0)
+    fill_no_pixels()
     owners = [tile["owner"] for tile in driver.view["tiles"].values()]
     while owners == [tile["owner"] for tile in driver.view["tiles"].values()]:
         step = driver.table.update.step
@@ -151,7 +155,6 @@ def test_a_board_that_has_followed_a_match_looks_like_one_that_joins_it(window):
         fill_no_pixels()
         return pygame.surfarray.array3d(driver.picture())
 
-    fill_no_pixels()
     followed, camera = settled_picture(), driver.scene.camera
     driver.table.follower = None  # The screen then makes a new scene.
     driver.step()

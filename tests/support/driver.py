@@ -262,8 +262,12 @@ class Driver:
 def offline(window, game, seats=(), size=(1280, 720), *, painted=False, newcomer=False, **more):
     """Return a driver whose window is in an offline match, as after `playhall play`."""
     driver = window(size, painted=painted, newcomer=newcomer, frames=0)
+    fill_no_pixels()
     driver.app.go(OfflineServer(), Create(game, seats, **more))
     driver.receive_until(lambda: driver.table)
     driver.until(lambda: driver.table and driver.scene and not driver.app.context.dialogs)
-    driver.step(2)
+    driver.step()
+    if painted:  # Nothing looks at the earlier frames.
+        fill_pixels(driver.app.stage)
+    driver.step()
     return driver
