@@ -65,8 +65,9 @@ class Labels:
         self._wanted: dict[tuple[str, int, str], Rect] = {}
         """The results of `_floating_rect` for the present view, by territory, armies and owner."""
         self._view: object = None
-        """Like each `_for` attribute, it holds inputs. Work is redone only when they change."""
+        """The camera, area, density and language for which the positions were computed."""
         self._arranged_for: object = None
+        """The inputs of the last layout. The next two hold those of their own steps."""
         self._separated_for: object = None
         self._picked_for: object = None
         self._picked: str | None = None
