@@ -37,6 +37,7 @@ from playhall_client.screens.replay.together import DownloadScreen, TogetherScre
 from playhall_client.screens.room.confirm_leave import GuestWarning, warn_of_guests
 from playhall_client.screens.room.screen import RoomScreen
 from playhall_client.screens.screen import Screen
+from playhall_client.screens.starting import StartingScreen
 from playhall_client.screens.tournament.screen import TournamentScreen
 from playhall_client.session.intents import Intent
 from playhall_client.session.replay.shared import SharedReplay
@@ -109,6 +110,7 @@ class App:
         else:
             self._first_connection = ConnectingDialog(self.context, target, intent, fatal=True)
             self.context.show(self._first_connection)
+            self.screen = StartingScreen()
 
     def go_back_to_seat(self) -> None:
         """Go back to the server, if the last run ended in the middle of a match there."""
@@ -345,6 +347,8 @@ class App:
         elif session and not self._connecting():
             if not isinstance(self.screen, LobbyScreen):
                 self._switch(LobbyScreen(context, session))
+        elif isinstance(self.screen, StartingScreen) and self._connecting():
+            return
         elif self.screen is not self._home:
             self._switch(self._home)
             self._home.refresh()

@@ -163,3 +163,14 @@ def test_the_window_explains_a_new_certificate_and_can_accept_it(window, restart
         (tmp_path / "data" / "server.pem").unlink()
         restart()
     assert players[0] == players[1]
+
+
+@pytest.mark.graphics
+def test_a_command_shows_no_home_screen_until_its_connection_is_cancelled(window):
+    driver = window(frames=0)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        driver.app.go(RemoteServer(Address.parse(f"127.0.0.1:{silent.getsockname()[1]}")), None)
+        driver.sees("Connecting")
+        assert not driver.page.says("Play offline")
+        driver.click("cancel")
+        driver.sees("Play offline")

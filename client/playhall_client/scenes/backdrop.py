@@ -27,7 +27,16 @@ _GRID = range(-13, 14)
 
 def draw_backdrop(ui: Ui, stage: Stage) -> None:
     """Draw the menus' background. This is the frame's one call of `stage.draw`."""
-    stage.draw(Lens((9, 12, 15), (0, 0, 0), 40, ui.window, ui.window), _ATMOSPHERE, _batches())
+    stage.draw(_lens(ui), _ATMOSPHERE, _batches())
+
+
+def draw_empty_backdrop(ui: Ui, stage: Stage) -> None:
+    """Draw the background without its tiles, whose shaders take a while to compile."""
+    stage.draw(_lens(ui), _ATMOSPHERE, [])
+
+
+def _lens(ui: Ui) -> Lens:
+    return Lens((9, 12, 15), (0, 0, 0), 40, ui.window, ui.window)
 
 
 @cache
