@@ -40,6 +40,8 @@ _MARKS = (
 """Each seat's shape: its corner count (0 for a circle), rotation in turns, and relative size."""
 _CORNER = [complex(math.cos(n * math.pi / 6), math.sin(n * math.pi / 6)) for n in range(4)]
 """The directions of the points of a shadow's corner. ImGui's own corner has twice as many."""
+_LARGEST_OCTAGON = 4
+"""Up to this radius in pixels, an octagon looks round. ImGui's own circle has twice the sides."""
 _UNBLURRED_OPACITY = 0.92
 """The least opacity of glass without blur. A sharp background makes text hard to read."""
 
@@ -149,9 +151,9 @@ class Painter:
 
     def disc(self, centre: Point, radius: float, colour: Colour) -> None:
         """Fill a circle."""
-        self._add(
-            _DrawList.add_circle_filled, _Vec2(*centre), radius, _packed(colour, self._opacity)
-        )
+        ink = _packed(colour, self._opacity)
+        sides = 8 if radius * self.density <= _LARGEST_OCTAGON else 0  # With 0, ImGui chooses.
+        self._add(_DrawList.add_circle_filled, _Vec2(*centre), radius, ink, sides)
 
     def circle(self, centre: Point, radius: float, colour: Colour, thickness: float = 1) -> None:
         """Draw the border of a circle."""
@@ -285,14 +287,17 @@ class Painter:
         for spread in (1.5, 4.5, 7.5):  # The shadow is three fading outlines.
             shade = _packed(BLACK.faded(0.13 - spread * 0.013), self._opacity)
             border = _coarse_border(pane, min(radius, pane.w / 2, pane.h / 2), spread)
-            self._add(_DrawList.add_polyline, border, shade, 3, imgui.ImDrawFlags_.closed)
+            self._add(_DrawList.add_polyline, border, shade, 3, int(imgui.ImDrawFlags_.closed))
         if blurred is None:
             tint = tint._replace(a=max(tint.a, _UNBLURRED_OPACITY))
         else:
             corners, window = _snapped(rect, self.density), self.window
             behind = [_Vec2(each.x / window.w, 1 - each.y / window.h) for each in corners]
             texture, ink = imgui.ImTextureRef(blurred), _packed(WHITE, self._opacity)
+            # The outline covers its edge, so smoothing that would only double its vertices.
+            self._add(_DrawList.push_draw_flag, int(imgui.ImDrawFlags_.aa_fill), False)
             self._add(_DrawList.add_image_rounded, texture, *corners, *behind, ink, radius)
+            self._add(_DrawList.pop_draw_flag)
         self.fill(rect, tint, radius)
         self.outline(rect, theme.EDGE, radius)
 
