@@ -10,11 +10,28 @@ from pathlib import Path
 import pygame
 import pytest
 
+from playhall.catalog import games
+
 pytestmark = pytest.mark.new_python
 
 ROOT = Path(__file__).parents[2]
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
+EVERY_GAME = """
+import multiprocessing, sys
+import imgui_bundle, numpy, pygame
+from playhall.catalog import games
+from playhall_client.cli.main import main
+
+for game in games():
+    picture = f"--screenshot {game}.png --after 0 --size 400x540"
+    for command in (f"match {game} --json", f"watch {game} {picture}"):
+        sys.argv[1:] = command.split()
+        (process := multiprocessing.get_context("fork").Process(target=main)).start()
+        process.join()
+        assert process.exitcode == 0, command
+"""
+"""A program that plays and draws each game. It forks, so that the imports are done only once."""
 
 
 def run(*command, **options):
@@ -61,13 +78,11 @@ def test_a_wheel_and_git_install_the_same_which_plays_and_draws_outside_the_chec
     (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     assert str(site) in run(python, "-c", "import playhall; print(playhall)", cwd=tmp_path)
 
-    playhall = [python, "-m", "playhall_client"]
-    for game in run(python, "-c", "from playhall.catalog import games; print(*games())").split():
-        assert f'"game": "{game}"' in run(*playhall, "match", game, "--json", cwd=tmp_path)
-        picture = ("--screenshot", f"{game}.png", "--after", 0, "--size", "400x540")
-        run(*playhall, "watch", game, *picture, cwd=tmp_path)
+    printed = run(python, "-c", EVERY_GAME, cwd=tmp_path)
+    for game in games():
+        assert f'"game": "{game}"' in printed
         assert pygame.image.load(tmp_path / f"{game}.png").size == (400, 540)
-    run(*playhall, "--screenshot", "home.png", "--after", 0, cwd=tmp_path)
+    run(python, "-m", "playhall_client", "--screenshot", "home.png", "--after", 0, cwd=tmp_path)
     assert pygame.image.load(tmp_path / "home.png").size == (1280, 720)
     script = "from playhall_client.i18n import languages; print(*languages.available())"
     assert "tr" in run(python, "-c", script, cwd=tmp_path).split()
