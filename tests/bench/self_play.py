@@ -99,7 +99,7 @@ def main():
         return
     with (
         tempfile.TemporaryDirectory() as folder,
-        worker(Release(Path(folder)).variables) as old,
+        worker(Release(Path(folder) / "release").variables) as old,
         worker({}) as new,
     ):
         for key in arguments.games:

@@ -41,7 +41,7 @@ def test_the_released_window_plays_a_tactical_replay_past_a_keepers_move(release
     first = kinds.index("keeper_moved")
     excerpt = replace(whole, steps=whole.steps[first - 1 :]).save_in(tmp_path)
     arguments = ["replay", excerpt, "--screenshot", tmp_path / "window.png", "--after", 4]
-    assert playhall(*arguments, **release.variables).returncode == 0
+    assert playhall(*arguments, **release.unpainted).returncode == 0
 
 
 @pytest.mark.graphics
@@ -50,7 +50,7 @@ async def test_the_released_window_watches_a_tactical_match(release, serve, tmp_
     async with connect(served.invite, name="Ada") as hall:
         room = await hall.create("kale", ["hard", "normal"], TACTICAL, seed=1)
         shot = ["--screenshot", tmp_path / "window.png", "--after", 3]
-        watched = playhall("watch", served.invite_to(room.code), *shot, **release.variables)
+        watched = playhall("watch", served.invite_to(room.code), *shot, **release.unpainted)
     assert (watched.returncode, watched.stderr) == (0, "")
 
 

@@ -54,7 +54,7 @@ def test_the_released_window_draws_every_new_event_and_names_the_version(release
     last = whole.steps[-1]._replace(tick=0)
     at_once = replace(whole, steps=[last, last._replace(action={}, events=list(events.values()))])
     arguments = ["replay", at_once.save_in(tmp_path), "--screenshot", tmp_path / "window.png"]
-    shown = playhall(*arguments, "--after", 2, **release.variables)
+    shown = playhall(*arguments, "--after", 2, **release.unpainted)
     assert (shown.returncode, shown.stderr) == (0, "")
 
 

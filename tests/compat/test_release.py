@@ -96,7 +96,7 @@ def test_the_released_window_shows_a_shoot_out_and_does_not_call_it_a_fraud(rele
         poses=[pose._replace(tick=pose.tick - start) for pose in whole.poses if pose.tick >= start],
     )
     arguments = ["replay", ending.save_in(tmp_path), "--screenshot", tmp_path / "window.png"]
-    assert playhall(*arguments, "--after", 1, **release.variables).returncode == 0
+    assert playhall(*arguments, "--after", 1, **release.unpainted).returncode == 0
 
 
 @pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])
