@@ -25,6 +25,7 @@ from playhall_client.session.intents import Create, Enter
 from playhall_client.session.servers import RemoteServer
 from tests.support.driver import offline
 from tests.support.screen import layout_faults
+from tests.support.short_football import hurried_live_matches
 
 
 def in_setup(window, size=(1280, 720)):
@@ -131,9 +132,8 @@ def test_a_spectator_sees_the_controls_and_cannot_use_them(window, serve):
 
 @pytest.mark.graphics
 @pytest.mark.parametrize("size", [(1280, 720), (420, 800)])
-def test_nothing_is_cut_off_from_the_setup_to_full_time(window, size, monkeypatch):
-    monkeypatch.setattr("playhall_server.match.runner.FRAME_SECONDS", 0.001)
-    monkeypatch.setattr("playhall.games.nations.Nations.tick_seconds", 0.0005)
+@hurried_live_matches()
+def test_nothing_is_cut_off_from_the_setup_to_full_time(window, size):
     driver = in_setup(window, size)
     driver.click("home")
     driver.find("home:search")
@@ -153,11 +153,8 @@ def test_nothing_is_cut_off_from_the_setup_to_full_time(window, size, monkeypatc
 
 @pytest.mark.graphics
 @pytest.mark.parametrize("size", [(1280, 720), (420, 800)])
-def test_the_longest_names_are_whole_on_the_scoreboard_and_cut_no_sentence_short(
-    window, size, monkeypatch
-):
-    monkeypatch.setattr("playhall_server.match.runner.FRAME_SECONDS", 0.001)
-    monkeypatch.setattr("playhall.games.nations.Nations.tick_seconds", 0.0005)
+@hurried_live_matches()
+def test_the_longest_names_are_whole_on_the_scoreboard_and_cut_no_sentence_short(window, size):
     driver = offline(window, "nations", size=size, options={"home": "VIN", "away": "TCA"}, seed=3)
     driver.sees("MOMENTUM")
     driver.click("close")
@@ -180,9 +177,8 @@ def test_in_a_tall_window_the_feed_hides_no_play_and_the_carrier_has_a_number(wi
 
 
 @pytest.mark.graphics
-def test_in_the_smallest_window_the_way_on_needs_no_scrolling(window, monkeypatch):
-    monkeypatch.setattr("playhall_server.match.runner.FRAME_SECONDS", 0.001)
-    monkeypatch.setattr("playhall.games.nations.Nations.tick_seconds", 0.0005)
+@hurried_live_matches()
+def test_in_the_smallest_window_the_way_on_needs_no_scrolling(window):
     driver = window((400, 540))
     driver.app.go(OfflineServer(), Create("nations", start=False))
     assert driver.find("watch")[1] < 520
@@ -193,9 +189,8 @@ def test_in_the_smallest_window_the_way_on_needs_no_scrolling(window, monkeypatc
 
 @pytest.mark.graphics
 @pytest.mark.parametrize("size", [(1280, 720), (420, 800), (420, 920)])
-def test_the_whole_result_needs_no_scrolling(window, size, monkeypatch):
-    monkeypatch.setattr("playhall_server.match.runner.FRAME_SECONDS", 0.001)
-    monkeypatch.setattr("playhall.games.nations.Nations.tick_seconds", 0.0005)
+@hurried_live_matches()
+def test_the_whole_result_needs_no_scrolling(window, size):
     driver = offline(window, "nations", size=size, seed=3)
     driver.find("save")
     lowest = max(rect.bottom for rect in driver.page.widgets.values())

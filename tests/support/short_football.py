@@ -1,6 +1,7 @@
-"""A tournament's worker whose football matches last a sixtieth of the time.
+"""Football that ends soon, for tests that need only its results.
 
-A cup of 48 nations otherwise takes 25 s of CPU, and a test of its screens needs only results.
+Run as a program, this is a tournament's worker whose matches last a sixtieth of the time. A cup of
+48 nations otherwise takes 25 s of CPU.
 """
 
 import os
@@ -13,6 +14,16 @@ from playhall.games.nations.engine import play
 from playhall_server.runtime import match_pool
 from playhall_server.runtime.worker_process import WorkerProcess
 from playhall_server.tournament import background
+
+
+@contextmanager
+def hurried_live_matches():
+    """Make the servers in this process play whole matches at once, with 20 ticks to a frame."""
+    with (
+        patch("playhall_server.match.runner.FRAME_SECONDS", 0.001),
+        patch("playhall.games.nations.Nations.tick_seconds", 0.00005),
+    ):
+        yield
 
 
 @contextmanager

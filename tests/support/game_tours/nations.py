@@ -1,12 +1,12 @@
 """A walk through World Nations Sim, between two nations with the longest names."""
 
 from functools import cache
-from unittest.mock import patch
 
 from playhall.games.nations.pitch import TICK
 from playhall_client.session.embedded import OfflineServer
 from playhall_client.session.intents import Create
 from tests.support.matches import football_replay
+from tests.support.short_football import hurried_live_matches
 
 OPTIONS = {"home": "VIN", "away": "CTA", "knockout": True}
 
@@ -38,10 +38,7 @@ def _live(driver, seed):
     driver.press("F1")
     yield driver.arrives("nations-help", "A match to watch")
     driver.press("ESCAPE")
-    with (
-        patch("playhall_server.match.runner.FRAME_SECONDS", 0.001),
-        patch("playhall.games.nations.Nations.tick_seconds", 0.0005),
-    ):
+    with hurried_live_matches():
         driver.click("pause")
         driver.receive_until(lambda: driver.table.update.result)
     driver.find("verdict")
