@@ -145,8 +145,16 @@ class Driver:
             waited = time.monotonic() - started
             assert waited < seconds, [text for text, _, _ in self.page.texts]
             time.sleep(min(waited / 10, LONGEST_PAUSE_SECONDS))
+            self._await_answers()
             step()
         return outcome
+
+    def _await_answers(self):
+        """Draw nothing while a request is unanswered, but for no more than the longest pause."""
+        give_up_at, context = time.monotonic() + LONGEST_PAUSE_SECONDS, self.app.context
+        while context.session and context.session.pending and time.monotonic() < give_up_at:
+            time.sleep(0.005)
+            self.app._advance(0)
 
     @contextmanager
     def unanswered(self):
@@ -178,11 +186,15 @@ class Driver:
         return places[-1].centre
 
     def point(self, where):
-        x, y = self.find(where) if isinstance(where, str) else where
-        scale = self.app.ui.input.units_a_point
-        self._at = (x / scale, y / scale)
-        self._feed(pygame.MOUSEMOTION, pos=self._at)
-        self.step()
+        """Move the pointer to a position, or to a widget once it has stopped moving."""
+        if not isinstance(where, str):
+            self._move_to(*where)
+            return
+        if rect := self.page.widgets.get(where):
+            self._move_to(*rect.centre)
+            if self.page.widgets.get(where) == rect:
+                return
+        self._move_to(*self.find(where))
 
     def click(self, where):
         self.point(where)
@@ -250,6 +262,12 @@ class Driver:
     def picture(self):
         assert self._painted
         return capture(self.window.pixels)
+
+    def _move_to(self, x, y):
+        scale = self.app.ui.input.units_a_point
+        self._at = (x / scale, y / scale)
+        self._feed(pygame.MOUSEMOTION, pos=self._at)
+        self.step()
 
     def _button(self, kind):
         self._feed(kind, pos=self._at, button=pygame.BUTTON_LEFT)
