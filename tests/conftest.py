@@ -5,12 +5,11 @@ import subprocess
 import sys
 from contextlib import closing
 from functools import cache
-from importlib.metadata import entry_points
 
 import pytest
 from hypothesis import settings
 
-from playhall import catalog
+from tests.support.cached_entry_points import cache_entry_points
 from tests.support.cheap_passwords import use_cheap_hashes
 from tests.support.forking import launcher
 from tests.support.postgres import Postgres, programs
@@ -57,9 +56,15 @@ def lacking(marker):
         return made.returncode and "iproute2, and the right to make network namespaces"
     if marker == "display" and not all(map(shutil.which, ("Xvfb", "xdotool"))):
         return "Xvfb and xdotool"
-    if subprocess.run([sys.executable, "-c", OPEN_A_WINDOW], capture_output=True).returncode:
-        return "OpenGL 3.3 with no screen (Mesa and EGL)"
-    return None
+    return not can_open_a_window() and "OpenGL 3.3 with no screen (Mesa and EGL)"
+
+
+@cache
+def can_open_a_window():
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        launcher.turn_on(monkeypatch)
+        opened = subprocess.run([sys.executable, "-c", OPEN_A_WINDOW], capture_output=True)
+    return not opened.returncode
 
 
 def pytest_collection_modifyitems(items):
@@ -98,9 +103,7 @@ def _lower_costs():
     if sys.platform != "win32":
         os.nice(19)  # Else the tests would leave no CPU to a server's workers, which are as nice.
     use_cheap_hashes()
-    # Each hall looks for bots, which reads a file of every installed package.
-    installed = cache(lambda group, _path: entry_points(group=group))
-    catalog.entry_points = lambda group: installed(group, tuple(sys.path))
+    cache_entry_points()
 
 
 @pytest.fixture(autouse=True)
@@ -133,12 +136,18 @@ def postgres(_postgres):
     return _postgres
 
 
+@pytest.fixture(scope="session")
+def _database(_postgres):
+    _postgres.start()
+    return _postgres.new_database()
+
+
 @pytest.fixture
-def database(postgres):
-    """The URL of an empty one."""
-    yield (url := postgres.new_database())
+def database(postgres, _database):
+    """The URL of an empty one. Tests share it, because emptying is quicker than creating."""
+    yield _database
     postgres.start()
-    postgres.run(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+    postgres.empty(_database)
 
 
 @pytest.fixture

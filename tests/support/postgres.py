@@ -65,6 +65,13 @@ class Postgres:
         self.run(f"CREATE DATABASE {name} OWNER playhall {more}")
         return self.url(name)
 
+    def empty(self, url):
+        """End every connection to a database, and delete all that Playhall has stored in it."""
+        others = "pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        ending = f"SELECT pg_terminate_backend(pid) FROM {others}"
+        as_root = self.url(url.rpartition("/")[2], "root")
+        query(as_root, f"{ending}; DROP SCHEMA IF EXISTS playhall CASCADE")
+
     def run(self, statement):
         return query(self.url("postgres", "root"), statement)
 

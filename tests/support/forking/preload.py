@@ -26,8 +26,10 @@ def playhall():
     from playhall.text import clean_name, skeleton
     from playhall_server.bots.registry import BotRegistry
     from playhall_server.net import tls
+    from tests.support.cached_entry_points import cache_entry_points
     from tests.support.cheap_passwords import use_cheap_hashes
 
+    cache_entry_points()
     _import("playhall_client.cli.main", "playhall_client.session.replay.review_worker")
     _import("playhall_server.daemon", "playhall_server.store.postgres.store")
     _import("playhall_server.net.upnp", "zeroconf")
