@@ -61,10 +61,7 @@ def lacking(marker):
 
 @cache
 def can_open_a_window():
-    with pytest.MonkeyPatch.context() as monkeypatch:
-        launcher.turn_on(monkeypatch)
-        opened = subprocess.run([sys.executable, "-c", OPEN_A_WINDOW], capture_output=True)
-    return not opened.returncode
+    return not subprocess.run([sys.executable, "-c", OPEN_A_WINDOW], capture_output=True).returncode
 
 
 def pytest_collection_modifyitems(items):
