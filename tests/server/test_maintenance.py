@@ -10,8 +10,9 @@ import trio
 from playhall import PlayhallError
 from playhall_server.admin.check import check
 from playhall_server.runtime.storage import store_reader
+from playhall_server.runtime.storage.maintenance import ROUND_SECONDS
 from playhall_server.runtime.storage.trusted_clock import TrustedClock
-from playhall_server.store import SqliteStore
+from playhall_server.store import SqliteStore, StoreError
 from tests.server.test_storage import END_TURN, TOKEN, a_match, running, sql
 from tests.support.halls import lose, play_out, refused
 from tests.support.processes import playhall
@@ -183,3 +184,18 @@ def test_a_store_that_has_been_emptied_is_refused_with_what_to_do(tmp_path):
         SqliteStore(tmp_path)
     (tmp_path / "hall.sqlite").unlink()
     SqliteStore(tmp_path).close()
+
+
+async def test_the_size_is_known_from_the_start_and_kept_current_though_pruning_fails(
+    autojump_clock, tmp_path, monkeypatch
+):
+    def fail(*_):
+        raise StoreError("storage", "The disk is full.")
+
+    monkeypatch.setattr(SqliteStore, "prune", fail)
+    async with running(tmp_path, bot_delay=0) as place:
+        counters = place.server.hall.counters
+        assert (at_first := counters.store_size.on_disk) > 10_000
+        await finish(await place.person("Ada"))
+        await trio.sleep(2 * ROUND_SECONDS)
+        assert counters.store_size.on_disk > at_first

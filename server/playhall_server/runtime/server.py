@@ -212,6 +212,7 @@ class Server:
         return self.hall.refusal(None, refusal)
 
     async def _start(self) -> None:
+        await self.maintenance.measure()
         await self._room_loader.recover()
         self.cluster.start(self._nursery)
         await self._open_exhibitions()

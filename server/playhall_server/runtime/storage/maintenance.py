@@ -3,6 +3,7 @@
 import logging
 import math
 import time
+from contextlib import suppress
 
 import trio
 from msgpack import unpackb
@@ -53,6 +54,7 @@ class Maintenance:
             await trio.sleep(PAUSE_SECONDS)
             with trio.move_on_after(ROUND_SECONDS):
                 await self._writer.wait_for_ended_match()
+            await self.measure()  # On a full disk, pruning fails before it comes to that.
 
     async def prune(
         self, keep_for: float | None = None, max_mb: float | None = None, until: float = math.inf
@@ -77,8 +79,13 @@ class Maintenance:
                 async with self._throttle:
                     if not await self._writer.call(self._store.shrink):
                         break
-            self._hall.counters.store_size = await self._read(self._store.reader.database.size)
+            await self.measure()
         return deleted
+
+    async def measure(self) -> None:
+        """Read the store's size, for the status and the metrics. On failure the last one stands."""
+        with suppress(StoreError):
+            self._hall.counters.store_size = await self._read(self._store.reader.database.size)
 
     async def _compact(self) -> None:
         reader = self._store.reader
