@@ -142,7 +142,7 @@ class BotRunner:
         return None
 
     async def _play(self, room: Room) -> None:
-        updates, events = room.updates(), list(room.update.events) if room.update else []
+        updates, events = room.updates(), list(room.recent_events)
         heard = room.step if room.update else -1
         async with self.bot.playing(room):
             async for _ in room.turns():

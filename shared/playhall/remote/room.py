@@ -1,5 +1,6 @@
 """The client's model of a room: its state, and the requests that its members can make."""
 
+from collections import deque
 from collections.abc import AsyncIterator, Mapping
 from functools import partial
 from typing import Any, Self, TypeVar
@@ -9,7 +10,7 @@ import trio
 
 from playhall.catalog import games
 from playhall.errors import ErrorCode, Invalid, PlayhallError, Refused
-from playhall.game import Data
+from playhall.game import Data, Event
 from playhall.i18n import gettext
 from playhall.protocol import requests
 from playhall.protocol.framing import PREFIX_BYTES
@@ -36,6 +37,7 @@ T = TypeVar("T")
 
 _MAX_QUEUED_FRAMES = 200
 """A loop that falls further behind than this many frames misses the oldest."""
+_MAX_RECENT_EVENTS = 100
 
 
 class Room:
@@ -56,6 +58,8 @@ class Room:
         """Everything that the server says about the room itself."""
         self.update: Update | None = None
         """The current state of the match, or `None` while the room is waiting for one."""
+        self.recent_events = deque[Event](maxlen=_MAX_RECENT_EVENTS)
+        """The latest events up to `update`, for a loop over `updates` that starts some steps in."""
         self.connection = connection
         """The value of `SeatInfo.connection` on the seats that this client holds."""
         self.own_predictions = OwnPredictions(room=info.room)
@@ -329,6 +333,7 @@ class Room:
         self.info, self.connection = info, connection
         if self.update and (info.match is None or info.match.number != self.update.match):
             self.update = None
+            self.recent_events.clear()
             self._end_match()
         self._changed.unpark_all()
 
@@ -344,6 +349,8 @@ class Room:
             # Actions that are still in flight have used serials that the server has not seen.
             used = self._serials if last else update.serials
             self._serials = [max(pair) for pair in zip(used, update.serials, strict=True)]
+            self.recent_events.clear()
+        self.recent_events += update.events
         if last is None or last.step != update.step:
             self._updates.publish(update)
             if update.result is not None:
