@@ -3,7 +3,7 @@
     xvfb-run -s "-screen 0 1280x800x24" python -m tests.bench.window_cost [GAME...]
 
 Each figure comes from the real `playhall` command at 1280x720, with Mesa's software renderer.
-"In Mesa" is the median time of the three calls that hand over the frame, which p50 and p95 include.
+p50 and p95 include the three calls that hand the frame to Mesa. "Less Mesa" is p95 without them.
 """
 
 import itertools
@@ -92,17 +92,17 @@ def main(*keys):
     from playhall.catalog import games
 
     print(
-        f"{'':12}Python ms a frame: p50, p95   In Mesa   Frames a second   First frame   Minimised"
+        f"{'':12}Python ms a frame: p50, p95 Less Mesa   Frames a second   First frame   Minimised"
     )
     for key in keys or games():
         watch = ("watch", key, "--seed", "1")
         marks, _ = run("frames", *watch, **NO_RASTERISING)
         cpu = [1000 * (b[1] - a[1]) for a, b in itertools.pairwise(marks)]
-        mesa = median(1000 * (b[3] - a[3]) for a, b in itertools.pairwise(marks))
+        own = [1000 * (b[1] - a[1] - (b[3] - a[3])) for a, b in itertools.pairwise(marks)]
         marks, quality = run("frames", *watch)
         fps = (len(marks) - 1) / (marks[-1][0] - marks[0][0])
         print(
-            f"{key:12}{median(cpu):22.1f}{percentile(cpu, 0.95):5.1f}{mesa:10.1f}"
+            f"{key:12}{median(cpu):22.1f}{percentile(cpu, 0.95):5.1f}{percentile(own, 0.95):10.1f}"
             f"{fps:9.0f} {quality:10}"
             f"{first_frame(*watch):12.2f} s{share_of_a_core('minimised', *watch):12.1%}",
             flush=True,
