@@ -141,7 +141,7 @@ def _database(_postgres):
 
 @pytest.fixture
 def database(postgres, _database):
-    """The URL of an empty one. Tests share it, because emptying is quicker than creating."""
+    """Yield the URL of an empty database. Tests reuse it, because creating one is slow."""
     yield _database
     postgres.start()
     postgres.empty(_database)

@@ -316,6 +316,7 @@ class App:
         """End a session that is over, and switch to the screen that fits.
 
         In order of priority, that is the replay, the room, the tournament, the lobby or home.
+        The starting screen stays until its connection has succeeded or ended.
         """
         context, session = self.context, self.context.session
         if session and not self._connecting():

@@ -1,4 +1,4 @@
-"""A cache of the search for plug-ins. Each hall makes it, and it reads a file of every package."""
+"""A cache of the search for plug-ins, which reads a file of every package for each new hall."""
 
 import sys
 from functools import cache

@@ -59,7 +59,7 @@ class Room:
         self.update: Update | None = None
         """The current state of the match, or `None` while the room is waiting for one."""
         self.recent_events = deque[Event](maxlen=_MAX_RECENT_EVENTS)
-        """The latest events up to `update`, for a loop over `updates` that starts some steps in."""
+        """The match's latest events, which a loop over `updates` that starts now would miss."""
         self.connection = connection
         """The value of `SeatInfo.connection` on the seats that this client holds."""
         self.own_predictions = OwnPredictions(room=info.room)

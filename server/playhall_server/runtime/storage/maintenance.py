@@ -54,7 +54,7 @@ class Maintenance:
             await trio.sleep(PAUSE_SECONDS)
             with trio.move_on_after(ROUND_SECONDS):
                 await self._writer.wait_for_ended_match()
-            await self.measure()  # On a full disk, pruning fails before it comes to that.
+            await self.measure()  # Pruning measures too, but on a full disk it may fail first.
 
     async def prune(
         self, keep_for: float | None = None, max_mb: float | None = None, until: float = math.inf
